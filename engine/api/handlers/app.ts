@@ -1,0 +1,27 @@
+import { requireOperator } from '../../../shared/actor.ts';
+import { dismissAlert, openAlerts } from '../../store/alerts.ts';
+import { currentProblems, hasBeenIndexed } from '../problems.ts';
+import { api } from '../procedure.ts';
+
+export const app = api.app.router({
+  status: api.app.status.handler(({ context: { desk, session } }) => ({
+    home: desk.home,
+    homes: session.homes(),
+    data_dir: desk.dir,
+    problems: currentProblems(desk),
+    indexed: hasBeenIndexed(desk),
+  })),
+  refresh: api.app.refresh.handler(async ({ context: { desk, session } }) => {
+    await session.refresh();
+    return { problems: currentProblems(desk) };
+  }),
+  openHome: api.app.openHome.handler(({ context, input }) => context.session.openHome(input.path)),
+  events: api.app.events.handler(async function* ({ context, signal }) {
+    yield* context.session.events(signal);
+  }),
+  alerts: api.app.alerts.handler(({ context }) => openAlerts(context.desk)),
+  dismissAlert: api.app.dismissAlert.handler(({ context, input }) => {
+    requireOperator(context.actor, 'dismiss an alert');
+    dismissAlert(context.desk, input.id);
+  }),
+});

@@ -1,0 +1,51 @@
+import { implement, ORPCError } from '@orpc/server';
+import { z } from 'zod';
+import type { Actor } from '../../shared/actor.ts';
+import type { DeskEvent } from '../../shared/contract/app.ts';
+import { contract } from '../../shared/contract/index.ts';
+import type { Home } from '../../shared/home.ts';
+import { messageOf, Refusal } from '../../shared/reason.ts';
+import type { Desk } from '../store/desk.ts';
+
+/** What a handler may ask of the running engine. */
+export interface Session {
+  desk(): Desk;
+  /** Resolves when the index, and the versions of what is on disk, are up to date. */
+  refresh(): Promise<void>;
+  homes(): Home[];
+  openHome(path: string): Promise<Home>;
+  events(signal?: AbortSignal): AsyncIterable<DeskEvent>;
+  /** Tells listeners now, not at the next poll, if anything was written. */
+  announce(): void;
+}
+
+export interface Context {
+  session: Session;
+  actor: Actor;
+}
+
+function explained(error: unknown): ORPCError<string, unknown> {
+  if (error instanceof Refusal) {
+    return new ORPCError('REFUSED', { status: 409, message: error.message, data: { code: error.code } });
+  }
+  if (error instanceof ORPCError) {
+    const issues = (error.cause as { issues?: z.core.$ZodIssue[] } | undefined)?.issues;
+    if (issues) error.message += `: ${z.prettifyError({ issues })}`;
+    return error;
+  }
+  // The operator is the only client, so the cause is never hidden from her.
+  return new ORPCError('INTERNAL_SERVER_ERROR', { message: messageOf(error), cause: error });
+}
+
+/** Every handler starts here, and is given `desk`, `actor` and `session`. */
+export const api = implement(contract)
+  .$context<Context>()
+  .use(async ({ context, next }) => {
+    try {
+      return await next({ context: { desk: context.session.desk() } });
+    } catch (error) {
+      throw explained(error);
+    } finally {
+      context.session.announce();
+    }
+  });

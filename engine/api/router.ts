@@ -1,0 +1,26 @@
+import { app } from './handlers/app.ts';
+import { candidates } from './handlers/candidates.ts';
+import { confidence } from './handlers/confidence.ts';
+import { episodes } from './handlers/episodes.ts';
+import { evaluation } from './handlers/evaluation.ts';
+import { inbox } from './handlers/inbox.ts';
+import { outcomes } from './handlers/outcomes.ts';
+import { plugin } from './handlers/plugin.ts';
+import { reflexes } from './handlers/reflexes.ts';
+import { routing } from './handlers/routing.ts';
+import { versions } from './handlers/versions.ts';
+import { api } from './procedure.ts';
+
+export const router = api.router({
+  app,
+  versions,
+  episodes,
+  outcomes,
+  confidence,
+  candidates,
+  reflexes,
+  inbox,
+  routing,
+  plugin,
+  evaluation,
+});

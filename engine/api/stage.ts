@@ -1,0 +1,14 @@
+import type { Desk } from '../store/desk.ts';
+import type { Pass, PassResult } from '../store/pass.ts';
+
+/** A step of indexing. It runs under the indexing lock, and writes nothing when nothing has changed. */
+export interface Stage {
+  /** Shown as progress: "Reading history". */
+  name: string;
+  /**
+   * `every` round; once earlier stages have no `more` and things have `settled`;
+   * or in the `background`, after that, where no report waits for it.
+   */
+  when: 'every' | 'settled' | 'background';
+  run(desk: Desk, pass: Pass): PassResult | void | Promise<PassResult | void>;
+}

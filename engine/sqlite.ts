@@ -1,0 +1,13 @@
+import { createRequire } from 'node:module';
+import type BetterSqlite3 from 'better-sqlite3';
+
+// better-sqlite3 13 needs no rebuild for Electron but crashes Node 20, so 12 is carried for Node 20 alone.
+const name = Number(process.versions.napi) >= 10 ? 'better-sqlite3' : 'better-sqlite3-node20';
+
+export const Database: typeof BetterSqlite3 = createRequire(import.meta.url)(name);
+export type Database = BetterSqlite3.Database;
+export type Statement<Row> = BetterSqlite3.Statement<unknown[], Row>;
+
+export function sqliteCode(error: unknown): string {
+  return error instanceof Database.SqliteError ? error.code : '';
+}

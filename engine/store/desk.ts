@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import { chmodSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Home } from '../../shared/home.ts';
+import { Store } from './store.ts';
+
+/** One home, and everything the desk keeps about it. */
+export interface Desk {
+  home: Home;
+  /** The desk's folder for all homes: what `--data` names. */
+  dataDir: string;
+  /** This home's subfolder of it. */
+  dir: string;
+  store: Store;
+  now: () => Date;
+}
+
+export function deskFolder(dataDir: string, home: Home): string {
+  return join(dataDir, 'homes', createHash('sha256').update(home.path).digest('hex').slice(0, 16));
+}
+
+export function openDesk(dataDir: string, home: Home, now: () => Date = () => new Date()): Desk {
+  const dir = deskFolder(dataDir, home);
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  chmodSync(dir, 0o700);
+  return { home, dataDir, dir, store: new Store(dir), now };
+}

@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { Refusal } from '../../shared/reason.ts';
+import { Database } from '../sqlite.ts';
+import { createOnce } from './lock.ts';
+import { derivedSchema, deskMigrations, historyMigrations } from './migrations/index.ts';
+
+export const PARTS = {
+  /** What the operator and the desk decided: versions, approvals, verdicts, decisions, the audit log. */
+  desk: { file: 'desk.db', schema: 'main' },
+  /** Episodes, which outlive Hermes's pruning. */
+  history: { file: 'episodes.db', schema: 'history' },
+  /** Scores and search indexes. Deleting the file costs only time. */
+  derived: { file: 'index.db', schema: 'derived' },
+} as const;
+export type Part = keyof typeof PARTS;
+
+const WRITE_LOCK = 'CREATE TABLE IF NOT EXISTS write_lock (unused INTEGER)';
+
+function versionOf(db: Database): number {
+  return db.pragma('user_version', { simple: true }) as number;
+}
+
+function withFile(path: string, work: (db: Database) => void): void {
+  // SQLite gives its side files the mode of the main one.
+  createOnce(path);
+  const db = new Database(path, { timeout: 10_000 });
+  try {
+    work(db);
+  } finally {
+    db.close();
+  }
+}
+
+function upgrade(db: Database, migrations: string[]): void {
+  if (versionOf(db) > migrations.length) {
+    throw new Refusal(
+      'newer_release',
+      `${db.name} was written by a newer Reflex Desk. Update the app to open it.`,
+    );
+  }
+  while (versionOf(db) < migrations.length) {
+    db.pragma('journal_mode = WAL');
+    db.transaction(() => {
+      // Read again under the lock: another process may have just migrated.
+      const version = versionOf(db);
+      const next = migrations[version];
+      if (next === undefined) return;
+      db.exec(`${WRITE_LOCK}; ${next}`);
+      db.pragma(`user_version = ${version + 1}`);
+    }).immediate();
+  }
+}
+
+/** The index is not migrated: when its schema differs from this release's, it starts again empty. */
+function resetIfChanged(db: Database, schema: string): void {
+  const wanted = createHash('sha256').update(schema).digest().readInt32BE();
+  if (versionOf(db) === wanted) return;
+  db.pragma('journal_mode = WAL');
+  db.pragma('foreign_keys = OFF');
+  db.transaction(() => {
+    if (versionOf(db) === wanted) return;
+    const tables = db
+      .prepare<[], { name: string; type: string }>(
+        "SELECT name, type FROM pragma_table_list WHERE type <> 'shadow' AND name NOT LIKE 'sqlite%'",
+      )
+      .all();
+    for (const { name, type } of tables) db.exec(`DROP ${type === 'view' ? 'VIEW' : 'TABLE'} "${name}"`);
+    db.exec(`${WRITE_LOCK}; ${schema}`);
+    db.pragma(`user_version = ${wanted}`);
+  }).immediate();
+}
+
+export function migrate(dir: string): void {
+  withFile(join(dir, PARTS.desk.file), (db) => upgrade(db, deskMigrations));
+  withFile(join(dir, PARTS.history.file), (db) => upgrade(db, historyMigrations));
+  withFile(join(dir, PARTS.derived.file), (db) => resetIfChanged(db, derivedSchema));
+}

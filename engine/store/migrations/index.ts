@@ -1,0 +1,38 @@
+import candidatesIndex from './derived/candidates.ts';
+import confidenceIndex from './derived/confidence.ts';
+import episodesIndex from './derived/episodes.ts';
+import outcomesIndex from './derived/outcomes.ts';
+import routingIndex from './derived/routing.ts';
+import stagesIndex from './derived/stages.ts';
+import auditAndSettings from './desk/01-audit-and-settings.ts';
+import versions from './desk/02-versions.ts';
+import verdicts from './desk/03-verdicts.ts';
+import reflexes from './desk/04-reflexes.ts';
+import candidates from './desk/05-candidates.ts';
+import proposals from './desk/06-proposals.ts';
+import routing from './desk/07-routing.ts';
+import evaluations from './desk/08-evaluations.ts';
+import episodes from './history/01-episodes.ts';
+
+// A released migration is never edited or reordered: append a new one.
+export const deskMigrations = [
+  auditAndSettings,
+  versions,
+  verdicts,
+  reflexes,
+  candidates,
+  proposals,
+  routing,
+  evaluations,
+];
+
+export const historyMigrations = [episodes];
+
+export const derivedSchema = [
+  stagesIndex,
+  episodesIndex,
+  outcomesIndex,
+  confidenceIndex,
+  candidatesIndex,
+  routingIndex,
+].join(';\n');

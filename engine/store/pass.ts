@@ -1,0 +1,14 @@
+import type { Problem } from '../../shared/reason.ts';
+
+/** One round of indexing, as a stage sees it. */
+export interface Pass {
+  /** True once the stage should commit what it has and return `more`, so that later stages can show it. */
+  shouldYield(): boolean;
+  progress(done: number, total: number): void;
+}
+
+export interface PassResult {
+  /** Everything that is wrong now; it replaces what the stage reported before. */
+  problems?: Problem[];
+  more?: boolean;
+}

@@ -1,0 +1,55 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { testDesk } from '../../e2e/support/desk.ts';
+import { tryLock } from './lock.ts';
+import { Store } from './store.ts';
+
+test('a write to the index does not hold up a write to the desk', () => {
+  const { desk } = testDesk();
+  const other = new Store(desk.dir);
+  other.db.pragma('busy_timeout = 0');
+  desk.store.transaction(['history', 'derived'], () => {
+    other.transaction('desk', () => other.sql("INSERT INTO settings VALUES ('a', '{}')").run());
+    expect(() => other.transaction('derived', () => {})).toThrow(/locked/);
+  });
+  other.close();
+  expect(desk.store.sql("SELECT 1 FROM settings WHERE key = 'a'").get()).toBeDefined();
+});
+
+test('the stamp moves when another connection writes, and only then', () => {
+  const { desk } = testDesk();
+  const before = desk.store.stamp();
+  const other = new Store(desk.dir);
+  other.transaction('desk', () => {});
+  expect(desk.store.stamp()).toBe(before);
+  other.sql("INSERT INTO cursors VALUES ('a', 'b')").run();
+  other.close();
+  expect(desk.store.stamp()).not.toBe(before);
+});
+
+test('a database from a newer release is refused and left untouched', () => {
+  const { desk } = testDesk();
+  desk.store.db.pragma('user_version = 9999');
+  desk.store.close();
+  const bytes = readFileSync(join(desk.dir, 'desk.db'));
+  expect(() => new Store(desk.dir)).toThrow(/desk\.db was written by a newer/);
+  expect(readFileSync(join(desk.dir, 'desk.db')).equals(bytes)).toBe(true);
+});
+
+test("the desk's files are the owner's alone", () => {
+  const { desk } = testDesk();
+  for (const file of ['', 'desk.db', 'episodes.db', 'index.db']) {
+    expect(statSync(join(desk.dir, file)).mode & 0o077).toBe(0);
+  }
+});
+
+test('a lock has one holder at a time', () => {
+  const path = join(testDesk().desk.dir, 'test.lock');
+  const release = tryLock(path);
+  expect(tryLock(path)).toBeNull();
+  release?.();
+  const again = tryLock(path);
+  expect(again).not.toBeNull();
+  again?.();
+});

@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { Database, type Statement } from '../sqlite.ts';
+import { migrate, PARTS, type Part } from './migrate.ts';
+
+/**
+ * The desk's three SQLite files on one connection; table names are unique across them.
+ * They are apart so that indexing never holds the lock that a switch or a decision needs.
+ */
+export class Store {
+  readonly db: Database;
+  readonly #statements = new Map<string, Statement<unknown>>();
+
+  constructor(dir: string) {
+    migrate(dir);
+    this.db = new Database(join(dir, PARTS.desk.file), { timeout: 10_000 });
+    for (const part of ['history', 'derived'] as const) {
+      this.db.prepare(`ATTACH ? AS ${part}`).run(join(dir, PARTS[part].file));
+      this.db.pragma(`${part}.synchronous = NORMAL`);
+    }
+    this.db.pragma('main.synchronous = FULL');
+    this.db.pragma('foreign_keys = ON');
+  }
+
+  /** A prepared statement, cached by its text. */
+  sql<Row = unknown>(text: string): Statement<Row> {
+    let statement = this.#statements.get(text);
+    if (!statement) {
+      statement = this.db.prepare(text);
+      this.#statements.set(text, statement);
+    }
+    return statement as Statement<Row>;
+  }
+
+  /** Runs `work` atomically in each of `parts`, locking those files alone. Transactions nest. */
+  transaction<T>(parts: Part | Part[], work: () => T): T {
+    return this.db.transaction(() => {
+      // BEGIN IMMEDIATE would lock all three files; a write that changes nothing locks just the one.
+      for (const [part, { schema }] of Object.entries(PARTS)) {
+        if ([parts].flat().includes(part as Part)) this.sql(`DELETE FROM ${schema}.write_lock WHERE 0`).run();
+      }
+      return work();
+    })();
+  }
+
+  /** Differs from an earlier stamp when any connection, in any process, has written to those parts since. */
+  stamp(parts: Part[] = ['desk', 'history', 'derived']): string {
+    const others = parts.map((part) => this.sql(`PRAGMA ${PARTS[part].schema}.data_version`).pluck().get());
+    return [...others, this.sql('SELECT total_changes()').pluck().get()].join(':');
+  }
+
+  close(): void {
+    this.db.close();
+  }
+}

@@ -1,0 +1,22 @@
+import { Refusal } from './reason.ts';
+
+/** Who is acting. The host decides this; a caller cannot claim it. */
+export interface Actor {
+  kind: 'operator' | 'agent' | 'desk';
+  /** The operating system's user name for the operator. */
+  name: string;
+}
+
+export const THE_DESK: Actor = { kind: 'desk', name: 'desk' };
+
+/** How the audit log, versions and approvals name an actor. */
+export function actorLabel(actor: Actor): string {
+  return actor.kind === 'operator' ? `operator:${actor.name}` : actor.kind;
+}
+
+/** Fixed rule 7: the agent may read, propose and switch off; only the operator approves or switches on. */
+export function requireOperator(actor: Actor, action: string): void {
+  if (actor.kind !== 'operator') {
+    throw new Refusal('operator_only', `Only the operator can ${action}. Use the app or your own terminal.`);
+  }
+}

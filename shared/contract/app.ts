@@ -1,0 +1,35 @@
+import { eventIterator, oc } from '@orpc/contract';
+import { z } from 'zod';
+import { Alert } from '../alert.ts';
+import { Home } from '../home.ts';
+import { Problem } from '../reason.ts';
+
+export const Progress = z.object({ stage: z.string(), done: z.number(), total: z.number() });
+export type Progress = z.infer<typeof Progress>;
+
+export const Status = z.object({
+  home: Home,
+  homes: z.array(Home),
+  /** The desk's folder for this home. */
+  data_dir: z.string(),
+  problems: z.array(Problem),
+  /** False until the home has been read once. */
+  indexed: z.boolean(),
+});
+export type Status = z.infer<typeof Status>;
+
+export const DeskEvent = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('changed') }),
+  z.object({ type: z.literal('progress'), progress: Progress.nullable() }),
+]);
+export type DeskEvent = z.infer<typeof DeskEvent>;
+
+export const app = {
+  status: oc.output(Status),
+  /** Brings the index, and the versions of what is on disk, up to date. */
+  refresh: oc.output(z.object({ problems: z.array(Problem) })),
+  openHome: oc.input(z.object({ path: z.string().min(1) })).output(Home),
+  events: oc.output(eventIterator(DeskEvent)),
+  alerts: oc.output(z.array(Alert)),
+  dismissAlert: oc.input(z.object({ id: z.string() })).output(z.void()),
+};

@@ -1,0 +1,26 @@
+import { app } from './app.ts';
+import { candidates } from './candidates.ts';
+import { confidence } from './confidence.ts';
+import { episodes } from './episodes.ts';
+import { evaluation } from './evaluation.ts';
+import { inbox } from './inbox.ts';
+import { outcomes } from './outcomes.ts';
+import { plugin } from './plugin.ts';
+import { reflexes } from './reflexes.ts';
+import { routing } from './routing.ts';
+import { versions } from './versions.ts';
+
+/** The one API: the desktop window, `serve` and the commands all call it, and it is validated both ways. */
+export const contract = {
+  app,
+  versions,
+  episodes,
+  outcomes,
+  confidence,
+  candidates,
+  reflexes,
+  inbox,
+  routing,
+  plugin,
+  evaluation,
+};

@@ -1,0 +1,41 @@
+/** Every place in the UI has an address, used by screens, alerts and notifications alike. */
+const part = encodeURIComponent;
+
+/** What the Episodes screen can be narrowed to, so that every number opens the episodes behind it. */
+export interface EpisodeLink {
+  skill?: string;
+  cron_job?: string;
+  outcome?: string;
+  model?: string;
+  platform?: string;
+  person?: string;
+  since?: string;
+  until?: string;
+  search?: string;
+  /** Exactly these episodes. */
+  ids?: string[];
+}
+
+function query({ ids, ...rest }: EpisodeLink): string {
+  const pairs = Object.entries({ ...rest, ids: ids?.join(',') }).flatMap(([key, value]) =>
+    value === undefined ? [] : [`${key}=${part(value)}`],
+  );
+  return pairs.length > 0 ? `?${pairs.join('&')}` : '';
+}
+
+export const links = {
+  overview: '/',
+  skills: '/skills',
+  skill: (name: string): string => `/skills/${part(name)}`,
+  cronJob: (id: string): string => `/cron/${part(id)}`,
+  inbox: '/inbox',
+  proposal: (id: string): string => `/inbox/${part(id)}`,
+  reflexes: '/reflexes',
+  reflex: (name: string): string => `/reflexes/${part(name)}`,
+  decisions: '/decisions',
+  decision: (id: string): string => `/decisions/${part(id)}`,
+  episodes: (filter: EpisodeLink = {}): string => `/episodes${query(filter)}`,
+  episode: (id: string): string => `/episodes/${part(id)}`,
+  audit: '/audit',
+  settings: (section = 'general'): string => `/settings/${section}`,
+};

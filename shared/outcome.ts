@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { Reason } from './reason.ts';
+
+export const OutcomeKind = z.enum(['success', 'failure', 'unknown']);
+export type OutcomeKind = z.infer<typeof OutcomeKind>;
+
+export const Evidence = Reason.extend({
+  points_to: OutcomeKind,
+  /** The step that shows it, where one does. */
+  call_id: z.string().nullable(),
+});
+export type Evidence = z.infer<typeof Evidence>;
+
+export const Outcome = z.object({
+  outcome: OutcomeKind,
+  /** True for a success that something vouches for; false for one that is merely clean. */
+  confirmed: z.boolean(),
+  /** The chance that the episode was a success, given for `unknown` too. */
+  probability: z.number(),
+  evidence: z.array(Evidence),
+  judged_by: z.enum(['signals', 'model', 'operator']),
+});
+export type Outcome = z.infer<typeof Outcome>;

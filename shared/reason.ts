@@ -1,0 +1,24 @@
+import { z } from 'zod';
+
+/** Why something was judged, chosen or refused: a stable code for programs and a sentence for people. */
+export const Reason = z.object({ code: z.string(), detail: z.string() });
+export type Reason = z.infer<typeof Reason>;
+
+/** A file that could not be used, and the cause. The rest of the desk carries on without it. */
+export const Problem = z.object({ file: z.string(), message: z.string() });
+export type Problem = z.infer<typeof Problem>;
+
+/** An expected "no", with a message fit to show the operator as it is. */
+export class Refusal extends Error {
+  readonly code: string;
+
+  constructor(code: string, message: string) {
+    super(message);
+    this.name = 'Refusal';
+    this.code = code;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
