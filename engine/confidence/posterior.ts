@@ -1,0 +1,62 @@
+import betaQuantile from '@stdlib/stats-base-dists-beta-quantile';
+import type { Confidence } from '../../shared/confidence.ts';
+import type { OutcomeKind } from '../../shared/outcome.ts';
+
+export interface Use {
+  outcome: OutcomeKind;
+  confirmed?: boolean;
+}
+
+/** Faded counts of judged uses. With a uniform prior they are a Beta posterior. */
+export interface Tally {
+  successes: number;
+  failures: number;
+}
+
+export const NO_USES: Tally = { successes: 0, failures: 0 };
+
+/** How much of the earlier evidence outlasts a use. A failure hints that something changed, so less does. */
+const KEPT_AFTER = { success: 0.985, failure: 0.8 };
+
+/** A parent's record is worth at most this many uses of the new version. */
+const INHERITED_USES = 2;
+
+export function afterUse(tally: Tally, { outcome }: Use): Tally {
+  if (outcome === 'unknown') return tally;
+  const kept = KEPT_AFTER[outcome];
+  return {
+    successes: tally.successes * kept + Number(outcome === 'success'),
+    failures: tally.failures * kept + Number(outcome === 'failure'),
+  };
+}
+
+/** `uses` are oldest first. */
+export function tallyOf(uses: readonly Use[], prior: Tally = NO_USES): Tally {
+  return uses.reduce(afterUse, prior);
+}
+
+/** What a new version starts from. */
+export function inheritedFrom({ successes, failures }: Tally): Tally {
+  const share = Math.min(0.5, INHERITED_USES / (successes + failures));
+  return { successes: successes * share, failures: failures * share };
+}
+
+export function scoreOf({ successes, failures }: Tally): number {
+  return (successes + 1) / (successes + failures + 2);
+}
+
+export function lowOf({ successes, failures }: Tally): number {
+  return betaQuantile(0.1, successes + 1, failures + 1);
+}
+
+/** Null when nothing has been judged. */
+export function confidenceFrom(tally: Tally): Confidence | null {
+  if (tally.successes + tally.failures === 0) return null;
+  const high = betaQuantile(0.9, tally.successes + 1, tally.failures + 1);
+  return { score: scoreOf(tally), low: lowOf(tally), high };
+}
+
+/** `uses` are oldest first; `prior` is `inheritedFrom` the parent version, where there is one. */
+export function confidenceOf(uses: readonly Use[], prior: Tally = NO_USES): Confidence | null {
+  return confidenceFrom(tallyOf(uses, prior));
+}
