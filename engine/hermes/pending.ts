@@ -1,0 +1,76 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
+
+export const SUBSYSTEMS = ['skills', 'memory'] as const;
+export type Subsystem = (typeof SUBSYSTEMS)[number];
+
+/** Twenty operations of the largest file that Hermes writes. */
+const MAX_RECORD_BYTES = 24 * 1_048_576;
+
+export interface PendingFile {
+  subsystem: Subsystem;
+  /** The file's name without `.json`, which is how Hermes looks a record up. */
+  id: string;
+  /** From the home's root. */
+  path: string;
+  /** Changes whenever the file does. */
+  stamp: string;
+}
+
+const PendingRecord = z.object({
+  summary: z.string().catch(''),
+  origin: z.string().min(1).catch('foreground'),
+  created_at: z.number().min(0).max(1e11).nullable().catch(null),
+  payload: z.record(z.string(), z.unknown()),
+});
+export type PendingRecord = z.infer<typeof PendingRecord>;
+
+function filesOf(homePath: string, subsystem: Subsystem): PendingFile[] {
+  const names = readdirSync(join(homePath, 'pending', subsystem)).filter((name) => name.endsWith('.json'));
+  return names.sort().flatMap((name) => {
+    const path = `pending/${subsystem}/${name}`;
+    const stat = statSync(join(homePath, path), { throwIfNoEntry: false });
+    if (!stat?.isFile()) return [];
+    return [{ subsystem, id: name.slice(0, -5), path, stamp: `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` }];
+  });
+}
+
+/** The writes that Hermes has staged. A folder that cannot be listed is a problem, not an empty folder. */
+export function listPending(homePath: string): { files: PendingFile[]; problems: Problem[] } {
+  const problems: Problem[] = [];
+  const files = SUBSYSTEMS.flatMap((subsystem) => {
+    try {
+      return filesOf(homePath, subsystem);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'ENOENT')
+        problems.push({ file: join(homePath, 'pending', subsystem), message: messageOf(error) });
+      return [];
+    }
+  });
+  return { files, problems };
+}
+
+export function readPending(homePath: string, file: PendingFile): Buffer {
+  const path = join(homePath, file.path);
+  if (statSync(path).size > MAX_RECORD_BYTES) throw new Error('The record is larger than 24 MiB.');
+  return readFileSync(path);
+}
+
+export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const causes = parsed.error.issues.map((issue) => [issue.path.join('.'), issue.message].filter(Boolean).join(': '));
+  throw new Refusal('malformed', `The record is malformed (${causes.join('; ')}).`);
+}
+
+export function parsePending(bytes: Uint8Array): PendingRecord {
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch (error) {
+    throw new Refusal('malformed', `The record is not JSON (${messageOf(error)}).`);
+  }
+  return parseShape(PendingRecord, json);
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { Refusal } from '../../shared/reason.ts';
+import { parseShape } from './pending.ts';
+
+const name = z.string().min(1);
+const text = z.string().min(1);
+
+const SkillWrite = z.discriminatedUnion('action', [
+  z.object({ action: z.literal('create'), name, content: text, category: z.string().nullish() }),
+  z.object({ action: z.literal('edit'), name, content: text }),
+  z.object({
+    action: z.literal('patch'),
+    name,
+    old_string: text,
+    new_string: z.string(),
+    file_path: z.string().nullish(),
+    replace_all: z.boolean().nullish(),
+  }),
+  z.object({ action: z.literal('delete'), name, absorbed_into: z.string().nullish() }),
+  z.object({ action: z.literal('write_file'), name, file_path: text, file_content: z.string() }),
+  z.object({ action: z.literal('remove_file'), name, file_path: text }),
+]);
+export type SkillWrite = z.infer<typeof SkillWrite>;
+
+const Batch = z.object({ operations: z.array(z.record(z.string(), z.unknown())).min(1).max(20) });
+
+function parseWrite(fields: Record<string, unknown>): SkillWrite {
+  // Releases that have the batch form spell a whole rewrite as a patch with `content`.
+  const rewrites = fields.action === 'patch' && fields.content && !fields.old_string;
+  return parseShape(SkillWrite, rewrites ? { ...fields, action: 'edit' } : fields);
+}
+
+/** The writes in a staged `skill_manage` call, in order. A batch may span several skills. */
+export function skillWritesOf(payload: Record<string, unknown>): SkillWrite[] {
+  if (payload.action !== 'batch' && payload.operations == null) return [parseWrite(payload)];
+  const { operations } = parseShape(Batch, payload);
+  return operations.map((operation) => parseWrite({ ...operation, name: operation.name || payload.name }));
+}
+
+/**
+ * Applies a patch only where its text matches exactly. Hermes would go on to fuzzy matches,
+ * which can overwrite a line that the patch never named.
+ */
+export function applyPatch(before: string, patch: Extract<SkillWrite, { action: 'patch' }>, path: string): string {
+  // Hermes reads with universal newlines, so its patches say \n for a file that has \r\n.
+  const crlf = before.includes('\r\n') && !/(?<!\r)\n/.test(before);
+  const inFile = (part: string): string => (crlf ? part.replace(/\r?\n/g, '\r\n') : part);
+  const pieces = before.split(inFile(patch.old_string));
+  if (pieces.length === 1) {
+    throw new Refusal('no_match', `The text that this patch replaces is not in ${path}, and the desk does not guess.`);
+  }
+  if (pieces.length > 2 && !patch.replace_all) {
+    throw new Refusal(
+      'several_matches',
+      `The text that this patch replaces is in ${path} ${pieces.length - 1} times, and the patch does not say which.`,
+    );
+  }
+  return pieces.join(inFile(patch.new_string));
+}

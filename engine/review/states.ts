@@ -1,0 +1,26 @@
+import type { ProposalState } from '../../shared/proposal.ts';
+import { Refusal } from '../../shared/reason.ts';
+
+export type Move = 'approve' | 'reject' | 'expire' | 'go_stale' | 'edit' | 'reopen';
+
+const MOVES: Record<ProposalState, Partial<Record<Move, ProposalState>>> = {
+  pending: { approve: 'approved', reject: 'rejected', expire: 'expired', go_stale: 'stale', edit: 'pending' },
+  stale: { reject: 'rejected', expire: 'expired', edit: 'pending', reopen: 'pending' },
+  rejected: { edit: 'pending', reopen: 'pending' },
+  expired: { edit: 'pending', reopen: 'pending' },
+  approved: {},
+};
+
+const WHY_NOT: Record<ProposalState, string> = {
+  pending: 'is already pending.',
+  stale: 'is stale: what it changes has changed since. Merge it with the current version, and look again.',
+  rejected: 'was rejected. Reopen it first.',
+  expired: 'has expired. Reopen it first.',
+  approved: 'is already approved.',
+};
+
+export function stateAfter(proposal: { id: string; state: ProposalState }, move: Move): ProposalState {
+  const next = MOVES[proposal.state][move];
+  if (!next) throw new Refusal(proposal.state, `Proposal ${proposal.id} ${WHY_NOT[proposal.state]}`);
+  return next;
+}
