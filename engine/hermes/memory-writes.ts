@@ -21,9 +21,14 @@ type MemoryWrite = z.infer<typeof MemoryWrite>;
 const Target = z.object({ target: z.enum(['memory', 'user']).default('memory') });
 const Batch = z.object({ operations: z.array(MemoryWrite).min(1) });
 
-export function memoryWritesOf(payload: Record<string, unknown>): { name: string; path: string; writes: MemoryWrite[] } {
+export function memoryWritesOf(payload: Record<string, unknown>): {
+  name: string;
+  path: string;
+  writes: MemoryWrite[];
+} {
   const { name, path } = MEMORY_FILES[parseShape(Target, payload).target];
-  const writes = payload.action === 'batch' ? parseShape(Batch, payload).operations : [parseShape(MemoryWrite, payload)];
+  const writes =
+    payload.action === 'batch' ? parseShape(Batch, payload).operations : [parseShape(MemoryWrite, payload)];
   return { name, path, writes };
 }
 
@@ -31,7 +36,8 @@ function applyWrite(entries: string[], write: MemoryWrite): string[] {
   if (write.action === 'add') return entries.includes(write.content) ? entries : [...entries, write.content];
   const matches = new Set(entries.filter((entry) => entry.includes(write.old_text)));
   if (matches.size === 0) throw new Refusal('no_match', 'No entry holds the text that this write names.');
-  if (matches.size > 1) throw new Refusal('several_matches', `${matches.size} entries hold the text that this write names.`);
+  if (matches.size > 1)
+    throw new Refusal('several_matches', `${matches.size} entries hold the text that this write names.`);
   const at = entries.findIndex((entry) => matches.has(entry));
   // The whole entry goes, not only the text that found it.
   return entries.toSpliced(at, 1, ...(write.action === 'replace' ? [write.content] : []));
@@ -39,6 +45,9 @@ function applyWrite(entries: string[], write: MemoryWrite): string[] {
 
 /** The memory file as Hermes would write it: trimmed entries, each once, with no final newline. */
 export function applyMemoryWrites(before: string, writes: MemoryWrite[]): string {
-  const entries = before.replace(/\r\n/g, '\n').split(DELIMITER).map((entry) => entry.trim());
+  const entries = before
+    .replace(/\r\n/g, '\n')
+    .split(DELIMITER)
+    .map((entry) => entry.trim());
   return writes.reduce(applyWrite, [...new Set(entries.filter(Boolean))]).join(DELIMITER);
 }

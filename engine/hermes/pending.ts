@@ -33,7 +33,9 @@ function filesOf(homePath: string, subsystem: Subsystem): PendingFile[] {
     const path = `pending/${subsystem}/${name}`;
     const stat = statSync(join(homePath, path), { throwIfNoEntry: false });
     if (!stat?.isFile()) return [];
-    return [{ subsystem, id: name.slice(0, -5), path, stamp: `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` }];
+    return [
+      { subsystem, id: name.slice(0, -5), path, stamp: `${stat.size}:${stat.mtimeMs}:${stat.ctimeMs}` },
+    ];
   });
 }
 
@@ -61,7 +63,9 @@ export function readPending(homePath: string, file: PendingFile): Buffer {
 export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
-  const causes = parsed.error.issues.map((issue) => [issue.path.join('.'), issue.message].filter(Boolean).join(': '));
+  const causes = parsed.error.issues.map((issue) =>
+    [issue.path.join('.'), issue.message].filter(Boolean).join(': '),
+  );
   throw new Refusal('malformed', `The record is malformed (${causes.join('; ')}).`);
 }
 

@@ -30,7 +30,8 @@ function frontmatterFault(text: string): string | null {
   const missing = ['name', 'description'].find((key) => !document.has(key));
   if (missing) return `Its frontmatter has no ${missing}.`;
   const length = characters(String(document.get('description')));
-  if (length > MAX_DESCRIPTION) return `Its description has ${length} characters; Hermes allows ${MAX_DESCRIPTION}.`;
+  if (length > MAX_DESCRIPTION)
+    return `Its description has ${length} characters; Hermes allows ${MAX_DESCRIPTION}.`;
   return text.slice(whole.length).trim() === '' ? 'It has nothing after its frontmatter.' : null;
 }
 

@@ -41,13 +41,20 @@ export function skillWritesOf(payload: Record<string, unknown>): SkillWrite[] {
  * Applies a patch only where its text matches exactly. Hermes would go on to fuzzy matches,
  * which can overwrite a line that the patch never named.
  */
-export function applyPatch(before: string, patch: Extract<SkillWrite, { action: 'patch' }>, path: string): string {
+export function applyPatch(
+  before: string,
+  patch: Extract<SkillWrite, { action: 'patch' }>,
+  path: string,
+): string {
   // Hermes reads with universal newlines, so its patches say \n for a file that has \r\n.
   const crlf = before.includes('\r\n') && !/(?<!\r)\n/.test(before);
   const inFile = (part: string): string => (crlf ? part.replace(/\r?\n/g, '\r\n') : part);
   const pieces = before.split(inFile(patch.old_string));
   if (pieces.length === 1) {
-    throw new Refusal('no_match', `The text that this patch replaces is not in ${path}, and the desk does not guess.`);
+    throw new Refusal(
+      'no_match',
+      `The text that this patch replaces is not in ${path}, and the desk does not guess.`,
+    );
   }
   if (pieces.length > 2 && !patch.replace_all) {
     throw new Refusal(
