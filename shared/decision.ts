@@ -117,7 +117,13 @@ export const RecordedDecision = Decision.extend({
 });
 export type RecordedDecision = z.infer<typeof RecordedDecision>;
 
-export const DecisionRow = RecordedDecision.pick({ id: true, at: true, request: true, route: true, platform: true }).extend({
+export const DecisionRow = RecordedDecision.pick({
+  id: true,
+  at: true,
+  request: true,
+  route: true,
+  platform: true,
+}).extend({
   seq: z.number(),
   /** The reflex that fitted. */
   reflex: z.string().nullable(),

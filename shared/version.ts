@@ -10,6 +10,11 @@ export const Subject = z.object({
   /** From the home's root, with forward slashes (absolute for an external skill): a skill's folder, or the one file. */
   path: z.string(),
   present: z.boolean(),
+  /** For a reflex or a suite, the id of the skill whose folder holds it. */
+  parent: z.string().nullable(),
+  /** The current version's number, and its snapshot (null once deleted or archived). */
+  version: z.number(),
+  snapshot: z.string().nullable(),
 });
 export type Subject = z.infer<typeof Subject>;
 
@@ -17,10 +22,30 @@ export const Version = z.object({
   /** Numbered from 1 within its subject. */
   version: z.number(),
   at: Time,
+  /**
+   * `first_seen`; for a change found on disk `disk`, until it is traced to `episode`, `background_review`,
+   * `curator`, `hub`, `bundled` or `agent`; for the desk's own writes `rollback`, or what the writer said.
+   */
   origin: z.string(),
   current: z.boolean(),
   /** The snapshot's hash; null when this version is the subject's deletion. */
   snapshot: z.string().nullable(),
+  /** The snapshot of the version before. */
+  previous: z.string().nullable(),
+  /** Rises with every version of any subject, so it serves as a cursor. */
+  seq: z.number(),
+  subject_id: z.string(),
+  change: z.enum(['created', 'edited', 'moved', 'archived', 'deleted', 'restored']),
+  path: z.string(),
+  /** When the desk noticed; `at` is when the files say that it happened. */
+  seen_at: Time,
+  /** Shared by the changes that were seen, or written, together. */
+  batch: z.string(),
+  /** Who wrote it through the desk; null for what was found on disk. */
+  actor: z.string().nullable(),
+  /** The writer's reason, or what is known of where the change came from. */
+  reason: z.string(),
+  episode_id: z.string().nullable(),
 });
 export type Version = z.infer<typeof Version>;
 
@@ -29,5 +54,14 @@ export const FileDiff = z.object({
   path: z.string(),
   before: z.string().nullable(),
   after: z.string().nullable(),
+  /** What the text does not show: a changed mode, or that the text only describes a binary file or a link. */
+  note: z.string().optional(),
 });
 export type FileDiff = z.infer<typeof FileDiff>;
+
+export const Rollback = z.object({
+  versions: z.array(Version),
+  /** What the operator should know now, such as what Hermes picks up only on restart. */
+  notes: z.array(z.string()),
+});
+export type Rollback = z.infer<typeof Rollback>;

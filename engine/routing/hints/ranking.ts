@@ -2,7 +2,8 @@ import { DAY_MS, type Time } from '../../../shared/time.ts';
 
 const MAX_WORDS = 64;
 /** Scripts that are written without spaces are compared character by character. */
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}])+/gu;
+const WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{M}\p{N}])+/gu;
 
 /** From this similarity a request is "the same, or nearly"; below `SIMILAR` it is no guide at all. */
 export const NEARLY_THE_SAME = 0.85;

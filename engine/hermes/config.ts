@@ -1,0 +1,145 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { type Document, isMap, isScalar, type Node, type Pair, stringify, type YAMLMap } from 'yaml';
+import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
+import { isMapping, type Mapping, parseMapping, stringsAt, valueAt } from './yaml.ts';
+
+export const CONFIG_FILE = 'config.yaml';
+
+export interface HermesConfig {
+  /** Everything in the file; pick from it with `valueAt` and `stringsAt`. Empty if it is missing or broken. */
+  values: Mapping;
+  problem: Problem | null;
+  disabledSkills: string[];
+  /** More folders of skills, as absolute paths. */
+  externalDirs: string[];
+  writeApproval: boolean;
+  terminalBackend: string;
+}
+
+function expand(homePath: string, path: string): string {
+  const filled = path.replace(
+    /\$\{(\w+)\}|\$(\w+)/g,
+    (whole, braced?: string, bare?: string) => process.env[braced ?? bare ?? ''] ?? whole,
+  );
+  return resolve(homePath, filled.replace(/^~(?=$|[\\/])/, homedir));
+}
+
+let lastParsed = { text: '', parsed: parseMapping('') };
+
+function load(file: string): Pick<HermesConfig, 'values' | 'problem'> {
+  try {
+    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+    // It is read for every request and every scan, and parsing it costs far more than reading it.
+    if (text !== lastParsed.text) lastParsed = { text, parsed: parseMapping(text) };
+    const { parsed } = lastParsed;
+    if ('values' in parsed) return { values: parsed.values, problem: null };
+    return { values: {}, problem: { file, message: `Not valid YAML: ${parsed.error}.` } };
+  } catch (error) {
+    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    return { values: {}, problem: missing ? null : { file, message: `Cannot be read: ${messageOf(error)}` } };
+  }
+}
+
+export function readConfig(homePath: string): HermesConfig {
+  const { values, problem } = load(join(homePath, CONFIG_FILE));
+  const approval = valueAt(values, ['skills', 'write_approval']);
+  return {
+    values,
+    problem,
+    disabledSkills: stringsAt(values, ['skills', 'disabled']),
+    externalDirs: stringsAt(values, ['skills', 'external_dirs']).map((path) => expand(homePath, path)),
+    writeApproval:
+      approval === true ||
+      (typeof approval === 'string' && /^(on|true|yes|1|approve|enabled)$/i.test(approval.trim())),
+    terminalBackend: stringsAt(values, ['terminal', 'backend'])[0] ?? 'local',
+  };
+}
+
+function withValue(values: unknown, [key, ...rest]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  const mapping = isMapping(values) ? values : {};
+  const inner = withValue(mapping[key], rest, value);
+  if (inner !== undefined) return { ...mapping, [key]: inner };
+  return Object.fromEntries(Object.entries(mapping).filter(([name]) => name !== key));
+}
+
+const lineStart = (text: string, at: number): number => (at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1);
+const lineEnd = (text: string, at: number): number => text.indexOf('\n', at - 1) + 1 || text.length;
+const rangeOf = (node: unknown): [number, number, number] => (node as Node | null)?.range ?? [0, 0, 0];
+
+function block(entry: unknown, indent: number): string {
+  return stringify(entry, { version: '1.1', lineWidth: 0, indentSeq: false }).replace(
+    /^(?=.)/gm,
+    ' '.repeat(indent),
+  );
+}
+
+/** Rewrites one entry of a block mapping, and no other character. */
+function replacePair(text: string, pair: Pair, key: string, value: unknown): string {
+  const [keyStart, keyEnd] = rangeOf(pair.key);
+  const [start, end] = rangeOf(pair.value);
+  const simple = typeof value !== 'object' && value !== undefined;
+  if (simple && isScalar(pair.value) && end > start && !text.slice(start, end).includes('\n'))
+    return text.slice(0, start) + JSON.stringify(value) + text.slice(end);
+  const from = lineStart(text, keyStart);
+  const lines = value === undefined ? '' : block({ [key]: value }, keyStart - from);
+  const comment = /^:[ \t]+(#.*)/.exec(text.slice(keyEnd))?.[1];
+  const kept = comment ? lines.replace('\n', () => ` ${comment}\n`) : lines;
+  return text.slice(0, from) + kept + text.slice(lineEnd(text, Math.max(end, keyEnd + 1)));
+}
+
+function splice(text: string, map: YAMLMap, [key = '', ...rest]: string[], values: Mapping): string {
+  const pair = map.items.findLast((item) => isScalar(item.key) && item.key.value === key);
+  const inner = values[key];
+  if (
+    pair &&
+    rest.length > 0 &&
+    isMap(pair.value) &&
+    !pair.value.flow &&
+    isMapping(inner) &&
+    Object.keys(inner).length > 0
+  )
+    return splice(text, pair.value, rest, inner);
+  if (pair) return replacePair(text, pair, key, inner);
+  const first = rangeOf(map.items[0]?.key)[0];
+  const last = map.items.at(-1);
+  const at = lineEnd(text, Math.max(rangeOf(last?.value)[1], rangeOf(last?.key)[1] + 1));
+  return text.slice(0, at) + block({ [key]: inner }, first - lineStart(text, first)) + text.slice(at);
+}
+
+function edited(text: string, document: Document, path: string[], wanted: Mapping): string {
+  const root = document.contents;
+  if (isMap(root) && !root.flow) return splice(text, root, path, wanted);
+  if (isMap(root)) return text.slice(0, rangeOf(root)[0]) + block(wanted, 0);
+  return text + block(wanted, 0);
+}
+
+/** Sets one value in config.yaml's text (`undefined` removes it), keeping every other line, comment and line ending. */
+export function editConfig(original: string, path: string[], value: unknown): string {
+  const bom = original.startsWith('\uFEFF') ? '\uFEFF' : '';
+  const text = original
+    .slice(bom.length)
+    .replaceAll('\r\n', '\n')
+    .replace(/(?<=[^\n])$/, '\n');
+  const parsed = parseMapping(text);
+  if ('error' in parsed)
+    throw new Refusal(
+      'bad_config',
+      `${CONFIG_FILE} is not valid YAML: ${parsed.error}. Fix it, then try again.`,
+    );
+  if (isDeepStrictEqual(valueAt(parsed.values, path), value)) return original;
+  const wanted = withValue(parsed.values, path, value) as Mapping;
+  const result = edited(text, parsed.document, path, wanted);
+  const check = parseMapping(result);
+  if ('error' in check || !isDeepStrictEqual(check.values, wanted)) {
+    const change = `${path.join('.')} to ${JSON.stringify(value)}`;
+    throw new Refusal(
+      'bad_config',
+      `${CONFIG_FILE} cannot be edited without changing other settings. Set ${change} yourself.`,
+    );
+  }
+  return bom + (original.includes('\r\n') ? result.replaceAll('\n', '\r\n') : result);
+}

@@ -1,0 +1,160 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { basename, join, posix, resolve } from 'node:path';
+import { messageOf, type Problem } from '../../shared/reason.ts';
+import type { Subject } from '../../shared/version.ts';
+import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
+import { sqliteCode } from '../sqlite.ts';
+import type { Desk } from '../store/desk.ts';
+import { type SkillDetails, saveDetails } from './installed.ts';
+import { gapOver, LIMITS, type Listing, listFile, listFolder, ownKind, stampOf } from './listing.ts';
+import { type Entry, type Manifest, readManifest, saveBlob, saveManifest } from './snapshots.ts';
+
+/** `file` is a plain file in the home, which has no history. */
+export type Kind = Subject['kind'] | 'file';
+
+/** What was read of one subject. Its bytes are saved; no version points at them yet. */
+export interface Capture {
+  snapshot: string | null;
+  manifest: Manifest;
+  stamp: string;
+  problems: Problem[];
+  /** The newest modification time among its files. */
+  modified: number;
+  /** For a skill. */
+  skill?: { name: string; details: SkillDetails; inode: string };
+}
+
+/** A skill's listing without the files that have their own histories, and their paths. */
+export function listSkill(root: string): { own: Listing; others: string[] } {
+  const own = listFolder(root);
+  const others = [...own.files.keys()].filter(ownKind);
+  for (const path of others) own.files.delete(path);
+  return { own, others };
+}
+
+export function listSubject(desk: Desk, kind: Kind, path: string): Listing {
+  const full = resolve(desk.home.path, path);
+  return kind === 'skill' ? listSkill(full).own : listFile(full, kind === 'memory' || kind === 'file');
+}
+
+export function entryOf(path: string, stats: Stats, hash: (bytes: Buffer) => string): Entry {
+  if (stats.isSymbolicLink()) return { link: readlinkSync(path) };
+  // Windows has no modes to keep.
+  return { blob: hash(readFileSync(path)), mode: process.platform === 'win32' ? 0o644 : stats.mode & 0o777 };
+}
+
+const CLOCK_TICK_MS = 20;
+const COARSE_TICK_MS = 2000;
+
+/**
+ * Two writes within one tick of the file system's clock leave one stamp. So a short tick is waited out
+ * before reading, and within a long one (FAT, some network disks) the stamp is not trusted.
+ */
+function trustedStamp(listing: Listing): string {
+  const newest = Math.max(0, ...[...listing.files.values()].map((stats) => stats.ctimeMs));
+  const age = Math.abs(Date.now() - newest);
+  if (newest % 1000 === 0 && age < COARSE_TICK_MS) return '';
+  if (age < CLOCK_TICK_MS) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, CLOCK_TICK_MS - age);
+  return stampOf(listing);
+}
+
+function readSkill(root: string): NonNullable<Capture['skill']> {
+  const file = join(root, SKILL_FILE);
+  const folder = basename(root);
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile() || stats.size > LIMITS.fileBytes) throw new Error('it is too large, or not a file');
+    const bytes = readFileSync(file);
+    const { name, description, tags, frontmatter, problem } = parseSkill(bytes.toString());
+    const cause = isUtf8(bytes)
+      ? problem
+      : 'It is not UTF-8 text, so Hermes cannot load it. Save it as UTF-8.';
+    const { ino, birthtimeMs } = statSync(root);
+    // Inode numbers are reused, so one identifies a folder only together with its time of birth.
+    const inode = birthtimeMs > 0 ? `${ino}:${birthtimeMs}` : '';
+    return {
+      name: name ?? folder,
+      inode,
+      details: { description, tags, frontmatter, size: bytes.length, problem: cause },
+    };
+  } catch (error) {
+    const problem = `Cannot be read: ${messageOf(error)}`;
+    return {
+      name: folder,
+      inode: '',
+      details: { description: '', tags: [], frontmatter: {}, size: 0, problem },
+    };
+  }
+}
+
+/** Reads and saves the listed files. Where one cannot be read, it stays as it was in the `last` snapshot. */
+export function capture(desk: Desk, kind: Kind, listing: Listing, last: string | null): Capture {
+  let stamp = trustedStamp(listing);
+  const manifest: Manifest = new Map();
+  for (const [path, stats] of listing.files) {
+    try {
+      manifest.set(
+        path,
+        entryOf(join(listing.root, path), stats, (bytes) => saveBlob(desk, bytes)),
+      );
+    } catch (error) {
+      if (sqliteCode(error)) throw error;
+      listing.gaps.set(path, messageOf(error));
+      stamp = '';
+    }
+  }
+  if (listing.gaps.size > 0)
+    for (const [path, entry] of readManifest(desk, last))
+      if (gapOver(listing, path)) manifest.set(path, entry);
+  const problems = [...listing.gaps].slice(0, 5).map(([path, cause]) => ({
+    file: join(listing.root, path),
+    message: `Left out of snapshots: ${cause}.`,
+  }));
+  const modified = Math.max(0, ...[...listing.files.values()].map((stats) => stats.mtimeMs));
+  const exists =
+    kind === 'skill' ? manifest.has(SKILL_FILE) || listing.gaps.has(SKILL_FILE) : manifest.size > 0;
+  const skill = kind === 'skill' && exists ? readSkill(listing.root) : undefined;
+  if (skill?.details.problem)
+    problems.unshift({ file: join(listing.root, SKILL_FILE), message: skill.details.problem });
+  // The stamp does not cover the file that a linked SKILL.md leads to.
+  if (listing.files.get(SKILL_FILE)?.isSymbolicLink()) stamp = '';
+  return {
+    snapshot: exists ? saveManifest(desk, manifest) : null,
+    manifest,
+    stamp,
+    problems,
+    modified,
+    skill,
+  };
+}
+
+export function captureAt(desk: Desk, kind: Kind, path: string, last: string | null): Capture {
+  return desk.store.transaction('desk', () => capture(desk, kind, listSubject(desk, kind, path), last));
+}
+
+export function nameOf(kind: Subject['kind'], path: string, captured?: Capture): string {
+  if (kind === 'reflex') return posix.parse(path).name;
+  // Suites are often named after their skill, and would make its name ambiguous.
+  if (kind === 'suite') return path.slice(path.lastIndexOf('/', path.lastIndexOf('/evals/') - 1) + 1);
+  return captured?.skill?.name ?? posix.basename(path);
+}
+
+/** Keeps what a capture learned beside its subject, writing only what differs. */
+export function remember(desk: Desk, subject: Subject, path: string, captured: Capture): void {
+  const unread = captured.skill?.details.size === 0 && subject.version > 0;
+  const row = {
+    id: subject.id,
+    name: captured.snapshot === null || unread ? subject.name : nameOf(subject.kind, path, captured),
+    stamp: captured.stamp,
+    problems: JSON.stringify(captured.problems),
+    inode: captured.skill?.inode ?? '',
+  };
+  desk.store
+    .sql(
+      `UPDATE subjects SET name = @name, stamp = @stamp, problems = @problems, inode = @inode
+       WHERE id = @id AND (name, stamp, problems, inode) <> (@name, @stamp, @problems, @inode)`,
+    )
+    .run(row);
+  if (captured.skill) saveDetails(desk, subject.id, captured.skill.details);
+}

@@ -1,0 +1,209 @@
+import { existsSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
+import { THE_DESK } from '../../shared/actor.ts';
+import type { Problem } from '../../shared/reason.ts';
+import type { Subject, Version } from '../../shared/version.ts';
+import { ARCHIVE, findSkillFolders, parseSkill, SKILL_FILE } from '../hermes/skills.ts';
+import { audit } from '../store/audit.ts';
+import type { Desk } from '../store/desk.ts';
+import { captureAt, nameOf, remember } from './capture.ts';
+import { appendVersion, historyOf, type NewVersion } from './history.ts';
+import { pairUp, type Traits } from './identity.ts';
+import { snapshotText } from './snapshots.ts';
+import {
+  addSubject,
+  childrenOf,
+  getSubject,
+  listSubjects,
+  newId,
+  skillNameOf,
+  subjectAt,
+} from './subjects.ts';
+import { type Sighting, survey } from './survey.ts';
+
+type Append = (subject: Subject, next: Pick<NewVersion, 'snapshot' | 'path'> & Partial<NewVersion>) => void;
+
+export function hasBeenScanned(desk: Desk): boolean {
+  return desk.store.sql('SELECT 1 FROM first_scan').get() !== undefined;
+}
+
+/** The audit entry's account of which bytes changed. */
+export function versionDetail(desk: Desk, version: Version): Record<string, unknown> {
+  const subject = getSubject(desk, version.subject_id);
+  return {
+    subject_id: subject.id,
+    kind: subject.kind,
+    skill: skillNameOf(desk, subject),
+    path: version.path,
+    version: version.version,
+    before: version.previous,
+    after: version.snapshot,
+    batch: version.batch,
+  };
+}
+
+function appender(desk: Desk, first: boolean): Append {
+  const found = { batch: newId(), origin: first ? 'first_seen' : 'disk', actor: null, reason: '' };
+  return (subject, next) => {
+    const version = appendVersion(desk, subject.id, { ...found, ...next });
+    if (first) return;
+    audit(desk, THE_DESK, {
+      action: 'observe',
+      subject: subject.name,
+      reason: `Found ${version.change} on disk`,
+      detail: versionDetail(desk, version),
+    });
+  };
+}
+
+function bodyOf(desk: Desk, snapshot: string | null): () => string {
+  let body: string | undefined;
+  return () => (body ??= parseSkill(snapshotText(desk, snapshot, SKILL_FILE) ?? '').body.trim());
+}
+
+/** Which of the `subjects` each sighting is, under another path. */
+function recognise(desk: Desk, sightings: Sighting[], subjects: Subject[]): Map<Sighting, Subject> {
+  if (sightings.length === 0) return new Map();
+  const news = sightings.map((sighting) => {
+    const { path, snapshot, skill } = sighting;
+    return {
+      sighting,
+      path,
+      snapshot,
+      name: skill?.name ?? '',
+      inode: skill?.inode ?? '',
+      body: bodyOf(desk, snapshot),
+    };
+  });
+  const olds = subjects.map((subject): Traits & { subject: Subject } => {
+    const snapshot = subject.snapshot ?? historyOf(desk, subject).at(-1)?.previous ?? null;
+    const row = desk.store.sql<{ inode: string }>('SELECT inode FROM subjects WHERE id = ?').get(subject.id);
+    return { ...subject, subject, snapshot, inode: row?.inode ?? '', body: bodyOf(desk, snapshot) };
+  });
+  return new Map([...pairUp(news, olds)].map(([a, b]) => [a.sighting, b.subject]));
+}
+
+function record(
+  desk: Desk,
+  append: Append,
+  sighting: Sighting,
+  known: Subject | undefined,
+  parent: string | null,
+): void {
+  const { kind, path, snapshot, modified } = sighting;
+  const subject = known ?? addSubject(desk, { kind, path, parent, name: nameOf(kind, path, sighting) });
+  const moved = subject.path !== path;
+  // A file that only moved along with its skill has not changed.
+  if (moved && parent) desk.store.sql('UPDATE subjects SET path = ? WHERE id = ?').run(path, subject.id);
+  if (subject.snapshot !== snapshot || (moved && !parent))
+    append(subject, { snapshot, path, modified, reason: moved && !parent ? `Was at ${subject.path}` : '' });
+  remember(desk, subject, path, sighting);
+}
+
+/** Keeps the paths of a skill's reflexes and suites, deleted ones too, inside its folder. */
+export function moveChildren(desk: Desk, skill: Subject, path: string): void {
+  desk.store
+    .sql('UPDATE subjects SET path = ? || substr(path, length(?) + 1) WHERE parent = ?')
+    .run(path, skill.path, skill.id);
+}
+
+function recordSkills(desk: Desk, append: Append, sightings: Sighting[], gone: Map<string, Subject>): void {
+  const isSkill = (subject: Subject): boolean => subject.kind === 'skill';
+  const appeared = sightings.filter((sighting) => !sighting.known);
+  const moved = recognise(desk, appeared, [...gone.values()].filter(isSkill));
+  const strangers = appeared.filter(
+    (sighting) => !moved.has(sighting) && subjectAt(desk, sighting.path)?.present !== false,
+  );
+  const absent =
+    strangers.length > 0 ? listSubjects(desk, 'skill').filter((subject) => !subject.present) : [];
+  const back = recognise(
+    desk,
+    strangers,
+    absent.filter(({ path }) => !appeared.some((one) => one.path === path)),
+  );
+  for (const sighting of sightings) {
+    const subject =
+      sighting.known ?? moved.get(sighting) ?? back.get(sighting) ?? subjectAt(desk, sighting.path);
+    if (subject) gone.delete(subject.id);
+    if (subject && subject.path !== sighting.path) moveChildren(desk, subject, sighting.path);
+    record(desk, append, sighting, subject, null);
+  }
+}
+
+function recordFile(desk: Desk, append: Append, sighting: Sighting, gone: Map<string, Subject>): void {
+  const skill = sighting.within === undefined ? undefined : subjectAt(desk, sighting.within);
+  const known = skill
+    ? childrenOf(desk, skill.id).find(({ path }) => path === sighting.path)
+    : subjectAt(desk, sighting.path);
+  if (known) gone.delete(known.id);
+  record(desk, append, sighting, known, skill?.id ?? null);
+}
+
+function archivedSkills(desk: Desk): Sighting[] {
+  if (!existsSync(resolve(desk.home.path, ARCHIVE))) return [];
+  return findSkillFolders(desk.home.path, [ARCHIVE])
+    .folders.map((path): Sighting => ({ kind: 'skill', path, ...captureAt(desk, 'skill', path, null) }))
+    .filter((sighting) => sighting.snapshot !== null);
+}
+
+function recordGone(desk: Desk, append: Append, gone: Subject[]): void {
+  const skills = gone.filter((subject) => subject.kind === 'skill');
+  const archived = new Map<string, Sighting>();
+  if (skills.length > 0)
+    for (const [copy, { id }] of recognise(desk, archivedSkills(desk), skills)) archived.set(id, copy);
+  for (const { id } of gone) {
+    const subject = getSubject(desk, id);
+    const copy = archived.get(id);
+    const known = (snapshot: string | null): boolean =>
+      historyOf(desk, subject).some((one) => one.snapshot === snapshot);
+    // It may have been edited, then archived, while the desk was closed.
+    if (copy && !known(copy.snapshot))
+      append(subject, { snapshot: copy.snapshot, path: subject.path, modified: copy.modified });
+    const withSkill = archived.has(subject.parent ?? '');
+    append(subject, {
+      snapshot: null,
+      path: subject.path,
+      archived: !!copy || withSkill,
+      reason: copy ? `Moved to ${copy.path}` : '',
+    });
+  }
+}
+
+/** What was archived before the desk first looked can be restored too. */
+function adoptArchive(desk: Desk, append: Append): void {
+  for (const copy of archivedSkills(desk)) {
+    const [path, name] = [`skills/${posix.basename(copy.path)}`, nameOf('skill', copy.path, copy)];
+    if (
+      subjectAt(desk, path) ||
+      desk.store.sql("SELECT 1 FROM subjects WHERE kind = 'skill' AND name = ?").get(name)
+    )
+      continue;
+    const subject = addSubject(desk, { kind: 'skill', name, path, parent: null });
+    append(subject, { snapshot: copy.snapshot, path });
+    append(subject, { snapshot: null, path, archived: true, reason: `Found in ${copy.path}` });
+  }
+}
+
+/** Gives every change on disk a version, all in one batch. The caller holds the write lock. */
+export function recordChanges(desk: Desk): Problem[] {
+  const { sightings, gone, problems } = survey(desk);
+  const first = !hasBeenScanned(desk);
+  if (!first && sightings.length + gone.length === 0) return problems;
+  desk.store.transaction('desk', () => {
+    const append = appender(desk, first);
+    const unexplained = new Map(gone.map((subject) => [subject.id, subject]));
+    recordSkills(
+      desk,
+      append,
+      sightings.filter(({ kind }) => kind === 'skill'),
+      unexplained,
+    );
+    for (const sighting of sightings)
+      if (sighting.kind !== 'skill') recordFile(desk, append, sighting, unexplained);
+    recordGone(desk, append, [...unexplained.values()]);
+    if (!first) return;
+    adoptArchive(desk, append);
+    desk.store.sql('INSERT INTO first_scan VALUES (?)').run(desk.now().toISOString());
+  });
+  return problems;
+}

@@ -1,0 +1,47 @@
+import type { Subject } from '../../shared/version.ts';
+import { readConfig } from '../hermes/config.ts';
+import type { ParsedSkill } from '../hermes/skills.ts';
+import type { Desk } from '../store/desk.ts';
+import { listSubjects } from './subjects.ts';
+
+export interface SkillDetails extends Pick<ParsedSkill, 'description' | 'tags' | 'frontmatter' | 'problem'> {
+  /** Of SKILL.md, in bytes. */
+  size: number;
+}
+
+export interface InstalledSkill extends Subject, SkillDetails {
+  snapshot: string;
+  /** The folder's own name, the only one that Hermes's `skill_manage` takes. */
+  folder: string;
+  /** The folders between `skills/` and its own; empty if there are none. */
+  category: string;
+  disabled: boolean;
+}
+
+export function saveDetails(desk: Desk, id: string, details: SkillDetails): void {
+  desk.store
+    .sql(`INSERT INTO skill_details VALUES (?, ?)
+       ON CONFLICT DO UPDATE SET details = excluded.details WHERE details <> excluded.details`)
+    .run(id, JSON.stringify(details));
+}
+
+/** The skills that were on disk at the last scan, by name. */
+export function installedSkills(desk: Desk): InstalledSkill[] {
+  const disabled = new Set(readConfig(desk.home.path).disabledSkills);
+  const details = desk.store.sql<{ details: string }>(
+    'SELECT details FROM skill_details WHERE subject_id = ?',
+  );
+  return listSubjects(desk, 'skill').flatMap((subject) => {
+    const row = details.get(subject.id);
+    if (subject.snapshot === null || !row) return [];
+    const parts = subject.path.split('/');
+    return {
+      ...subject,
+      ...(JSON.parse(row.details) as SkillDetails),
+      snapshot: subject.snapshot,
+      folder: parts.at(-1) ?? '',
+      category: parts[0] === 'skills' ? parts.slice(1, -1).join('/') : '',
+      disabled: disabled.has(subject.name),
+    };
+  });
+}

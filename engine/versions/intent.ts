@@ -1,0 +1,116 @@
+import { existsSync, lstatSync, mkdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { THE_DESK } from '../../shared/actor.ts';
+import { messageOf, Refusal } from '../../shared/reason.ts';
+import { audit } from '../store/audit.ts';
+import type { Desk } from '../store/desk.ts';
+import { tryLock } from '../store/lock.ts';
+import { modeOf, sameContent } from './snapshots.ts';
+import {
+  apply,
+  changedMeanwhile,
+  discardTemp,
+  holds,
+  prepare,
+  pruneFolders,
+  removeIfEmpty,
+  type Step,
+} from './steps.ts';
+
+/** A write as the journal holds it: enough to undo any part of it. */
+export interface Intent {
+  id: string;
+  action: string;
+  subject: string;
+  steps: Step[];
+  /** Folders to rename, after the steps. */
+  moves: { from: string; to: string }[];
+  /** Folders that did not exist before, deepest first. */
+  created: string[];
+}
+
+const LOCK_WAIT_MS = 30_000;
+
+function move(from: string, to: string): void {
+  mkdirSync(dirname(to), { recursive: true });
+  renameSync(from, to);
+}
+
+export function carryOut(desk: Desk, intent: Intent): void {
+  for (const step of intent.steps) prepare(desk, step);
+  for (const step of intent.steps) apply(step);
+  for (const step of intent.steps)
+    if (!holds(step, step.after)) throw changedMeanwhile(join(step.root, step.path));
+  for (const { from, to } of intent.moves) move(from, to);
+}
+
+function undoStep(desk: Desk, step: Step): void {
+  // Anything else there is the old file, or someone else's edit, which must stay.
+  const ours = holds(step, step.after);
+  const onlyMode = ours && sameContent(step.before, step.after);
+  const untouched = onlyMode && (lstatSync(join(step.root, step.path)).mode & 0o777) === modeOf(step.before);
+  if (ours && !untouched) {
+    const reverse = { ...step, before: step.after, after: step.before };
+    prepare(desk, reverse);
+    apply(reverse);
+  } else if (!step.before) pruneFolders(step);
+}
+
+/** Safe to repeat, and to cut short. */
+export function undo(desk: Desk, intent: Intent): void {
+  for (const { from, to } of intent.moves) if (existsSync(to) && !existsSync(from)) move(to, from);
+  for (const step of intent.steps) discardTemp(step);
+  for (const step of intent.steps.toReversed()) undoStep(desk, step);
+  for (const folder of intent.created) removeIfEmpty(folder);
+}
+
+export function journal(desk: Desk, intent: Intent): void {
+  desk.store.sql('INSERT INTO intents VALUES (?, ?)').run(intent.id, JSON.stringify(intent));
+}
+
+export function closeIntent(desk: Desk, intent: Intent): void {
+  desk.store.sql('DELETE FROM intents WHERE id = ?').run(intent.id);
+}
+
+/** An open intent was never committed, so nobody was told that it was done: it is undone. */
+function recover(desk: Desk): void {
+  for (const row of desk.store.sql<{ intent: string }>('SELECT intent FROM intents').all()) {
+    const intent = JSON.parse(row.intent) as Intent;
+    try {
+      undo(desk, intent);
+    } catch (error) {
+      const what = `An interrupted ${intent.action} of ${intent.subject}`;
+      throw new Refusal(
+        'open_intent',
+        `${what} cannot be undone yet: ${messageOf(error)}. Fix that, and the desk will finish.`,
+      );
+    }
+    desk.store.transaction('desk', () => {
+      closeIntent(desk, intent);
+      const reason = `An interrupted ${intent.action} was undone`;
+      audit(desk, THE_DESK, {
+        action: 'recover',
+        subject: intent.subject,
+        reason,
+        detail: { batch: intent.id },
+      });
+    });
+  }
+}
+
+const holding = new WeakSet<Desk>();
+
+/** One scan or write at a time, across processes, and never over a half-done write. It nests. */
+export function withWriteLock<T>(desk: Desk, work: () => T): T {
+  if (holding.has(desk)) return work();
+  const release = tryLock(join(desk.dir, 'write.lock'), LOCK_WAIT_MS);
+  if (!release) throw new Refusal('busy', 'Another Reflex Desk is still writing to this home. Try again.');
+  holding.add(desk);
+  try {
+    recover(desk);
+    return work();
+  } finally {
+    holding.delete(desk);
+    release();
+  }
+}

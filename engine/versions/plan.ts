@@ -1,0 +1,136 @@
+import { existsSync, readlinkSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { Refusal } from '../../shared/reason.ts';
+import { SKILL_FILE } from '../hermes/skills.ts';
+import type { Desk } from '../store/desk.ts';
+import { type Capture, capture, listSubject } from './capture.ts';
+import type { Intent } from './intent.ts';
+import { gapOver, type Listing } from './listing.ts';
+import { changedPaths, type Manifest, modeOf, readManifest, sameContent } from './snapshots.ts';
+import { changedMeanwhile, type Step } from './steps.ts';
+import {
+  checkNotHistory,
+  checkSkillTree,
+  isLink,
+  locate,
+  type Place,
+  realPath,
+  type Target,
+} from './target.ts';
+
+export type Change = Target & {
+  /** The snapshot that must be on disk now; null if nothing may be. */
+  base: string | null;
+  /** The snapshot to write; null deletes. A deleted skill takes its reflexes and suites along. */
+  next: string | null;
+  /** For a skill: the path that its folder is then moved to. */
+  moveTo?: string;
+};
+
+export interface Planned extends Place {
+  change: Change;
+  /** What is on disk before the write. */
+  displaced: Capture;
+  steps: Omit<Step, 'temp'>[];
+}
+
+function skillSteps(
+  full: string,
+  displaced: Capture,
+  next: string | null,
+  wanted: Manifest,
+): Planned['steps'] {
+  if (next !== null) checkSkillTree(wanted);
+  // A folder with no SKILL.md is no skill: what lies in it stays, unless the new skill has a file of that name.
+  const before = new Map(
+    [...displaced.manifest].filter(([path]) => displaced.snapshot !== null || wanted.has(path)),
+  );
+  const root = realPath(full);
+  // Hermes sees a skill from the moment that SKILL.md is there, so it comes last and goes first.
+  const turn = (path: string): number =>
+    wanted.has(path) ? 2 + Number(path === SKILL_FILE) : Number(path !== SKILL_FILE);
+  return changedPaths(before, wanted)
+    .sort((a, b) => turn(a) - turn(b))
+    .map((path) => ({ root, path, before: before.get(path), after: wanted.get(path) }));
+}
+
+function fileSteps(desk: Desk, place: Place, displaced: Capture, wanted: Manifest): Planned['steps'] {
+  const [[before], [after, extra]] = [[...displaced.manifest.values()], [...wanted.values()]];
+  if (extra)
+    throw new Refusal('not_one_file', `${place.path} is one file, but the snapshot holds ${wanted.size}.`);
+  if (sameContent(before, after) && modeOf(before) === modeOf(after)) return [];
+  if (place.within !== undefined) {
+    const root = realPath(resolve(desk.home.path, place.within));
+    return [{ root, path: place.path.slice(place.within.length + 1), before, after }];
+  }
+  const file = realPath(resolve(desk.home.path, place.path));
+  checkNotHistory(file);
+  return [{ root: dirname(file), path: basename(file), before, after }];
+}
+
+function refuseGaps(place: Place, listing: Listing, paths: string[]): void {
+  for (const path of paths) {
+    const cause = gapOver(listing, place.kind === 'skill' ? path : basename(place.path));
+    if (cause)
+      throw new Refusal(
+        'unreadable',
+        `${place.path}: ${path} cannot be snapshotted, so it is not replaced: ${cause}.`,
+      );
+  }
+}
+
+/** Snapshots what is there, checks it against the base, and works out the steps. It changes nothing in the home. */
+export function plan(desk: Desk, change: Change): Planned {
+  const place = locate(desk, change);
+  const full = resolve(desk.home.path, place.path);
+  checkNotHistory(existsSync(full) ? realPath(full) : full);
+  const listing = listSubject(desk, place.kind, place.path);
+  const displaced = desk.store.transaction('desk', () =>
+    capture(desk, place.kind, listing, place.subject?.snapshot ?? null),
+  );
+  if (displaced.snapshot !== change.base) throw changedMeanwhile(full);
+  const wanted = readManifest(desk, change.next);
+  const planned = { ...place, change, displaced };
+  // Deleting a linked skill or file removes the link, and leaves what it leads to alone.
+  if (change.next === null && place.within === undefined && isLink(full))
+    return {
+      ...planned,
+      steps: [{ root: realPath(dirname(full)), path: basename(full), before: { link: readlinkSync(full) } }],
+    };
+  const steps =
+    place.kind === 'skill'
+      ? skillSteps(full, displaced, change.next, wanted)
+      : fileSteps(desk, place, displaced, wanted);
+  refuseGaps(
+    place,
+    listing,
+    steps.map((step) => step.path),
+  );
+  return { ...planned, steps };
+}
+
+function missingFolders(path: string): string[] {
+  return existsSync(path) || dirname(path) === path ? [] : [path, ...missingFolders(dirname(path))];
+}
+
+function moveOf(desk: Desk, { path, change }: Planned): Intent['moves'] {
+  if (change.moveTo === undefined) return [];
+  const to = resolve(desk.home.path, locate(desk, { kind: 'skill', path: change.moveTo }).path);
+  if (existsSync(to) || isLink(to))
+    throw new Refusal('stale', `${path} cannot move back: something else is at ${change.moveTo}.`);
+  return [{ from: resolve(desk.home.path, path), to }];
+}
+
+export function intentOf(
+  desk: Desk,
+  about: Pick<Intent, 'id' | 'action' | 'subject'>,
+  plans: Planned[],
+): Intent {
+  const steps = plans
+    .flatMap((planned) => planned.steps)
+    .map((step, index) => ({ ...step, temp: join(step.root, `.reflex-desk-${about.id}-${index}.tmp`) }));
+  const moves = plans.flatMap((planned) => moveOf(desk, planned));
+  const folders = [...steps.map((step) => step.root), ...moves.map((move) => dirname(move.to))];
+  const created = [...new Set(folders.flatMap(missingFolders))].sort((a, b) => b.length - a.length);
+  return { ...about, steps, moves, created };
+}

@@ -1,0 +1,148 @@
+import type { Actor } from '../../shared/actor.ts';
+import { Refusal } from '../../shared/reason.ts';
+import type { Rollback, Subject, Version } from '../../shared/version.ts';
+import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
+import type { Desk } from '../store/desk.ts';
+import { recordChanges } from './changes.ts';
+import { historyOf, versionsInBatch } from './history.ts';
+import { withWriteLock } from './intent.ts';
+import type { Change } from './plan.ts';
+import { snapshotText } from './snapshots.ts';
+import { getSubject, listSubjects, subjectAt } from './subjects.ts';
+import { type Write, writeHome } from './write.ts';
+
+type Options = Pick<Write, 'reason' | 'detail' | 'alsoCommit'>;
+
+function notesOn(desk: Desk, version: Version): string[] {
+  const { id, kind, name } = getSubject(desk, version.subject_id);
+  if (kind === 'memory')
+    return [`Hermes reads ${name} when a conversation starts: open ones keep the old text.`];
+  if (kind !== 'skill') return [];
+  const [before, after] = [version.previous, version.snapshot].map((snapshot) => {
+    const skill = parseSkill(snapshotText(desk, snapshot, SKILL_FILE) ?? '');
+    return JSON.stringify([snapshot === null, skill.name, skill.description]);
+  });
+  const twin = listSubjects(desk, 'skill').find(
+    (other) => other.present && other.name === name && other.id !== id,
+  );
+  return [
+    version.snapshot === null
+      ? ''
+      : 'Hermes gets this text the next time that it loads the skill; a conversation that has already loaded it keeps the old text.',
+    before !== after || version.change === 'moved'
+      ? 'A running Hermes keeps its old list of skill names and descriptions until it is restarted.'
+      : '',
+    twin && version.snapshot
+      ? `${twin.path} is also called ${name}, and Hermes will not load either by that name.`
+      : '',
+  ].filter(Boolean);
+}
+
+function write(desk: Desk, actor: Actor, changes: Change[], options: Options): Rollback {
+  const versions = writeHome(desk, actor, { ...options, changes, origin: 'rollback', action: 'rollback' });
+  return { versions, notes: [...new Set(versions.flatMap((version) => notesOn(desk, version)))] };
+}
+
+function changeTo(desk: Desk, subject: Subject, target: Version | undefined, moveBack: boolean): Change[] {
+  const next = target?.snapshot ?? null;
+  const squatter = subject.present || next === null ? undefined : subjectAt(desk, subject.path);
+  if (squatter?.present)
+    throw new Refusal(
+      'path_taken',
+      `${subject.name} cannot come back: ${squatter.name} is now at ${subject.path}.`,
+    );
+  const moved =
+    moveBack && subject.kind === 'skill' && subject.present && next !== null && target?.path !== subject.path;
+  if (next === subject.snapshot && !moved) return [];
+  return [{ subject: subject.id, base: subject.snapshot, next, moveTo: moved ? target?.path : undefined }];
+}
+
+/** The reflexes and suites that went when their skill did. */
+function lostWith(desk: Desk, skill: Subject, deletion: Version | undefined): Change[] {
+  if (skill.present || !deletion) return [];
+  return versionsInBatch(desk, deletion.batch)
+    .filter(
+      (version) =>
+        version.current &&
+        version.snapshot === null &&
+        getSubject(desk, version.subject_id).parent === skill.id,
+    )
+    .map((version) => ({ subject: version.subject_id, base: null, next: version.previous }));
+}
+
+/**
+ * Appends a version with the bytes of version `to` (by default, of the one before the current).
+ * `expect` is the version that was current when she looked. The caller checks who may act.
+ */
+export function rollback(
+  desk: Desk,
+  actor: Actor,
+  { id }: Pick<Subject, 'id'>,
+  request: Options & { to?: number; expect?: number },
+): Rollback {
+  return withWriteLock(desk, () => {
+    recordChanges(desk);
+    const subject = getSubject(desk, id);
+    const history = historyOf(desk, subject);
+    const { to = subject.version - 1, expect = subject.version, ...options } = request;
+    if (expect !== subject.version)
+      throw new Refusal(
+        'stale',
+        `${subject.name} has changed since you looked: it is now at version ${subject.version}.`,
+      );
+    const target = history.find((version) => version.version === to);
+    if (!target) {
+      const has = subject.version === 1 ? 'only one version' : `versions 1 to ${subject.version}`;
+      throw new Refusal(
+        'no_version',
+        `${subject.name} has ${has}, so there is no ${request.to === undefined ? 'earlier one' : `version ${to}`}.`,
+      );
+    }
+    // A skill stays where it is now, unless the move is all that there is to undo.
+    const changes = changeTo(desk, subject, target, target.snapshot === subject.snapshot);
+    if (changes.length === 0)
+      throw new Refusal('no_change', `${subject.name} is already as it was in version ${to}.`);
+    return write(desk, actor, [...changes, ...lostWith(desk, subject, history.at(-1))], {
+      ...options,
+      detail: { ...options.detail, to },
+    });
+  });
+}
+
+/**
+ * Puts every subject of one or more batches back as it was before them, all or nothing.
+ * It refuses if one has changed again since, unless `overLater` says to undo that too.
+ */
+export function rollbackBatch(
+  desk: Desk,
+  actor: Actor,
+  batch: string | string[],
+  request: Options & { overLater?: boolean },
+): Rollback {
+  return withWriteLock(desk, () => {
+    recordChanges(desk);
+    const { overLater, ...options } = request;
+    const versions = [batch]
+      .flat()
+      .flatMap((one) => versionsInBatch(desk, one))
+      .sort((a, b) => a.seq - b.seq);
+    if (versions.length === 0) throw new Refusal('no_batch', `There is no batch ${String(batch)}.`);
+    if (versions.some((version) => version.origin === 'first_seen'))
+      throw new Refusal('no_version', 'That batch is the first snapshot: nothing came before it.');
+    const changes = [...new Set(versions.map((version) => version.subject_id))].flatMap((id) => {
+      const subject = getSubject(desk, id);
+      const own = versions.filter((version) => version.subject_id === id);
+      const before = historyOf(desk, subject).find(({ version }) => version + 1 === own[0]?.version);
+      const change = changeTo(desk, subject, before, true);
+      if (change.length > 0 && own.at(-1)?.snapshot !== subject.snapshot && !overLater)
+        throw new Refusal(
+          'stale',
+          `${subject.name} has changed again since, so nothing was rolled back. Roll it back by itself first.`,
+        );
+      return change;
+    });
+    if (changes.length === 0)
+      throw new Refusal('no_change', 'Everything in that batch is already as it was before.');
+    return write(desk, actor, changes, { ...options, detail: { ...options.detail, undoes: batch } });
+  });
+}

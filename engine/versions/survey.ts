@@ -1,0 +1,85 @@
+import { resolve } from 'node:path';
+import type { Problem } from '../../shared/reason.ts';
+import type { Subject } from '../../shared/version.ts';
+import { readConfig } from '../hermes/config.ts';
+import { MEMORY_FILES, scanSkills } from '../hermes/skills.ts';
+import type { Desk } from '../store/desk.ts';
+import { type Capture, capture, listSkill, listSubject } from './capture.ts';
+import { gapOver, type Listing, ownKind, stampOf } from './listing.ts';
+import { listSubjects } from './subjects.ts';
+
+/** Something on disk whose files are not as they were last seen. */
+export interface Sighting extends Capture {
+  kind: Subject['kind'];
+  path: string;
+  /** For a reflex or a suite, its skill's path. */
+  within?: string;
+  known?: Subject;
+}
+
+export interface Survey {
+  sightings: Sighting[];
+  /** Subjects that are certainly no longer where they were. */
+  gone: Subject[];
+  problems: Problem[];
+}
+
+/** Few enough that a switch never waits long for the database, and enough that 500 skills are not 500 syncs. */
+const CAPTURES_PER_TRANSACTION = 25;
+
+type Listed = Pick<Sighting, 'kind' | 'path' | 'within'> & { listing: Listing };
+
+function* listHome(desk: Desk, folders: string[]): Generator<Listed> {
+  for (const folder of folders) {
+    const { own, others } = listSkill(resolve(desk.home.path, folder));
+    yield { kind: 'skill', path: folder, listing: own };
+    for (const file of others) {
+      const [kind, path] = [ownKind(file) ?? 'suite', `${folder}/${file}`];
+      yield { kind, path, within: folder, listing: listSubject(desk, kind, path) };
+    }
+  }
+  for (const path of MEMORY_FILES) yield { kind: 'memory', path, listing: listSubject(desk, 'memory', path) };
+}
+
+/** Compares the home with what the desk knows, reading only the files whose `stat` has changed. */
+export function survey(desk: Desk): Survey {
+  const { folders, unknown, problems } = scanSkills(desk.home.path);
+  const unseen = new Map(
+    listSubjects(desk).flatMap((subject) => (subject.present ? [[subject.path, subject]] : [])),
+  );
+  const lastRead = desk.store.sql<{ stamp: string; problems: string }>(
+    'SELECT stamp, problems FROM subjects WHERE id = ?',
+  );
+  const changed: (Listed & { known?: Subject })[] = [];
+  for (const listed of listHome(desk, folders)) {
+    const { path, listing } = listed;
+    if (listing.files.size + listing.gaps.size === 0) continue;
+    const known = unseen.get(path);
+    unseen.delete(path);
+    if (listing.gaps.size > 0)
+      for (const other of unseen.values())
+        if (known && other.parent === known.id && gapOver(listing, other.path.slice(path.length + 1)))
+          unknown.push(other.path);
+    const last = known && lastRead.get(known.id);
+    if (last?.stamp === stampOf(listing)) problems.push(...(JSON.parse(last.problems) as Problem[]));
+    else changed.push({ ...listed, known });
+  }
+  const sightings: Sighting[] = [];
+  while (changed.length > 0) {
+    desk.store.transaction('desk', () => {
+      for (const { listing, ...place } of changed.splice(0, CAPTURES_PER_TRANSACTION))
+        sightings.push({ ...place, ...capture(desk, place.kind, listing, place.known?.snapshot ?? null) });
+    });
+  }
+  const configKnown = readConfig(desk.home.path).problem === null;
+  const certain = ({ path, kind }: Subject): boolean => {
+    if (unknown.some((folder) => `${path}/`.startsWith(`${folder}/`))) return false;
+    // Without config.yaml there is no telling whether an external folder is still listed in it.
+    return configKnown || kind === 'memory' || path.startsWith('skills/');
+  };
+  return {
+    sightings: sightings.filter((sighting) => sighting.snapshot !== null),
+    gone: [...unseen.values()].filter(certain),
+    problems: [...problems, ...sightings.flatMap((sighting) => sighting.problems)],
+  };
+}
