@@ -13,8 +13,11 @@ export type Scope = z.infer<typeof Scope>;
 /** `<skill>/reflexes/<name>.yaml`. */
 export const ReflexFile = z.strictObject({
   format: z.literal(1),
-  name: z.string().regex(/^[a-z0-9][a-z0-9._-]{0,63}$/),
-  when: z.strictObject({ requests: z.array(z.string()).min(1), scope: Scope }),
+  name: z
+    .string()
+    .regex(/^[a-z0-9][a-z0-9._-]{0,63}$/, 'Use up to 64 lower-case letters, digits, dots and dashes'),
+  description: z.string().optional(),
+  when: z.strictObject({ requests: z.array(z.string()).min(1), scope: Scope.prefault({}) }),
   slots: z.record(z.string(), Slot).default({}),
   clock: z.record(z.string(), ClockValue).default({}),
   steps: z.array(ReflexStep),
@@ -22,3 +25,16 @@ export const ReflexFile = z.strictObject({
   answer: z.string(),
 });
 export type ReflexFile = z.infer<typeof ReflexFile>;
+
+/** What is wrong with a reflex file, and where. Lines and columns count from 1. */
+export const FileError = z.object({
+  message: z.string(),
+  line: z.number(),
+  column: z.number(),
+  end_line: z.number(),
+  end_column: z.number(),
+});
+export type FileError = z.infer<typeof FileError>;
+
+export const ReflexState = z.enum(['shadow', 'supervised', 'live', 'suspended', 'disabled']);
+export type ReflexState = z.infer<typeof ReflexState>;

@@ -9,18 +9,22 @@ export const Capture = z.union([
 export type Capture = z.infer<typeof Capture>;
 
 export const Checks = z.strictObject({
+  /** 0 unless given. */
   exit_code: z.int().optional(),
   lines: z.int().min(0).optional(),
   not_empty: z.boolean().optional(),
+  /** Templates: a check may ask for a slot's value in the output. */
   contains: z.array(z.string()).optional(),
+  lacks: z.array(z.string()).optional(),
   matches: z.string().optional(),
+  /** JSON paths that must be there and hold something other than null or an empty string. */
   json_keys: z.array(z.string()).optional(),
 });
 export type Checks = z.infer<typeof Checks>;
 
 export const ReflexStep = z.strictObject({
   id: z.string(),
-  tool: z.string(),
+  tool: z.string().min(1),
   args: z.record(z.string(), z.unknown()),
   capture: z.record(z.string(), Capture).optional(),
   expect: Checks.optional(),
@@ -29,5 +33,21 @@ export const ReflexStep = z.strictObject({
 export type ReflexStep = z.infer<typeof ReflexStep>;
 
 /** A named value read from the local clock, such as yesterday's date. */
-export const ClockValue = z.strictObject({ days: z.int().default(0), format: z.string() });
+export const ClockValue = z.strictObject({
+  days: z.int().min(-36_500).max(36_500).default(0),
+  months: z.int().min(-1200).max(1200).optional(),
+  /** As for strftime: `%Y-%m-%d`. */
+  format: z.string().min(1),
+});
 export type ClockValue = z.infer<typeof ClockValue>;
+
+/** A step with its placeholders filled in. */
+export const ToolCall = z.object({ tool: z.string(), args: z.record(z.string(), z.unknown()) });
+export type ToolCall = z.infer<typeof ToolCall>;
+
+/** What a step does to the world. `unknown` marks a program or tool that the desk cannot see into. */
+export const Effect = z.object({
+  kind: z.enum(['reads', 'writes', 'network', 'sends', 'destroys', 'unknown']),
+  detail: z.string(),
+});
+export type Effect = z.infer<typeof Effect>;

@@ -1,0 +1,64 @@
+import { type Command, forEachChild, parse, type SyntaxNode, type Word, type WordPart } from 'unbash';
+
+export interface ShellWord {
+  /** With quotes and escapes removed. Expansions and globs stay as written. */
+  value: string;
+  /** Where it stands in the source, quotes included. */
+  pos: number;
+  end: number;
+  /** True when the shell passes exactly `value`: no variable, substitution, glob or `~`. */
+  literal: boolean;
+}
+
+export interface SimpleCommand {
+  /** The program, then its arguments. */
+  words: ShellWord[];
+  redirects: { operator: string; target: ShellWord }[];
+}
+
+export interface ShellScript {
+  /** In source order, those inside pipelines, loops and `$(…)` included. */
+  commands: SimpleCommand[];
+  /** Why bash would not accept it; null when it would. */
+  error: string | null;
+}
+
+function isLiteral(part: WordPart): boolean {
+  if (part.type === 'DoubleQuoted') return part.parts.every(isLiteral);
+  return part.type === 'Literal' || part.type === 'SingleQuoted' || part.type === 'AnsiCQuoted';
+}
+
+function shellWord({ value, pos, end, text, parts = [] }: Word): ShellWord {
+  return { value, pos, end, literal: !text.startsWith('~') && parts.every(isLiteral) };
+}
+
+export function wordsOf(command: Command): ShellWord[] {
+  return [...(command.name ? [command.name] : []), ...command.args].map((word) =>
+    word.type === 'Word'
+      ? shellWord(word)
+      : { value: word.text, pos: word.pos, end: word.end, literal: false },
+  );
+}
+
+/** Reads a command line as bash would, without running it. */
+export function parseShell(source: string): ShellScript {
+  const script: ShellScript = { commands: [], error: null };
+  // Inside escaped backticks, positions index a decoded copy, so those words must not be edited by position.
+  const visit = (node: SyntaxNode, placed: boolean): void => {
+    if (node.type === 'Script') script.error ??= node.errors?.[0]?.message ?? null;
+    if (node.type === 'Command' || node.type === 'Redirected') {
+      const mark = (word: ShellWord): ShellWord => (placed ? word : { ...word, literal: false });
+      script.commands.push({
+        words: node.type === 'Command' ? wordsOf(node).map(mark) : [],
+        redirects: node.redirects.flatMap((redirect) =>
+          redirect.type === 'HereDoc' || !redirect.target
+            ? []
+            : [{ operator: redirect.operator, target: mark(shellWord(redirect.target)) }],
+        ),
+      });
+    }
+    forEachChild(node, (child) => visit(child, placed && !(node.type === 'Script' && node.source)));
+  };
+  visit(parse(source), true);
+  return script;
+}
