@@ -8,7 +8,7 @@ import { renderCommand } from './command-template.ts';
 const render = (template: string, value: string): string => renderCommand(template, () => value);
 
 const SHELL_SYNTAX = [
-  ...'\'"\\$`!*?[]{}()<>|&;#~=,- \t\n\r./2é名😀',
+  ...Array.from('\'"\\$`!*?[]{}()<>|&;#~=,- \t\n\r./2é名😀'),
   '$(echo no)',
   '${HOME}',
   '{{v}}',
