@@ -18,6 +18,7 @@ export function directClient(desk: Desk, actor: Actor, onProgress?: OnProgress):
     desk: () => desk,
     refresh: () => indexHome(desk, onProgress),
     homes: () => [desk.home],
+    problems: () => [],
     openHome: needsTheApp,
     events: needsTheApp,
     announce: () => {},

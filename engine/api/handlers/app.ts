@@ -8,7 +8,7 @@ export const app = api.app.router({
     home: desk.home,
     homes: session.homes(),
     data_dir: desk.dir,
-    problems: currentProblems(desk),
+    problems: [...session.problems(), ...currentProblems(desk)],
     indexed: hasBeenIndexed(desk),
   })),
   refresh: api.app.refresh.handler(async ({ context: { desk, session } }) => {

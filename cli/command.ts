@@ -1,0 +1,92 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { type Client, directClient } from '../engine/api/client.ts';
+import { chosenHome, dataFolder, type Launch } from '../engine/api/launch.ts';
+import { type Desk, openDesk } from '../engine/store/desk.ts';
+import type { Progress } from '../shared/contract/app.ts';
+import type { Problem } from '../shared/reason.ts';
+import { currentActor } from './actor.ts';
+import { printable, warn } from './terminal.ts';
+
+/** The options that every command takes. */
+export interface Globals extends Launch {
+  json?: boolean;
+  days?: number;
+}
+
+export interface Output {
+  /** Printed with `--json`. */
+  json: unknown;
+  /** Printed without it. */
+  text: string;
+  /** Why the command exits with 1, though it has something to print. */
+  failure?: string;
+}
+
+export interface Invocation<Options> {
+  api: Client;
+  /** For the few commands that hand the desk to another program. Prefer `api`. */
+  desk: Desk;
+  options: Globals & Options;
+}
+
+type Run<Options, Args extends unknown[]> = (
+  invocation: Invocation<Options>,
+  ...args: Args
+) => Promise<Output>;
+type Action = (this: Command) => Promise<void>;
+
+export function print(output: Output, options: Globals): void {
+  const text = options.json ? JSON.stringify(output.json ?? null, null, 2) : output.text;
+  process.stdout.write(`${printable(text)}\n`);
+  if (output.failure === undefined) return;
+  warn(output.failure);
+  process.exitCode = 1;
+}
+
+function progressPrinter(): (progress: Progress) => void {
+  let printedAt = performance.now();
+  return ({ stage, done, total }) => {
+    if (performance.now() - printedAt < 1000) return;
+    printedAt = performance.now();
+    warn(`${stage}: ${done} of ${total}`);
+  };
+}
+
+function warnOf({ file, message }: Problem): void {
+  warn(`warning: ${message.includes(file) ? message : `${file}: ${message}`}`);
+}
+
+/** The action of a command that never waits for the index, such as a switch. */
+export function immediate<Options = object, Args extends unknown[] = string[]>(
+  run: Run<Options, Args>,
+): Action {
+  return async function () {
+    const options = this.optsWithGlobals<Globals & Options>();
+    const desk = openDesk(dataFolder(options), chosenHome(options));
+    try {
+      const api = directClient(desk, currentActor(), progressPrinter());
+      print(await run({ api, desk, options }, ...(this.processedArgs as Args)), options);
+    } finally {
+      desk.store.close();
+    }
+  };
+}
+
+/** The action of a command that first brings the index, and the versions of what is on disk, up to date. */
+export function indexed<Options = object, Args extends unknown[] = string[]>(
+  run: Run<Options, Args>,
+): Action {
+  return immediate<Options, Args>(async (invocation, ...args) => {
+    const { problems } = await invocation.api.app.refresh();
+    problems.forEach(warnOf);
+    return run(invocation, ...args);
+  });
+}
+
+/** An option parser for a whole number within limits. */
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+}

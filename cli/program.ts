@@ -1,0 +1,49 @@
+import { Command, InvalidArgumentError } from 'commander';
+import manifest from '../package.json' with { type: 'json' };
+import { appCommands } from './commands/app.ts';
+import { candidatesCommands } from './commands/candidates.ts';
+import { confidenceCommands } from './commands/confidence.ts';
+import { episodesCommands } from './commands/episodes.ts';
+import { evaluationCommands } from './commands/evaluation.ts';
+import { inboxCommands } from './commands/inbox.ts';
+import { outcomesCommands } from './commands/outcomes.ts';
+import { pluginCommands } from './commands/plugin.ts';
+import { reflexesCommands } from './commands/reflexes.ts';
+import { routingCommands } from './commands/routing.ts';
+import { versionsCommands } from './commands/versions.ts';
+
+function days(text: string): number {
+  const value = Number(text);
+  if (value > 0 && value <= 100_000) return value;
+  throw new InvalidArgumentError('Give a number of days above 0.');
+}
+
+export function program(): Command {
+  const root = new Command('reflex-desk')
+    .description(manifest.description)
+    .version(manifest.version)
+    .option('--home <dir>', 'the Hermes home (default: as Hermes finds it)')
+    .option('--profile <name>', 'the Hermes profile')
+    .option('--data <dir>', "the desk's own folder")
+    .option('--demo', 'use the sample home')
+    .option('--days <n>', 'cover only the last N days', days)
+    .option('--json', 'print one JSON value')
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  for (const add of [
+    appCommands,
+    confidenceCommands,
+    episodesCommands,
+    outcomesCommands,
+    candidatesCommands,
+    reflexesCommands,
+    inboxCommands,
+    versionsCommands,
+    routingCommands,
+    pluginCommands,
+    evaluationCommands,
+  ])
+    add(root);
+  // Last, since subcommands would inherit it: the root reports an unknown command itself.
+  return root.allowExcessArguments().helpCommand(true);
+}

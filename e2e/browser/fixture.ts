@@ -1,0 +1,48 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import { test as base, expect, type Page } from '@playwright/test';
+import { type Served, served } from '../support/command.ts';
+import { type Scratch, scratchHome } from '../support/homes.ts';
+
+export interface App extends Scratch {
+  /** Starts `serve` if it is not running, so the home can be prepared first, and goes to a link. */
+  open(link?: string): Promise<void>;
+  /** Stops the engine; the next `open` starts a new one on the same folders. */
+  quit(): Promise<void>;
+}
+
+/** `app` is the built UI on a copy of a recorded home. A test fails if the page throws or logs an error. */
+export const test = base.extend<{ recorded: string | undefined; app: App }>({
+  recorded: ['v0.19.0', { option: true }],
+  app: async ({ page, recorded }, provide) => {
+    const scratch = scratchHome(recorded);
+    const errors: string[] = [];
+    let server: Served | undefined;
+    page.on('pageerror', (error) => errors.push(error.message));
+    page.on('console', (message) => server && message.type() === 'error' && errors.push(message.text()));
+    const quit = async (): Promise<void> => {
+      const running = server;
+      server = undefined;
+      await page.goto('about:blank');
+      await running?.stop();
+    };
+    const open = async (link = '/'): Promise<void> => {
+      server ??= await served(['serve', '--home', scratch.home, '--data', scratch.data]);
+      await page.goto(`${server.url}#${link}`);
+    };
+    await provide({ ...scratch, open, quit });
+    const seen = [...errors];
+    await server?.stop();
+    scratch.remove();
+    expect(seen).toEqual([]);
+  },
+});
+
+export async function expectAccessible(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html.slice(0, 200)}`),
+  );
+  expect(found).toEqual([]);
+}
+
+export { expect };

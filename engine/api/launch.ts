@@ -1,0 +1,38 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+import type { Home } from '../../shared/home.ts';
+import { Refusal } from '../../shared/reason.ts';
+import { findHome, type HomeChoice } from '../hermes/homes.ts';
+import { sampleHome } from '../hermes/sample.ts';
+import { installed } from '../install.ts';
+
+/** What every host is started with. */
+export interface Launch extends HomeChoice {
+  data?: string;
+  demo?: boolean;
+}
+
+export function dataFolder({ data }: Launch): string {
+  return resolve(data ?? (process.env.REFLEX_DESK_DATA || envPaths('reflex-desk', { suffix: '' }).data));
+}
+
+export function chosenHome(launch: Launch): Home {
+  const dataDir = dataFolder(launch);
+  const sample = (): Home => sampleHome(installed.sample, dataDir, new Date());
+  if (launch.demo) return sample();
+  const home = findHome(launch);
+  const samplePath = join(dataDir, 'sample', 'home');
+  return existsSync(samplePath) && realpathSync(samplePath) === home.path ? sample() : home;
+}
+
+/** For the UI: with no Hermes home on the machine, and none asked for, the sample stands in. */
+export function chosenHomeOrSample(launch: Launch): Home {
+  try {
+    return chosenHome(launch);
+  } catch (error) {
+    const asked = launch.home !== undefined || launch.profile !== undefined;
+    if (asked || !(error instanceof Refusal)) throw error;
+    return chosenHome({ ...launch, demo: true });
+  }
+}

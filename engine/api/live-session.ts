@@ -1,0 +1,103 @@
+import { EventPublisher } from '@orpc/server';
+import type { DeskEvent } from '../../shared/contract/app.ts';
+import type { Home } from '../../shared/home.ts';
+import type { Problem } from '../../shared/reason.ts';
+import { profilesOf } from '../hermes/homes.ts';
+import { type Desk, openDesk } from '../store/desk.ts';
+import { Indexer } from './indexer.ts';
+import { chosenHome, chosenHomeOrSample, dataFolder, type Launch } from './launch.ts';
+import type { Session } from './procedure.ts';
+
+/** How often to look for writes by the indexer, a command or a bridge. */
+const POLL_MS = 200;
+
+/** The engine behind a window: one open home, watched and indexed, with listeners told of every change. */
+export class LiveSession implements Session {
+  readonly #dataDir: string;
+  readonly #publisher = new EventPublisher<{ event: DeskEvent }>({ maxBufferedEvents: 16 });
+  /** Every home opened since launch, so that she can go back to it. */
+  readonly #visited = new Map<string, Home>();
+  readonly #poll: NodeJS.Timeout;
+  #open: { desk: Desk; indexer: Indexer };
+  #stamp = '';
+  #indexerError: string | null = null;
+
+  constructor(launch: Launch) {
+    this.#dataDir = dataFolder(launch);
+    this.#open = this.#start(chosenHomeOrSample(launch));
+    this.#poll = setInterval(() => this.announce(), POLL_MS);
+  }
+
+  desk(): Desk {
+    return this.#open.desk;
+  }
+
+  refresh(): Promise<void> {
+    return this.#open.indexer.refresh();
+  }
+
+  homes(): Home[] {
+    const all = [...this.#visited.values()].flatMap((home) =>
+      home.sample ? [home] : [...profilesOf(home.path), home],
+    );
+    return [...new Map(all.map((home) => [home.path, home])).values()];
+  }
+
+  problems(): Problem[] {
+    if (this.#indexerError === null) return [];
+    return [{ file: this.desk().dir, message: `Indexing has stopped: ${this.#indexerError}` }];
+  }
+
+  async openHome(path: string): Promise<Home> {
+    const home = chosenHome({ home: path, data: this.#dataDir });
+    if (home.path === this.desk().home.path) return home;
+    const before = this.#open;
+    this.#open = this.#start(home);
+    this.#publish({ type: 'progress', progress: null });
+    this.#publish({ type: 'changed' });
+    await before.indexer.stop();
+    before.desk.store.close();
+    return home;
+  }
+
+  async *events(signal?: AbortSignal): AsyncIterable<DeskEvent> {
+    const events = this.#publisher.subscribe('event', { signal });
+    // Whatever happened before the listener arrived.
+    yield { type: 'changed' };
+    yield* events;
+  }
+
+  announce(): void {
+    const stamp = this.desk().store.stamp();
+    if (stamp === this.#stamp) return;
+    this.#stamp = stamp;
+    this.#publish({ type: 'changed' });
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#poll);
+    await this.#open.indexer.stop();
+    this.desk().store.close();
+  }
+
+  #publish(event: DeskEvent): void {
+    this.#publisher.publish('event', event);
+  }
+
+  #start(home: Home): { desk: Desk; indexer: Indexer } {
+    const desk = openDesk(this.#dataDir, home);
+    this.#visited.set(home.path, home);
+    const indexer = new Indexer(
+      { dataDir: this.#dataDir, home },
+      {
+        onProgress: (progress) => this.#publish({ type: 'progress', progress }),
+        onPass: (error) => {
+          if (error !== this.#indexerError) this.#stamp = '';
+          this.#indexerError = error;
+          this.announce();
+        },
+      },
+    );
+    return { desk, indexer };
+  }
+}

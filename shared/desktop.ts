@@ -1,0 +1,21 @@
+/** What the desktop host asks of the page: go to a link, or do what a menu item names. */
+export type DesktopRequest =
+  | { type: 'navigate'; link: string }
+  | { type: 'action'; action: 'palette' | 'shortcuts' | 'back' | 'forward' | 'choose-home' };
+
+export interface DesktopPreferences {
+  start_at_login: boolean;
+  /** The kinds of notification that she has turned off. */
+  silenced: string[];
+}
+
+/** All that the preload script gives the page, as `window.desktop`. A browser has none. */
+export interface Desktop {
+  /** Asks for a port to the engine, which arrives as a window message with this data: `ENGINE_PORT`. */
+  connect(): void;
+  chooseFolder(): Promise<string | null>;
+  preferences(change: Partial<DesktopPreferences>): Promise<DesktopPreferences>;
+  onRequest(listener: (request: DesktopRequest) => void): () => void;
+}
+
+export const ENGINE_PORT = 'reflex-desk:engine-port';
