@@ -1,0 +1,50 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { api } from '../api.ts';
+import { openOverlay } from '../shell/overlays.ts';
+import { Button, Segmented, SettingRow } from '../ui/controls.tsx';
+import { Loaded } from '../ui/layout.tsx';
+import { type ThemeChoice, useThemeChoice } from '../ui/theme.ts';
+
+const THEMES: { id: ThemeChoice; label: string }[] = [
+  { id: 'system', label: 'System' },
+  { id: 'light', label: 'Light' },
+  { id: 'dark', label: 'Dark' },
+];
+
+export function GeneralSettings(): ReactNode {
+  const status = useQuery(api.app.status.queryOptions());
+  const { choice } = useThemeChoice();
+  return (
+    <Loaded query={status}>
+      {({ home, data_dir }) => (
+        <div>
+          <SettingRow title="Hermes home" help={<code>{home.path}</code>}>
+            <Button onClick={() => openOverlay('choose-home')}>Open another folder…</Button>
+          </SettingRow>
+          <SettingRow
+            title="The desk's folder"
+            help={
+              <>
+                Episodes, versions and the audit log for this home: <code>{data_dir}</code>
+              </>
+            }
+          />
+          <SettingRow title="Appearance">
+            <Segmented
+              label="Appearance"
+              value={choice}
+              options={THEMES}
+              onChange={(next) => useThemeChoice.setState({ choice: next })}
+            />
+          </SettingRow>
+          <SettingRow title="Keyboard" help="Every screen has shortcuts.">
+            <Button shortcut="shift+slash" onClick={() => openOverlay('shortcuts')}>
+              Show them
+            </Button>
+          </SettingRow>
+        </div>
+      )}
+    </Loaded>
+  );
+}

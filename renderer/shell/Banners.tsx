@@ -1,0 +1,72 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { Status } from '../../shared/contract/app.ts';
+import type { Problem } from '../../shared/reason.ts';
+import { api } from '../api.ts';
+import { useEngine } from '../live.ts';
+import { desktop } from '../transport.ts';
+import { Button } from '../ui/controls.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Notice } from '../ui/layout.tsx';
+import { closeOverlay, openOverlay } from './overlays.ts';
+
+function described({ file, message }: Problem): string {
+  return message.includes(file) ? message : `${file}: ${message}`;
+}
+
+/** What holds for every screen: a lost engine, files that cannot be read, the sample home. */
+export function Banners({ status }: { status: Status | undefined }): ReactNode {
+  const { lost } = useEngine();
+  const [problem, ...others] = status?.problems ?? [];
+  return (
+    <div className="banners">
+      {lost && (
+        <Notice tone="bad">
+          {desktop
+            ? 'The engine stopped and is starting again. Nothing was lost.'
+            : 'The engine cannot be reached; trying again. If reflex-desk serve was restarted, open the new address that it printed.'}
+        </Notice>
+      )}
+      {status?.home.sample && (
+        <Notice
+          tone="accent"
+          action={
+            <Button variant="quiet" onClick={() => openOverlay('choose-home')}>
+              Open your own home…
+            </Button>
+          }
+        >
+          <strong>Sample home.</strong> Sixty days of a made-up design studio. Try anything: it is a copy.
+        </Notice>
+      )}
+      {problem && (
+        <Notice
+          tone="warn"
+          action={
+            <Button variant="quiet" onClick={() => openOverlay('problems')}>
+              {others.length > 0 ? `All ${others.length + 1} problems` : 'Details'}
+            </Button>
+          }
+        >
+          <div className="truncate" title={described(problem)}>
+            {described(problem)}
+          </div>
+        </Notice>
+      )}
+    </div>
+  );
+}
+
+export function ProblemsDialog(): ReactNode {
+  const { data: status } = useQuery(api.app.status.queryOptions());
+  return (
+    <Dialog title="What the desk could not read" onClose={closeOverlay}>
+      <p className="muted">Everything else still works, and each is read again as soon as it changes.</p>
+      {status?.problems.map((problem) => (
+        <Notice key={described(problem)} tone="warn">
+          {described(problem)}
+        </Notice>
+      ))}
+    </Dialog>
+  );
+}

@@ -1,0 +1,63 @@
+import { Search } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link, useLocation } from 'wouter';
+import type { Status } from '../../shared/contract/app.ts';
+import { useEngine } from '../live.ts';
+import { keyLabel, useShortcut } from '../ui/shortcuts.ts';
+import { HomeSwitcher } from './homes.tsx';
+import { navigate } from './location.ts';
+import { openOverlay } from './overlays.ts';
+import { PLACES, type Place } from './places.ts';
+
+function PlaceLink({ place, count }: { place: Place; count?: number }): ReactNode {
+  const [path] = useLocation();
+  useShortcut(place.keys, `Go to ${place.title}`, () => navigate(place.link), { global: true });
+  return (
+    <Link
+      href={place.link}
+      className="sidebar-item"
+      aria-current={place.paths.test(path) ? 'page' : undefined}
+    >
+      <place.icon aria-hidden />
+      <span className="grow">{place.title}</span>
+      {count ? <span className="sidebar-count number">{count}</span> : null}
+    </Link>
+  );
+}
+
+function Activity({ indexed }: { indexed: boolean }): ReactNode {
+  const { lost, progress } = useEngine();
+  if (progress) {
+    return (
+      <label className="sidebar-activity">
+        {progress.stage}…
+        <progress value={progress.done} max={Math.max(progress.total, 1)} />
+      </label>
+    );
+  }
+  return (
+    <div className="sidebar-activity row" role="status">
+      <span className={`dot ${lost ? 'bad' : 'good'}`} />
+      {lost ? 'Disconnected' : indexed ? 'Watching the home' : 'Reading the home…'}
+    </div>
+  );
+}
+
+export function Sidebar({ status }: { status: Status | undefined }): ReactNode {
+  return (
+    <nav className="sidebar" aria-label="Screens">
+      <div className="sidebar-title">Reflex Desk</div>
+      <button type="button" className="sidebar-item" onClick={() => openOverlay('palette')}>
+        <Search aria-hidden />
+        <span className="grow">Search</span>
+        <kbd aria-hidden>{keyLabel('mod+k')}</kbd>
+      </button>
+      {PLACES.map((place) => (
+        <PlaceLink key={place.link} place={place} />
+      ))}
+      {status && <HomeSwitcher status={status} />}
+      <span className="grow" />
+      <Activity indexed={status?.indexed ?? false} />
+    </nav>
+  );
+}

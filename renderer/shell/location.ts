@@ -1,0 +1,30 @@
+import { useSyncExternalStore } from 'react';
+import type { RouterOptions } from 'wouter';
+
+// The whole link, query included, lives in the hash: the page's own query holds the token under `serve`.
+function subscribe(onChange: () => void): () => void {
+  window.addEventListener('hashchange', onChange);
+  return () => window.removeEventListener('hashchange', onChange);
+}
+
+const current = (): string[] => (location.hash.slice(1) || '/').split('?');
+
+export function navigate(link: string, options?: { replace?: boolean }): void {
+  if (location.hash === `#${link}`) return;
+  history[options?.replace ? 'replaceState' : 'pushState'](null, '', `#${link}`);
+  window.dispatchEvent(new HashChangeEvent('hashchange'));
+}
+
+function usePath(): [string, typeof navigate] {
+  return [useSyncExternalStore(subscribe, () => current()[0] ?? '/'), navigate];
+}
+
+function useQueryString(): string {
+  return useSyncExternalStore(subscribe, () => current()[1] ?? '');
+}
+
+export const hashRouting: RouterOptions = {
+  hook: usePath,
+  searchHook: useQueryString,
+  hrefs: (link) => `#${link}`,
+};

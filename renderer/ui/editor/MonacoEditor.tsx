@@ -1,0 +1,97 @@
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { EDITOR_OPTIONS, modelFor, monaco } from './monaco.ts';
+import type { EditorProps } from './props.ts';
+
+interface Mounted {
+  code: monaco.editor.IStandaloneCodeEditor;
+  diff?: monaco.editor.IStandaloneDiffEditor;
+  dispose(): void;
+}
+
+function mountPlain(element: HTMLElement, path: string, value: string): Mounted {
+  const model = modelFor(path, value);
+  const code = monaco.editor.create(element, { ...EDITOR_OPTIONS, model, ariaLabel: path });
+  return { code, dispose: () => [code, model].forEach((part) => part.dispose()) };
+}
+
+function mountDiff(element: HTMLElement, path: string, value: string, before: string): Mounted {
+  const [original, modified] = [modelFor(path, before), modelFor(path, value)];
+  const diff = monaco.editor.createDiffEditor(element, {
+    ...EDITOR_OPTIONS,
+    originalAriaLabel: `${path}, before`,
+    modifiedAriaLabel: path,
+    ignoreTrimWhitespace: false,
+    renderOverviewRuler: false,
+    renderGutterMenu: false,
+    renderMarginRevertIcon: false,
+    renderSideBySideInlineBreakpoint: 640,
+    hideUnchangedRegions: { enabled: true, minimumLineCount: 30 },
+  });
+  const view = diff.createViewModel({ original, modified });
+  diff.setModel(view);
+  return {
+    code: diff.getModifiedEditor(),
+    diff,
+    dispose: () => [diff, view, original, modified].forEach((part) => part.dispose()),
+  };
+}
+
+const textOf = (code: monaco.editor.ICodeEditor): string =>
+  code.getValue({ preserveBOM: true, lineEnding: '' });
+
+export default function MonacoEditor({
+  path,
+  value,
+  onChange,
+  before,
+  inline,
+  attach,
+}: EditorProps): ReactNode {
+  const element = useRef<HTMLDivElement>(null);
+  const [mounted, setMounted] = useState<Mounted | null>(null);
+  /** Texts that she typed and the parent has yet to hand back: a late one must not overwrite newer typing. */
+  const typed = useRef<string[]>([]);
+  const latestValue = useEffectEvent(() => value);
+  const changed = useEffectEvent((text: string) => {
+    typed.current.push(text);
+    onChange?.(text);
+  });
+  const readOnly = onChange === undefined;
+
+  useEffect(() => {
+    const host = element.current as HTMLElement;
+    const next =
+      before === undefined
+        ? mountPlain(host, path, latestValue())
+        : mountDiff(host, path, latestValue(), before ?? '');
+    next.code.onDidChangeModelContent(({ isFlush }) => isFlush || changed(textOf(next.code)));
+    // Tab indents here, so Escape is the keyboard's way out.
+    next.code.addAction({
+      id: 'leave',
+      label: 'Leave the editor',
+      keybindings: [monaco.KeyCode.Escape],
+      precondition: '!suggestWidgetVisible && !findWidgetVisible',
+      run: () => host.focus(),
+    });
+    setMounted(next);
+    return () => next.dispose();
+  }, [path, before]);
+
+  useEffect(() => {
+    const echo = typed.current.indexOf(value);
+    typed.current = echo < 0 ? [] : typed.current.slice(echo + 1);
+    if (echo < 0 && mounted?.code.getModel() && textOf(mounted.code) !== value) mounted.code.setValue(value);
+  }, [mounted, value]);
+
+  useEffect(() => {
+    if (!mounted?.code.getModel()) return;
+    mounted.diff?.updateOptions({ readOnly, renderSideBySide: !inline && before !== null });
+    // After the diff's options, which clear the labels of its two sides.
+    mounted.diff?.getOriginalEditor().updateOptions({ ariaLabel: `${path}, before` });
+    mounted.code.updateOptions({ readOnly, ariaLabel: path });
+  }, [mounted, readOnly, inline, before, path]);
+
+  useEffect(() => (mounted?.code.getModel() ? attach?.(mounted.code) : undefined), [mounted, attach]);
+
+  return <div ref={element} tabIndex={-1} style={{ position: 'absolute', inset: 0, outline: 'none' }} />;
+}

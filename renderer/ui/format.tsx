@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react';
+import { DAY_MS } from '../../shared/time.ts';
+
+const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
+
+export function shortDate(at: string | number): string {
+  const date = new Date(at);
+  const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
+  return date.toLocaleDateString(undefined, { day: 'numeric', month: 'short', year });
+}
+
+export function dateTime(at: string): string {
+  return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+function ago(at: string): string {
+  const ms = Date.parse(at) - Date.now();
+  if (Math.abs(ms) < 60_000) return 'just now';
+  if (Math.abs(ms) < 3_600_000) return relative.format(Math.trunc(ms / 60_000), 'minute');
+  if (Math.abs(ms) < DAY_MS) return relative.format(Math.trunc(ms / 3_600_000), 'hour');
+  return Math.abs(ms) < 7 * DAY_MS ? relative.format(Math.round(ms / DAY_MS), 'day') : shortDate(at);
+}
+
+/** "3 hours ago" or "14 Nov", with the exact time on hover. */
+export function When({ at }: { at: string | null }): ReactNode {
+  return at === null ? (
+    <span className="muted">never</span>
+  ) : (
+    <time dateTime={at} title={dateTime(at)}>
+      {ago(at)}
+    </time>
+  );
+}
+
+export function percent(share: number | null): string {
+  return share === null ? '–' : `${Math.round(share * 100)}%`;
+}
+
+/** 1,234 up to ten thousand, then 12K. */
+export function count(value: number | null): string {
+  if (value === null) return '–';
+  return value.toLocaleString('en', {
+    notation: Math.abs(value) < 10_000 ? 'standard' : 'compact',
+    maximumFractionDigits: 1,
+  });
+}
+
+export function duration(ms: number | null): string {
+  if (ms === null) return '–';
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  if (ms < 60_000) return `${(ms / 1000).toFixed(1)} s`;
+  return ms < 3_600_000 ? `${Math.round(ms / 60_000)} min` : `${(ms / 3_600_000).toFixed(1)} h`;
+}
