@@ -6,12 +6,16 @@ export const Slot = z.discriminatedUnion('type', [
     type: z.literal('number'),
     min: z.number().optional(),
     max: z.number().optional(),
-    decimals: z.int().min(0).optional(),
+    decimals: z.int().min(0).optional().describe('The most digits after the decimal mark.'),
+    decimal_comma: z.boolean().optional().describe('Requests write 1.200,50; the steps get 1200.50.'),
   }),
-  z.strictObject({ type: z.literal('date') }),
+  z.strictObject({
+    type: z.literal('date'),
+    format: z.string().optional().describe('How the steps get the date; %Y-%m-%d by default.'),
+  }),
   z.strictObject({
     type: z.literal('path'),
-    under: z.string().optional(),
+    under: z.string().optional().describe('The folder that holds it; "." allows any relative path.'),
     extensions: z.array(z.string()).optional(),
   }),
   z.strictObject({ type: z.literal('email') }),
@@ -19,10 +23,18 @@ export const Slot = z.discriminatedUnion('type', [
   z.strictObject({ type: z.literal('choice'), of: z.array(z.string()).min(1) }),
   z.strictObject({
     type: z.literal('text'),
+    form: z.enum(['name', 'any']).optional().describe('A name is capitalised, as "Birch & Bloom" is.'),
     max_words: z.int().positive().optional(),
     max_length: z.int().positive().optional(),
+    pattern: z.string().optional().describe('A regular expression that the whole value must fit.'),
+    case: z.enum(['lower', 'upper']).optional().describe('The letter case in which the steps get it.'),
+    seen: z
+      .array(z.string())
+      .optional()
+      .describe('Values known to be whole. Others are welcome, but not one of these plus extra words.'),
   }),
 ]);
 export type Slot = z.infer<typeof Slot>;
+export type SlotOf<Type extends Slot['type']> = Extract<Slot, { type: Type }>;
 
 export type SlotValues = Record<string, string>;

@@ -1,0 +1,165 @@
+import type { Reason } from '../../../shared/reason.ts';
+import type { Slot, SlotValues } from '../../../shared/reflex/slots.ts';
+import type { Reading } from './reading.ts';
+import { isSilent, type Request } from './request.ts';
+import type { Hole, Template } from './template.ts';
+import { areApart } from './tokens.ts';
+import { readSlot } from './values.ts';
+
+/** The most tokens in one value, and the most cuts tried for one template: together they bound a match. */
+const VALUE_TOKENS = 96;
+const CUTS = 2000;
+
+/** Tokens `from` up to, but without, `to`. */
+interface Cut {
+  from: number;
+  to: number;
+}
+
+/** Where the literal ends if it starts at token `from`, or -1. */
+function afterLiteral({ key, offsets }: Request, literal: string, from: number): number {
+  const start = offsets[from] ?? 0;
+  if (!key.startsWith(literal, start)) return -1;
+  let to = from;
+  while ((offsets[to] ?? Infinity) < start + literal.length) to++;
+  return offsets[to] === start + literal.length ? to : -1;
+}
+
+const QUOTES: Record<string, string> = {
+  '"': '"',
+  "'": "'",
+  '`': "`'",
+  '“': '”',
+  '„': '“”',
+  '‘': '’',
+  '«': '»',
+  '「': '」',
+  '『': '』',
+};
+
+/** The text of a cut, with the marks at its edges that are its own ("Acme Inc.", "Jones'"). */
+function textOf({ text, tokens }: Request, { from, to }: Cut): { value: string; quoted: boolean } {
+  const [start, end] = [tokens[from]?.start ?? 0, tokens[to - 1]?.end ?? 0];
+  const [before, after] = [text.slice(tokens[from - 1]?.end ?? 0, start), text.slice(end, tokens[to]?.start)];
+  const value = text.slice(start, end);
+  const opening = /(["'`“„‘«「『])([^\s"'`]*)$/.exec(before);
+  const closing = opening
+    ? after.split('').findIndex((mark) => QUOTES[opening[1] ?? '']?.includes(mark))
+    : -1;
+  if (opening && closing >= 0 && !/["“”«»「」`]|'\s|\s'/.test(value))
+    return { value: `${opening[2]}${value}${after.slice(0, closing)}`.trim(), quoted: true };
+  const abbreviated =
+    /\b(?:co|inc|corp|bros|jr|sr|\p{L}\.\p{L})$/iu.test(value) ||
+    (to < tokens.length && /\bltd$/i.test(value));
+  const unclosed = value.includes('(') && !value.includes(')');
+  const own = abbreviated ? /^\./ : unclosed ? /^\)/ : /s$/i.test(value) ? /^['’]/ : /^(?!)/;
+  // Dashes that touch a value's start stay on it, so that it is refused and not quietly changed.
+  const dashes = /(?<!\S)[-‐‑–]+$/.exec(before)?.[0] ?? '';
+  return { value: dashes + value + (own.exec(after)?.[0] ?? ''), quoted: false };
+}
+
+function trimmed(request: Request, hole: Hole, cut: Cut): Cut {
+  let { from, to } = cut;
+  const isArticle = (index: number) => request.tokens[index]?.key === 'the';
+  while (from < to && isSilent(request, from) && (hole.article || !isArticle(from))) from++;
+  while (from < to && isSilent(request, to - 1)) to--;
+  return { from, to };
+}
+
+function cutsCleanly(request: Request, hole: Hole, slot: Slot, { from, to }: Cut): boolean {
+  const { text, tokens } = request;
+  const clean = (index: number, glued: boolean) => {
+    const [left, right] = [tokens[index - 1], tokens[index]];
+    if (glued || areApart(text, left, right)) return true;
+    const touching = left?.end === right?.start;
+    return slot.type === 'number' ? touching : text.slice(left?.end, right?.start) === ':';
+  };
+  return from < to && clean(from, hole.glued[0]) && clean(to, hole.glued[1]);
+}
+
+function everyCut(request: Request, template: Template, slots: Record<string, Slot>): Cut[][] | null {
+  const found: Cut[][] = [];
+  let budget = CUTS;
+  const extend = (cuts: Cut[], from: number): void => {
+    const hole = template.holes[cuts.length];
+    if (!hole) {
+      if (request.offsets[from] === request.key.length) found.push(cuts);
+      return;
+    }
+    const slot = slots[hole.slot];
+    const last = Math.min(request.tokens.length, from + (slot?.type === 'number' ? 3 : VALUE_TOKENS));
+    for (let to = from + 1; slot && to <= last && budget-- > 0; to++) {
+      if (isSilent(request, to - 1)) continue;
+      const next = afterLiteral(request, template.literals[cuts.length + 1] ?? '', to);
+      const cut = next < 0 ? null : trimmed(request, hole, { from, to });
+      if (cut && cutsCleanly(request, hole, slot, cut)) extend([...cuts, cut], next);
+    }
+  };
+  const start = afterLiteral(request, template.literals[0] ?? '', 0);
+  if (start >= 0) extend([], start);
+  return budget > 0 ? found : null;
+}
+
+/** "Hello Fresh owes…" and "Studio 54 20": the words beside this value may well be part of it. */
+function unclearEdge(request: Request, cuts: Cut[], index: number): boolean {
+  const { tokens, doubtful, text } = request;
+  const { from, to } = cuts[index] as Cut;
+  const numbersMeet = (at: number) =>
+    tokens[at - 1]?.kind === 'number' &&
+    tokens[at]?.kind === 'number' &&
+    text.slice(tokens[at - 1]?.end, tokens[at]?.start).trim() === '' &&
+    areApart(text, tokens[at - 2], tokens[at - 1]) &&
+    areApart(text, tokens[at], tokens[at + 1]);
+  return (
+    (from === 0 && doubtful[0]) ||
+    (to === tokens.length && doubtful[1]) ||
+    numbersMeet(from) ||
+    numbersMeet(to)
+  );
+}
+
+function readCut(request: Request, slot: Slot, cuts: Cut[], index: number, now: Date): Reading {
+  const { value, quoted } = textOf(request, cuts[index] as Cut);
+  if (slot.type === 'text' && !quoted && !slot.seen?.includes(value) && unclearEdge(request, cuts, index))
+    return {
+      reason: { code: 'ambiguous_split', detail: `It is not clear where "${value}" begins and ends.` },
+    };
+  return readSlot(slot, value, { now, cased: request.cased, quoted });
+}
+
+export interface Fitting {
+  /** The slots' values for each way of cutting the request that keeps within their limits. */
+  fits: SlotValues[];
+  /** Where the template's own words are all in place: why the values would not do. */
+  refusal: Reason | null;
+}
+
+export function fitTemplate(
+  request: Request,
+  template: Template,
+  slots: Record<string, Slot>,
+  now: Date,
+): Fitting {
+  const ways = everyCut(request, template, slots);
+  if (!ways)
+    return {
+      fits: [],
+      refusal: { code: 'ambiguous_split', detail: 'The request can be cut in too many ways.' },
+    };
+  const fits: SlotValues[] = [];
+  let nearest: Reason[] = [];
+  for (const cuts of ways) {
+    const values = new Map<string, string>();
+    const refusals = template.holes.flatMap(({ slot: name }, i): Reason[] => {
+      const reading = readCut(request, slots[name] as Slot, cuts, i, now);
+      if ('reason' in reading) return [{ ...reading.reason, detail: `${name}: ${reading.reason.detail}` }];
+      if ((values.get(name) ?? reading.value) !== reading.value)
+        return [{ code: 'ambiguous_split', detail: `${name}: the request gives two different values.` }];
+      values.set(name, reading.value);
+      return [];
+    });
+    if (refusals.length === 0) fits.push(Object.fromEntries(values));
+    else if (nearest.length === 0 || refusals.length < nearest.length) nearest = refusals;
+  }
+  return { fits, refusal: nearest[0] ?? null };
+}

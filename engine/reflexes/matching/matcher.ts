@@ -1,0 +1,152 @@
+import type { Reason } from '../../../shared/reason.ts';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import type { SlotValues } from '../../../shared/reflex/slots.ts';
+import { fitTemplate } from './fitting.ts';
+import { turnReason, turnsIn } from './lexicon.ts';
+import { indexByLiteral } from './literal-index.ts';
+import { type Request, readRequest } from './request.ts';
+import { parseTemplate, type Template } from './template.ts';
+import { wordsOf } from './tokens.ts';
+
+/** A person's request that is longer than this goes to the model unread. A cron prompt may be any length. */
+export const MAX_REQUEST_LENGTH = 4000;
+const RUNNERS_UP = 3;
+
+interface Matchable {
+  file: Pick<ReflexFile, 'name' | 'when' | 'slots'>;
+}
+
+export interface Fit<R> {
+  reflex: R;
+  template: string;
+  slots: SlotValues;
+}
+
+export interface RunnerUp<R> {
+  reflex: R;
+  template: string;
+  reason: Reason;
+}
+
+export interface Match<R> {
+  /** The one eligible reflex that accounts for the whole request, in one way. */
+  fit: Fit<R> | null;
+  /** Why there is none. */
+  reasons: Reason[];
+  /** Reflexes that fitted but are not eligible. */
+  excluded: Fit<R>[];
+  runners_up: RunnerUp<R>[];
+}
+
+export interface MatchOptions<R> {
+  now: Date;
+  /** Scope and state are the caller's to judge. A reflex that is not eligible makes no other ambiguous. */
+  eligible?: (reflex: R) => boolean;
+}
+
+export interface Matcher<R> {
+  match(text: string, options: MatchOptions<R>): Match<R>;
+}
+
+interface Entry<R> {
+  reflex: R;
+  template: Template;
+}
+
+const verbatim = (prompt: string) => prompt.trim().replace(/\s+/g, ' ');
+const valuesKey = (slots: SlotValues) =>
+  JSON.stringify(Object.entries(slots).sort(([a], [b]) => (a < b ? -1 : 1)));
+
+/** Names the word that kept a template from a request which otherwise resembles it. */
+function unaccounted(request: Request, template: Template): Reason {
+  const own = new Set(wordsOf(template.source));
+  const body = request.text.slice(request.tokens[0]?.start, request.tokens.at(-1)?.end);
+  const turns = turnsIn(body).filter(({ word }) => !own.has(word));
+  const order = ['negation', 'condition', 'question', 'second_task', 'follow_up'];
+  const first = order.flatMap((turn) => turns.find((found) => found.turn === turn) ?? [])[0];
+  return first
+    ? turnReason(first.turn, first.word)
+    : { code: 'unaccounted_words', detail: `The request is not wholly of the form "${template.source}".` };
+}
+
+function nearest<R extends Matchable>(
+  request: Request,
+  missed: (Entry<R> & { refusal: Reason | null })[],
+): RunnerUp<R>[] {
+  const closeness = ({ template, refusal }: (typeof missed)[number]) => {
+    const present = template.literals.filter((literal) => request.key.includes(literal)).join('').length;
+    return present * 2 < template.literals.join('').length ? 0 : present + (refusal ? 1000 : 0);
+  };
+  const ranked = missed.map((miss) => ({ miss, score: closeness(miss) })).sort((a, b) => b.score - a.score);
+  const runnersUp: RunnerUp<R>[] = [];
+  for (const { miss, score } of ranked) {
+    if (score === 0 || runnersUp.length === RUNNERS_UP) break;
+    if (runnersUp.some(({ reflex }) => reflex === miss.reflex)) continue;
+    const reason = miss.refusal ?? unaccounted(request, miss.template);
+    runnersUp.push({ reflex: miss.reflex, template: miss.template.source, reason });
+  }
+  return runnersUp;
+}
+
+function ambiguity<R extends Matchable>(fits: Fit<R>[]): Reason | null {
+  const reflexes = [...new Set(fits.map((fit) => fit.reflex))];
+  if (reflexes.length > 1) {
+    const names = reflexes.map(({ file }) => file.name).join(' and ');
+    return { code: 'ambiguous_reflex', detail: `The request fits ${names} alike.` };
+  }
+  const readings = [...new Set(fits.map((fit) => valuesKey(fit.slots)))];
+  if (readings.length < 2) return null;
+  return {
+    code: 'ambiguous_split',
+    detail: `The request can be read in ${readings.length} ways, with different values.`,
+  };
+}
+
+function decide<R extends Matchable>(all: Fit<R>[], near: RunnerUp<R>[], options: MatchOptions<R>): Match<R> {
+  const fits = all.filter((fit) => options.eligible?.(fit.reflex) ?? true);
+  const oneEach = (list: Fit<R>[]) => [...new Map(list.map((fit) => [fit.reflex, fit])).values()];
+  const excluded = oneEach(all.filter((fit) => !fits.includes(fit)));
+  const doubt = ambiguity(fits);
+  if (doubt) {
+    const rivals = oneEach(fits).map(({ reflex, template }) => ({ reflex, template, reason: doubt }));
+    return { fit: null, reasons: [doubt], excluded, runners_up: rivals };
+  }
+  const runners_up = near.filter(({ reflex }) => !all.some((fit) => fit.reflex === reflex));
+  if (fits[0]) return { fit: fits[0], reasons: [], excluded, runners_up };
+  const none = { code: 'no_match', detail: 'No reflex that may serve this request knows its phrasing.' };
+  return { fit: null, reasons: [runners_up[0]?.reason ?? none], excluded, runners_up };
+}
+
+export function buildMatcher<R extends Matchable>(reflexes: R[]): Matcher<R> {
+  // Any change to a cron job's prompt is a new instruction, so nothing in it is read loosely.
+  const prompts = new Map<string, Fit<R>[]>();
+  const entries: Entry<R>[] = [];
+  for (const reflex of reflexes) {
+    for (const source of reflex.file.when.requests) {
+      if (reflex.file.when.scope.cron_job === undefined)
+        entries.push({ reflex, template: parseTemplate(source) });
+      else
+        prompts.set(verbatim(source), [
+          ...(prompts.get(verbatim(source)) ?? []),
+          { reflex, template: source, slots: {} },
+        ]);
+    }
+  }
+  const lookUp = indexByLiteral(entries, (entry) => entry.template.literals);
+
+  return {
+    match(text, options) {
+      const fits = [...(prompts.get(verbatim(text)) ?? [])];
+      if (text.length > MAX_REQUEST_LENGTH) return decide(fits, [], options);
+      const request = readRequest(text);
+      const missed = [];
+      for (const entry of lookUp(request)) {
+        const { reflex, template } = entry;
+        const { fits: ways, refusal } = fitTemplate(request, template, reflex.file.slots, options.now);
+        fits.push(...ways.map((slots) => ({ reflex, template: template.source, slots })));
+        if (ways.length === 0) missed.push({ reflex, template, refusal });
+      }
+      return decide(fits, nearest(request, missed), options);
+    },
+  };
+}

@@ -1,0 +1,17 @@
+import type { Reason } from '../../../shared/reason.ts';
+
+/** What a slot makes of some text: the value that the steps get, or why it is none. */
+export type Reading = { value: string } | { reason: Reason };
+
+/** What is known of the text around a value. */
+export interface Setting {
+  now: Date;
+  /** False when the request is all in one letter case. */
+  cased?: boolean;
+  quoted?: boolean;
+}
+
+export function outside(value: string, why: string): Reason {
+  const shown = value.length > 60 ? `${value.slice(0, 60)}…` : value;
+  return { code: 'outside_limits', detail: `"${shown}" ${why}.` };
+}

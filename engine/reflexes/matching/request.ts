@@ -1,0 +1,32 @@
+import { isFiller, type Trimmed, withoutCourtesy } from './courtesy.ts';
+import { areApart, type Token, tokenize } from './tokens.ts';
+
+/** A request, read once for all the templates that it is held against. */
+export interface Request extends Trimmed {
+  text: string;
+  /** The tokens' keys, joined: spacing, punctuation, "the" and "please" leave no mark on it. */
+  key: string;
+  /** Where each token starts in `key`; one more entry gives its end. */
+  offsets: number[];
+  /** False when it is all in one letter case, so that capitals say nothing about names. */
+  cased: boolean;
+}
+
+export function readRequest(text: string): Request {
+  const { tokens, doubtful } = withoutCourtesy(text, tokenize(text));
+  const standsAlone = (token: Token, i: number) =>
+    areApart(text, tokens[i - 1], token) && areApart(text, token, tokens[i + 1]);
+  const offsets = [0];
+  let key = '';
+  tokens.forEach((token, i) => {
+    const silent = (token.key === 'the' || isFiller(token)) && standsAlone(token, i);
+    if (!silent) key += token.key;
+    offsets.push(key.length);
+  });
+  return { text, tokens, doubtful, key, offsets, cased: /\p{Lu}/u.test(text) && /\p{Ll}/u.test(text) };
+}
+
+/** Whether the token at `index` is a "the" or a "please", which a template may have or lack. */
+export function isSilent(request: Request, index: number): boolean {
+  return index >= 0 && index < request.tokens.length && request.offsets[index] === request.offsets[index + 1];
+}

@@ -1,0 +1,52 @@
+import { readRequest } from './request.ts';
+import { areApart, SLOT_MARK } from './tokens.ts';
+
+export interface Hole {
+  slot: string;
+  /** The template writes it against its neighbour, as in `{{hours}}h` and `week-{{n}}`. */
+  glued: [boolean, boolean];
+  /** The template has "the" before it, so a "the" there is not part of the value. */
+  article: boolean;
+}
+
+/** One phrasing: `literals[0] holes[0] literals[1] …`, each literal as a request's key. */
+export interface Template {
+  source: string;
+  literals: string[];
+  holes: Hole[];
+}
+
+const PLACEHOLDER = /\{\{\s*([^{}\s]+)\s*\}\}/g;
+
+export function parseTemplate(source: string): Template {
+  const names = [...source.matchAll(PLACEHOLDER)].map((found) => found[1] ?? '');
+  const text = source.replaceAll(SLOT_MARK, ' ').replace(PLACEHOLDER, SLOT_MARK);
+  const { tokens, key } = readRequest(text);
+  const [literals, holes] = [key.split(SLOT_MARK), [] as Hole[]];
+  tokens.forEach((token, i) => {
+    if (token.key !== SLOT_MARK) return;
+    holes.push({
+      slot: names[holes.length] ?? '',
+      glued: [!areApart(text, tokens[i - 1], token), !areApart(text, token, tokens[i + 1])],
+      article: tokens[i - 1]?.key === 'the',
+    });
+  });
+  return { source, literals, holes };
+}
+
+/** Equal for two phrasings that differ only in case, spacing, punctuation or politeness. */
+export function phrasingKey(source: string): string {
+  const { literals, holes } = parseTemplate(source);
+  return literals.map((literal, i) => (holes[i] ? `${literal}{${holes[i].slot}}` : literal)).join('');
+}
+
+/** Why a phrasing can never match, as sentences for the editor. */
+export function templateProblems(source: string, slots: string[]): string[] {
+  const { literals, holes } = parseTemplate(source);
+  const used = holes.map((hole) => hole.slot);
+  return [
+    ...(literals.join('') === '' ? ['A request needs some words of its own beside its slots.'] : []),
+    ...used.filter((name) => !slots.includes(name)).map((name) => `There is no slot named "${name}".`),
+    ...slots.filter((name) => !used.includes(name)).map((name) => `This request lacks {{${name}}}.`),
+  ];
+}

@@ -1,0 +1,140 @@
+import { RE2JS } from 're2js';
+import type { Reason } from '../../../shared/reason.ts';
+import type { SlotOf } from '../../../shared/reflex/slots.ts';
+import { certainTurn, likelyTurn, NAME_PARTICLES, turnReason, unspacedTurns, VERBS } from './lexicon.ts';
+import { fold, UNSPACED_LETTER, wordsOf } from './tokens.ts';
+import { outside, type Reading, type Setting } from './reading.ts';
+
+type TextSlot = SlotOf<'text'>;
+
+export const DEFAULT_MAX_WORDS = 4;
+export const DEFAULT_MAX_LENGTH = 80;
+/** Where capitals cannot mark a name's end, it may be this long, or as long as one already seen. */
+const UNMARKED_WORDS = 2;
+const UNSPACED_LETTERS = 12;
+
+interface Seen {
+  values: Map<string, string>;
+  words: Set<string>;
+  /** Every character that a seen value has. */
+  characters: Set<string>;
+  mostWords: number;
+  longest: number;
+  pattern: RE2JS | null | undefined;
+}
+
+const partsOf = (value: string) => value.split(' ').filter((part) => part !== '&');
+const remembered = new WeakMap<TextSlot, Seen>();
+
+function compiled(pattern: string | undefined): RE2JS | null | undefined {
+  try {
+    return pattern === undefined ? undefined : RE2JS.compile(pattern);
+  } catch {
+    return null;
+  }
+}
+
+function seenOf(slot: TextSlot): Seen {
+  const values = slot.seen ?? [];
+  const seen = remembered.get(slot) ?? {
+    values: new Map(values.map((value) => [fold(value), value])),
+    words: new Set(values.flatMap(wordsOf)),
+    characters: new Set(values.join('')),
+    mostWords: Math.max(0, ...values.map((value) => partsOf(value).length)),
+    longest: Math.max(0, ...values.map((value) => value.length)),
+    pattern: compiled(slot.pattern),
+  };
+  remembered.set(slot, seen);
+  return seen;
+}
+
+function breaksLimits(slot: TextSlot, value: string, seen: Seen): Reason | undefined {
+  const [maxWords, maxLength] = [slot.max_words ?? DEFAULT_MAX_WORDS, slot.max_length ?? DEFAULT_MAX_LENGTH];
+  if (value.length > maxLength) return outside(value, `is longer than ${maxLength} characters`);
+  if (partsOf(value).length > maxWords) return outside(value, `has more than ${maxWords} word(s)`);
+  if (seen.pattern === null) return outside(value, 'cannot be checked: the pattern is not valid');
+  if (seen.pattern && !seen.pattern.matches(value)) return outside(value, `does not fit ${slot.pattern}`);
+  return undefined;
+}
+
+function oddCharacter(slot: TextSlot, value: string, seen: Seen): Reason | undefined {
+  const plain = value.replace(/, (?=(?:inc|ltd|llc|jr|sr)\.?$)/i, ' ');
+  const odd = [...plain.matchAll(/[^\p{L}\p{M}\p{N} '’&._・·-]|(?<= )-|(?<=\p{L}{5})\.(?= )|&&/gu)].find(
+    ([mark]) => slot.pattern === undefined && !(mark !== '.' && seen.characters.has(mark)),
+  );
+  return odd && outside(value, `holds "${odd[0]}", which earlier values did not`);
+}
+
+function extendsSeenValue(value: string, seen: Seen): Reason | undefined {
+  const folded = ` ${fold(value)} `;
+  for (const [known, spelled] of seen.values) {
+    if (folded.includes(UNSPACED_LETTER.test(known) && known.length > 1 ? known : ` ${known} `))
+      return { code: 'extra_words', detail: `"${value}" is "${spelled}" and something more.` };
+  }
+  return undefined;
+}
+
+/** `marked`: the capitals of a name show which words belong to it. */
+function turningWord(value: string, seen: Seen, marked: boolean): Reason | undefined {
+  const words = partsOf(value).flatMap((part) => (/[\d./@_:]/.test(part) ? [fold(part)] : wordsOf(part)));
+  const several = words.length > 1;
+  for (const [i, word] of words.entries()) {
+    const certain = certainTurn(word) ?? certainTurn(word.replace(/'s$|\.$/, ''));
+    if (certain) return turnReason(certain, word);
+    if (several && seen.words.has(word)) continue;
+    const likely = likelyTurn(word);
+    const inName = marked && several && (i < words.length - 1 || likely !== 'extra_words');
+    if (likely && !inName) return turnReason(likely, word);
+    if (several && VERBS.has(word) && (!marked || i === 0)) return turnReason('second_task', word);
+  }
+  const [unspaced] = unspacedTurns(value);
+  return unspaced && turnReason(unspaced.turn, unspaced.word);
+}
+
+/** "Birch & Bloom", "Ana de la Cruz", "d'Arcy", "eBay", "Studio 54", and any script that has no capitals. */
+export function looksLikeName(value: string): boolean {
+  const parts = partsOf(value);
+  const capitalised = (part: string) => /\p{Lu}/u.test(part) || !/\p{Ll}/u.test(part);
+  const joins = (part: string, i: number) =>
+    NAME_PARTICLES.has(part) &&
+    (i < parts.length - 1 ? i > 0 || /^(de|van|von)$/.test(part) : /^(plc|ltd|llc|inc)$/.test(part));
+  return /\p{L}/u.test(value) && parts.every((part, i) => capitalised(part) || joins(part, i));
+}
+
+function isNoName(value: string, seen: Seen, { cased = true }: Setting): Reason | undefined {
+  if (!/\p{L}/u.test(value) || (cased && !looksLikeName(value)))
+    return { code: 'extra_words', detail: `"${value}" is not written as a name, as earlier values were.` };
+  const marked = cased && /\p{Lu}/u.test(value);
+  const unspaced = [...value].filter((letter) => UNSPACED_LETTER.test(letter)).length;
+  const tooLong = partsOf(value).length > Math.max(UNMARKED_WORDS, seen.mostWords) + (cased ? 1 : 0);
+  if ((!marked && tooLong) || unspaced > Math.max(UNSPACED_LETTERS, seen.longest))
+    return { code: 'extra_words', detail: `Nothing shows where the name ends in "${value}".` };
+  return undefined;
+}
+
+function doubtAbout(slot: TextSlot, value: string, seen: Seen, setting: Setting): Reason | undefined {
+  const isName = slot.form === 'name';
+  // Quotes settle where free text begins and ends, so that any words may stand inside them.
+  if (setting.quoted && !isName && value.includes(' ')) return undefined;
+  const marked = isName && (setting.cased ?? true) && /\p{Lu}/u.test(value);
+  return (
+    turningWord(value, seen, marked) ??
+    oddCharacter(slot, value, seen) ??
+    extendsSeenValue(value, seen) ??
+    (isName ? isNoName(value, seen, setting) : undefined)
+  );
+}
+
+export function readText(slot: TextSlot, text: string, setting: Setting): Reading {
+  const seen = seenOf(slot);
+  const typed = text.replace(/ {2,}/g, ' ');
+  const known = seen.values.get(fold(typed));
+  const reason =
+    breaksLimits(slot, typed, seen) ??
+    (known === undefined ? doubtAbout(slot, typed, seen, setting) : undefined);
+  if (reason) return { reason };
+  if (slot.case) return { value: slot.case === 'lower' ? typed.toLowerCase() : typed.toUpperCase() };
+  return {
+    value: slot.form === 'name' && known !== undefined && !slot.seen?.includes(typed) ? known : typed,
+  };
+}
