@@ -1,13 +1,10 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
 
 export const SUBSYSTEMS = ['skills', 'memory'] as const;
 export type Subsystem = (typeof SUBSYSTEMS)[number];
-
-/** Twenty operations of the largest file that Hermes writes. */
-const MAX_RECORD_BYTES = 24 * 1_048_576;
 
 export interface PendingFile {
   subsystem: Subsystem;
@@ -52,12 +49,6 @@ export function listPending(homePath: string): { files: PendingFile[]; problems:
     }
   });
   return { files, problems };
-}
-
-export function readPending(homePath: string, file: PendingFile): Buffer {
-  const path = join(homePath, file.path);
-  if (statSync(path).size > MAX_RECORD_BYTES) throw new Error('The record is larger than 24 MiB.');
-  return readFileSync(path);
 }
 
 export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {

@@ -1,9 +1,9 @@
 import { parseDocument } from 'yaml';
+import { SKILL_FILE, SUPPORT_FOLDERS } from './skills.ts';
 
 const MAX_CHARACTERS = 100_000;
 const MAX_DESCRIPTION = 1024;
 const MAX_FILE_BYTES = 1_048_576;
-const SUPPORT_FOLDERS = ['references', 'templates', 'scripts', 'assets'];
 
 /** Hermes counts code points, as Python does. */
 export function characters(text: string): number {
@@ -17,7 +17,7 @@ export function isSkillName(name: string): boolean {
 /** `skill_manage` writes SKILL.md and the files under four folders, and nothing else. */
 export function isWritablePath(path: string): boolean {
   const [folder = '', ...rest] = path.split('/');
-  return path === 'SKILL.md' || (SUPPORT_FOLDERS.includes(folder) && rest.length > 0);
+  return path === SKILL_FILE || (SUPPORT_FOLDERS.has(folder) && rest.length > 0);
 }
 
 function frontmatterFault(text: string): string | null {
@@ -40,5 +40,5 @@ export function skillFileFault(path: string, text: string): string | null {
   if (Buffer.byteLength(text) > MAX_FILE_BYTES) return "It is larger than Hermes's limit of 1 MiB.";
   const length = characters(text);
   if (length > MAX_CHARACTERS) return `It has ${length} characters; Hermes allows ${MAX_CHARACTERS}.`;
-  return path === 'SKILL.md' ? frontmatterFault(text) : null;
+  return path === SKILL_FILE ? frontmatterFault(text) : null;
 }

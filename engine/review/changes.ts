@@ -1,0 +1,102 @@
+import { posix } from 'node:path';
+import { Refusal } from '../../shared/reason.ts';
+import type { FileDiff, Subject } from '../../shared/version.ts';
+import { isSkillName } from '../hermes/skill-limits.ts';
+import type { Desk } from '../store/desk.ts';
+import { diffSnapshots } from '../versions/diff.ts';
+import { readManifest } from '../versions/snapshots.ts';
+import { getSubject, subjectAt } from '../versions/subjects.ts';
+import { checkSkillTree, type Target } from '../versions/target.ts';
+import { snapshotOnDisk } from '../versions/write.ts';
+import type { Change, Item } from './items.ts';
+import { type Files, overlay } from './overlay.ts';
+
+/** A subject as it is now, with nothing changed yet. */
+export function unchanged({ id, kind, name, path, snapshot }: Subject): Change {
+  return { kind, name, subject_id: id, path, base: snapshot, next: snapshot };
+}
+
+/** One file, which need not exist yet. */
+export function fileAt(desk: Desk, kind: Change['kind'], path: string): Change {
+  const subject = kind === 'file' ? undefined : subjectAt(desk, path);
+  if (subject) return unchanged(subject);
+  const base = kind === 'file' ? snapshotOnDisk(desk, { kind, path }) : null;
+  return { kind, name: posix.basename(path), subject_id: null, path, base, next: base };
+}
+
+export function newSkill(name: string, category?: string | null): Change {
+  const folders = [category?.trim() ?? '', name].filter((folder, at) => at > 0 || folder);
+  const bad = folders.find((folder) => !isSkillName(folder));
+  if (bad !== undefined) {
+    throw new Refusal(
+      'bad_name',
+      `${JSON.stringify(bad)} cannot name a skill or a category: use up to 64 lowercase letters, digits, dots, hyphens and underscores.`,
+    );
+  }
+  return {
+    kind: 'skill',
+    name,
+    subject_id: null,
+    path: `skills/${folders.join('/')}`,
+    base: null,
+    next: null,
+  };
+}
+
+export function withFiles(desk: Desk, change: Change, files: Files): Change {
+  const next = overlay(desk, change.next, files, change.kind === 'file' ? 0o755 : 0o644);
+  if (change.kind === 'skill') checkSkillTree(readManifest(desk, next));
+  return { ...change, next };
+}
+
+/** For the changes that are one file. */
+export function withText(desk: Desk, change: Change, text: string | null): Change {
+  return withFiles(desk, change, { [posix.basename(change.path)]: text });
+}
+
+export function targetOf({ subject_id, kind, path }: Change): Target {
+  return subject_id ? { subject: subject_id } : { kind, path };
+}
+
+/** The subject that a change is about as the last scan saw it, wherever it has moved; or what has taken a new one's place. */
+export function subjectOf(desk: Desk, change: Change): Subject | undefined {
+  if (change.kind === 'file') return undefined;
+  return change.subject_id ? getSubject(desk, change.subject_id) : subjectAt(desk, change.path);
+}
+
+export function currentSnapshot(desk: Desk, change: Change): string | null {
+  if (change.kind === 'file') return snapshotOnDisk(desk, targetOf(change));
+  return subjectOf(desk, change)?.snapshot ?? null;
+}
+
+/** What stands before a change's own paths in a proposal's list of files. */
+export function prefixOf({ changes }: Pick<Item, 'changes'>, change: Change): string {
+  const folder = posix.dirname(change.path);
+  if (change.kind === 'file') return folder === '.' ? '' : `${folder}/`;
+  if (change.kind === 'memory') return '';
+  const skillPath = (of: Change): string =>
+    of.kind === 'skill' ? of.path : of.path.replace(/\/(reflexes|evals)\/.*$/, '');
+  const inner = change.kind === 'skill' ? '' : `${folder.slice(skillPath(change).length + 1)}/`;
+  const alone = changes.every((other) => skillPath(other) === skillPath(change));
+  return alone ? inner : `${skillPath(change).replace(/^skills\//, '')}/${inner}`;
+}
+
+export function filesOf(desk: Desk, item: Pick<Item, 'changes'>, only = item.changes): FileDiff[] {
+  return only.flatMap((change) => {
+    const prefix = prefixOf(item, change);
+    return diffSnapshots(desk, change.base, change.next).map((file) => ({
+      ...file,
+      path: prefix + file.path,
+    }));
+  });
+}
+
+export function isEmpty({ changes }: Pick<Item, 'changes'>): boolean {
+  return changes.every(({ base, next, moved_from }) => base === next && moved_from === undefined);
+}
+
+export function namesOf(changes: Change[]): string {
+  const skills = changes.filter(({ kind }) => kind === 'skill');
+  const names = (skills.length > 0 ? skills : changes).map(({ name }) => name);
+  return names.length > 2 ? `${names.length} ${skills.length > 0 ? 'skills' : 'files'}` : names.join(', ');
+}

@@ -1,0 +1,166 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { type Actor, actorLabel } from '../../shared/actor.ts';
+import { type Evidence, isWaiting, type Proposal } from '../../shared/proposal.ts';
+import { Refusal } from '../../shared/reason.ts';
+import type { Subject } from '../../shared/version.ts';
+import type { PendingFile } from '../hermes/pending.ts';
+import { audit } from '../store/audit.ts';
+import type { Desk } from '../store/desk.ts';
+import { type Move, stateAfter } from './states.ts';
+
+/** One subject or plain file, from the snapshot that it had to the one proposed; null where it does not exist. */
+export interface Change {
+  kind: Subject['kind'] | 'file';
+  name: string;
+  /** Null for a plain file, and for a subject that does not exist yet. */
+  subject_id: string | null;
+  path: string;
+  /** Where a skill was before it was moved without review. */
+  moved_from?: string;
+  base: string | null;
+  next: string | null;
+  /** What went live without review, and is on disk in place of `base`. */
+  live?: string | null;
+}
+
+/** The record in Hermes's `pending/` that a proposal came from. */
+export interface StagedRecord extends PendingFile {
+  /** Its bytes, which outlive the file. */
+  snapshot: string;
+  /** False once it has left `pending/`. */
+  on_disk: boolean;
+}
+
+/** A proposal as it is stored. */
+export interface Item extends Omit<Proposal, 'staged' | 'expires_at'> {
+  changes: Change[];
+  evidence: Evidence;
+  record: StagedRecord | null;
+  offer_key: string | null;
+  /** The operator has seen these bytes, so from now on they never change by themselves. */
+  opened: boolean;
+  /** When the inbox first listed it to her. */
+  shown_at: string | null;
+}
+
+/** What must be on disk for a change to apply. */
+export function expected({ base, live }: Change): string | null {
+  return live === undefined ? base : live;
+}
+
+const JSON_COLUMNS = ['changes', 'evidence', 'record', 'fault'] as const;
+type Row = Record<string, string | number | null>;
+
+function fromRow(row: Row): Item {
+  const parsed = JSON_COLUMNS.map((column) => [column, JSON.parse(String(row[column]))]);
+  return { ...row, ...Object.fromEntries(parsed), edited: row.edited === 1, opened: row.opened === 1 };
+}
+
+export function findItem(desk: Desk, id: string): Item | undefined {
+  const row = desk.store.sql<Row>('SELECT * FROM proposals WHERE id = ?').get(id);
+  return row && fromRow(row);
+}
+
+export function getItem(desk: Desk, id: string): Item {
+  const item = findItem(desk, id);
+  if (!item)
+    throw new Refusal('no_such_proposal', `There is no proposal ${id}. \`reflex-desk inbox\` lists them.`);
+  return item;
+}
+
+/** Pending and stale proposals, newest first. */
+export function waitingItems(desk: Desk): Item[] {
+  return desk.store
+    .sql<Row>("SELECT * FROM proposals WHERE state IN ('pending', 'stale') ORDER BY created_at DESC, rowid")
+    .all()
+    .map(fromRow);
+}
+
+/** The others, latest decision first. */
+export function decidedItems(desk: Desk, limit: number): Item[] {
+  return desk.store
+    .sql<Row>(
+      "SELECT * FROM proposals WHERE state NOT IN ('pending', 'stale') ORDER BY decided_at DESC LIMIT ?",
+    )
+    .all(limit)
+    .map(fromRow);
+}
+
+export function digest(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex');
+}
+
+/** Stores an item, under the hash of the bytes that it now holds. */
+export function saveItem(desk: Desk, unhashed: Omit<Item, 'hash'>): Item {
+  const bytes = unhashed.changes.map(({ path, base, next }) => [path, base, next]);
+  const item = { ...unhashed, hash: digest([bytes, unhashed.offer_key]) };
+  const texts = JSON_COLUMNS.map((column) => [column, JSON.stringify(item[column])]);
+  const row: Row = { ...item, ...Object.fromEntries(texts), edited: +item.edited, opened: +item.opened };
+  const columns = Object.keys(row).sort();
+  desk.store
+    .sql(
+      `INSERT INTO proposals (${columns.join()}) VALUES (${columns.map((column) => `@${column}`).join()})
+       ON CONFLICT (id) DO UPDATE SET ${columns.map((column) => `${column} = excluded.${column}`).join()}`,
+    )
+    .run(row);
+  return item;
+}
+
+/** What the audit log keeps about a proposal: which one, and which bytes. */
+export function auditDetail(item: Item): Record<string, unknown> {
+  const bytes = item.changes.map(({ path, base, next }) => ({ path, base, next }));
+  const skill = item.skill ?? (item.kind === 'skill' ? item.subject : undefined);
+  return { proposal: item.id, hash: item.hash, bytes, skill };
+}
+
+export function auditItem(desk: Desk, actor: Actor, action: string, item: Item, reason: string): void {
+  audit(desk, actor, { action, subject: item.subject, reason, detail: auditDetail(item) });
+}
+
+export type NewItem = Pick<Item, 'kind' | 'subject' | 'origin' | 'summary' | 'changes'> & Partial<Item>;
+
+export function addItem(desk: Desk, actor: Actor, fields: NewItem): Item {
+  return desk.store.transaction('desk', () => {
+    const item = saveItem(desk, {
+      form: 'change',
+      skill: null,
+      state: 'pending',
+      evidence: { episodes: [], notes: [] },
+      record: null,
+      offer_key: null,
+      fault: null,
+      edited: false,
+      opened: false,
+      created_at: desk.now().toISOString(),
+      shown_at: null,
+      decided_at: null,
+      decided_by: null,
+      reason: null,
+      waiver: null,
+      ...fields,
+      id: fields.id ?? randomBytes(4).toString('hex'),
+      summary: fields.summary.slice(0, 500),
+    });
+    auditItem(desk, actor, 'propose', item, item.summary);
+    return item;
+  });
+}
+
+/** Makes one move of the state table, with who decided and why. The caller writes the audit entry. */
+export function moveItem(desk: Desk, actor: Actor, item: Item, move: Move, reason: string | null): Item {
+  const state = stateAfter(item, move);
+  const decision = isWaiting({ state })
+    ? { decided_at: null, decided_by: null }
+    : { decided_at: desk.now().toISOString(), decided_by: actorLabel(actor) };
+  // One that comes back gets its full time again before it expires.
+  const shown_at = isWaiting(item) || !isWaiting({ state }) ? item.shown_at : null;
+  return saveItem(desk, { ...item, ...decision, state, reason, shown_at });
+}
+
+/** Takes back an item that the desk offered and that no longer holds. Nobody decided it, so it can come again. */
+export function withdrawItem(desk: Desk, actor: Actor, item: Item, reason: string): void {
+  desk.store.transaction('desk', () => {
+    desk.store.sql('DELETE FROM proposals WHERE id = ?').run(item.id);
+    auditItem(desk, actor, 'withdraw', item, reason);
+  });
+}

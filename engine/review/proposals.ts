@@ -1,0 +1,38 @@
+import { isWaiting, type Proposal } from '../../shared/proposal.ts';
+import type { Time } from '../../shared/time.ts';
+import type { FileDiff } from '../../shared/version.ts';
+import type { Desk } from '../store/desk.ts';
+import { filesOf } from './changes.ts';
+import { guardSettings } from './guard.ts';
+import { getItem, type Item } from './items.ts';
+
+const HOUR_MS = 3_600_000;
+
+/** Only what Hermes staged expires, and only once the operator could have seen it. */
+export function expiryOf(item: Item, hours: number): Time | null {
+  if (!item.record || !item.shown_at || !isWaiting(item)) return null;
+  return new Date(Date.parse(item.shown_at) + hours * HOUR_MS).toISOString();
+}
+
+export function toProposal(desk: Desk, item: Item, guard = guardSettings.read(desk)): Proposal {
+  const {
+    changes: _,
+    evidence: _evidence,
+    offer_key: _key,
+    opened: _opened,
+    shown_at: _shown,
+    record,
+    ...fields
+  } = item;
+  const expires_at = guard.expire ? expiryOf(item, guard.expire_after_hours) : null;
+  return { ...fields, staged: record !== null, expires_at };
+}
+
+export function getProposal(desk: Desk, id: string): Proposal {
+  return toProposal(desk, getItem(desk, id));
+}
+
+/** The files that a proposal changes, on both sides. */
+export function proposalFiles(desk: Desk, id: string): FileDiff[] {
+  return filesOf(desk, getItem(desk, id));
+}
