@@ -1,4 +1,4 @@
-import type { Effect, ToolCall } from '../../../shared/reflex/steps.ts';
+import type { Effect, ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
 import { parseShell, type SimpleCommand } from '../shell/parse.ts';
 import { isInterpreter, isShell, programName, programPlaces, scriptOf } from '../shell/programs.ts';
 import { kindsOfProgram, kindsOfVerbs } from './programs.ts';
@@ -75,4 +75,8 @@ export function isReadOnly(step: ToolCall): boolean {
 /** Whether the step plainly sends, pays or destroys, so that Hermes should ask first. */
 export function deservesConfirmation(step: ToolCall): boolean {
   return effectsOf(step).some(({ kind }) => kind === 'sends' || kind === 'destroys');
+}
+
+export function asksFirst(step: ReflexStep): boolean {
+  return step.confirm ?? deservesConfirmation(step);
 }

@@ -1,3 +1,4 @@
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { ToolCall } from '../../../shared/reflex/steps.ts';
 import { quotePath } from '../shell/quote.ts';
 
@@ -16,6 +17,10 @@ export function needsFolder({ tool, args }: ToolCall): boolean {
     tool === 'execute_code' ||
     (FILE_TOOLS.has(tool) && within('', args.path) !== args.path)
   );
+}
+
+export function lacksFolder({ when, steps }: ReflexFile): boolean {
+  return when.scope.cwd === undefined && steps.some(needsFolder);
 }
 
 /**

@@ -1,0 +1,97 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve } from 'node:path';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import type { FileDiff } from '../../../shared/version.ts';
+import { readConfig } from '../../hermes/config.ts';
+import { SKILL_FILE } from '../../hermes/skills.ts';
+import type { Desk } from '../../store/desk.ts';
+import { listFolder } from '../../versions/listing.ts';
+import { readBlob, saveBlob, sha256 } from '../../versions/snapshots.ts';
+import { isFolder, localPath } from '../folder.ts';
+import type { Binding } from './approvals.ts';
+import type { Reflex } from './reflexes.ts';
+import { scriptsCalled } from './scripts.ts';
+
+const MAX_KEPT_BYTES = 1024 * 1024;
+const MAX_HASHED_BYTES = 16 * 1024 * 1024;
+
+/** A script's text, or a description that changes whenever the file does. Null where there is no file. */
+function contentOf(path: string): Buffer | null {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) return null;
+    if (stats.size > MAX_HASHED_BYTES)
+      return Buffer.from(`${stats.size} bytes, modified ${stats.mtime.toISOString()}\n`);
+    const bytes = readFileSync(path);
+    return isUtf8(bytes) && bytes.length <= MAX_KEPT_BYTES
+      ? bytes
+      : Buffer.from(`${bytes.length} bytes, SHA-256 ${sha256(bytes)}\n`);
+  } catch {
+    return null;
+  }
+}
+
+function inside(folder: string, path: string): string | null {
+  const rest = relative(folder, path);
+  return rest.startsWith('..') || isAbsolute(rest) ? null : rest.replaceAll('\\', '/');
+}
+
+/** A script may import its neighbours, so calling one in the skill binds all of `scripts/`. */
+function scriptsOf(file: ReflexFile, skillDir: string): string[] {
+  const called = scriptsCalled(file, skillDir);
+  const folder = join(skillDir, 'scripts');
+  if (!called.some((path) => inside(skillDir, path)) || !isFolder(folder)) return called;
+  return [...called, ...[...listFolder(folder).files.keys()].map((path) => join(folder, path))];
+}
+
+/**
+ * Fixed rule 1: what an approval binds besides the file. Paths in the skill are relative to it,
+ * so that moving the skill changes nothing.
+ */
+export function boundContents(desk: Desk, file: ReflexFile, skillDir: string): Map<string, Buffer> {
+  const contents = new Map<string, Buffer>();
+  for (const path of [join(skillDir, SKILL_FILE), ...scriptsOf(file, skillDir)]) {
+    const content = contentOf(path);
+    if (content) contents.set(inside(skillDir, path) ?? path, content);
+  }
+  const folder = file.when.scope.cwd && localPath(file.when.scope.cwd);
+  if (folder) contents.set('(folder)', Buffer.from(`${isFolder(folder) ? realpathSync(folder) : folder}\n`));
+  return contents.set('(terminal backend)', Buffer.from(`${readConfig(desk.home.path).terminalBackend}\n`));
+}
+
+/** Keeps the contents, so that a later change can be shown as a diff. */
+export function saveBinding(desk: Desk, contents: Map<string, Buffer>): Binding {
+  return Object.fromEntries([...contents].map(([name, content]) => [name, saveBlob(desk, content)]));
+}
+
+export function bindingHash(contents: Map<string, Buffer>): string {
+  return sha256(JSON.stringify([...contents].map(([name, content]) => `${name} ${sha256(content)}`).sort()));
+}
+
+export interface BindingCheck {
+  holds: boolean;
+  /** The reflex's own file is no longer the approved one. Only a new approval or a rollback mends that. */
+  fileChanged: boolean;
+  /** What differs from the approval. */
+  changes: FileDiff[];
+  /** Names what is there now; a re-approval quotes it. */
+  hash: string;
+}
+
+/** Compares the approval with the disk as it is this instant. It writes nothing. */
+export function checkBinding(desk: Desk, reflex: Reflex): BindingCheck {
+  const contents = boundContents(desk, reflex.file, reflex.skill_dir);
+  const own = contentOf(resolve(desk.home.path, reflex.path));
+  const now = new Map([...contents, ...(own ? [[reflex.path, own] as const] : [])]);
+  const approved = new Map([...Object.entries(reflex.binding), [reflex.path, reflex.hash]]);
+  const changes = [...new Set([...approved.keys(), ...now.keys()])].flatMap((path): FileDiff[] => {
+    const [before, after] = [approved.get(path), now.get(path)];
+    if (after && before === sha256(after)) return [];
+    return [
+      { path, before: before ? readBlob(desk, before).toString() : null, after: after?.toString() ?? null },
+    ];
+  });
+  const fileChanged = changes.some(({ path }) => path === reflex.path);
+  return { holds: changes.length === 0, fileChanged, changes, hash: bindingHash(contents) };
+}
