@@ -1,7 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { useListKeys } from './list-keys.ts';
 import './lists.css';
+import { useShortcut } from './shortcuts.ts';
 
 const ROW_HEIGHT = 36;
 
@@ -29,6 +31,8 @@ interface Props<Row> {
   selected?: string;
   /** A click anywhere in the row. For the keyboard, also put a link in a cell. */
   onRow?: (row: Row) => void;
+  /** What a row is. With it, J and K move through the rows as sorted, and Enter calls `onRow`. */
+  noun?: string;
   /** Called when the last rows come into view, to load more. */
   onEnd?: () => void;
   /** Fills a `Page fill`. Otherwise it is a bordered box that scrolls beyond 14 rows. */
@@ -78,6 +82,20 @@ function Heading<Row>({
   );
 }
 
+interface RowKeysProps {
+  keys: string[];
+  cursor: string | undefined;
+  noun: string;
+  onMove: (index: number) => void;
+  onOpen: (index: number) => void;
+}
+
+function RowKeys({ keys, cursor, noun, onMove, onOpen }: RowKeysProps): ReactNode {
+  useListKeys(keys, cursor, (key) => onMove(keys.indexOf(key)), noun);
+  useShortcut('enter', `Open the ${noun}`, () => onOpen(Math.max(0, keys.indexOf(cursor ?? ''))));
+  return null;
+}
+
 /** One-line rows under a sticky header; only those in view are rendered. */
 export function Table<Row>({
   label,
@@ -87,10 +105,12 @@ export function Table<Row>({
   initialSort,
   selected,
   onRow,
+  noun,
   onEnd,
   fill,
 }: Props<Row>): ReactNode {
   const [sort, setSort] = useState(initialSort);
+  const [cursor, setCursor] = useState<string>();
   const by = columns.find((column) => column.title === sort?.title)?.sortBy;
   const ordered = useMemo(() => sorted(rows, by, sort?.descending ?? false), [rows, by, sort]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -99,6 +119,8 @@ export function Table<Row>({
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 16,
+    // The rows start below the header.
+    scrollPaddingEnd: ROW_HEIGHT,
   });
   const shown = virtualizer.getVirtualItems();
   const above = shown[0]?.start ?? 0;
@@ -110,6 +132,18 @@ export function Table<Row>({
 
   return (
     <div ref={scroller} className={fill ? 'table-fill' : 'table-box'} tabIndex={0}>
+      {noun && ordered.length > 0 && (
+        <RowKeys
+          keys={ordered.map(rowKey)}
+          cursor={cursor}
+          noun={noun}
+          onMove={(index) => {
+            setCursor(rowKey(ordered[index] as Row));
+            virtualizer.scrollToIndex(index);
+          }}
+          onOpen={(index) => onRow?.(ordered[index] as Row)}
+        />
+      )}
       <table className="table" aria-label={label}>
         <thead>
           <tr>
@@ -126,7 +160,7 @@ export function Table<Row>({
               <tr
                 key={rowKey(row)}
                 className={onRow && 'clickable'}
-                aria-current={rowKey(row) === selected || undefined}
+                aria-current={rowKey(row) === (selected ?? cursor) || undefined}
                 onClick={({ target }) =>
                   (target as Element).closest('a, button, input, select') ?? onRow?.(row)
                 }
