@@ -24,7 +24,7 @@ export const Version = z.object({
   at: Time,
   /**
    * `first_seen`; for a change found on disk `disk`, until it is traced to `episode`, `background_review`,
-   * `curator`, `hub`, `bundled` or `agent`; for the desk's own writes `rollback`, or what the writer said.
+   * `curator`, `hub`, `bundled`, `agent` or `person`; for the desk's own writes `rollback`, or what the writer said.
    */
   origin: z.string(),
   current: z.boolean(),
@@ -65,3 +65,19 @@ export const Rollback = z.object({
   notes: z.array(z.string()),
 });
 export type Rollback = z.infer<typeof Rollback>;
+
+const ORIGINS: Record<string, string> = {
+  first_seen: 'first snapshot',
+  disk: 'found on disk',
+  episode: 'Hermes, in an episode',
+  background_review: 'Hermes’s background review',
+  agent: 'Hermes’s skill tool',
+  curator: 'Hermes’s curator',
+  hub: 'the skills hub',
+  bundled: 'a Hermes update',
+  person: 'a Hermes command',
+};
+
+export function originLabel(origin: string): string {
+  return ORIGINS[origin] ?? origin.replaceAll('_', ' ');
+}

@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import { Refusal } from '../../shared/reason.ts';
+import { messageOf, Refusal } from '../../shared/reason.ts';
 import { Database } from '../sqlite.ts';
+import { damaged, isDamage, lossOf, removeDatabase } from './damage.ts';
 import { createOnce } from './lock.ts';
 import { derivedSchema, deskMigrations, historyMigrations } from './migrations/index.ts';
 
@@ -26,6 +27,8 @@ function withFile(path: string, work: (db: Database) => void): void {
   createOnce(path);
   const db = new Database(path, { timeout: 10_000 });
   try {
+    // Reading the schema shows damage now, while it is still plain which file has it.
+    db.prepare('SELECT count(*) FROM sqlite_schema').get();
     work(db);
   } finally {
     db.close();
@@ -71,8 +74,30 @@ function resetIfChanged(db: Database, schema: string): void {
   }).immediate();
 }
 
+function migrateKept(dir: string, file: string, migrations: string[]): void {
+  const path = join(dir, file);
+  const loss = lossOf(dir, file);
+  if (loss) throw damaged(path, loss);
+  try {
+    withFile(path, (db) => upgrade(db, migrations));
+  } catch (error) {
+    throw isDamage(error) ? damaged(path, messageOf(error)) : error;
+  }
+}
+
+export function openIndex(path: string): void {
+  const open = (): void => withFile(path, (db) => resetIfChanged(db, derivedSchema));
+  try {
+    open();
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    removeDatabase(path);
+    open();
+  }
+}
+
 export function migrate(dir: string): void {
-  withFile(join(dir, PARTS.desk.file), (db) => upgrade(db, deskMigrations));
-  withFile(join(dir, PARTS.history.file), (db) => upgrade(db, historyMigrations));
-  withFile(join(dir, PARTS.derived.file), (db) => resetIfChanged(db, derivedSchema));
+  migrateKept(dir, PARTS.desk.file, deskMigrations);
+  migrateKept(dir, PARTS.history.file, historyMigrations);
+  openIndex(join(dir, PARTS.derived.file));
 }

@@ -84,3 +84,8 @@ export function appendVersion(desk: Desk, id: string, next: NewVersion): Version
     .run(row.version, snapshot, path, id);
   return { ...row, seq: Number(lastInsertRowid), current: true, episode_id: null };
 }
+
+/** Every subject's current version, the latest first. */
+export function currentVersions(desk: Desk): Version[] {
+  return select(desk, '(subject_id, version) IN (SELECT id, version FROM subjects) ORDER BY seq DESC');
+}

@@ -50,4 +50,5 @@ CREATE TABLE intents (id TEXT PRIMARY KEY, intent TEXT NOT NULL) STRICT;
 -- A chain alone cannot show that its last entries were cut off.
 CREATE TABLE audit_head (only INTEGER PRIMARY KEY CHECK (only = 1), seq INTEGER NOT NULL, hash TEXT NOT NULL) STRICT;
 CREATE INDEX audit_by_skill ON audit (detail ->> 'skill');
+CREATE INDEX audit_by_action ON audit (action);
 `;

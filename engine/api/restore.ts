@@ -1,0 +1,14 @@
+import type { Actor } from '../../shared/actor.ts';
+import { setSwitch } from '../routing/switches.ts';
+import type { Desk } from '../store/desk.ts';
+import { type ClosedDesk, type Restored, type RestoreRequest, restore } from '../store/restore.ts';
+
+/** Fixed rule 2. A backup cannot know what was switched off after it was made, so everything is. */
+function switchOff(desk: Desk, actor: Actor): void {
+  setSwitch(desk, actor, { name: 'routing', on: false });
+}
+
+/** Not a procedure like the others, since it must work when the desk cannot open. */
+export function restoreDesk(closed: ClosedDesk, actor: Actor, request: Omit<RestoreRequest, 'switchOff'>): Restored[] {
+  return restore(closed, actor, { ...request, switchOff: (desk) => switchOff(desk, actor) });
+}

@@ -1,0 +1,134 @@
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statfsSync, statSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { messageOf, type Problem } from '../../shared/reason.ts';
+import { DAY_MS, type Time } from '../../shared/time.ts';
+import { Database } from '../sqlite.ts';
+import { BACKUPS, damaged, faultIn, isDamage, removeDatabase } from './damage.ts';
+import type { Desk } from './desk.ts';
+import { createOnce, tryLock } from './lock.ts';
+import { PARTS } from './migrate.ts';
+import type { PassResult } from './pass.ts';
+
+const HOUR_MS = 3_600_000;
+const SLICE_MS = 100;
+
+/** How often each file is copied, if it has changed; the newest `recent` copies stay, and the last of each of `days` days. */
+const SCHEDULE = {
+  desk: { everyMs: HOUR_MS, recent: 3, days: 5 },
+  history: { everyMs: DAY_MS, recent: 2, days: 0 },
+};
+export type KeptPart = keyof typeof SCHEDULE;
+export const KEPT_PARTS = Object.keys(SCHEDULE) as KeptPart[];
+
+export interface Backup {
+  name: string;
+  part: KeptPart;
+  at: Time;
+  path: string;
+}
+
+/** A time as part of a file's name: Windows allows no colon. */
+export const fileTime = (at: Date): string => at.toISOString().slice(0, 19).replaceAll(':', '-');
+
+/** Newest first. */
+export function listBackups(dir: string): Backup[] {
+  const names = existsSync(join(dir, BACKUPS)) ? readdirSync(join(dir, BACKUPS)) : [];
+  return names
+    .flatMap((name) => {
+      const [, stem, day, time = ''] = /^(\w+)-([\d-]{10})T([\d-]{8})\.db$/.exec(name) ?? [];
+      const part = KEPT_PARTS.find((one) => PARTS[one].file === `${stem}.db`);
+      return part ? { name, part, at: `${day}T${time.replaceAll('-', ':')}.000Z`, path: join(dir, BACKUPS, name) } : [];
+    })
+    .sort((a, b) => b.at.localeCompare(a.at));
+}
+
+const backupsOf = (desk: Desk, part: KeptPart): Backup[] => listBackups(desk.dir).filter((backup) => backup.part === part);
+
+function isDue(desk: Desk, part: KeptPart): boolean {
+  const now = desk.now().getTime();
+  // A backup dated in the future, by a clock that has since been set back, does not put off the next.
+  const last = backupsOf(desk, part).find((backup) => Date.parse(backup.at) <= now);
+  if (!last) return true;
+  if (now - Date.parse(last.at) < SCHEDULE[part].everyMs) return false;
+  const written = ['', '-wal'].map((end) => statSync(join(desk.dir, PARTS[part].file + end), { throwIfNoEntry: false }));
+  // A backup's own time is when its copy began; the second allows for coarse file times.
+  return written.some((stats) => stats?.size && stats.mtimeMs >= statSync(last.path).mtimeMs - 1000);
+}
+
+function prune(desk: Desk, part: KeptPart, made: string): void {
+  const backups = backupsOf(desk, part);
+  const daily = backups.filter((backup, index) => backup.at.slice(0, 10) !== backups[index - 1]?.at.slice(0, 10));
+  const kept = new Set([...backups.slice(0, SCHEDULE[part].recent), ...daily.slice(0, SCHEDULE[part].days)]);
+  for (const backup of backups) if (!kept.has(backup) && backup.path !== made) rmSync(backup.path);
+}
+
+async function copy(from: string, to: string): Promise<void> {
+  createOnce(to);
+  const source = new Database(from, { timeout: 10_000 });
+  try {
+    // Within one read, so that others may write meanwhile without the copy starting again.
+    source.exec('BEGIN; SELECT count(*) FROM sqlite_schema');
+    await source.backup(to);
+  } finally {
+    source.close();
+  }
+}
+
+async function backUp(desk: Desk, part: KeptPart): Promise<void> {
+  const { file } = PARTS[part];
+  const [source, temp] = [join(desk.dir, file), join(desk.dir, BACKUPS, `${file}.tmp`)];
+  const made = join(desk.dir, BACKUPS, file.replace('.db', `-${fileTime(desk.now())}.db`));
+  const began = new Date();
+  mkdirSync(join(desk.dir, BACKUPS), { recursive: true, mode: 0o700 });
+  removeDatabase(temp);
+  // Hermes is often on the same disk, and must not be the one to find it full.
+  const { bavail, bsize } = statfsSync(desk.dir);
+  if (bavail * bsize < 2 * statSync(source).size) throw new Error('the disk is nearly full');
+  try {
+    await copy(source, temp);
+    // A damaged copy must never push a good one out.
+    const fault = faultIn(temp);
+    if (fault) throw damaged(source, fault);
+    utimesSync(temp, began, began);
+    renameSync(temp, made);
+  } catch (error) {
+    throw isDamage(error) ? damaged(source, messageOf(error)) : error;
+  } finally {
+    removeDatabase(temp);
+  }
+  prune(desk, part, made);
+}
+
+/** Backs up those of `parts` that are due, unless another process is doing so. */
+export async function backUpIfDue(desk: Desk, parts = KEPT_PARTS): Promise<Problem[]> {
+  const release = parts.some((part) => isDue(desk, part)) && tryLock(join(desk.dir, 'backup.lock'));
+  if (!release) return [];
+  const problems: Problem[] = [];
+  try {
+    for (const part of parts.filter((one) => isDue(desk, one))) {
+      await backUp(desk, part).catch((error: unknown) =>
+        problems.push({ file: join(desk.dir, PARTS[part].file), message: `No backup was made: ${messageOf(error)}` }),
+      );
+    }
+  } finally {
+    release();
+  }
+  return problems;
+}
+
+const running = new WeakMap<Desk, Promise<Problem[]>>();
+const failed = new WeakMap<Desk, { at: number; problems: Problem[] }>();
+
+/** As a stage: a long copy goes on between slices, so that new turns are indexed meanwhile. */
+export async function backUpInSlices(desk: Desk): Promise<PassResult> {
+  const failure = failed.get(desk);
+  if (failure && Math.abs(desk.now().getTime() - failure.at) < HOUR_MS) return { problems: failure.problems };
+  const job = running.get(desk) ?? backUpIfDue(desk).catch((error: unknown) => [{ file: desk.dir, message: `No backup was made: ${messageOf(error)}` }]);
+  running.set(desk, job);
+  const problems = await Promise.race([job, setTimeout(SLICE_MS, null)]);
+  if (problems === null) return { more: true };
+  running.delete(desk);
+  if (problems.length > 0) failed.set(desk, { at: desk.now().getTime(), problems });
+  return { problems };
+}
