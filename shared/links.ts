@@ -37,5 +37,7 @@ export const links = {
   episodes: (filter: EpisodeLink = {}): string => `/episodes${query(filter)}`,
   episode: (id: string): string => `/episodes/${part(id)}`,
   audit: '/audit',
+  auditOf: (name: string): string => `/audit?subject=${part(name)}`,
+  history: (subjectId: string, tab = 'versions'): string => `/audit?tab=${tab}&id=${part(subjectId)}`,
   settings: (section = 'general'): string => `/settings/${section}`,
 };

@@ -31,10 +31,16 @@ export function auditCommands(program: Command): void {
     .description('list who changed what, when and why, oldest first')
     .option('--skill <name>', 'only this skill with its reflexes, or this reflex or memory file')
     .option('--action <action>', 'only this action, such as approve or rollback')
-    .addOption(new Option('--export <format>', 'print it as a file, hashes included').choices(['csv', 'jsonl']))
+    .addOption(
+      new Option('--export <format>', 'print it as a file, hashes included').choices(['csv', 'jsonl']),
+    )
     .action(
       indexed<Options>(async ({ api, desk, options }) => {
-        const filter: AuditFilter = { subject: options.skill, action: options.action, since: windowStart(options, desk.now()) };
+        const filter: AuditFilter = {
+          subject: options.skill,
+          action: options.action,
+          since: windowStart(options, desk.now()),
+        };
         const entries = (await api.versions.audit(filter)).reverse();
         if (!options.export) return { json: entries, text: auditTable(entries) };
         const { text } = await api.versions.exportAudit({ ...filter, format: options.export });

@@ -25,7 +25,10 @@ function report(restored: Restored[]): string {
       `${file} ${backup ? `is restored from ${backup}` : 'starts again empty'}. The file that it replaced is in ${set_aside}.`,
   );
   const switchedOff = restored.some(({ file }) => file === 'desk.db');
-  return [...lines, ...(switchedOff ? ['Routing and every reflex are off. Turn on again the ones that you want.'] : [])].join('\n');
+  return [
+    ...lines,
+    ...(switchedOff ? ['Routing and every reflex are off. Turn on again the ones that you want.'] : []),
+  ].join('\n');
 }
 
 export function restoreCommand(program: Command): void {
@@ -38,9 +41,17 @@ export function restoreCommand(program: Command): void {
       const options = this.optsWithGlobals<Globals & { list?: boolean; fresh?: boolean }>();
       const [dataDir, home] = [dataFolder(options), chosenHome(options)];
       const closed = { dataDir, home, dir: deskFolder(dataDir, home), now: () => new Date() };
-      const restored = options.list ? [] : restoreDesk(closed, currentActor(), { backup, fresh: options.fresh });
+      const restored = options.list
+        ? []
+        : restoreDesk(closed, currentActor(), { backup, fresh: options.fresh });
       const backups = listBackups(closed.dir);
       const heading = options.list ? '' : 'Nothing is damaged. To go back all the same, name a backup.\n';
-      print({ json: { restored, backups }, text: restored.length > 0 ? report(restored) : heading + backupTable(backups) }, options);
+      print(
+        {
+          json: { restored, backups },
+          text: restored.length > 0 ? report(restored) : heading + backupTable(backups),
+        },
+        options,
+      );
     });
 }

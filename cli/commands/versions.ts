@@ -17,7 +17,10 @@ function historyTable(versions: Version[]): string {
     [
       { title: 'version', cell: (one) => `${one.version}${one.current ? ' *' : ''}` },
       { title: 'at', cell: (one) => one.at },
-      { title: 'change', cell: (one) => (one.origin === 'first_seen' && one.version === 1 ? null : one.change) },
+      {
+        title: 'change',
+        cell: (one) => (one.origin === 'first_seen' && one.version === 1 ? null : one.change),
+      },
       { title: 'origin', cell: (one) => originLabel(one.origin) },
       { title: 'by', cell: (one) => one.actor },
       { title: 'batch', cell: (one) => one.batch },
@@ -29,18 +32,29 @@ function historyTable(versions: Version[]): string {
 
 async function difference(api: Client, versions: Version[], to: number, from = to - 1): Promise<Output> {
   const [before = null, after = null] = [from, to].map((number) => {
-    if (number > versions.length) throw new Refusal('no_version', `There is no version ${number}: the last is ${versions.length}.`);
+    if (number > versions.length)
+      throw new Refusal('no_version', `There is no version ${number}: the last is ${versions.length}.`);
     return versions[number - 1]?.snapshot;
   });
   const files = await api.versions.diff({ before, after });
   const patches = files.map(({ path, before, after, note }) =>
-    createTwoFilesPatch(path, path, before ?? '', after ?? '', `version ${from}`, `version ${to}${note ? ` (${note})` : ''}`),
+    createTwoFilesPatch(
+      path,
+      path,
+      before ?? '',
+      after ?? '',
+      `version ${from}`,
+      `version ${to}${note ? ` (${note})` : ''}`,
+    ),
   );
   return { json: files, text: patches.join('').trimEnd() || 'The files are the same.' };
 }
 
 function rolledBack({ versions, notes }: Rollback): string {
-  const lines = versions.map(({ path, version, change }) => `${path}: ${change === 'edited' ? 'rolled back' : change}, now version ${version}.`);
+  const lines = versions.map(
+    ({ path, version, change }) =>
+      `${path}: ${change === 'edited' ? 'rolled back' : change}, now version ${version}.`,
+  );
   return [...lines, ...notes].join('\n');
 }
 
@@ -53,7 +67,8 @@ export function versionsCommands(program: Command): void {
     .action(
       indexed<{ diff?: number; from?: number }, [string]>(async ({ api, options }, subject) => {
         const { versions } = await api.versions.history({ subject });
-        if (options.diff ?? options.from) return difference(api, versions, options.diff ?? versions.length, options.from);
+        if (options.diff ?? options.from)
+          return difference(api, versions, options.diff ?? versions.length, options.from);
         return { json: versions, text: historyTable(versions) };
       }),
     );
@@ -62,22 +77,29 @@ export function versionsCommands(program: Command): void {
     .command('rollback [name]')
     .description('bring back an earlier version, as a new one')
     .option('--to <version>', 'the version (default: the one before the current)', versionNumber)
-    .addOption(new Option('--batch <id>', 'undo every change that was seen together, or none').conflicts('to'))
+    .addOption(
+      new Option('--batch <id>', 'undo every change that was seen together, or none').conflicts('to'),
+    )
     .requiredOption('--reason <text>', 'why, for the audit log')
     .hook('preAction', (command) => {
       if ((command.args[0] === undefined) === (command.opts().batch === undefined))
         command.error('error: give either a name or --batch.');
     })
     .action(
-      indexed<{ to?: number; batch?: string; reason: string }, [string]>(async ({ api, options }, subject) => {
-        const { to, batch, reason } = options;
-        if (batch !== undefined) {
-          const result = await api.versions.rollbackBatch({ batch, reason });
-          return { json: result, text: `Undid ${plural(result.versions.length, 'change')}.\n${rolledBack(result)}` };
-        }
-        const result = await api.versions.rollback({ subject, to, reason });
-        return { json: { ...result.versions[0], notes: result.notes }, text: rolledBack(result) };
-      }),
+      indexed<{ to?: number; batch?: string; reason: string }, [string]>(
+        async ({ api, options }, subject) => {
+          const { to, batch, reason } = options;
+          if (batch !== undefined) {
+            const result = await api.versions.rollbackBatch({ batch, reason });
+            return {
+              json: result,
+              text: `Undid ${plural(result.versions.length, 'change')}.\n${rolledBack(result)}`,
+            };
+          }
+          const result = await api.versions.rollback({ subject, to, reason });
+          return { json: { ...result.versions[0], notes: result.notes }, text: rolledBack(result) };
+        },
+      ),
     );
 
   auditCommands(program);

@@ -9,6 +9,10 @@ function switchOff(desk: Desk, actor: Actor): void {
 }
 
 /** Not a procedure like the others, since it must work when the desk cannot open. */
-export function restoreDesk(closed: ClosedDesk, actor: Actor, request: Omit<RestoreRequest, 'switchOff'>): Restored[] {
+export function restoreDesk(
+  closed: ClosedDesk,
+  actor: Actor,
+  request: Omit<RestoreRequest, 'switchOff'>,
+): Restored[] {
   return restore(closed, actor, { ...request, switchOff: (desk) => switchOff(desk, actor) });
 }

@@ -12,16 +12,26 @@ const CONDITIONS = {
 };
 
 /** Newest first. */
-export function searchAudit(desk: Desk, query: AuditFilter & { before?: number; limit?: number }): AuditEntry[] {
-  const where = Object.entries(CONDITIONS).flatMap(([key, sql]) => (query[key as keyof typeof CONDITIONS] ? sql : []));
+export function searchAudit(
+  desk: Desk,
+  query: AuditFilter & { before?: number; limit?: number },
+): AuditEntry[] {
+  const where = Object.entries(CONDITIONS).flatMap(([key, sql]) =>
+    query[key as keyof typeof CONDITIONS] ? sql : [],
+  );
   return desk.store
-    .sql<AuditRow>(`SELECT * FROM audit WHERE ${['1', ...where].join(' AND ')} ORDER BY seq DESC LIMIT @limit`)
+    .sql<AuditRow>(
+      `SELECT * FROM audit WHERE ${['1', ...where].join(' AND ')} ORDER BY seq DESC LIMIT @limit`,
+    )
     .all({ ...query, limit: query.limit ?? -1 })
     .map((row) => ({ ...row, detail: JSON.parse(row.detail) as AuditEntry['detail'] }));
 }
 
 export function auditActions(desk: Desk): string[] {
-  return desk.store.sql<{ action: string }>('SELECT DISTINCT action FROM audit ORDER BY 1').all().map((row) => row.action);
+  return desk.store
+    .sql<{ action: string }>('SELECT DISTINCT action FROM audit ORDER BY 1')
+    .all()
+    .map((row) => row.action);
 }
 
 /** Oldest first. JSON Lines is exact, so the chain can be checked from it; CSV is made safe for spreadsheets. */

@@ -18,8 +18,13 @@ type Head = Pick<AuditRow, 'seq' | 'hash'>;
 
 const START: Head = { seq: 0, hash: '' };
 
-function chained(previous: string, { at, actor, action, subject, reason, detail }: Omit<AuditRow, 'hash'>): string {
-  return createHash('sha256').update(JSON.stringify([previous, at, actor, action, subject, reason, detail])).digest('hex');
+function chained(
+  previous: string,
+  { at, actor, action, subject, reason, detail }: Omit<AuditRow, 'hash'>,
+): string {
+  return createHash('sha256')
+    .update(JSON.stringify([previous, at, actor, action, subject, reason, detail]))
+    .digest('hex');
 }
 
 function headOf(desk: Desk): Head {
@@ -63,7 +68,10 @@ function walk(desk: Desk): { sound: Head; fault: string | null } {
     if (row.hash !== chained(sound.hash, row)) return { sound, fault: 'was altered' };
     sound = row;
   }
-  return { sound, fault: headOf(desk).hash === sound.hash ? null : 'is missing, or the end of the log was rewritten' };
+  return {
+    sound,
+    fault: headOf(desk).hash === sound.hash ? null : 'is missing, or the end of the log was rewritten',
+  };
 }
 
 export function verifyAudit(desk: Desk): AuditCheck {

@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statfsSync, statSync, utimesSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf, type Problem } from '../../shared/reason.ts';
@@ -38,12 +47,15 @@ export function listBackups(dir: string): Backup[] {
     .flatMap((name) => {
       const [, stem, day, time = ''] = /^(\w+)-([\d-]{10})T([\d-]{8})\.db$/.exec(name) ?? [];
       const part = KEPT_PARTS.find((one) => PARTS[one].file === `${stem}.db`);
-      return part ? { name, part, at: `${day}T${time.replaceAll('-', ':')}.000Z`, path: join(dir, BACKUPS, name) } : [];
+      return part
+        ? { name, part, at: `${day}T${time.replaceAll('-', ':')}.000Z`, path: join(dir, BACKUPS, name) }
+        : [];
     })
     .sort((a, b) => b.at.localeCompare(a.at));
 }
 
-const backupsOf = (desk: Desk, part: KeptPart): Backup[] => listBackups(desk.dir).filter((backup) => backup.part === part);
+const backupsOf = (desk: Desk, part: KeptPart): Backup[] =>
+  listBackups(desk.dir).filter((backup) => backup.part === part);
 
 function isDue(desk: Desk, part: KeptPart): boolean {
   const now = desk.now().getTime();
@@ -51,14 +63,18 @@ function isDue(desk: Desk, part: KeptPart): boolean {
   const last = backupsOf(desk, part).find((backup) => Date.parse(backup.at) <= now);
   if (!last) return true;
   if (now - Date.parse(last.at) < SCHEDULE[part].everyMs) return false;
-  const written = ['', '-wal'].map((end) => statSync(join(desk.dir, PARTS[part].file + end), { throwIfNoEntry: false }));
+  const written = ['', '-wal'].map((end) =>
+    statSync(join(desk.dir, PARTS[part].file + end), { throwIfNoEntry: false }),
+  );
   // A backup's own time is when its copy began; the second allows for coarse file times.
   return written.some((stats) => stats?.size && stats.mtimeMs >= statSync(last.path).mtimeMs - 1000);
 }
 
 function prune(desk: Desk, part: KeptPart, made: string): void {
   const backups = backupsOf(desk, part);
-  const daily = backups.filter((backup, index) => backup.at.slice(0, 10) !== backups[index - 1]?.at.slice(0, 10));
+  const daily = backups.filter(
+    (backup, index) => backup.at.slice(0, 10) !== backups[index - 1]?.at.slice(0, 10),
+  );
   const kept = new Set([...backups.slice(0, SCHEDULE[part].recent), ...daily.slice(0, SCHEDULE[part].days)]);
   for (const backup of backups) if (!kept.has(backup) && backup.path !== made) rmSync(backup.path);
 }
@@ -108,7 +124,10 @@ export async function backUpIfDue(desk: Desk, parts = KEPT_PARTS): Promise<Probl
   try {
     for (const part of parts.filter((one) => isDue(desk, one))) {
       await backUp(desk, part).catch((error: unknown) =>
-        problems.push({ file: join(desk.dir, PARTS[part].file), message: `No backup was made: ${messageOf(error)}` }),
+        problems.push({
+          file: join(desk.dir, PARTS[part].file),
+          message: `No backup was made: ${messageOf(error)}`,
+        }),
       );
     }
   } finally {
@@ -124,7 +143,11 @@ const failed = new WeakMap<Desk, { at: number; problems: Problem[] }>();
 export async function backUpInSlices(desk: Desk): Promise<PassResult> {
   const failure = failed.get(desk);
   if (failure && Math.abs(desk.now().getTime() - failure.at) < HOUR_MS) return { problems: failure.problems };
-  const job = running.get(desk) ?? backUpIfDue(desk).catch((error: unknown) => [{ file: desk.dir, message: `No backup was made: ${messageOf(error)}` }]);
+  const job =
+    running.get(desk) ??
+    backUpIfDue(desk).catch((error: unknown) => [
+      { file: desk.dir, message: `No backup was made: ${messageOf(error)}` },
+    ]);
   running.set(desk, job);
   const problems = await Promise.race([job, setTimeout(SLICE_MS, null)]);
   if (problems === null) return { more: true };

@@ -30,5 +30,8 @@ export async function diagnose(desk: Desk, error: unknown): Promise<unknown> {
     if (fault) return damaged(join(desk.dir, file), fault);
   }
   await emptyIndex(desk);
-  return new Refusal('index_rebuilt', `${PARTS.derived.file} was damaged, and is being rebuilt. Nothing is lost: try again.`);
+  return new Refusal(
+    'index_rebuilt',
+    `${PARTS.derived.file} was damaged, and is being rebuilt. Nothing is lost: try again.`,
+  );
 }

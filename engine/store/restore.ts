@@ -38,7 +38,10 @@ function requireUnused(path: string): void {
     db.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT');
   } catch (error) {
     if (sqliteCode(error).startsWith('SQLITE_BUSY'))
-      throw new Refusal('in_use', `${path} is in use. Quit the app and any Hermes that has the plugin, then try again.`);
+      throw new Refusal(
+        'in_use',
+        `${path} is in use. Quit the app and any Hermes that has the plugin, then try again.`,
+      );
     if (!isDamage(error)) throw error;
   } finally {
     db.close();
@@ -50,9 +53,14 @@ function choose(dir: string, { backup, fresh }: RestoreRequest): Map<KeptPart, B
   const chosen = new Map<KeptPart, Backup | null>();
   if (backup !== undefined) {
     const named = backups.find(({ name }) => name === basename(backup));
-    if (!named) throw new Refusal('no_backup', `There is no backup called ${backup}. See "reflex-desk restore --list".`);
+    if (!named)
+      throw new Refusal(
+        'no_backup',
+        `There is no backup called ${backup}. See "reflex-desk restore --list".`,
+      );
     const fault = faultIn(named.path);
-    if (fault) throw new Refusal('damaged', `${named.path} is damaged too (${fault}). Choose an earlier one.`);
+    if (fault)
+      throw new Refusal('damaged', `${named.path} is damaged too (${fault}). Choose an earlier one.`);
     chosen.set(named.part, named);
   }
   for (const part of KEPT_PARTS.filter((one) => !chosen.has(one))) {
@@ -60,7 +68,10 @@ function choose(dir: string, { backup, fresh }: RestoreRequest): Map<KeptPart, B
     if (!(lossOf(dir, file) ?? faultIn(join(dir, file)))) continue;
     const sound = backups.find((one) => one.part === part && !faultIn(one.path));
     if (!sound && !fresh)
-      throw new Refusal('no_backup', `${join(dir, file)} is damaged and has no sound backup. "reflex-desk restore --fresh" sets it aside and starts again from what is in the home.`);
+      throw new Refusal(
+        'no_backup',
+        `${join(dir, file)} is damaged and has no sound backup. "reflex-desk restore --fresh" sets it aside and starts again from what is in the home.`,
+      );
     chosen.set(part, sound ?? null);
   }
   return chosen;
@@ -85,7 +96,8 @@ function swapIn(closed: ClosedDesk, staging: string, part: KeptPart, backup: Bac
   let aside = join(closed.dir, 'replaced', fileTime(closed.now()));
   while (existsSync(join(aside, file))) aside += '+';
   mkdirSync(aside, { recursive: true, mode: 0o700 });
-  for (const path of filesOf(join(closed.dir, file))) if (existsSync(path)) renameSync(path, join(aside, basename(path)));
+  for (const path of filesOf(join(closed.dir, file)))
+    if (existsSync(path)) renameSync(path, join(aside, basename(path)));
   renameSync(join(staging, file), join(closed.dir, file));
   return { file, backup: backup?.name ?? null, set_aside: aside };
 }
@@ -111,6 +123,7 @@ export function restore(closed: ClosedDesk, actor: Actor, request: RestoreReques
   removeDatabase(join(closed.dir, PARTS.derived.file));
   const restored = [...chosen].map(([part, backup]) => swapIn(closed, staging, part, backup));
   rmSync(staging, { recursive: true });
-  if (!chosen.has('desk')) withDesk(closed, (desk) => record(desk, actor, 'history', chosen.get('history') ?? null));
+  if (!chosen.has('desk'))
+    withDesk(closed, (desk) => record(desk, actor, 'history', chosen.get('history') ?? null));
   return restored;
 }

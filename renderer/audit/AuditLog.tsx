@@ -11,7 +11,13 @@ import './audit.css';
 import { EntryDialog } from './EntryDialog.tsx';
 
 const PAGE = 300;
-const TONES: Record<string, Tone> = { approve: 'good', reject: 'bad', rollback: 'accent', observe: 'warn', recover: 'warn' };
+const TONES: Record<string, Tone> = {
+  approve: 'good',
+  reject: 'bad',
+  rollback: 'accent',
+  observe: 'warn',
+  recover: 'warn',
+};
 
 function columns(open: (entry: AuditEntry) => void): Column<AuditEntry>[] {
   return [
@@ -19,14 +25,23 @@ function columns(open: (entry: AuditEntry) => void): Column<AuditEntry>[] {
       title: 'Entry',
       width: 84,
       cell: (entry) => (
-        <button type="button" className="audit-entry" aria-label={`Open entry ${entry.seq}`} onClick={() => open(entry)}>
+        <button
+          type="button"
+          className="audit-entry"
+          aria-label={`Open entry ${entry.seq}`}
+          onClick={() => open(entry)}
+        >
           {entry.seq}
         </button>
       ),
     },
     { title: 'When', width: 120, cell: (entry) => <When at={entry.at} /> },
     { title: 'Who', width: '14%', cell: (entry) => entry.actor },
-    { title: 'Action', width: 130, cell: ({ action }) => <Badge tone={TONES[action]}>{action.replaceAll('_', ' ')}</Badge> },
+    {
+      title: 'Action',
+      width: 130,
+      cell: ({ action }) => <Badge tone={TONES[action]}>{action.replaceAll('_', ' ')}</Badge>,
+    },
     { title: 'Subject', width: '20%', cell: (entry) => entry.subject },
     { title: 'Reason', cell: (entry) => <span title={entry.reason}>{entry.reason}</span> },
   ];
@@ -36,7 +51,9 @@ function columns(open: (entry: AuditEntry) => void): Column<AuditEntry>[] {
 export function AuditLog({ fill, ...filter }: AuditFilter & { fill?: boolean }): ReactNode {
   const [limit, setLimit] = useState(PAGE);
   const [opened, setOpened] = useState<AuditEntry>();
-  const log = useQuery(api.versions.audit.queryOptions({ input: { ...filter, limit }, placeholderData: keepPreviousData }));
+  const log = useQuery(
+    api.versions.audit.queryOptions({ input: { ...filter, limit }, placeholderData: keepPreviousData }),
+  );
   const empty =
     filter.search || filter.action ? (
       <Empty title="No entry fits">Clear the search, or choose another action.</Empty>
@@ -49,8 +66,18 @@ export function AuditLog({ fill, ...filter }: AuditFilter & { fill?: boolean }):
     <>
       <Loaded query={log}>
         {(entries) =>
-          entries.length === 0 ? empty : (
-            <Table label="Audit log" rows={entries} columns={columns(setOpened)} rowKey={(entry) => String(entry.seq)} onRow={setOpened} onEnd={() => entries.length === limit && setLimit(limit * 2)} fill={fill} />
+          entries.length === 0 ? (
+            empty
+          ) : (
+            <Table
+              label="Audit log"
+              rows={entries}
+              columns={columns(setOpened)}
+              rowKey={(entry) => String(entry.seq)}
+              onRow={setOpened}
+              onEnd={() => entries.length === limit && setLimit(limit * 2)}
+              fill={fill}
+            />
           )
         }
       </Loaded>

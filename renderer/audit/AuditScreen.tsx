@@ -16,19 +16,28 @@ const LISTS = [
     id: 'versions',
     label: 'Versions',
     holds: (_: Subject) => true,
-    empty: { title: 'Nothing has a version yet', text: 'Each skill and memory file gets one as soon as it is in the home.' },
+    empty: {
+      title: 'Nothing has a version yet',
+      text: 'Each skill and memory file gets one as soon as it is in the home.',
+    },
   },
   {
     id: 'memory',
     label: 'Memory',
     holds: (subject: Subject) => subject.kind === 'memory',
-    empty: { title: 'This home has no memory files', text: 'SOUL.md, MEMORY.md and USER.md appear here once Hermes writes them.' },
+    empty: {
+      title: 'This home has no memory files',
+      text: 'SOUL.md, MEMORY.md and USER.md appear here once Hermes writes them.',
+    },
   },
   {
     id: 'deleted',
     label: 'Deleted',
     holds: (subject: Subject) => !subject.present,
-    empty: { title: 'Nothing is deleted', text: 'Whatever is deleted or archived, by anyone, can be restored from here.' },
+    empty: {
+      title: 'Nothing is deleted',
+      text: 'Whatever is deleted or archived, by anyone, can be restored from here.',
+    },
   },
 ];
 
@@ -36,16 +45,31 @@ export default function AuditScreen(): ReactNode {
   const query = new URLSearchParams(useSearch());
   const list = LISTS.find(({ id }) => id === query.get('tab'));
   const subjects = useQuery(api.versions.subjects.queryOptions());
-  const options = LISTS.map(({ id, label, holds }) => ({ id, label, count: subjects.data?.filter(holds).length }));
+  const options = LISTS.map(({ id, label, holds }) => ({
+    id,
+    label,
+    count: subjects.data?.filter(holds).length,
+  }));
   return (
     <Page title="Audit" fill>
       <div className="audit-tabs">
-        <Tabs label="Audit" value={list?.id ?? 'log'} options={[{ id: 'log', label: 'Log' }, ...options]} onChange={(tab) => navigate(`${links.audit}?tab=${tab}`)} />
+        <Tabs
+          label="Audit"
+          value={list?.id ?? 'log'}
+          options={[{ id: 'log', label: 'Log' }, ...options]}
+          onChange={(tab) => navigate(`${links.audit}?tab=${tab}`)}
+        />
       </div>
       {list ? (
         <Loaded query={subjects}>
           {(all) => (
-            <SubjectsTab key={list.id} subjects={all.filter(list.holds)} selected={all.find(({ id }) => id === query.get('id'))} linkTo={(id) => links.history(id, list.id)} empty={list.empty} />
+            <SubjectsTab
+              key={list.id}
+              subjects={all.filter(list.holds)}
+              selected={all.find(({ id }) => id === query.get('id'))}
+              linkTo={(id) => links.history(id, list.id)}
+              empty={list.empty}
+            />
           )}
         </Loaded>
       ) : (

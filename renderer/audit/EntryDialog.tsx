@@ -19,7 +19,11 @@ export function EntryDialog({ entry, onClose }: { entry: AuditEntry; onClose: ()
   const { detail } = entry;
   const facts = Object.entries({ ...detail, 'entry hash': entry.hash }).filter(([, value]) => value !== null);
   return (
-    <Dialog wide title={`Entry ${entry.seq}: ${entry.action.replaceAll('_', ' ')} ${entry.subject}`} onClose={onClose}>
+    <Dialog
+      wide
+      title={`Entry ${entry.seq}: ${entry.action.replaceAll('_', ' ')} ${entry.subject}`}
+      onClose={onClose}
+    >
       <p>
         <span className="muted">
           {dateTime(entry.at)} · {entry.actor}

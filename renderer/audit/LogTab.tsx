@@ -16,14 +16,24 @@ export function LogTab({ subject }: { subject?: string }): ReactNode {
   const filter = { subject, action, search: useDeferredValue(search.trim()) };
   const actions = useQuery(api.versions.auditActions.queryOptions());
   const verify = useMutation(api.versions.verifyAudit.mutationOptions());
-  const save = useMutation(api.versions.exportAudit.mutationOptions({ onSuccess: (file) => download(file.file_name, file.text) }));
+  const save = useMutation(
+    api.versions.exportAudit.mutationOptions({ onSuccess: (file) => download(file.file_name, file.text) }),
+  );
   const input = useRef<HTMLInputElement>(null);
   useShortcut('slash', 'Search the log', () => input.current?.focus());
   useShortcut('v', 'Verify the chain', () => verify.mutate(undefined));
   return (
     <>
       <div className="toolbar">
-        <input ref={input} type="search" aria-label="Search the log" placeholder="Search" maxLength={200} value={search} onChange={(event) => setSearch(event.target.value)} />
+        <input
+          ref={input}
+          type="search"
+          aria-label="Search the log"
+          placeholder="Search"
+          maxLength={200}
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
         <select aria-label="Action" value={action} onChange={(event) => setAction(event.target.value)}>
           <option value="">Every action</option>
           {actions.data?.map((one) => (

@@ -23,9 +23,16 @@ interface Props {
 /** Subjects beside the history of the one chosen. */
 export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): ReactNode {
   const [search, setSearch] = useState('');
-  const rows = subjects.filter(({ name, path }) => `${name} ${path}`.toLowerCase().includes(search.trim().toLowerCase()));
+  const rows = subjects.filter(({ name, path }) =>
+    `${name} ${path}`.toLowerCase().includes(search.trim().toLowerCase()),
+  );
   const shown = selected ?? rows[0];
-  useListKeys(rows.map(({ id }) => id), shown?.id, (id) => navigate(linkTo(id), { replace: true }), 'item');
+  useListKeys(
+    rows.map(({ id }) => id),
+    shown?.id,
+    (id) => navigate(linkTo(id), { replace: true }),
+    'item',
+  );
   if (subjects.length === 0 && !selected)
     return (
       <Empty icon={HistoryIcon} title={empty.title}>
@@ -36,9 +43,21 @@ export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): React
     <div className="split audit-subjects">
       <div>
         <div className="toolbar">
-          <input type="search" aria-label="Filter by name" placeholder="Filter by name" value={search} onChange={(event) => setSearch(event.target.value)} />
+          <input
+            type="search"
+            aria-label="Filter by name"
+            placeholder="Filter by name"
+            value={search}
+            onChange={(event) => setSearch(event.target.value)}
+          />
         </div>
-        <VirtualList label="Subjects" items={rows} itemKey={({ id }) => id} rowHeight={52} selected={shown?.id}>
+        <VirtualList
+          label="Subjects"
+          items={rows}
+          itemKey={({ id }) => id}
+          rowHeight={52}
+          selected={shown?.id}
+        >
           {(row) => (
             <Link href={linkTo(row.id)} className="list-row" title={row.path}>
               <strong className="truncate">{row.name}</strong>

@@ -33,13 +33,18 @@ function VersionRow({ version, onSelect }: { version: Version; onSelect: () => v
 function About({ version }: { version: Version }): ReactNode {
   const [undoing, setUndoing] = useState(false);
   const { origin, actor, reason, episode_id, batch } = version;
-  const together = useQuery(api.versions.batch.queryOptions({ input: { batch }, enabled: origin !== 'first_seen' }));
+  const together = useQuery(
+    api.versions.batch.queryOptions({ input: { batch }, enabled: origin !== 'first_seen' }),
+  );
   const others = new Set(together.data?.map((one) => one.subject_id)).size - 1;
   return (
     <div className="version-about row wrap">
       <span className="grow">
-        <span className="muted">{[dateTime(version.at), originLabel(origin), actor].filter(Boolean).join(' · ')}</span>
-        {reason && ` ${reason}`} {episode_id && <Link href={links.episode(episode_id)}>Open the episode</Link>}
+        <span className="muted">
+          {[dateTime(version.at), originLabel(origin), actor].filter(Boolean).join(' · ')}
+        </span>
+        {reason && ` ${reason}`}{' '}
+        {episode_id && <Link href={links.episode(episode_id)}>Open the episode</Link>}
       </span>
       {others > 0 && <Button onClick={() => setUndoing(true)}>Undo with {others} more…</Button>}
       {undoing && <BatchDialog batch={batch} onClose={() => setUndoing(false)} />}
@@ -47,7 +52,15 @@ function About({ version }: { version: Version }): ReactNode {
   );
 }
 
-function Versions({ subject, versions, fill }: { subject: Subject; versions: Version[]; fill?: boolean }): ReactNode {
+function Versions({
+  subject,
+  versions,
+  fill,
+}: {
+  subject: Subject;
+  versions: Version[];
+  fill?: boolean;
+}): ReactNode {
   const [choice, setChoice] = useState<{ version: number; from?: number }>();
   const [rollingBack, setRollingBack] = useState(false);
   const number = choice?.version ?? subject.version;
@@ -55,7 +68,10 @@ function Versions({ subject, versions, fill }: { subject: Subject; versions: Ver
   const shown = versions[number - 1];
   // Looking at the current version, the way back leads to the one that it is compared with.
   const target = shown?.current ? versions[from - 1] : shown;
-  const possible = target && (target.snapshot !== subject.snapshot || (subject.present && target.path !== subject.path && subject.kind === 'skill'));
+  const possible =
+    target &&
+    (target.snapshot !== subject.snapshot ||
+      (subject.present && target.path !== subject.path && subject.kind === 'skill'));
   const step = (by: number): unknown => versions[number - 1 + by] && setChoice({ version: number + by });
   useShortcut('shift+j', 'Older version', () => step(-1));
   useShortcut('shift+k', 'Newer version', () => step(1));
@@ -65,15 +81,32 @@ function Versions({ subject, versions, fill }: { subject: Subject; versions: Ver
   return (
     <div className={fill ? 'history-fill' : 'history'}>
       <div>
-        <VirtualList label={`Versions of ${subject.name}`} items={newestFirst} itemKey={(one) => String(one.version)} rowHeight={52} selected={String(number)}>
+        <VirtualList
+          label={`Versions of ${subject.name}`}
+          items={newestFirst}
+          itemKey={(one) => String(one.version)}
+          rowHeight={52}
+          selected={String(number)}
+        >
           {(one) => <VersionRow version={one} onSelect={() => setChoice({ version: one.version })} />}
         </VirtualList>
       </div>
       <div>
         <div className="toolbar">
           <strong>Version {number}</strong>
-          <select aria-label="Compare with" value={from} onChange={(event) => setChoice({ version: number, from: Number(event.target.value) })}>
-            {newestFirst.map(({ version }) => version !== number && <option key={version} value={version}>against version {version}</option>)}
+          <select
+            aria-label="Compare with"
+            value={from}
+            onChange={(event) => setChoice({ version: number, from: Number(event.target.value) })}
+          >
+            {newestFirst.map(
+              ({ version }) =>
+                version !== number && (
+                  <option key={version} value={version}>
+                    against version {version}
+                  </option>
+                ),
+            )}
             <option value={0}>in full</option>
           </select>
           <span className="grow" />
@@ -86,7 +119,16 @@ function Versions({ subject, versions, fill }: { subject: Subject; versions: Ver
         <About key={shown.seq} version={shown} />
         <SnapshotDiff before={versions[from - 1]?.snapshot ?? null} after={shown.snapshot} />
       </div>
-      {rollingBack && target && <RollbackDialog subject={subject} to={target} onClose={() => { setRollingBack(false); setChoice(undefined); }} />}
+      {rollingBack && target && (
+        <RollbackDialog
+          subject={subject}
+          to={target}
+          onClose={() => {
+            setRollingBack(false);
+            setChoice(undefined);
+          }}
+        />
+      )}
     </div>
   );
 }
@@ -97,5 +139,7 @@ function Versions({ subject, versions, fill }: { subject: Subject; versions: Ver
  */
 export function History({ subject, fill }: { subject: string; fill?: boolean }): ReactNode {
   const history = useQuery(api.versions.history.queryOptions({ input: { subject } }));
-  return <Loaded query={history}>{(data) => <Versions key={data.subject.id} {...data} fill={fill} />}</Loaded>;
+  return (
+    <Loaded query={history}>{(data) => <Versions key={data.subject.id} {...data} fill={fill} />}</Loaded>
+  );
 }

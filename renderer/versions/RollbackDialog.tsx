@@ -33,19 +33,34 @@ function Changes({ label, rows }: { label: string; rows: [name: string, change: 
 export function RollbackDialog(props: { subject: Subject; to: Version; onClose: () => void }): ReactNode {
   // As it was when she opened this: a change that arrives meanwhile makes the rollback refuse.
   const [{ subject, to }] = useState(props);
-  const diff = useQuery(api.versions.diff.queryOptions({ input: { before: subject.snapshot, after: to.snapshot } }));
+  const diff = useQuery(
+    api.versions.diff.queryOptions({ input: { before: subject.snapshot, after: to.snapshot } }),
+  );
   const verb = subject.present ? 'Roll back' : 'Restore';
   const confirm = async (reason: string): Promise<void> => {
-    const result = await client.versions.rollback({ subject: subject.id, to: to.version, expect: subject.version, reason });
+    const result = await client.versions.rollback({
+      subject: subject.id,
+      to: to.version,
+      expect: subject.version,
+      reason,
+    });
     announce(`${subject.name} is as it was in version ${to.version}.`, result);
   };
   return (
-    <ReasonDialog title={`${verb} ${subject.name} to version ${to.version}`} confirm={verb} danger={to.snapshot === null} onConfirm={confirm} onClose={props.onClose}>
+    <ReasonDialog
+      title={`${verb} ${subject.name} to version ${to.version}`}
+      confirm={verb}
+      danger={to.snapshot === null}
+      onConfirm={confirm}
+      onClose={props.onClose}
+    >
       <p>
         This becomes version {subject.version + 1}, so it can be undone.
         {to.snapshot === null && ` It removes ${subject.path}.`}
       </p>
-      {!!diff.data?.length && <Changes label="Files that change" rows={diff.data.map((file) => [file.path, fileChange(file)])} />}
+      {!!diff.data?.length && (
+        <Changes label="Files that change" rows={diff.data.map((file) => [file.path, fileChange(file)])} />
+      )}
     </ReasonDialog>
   );
 }
@@ -57,9 +72,17 @@ export function BatchDialog({ batch, onClose }: { batch: string; onClose: () => 
     announce(`Undid ${plural(result.versions.length, 'change')}.`, result);
   };
   return (
-    <ReasonDialog title={`Undo ${plural(data.length, 'change')}`} confirm="Undo all" onConfirm={confirm} onClose={onClose}>
+    <ReasonDialog
+      title={`Undo ${plural(data.length, 'change')}`}
+      confirm="Undo all"
+      onConfirm={confirm}
+      onClose={onClose}
+    >
       <p>Each goes back to what it was before. If one cannot, none does.</p>
-      <Changes label="Changes to undo" rows={data.map((version) => [version.path, `was ${version.change}`])} />
+      <Changes
+        label="Changes to undo"
+        rows={data.map((version) => [version.path, `was ${version.change}`])}
+      />
     </ReasonDialog>
   );
 }

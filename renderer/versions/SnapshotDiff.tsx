@@ -23,7 +23,12 @@ function Files({ files }: { files: FileDiff[] }): ReactNode {
           <span className="mono truncate">{file.path}</span>
         ) : (
           <>
-            <select aria-label="File" className="mono" value={file.path} onChange={(event) => setPath(event.target.value)}>
+            <select
+              aria-label="File"
+              className="mono"
+              value={file.path}
+              onChange={(event) => setPath(event.target.value)}
+            >
               {files.map((one) => (
                 <option key={one.path}>{one.path}</option>
               ))}

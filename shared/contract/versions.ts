@@ -15,11 +15,15 @@ export const versions = {
   subjects: oc.output(z.array(Subject.extend({ at: Time, change: Version.shape.change }))),
   history: oc.input(z.object({ subject })).output(z.object({ subject: Subject, versions: z.array(Version) })),
   diff: oc.input(z.object({ before: snapshot, after: snapshot })).output(z.array(FileDiff)),
-  rollback: oc.input(z.object({ subject, to: number.optional(), expect: number.optional(), reason })).output(Rollback),
+  rollback: oc
+    .input(z.object({ subject, to: number.optional(), expect: number.optional(), reason }))
+    .output(Rollback),
   batch: oc.input(z.object({ batch: z.string() })).output(z.array(Version.extend({ name: z.string() }))),
   rollbackBatch: oc.input(z.object({ batch: z.string(), reason })).output(Rollback),
   /** Newest first; `before` is a `seq`. */
-  audit: oc.input(AuditFilter.extend({ before: number.optional(), limit: number.optional() })).output(z.array(AuditEntry)),
+  audit: oc
+    .input(AuditFilter.extend({ before: number.optional(), limit: number.optional() }))
+    .output(z.array(AuditEntry)),
   auditActions: oc.output(z.array(z.string())),
   verifyAudit: oc.output(AuditCheck),
   exportAudit: oc

@@ -12,24 +12,35 @@ import type { Stage } from '../stage.ts';
 
 export const versions = api.versions.router({
   subjects: api.versions.subjects.handler(({ context: { desk } }) =>
-    currentVersions(desk).map(({ subject_id, at, change }) => ({ ...getSubject(desk, subject_id), at, change })),
+    currentVersions(desk).map(({ subject_id, at, change }) => ({
+      ...getSubject(desk, subject_id),
+      at,
+      change,
+    })),
   ),
   history: api.versions.history.handler(({ context: { desk }, input }) => {
     const subject = findSubject(desk, input.subject);
     return { subject, versions: historyOf(desk, subject) };
   }),
-  diff: api.versions.diff.handler(({ context, input }) => diffSnapshots(context.desk, input.before, input.after)),
+  diff: api.versions.diff.handler(({ context, input }) =>
+    diffSnapshots(context.desk, input.before, input.after),
+  ),
   rollback: api.versions.rollback.handler(({ context: { desk, actor }, input: { subject, ...request } }) => {
     requireOperator(actor, 'roll back');
     return rollback(desk, actor, findSubject(desk, subject), request);
   }),
   batch: api.versions.batch.handler(({ context: { desk }, input }) =>
-    versionsInBatch(desk, input.batch).map((version) => ({ ...version, name: getSubject(desk, version.subject_id).name })),
+    versionsInBatch(desk, input.batch).map((version) => ({
+      ...version,
+      name: getSubject(desk, version.subject_id).name,
+    })),
   ),
-  rollbackBatch: api.versions.rollbackBatch.handler(({ context: { desk, actor }, input: { batch, reason } }) => {
-    requireOperator(actor, 'roll back');
-    return rollbackBatch(desk, actor, batch, { reason });
-  }),
+  rollbackBatch: api.versions.rollbackBatch.handler(
+    ({ context: { desk, actor }, input: { batch, reason } }) => {
+      requireOperator(actor, 'roll back');
+      return rollbackBatch(desk, actor, batch, { reason });
+    },
+  ),
   audit: api.versions.audit.handler(({ context, input }) => searchAudit(context.desk, input)),
   auditActions: api.versions.auditActions.handler(({ context }) => auditActions(context.desk)),
   verifyAudit: api.versions.verifyAudit.handler(({ context }) => verifyAudit(context.desk)),
