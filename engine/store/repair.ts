@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { Refusal } from '../../shared/reason.ts';
 import { Database } from '../sqlite.ts';
 import { damaged, faultIn, isDamage, removeDatabase } from './damage.ts';
 import type { Desk } from './desk.ts';
@@ -20,18 +19,16 @@ async function emptyIndex(desk: Desk): Promise<void> {
 }
 
 /**
- * SQLite does not say which of its files is damaged. This finds out: the index is emptied, to be rebuilt
- * (`index_rebuilt`); for the others it says what to do. Any other error comes back as it is.
+ * SQLite does not say which of its files is damaged, so this finds out. True if it was the index, which is now
+ * empty and can be built again; false for any other kind of error. It throws if only a backup can help.
  */
-export async function diagnose(desk: Desk, error: unknown): Promise<unknown> {
-  if (!isDamage(error)) return error;
+export async function repairedAfter(desk: Desk, error: unknown): Promise<boolean> {
+  if (!isDamage(error)) return false;
   for (const { file } of [PARTS.desk, PARTS.history]) {
     const fault = faultIn(join(desk.dir, file));
-    if (fault) return damaged(join(desk.dir, file), fault);
+    if (fault) throw damaged(join(desk.dir, file), fault);
   }
+  if (!faultIn(join(desk.dir, PARTS.derived.file))) return false;
   await emptyIndex(desk);
-  return new Refusal(
-    'index_rebuilt',
-    `${PARTS.derived.file} was damaged, and is being rebuilt. Nothing is lost: try again.`,
-  );
+  return true;
 }

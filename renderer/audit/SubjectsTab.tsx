@@ -2,7 +2,6 @@ import { History as HistoryIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Subject, Version } from '../../shared/version.ts';
-import { EditButton } from '../inbox/EditButton.tsx';
 import { navigate } from '../shell/location.ts';
 import { When } from '../ui/format.tsx';
 import { Empty } from '../ui/layout.tsx';
@@ -73,7 +72,6 @@ export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): React
           <>
             <div className="toolbar">
               <span className="mono truncate grow">{shown.path}</span>
-              {shown.kind === 'memory' && shown.present && <EditButton subject={shown.name} />}
             </div>
             <History subject={shown.id} fill />
           </>

@@ -1,4 +1,5 @@
 import { requireOperator } from '../../../shared/actor.ts';
+import { settleReflexes } from '../../reflexes/registry/state.ts';
 import { verifyAudit } from '../../store/audit.ts';
 import { auditActions, exportAudit, searchAudit } from '../../store/audit-search.ts';
 import { backUpInSlices } from '../../store/backups.ts';
@@ -27,7 +28,10 @@ export const versions = api.versions.router({
   ),
   rollback: api.versions.rollback.handler(({ context: { desk, actor }, input: { subject, ...request } }) => {
     requireOperator(actor, 'roll back');
-    return rollback(desk, actor, findSubject(desk, subject), request);
+    return rollback(desk, actor, findSubject(desk, subject), {
+      ...request,
+      alsoCommit: () => settleReflexes(desk),
+    });
   }),
   batch: api.versions.batch.handler(({ context: { desk }, input }) =>
     versionsInBatch(desk, input.batch).map((version) => ({
@@ -38,7 +42,7 @@ export const versions = api.versions.router({
   rollbackBatch: api.versions.rollbackBatch.handler(
     ({ context: { desk, actor }, input: { batch, reason } }) => {
       requireOperator(actor, 'roll back');
-      return rollbackBatch(desk, actor, batch, { reason });
+      return rollbackBatch(desk, actor, batch, { reason, alsoCommit: () => settleReflexes(desk) });
     },
   ),
   audit: api.versions.audit.handler(({ context, input }) => searchAudit(context.desk, input)),
