@@ -1,1 +1,58 @@
-export const episodes = {};
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { Time } from '../time.ts';
+
+/** One sender on one platform; all of a platform's shared chats are one entry. */
+export const Sender = z.object({
+  platform: z.string(),
+  sender: z.string().nullable(),
+  shared_chat: z.boolean(),
+  name: z.string().nullable(),
+  /** `owner`, `platform:sender`, or null for nobody. */
+  person: z.string().nullable(),
+  /** The operator can say whether this is herself. */
+  markable: z.boolean(),
+  episodes: z.number(),
+  last_at: Time,
+});
+export type Sender = z.infer<typeof Sender>;
+
+/** How long an episode is kept after Hermes prunes it; null is for good. */
+export const KeepDays = z.number().int().min(0).max(36_500).nullable();
+
+export const HistorySummary = z.object({
+  episodes: z.number(),
+  /** Episodes that only the desk still has. */
+  pruned: z.number(),
+  forgotten: z.number(),
+  first_at: Time.nullable(),
+  bytes: z.number(),
+  /** Changes that search does not cover yet. */
+  search_backlog: z.number(),
+  keep_days: KeepDays,
+});
+export type HistorySummary = z.infer<typeof HistorySummary>;
+
+export const Forgetting = z.union([
+  z.strictObject({ ids: z.array(z.string()).min(1) }),
+  z.strictObject({ session_id: z.string() }),
+  z.strictObject({ before: z.union([z.iso.date(), z.iso.datetime({ offset: true })]) }),
+  z.strictObject({ person: z.string().min(1) }),
+  z.strictObject({ pruned: z.literal(true) }),
+]);
+export type Forgetting = z.infer<typeof Forgetting>;
+
+const Count = z.object({ episodes: z.number() });
+
+export const episodes = {
+  senders: oc.output(z.array(Sender)),
+  markSender: oc
+    .input(Sender.pick({ platform: true, sender: true }).extend({ owner: z.boolean() }))
+    .output(z.void()),
+  summary: oc.output(HistorySummary),
+  setRetention: oc.input(z.object({ keep_days: KeepDays })).output(z.void()),
+  wouldForget: oc.input(Forgetting).output(Count),
+  forget: oc.input(Forgetting).output(Count),
+  /** Finishes the search index, for a command, which has no background to leave it to. */
+  completeSearch: oc.output(z.void()),
+};

@@ -1,6 +1,38 @@
+import { requireOperator } from '../../../shared/actor.ts';
+import { applyRetention, episodesToForget, forgetEpisodes, retention } from '../../episodes/forget.ts';
+import { listSenders, markSender } from '../../episodes/people.ts';
+import { readHistory, sweepHistory } from '../../episodes/read-history.ts';
+import { indexForSearch } from '../../episodes/search.ts';
+import { historySummary } from '../../episodes/summary.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
-export const episodes = api.episodes.router({});
+export const episodes = api.episodes.router({
+  senders: api.episodes.senders.handler(({ context }) => listSenders(context.desk)),
+  markSender: api.episodes.markSender.handler(({ context: { desk, actor }, input }) =>
+    markSender(desk, actor, input, input.owner),
+  ),
+  summary: api.episodes.summary.handler(({ context }) => historySummary(context.desk)),
+  setRetention: api.episodes.setRetention.handler(({ context: { desk, actor }, input }) => {
+    requireOperator(actor, 'change how long history is kept');
+    retention.change(desk, actor, input);
+  }),
+  wouldForget: api.episodes.wouldForget.handler(({ context, input }) => ({
+    episodes: episodesToForget(context.desk, input).length,
+  })),
+  forget: api.episodes.forget.handler(async ({ context: { desk, actor, session }, input }) => {
+    // What has not been read yet could not be forgotten, and would turn up later.
+    await session.refresh();
+    const count = forgetEpisodes(desk, actor, input);
+    await session.refresh();
+    return { episodes: count };
+  }),
+  completeSearch: api.episodes.completeSearch.handler(({ context }) => void indexForSearch(context.desk)),
+});
 
-export const episodesStages: Stage[] = [];
+export const episodesStages: Stage[] = [
+  { name: 'Reading history', when: 'every', run: readHistory },
+  { name: 'Forgetting expired history', when: 'settled', run: applyRetention },
+  { name: 'Checking old sessions', when: 'background', run: sweepHistory },
+  { name: 'Indexing for search', when: 'background', run: indexForSearch },
+];

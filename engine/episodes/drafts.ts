@@ -1,0 +1,99 @@
+import type { Episode, SkillLoad } from '../../shared/episode.ts';
+import { maskSecrets } from '../../shared/secrets.ts';
+import type { LoadedSkill } from '../hermes/skill-markers.ts';
+import type { Transcript } from '../hermes/transcript.ts';
+import { isReflexStep, type Turn } from '../hermes/turns.ts';
+import { skillsByTurn } from './carried.ts';
+import { keptStep, keptText, LIMITS } from './kept-text.ts';
+import type { PluginNotes } from './plugin-notes.ts';
+import { type SeenText, seenText } from './skill-texts.ts';
+import { usageByTurn } from './usage.ts';
+
+/** An episode as a transcript shows it, before it is matched with those already kept. */
+export type Draft = Omit<Episode, 'id' | 'position'>;
+
+export interface Drafted {
+  draft: Draft;
+  texts: SeenText[];
+}
+
+/** Many sessions never end, so a turn that has been silent this long is taken to have stopped. */
+export const ABANDONED_SECONDS = 30 * 60;
+/** `/retry` leaves no mark but the same words again, soon after. */
+const RETRY_SECONDS = 10 * 60;
+
+function isRetried(turn: Turn, next: Turn | undefined): boolean {
+  const { text } = turn.request;
+  return text !== '' && next?.request.text === text && next.at - turn.lastAt < RETRY_SECONDS;
+}
+
+function withPreloads(turns: Turn[], preloads: string[]): Turn[] {
+  const skills = preloads.map((name): LoadedSkill => ({ name, via: 'preload', text: null, dir: null }));
+  return turns.map((turn, i) =>
+    i === 0 && skills.length > 0 ? { ...turn, skills: [...skills, ...turn.skills] } : turn,
+  );
+}
+
+/** Each skill once, by the way it was first loaded. */
+function loadsOf(skills: LoadedSkill[], sessionId: string): { loads: SkillLoad[]; texts: SeenText[] } {
+  const loads = new Map<string, SkillLoad>();
+  const texts: SeenText[] = [];
+  for (const { name, via, text, dir } of skills) {
+    const seen = text === null ? null : seenText(name, text, dir, sessionId);
+    if (seen && via !== 'carried') texts.push(seen);
+    const load = loads.get(name) ?? { name, via, text_hash: null };
+    loads.set(name, { ...load, text_hash: load.text_hash ?? seen?.hash ?? null });
+  }
+  return { loads: [...loads.values()], texts };
+}
+
+function modelOf({ model, models }: Transcript, turn: Turn): string | null {
+  if (models.length < 2) return model;
+  return (models.findLast((span) => span.first_seen <= turn.lastAt + 1) ?? models[0])?.model ?? model;
+}
+
+/** In a shared chat the gateway puts the speaker's name before each message. */
+function wordsOf({ sharedChat }: Transcript, { request }: Turn): string {
+  return sharedChat ? request.text.replace(/^\[[^\]\n]{1,80}\] /, '') : request.text;
+}
+
+export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date): Drafted[] {
+  const { turns, earlierTurns, timed } = transcript;
+  const skills = skillsByTurn([...earlierTurns, ...withPreloads(turns, notes.preloads)]).slice(
+    earlierTurns.length,
+  );
+  return usageByTurn(transcript, notes.tokens).flatMap((usage, i) => {
+    const [turn, next] = [turns[i], turns[i + 1]];
+    if (!turn) return [];
+    const { loads, texts } = loadsOf(skills[i] ?? [], transcript.id);
+    const words = wordsOf(transcript, turn);
+    const request = keptText(words, LIMITS.request);
+    const live =
+      !next && !transcript.ended && !turn.undone && now.getTime() / 1000 - turn.lastAt < ABANDONED_SECONDS;
+    const draft: Draft = {
+      session_id: transcript.id,
+      message_id: turn.messageId,
+      kind: transcript.kind,
+      at: new Date(turn.at * 1000).toISOString(),
+      duration_ms: timed && turn.seconds > 0 ? Math.round(turn.seconds * 1000) : null,
+      platform: transcript.platform,
+      sender: transcript.sender,
+      shared_chat: transcript.sharedChat,
+      cron_job: transcript.cronJob,
+      cwd: transcript.cwd && maskSecrets(transcript.cwd),
+      model: modelOf(transcript, turn),
+      request,
+      request_exact: turn.request.exact && request === words,
+      skills: loads,
+      steps: turn.steps.map((step) => keptStep(step, timed)),
+      reply: turn.reply && keptText(turn.reply, LIMITS.reply),
+      ending: turn.ending === 'no_reply' && live ? 'running' : turn.ending,
+      undone: turn.undone,
+      retried: isRetried(turn, next),
+      by_reflex: turn.steps.some(isReflexStep),
+      api_calls: turn.modelCalls,
+      ...usage,
+    };
+    return [{ draft, texts }];
+  });
+}

@@ -1,0 +1,134 @@
+import type { Episode, SkillLoad } from '../../shared/episode.ts';
+import type { Desk } from '../store/desk.ts';
+import { unpackBody } from './body.ts';
+
+type Flag = 'shared_chat' | 'request_exact' | 'undone' | 'retried' | 'by_reflex' | 'usage_exact';
+type Row = Omit<Episode, Flag | 'skills' | 'steps' | 'reply'> &
+  Record<Flag | 'revision', number> & { skills: string; body: Buffer };
+
+const SELECT = `
+  SELECT e.*, body,
+    (SELECT json_group_array(json_object('name', skill, 'via', via, 'text_hash', text_hash) ORDER BY position)
+     FROM episode_skills WHERE episode_id = e.id) AS skills
+  FROM episodes e CROSS JOIN episode_bodies USING (seq)`;
+
+function episodeOf(row: Row): Episode {
+  const { steps, reply } = unpackBody(row.body);
+  return {
+    id: row.id,
+    session_id: row.session_id,
+    message_id: row.message_id,
+    position: row.position,
+    kind: row.kind,
+    at: row.at,
+    duration_ms: row.duration_ms,
+    platform: row.platform,
+    sender: row.sender,
+    shared_chat: row.shared_chat === 1,
+    cron_job: row.cron_job,
+    cwd: row.cwd,
+    model: row.model,
+    request: row.request,
+    request_exact: row.request_exact === 1,
+    skills: JSON.parse(row.skills) as SkillLoad[],
+    steps,
+    reply,
+    ending: row.ending,
+    undone: row.undone === 1,
+    retried: row.retried === 1,
+    by_reflex: row.by_reflex === 1,
+    api_calls: row.api_calls,
+    tokens: row.tokens,
+    cost_usd: row.cost_usd,
+    usage_exact: row.usage_exact === 1,
+  };
+}
+
+export function getEpisode(desk: Desk, id: string): Episode | undefined {
+  const row = desk.store.sql<Row>(`${SELECT} WHERE e.id = ?`).get(id);
+  return row && episodeOf(row);
+}
+
+/** In the order asked for, without those that are unknown or forgotten. */
+export function getEpisodes(desk: Desk, ids: string[]): Episode[] {
+  return ids.flatMap((id) => getEpisode(desk, id) ?? []);
+}
+
+export function sessionEpisodes(desk: Desk, sessionId: string): Episode[] {
+  return desk.store
+    .sql<Row>(`${SELECT} WHERE session_id = ? ORDER BY e.position`)
+    .all(sessionId)
+    .map(episodeOf);
+}
+
+/** The session in which a conversation went on after compaction or a branch, if any. */
+export function nextSession(desk: Desk, sessionId: string): string | undefined {
+  return desk.store
+    .sql<string>('SELECT id FROM read_sessions WHERE continues = ? ORDER BY id')
+    .pluck()
+    .get(sessionId);
+}
+
+/** The session that this one went on from, if any. */
+export function previousSession(desk: Desk, sessionId: string): string | undefined {
+  return (
+    desk.store
+      .sql<string | null>('SELECT continues FROM read_sessions WHERE id = ?')
+      .pluck()
+      .get(sessionId) ?? undefined
+  );
+}
+
+/** The work of the sub-agents that an episode dispatched. */
+export function delegatedEpisodes(desk: Desk, episode: Episode): Episode[] {
+  const goals = episode.steps
+    .filter((step) => step.tool === 'delegate_task')
+    .map((step) => JSON.stringify(step.args));
+  if (goals.length === 0) return [];
+  return desk.store
+    .sql<Row>(
+      `${SELECT} WHERE session_id IN (SELECT id FROM read_sessions WHERE delegated_by = ?) ORDER BY at`,
+    )
+    .all(episode.session_id)
+    .filter((row) => goals.some((goal) => goal.includes(JSON.stringify(row.request).slice(1, -1))))
+    .map(episodeOf);
+}
+
+/** Episodes added or changed after `revision`, in the order of their revisions. */
+export function episodesChangedSince(
+  desk: Desk,
+  revision: number,
+  limit: number,
+): (Episode & { revision: number })[] {
+  return desk.store
+    .sql<Row>(`${SELECT} WHERE revision > ? ORDER BY revision LIMIT ?`)
+    .all(revision, limit)
+    .map((row) => Object.assign(episodeOf(row), { revision: row.revision }));
+}
+
+export interface Forgotten {
+  id: string;
+  session_id: string;
+  revision: number;
+}
+
+/** Forgetting takes its revisions from the same counter. A `limit` of -1 is none. */
+export function episodesForgottenSince(desk: Desk, revision: number, limit = -1): Forgotten[] {
+  return desk.store
+    .sql<Forgotten>(
+      'SELECT id, session_id, revision FROM forgotten_episodes WHERE revision > ? ORDER BY revision LIMIT ?',
+    )
+    .all(revision, limit);
+}
+
+export function latestRevision(desk: Desk): number {
+  return (
+    desk.store
+      .sql<number>(
+        `SELECT max(coalesce((SELECT max(revision) FROM episode_rows), 0),
+                  coalesce((SELECT max(revision) FROM forgotten_episodes), 0))`,
+      )
+      .pluck()
+      .get() ?? 0
+  );
+}

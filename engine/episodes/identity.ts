@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import type { Episode } from '../../shared/episode.ts';
+import type { Draft } from './drafts.ts';
+
+/** What an episode is known by when Hermes gives its rows new ids. */
+export interface Identity {
+  request_key: string;
+  /** The id of its first tool call; empty while it has none. */
+  first_call: string;
+}
+
+export interface Known extends Identity {
+  id: string;
+  position: number;
+  /** Null once forgotten. */
+  episode: Episode | null;
+}
+
+export function shortHash(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+export function identityOf({ session_id, request, steps }: Draft): Identity {
+  return { request_key: shortHash(`${session_id}\n${request}`), first_call: steps[0]?.call_id ?? '' };
+}
+
+type Rule = (known: Known, draft: Draft & Identity) => boolean;
+
+/** Surest first. Some providers number their calls from zero each time, so a call id alone is not enough. */
+const RULES: Rule[] = [
+  (known, draft) => known.episode?.message_id === draft.message_id && known.episode.at === draft.at,
+  (known, draft) => known.first_call === draft.first_call && known.episode?.undone !== !draft.undone,
+  (known, draft) => known.first_call === draft.first_call && known.first_call !== '',
+  (known) =>
+    known.first_call === '' && !known.episode?.undone && (known.episode?.ending ?? 'running') === 'running',
+];
+
+/** For each draft, the known episode that it is: by its request and its row or first call, in order. */
+export function matchDrafts(drafts: (Draft & Identity)[], known: Known[]): (Known | undefined)[] {
+  const free = new Map<string, Known[]>();
+  for (const entry of known) free.set(entry.request_key, [...(free.get(entry.request_key) ?? []), entry]);
+  const matches = new Array<Known | undefined>(drafts.length).fill(undefined);
+  for (const rule of RULES) {
+    for (const [i, draft] of drafts.entries()) {
+      const alike = matches[i] ? [] : (free.get(draft.request_key) ?? []);
+      const at = alike.findIndex((entry) => rule(entry, draft));
+      if (at >= 0) [matches[i]] = alike.splice(at, 1);
+    }
+  }
+  return matches;
+}
+
+/** Ids depend on nothing that Hermes renumbers, so a fresh index gives the same ones. Adds the id to `taken`. */
+export function newId({ request_key }: Identity, taken: Set<string>): string {
+  let id = request_key;
+  for (let n = 2; taken.has(id); n++) id = `${request_key}-${n}`;
+  taken.add(id);
+  return id;
+}

@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Episode } from '../../shared/episode.ts';
+import type { Draft } from './drafts.ts';
+import { identityOf, type Known, matchDrafts, newId } from './identity.ts';
+
+/** A row written again has a new time, and compaction may have emptied its results: the first reading is better. */
+function merged(kept: Episode, draft: Draft): Draft {
+  if (kept.message_id === draft.message_id && kept.at === draft.at) return draft;
+  if (kept.ending === 'running' || draft.steps.length > kept.steps.length) return { ...draft, at: kept.at };
+  const { message_id, undone, tokens, cost_usd, usage_exact } = draft;
+  return {
+    ...kept,
+    message_id,
+    undone,
+    tokens,
+    cost_usd,
+    usage_exact,
+    retried: kept.retried || draft.retried,
+  };
+}
+
+/**
+ * Compares a session's drafts with what the desk knew of it, and returns the episodes that are new or changed.
+ * An episode whose rows are gone stays. If they were the session's last, and compaction did not take them,
+ * the person took the turn back: that is how the gateway's `/retry` and `/undo` look.
+ */
+export function reconcile(
+  drafts: Draft[],
+  known: Known[],
+  compacted: boolean,
+): { changed: Episode[]; forgotten: Set<Draft> } {
+  const matches =
+    known.length > 0
+      ? matchDrafts(
+          drafts.map((draft) => ({ ...draft, ...identityOf(draft) })),
+          known,
+        )
+      : [];
+  const taken = new Set(known.map((entry) => entry.id));
+  let position = (known.at(-1)?.position ?? -1) + 1;
+  const changed: Episode[] = [];
+  const forgotten = new Set<Draft>();
+  for (const [i, draft] of drafts.entries()) {
+    const match = matches[i];
+    if (!match) changed.push({ ...draft, id: newId(identityOf(draft), taken), position: position++ });
+    else if (!match.episode) forgotten.add(draft);
+    else {
+      const episode = { ...merged(match.episode, draft), id: match.id, position: match.position };
+      if (!isDeepStrictEqual(episode, match.episode)) changed.push(episode);
+    }
+  }
+  const matched = new Set(matches);
+  const lastPresent = known.findLastIndex((entry) => matched.has(entry));
+  const resent = new Set(drafts.filter((_, i) => !matches[i]).map((draft) => draft.request));
+  for (const { episode } of drafts.length > 0 ? known.slice(lastPresent + 1) : []) {
+    if (!episode || (compacted && lastPresent < 0)) continue;
+    const retried = episode.retried || resent.has(episode.request);
+    if (!episode.undone || retried !== episode.retried) changed.push({ ...episode, undone: true, retried });
+  }
+  return { changed, forgotten };
+}

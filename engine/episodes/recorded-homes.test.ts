@@ -1,0 +1,46 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { testDesk } from '../../e2e/support/desk.ts';
+import { E2E } from '../../e2e/support/homes.ts';
+import { recordedTurns } from '../../e2e/support/truth.ts';
+import { Episode } from '../../shared/episode.ts';
+import { episodesChangedSince } from './episodes.ts';
+import { readHistory } from './read-history.ts';
+
+function read(name: string) {
+  const { desk, home } = testDesk(name);
+  expect(readHistory(desk, { shouldYield: () => false, progress: () => {} }).problems).toEqual([]);
+  const episodes = episodesChangedSince(desk, 0, -1)
+    .map((episode) => Episode.parse(episode))
+    .filter((episode) => episode.kind !== 'subagent')
+    .sort((a, b) => a.message_id - b.message_id);
+  return { episodes, turns: recordedTurns(home) };
+}
+
+describe.each(readdirSync(join(E2E, 'homes')))('the home recorded as %s', (name) => {
+  test('has one episode for each turn, with its words, its calls and whether it was undone', () => {
+    const { episodes, turns } = read(name);
+    expect(
+      episodes.map((e) => [e.session_id, e.message_id, e.request, e.steps.map((step) => step.call_id)]),
+    ).toEqual(
+      turns.map((t) => [t.session_id, t.user_message_id, t.instruction, t.calls.map((call) => call.id)]),
+    );
+    // Hermes 0.10 records neither an undo nor a second attempt.
+    if (name.startsWith('v0.10')) return;
+    expect(episodes.map((e) => e.undone)).toEqual(turns.map((t) => t.undone));
+    expect(episodes.map((e) => e.retried)).toEqual(turns.map((_, i) => turns[i + 1]?.retry ?? false));
+  });
+
+  test('names the skills of at least 98% of its turns, and how they were loaded', () => {
+    const { episodes, turns } = read(name);
+    const wrong = turns.flatMap((turn, i) => {
+      const found = episodes[i]?.skills.map(({ name, via }) => ({ name, via }));
+      const visible = turn.skills.filter((skill) => skill.via !== 'preload');
+      return JSON.stringify(found) === JSON.stringify(visible)
+        ? []
+        : [{ request: turn.instruction, found, visible }];
+    });
+    expect(wrong.length / turns.length, JSON.stringify(wrong)).toBeLessThanOrEqual(0.02);
+  });
+});

@@ -1,0 +1,99 @@
+import type { Episode } from '../../shared/episode.ts';
+import { readCursor, writeCursor } from '../store/cursors.ts';
+import type { Desk } from '../store/desk.ts';
+import type { Pass, PassResult } from '../store/pass.ts';
+import { episodesChangedSince, latestRevision } from './episodes.ts';
+
+const CURSOR = 'search';
+const BATCH = 200;
+const MOST_TERMS = 32;
+/** Of a tool's result, the start and the end are searchable. */
+const RESULT_END = 600;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
+
+/** Scripts without spaces between words are indexed as overlapping pairs of characters. */
+function inPairs(text: string): string {
+  if (!/[\u0e00-\u0e7f\u3040-\uffff]/.test(text)) return text;
+  return text.replace(
+    UNSPACED,
+    (run) =>
+      ` ${Array.from(run)
+        .map((char, i, chars) => char + (chars[i + 1] ?? ''))
+        .join(' ')} `,
+  );
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
+
+function wordsOf({ request, reply, skills, steps }: Episode): string {
+  const work = steps.flatMap(({ tool, args, said, result }) => {
+    const output = textsIn(result).join('\n');
+    const ends =
+      output.length > 2 * RESULT_END ? [output.slice(0, RESULT_END), output.slice(-RESULT_END)] : [output];
+    return [tool, said, ...textsIn(args), ...ends];
+  });
+  return inPairs([request, reply ?? '', ...skills.map((skill) => skill.name), ...work].join('\n'));
+}
+
+function indexedThrough(desk: Desk): number {
+  return Number(readCursor(desk, CURSOR) ?? 0);
+}
+
+function indexBatch(desk: Desk): void {
+  desk.store.transaction('derived', () => {
+    const latest = latestRevision(desk);
+    const episodes = episodesChangedSince(desk, indexedThrough(desk), BATCH);
+    const insert = desk.store.sql('INSERT OR REPLACE INTO episode_search (rowid, words) VALUES (?, ?)');
+    const seq = desk.store.sql<number>('SELECT seq FROM episode_rows WHERE id = ?').pluck();
+    for (const episode of episodes) insert.run(seq.get(episode.id), wordsOf(episode));
+    writeCursor(desk, CURSOR, String(episodes[BATCH - 1]?.revision ?? latest));
+  });
+}
+
+/** How many changes the search index has yet to take in, at most. */
+export function searchBacklog(desk: Desk): number {
+  return Math.max(0, latestRevision(desk) - indexedThrough(desk));
+}
+
+/** Without a `pass` it runs to the end, for a caller that has no background to leave it to. */
+export function indexForSearch(desk: Desk, pass?: Pass): PassResult {
+  while (searchBacklog(desk) > 0) {
+    indexBatch(desk);
+    if (!pass?.shouldYield()) continue;
+    pass.progress(indexedThrough(desk), latestRevision(desk));
+    return { more: true };
+  }
+  return {};
+}
+
+/** The words stay in the index's files until its segments are merged, so forgetting merges them. */
+export function removeFromSearch({ store }: Desk, seqs: number[]): void {
+  for (const seq of seqs) store.sql('DELETE FROM episode_search WHERE rowid = ?').run(seq);
+  store.sql("INSERT INTO episode_search (episode_search) VALUES ('optimize')").run();
+}
+
+export interface Condition {
+  sql: string;
+  params: (string | number)[];
+}
+
+/**
+ * A condition on `episodes` (under `alias`): it has words that start with every word of `text`.
+ * Nothing in `text` is query syntax. A short backlog is indexed first, so that the latest turn is found.
+ */
+export function searchCondition(desk: Desk, text: string, alias = 'episodes'): Condition {
+  if (searchBacklog(desk) <= 2 * BATCH) indexForSearch(desk);
+  const terms = inPairs(text.normalize().slice(0, 1000))
+    .match(/[\p{L}\p{N}][\p{L}\p{N}\u0300-\u036f]*/gu)
+    ?.slice(0, MOST_TERMS);
+  if (!terms) return { sql: text.trim() === '' ? '1' : '0', params: [] };
+  // One Latin letter or digit as a prefix would match most of the index.
+  const query = terms.map((term) => (/^\w$/.test(term) ? `"${term}"` : `"${term}"*`)).join(' ');
+  return {
+    sql: `${alias}.seq IN (SELECT rowid FROM episode_search WHERE episode_search MATCH ?)`,
+    params: [query],
+  };
+}

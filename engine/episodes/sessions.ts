@@ -1,0 +1,97 @@
+import type { Episode } from '../../shared/episode.ts';
+import { messageOf } from '../../shared/reason.ts';
+import { maskSecrets } from '../../shared/secrets.ts';
+import { isDamage } from '../hermes/state-db.ts';
+import type { StateReader } from '../hermes/state-reader.ts';
+import { readTranscript, type Transcript } from '../hermes/transcript.ts';
+import { sqliteCode } from '../sqlite.ts';
+import type { Desk } from '../store/desk.ts';
+import { sessionMark } from './changes.ts';
+import { type Drafted, draftsOf } from './drafts.ts';
+import { sessionEpisodes } from './episodes.ts';
+import { identityOf, type Known } from './identity.ts';
+import { pluginNotes } from './plugin-notes.ts';
+import { markRead, markUnreadable, queueSessions } from './queue.ts';
+import { reconcile } from './reconcile.ts';
+import { noteSkillText } from './skill-texts.ts';
+
+type Outline = Omit<Transcript, 'turns' | 'earlierTurns'>;
+
+export type Reading = { id: string } & (
+  | { state: 'read'; outline: Outline; drafted: Drafted[]; mark: string; lastAt: number }
+  | { state: 'gone' }
+  | { state: 'unreadable'; failure: string }
+);
+
+/** Reads one session whole, keeping only what is masked and cut. One bad session does not stop the others. */
+export function readSession(desk: Desk, state: StateReader, id: string): Reading {
+  try {
+    const session = state.session(id);
+    if (!session) return { id, state: 'gone' };
+    const copied = desk.store
+      .sql<number>('SELECT copied_through FROM read_sessions WHERE id = ?')
+      .pluck()
+      .get(id);
+    const transcript = readTranscript(state, session, copied);
+    const { turns, earlierTurns: _, ...outline } = transcript;
+    const drafted = draftsOf(transcript, pluginNotes(desk, id), desk.now());
+    const lastAt = turns.at(-1)?.lastAt ?? (Number(session.started_at) || 0);
+    return { id, state: 'read', outline, drafted, mark: sessionMark(state, session), lastAt };
+  } catch (error) {
+    if (isDamage(error))
+      return { id, state: 'unreadable', failure: `the file is damaged (${messageOf(error)})` };
+    if (sqliteCode(error)) throw error;
+    return { id, state: 'unreadable', failure: maskSecrets(messageOf(error)) };
+  }
+}
+
+function knownEpisodes(desk: Desk, sessionId: string): Known[] {
+  const kept = sessionEpisodes(desk, sessionId).map(
+    (episode): Known => ({ id: episode.id, position: episode.position, episode, ...identityOf(episode) }),
+  );
+  const forgotten = desk.store
+    .sql<Known>(
+      'SELECT id, position, request_key, first_call, NULL AS episode FROM forgotten_episodes WHERE session_id = ?',
+    )
+    .all(sessionId);
+  return [...kept, ...forgotten].sort((a, b) => a.position - b.position);
+}
+
+function noteSender({ store }: Desk, { platform, sender, senderName }: Outline): void {
+  if (sender && senderName)
+    store.sql('INSERT OR IGNORE INTO sender_names VALUES (?, ?, ?)').run(platform, sender, senderName);
+}
+
+function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: Reading & { state: 'read' }): Episode[] {
+  const drafts = drafted.map(({ draft }) => draft);
+  const { changed, forgotten } = reconcile(drafts, knownEpisodes(desk, id), outline.compacted);
+  for (const { draft, texts } of drafted)
+    for (const text of forgotten.has(draft) ? [] : texts) noteSkillText(desk, text, draft.at);
+  if (changed.length > 0) noteSender(desk, outline);
+  const before = desk.store.sql<string>('SELECT mark FROM read_sessions WHERE id = ?').pluck().get(id);
+  desk.store
+    .sql(
+      `INSERT INTO read_sessions VALUES (?, ?, ?, ?, ?, ?, NULL)
+       ON CONFLICT DO UPDATE SET mark = excluded.mark, last_at = excluded.last_at, pruned_at = NULL,
+         copied_through = excluded.copied_through, continues = coalesce(excluded.continues, continues),
+         delegated_by = coalesce(excluded.delegated_by, delegated_by)`,
+    )
+    .run(id, mark, lastAt, outline.copiedThrough, outline.continues, outline.delegatedBy);
+  if (outline.finishesEarlierTurn && outline.continues && before !== mark)
+    queueSessions(desk, [{ session_id: outline.continues, last_at: lastAt }]);
+  return changed;
+}
+
+/** Records a reading, and returns the episodes that it adds or changes for the caller to save. */
+export function absorbReading(desk: Desk, reading: Reading): Episode[] {
+  if (reading.state === 'unreadable') {
+    markUnreadable(desk, reading.id, reading.failure);
+    return [];
+  }
+  markRead(desk, reading.id);
+  if (reading.state === 'read') return absorb(desk, reading);
+  desk.store
+    .sql("UPDATE read_sessions SET mark = '', pruned_at = coalesce(pruned_at, ?) WHERE id = ?")
+    .run(desk.now().toISOString(), reading.id);
+  return [];
+}

@@ -1,0 +1,120 @@
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** Null when the model's arguments are not a JSON object. */
+  args: Record<string, unknown> | null;
+}
+
+/** One row of Hermes's `messages`, the same for every version. */
+export interface Message {
+  id: number;
+  role: string;
+  text: string;
+  /** The row also held parts that are not text, such as an image. */
+  attachments: boolean;
+  calls: ToolCall[];
+  /** The call that a `tool` row answers. */
+  callId: string;
+  /** Seconds since the epoch. */
+  at: number;
+  finish: string | null;
+  undone: boolean;
+  /** Group chatter that nobody addressed to the agent. */
+  observed: boolean;
+  /** Hermes itself marks the row as not the person's. */
+  labelled: boolean;
+  flaggedSummary: boolean;
+}
+
+export const MESSAGE_COLUMNS = [
+  'id',
+  'role',
+  'content',
+  'tool_calls',
+  'tool_call_id',
+  'timestamp',
+  'finish_reason',
+  'active',
+  'compacted',
+  'observed',
+  'display_kind',
+  '_compressed_summary',
+] as const;
+
+const PARTS_PREFIX = '\0json:';
+const NOTICE_KINDS = new Set<unknown>([
+  'hidden',
+  'model_switch',
+  'auto_continue',
+  'async_delegation_complete',
+]);
+const LAST_SECOND = Date.UTC(9999, 0) / 1000;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function jsonOrNull(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+function textOf(value: unknown): string {
+  if (typeof value === 'string') return value;
+  return Buffer.isBuffer(value) || typeof value === 'number' ? value.toString() : '';
+}
+
+function contentOf(raw: string): { text: string; attachments: boolean } {
+  if (!raw.startsWith(PARTS_PREFIX)) return { text: raw, attachments: false };
+  const json = raw.slice(PARTS_PREFIX.length);
+  const parts = jsonOrNull(json);
+  if (!Array.isArray(parts)) return { text: json, attachments: false };
+  const texts = parts
+    .map((part: unknown) => (isRecord(part) ? part.text : part))
+    .filter((t) => typeof t === 'string');
+  return { text: texts.join('\n'), attachments: texts.length < parts.length };
+}
+
+function callsOf(json: string): ToolCall[] {
+  const calls = json ? jsonOrNull(json) : null;
+  if (!Array.isArray(calls)) return [];
+  return calls.filter(isRecord).map((call) => {
+    const target = isRecord(call.function) ? call.function : call;
+    const args =
+      typeof target.arguments === 'string' ? jsonOrNull(target.arguments || '{}') : target.arguments;
+    return {
+      id: textOf(call.id ?? call.call_id),
+      name: textOf(target.name),
+      args: isRecord(args) ? args : null,
+    };
+  });
+}
+
+function secondsOf(value: unknown): number {
+  const seconds = typeof value === 'number' ? value : Date.parse(textOf(value)) / 1000;
+  return seconds >= 0 && seconds < LAST_SECOND ? seconds : 0;
+}
+
+/** Takes the values of `MESSAGE_COLUMNS`. SQLite does not enforce Hermes's column types, so none is assumed. */
+export function messageOfRow(row: unknown[]): Message {
+  const [id, role, content, calls, callId, timestamp, finish, active, compacted, observed, kind, summary] =
+    row;
+  const { text, attachments } = contentOf(textOf(content));
+  return {
+    id: Number(id),
+    role: textOf(role),
+    text,
+    attachments,
+    calls: callsOf(textOf(calls)),
+    callId: textOf(callId),
+    at: secondsOf(timestamp),
+    finish: textOf(finish) || null,
+    undone: active === 0 && !compacted,
+    observed: Boolean(observed),
+    labelled: NOTICE_KINDS.has(kind),
+    flaggedSummary: Boolean(summary),
+  };
+}

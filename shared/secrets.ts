@@ -1,0 +1,162 @@
+/** What stands in for a secret. */
+export const MASK = '[masked]';
+
+export interface Secret {
+  /** What it looks like, for people: "GitHub token". */
+  kind: string;
+  start: number;
+  end: number;
+}
+
+interface Rule {
+  kind: string;
+  /** The secret is the last group that matched, or the whole match. */
+  pattern: RegExp;
+  accepts?: (value: string) => boolean;
+}
+
+const NAMES =
+  'passw(?:or)?d|passphrase|passwort|secret|token|credentials?|(?:api|access|secret|private|auth|account|signing|encryption|master|license)[_ -]?key|[_-](?:key|pass|pwd)';
+const SECRET_NAME = new RegExp(`(?:${NAMES}|^pwd|^authorization|^cookie)$`, 'i');
+const NOT_A_SECRET_NAME =
+  /(?:page|next|cursor|sort|primary|foreign|cache|partition|session|public|object|issue|project)[_-]?(?:token|key)$/i;
+
+/** References, placeholders, types and code, which name a secret without holding one. */
+const STAND_IN =
+  /^(?:[$<{%[(*]|\.{3}|…|~?\.{0,2}\/[\w.-]+\/|x{3,}$|your[_-]|(?:true|false|null|none|nil|undefined|required|optional|missing|expired|invalid|redacted|str|string|int|bool|boolean|number)\b[.,;)]*$|[a-z_][\w.]*[([]|(?:os|env|process|self|this|config|settings|args|req)\.)/i;
+
+function isValue(value: string): boolean {
+  return value.length >= 4 && !STAND_IN.test(value);
+}
+
+function looksRandom(value: string): boolean {
+  return value.length >= 20 || (value.length >= 6 && /\d/.test(value) && /[a-z]/i.test(value));
+}
+
+function isNamedSecret(name: string, value: string, prose: boolean): boolean {
+  if (!isValue(value) || NOT_A_SECRET_NAME.test(name)) return false;
+  const password = /(?:passw|passphrase)[a-z]*$/i.test(name);
+  if (prose) return looksRandom(value) || (password && /[^\p{L}.,:)]/u.test(value));
+  return password || looksRandom(value) || (/secret$/i.test(name) && value.length >= 8);
+}
+
+const PREFIXED: [kind: string, pattern: string][] = [
+  ['API key', 'sk-(?=[\\w-]{0,200}[A-Z\\d])[\\w-]{16,}'],
+  ['Stripe key', '(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\\d]{10,}'],
+  ['GitHub token', 'gh[pousr]_[A-Za-z\\d]{20,}|github_pat_\\w{20,}'],
+  ['GitLab token', 'glpat-[\\w-]{16,}'],
+  ['Slack token', '(?:xox[abeprs]|xapp)-[A-Za-z\\d-]{10,}'],
+  ['AWS access key', '(?:AKIA|ASIA)[A-Z\\d]{16}\\b'],
+  ['Google key', 'AIza[\\w-]{30,}|ya29\\.[\\w.-]{20,}|GOCSPX-[\\w-]{20,}'],
+  ['access token', '(?:hf|npm|gsk|r8|dop_v1|shpat|lin_api|ntn|sk)_[A-Za-z\\d]{24,}'],
+  ['access token', '(?:xai|pplx|tvly|pypi|nvapi)-(?=[\\w-]{0,200}[A-Z\\d])[\\w-]{24,}'],
+  ['SendGrid key', 'SG\\.[\\w-]{16,}\\.[\\w-]{16,}'],
+  ['JSON web token', 'eyJ[\\w-]{8,4096}\\.[\\w-]{8,}\\.[\\w-]*'],
+];
+
+const RULES: Rule[] = [
+  {
+    kind: 'private key',
+    pattern: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)/dg,
+  },
+  ...PREFIXED.map(([kind, source]) => ({
+    kind,
+    pattern: new RegExp(`(?:\\b|(?<=\\\\[nt]))(?:${source})`, 'dg'),
+  })),
+  { kind: 'Telegram bot token', pattern: /(?<!\d)\d{8,11}:AA[\w-]{30,}/dg },
+  {
+    kind: 'webhook address',
+    pattern: /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/dg,
+  },
+  {
+    kind: 'password in an address',
+    pattern: /:\/\/[^\s:/@]{0,100}:([^\s/]{1,200})@(?=[\w[])/dg,
+    accepts: (value) => !STAND_IN.test(value),
+  },
+  {
+    kind: 'authorization header',
+    pattern: /\b(?:Bearer|authorization\\?["']?: ?\\?["']?(?:Basic|Token|Bot)) +([\w.~+/=-]{8,})/dgi,
+    accepts: (value) => /[\dA-Z]/.test(value.slice(1)) && isValue(value),
+  },
+  { kind: 'cookie', pattern: /\bcookie: ?([\w-]{1,100}=[^\n"']{8,})/dgi },
+  {
+    kind: 'password',
+    pattern: /\bcurl\b[^\n|;]{0,300}? (?:-u|--user)[ =]?["']?[^\s:"']{1,100}:([^\s"']+)/dg,
+    accepts: isValue,
+  },
+  {
+    kind: 'password',
+    pattern: /\b(?:(?:mysql\w{0,8}|mariadb)\b[^\n|;]{0,300}? -p|sshpass -p ?)["']?([^\s"']+)/dg,
+    accepts: isValue,
+  },
+];
+
+/** `NAME=value`, `"name": "value"`, `--name value`, and "the password is value". */
+const ASSIGNMENT = new RegExp(
+  `(${NAMES})(\\\\?["']?[ \\t]{0,3}[:=][ \\t]{0,3}| is:? | )(?:\\\\?"([^"\\n]{1,500}?)\\\\?"|'([^'\\n]{1,500})'|([^\\s"'\`&,;\\\\]+))`,
+  'dgi',
+);
+
+/** Most text holds no secret, and one look for these is far quicker than every rule in turn. */
+const HINT =
+  /PRIVATE KEY|sk[-_]|[rs]k_|whsec_|gh[pousr]_|github_pat_|glpat-|xox|xapp-|A[KS]IA|AIza|ya29|GOCSPX|(?:hf|npm|r8|v1|shpat|api|ntn)_[A-Za-z\d]{24}|(?:xai|pplx|tvly|pypi|nvapi)-|SG\.|eyJ|:AA|hooks[./]|:\/\/[^\s:/@]{0,100}:[^\s/]{1,200}@|[Bb]earer |BEARER |uthorization|UTHORIZATION|ookie:|curl |mysql|mariadb|sshpass/;
+
+function lastGroup(match: RegExpExecArray): [start: number, end: number] {
+  return match.indices?.findLast((span) => span !== undefined) ?? [match.index, match.index];
+}
+
+function* assignedSecrets(text: string): Generator<Secret> {
+  ASSIGNMENT.lastIndex = 0;
+  for (let match = ASSIGNMENT.exec(text); match; match = ASSIGNMENT.exec(text)) {
+    const [start, end] = lastGroup(match);
+    const [, tail = '', separator = ''] = match;
+    const name = (/[\w-]*$/.exec(text.slice(Math.max(0, match.index - 40), match.index))?.[0] ?? '') + tail;
+    const value = text.slice(start, end);
+    const spaced = separator === ' ' && !name.startsWith('--');
+    const prose =
+      separator.startsWith(' is') ||
+      (separator === ': ' && match[5] !== undefined && /^ \w/.test(text.slice(end, end + 2)));
+    const found = spaced
+      ? /^[\w+=-]{20,}$/.test(value) && /\d/.test(value)
+      : isNamedSecret(name, value, prose);
+    if (found) yield { kind: /pass/i.test(tail) ? 'password' : 'named secret', start, end };
+    else ASSIGNMENT.lastIndex = match.index + tail.length;
+  }
+}
+
+function* shapedSecrets(text: string): Generator<Secret> {
+  if (!HINT.test(text)) return;
+  for (const { kind, pattern, accepts } of RULES) {
+    for (const match of text.matchAll(pattern)) {
+      const [start, end] = lastGroup(match);
+      if (accepts?.(text.slice(start, end)) ?? true) yield { kind, start, end };
+    }
+  }
+}
+
+/** Where a text holds keys, tokens and passwords, in order and without overlaps. */
+export function findSecrets(text: string): Secret[] {
+  const secrets: Secret[] = [];
+  for (const secret of [...shapedSecrets(text), ...assignedSecrets(text)].sort((a, b) => a.start - b.start)) {
+    const last = secrets.at(-1);
+    if (last && secret.start < last.end) last.end = Math.max(last.end, secret.end);
+    else secrets.push(secret);
+  }
+  return secrets;
+}
+
+export function maskSecrets(text: string): string {
+  if (text.length < 10) return text;
+  let masked = '';
+  let from = 0;
+  for (const { start, end } of findSecrets(text)) {
+    masked += text.slice(from, start) + MASK;
+    from = end;
+  }
+  return from === 0 ? text : masked + text.slice(from);
+}
+
+/** For structured data, where only the field's name gives a secret away. */
+export function isSecretField(name: string, value: string): boolean {
+  return SECRET_NAME.test(name) && isNamedSecret(name, value, false);
+}
