@@ -2,7 +2,17 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { type Document, isMap, isScalar, type Node, type Pair, stringify, type YAMLMap } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isScalar,
+  isSeq,
+  type Node,
+  type Pair,
+  stringify,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
 import { isMapping, type Mapping, parseMapping, stringsAt, valueAt } from './yaml.ts';
 
@@ -70,24 +80,53 @@ const lineStart = (text: string, at: number): number => (at === 0 ? 0 : text.las
 const lineEnd = (text: string, at: number): number => text.indexOf('\n', at - 1) + 1 || text.length;
 const rangeOf = (node: unknown): [number, number, number] => (node as Node | null)?.range ?? [0, 0, 0];
 
-function block(entry: unknown, indent: number): string {
-  return stringify(entry, { version: '1.1', lineWidth: 0, indentSeq: false }).replace(
-    /^(?=.)/gm,
-    ' '.repeat(indent),
-  );
+const newlineOf = (text: string): string => (text.includes('\r\n') ? '\r\n' : '\n');
+
+/** YAML lines to go into `text`. */
+function block(entry: unknown, indent: number, text: string): string {
+  return stringify(entry, { version: '1.1', lineWidth: 0, indentSeq: false })
+    .replace(/^(?=.)/gm, ' '.repeat(indent))
+    .replaceAll('\n', newlineOf(text));
+}
+
+function inline(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
+  const plain = typeof value === 'string' && /^[\w./-]+$/.test(value);
+  return plain ? stringify(value, { version: '1.1' }).trimEnd() : JSON.stringify(value);
+}
+
+/** Drops the items that go and adds the new ones at the end, so that the others keep their comments. */
+function editList(text: string, list: YAMLSeq, wanted: unknown[]): string | null {
+  const values: unknown[] = list.toJSON();
+  const staying = values.filter((value) => wanted.includes(value));
+  if (list.flow || wanted.length === 0 || staying.some((value, index) => value !== wanted[index]))
+    return null;
+  const start = rangeOf(list)[0];
+  const end = lineEnd(text, rangeOf(list.items.at(-1))[1]);
+  const added = wanted.slice(staying.length);
+  let result =
+    text.slice(0, end) +
+    (added.length > 0 ? block(added, start - lineStart(text, start), text) : '') +
+    text.slice(end);
+  for (const item of list.items.filter((_, index) => !wanted.includes(values[index])).reverse())
+    result =
+      result.slice(0, lineStart(text, rangeOf(item)[0])) + result.slice(lineEnd(text, rangeOf(item)[1]));
+  return result;
 }
 
 /** Rewrites one entry of a block mapping, and no other character. */
 function replacePair(text: string, pair: Pair, key: string, value: unknown): string {
   const [keyStart, keyEnd] = rangeOf(pair.key);
   const [start, end] = rangeOf(pair.value);
-  const simple = typeof value !== 'object' && value !== undefined;
-  if (simple && isScalar(pair.value) && end > start && !text.slice(start, end).includes('\n'))
-    return text.slice(0, start) + JSON.stringify(value) + text.slice(end);
+  const oneLine = end > start && !text.slice(keyEnd, end).includes('\n');
+  if (oneLine && value !== undefined && !isMapping(value))
+    return text.slice(0, start) + inline(value) + text.slice(end);
+  const list = isSeq(pair.value) && Array.isArray(value) ? editList(text, pair.value, value) : null;
+  if (list !== null) return list;
   const from = lineStart(text, keyStart);
-  const lines = value === undefined ? '' : block({ [key]: value }, keyStart - from);
-  const comment = /^:[ \t]+(#.*)/.exec(text.slice(keyEnd))?.[1];
-  const kept = comment ? lines.replace('\n', () => ` ${comment}\n`) : lines;
+  const lines = value === undefined ? '' : block({ [key]: value }, keyStart - from, text);
+  const comment = /^:?[ \t]+(#.*)/.exec(text.slice(oneLine ? end : keyEnd))?.[1];
+  const kept = comment ? lines.replace(/(?=\r?\n)/, () => ` ${comment}`) : lines;
   return text.slice(0, from) + kept + text.slice(lineEnd(text, Math.max(end, keyEnd + 1)));
 }
 
@@ -107,23 +146,20 @@ function splice(text: string, map: YAMLMap, [key = '', ...rest]: string[], value
   const first = rangeOf(map.items[0]?.key)[0];
   const last = map.items.at(-1);
   const at = lineEnd(text, Math.max(rangeOf(last?.value)[1], rangeOf(last?.key)[1] + 1));
-  return text.slice(0, at) + block({ [key]: inner }, first - lineStart(text, first)) + text.slice(at);
+  return text.slice(0, at) + block({ [key]: inner }, first - lineStart(text, first), text) + text.slice(at);
 }
 
 function edited(text: string, document: Document, path: string[], wanted: Mapping): string {
   const root = document.contents;
   if (isMap(root) && !root.flow) return splice(text, root, path, wanted);
-  if (isMap(root)) return text.slice(0, rangeOf(root)[0]) + block(wanted, 0);
-  return text + block(wanted, 0);
+  if (isMap(root)) return text.slice(0, rangeOf(root)[0]) + block(wanted, 0, text);
+  return text + block(wanted, 0, text);
 }
 
 /** Sets one value in config.yaml's text (`undefined` removes it), keeping every other line, comment and line ending. */
 export function editConfig(original: string, path: string[], value: unknown): string {
   const bom = original.startsWith('\uFEFF') ? '\uFEFF' : '';
-  const text = original
-    .slice(bom.length)
-    .replaceAll('\r\n', '\n')
-    .replace(/(?<=[^\n])$/, '\n');
+  const text = original.slice(bom.length).replace(/(?<=[^\n])$/, newlineOf(original));
   const parsed = parseMapping(text);
   if ('error' in parsed)
     throw new Refusal(
@@ -141,5 +177,5 @@ export function editConfig(original: string, path: string[], value: unknown): st
       `${CONFIG_FILE} cannot be edited without changing other settings. Set ${change} yourself.`,
     );
   }
-  return bom + (original.includes('\r\n') ? result.replaceAll('\n', '\r\n') : result);
+  return bom + result;
 }

@@ -15,7 +15,7 @@ const LISTS = [
   {
     id: 'versions',
     label: 'Versions',
-    holds: (_: Subject) => true,
+    holds: () => true,
     empty: {
       title: 'Nothing has a version yet',
       text: 'Each skill and memory file gets one as soon as it is in the home.',

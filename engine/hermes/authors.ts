@@ -1,0 +1,140 @@
+import { createHash } from 'node:crypto';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { z } from 'zod';
+import { isMapping, valueAt } from './yaml.ts';
+
+/** A sign, in Hermes's bookkeeping, that something changed a skill. */
+export interface Trace {
+  /** The skill's name or folder; null if it may have touched any. */
+  skill: string | null;
+  from: number;
+  until: number;
+  origin: 'curator' | 'background_review' | 'agent' | 'person' | 'hub' | 'bundled';
+  reason: string;
+  /** From the ledger alone: the SHA-256 of each file that the change left, and the session behind it. */
+  ledger?: { hashes: string[]; session: string | undefined };
+}
+
+const MAX_BYTES = 4 * 2 ** 20;
+
+/** Hermes treats these files as optional, and so do we. Of a long one, only the end is read. */
+function readEnd(homePath: string, name: string): { text: string; modified: number } {
+  let fd: number | undefined;
+  try {
+    fd = openSync(join(homePath, 'skills', name), 'r');
+    const { size, mtimeMs } = fstatSync(fd);
+    const bytes = Buffer.alloc(Math.min(size, MAX_BYTES));
+    readSync(fd, bytes, 0, bytes.length, size - bytes.length);
+    return { text: new TextDecoder().decode(bytes), modified: mtimeMs };
+  } catch {
+    return { text: '', modified: 0 };
+  } finally {
+    if (fd !== undefined) closeSync(fd);
+  }
+}
+
+function json(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+const entriesOf = (value: unknown): [string, unknown][] => (isMapping(value) ? Object.entries(value) : []);
+
+function moment(record: unknown, key: string): Pick<Trace, 'from' | 'until'> {
+  const at = Date.parse(String(valueAt(record, [key])));
+  return { from: at, until: at };
+}
+
+const LedgerLine = z.object({
+  id: z.string(),
+  actor: z.string(),
+  action: z.string(),
+  skill: z.string(),
+  evidence: z.object({ session_id: z.string().optional() }).catch({}),
+  after: z.array(z.object({ sha256: z.string() })).catch([]),
+});
+
+function ledger(homePath: string): Trace[] {
+  return readEnd(homePath, '.curator_ledger.jsonl')
+    .text.split('\n')
+    .flatMap((line) => {
+      const record = json(line);
+      const { data } = LedgerLine.safeParse(record);
+      if (!data) return [];
+      const known = data.actor === 'curator' ? 'curator' : 'agent';
+      return {
+        skill: data.skill,
+        ...moment(record, 'ts'),
+        origin: data.actor === 'user' ? 'person' : known,
+        reason: `Hermes's ledger, entry ${data.id}: ${data.action} by ${data.actor}.`,
+        ledger: { hashes: data.after.map((file) => file.sha256), session: data.evidence.session_id },
+      };
+    });
+}
+
+function hub(homePath: string): Trace[] {
+  const installed = valueAt(json(readEnd(homePath, '.hub/lock.json').text), ['installed']);
+  return entriesOf(installed).map(([skill, record]) => ({
+    skill,
+    ...moment(record, 'updated_at'),
+    origin: 'hub',
+    reason: `Installed from ${String(valueAt(record, ['identifier']) ?? valueAt(record, ['source']))}.`,
+  }));
+}
+
+function usage(homePath: string): Trace[] {
+  return entriesOf(json(readEnd(homePath, '.usage.json').text)).flatMap(([skill, record]): Trace[] => [
+    { skill, ...moment(record, 'archived_at'), origin: 'curator', reason: "Archived by Hermes's curator." },
+    // Only the background review marks a skill as the agent's own.
+    ...(valueAt(record, ['created_by']) === 'agent'
+      ? [
+          {
+            skill,
+            ...moment(record, 'created_at'),
+            origin: 'background_review' as const,
+            reason: 'Created in a background review.',
+          },
+        ]
+      : []),
+    {
+      skill,
+      ...moment(record, 'last_patched_at'),
+      origin: 'agent',
+      reason:
+        'Written with skill_manage outside any recorded turn: a background review, or a staged write approved in Hermes.',
+    },
+  ]);
+}
+
+/** The curator's last run, during which a change made with the skill tool is the curator's. */
+export function curatorRun(homePath: string): Pick<Trace, 'from' | 'until'> {
+  const state = json(readEnd(homePath, '.curator_state').text);
+  const { from } = moment(state, 'last_run_at');
+  return { from, until: from + 1000 * Number(valueAt(state, ['last_run_duration_seconds']) ?? 0) };
+}
+
+/** Surest first. */
+export function readTraces(homePath: string): Trace[] {
+  return [...ledger(homePath), ...hub(homePath), ...usage(homePath)].filter((trace) =>
+    Number.isFinite(trace.from),
+  );
+}
+
+/** Each bundled skill's digest as Hermes last copied it. */
+export function bundledDigests(homePath: string): Map<string, string> {
+  const lines = readEnd(homePath, '.bundled_manifest').text.matchAll(/^(.+):([0-9a-f]{32})\s*$/gm);
+  return new Map([...lines].map(([, name = '', digest = '']) => [name, digest]));
+}
+
+/** That digest, for any files: MD5 over each path and its bytes, ordered folder by folder. */
+export function bundledDigest(files: [path: string, bytes: Buffer][]): string {
+  const key = (path: string): string => path.replaceAll('/', '\0');
+  const hash = createHash('md5');
+  for (const [path, bytes] of files.toSorted(([a], [b]) => (key(a) < key(b) ? -1 : 1)))
+    hash.update(path.replaceAll('/', sep)).update(bytes);
+  return hash.digest('hex');
+}
