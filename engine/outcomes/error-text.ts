@@ -1,0 +1,57 @@
+/** Lines by which a program reports its own failure. Each is anchored, so that prose about errors does not match. */
+const ERROR_LINES = [
+  /^Traceback \(most recent call last\)/,
+  /^(Uncaught |Unhandled |Exception in thread \S+ )?[\w.]*(Error|Exception)( \[\w+\])?: /,
+  /^(\S{1,40}:? )?\[?(error|fatal|panic|fehler|erreur|errore|erro|fout|ошибка|错误|エラー)(\[\w+\]| \d+| \(\w+\))?( ?[:：\]!]) ?(?! *(0|none|null|false|no)\b)\S/i,
+  /^(ERROR|FATAL|FAIL(ED|URE)?|npm (ERR!|error))(?![\w=]|:? *0\b)/,
+  /^(failed|unable) to \w|^(could not|couldn't|cannot) \w/i,
+  /^([\w-]+ ){1,3}(failed|aborted|rejected|refused)([:.!]|$| \(| with | for | after )(?! *0\b)/i,
+  /^(HTTP(\/[\d.]+)?( error)?:? [45]\d\d\b|(<title>)?[45]\d\d:? (Bad|Unauthorized|Forbidden|Not Found|Too Many|Internal|Service|Gateway))/i,
+  /^curl: \(\d+\)|^make(\[\d+\])?: \*\*\*|^Segmentation fault|^Killed$/,
+  /^(permission denied|access denied|connection refused|unauthori[sz]ed|rate limit exceeded)\b/i,
+  /^(=+ |Tests?:? +)?(\d+ passed, )?[1-9]\d* (tests? )?(failed|failing)(,| in |$| \|)/,
+];
+const NOTHING_FAILED = /^(0|no|none|nothing)\b|\b(0|no) (\w+ )?failed/i;
+
+/** What a shell or a standard tool says of itself, which no file that it prints is likely to hold. */
+const DIAGNOSTIC =
+  /^[\w./-]+: .*(command not found|: not found$|No such file or directory|Permission denied|syntax error|(invalid|unrecognized|illegal|unknown) (option|predicate|argument)|missing (operand|argument)|cannot \w+|Is a directory|Not a directory|No space left)/i;
+
+const EDGE = 3000;
+
+/** A failure is reported at the start or the end of an output, so a long one's middle is passed over. */
+export function linesOf(output: string): string[] {
+  const edges = output.length > 2 * EDGE ? `${output.slice(0, EDGE)}\n${output.slice(-EDGE)}` : output;
+  return edges
+    .split('\n')
+    .map((line) => line.slice(0, 400).trim())
+    .filter(Boolean);
+}
+
+export function isDiagnostic(line: string): boolean {
+  return DIAGNOSTIC.test(line);
+}
+
+export function isErrorLine(line: string): boolean {
+  const bare = line.replace(/^[✗✘❌×]\s*/u, '');
+  return isDiagnostic(bare) || (ERROR_LINES.some((each) => each.test(bare)) && !NOTHING_FAILED.test(bare));
+}
+
+/** The line that best says what went wrong: a traceback's last, else the first that reads as an error. */
+export function mainErrorLine(lines: string[]): string | undefined {
+  const traceback = lines.some((line) => line.startsWith('Traceback (most'));
+  return traceback ? lines.findLast(isErrorLine) : lines.find(isErrorLine);
+}
+
+/** The failure that a JSON answer declares, as tools and web APIs do. */
+export function declaredError(fields: Record<string, unknown>): string | null {
+  const { error, errors, success, ok, status, isError, message } = fields;
+  if (success === true || ok === true) return null;
+  const stated: unknown = error || (Array.isArray(errors) && !fields.data ? errors[0] : null);
+  const flagged = success === false || ok === false || isError === true;
+  if (!stated && !flagged && !(typeof status === 'string' && /^(error|failed|failure)$/i.test(status)))
+    return null;
+  const inner = stated && typeof stated === 'object' && 'message' in stated ? stated.message : stated;
+  const cause = [inner, message].find((each) => typeof each === 'string' && each !== '');
+  return typeof cause === 'string' ? cause : JSON.stringify(fields);
+}

@@ -1,0 +1,33 @@
+import type { Evidence } from '../../shared/outcome.ts';
+import { wasDenied } from '../hermes/tool-output.ts';
+import { stepLabel } from './command.ts';
+import type { Scene, Sighting } from './signals/signal.ts';
+import { wasInterrupted } from './step-failure.ts';
+import { isProviderError } from './wording/admission.ts';
+
+/** Why an episode says nothing about its skills, whatever else it shows. The first that applies is given. */
+const EXCUSES: Record<string, (scene: Scene) => Sighting | false | undefined> = {
+  running: ({ episode }) => episode.ending === 'running' && { detail: 'The turn has not ended yet.' },
+  interrupted: ({ episode }) => {
+    const step = episode.steps.find(wasInterrupted);
+    const stopped = episode.ending === 'interrupted' || (step && episode.ending === 'no_reply');
+    return stopped && { detail: 'The turn was interrupted, which is no fault of a skill.', step };
+  },
+  denied: ({ work }) => {
+    const step = work.find(({ result }) => result && wasDenied(result));
+    return step && { detail: `${stepLabel(step)} was not permitted, which is no fault of a skill.`, step };
+  },
+  provider_error: ({ episode }) =>
+    (episode.ending === 'no_reply' || isProviderError(episode.reply ?? '')) && {
+      detail: 'The model never answered, as in a provider outage, which is no fault of a skill.',
+    },
+};
+
+export function excuseFor(scene: Scene): Evidence | null {
+  for (const [code, find] of Object.entries(EXCUSES)) {
+    const found = find(scene);
+    if (found)
+      return { code, detail: found.detail, points_to: 'unknown', call_id: found.step?.call_id ?? null };
+  }
+  return null;
+}

@@ -1,0 +1,100 @@
+import type { Episode } from '../../shared/episode.ts';
+import type { Evidence, Outcome, OutcomeKind } from '../../shared/outcome.ts';
+import { excuseFor } from './excuses.ts';
+import { agentSignals } from './signals/agent.ts';
+import { errorSignals } from './signals/errors.ts';
+import { personSignals } from './signals/person.ts';
+import type { Scene, Signal } from './signals/signal.ts';
+import { workSignals } from './signals/work.ts';
+import { standingErrors } from './standing.ts';
+import { isHousekeeping } from './step-role.ts';
+
+export const SIGNALS: Signal[] = [...errorSignals, ...personSignals, ...agentSignals, ...workSignals];
+
+/** Log-odds of success, by signal. */
+export type Weights = Record<string, number>;
+export const DEFAULT_WEIGHTS: Weights = Object.fromEntries(SIGNALS.map(({ code, weight }) => [code, weight]));
+
+/** The log-odds of success before any signal: four turns in five go well. */
+const BASE = 1.4;
+const FAILURE_BELOW = 0.35;
+const SUCCESS_FROM = 0.6;
+const CONFIRMING = SIGNALS.filter((signal) => signal.confirms).map((signal) => signal.code);
+
+/** All that the weights act on. It holds no text, so it can be kept with a verdict and weighed again. */
+export interface Findings {
+  /** By signal, for those that were seen. */
+  strengths: Record<string, number>;
+  /** `excused` is always unknown; `idle` is no success unless something vouches for it. */
+  footing: 'judged' | 'excused' | 'idle';
+}
+
+export interface Examination extends Findings {
+  /** Strongest first. */
+  evidence: Evidence[];
+}
+
+function pointsTo({ weight }: Signal): OutcomeKind {
+  if (Math.abs(weight) < 0.75) return 'unknown';
+  return weight > 0 ? 'success' : 'failure';
+}
+
+/** A turn in which no tool ran, and no skill was called on or the agent only asked back. */
+function isIdle({ episode, work }: Scene): boolean {
+  const usedSkill = episode.skills.some(({ via }) => via !== 'carried');
+  return work.length === 0 && (!usedSkill || /[?？]\s*$/.test(episode.reply?.slice(-20) ?? ''));
+}
+
+/** Gathers the evidence on an episode. `following` are the later episodes of its session, in order. */
+export function examine(episode: Episode, following: Episode[]): Examination {
+  const scene: Scene = {
+    episode,
+    work: episode.steps.filter((step) => !isHousekeeping(step)),
+    errors: standingErrors(episode.steps),
+    // What follows an undone turn answers the turn before it.
+    next: episode.undone
+      ? undefined
+      : following.find((each) => each.kind === 'turn' && each.sender === episode.sender && !each.undone),
+  };
+  const seen = SIGNALS.flatMap((signal) => {
+    const sighting = signal.find(scene);
+    return sighting ? [{ signal, strength: 1, ...sighting }] : [];
+  }).sort((a, b) => Math.abs(b.signal.weight * b.strength) - Math.abs(a.signal.weight * a.strength));
+  const strengths = Object.fromEntries(seen.map(({ signal, strength }) => [signal.code, strength]));
+  const evidence = seen.map(({ signal, detail, step }): Evidence => {
+    return { code: signal.code, detail, points_to: pointsTo(signal), call_id: step?.call_id ?? null };
+  });
+
+  const excuse = excuseFor(scene);
+  if (excuse) return { strengths, footing: 'excused', evidence: [excuse, ...evidence] };
+  if (scene.work.length > 0) return { strengths, footing: 'judged', evidence };
+  const detail = 'No tool ran, so there is only the conversation to go by.';
+  evidence.push({ code: 'no_steps', detail, points_to: 'unknown', call_id: null });
+  return { strengths, footing: isIdle(scene) ? 'idle' : 'judged', evidence };
+}
+
+export function probabilityOf({ strengths }: Findings, weights: Weights): number {
+  const odds = Object.entries(strengths).reduce(
+    (sum, [code, strength]) => sum + (weights[code] ?? 0) * strength,
+    BASE,
+  );
+  return 1 / (1 + Math.exp(-odds));
+}
+
+export function weigh(
+  findings: Findings,
+  weights: Weights,
+): Pick<Outcome, 'outcome' | 'confirmed' | 'probability'> {
+  const probability = Math.round(probabilityOf(findings, weights) * 1e4) / 1e4;
+  const vouched = CONFIRMING.some((code) => code in findings.strengths && (weights[code] ?? 0) > 0);
+  const { footing } = findings;
+  if (footing !== 'excused' && probability < FAILURE_BELOW)
+    return { outcome: 'failure', confirmed: false, probability };
+  const succeeded = probability >= SUCCESS_FROM && (footing === 'judged' || (footing === 'idle' && vouched));
+  return { outcome: succeeded ? 'success' : 'unknown', confirmed: succeeded && vouched, probability };
+}
+
+export function judge(episode: Episode, following: Episode[] = [], weights = DEFAULT_WEIGHTS): Outcome {
+  const examination = examine(episode, following);
+  return { ...weigh(examination, weights), evidence: examination.evidence, judged_by: 'signals' };
+}

@@ -1,0 +1,52 @@
+import type { Episode, Step } from '../../../shared/episode.ts';
+import { excerpt } from '../command.ts';
+import { admissionIn, apologyIn } from '../wording/admission.ts';
+import type { Signal } from './signal.ts';
+
+const leaf = (name: string): string => name.replace(/^.*[/:]/, '');
+
+/** The step of `turn` that rewrote a skill which `episode` used. */
+function patchIn(turn: Episode | undefined, episode: Episode): Step | undefined {
+  return turn?.steps.find(
+    ({ tool, args: { action, name } }) =>
+      tool === 'skill_manage' &&
+      (action === 'patch' || action === 'edit') &&
+      episode.skills.some((skill) => leaf(skill.name) === leaf(String(name))),
+  );
+}
+
+export const agentSignals: Signal[] = [
+  {
+    code: 'admission',
+    label: 'The agent said that it failed',
+    weight: -3.2,
+    find: ({ episode, errors }) => {
+      const found = admissionIn(episode.reply ?? '', errors.standing.length + errors.bypassed.length > 0);
+      if (!found) return null;
+      return { detail: `The agent said: “${excerpt(found.words)}”`, strength: found.plainly ? 1 : 0.55 };
+    },
+  },
+  {
+    code: 'apology',
+    label: 'The agent owned a mistake in the next turn',
+    weight: -3.2,
+    find: ({ next }) => {
+      const words = apologyIn(next?.steps[0]?.said ?? '') ?? apologyIn(next?.reply ?? '');
+      if (!next || !words) return null;
+      return { detail: `Told “${excerpt(next.request, 100)}”, the agent said: “${excerpt(words, 100)}”` };
+    },
+  },
+  {
+    code: 'skill_patched',
+    label: 'The skill was patched right after',
+    weight: -2,
+    find: ({ episode, next }) => {
+      // An agent often notes what it has just learned, even when all went well.
+      const own = patchIn(episode, episode);
+      if (own)
+        return { detail: `The agent then patched ${String(own.args.name)}.`, step: own, strength: 0.3 };
+      const later = patchIn(next, episode);
+      return later ? { detail: `${String(later.args.name)} was patched in the next turn.` } : null;
+    },
+  },
+];

@@ -1,0 +1,29 @@
+import type { Episode, Step } from '../../../shared/episode.ts';
+import type { Errors } from '../standing.ts';
+
+/** What a signal may look at. */
+export interface Scene {
+  episode: Episode;
+  /** Its steps, less the agent's housekeeping. */
+  work: Step[];
+  errors: Errors;
+  /** The same person's next turn in the session. */
+  next: Episode | undefined;
+}
+
+export interface Sighting {
+  detail: string;
+  step?: Step;
+  /** How much of the signal's weight applies, up to 1 (the default). */
+  strength?: number;
+}
+
+export interface Signal {
+  code: string;
+  label: string;
+  /** What it adds to the log-odds of success, before any verdict retunes it. */
+  weight: number;
+  /** It vouches for a success, which is otherwise merely clean. */
+  confirms?: true;
+  find(scene: Scene): Sighting | null;
+}

@@ -1,0 +1,98 @@
+import type { Step } from '../../../shared/episode.ts';
+import { plural } from '../../../shared/words.ts';
+import { outputOf } from '../../hermes/tool-output.ts';
+import { excerpt, invocationsOf, stepLabel } from '../command.ts';
+import { linesOf } from '../error-text.ts';
+import { stepFailure } from '../step-failure.ts';
+import { roleOf } from '../step-role.ts';
+import type { Scene, Signal } from './signal.ts';
+
+const CHECKING_PROGRAM = /^(pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|tsc|mypy|cmp)$/;
+const CHECKING_WORD = /(^|[-_:])(tests?|check|verify|validate|health(check|z)?|smoke)([-_:]|$)/;
+const DID_NOTHING =
+  /\b(0|zero) (of [1-9]\d* )?(\w+ )?(imported|exported|synced|sent|uploaded|written|copied|processed|saved|delivered)\b|\b(imported|exported|synced|sent|uploaded|wrote|copied|processed|saved|built) (0|zero)\b(?!\.\d)|\bnothing (was )?(imported|sent|uploaded|written|saved)\b/i;
+const USUAL_STEPS = 3;
+
+function isCheck(step: Step): boolean {
+  if (step.tool !== 'terminal') return CHECKING_WORD.test(step.tool);
+  return invocationsOf(step).some(({ program, args }) => {
+    if (CHECKING_PROGRAM.test(program)) return true;
+    if (program === 'curl') return args.some((arg) => /\/(health\w*|ready\w*)\b/.test(arg));
+    const verb = args[0] === 'run' ? args[1] : args[0];
+    return (
+      roleOf(step) === 'acts' &&
+      !/^(mkdir|touch|rm|cp|mv)$/.test(program) &&
+      [program, verb ?? ''].some((word) => CHECKING_WORD.test(word))
+    );
+  });
+}
+
+const isClean = ({ errors }: Scene): boolean =>
+  Object.values(errors).every((list: unknown[]) => list.length === 0);
+
+const printed = (step: Step): string | null => step.result && outputOf(step.tool, step.result);
+
+export const workSignals: Signal[] = [
+  {
+    code: 'clean_run',
+    label: 'Every step ran without an error',
+    weight: 0.8,
+    find: (scene) =>
+      scene.work.length > 0 && isClean(scene)
+        ? { detail: `No error in ${plural(scene.work.length, 'step')}.` }
+        : null,
+  },
+  {
+    code: 'check_passed',
+    label: 'A check of the work passed',
+    weight: 1.2,
+    confirms: true,
+    find: ({ work, errors }) => {
+      const at = work.findLastIndex(isCheck);
+      const step = work[at];
+      if (!step?.result || step.result.fields?.exit_code || stepFailure(step) || errors.standing.length > 0)
+        return null;
+      // A check vouches only for work that came before it.
+      const acts = (each: Step): boolean => roleOf(each) === 'acts' && !isCheck(each) && !stepFailure(each);
+      return work.slice(0, at).some(acts)
+        ? { detail: `${stepLabel(step)} checked the work, and passed.`, step }
+        : null;
+    },
+  },
+  {
+    code: 'did_nothing',
+    label: 'The last step says that it did nothing',
+    weight: -2,
+    find: ({ work }) => {
+      const step = work.at(-1);
+      const line =
+        step &&
+        linesOf(printed(step) ?? '')
+          .slice(-3)
+          .find((each) => DID_NOTHING.test(each));
+      return line && roleOf(step) === 'acts'
+        ? { detail: `${stepLabel(step)} printed “${excerpt(line)}”.`, step }
+        : null;
+    },
+  },
+  {
+    code: 'empty_result',
+    label: 'The last look came back empty',
+    weight: -0.7,
+    find: ({ work }) => {
+      const step = work.at(-1);
+      const empty =
+        step && /^(|\[\]|\{\}|null|0)$/.test(printed(step) ?? 'no result') && roleOf(step) === 'looks';
+      return empty ? { detail: `${stepLabel(step)} came back empty.`, step } : null;
+    },
+  },
+  {
+    code: 'many_steps',
+    label: 'It took many steps',
+    weight: -0.6,
+    find: ({ work }) =>
+      work.length > USUAL_STEPS
+        ? { detail: `It took ${work.length} steps.`, strength: 1 - USUAL_STEPS / work.length }
+        : null,
+  },
+];

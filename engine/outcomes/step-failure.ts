@@ -1,0 +1,108 @@
+import type { Step, ToolResult } from '../../shared/episode.ts';
+import { outputOf, wasDenied } from '../hermes/tool-output.ts';
+import { excerpt, type Invocation, invocationsOf } from './command.ts';
+import { declaredError, isDiagnostic, isErrorLine, linesOf, mainErrorLine } from './error-text.ts';
+import { roleOf } from './step-role.ts';
+
+export interface StepFailure {
+  /** `hidden` is a failure behind exit 0. */
+  kind: 'error' | 'timeout' | 'hidden';
+  message: string;
+}
+
+/** Programs whose exit 1 is an answer: no match, a difference, false. */
+const ANSWERS_BY_EXIT =
+  /^([efz]?grep|rg|ag|ack|diff|cmp|test|\[+|which|command|type|pgrep|pidof|lsof|findstr)$/;
+const ASKS_BY_EXIT = /^(grep|diff|--exit-code|check-ignore|--is-ancestor|is-active|is-enabled|outdated)$/;
+const SHOWS_RECORDS = /(^|[-_])(logs|errors|journal|history)([-_]|$)/i;
+const SIGPIPE = 141;
+const MENTIONS_TROUBLE =
+  /err|erreur|fail|fatal|fehler|fout|panic|exception|not|n't|unable|denied|refused|rejected|abort|unauthor|limit|invalid|illegal|unrecog|unknown|missing|no s|directory|[45]\d\d|curl|\*\*\*|fault|killed|false|ошибка|错误|エラー/i;
+
+export function wasInterrupted({ result }: Step): boolean {
+  if (!result) return false;
+  const { exit_code, status } = result.fields ?? {};
+  return exit_code === 130 || status === 'interrupted' || result.text.startsWith('[Tool execution ');
+}
+
+/** Whether a non-zero exit is only the command's way of answering. Hermes's `exit_code_meaning` also covers real failures. */
+export function isHarmlessExit(step: Step): boolean {
+  const exit = step.result?.fields?.exit_code;
+  if (!step.result || typeof exit !== 'number' || exit === 0) return false;
+  const lines = linesOf(outputOf(step.tool, step.result));
+  const commands = invocationsOf(step);
+  const last = commands.at(-1);
+  if (exit === SIGPIPE) return true;
+  if (last?.program === 'systemctl' && exit === 3) return true;
+  if (exit !== 1 || !last) return false;
+  const diagnostics = lines.filter(isDiagnostic);
+  if (/^(find|du)$/.test(last.program)) {
+    const partial = diagnostics.length > 0 && diagnostics.length < lines.length;
+    return partial && diagnostics.every((line) => line.endsWith('Permission denied'));
+  }
+  const answers = ({ program, args }: Invocation): boolean =>
+    ANSWERS_BY_EXIT.test(program) || args.slice(0, 3).some((arg) => ASKS_BY_EXIT.test(arg));
+  if (lines.length === 0) return commands.some(answers);
+  return answers(last) && diagnostics.length === 0 && (commands.length === 1 || !lines.some(isErrorLine));
+}
+
+function printedJsonError(output: string): string | null {
+  if (!output.startsWith('{') || output.length > 4000) return null;
+  try {
+    return declaredError(JSON.parse(output) as Record<string, unknown>);
+  } catch {
+    return null;
+  }
+}
+
+/** A pipe, `|| true` or a careless script exits with 0 whatever happened. */
+function hiddenError(step: Step, output: string): string | null {
+  const lines = linesOf(output);
+  const suspects = lines.filter((line) => MENTIONS_TROUBLE.test(line) && isErrorLine(line));
+  const declared = printedJsonError(output);
+  if (suspects.length === 0 && !declared) return null;
+  const commands = invocationsOf(step);
+  const showsRecords = commands.some(
+    ({ program, args }) =>
+      SHOWS_RECORDS.test(program) ||
+      SHOWS_RECORDS.test(args[0] ?? '') ||
+      args.some((arg) => /^[^>]*\.log$/.test(arg) && program !== 'tee'),
+  );
+  if (step.tool === 'terminal' && (showsRecords || roleOf(step) === 'looks')) {
+    // What such a command prints is somebody else's errors, unless it speaks in its own name.
+    const speakers = new Set(['bash', 'sh', 'zsh', ...commands.map(({ program }) => program)]);
+    const own = suspects.filter((line) => speakers.has(line.split(':')[0]?.replace(/^.*\//, '') ?? ''));
+    return own.length * 2 >= lines.length ? (own[0] ?? null) : null;
+  }
+  // A program that went on to say that all is well has dealt with it.
+  const last = lines.at(-1) ?? '';
+  const endsWell = /\b(succe(ss|eded)\w*|ok|passed)\b/i.test(last) && !suspects.includes(last);
+  return declared ?? (endsWell ? null : (mainErrorLine(lines) ?? null));
+}
+
+function failureOf(step: Step, result: ToolResult): StepFailure | null {
+  const { fields } = result;
+  if (!fields) {
+    const failed = /^\s*(Error\b|Tool '.*' does not exist|\[?Tool loop hard stop)/i.test(result.text);
+    return failed ? { kind: 'error', message: result.text } : null;
+  }
+  const exit = fields.exit_code;
+  if (exit === 124 || fields.status === 'timeout') return { kind: 'timeout', message: 'timed out' };
+  const output = typeof fields.output === 'string' ? fields.output.trim() : '';
+  // A record that a tool fetched may have a `status` of its own, such as a failed payment.
+  const declared = declaredError(fields.status === 'error' ? fields : { ...fields, status: null });
+  if (declared || (typeof exit === 'number' && exit !== 0 && !isHarmlessExit(step))) {
+    const lines = linesOf(typeof fields.error === 'string' && fields.error ? fields.error : output);
+    const message = mainErrorLine(lines) ?? lines.at(-1) ?? declared ?? `exit code ${String(exit)}`;
+    return { kind: 'error', message };
+  }
+  const hidden = output && !exit ? hiddenError(step, output) : null;
+  return hidden ? { kind: 'hidden', message: hidden } : null;
+}
+
+/** Whether a step really failed. A denial, an interrupt and a harmless exit 1 are no failures. */
+export function stepFailure(step: Step): StepFailure | null {
+  if (!step.result || wasDenied(step.result) || wasInterrupted(step)) return null;
+  const failure = failureOf(step, step.result);
+  return failure && { ...failure, message: excerpt(failure.message, 200) };
+}

@@ -1,0 +1,67 @@
+import { phrases, plain, sentencesOf } from './phrases.ts';
+
+/** The agent says that it did not do the job. */
+const INABILITY = phrases(
+  "(i|we)('m| am| was| were| have been|'ve been)? (still )?(unable to|not able to|couldn't|could not|can't|cannot|wasn't able|weren't able|failed to|didn't manage|did not manage|gave up|had no luck|(don't|do not) have (access|permission))|^(sorry,? |unfortunately,? )?(unable to|couldn't|could not|failed to)",
+  "(that|it|this) (didn't|did not) (work|go through)|could(n't| not) be (\\w+ed|done|sent|run|built|written)",
+  'ich (konnte|kann) .{0,60}nicht|konnte ich .{0,40}nicht|konnten? nicht|nicht geklappt',
+  "no (pude|puedo|he podido|se pudo|logre|fue posible)|je n'ai pas (pu|reussi)|je ne (peux|parviens) pas|impossible de|nao (consegui|foi possivel|pude)|non (sono riuscit[oa]|ho potuto|riesco)|ik kon .{0,40}niet|niet gelukt|nie udalo sie",
+  'не (удалось|смог|смогла|могу|получилось)',
+  '我无法|我無法|未能|没能|できませんでした|수 없었|못했습니다',
+);
+
+/** Words for a failure, which may as well be the news that was asked for: "two backups failed last night". */
+const TROUBLE = phrases(
+  "failed|fails|failing|timed out|unsuccessful|unfortunately|(was|were|is|has|have|did)(n't| not) (been )?(\\w+ed|sent|run|done|complete|finish)|nothing was|rejected|refused|expired|unreachable|unavailable|an error",
+  'fehlgeschlagen|leider|fallo|fallado|echoue|falhou|fallit[oa]|mislukt|ошибка',
+  '失败|失敗|无法|실패',
+);
+
+/** It got there after all, found nothing amiss, or speaks of what might happen. */
+const ALL_WELL = phrases(
+  'so i (\\w+ed|ran|took|made|wrote|sent|built|went|did|fell)|instead|at first|initially|first (try|attempt)|(now|then|retry|second (try|attempt)) (\\w+ )?(works|worked|succeeded|passes|passed|pass|went through)|worked around|fixed|resolved|if|(no|none|nothing|0) (\\w+ ){0,2}failed',
+  '(find|see|spot|detect|reproduce) (any|anything)|stattdessen|zunachst|asi que|en su lugar|a la place',
+);
+const ABOUT_FINDING = phrases(
+  'find|locate|tell|say|confirm|verify|guarantee|promise|see|know|finden|encontrar|trouver',
+);
+
+/** The agent owns up to its last answer. "Sorry, I can't" is about the new request, and "sorry to hear" about neither. */
+const APOLOGY = phrases(
+  "you('re| are| were) (absolutely |quite |completely )?(right|correct)|my (mistake|bad|error|fault)|good catch|(sorry|apologi[sz]e|apologies) (about|for) (that|this|the (mistake|error|mix-?up|oversight))|^(sorry|(my )?apologies|oops)(?=[.!]|[,:—–-]+ ?(?!but|i (can|could|do|am|was)|there|that|the|no))|i (misread|misunderstood|overlooked|got (that|it) wrong|mixed up|made a mistake)",
+  'du hast recht|sie haben recht|mein fehler|tienes razon|mi error|tu as raison|vous avez raison|mon erreur|voce tem razao|hai ragione|je hebt gelijk|(вы правы|ты права?)|моя ошибка|^(entschuldigung|perdon|disculpa|pardon|desculpe|scusa)(?=[.!])',
+  '你说得对|您说得对|我的错|我弄错|おっしゃる通り|失礼しました|제 실수',
+);
+
+const PROVIDER_TROUBLE =
+  /^\W*(API call failed|Error code: \d{3}|Rate limit(ed| reached| exceeded)|Invalid API response|I apologize, but I encountered (an error|repeated errors))/i;
+
+export interface Admission {
+  words: string;
+  /** False where it may be an answer in itself, such as "I couldn't find that customer". */
+  plainly: boolean;
+}
+
+/** `afterError` says that an error was never put right, so that talk of failure is about the agent's own work. */
+export function admissionIn(reply: string, afterError: boolean): Admission | null {
+  const sentences = sentencesOf(reply.length > 1200 ? `${reply.slice(0, 800)}\n${reply.slice(-400)}` : reply);
+  for (const [n, words] of sentences.entries()) {
+    const text = plain(words);
+    if (!INABILITY.test(text) && !(afterError && TROUBLE.test(text))) continue;
+    const next = plain(sentences[n + 1] ?? '');
+    if (ALL_WELL.test(text.replace(/[,;] (\w+ )?if .*/, '')) || (!afterError && /\binstead\b/.test(next)))
+      continue;
+    return { words, plainly: afterError || (n < 2 && !ABOUT_FINDING.test(text)) };
+  }
+  return null;
+}
+
+export function apologyIn(reply: string): string | null {
+  const opening = sentencesOf(reply.slice(0, 300)).slice(0, 2);
+  return opening.find((words) => APOLOGY.test(plain(words))) ?? null;
+}
+
+/** Whether the reply is the provider's error, passed on by Hermes. */
+export function isProviderError(reply: string): boolean {
+  return PROVIDER_TROUBLE.test(reply.slice(0, 200));
+}
