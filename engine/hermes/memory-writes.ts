@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { Refusal } from '../../shared/reason.ts';
 import { parseShape } from './pending.ts';
+import { characters } from './skill-limits.ts';
+import { type Mapping, valueAt } from './yaml.ts';
 
 const DELIMITER = '\n§\n';
 
-export const MEMORY_FILES = {
+const TARGETS = {
   memory: { name: 'MEMORY.md', path: 'memories/MEMORY.md', setting: 'memory_char_limit', limit: 2200 },
   user: { name: 'USER.md', path: 'memories/USER.md', setting: 'user_char_limit', limit: 1375 },
 } as const;
@@ -26,7 +28,7 @@ export function memoryWritesOf(payload: Record<string, unknown>): {
   path: string;
   writes: MemoryWrite[];
 } {
-  const { name, path } = MEMORY_FILES[parseShape(Target, payload).target];
+  const { name, path } = TARGETS[parseShape(Target, payload).target];
   const writes =
     payload.action === 'batch' ? parseShape(Batch, payload).operations : [parseShape(MemoryWrite, payload)];
   return { name, path, writes };
@@ -50,4 +52,14 @@ export function applyMemoryWrites(before: string, writes: MemoryWrite[]): string
     .split(DELIMITER)
     .map((entry) => entry.trim());
   return writes.reduce(applyWrite, [...new Set(entries.filter(Boolean))]).join(DELIMITER);
+}
+
+/** Why Hermes would refuse to grow a memory file to this text, or null. Making a full one shorter is always allowed. */
+export function memoryFault(config: Mapping, path: string, after: string, before: string): string | null {
+  const target = Object.values(TARGETS).find((one) => one.path === path);
+  if (!target) return null;
+  const limit = Number(valueAt(config, ['memory', target.setting])) || target.limit;
+  const length = characters(after.trim());
+  if (length <= limit || length < characters(before.trim())) return null;
+  return `It would have ${length} characters; Hermes allows ${limit} (memory.${target.setting}).`;
 }

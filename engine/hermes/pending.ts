@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
+import { type Mapping, valueAt } from './yaml.ts';
 
 export const SUBSYSTEMS = ['skills', 'memory'] as const;
 export type Subsystem = (typeof SUBSYSTEMS)[number];
@@ -68,4 +69,16 @@ export function parsePending(bytes: Uint8Array): PendingRecord {
     throw new Refusal('malformed', `The record is not JSON (${messageOf(error)}).`);
   }
   return parseShape(PendingRecord, json);
+}
+
+/** Where config.yaml says whether a subsystem's writes are staged. */
+export function approvalSetting(subsystem: Subsystem): string[] {
+  return [subsystem, 'write_approval'];
+}
+
+export function approvalIsOn(config: Mapping, subsystem: Subsystem): boolean {
+  const value = valueAt(config, approvalSetting(subsystem));
+  return (
+    value === true || (typeof value === 'string' && /^(on|true|yes|1|approve|enabled)$/i.test(value.trim()))
+  );
 }

@@ -6,7 +6,7 @@ import type { Desk } from '../store/desk.ts';
 import { diffSnapshots } from '../versions/diff.ts';
 import { readManifest } from '../versions/snapshots.ts';
 import { getSubject, subjectAt } from '../versions/subjects.ts';
-import { checkSkillTree, type Target } from '../versions/target.ts';
+import { checkSkillTree, locate, type Target } from '../versions/target.ts';
 import { snapshotOnDisk } from '../versions/write.ts';
 import type { Change, Item } from './items.ts';
 import { type Files, overlay } from './overlay.ts';
@@ -24,7 +24,7 @@ export function fileAt(desk: Desk, kind: Change['kind'], path: string): Change {
   return { kind, name: posix.basename(path), subject_id: null, path, base, next: base };
 }
 
-export function newSkill(name: string, category?: string | null): Change {
+export function newSkill(desk: Desk, name: string, category?: string | null): Change {
   const folders = [category?.trim() ?? '', name].filter((folder, at) => at > 0 || folder);
   const bad = folders.find((folder) => !isSkillName(folder));
   if (bad !== undefined) {
@@ -33,14 +33,8 @@ export function newSkill(name: string, category?: string | null): Change {
       `${JSON.stringify(bad)} cannot name a skill or a category: use up to 64 lowercase letters, digits, dots, hyphens and underscores.`,
     );
   }
-  return {
-    kind: 'skill',
-    name,
-    subject_id: null,
-    path: `skills/${folders.join('/')}`,
-    base: null,
-    next: null,
-  };
+  const { path } = locate(desk, { kind: 'skill', path: `skills/${folders.join('/')}` });
+  return { kind: 'skill', name, subject_id: null, path, base: null, next: null };
 }
 
 export function withFiles(desk: Desk, change: Change, files: Files): Change {

@@ -2,6 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { type Actor, actorLabel } from '../../shared/actor.ts';
 import { type Evidence, isWaiting, type Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { maskSecrets } from '../../shared/secrets.ts';
 import type { Subject } from '../../shared/version.ts';
 import type { PendingFile } from '../hermes/pending.ts';
 import { audit } from '../store/audit.ts';
@@ -36,7 +37,8 @@ export interface Item extends Omit<Proposal, 'staged' | 'expires_at'> {
   changes: Change[];
   evidence: Evidence;
   record: StagedRecord | null;
-  offer_key: string | null;
+  /** For an offer or a candidate, what its maker calls the evidence behind it. */
+  source_key: string | null;
   /** The operator has seen these bytes, so from now on they never change by themselves. */
   opened: boolean;
   /** When the inbox first listed it to her. */
@@ -93,7 +95,7 @@ export function digest(value: unknown): string {
 /** Stores an item, under the hash of the bytes that it now holds. */
 export function saveItem(desk: Desk, unhashed: Omit<Item, 'hash'>): Item {
   const bytes = unhashed.changes.map(({ path, base, next }) => [path, base, next]);
-  const item = { ...unhashed, hash: digest([bytes, unhashed.offer_key]) };
+  const item = { ...unhashed, hash: digest([bytes, unhashed.source_key]) };
   const texts = JSON_COLUMNS.map((column) => [column, JSON.stringify(item[column])]);
   const row: Row = { ...item, ...Object.fromEntries(texts), edited: +item.edited, opened: +item.opened };
   const columns = Object.keys(row).sort();
@@ -127,7 +129,7 @@ export function addItem(desk: Desk, actor: Actor, fields: NewItem): Item {
       state: 'pending',
       evidence: { episodes: [], notes: [] },
       record: null,
-      offer_key: null,
+      source_key: null,
       fault: null,
       edited: false,
       opened: false,
@@ -139,7 +141,7 @@ export function addItem(desk: Desk, actor: Actor, fields: NewItem): Item {
       waiver: null,
       ...fields,
       id: fields.id ?? randomBytes(4).toString('hex'),
-      summary: fields.summary.slice(0, 500),
+      summary: maskSecrets(fields.summary).slice(0, 500),
     });
     auditItem(desk, actor, 'propose', item, item.summary);
     return item;

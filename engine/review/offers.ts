@@ -37,7 +37,7 @@ function addOffer(desk: Desk, offer: Offer): void {
     skill: offer.skill ?? null,
     origin: 'desk',
     summary: offer.summary,
-    offer_key: offer.key,
+    source_key: offer.key,
     changes: offer.files.map((file) => shown(desk, file)),
     evidence: { episodes: offer.evidence?.episodes ?? [], notes: offer.evidence?.notes ?? [] },
   });

@@ -18,7 +18,7 @@ export function toProposal(desk: Desk, item: Item, guard = guardSettings.read(de
   const {
     changes: _,
     evidence: _evidence,
-    offer_key: _key,
+    source_key: _key,
     opened: _opened,
     shown_at: _shown,
     record,

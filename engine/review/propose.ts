@@ -34,7 +34,7 @@ function skillNamed(desk: Desk, { subject, category }: Draft): Change {
   try {
     return unchanged(findSubject(desk, `skill:${subject}`));
   } catch (error) {
-    if (error instanceof Refusal && error.code === 'no_subject') return newSkill(subject, category);
+    if (error instanceof Refusal && error.code === 'no_subject') return newSkill(desk, subject, category);
     throw error;
   }
 }
@@ -54,6 +54,8 @@ function changesOf(desk: Desk, draft: Draft): Change[] {
   const [text] = Object.values(draft.files);
   if (text === undefined && draft.scripts) return [];
   if (draft.kind === 'skill') return skillChanges(desk, draft);
+  if (draft.kind === 'reflex' && draft.scripts)
+    throw new Error('A reflex is approved by itself, without a cron script.');
   if (draft.kind === 'reflex') return [reflexChange(desk, draft.subject, draft.skill ?? null, text ?? '')];
   const file = unchanged(findSubject(desk, `memory:${draft.subject}`));
   return [text === undefined ? file : withText(desk, file, text)];

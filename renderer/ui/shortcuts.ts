@@ -72,17 +72,19 @@ interface Options {
   /** Also works inside inputs and the editor: for chords such as `mod+s`. */
   whileTyping?: boolean;
   global?: boolean;
+  /** False for a key that decides something: held down, it acts once. */
+  repeats?: boolean;
 }
 
 /** Binds keys while the component is mounted, and lists them in the help sheet. They rest while a dialog is open. */
 export function useShortcut(keys: string, label: string, run: () => unknown, options: Options = {}): void {
-  const { enabled = true, whileTyping = false, global = false } = options;
+  const { enabled = true, whileTyping = false, global = false, repeats = true } = options;
   useHotkeys(keys, () => void run(), {
     enabled,
     preventDefault: true,
     enableOnFormTags: true,
     enableOnContentEditable: true,
-    ignoreEventWhen: (event) => belongsElsewhere(event, keys, whileTyping),
+    ignoreEventWhen: (event) => (event.repeat && !repeats) || belongsElsewhere(event, keys, whileTyping),
   });
   const id = useId();
   useEffect(() => {

@@ -1,6 +1,102 @@
+import { requireOperator } from '../../../shared/actor.ts';
+import { decideMany } from '../../review/bulk.ts';
+import { filesOf } from '../../review/changes.ts';
+import { approve, reject, reopen } from '../../review/decide.ts';
+import { mergeInto, nearDuplicates } from '../../review/duplicates.ts';
+import { editProposal, keepUnsaved, startEdit } from '../../review/edit.ts';
+import { expireOverdue } from '../../review/expiry.ts';
+import { guardSettings } from '../../review/guard.ts';
+import { guardStatus, switchGuard } from '../../review/guard-switch.ts';
+import { getItem } from '../../review/items.ts';
+import { withInbox } from '../../review/lock.ts';
+import { merge } from '../../review/merge.ts';
+import { toProposal } from '../../review/proposals.ts';
+import { protect } from '../../review/protection.ts';
+import { countWaiting, listProposals, openItem, reviewOf } from '../../review/reading.ts';
+import { recover } from '../../review/recovered.ts';
+import { skillContext } from '../../review/skill-context.ts';
+import { takeInStaged } from '../../review/staged.ts';
+import { checkBases } from '../../review/staleness.ts';
+import { undo } from '../../review/undo.ts';
+import { takeInUnreviewed } from '../../review/unreviewed.ts';
+import { findSubject, getSubject } from '../../versions/subjects.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
-export const inbox = api.inbox.router({});
+const on = api.inbox;
 
-export const inboxStages: Stage[] = [];
+export const inbox = on.router({
+  list: on.list.handler(({ context: { desk, actor }, input }) => listProposals(desk, actor, input.decided)),
+  counts: on.counts.handler(({ context }) => countWaiting(context.desk)),
+  diff: on.diff.handler(({ context: { desk, actor }, input }) => {
+    const item = openItem(desk, actor, input.id);
+    return { hash: item.hash, files: filesOf(desk, item), proposal: toProposal(desk, item) };
+  }),
+  review: on.review.handler(({ context: { desk, actor }, input }) => reviewOf(desk, actor, input.id)),
+  duplicates: on.duplicates.handler(({ context: { desk }, input }) =>
+    nearDuplicates(desk, getItem(desk, input.id)),
+  ),
+  skillContext: on.skillContext.handler(({ context: { desk }, input }) =>
+    skillContext(desk, getSubject(desk, input.id)),
+  ),
+
+  approve: on.approve.handler(({ context: { desk, actor }, input: { id, ...approval } }) =>
+    approve(desk, actor, id, approval),
+  ),
+  reject: on.reject.handler(({ context: { desk, actor }, input }) =>
+    reject(desk, actor, input.id, input.reason, input.expect),
+  ),
+  reopen: on.reopen.handler(({ context: { desk, actor }, input }) => reopen(desk, actor, input.id)),
+  undo: on.undo.handler(({ context: { desk, actor }, input }) => undo(desk, actor, input.id)),
+  decideMany: on.decideMany.handler(({ context: { desk, actor }, input }) => {
+    requireOperator(actor, 'decide proposals');
+    return decideMany(desk, actor, input.items, input.decision);
+  }),
+
+  startEdit: on.startEdit.handler(({ context: { desk, actor }, input }) =>
+    startEdit(desk, actor, input.subject, input.files),
+  ),
+  edit: on.edit.handler(({ context: { desk, actor }, input }) =>
+    editProposal(desk, actor, input.id, input.files, input.expect),
+  ),
+  keepUnsaved: on.keepUnsaved.handler(({ context: { desk, actor }, input }) => {
+    requireOperator(actor, 'edit a proposal');
+    keepUnsaved(desk, input.id, input.files);
+  }),
+  merge: on.merge.handler(({ context: { desk, actor }, input }) =>
+    toProposal(desk, merge(desk, actor, input.id)),
+  ),
+  mergeInto: on.mergeInto.handler(({ context: { desk, actor }, input }) =>
+    toProposal(desk, mergeInto(desk, actor, input.id, input.skill)),
+  ),
+  recover: on.recover.handler(({ context: { desk, actor }, input }) =>
+    recover(desk, actor, findSubject(desk, `skill:${input.skill}`), input.text_hash),
+  ),
+  protect: on.protect.handler(({ context: { desk, actor }, input }) =>
+    protect(desk, actor, findSubject(desk, `skill:${input.skill}`), input.heading, input.on),
+  ),
+
+  guard: on.guard.handler(({ context }) => guardStatus(context.desk)),
+  switchGuard: on.switchGuard.handler(({ context: { desk, actor }, input }) =>
+    switchGuard(desk, actor, input.on),
+  ),
+  changePolicies: on.changePolicies.handler(({ context: { desk, actor }, input }) => {
+    requireOperator(actor, "change the guard's policies");
+    guardSettings.change(desk, actor, input);
+    return guardStatus(desk);
+  }),
+});
+
+export const inboxStages: Stage[] = [
+  {
+    name: 'Reading staged writes',
+    when: 'every',
+    run: (desk) =>
+      withInbox(desk, () => {
+        const problems = takeInStaged(desk);
+        checkBases(desk, takeInUnreviewed(desk));
+        expireOverdue(desk);
+        return { problems };
+      }),
+  },
+];

@@ -85,7 +85,11 @@ export default function MonacoEditor({
 
   useEffect(() => {
     if (!mounted?.code.getModel()) return;
-    mounted.diff?.updateOptions({ readOnly, renderSideBySide: !inline && before !== null });
+    mounted.diff?.updateOptions({
+      readOnly,
+      renderSideBySide: !inline && before !== null,
+      useInlineViewWhenSpaceIsLimited: inline === undefined,
+    });
     // After the diff's options, which clear the labels of its two sides.
     mounted.diff?.getOriginalEditor().updateOptions({ ariaLabel: `${path}, before` });
     mounted.code.updateOptions({ readOnly, ariaLabel: path });

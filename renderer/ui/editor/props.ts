@@ -8,7 +8,7 @@ export interface EditorProps {
   onChange?: (value: string) => void;
   /** With this text (null for a new file), it shows a diff from it to `value`. */
   before?: string | null;
-  /** A diff is side by side unless this is set or there is no room. */
+  /** Left out, a diff is side by side where there is room. */
   inline?: boolean;
   /** In pixels; without it, it fills a flex column. */
   height?: number;

@@ -12,7 +12,7 @@ CREATE TABLE proposals (
   changes TEXT NOT NULL,
   evidence TEXT NOT NULL,
   record TEXT,
-  offer_key TEXT,
+  source_key TEXT,
   fault TEXT,
   edited INTEGER NOT NULL,
   opened INTEGER NOT NULL,

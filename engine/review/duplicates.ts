@@ -1,0 +1,109 @@
+import { type Actor, requireOperator } from '../../shared/actor.ts';
+import type { Finding } from '../../shared/proposal.ts';
+import { Refusal } from '../../shared/reason.ts';
+import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
+import type { Desk } from '../store/desk.ts';
+import { readManifest, saveManifest, snapshotText } from '../versions/snapshots.ts';
+import { findSubject, listSubjects } from '../versions/subjects.ts';
+import { namesOf, unchanged, withFiles } from './changes.ts';
+import { likenesses, termsOf } from './checks/likeness.ts';
+import { close } from './close.ts';
+import { addItem, type Change, expected, getItem, type Item } from './items.ts';
+import { withInbox } from './lock.ts';
+import { stateAfter } from './states.ts';
+
+const NEAR_DUPLICATE = 0.6;
+
+/** By snapshot, so an entry never goes out of date. */
+const knownTerms = new Map<string, Set<string>>();
+
+function termsIn(desk: Desk, snapshot: string): Set<string> {
+  if (knownTerms.size > 2000) knownTerms.clear();
+  let terms = knownTerms.get(snapshot);
+  if (!terms) {
+    const { name, description, body } = parseSkill(snapshotText(desk, snapshot, SKILL_FILE) ?? '');
+    terms = termsOf(`${name ?? ''} ${description} ${body}`);
+    knownTerms.set(snapshot, terms);
+  }
+  return terms;
+}
+
+/** The one skill whose SKILL.md a proposal writes, if it is that simple. */
+function soleSkill(desk: Desk, { changes: [change, other] }: Item): (Change & { next: string }) | undefined {
+  if (change?.kind !== 'skill' || !change.next || other) return undefined;
+  const text = (snapshot: string | null): string | null => snapshotText(desk, snapshot, SKILL_FILE);
+  return text(change.base) === text(change.next) ? undefined : { ...change, next: change.next };
+}
+
+export function nearDuplicates(desk: Desk, item: Item): Finding[] {
+  const change = soleSkill(desk, item);
+  if (!change) return [];
+  const others = listSubjects(desk, 'skill').filter(
+    (skill) => skill.present && skill.path !== change.path && skill.id !== change.subject_id,
+  );
+  const scores = likenesses(
+    termsIn(desk, change.next),
+    others.map((skill) => termsIn(desk, skill.snapshot ?? '')),
+  );
+  return others
+    .map(({ id, name }, at) => ({ id, name, score: scores[at] ?? 0 }))
+    .filter(({ score }) => score >= NEAR_DUPLICATE)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, 3)
+    .map(({ id, name, score }) => ({
+      check: 'duplicates',
+      blocks: false,
+      detail: `${Math.round(score * 100)}% like ${name}.`,
+      similar_to: { id, name },
+    }));
+}
+
+/** The skill's text, then the lines that only the other has. Code blocks come whole or not at all. */
+function absorbing(text: string, other: string, otherName: string): string {
+  const known = new Set(text.split('\n').map((line) => line.trim()));
+  const pieces = parseSkill(other).body.match(/^```[\s\S]*?^```.*|^.+/gm) ?? [];
+  const extra = pieces.filter(
+    (piece) =>
+      !piece.startsWith('# ') && piece.split('\n').some((line) => line.trim() && !known.has(line.trim())),
+  );
+  return extra.length > 0 ? `${text.trimEnd()}\n\n## From ${otherName}\n\n${extra.join('\n')}\n` : text;
+}
+
+function absorbed(desk: Desk, into: Change, from: Change & { next: string }): Change {
+  const [own, theirs] = [readManifest(desk, into.base), readManifest(desk, from.next)];
+  const next = saveManifest(desk, new Map([...theirs, ...own]));
+  const text = absorbing(
+    snapshotText(desk, into.base, SKILL_FILE) ?? '',
+    snapshotText(desk, from.next, SKILL_FILE) ?? '',
+    from.name,
+  );
+  return withFiles(desk, { ...into, next }, { [SKILL_FILE]: text });
+}
+
+/** Replaces a proposal with one, for the operator to edit, in which an installed skill absorbs its near-duplicate. */
+export function mergeInto(desk: Desk, actor: Actor, id: string, skill: string): Item {
+  requireOperator(actor, 'merge two skills');
+  return withInbox(desk, () => {
+    const item = getItem(desk, id);
+    stateAfter(item, 'reject');
+    const [from, into] = [soleSkill(desk, item), unchanged(findSubject(desk, `skill:${skill}`))];
+    if (!from || !into.base || into.path === from.path)
+      throw new Refusal('no_merge', `Proposal ${id} cannot be merged into ${into.name}.`);
+    const { live: _, moved_from: _from, ...plain } = from;
+    const removal = expected(from) === null ? [] : [{ ...plain, base: expected(from), next: null }];
+    const changes = [absorbed(desk, into, from), ...removal];
+    const summary = `Merge ${from.name} into ${into.name}`;
+    const merged = addItem(desk, actor, {
+      kind: 'skill',
+      subject: namesOf(changes),
+      origin: 'operator',
+      summary,
+      changes,
+      evidence: item.evidence,
+    });
+    // One that is live stays to be kept or reverted until the merge is approved.
+    if (item.form !== 'unreviewed')
+      close(desk, actor, item, 'reject', `Merged into ${into.name}, as proposal ${merged.id}.`);
+    return merged;
+  });
+}

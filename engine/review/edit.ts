@@ -1,0 +1,136 @@
+import { type Actor, requireOperator } from '../../shared/actor.ts';
+import { isOffer, type Proposal } from '../../shared/proposal.ts';
+import { Refusal } from '../../shared/reason.ts';
+import type { Desk } from '../store/desk.ts';
+import { snapshotText } from '../versions/snapshots.ts';
+import { findSubject, skillNameOf } from '../versions/subjects.ts';
+import { prefixOf, unchanged, withFiles, withText } from './changes.ts';
+import {
+  addItem,
+  auditItem,
+  type Change,
+  digest,
+  getItem,
+  type Item,
+  moveItem,
+  waitingItems,
+} from './items.ts';
+import { withInbox } from './lock.ts';
+import type { Files } from './overlay.ts';
+import { getProposal, toProposal } from './proposals.ts';
+import { checkBases } from './staleness.ts';
+import { reflexChange } from './reflex-changes.ts';
+
+export function requireHash(item: Item, expect: string | undefined): void {
+  if (expect === undefined || expect === item.hash) return;
+  throw new Refusal(
+    'changed',
+    `Proposal ${item.id} no longer holds the bytes that were shown. Look at it again.`,
+  );
+}
+
+function holds(item: Item, change: Change, path: string): boolean {
+  const prefix = prefixOf(item, change);
+  return change.kind === 'skill' ? path.startsWith(prefix) : path === prefix + change.path.split('/').at(-1);
+}
+
+function editedChange(desk: Desk, item: Item, change: Change, path: string, text: string | null): Change {
+  if (change.kind === 'skill')
+    return withFiles(
+      desk,
+      { ...change, next: change.next ?? change.base },
+      { [path.slice(prefixOf(item, change).length)]: text },
+    );
+  if (change.kind !== 'reflex') return withText(desk, change, text);
+  // A new name makes it another reflex, with that one's base.
+  const renamed = reflexChange(desk, change.name, item.skill, text ?? '');
+  return renamed.name === change.name || change.live !== undefined
+    ? withText(desk, change, text ?? '')
+    : renamed;
+}
+
+function withEdits(desk: Desk, item: Item, files: Files): Change[] {
+  const changes = [...item.changes];
+  for (const [path, text] of Object.entries(files)) {
+    // A suite or a script comes after its skill, whose prefix would fit it too.
+    const at = item.changes.findLastIndex((change) => holds(item, change, path));
+    const change = changes[at];
+    if (!change) throw new Refusal('no_file', `Proposal ${item.id} has no place for ${path}.`);
+    changes[at] = editedChange(desk, item, change, path, text);
+  }
+  return changes;
+}
+
+export function unsavedEdits(desk: Desk, id: string): Record<string, string> {
+  const rows = desk.store
+    .sql<{ path: string; text: string }>('SELECT path, text FROM unsaved_edits WHERE proposal_id = ?')
+    .all(id);
+  return Object.fromEntries(rows.map(({ path, text }) => [path, text]));
+}
+
+/** Replaces what is kept of the editor's contents. */
+export function keepUnsaved(desk: Desk, id: string, files: Record<string, string>): void {
+  desk.store.transaction('desk', () => {
+    desk.store.sql('DELETE FROM unsaved_edits WHERE proposal_id = ?').run(getItem(desk, id).id);
+    for (const [path, text] of Object.entries(files))
+      desk.store.sql('INSERT INTO unsaved_edits VALUES (?, ?, ?)').run(id, path, text);
+  });
+}
+
+/** Lays the operator's texts over a proposal; paths are those of `proposalFiles`. It is pending again, under a new hash. */
+export function editProposal(desk: Desk, actor: Actor, id: string, files: Files, expect?: string): Proposal {
+  requireOperator(actor, 'edit a proposal');
+  return withInbox(desk, () =>
+    desk.store.transaction('desk', () => {
+      const item = getItem(desk, id);
+      requireHash(item, expect);
+      if (isOffer(item))
+        throw new Refusal('not_editable', 'An offer has no bytes of its own. Edit the reflex instead.');
+      if (item.form === 'unreviewed' && item.state === 'rejected')
+        throw new Refusal('rejected', `Proposal ${id} was reverted. Reopen it first.`);
+      const changes = withEdits(desk, item, files);
+      keepUnsaved(desk, id, {});
+      if (digest(changes) === digest(item.changes)) return toProposal(desk, item);
+      const subject = changes[0]?.kind === 'reflex' ? changes[0].name : item.subject;
+      const next = moveItem(
+        desk,
+        actor,
+        { ...item, changes, subject, fault: null, edited: true, opened: true },
+        'edit',
+        null,
+      );
+      auditItem(desk, actor, 'edit', next, `Edited ${Object.keys(files).join(', ')}`);
+      checkBases(desk, false);
+      return getProposal(desk, id);
+    }),
+  );
+}
+
+/** A proposal from a subject as it is now. With no files, it is the operator's open edit of that subject, if she has one. */
+export function startEdit(desk: Desk, actor: Actor, name: string, files: Files): Proposal {
+  const subject = findSubject(desk, name);
+  if (!subject.present)
+    throw new Refusal('no_subject', `${subject.name} has been deleted. Roll it back first.`);
+  const texts = Object.values(files);
+  const open = waitingItems(desk).find(
+    (item) => item.origin === actor.kind && item.changes[0]?.subject_id === subject.id,
+  );
+  if (open && texts.length === 0) return toProposal(desk, open);
+  const skill = subject.parent ? (skillNameOf(desk, subject) ?? null) : null;
+  const text = texts[0] ?? snapshotText(desk, subject.snapshot);
+  const change =
+    subject.kind === 'skill'
+      ? withFiles(desk, unchanged(subject), files)
+      : subject.kind === 'reflex'
+        ? reflexChange(desk, subject.name, skill, text ?? '')
+        : withText(desk, unchanged(subject), text);
+  const item = addItem(desk, actor, {
+    kind: subject.kind === 'suite' ? 'skill' : subject.kind,
+    subject: change.name,
+    skill,
+    origin: actor.kind,
+    summary: actor.kind === 'operator' ? 'Your edit' : `An edit to ${subject.name}`,
+    changes: [change],
+  });
+  return toProposal(desk, item);
+}

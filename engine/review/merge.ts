@@ -1,0 +1,98 @@
+import { isUtf8 } from 'node:buffer';
+import { type Actor, requireOperator } from '../../shared/actor.ts';
+import { Refusal } from '../../shared/reason.ts';
+import type { Desk } from '../store/desk.ts';
+import {
+  changedPaths,
+  type Entry,
+  modeOf,
+  readBlob,
+  readManifest,
+  sameContent,
+  saveBlob,
+  saveManifest,
+} from '../versions/snapshots.ts';
+import { currentSnapshot, subjectOf } from './changes.ts';
+import { auditItem, type Change, expected, getItem, type Item, moveItem } from './items.ts';
+import { withInbox } from './lock.ts';
+import { mergeText } from './merge-text.ts';
+import { replay } from './staged-changes.ts';
+
+function textOf(desk: Desk, entry: Entry | undefined): string | null {
+  if (!entry) return '';
+  const bytes = 'blob' in entry ? readBlob(desk, entry.blob) : null;
+  return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : null;
+}
+
+/** Where there is no text to merge, the proposal's side stands, and the diff shows what it replaces. */
+function mergedEntry(desk: Desk, proposed?: Entry, base?: Entry, current?: Entry): Entry | undefined {
+  if (!proposed || !current || sameContent(base, current)) return proposed;
+  const [ours, old, theirs] = [textOf(desk, proposed), textOf(desk, base), textOf(desk, current)];
+  if (ours === null || old === null || theirs === null) return proposed;
+  return { blob: saveBlob(desk, Buffer.from(mergeText(ours, old, theirs))), mode: modeOf(current) ?? 0o644 };
+}
+
+function merged(desk: Desk, { live: _, ...change }: Change, from: string | null): Change {
+  const subject = subjectOf(desk, change);
+  const now = currentSnapshot(desk, change);
+  const moved = { ...change, base: now, subject_id: subject?.id ?? null, path: subject?.path ?? change.path };
+  if (now === null || change.next === null) return moved;
+  const [base, proposed, result] = [
+    readManifest(desk, from),
+    readManifest(desk, change.next),
+    readManifest(desk, now),
+  ];
+  for (const path of changedPaths(base, proposed)) {
+    const entry = mergedEntry(desk, proposed.get(path), base.get(path), result.get(path));
+    if (entry) result.set(path, entry);
+    else result.delete(path);
+  }
+  return { ...moved, next: saveManifest(desk, result) };
+}
+
+/** True if the files that a change touches are as they were. A deletion touches every file, new ones too. */
+function isUndisturbed(desk: Desk, change: Change): boolean {
+  const now = currentSnapshot(desk, change);
+  if (now === change.base) return true;
+  if (now === null || change.next === null) return false;
+  const base = readManifest(desk, change.base);
+  const theirs = new Set(changedPaths(base, readManifest(desk, now)));
+  return !changedPaths(base, readManifest(desk, change.next)).some((path) => theirs.has(path));
+}
+
+function replayed(desk: Desk, item: Item): Change[] | null {
+  if (!item.record || item.edited) return null;
+  const { fields, relative } = replay(desk, item.record);
+  return relative && !fields.fault ? fields.changes : null;
+}
+
+/** The same change on the current version, where that takes no judgment. */
+export function carriedOver(desk: Desk, item: Item): Change[] | null {
+  if (!item.changes.every((change) => isUndisturbed(desk, change))) return replayed(desk, item);
+  return item.changes.map((change) => merged(desk, change, change.base));
+}
+
+/** An unreviewed change is brought up to what is on disk, and still shows everything since the last review. */
+function caughtUp(desk: Desk, change: Change): Change {
+  const { base: live, next, path } = merged(desk, change, expected(change));
+  return { ...change, path, live, next: change.next === change.live ? live : next };
+}
+
+/** Moves a stale proposal onto the current version. Conflicts stay marked in its text, and block approval until settled. */
+export function merge(desk: Desk, actor: Actor, id: string): Item {
+  requireOperator(actor, 'merge a proposal');
+  return withInbox(desk, () =>
+    desk.store.transaction('desk', () => {
+      const item = getItem(desk, id);
+      if (item.state !== 'stale')
+        throw new Refusal('not_stale', `Proposal ${id} is ${item.state}, so there is nothing to merge.`);
+      const changes =
+        item.form === 'unreviewed'
+          ? item.changes.map((change) => caughtUp(desk, change))
+          : (replayed(desk, item) ?? item.changes.map((change) => merged(desk, change, change.base)));
+      const next = moveItem(desk, actor, { ...item, changes }, 'edit', null);
+      auditItem(desk, actor, 'merge', next, 'Merged with the current version.');
+      return next;
+    }),
+  );
+}

@@ -1,0 +1,146 @@
+import { isUtf8 } from 'node:buffer';
+import { posix } from 'node:path';
+import { type Reason, Refusal } from '../../shared/reason.ts';
+import type { Subject } from '../../shared/version.ts';
+import { applyMemoryWrites, memoryWritesOf } from '../hermes/memory-writes.ts';
+import { type PendingRecord, parsePending } from '../hermes/pending.ts';
+import { isWritablePath } from '../hermes/skill-limits.ts';
+import { applyPatch, type SkillWrite, skillWritesOf } from '../hermes/skill-writes.ts';
+import { SKILL_FILE } from '../hermes/skills.ts';
+import type { Desk } from '../store/desk.ts';
+import { readBlob, readManifest, snapshotText } from '../versions/snapshots.ts';
+import { listSubjects } from '../versions/subjects.ts';
+import { fileAt, isEmpty, namesOf, newSkill, unchanged, withFiles, withText } from './changes.ts';
+import type { Change, Item, StagedRecord } from './items.ts';
+import { innerPath } from './overlay.ts';
+
+interface Replayed {
+  fields: Pick<Item, 'subject' | 'changes' | 'fault'>;
+  /** The record says what to change, not what to end with, so replaying it undoes nothing newer. */
+  relative: boolean;
+}
+
+export function readRecord(desk: Desk, record: StagedRecord): PendingRecord {
+  const [entry] = readManifest(desk, record.snapshot).values();
+  return parsePending(entry && 'blob' in entry ? readBlob(desk, entry.blob) : Buffer.alloc(0));
+}
+
+/** The skills that one record touches, each as its writes so far have left it. */
+class Touched {
+  readonly changes: Map<string, Change>;
+  readonly #installed: Subject[];
+
+  constructor(desk: Desk, changes: Map<string, Change>) {
+    this.changes = changes;
+    this.#installed = listSubjects(desk, 'skill').filter((skill) => skill.present);
+  }
+
+  /** `skill_manage` knows a skill by its folder's name alone. */
+  find(folder: string): Change | undefined {
+    const [skill, twin] = this.#installed.filter(({ path }) => posix.basename(path) === folder);
+    if (skill && twin)
+      throw new Refusal('ambiguous', `Both ${skill.path} and ${twin.path} are called ${folder}.`);
+    const change = this.changes.get(folder) ?? (skill && unchanged(skill));
+    return change?.next ? change : undefined;
+  }
+
+  require(folder: string): Change {
+    const change = this.find(folder);
+    if (change) return change;
+    throw new Refusal(
+      'no_skill',
+      `No skill has a folder called ${JSON.stringify(folder)}. If another proposal creates it, approve that one first.`,
+    );
+  }
+}
+
+function writablePath(given: string): string {
+  const path = innerPath(given);
+  if (isWritablePath(path)) return path;
+  throw new Refusal(
+    'bad_path',
+    `Hermes would not write ${path}: it is not under references/, templates/, scripts/ or assets/.`,
+  );
+}
+
+function textAt(desk: Desk, skill: Change, path: string): string {
+  const entry = readManifest(desk, skill.next).get(path);
+  if (!entry) throw new Refusal('no_file', `${skill.name} has no file ${path}.`);
+  const bytes = 'blob' in entry ? readBlob(desk, entry.blob) : null;
+  if (!bytes || !isUtf8(bytes))
+    throw new Refusal('not_text', `${path} is a link or is not UTF-8 text, so it cannot be patched.`);
+  return bytes.toString();
+}
+
+function applyWrite(desk: Desk, touched: Touched, write: SkillWrite): Change {
+  if (write.action === 'create') {
+    if (touched.find(write.name)) throw new Refusal('exists', `A skill called ${write.name} already exists.`);
+    return withFiles(desk, newSkill(desk, write.name, write.category), { [SKILL_FILE]: write.content });
+  }
+  const skill = touched.require(write.name);
+  touched.changes.set(write.name, skill);
+  if (write.action === 'edit') return withFiles(desk, skill, { [SKILL_FILE]: write.content });
+  if (write.action === 'delete') {
+    const heir = write.absorbed_into?.trim();
+    if (heir === write.name) throw new Refusal('no_skill', `${heir} cannot be absorbed into itself.`);
+    if (heir) touched.require(heir);
+    return { ...skill, next: null };
+  }
+  const path = writablePath(write.file_path || SKILL_FILE);
+  if (write.action === 'write_file') return withFiles(desk, skill, { [path]: write.file_content });
+  if (write.action === 'patch')
+    return withFiles(desk, skill, { [path]: applyPatch(textAt(desk, skill, path), write, path) });
+  if (!readManifest(desk, skill.next).has(path))
+    throw new Refusal('no_file', `${skill.name} has no file ${path}.`);
+  return withFiles(desk, skill, { [path]: null });
+}
+
+/** What a record is about. `changes` fills as its writes apply, so that the operator can make a failed one by hand. */
+interface Progress {
+  name: string;
+  changes: Map<string, Change>;
+  relative: boolean;
+}
+
+function replayMemory(desk: Desk, payload: PendingRecord['payload'], progress: Progress): void {
+  const { path, writes } = memoryWritesOf(payload);
+  const file = fileAt(desk, 'memory', path);
+  progress.changes.set(path, file);
+  progress.changes.set(
+    path,
+    withText(desk, file, applyMemoryWrites(snapshotText(desk, file.base) ?? '', writes)),
+  );
+}
+
+function replaySkills(desk: Desk, payload: PendingRecord['payload'], progress: Progress): void {
+  if (typeof payload.name === 'string' && payload.name) progress.name = payload.name.slice(0, 100);
+  const writes = skillWritesOf(payload);
+  progress.relative = writes.every(({ action }) => action === 'patch');
+  const touched = new Touched(desk, progress.changes);
+  for (const write of writes) touched.changes.set(write.name, applyWrite(desk, touched, write));
+}
+
+/** The exact bytes that a staged record makes of what is on disk now, or why it makes none. */
+export function replay(desk: Desk, record: StagedRecord): Replayed {
+  const progress: Progress = { name: `${record.id}.json`, changes: new Map(), relative: true };
+  let fault: Reason | null = null;
+  try {
+    (record.subsystem === 'memory' ? replayMemory : replaySkills)(
+      desk,
+      readRecord(desk, record).payload,
+      progress,
+    );
+    if (isEmpty({ changes: [...progress.changes.values()] }))
+      throw new Refusal('no_change', 'This write would change nothing.');
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    fault = { code: error.code, detail: error.message };
+  }
+  const changes = [...progress.changes.values()].map((change) =>
+    fault ? { ...change, next: change.base } : change,
+  );
+  return {
+    fields: { subject: namesOf(changes) || progress.name, changes, fault },
+    relative: progress.relative,
+  };
+}

@@ -1,0 +1,132 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Actor, THE_DESK } from '../../shared/actor.ts';
+import { messageOf, type Problem } from '../../shared/reason.ts';
+import { listPending, type PendingFile, type PendingRecord } from '../hermes/pending.ts';
+import type { Desk } from '../store/desk.ts';
+import { changedPaths, readManifest, sameContent } from '../versions/snapshots.ts';
+import { snapshotOnDisk } from '../versions/write.ts';
+import { targetOf } from './changes.ts';
+import { claimed } from './close.ts';
+import {
+  addItem,
+  auditItem,
+  type Change,
+  findItem,
+  type Item,
+  moveItem,
+  type StagedRecord,
+  saveItem,
+  waitingItems,
+  withdrawItem,
+} from './items.ts';
+import { readRecord, replay } from './staged-changes.ts';
+
+const HERMES: Actor = { kind: 'agent', name: 'hermes' };
+
+/** Who decided a record that was approved or rejected in a Hermes chat. */
+export const DECIDED_IN_HERMES = 'hermes';
+
+function freeId(desk: Desk, hermesId: string): string {
+  const stem = hermesId
+    .replace(/[^\w-]/g, '_')
+    .replace(/^-|^$/, '_')
+    .slice(0, 64);
+  for (let count = 1; ; count++) {
+    const id = count === 1 ? stem : `${stem}-${count}`;
+    if (!findItem(desk, id)) return id;
+  }
+}
+
+function headerOf(desk: Desk, record: StagedRecord): Omit<PendingRecord, 'payload'> {
+  try {
+    return readRecord(desk, record);
+  } catch {
+    // `replay` gives the cause.
+    return { summary: 'A malformed record', origin: 'unknown', created_at: null };
+  }
+}
+
+function addStaged(desk: Desk, record: StagedRecord): void {
+  const { summary, origin, created_at } = headerOf(desk, record);
+  addItem(desk, HERMES, {
+    ...replay(desk, record).fields,
+    id: freeId(desk, record.id),
+    kind: record.subsystem === 'skills' ? 'skill' : 'memory',
+    origin: origin.slice(0, 64),
+    summary: summary || 'A staged write',
+    created_at: new Date(
+      Math.min(desk.now().getTime(), (created_at ?? Number.POSITIVE_INFINITY) * 1000),
+    ).toISOString(),
+    record,
+  });
+}
+
+/** The change as it is on disk, if its files have the proposed bytes. Hermes gives them modes of its own. */
+function asApplied(desk: Desk, change: Change): Change[] {
+  const now = snapshotOnDisk(desk, targetOf(change));
+  const [base, wanted, found] = [
+    readManifest(desk, change.base),
+    readManifest(desk, change.next),
+    readManifest(desk, now),
+  ];
+  if (changedPaths(base, wanted).some((path) => !sameContent(wanted.get(path), found.get(path)))) return [];
+  const exact = changedPaths(wanted, found).every((path) => sameContent(wanted.get(path), found.get(path)));
+  return [exact ? { ...change, next: now } : change];
+}
+
+function recordGone(desk: Desk, item: Item): void {
+  // Her edits are her own, and outlive the record.
+  if (item.edited) return void saveItem(desk, claimed(item));
+  const applied = item.fault ? [] : item.changes.flatMap((change) => asApplied(desk, change));
+  const [move, changes, reason] =
+    applied.length > 0 && applied.length === item.changes.length
+      ? (['approve', applied, 'Approved in Hermes.'] as const)
+      : (['reject', item.changes, 'Its record left pending/ without these bytes being written.'] as const);
+  const decided = moveItem(desk, HERMES, { ...claimed(item), state: 'pending', changes }, move, reason);
+  auditItem(desk, HERMES, move, saveItem(desk, { ...decided, decided_by: DECIDED_IN_HERMES }), reason);
+}
+
+function recordRewritten(desk: Desk, item: Item): void {
+  const reason = 'Its record was rewritten, and is now another proposal.';
+  if (item.edited) saveItem(desk, claimed(item));
+  else if (item.fault) withdrawItem(desk, THE_DESK, item, reason);
+  else auditItem(desk, THE_DESK, 'expire', moveItem(desk, THE_DESK, claimed(item), 'expire', reason), reason);
+}
+
+function takeIn(desk: Desk, file: PendingFile, item: Item | undefined): void {
+  if (item?.record?.stamp === file.stamp) return;
+  const snapshot = snapshotOnDisk(desk, { kind: 'file', path: file.path });
+  if (snapshot === null && existsSync(join(desk.home.path, file.path)))
+    throw new Error('It cannot be read, or is too large.');
+  if (snapshot === null) return;
+  const record = { ...file, snapshot, on_disk: true };
+  desk.store.transaction('desk', () => {
+    if (item?.record?.snapshot === snapshot) return void saveItem(desk, { ...item, record });
+    if (item) recordRewritten(desk, item);
+    addStaged(desk, record);
+  });
+}
+
+/** Mirrors Hermes's `pending/` in the inbox. One bad record blocks no other. The caller holds the inbox's lock. */
+export function takeInStaged(desk: Desk): Problem[] {
+  const { files, problems } = listPending(desk.home.path);
+  const listed = problems.length === 0;
+  const held = new Map(
+    waitingItems(desk).flatMap((item) => (item.record?.on_disk ? [[item.record.path, item]] : [])),
+  );
+  const attempt = (path: string, work: () => void): void => {
+    try {
+      work();
+    } catch (error) {
+      problems.push({ file: join(desk.home.path, path), message: messageOf(error) });
+    }
+  };
+  for (const file of files) {
+    attempt(file.path, () => takeIn(desk, file, held.get(file.path)));
+    held.delete(file.path);
+  }
+  for (const [path, item] of listed ? held : [])
+    attempt(path, () => desk.store.transaction('desk', () => recordGone(desk, item)));
+  return problems;
+}

@@ -1,0 +1,87 @@
+import { type Actor, requireOperator } from '../../shared/actor.ts';
+import { isOffer, type Proposal } from '../../shared/proposal.ts';
+import { Refusal } from '../../shared/reason.ts';
+import type { Desk } from '../store/desk.ts';
+import { historyOf } from '../versions/history.ts';
+import { rollbackBatch } from '../versions/rollback.ts';
+import { listSubjects } from '../versions/subjects.ts';
+import { writeHome } from '../versions/write.ts';
+import { subjectOf, targetOf } from './changes.ts';
+import { reopen } from './decide.ts';
+import { addItem, auditItem, expected, getItem, type Item, moveItem, saveItem } from './items.ts';
+import { withInbox } from './lock.ts';
+import { getProposal } from './proposals.ts';
+import { checkBases } from './staleness.ts';
+
+/** The write that made an approved proposal's current versions. It may hold more than the proposal: a reflex's new skill. */
+function batchOf(desk: Desk, item: Item): string | undefined {
+  const change = item.changes.find((one) => one.kind !== 'file' && one.next !== expected(one));
+  if (!change) return undefined;
+  const named = listSubjects(desk, 'reflex').find(({ name, present }) => present && name === change.name);
+  const subject = change.kind === 'reflex' ? named : subjectOf(desk, change);
+  const last = subject && historyOf(desk, subject).at(-1);
+  if (last?.actor && last.snapshot === change.next) return last.batch;
+  throw new Refusal(
+    'stale',
+    `${change.name} has changed since the approval. Roll it back from its history instead.`,
+  );
+}
+
+/** An approval stays on record: its bytes are rolled back, and a copy of it waits again. */
+function undoApproval(desk: Desk, actor: Actor, item: Item): string {
+  const wasLiveReflex = item.changes.some((change) => change.kind === 'reflex' && change.live);
+  if (
+    isOffer(item) ||
+    wasLiveReflex ||
+    item.changes.some(({ kind }) => kind === 'file') ||
+    item.reason !== null
+  )
+    throw new Refusal('no_undo', `The approval of ${item.subject} cannot be undone here. Use its own page.`);
+  const reason = `Undo of the approval of proposal ${item.id}`;
+  let copy = item;
+  const commit = (): void => {
+    const { id: _, hash: _hash, decided_at: _at, decided_by: _by, waiver: _waiver, ...rest } = item;
+    copy = addItem(desk, actor, { ...rest, state: 'pending', shown_at: null });
+    auditItem(
+      desk,
+      actor,
+      'undo',
+      saveItem(desk, { ...item, reason: `Undone; it waits again as ${copy.id}.` }),
+      reason,
+    );
+  };
+  const batch = batchOf(desk, item);
+  if (batch) rollbackBatch(desk, actor, batch, { reason, detail: { proposal: item.id }, alsoCommit: commit });
+  else desk.store.transaction('desk', commit);
+  return copy.id;
+}
+
+function undoRevert(desk: Desk, actor: Actor, item: Item): void {
+  writeHome(desk, actor, {
+    changes: item.changes.map((change) => ({
+      ...targetOf(change),
+      base: change.base,
+      next: expected(change),
+      moveTo: change.moved_from && change.next ? change.path : undefined,
+    })),
+    origin: 'rollback',
+    action: 'undo',
+    reason: `Undo of the revert of proposal ${item.id}`,
+    detail: { proposal: item.id },
+    alsoCommit: () => void moveItem(desk, actor, item, 'reopen', null),
+  });
+}
+
+/** Takes a decision back, and gives the proposal that now waits. */
+export function undo(desk: Desk, actor: Actor, id: string): Proposal {
+  requireOperator(actor, 'undo a decision');
+  return withInbox(desk, () => {
+    const item = getItem(desk, id);
+    let waiting = id;
+    if (item.state === 'approved') waiting = undoApproval(desk, actor, item);
+    else if (item.state === 'rejected' && item.form === 'unreviewed') undoRevert(desk, actor, item);
+    else reopen(desk, actor, id);
+    checkBases(desk, true);
+    return getProposal(desk, waiting);
+  });
+}

@@ -1,0 +1,190 @@
+import { THE_DESK } from '../../shared/actor.ts';
+import type { Version } from '../../shared/version.ts';
+import type { Desk } from '../store/desk.ts';
+import { historyOf, versionsSince } from '../versions/history.ts';
+import { getSubject, skillNameOf } from '../versions/subjects.ts';
+import { isEmpty, namesOf, subjectOf } from './changes.ts';
+import {
+  addItem,
+  auditItem,
+  type Change,
+  decidedItems,
+  type Item,
+  moveItem,
+  saveItem,
+  waitingItems,
+  withdrawItem,
+} from './items.ts';
+import { isApprovedReflex } from './reflex-changes.ts';
+import { DECIDED_IN_HERMES } from './staged.ts';
+
+/** This many skills, changed together, are one item. */
+const MASS_CHANGE = 4;
+/** A curator or a script works through skills one by one, so one run may span several scans. */
+const TOGETHER_MS = 60_000;
+
+const isRecent = (desk: Desk, at: string | null): boolean =>
+  desk.now().getTime() - Date.parse(at ?? '') < TOGETHER_MS;
+
+/** The version that put a change on disk. Its provenance may be traced later, so it is read when needed. */
+export function versionBehind(desk: Desk, { subject_id }: Change): Version | undefined {
+  return subject_id ? historyOf(desk, { id: subject_id }).findLast(({ actor }) => actor === null) : undefined;
+}
+
+function changeOf(desk: Desk, version: Version): Change {
+  const { id, kind, name, path, snapshot } = getSubject(desk, version.subject_id);
+  const from = historyOf(desk, { id }).find((one) => one.version === version.version - 1)?.path;
+  const moved = kind === 'skill' && version.previous && from !== undefined && from !== path;
+  return {
+    kind,
+    name,
+    subject_id: id,
+    path,
+    base: version.previous,
+    next: snapshot,
+    live: snapshot,
+    ...(moved && { moved_from: from }),
+  };
+}
+
+/** The same change, up to what is on disk now. */
+function upToDate(desk: Desk, change: Change): Change {
+  const { path = change.path, name = change.name, snapshot = null } = subjectOf(desk, change) ?? {};
+  const from = change.moved_from ?? change.path;
+  const moved = change.kind === 'skill' && change.base && from !== path;
+  return { ...change, name, path, next: snapshot, live: snapshot, moved_from: moved ? from : undefined };
+}
+
+function describe(
+  desk: Desk,
+  changes: Change[],
+): Pick<Item, 'kind' | 'subject' | 'skill' | 'origin' | 'summary' | 'changes'> {
+  const skills = changes.filter(({ kind }) => kind === 'skill');
+  const [first] = (skills.length > 0 ? skills : changes) as [Change];
+  const verbs = (skills.length > 0 ? skills : changes).map((change) => {
+    if (change.next === null)
+      return versionBehind(desk, change)?.change === 'archived' ? 'archived' : 'deleted';
+    return change.base === null ? 'created' : change.base === change.next ? 'moved' : 'edited';
+  });
+  const counted = [...new Set(verbs)].map((verb) => `${verbs.filter((one) => one === verb).length} ${verb}`);
+  const what =
+    verbs.length > 1 ? counted.join(', ') : String(verbs[0]).replace(/^./, (letter) => letter.toUpperCase());
+  const subject = subjectOf(desk, first);
+  return {
+    kind: first.kind === 'reflex' || first.kind === 'memory' ? first.kind : 'skill',
+    subject: namesOf(changes),
+    skill: subject?.parent ? (skillNameOf(desk, subject) ?? null) : null,
+    origin: versionBehind(desk, first)?.origin ?? 'disk',
+    summary: `${what} without review`,
+    changes,
+  };
+}
+
+function refresh(desk: Desk, item: Item): void {
+  const changes = item.changes
+    .map((change) => upToDate(desk, change))
+    .filter((change) => !isEmpty({ changes: [change] }));
+  const reason = 'The change is no longer on disk.';
+  if (changes.length === 0)
+    return auditItem(desk, THE_DESK, 'reject', moveItem(desk, THE_DESK, item, 'reject', reason), reason);
+  // What she has seen stays as it is, and goes stale; unless it only moved again, which changes no byte.
+  const sameBytes =
+    changes.length === item.changes.length &&
+    changes.every(({ live }, at) => live === item.changes[at]?.live);
+  if (!item.edited && (!item.opened || sameBytes)) saveItem(desk, { ...item, ...describe(desk, changes) });
+}
+
+function approvedInHermes(desk: Desk): (change: Change) => boolean {
+  const approved = decidedItems(desk, 500)
+    .filter(
+      (item) =>
+        item.decided_by === DECIDED_IN_HERMES && item.state === 'approved' && isRecent(desk, item.decided_at),
+    )
+    .flatMap((item) => item.changes);
+  return ({ path, base, next }) =>
+    approved.some((one) => one.path === path && one.base === base && one.next === next);
+}
+
+/** A reflex or a suite that went with its skill is part of that skill's change. */
+function groupsOf(desk: Desk, changes: Change[]): Change[][] {
+  const deleted = new Set(changes.filter(({ next }) => next === null).map((change) => change.subject_id));
+  const groups = new Map<string | null, Change[]>();
+  for (const change of changes) {
+    const parent = subjectOf(desk, change)?.parent;
+    const key = parent && deleted.has(parent) ? parent : change.subject_id;
+    groups.set(key, [...(groups.get(key) ?? []), change]);
+  }
+  return [...groups.values()];
+}
+
+const skillsIn = (changes: Change[]): number => changes.filter(({ kind }) => kind === 'skill').length;
+
+function addGroups(desk: Desk, groups: Change[][], open: Item[]): void {
+  const add = (changes: Change[]): void =>
+    void addItem(desk, THE_DESK, { ...describe(desk, changes), form: 'unreviewed' });
+  const ofSkills = groups.filter((group) => skillsIn(group) > 0);
+  const earlier = open.filter(
+    (item) => !item.opened && skillsIn(item.changes) > 0 && isRecent(desk, item.created_at),
+  );
+  const together = [...earlier.map((item) => item.changes), ...ofSkills].flat();
+  if (ofSkills.length === 0 || skillsIn(together) < MASS_CHANGE) return groups.forEach(add);
+  for (const item of earlier) withdrawItem(desk, THE_DESK, item, 'It is part of a mass change.');
+  [together, ...groups.filter((group) => skillsIn(group) === 0)].forEach(add);
+}
+
+function unreviewedItems(desk: Desk): Item[] {
+  return waitingItems(desk).filter(({ form }) => form === 'unreviewed');
+}
+
+/** A reflex file that was there before the desk is as unapproved as any other. Rejecting it leaves the file alone. */
+function addFoundReflex(desk: Desk, version: Version): void {
+  const change = changeOf(desk, version);
+  if (change.kind === 'reflex' && change.next)
+    addItem(desk, THE_DESK, {
+      ...describe(desk, [change]),
+      origin: 'disk',
+      summary: 'A reflex file that nobody has approved here',
+    });
+}
+
+function takeIn(desk: Desk, versions: Version[]): void {
+  const touched = new Set(versions.map((version) => version.subject_id));
+  const covered = new Set<string | null>();
+  for (const item of unreviewedItems(desk)) {
+    for (const change of item.changes) covered.add(change.subject_id);
+    if (item.changes.some(({ subject_id }) => touched.has(subject_id ?? ''))) refresh(desk, item);
+  }
+  const changes: Change[] = [];
+  for (const version of versions) {
+    if (version.actor !== null || covered.has(version.subject_id)) continue;
+    if (version.origin === 'first_seen') addFoundReflex(desk, version);
+    else {
+      covered.add(version.subject_id);
+      changes.push(changeOf(desk, version));
+    }
+  }
+  const news = changes.filter((change) => !isEmpty({ changes: [change] }) && !isApprovedReflex(desk, change));
+  addGroups(desk, groupsOf(desk, news), unreviewedItems(desk));
+}
+
+/** Turns what changed on disk without review into items, and says whether anything in the home had changed. */
+export function takeInUnreviewed(desk: Desk): boolean {
+  const { seq = 0 } = desk.store.sql<{ seq: number }>('SELECT seq FROM inbox_position').get() ?? {};
+  const versions = versionsSince(desk, seq);
+  const last = versions.at(-1);
+  if (last) {
+    desk.store.transaction('desk', () => {
+      takeIn(desk, versions);
+      desk.store.sql('UPDATE inbox_position SET seq = ?').run(last.seq);
+    });
+  }
+  const items = unreviewedItems(desk);
+  const wasApproved = items.length > 0 ? approvedInHermes(desk) : () => false;
+  for (const item of items) {
+    const origin =
+      item.origin === 'disk' && item.changes[0] ? versionBehind(desk, item.changes[0])?.origin : undefined;
+    if (item.changes.every(wasApproved)) withdrawItem(desk, THE_DESK, item, 'It was approved in Hermes.');
+    else if (origin && origin !== item.origin) saveItem(desk, { ...item, origin });
+  }
+  return last !== undefined;
+}

@@ -1,0 +1,183 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { Review } from '../../shared/contract/inbox.ts';
+import { links } from '../../shared/links.ts';
+import { isOffer, type Proposal } from '../../shared/proposal.ts';
+import { api, client } from '../api.ts';
+import { navigate } from '../shell/location.ts';
+import { Button } from '../ui/controls.tsx';
+import { ReasonDialog } from '../ui/Dialog.tsx';
+import { useShortcut } from '../ui/shortcuts.ts';
+import { toast } from '../ui/toast.ts';
+import { type Edits, refreshInbox } from './unsaved.ts';
+import { verbsFor } from './wording.ts';
+
+interface KeyProps {
+  keys: string;
+  label: string;
+  variant?: 'primary' | 'danger';
+  /** Why it cannot be done now. */
+  blocked?: string;
+  busy?: boolean;
+  run: () => unknown;
+}
+
+/** A button and its key. The key says why when the button is off. */
+export function KeyButton({ keys, label, variant, blocked, busy, run }: KeyProps): ReactNode {
+  const press = (): unknown => (blocked ? toast(blocked, { tone: 'bad' }) : busy || run());
+  useShortcut(keys, label, press, { repeats: false, whileTyping: keys.startsWith('mod+') });
+  return (
+    <Button variant={variant} shortcut={keys} title={blocked} disabled={!!blocked || busy} onClick={run}>
+      {label}
+    </Button>
+  );
+}
+
+async function undo(id: string): Promise<void> {
+  const waiting = await client.inbox.undo({ id });
+  await refreshInbox();
+  navigate(links.proposal(waiting.id));
+}
+
+function whyNotApprovable({ proposal, findings, gate, files }: Review): string | undefined {
+  if (proposal.fault) return proposal.fault.detail;
+  const blocking = findings.find(({ blocks }) => blocks);
+  if (blocking) return blocking.detail;
+  if (gate.status === 'failed' || gate.status === 'waiver_forbidden') return gate.detail;
+  const unchanged = files.every(({ before, after, note }) => before === after && !note);
+  return proposal.form === 'change' && unchanged
+    ? 'Nothing is changed yet. Edit the text, and save.'
+    : undefined;
+}
+
+function Waiting({ review, onDecided }: { review: Review; onDecided: () => void }): ReactNode {
+  const { proposal, gate } = review;
+  const { id, hash: expect, form } = proposal;
+  const verbs = verbsFor(proposal);
+  const [asking, setAsking] = useState<'reject' | 'waiver' | null>(null);
+  const decided = (message: string, undoable: boolean): void => {
+    toast(message, { undo: undoable ? () => undo(id) : undefined });
+    void refreshInbox();
+    onDecided();
+  };
+  const approveWith = async (waiver?: string): Promise<void> => {
+    await client.inbox.approve({ id, expect, waiver });
+    decided(verbs.didYes, !isOffer(proposal));
+  };
+  const rejectWith = async (reason: string): Promise<void> => {
+    await client.inbox.reject({ id, expect, reason });
+    decided(verbs.didNo, true);
+  };
+  const approve = useMutation({ mutationFn: () => approveWith() });
+  const discard = useMutation({ mutationFn: () => rejectWith('Discarded by its author.') });
+  const merge = useMutation(api.inbox.merge.mutationOptions({ onSuccess: refreshInbox }));
+  const hers = proposal.origin === 'operator';
+  return (
+    <>
+      <KeyButton
+        keys="r"
+        label={hers ? 'Discard' : verbs.no}
+        busy={discard.isPending}
+        run={() => (hers ? discard.mutate() : setAsking('reject'))}
+      />
+      {proposal.state === 'stale' ? (
+        <KeyButton
+          keys="m"
+          label={form === 'unreviewed' ? 'Show the latest' : 'Merge'}
+          variant="primary"
+          busy={merge.isPending}
+          run={() => merge.mutate({ id })}
+        />
+      ) : (
+        <KeyButton
+          keys="a"
+          label={
+            gate.status === 'waiver'
+              ? 'Approve unevaluated'
+              : gate.status === 'waiver_with_reason'
+                ? 'Approve unevaluated…'
+                : verbs.yes
+          }
+          variant="primary"
+          blocked={whyNotApprovable(review)}
+          busy={approve.isPending}
+          run={() => (gate.status === 'waiver_with_reason' ? setAsking('waiver') : approve.mutate())}
+        />
+      )}
+      {asking === 'reject' && (
+        <ReasonDialog
+          title={`${verbs.no}: ${proposal.subject}`}
+          confirm={verbs.no}
+          danger
+          onConfirm={rejectWith}
+          onClose={() => setAsking(null)}
+        >
+          {form === 'unreviewed' && (
+            <p>The files go back to exactly what they were. What is there now stays in their history.</p>
+          )}
+        </ReasonDialog>
+      )}
+      {asking === 'waiver' && (
+        <ReasonDialog
+          title="Approve without an evaluation"
+          confirm="Approve unevaluated"
+          onConfirm={approveWith}
+          onClose={() => setAsking(null)}
+        >
+          <p>{gate.detail}</p>
+        </ReasonDialog>
+      )}
+    </>
+  );
+}
+
+function Unsaved({ edits }: { edits: Edits }): ReactNode {
+  const save = useMutation({ mutationFn: () => edits.save() });
+  return (
+    <>
+      <Button onClick={() => edits.discard()}>Discard edits</Button>
+      <KeyButton
+        keys="mod+s"
+        label="Save edits"
+        variant="primary"
+        busy={save.isPending}
+        run={() => save.mutate()}
+      />
+    </>
+  );
+}
+
+function Decided({ proposal }: { proposal: Proposal }): ReactNode {
+  const reopen = useMutation(api.inbox.reopen.mutationOptions({ onSuccess: refreshInbox }));
+  const takeBack = useMutation({ mutationFn: () => undo(proposal.id) });
+  if (proposal.state !== 'approved')
+    return (
+      <KeyButton
+        keys="o"
+        label="Reopen"
+        busy={reopen.isPending}
+        run={() => reopen.mutate({ id: proposal.id })}
+      />
+    );
+  if (isOffer(proposal) || proposal.reason) return null;
+  return (
+    <Button disabled={takeBack.isPending} onClick={() => takeBack.mutate()}>
+      Undo
+    </Button>
+  );
+}
+
+/** What can be done with a proposal now. Unsaved edits come first, so that what is approved is what is on screen. */
+export function Actions({
+  review,
+  edits,
+  onDecided,
+}: {
+  review: Review;
+  edits: Edits;
+  onDecided: () => void;
+}): ReactNode {
+  const { state } = review.proposal;
+  if (state !== 'pending' && state !== 'stale') return <Decided proposal={review.proposal} />;
+  return edits.dirty ? <Unsaved edits={edits} /> : <Waiting review={review} onDecided={onDecided} />;
+}

@@ -1,0 +1,127 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { links } from '../../shared/links.ts';
+import { isWaiting, type Proposal } from '../../shared/proposal.ts';
+import { plural } from '../../shared/words.ts';
+import { client } from '../api.ts';
+import { Button } from '../ui/controls.tsx';
+import { Dialog, ReasonDialog } from '../ui/Dialog.tsx';
+import { toast } from '../ui/toast.ts';
+import { KeyButton } from './Actions.tsx';
+import { StatusBadge } from './ProposalList.tsx';
+import { refreshInbox } from './unsaved.ts';
+
+type Decision = Parameters<typeof client.inbox.decideMany>[0]['decision'];
+
+const DONE = { approve: 'Approved', reject: 'Rejected', reopen: 'Reopened' };
+
+/** Latest first, since a later approval may rest on an earlier one. */
+async function undoAll(ids: string[]): Promise<void> {
+  for (const id of ids.toReversed()) await client.inbox.undo({ id });
+}
+
+interface Props {
+  chosen: Proposal[];
+  onChoose: (ids: string[]) => void;
+  onEmptied: () => void;
+}
+
+export function BulkPane({ chosen, onChoose, onEmptied }: Props): ReactNode {
+  // What the dialog counts is what is decided, whatever arrives or changes while it is open.
+  const [asking, setAsking] = useState<{ action: 'approve' | 'reject'; about: Proposal[] } | null>(null);
+  const [refusals, setRefusals] = useState<Record<string, string>>({});
+  const decide = async (decision: Decision, about: Proposal[]): Promise<void> => {
+    const { done, refused } = await client.inbox.decideMany({
+      items: about.map(({ id, hash }) => ({ id, expect: hash })),
+      decision,
+    });
+    const left = refused.length > 0 ? ` ${refused.length} left for a look.` : '';
+    const undoable = done.length > 0 && decision.action !== 'reopen';
+    toast(`${DONE[decision.action]} ${plural(done.length, 'proposal')}.${left}`, {
+      undo: undoable ? () => undoAll(done) : undefined,
+    });
+    await refreshInbox();
+    setAsking(null);
+    setRefusals(Object.fromEntries(refused.map(({ id, message }) => [id, message])));
+    onChoose(refused.map(({ id }) => id));
+    if (refused.length === 0) onEmptied();
+  };
+  const run = useMutation({ mutationFn: (decision: Decision) => decide(decision, asking?.about ?? chosen) });
+  const title = plural(asking?.about.length ?? 0, 'proposal');
+  const live = asking?.about.filter(({ form }) => form === 'unreviewed').length ?? 0;
+  return (
+    <section className="inbox-pane" aria-label="Selection">
+      <div className="inbox-head">
+        <h2 className="grow">{chosen.length} selected</h2>
+        <Button variant="quiet" shortcut="escape" onClick={() => onChoose([])}>
+          Clear
+        </Button>
+        {chosen.some(isWaiting) && (
+          <>
+            <KeyButton
+              keys="r"
+              label="Reject all"
+              run={() => setAsking({ action: 'reject', about: chosen })}
+            />
+            <KeyButton
+              keys="a"
+              label="Approve all"
+              variant="primary"
+              run={() => setAsking({ action: 'approve', about: chosen })}
+            />
+          </>
+        )}
+        {chosen.some(({ state }) => state === 'rejected' || state === 'expired') && (
+          <KeyButton
+            keys="o"
+            label="Reopen all"
+            busy={run.isPending}
+            run={() => run.mutate({ action: 'reopen' })}
+          />
+        )}
+      </div>
+      <ul className="plain-list inbox-chosen">
+        {chosen.map((proposal) => (
+          <li key={proposal.id}>
+            <div className="row">
+              <Link href={links.proposal(proposal.id)} onClick={() => onChoose([])}>
+                {proposal.subject}
+              </Link>
+              <span className="muted truncate grow">{proposal.summary}</span>
+              <StatusBadge proposal={proposal} />
+            </div>
+            {refusals[proposal.id] && <p className="warn">{refusals[proposal.id]}</p>}
+          </li>
+        ))}
+      </ul>
+      {asking?.action === 'approve' && (
+        <Dialog
+          title={`Approve ${title}`}
+          onClose={() => setAsking(null)}
+          submit={{
+            label: 'Approve',
+            disabled: run.isPending,
+            onSubmit: () => run.mutate({ action: 'approve' }),
+          }}
+        >
+          <p>Skills that have no suite are approved unevaluated, and each waiver is recorded.</p>
+          <p className="muted">
+            Reflexes, stale proposals and anything that a check flags are left for you to look at.
+          </p>
+        </Dialog>
+      )}
+      {asking?.action === 'reject' && (
+        <ReasonDialog
+          title={`Reject ${title}`}
+          confirm="Reject"
+          danger
+          onConfirm={(reason) => decide({ action: 'reject', reason }, asking.about)}
+          onClose={() => setAsking(null)}
+        >
+          {live > 0 && <p>This reverts {plural(live, 'change')} that went live without review.</p>}
+        </ReasonDialog>
+      )}
+    </section>
+  );
+}

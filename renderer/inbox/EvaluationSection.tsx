@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react';
+import type { Review } from '../../shared/contract/inbox.ts';
+import { Badge } from '../ui/controls.tsx';
+import { Section } from '../ui/layout.tsx';
+
+/** Where a skill proposal's exact bytes stand with the gate. */
+export function EvaluationSection({ review: { gate } }: { review: Review }): ReactNode {
+  if (gate.status === 'not_needed') return null;
+  const verdict =
+    gate.status === 'passed' ? (
+      <Badge tone="good">Passed</Badge>
+    ) : (
+      gate.status === 'failed' && <Badge tone="bad">Failed</Badge>
+    );
+  return (
+    <Section title="Evaluation" actions={verdict}>
+      <p className={gate.status === 'waiver' ? 'muted' : undefined}>{gate.detail}</p>
+    </Section>
+  );
+}

@@ -1,0 +1,125 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Review } from '../../shared/contract/inbox.ts';
+import { links } from '../../shared/links.ts';
+import { isOffer, isWaiting } from '../../shared/proposal.ts';
+import { plural } from '../../shared/words.ts';
+import { api } from '../api.ts';
+import { count, When } from '../ui/format.tsx';
+import { Section } from '../ui/layout.tsx';
+import { Checks } from './Checks.tsx';
+import { EvaluationSection } from './EvaluationSection.tsx';
+import type { Place } from './FilesView.tsx';
+import { SkillFacts } from './SkillFacts.tsx';
+import type { Edits } from './unsaved.ts';
+import { originLabel } from './wording.ts';
+
+function Expiry({ at }: { at: string }): ReactNode {
+  const guard = useQuery(api.inbox.guard.queryOptions());
+  if (!guard.data?.on) return null;
+  return (
+    <>
+      <dt>Expires</dt>
+      <dd>
+        <When at={at} />
+      </dd>
+    </>
+  );
+}
+
+function Origin({ review: { proposal, evidence, tokens } }: { review: Review }): ReactNode {
+  const growth = tokens.after - tokens.before;
+  const [episode, ...others] = evidence.episodes;
+  return (
+    <Section title="Where it came from">
+      <dl className="facts">
+        <dt>From</dt>
+        <dd>
+          {originLabel(proposal.origin)}
+          {proposal.edited && proposal.origin !== 'operator' && '; edited by you'}
+        </dd>
+        <dt>When</dt>
+        <dd>
+          <When at={proposal.created_at} />
+        </dd>
+        {proposal.expires_at && <Expiry at={proposal.expires_at} />}
+        {episode && (
+          <>
+            <dt>Evidence</dt>
+            <dd>
+              <Link
+                href={others.length > 0 ? links.episodes({ ids: evidence.episodes }) : links.episode(episode)}
+              >
+                {plural(evidence.episodes.length, 'episode')}
+              </Link>
+            </dd>
+          </>
+        )}
+        {proposal.kind !== 'reflex' && !proposal.fault && (
+          <>
+            <dt>Tokens</dt>
+            <dd>
+              {growth === 0
+                ? 'No change'
+                : `About ${count(Math.abs(growth))} ${growth > 0 ? 'more' : 'fewer'}`}
+            </dd>
+          </>
+        )}
+        {isOffer(proposal) && (
+          <>
+            <dt>Reflex</dt>
+            <dd>
+              <Link href={links.reflex(proposal.subject)}>{proposal.subject}</Link>
+            </dd>
+          </>
+        )}
+      </dl>
+      {[...new Set(evidence.notes.map(({ detail }) => detail))].map((detail) => (
+        <p key={detail}>{detail}</p>
+      ))}
+    </Section>
+  );
+}
+
+interface Props {
+  review: Review;
+  edits: Edits;
+  onPlace: (place: Place) => void;
+}
+
+/** Beside the diff: what the checks found, and what there is to know before deciding. */
+export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
+  const { proposal, files, skills, record } = review;
+  const checks = isWaiting(proposal) && !proposal.fault && files.length > 0 && (
+    <Section title="Checks">
+      <Checks review={review} dirty={edits.dirty} onPlace={onPlace} />
+    </Section>
+  );
+  return (
+    <aside className="inbox-evidence" aria-label="Evidence and checks" tabIndex={0}>
+      {record !== null && (
+        <Section title="What Hermes staged">
+          <pre>{record || '(an empty file)'}</pre>
+        </Section>
+      )}
+      {checks}
+      <Origin review={review} />
+      {skills.slice(0, 3).map((skill) => (
+        <SkillFacts key={skill.id} skill={skill} />
+      ))}
+      {skills.length > 3 && (
+        <Section title={`${skills.length - 3} more`}>
+          <div className="row wrap">
+            {skills.slice(3).map(({ id, name }) => (
+              <Link key={id} href={links.skill(name)}>
+                {name}
+              </Link>
+            ))}
+          </div>
+        </Section>
+      )}
+      <EvaluationSection review={review} />
+    </aside>
+  );
+}

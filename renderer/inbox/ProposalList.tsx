@@ -1,0 +1,65 @@
+import { BookOpen, Brain, Zap } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { links } from '../../shared/links.ts';
+import type { Proposal } from '../../shared/proposal.ts';
+import { Badge } from '../ui/controls.tsx';
+import { When } from '../ui/format.tsx';
+import { VirtualList } from '../ui/VirtualList.tsx';
+import { statusOf } from './wording.ts';
+
+const ICONS = { skill: BookOpen, reflex: Zap, memory: Brain };
+
+export function StatusBadge({ proposal }: { proposal: Proposal }): ReactNode {
+  const status = statusOf(proposal);
+  return status && <Badge tone={status.tone}>{status.label}</Badge>;
+}
+
+interface Props {
+  proposals: Proposal[];
+  current: string | undefined;
+  chosen: ReadonlySet<string>;
+  onChoose: (id: string) => void;
+}
+
+export function ProposalList({ proposals, current, chosen, onChoose }: Props): ReactNode {
+  return (
+    <VirtualList
+      label="Proposals"
+      items={proposals}
+      itemKey={({ id }) => id}
+      rowHeight={54}
+      selected={current}
+    >
+      {(proposal) => {
+        const Icon = ICONS[proposal.kind];
+        return (
+          <>
+            <label className="inbox-choice" data-choosing={chosen.size > 0 || undefined}>
+              <Icon className="muted" aria-hidden />
+              <input
+                type="checkbox"
+                aria-label={`Select ${proposal.kind} ${proposal.subject}`}
+                checked={chosen.has(proposal.id)}
+                onChange={() => onChoose(proposal.id)}
+              />
+            </label>
+            <Link href={links.proposal(proposal.id)} className="list-row inbox-row">
+              <span className="row">
+                <strong className="truncate grow">{proposal.subject}</strong>
+                {statusOf(proposal) ? (
+                  <StatusBadge proposal={proposal} />
+                ) : (
+                  <span className="muted small">
+                    <When at={proposal.created_at} />
+                  </span>
+                )}
+              </span>
+              <span className="muted small truncate">{proposal.summary}</span>
+            </Link>
+          </>
+        );
+      }}
+    </VirtualList>
+  );
+}

@@ -1,0 +1,85 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { SkillContext } from '../../shared/contract/inbox.ts';
+import { links } from '../../shared/links.ts';
+import { api } from '../api.ts';
+import { Loaded, Section } from '../ui/layout.tsx';
+
+interface Skill {
+  id: string;
+  name: string;
+}
+
+function Dependants({ context: { cron_jobs, reflexes } }: { context: SkillContext }): ReactNode {
+  if (cron_jobs.length + reflexes.length === 0) return <span className="muted">No cron job or reflex</span>;
+  return (
+    <ul className="plain-list">
+      {cron_jobs.map((job) => (
+        <li key={job.id}>
+          <Link href={links.cronJob(job.id)}>{job.name}</Link> <span className="muted">cron</span>
+        </li>
+      ))}
+      {reflexes.map((reflex) => (
+        <li key={reflex.name}>
+          <Link href={links.reflex(reflex.name)}>{reflex.name}</Link>{' '}
+          <span className="muted">reflex, {reflex.state}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function ProtectedSections({
+  skill,
+  sections,
+}: {
+  skill: Skill;
+  sections: SkillContext['sections'];
+}): ReactNode {
+  const protect = useMutation(api.inbox.protect.mutationOptions());
+  if (sections.length === 0) return null;
+  return (
+    <details>
+      <summary>
+        Protected sections{' '}
+        <span className="muted">
+          {sections.filter((one) => one.protected).length} of {sections.length}
+        </span>
+      </summary>
+      <p className="muted small">No proposal may change a marked section until you lift its mark.</p>
+      {sections.map(({ heading, protected: on }) => (
+        <label key={heading} className="row inbox-section">
+          <input
+            type="checkbox"
+            checked={on}
+            onChange={() => protect.mutate({ skill: skill.id, heading, on: !on })}
+          />
+          <span className="truncate">{heading}</span>
+        </label>
+      ))}
+    </details>
+  );
+}
+
+/** A skill's record, what depends on it, and the sections that the operator has marked. */
+export function SkillFacts({ skill }: { skill: Skill }): ReactNode {
+  const query = useQuery(api.inbox.skillContext.queryOptions({ input: { id: skill.id } }));
+  return (
+    <Section title={skill.name} actions={<Link href={links.skill(skill.name)}>Open</Link>}>
+      <Loaded query={query}>
+        {(context) => (
+          <>
+            <dl className="facts">
+              <dt>Needed by</dt>
+              <dd>
+                <Dependants context={context} />
+              </dd>
+            </dl>
+            <ProtectedSections skill={skill} sections={context.sections} />
+          </>
+        )}
+      </Loaded>
+    </Section>
+  );
+}

@@ -1,0 +1,44 @@
+import { create } from 'zustand';
+import { isWaiting, type Proposal, type ProposalKind } from '../../shared/proposal.ts';
+
+export const VIEWS = {
+  waiting: { label: 'Waiting', holds: isWaiting },
+  staged: { label: 'Staged by Hermes', holds: (one) => isWaiting(one) && one.staged },
+  unreviewed: { label: 'Already live', holds: (one) => isWaiting(one) && one.form === 'unreviewed' },
+  stuck: {
+    label: 'Stale or not applying',
+    holds: (one) => one.state === 'stale' || (isWaiting(one) && one.fault !== null),
+  },
+  approved: { label: 'Approved', holds: (one) => one.state === 'approved' },
+  rejected: { label: 'Rejected', holds: (one) => one.state === 'rejected' },
+  expired: { label: 'Expired', holds: (one) => one.state === 'expired' },
+} satisfies Record<string, { label: string; holds: (proposal: Proposal) => boolean }>;
+
+export interface Filters {
+  view: keyof typeof VIEWS;
+  kind: ProposalKind | 'all';
+  search: string;
+}
+
+export const NO_FILTERS: Filters = { view: 'waiting', kind: 'all', search: '' };
+
+/** Outside the screen, so that a look at a skill or an episode does not reset them. */
+export const useFilters = create<Filters>(() => NO_FILTERS);
+
+/** What is doing harm now comes first; what would only save work comes last. */
+function urgency(proposal: Proposal): number {
+  if (!isWaiting(proposal)) return 0;
+  if (proposal.form === 'change') return proposal.origin === 'mined' ? 4 : 3;
+  return proposal.form === 'go_live' ? 2 : 1;
+}
+
+export function filtered(proposals: Proposal[], { view, kind, search }: Filters): Proposal[] {
+  const words = search.toLowerCase().split(/\s+/);
+  const fits = (one: Proposal): boolean => {
+    const text = `${one.subject} ${one.skill ?? ''} ${one.summary} ${one.origin} ${one.id}`.toLowerCase();
+    return words.every((word) => text.includes(word));
+  };
+  return proposals
+    .filter((one) => VIEWS[view].holds(one) && (kind === 'all' || one.kind === kind) && fits(one))
+    .sort((a, b) => urgency(a) - urgency(b));
+}

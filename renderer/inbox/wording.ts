@@ -1,0 +1,53 @@
+import { isOffer, type Proposal } from '../../shared/proposal.ts';
+import type { Tone } from '../ui/controls.tsx';
+
+const ORIGINS: Record<string, string> = {
+  assistant_tool: 'Hermes, in a conversation',
+  foreground: 'Hermes, in a conversation',
+  episode: 'Hermes, in a conversation',
+  background_review: "Hermes's background review",
+  curator: "Hermes's curator",
+  hub: 'The skills hub',
+  bundled: 'A Hermes update',
+  agent: 'Hermes',
+  disk: 'A change on disk',
+  operator: 'You',
+  mined: 'Repeated episodes',
+  recovered: 'Recovered from a transcript',
+  desk: 'The desk',
+};
+
+export function originLabel(origin: string): string {
+  return Object.hasOwn(ORIGINS, origin)
+    ? (ORIGINS[origin] as string)
+    : origin.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
+}
+
+/** The one thing to know about a proposal at a glance, if there is one. */
+export function statusOf({ state, form, fault, origin }: Proposal): { label: string; tone: Tone } | null {
+  if (state === 'approved') return { label: form === 'unreviewed' ? 'Kept' : 'Approved', tone: 'good' };
+  if (state === 'rejected')
+    return { label: form === 'unreviewed' ? 'Reverted' : 'Rejected', tone: 'neutral' };
+  if (state === 'expired') return { label: 'Expired', tone: 'neutral' };
+  if (state === 'stale') return { label: 'Stale', tone: 'warn' };
+  if (fault) return { label: fault.code === 'malformed' ? 'Malformed' : 'Does not apply', tone: 'bad' };
+  if (form === 'unreviewed') return { label: 'Already live', tone: 'warn' };
+  if (form === 'rollback')
+    return { label: origin === 'recovered' ? 'Recovered' : 'Rollback', tone: 'accent' };
+  if (form === 'reapprove') return { label: 'Suspended', tone: 'warn' };
+  return form === 'go_live' ? { label: 'Ready', tone: 'good' } : null;
+}
+
+/** What the two decisions are called for this proposal, on the buttons and afterwards. */
+export function verbsFor(proposal: Proposal): { yes: string; didYes: string; no: string; didNo: string } {
+  const { form, kind, subject } = proposal;
+  const no =
+    form === 'unreviewed'
+      ? { no: 'Revert', didNo: `Reverted ${subject}.` }
+      : { no: isOffer(proposal) ? 'Decline' : 'Reject', didNo: `Rejected the proposal for ${subject}.` };
+  if (form === 'go_live') return { ...no, yes: 'Go live', didYes: `${subject} is live.` };
+  if (form === 'reapprove') return { ...no, yes: 'Re-approve', didYes: `${subject} is back as it was.` };
+  if (kind === 'reflex') return { ...no, yes: 'Approve', didYes: `Approved ${subject}.` };
+  if (form === 'unreviewed') return { ...no, yes: 'Keep', didYes: `Kept the change to ${subject}.` };
+  return { ...no, yes: 'Approve', didYes: `Approved the change to ${subject}.` };
+}
