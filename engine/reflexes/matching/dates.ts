@@ -66,3 +66,20 @@ export function parseDate(text: string, now: Date): Date | null {
   const { year, month, day } = named?.groups ?? {};
   return month ? realDate(Number(year), monthNumber(month), Number(day)) : null;
 }
+
+const MAYBE_DATE = new RegExp(
+  [
+    String.raw`\d{4}[-/]\d\d[-/]\d\d|\d\d?\.\d\d?\.\d{4}`,
+    String.raw`\d\d?(?:st|nd|rd|th|\.)? (?:of |de )?\p{L}+,? (?:de )?\d{4}|\p{L}{3,12} \d\d?(?:st|nd|rd|th)?,? \d{4}`,
+    ...NEAR_DAYS.keys(),
+  ].join('|'),
+  'giu',
+);
+
+/** The days that a text names, and where. */
+export function datesIn(text: string, now: Date): { start: number; end: number; date: Date }[] {
+  return [...text.matchAll(MAYBE_DATE)].flatMap(({ 0: found, index: start }) => {
+    const date = parseDate(found, now);
+    return date ? [{ start, end: start + found.length, date }] : [];
+  });
+}

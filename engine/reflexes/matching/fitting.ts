@@ -74,6 +74,7 @@ function cutsCleanly(request: Request, hole: Hole, slot: Slot, { from, to }: Cut
     const touching = left?.end === right?.start;
     return slot.type === 'number' ? touching : text.slice(left?.end, right?.start) === ':';
   };
+  if (slot.type === 'number' && to - from > 1 && tokens[from]?.kind !== 'symbol') return false;
   return from < to && clean(from, hole.glued[0]) && clean(to, hole.glued[1]);
 }
 

@@ -1,6 +1,7 @@
-import { RE2JS } from 're2js';
+import type { RE2JS } from 're2js';
 import type { Reason } from '../../../shared/reason.ts';
 import type { SlotOf } from '../../../shared/reflex/slots.ts';
+import { compilePattern } from '../stepping/capture.ts';
 import { certainTurn, likelyTurn, NAME_PARTICLES, turnReason, unspacedTurns, VERBS } from './lexicon.ts';
 import { fold, UNSPACED_LETTER, wordsOf } from './tokens.ts';
 import { outside, type Reading, type Setting } from './reading.ts';
@@ -28,7 +29,7 @@ const remembered = new WeakMap<TextSlot, Seen>();
 
 function compiled(pattern: string | undefined): RE2JS | null | undefined {
   try {
-    return pattern === undefined ? undefined : RE2JS.compile(pattern);
+    return pattern === undefined ? undefined : compilePattern(pattern);
   } catch {
     return null;
   }
@@ -105,7 +106,7 @@ function isNoName(value: string, seen: Seen, { cased = true }: Setting): Reason 
   if (!/\p{L}/u.test(value) || (cased && !looksLikeName(value)))
     return { code: 'extra_words', detail: `"${value}" is not written as a name, as earlier values were.` };
   const marked = cased && /\p{Lu}/u.test(value);
-  const unspaced = [...value].filter((letter) => UNSPACED_LETTER.test(letter)).length;
+  const unspaced = value.split(UNSPACED_LETTER).length - 1;
   const tooLong = partsOf(value).length > Math.max(UNMARKED_WORDS, seen.mostWords) + (cased ? 1 : 0);
   if ((!marked && tooLong) || unspaced > Math.max(UNSPACED_LETTERS, seen.longest))
     return { code: 'extra_words', detail: `Nothing shows where the name ends in "${value}".` };

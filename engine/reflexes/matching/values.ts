@@ -1,4 +1,5 @@
 import type { Slot, SlotOf } from '../../../shared/reflex/slots.ts';
+import { formatClock } from '../stepping/clock.ts';
 import { parseDate } from './dates.ts';
 import { outside, type Reading, type Setting } from './reading.ts';
 import { readText } from './text-value.ts';
@@ -83,7 +84,7 @@ function readChoice(slot: SlotOf<'choice'>, text: string): Reading {
 
 function readDate(slot: SlotOf<'date'>, text: string, now: Date): Reading {
   const date = parseDate(text, now);
-  return date ? { value: date.toLocaleDateString('sv') } : no(text, 'is not a full date');
+  return date ? { value: formatClock({ days: 0, format: slot.format ?? '%Y-%m-%d' }, date) } : no(text, 'is not a full date');
 }
 
 /** Holds one value against its slot's type and limits. */

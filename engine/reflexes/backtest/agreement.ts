@@ -1,0 +1,111 @@
+import type { Episode } from '../../../shared/episode.ts';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import type { SlotValues } from '../../../shared/reflex/slots.ts';
+import type { ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
+import type { Values } from '../../../shared/reflex/template.ts';
+import { callLine, sameCall, takeApart } from '../compiling/call-parts.ts';
+import { type Move, roleOf, skillFolderIn, traceOf } from '../compiling/trace.ts';
+import { captureFrom } from '../stepping/capture.ts';
+import { planStep, startingValues } from '../stepping/render.ts';
+
+/** One line of the two side by side. */
+export interface Pairing {
+  reflex: ToolCall | null;
+  model: ToolCall | null;
+  /** `aside`: exploration, a failed try, or what the model does once the reflex has handed over. */
+  status: 'same' | 'differs' | 'aside';
+}
+
+export interface Comparison {
+  agreed: boolean;
+  /** The model issued the reflex's own steps up to one that failed, and did nothing else that matters. */
+  failedAlike: boolean;
+  differences: string[];
+  planned: ToolCall[];
+  actual: ToolCall[];
+  pairings: Pairing[];
+  /** The model calls that the reflex would have replaced. */
+  callsSaved: number;
+}
+
+interface Planned {
+  call: ToolCall;
+  acts: boolean;
+  move: Move | undefined;
+}
+
+function valuesFrom({ id, capture = {} }: ReflexStep, { output }: Move): Values {
+  if (output === null) return {};
+  const captured = Object.entries(capture).flatMap(([name, each]) => {
+    const value = captureFrom(output, each);
+    return value === null ? [] : [[`${id}.${name}`, value] as const];
+  });
+  return { [`${id}.output`]: output, ...Object.fromEntries(captured) };
+}
+
+/** Fills each step in from the recorded outputs, and finds it among the model's. Acts must keep their order. */
+function follow(file: ReflexFile, values: Values, moves: Move[]): Planned[] {
+  const planned: Planned[] = [];
+  let lastAct = -1;
+  for (const step of file.steps) {
+    const rendered = planStep(step, values);
+    const parts = takeApart(rendered.ok ? rendered.call : { tool: step.tool, args: step.args });
+    const acts = roleOf(parts.call, parts.head) === 'act';
+    const free = moves.filter((each) => sameCall(parts, each) && !planned.some(({ move }) => move === each));
+    const move = free.find((each) => moves.indexOf(each) > lastAct) ?? (acts ? undefined : free[0]);
+    if (move && acts) lastAct = moves.indexOf(move);
+    if (move) Object.assign(values, valuesFrom(step, move));
+    planned.push({ call: parts.call, acts, move });
+  }
+  return planned;
+}
+
+const shown = (call: ToolCall) => `\`${callLine(call).slice(0, 120)}\``;
+
+/** Whether the reflex, given these slots, has the same explained steps and arguments as the model, exploration aside. */
+export function compareWithEpisode(file: ReflexFile, slots: SlotValues, episode: Episode, timeZone?: string): Comparison {
+  const trace = traceOf(episode);
+  const { moves, errors } = trace;
+  const planned = follow(file, startingValues(file, slots, new Date(episode.at), { skillDir: skillFolderIn(trace), timeZone }), moves);
+  const matched = planned.flatMap(({ move }) => move ?? []);
+  const last = Math.max(-1, ...matched.map((move) => moves.indexOf(move)));
+  const lastAct = Math.max(-1, ...planned.map(({ move, acts }) => (move && acts ? moves.indexOf(move) : -1)));
+  const others = moves.filter((move) => !matched.includes(move));
+
+  // A check that the model skipped does no harm, unless it read something else in its place.
+  const mayBeSkipped = lastAct >= 0 && others.every(({ role }) => role !== 'read');
+  const missing = planned.filter(({ move, acts }) => !move && (acts || !mayBeSkipped));
+  const handsOver = file.answer === 'model' && missing.length === 0;
+  const unplanned = others.filter((move) => move.role === 'act' && !(handsOver && moves.indexOf(move) > lastAct));
+  const [firstMissing] = missing;
+  const failedAlike = unplanned.length === 0 && firstMissing !== undefined && errors.some((move) => sameCall(takeApart(firstMissing.call), move));
+
+  const rest = [...others];
+  const pairings = planned.flatMap((each): Pairing[] => {
+    if (!each.move) {
+      const instead = rest.findIndex((move) => unplanned.includes(move) || (!each.acts && move.role === 'read'));
+      const tried = errors.find((move) => sameCall(takeApart(each.call), move));
+      const model = (instead < 0 ? tried : rest.splice(instead, 1)[0])?.call ?? null;
+      return [{ reflex: each.call, model, status: missing.includes(each) ? 'differs' : 'aside' }];
+    }
+    const before = rest.splice(0, rest.filter((move) => moves.indexOf(move) < moves.indexOf(each.move as Move)).length);
+    return [...before.map((move) => alone(move, unplanned)), { reflex: each.call, model: each.move.call, status: 'same' }];
+  });
+  const answered = file.answer !== 'model';
+  return {
+    agreed: missing.length === 0 && unplanned.length === 0,
+    failedAlike,
+    differences: [
+      ...missing.map(({ call }) => `The reflex runs ${shown(call)}; the model did not${failedAlike ? ' get it to work' : ''}.`),
+      ...unplanned.map(({ call }) => `The model ran ${shown(call)}; the reflex does not.`),
+    ],
+    planned: planned.map(({ call }) => call),
+    actual: moves.map(({ call }) => call),
+    pairings: [...pairings, ...rest.map((move) => alone(move, unplanned))],
+    callsSaved: answered ? episode.api_calls : Math.min(episode.api_calls - 1, (moves[last]?.step.round ?? -1) + 1),
+  };
+}
+
+function alone(move: Move, unplanned: Move[]): Pairing {
+  return { reflex: null, model: move.call, status: unplanned.includes(move) ? 'differs' : 'aside' };
+}

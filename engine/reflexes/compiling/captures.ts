@@ -1,0 +1,93 @@
+import { RE2JS } from 're2js';
+import type { Capture } from '../../../shared/reflex/steps.ts';
+import { captureFrom } from '../stepping/capture.ts';
+import { isMost } from './counting.ts';
+import { placesOf } from './mentions.ts';
+
+export interface Sample {
+  output: string | null;
+  value: string;
+}
+
+export function parseJson(output: string): unknown {
+  try {
+    return /^[[{]/.test(output) ? JSON.parse(output) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The scalars near the top of a JSON value, with their paths. */
+export function jsonLeaves(value: unknown, path = '', depth = 0): [string, string][] {
+  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return [[path, String(value)]];
+  if (typeof value !== 'object' || value === null || depth > 5) return [];
+  return Object.entries(value)
+    .slice(0, Array.isArray(value) ? 3 : 60)
+    .filter(([key]) => /^[^.[\]]+$/.test(key))
+    .flatMap(([key, each]) => jsonLeaves(each, Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key, depth + 1));
+}
+
+export const quoted = (text: string): string => RE2JS.quote(text);
+
+/** From the narrowest pattern that could describe values like this one, to the widest. */
+function shapesOf(value: string): string[] {
+  if (/^-?\d+([.,]\d+)*$/.test(value)) return [String.raw`-?\d+(?:[.,]\d+)*`];
+  const digitsVary = value.split(/\d+/).map(quoted).join(String.raw`\d+`);
+  const narrow = /\d/.test(value) && value.length < 40 ? [digitsVary] : [];
+  if (/\s/.test(value)) return [String.raw`[^,;"\n]+`, '.+'];
+  return [...narrow, String.raw`[\w-]+`, String.raw`[^\s,;"')]*[^\s,;"').]`, String.raw`\S+`];
+}
+
+function patternsFor(output: string, value: string): string[] {
+  return placesOf(output, value, 3).flatMap(({ start, end }) => {
+    const line = output.slice(output.lastIndexOf('\n', start) + 1, start);
+    const lead = /(?:\p{L}+[^\p{L}\d]{0,4})$/u.exec(line)?.[0];
+    const longLead = /(?:\p{L}+[^\p{L}\d]{1,4}){2,3}$/u.exec(line)?.[0];
+    const trail = /^[^\p{L}\d\n]{0,4}\p{L}+/u.exec(output.slice(end))?.[0];
+    const spaced = (text: string) => text.split(/ +/).map(quoted).join(' +');
+    const leads = [...new Set([lead, longLead].flatMap((text) => (text ? [spaced(text)] : [])))];
+    return shapesOf(value).flatMap((shape) => [
+      ...leads.map((before) => `${before}(${shape})`),
+      ...(line === '' ? [`^(${shape})`] : []),
+      ...(trail ? [`(${shape})${spaced(trail)}`] : []),
+      ...(/^\p{L}.*\\d/u.test(shape) ? [String.raw`\b(${shape})\b`] : []),
+    ]);
+  });
+}
+
+function guesses({ output, value }: Sample): Capture[] {
+  if (output === null || !output.includes(value)) return [];
+  const paths = jsonLeaves(parseJson(output)).filter(([, leaf]) => leaf === value);
+  if (paths.length > 0) return paths.map(([json]) => ({ json }));
+  const fieldsBy = (separators: (string | undefined)[]) =>
+    separators.flatMap((separator): Capture[] => {
+      const fields = output.split(separator ?? /\s+/).map((field) => field.trim());
+      const field = fields.indexOf(value) + 1;
+      return field > 0 && fields.length > 1 && !output.includes('\n') ? [separator ? { field, separator } : { field }] : [];
+    });
+  const patterns = patternsFor(output, value).map((pattern) => ({ pattern }));
+  // Words before a value mark it more surely than its place in a sentence does.
+  return [...fieldsBy([',', '\t', '|', ';']), ...patterns, ...fieldsBy([undefined])];
+}
+
+export const takes = (capture: Capture | 'output', { output, value }: Sample): boolean =>
+  output !== null && (capture === 'output' ? output : captureFrom(output, capture)) === value;
+
+/** The one way of reading an output that gives the value in most runs: the whole of it, or a capture. */
+export function learnCapture(samples: Sample[]): Capture | 'output' | null {
+  const present = samples.filter(({ output, value }) => output?.includes(value));
+  if (!isMost(present.length, samples.length)) return null;
+  const tried = [...new Map([present[0], present.at(-1)].flatMap((sample) => (sample ? guesses(sample) : [])).map((each) => [JSON.stringify(each), each])).values()];
+  let best: { capture: Capture | 'output'; count: number } | null = null;
+  for (const capture of ['output' as const, ...tried]) {
+    const count = present.filter((sample) => takes(capture, sample)).length;
+    if (count === present.length) return capture;
+    if (isMost(count, samples.length) && count > (best?.count ?? 0)) best = { capture, count };
+  }
+  return best?.capture ?? null;
+}
+
+export function captureName(capture: Capture): string {
+  const word = 'json' in capture ? capture.json.match(/[A-Za-z_]\w*/g)?.at(-1) : 'pattern' in capture ? /([A-Za-z]{3,})[^A-Za-z]*\(/.exec(capture.pattern)?.[1] : 'id';
+  return word && word !== 'output' ? word.toLowerCase() : 'value';
+}

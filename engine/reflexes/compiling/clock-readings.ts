@@ -1,0 +1,55 @@
+import type { ClockValue } from '../../../shared/reflex/steps.ts';
+import { formatClock } from '../stepping/clock.ts';
+
+export const DAY_FORMATS = [
+  '%Y-%m-%d', '%Y%m%d', '%Y/%m/%d', '%Y_%m_%d', '%Y.%m.%d', '%d.%m.%Y', '%d/%m/%Y', '%m/%d/%Y', '%d-%m-%Y',
+  '%B %-d, %Y', '%-d %B %Y', '%d %b %Y', '%d-%b-%Y',
+];
+const MONTH_FORMATS = ['%Y-%m-01', '%Y-%m', '%Y/%m', '%Y_%m', '%Y%m', '%B %Y', '%m/%Y'];
+/** So short that a constant may equal one by chance: believed only of a value that changes with the clock. */
+const WEAK_FORMATS = ['%A', '%a', '%b %-d', '%b %d', '%m-%d', '%y%m%d'];
+const FURTHEST_DAYS = 31;
+
+const nearestFirst = (limit: number) => [0, ...Array.from({ length: limit }, (_, i) => [-i - 1, i + 1]).flat()];
+
+const STRONG: ClockValue[] = [
+  ...nearestFirst(1).flatMap((days) => DAY_FORMATS.map((format) => ({ days, format }))),
+  ...nearestFirst(1).flatMap((months) => MONTH_FORMATS.map((format) => ({ days: 0, ...(months ? { months } : {}), format }))),
+  ...[0, -7, 7].map((days) => ({ days, format: '%G-W%V' })),
+  ...nearestFirst(FURTHEST_DAYS).slice(3).concat(-60, -90).flatMap((days) => DAY_FORMATS.map((format) => ({ days, format }))),
+];
+const WEAK: ClockValue[] = [
+  ...nearestFirst(1).flatMap((days) => WEAK_FORMATS.map((format) => ({ days, format }))),
+  ...[0, -7].flatMap((days) => ['%V', '%-V'].map((format) => ({ days, format }))),
+  ...[0, -1].flatMap((months) => ['%B', '%Y'].map((format) => ({ days: 0, ...(months ? { months } : {}), format }))),
+];
+
+export const isWeak = (value: ClockValue): boolean => WEAK.includes(value);
+
+/** Every text that the clock could have given on a day, with the ways to get it, likeliest first. */
+export type ClockReadings = Map<string, ClockValue[]>;
+
+const byDay = new Map<string, ClockReadings>();
+
+export function clockReadings(at: Date, timeZone?: string): ClockReadings {
+  const day = formatClock({ days: 0, format: '%Y-%m-%d' }, at, timeZone);
+  let readings = byDay.get(day);
+  if (!readings) {
+    readings = new Map();
+    const localNoon = new Date(`${day}T12:00:00`);
+    for (const value of [...STRONG, ...WEAK]) {
+      const text = formatClock(value, localNoon);
+      readings.set(text, [...(readings.get(text) ?? []), value]);
+    }
+    if (byDay.size > 200) byDay.clear();
+    byDay.set(day, readings);
+  }
+  return readings;
+}
+
+export function clockName({ days, months, format }: ClockValue): string {
+  if (format.includes('V')) return days === 0 ? 'this_week' : days < 0 ? 'last_week' : 'next_week';
+  if (format === '%Y') return 'year';
+  if (!/%-?[daA]/.test(format)) return !months ? 'this_month' : months < 0 ? 'last_month' : 'next_month';
+  return ['yesterday', 'today', 'tomorrow'][days + 1] ?? (days < 0 ? `days_ago_${-days}` : `in_days_${days}`);
+}

@@ -1,0 +1,28 @@
+import type { Span } from './mentions.ts';
+import type { Move, Trace } from './trace.ts';
+
+export interface MaskedMove extends Move {
+  /** For each part, the stretches that hold a value. */
+  holes: Span[][];
+  /** Equal for steps that differ only in their values. */
+  signature: string;
+}
+
+/** An episode that a reflex is learned from. */
+export interface Example {
+  trace: Trace;
+  /** The steps that the reflex will have. They line up across a pattern's examples. */
+  core: MaskedMove[];
+  /** It did more than the core, maybe because its request asked for more. */
+  extras: Move[];
+}
+
+/** Like episodes, oldest first. */
+export interface Pattern {
+  examples: Example[];
+  /** The model went on after the core with steps of its own making. */
+  handsOver: boolean;
+}
+
+/** A pattern needs this many episodes, unless the operator makes the reflex by hand. */
+export const FEWEST_EPISODES = 3;

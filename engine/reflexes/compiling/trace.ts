@@ -1,0 +1,74 @@
+import type { Episode, Step } from '../../../shared/episode.ts';
+import type { ToolCall } from '../../../shared/reflex/steps.ts';
+import { outputOf, wasCut } from '../../hermes/tool-output.ts';
+import { stepFailure } from '../../outcomes/step-failure.ts';
+import { effectsOf } from '../effects/effects.ts';
+import { type CallParts, takeApart } from './call-parts.ts';
+
+/** An `act` may change something. A `read` does not, and a `glance` is the kind of read that explores. */
+export type Role = 'act' | 'read' | 'glance';
+
+/** A step of an episode's real work. */
+export interface Move extends CallParts {
+  step: Step;
+  role: Role;
+  /** Null when it was masked or cut, so that nothing may be learned from it. */
+  output: string | null;
+}
+
+export interface Trace {
+  episode: Episode;
+  /** The steps that worked, without the agent's own housekeeping. */
+  moves: Move[];
+  /** The steps that failed. */
+  errors: Move[];
+}
+
+const HOUSEKEEPING = /^(skill_view|skills_list|todo|session_search|tool_search|tool_describe)$/;
+/** What these do depends on the conversation, a person or another agent, so the model must issue them. */
+const MODEL_ONLY = /^(clarify|delegate_task|memory|skill_manage)$/;
+const GLANCES = /^(ls|ll|pwd|cd|which|type|whoami|tree|file|stat|cat|head|tail|wc|man|echo|read_file|search_files)$/;
+const READING_VERB = /^(--help|-h|help|--version|version|list|ls|show|status|get|search|find|lookup|info|view|--list|--dry-run)$/;
+const READING_TOOL = /(^|_)(list|get|search|read|find|query|describe)(_|$)/;
+
+export function roleOf(call: ToolCall, head: string): Role {
+  const effects = effectsOf(call).filter(({ kind }) => kind !== 'reads' && kind !== 'network');
+  if (effects.length === 0) return GLANCES.test(head) ? 'glance' : 'read';
+  // A guess from names, used only to see through exploration: the review still shows these as unknown.
+  const words = effects.map(({ kind, detail }) => (kind === 'unknown' ? detail.split(' ') : []));
+  if (call.tool !== 'terminal') return words.every((each) => each.length > 0) && READING_TOOL.test(call.tool) ? 'read' : 'act';
+  if (words.every((each) => each.includes('--help'))) return 'glance';
+  return words.every((each) => each.slice(1, 3).some((word) => READING_VERB.test(word))) ? 'read' : 'act';
+}
+
+function moveOf(step: Step): Move {
+  const parts = takeApart({ tool: step.tool, args: step.args });
+  const { result } = step;
+  const output = result?.exact && !wasCut(result) ? outputOf(step.tool, result) : null;
+  return { ...parts, step, role: roleOf(parts.call, parts.head), output };
+}
+
+/** Whether a reflex may hold this step at all. */
+export function isCompilable({ step }: Move): boolean {
+  return step.exact && !MODEL_ONLY.test(step.tool);
+}
+
+const traces = new WeakMap<Episode, Trace>();
+
+export function traceOf(episode: Episode): Trace {
+  let trace = traces.get(episode);
+  if (!trace) {
+    trace = { episode, moves: [], errors: [] };
+    for (const step of episode.steps.filter(({ tool }) => !HOUSEKEEPING.test(tool)))
+      (step.result && !stepFailure(step) ? trace.moves : trace.errors).push(moveOf(step));
+    traces.set(episode, trace);
+  }
+  return trace;
+}
+
+/** The folder of the skill whose own files the episode's steps name, if they name any. */
+export function skillFolderIn({ moves }: Trace): string | undefined {
+  const inSkill = /((?:\/|[A-Za-z]:\\)[^\s"']*[/\\]skills[/\\][^\s"']+?)[/\\](?:scripts|references|templates|assets)[/\\]/;
+  const texts = moves.flatMap(({ call }) => Object.values(call.args).filter((value) => typeof value === 'string'));
+  return texts.flatMap((text) => inSkill.exec(text.slice(0, 2000))?.[1] ?? [])[0];
+}
