@@ -1,1 +1,21 @@
-export const candidates = {};
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { Backtest, Candidate, HandDraft, NotOffered, SideBySide } from '../candidate.ts';
+import { Proposal } from '../proposal.ts';
+
+const FromEpisode = z.object({
+  episode_id: z.string(),
+  /** Suggested values that are to stay as they are. */
+  constants: z.array(z.string()).default([]),
+});
+
+export const candidates = {
+  list: oc.output(z.array(Candidate)),
+  notOffered: oc.output(z.array(NotOffered)),
+  /** Null while the text is not a valid reflex file. */
+  backtest: oc.input(z.object({ yaml: z.string() })).output(Backtest.nullable()),
+  sideBySide: oc.input(z.object({ yaml: z.string(), episode_id: z.string() })).output(SideBySide),
+  /** What "Make this a reflex" would propose. */
+  draft: oc.input(FromEpisode).output(HandDraft),
+  make: oc.input(FromEpisode).output(Proposal),
+};

@@ -1,6 +1,39 @@
+import { Refusal } from '../../../shared/reason.ts';
+import { getEpisodes } from '../../episodes/episodes.ts';
+import { backtestFile, sideBySide } from '../../reflexes/backtest/backtest-file.ts';
+import { parseReflex, requireReflex } from '../../reflexes/file/parse.ts';
+import { draftFromEpisode } from '../../reflexes/mining/by-hand.ts';
+import { listCandidates, listNotOffered } from '../../reflexes/mining/candidates.ts';
+import { mine } from '../../reflexes/mining/mine.ts';
+import { propose } from '../../review/propose.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
-export const candidates = api.candidates.router({});
+export const candidates = api.candidates.router({
+  list: api.candidates.list.handler(({ context }) => listCandidates(context.desk)),
+  notOffered: api.candidates.notOffered.handler(({ context }) => listNotOffered(context.desk)),
+  backtest: api.candidates.backtest.handler(({ context, input }) => {
+    const parsed = parseReflex(input.yaml);
+    return parsed.ok ? backtestFile(context.desk, parsed.file) : null;
+  }),
+  sideBySide: api.candidates.sideBySide.handler(({ context: { desk }, input }) => {
+    const [episode] = getEpisodes(desk, [input.episode_id]);
+    if (!episode) throw new Refusal('no_episode', 'This episode has been forgotten.');
+    return sideBySide(desk, requireReflex(input.yaml, 'The reflex'), episode);
+  }),
+  draft: api.candidates.draft.handler(({ context, input }) => draftFromEpisode(context.desk, input.episode_id, input.constants)),
+  make: api.candidates.make.handler(({ context: { desk, actor }, input }) => {
+    const { name, skill, yaml, notes } = draftFromEpisode(desk, input.episode_id, input.constants);
+    return propose(desk, actor, {
+      kind: 'reflex',
+      subject: name,
+      skill,
+      files: { [`${name}.yaml`]: yaml },
+      origin: actor.kind,
+      summary: 'Made by hand from one episode.',
+      evidence: { episodes: [input.episode_id], notes: notes.map((detail) => ({ code: 'by_hand', detail })) },
+    });
+  }),
+});
 
-export const candidatesStages: Stage[] = [];
+export const candidatesStages: Stage[] = [{ name: 'Finding patterns', when: 'settled', run: mine }];

@@ -1,20 +1,15 @@
+import type { SideBySide } from '../../../shared/candidate.ts';
 import type { Episode } from '../../../shared/episode.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { SlotValues } from '../../../shared/reflex/slots.ts';
 import type { ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
 import { callLine, sameCall, takeApart } from '../compiling/call-parts.ts';
-import { type Move, roleOf, skillFolderIn, traceOf } from '../compiling/trace.ts';
+import { type Move, roleOf, skillFolderIn, type Trace, traceOf } from '../compiling/trace.ts';
 import { captureFrom } from '../stepping/capture.ts';
 import { planStep, startingValues } from '../stepping/render.ts';
 
-/** One line of the two side by side. */
-export interface Pairing {
-  reflex: ToolCall | null;
-  model: ToolCall | null;
-  /** `aside`: exploration, a failed try, or what the model does once the reflex has handed over. */
-  status: 'same' | 'differs' | 'aside';
-}
+type Pairing = SideBySide['pairings'][number];
 
 export interface Comparison {
   agreed: boolean;
@@ -24,6 +19,8 @@ export interface Comparison {
   planned: ToolCall[];
   actual: ToolCall[];
   pairings: Pairing[];
+  /** Every placeholder's value, as far as the recorded outputs give them. */
+  values: Values;
   /** The model calls that the reflex would have replaced. */
   callsSaved: number;
 }
@@ -60,13 +57,31 @@ function follow(file: ReflexFile, values: Values, moves: Move[]): Planned[] {
   return planned;
 }
 
+/** The two lists of steps in one, each of the reflex's beside the model's that is, or stands in for, it. */
+function pairUp(planned: Planned[], { moves, errors }: Trace, missing: Planned[], unplanned: Move[]): Pairing[] {
+  const alone = (move: Move): Pairing => ({ reflex: null, model: move.call, status: unplanned.includes(move) ? 'differs' : 'aside' });
+  const rest = moves.filter((move) => !planned.some((each) => each.move === move));
+  const pairings = planned.flatMap((each): Pairing[] => {
+    if (!each.move) {
+      const instead = rest.findIndex((move) => unplanned.includes(move) || (!each.acts && move.role === 'read'));
+      const tried = errors.find((move) => sameCall(takeApart(each.call), move));
+      const model = (instead < 0 ? tried : rest.splice(instead, 1)[0])?.call ?? null;
+      return [{ reflex: each.call, model, status: missing.includes(each) ? 'differs' : 'aside' }];
+    }
+    const before = rest.splice(0, rest.filter((move) => moves.indexOf(move) < moves.indexOf(each.move as Move)).length);
+    return [...before.map(alone), { reflex: each.call, model: each.move.call, status: 'same' }];
+  });
+  return [...pairings, ...rest.map(alone)];
+}
+
 const shown = (call: ToolCall) => `\`${callLine(call).slice(0, 120)}\``;
 
 /** Whether the reflex, given these slots, has the same explained steps and arguments as the model, exploration aside. */
 export function compareWithEpisode(file: ReflexFile, slots: SlotValues, episode: Episode, timeZone?: string): Comparison {
   const trace = traceOf(episode);
   const { moves, errors } = trace;
-  const planned = follow(file, startingValues(file, slots, new Date(episode.at), { skillDir: skillFolderIn(trace), timeZone }), moves);
+  const values = startingValues(file, slots, new Date(episode.at), { skillDir: skillFolderIn(trace), timeZone });
+  const planned = follow(file, values, moves);
   const matched = planned.flatMap(({ move }) => move ?? []);
   const last = Math.max(-1, ...matched.map((move) => moves.indexOf(move)));
   const lastAct = Math.max(-1, ...planned.map(({ move, acts }) => (move && acts ? moves.indexOf(move) : -1)));
@@ -80,32 +95,18 @@ export function compareWithEpisode(file: ReflexFile, slots: SlotValues, episode:
   const [firstMissing] = missing;
   const failedAlike = unplanned.length === 0 && firstMissing !== undefined && errors.some((move) => sameCall(takeApart(firstMissing.call), move));
 
-  const rest = [...others];
-  const pairings = planned.flatMap((each): Pairing[] => {
-    if (!each.move) {
-      const instead = rest.findIndex((move) => unplanned.includes(move) || (!each.acts && move.role === 'read'));
-      const tried = errors.find((move) => sameCall(takeApart(each.call), move));
-      const model = (instead < 0 ? tried : rest.splice(instead, 1)[0])?.call ?? null;
-      return [{ reflex: each.call, model, status: missing.includes(each) ? 'differs' : 'aside' }];
-    }
-    const before = rest.splice(0, rest.filter((move) => moves.indexOf(move) < moves.indexOf(each.move as Move)).length);
-    return [...before.map((move) => alone(move, unplanned)), { reflex: each.call, model: each.move.call, status: 'same' }];
-  });
   const answered = file.answer !== 'model';
   return {
     agreed: missing.length === 0 && unplanned.length === 0,
     failedAlike,
+    values,
     differences: [
       ...missing.map(({ call }) => `The reflex runs ${shown(call)}; the model did not${failedAlike ? ' get it to work' : ''}.`),
       ...unplanned.map(({ call }) => `The model ran ${shown(call)}; the reflex does not.`),
     ],
     planned: planned.map(({ call }) => call),
     actual: moves.map(({ call }) => call),
-    pairings: [...pairings, ...rest.map((move) => alone(move, unplanned))],
+    pairings: pairUp(planned, trace, missing, unplanned),
     callsSaved: answered ? episode.api_calls : Math.min(episode.api_calls - 1, (moves[last]?.step.round ?? -1) + 1),
   };
-}
-
-function alone(move: Move, unplanned: Move[]): Pairing {
-  return { reflex: null, model: move.call, status: unplanned.includes(move) ? 'differs' : 'aside' };
 }

@@ -1,1 +1,35 @@
-export default '';
+export default `
+-- People's requests, filed so that a new one touches only its own kind. Cron runs are filed by their job already.
+CREATE TABLE requests (
+  episode_id TEXT PRIMARY KEY,
+  at TEXT NOT NULL,
+  sender TEXT NOT NULL,
+  person TEXT,
+  key TEXT NOT NULL,
+  outcome TEXT NOT NULL,
+  bucket TEXT,
+  lead TEXT NOT NULL,
+  lead_said INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+CREATE INDEX requests_by_bucket ON requests (bucket, outcome, lead, lead_said, at) WHERE bucket IS NOT NULL;
+CREATE INDEX requests_by_person ON requests (person, key, at);
+CREATE INDEX requests_by_sender ON requests (sender);
+CREATE TABLE request_senders (sender TEXT PRIMARY KEY, person TEXT) STRICT;
+CREATE TABLE mining_queue (bucket TEXT NOT NULL, lead TEXT NOT NULL, PRIMARY KEY (bucket, lead)) STRICT;
+CREATE TABLE shelves (
+  bucket TEXT NOT NULL,
+  lead TEXT NOT NULL,
+  not_offered TEXT NOT NULL,
+  PRIMARY KEY (bucket, lead)
+) STRICT;
+CREATE TABLE candidates (
+  id TEXT PRIMARY KEY,
+  bucket TEXT NOT NULL,
+  lead TEXT NOT NULL,
+  file TEXT NOT NULL,
+  candidate TEXT NOT NULL,
+  calls INTEGER NOT NULL,
+  since TEXT NOT NULL
+) STRICT;
+CREATE INDEX candidates_by_shelf ON candidates (bucket, lead);
+`;

@@ -1,0 +1,88 @@
+import type { Episode } from '../../../shared/episode.ts';
+import type { OutcomeKind } from '../../../shared/outcome.ts';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import { getEpisodes } from '../../episodes/episodes.ts';
+import { readConfig } from '../../hermes/config.ts';
+import type { Desk } from '../../store/desk.ts';
+import { buildMatcher } from '../matching/matcher.ts';
+import { parseTemplate } from '../matching/template.ts';
+import type { Judged } from './replay.ts';
+
+/** The newest episodes that one pattern is learned from and tested on. They bound the cost of a new turn. */
+export const WINDOW = { cron: 120, turn: 300, lookAlikes: 30 };
+const SEARCHED_PHRASINGS = 24;
+
+/** The zone in which Hermes tells the model the date, where its settings name one. */
+export function timeZoneOf(desk: Desk): string | undefined {
+  const { timezone } = readConfig(desk.home.path).values;
+  try {
+    return typeof timezone === 'string' && timezone ? new Intl.DateTimeFormat('en', { timeZone: timezone }).resolvedOptions().timeZone : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether the episode shows what the model itself makes of a request that a reflex could have been given. */
+export function showsTheModel(episode: Episode): boolean {
+  const { kind, by_reflex, undone, retried, request_exact, shared_chat, ending, steps } = episode;
+  const finished = ending === 'replied' || (ending === 'no_reply' && steps.length > 0);
+  return kind !== 'subagent' && finished && request_exact && !by_reflex && !undone && !retried && !shared_chat;
+}
+
+export interface Row {
+  id: string;
+  outcome: OutcomeKind;
+}
+
+/** Reads episodes, each only once however many patterns ask for it. Rows come newest first, episodes oldest first. */
+export type Loader = (rows: Row[]) => Judged[];
+
+export function loaderFor(desk: Desk): Loader {
+  const loaded = new Map<string, Episode>();
+  return (rows) => {
+    for (const episode of getEpisodes(desk, rows.flatMap(({ id }) => (loaded.has(id) ? [] : [id])))) loaded.set(episode.id, episode);
+    return rows.toReversed().flatMap(({ id, outcome }) => {
+      const episode = loaded.get(id);
+      return episode && showsTheModel(episode) ? [{ episode, outcome }] : [];
+    });
+  };
+}
+
+export function runsOfJob(desk: Desk, job: string): Row[] {
+  return desk.store
+    .sql<Row>(
+      `SELECT id, outcome FROM episodes CROSS JOIN outcomes ON episode_id = id
+       WHERE cron_job = ? AND kind = 'cron' AND NOT by_reflex ORDER BY episodes.at DESC LIMIT ?`,
+    )
+    .all(job, WINDOW.cron);
+}
+
+/** The person's requests that hold a phrasing's own words: those that it fits, and some look-alikes. */
+function requestsLike(desk: Desk, file: ReflexFile): Row[] {
+  const templates = file.when.requests.map(parseTemplate);
+  const searched = templates.filter(({ holes }, i) => holes.length > 0 || i < SEARCHED_PHRASINGS);
+  const patterns = searched.map(({ literals }) => `*${literals.map((text) => text.slice(0, 200).replace(/[*?[]/g, '[$&]')).join('*')}*`);
+  const rows = desk.store
+    .sql<Row & { request: string; at: string }>(
+      `SELECT id, outcome, request, episodes.at FROM (
+         SELECT episode_id FROM requests WHERE person = @person AND (key IN (SELECT value FROM json_each(@keys))
+           OR EXISTS (SELECT 1 FROM json_each(@patterns) WHERE requests.key GLOB value))
+         ORDER BY at DESC LIMIT 2000
+       ) CROSS JOIN requests USING (episode_id) CROSS JOIN episodes ON id = episode_id
+       ORDER BY episodes.at DESC, position DESC`,
+    )
+    .all({ person: file.when.scope.person, keys: JSON.stringify(templates.map(({ literals }) => literals[0])), patterns: JSON.stringify(patterns) });
+  const matcher = buildMatcher([{ file }]);
+  const room = { fits: WINDOW.turn, near: WINDOW.lookAlikes };
+  return rows.filter(({ request, at }) => room.fits > 0 && room[matcher.match(request, { now: new Date(at) }).fit ? 'fits' : 'near']-- > 0);
+}
+
+/** The episodes within the file's scope on which it might fire, oldest first. */
+export function historyFor(desk: Desk, file: ReflexFile, load: Loader): Judged[] {
+  const { cron_job, cwd } = file.when.scope;
+  if (cron_job !== undefined) return load(runsOfJob(desk, cron_job));
+  const all = load(requestsLike(desk, file));
+  const here = all.filter(({ episode }) => cwd === undefined || episode.cwd === null || episode.cwd === cwd);
+  // A folder that history never names has been moved or respelled, and its history is still its own.
+  return here.some(({ episode }) => episode.cwd !== null) ? here : all;
+}
