@@ -90,7 +90,9 @@ export const HandDraft = z.object({
   skill: z.string().nullable(),
   yaml: z.string(),
   /** Every value of the request that could be a slot; `chosen` unless the operator keeps it constant. */
-  suggestions: z.array(z.object({ name: z.string(), type: z.string(), value: z.string(), chosen: z.boolean() })),
+  suggestions: z.array(
+    z.object({ name: z.string(), type: z.string(), value: z.string(), chosen: z.boolean() }),
+  ),
   notes: z.array(z.string()),
 });
 export type HandDraft = z.infer<typeof HandDraft>;

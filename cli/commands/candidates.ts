@@ -1,3 +1,39 @@
 import type { Command } from 'commander';
+import type { Candidate, NotOffered } from '../../shared/candidate.ts';
+import { indexed } from '../command.ts';
+import { type Column, table } from '../terminal.ts';
 
-export function candidatesCommands(_program: Command): void {}
+const CANDIDATES: Column<Candidate>[] = [
+  { title: 'id', cell: ({ id }) => id },
+  { title: 'name', cell: ({ name }) => name, max: 32 },
+  { title: 'episodes', cell: ({ episodes }) => episodes.length, align: 'right' },
+  { title: 'slots', cell: ({ slots }) => slots.join(', ') || null, max: 32 },
+  { title: 'agreed', cell: ({ backtest }) => `${backtest.agreed}/${backtest.fired}`, align: 'right' },
+  { title: 'back-test', cell: ({ backtest }) => backtest.gate },
+  { title: 'calls saved/month', cell: (row) => Math.round(row.calls_saved_per_month), align: 'right' },
+];
+
+const NOT_OFFERED: Column<NotOffered>[] = [
+  { title: 'request', cell: ({ request }) => request, max: 40 },
+  { title: 'episodes', cell: ({ count }) => count, align: 'right' },
+  { title: 'why', cell: ({ reason }) => reason.detail },
+];
+
+export function candidatesCommands(program: Command): void {
+  program
+    .command('candidates')
+    .description('repeated successes that could become reflexes, by the model calls they would save')
+    .option('--not-offered', 'list instead the frequent patterns that gave no candidate, and why')
+    .action(
+      indexed<{ notOffered?: boolean }>(async ({ api, options }) => {
+        if (options.notOffered) {
+          const json = await api.candidates.notOffered();
+          return { json, text: table(json, NOT_OFFERED, 'No frequent pattern was passed over.') };
+        }
+        const json = await api.candidates.list();
+        const none =
+          'No candidates: nothing has succeeded three times in the same way. `candidates --not-offered` says why.';
+        return { json, text: table(json, CANDIDATES, none) };
+      }),
+    );
+}

@@ -21,7 +21,9 @@ export const candidates = api.candidates.router({
     if (!episode) throw new Refusal('no_episode', 'This episode has been forgotten.');
     return sideBySide(desk, requireReflex(input.yaml, 'The reflex'), episode);
   }),
-  draft: api.candidates.draft.handler(({ context, input }) => draftFromEpisode(context.desk, input.episode_id, input.constants)),
+  draft: api.candidates.draft.handler(({ context, input }) =>
+    draftFromEpisode(context.desk, input.episode_id, input.constants),
+  ),
   make: api.candidates.make.handler(({ context: { desk, actor }, input }) => {
     const { name, skill, yaml, notes } = draftFromEpisode(desk, input.episode_id, input.constants);
     return propose(desk, actor, {

@@ -58,17 +58,31 @@ function follow(file: ReflexFile, values: Values, moves: Move[]): Planned[] {
 }
 
 /** The two lists of steps in one, each of the reflex's beside the model's that is, or stands in for, it. */
-function pairUp(planned: Planned[], { moves, errors }: Trace, missing: Planned[], unplanned: Move[]): Pairing[] {
-  const alone = (move: Move): Pairing => ({ reflex: null, model: move.call, status: unplanned.includes(move) ? 'differs' : 'aside' });
+function pairUp(
+  planned: Planned[],
+  { moves, errors }: Trace,
+  missing: Planned[],
+  unplanned: Move[],
+): Pairing[] {
+  const alone = (move: Move): Pairing => ({
+    reflex: null,
+    model: move.call,
+    status: unplanned.includes(move) ? 'differs' : 'aside',
+  });
   const rest = moves.filter((move) => !planned.some((each) => each.move === move));
   const pairings = planned.flatMap((each): Pairing[] => {
     if (!each.move) {
-      const instead = rest.findIndex((move) => unplanned.includes(move) || (!each.acts && move.role === 'read'));
+      const instead = rest.findIndex(
+        (move) => unplanned.includes(move) || (!each.acts && move.role === 'read'),
+      );
       const tried = errors.find((move) => sameCall(takeApart(each.call), move));
       const model = (instead < 0 ? tried : rest.splice(instead, 1)[0])?.call ?? null;
       return [{ reflex: each.call, model, status: missing.includes(each) ? 'differs' : 'aside' }];
     }
-    const before = rest.splice(0, rest.filter((move) => moves.indexOf(move) < moves.indexOf(each.move as Move)).length);
+    const before = rest.splice(
+      0,
+      rest.filter((move) => moves.indexOf(move) < moves.indexOf(each.move as Move)).length,
+    );
     return [...before.map(alone), { reflex: each.call, model: each.move.call, status: 'same' }];
   });
   return [...pairings, ...rest.map(alone)];
@@ -77,10 +91,18 @@ function pairUp(planned: Planned[], { moves, errors }: Trace, missing: Planned[]
 const shown = (call: ToolCall) => `\`${callLine(call).slice(0, 120)}\``;
 
 /** Whether the reflex, given these slots, has the same explained steps and arguments as the model, exploration aside. */
-export function compareWithEpisode(file: ReflexFile, slots: SlotValues, episode: Episode, timeZone?: string): Comparison {
+export function compareWithEpisode(
+  file: ReflexFile,
+  slots: SlotValues,
+  episode: Episode,
+  timeZone?: string,
+): Comparison {
   const trace = traceOf(episode);
   const { moves, errors } = trace;
-  const values = startingValues(file, slots, new Date(episode.at), { skillDir: skillFolderIn(trace), timeZone });
+  const values = startingValues(file, slots, new Date(episode.at), {
+    skillDir: skillFolderIn(trace),
+    timeZone,
+  });
   const planned = follow(file, values, moves);
   const matched = planned.flatMap(({ move }) => move ?? []);
   const last = Math.max(-1, ...matched.map((move) => moves.indexOf(move)));
@@ -91,9 +113,14 @@ export function compareWithEpisode(file: ReflexFile, slots: SlotValues, episode:
   const mayBeSkipped = lastAct >= 0 && others.every(({ role }) => role !== 'read');
   const missing = planned.filter(({ move, acts }) => !move && (acts || !mayBeSkipped));
   const handsOver = file.answer === 'model' && missing.length === 0;
-  const unplanned = others.filter((move) => move.role === 'act' && !(handsOver && moves.indexOf(move) > lastAct));
+  const unplanned = others.filter(
+    (move) => move.role === 'act' && !(handsOver && moves.indexOf(move) > lastAct),
+  );
   const [firstMissing] = missing;
-  const failedAlike = unplanned.length === 0 && firstMissing !== undefined && errors.some((move) => sameCall(takeApart(firstMissing.call), move));
+  const failedAlike =
+    unplanned.length === 0 &&
+    firstMissing !== undefined &&
+    errors.some((move) => sameCall(takeApart(firstMissing.call), move));
 
   const answered = file.answer !== 'model';
   return {
@@ -101,12 +128,17 @@ export function compareWithEpisode(file: ReflexFile, slots: SlotValues, episode:
     failedAlike,
     values,
     differences: [
-      ...missing.map(({ call }) => `The reflex runs ${shown(call)}; the model did not${failedAlike ? ' get it to work' : ''}.`),
+      ...missing.map(
+        ({ call }) =>
+          `The reflex runs ${shown(call)}; the model did not${failedAlike ? ' get it to work' : ''}.`,
+      ),
       ...unplanned.map(({ call }) => `The model ran ${shown(call)}; the reflex does not.`),
     ],
     planned: planned.map(({ call }) => call),
     actual: moves.map(({ call }) => call),
     pairings: pairUp(planned, trace, missing, unplanned),
-    callsSaved: answered ? episode.api_calls : Math.min(episode.api_calls - 1, (moves[last]?.step.round ?? -1) + 1),
+    callsSaved: answered
+      ? episode.api_calls
+      : Math.min(episode.api_calls - 1, (moves[last]?.step.round ?? -1) + 1),
   };
 }

@@ -16,7 +16,9 @@ const SEARCHED_PHRASINGS = 24;
 export function timeZoneOf(desk: Desk): string | undefined {
   const { timezone } = readConfig(desk.home.path).values;
   try {
-    return typeof timezone === 'string' && timezone ? new Intl.DateTimeFormat('en', { timeZone: timezone }).resolvedOptions().timeZone : undefined;
+    return typeof timezone === 'string' && timezone
+      ? new Intl.DateTimeFormat('en', { timeZone: timezone }).resolvedOptions().timeZone
+      : undefined;
   } catch {
     return undefined;
   }
@@ -26,7 +28,9 @@ export function timeZoneOf(desk: Desk): string | undefined {
 export function showsTheModel(episode: Episode): boolean {
   const { kind, by_reflex, undone, retried, request_exact, shared_chat, ending, steps } = episode;
   const finished = ending === 'replied' || (ending === 'no_reply' && steps.length > 0);
-  return kind !== 'subagent' && finished && request_exact && !by_reflex && !undone && !retried && !shared_chat;
+  return (
+    kind !== 'subagent' && finished && request_exact && !by_reflex && !undone && !retried && !shared_chat
+  );
 }
 
 export interface Row {
@@ -40,7 +44,11 @@ export type Loader = (rows: Row[]) => Judged[];
 export function loaderFor(desk: Desk): Loader {
   const loaded = new Map<string, Episode>();
   return (rows) => {
-    for (const episode of getEpisodes(desk, rows.flatMap(({ id }) => (loaded.has(id) ? [] : [id])))) loaded.set(episode.id, episode);
+    for (const episode of getEpisodes(
+      desk,
+      rows.flatMap(({ id }) => (loaded.has(id) ? [] : [id])),
+    ))
+      loaded.set(episode.id, episode);
     return rows.toReversed().flatMap(({ id, outcome }) => {
       const episode = loaded.get(id);
       return episode && showsTheModel(episode) ? [{ episode, outcome }] : [];
@@ -61,20 +69,29 @@ export function runsOfJob(desk: Desk, job: string): Row[] {
 function requestsLike(desk: Desk, file: ReflexFile): Row[] {
   const templates = file.when.requests.map(parseTemplate);
   const searched = templates.filter(({ holes }, i) => holes.length > 0 || i < SEARCHED_PHRASINGS);
-  const patterns = searched.map(({ literals }) => `*${literals.map((text) => text.slice(0, 200).replace(/[*?[]/g, '[$&]')).join('*')}*`);
+  const patterns = searched.map(
+    ({ literals }) => `*${literals.map((text) => text.slice(0, 200).replace(/[*?[]/g, '[$&]')).join('*')}*`,
+  );
   const rows = desk.store
     .sql<Row & { request: string; at: string }>(
       `SELECT id, outcome, request, episodes.at FROM (
-         SELECT episode_id FROM requests WHERE person = @person AND (key IN (SELECT value FROM json_each(@keys))
-           OR EXISTS (SELECT 1 FROM json_each(@patterns) WHERE requests.key GLOB value))
+         SELECT episode_id FROM filed_requests WHERE person = @person AND (key IN (SELECT value FROM json_each(@keys))
+           OR EXISTS (SELECT 1 FROM json_each(@patterns) WHERE filed_requests.key GLOB value))
          ORDER BY at DESC LIMIT 2000
-       ) CROSS JOIN requests USING (episode_id) CROSS JOIN episodes ON id = episode_id
+       ) CROSS JOIN filed_requests USING (episode_id) CROSS JOIN episodes ON id = episode_id
        ORDER BY episodes.at DESC, position DESC`,
     )
-    .all({ person: file.when.scope.person, keys: JSON.stringify(templates.map(({ literals }) => literals[0])), patterns: JSON.stringify(patterns) });
+    .all({
+      person: file.when.scope.person,
+      keys: JSON.stringify(templates.map(({ literals }) => literals[0])),
+      patterns: JSON.stringify(patterns),
+    });
   const matcher = buildMatcher([{ file }]);
   const room = { fits: WINDOW.turn, near: WINDOW.lookAlikes };
-  return rows.filter(({ request, at }) => room.fits > 0 && room[matcher.match(request, { now: new Date(at) }).fit ? 'fits' : 'near']-- > 0);
+  return rows.filter(
+    ({ request, at }) =>
+      room.fits > 0 && room[matcher.match(request, { now: new Date(at) }).fit ? 'fits' : 'near']-- > 0,
+  );
 }
 
 /** The episodes within the file's scope on which it might fire, oldest first. */

@@ -22,7 +22,11 @@ export interface Fired extends Judged {
 }
 
 /** What the reflex makes of each episode: it fires, declines a look-alike, or has nothing to do with it. */
-export function tryOn(file: ReflexFile, history: Judged[], timeZone?: string): { fired: Fired[]; declined: BacktestCase[] } {
+export function tryOn(
+  file: ReflexFile,
+  history: Judged[],
+  timeZone?: string,
+): { fired: Fired[]; declined: BacktestCase[] } {
   const matcher = buildMatcher([{ file }]);
   const [fired, declined]: [Fired[], BacktestCase[]] = [[], []];
   for (const judged of history) {
@@ -31,13 +35,15 @@ export function tryOn(file: ReflexFile, history: Judged[], timeZone?: string): {
     const { fit, runners_up } = matcher.match(episode.request, { now });
     const plan = fit && planSteps(file, fit.slots, now, { timeZone });
     const refusal = plan && !plan.ok ? plan.reason : runners_up[0]?.reason;
-    if (fit && plan?.ok) fired.push({ ...judged, fit, comparison: compareWithEpisode(file, fit.slots, episode, timeZone) });
+    if (fit && plan?.ok)
+      fired.push({ ...judged, fit, comparison: compareWithEpisode(file, fit.slots, episode, timeZone) });
     else if (refusal) declined.push({ ...caseOf(episode, {}), verdict: 'declined', detail: refusal.detail });
   }
   return { fired, declined };
 }
 
-export const isEvidence = ({ comparison, outcome }: Fired): boolean => comparison.agreed && outcome === 'success';
+export const isEvidence = ({ comparison, outcome }: Fired): boolean =>
+  comparison.agreed && outcome === 'success';
 
 function caseOf({ id, at, request }: Episode, slots: SlotValues) {
   return { episode_id: id, at, request: request.slice(0, 300), slots };
@@ -48,7 +54,11 @@ function wasForeseen(slot: Slot, value: string, earlier: Set<string>, now: Date)
   if (earlier.has(value)) return true;
   if (earlier.size < 2) return false;
   if (slot.type === 'date') return true;
-  const then = learnSlot([...earlier].slice(-20).map((each) => ({ typed: each, value: each, money: slot.type === 'number' && slot.decimals === 2 })));
+  const then = learnSlot(
+    [...earlier]
+      .slice(-20)
+      .map((each) => ({ typed: each, value: each, money: slot.type === 'number' && slot.decimals === 2 })),
+  );
   if (slot.type === 'choice' && then.type !== 'choice') return false;
   return 'value' in readSlot(then, value, { now, quoted: then.type === 'path' });
 }
@@ -70,16 +80,26 @@ function lesson(file: ReflexFile, { fit, episode }: Fired, known: Known): string
   return unforeseen ? `Earlier runs would not have allowed "${unforeseen[1]}" as ${unforeseen[0]}.` : null;
 }
 
-function verdictOn(file: ReflexFile, run: Fired, known: Known, begins: boolean): Pick<BacktestCase, 'verdict' | 'detail'> {
+function verdictOn(
+  file: ReflexFile,
+  run: Fired,
+  known: Known,
+  begins: boolean,
+): Pick<BacktestCase, 'verdict' | 'detail'> {
   const { comparison, outcome } = run;
   if (comparison.failedAlike || (comparison.agreed && outcome === 'failure'))
-    return { verdict: 'failed', detail: comparison.differences[0] ?? 'The model ran the same steps, and the episode failed.' };
+    return {
+      verdict: 'failed',
+      detail: comparison.differences[0] ?? 'The model ran the same steps, and the episode failed.',
+    };
   if (!comparison.agreed) {
     const verdict = begins && known.runs < FEWEST_EPISODES ? 'earlier' : 'wrong';
     return { verdict, detail: comparison.differences.join(' ') };
   }
   const detail = lesson(file, run, known);
-  return detail ? { verdict: 'learned', detail } : { verdict: 'agreed', detail: 'The same steps and arguments.' };
+  return detail
+    ? { verdict: 'learned', detail }
+    : { verdict: 'agreed', detail: 'The same steps and arguments.' };
 }
 
 export function figuresOf(cases: BacktestCase[], calls_saved: number): BacktestFigures {
@@ -111,7 +131,8 @@ export function replay(file: ReflexFile, fired: Fired[], others: BacktestCase[] 
     if (isEvidence(run)) {
       known.runs++;
       known.templates.add(run.fit.template);
-      for (const [name, value] of Object.entries(run.fit.slots)) known.values.set(name, (known.values.get(name) ?? new Set()).add(value));
+      for (const [name, value] of Object.entries(run.fit.slots))
+        known.values.set(name, (known.values.get(name) ?? new Set()).add(value));
     }
     return { ...caseOf(run.episode, run.fit.slots), ...verdict };
   });

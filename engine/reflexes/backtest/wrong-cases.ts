@@ -15,7 +15,11 @@ export interface WrongCase {
 }
 
 /** "This was wrong": from now on the request is a case in the reflex's back-test. */
-export function addWrongCase(desk: Desk, reflex: string, { request, episode_id, reason, steps }: WrongCase): void {
+export function addWrongCase(
+  desk: Desk,
+  reflex: string,
+  { request, episode_id, reason, steps }: WrongCase,
+): void {
   desk.store
     .sql('INSERT OR REPLACE INTO wrong_cases VALUES (?, ?, ?, ?, ?, ?)')
     .run(reflex, request, episode_id, steps ? JSON.stringify(steps) : null, reason, desk.now().toISOString());
@@ -24,7 +28,10 @@ export function addWrongCase(desk: Desk, reflex: string, { request, episode_id, 
 type Row = Omit<WrongCase, 'steps'> & { steps: string | null; at: string };
 
 function samePlan(recorded: ToolCall[], planned: ToolCall[]): boolean {
-  return recorded.length === planned.length && recorded.every((call, i) => sameCall(takeApart(call), takeApart(planned[i] ?? call)));
+  return (
+    recorded.length === planned.length &&
+    recorded.every((call, i) => sameCall(takeApart(call), takeApart(planned[i] ?? call)))
+  );
 }
 
 /** Each stays wrong for as long as the file would do the same again. */
@@ -34,8 +41,16 @@ export function wrongCases(desk: Desk, file: ReflexFile, timeZone?: string): Bac
   return rows.map(({ request, episode_id, steps, reason, at }) => {
     const fit = matcher?.match(request, { now: new Date(at) }).fit;
     const plan = fit && planSteps(file, fit.slots, new Date(at), { timeZone });
-    const repeats = plan?.ok === true && (steps === null || samePlan(JSON.parse(steps) as ToolCall[], plan.steps));
+    const repeats =
+      plan?.ok === true && (steps === null || samePlan(JSON.parse(steps) as ToolCall[], plan.steps));
     const detail = `You marked this as wrong (${reason})${repeats ? ', and the reflex would do the same again' : '; the reflex no longer does it'}.`;
-    return { episode_id, at, request, slots: fit?.slots ?? {}, verdict: repeats ? 'wrong' : 'declined', detail };
+    return {
+      episode_id,
+      at,
+      request,
+      slots: fit?.slots ?? {},
+      verdict: repeats ? 'wrong' : 'declined',
+      detail,
+    };
   });
 }

@@ -42,7 +42,10 @@ export function explainArguments(all: Example[], { timeZone, fewest, suggests }:
     let { examples } = done;
     const holes: Hole[] = [];
     for (const at of move.holes.flatMap((spans, part) => spans.map((_, index) => ({ step, part, index })))) {
-      const found = explain({ examples, values: examples.map((example) => valueAt(example, at)), step, timeZone }, suggests);
+      const found = explain(
+        { examples, values: examples.map((example) => valueAt(example, at)), step, timeZone },
+        suggests,
+      );
       examples = examples.filter((_, i) => found?.holds[i]);
       if (!found || examples.length < fewest) return done;
       holes.push({ ...at, source: found.source });
@@ -66,14 +69,21 @@ function piecesOf(move: MaskedMove, part: number, nameAt: (index: number) => str
 }
 
 /** Writes the explained steps into `bindings`, in the words of the newest example. */
-export function writeSteps({ examples, holes, steps }: Explained, slotOf: Map<Hole, string>, bindings: Bindings): void {
+export function writeSteps(
+  { examples, holes, steps }: Explained,
+  slotOf: Map<Hole, string>,
+  bindings: Bindings,
+): void {
   for (const [step, move] of (examples.at(-1)?.core ?? []).slice(0, steps).entries()) {
     const nameAt = (part: number, index: number) => {
       const hole = holes.find((each) => each.step === step && each.part === part && each.index === index);
       if (!hole || hole.source.from === 'constant') return null;
       return hole.source.from === 'request' ? (slotOf.get(hole) ?? null) : bind(bindings, hole.source);
     };
-    const args = putTogether(move, move.parts.map((_, part) => piecesOf(move, part, (index) => nameAt(part, index))));
+    const args = putTogether(
+      move,
+      move.parts.map((_, part) => piecesOf(move, part, (index) => nameAt(part, index))),
+    );
     const id = freshName(stepName(move), (name) => bindings.steps.some((each) => each.id === name));
     bindings.steps.push({ id, tool: move.call.tool, args } satisfies ReflexStep);
   }

@@ -15,14 +15,17 @@ export interface Bindings {
 const equal = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 function nameIn<T>(named: Record<string, T>, value: T, wanted: string, taken: string[]): string {
-  const name = Object.keys(named).find((key) => equal(named[key], value)) ?? freshName(wanted, (each) => each in named || taken.includes(each));
+  const name =
+    Object.keys(named).find((key) => equal(named[key], value)) ??
+    freshName(wanted, (each) => each in named || taken.includes(each));
   named[name] = value;
   return name;
 }
 
 /** The placeholder for a value from the clock or a step, which is added to the reflex if it is new. */
 export function bind(bindings: Bindings, source: Extract<Source, { from: 'clock' | 'step' }>): string {
-  if (source.from === 'clock') return nameIn(bindings.clock, source.clock, clockName(source.clock), [...bindings.slots, SKILL_DIR]);
+  if (source.from === 'clock')
+    return nameIn(bindings.clock, source.clock, clockName(source.clock), [...bindings.slots, SKILL_DIR]);
   const step = bindings.steps[source.step] as ReflexStep;
   if (source.capture === 'output') return `${step.id}.output`;
   step.capture ??= {};

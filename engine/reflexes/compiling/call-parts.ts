@@ -51,7 +51,8 @@ function placedWords(source: string, { words, redirects }: SimpleCommand): Place
     const isOption = /^--?[A-Za-z][\w-]*$/.test(value);
     const kind = programs.includes(i) ? 'program' : isOption ? 'fixed' : expands ? 'raw' : 'word';
     const text = kind === 'program' ? value.replace(/^\.\/(?=.*\/)/, '') : kind === 'raw' ? written : value;
-    const label = /^--?([a-z][\w-]+)=/.exec(value)?.[1] ?? /^--([a-z][\w-]+)$/.exec(argv[i - 1] ?? '')?.[1] ?? '';
+    const label =
+      /^--?([a-z][\w-]+)=/.exec(value)?.[1] ?? /^--([a-z][\w-]+)$/.exec(argv[i - 1] ?? '')?.[1] ?? '';
     return { span: [pos, end], text, kind, label, leads: i < words.length && programs.includes(i - 1) };
   });
 }
@@ -59,13 +60,16 @@ function placedWords(source: string, { words, redirects }: SimpleCommand): Place
 function commandParts(source: string): Omit<CallParts, 'call'> {
   const { commands, error } = parseShell(source);
   if (error) return { frame: source, head: '', parts: [] };
-  const placed = commands.flatMap((command) => placedWords(source, command)).sort((a, b) => a.span[0] - b.span[0]);
+  const placed = commands
+    .flatMap((command) => placedWords(source, command))
+    .sort((a, b) => a.span[0] - b.span[0]);
   // A word that holds a `$(…)` gives way to the words inside it.
   const leaves = placed.filter(({ span }, i) => (placed[i + 1]?.span[0] ?? Infinity) >= span[1]);
   const [frame, parts]: [string[], Part[]] = [[], []];
   const addGap = (from: number, to: number) => {
     const text = source.slice(from, to);
-    if (!/[=\n]/.test(text) || !/[\p{L}\p{N}]/u.test(text)) return frame.push(text.replace(/[ \t]+|\\\n/g, ''));
+    if (!/[=\n]/.test(text) || !/[\p{L}\p{N}]/u.test(text))
+      return frame.push(text.replace(/[ \t]+|\\\n/g, ''));
     frame.push('\0');
     return parts.push({ text, label: '', leads: false, raw: true, path: ['command'], span: [from, to] });
   };
@@ -78,14 +82,18 @@ function commandParts(source: string): Omit<CallParts, 'call'> {
     at = span[1];
   }
   addGap(at, source.trimEnd().length);
-  const programs = leaves.filter(({ kind, text }) => kind === 'program' && !/^(cd|sudo|env|source|\.)$/.test(text));
+  const programs = leaves.filter(
+    ({ kind, text }) => kind === 'program' && !/^(cd|sudo|env|source|\.)$/.test(text),
+  );
   const head = programs.find(({ text }) => !isInterpreter(text)) ?? programs[0];
   return { frame: frame.filter(Boolean).join(' '), head: head?.text ?? '', parts };
 }
 
 function* leavesOf(value: unknown, path: Part['path']): Generator<[Part['path'], unknown]> {
   if (typeof value !== 'object' || value === null) return yield [path, value];
-  const entries = Array.isArray(value) ? [...value.entries()] : Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
+  const entries = Array.isArray(value)
+    ? [...value.entries()]
+    : Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1));
   for (const [key, each] of entries) yield* leavesOf(each, [...path, key]);
 }
 
@@ -95,7 +103,8 @@ export function takeApart(call: ToolCall): CallParts {
   let head = tool;
   for (const [path, value] of leavesOf(args, [])) {
     const key = path.join('.');
-    if (INCIDENTAL[tool]?.includes(key) || value === null || (tool === 'terminal' && value === false)) continue;
+    if (INCIDENTAL[tool]?.includes(key) || value === null || (tool === 'terminal' && value === false))
+      continue;
     if (tool === 'terminal' && key === 'command' && typeof value === 'string') {
       const command = commandParts(value);
       frame.push(command.frame);
@@ -129,18 +138,24 @@ function shellWord(pieces: Piece[], original: string): string {
 
 /** The call's arguments as a reflex holds them, each part being replaced by the pieces given for it. */
 export function putTogether({ call, parts }: CallParts, pieces: Piece[][]): ToolCall['args'] {
-  const changed = parts.flatMap((part, i) => (pieces[i]?.some((piece) => 'name' in piece) ? [{ part, own: pieces[i] }] : []));
+  const changed = parts.flatMap((part, i) =>
+    pieces[i]?.some((piece) => 'name' in piece) ? [{ part, own: pieces[i] }] : [],
+  );
   const rebuild = (value: unknown, path: Part['path']): unknown => {
     if (Array.isArray(value)) return value.map((each, i) => rebuild(each, [...path, i]));
     if (typeof value === 'object' && value !== null)
-      return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, rebuild(each, [...path, key])]));
+      return Object.fromEntries(
+        Object.entries(value).map(([key, each]) => [key, rebuild(each, [...path, key])]),
+      );
     const here = changed.filter(({ part }) => part.path.join('\0') === path.join('\0'));
     if (here[0] && !here[0].part.span) return written(here[0].own);
     if (typeof value !== 'string') return value;
     let [text, at] = ['', 0];
     for (const { part, own } of here) {
       const [from, to] = part.span ?? [0, 0];
-      text += literalTemplate(value.slice(at, from)) + (part.raw ? written(own) : shellWord(own, value.slice(from, to)));
+      text +=
+        literalTemplate(value.slice(at, from)) +
+        (part.raw ? written(own) : shellWord(own, value.slice(from, to)));
       at = to;
     }
     return text + literalTemplate(value.slice(at));
@@ -150,5 +165,7 @@ export function putTogether({ call, parts }: CallParts, pieces: Piece[][]): Tool
 
 /** A call in one line, for a sentence or a table. */
 export function callLine({ tool, args }: ToolCall): string {
-  return tool === 'terminal' && typeof args.command === 'string' ? args.command : `${tool} ${JSON.stringify(args)}`;
+  return tool === 'terminal' && typeof args.command === 'string'
+    ? args.command
+    : `${tool} ${JSON.stringify(args)}`;
 }

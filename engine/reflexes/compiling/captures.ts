@@ -19,12 +19,15 @@ export function parseJson(output: string): unknown {
 
 /** The scalars near the top of a JSON value, with their paths. */
 export function jsonLeaves(value: unknown, path = '', depth = 0): [string, string][] {
-  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean') return [[path, String(value)]];
+  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean')
+    return [[path, String(value)]];
   if (typeof value !== 'object' || value === null || depth > 5) return [];
   return Object.entries(value)
     .slice(0, Array.isArray(value) ? 3 : 60)
     .filter(([key]) => /^[^.[\]]+$/.test(key))
-    .flatMap(([key, each]) => jsonLeaves(each, Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key, depth + 1));
+    .flatMap(([key, each]) =>
+      jsonLeaves(each, Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key, depth + 1),
+    );
 }
 
 export const quoted = (text: string): string => RE2JS.quote(text);
@@ -63,7 +66,9 @@ function guesses({ output, value }: Sample): Capture[] {
     separators.flatMap((separator): Capture[] => {
       const fields = output.split(separator ?? /\s+/).map((field) => field.trim());
       const field = fields.indexOf(value) + 1;
-      return field > 0 && fields.length > 1 && !output.includes('\n') ? [separator ? { field, separator } : { field }] : [];
+      return field > 0 && fields.length > 1 && !output.includes('\n')
+        ? [separator ? { field, separator } : { field }]
+        : [];
     });
   const patterns = patternsFor(output, value).map((pattern) => ({ pattern }));
   // Words before a value mark it more surely than its place in a sentence does.
@@ -77,7 +82,13 @@ export const takes = (capture: Capture | 'output', { output, value }: Sample): b
 export function learnCapture(samples: Sample[]): Capture | 'output' | null {
   const present = samples.filter(({ output, value }) => output?.includes(value));
   if (!isMost(present.length, samples.length)) return null;
-  const tried = [...new Map([present[0], present.at(-1)].flatMap((sample) => (sample ? guesses(sample) : [])).map((each) => [JSON.stringify(each), each])).values()];
+  const tried = [
+    ...new Map(
+      [present[0], present.at(-1)]
+        .flatMap((sample) => (sample ? guesses(sample) : []))
+        .map((each) => [JSON.stringify(each), each]),
+    ).values(),
+  ];
   let best: { capture: Capture | 'output'; count: number } | null = null;
   for (const capture of ['output' as const, ...tried]) {
     const count = present.filter((sample) => takes(capture, sample)).length;
@@ -88,6 +99,11 @@ export function learnCapture(samples: Sample[]): Capture | 'output' | null {
 }
 
 export function captureName(capture: Capture): string {
-  const word = 'json' in capture ? capture.json.match(/[A-Za-z_]\w*/g)?.at(-1) : 'pattern' in capture ? /([A-Za-z]{3,})[^A-Za-z]*\(/.exec(capture.pattern)?.[1] : 'id';
+  const word =
+    'json' in capture
+      ? capture.json.match(/[A-Za-z_]\w*/g)?.at(-1)
+      : 'pattern' in capture
+        ? /([A-Za-z]{3,})[^A-Za-z]*\(/.exec(capture.pattern)?.[1]
+        : 'id';
   return word && word !== 'output' ? word.toLowerCase() : 'value';
 }

@@ -20,10 +20,17 @@ const TROUBLE = ['Traceback', 'ERROR', 'Error:', 'error:', 'FAILED'];
 function outline(line: string, values: Values): string[] {
   const given = Object.values(values).sort((a, b) => b.length - a.length);
   const blanked = given.reduce(
-    (text, value) => placesOf(text, value).reduceRight((rest, { start, end }) => rest.slice(0, start) + VARIES + rest.slice(end), text),
+    (text, value) =>
+      placesOf(text, value).reduceRight(
+        (rest, { start, end }) => rest.slice(0, start) + VARIES + rest.slice(end),
+        text,
+      ),
     line,
   );
-  return blanked.split(/(\s+|[,;|])/).filter(Boolean).map((word) => (/\d/.test(word) || word.includes(VARIES) ? VARIES : word));
+  return blanked
+    .split(/(\s+|[,;|])/)
+    .filter(Boolean)
+    .map((word) => (/\d/.test(word) || word.includes(VARIES) ? VARIES : word));
 }
 
 function inCommon(a: string[], b: string[]): string[] {
@@ -31,7 +38,10 @@ function inCommon(a: string[], b: string[]): string[] {
   if (a.length === b.length) return a.map((word, i) => (word === b[i] ? word : VARIES));
   const head = same(a, b) < 0 ? a.length : same(a, b);
   const [restA, restB] = [a.slice(head).reverse(), b.slice(head).reverse()];
-  const tail = Math.max(0, Math.min(same(restA, restB) < 0 ? restA.length : same(restA, restB), restA.length - 1, restB.length - 1));
+  const tail = Math.max(
+    0,
+    Math.min(same(restA, restB) < 0 ? restA.length : same(restA, restB), restA.length - 1, restB.length - 1),
+  );
   return [...a.slice(0, head), VARIES, ...restA.slice(0, tail).reverse()];
 }
 
@@ -45,7 +55,13 @@ function linePattern(runs: Run[]): string | undefined {
     .map((text, i) => quoted(text).replace(i > 0 ? /^( \p{L}{2,}?)s?\b/u : /$^/, '$1s?'))
     .join(String.raw`[^\s,;|].*`);
   const says = /[\p{L},;|]/u.test(common.join(''));
-  const holds = pattern.length < 300 && runs.every(({ move }) => compilePattern(`^${pattern}$`).matcher(move.output ?? '').find());
+  const holds =
+    pattern.length < 300 &&
+    runs.every(({ move }) =>
+      compilePattern(`^${pattern}$`)
+        .matcher(move.output ?? '')
+        .find(),
+    );
   return says && holds ? `^${pattern}$` : undefined;
 }
 
@@ -75,6 +91,7 @@ export function learnChecks(runs: Run[], feeds: boolean): Checks {
   const matches = oneLine && move.role !== 'glance' ? linePattern(whole) : undefined;
   if (oneLine && feeds) checks.lines = 1;
   if (matches) return { ...checks, matches };
-  const lacks = move.role === 'act' ? TROUBLE.filter((word) => outputs.every((output) => !output.includes(word))) : [];
+  const lacks =
+    move.role === 'act' ? TROUBLE.filter((word) => outputs.every((output) => !output.includes(word))) : [];
   return { ...checks, not_empty: true, ...(lacks.length > 0 ? { lacks } : {}) };
 }

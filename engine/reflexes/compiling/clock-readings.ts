@@ -2,26 +2,47 @@ import type { ClockValue } from '../../../shared/reflex/steps.ts';
 import { formatClock } from '../stepping/clock.ts';
 
 export const DAY_FORMATS = [
-  '%Y-%m-%d', '%Y%m%d', '%Y/%m/%d', '%Y_%m_%d', '%Y.%m.%d', '%d.%m.%Y', '%d/%m/%Y', '%m/%d/%Y', '%d-%m-%Y',
-  '%B %-d, %Y', '%-d %B %Y', '%d %b %Y', '%d-%b-%Y',
+  '%Y-%m-%d',
+  '%Y%m%d',
+  '%Y/%m/%d',
+  '%Y_%m_%d',
+  '%Y.%m.%d',
+  '%d.%m.%Y',
+  '%d/%m/%Y',
+  '%m/%d/%Y',
+  '%d-%m-%Y',
+  '%B %-d, %Y',
+  '%-d %B %Y',
+  '%d %b %Y',
+  '%d-%b-%Y',
 ];
 const MONTH_FORMATS = ['%Y-%m-01', '%Y-%m', '%Y/%m', '%Y_%m', '%Y%m', '%B %Y', '%m/%Y'];
 /** So short that a constant may equal one by chance: believed only of a value that changes with the clock. */
 const WEAK_FORMATS = ['%A', '%a', '%b %-d', '%b %d', '%m-%d', '%y%m%d'];
 const FURTHEST_DAYS = 31;
 
-const nearestFirst = (limit: number) => [0, ...Array.from({ length: limit }, (_, i) => [-i - 1, i + 1]).flat()];
+const nearestFirst = (limit: number) => [
+  0,
+  ...Array.from({ length: limit }, (_, i) => [-i - 1, i + 1]).flat(),
+];
 
 const STRONG: ClockValue[] = [
   ...nearestFirst(1).flatMap((days) => DAY_FORMATS.map((format) => ({ days, format }))),
-  ...nearestFirst(1).flatMap((months) => MONTH_FORMATS.map((format) => ({ days: 0, ...(months ? { months } : {}), format }))),
+  ...nearestFirst(1).flatMap((months) =>
+    MONTH_FORMATS.map((format) => ({ days: 0, ...(months ? { months } : {}), format })),
+  ),
   ...[0, -7, 7].map((days) => ({ days, format: '%G-W%V' })),
-  ...nearestFirst(FURTHEST_DAYS).slice(3).concat(-60, -90).flatMap((days) => DAY_FORMATS.map((format) => ({ days, format }))),
+  ...nearestFirst(FURTHEST_DAYS)
+    .slice(3)
+    .concat(-60, -90)
+    .flatMap((days) => DAY_FORMATS.map((format) => ({ days, format }))),
 ];
 const WEAK: ClockValue[] = [
   ...nearestFirst(1).flatMap((days) => WEAK_FORMATS.map((format) => ({ days, format }))),
   ...[0, -7].flatMap((days) => ['%V', '%-V'].map((format) => ({ days, format }))),
-  ...[0, -1].flatMap((months) => ['%B', '%Y'].map((format) => ({ days: 0, ...(months ? { months } : {}), format }))),
+  ...[0, -1].flatMap((months) =>
+    ['%B', '%Y'].map((format) => ({ days: 0, ...(months ? { months } : {}), format })),
+  ),
 ];
 
 export const isWeak = (value: ClockValue): boolean => WEAK.includes(value);

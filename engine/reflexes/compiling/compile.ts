@@ -31,7 +31,9 @@ export interface CompileOptions extends Partial<Options> {
 
 /** The skill that at least half of the episodes loaded. */
 function skillOf(examples: Example[]): string | null {
-  const top = commonest(examples.flatMap(({ trace }) => [...new Set(trace.episode.skills.map(({ name }) => name))]));
+  const top = commonest(
+    examples.flatMap(({ trace }) => [...new Set(trace.episode.skills.map(({ name }) => name))]),
+  );
   return top && top.count * 2 >= examples.length ? top.item : null;
 }
 
@@ -44,19 +46,31 @@ function scopeOf(examples: Example[], person: string): Scope {
 /** A reflex travels with its skill, so it names the skill's scripts from the skill's folder. */
 function fromSkillFolder(step: ReflexStep, folder: string | undefined, skill: string | null): ReflexStep {
   if (!folder || folder.split(/[/\\]/).at(-1) !== skill) return step;
-  const relative = (value: unknown) => (typeof value === 'string' ? value.replaceAll(`${folder}/`, `{{${SKILL_DIR}}}/`) : value);
-  return { ...step, args: Object.fromEntries(Object.entries(step.args).map(([key, value]) => [key, relative(value)])) };
+  const relative = (value: unknown) =>
+    typeof value === 'string' ? value.replaceAll(`${folder}/`, `{{${SKILL_DIR}}}/`) : value;
+  return {
+    ...step,
+    args: Object.fromEntries(Object.entries(step.args).map(([key, value]) => [key, relative(value)])),
+  };
 }
 
 function improvised({ examples }: Pattern): Compiled {
   const { core = [], trace } = examples.at(-1) ?? {};
   const first = core[0] ?? trace?.moves.find(({ role }) => role === 'act') ?? trace?.moves[0];
   const shown = first ? ` (${callLine(first.call).slice(0, 80)})` : '';
-  return { reason: { code: 'improvised', detail: `The first step${shown} holds something that the model made up, and that no slot, output or clock can safely supply.` } };
+  return {
+    reason: {
+      code: 'improvised',
+      detail: `The first step${shown} holds something that the model made up, and that no slot, output or clock can safely supply.`,
+    },
+  };
 }
 
 function cutAt({ examples }: Pattern, steps: number): Pattern {
-  return { handsOver: true, examples: examples.map((example) => ({ ...example, core: example.core.slice(0, steps) })) };
+  return {
+    handsOver: true,
+    examples: examples.map((example) => ({ ...example, core: example.core.slice(0, steps) })),
+  };
 }
 
 /** Turns like episodes into a reflex, as far as their steps can be explained, or says why they give none. */
@@ -70,11 +84,25 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
 
   const { slots, slotOf, values } = learnSlots(explained);
   const { episode } = newest.trace;
-  const phrasings = episode.kind === 'cron' ? [{ template: literalTemplate(episode.request), count: examples.length }] : learnPhrasings(examples, values);
+  const phrasings =
+    episode.kind === 'cron'
+      ? [{ template: literalTemplate(episode.request), count: examples.length }]
+      : learnPhrasings(examples, values);
   if (phrasings.length === 0)
-    return { reason: { code: 'no_request', detail: 'Each request leans on the turns before it, or does not show which of its words are the values.' } };
+    return {
+      reason: {
+        code: 'no_request',
+        detail:
+          'Each request leans on the turns before it, or does not show which of its words are the values.',
+      },
+    };
   if (pattern.handsOver && slotOf.size === 0 && fewest > 1 && phrasings.every(({ count }) => count === 1))
-    return { reason: { code: 'varies', detail: 'These begin with the same steps, but each request is different and so is what follows.' } };
+    return {
+      reason: {
+        code: 'varies',
+        detail: 'These begin with the same steps, but each request is different and so is what follows.',
+      },
+    };
 
   const bindings: Bindings = { clock: {}, steps: [], slots: Object.keys(slots) };
   writeSteps(explained, slotOf, bindings);
@@ -82,17 +110,32 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   const answer = pattern.handsOver ? 'model' : learnAnswer(examples, values, bindings, timeZone);
   const skill = skillOf(examples);
   const steps = bindings.steps.map((step, index): ReflexStep => {
-    const runs = examples.flatMap(({ core }, i) => (core[index] ? [{ move: core[index], values: values[i] ?? {} }] : []));
+    const runs = examples.flatMap(({ core }, i) =>
+      core[index] ? [{ move: core[index], values: values[i] ?? {} }] : [],
+    );
     const confirm = deservesConfirmation(newest.core[index]?.call ?? step) ? { confirm: true } : {};
-    return { ...fromSkillFolder(step, skillFolderIn(newest.trace), skill), expect: learnChecks(runs, feeds[index] ?? false), ...confirm };
+    return {
+      ...fromSkillFolder(step, skillFolderIn(newest.trace), skill),
+      expect: learnChecks(runs, feeds[index] ?? false),
+      ...confirm,
+    };
   });
   const when = { requests: phrasings.map(({ template }) => template), scope: scopeOf(examples, person) };
-  const file: ReflexFile = { format: 1, name: slug(skill ?? '') || workName(newest.core), when, slots, clock: bindings.clock, steps, answer };
+  const file: ReflexFile = {
+    format: 1,
+    name: slug(skill ?? '') || workName(newest.core),
+    when,
+    slots,
+    clock: bindings.clock,
+    steps,
+    answer,
+  };
 
   // A value that would stand inside code ends the reflex at that step, as an improvised one does.
   const [fault] = faultsIn(file);
   if (!fault) return { file, skill, handsOver: pattern.handsOver, examples };
   const [section, index] = fault.path;
-  if (section === 'steps' && typeof index === 'number' && index > 0) return compile(cutAt(pattern, index), options);
+  if (section === 'steps' && typeof index === 'number' && index > 0)
+    return compile(cutAt(pattern, index), options);
   return { reason: { code: 'unsafe', detail: fault.message } };
 }

@@ -2,7 +2,10 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
   const groups = new Map<Key, T[]>();
   for (const item of items) {
     const key = keyOf(item);
-    groups.set(key, groups.get(key) ?? []).get(key)?.push(item);
+    groups
+      .set(key, groups.get(key) ?? [])
+      .get(key)
+      ?.push(item);
   }
   return groups;
 }

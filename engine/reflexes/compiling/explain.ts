@@ -32,20 +32,37 @@ function ifMost(source: Source, holds: boolean[]): Explanation | null {
 
 export function fromClock({ examples, values, timeZone }: Omit<Column, 'step'>): Explanation | null {
   const varies = new Set(values).size > 1;
-  const ways = examples.map(({ trace }, i) => clockReadings(new Date(trace.episode.at), timeZone).get(values[i] ?? '') ?? []);
+  const ways = examples.map(
+    ({ trace }, i) => clockReadings(new Date(trace.episode.at), timeZone).get(values[i] ?? '') ?? [],
+  );
   const clock = commonest(ways.flat().filter((way) => varies || !isWeak(way)))?.item;
-  return clock ? ifMost({ from: 'clock', clock }, ways.map((each) => each.includes(clock))) : null;
+  return clock
+    ? ifMost(
+        { from: 'clock', clock },
+        ways.map((each) => each.includes(clock)),
+      )
+    : null;
 }
 
 function fromRequest({ examples, values }: Column): Explanation | null {
-  return ifMost({ from: 'request' }, examples.map(({ trace }, i) => saidIn(trace.episode, values[i] ?? '').length > 0));
+  return ifMost(
+    { from: 'request' },
+    examples.map(({ trace }, i) => saidIn(trace.episode, values[i] ?? '').length > 0),
+  );
 }
 
 export function fromStep({ examples, values, step: before }: Omit<Column, 'timeZone'>): Explanation | null {
   for (let step = 0; step < before; step++) {
-    const samples = examples.map(({ core }, i) => ({ output: core[step]?.output ?? null, value: values[i] ?? '' }));
+    const samples = examples.map(({ core }, i) => ({
+      output: core[step]?.output ?? null,
+      value: values[i] ?? '',
+    }));
     const capture = learnCapture(samples);
-    if (capture) return { source: { from: 'step', step, capture }, holds: samples.map((sample) => takes(capture, sample)) };
+    if (capture)
+      return {
+        source: { from: 'step', step, capture },
+        holds: samples.map((sample) => takes(capture, sample)),
+      };
   }
   return null;
 }

@@ -13,17 +13,26 @@ import { isCompilable, type Move, traceOf } from './trace.ts';
 function holesOf(part: Part, move: Move, sources: Sources): Span[] {
   const isPlain = (text: string) => /^[\p{Ll}_-]+$/u.test(text);
   const { text, leads } = part;
-  if (!isExplainedWhole(part, sources)) return mentionsIn(part, sources).filter(({ start, end }) => !isPlain(text.slice(start, end)));
+  if (!isExplainedWhole(part, sources))
+    return mentionsIn(part, sources).filter(({ start, end }) => !isPlain(text.slice(start, end)));
   const isSubcommand = leads && (move.parts.length > 1 || VERBS.has(text));
-  return isPlain(text) && (isSubcommand || (certainTurn(text) ?? likelyTurn(text))) ? [] : [{ start: 0, end: text.length }];
+  return isPlain(text) && (isSubcommand || (certainTurn(text) ?? likelyTurn(text)))
+    ? []
+    : [{ start: 0, end: text.length }];
 }
 
 /** Prose that neither the request nor an output gave is the model's own, and would be stale the next time. */
 function isImprovised(move: MaskedMove): boolean {
   const ownWords = ({ text }: Part, i: number) =>
-    (move.holes[i] ?? []).reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text).match(/\p{L}{2,}(?=[ ,.!]|$)/gu)?.length ?? 0;
+    (move.holes[i] ?? [])
+      .reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text)
+      .match(/\p{L}{2,}(?=[ ,.!]|$)/gu)?.length ?? 0;
   const isCode = ({ text }: Part) => /[(){}|;=]/.test(text);
-  return !isCompilable(move) || move.call.tool === 'patch' || (move.role === 'act' && move.parts.some((part, i) => ownWords(part, i) >= 3 && !isCode(part)));
+  return (
+    !isCompilable(move) ||
+    move.call.tool === 'patch' ||
+    (move.role === 'act' && move.parts.some((part, i) => ownWords(part, i) >= 3 && !isCode(part)))
+  );
 }
 
 function maskedMoves(episode: Episode, timeZone: string | undefined): MaskedMove[] {
@@ -37,37 +46,67 @@ function maskedMoves(episode: Episode, timeZone: string | undefined): MaskedMove
 
 /** A look around before the work began is left out, unless a later step may have taken a value from it. */
 function isExploration(move: MaskedMove, later: MaskedMove[], episode: Episode): boolean {
-  const taken = later.flatMap(({ parts, holes }) => parts.flatMap(({ text }, i) => (holes[i] ?? []).map(({ start, end }) => text.slice(start, end))));
+  const taken = later.flatMap(({ parts, holes }) =>
+    parts.flatMap(({ text }, i) => (holes[i] ?? []).map(({ start, end }) => text.slice(start, end))),
+  );
   const feeds = taken.some((value) => move.output?.includes(value) && saidIn(episode, value).length === 0);
   return move.role === 'glance' && later.some(({ role }) => role !== 'glance') && !feeds;
 }
 
 function notesOn({ file }: Draft, stop: MaskedMove | undefined): string[] {
   return [
-    ...(stop ? [`The reflex ends before \`${callLine(stop.call).slice(0, 80)}\`, which the model made up. The model goes on from there.`] : []),
-    ...(!stop && file.answer === 'model' ? ['The model will word the answer: not every fact in its reply traces to a slot or an output.'] : []),
+    ...(stop
+      ? [
+          `The reflex ends before \`${callLine(stop.call).slice(0, 80)}\`, which the model made up. The model goes on from there.`,
+        ]
+      : []),
+    ...(!stop && file.answer === 'model'
+      ? ['The model will word the answer: not every fact in its reply traces to a slot or an output.']
+      : []),
     'Its limits and checks come from this one run. Look them over before you approve it.',
   ];
 }
 
 /** A reflex from one episode, with the values that look like slots made into slots. */
-export function draftFromOne(episode: Episode, options: CompileOptions, constants: string[] = []): Draft & Pick<HandDraft, 'suggestions' | 'notes'> {
+export function draftFromOne(
+  episode: Episode,
+  options: CompileOptions,
+  constants: string[] = [],
+): Draft & Pick<HandDraft, 'suggestions' | 'notes'> {
   const all = maskedMoves(episode, options.timeZone);
-  if (all.length === 0) throw new Refusal('no_steps', 'No tool call succeeded in this episode, so there is nothing to repeat.');
+  if (all.length === 0)
+    throw new Refusal('no_steps', 'No tool call succeeded in this episode, so there is nothing to repeat.');
   const stop = all.find(isImprovised);
   const before = stop ? all.slice(0, all.indexOf(stop)) : all;
   const core = before.filter((move, i) => !isExploration(move, before.slice(i + 1), episode));
-  const pattern = { examples: [{ trace: traceOf(episode), core, extras: [] }], handsOver: stop !== undefined };
+  const pattern = {
+    examples: [{ trace: traceOf(episode), core, extras: [] }],
+    handsOver: stop !== undefined,
+  };
   const attempt = (suggests: (value: string) => boolean) => {
     const compiled = compile(pattern, { ...options, fewest: 1, suggests });
     if ('reason' in compiled) return compiled;
     const { fit } = buildMatcher([compiled]).match(episode.request, { now: new Date(episode.at) });
-    return fit ? { ...compiled, values: fit.slots } : { reason: { code: 'no_request', detail: 'The request does not show which of its words are the values.' } };
+    return fit
+      ? { ...compiled, values: fit.slots }
+      : {
+          reason: {
+            code: 'no_request',
+            detail: 'The request does not show which of its words are the values.',
+          },
+        };
   };
   const widest = attempt(() => true);
   const chosen = 'reason' in widest ? attempt(() => false) : attempt((value) => !constants.includes(value));
   if ('reason' in chosen) throw new Refusal(chosen.reason.code, chosen.reason.detail);
-  const suggested = 'reason' in widest ? [] : Object.entries(widest.values).map(([name, value]) => ({ name, value, type: widest.file.slots[name]?.type ?? 'text' }));
+  const suggested =
+    'reason' in widest
+      ? []
+      : Object.entries(widest.values).map(([name, value]) => ({
+          name,
+          value,
+          type: widest.file.slots[name]?.type ?? 'text',
+        }));
   const suggestions = suggested.map((each) => ({ ...each, chosen: !constants.includes(each.value) }));
   return { ...chosen, suggestions, notes: notesOn(chosen, core[chosen.file.steps.length] ?? stop) };
 }

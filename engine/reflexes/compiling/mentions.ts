@@ -23,7 +23,8 @@ const LONGEST_OUTPUT = 20_000;
 /** Whether a cut at `index` splits no word and no number. A number may be cut from its unit. */
 function cutsAt(text: string, index: number, numeric: boolean): boolean {
   const [before, after] = [text.slice(Math.max(0, index - 2), index), text.slice(index, index + 2)];
-  if ((/\d[.,]$/.test(before) && /^\d/.test(after)) || (/\d$/.test(before) && /^[.,]?\d/.test(after))) return false;
+  if ((/\d[.,]$/.test(before) && /^\d/.test(after)) || (/\d$/.test(before) && /^[.,]?\d/.test(after)))
+    return false;
   if (!/[\p{L}\p{M}\p{N}]$/u.test(before) || !/^[\p{L}\p{M}\p{N}]/u.test(after)) return true;
   return numeric || UNSPACED_LETTER.test(before.slice(-1) + after.slice(0, 1));
 }
@@ -32,14 +33,22 @@ function cutsAt(text: string, index: number, numeric: boolean): boolean {
 export function placesOf(text: string, value: string, limit = 20): Span[] {
   const numeric = /^\d(.*\d)?$/.test(value) && !/\p{L}/u.test(value);
   const places: Span[] = [];
-  for (let at = text.indexOf(value); value && at >= 0 && places.length < limit; at = text.indexOf(value, at + 1)) {
-    if (cutsAt(text, at, numeric) && cutsAt(text, at + value.length, numeric)) places.push({ start: at, end: at + value.length });
+  for (
+    let at = text.indexOf(value);
+    value && at >= 0 && places.length < limit;
+    at = text.indexOf(value, at + 1)
+  ) {
+    if (cutsAt(text, at, numeric) && cutsAt(text, at + value.length, numeric))
+      places.push({ start: at, end: at + value.length });
   }
   return places;
 }
 
 /** Lower case, letter for letter, so that offsets still hold. */
-const lower = (text: string) => text.replace(/\p{Lu}/gu, (letter) => (letter.toLowerCase().length === letter.length ? letter.toLowerCase() : letter));
+const lower = (text: string) =>
+  text.replace(/\p{Lu}/gu, (letter) =>
+    letter.toLowerCase().length === letter.length ? letter.toLowerCase() : letter,
+  );
 
 interface Spoken {
   lowered: string;
@@ -72,8 +81,10 @@ export function saidIn(episode: Episode, value: string): Said[] {
   const { lowered, respelled } = spokenIn(episode);
   const { request } = episode;
   const all = respelled.get(value) ?? placesOf(lowered, lower(value));
-  const prefer = (places: Said[], test: (place: Said) => boolean) => (places.some(test) ? places.filter(test) : places);
-  const clear = ({ start, end }: Span) => !/[\w@/.-]$/.test(request.slice(0, start)) && !/^([\w@/-]|\.\w)/.test(request.slice(end));
+  const prefer = (places: Said[], test: (place: Said) => boolean) =>
+    places.some(test) ? places.filter(test) : places;
+  const clear = ({ start, end }: Span) =>
+    !/[\w@/.-]$/.test(request.slice(0, start)) && !/^([\w@/-]|\.\w)/.test(request.slice(end));
   const quoted = ({ start }: Span) => /["'`“‘«]/.test(request[start - 1] ?? '');
   return prefer(prefer(prefer(all, clear), quoted), ({ start, end }) => request.slice(start, end) === value);
 }
@@ -94,7 +105,8 @@ function onClock({ episode, timeZone }: Sources, value: string): boolean {
 }
 
 /** In shell source, only text that the shell leaves alone can be a value. */
-const mayBeValue = (part: Part, text: string) => /[\p{L}\p{N}]/u.test(text) && !(part.raw && /[*?[\]{}$~`"'\\\n]/.test(text));
+const mayBeValue = (part: Part, text: string) =>
+  /[\p{L}\p{N}]/u.test(text) && !(part.raw && /[*?[\]{}$~`"'\\\n]/.test(text));
 
 export function isExplainedWhole(part: Part, sources: Sources): boolean {
   const { text } = part;
@@ -108,8 +120,12 @@ export function mentionsIn(part: Part, sources: Sources): Span[] {
   if (text.length > LONGEST_PART) return [];
   const { lowered, respelled } = spokenIn(sources.episode);
   const [atoms, folded] = [[...text.matchAll(/\d+|[\p{L}\p{M}]+/gu)], lower(text)];
-  const tokens = UNSPACED_LETTER.test(text) ? tokenize(text) : atoms.map(({ 0: atom, index }) => ({ start: index, end: index + atom.length }));
-  const wholeOutputs = sources.outputs.flatMap((output) => (output.length > 3 ? placesOf(text, output, 3) : []));
+  const tokens = UNSPACED_LETTER.test(text)
+    ? tokenize(text)
+    : atoms.map(({ 0: atom, index }) => ({ start: index, end: index + atom.length }));
+  const wholeOutputs = sources.outputs.flatMap((output) =>
+    output.length > 3 ? placesOf(text, output, 3) : [],
+  );
   const mentions: Span[] = [];
   for (const [i, { start }] of tokens.entries()) {
     if (start < (mentions.at(-1)?.end ?? 0)) continue;
@@ -122,8 +138,11 @@ export function mentionsIn(part: Part, sources: Sources): Span[] {
       const numeric = !/\p{L}/u.test(value);
       const given =
         (value.length > 3 && onClock(sources, value) && !/\d/.test(text.charAt(end))) ||
-        (cutsAt(text, start, numeric) && cutsAt(text, end, numeric) &&
-          ((maybeSaid && saidIn(sources.episode, value).length > 0) || (isId && value.length > 1 && inOutputs(sources, value)) || onClock(sources, value)));
+        (cutsAt(text, start, numeric) &&
+          cutsAt(text, end, numeric) &&
+          ((maybeSaid && saidIn(sources.episode, value).length > 0) ||
+            (isId && value.length > 1 && inOutputs(sources, value)) ||
+            onClock(sources, value)));
       if (given && mayBeValue(part, value)) best = Math.max(best, end);
     }
     if (best > 0) mentions.push({ start, end: best });

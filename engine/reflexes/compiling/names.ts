@@ -5,14 +5,20 @@ import type { MaskedMove } from './example.ts';
 
 /** Lower-case ASCII words joined by `joint`; empty when the text has none. */
 export function slug(text: string, joint = '-'): string {
-  const words = text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const words =
+    text
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
   return words.join(joint).slice(0, 48).replace(/[-_]$/, '');
 }
 
 const programOf = ({ head }: MaskedMove) => head.replace(/^.*[/\\]|\.\w+$/g, '');
 
 function subcommandOf({ parts, holes }: MaskedMove): string | undefined {
-  return parts.find(({ text, leads }, i) => leads && holes[i]?.length === 0 && /^[a-z][a-z_-]+$/.test(text))?.text;
+  return parts.find(({ text, leads }, i) => leads && holes[i]?.length === 0 && /^[a-z][a-z_-]+$/.test(text))
+    ?.text;
 }
 
 export function stepName(move: MaskedMove): string {
@@ -28,7 +34,15 @@ export function workName(core: MaskedMove[]): string {
 
 export const MONEY = /\p{Sc}|\b(eur|euros?|usd|dollars?|gbp|pounds?|chf|sek|yen|quid|bucks)\b/iu;
 
-const BY_TYPE = { number: 'number', date: 'day', path: 'file', email: 'email', url: 'url', choice: 'option', text: 'text' };
+const BY_TYPE = {
+  number: 'number',
+  date: 'day',
+  path: 'file',
+  email: 'email',
+  url: 'url',
+  choice: 'option',
+  text: 'text',
+};
 const UNITS = /^(hours|minutes|days|weeks|months|lines|rows|items|copies|replicas|percent|km|kg|miles)$/;
 
 /** Named after its option, or the word that people put beside it, or else its type. */
@@ -36,12 +50,28 @@ export function slotName(slot: Slot, label: string, sides: { before: string; aft
   if (/^[a-z]/.test(slug(label, '_'))) return slug(label, '_');
   if (slot.type === 'choice' && slot.of.length === 12) return 'month';
   if (slot.type === 'number') {
-    const unit = sides.map(({ after }) => /^\s*([a-z]+)/i.exec(after)?.[1]?.toLowerCase() ?? '').find((word) => UNITS.test(word));
+    const unit = sides
+      .map(({ after }) => /^\s*([a-z]+)/i.exec(after)?.[1]?.toLowerCase() ?? '')
+      .find((word) => UNITS.test(word));
     if (unit) return unit;
   }
-  const before = commonest(sides.map((side) => /([a-z]{4,}) ["'#]?$/i.exec(side.before)?.[1]?.toLowerCase()).filter((word, i) => word && (sides[i]?.before.trim().length ?? 0) > word.length));
-  const isNoun = before?.item && !VERBS.has(before.item) && !/(ed|s)$|^against$/.test(before.item) && !(certainTurn(before.item) ?? likelyTurn(before.item));
-  if (before?.item && (isNoun || before.item === 'week') && before.count * 2 > sides.length && slot.type !== 'email') return before.item;
+  const before = commonest(
+    sides
+      .map((side) => /([a-z]{4,}) ["'#]?$/i.exec(side.before)?.[1]?.toLowerCase())
+      .filter((word, i) => word && (sides[i]?.before.trim().length ?? 0) > word.length),
+  );
+  const isNoun =
+    before?.item &&
+    !VERBS.has(before.item) &&
+    !/(ed|s)$|^against$/.test(before.item) &&
+    !(certainTurn(before.item) ?? likelyTurn(before.item));
+  if (
+    before?.item &&
+    (isNoun || before.item === 'week') &&
+    before.count * 2 > sides.length &&
+    slot.type !== 'email'
+  )
+    return before.item;
   if (slot.type === 'number' && slot.decimals === 2) return 'amount';
   return slot.type === 'text' && slot.form === 'name' ? 'name' : BY_TYPE[slot.type];
 }

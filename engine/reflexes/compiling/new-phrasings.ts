@@ -6,7 +6,11 @@ import { takeApart } from './call-parts.ts';
 
 /** The slots in the order in which the steps first use them, with the program that each goes to. */
 function slotUses({ steps, slots }: ReflexFile): [name: string, head: string][] {
-  const uses = steps.flatMap((step) => [...JSON.stringify(step.args).matchAll(/\{\{([\w-]+)\}\}/g)].map(([, name = '']) => [name, takeApart(step).head] as [string, string]));
+  const uses = steps.flatMap((step) =>
+    [...JSON.stringify(step.args).matchAll(/\{\{([\w-]+)\}\}/g)].map(
+      ([, name = '']) => [name, takeApart(step).head] as [string, string],
+    ),
+  );
   return uses.filter(([name], i) => name in slots && uses.findIndex(([other]) => other === name) === i);
 }
 
@@ -14,13 +18,19 @@ function slotUses({ steps, slots }: ReflexFile): [name: string, head: string][] 
  * The approved file with the phrasings that its candidate has learned since, or null if there are none.
  * The operator's edits and comments stay, and so do her names for the slots.
  */
-export function withNewPhrasings(approvedYaml: string, candidateYaml: string, declined: string[] = []): string | null {
+export function withNewPhrasings(
+  approvedYaml: string,
+  candidateYaml: string,
+  declined: string[] = [],
+): string | null {
   const [approved, candidate] = [parseReflex(approvedYaml), parseReflex(candidateYaml)];
   if (!approved.ok || !candidate.ok) return null;
   const [hers, ours] = [slotUses(approved.file), slotUses(candidate.file)];
   const sameNames = hers.every(([name]) => name in candidate.file.slots);
-  if (hers.length !== ours.length || (!sameNames && hers.some(([, head], i) => head !== ours[i]?.[1]))) return null;
-  const renamed = (name: string) => (sameNames ? name : (hers[ours.findIndex(([each]) => each === name)]?.[0] ?? name));
+  if (hers.length !== ours.length || (!sameNames && hers.some(([, head], i) => head !== ours[i]?.[1])))
+    return null;
+  const renamed = (name: string) =>
+    sameNames ? name : (hers[ours.findIndex(([each]) => each === name)]?.[0] ?? name);
   const known = new Set(approved.file.when.requests.map(phrasingKey));
   const added = candidate.file.when.requests
     .filter((request) => !declined.some((each) => phrasingKey(each) === phrasingKey(request)))

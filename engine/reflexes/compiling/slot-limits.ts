@@ -39,26 +39,39 @@ function numberSlot(uses: Use[]): SlotOf<'number'> {
 
 function pathSlot(values: string[], destroys: boolean): SlotOf<'path'> {
   const folders = values.map((value) => value.split(/[/\\]/).slice(0, -1));
-  const shared = folders.reduce((a, b) => a.filter((_, i) => a.slice(0, i + 1).every((name, j) => name === b[j])));
+  const shared = folders.reduce((a, b) =>
+    a.filter((_, i) => a.slice(0, i + 1).every((name, j) => name === b[j])),
+  );
   const absolute = /^([/\\]|[a-z]:)/i.test(values[0] ?? '');
   const under = shared.slice(0, destroys ? undefined : absolute ? 3 : 0).join('/') || (absolute ? '/' : '.');
-  const extensions = distinct(values.map((value) => /[^/\\]\.([A-Za-z]\w{0,5})$/.exec(value)?.[1]?.toLowerCase() ?? ''));
-  return { type: 'path', under, ...(extensions.length < 3 && !extensions.includes('') ? { extensions } : {}) };
+  const extensions = distinct(
+    values.map((value) => /[^/\\]\.([A-Za-z]\w{0,5})$/.exec(value)?.[1]?.toLowerCase() ?? ''),
+  );
+  return {
+    type: 'path',
+    under,
+    ...(extensions.length < 3 && !extensions.includes('') ? { extensions } : {}),
+  };
 }
 
 function arePaths(values: string[]): boolean {
   const kinds = distinct(values.map((value) => (/^([/\\]|[a-z]:)/i.test(value) ? 'absolute' : 'relative')));
-  const isPath = (value: string) => PATH_CHARACTERS.test(value) && /\p{L}/u.test(value) && /[/\\]|\.[A-Za-z]\w{0,4}$/.test(value);
+  const isPath = (value: string) =>
+    PATH_CHARACTERS.test(value) && /\p{L}/u.test(value) && /[/\\]|\.[A-Za-z]\w{0,4}$/.test(value);
   // Host names end as file names do, but their endings are no limit.
-  const isHost = (value: string) => /^[\w.-]+\.(com|org|net|io|dev|app|co|uk|de|fr|nl|eu|example|test|local|lan|internal)$/i.test(value);
+  const isHost = (value: string) =>
+    /^[\w.-]+\.(com|org|net|io|dev|app|co|uk|de|fr|nl|eu|example|test|local|lan|internal)$/i.test(value);
   return kinds.length === 1 && values.every(isPath) && !values.some(isHost);
 }
 
 /** A set is closed when nature closes it, or when a few lower-case words keep coming back and no new one does. */
 function choiceAmong(values: string[]): string[] | undefined {
   const options = distinct(values);
-  const calendar = calendarSets().find((names) => options.every((value) => names.some((name) => fold(name) === fold(value))));
-  if (calendar && options.every((value) => value === value.toLowerCase())) return calendar.map((name) => name.toLowerCase());
+  const calendar = calendarSets().find((names) =>
+    options.every((value) => names.some((name) => fold(name) === fold(value))),
+  );
+  if (calendar && options.every((value) => value === value.toLowerCase()))
+    return calendar.map((name) => name.toLowerCase());
   if (calendar && options.every((value) => calendar.includes(value))) return calendar;
   const settled = [...groupBy(values, (value) => value).values()].every((same) => same.length > 1);
   const few = options.length > 1 && options.length <= 4 && values.length >= options.length * 3;
@@ -72,7 +85,17 @@ function identifierPattern(values: string[]): string | undefined {
   if (all(/^[\w-]+(\.[\w-]+)+$/) && all(/\.[a-z]{2,}$/i)) return String.raw`[\pL\d_-]+(\.[\pL\d_-]+)+`;
   if (all(/^[0-9a-f]{7,}$/) && !all(/^\d+$/)) return '[0-9a-f]{7,}';
   if (!all(/^\S*\d\S*$/)) return undefined;
-  const builds = distinct(values.map((value) => value.replace(/\p{L}+|\d+|./gu, (run) => (/\p{L}/u.test(run) ? String.raw`\pL+` : /\d/.test(run) ? String.raw`\d+` : `[${run.replace(/[\\\]^]/, '\\$&')}]`))));
+  const builds = distinct(
+    values.map((value) =>
+      value.replace(/\p{L}+|\d+|./gu, (run) =>
+        /\p{L}/u.test(run)
+          ? String.raw`\pL+`
+          : /\d/.test(run)
+            ? String.raw`\d+`
+            : `[${run.replace(/[\\\]^]/, '\\$&')}]`,
+      ),
+    ),
+  );
   return builds.length === 1 ? builds[0]?.replace(/\[([-_:/#@,])\]/g, '$1') : undefined;
 }
 
@@ -93,7 +116,15 @@ function textSlot(uses: Use[]): SlotOf<'text'> {
   const isCode = (value: string) => /^[A-Z\d._-]+$/.test(value);
   // Someone who types in a hurry leaves a name in lower case now and then.
   const areNames = spelled.filter(looksLikeName).length >= values.length * 0.6 && !values.every(isCode);
-  if (areNames) return { type: 'text', form: 'name', max_words: Math.max(LONGEST_NAME_WORDS, words), max_length, ...caseOf(uses), seen };
+  if (areNames)
+    return {
+      type: 'text',
+      form: 'name',
+      max_words: Math.max(LONGEST_NAME_WORDS, words),
+      max_length,
+      ...caseOf(uses),
+      seen,
+    };
   return { type: 'text', max_words: words === 1 ? 1 : words + 1, max_length, ...caseOf(uses), seen };
 }
 
@@ -101,11 +132,13 @@ function textSlot(uses: Use[]): SlotOf<'text'> {
 export function learnSlot(uses: Use[], destroys = false): Slot {
   const values = uses.map(({ value }) => value);
   const format = uses[0]?.format;
-  if (format && uses.every((use) => use.format)) return format === '%Y-%m-%d' ? { type: 'date' } : { type: 'date', format };
+  if (format && uses.every((use) => use.format))
+    return format === '%Y-%m-%d' ? { type: 'date' } : { type: 'date', format };
   if (values.every((value) => /^-?\d{1,12}(\.\d+)?$/.test(value))) return numberSlot(uses);
   if (values.every((value) => EMAIL.test(value))) return { type: 'email' };
   const hosts = distinct(values.map((value) => hostOf(value) ?? ''));
-  if (!hosts.includes('')) return hosts.length === 1 && values.length > 1 ? { type: 'url', hosts } : { type: 'url' };
+  if (!hosts.includes(''))
+    return hosts.length === 1 && values.length > 1 ? { type: 'url', hosts } : { type: 'url' };
   if (arePaths(values)) return pathSlot(values, destroys);
   const of = choiceAmong(values);
   return of ? { type: 'choice', of } : textSlot(uses);

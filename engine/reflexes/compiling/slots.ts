@@ -18,7 +18,9 @@ export interface LearnedSlots {
 export function learnSlots({ examples, holes }: Explained): LearnedSlots {
   const learned: LearnedSlots = { slots: {}, slotOf: new Map(), values: examples.map(() => ({})) };
   const said = holes.filter(({ source }) => source.from === 'request');
-  for (const same of groupBy(said, (hole) => examples.map((example) => valueAt(example, hole)).join('\0')).values()) {
+  for (const same of groupBy(said, (hole) =>
+    examples.map((example) => valueAt(example, hole)).join('\0'),
+  ).values()) {
     const first = same[0] as Hole;
     const uses = examples.map((example) => {
       const [{ episode }, value] = [example.trace, valueAt(example, first)];
@@ -28,10 +30,16 @@ export function learnSlots({ examples, holes }: Explained): LearnedSlots {
       return { typed: episode.request.slice(start, end), value, format, money, before, after };
     });
     const moves = same.flatMap(({ step }) => examples[0]?.core[step] ?? []);
-    const slot = learnSlot(uses, moves.some(({ call }) => effectsOf(call).some(({ kind }) => kind === 'destroys')));
+    const slot = learnSlot(
+      uses,
+      moves.some(({ call }) => effectsOf(call).some(({ kind }) => kind === 'destroys')),
+    );
     const part = moves[0]?.parts[first.part];
     const label = part && (part.span || part.text === uses[0]?.value) ? part.label : '';
-    const name = freshName(slotName(slot, label, uses), (each) => each in learned.slots || each === SKILL_DIR);
+    const name = freshName(
+      slotName(slot, label, uses),
+      (each) => each in learned.slots || each === SKILL_DIR,
+    );
     learned.slots[name] = slot;
     for (const hole of same) learned.slotOf.set(hole, name);
     for (const [i, { value }] of uses.entries()) Object.assign(learned.values[i] ?? {}, { [name]: value });

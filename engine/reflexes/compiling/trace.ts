@@ -27,8 +27,10 @@ export interface Trace {
 const HOUSEKEEPING = /^(skill_view|skills_list|todo|session_search|tool_search|tool_describe)$/;
 /** What these do depends on the conversation, a person or another agent, so the model must issue them. */
 const MODEL_ONLY = /^(clarify|delegate_task|memory|skill_manage)$/;
-const GLANCES = /^(ls|ll|pwd|cd|which|type|whoami|tree|file|stat|cat|head|tail|wc|man|echo|read_file|search_files)$/;
-const READING_VERB = /^(--help|-h|help|--version|version|list|ls|show|status|get|search|find|lookup|info|view|--list|--dry-run)$/;
+const GLANCES =
+  /^(ls|ll|pwd|cd|which|type|whoami|tree|file|stat|cat|head|tail|wc|man|echo|read_file|search_files)$/;
+const READING_VERB =
+  /^(--help|-h|help|--version|version|list|ls|show|status|get|search|find|lookup|info|view|--list|--dry-run)$/;
 const READING_TOOL = /(^|_)(list|get|search|read|find|query|describe)(_|$)/;
 
 export function roleOf(call: ToolCall, head: string): Role {
@@ -36,7 +38,8 @@ export function roleOf(call: ToolCall, head: string): Role {
   if (effects.length === 0) return GLANCES.test(head) ? 'glance' : 'read';
   // A guess from names, used only to see through exploration: the review still shows these as unknown.
   const words = effects.map(({ kind, detail }) => (kind === 'unknown' ? detail.split(' ') : []));
-  if (call.tool !== 'terminal') return words.every((each) => each.length > 0) && READING_TOOL.test(call.tool) ? 'read' : 'act';
+  if (call.tool !== 'terminal')
+    return words.every((each) => each.length > 0) && READING_TOOL.test(call.tool) ? 'read' : 'act';
   if (words.every((each) => each.includes('--help'))) return 'glance';
   return words.every((each) => each.slice(1, 3).some((word) => READING_VERB.test(word))) ? 'read' : 'act';
 }
@@ -68,7 +71,10 @@ export function traceOf(episode: Episode): Trace {
 
 /** The folder of the skill whose own files the episode's steps name, if they name any. */
 export function skillFolderIn({ moves }: Trace): string | undefined {
-  const inSkill = /((?:\/|[A-Za-z]:\\)[^\s"']*[/\\]skills[/\\][^\s"']+?)[/\\](?:scripts|references|templates|assets)[/\\]/;
-  const texts = moves.flatMap(({ call }) => Object.values(call.args).filter((value) => typeof value === 'string'));
+  const inSkill =
+    /((?:\/|[A-Za-z]:\\)[^\s"']*[/\\]skills[/\\][^\s"']+?)[/\\](?:scripts|references|templates|assets)[/\\]/;
+  const texts = moves.flatMap(({ call }) =>
+    Object.values(call.args).filter((value) => typeof value === 'string'),
+  );
   return texts.flatMap((text) => inSkill.exec(text.slice(0, 2000))?.[1] ?? [])[0];
 }

@@ -84,7 +84,9 @@ function readChoice(slot: SlotOf<'choice'>, text: string): Reading {
 
 function readDate(slot: SlotOf<'date'>, text: string, now: Date): Reading {
   const date = parseDate(text, now);
-  return date ? { value: formatClock({ days: 0, format: slot.format ?? '%Y-%m-%d' }, date) } : no(text, 'is not a full date');
+  return date
+    ? { value: formatClock({ days: 0, format: slot.format ?? '%Y-%m-%d' }, date) }
+    : no(text, 'is not a full date');
 }
 
 /** Holds one value against its slot's type and limits. */

@@ -12,12 +12,14 @@ import { unusedName } from './identity.ts';
 
 function unfitness(desk: Desk, episode: Episode): string | null {
   if (episode.by_reflex) return 'A reflex served this episode already.';
-  if (episode.kind === 'subagent') return 'This request came from another agent, not from a person or a cron job.';
+  if (episode.kind === 'subagent')
+    return 'This request came from another agent, not from a person or a cron job.';
   if (episode.shared_chat) return 'This episode is from a shared chat, where reflexes never fire.';
   if (episode.undone) return 'This episode was undone.';
   if (episode.ending === 'running' || episode.ending === 'interrupted') return 'This episode did not finish.';
   if (!episode.request_exact) return 'The request holds a secret, or came with more than its words.';
-  if (outcomeOf(desk, episode.id)?.outcome === 'failure') return 'This episode failed. If that is wrong, mark it as a success first.';
+  if (outcomeOf(desk, episode.id)?.outcome === 'failure')
+    return 'This episode failed. If that is wrong, mark it as a success first.';
   return null;
 }
 
@@ -28,8 +30,16 @@ export function draftFromEpisode(desk: Desk, episodeId: string, constants: strin
   const unfit = unfitness(desk, episode);
   if (unfit) throw new Refusal('unfit_episode', unfit);
   const person = personOf(desk, episode);
-  if (person === null) throw new Refusal('unknown_sender', 'The desk does not know whose request this is. Say so under Settings, People.');
-  const { file, skill, suggestions, notes } = draftFromOne(episode, { person, timeZone: timeZoneOf(desk) }, constants);
+  if (person === null)
+    throw new Refusal(
+      'unknown_sender',
+      'The desk does not know whose request this is. Say so under Settings, People.',
+    );
+  const { file, skill, suggestions, notes } = draftFromOne(
+    episode,
+    { person, timeZone: timeZoneOf(desk) },
+    constants,
+  );
   const name = unusedName(desk, file.name);
   return { name, skill, yaml: printReflex({ ...file, name }), suggestions, notes };
 }

@@ -15,11 +15,18 @@ const MOST_REPEATS = 30;
 
 /** Ranked by the model calls that each would save in a month, at the pace since its first episode. */
 export function listCandidates(desk: Desk): Candidate[] {
-  const rows = desk.store.sql<{ candidate: string; calls: number; since: string }>('SELECT candidate, calls, since FROM candidates ORDER BY id').all();
+  const rows = desk.store
+    .sql<{ candidate: string; calls: number; since: string }>(
+      'SELECT candidate, calls, since FROM candidates ORDER BY id',
+    )
+    .all();
   return rows
     .map(({ candidate: text, calls, since }) => {
       const candidate = JSON.parse(text) as Offer['candidate'];
-      const days = Math.max((desk.now().getTime() - Date.parse(since)) / DAY_MS, SHORTEST_SPAN_DAYS[candidate.cron_job ? 'cron' : 'turn']);
+      const days = Math.max(
+        (desk.now().getTime() - Date.parse(since)) / DAY_MS,
+        SHORTEST_SPAN_DAYS[candidate.cron_job ? 'cron' : 'turn'],
+      );
       return { ...candidate, calls_saved_per_month: Math.round((calls * 300) / days) / 10 };
     })
     .sort((a, b) => b.calls_saved_per_month - a.calls_saved_per_month);
@@ -32,35 +39,63 @@ function unexplainedRepeats(desk: Desk, explained: Set<string>): NotOffered[] {
   const matcher = buildMatcher(files.map((file) => ({ file: JSON.parse(file) as ReflexFile })));
   const repeats = store
     .sql<{ person: string; key: string; count: number }>(
-      `SELECT person, key, count(*) AS count FROM requests WHERE bucket IS NOT NULL
+      `SELECT person, key, count(*) AS count FROM filed_requests WHERE bucket IS NOT NULL
        GROUP BY person, key HAVING count >= ? ORDER BY count DESC LIMIT ?`,
     )
     .all(FEWEST_EPISODES, MOST_REPEATS);
   return repeats.flatMap(({ person, key, count }) => {
-    const rows = store.sql<Row>('SELECT episode_id AS id, outcome FROM requests WHERE person = ? AND key = ? AND bucket IS NOT NULL ORDER BY at DESC LIMIT 10').all(person, key);
+    const rows = store
+      .sql<Row>(
+        'SELECT episode_id AS id, outcome FROM filed_requests WHERE person = ? AND key = ? AND bucket IS NOT NULL ORDER BY at DESC LIMIT 10',
+      )
+      .all(person, key);
     if (rows.some(({ id }) => explained.has(id))) return [];
     const runs = loaderFor(desk)(rows);
-    const { excluded } = matcher.match(runs[0]?.episode.request ?? '', { now: desk.now(), eligible: () => false });
-    if (runs.length === 0 || excluded.some(({ reflex }) => reflex.file.when.scope.person === person)) return [];
-    return [{ ...notOffered(runs.map(({ episode }) => episode), whyNoPattern(runs)), count }];
+    const { excluded } = matcher.match(runs[0]?.episode.request ?? '', {
+      now: desk.now(),
+      eligible: () => false,
+    });
+    if (runs.length === 0 || excluded.some(({ reflex }) => reflex.file.when.scope.person === person))
+      return [];
+    return [
+      {
+        ...notOffered(
+          runs.map(({ episode }) => episode),
+          whyNoPattern(runs),
+        ),
+        count,
+      },
+    ];
   });
 }
 
 function fromStrangers(desk: Desk): NotOffered[] {
-  const senders = desk.store.sql<string>('SELECT sender FROM request_senders WHERE person IS NULL').pluck().all();
+  const senders = desk.store
+    .sql<string>('SELECT sender FROM request_senders WHERE person IS NULL')
+    .pluck()
+    .all();
   return senders.flatMap((sender) => {
-    const ids = desk.store.sql<string>('SELECT episode_id FROM requests WHERE sender = ? LIMIT 100').pluck().all(sender);
+    const ids = desk.store
+      .sql<string>('SELECT episode_id FROM filed_requests WHERE sender = ? LIMIT 100')
+      .pluck()
+      .all(sender);
     const [sample] = ids.length < FEWEST_EPISODES ? [] : getEpisodes(desk, ids.slice(0, 1));
     if (!sample) return [];
-    const detail = 'The desk does not know whose these are. Say so under Settings, People, and they will be mined.';
+    const detail =
+      'The desk does not know whose these are. Say so under Settings, People, and they will be mined.';
     const request = `Requests from ${sample.sender ?? 'an unnamed sender'} on ${sample.platform}`;
-    return [{ request, skill: null, count: ids.length, episodes: ids, reason: { code: 'unknown_sender', detail } }];
+    return [
+      { request, skill: null, count: ids.length, episodes: ids, reason: { code: 'unknown_sender', detail } },
+    ];
   });
 }
 
 /** Frequent patterns that gave no candidate, each with its reason, the most frequent first. */
 export function listNotOffered(desk: Desk): NotOffered[] {
-  const shelves = desk.store.sql<string>("SELECT not_offered FROM shelves WHERE not_offered <> '[]' ORDER BY bucket").pluck().all();
+  const shelves = desk.store
+    .sql<string>("SELECT not_offered FROM shelves WHERE not_offered <> '[]' ORDER BY bucket")
+    .pluck()
+    .all();
   const refused = shelves.flatMap((text) => JSON.parse(text) as NotOffered[]);
   const repeats = unexplainedRepeats(desk, new Set(refused.flatMap(({ episodes }) => episodes)));
   return [...refused, ...repeats, ...fromStrangers(desk)].sort((a, b) => b.count - a.count);

@@ -14,7 +14,14 @@ export interface Filing {
 
 export function filingOf(episode: Episode): Filing | null {
   const { moves, errors } = traceOf(episode);
-  const usesRequest = ({ parts }: Move) => parts.some(({ text }) => text.length < 200 && /[\d\p{Lu}./@]/u.test(text) && text.length > 1 && saidIn(episode, text).length > 0);
+  const usesRequest = ({ parts }: Move) =>
+    parts.some(
+      ({ text }) =>
+        text.length < 200 &&
+        /[\d\p{Lu}./@]/u.test(text) &&
+        text.length > 1 &&
+        saidIn(episode, text).length > 0,
+    );
   const main =
     moves.find(({ role }) => role === 'act') ??
     moves.find((move) => move.role === 'read' && usesRequest(move)) ??

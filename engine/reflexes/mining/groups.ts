@@ -11,17 +11,26 @@ interface Run {
   key: string;
 }
 
-function runOf(trace: Trace, all: MaskedMove[], recurs: (move: MaskedMove) => boolean, mostActs: number): Run {
+function runOf(
+  trace: Trace,
+  all: MaskedMove[],
+  recurs: (move: MaskedMove) => boolean,
+  mostActs: number,
+): Run {
   const acts = all.filter(({ role }) => role === 'act');
   const improvised = acts.find((move, i) => !recurs(move) || i >= mostActs);
   const moves = improvised ? all.slice(0, all.indexOf(improvised)) : all;
   const handsOver = improvised !== undefined || all.length < trace.moves.length;
   const steady = moves.filter(recurs);
-  const telling = (['act', 'read', 'glance'] as const).map((role) => steady.filter((move) => move.role === role)).find((some) => some.length > 0) ?? [];
+  const telling =
+    (['act', 'read', 'glance'] as const)
+      .map((role) => steady.filter((move) => move.role === role))
+      .find((some) => some.length > 0) ?? [];
   const signatures = telling.map(({ signature }) => signature);
   // Reads may come in any order, and be repeated.
   const key = telling[0]?.role === 'act' ? signatures : [...new Set(signatures)].sort();
-  if (mostActs < Infinity) return { trace, moves, handsOver: true, key: telling[0]?.role === 'act' ? key.join() : '' };
+  if (mostActs < Infinity)
+    return { trace, moves, handsOver: true, key: telling[0]?.role === 'act' ? key.join() : '' };
   return { trace, moves, handsOver, key: JSON.stringify([key, improvised?.head]) };
 }
 
@@ -36,38 +45,76 @@ function numbered(moves: MaskedMove[]): Map<string, MaskedMove> {
   return named;
 }
 
-const valuesOf = (move: MaskedMove) => move.parts.flatMap(({ text }, i) => (move.holes[i] ?? []).map(({ start, end }) => text.slice(start, end)));
+const valuesOf = (move: MaskedMove) =>
+  move.parts.flatMap(({ text }, i) => (move.holes[i] ?? []).map(({ start, end }) => text.slice(start, end)));
 
 /** A read whose output an act goes on to use is no exploration, even if the model sometimes knew the answer. */
 function feeds(move: MaskedMove, { moves, trace }: Run): boolean {
-  const later = moves.slice(moves.indexOf(move) + 1).filter(({ role }) => role === 'act').flatMap(valuesOf);
+  const later = moves
+    .slice(moves.indexOf(move) + 1)
+    .filter(({ role }) => role === 'act')
+    .flatMap(valuesOf);
   return later.some((value) => move.output?.includes(value) && !trace.episode.request.includes(value));
 }
 
 function patternOf(runs: Run[]): Pattern {
   const named = runs.map(({ moves }) => numbered(moves));
   const belongs = new Set(
-    [...groupBy(named.flatMap((each, i) => [...each].map(([name, move]) => ({ name, move, run: runs[i] as Run }))), ({ name }) => name)]
-      .filter(([, all]) => isMost(all.length, runs.length) || (all.length >= FEWEST_EPISODES && all.length * 2 > runs.length && all.every(({ move, run }) => feeds(move, run))))
+    [
+      ...groupBy(
+        named.flatMap((each, i) => [...each].map(([name, move]) => ({ name, move, run: runs[i] as Run }))),
+        ({ name }) => name,
+      ),
+    ]
+      .filter(
+        ([, all]) =>
+          isMost(all.length, runs.length) ||
+          (all.length >= FEWEST_EPISODES &&
+            all.length * 2 > runs.length &&
+            all.every(({ move, run }) => feeds(move, run))),
+      )
       .map(([name]) => name),
   );
-  const orders = named.map((each) => [...each.keys()].filter((name) => belongs.has(name))).filter((names) => names.length === belongs.size);
-  const order = commonest(orders.map((names) => names.join('\n')).reverse())?.item.split('\n').filter(Boolean) ?? [];
+  const orders = named
+    .map((each) => [...each.keys()].filter((name) => belongs.has(name)))
+    .filter((names) => names.length === belongs.size);
+  const order =
+    commonest(orders.map((names) => names.join('\n')).reverse())
+      ?.item.split('\n')
+      .filter(Boolean) ?? [];
   const examples = runs.flatMap(({ trace, moves }, i): Example[] => {
     const core = order.flatMap((name) => named[i]?.get(name) ?? []);
-    return core.length === order.length ? [{ trace, core, extras: moves.filter((move) => !core.includes(move)) }] : [];
+    return core.length === order.length
+      ? [{ trace, core, extras: moves.filter((move) => !core.includes(move)) }]
+      : [];
   });
   return { examples, handsOver: runs.some((run) => run.handsOver) };
 }
 
 /** "Add a customer" and "add a vendor" stay apart when skills tell them apart, however alike their steps. */
 function apartBySkill(runs: Run[]): Run[][] {
-  const skillOf = ({ trace }: Run) => trace.episode.skills.filter(({ via }) => via !== 'carried').map(({ name }) => name).sort().join();
+  const skillOf = ({ trace }: Run) =>
+    trace.episode.skills
+      .filter(({ via }) => via !== 'carried')
+      .map(({ name }) => name)
+      .sort()
+      .join();
   const bySkill = [...groupBy(runs, skillOf)];
-  const large = bySkill.filter(([skill, some]) => skill !== '' && some.length >= FEWEST_EPISODES).map(([, some]) => some);
-  const valuesIn = (some: Run[]) => new Set(some.map(({ moves }) => moves.flatMap(valuesOf)).reduce((a, b) => a.filter((value) => b.includes(value))));
+  const large = bySkill
+    .filter(([skill, some]) => skill !== '' && some.length >= FEWEST_EPISODES)
+    .map(([, some]) => some);
+  const valuesIn = (some: Run[]) =>
+    new Set(
+      some
+        .map(({ moves }) => moves.flatMap(valuesOf))
+        .reduce((a, b) => a.filter((value) => b.includes(value))),
+    );
   const [first, second] = large.map(valuesIn);
-  const tellsApart = first && second && [...first].some((value) => !second.has(value)) && [...second].some((value) => !first.has(value));
+  const tellsApart =
+    first &&
+    second &&
+    [...first].some((value) => !second.has(value)) &&
+    [...second].some((value) => !first.has(value));
   return tellsApart ? large : [runs];
 }
 
@@ -79,8 +126,12 @@ function apartByFolder(runs: Run[]): Run[][] {
 
 /** Episodes that did the same things, exploration aside. With `mostActs`, only so many acts need be the same. */
 export function patternsIn(masked: Map<Trace, MaskedMove[]>, mostActs = Infinity): Pattern[] {
-  const support = groupBy([...masked.values()].flatMap((moves) => [...new Set(moves.map(({ signature }) => signature))]), (signature) => signature);
-  const recurs = (move: MaskedMove) => isCompilable(move) && (support.get(move.signature)?.length ?? 0) >= FEWEST_EPISODES;
+  const support = groupBy(
+    [...masked.values()].flatMap((moves) => [...new Set(moves.map(({ signature }) => signature))]),
+    (signature) => signature,
+  );
+  const recurs = (move: MaskedMove) =>
+    isCompilable(move) && (support.get(move.signature)?.length ?? 0) >= FEWEST_EPISODES;
   const runs = [...masked].map(([trace, moves]) => runOf(trace, moves, recurs, mostActs));
   return [...groupBy(runs, ({ key }) => key).values()]
     .flatMap(apartBySkill)

@@ -38,14 +38,16 @@ function sightingsOf(trace: Trace, timeZone: string | undefined): Sighting[] {
 }
 
 const isPlainWord = (text: string) => /^\p{Ll}+([_-]\p{Ll}+)*$/u.test(text);
-const atomsOf = ({ part }: Sighting) => tokenize(part.text.slice(0, 3000)).filter(({ kind }) => kind !== 'symbol');
+const atomsOf = ({ part }: Sighting) =>
+  tokenize(part.text.slice(0, 3000)).filter(({ kind }) => kind !== 'symbol');
 
 /** Words that the model writes at a place whether or not anything prompts them, and those that are always there. */
 function habitsAt(sightings: Sighting[]): { unprompted: Set<string>; ever: Set<string> } {
   const counts = new Map<string, { all: number; unexplained: number }>();
   for (const sighting of sightings) {
     const atoms = atomsOf(sighting);
-    const isGiven = ({ start, end }: Span) => sighting.whole || sighting.mentions.some((span) => span.start <= start && end <= span.end);
+    const isGiven = ({ start, end }: Span) =>
+      sighting.whole || sighting.mentions.some((span) => span.start <= start && end <= span.end);
     const unexplained = new Set(atoms.filter((atom) => !isGiven(atom)).map(({ key }) => key));
     for (const key of new Set(atoms.map((atom) => atom.key))) {
       const count = counts.get(key) ?? { all: 0, unexplained: 0 };
@@ -55,7 +57,9 @@ function habitsAt(sightings: Sighting[]): { unprompted: Set<string>; ever: Set<s
   const keys = (test: (count: { all: number; unexplained: number }) => boolean) =>
     new Set([...counts].flatMap(([key, count]) => (test(count) ? [key] : [])));
   return {
-    unprompted: keys(({ all, unexplained }) => unexplained * 3 >= all && (unexplained > 1 || all === sightings.length)),
+    unprompted: keys(
+      ({ all, unexplained }) => unexplained * 3 >= all && (unexplained > 1 || all === sightings.length),
+    ),
     ever: keys(({ all }) => all >= 3 && all >= sightings.length * 0.9),
   };
 }
@@ -67,8 +71,14 @@ function frameOf(trace: Trace, sightings: Sighting[]): string {
     mentions.flatMap(({ start, end }) => saidIn(trace.episode, part.text.slice(start, end))),
   );
   let text = request;
-  for (const { start, end } of spans) text = text.slice(0, start) + '\0'.repeat(end - start) + text.slice(end);
-  return phrasingKey(text.split('\0').filter((piece, i, all) => piece || i === 0 || i === all.length - 1).join('{{_}}'));
+  for (const { start, end } of spans)
+    text = text.slice(0, start) + '\0'.repeat(end - start) + text.slice(end);
+  return phrasingKey(
+    text
+      .split('\0')
+      .filter((piece, i, all) => piece || i === 0 || i === all.length - 1)
+      .join('{{_}}'),
+  );
 }
 
 /**
@@ -78,10 +88,15 @@ function frameOf(trace: Trace, sightings: Sighting[]): string {
 function plainValuesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Set<string> {
   const plain = sightings.filter(({ part, whole }) => whole && isPlainWord(part.text));
   const texts = (list: Sighting[]) => new Set(list.map(({ part }) => part.text));
-  const swapped = texts([...groupBy(plain, ({ trace }) => frameFor(trace)).values()].filter((same) => texts(same).size > 1).flat());
+  const swapped = texts(
+    [...groupBy(plain, ({ trace }) => frameFor(trace)).values()]
+      .filter((same) => texts(same).size > 1)
+      .flat(),
+  );
   const values = [...groupBy(plain, ({ part }) => part.text)].filter(([text, all]) => {
     const places = all.map(({ trace }) => [trace.episode.request, saidIn(trace.episode, text)[0]] as const);
-    if (places.every(([request, said]) => !said || /["'`“‘«]/.test(request[said.start - 1] ?? ''))) return true;
+    if (places.every(([request, said]) => !said || /["'`“‘«]/.test(request[said.start - 1] ?? '')))
+      return true;
     if (VERBS.has(text.split(/[_-]/)[0] ?? '') && all[0]?.part.leads) return false;
     if (certainTurn(text) ?? (text.length <= 4 && likelyTurn(text))) return false;
     if (swapped.has(text)) return true;
@@ -102,7 +117,10 @@ function withoutHabits(sighting: Sighting, isHabit: (key: string) => boolean): S
 }
 
 function maskText(part: Part, holes: Span[]): string {
-  return holes.reduceRight((text, { start, end }) => `${text.slice(0, start)}\0${text.slice(end)}`, part.text);
+  return holes.reduceRight(
+    (text, { start, end }) => `${text.slice(0, start)}\0${text.slice(end)}`,
+    part.text,
+  );
 }
 
 function holesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Map<Part, Span[]> {
@@ -118,7 +136,8 @@ function holesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Map
   // A value may be explained whole or in pieces: the way that most runs share is the right one.
   const votes = new Map<string, number>();
   sightings.forEach((sighting, i) => {
-    for (const mask of new Set(options[i]?.map((holes) => maskText(sighting.part, holes)))) votes.set(mask, (votes.get(mask) ?? 0) + 1);
+    for (const mask of new Set(options[i]?.map((holes) => maskText(sighting.part, holes))))
+      votes.set(mask, (votes.get(mask) ?? 0) + 1);
   });
   return new Map(
     sightings.map((sighting, i) => {

@@ -34,18 +34,35 @@ interface Work {
 
 function summaryOf({ file, handsOver }: Draft, runs: number): string {
   const asked = file.when.requests[0]?.replace(/\s+/g, ' ') ?? '';
-  const what = file.when.scope.cron_job ? 'This cron job' : `"${asked.length > 70 ? `${asked.slice(0, 70)}…` : asked}"`;
+  const what = file.when.scope.cron_job
+    ? 'This cron job'
+    : `"${asked.length > 70 ? `${asked.slice(0, 70)}…` : asked}"`;
   const steps = file.steps.length === 1 ? 'step' : plural(file.steps.length, 'step');
-  const rest = handsOver ? '; the model goes on from there' : file.answer === 'model' ? '; the model words the answer' : '';
+  const rest = handsOver
+    ? '; the model goes on from there'
+    : file.answer === 'model'
+      ? '; the model words the answer'
+      : '';
   return `${what} ran the same ${steps} ${runs} times${rest}.`;
 }
 
 function offerOf({ desk, shelf, timeZone, claimed }: Work, draft: Draft, fired: Fired[]): Offer {
   const evidence = fired.filter(isEvidence);
-  const episodes = evidence.map(({ episode: { id, session_id, message_id } }) => ({ id, session_id, message_id }));
+  const episodes = evidence.map(({ episode: { id, session_id, message_id } }) => ({
+    id,
+    session_id,
+    message_id,
+  }));
   const { cron_job = null } = draft.file.when.scope;
-  const jobName = cron_job && slug(readCronJobs(desk.home.path).jobs.find(({ id }) => id === cron_job)?.name ?? '');
-  const identity = identify(desk, shelf.bucket, { ...draft.file, name: jobName || draft.file.name }, episodes.map(({ id }) => id), claimed);
+  const jobName =
+    cron_job && slug(readCronJobs(desk.home.path).jobs.find(({ id }) => id === cron_job)?.name ?? '');
+  const identity = identify(
+    desk,
+    shelf.bucket,
+    { ...draft.file, name: jobName || draft.file.name },
+    episodes.map(({ id }) => id),
+    claimed,
+  );
   claimed.add(identity.id);
   const file = { ...draft.file, name: identity.name };
   const { cases: _, ...backtest } = replay(file, fired, wrongCases(desk, file, timeZone));
@@ -75,29 +92,59 @@ function underLatestPrompt(runs: Judged[]): Judged[] {
 /** Every frequent job gets a reflex or a reason. */
 function whyNotThisJob(desk: Desk, rows: Row[], runs: Judged[]): NotOffered[] {
   if (rows.length < FEWEST_EPISODES) return [];
-  if (runs.length >= FEWEST_EPISODES) return [notOffered(runs.map(({ episode }) => episode), whyNoPattern(runs))];
+  if (runs.length >= FEWEST_EPISODES)
+    return [
+      notOffered(
+        runs.map(({ episode }) => episode),
+        whyNoPattern(runs),
+      ),
+    ];
   const all = getEpisodes(desk, rows.map(({ id }) => id).reverse());
   const reason = all.at(-1)?.request_exact
-    ? { code: 'too_few', detail: `Fewer than ${FEWEST_EPISODES} runs have finished under the job's present prompt.` }
-    : { code: 'varies', detail: 'Its prompt comes with a script’s or another job’s output, or holds a secret. Only the model can read that.' };
+    ? {
+        code: 'too_few',
+        detail: `Fewer than ${FEWEST_EPISODES} runs have finished under the job's present prompt.`,
+      }
+    : {
+        code: 'varies',
+        detail:
+          'Its prompt comes with a script’s or another job’s output, or holds a secret. Only the model can read that.',
+      };
   return [notOffered(all, reason)];
 }
 
 /** The candidates that a shelf's episodes give now, and the patterns there that give none. */
-export function mineShelf(desk: Desk, shelf: Shelf, ownLeads: string[], timeZone: string | undefined): { offers: Offer[]; refused: NotOffered[] } {
+export function mineShelf(
+  desk: Desk,
+  shelf: Shelf,
+  ownLeads: string[],
+  timeZone: string | undefined,
+): { offers: Offer[]; refused: NotOffered[] } {
   const [bucket, rows, load] = [bucketOf(shelf), rowsOn(desk, shelf, ownLeads), loaderFor(desk)];
   if (rows.length < FEWEST_EPISODES) return { offers: [], refused: [] };
   const runs = 'job' in bucket ? underLatestPrompt(load(rows)) : load(rows);
   const successes = runs.flatMap(({ episode, outcome }) => (outcome === 'success' ? [episode] : []));
   const mined = minePatterns(successes, { person: 'job' in bucket ? 'owner' : bucket.person, timeZone });
-  const neighbours = desk.store.sql<string>('SELECT id FROM candidates WHERE bucket = @bucket AND lead <> @lead').pluck().all(shelf);
+  const neighbours = desk.store
+    .sql<string>('SELECT id FROM candidates WHERE bucket = @bucket AND lead <> @lead')
+    .pluck()
+    .all(shelf);
   const work: Work = { desk, shelf, timeZone, claimed: new Set(neighbours) };
-  const [offers, refused] = [[] as Offer[], mined.refused.map(({ episodes, reason }) => notOffered(episodes, reason))];
+  const [offers, refused] = [
+    [] as Offer[],
+    mined.refused.map(({ episodes, reason }) => notOffered(episodes, reason)),
+  ];
   for (const draft of mined.drafts) {
     const { fired } = tryOn(draft.file, historyFor(desk, draft.file, load), timeZone);
     const reason = whyNotOffer(fired);
     const episodes = fired.length > draft.examples.length ? fired : draft.examples.map(({ trace }) => trace);
-    if (reason) refused.push(notOffered(episodes.map(({ episode }) => episode), reason));
+    if (reason)
+      refused.push(
+        notOffered(
+          episodes.map(({ episode }) => episode),
+          reason,
+        ),
+      );
     else offers.push(offerOf(work, draft, fired));
   }
   const unexplained = 'job' in bucket && offers.length + refused.length === 0;

@@ -9,8 +9,14 @@ import { enqueue, ownLeads, type Shelf } from './shelves.ts';
 /** Gives a bucket the shelves that it needs now, and queues the ones that this changes. */
 function arrange(desk: Desk, bucket: string, own: string[]): void {
   const { store } = desk;
-  const present = store.sql<string>("SELECT lead FROM shelves WHERE bucket = ? AND lead <> ''").pluck().all(bucket);
-  const [gone, added] = [present.filter((lead) => !own.includes(lead)), own.filter((lead) => !present.includes(lead))];
+  const present = store
+    .sql<string>("SELECT lead FROM shelves WHERE bucket = ? AND lead <> ''")
+    .pluck()
+    .all(bucket);
+  const [gone, added] = [
+    present.filter((lead) => !own.includes(lead)),
+    own.filter((lead) => !present.includes(lead)),
+  ];
   if (gone.length + added.length === 0) return;
   store.transaction('derived', () => {
     for (const lead of ['', ...gone]) clear(desk, { bucket, lead });
@@ -31,7 +37,10 @@ function mineOrExplain(...args: Parameters<typeof mineShelf>): ReturnType<typeof
   } catch (error) {
     if (error instanceof Error && error.name === 'SqliteError') throw error;
     const reason = { code: 'error', detail: `These episodes could not be mined: ${messageOf(error)}` };
-    return { offers: [], refused: [{ request: args[1].bucket, skill: null, count: 0, episodes: [], reason }] };
+    return {
+      offers: [],
+      refused: [{ request: args[1].bucket, skill: null, count: 0, episodes: [], reason }],
+    };
   }
 }
 
@@ -47,7 +56,15 @@ function mineQueued(desk: Desk, queued: Shelf, timeZone: string | undefined): vo
     for (const { file, candidate, calls, since } of offers) {
       store
         .sql('INSERT OR REPLACE INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?)')
-        .run(candidate.id, shelf.bucket, shelf.lead, JSON.stringify(file), JSON.stringify(candidate), calls, since);
+        .run(
+          candidate.id,
+          shelf.bucket,
+          shelf.lead,
+          JSON.stringify(file),
+          JSON.stringify(candidate),
+          calls,
+          since,
+        );
     }
     store
       .sql(

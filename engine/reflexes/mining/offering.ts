@@ -13,7 +13,10 @@ const LAST_RUNS = 20;
 export function whyNotOffer(fired: Fired[]): Reason | null {
   const evidence = fired.filter(isEvidence);
   if (evidence.length < FEWEST_EPISODES)
-    return { code: 'no_request', detail: 'The steps repeat, but the requests do not give their values in a way that is safe to read.' };
+    return {
+      code: 'no_request',
+      detail: 'The steps repeat, but the requests do not give their values in a way that is safe to read.',
+    };
   const judged = fired.filter(({ outcome }) => outcome !== 'unknown').slice(-LAST_RUNS);
   const successes = judged.filter(({ outcome }) => outcome === 'success').length;
   if (successes < judged.length * SUCCESS_RATE) return failsOften(judged.length - successes, judged.length);
@@ -23,7 +26,10 @@ export function whyNotOffer(fired: Fired[]): Reason | null {
 }
 
 export function failsOften(failures: number, of: number): Reason {
-  return { code: 'fails_often', detail: `It failed ${failures} of the last ${of} times. Mend the skill first: a reflex would repeat the fault.` };
+  return {
+    code: 'fails_often',
+    detail: `It failed ${failures} of the last ${of} times. Mend the skill first: a reflex would repeat the fault.`,
+  };
 }
 
 export function notOffered(episodes: Episode[], reason: Reason): NotOffered {
@@ -43,10 +49,19 @@ export function whyNoPattern(runs: { episode: Episode; outcome: string }[]): Rea
   const failures = count(({ outcome }) => outcome === 'failure');
   if (failures > runs.length * (1 - SUCCESS_RATE)) return failsOften(failures, runs.length);
   if (count(({ episode }) => episode.steps.every(({ tool }) => tool === 'skill_view')) * 2 > runs.length)
-    return { code: 'no_steps', detail: 'The model answers this without any tool, so there are no steps to repeat.' };
+    return {
+      code: 'no_steps',
+      detail: 'The model answers this without any tool, so there are no steps to repeat.',
+    };
   if (count(({ episode }) => episode.steps.some(({ exact }) => !exact)) * 2 > runs.length)
-    return { code: 'masked', detail: 'Its steps hold a secret, or were cut short. Move the secret into the environment or a script.' };
+    return {
+      code: 'masked',
+      detail: 'Its steps hold a secret, or were cut short. Move the secret into the environment or a script.',
+    };
   if (count(({ outcome }) => outcome === 'success') < FEWEST_EPISODES)
     return { code: 'too_few', detail: `Fewer than ${FEWEST_EPISODES} of these are known to have succeeded.` };
-  return { code: 'varies', detail: 'The model takes different steps each time, or makes up their arguments.' };
+  return {
+    code: 'varies',
+    detail: 'The model takes different steps each time, or makes up their arguments.',
+  };
 }

@@ -17,27 +17,40 @@ export interface Mined {
 const FADE = { cron: 0.75, turn: 0.97 };
 
 const episodesOf = ({ examples }: Pattern | Draft) => examples.map(({ trace }) => trace.episode);
-const asSuccesses = (episodes: Episode[]) => episodes.map((episode) => ({ episode, outcome: 'success' as const }));
+const asSuccesses = (episodes: Episode[]) =>
+  episodes.map((episode) => ({ episode, outcome: 'success' as const }));
 
 /** Whether a stronger draft already answers most of this one's requests, or claims them in the same words. */
 function isOvershadowed(draft: Draft, stronger: Draft, timeZone: string | undefined): boolean {
-  if (draft.file.when.scope.cwd !== stronger.file.when.scope.cwd && draft.file.when.scope.cwd && stronger.file.when.scope.cwd) return false;
+  if (
+    draft.file.when.scope.cwd !== stronger.file.when.scope.cwd &&
+    draft.file.when.scope.cwd &&
+    stronger.file.when.scope.cwd
+  )
+    return false;
   const anonymous = (template: string) => phrasingKey(template.replace(/\{\{\w+\}\}/g, '{{_}}'));
   const own = new Set(draft.file.when.requests.map(anonymous));
   const { fired } = tryOn(stronger.file, asSuccesses(episodesOf(draft)), timeZone);
-  const claimed = fired.filter(({ comparison, fit }) => comparison.agreed || own.has(anonymous(fit.template)));
+  const claimed = fired.filter(
+    ({ comparison, fit }) => comparison.agreed || own.has(anonymous(fit.template)),
+  );
   return claimed.length * 2 >= draft.examples.length;
 }
 
 function draftsFrom(masked: Map<Trace, MaskedMove[]>, options: CompileOptions, mostActs?: number): Mined {
   const age = new Map([...masked.keys()].reverse().map((trace, i) => [trace, i]));
   const weight = ({ examples }: Pattern) =>
-    examples.reduce((sum, { trace }) => sum + FADE[trace.episode.kind === 'cron' ? 'cron' : 'turn'] ** (age.get(trace) ?? 0), 0);
+    examples.reduce(
+      (sum, { trace }) =>
+        sum + FADE[trace.episode.kind === 'cron' ? 'cron' : 'turn'] ** (age.get(trace) ?? 0),
+      0,
+    );
   const mined: Mined = { drafts: [], refused: [] };
   for (const pattern of patternsIn(masked, mostActs).sort((a, b) => weight(b) - weight(a))) {
     const compiled = compile(pattern, options);
     if ('reason' in compiled) mined.refused.push({ episodes: episodesOf(pattern), reason: compiled.reason });
-    else if (!mined.drafts.some((stronger) => isOvershadowed(compiled, stronger, options.timeZone))) mined.drafts.push(compiled);
+    else if (!mined.drafts.some((stronger) => isOvershadowed(compiled, stronger, options.timeZone)))
+      mined.drafts.push(compiled);
   }
   return mined;
 }
@@ -47,12 +60,17 @@ function jobDraft(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mi
   const history = asSuccesses([...masked.keys()].map(({ episode }) => episode));
   const holds = ({ file }: Draft) => {
     const { gate, cases } = replay(file, tryOn(file, history, options.timeZone).fired);
-    return gate === 'passed' || (gate === 'untested' && cases.slice(-FEWEST_EPISODES).every(({ verdict }) => verdict === 'learned'));
+    return (
+      gate === 'passed' ||
+      (gate === 'untested' && cases.slice(-FEWEST_EPISODES).every(({ verdict }) => verdict === 'learned'))
+    );
   };
   const whole = draftsFrom(masked, options);
   const [best] = whole.drafts;
   if (best && holds(best)) return { drafts: [best], refused: [] };
-  const acts = Math.max(...[...masked.values()].map((moves) => moves.filter(({ role }) => role === 'act').length));
+  const acts = Math.max(
+    ...[...masked.values()].map((moves) => moves.filter(({ role }) => role === 'act').length),
+  );
   for (let most = Math.min(acts, 8); most >= 0; most--) {
     const [shorter] = draftsFrom(masked, options, most).drafts;
     if (shorter && holds(shorter)) return { drafts: [shorter], refused: [] };

@@ -23,14 +23,22 @@ function candidateMatcher(desk: Desk): Matcher<Known> {
 
 /** Takes a request off its shelf, which must then be mined again. */
 function unfile(desk: Desk, id: string): void {
-  const old = desk.store.sql<{ bucket: string | null; lead: string }>('DELETE FROM requests WHERE episode_id = ? RETURNING bucket, lead').get(id);
+  const old = desk.store
+    .sql<{ bucket: string | null; lead: string }>(
+      'DELETE FROM filed_requests WHERE episode_id = ? RETURNING bucket, lead',
+    )
+    .get(id);
   if (old?.bucket) enqueue(desk, { bucket: old.bucket, lead: old.lead });
 }
 
 function file(desk: Desk, episode: Episode, outcome: OutcomeKind, candidates: Matcher<Known>): void {
   unfile(desk, episode.id);
   // Whatever it did, a request that a candidate fits is a case in that candidate's back-test.
-  for (const { reflex } of candidates.match(episode.request, { now: new Date(episode.at), eligible: () => false }).excluded) enqueue(desk, reflex);
+  for (const { reflex } of candidates.match(episode.request, {
+    now: new Date(episode.at),
+    eligible: () => false,
+  }).excluded)
+    enqueue(desk, reflex);
   if (!showsTheModel(episode) || episode.request.length > MAX_REQUEST_LENGTH) return;
   const { platform, sender, shared_chat } = episode;
   const [who, person] = [JSON.stringify({ platform, sender, shared_chat }), personOf(desk, episode)];
@@ -38,15 +46,29 @@ function file(desk: Desk, episode: Episode, outcome: OutcomeKind, candidates: Ma
   const bucket = filing && person !== null ? bucketName({ person, head: filing.head }) : null;
   desk.store.sql('INSERT OR IGNORE INTO request_senders VALUES (?, ?)').run(who, person);
   desk.store
-    .sql('INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)')
-    .run(episode.id, episode.at, who, person, readRequest(episode.request).key, outcome, bucket, filing?.lead ?? '', Number(filing?.leadSaid ?? false));
+    .sql('INSERT INTO filed_requests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)')
+    .run(
+      episode.id,
+      episode.at,
+      who,
+      person,
+      readRequest(episode.request).key,
+      outcome,
+      bucket,
+      filing?.lead ?? '',
+      Number(filing?.leadSaid ?? false),
+    );
   if (bucket) enqueue(desk, { bucket, lead: filing?.lead ?? '' });
 }
 
 function fileAll(desk: Desk, rows: { id: string; outcome: OutcomeKind }[]): void {
   if (rows.length === 0) return;
-  const [candidates, outcomes] = [candidateMatcher(desk), new Map(rows.map(({ id, outcome }) => [id, outcome]))];
-  for (const episode of getEpisodes(desk, [...outcomes.keys()])) file(desk, episode, outcomes.get(episode.id) ?? 'unknown', candidates);
+  const [candidates, outcomes] = [
+    candidateMatcher(desk),
+    new Map(rows.map(({ id, outcome }) => [id, outcome])),
+  ];
+  for (const episode of getEpisodes(desk, [...outcomes.keys()]))
+    file(desk, episode, outcomes.get(episode.id) ?? 'unknown', candidates);
 }
 
 /** Files a batch of newly judged episodes, and says whether more are waiting. A cron run's body is not even read. */
@@ -59,9 +81,14 @@ export function fileJudged(desk: Desk): boolean {
     .all(Number(readCursor(desk, 'mining') ?? 0), BATCH);
   if (rows.length === 0) return false;
   desk.store.transaction('derived', () => {
-    for (const job of new Set(rows.flatMap(({ kind, cron_job }) => (kind === 'cron' && cron_job ? [cron_job] : []))))
+    for (const job of new Set(
+      rows.flatMap(({ kind, cron_job }) => (kind === 'cron' && cron_job ? [cron_job] : [])),
+    ))
       enqueue(desk, { bucket: bucketName({ job }), lead: '' });
-    fileAll(desk, rows.filter(({ kind }) => kind === 'turn'));
+    fileAll(
+      desk,
+      rows.filter(({ kind }) => kind === 'turn'),
+    );
     writeCursor(desk, 'mining', String(rows.at(-1)?.revision));
   });
   return rows.length === BATCH;
@@ -74,7 +101,11 @@ export function unfileForgotten(desk: Desk): boolean {
   desk.store.transaction('derived', () => {
     for (const { id } of gone) unfile(desk, id);
     // A tombstone no longer says which job or back-test it was part of.
-    desk.store.sql(`INSERT OR IGNORE INTO mining_queue SELECT bucket, lead FROM candidates UNION SELECT bucket, lead FROM shelves WHERE not_offered <> '[]'`).run();
+    desk.store
+      .sql(
+        `INSERT OR IGNORE INTO mining_queue SELECT bucket, lead FROM candidates UNION SELECT bucket, lead FROM shelves WHERE not_offered <> '[]'`,
+      )
+      .run();
     writeCursor(desk, 'mining-forgotten', String(gone.at(-1)?.revision));
   });
   return gone.length === BATCH;
@@ -83,11 +114,17 @@ export function unfileForgotten(desk: Desk): boolean {
 /** When the operator says who a sender is, that sender's requests move to that person's shelves. */
 export function refileSenders(desk: Desk): void {
   const { store } = desk;
-  for (const { sender, person } of store.sql<{ sender: string; person: string | null }>('SELECT * FROM request_senders').all()) {
+  for (const { sender, person } of store
+    .sql<{ sender: string; person: string | null }>('SELECT * FROM request_senders')
+    .all()) {
     if (personOf(desk, JSON.parse(sender) as Sender) === person) continue;
     store.transaction('derived', () => {
       store.sql('DELETE FROM request_senders WHERE sender = ?').run(sender);
-      const rows = store.sql<{ id: string; outcome: OutcomeKind }>('SELECT episode_id AS id, outcome FROM requests WHERE sender = ?').all(sender);
+      const rows = store
+        .sql<{ id: string; outcome: OutcomeKind }>(
+          'SELECT episode_id AS id, outcome FROM filed_requests WHERE sender = ?',
+        )
+        .all(sender);
       for (let at = 0; at < rows.length; at += BATCH) fileAll(desk, rows.slice(at, at + BATCH));
     });
   }

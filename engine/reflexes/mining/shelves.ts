@@ -22,12 +22,14 @@ export function enqueue(desk: Desk, { bucket, lead }: Shelf): void {
 export function ownLeads(desk: Desk, bucket: string): string[] {
   const leads = desk.store
     .sql<{ lead: string; all: number; unsaid: number }>(
-      `SELECT lead, count(*) AS "all", sum(NOT lead_said) AS unsaid FROM requests
+      `SELECT lead, count(*) AS "all", sum(NOT lead_said) AS unsaid FROM filed_requests
        WHERE bucket = ? AND outcome = 'success' GROUP BY lead`,
     )
     .all(bucket);
   if (leads.reduce((sum, { all }) => sum + all, 0) <= WINDOW.turn) return [];
-  return leads.filter(({ lead, all, unsaid }) => lead !== '' && unsaid >= FEWEST_EPISODES && unsaid * 10 >= all).map(({ lead }) => lead);
+  return leads
+    .filter(({ lead, all, unsaid }) => lead !== '' && unsaid >= FEWEST_EPISODES && unsaid * 10 >= all)
+    .map(({ lead }) => lead);
 }
 
 /** The newest episodes on a shelf, newest first. */
@@ -36,7 +38,7 @@ export function rowsOn(desk: Desk, shelf: Shelf, own: string[]): Row[] {
   if ('job' in bucket) return runsOfJob(desk, bucket.job);
   return desk.store
     .sql<Row>(
-      `SELECT episode_id AS id, outcome FROM requests WHERE bucket = @bucket AND outcome = 'success'
+      `SELECT episode_id AS id, outcome FROM filed_requests WHERE bucket = @bucket AND outcome = 'success'
        AND iif(@lead = '', lead NOT IN (SELECT value FROM json_each(@own)), lead = @lead)
        ORDER BY at DESC LIMIT @limit`,
     )

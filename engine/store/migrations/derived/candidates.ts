@@ -1,6 +1,6 @@
 export default `
 -- People's requests, filed so that a new one touches only its own kind. Cron runs are filed by their job already.
-CREATE TABLE requests (
+CREATE TABLE filed_requests (
   episode_id TEXT PRIMARY KEY,
   at TEXT NOT NULL,
   sender TEXT NOT NULL,
@@ -11,9 +11,9 @@ CREATE TABLE requests (
   lead TEXT NOT NULL,
   lead_said INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX requests_by_bucket ON requests (bucket, outcome, lead, lead_said, at) WHERE bucket IS NOT NULL;
-CREATE INDEX requests_by_person ON requests (person, key, at);
-CREATE INDEX requests_by_sender ON requests (sender);
+CREATE INDEX filed_by_bucket ON filed_requests (bucket, outcome, lead, lead_said, at) WHERE bucket IS NOT NULL;
+CREATE INDEX filed_by_person ON filed_requests (person, key, at);
+CREATE INDEX filed_by_sender ON filed_requests (sender);
 CREATE TABLE request_senders (sender TEXT PRIMARY KEY, person TEXT) STRICT;
 CREATE TABLE mining_queue (bucket TEXT NOT NULL, lead TEXT NOT NULL, PRIMARY KEY (bucket, lead)) STRICT;
 CREATE TABLE shelves (

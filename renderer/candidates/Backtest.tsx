@@ -1,0 +1,117 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useDeferredValue, useState } from 'react';
+import { Link } from 'wouter';
+import type { BacktestCase, Backtest as Result } from '../../shared/candidate.ts';
+import { links } from '../../shared/links.ts';
+import { plural } from '../../shared/words.ts';
+import { api } from '../api.ts';
+import { Badge, Button, type Tone } from '../ui/controls.tsx';
+import { count } from '../ui/format.tsx';
+import { Loaded } from '../ui/layout.tsx';
+import { type CaseFilter, CasesDialog, casesIn } from './CasesDialog.tsx';
+import './candidates.css';
+
+const GATES: Record<Result['gate'], { label: string; tone: Tone }> = {
+  passed: { label: 'Passed', tone: 'good' },
+  failed: { label: 'Failed', tone: 'bad' },
+  untested: { label: 'Untested', tone: 'neutral' },
+};
+
+const FIGURES: [CaseFilter, string][] = [
+  ['fired', 'Fired'],
+  ['agreed', 'Agreed'],
+  ['wrong', 'Wrong'],
+];
+
+/** The newest cases as a row of marks, so that a run of wrong ones shows at a glance. */
+function Strip({ cases }: { cases: BacktestCase[] }): ReactNode {
+  const shown = cases.filter(({ verdict }) => verdict !== 'declined').slice(-60);
+  if (shown.length === 0) return null;
+  return (
+    <div className="case-strip" aria-hidden>
+      {shown.map(({ episode_id, at, verdict, request }) => (
+        <span key={`${episode_id}${at}`} data-verdict={verdict} title={`${verdict}: ${request}`} />
+      ))}
+    </div>
+  );
+}
+
+function Figures({
+  result,
+  yaml,
+  proposalId,
+}: {
+  result: Result;
+  yaml: string;
+  proposalId?: string;
+}): ReactNode {
+  const [open, setOpen] = useState<CaseFilter | null>(null);
+  const candidate = useQuery(api.candidates.list.queryOptions()).data?.find(({ id }) => id === proposalId);
+  const { cases } = result;
+  return (
+    <>
+      <div className="backtest-figures">
+        {FIGURES.map(([filter, label]) => {
+          const { length } = casesIn(cases, filter);
+          return (
+            <button
+              key={filter}
+              type="button"
+              data-alarm={filter === 'wrong' && length > 0}
+              disabled={length === 0}
+              onClick={() => setOpen(filter)}
+            >
+              <span className="muted small">{label}</span> <strong className="number">{length}</strong>
+            </button>
+          );
+        })}
+      </div>
+      <Strip cases={cases} />
+      <p>
+        {result.reason.detail}
+        {result.calls_saved > 0 && ` That would have saved ${plural(result.calls_saved, 'model call')}.`}
+      </p>
+      {candidate && (
+        <p className="muted">
+          Learned from{' '}
+          <Link href={links.episodes({ ids: candidate.episodes.map(({ id }) => id) })}>
+            {plural(candidate.episodes.length, 'episode')}
+          </Link>
+          . At their pace it saves about {count(Math.round(candidate.calls_saved_per_month))} calls a month.
+        </p>
+      )}
+      {cases.length > 0 && (
+        <div>
+          <Button onClick={() => setOpen('all')}>Compare {plural(cases.length, 'case')}</Button>
+        </div>
+      )}
+      {open && <CasesDialog cases={cases} yaml={yaml} start={open} onClose={() => setOpen(null)} />}
+    </>
+  );
+}
+
+/** How a reflex's present text would have done on history. It runs again with every edit. */
+export function Backtest({ proposalId, yaml: typed }: { proposalId?: string; yaml: string }): ReactNode {
+  const yaml = useDeferredValue(typed);
+  const query = useQuery(
+    api.candidates.backtest.queryOptions({ input: { yaml }, placeholderData: keepPreviousData, gcTime: 0 }),
+  );
+  const gate = query.data && GATES[query.data.gate];
+  return (
+    <section className="section backtest" aria-label="Back-test">
+      <div className="row">
+        <h2 className="grow">Back-test</h2>
+        {gate && <Badge tone={gate.tone}>{gate.label}</Badge>}
+      </div>
+      <Loaded query={query}>
+        {(result) =>
+          result ? (
+            <Figures result={result} yaml={yaml} proposalId={proposalId} />
+          ) : (
+            <p className="muted">Mend the errors in the file, and the back-test will run again.</p>
+          )
+        }
+      </Loaded>
+    </section>
+  );
+}

@@ -1,0 +1,39 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { links } from '../../shared/links.ts';
+import { plural } from '../../shared/words.ts';
+import { api } from '../api.ts';
+import { Empty, Loaded } from '../ui/layout.tsx';
+import './candidates.css';
+
+const MOST_SHOWN = 100;
+
+/** Frequent patterns that gave no candidate, and why. */
+export function NotOffered(): ReactNode {
+  return (
+    <Loaded query={useQuery(api.candidates.notOffered.queryOptions())}>
+      {(patterns) =>
+        patterns.length === 0 ? (
+          <Empty title="No pattern was passed over">
+            A request that repeats three times gets a candidate, or a reason here. To skip the wait, open a
+            good episode and choose Make this a reflex.
+          </Empty>
+        ) : (
+          <ul className="plain-list not-offered" aria-label="Patterns not offered">
+            {patterns.slice(0, MOST_SHOWN).map(({ request, skill, count, episodes, reason }) => (
+              <li key={`${episodes[0]} ${request}`}>
+                <div className="row">
+                  <strong className="truncate grow">{request}</strong>
+                  {skill && <Link href={links.skill(skill)}>{skill}</Link>}
+                  <Link href={links.episodes({ ids: episodes })}>{plural(count, 'episode')}</Link>
+                </div>
+                <p className="muted">{reason.detail}</p>
+              </li>
+            ))}
+          </ul>
+        )
+      }
+    </Loaded>
+  );
+}
