@@ -1,0 +1,22 @@
+import type { Draft } from '../../engine/reflexes/compiling/compile.ts';
+import { callLine } from '../../engine/reflexes/compiling/call-parts.ts';
+import { buildMatcher } from '../../engine/reflexes/matching/matcher.ts';
+import { minePatterns } from '../../engine/reflexes/mining/patterns.ts';
+import { planSteps } from '../../engine/reflexes/stepping/render.ts';
+import type { Episode, Step } from '../../shared/episode.ts';
+import { episode } from './episode.ts';
+
+export const draftsOf = (episodes: Episode[]): Draft[] => minePatterns(episodes, { person: 'owner' }).drafts;
+
+/** The steps that the drafts would take for a request, one line each; null when none fires. */
+export function served(drafts: Draft[], request: string, now = new Date(2027, 5, 15, 9)): string[] | null {
+  const { fit } = buildMatcher(drafts).match(request, { now });
+  const plan = fit && planSteps(fit.reflex.file, fit.slots, now);
+  return plan?.ok ? plan.steps.map(callLine) : null;
+}
+
+/** A cron run at 07:00, local time, on the given day of March 2026. */
+export function cronRun(day: number, steps: Step[], rest: Partial<Episode> = {}): Episode {
+  const at = new Date(2026, 2, day, 7).toISOString();
+  return episode('Send the daily report.', steps, { kind: 'cron', platform: 'cron', cron_job: 'job1', cwd: null, at, ...rest });
+}
