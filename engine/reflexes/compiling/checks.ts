@@ -28,7 +28,7 @@ function outline(line: string, values: Values): string[] {
     line,
   );
   return blanked
-    .split(/(\s+|[,;|])/)
+    .split(/(\s+|[,;|=])/)
     .filter(Boolean)
     .map((word) => (/\d/.test(word) || word.includes(VARIES) ? VARIES : word));
 }
