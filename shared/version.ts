@@ -76,8 +76,13 @@ const ORIGINS: Record<string, string> = {
   hub: 'the skills hub',
   bundled: 'a Hermes update',
   person: 'a Hermes command',
+  assistant_tool: 'Hermes, in a conversation',
+  operator: 'you',
+  mined: 'repeated episodes',
+  recovered: 'recovered from a transcript',
+  desk: 'the desk',
 };
 
 export function originLabel(origin: string): string {
-  return ORIGINS[origin] ?? origin.replaceAll('_', ' ');
+  return (Object.hasOwn(ORIGINS, origin) ? ORIGINS[origin] : undefined) ?? origin.replaceAll('_', ' ');
 }

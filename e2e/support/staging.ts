@@ -19,11 +19,11 @@ export function stage(home: string, id: string, payload: object, subsystem = 'sk
 }
 
 export interface TestInbox extends TestDesk {
-  read(path: string): string;
+  read: (path: string) => string;
   /** Indexes, then lists what waits. */
-  waiting(): Promise<Proposal[]>;
+  waiting: () => Promise<Proposal[]>;
   /** Indexes, then finds a proposal in any state without opening it. */
-  find(id: string): Promise<Proposal | undefined>;
+  find: (id: string) => Promise<Proposal | undefined>;
 }
 
 /** A desk that has already seen a home with these skills, each in `skills/<name>`. */

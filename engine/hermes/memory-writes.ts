@@ -63,3 +63,8 @@ export function memoryFault(config: Mapping, path: string, after: string, before
   if (length <= limit || length < characters(before.trim())) return null;
   return `It would have ${length} characters; Hermes allows ${limit} (memory.${target.setting}).`;
 }
+
+export function describeMemoryWrite(write: MemoryWrite): string {
+  if (write.action === 'remove') return `Forget: ${write.old_text}`;
+  return `${write.action === 'add' ? 'Remember' : 'Revise'}: ${write.content}`;
+}

@@ -18,7 +18,6 @@ export interface PendingFile {
 }
 
 const PendingRecord = z.object({
-  summary: z.string().catch(''),
   origin: z.string().min(1).catch('foreground'),
   created_at: z.number().min(0).max(1e11).nullable().catch(null),
   payload: z.record(z.string(), z.unknown()),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../../shared/reason.ts';
 import { parseShape } from './pending.ts';
+import { parseSkill, SKILL_FILE } from './skills.ts';
 
 const name = z.string().min(1);
 const text = z.string().min(1);
@@ -63,4 +64,24 @@ export function applyPatch(
     );
   }
   return pieces.join(inFile(patch.new_string));
+}
+
+/** From what the write does: a record's own summary is free text, and could say anything. */
+export function describeSkillWrite(write: SkillWrite): string {
+  switch (write.action) {
+    case 'create':
+      return ['New skill', parseSkill(write.content).description].filter(Boolean).join(': ');
+    case 'edit':
+      return `Rewrite ${SKILL_FILE}`;
+    case 'patch':
+      return `Patch ${write.file_path || SKILL_FILE}`;
+    case 'delete':
+      return write.absorbed_into
+        ? `Delete the skill, as absorbed into ${write.absorbed_into}`
+        : 'Delete the skill';
+    case 'write_file':
+      return `Write ${write.file_path}`;
+    case 'remove_file':
+      return `Remove ${write.file_path}`;
+  }
 }

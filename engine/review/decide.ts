@@ -151,8 +151,9 @@ export function reject(desk: Desk, actor: Actor, id: string, reason: string, exp
 /** A reverted change is no longer on disk, so it comes back as a proposal to make it again. */
 function asProposal(item: Item): Item {
   if (item.form !== 'unreviewed') return item;
-  const changes = item.changes.map(({ live: _, moved_from, ...change }) => ({
+  const changes = item.changes.map(({ moved_from, ...change }) => ({
     ...change,
+    live: undefined,
     path: moved_from ?? change.path,
   }));
   return { ...item, form: 'change', changes, summary: `Redo a reverted change to ${item.subject}` };

@@ -32,10 +32,16 @@ function mergedEntry(desk: Desk, proposed?: Entry, base?: Entry, current?: Entry
   return { blob: saveBlob(desk, Buffer.from(mergeText(ours, old, theirs))), mode: modeOf(current) ?? 0o644 };
 }
 
-function merged(desk: Desk, { live: _, ...change }: Change, from: string | null): Change {
+function merged(desk: Desk, change: Change, from: string | null): Change {
   const subject = subjectOf(desk, change);
   const now = currentSnapshot(desk, change);
-  const moved = { ...change, base: now, subject_id: subject?.id ?? null, path: subject?.path ?? change.path };
+  const moved = {
+    ...change,
+    live: undefined,
+    base: now,
+    subject_id: subject?.id ?? null,
+    path: subject?.path ?? change.path,
+  };
   if (now === null || change.next === null) return moved;
   const [base, proposed, result] = [
     readManifest(desk, from),

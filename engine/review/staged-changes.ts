@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { type Reason, Refusal } from '../../shared/reason.ts';
+import { maskSecrets } from '../../shared/secrets.ts';
 import type { Subject } from '../../shared/version.ts';
-import { applyMemoryWrites, memoryWritesOf } from '../hermes/memory-writes.ts';
+import { applyMemoryWrites, describeMemoryWrite, memoryWritesOf } from '../hermes/memory-writes.ts';
 import { type PendingRecord, parsePending } from '../hermes/pending.ts';
 import { isWritablePath } from '../hermes/skill-limits.ts';
-import { applyPatch, type SkillWrite, skillWritesOf } from '../hermes/skill-writes.ts';
+import { applyPatch, describeSkillWrite, type SkillWrite, skillWritesOf } from '../hermes/skill-writes.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { readBlob, readManifest, snapshotText } from '../versions/snapshots.ts';
@@ -15,7 +16,7 @@ import type { Change, Item, StagedRecord } from './items.ts';
 import { innerPath } from './overlay.ts';
 
 interface Replayed {
-  fields: Pick<Item, 'subject' | 'changes' | 'fault'>;
+  fields: Pick<Item, 'subject' | 'summary' | 'changes' | 'fault'>;
   /** The record says what to change, not what to end with, so replaying it undoes nothing newer. */
   relative: boolean;
 }
@@ -98,12 +99,14 @@ function applyWrite(desk: Desk, touched: Touched, write: SkillWrite): Change {
 /** What a record is about. `changes` fills as its writes apply, so that the operator can make a failed one by hand. */
 interface Progress {
   name: string;
+  summary: string;
   changes: Map<string, Change>;
   relative: boolean;
 }
 
 function replayMemory(desk: Desk, payload: PendingRecord['payload'], progress: Progress): void {
   const { path, writes } = memoryWritesOf(payload);
+  progress.summary = writes.map(describeMemoryWrite).join('; ');
   const file = fileAt(desk, 'memory', path);
   progress.changes.set(path, file);
   progress.changes.set(
@@ -115,6 +118,7 @@ function replayMemory(desk: Desk, payload: PendingRecord['payload'], progress: P
 function replaySkills(desk: Desk, payload: PendingRecord['payload'], progress: Progress): void {
   if (typeof payload.name === 'string' && payload.name) progress.name = payload.name.slice(0, 100);
   const writes = skillWritesOf(payload);
+  progress.summary = writes.map(describeSkillWrite).join('; ');
   progress.relative = writes.every(({ action }) => action === 'patch');
   const touched = new Touched(desk, progress.changes);
   for (const write of writes) touched.changes.set(write.name, applyWrite(desk, touched, write));
@@ -122,7 +126,12 @@ function replaySkills(desk: Desk, payload: PendingRecord['payload'], progress: P
 
 /** The exact bytes that a staged record makes of what is on disk now, or why it makes none. */
 export function replay(desk: Desk, record: StagedRecord): Replayed {
-  const progress: Progress = { name: `${record.id}.json`, changes: new Map(), relative: true };
+  const progress: Progress = {
+    name: `${record.id}.json`,
+    summary: 'A malformed record',
+    changes: new Map(),
+    relative: true,
+  };
   let fault: Reason | null = null;
   try {
     (record.subsystem === 'memory' ? replayMemory : replaySkills)(
@@ -140,7 +149,12 @@ export function replay(desk: Desk, record: StagedRecord): Replayed {
     fault ? { ...change, next: change.base } : change,
   );
   return {
-    fields: { subject: namesOf(changes) || progress.name, changes, fault },
+    fields: {
+      subject: namesOf(changes) || progress.name,
+      summary: maskSecrets(progress.summary).slice(0, 500),
+      changes,
+      fault,
+    },
     relative: progress.relative,
   };
 }

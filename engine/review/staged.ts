@@ -24,6 +24,9 @@ import { readRecord, replay } from './staged-changes.ts';
 
 const HERMES: Actor = { kind: 'agent', name: 'hermes' };
 
+/** Anything can write a record, so none may pass itself off as the operator's or the desk's own. */
+const OUR_ORIGINS = /^\W*(operator|you|desk|mined|recovered|rollback|first_seen)\W*$/i;
+
 /** Who decided a record that was approved or rejected in a Hermes chat. */
 export const DECIDED_IN_HERMES = 'hermes';
 
@@ -43,18 +46,17 @@ function headerOf(desk: Desk, record: StagedRecord): Omit<PendingRecord, 'payloa
     return readRecord(desk, record);
   } catch {
     // `replay` gives the cause.
-    return { summary: 'A malformed record', origin: 'unknown', created_at: null };
+    return { origin: 'unknown', created_at: null };
   }
 }
 
 function addStaged(desk: Desk, record: StagedRecord): void {
-  const { summary, origin, created_at } = headerOf(desk, record);
+  const { origin, created_at } = headerOf(desk, record);
   addItem(desk, HERMES, {
     ...replay(desk, record).fields,
     id: freeId(desk, record.id),
     kind: record.subsystem === 'skills' ? 'skill' : 'memory',
-    origin: origin.slice(0, 64),
-    summary: summary || 'A staged write',
+    origin: OUR_ORIGINS.test(origin) ? 'unknown' : origin.slice(0, 64),
     created_at: new Date(
       Math.min(desk.now().getTime(), (created_at ?? Number.POSITIVE_INFINITY) * 1000),
     ).toISOString(),

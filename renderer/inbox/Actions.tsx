@@ -113,7 +113,11 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
           onClose={() => setAsking(null)}
         >
           {form === 'unreviewed' && (
-            <p>The files go back to exactly what they were. What is there now stays in their history.</p>
+            <p>
+              The files go back to exactly what they were. What is there now stays in their history. Open
+              conversations keep the text that they have loaded, and a running Hermes keeps its list of skills
+              until it is restarted.
+            </p>
           )}
         </ReasonDialog>
       )}

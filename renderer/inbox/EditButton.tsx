@@ -9,7 +9,7 @@ import { Button } from '../ui/controls.tsx';
 /** Opens a skill, `reflex:NAME` or a memory file in the inbox's editor, as a proposal of the operator's own. */
 export function EditButton({ subject }: { subject: string }): ReactNode {
   const start = useMutation(
-    api.inbox.startEdit.mutationOptions({ onSuccess: ({ id }) => navigate(links.proposal(id)) }),
+    api.inbox.startEdit.mutationOptions({ onSuccess: ({ id }) => navigate(`${links.proposal(id)}?edit`) }),
   );
   return (
     <Button icon={Pencil} disabled={start.isPending} onClick={() => start.mutate({ subject })}>

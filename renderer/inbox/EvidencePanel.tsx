@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import type { Review } from '../../shared/contract/inbox.ts';
 import { links } from '../../shared/links.ts';
 import { isOffer, isWaiting } from '../../shared/proposal.ts';
+import { originLabel } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { count, When } from '../ui/format.tsx';
@@ -13,7 +14,6 @@ import { EvaluationSection } from './EvaluationSection.tsx';
 import type { Place } from './FilesView.tsx';
 import { SkillFacts } from './SkillFacts.tsx';
 import type { Edits } from './unsaved.ts';
-import { originLabel } from './wording.ts';
 
 function Expiry({ at }: { at: string }): ReactNode {
   const guard = useQuery(api.inbox.guard.queryOptions());
@@ -35,7 +35,7 @@ function Origin({ review: { proposal, evidence, tokens } }: { review: Review }):
     <Section title="Where it came from">
       <dl className="facts">
         <dt>From</dt>
-        <dd>
+        <dd className="inbox-origin">
           {originLabel(proposal.origin)}
           {proposal.edited && proposal.origin !== 'operator' && '; edited by you'}
         </dd>
@@ -105,6 +105,7 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
       )}
       {checks}
       <Origin review={review} />
+      <EvaluationSection review={review} />
       {skills.slice(0, 3).map((skill) => (
         <SkillFacts key={skill.id} skill={skill} />
       ))}
@@ -119,7 +120,6 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
           </div>
         </Section>
       )}
-      <EvaluationSection review={review} />
     </aside>
   );
 }

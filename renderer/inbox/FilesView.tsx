@@ -1,6 +1,7 @@
 import { FileDiff } from 'lucide-react';
 import type { editor } from 'monaco-editor/editor';
-import { lazy, type ReactNode, Suspense, useCallback, useEffect, useRef, useState } from 'react';
+import { lazy, type ReactNode, Suspense, useCallback, useRef } from 'react';
+import { useSearch } from 'wouter';
 import { hasConflict, resolveConflicts } from '../../shared/conflicts.ts';
 import type { ProposalFile, Review } from '../../shared/contract/inbox.ts';
 import { isWaiting } from '../../shared/proposal.ts';
@@ -18,6 +19,7 @@ const Preview = lazy(() => import('./Preview.tsx'));
 export interface Place {
   path?: string;
   line?: number;
+  preview?: boolean;
 }
 
 function changeOf({ before, after, note }: ProposalFile): string {
@@ -90,13 +92,13 @@ interface Props {
 
 export function FilesView({ review: { files, proposal }, edits, place, onPlace }: Props): ReactNode {
   const layout = usePreferences((preferences) => preferences.layout);
-  const [previewing, setPreviewing] = useState(false);
+  const setPreviewing = (preview: boolean): void => onPlace({ path: place.path, preview });
   const code = useRef<editor.IStandaloneCodeEditor>(null);
-  const wantsFocus = useRef(proposal.origin === 'operator' && !proposal.edited);
+  const wantsFocus = useRef(useSearch() === 'edit');
   const file = files.find(({ path }) => path === place.path) ?? files[0];
   const editable = !!file?.editable && isWaiting(proposal);
   const isMarkdown = /\.md$/i.test(file?.path ?? '');
-  const preview = previewing && isMarkdown;
+  const preview = !!place.preview && isMarkdown;
 
   const attach = useCallback(
     (attached: editor.IStandaloneCodeEditor) => {
@@ -114,9 +116,6 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
     },
     [place],
   );
-  useEffect(() => {
-    if (place.line) setPreviewing(false);
-  }, [place]);
   const edit = (): void => {
     wantsFocus.current = preview || !code.current;
     setPreviewing(false);
@@ -147,9 +146,14 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
   return (
     <>
       <div className="row inbox-filebar">
-        <FileChooser files={files} file={file} onChoose={(path) => onPlace({ path })} />
+        <FileChooser files={files} file={file} onChoose={(path) => onPlace({ path, preview })} />
         {file.note && <Badge>{file.note}</Badge>}
         <span className="grow" />
+        {editable && (
+          <Button variant="quiet" shortcut="e" onClick={edit}>
+            Edit
+          </Button>
+        )}
         <Segmented label="View" value={preview ? 'preview' : layout} options={views} onChange={show} />
       </div>
       {editable && hasConflict(text) && <Conflict text={text} onChange={change} />}

@@ -1,28 +1,6 @@
 import { isOffer, type Proposal } from '../../shared/proposal.ts';
 import type { Tone } from '../ui/controls.tsx';
 
-const ORIGINS: Record<string, string> = {
-  assistant_tool: 'Hermes, in a conversation',
-  foreground: 'Hermes, in a conversation',
-  episode: 'Hermes, in a conversation',
-  background_review: "Hermes's background review",
-  curator: "Hermes's curator",
-  hub: 'The skills hub',
-  bundled: 'A Hermes update',
-  agent: 'Hermes',
-  disk: 'A change on disk',
-  operator: 'You',
-  mined: 'Repeated episodes',
-  recovered: 'Recovered from a transcript',
-  desk: 'The desk',
-};
-
-export function originLabel(origin: string): string {
-  return Object.hasOwn(ORIGINS, origin)
-    ? (ORIGINS[origin] as string)
-    : origin.replaceAll('_', ' ').replace(/^./, (letter) => letter.toUpperCase());
-}
-
 /** The one thing to know about a proposal at a glance, if there is one. */
 export function statusOf({ state, form, fault, origin }: Proposal): { label: string; tone: Tone } | null {
   if (state === 'approved') return { label: form === 'unreviewed' ? 'Kept' : 'Approved', tone: 'good' };

@@ -33,7 +33,9 @@ function Amount({ label, unit, value, min, max, onChange }: AmountProps): ReactN
           target.reportValidity() && target.valueAsNumber !== value && onChange(target.valueAsNumber)
         }
       />
-      <span className="muted">{unit}</span>
+      <span className="muted" style={{ width: 36 }}>
+        {unit}
+      </span>
     </span>
   );
 }
