@@ -71,13 +71,14 @@ export function touchedFolders({ real, store }: View): string[] {
   ];
 }
 
-/** What differs between a view and its folder. `unchanged` names the real paths that the store need not hold. */
+/** What differs between a view and its folder. `kept` names real paths that live on without being in the store. */
 export function* changesIn(
   { real, store }: View,
-  unchanged: (path: string) => boolean,
+  kept: Set<string>,
+  hidden: string[],
 ): Generator<FileChange> {
   function* compare(path: string, old: Entry | undefined, next: Entry | undefined): Generator<FileChange> {
-    if (!next && unchanged(path)) return;
+    if (hidden.includes(path) || (!next && kept.has(path))) return;
     const [oldFile, nextFile] = [old, next].map((entry) => (entry?.stats.isDirectory() ? undefined : entry));
     if ((oldFile || nextFile) && !(oldFile && nextFile && isSame(oldFile, nextFile)))
       yield changeOf(path, oldFile, nextFile);

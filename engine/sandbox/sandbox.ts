@@ -112,11 +112,10 @@ async function survivors(layout: Layout, run: Sandbox['run']): Promise<Set<strin
 
 async function changesOf(layout: Layout, run: Sandbox['run']): Promise<FileChange[]> {
   const kept = await survivors(layout, run);
-  const unchanged = (path: string): boolean => kept.has(path) || layout.hidden.includes(path);
   const mounted = [...layout.hidden, ...layout.readOnly];
   const changes: FileChange[] = [];
   const inHome = writtenIn({ real: realpathSync(homedir()), store: layout.home });
-  for (const found of [...layout.views.map((view) => changesIn(view, unchanged)), inHome]) {
+  for (const found of [...layout.views.map((view) => changesIn(view, kept, layout.hidden)), inHome]) {
     for (const change of found) {
       if (changes.length === MAX_CHANGES) return changes;
       if (!mounted.includes(change.path) || change.after) changes.push(change);
