@@ -18,5 +18,12 @@ export function served(drafts: Draft[], request: string, now = new Date(2027, 5,
 /** A cron run at 07:00, local time, on the given day of March 2026. */
 export function cronRun(day: number, steps: Step[], rest: Partial<Episode> = {}): Episode {
   const at = new Date(2026, 2, day, 7).toISOString();
-  return episode('Send the daily report.', steps, { kind: 'cron', platform: 'cron', cron_job: 'job1', cwd: null, at, ...rest });
+  return episode('Send the daily report.', steps, {
+    kind: 'cron',
+    platform: 'cron',
+    cron_job: 'job1',
+    cwd: null,
+    at,
+    ...rest,
+  });
 }

@@ -6,17 +6,32 @@ import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { replay, tryOn } from './replay.ts';
 
 const water = (litres: number, request = `water ${litres} litres`, ...commands: string[]) =>
-  episode(request, (commands.length > 0 ? commands : [`./pump ${litres}`]).map((command) => sh(command)), { reply: `Water: ${litres} litres.` });
+  episode(
+    request,
+    (commands.length > 0 ? commands : [`./pump ${litres}`]).map((command) => sh(command)),
+    { reply: `Water: ${litres} litres.` },
+  );
 const fileFrom = (episodes: Episode[]) => draftsOf(episodes)[0]?.file as ReflexFile;
 
 function backtest(file: ReflexFile, episodes: Episode[], failed: Episode[] = []) {
-  const { fired, declined } = tryOn(file, episodes.map((each) => ({ episode: each, outcome: failed.includes(each) ? 'failure' : 'success' })));
+  const { fired, declined } = tryOn(
+    file,
+    episodes.map((each) => ({ episode: each, outcome: failed.includes(each) ? 'failure' : 'success' })),
+  );
   const result = replay(file, fired, declined);
   return { ...result, verdicts: result.cases.map(({ verdict }) => verdict) };
 }
 
 it('counts an episode only if earlier ones had shown its steps, its phrasing and room for its value', () => {
-  const history = [water(2), water(3), water(4), water(5), water(6, 'pour 6 l'), water(7, 'pour 7 l'), water(900)];
+  const history = [
+    water(2),
+    water(3),
+    water(4),
+    water(5),
+    water(6, 'pour 6 l'),
+    water(7, 'pour 7 l'),
+    water(900),
+  ];
   expect(backtest(fileFrom(history), history)).toMatchObject({
     verdicts: ['learned', 'learned', 'learned', 'agreed', 'learned', 'agreed', 'learned'],
     fired: 2,
@@ -31,14 +46,27 @@ it('leaves a reflex that never fired untested', () => {
 });
 
 it('forgives exploration, but not another argument or a further act, and fails the gate under 80%', () => {
-  const history = [water(2), water(3), water(4), water(5, undefined, 'ls', './pump 5'), water(6, undefined, './pump 60'), water(7, undefined, './pump 7', './valve shut'), water(8, 'do not water 8 litres', 'ls')];
+  const history = [
+    water(2),
+    water(3),
+    water(4),
+    water(5, undefined, 'ls', './pump 5'),
+    water(6, undefined, './pump 60'),
+    water(7, undefined, './pump 7', './valve shut'),
+    water(8, 'do not water 8 litres', 'ls'),
+  ];
   const result = backtest(fileFrom(history), history);
   expect(result.verdicts.slice(3)).toEqual(['agreed', 'wrong', 'wrong', 'declined']);
   expect(result).toMatchObject({ gate: 'failed', reason: { detail: expect.stringContaining('1 of the 3') } });
 });
 
 it('does not count a run in which the same steps failed', () => {
-  const history = [water(2), water(3), water(4), episode('water 5 litres', [sh('./pump 5', 'no pressure', 1)])];
+  const history = [
+    water(2),
+    water(3),
+    water(4),
+    episode('water 5 litres', [sh('./pump 5', 'no pressure', 1)]),
+  ];
   expect(backtest(fileFrom(history), history, history.slice(3)).verdicts.at(-1)).toBe('failed');
 });
 

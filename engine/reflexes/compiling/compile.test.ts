@@ -13,7 +13,10 @@ import { draftFromOne } from './from-one.ts';
 import { withNewPhrasings } from './new-phrasings.ts';
 
 const word = fc.constantFrom('Kiln', "O'Hara", 'Zoë', 'Müller', 'Ёлка', '東京', 'Vela-Oak', 'Ngata', 'Quist');
-const name = fc.oneof(fc.array(word, { minLength: 1, maxLength: 3 }).map((words) => words.join(' ')), fc.tuple(word, word).map((words) => words.join(' & ')));
+const name = fc.oneof(
+  fc.array(word, { minLength: 1, maxLength: 3 }).map((words) => words.join(' ')),
+  fc.tuple(word, word).map((words) => words.join(' & ')),
+);
 const run = fc.record({
   name,
   amount: fc.integer({ min: 100, max: 90_000 }).map((cents) => (cents / 100).toFixed(2)),
@@ -22,16 +25,27 @@ const run = fc.record({
   quote: fc.constantFrom(quoteWord, (text: string) => `"${quoteFor('double', text)}"`),
   looksFirst: fc.boolean(),
 });
-const printed = fc.constantFrom((id: string) => `{"account": {"ref": "${id}"}}`, (id: string) => `${id},active,EUR`, (id: string) => `found account ${id} (active)`, (id: string) => id);
+const printed = fc.constantFrom(
+  (id: string) => `{"account": {"ref": "${id}"}}`,
+  (id: string) => `${id},active,EUR`,
+  (id: string) => `found account ${id} (active)`,
+  (id: string) => id,
+);
 
 it('reproduces the episodes that it came from: steps, checks and answer', () => {
   const runs = fc.uniqueArray(run, { minLength: 3, maxLength: 7, selector: (each) => each.name });
   fc.assert(
     fc.property(runs, printed, (all, print) => {
       const episodes = all.map(({ name, amount, id, phrasing, quote, looksFirst }, i) =>
-        episode(phrasing.replace(/\b[NA]\b/g, (letter) => (letter === 'N' ? name : amount)),
-          [...(looksFirst && i < 2 ? [sh('ls', 'ledger')] : []), sh(`./ledger account ${quote(name)}`, print(`K-${id}`)), sh(`./ledger credit K-${id} --amount=${amount}`, 'credited')],
-          { reply: `Credited ${amount} to ${name} (K-${id}).` }),
+        episode(
+          phrasing.replace(/\b[NA]\b/g, (letter) => (letter === 'N' ? name : amount)),
+          [
+            ...(looksFirst && i < 2 ? [sh('ls', 'ledger')] : []),
+            sh(`./ledger account ${quote(name)}`, print(`K-${id}`)),
+            sh(`./ledger credit K-${id} --amount=${amount}`, 'credited'),
+          ],
+          { reply: `Credited ${amount} to ${name} (K-${id}).` },
+        ),
       );
       const drafts = draftsOf(episodes);
       expect(drafts).toHaveLength(1);
@@ -52,13 +66,19 @@ it('reproduces the episodes that it came from: steps, checks and answer', () => 
   );
 });
 
-const welcome = (who: string, request = `welcome ${who}`) => episode(request, [sh(`./crm welcome "${who}"`, `name=${who}, tier=gold, id=${who.length}`)]);
+const welcome = (who: string, request = `welcome ${who}`) =>
+  episode(request, [sh(`./crm welcome "${who}"`, `name=${who}, tier=gold, id=${who.length}`)]);
 const welcomes = () => ['Ann Lee', 'Bo', 'Cy Young'].map((who) => welcome(who));
 
 it('learns checks that catch a run which exits with 0 and empty fields', () => {
   const step = draftsOf(welcomes())[0]?.file.steps[0] as never;
   const reading = (output: string) => readResult(step, sh('', output).result).ok;
-  expect([reading('name=Di Li Po, tier=gold, id=77'), reading(', tier=gold, '), reading('name=, tier=gold, id='), reading('')]).toEqual([true, false, false, false]);
+  expect([
+    reading('name=Di Li Po, tier=gold, id=77'),
+    reading(', tier=gold, '),
+    reading('name=, tier=gold, id='),
+    reading(''),
+  ]).toEqual([true, false, false, false]);
 });
 
 it('adds new phrasings to an approved file, keeping the operator’s edits and slot names', () => {
@@ -70,10 +90,23 @@ it('adds new phrasings to an approved file, keeping the operator’s edits and s
 });
 
 it('suggests slots from one episode, and keeps constant what the operator says is', () => {
-  const one = episode('credit Kiln Oak with 12.50', [sh('ls', 'ledger'), sh('./ledger account "Kiln Oak"', 'account K-17'), sh('./ledger credit K-17 12.50'), sh('./ledger note K-17 "a goodwill gesture after delays"')]);
+  const one = episode('credit Kiln Oak with 12.50', [
+    sh('ls', 'ledger'),
+    sh('./ledger account "Kiln Oak"', 'account K-17'),
+    sh('./ledger credit K-17 12.50'),
+    sh('./ledger note K-17 "a goodwill gesture after delays"'),
+  ]);
   const draft = draftFromOne(one, { person: 'owner' });
-  expect(draft.suggestions.map(({ value, type }) => [value, type])).toEqual([['Kiln Oak', 'text'], ['12.50', 'number']]);
-  expect(served([draft], 'credit Zoë with 3')).toEqual(['./ledger account "Zoë"', './ledger credit {{account.account}} 3']);
+  expect(draft.suggestions.map(({ value, type }) => [value, type])).toEqual([
+    ['Kiln Oak', 'text'],
+    ['12.50', 'number'],
+  ]);
+  expect(served([draft], 'credit Zoë with 3')).toEqual([
+    './ledger account "Zoë"',
+    './ledger credit {{account.account}} 3',
+  ]);
   expect(draft.file.answer).toBe('model');
-  expect(draftFromOne(one, { person: 'owner' }, ['Kiln Oak']).file.when.requests).toEqual(['credit Kiln Oak with {{amount}}']);
+  expect(draftFromOne(one, { person: 'owner' }, ['Kiln Oak']).file.when.requests).toEqual([
+    'credit Kiln Oak with {{amount}}',
+  ]);
 });

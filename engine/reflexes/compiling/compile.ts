@@ -13,7 +13,7 @@ import { commonest } from './counting.ts';
 import { type Example, FEWEST_EPISODES, type Pattern } from './example.ts';
 import { slug, workName } from './names.ts';
 import { learnPhrasings } from './phrasings.ts';
-import { learnSlots } from './slots.ts';
+import { closeLooseText, learnSlots } from './slots.ts';
 import { skillFolderIn } from './trace.ts';
 
 export interface Draft {
@@ -27,6 +27,8 @@ export type Compiled = Draft | { reason: Reason };
 
 export interface CompileOptions extends Partial<Options> {
   person: string;
+  /** Requests for this kind of work are hardly ever worded alike. */
+  reworded?: boolean;
 }
 
 /** The skill that at least half of the episodes loaded. */
@@ -82,7 +84,7 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   if (!newest || explained.steps === 0) return improvised(pattern);
   if (explained.steps < newest.core.length) return compile(cutAt(pattern, explained.steps), options);
 
-  const { slots, slotOf, values } = learnSlots(explained);
+  const { slots: open, slotOf, values } = learnSlots(explained);
   const { episode } = newest.trace;
   const phrasings =
     episode.kind === 'cron'
@@ -104,6 +106,14 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
       },
     };
 
+  const settled = (phrasings[0]?.count ?? 0) >= Math.max(FEWEST_EPISODES, examples.length / 3);
+  const slots =
+    options.reworded && !settled
+      ? closeLooseText(
+          open,
+          phrasings.map(({ template }) => template),
+        )
+      : open;
   const bindings: Bindings = { clock: {}, steps: [], slots: Object.keys(slots) };
   writeSteps(explained, slotOf, bindings);
   const feeds = bindings.steps.map(({ id }) => JSON.stringify(bindings.steps).includes(`{{${id}.`));

@@ -26,3 +26,8 @@ export interface Pattern {
 
 /** A pattern needs this many episodes, unless the operator makes the reflex by hand. */
 export const FEWEST_EPISODES = 3;
+
+/** The texts that stand in a step's holes. */
+export function valuesOf({ parts, holes }: MaskedMove): string[] {
+  return parts.flatMap(({ text }, i) => (holes[i] ?? []).map(({ start, end }) => text.slice(start, end)));
+}

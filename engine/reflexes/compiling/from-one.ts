@@ -5,7 +5,7 @@ import { buildMatcher } from '../matching/matcher.ts';
 import { certainTurn, likelyTurn, VERBS } from '../matching/lexicon.ts';
 import { callLine, type Part } from './call-parts.ts';
 import { type CompileOptions, compile, type Draft } from './compile.ts';
-import type { MaskedMove } from './example.ts';
+import { type MaskedMove, valuesOf } from './example.ts';
 import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from './mentions.ts';
 import { isCompilable, type Move, traceOf } from './trace.ts';
 
@@ -46,9 +46,7 @@ function maskedMoves(episode: Episode, timeZone: string | undefined): MaskedMove
 
 /** A look around before the work began is left out, unless a later step may have taken a value from it. */
 function isExploration(move: MaskedMove, later: MaskedMove[], episode: Episode): boolean {
-  const taken = later.flatMap(({ parts, holes }) =>
-    parts.flatMap(({ text }, i) => (holes[i] ?? []).map(({ start, end }) => text.slice(start, end))),
-  );
+  const taken = later.flatMap(valuesOf);
   const feeds = taken.some((value) => move.output?.includes(value) && saidIn(episode, value).length === 0);
   return move.role === 'glance' && later.some(({ role }) => role !== 'glance') && !feeds;
 }

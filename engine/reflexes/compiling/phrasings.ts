@@ -1,8 +1,10 @@
+import type { Episode } from '../../../shared/episode.ts';
+import { readRequest } from '../matching/request.ts';
 import type { SlotValues } from '../../../shared/reflex/slots.ts';
 import { wordSet } from '../matching/lexicon.ts';
 import { MAX_REQUEST_LENGTH } from '../matching/matcher.ts';
 import { parseTemplate, phrasingKey } from '../matching/template.ts';
-import { wordsOf } from '../matching/tokens.ts';
+import { SLOT_MARK, wordsOf } from '../matching/tokens.ts';
 import { groupBy } from './counting.ts';
 import type { Example } from './example.ts';
 import { saidIn } from './mentions.ts';
@@ -88,4 +90,20 @@ export function learnPhrasings(
     .map((same) => ({ template: same[0]?.template ?? '', count: same.length }))
     .sort((a, b) => b.count - a.count)
     .slice(0, MOST_PHRASINGS);
+}
+
+/** The request's key with the given values blanked out: equal for requests that are worded alike. */
+export function frameOf(episode: Episode, values: string[]): string {
+  const letters = episode.request.split('');
+  for (const { start, end } of values.flatMap((value) => saidIn(episode, value)))
+    letters.fill(SLOT_MARK, start, end);
+  return readRequest(letters.join('').replace(new RegExp(`${SLOT_MARK}+`, 'g'), SLOT_MARK)).key;
+}
+
+/** The share of requests whose wording another one has too. */
+export function repeatedShare(frames: string[]): number {
+  return (
+    [...groupBy(frames, (frame) => frame).values()].filter((same) => same.length > 1).flat().length /
+    frames.length
+  );
 }

@@ -43,7 +43,7 @@ function pathSlot(values: string[], destroys: boolean): SlotOf<'path'> {
     a.filter((_, i) => a.slice(0, i + 1).every((name, j) => name === b[j])),
   );
   const absolute = /^([/\\]|[a-z]:)/i.test(values[0] ?? '');
-  const under = shared.slice(0, destroys ? undefined : absolute ? 3 : 0).join('/') || (absolute ? '/' : '.');
+  const under = shared.slice(0, destroys ? undefined : absolute ? 2 : 0).join('/') || (absolute ? '/' : '.');
   const extensions = distinct(
     values.map((value) => /[^/\\]\.([A-Za-z]\w{0,5})$/.exec(value)?.[1]?.toLowerCase() ?? ''),
   );

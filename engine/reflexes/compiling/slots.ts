@@ -46,3 +46,17 @@ export function learnSlots({ examples, holes }: Explained): LearnedSlots {
   }
   return learned;
 }
+
+/**
+ * Where wording never settles, a phrasing says little about where several words of text end, or what they stand for
+ * (a city or a country). Such a slot takes only the values seen, unless the requests put it in quotes.
+ */
+export function closeLooseText(slots: Record<string, Slot>, templates: string[]): Record<string, Slot> {
+  const close = (name: string, slot: Slot): Slot => {
+    const quoted = templates.every((template) => new RegExp(`["'“‘«「]\\{\\{${name}\\}\\}`).test(template));
+    return slot.type === 'text' && slot.max_words !== 1 && slot.seen && !quoted
+      ? { type: 'choice', of: slot.seen }
+      : slot;
+  };
+  return Object.fromEntries(Object.entries(slots).map(([name, slot]) => [name, close(name, slot)]));
+}

@@ -1,6 +1,6 @@
 import type { Reason } from '../../../shared/reason.ts';
 import type { Slot, SlotValues } from '../../../shared/reflex/slots.ts';
-import type { Reading } from './reading.ts';
+import type { Reading, Setting } from './reading.ts';
 import { isSilent, type Request } from './request.ts';
 import type { Hole, Template } from './template.ts';
 import { areApart } from './tokens.ts';
@@ -81,6 +81,11 @@ function cutsCleanly(request: Request, hole: Hole, slot: Slot, { from, to }: Cut
 function everyCut(request: Request, template: Template, slots: Record<string, Slot>): Cut[][] | null {
   const found: Cut[][] = [];
   let budget = CUTS;
+  // Only the comma in "{{city}}, {{country}}" says that "Baker City" is not both.
+  const runTogether = (hole: Hole, cuts: Cut[], { from }: Cut) =>
+    hole.afterMark &&
+    [hole, template.holes[cuts.length - 1]].every((each) => each && slots[each.slot]?.type === 'text') &&
+    request.text.slice(request.tokens[from - 1]?.end, request.tokens[from]?.start).trim() === '';
   const extend = (cuts: Cut[], from: number): void => {
     const hole = template.holes[cuts.length];
     if (!hole) {
@@ -93,7 +98,8 @@ function everyCut(request: Request, template: Template, slots: Record<string, Sl
       if (isSilent(request, to - 1)) continue;
       const next = afterLiteral(request, template.literals[cuts.length + 1] ?? '', to);
       const cut = next < 0 ? null : trimmed(request, hole, { from, to });
-      if (cut && cutsCleanly(request, hole, slot, cut)) extend([...cuts, cut], next);
+      if (cut && cutsCleanly(request, hole, slot, cut) && !runTogether(hole, cuts, cut))
+        extend([...cuts, cut], next);
     }
   };
   const start = afterLiteral(request, template.literals[0] ?? '', 0);
@@ -119,13 +125,13 @@ function unclearEdge(request: Request, cuts: Cut[], index: number): boolean {
   );
 }
 
-function readCut(request: Request, slot: Slot, cuts: Cut[], index: number, now: Date): Reading {
+function readCut(request: Request, slot: Slot, cuts: Cut[], index: number, setting: Setting): Reading {
   const { value, quoted } = textOf(request, cuts[index] as Cut);
   if (slot.type === 'text' && !quoted && !slot.seen?.includes(value) && unclearEdge(request, cuts, index))
     return {
       reason: { code: 'ambiguous_split', detail: `It is not clear where "${value}" begins and ends.` },
     };
-  return readSlot(slot, value, { now, cased: request.cased, quoted });
+  return readSlot(slot, value, { ...setting, cased: request.cased, quoted });
 }
 
 export interface Fitting {
@@ -139,7 +145,7 @@ export function fitTemplate(
   request: Request,
   template: Template,
   slots: Record<string, Slot>,
-  now: Date,
+  setting: Setting,
 ): Fitting {
   const ways = everyCut(request, template, slots);
   if (!ways)
@@ -152,7 +158,7 @@ export function fitTemplate(
   for (const cuts of ways) {
     const values = new Map<string, string>();
     const refusals = template.holes.flatMap(({ slot: name }, i): Reason[] => {
-      const reading = readCut(request, slots[name] as Slot, cuts, i, now);
+      const reading = readCut(request, slots[name] as Slot, cuts, i, setting);
       if ('reason' in reading) return [{ ...reading.reason, detail: `${name}: ${reading.reason.detail}` }];
       if ((values.get(name) ?? reading.value) !== reading.value)
         return [{ code: 'ambiguous_split', detail: `${name}: the request gives two different values.` }];

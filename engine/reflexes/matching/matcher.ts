@@ -51,6 +51,7 @@ export interface Matcher<R> {
 interface Entry<R> {
   reflex: R;
   template: Template;
+  ownWords: Set<string>;
 }
 
 const verbatim = (prompt: string) => prompt.trim().replace(/\s+/g, ' ');
@@ -122,9 +123,10 @@ export function buildMatcher<R extends Matchable>(reflexes: R[]): Matcher<R> {
   const prompts = new Map<string, Fit<R>[]>();
   const entries: Entry<R>[] = [];
   for (const reflex of reflexes) {
+    const ownWords = new Set(wordsOf(reflex.file.when.requests.join(' ').replace(/\{\{.*?\}\}/g, ' ')));
     for (const source of reflex.file.when.requests) {
       if (reflex.file.when.scope.cron_job === undefined)
-        entries.push({ reflex, template: parseTemplate(source) });
+        entries.push({ reflex, template: parseTemplate(source), ownWords });
       else
         prompts.set(verbatim(source), [
           ...(prompts.get(verbatim(source)) ?? []),
@@ -141,10 +143,13 @@ export function buildMatcher<R extends Matchable>(reflexes: R[]): Matcher<R> {
       const request = readRequest(text);
       const missed = [];
       for (const entry of lookUp(request)) {
-        const { reflex, template } = entry;
-        const { fits: ways, refusal } = fitTemplate(request, template, reflex.file.slots, options.now);
+        const { reflex, template, ownWords } = entry;
+        const { fits: ways, refusal } = fitTemplate(request, template, reflex.file.slots, {
+          now: options.now,
+          ownWords,
+        });
         fits.push(...ways.map((slots) => ({ reflex, template: template.source, slots })));
-        if (ways.length === 0) missed.push({ reflex, template, refusal });
+        if (ways.length === 0) missed.push({ ...entry, refusal });
       }
       return decide(fits, nearest(request, missed), options);
     },

@@ -9,6 +9,8 @@ export interface Setting {
   /** False when the request is all in one letter case. */
   cased?: boolean;
   quoted?: boolean;
+  /** The words of the reflex's own phrasings: in a value they mean that it has been cut wrongly. */
+  ownWords?: Set<string>;
 }
 
 export function outside(value: string, why: string): Reason {

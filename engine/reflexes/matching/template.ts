@@ -7,6 +7,8 @@ export interface Hole {
   glued: [boolean, boolean];
   /** The template has "the" before it, so a "the" there is not part of the value. */
   article: boolean;
+  /** Nothing but punctuation parts it from the slot before, so a request needs some there too. */
+  afterMark: boolean;
 }
 
 /** One phrasing: `literals[0] holes[0] literals[1] …`, each literal as a request's key. */
@@ -29,6 +31,8 @@ export function parseTemplate(source: string): Template {
       slot: names[holes.length] ?? '',
       glued: [!areApart(text, tokens[i - 1], token), !areApart(text, token, tokens[i + 1])],
       article: tokens[i - 1]?.key === 'the',
+      afterMark:
+        tokens[i - 1]?.key === SLOT_MARK && text.slice(tokens[i - 1]?.end, token.start).trim() !== '',
     });
   });
   return { source, literals, holes };

@@ -58,10 +58,12 @@ function breaksLimits(slot: TextSlot, value: string, seen: Seen): Reason | undef
   return undefined;
 }
 
-function oddCharacter(slot: TextSlot, value: string, seen: Seen): Reason | undefined {
+function oddCharacter(slot: TextSlot, value: string, seen: Seen, { quoted }: Setting): Reason | undefined {
+  const harmless = quoted ? /[/:@+=#,()!?%]/ : slot.form === 'name' ? /\+/ : /$^/;
   const plain = value.replace(/, (?=(?:inc|ltd|llc|jr|sr)\.?$)/i, ' ');
   const odd = [...plain.matchAll(/[^\p{L}\p{M}\p{N} '’&._・·-]|(?<= )-|(?<=\p{L}{5})\.(?= )|&&/gu)].find(
-    ([mark]) => slot.pattern === undefined && !(mark !== '.' && seen.characters.has(mark)),
+    ([mark]) =>
+      slot.pattern === undefined && !harmless.test(mark) && !(mark !== '.' && seen.characters.has(mark)),
   );
   return odd && outside(value, `holds "${odd[0]}", which earlier values did not`);
 }
@@ -76,7 +78,7 @@ function extendsSeenValue(value: string, seen: Seen): Reason | undefined {
 }
 
 /** `marked`: the capitals of a name show which words belong to it. */
-function turningWord(value: string, seen: Seen, marked: boolean): Reason | undefined {
+function turningWord(value: string, seen: Seen, marked: boolean, ownWords?: Set<string>): Reason | undefined {
   const words = partsOf(value).flatMap((part) => (/[\d./@_:]/.test(part) ? [fold(part)] : wordsOf(part)));
   const several = words.length > 1;
   for (const [i, word] of words.entries()) {
@@ -86,6 +88,7 @@ function turningWord(value: string, seen: Seen, marked: boolean): Reason | undef
     const likely = likelyTurn(word);
     const inName = marked && several && (i < words.length - 1 || likely !== 'extra_words');
     if (likely && !inName) return turnReason(likely, word);
+    if (several && !marked && ownWords?.has(word)) return turnReason('extra_words', word);
     if (several && VERBS.has(word) && (!marked || i === 0)) return turnReason('second_task', word);
   }
   const [unspaced] = unspacedTurns(value);
@@ -119,8 +122,8 @@ function doubtAbout(slot: TextSlot, value: string, seen: Seen, setting: Setting)
   if (setting.quoted && !isName && value.includes(' ')) return undefined;
   const marked = isName && (setting.cased ?? true) && /\p{Lu}/u.test(value);
   return (
-    turningWord(value, seen, marked) ??
-    oddCharacter(slot, value, seen) ??
+    turningWord(value, seen, marked, setting.ownWords) ??
+    oddCharacter(slot, value, seen, setting) ??
     extendsSeenValue(value, seen) ??
     (isName ? isNoName(value, seen, setting) : undefined)
   );

@@ -1,5 +1,11 @@
 import { commonest, groupBy, isMost } from '../compiling/counting.ts';
-import { type Example, FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/example.ts';
+import {
+  type Example,
+  FEWEST_EPISODES,
+  type MaskedMove,
+  type Pattern,
+  valuesOf,
+} from '../compiling/example.ts';
 import { isCompilable, type Trace } from '../compiling/trace.ts';
 
 interface Run {
@@ -44,9 +50,6 @@ function numbered(moves: MaskedMove[]): Map<string, MaskedMove> {
   }
   return named;
 }
-
-const valuesOf = (move: MaskedMove) =>
-  move.parts.flatMap(({ text }, i) => (move.holes[i] ?? []).map(({ start, end }) => text.slice(start, end)));
 
 /** A read whose output an act goes on to use is no exploration, even if the model sometimes knew the answer. */
 function feeds(move: MaskedMove, { moves, trace }: Run): boolean {

@@ -1,9 +1,9 @@
 import type { Part } from '../compiling/call-parts.ts';
 import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from '../compiling/mentions.ts';
 import type { Move, Trace } from '../compiling/trace.ts';
-import type { MaskedMove } from '../compiling/example.ts';
+import { FEWEST_EPISODES, type MaskedMove } from '../compiling/example.ts';
 import { certainTurn, likelyTurn, VERBS } from '../matching/lexicon.ts';
-import { phrasingKey } from '../matching/template.ts';
+import { frameOf } from '../compiling/phrasings.ts';
 import { tokenize } from '../matching/tokens.ts';
 import { groupBy } from '../compiling/counting.ts';
 
@@ -62,23 +62,6 @@ function habitsAt(sightings: Sighting[]): { unprompted: Set<string>; ever: Set<s
     ),
     ever: keys(({ all }) => all >= 3 && all >= sightings.length * 0.9),
   };
-}
-
-/** The request with every value that its steps use blanked out. */
-function frameOf(trace: Trace, sightings: Sighting[]): string {
-  const { request } = trace.episode;
-  const spans = sightings.flatMap(({ part, mentions }) =>
-    mentions.flatMap(({ start, end }) => saidIn(trace.episode, part.text.slice(start, end))),
-  );
-  let text = request;
-  for (const { start, end } of spans)
-    text = text.slice(0, start) + '\0'.repeat(end - start) + text.slice(end);
-  return phrasingKey(
-    text
-      .split('\0')
-      .filter((piece, i, all) => piece || i === 0 || i === all.length - 1)
-      .join('{{_}}'),
-  );
 }
 
 /**
@@ -141,7 +124,14 @@ function holesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Map
   });
   return new Map(
     sightings.map((sighting, i) => {
-      const score = (holes: Span[]) => votes.get(maskText(sighting.part, holes)) ?? 0;
+      const { part, trace } = sighting;
+      const score = (holes: Span[]) => {
+        const [mask, count] = [maskText(part, holes), votes.get(maskText(part, holes)) ?? 0];
+        // What people say whole, and often, is one value even if its kind has a common part.
+        return mask === '\0' && count >= FEWEST_EPISODES && saidIn(trace.episode, part.text).length > 0
+          ? Infinity
+          : count;
+      };
       return [sighting.part, options[i]?.toSorted((a, b) => score(b) - score(a))[0] ?? []];
     }),
   );
@@ -152,7 +142,16 @@ export function maskTraces(traces: Trace[], timeZone?: string): Map<Trace, Maske
   const byTrace = new Map(traces.map((trace) => [trace, sightingsOf(trace, timeZone)]));
   const frames = new Map<Trace, string>();
   const frameFor = (trace: Trace) => {
-    if (!frames.has(trace)) frames.set(trace, frameOf(trace, byTrace.get(trace) ?? []));
+    if (!frames.has(trace))
+      frames.set(
+        trace,
+        frameOf(
+          trace.episode,
+          (byTrace.get(trace) ?? []).flatMap(({ part, mentions }) =>
+            mentions.map(({ start, end }) => part.text.slice(start, end)),
+          ),
+        ),
+      );
     return frames.get(trace) ?? '';
   };
   const byPlace = groupBy([...byTrace.values()].flat(), ({ place }) => place);

@@ -2,7 +2,8 @@ import type { Episode } from '../../../shared/episode.ts';
 import type { Reason } from '../../../shared/reason.ts';
 import { replay, tryOn } from '../backtest/replay.ts';
 import { type CompileOptions, compile, type Draft } from '../compiling/compile.ts';
-import { FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/example.ts';
+import { FEWEST_EPISODES, type MaskedMove, type Pattern, valuesOf } from '../compiling/example.ts';
+import { frameOf, repeatedShare } from '../compiling/phrasings.ts';
 import { type Trace, traceOf } from '../compiling/trace.ts';
 import { phrasingKey } from '../matching/template.ts';
 import { patternsIn } from './groups.ts';
@@ -15,6 +16,9 @@ export interface Mined {
 
 /** Each later episode leaves an earlier one this much of its weight, so that a changed routine wins in a few runs. */
 const FADE = { cron: 0.75, turn: 0.97 };
+
+/** Work is freely worded when, among this many requests, under this share repeat another's wording. */
+const REWORDED = { among: 10, repeating: 1 / 3 };
 
 const episodesOf = ({ examples }: Pattern | Draft) => examples.map(({ trace }) => trace.episode);
 const asSuccesses = (episodes: Episode[]) =>
@@ -82,5 +86,8 @@ function jobDraft(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mi
 export function minePatterns(episodes: Episode[], options: CompileOptions): Mined {
   if (episodes.length < FEWEST_EPISODES) return { drafts: [], refused: [] };
   const masked = maskTraces(episodes.map(traceOf), options.timeZone);
-  return episodes[0]?.kind === 'cron' ? jobDraft(masked, options) : draftsFrom(masked, options);
+  if (episodes[0]?.kind === 'cron') return jobDraft(masked, options);
+  const frames = [...masked].map(([{ episode }, moves]) => frameOf(episode, moves.flatMap(valuesOf)));
+  const reworded = frames.length >= REWORDED.among && repeatedShare(frames) < REWORDED.repeating;
+  return draftsFrom(masked, { ...options, reworded });
 }
