@@ -6,11 +6,12 @@ import { isMapping, valueAt } from './yaml.ts';
 
 /** A sign, in Hermes's bookkeeping, that something changed a skill. */
 export interface Trace {
-  /** The skill's name or folder; null if it may have touched any. */
-  skill: string | null;
-  from: number;
-  until: number;
-  origin: 'curator' | 'background_review' | 'agent' | 'person' | 'hub' | 'bundled';
+  /** The skill's name or folder. */
+  skill: string;
+  at: number;
+  /** Whether the skill was deleted or archived. */
+  removes: boolean;
+  origin: 'curator' | 'background_review' | 'agent' | 'person' | 'hub';
   reason: string;
   /** From the ledger alone: the SHA-256 of each file that the change left, and the session behind it. */
   ledger?: { hashes: string[]; session: string | undefined };
@@ -19,16 +20,16 @@ export interface Trace {
 const MAX_BYTES = 4 * 2 ** 20;
 
 /** Hermes treats these files as optional, and so do we. Of a long one, only the end is read. */
-function readEnd(homePath: string, name: string): { text: string; modified: number } {
+function readEnd(homePath: string, name: string): string {
   let fd: number | undefined;
   try {
     fd = openSync(join(homePath, 'skills', name), 'r');
-    const { size, mtimeMs } = fstatSync(fd);
+    const { size } = fstatSync(fd);
     const bytes = Buffer.alloc(Math.min(size, MAX_BYTES));
     readSync(fd, bytes, 0, bytes.length, size - bytes.length);
-    return { text: new TextDecoder().decode(bytes), modified: mtimeMs };
+    return new TextDecoder().decode(bytes);
   } catch {
-    return { text: '', modified: 0 };
+    return '';
   } finally {
     if (fd !== undefined) closeSync(fd);
   }
@@ -44,9 +45,8 @@ function json(text: string): unknown {
 
 const entriesOf = (value: unknown): [string, unknown][] => (isMapping(value) ? Object.entries(value) : []);
 
-function moment(record: unknown, key: string): Pick<Trace, 'from' | 'until'> {
-  const at = Date.parse(String(valueAt(record, [key])));
-  return { from: at, until: at };
+function moment(record: unknown, key: string, removes = false): Pick<Trace, 'at' | 'removes'> {
+  return { at: Date.parse(String(valueAt(record, [key]))), removes };
 }
 
 const LedgerLine = z.object({
@@ -60,7 +60,7 @@ const LedgerLine = z.object({
 
 function ledger(homePath: string): Trace[] {
   return readEnd(homePath, '.curator_ledger.jsonl')
-    .text.split('\n')
+    .split('\n')
     .flatMap((line) => {
       const record = json(line);
       const { data } = LedgerLine.safeParse(record);
@@ -68,7 +68,7 @@ function ledger(homePath: string): Trace[] {
       const known = data.actor === 'curator' ? 'curator' : 'agent';
       return {
         skill: data.skill,
-        ...moment(record, 'ts'),
+        ...moment(record, 'ts', ['delete', 'archive', 'purge'].includes(data.action)),
         origin: data.actor === 'user' ? 'person' : known,
         reason: `Hermes's ledger, entry ${data.id}: ${data.action} by ${data.actor}.`,
         ledger: { hashes: data.after.map((file) => file.sha256), session: data.evidence.session_id },
@@ -77,7 +77,7 @@ function ledger(homePath: string): Trace[] {
 }
 
 function hub(homePath: string): Trace[] {
-  const installed = valueAt(json(readEnd(homePath, '.hub/lock.json').text), ['installed']);
+  const installed = valueAt(json(readEnd(homePath, '.hub/lock.json')), ['installed']);
   return entriesOf(installed).map(([skill, record]) => ({
     skill,
     ...moment(record, 'updated_at'),
@@ -87,8 +87,13 @@ function hub(homePath: string): Trace[] {
 }
 
 function usage(homePath: string): Trace[] {
-  return entriesOf(json(readEnd(homePath, '.usage.json').text)).flatMap(([skill, record]): Trace[] => [
-    { skill, ...moment(record, 'archived_at'), origin: 'curator', reason: "Archived by Hermes's curator." },
+  return entriesOf(json(readEnd(homePath, '.usage.json'))).flatMap(([skill, record]): Trace[] => [
+    {
+      skill,
+      ...moment(record, 'archived_at', true),
+      origin: 'curator',
+      reason: "Archived by Hermes's curator.",
+    },
     // Only the background review marks a skill as the agent's own.
     ...(valueAt(record, ['created_by']) === 'agent'
       ? [
@@ -111,22 +116,22 @@ function usage(homePath: string): Trace[] {
 }
 
 /** The curator's last run, during which a change made with the skill tool is the curator's. */
-export function curatorRun(homePath: string): Pick<Trace, 'from' | 'until'> {
-  const state = json(readEnd(homePath, '.curator_state').text);
-  const { from } = moment(state, 'last_run_at');
+export function curatorRun(homePath: string): { from: number; until: number } {
+  const state = json(readEnd(homePath, '.curator_state'));
+  const from = moment(state, 'last_run_at').at;
   return { from, until: from + 1000 * Number(valueAt(state, ['last_run_duration_seconds']) ?? 0) };
 }
 
 /** Surest first. */
 export function readTraces(homePath: string): Trace[] {
-  return [...ledger(homePath), ...hub(homePath), ...usage(homePath)].filter((trace) =>
-    Number.isFinite(trace.from),
+  return [...ledger(homePath).reverse(), ...hub(homePath), ...usage(homePath)].filter((trace) =>
+    Number.isFinite(trace.at),
   );
 }
 
 /** Each bundled skill's digest as Hermes last copied it. */
 export function bundledDigests(homePath: string): Map<string, string> {
-  const lines = readEnd(homePath, '.bundled_manifest').text.matchAll(/^(.+):([0-9a-f]{32})\s*$/gm);
+  const lines = readEnd(homePath, '.bundled_manifest').matchAll(/^(.+):([0-9a-f]{32})\s*$/gm);
   return new Map([...lines].map(([, name = '', digest = '']) => [name, digest]));
 }
 

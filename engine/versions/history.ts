@@ -26,9 +26,23 @@ export function versionsInBatch(desk: Desk, batch: string): Version[] {
   return select(desk, 'batch = ? ORDER BY seq', batch);
 }
 
-/** Changes found on disk since a time, whose author is still unknown. */
+/** Changes found on disk since a time, whose author, or whose episode, is still unknown. */
 export function untracedVersions(desk: Desk, since: string): Version[] {
-  return select(desk, "origin = 'disk' AND seen_at >= ? ORDER BY seen_at", since);
+  return select(desk, "origin IN ('disk', 'agent') AND seen_at >= ? ORDER BY seen_at, seq", since);
+}
+
+/** The last time, before a version, at which its subject is known to have been otherwise. */
+export function lastSeenBefore(desk: Desk, version: Version): string {
+  const [before] = select(
+    desk,
+    'subject_id = ? AND version < ? AND batch <> ? ORDER BY version DESC LIMIT 1',
+    version.subject_id,
+    version.version,
+    version.batch,
+  );
+  return (
+    before?.seen_at ?? desk.store.sql<{ at: string }>('SELECT at FROM first_scan').get()?.at ?? version.at
+  );
 }
 
 export interface Provenance {

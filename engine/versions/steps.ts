@@ -6,6 +6,7 @@ import {
   lstatSync,
   mkdirSync,
   openSync,
+  readFileSync,
   renameSync,
   rmdirSync,
   type Stats,
@@ -106,6 +107,28 @@ export function changedMeanwhile(path: string): Refusal {
   );
 }
 
+/**
+ * An edit in place can still come between the last comparison and the rename. A handle on the old file
+ * outlives the rename, and so shows it; that edit is then put back. Windows renames nothing that is open.
+ */
+function replace(step: Step, file: string): void {
+  const old =
+    step.before && 'blob' in step.before && process.platform !== 'win32'
+      ? { ...step.before, fd: openSync(file, 'r') }
+      : null;
+  try {
+    if (step.after) renameSync(step.temp, file);
+    else unlinkSync(file);
+    const bytes = old && readFileSync(old.fd);
+    if (!bytes || sha256(bytes) === old.blob) return;
+    writeFileSync(step.temp, bytes, { mode: old.mode });
+    renameSync(step.temp, file);
+    throw changedMeanwhile(file);
+  } finally {
+    if (old) closeSync(old.fd);
+  }
+}
+
 /** Hermes takes no lock on these files, so each is compared once more at the last moment. */
 export function apply(step: Step): void {
   const file = join(step.root, step.path);
@@ -120,8 +143,7 @@ export function apply(step: Step): void {
     if (!step.before) removeIfEmpty(file);
   }
   if (!holds(step, step.before)) throw changedMeanwhile(file);
-  if (step.after) renameSync(step.temp, file);
-  else unlinkSync(file);
+  replace(step, file);
   syncFolder(dirname(file));
   if (!step.after) pruneFolders(step);
 }

@@ -1,4 +1,5 @@
 import { requireOperator } from '../../../shared/actor.ts';
+import { traceVersions } from '../../episodes/provenance.ts';
 import { settleReflexes } from '../../reflexes/registry/state.ts';
 import { verifyAudit } from '../../store/audit.ts';
 import { auditActions, exportAudit, searchAudit } from '../../store/audit-search.ts';
@@ -58,3 +59,6 @@ export const versionsStages: Stage[] = [
   { name: 'Reading skills', when: 'every', run: (desk) => ({ problems: scanHome(desk) }) },
   { name: 'Backing up', when: 'background', run: backUpInSlices },
 ];
+
+/** These come after the episodes, which they read. */
+export const provenanceStages: Stage[] = [{ name: 'Tracing changes', when: 'settled', run: traceVersions }];

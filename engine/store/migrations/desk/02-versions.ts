@@ -39,7 +39,7 @@ CREATE TABLE versions (
   UNIQUE (subject_id, version)
 ) STRICT;
 CREATE INDEX versions_by_batch ON versions (batch);
-CREATE INDEX versions_untraced ON versions (seen_at) WHERE origin = 'disk';
+CREATE INDEX versions_untraced ON versions (seen_at) WHERE origin IN ('disk', 'agent');
 
 -- One row, once the home has been scanned: whatever appears after that is a change.
 CREATE TABLE first_scan (at TEXT NOT NULL) STRICT;
