@@ -21,3 +21,12 @@ export const Outcome = z.object({
   judged_by: z.enum(['signals', 'model', 'operator']),
 });
 export type Outcome = z.infer<typeof Outcome>;
+
+/** An outcome in one word, telling the two kinds of success apart. */
+export function outcomeWord({
+  outcome,
+  confirmed,
+}: Pick<Outcome, 'outcome' | 'confirmed'>): 'confirmed' | 'clean' | 'failure' | 'unknown' {
+  if (outcome !== 'success') return outcome;
+  return confirmed ? 'confirmed' : 'clean';
+}

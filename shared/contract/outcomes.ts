@@ -1,1 +1,127 @@
-export const outcomes = {};
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { Episode, Step } from '../episode.ts';
+import { Outcome, OutcomeKind } from '../outcome.ts';
+
+const Moment = z
+  .string()
+  .refine((text) => !Number.isNaN(Date.parse(text)), 'Give a date, such as 2026-03-14');
+
+/** `confirmed` and `clean` are the two kinds of `success`. */
+export const OutcomeFilter = z.enum(['success', 'confirmed', 'clean', 'failure', 'unknown']);
+
+export const EpisodeFilter = z
+  .object({
+    skill: z.string(),
+    cron_job: z.string(),
+    outcome: OutcomeFilter,
+    model: z.string(),
+    platform: z.string(),
+    person: z.string(),
+    since: Moment,
+    /** Exclusive. */
+    until: Moment,
+    search: z.string(),
+    ids: z.array(z.string()),
+  })
+  .partial();
+export type EpisodeFilter = z.infer<typeof EpisodeFilter>;
+
+export const EpisodeRow = z.object({
+  ...Episode.pick({
+    id: true,
+    session_id: true,
+    message_id: true,
+    at: true,
+    platform: true,
+    cron_job: true,
+    request: true,
+  }).shape,
+  skills: z.array(z.string()),
+  ...Outcome.shape,
+});
+export type EpisodeRow = z.infer<typeof EpisodeRow>;
+
+const Place = z.object({ at: z.string(), seq: z.number() });
+
+const EpisodePage = z.object({
+  episodes: z.array(EpisodeRow),
+  next: Place.nullable(),
+  /** Given with the first page alone. */
+  total: z.number().nullable(),
+});
+export type EpisodePage = z.infer<typeof EpisodePage>;
+
+const Choices = z.array(z.object({ id: z.string(), label: z.string() }));
+const EpisodeFacets = z.object({
+  skill: Choices,
+  cron_job: Choices,
+  model: Choices,
+  platform: Choices,
+  person: Choices,
+});
+export type EpisodeFacets = z.infer<typeof EpisodeFacets>;
+
+const Question = EpisodeRow.extend({ why: z.string() });
+export type Question = z.infer<typeof Question>;
+
+const Turn = Episode.pick({ id: true, request: true });
+
+const Timeline = z.object({
+  episode: Episode.omit({ steps: true }),
+  steps: z.array(
+    Step.pick({ call_id: true, tool: true, args: true, said: true, duration_ms: true }).extend({
+      state: z.enum(['ok', 'failed', 'denied', 'interrupted', 'no_result']),
+      exit_code: z.number().nullable(),
+      output: z.string(),
+    }),
+  ),
+  outcome: Outcome,
+  /** What the outcome would be with no verdict. */
+  signals_say: OutcomeKind,
+  previous: Turn.nullable(),
+  next: Turn.nullable(),
+  delegated: z.array(Turn),
+});
+export type Timeline = z.infer<typeof Timeline>;
+
+const WeightsReport = z.object({
+  /** The operator's verdicts that the weights learn from, and how many of them default and present weights agree with. */
+  verdicts: z.number(),
+  agreed_before: z.number(),
+  agreed_after: z.number(),
+  signals: z.array(
+    z.object({
+      code: z.string(),
+      label: z.string(),
+      default_weight: z.number(),
+      weight: z.number(),
+      /** Those with a verdict in which it was seen. */
+      episodes: z.array(z.string()),
+    }),
+  ),
+});
+export type WeightsReport = z.infer<typeof WeightsReport>;
+
+export const outcomes = {
+  list: oc
+    .input(
+      z.object({
+        filter: EpisodeFilter.default({}),
+        limit: z.number().int().min(1).max(5000).default(200),
+        after: Place.nullish(),
+      }),
+    )
+    .output(EpisodePage),
+  facets: oc.output(EpisodeFacets),
+  timeline: oc.input(z.object({ id: z.string() })).output(Timeline),
+  /** The few episodes whose verdict would change most. */
+  questions: oc.output(z.array(Question)),
+  /** A null outcome withdraws the operator's verdict. */
+  verdict: oc
+    .input(
+      z.object({ id: z.string(), outcome: OutcomeKind.nullable(), reason: z.string().max(2000).optional() }),
+    )
+    .output(Outcome),
+  weights: oc.output(WeightsReport),
+};

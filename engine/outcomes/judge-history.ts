@@ -1,0 +1,55 @@
+import { episodesChangedSince, episodesForgottenSince, latestRevision } from '../episodes/episodes.ts';
+import { readCursor, writeCursor } from '../store/cursors.ts';
+import type { Desk } from '../store/desk.ts';
+import type { Pass, PassResult } from '../store/pass.ts';
+import { Ledger } from './ledger.ts';
+import { idsAround, previousTurnId } from './neighbours.ts';
+import { reweighBatch, takeInVerdicts } from './retuning.ts';
+
+const CHANGED = 'outcomes:episodes';
+const FORGOTTEN = 'outcomes:forgotten';
+const BATCH = 250;
+
+const cursor = (desk: Desk, name: string): number => Number(readCursor(desk, name) ?? 0);
+
+function judgeBatch(desk: Desk): boolean {
+  const episodes = episodesChangedSince(desk, cursor(desk, CHANGED), BATCH);
+  const last = episodes.at(-1);
+  if (!last) return false;
+  const changed = new Map(episodes.map((episode) => [episode.id, episode]));
+  Ledger.write(desk, (ledger) => {
+    for (const episode of episodes) {
+      ledger.judge(episode, changed);
+      const previous = previousTurnId(desk, episode);
+      if (previous && !changed.has(previous)) ledger.judgeById(previous, changed);
+    }
+    writeCursor(desk, CHANGED, String(last.revision));
+  });
+  return episodes.length === BATCH;
+}
+
+/** A forgotten turn's words must also leave the evidence of the turn before it. */
+function forgetBatch(desk: Desk): boolean {
+  const forgotten = episodesForgottenSince(desk, cursor(desk, FORGOTTEN), BATCH);
+  const last = forgotten.at(-1);
+  if (!last) return false;
+  Ledger.write(desk, (ledger) => {
+    for (const { id } of forgotten) ledger.remove(id);
+    for (const session of new Set(forgotten.map((each) => each.session_id))) {
+      for (const id of idsAround(desk, session)) ledger.judgeById(id);
+    }
+    writeCursor(desk, FORGOTTEN, String(last.revision));
+  });
+  return forgotten.length === BATCH;
+}
+
+/** Brings outcomes up to date with the episodes and the verdicts. */
+export function judgeHistory(desk: Desk, pass: Pass): PassResult {
+  takeInVerdicts(desk);
+  while (forgetBatch(desk) || judgeBatch(desk) || reweighBatch(desk)) {
+    if (!pass.shouldYield()) continue;
+    pass.progress(cursor(desk, CHANGED), latestRevision(desk));
+    return { more: true };
+  }
+  return {};
+}

@@ -1,0 +1,89 @@
+import type { Episode } from '../../shared/episode.ts';
+import type { Outcome } from '../../shared/outcome.ts';
+import { getEpisode } from '../episodes/episodes.ts';
+import { readCursor, writeCursor } from '../store/cursors.ts';
+import type { Desk } from '../store/desk.ts';
+import { type Examination, examine, type Weights } from './judge.ts';
+import { nextTurnId } from './neighbours.ts';
+import { rule, type Verdict } from './ruling.ts';
+import { stepFailure } from './step-failure.ts';
+import { currentWeights } from './weights.ts';
+
+const REVISION = 'outcomes:revision';
+
+export function examineKept(desk: Desk, episode: Episode, atHand?: Map<string, Episode>): Examination {
+  const id = nextTurnId(desk, episode);
+  const next = id === undefined ? undefined : (atHand?.get(id) ?? getEpisode(desk, id));
+  return examine(episode, next ? [next] : []);
+}
+
+/** The only writer of the `outcomes` table, for the length of one transaction. */
+export class Ledger {
+  readonly #desk: Desk;
+  readonly weights: Weights;
+  #revision: number;
+
+  private constructor(desk: Desk) {
+    this.#desk = desk;
+    this.weights = currentWeights(desk);
+    this.#revision = Number(readCursor(desk, REVISION) ?? 0);
+  }
+
+  static write<T>(desk: Desk, work: (ledger: Ledger) => T): T {
+    return desk.store.transaction('derived', () => {
+      const ledger = new Ledger(desk);
+      const result = work(ledger);
+      writeCursor(desk, REVISION, String(ledger.#revision));
+      return result;
+    });
+  }
+
+  /** `changed` holds the episodes that have themselves changed: their revision rises even if their outcome stays. */
+  judge(episode: Episode, changed?: Map<string, Episode>): void {
+    const { store } = this.#desk;
+    const examination = examineKept(this.#desk, episode, changed);
+    const verdicts = store
+      .sql<Verdict>(
+        'SELECT judged_by, outcome, reason FROM verdicts WHERE episode_id = ? AND outcome IS NOT NULL',
+      )
+      .all(episode.id);
+    const { outcome, confirmed, probability, judged_by, evidence } = rule(
+      examination,
+      this.weights,
+      verdicts,
+    );
+    const { strengths, footing } = examination;
+    const values = [
+      outcome,
+      Number(confirmed),
+      probability,
+      judged_by,
+      JSON.stringify({ strengths, footing }),
+      JSON.stringify(evidence),
+    ];
+    const columns = 'outcome, confirmed, probability, judged_by, findings, evidence';
+    const same = store.sql(
+      `SELECT 1 FROM outcomes WHERE episode_id = ? AND (${columns}) = (?, ?, ?, ?, ?, ?)`,
+    );
+    if (!changed?.has(episode.id) && same.get(episode.id, ...values)) return;
+    store
+      .sql(
+        `INSERT OR REPLACE INTO outcomes (episode_id, revision, at, errors, ${columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      )
+      .run(episode.id, ++this.#revision, episode.at, episode.steps.filter(stepFailure).length, ...values);
+  }
+
+  judgeById(id: string, changed?: Map<string, Episode>): void {
+    const episode = getEpisode(this.#desk, id);
+    if (episode) this.judge(episode, changed);
+  }
+
+  /** A probability that moves without changing the outcome is no news to later stages, so the revision stays. */
+  setProbability(id: string, probability: Outcome['probability']): void {
+    this.#desk.store.sql('UPDATE outcomes SET probability = ? WHERE episode_id = ?').run(probability, id);
+  }
+
+  remove(id: string): void {
+    this.#desk.store.sql('DELETE FROM outcomes WHERE episode_id = ?').run(id);
+  }
+}

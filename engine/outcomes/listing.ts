@@ -1,0 +1,99 @@
+import type {
+  EpisodeFacets,
+  EpisodeFilter,
+  EpisodePage,
+  EpisodeRow,
+} from '../../shared/contract/outcomes.ts';
+import { listSenders, personCondition } from '../episodes/people.ts';
+import { type Condition, searchCondition } from '../episodes/search.ts';
+import { readCronJobs } from '../hermes/cron.ts';
+import type { Desk } from '../store/desk.ts';
+import { type OutcomeRow, outcomeFromRow } from './outcomes.ts';
+
+const OUTCOME_CONDITIONS = {
+  success: "o.outcome = 'success'",
+  confirmed: "o.outcome = 'success' AND o.confirmed",
+  clean: "o.outcome = 'success' AND NOT o.confirmed",
+  failure: "o.outcome = 'failure'",
+  unknown: "o.outcome = 'unknown'",
+};
+
+function conditionsOf(desk: Desk, filter: EpisodeFilter): Condition[] {
+  const { skill, cron_job, outcome, model, platform, person, since, until, search, ids } = filter;
+  const where = (sql: string, value: string | undefined): Condition[] =>
+    value === undefined ? [] : [{ sql, params: [value] }];
+  // A sub-agent's work is part of the turn that asked for it, but it counts for the skills that it loads.
+  const withSubagents = [skill, ids, platform].some((each) => each !== undefined);
+  return [
+    { sql: withSubagents ? '1' : "e.kind <> 'subagent'", params: [] },
+    { sql: outcome ? OUTCOME_CONDITIONS[outcome] : '1', params: [] },
+    ...where('e.id IN (SELECT episode_id FROM episode_skills WHERE skill = ?)', skill),
+    ...where('e.cron_job = ?', cron_job),
+    ...where('e.model = ?', model),
+    ...where('e.platform = ?', platform),
+    ...where('e.at >= ?', since && new Date(since).toISOString()),
+    ...where('e.at < ?', until && new Date(until).toISOString()),
+    ...where('e.id IN (SELECT value FROM json_each(?))', ids && JSON.stringify(ids)),
+    ...(person === undefined ? [] : [personCondition(desk, person, 'e')]),
+    ...(search ? [searchCondition(desk, search, 'e')] : []),
+  ];
+}
+
+type Row = Omit<EpisodeRow, 'skills' | keyof OutcomeRow> & OutcomeRow & { skills: string; seq: number };
+
+function rowOf({ seq: _seq, skills, ...row }: Row): EpisodeRow {
+  return { ...row, skills: JSON.parse(skills) as string[], ...outcomeFromRow(row) };
+}
+
+/** Newest first. `after` is the `next` of the page before. */
+export function listEpisodes(
+  desk: Desk,
+  filter: EpisodeFilter,
+  limit: number,
+  after?: EpisodePage['next'],
+): EpisodePage {
+  const conditions = conditionsOf(desk, filter);
+  const where = conditions.map(({ sql }) => `(${sql})`).join(' AND ');
+  const params = conditions.flatMap((condition) => condition.params);
+  const join = 'CROSS JOIN outcomes o ON o.episode_id = e.id';
+  const rows = desk.store
+    .sql<Row>(
+      `SELECT e.seq, e.id, session_id, message_id, e.at, platform, cron_job, request,
+         outcome, confirmed, probability, evidence, judged_by,
+         (SELECT json_group_array(skill ORDER BY position) FROM episode_skills WHERE episode_id = e.id) AS skills
+       FROM episodes e ${join} WHERE ${where} AND (e.at, e.seq) < (?, ?) ORDER BY e.at DESC, e.seq DESC LIMIT ?`,
+    )
+    .all(...params, after?.at ?? '~', after?.seq ?? 0, limit + 1);
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  const count = desk.store.sql<number>(
+    `SELECT count(*) FROM episodes e ${filter.outcome ? join : ''} WHERE ${where}`,
+  );
+  return {
+    episodes: rows.slice(0, limit).map(rowOf),
+    next: last ? { at: last.at, seq: last.seq } : null,
+    total: after ? null : last ? (count.pluck().get(...params) ?? 0) : rows.length,
+  };
+}
+
+/** The values that each filter can take. */
+export function episodeFacets(desk: Desk): EpisodeFacets {
+  const distinct = (column: string, table = 'episodes'): { id: string; label: string }[] =>
+    desk.store
+      .sql<{ id: string; label: string }>(
+        `SELECT DISTINCT ${column} AS id, ${column} AS label FROM ${table} WHERE ${column} IS NOT NULL ORDER BY 1`,
+      )
+      .all();
+  const jobs = new Map(readCronJobs(desk.home.path).jobs.map(({ id, name }) => [id, name]));
+  const people = new Map(
+    listSenders(desk).flatMap(({ person, name }) =>
+      person ? [[person, person === 'owner' ? 'You' : (name ?? person)] as const] : [],
+    ),
+  );
+  return {
+    skill: distinct('skill', 'episode_skills'),
+    cron_job: distinct('cron_job').map(({ id }) => ({ id, label: jobs.get(id) || id })),
+    model: distinct('model'),
+    platform: distinct('platform'),
+    person: [...people].map(([id, label]) => ({ id, label })),
+  };
+}
