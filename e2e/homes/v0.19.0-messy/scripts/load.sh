@@ -1,0 +1,2 @@
+#!/bin/bash
+echo 'load 0.42'
