@@ -27,8 +27,8 @@ export type Compiled = Draft | { reason: Reason };
 
 export interface CompileOptions extends Partial<Options> {
   person: string;
-  /** Requests for this kind of work are hardly ever worded alike. */
-  reworded?: boolean;
+  /** The wording of such requests is no guide to a new value of several words. */
+  looselyWorded?: boolean;
 }
 
 /** The skill that at least half of the episodes loaded. */
@@ -106,14 +106,8 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
       },
     };
 
-  const settled = (phrasings[0]?.count ?? 0) >= Math.max(FEWEST_EPISODES, examples.length / 3);
-  const slots =
-    options.reworded && !settled
-      ? closeLooseText(
-          open,
-          phrasings.map(({ template }) => template),
-        )
-      : open;
+  const templates = phrasings.map(({ template }) => template);
+  const slots = options.looselyWorded ? closeLooseText(open, templates) : open;
   const bindings: Bindings = { clock: {}, steps: [], slots: Object.keys(slots) };
   writeSteps(explained, slotOf, bindings);
   const feeds = bindings.steps.map(({ id }) => JSON.stringify(bindings.steps).includes(`{{${id}.`));
@@ -130,7 +124,7 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
       ...confirm,
     };
   });
-  const when = { requests: phrasings.map(({ template }) => template), scope: scopeOf(examples, person) };
+  const when = { requests: templates, scope: scopeOf(examples, person) };
   const file: ReflexFile = {
     format: 1,
     name: slug(skill ?? '') || workName(newest.core),

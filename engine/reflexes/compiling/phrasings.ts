@@ -99,11 +99,3 @@ export function frameOf(episode: Episode, values: string[]): string {
     letters.fill(SLOT_MARK, start, end);
   return readRequest(letters.join('').replace(new RegExp(`${SLOT_MARK}+`, 'g'), SLOT_MARK)).key;
 }
-
-/** The share of requests whose wording another one has too. */
-export function repeatedShare(frames: string[]): number {
-  return (
-    [...groupBy(frames, (frame) => frame).values()].filter((same) => same.length > 1).flat().length /
-    frames.length
-  );
-}

@@ -2,10 +2,10 @@ import type { Episode } from '../../../shared/episode.ts';
 import type { Reason } from '../../../shared/reason.ts';
 import { replay, tryOn } from '../backtest/replay.ts';
 import { type CompileOptions, compile, type Draft } from '../compiling/compile.ts';
-import { FEWEST_EPISODES, type MaskedMove, type Pattern, valuesOf } from '../compiling/example.ts';
-import { frameOf, repeatedShare } from '../compiling/phrasings.ts';
+import { FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/example.ts';
 import { type Trace, traceOf } from '../compiling/trace.ts';
 import { phrasingKey } from '../matching/template.ts';
+import { looseWordingIn } from './wording.ts';
 import { patternsIn } from './groups.ts';
 import { maskTraces } from './masks.ts';
 
@@ -16,9 +16,6 @@ export interface Mined {
 
 /** Each later episode leaves an earlier one this much of its weight, so that a changed routine wins in a few runs. */
 const FADE = { cron: 0.75, turn: 0.97 };
-
-/** Work is freely worded when, among this many requests, under this share repeat another's wording. */
-const REWORDED = { among: 10, repeating: 1 / 3 };
 
 const episodesOf = ({ examples }: Pattern | Draft) => examples.map(({ trace }) => trace.episode);
 const asSuccesses = (episodes: Episode[]) =>
@@ -49,9 +46,10 @@ function draftsFrom(masked: Map<Trace, MaskedMove[]>, options: CompileOptions, m
         sum + FADE[trace.episode.kind === 'cron' ? 'cron' : 'turn'] ** (age.get(trace) ?? 0),
       0,
     );
+  const isLoose = looseWordingIn(masked);
   const mined: Mined = { drafts: [], refused: [] };
   for (const pattern of patternsIn(masked, mostActs).sort((a, b) => weight(b) - weight(a))) {
-    const compiled = compile(pattern, options);
+    const compiled = compile(pattern, { ...options, looselyWorded: isLoose(pattern) });
     if ('reason' in compiled) mined.refused.push({ episodes: episodesOf(pattern), reason: compiled.reason });
     else if (!mined.drafts.some((stronger) => isOvershadowed(compiled, stronger, options.timeZone)))
       mined.drafts.push(compiled);
@@ -87,7 +85,5 @@ export function minePatterns(episodes: Episode[], options: CompileOptions): Mine
   if (episodes.length < FEWEST_EPISODES) return { drafts: [], refused: [] };
   const masked = maskTraces(episodes.map(traceOf), options.timeZone);
   if (episodes[0]?.kind === 'cron') return jobDraft(masked, options);
-  const frames = [...masked].map(([{ episode }, moves]) => frameOf(episode, moves.flatMap(valuesOf)));
-  const reworded = frames.length >= REWORDED.among && repeatedShare(frames) < REWORDED.repeating;
-  return draftsFrom(masked, { ...options, reworded });
+  return draftsFrom(masked, options);
 }
