@@ -9,12 +9,11 @@ import { searchBacklog } from './search.ts';
 export function historySummary(desk: Desk): HistorySummary {
   const one = <T>(sql: string) => desk.store.sql<T>(sql).pluck().get();
   return {
-    episodes: one<number>('SELECT count(*) FROM episode_rows') ?? 0,
+    episodes: one<number>("SELECT count(*) FROM episode_rows WHERE kind <> 'subagent'") ?? 0,
     pruned:
       one<number>(
         'SELECT count(*) FROM read_sessions s CROSS JOIN episode_rows e ON e.session_id = s.id WHERE s.pruned_at IS NOT NULL',
       ) ?? 0,
-    forgotten: one<number>('SELECT count(*) FROM forgotten_episodes') ?? 0,
     first_at: one<string | null>('SELECT min(at) FROM episode_rows') ?? null,
     bytes: ['', '-wal'].reduce(
       (sum, suffix) =>

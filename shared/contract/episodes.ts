@@ -24,7 +24,6 @@ export const HistorySummary = z.object({
   episodes: z.number(),
   /** Episodes that only the desk still has. */
   pruned: z.number(),
-  forgotten: z.number(),
   first_at: Time.nullable(),
   bytes: z.number(),
   /** Changes that search does not cover yet. */

@@ -1,0 +1,26 @@
+import { onTestFinished } from 'vitest';
+import { episodesChangedSince } from '../../engine/episodes/episodes.ts';
+import { readHistory } from '../../engine/episodes/read-history.ts';
+import type { Desk } from '../../engine/store/desk.ts';
+import type { Episode } from '../../shared/episode.ts';
+import { type TestDesk, testDesk } from './desk.ts';
+import { StateWriter } from './state-writer.ts';
+
+export const WHOLE_PASS = { shouldYield: () => false, progress: () => {} };
+
+/** Reads the home, and returns every episode by session and position. */
+export function readEpisodes(desk: Desk): Episode[] {
+  const [problem] = readHistory(desk, WHOLE_PASS).problems ?? [];
+  if (problem) throw new Error(problem.message);
+  return episodesChangedSince(desk, 0, -1)
+    .map(({ revision: _, ...episode }) => episode)
+    .sort((a, b) => a.session_id.localeCompare(b.session_id) || a.position - b.position);
+}
+
+/** A desk on an empty home whose `state.db` is held open, as by a running Hermes of that version. */
+export function writtenHome(version?: string): TestDesk & { hermes: StateWriter; read: () => Episode[] } {
+  const test = testDesk();
+  const hermes = new StateWriter(test.home, version);
+  onTestFinished(() => void hermes.db.close());
+  return { ...test, hermes, read: () => readEpisodes(test.desk) };
+}
