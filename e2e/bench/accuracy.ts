@@ -7,9 +7,10 @@ import { openDesk } from '../../engine/store/desk.ts';
 import { E2E, NOW, scratchHome } from '../support/homes.ts';
 import { episodesAndOutcomes } from './accuracy/episodes.ts';
 import type { Figure, IndexedHome, Section } from './accuracy/section.ts';
+import { trajectories } from './accuracy/trajectories.ts';
 import type { Truth } from './accuracy/truth.ts';
 
-const SECTIONS: Section[] = [episodesAndOutcomes];
+const SECTIONS: Section[] = [episodesAndOutcomes, trajectories];
 
 const options = program
   .description('Measures accuracy against its targets. Exits with 1 if one is missed.')
