@@ -5,12 +5,13 @@ import { table } from '../../cli/terminal.ts';
 import { directClient } from '../../engine/api/client.ts';
 import { openDesk } from '../../engine/store/desk.ts';
 import { E2E, NOW, scratchHome } from '../support/homes.ts';
+import { confidence } from './accuracy/confidence.ts';
 import { episodesAndOutcomes } from './accuracy/episodes.ts';
 import type { Figure, IndexedHome, Section } from './accuracy/section.ts';
 import { trajectories } from './accuracy/trajectories.ts';
 import type { Truth } from './accuracy/truth.ts';
 
-const SECTIONS: Section[] = [episodesAndOutcomes, trajectories];
+const SECTIONS: Section[] = [episodesAndOutcomes, trajectories, confidence];
 
 const options = program
   .description('Measures accuracy against its targets. Exits with 1 if one is missed.')

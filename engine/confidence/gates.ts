@@ -1,6 +1,7 @@
-import { type Gate, Gates, HIGHEST_GATE } from '../../shared/confidence.ts';
+import { type Confidence, type Gate, Gates, HIGHEST_GATE } from '../../shared/confidence.ts';
 import { defineSettings } from '../store/settings.ts';
 import { afterUse, lowOf, NO_USES, type Tally, tallyOf, type Use } from './posterior.ts';
+import { percent } from './wording.ts';
 
 export const gateSettings = defineSettings('confidence', Gates);
 
@@ -15,7 +16,7 @@ function successesNeeded(tally: Tally, threshold: number): number {
 }
 
 function whatWouldOpen(needed: number, unconfirmed: boolean, threshold: number): string {
-  const bar = `${Math.round(threshold * 100)}%`;
+  const bar = percent(threshold);
   if (needed === 0) {
     return unconfirmed
       ? 'Needs one confirmed success: mark an episode that went well as a success.'
@@ -23,6 +24,11 @@ function whatWouldOpen(needed: number, unconfirmed: boolean, threshold: number):
   }
   const more = needed === 1 ? '1 more success' : `${needed} more successes in a row`;
   return `Needs ${more}${unconfirmed ? ', and one success confirmed,' : ''} for confidence of at least ${bar}.`;
+}
+
+/** Whether the gate is open, without working out what would open it. */
+export function passes(confidence: Confidence | null, confirmed: boolean, threshold: number): boolean {
+  return confirmed && confidence !== null && confidence.low >= threshold;
 }
 
 /** A gate opens when `confidence_low` reaches its threshold and one success has been confirmed. */
@@ -41,4 +47,13 @@ export function gateFrom(tally: Tally, confirmed: boolean, threshold: number): G
 export function gateOf(uses: readonly Use[], threshold: number, prior: Tally = NO_USES): Gate {
   const confirmed = uses.some((use) => use.outcome === 'success' && use.confirmed);
   return gateFrom(tallyOf(uses, prior), confirmed, threshold);
+}
+
+const USUAL_THRESHOLDS = [0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, HIGHEST_GATE];
+
+/** Thresholds to choose from, those in force among them, each with the successes that it takes from no record. */
+export function gateChoices(gates: Gates): { threshold: number; successes: number }[] {
+  return [...new Set([...USUAL_THRESHOLDS, ...Object.values(gates)])]
+    .sort((a, b) => a - b)
+    .map((threshold) => ({ threshold, successes: successesNeeded(NO_USES, threshold) }));
 }

@@ -1,6 +1,137 @@
-import type { ReactNode } from 'react';
-import { Page } from '../ui/layout.tsx';
+import { useQuery } from '@tanstack/react-query';
+import { BookOpen, Inbox } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import type { SkillPage } from '../../shared/contract/confidence.ts';
+import { links } from '../../shared/links.ts';
+import { plural } from '../../shared/words.ts';
+import { api } from '../api.ts';
+import { AuditLog } from '../audit/AuditLog.tsx';
+import { EditButton } from '../inbox/EditButton.tsx';
+import { Badge, Button } from '../ui/controls.tsx';
+import { Empty, Loaded, Notice, Page } from '../ui/layout.tsx';
+import { History } from '../versions/History.tsx';
+import { TierBadge } from './marks.tsx';
+import { type RecordTab, RecordTabs } from './RecordTabs.tsx';
+import { ReliabilityCard } from './ReliabilityCard.tsx';
+import { Suggestions } from './Suggestions.tsx';
+import { TrackRecordView } from './TrackRecordView.tsx';
+import { Trouble } from './Trouble.tsx';
+import { VersionChange } from './VersionRecords.tsx';
+
+function About({ page: { skill, waiting, cron_jobs } }: { page: SkillPage }): ReactNode {
+  const [first] = waiting;
+  return (
+    <div className="row wrap about">
+      <span className="grow">{skill.description || <span className="muted">No description.</span>}</span>
+      {cron_jobs.map(({ id, name }) => (
+        <Link key={id} href={links.cronJob(id)}>
+          Cron: {name}
+        </Link>
+      ))}
+      {first && (
+        <Link href={links.proposal(first.id)}>
+          <Inbox aria-hidden /> {plural(waiting.length, 'proposal')} waiting
+        </Link>
+      )}
+    </div>
+  );
+}
+
+function Warnings({ page: { skill, drift, versions } }: { page: SkillPage }): ReactNode {
+  const [comparing, setComparing] = useState(false);
+  const edited = versions.length > 1 ? versions.find((version) => version.current) : undefined;
+  return (
+    <>
+      <Trouble
+        record={skill}
+        drift={drift}
+        scope={{ skill: skill.name }}
+        action={edited && <Button onClick={() => setComparing(true)}>See the last edit</Button>}
+      />
+      {edited && comparing && (
+        <VersionChange skill={skill.name} label={edited.label} onClose={() => setComparing(false)} />
+      )}
+      {skill.flags
+        .filter(({ code }) => code !== 'never_used')
+        .map(({ code, detail }) => (
+          <Notice key={code} tone={code === 'stale' ? 'neutral' : 'warn'}>
+            {detail}
+          </Notice>
+        ))}
+    </>
+  );
+}
+
+function Record({ page }: { page: SkillPage }): ReactNode {
+  const { skill, suggestions } = page;
+  return (
+    <>
+      <div className="stack">
+        <About page={page} />
+        <Warnings page={page} />
+      </div>
+      {skill.use_count === 0 ? (
+        <Empty icon={BookOpen} title="No episode has used this skill">
+          Its record starts when Hermes first loads it. Try /{skill.name} in a chat, or sharpen its
+          description so that the agent finds it.
+        </Empty>
+      ) : (
+        <TrackRecordView
+          of={{ kind: 'skill', name: skill.name }}
+          record={skill}
+          detail={page}
+          patchable={skill.path === null ? undefined : skill.name}
+        >
+          <Suggestions suggestions={suggestions} />
+        </TrackRecordView>
+      )}
+    </>
+  );
+}
+
+/** Two skills may share a name, so an installed one goes by its folder. */
+const subjectOf = ({ skill }: SkillPage): string => `skill:${skill.path ?? skill.name}`;
+
+function tabsOf(page: SkillPage): [RecordTab, ...RecordTab[]] {
+  const { name } = page.skill;
+  const kept = page.versions.some(({ version }) => version !== null);
+  return [
+    { id: 'record', label: 'Record', body: <Record page={page} /> },
+    ...(kept
+      ? [{ id: 'history', label: 'History', fill: true, body: <History subject={subjectOf(page)} fill /> }]
+      : []),
+    { id: 'audit', label: 'Audit', fill: true, body: <AuditLog subject={name} fill /> },
+  ];
+}
 
 export default function SkillScreen({ name }: { name: string }): ReactNode {
-  return <Page title="Skill">{name}</Page>;
+  const query = useQuery(api.confidence.skill.queryOptions({ input: { name } }));
+  const page = query.data;
+  return (
+    <Page
+      title={name}
+      parent={{ title: 'Skills', link: links.skills }}
+      fill
+      detail={
+        page && (
+          <>
+            <TierBadge tier={page.skill.tier} />
+            {page.skill.disabled && <Badge>disabled</Badge>}
+            {page.skill.path === null && <Badge title="It is known only from history">not installed</Badge>}
+          </>
+        )
+      }
+      actions={
+        page && (
+          <>
+            <ReliabilityCard skill={name} />
+            {page.skill.path !== null && <EditButton subject={subjectOf(page)} />}
+          </>
+        )
+      }
+    >
+      <Loaded query={query}>{(loaded) => <RecordTabs tabs={tabsOf(loaded)} />}</Loaded>
+    </Page>
+  );
 }

@@ -1,6 +1,154 @@
-import type { ReactNode } from 'react';
-import { Page } from '../ui/layout.tsx';
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { BookOpen, Clock, Download, SearchX } from 'lucide-react';
+import { type ReactNode, useRef, useState, useSyncExternalStore } from 'react';
+import { links } from '../../shared/links.ts';
+import type { CronRow, SkillRow } from '../../shared/record.ts';
+import { api } from '../api.ts';
+import { navigate } from '../shell/location.ts';
+import { sinceOf, useWindow, WindowChoice } from '../trends/window.tsx';
+import { Button, Segmented } from '../ui/controls.tsx';
+import { download } from '../ui/download.ts';
+import { Empty, Loaded, Page } from '../ui/layout.tsx';
+import { useShortcut } from '../ui/shortcuts.ts';
+import { Table } from '../ui/Table.tsx';
+import { cronColumns, skillColumns } from './columns.tsx';
+import { FLAG_NAMES } from './marks.tsx';
+import { useTab } from './tab.ts';
+
+const WIDE = matchMedia('(min-width: 1300px)');
+
+function watchWidth(onChange: () => void): () => void {
+  WIDE.addEventListener('change', onChange);
+  return () => WIDE.removeEventListener('change', onChange);
+}
+
+function wordsOf(row: SkillRow | CronRow): string {
+  const own =
+    'tier' in row
+      ? [row.description, row.tier, ...row.flags.map((flag) => FLAG_NAMES[flag.code])]
+      : [row.id, ...row.skills];
+  return [row.name, row.failing && 'failing', ...own].join(' ').toLowerCase();
+}
+
+function Export({ of }: { of: 'skills' | 'cron' }): ReactNode {
+  const { days } = useWindow();
+  const save = useMutation(
+    api.confidence.exportRecords.mutationOptions({
+      onSuccess: (file) => download(file.file_name, file.text),
+    }),
+  );
+  return (['csv', 'json'] as const).map((format) => (
+    <Button
+      key={format}
+      icon={Download}
+      aria-label={`Export ${format.toUpperCase()}`}
+      onClick={() => save.mutate({ format, of, days })}
+    >
+      {format.toUpperCase()}
+    </Button>
+  ));
+}
+
+const VIEWS = ['skills', 'flagged', 'cron'] as const;
+
+const NOTHING: Record<(typeof VIEWS)[number], ReactNode> = {
+  skills: (
+    <Empty icon={BookOpen} title="This home has no skills">
+      Ask Hermes to save one, or put its folder under skills/. It shows here at once.
+    </Empty>
+  ),
+  flagged: (
+    <Empty icon={BookOpen} title="No skill is flagged">
+      None is failing, unused, stale, heavy in tokens, or claims more than its record shows.
+    </Empty>
+  ),
+  cron: (
+    <Empty icon={Clock} title="This home has no cron jobs">
+      Schedule one with “hermes cron create”, and each run is judged here.
+    </Empty>
+  ),
+};
 
 export default function SkillsScreen(): ReactNode {
-  return <Page title="Skills">{null}</Page>;
+  const window = useWindow();
+  const records = useQuery(
+    api.confidence.records.queryOptions({ input: window, placeholderData: keepPreviousData }),
+  );
+  const [view, setView] = useTab(VIEWS);
+  const [filter, setFilter] = useState('');
+  const box = useRef<HTMLInputElement>(null);
+  useShortcut('slash', 'Filter', () => box.current?.focus());
+  const layout = { since: sinceOf(window), wide: useSyncExternalStore(watchWidth, () => WIDE.matches) };
+  const fits = (row: SkillRow | CronRow): boolean => wordsOf(row).includes(filter.trim().toLowerCase());
+
+  return (
+    <Page title="Skills" fill actions={<Export of={view === 'cron' ? 'cron' : 'skills'} />}>
+      <Loaded query={records}>
+        {({ skills, cron_jobs }) => {
+          const flagged = skills.filter((skill) => skill.failing || skill.flags.length > 0);
+          const listed = view === 'flagged' ? flagged : skills;
+          const all: (SkillRow | CronRow)[] = view === 'cron' ? cron_jobs : listed;
+          return (
+            <>
+              <div className="toolbar">
+                <Segmented
+                  label="Show"
+                  value={view}
+                  onChange={setView}
+                  options={[
+                    { id: 'skills', label: 'Skills', count: skills.length },
+                    { id: 'flagged', label: 'Flagged', count: flagged.length },
+                    { id: 'cron', label: 'Cron jobs', count: cron_jobs.length },
+                  ]}
+                />
+                <input
+                  ref={box}
+                  type="search"
+                  aria-label="Filter"
+                  placeholder="Filter by name, tier or flag"
+                  size={24}
+                  value={filter}
+                  onChange={(event) => setFilter(event.target.value)}
+                  onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
+                />
+                <span className="grow" />
+                <WindowChoice />
+              </div>
+              {all.length === 0 ? (
+                NOTHING[view]
+              ) : !all.some(fits) ? (
+                <Empty
+                  icon={SearchX}
+                  title="Nothing fits that filter"
+                  action={<Button onClick={() => setFilter('')}>Clear it</Button>}
+                />
+              ) : view === 'cron' ? (
+                <Table
+                  key="cron"
+                  fill
+                  label="Cron jobs"
+                  noun="cron job"
+                  rows={cron_jobs.filter(fits)}
+                  columns={cronColumns(layout)}
+                  rowKey={(job) => job.id}
+                  onRow={(job) => navigate(links.cronJob(job.id))}
+                />
+              ) : (
+                <Table
+                  key="skills"
+                  fill
+                  label="Skills"
+                  noun="skill"
+                  rows={listed.filter(fits)}
+                  columns={skillColumns(layout)}
+                  rowKey={(skill) => skill.path ?? skill.name}
+                  onRow={(skill) => navigate(links.skill(skill.name))}
+                />
+              )}
+            </>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
 }

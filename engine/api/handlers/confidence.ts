@@ -1,6 +1,142 @@
+import { requireOperator } from '../../../shared/actor.ts';
+import type { Insights } from '../../../shared/contract/confidence.ts';
+import { Refusal } from '../../../shared/reason.ts';
+import type { Window } from '../../../shared/time.ts';
+import { cardMarkdown, cardOf } from '../../confidence/card.ts';
+import { collectUses } from '../../confidence/collect.ts';
+import { cronJobsCsv, skillsCsv } from '../../confidence/csv.ts';
+import { recordDetail } from '../../confidence/detail.ts';
+import { gateChoices, gateSettings } from '../../confidence/gates.ts';
+import {
+  cronRows,
+  sinceOf,
+  skillRecord,
+  skillRow,
+  skillRows,
+  versionRecords,
+} from '../../confidence/records.ts';
+import { versionChange } from '../../confidence/skill-versions.ts';
+import { raiseDriftAlerts, summariseRecords } from '../../confidence/summaries.ts';
+import { trendOf } from '../../confidence/trends.ts';
+import { sessionsUsing } from '../../confidence/uses.ts';
+import { listReflexes } from '../../reflexes/registry/reflexes.ts';
+import type { Desk } from '../../store/desk.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
+import { actOn, proposeKnownFailure, suggestionPlans, waitingChanges } from '../suggestions.ts';
 
-export const confidence = api.confidence.router({});
+function executableSkills(desk: Desk): Set<string> {
+  return new Set(listReflexes(desk).flatMap(({ skill, state }) => (state === 'live' ? skill : [])));
+}
 
-export const confidenceStages: Stage[] = [];
+function skillsIn(desk: Desk, { days }: Window) {
+  return skillRows(desk, { days, executable: executableSkills(desk) });
+}
+
+function skillsWithSessions(desk: Desk, window: Window): Insights['skills'] {
+  const since = sinceOf(desk, window);
+  return skillsIn(desk, window).map((skill) => ({
+    ...skill,
+    session_ids: sessionsUsing(desk, skill.name, since),
+  }));
+}
+
+const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
+
+const { confidence: on } = api;
+
+export const confidence = on.router({
+  insights: on.insights.handler(({ context: { desk }, input }) => ({
+    skills: skillsWithSessions(desk, input),
+    cron_jobs: cronRows(desk, input),
+    suggestions: suggestionPlans(desk),
+  })),
+  records: on.records.handler(({ context: { desk }, input }) => ({
+    skills: skillsIn(desk, input),
+    cron_jobs: cronRows(desk, input),
+  })),
+  suggestions: on.suggestions.handler(({ context }) => suggestionPlans(context.desk)),
+  skill: on.skill.handler(({ context: { desk }, input: { name } }) => {
+    const skill = skillRow(desk, name, executableSkills(desk));
+    const waiting = waitingChanges(desk, name);
+    return {
+      ...recordDetail(desk, { kind: 'skill', name }, waiting),
+      skill,
+      waiting,
+      suggestions: suggestionPlans(desk).filter((plan) => plan.skill === name),
+      cron_jobs: cronRows(desk, {}).filter((job) =>
+        job.skills.some((typed) => typed === name || skill.path?.endsWith(`/${typed}`)),
+      ),
+    };
+  }),
+  cronJob: on.cronJob.handler(({ context: { desk }, input: { id } }) => {
+    const job = cronRows(desk, {}).find((row) => row.id === id);
+    if (!job)
+      throw new Refusal('no_cron_job', `No cron job has the id "${id}", in the home or in its history.`);
+    const waiting = job.skills.flatMap((skill) => waitingChanges(desk, skill));
+    return { ...recordDetail(desk, { kind: 'cron', name: id }, waiting), job };
+  }),
+  versions: on.versions.handler(({ context, input }) => versionRecords(context.desk, input.skill)),
+  versionChange: on.versionChange.handler(({ context, input }) =>
+    versionChange(context.desk, input.skill, input.label),
+  ),
+  trend: on.trend.handler(({ context, input }) => trendOf(context.desk, input)),
+  actOn: on.actOn.handler(({ context: { desk, actor }, input }) => ({
+    proposal_id: actOn(desk, actor, input.suggestion),
+  })),
+  proposeRecovery: on.proposeRecovery.handler(({ context: { desk, actor }, input }) => {
+    const mode = skillRecord(desk, input.skill).failure_modes.find(({ id }) => id === input.mode);
+    if (!mode) throw new Refusal('no_mode', `${input.skill} no longer has that failure mode.`);
+    return { proposal_id: proposeKnownFailure(desk, actor, input.skill, mode) };
+  }),
+  exportRecords: on.exportRecords.handler(({ context: { desk }, input }) => {
+    const writers = {
+      skills: {
+        csv: () => skillsCsv(skillsIn(desk, input)),
+        json: () => asJson(skillsWithSessions(desk, input)),
+      },
+      cron: { csv: () => cronJobsCsv(cronRows(desk, input)), json: () => asJson(cronRows(desk, input)) },
+    };
+    const day = desk.now().toISOString().slice(0, 10);
+    return {
+      file_name: `reflex-desk-${input.of}-${day}.${input.format}`,
+      text: writers[input.of][input.format](),
+    };
+  }),
+  card: on.card.handler(({ context: { desk }, input: { skill, format } }) => {
+    const row = skillRow(desk, skill, executableSkills(desk));
+    const card = cardOf(row, versionRecords(desk, skill), skillRecord(desk, skill).failure_modes, desk.now());
+    const stem = `${skill.replace(/[^\p{L}\d._-]/gu, '-')}-reliability`;
+    return format === 'json'
+      ? { file_name: `${stem}.json`, text: asJson(card) }
+      : { file_name: `${stem}.md`, text: cardMarkdown(card) };
+  }),
+  gates: on.gates.handler(({ context }) => {
+    const thresholds = gateSettings.read(context.desk);
+    return { thresholds, choices: gateChoices(thresholds) };
+  }),
+  setGates: on.setGates.handler(({ context: { desk, actor }, input }) => {
+    requireOperator(actor, 'change a gate');
+    return gateSettings.change(desk, actor, input);
+  }),
+});
+
+export const confidenceStages: Stage[] = [
+  {
+    name: 'Counting uses',
+    when: 'every',
+    run: (desk, pass) => {
+      const more = collectUses(desk, pass);
+      return { more: summariseRecords(desk, pass, 'doubled') || more };
+    },
+  },
+  {
+    name: 'Scoring skills',
+    when: 'settled',
+    run: (desk, pass) => {
+      const more = summariseRecords(desk, pass, 'changed');
+      if (!more) raiseDriftAlerts(desk);
+      return { more };
+    },
+  },
+];

@@ -1,0 +1,125 @@
+import type { Actor } from '../../shared/actor.ts';
+import { Refusal } from '../../shared/reason.ts';
+import type { FailureMode } from '../../shared/record.ts';
+import { recoveryOf, type WaitingChange } from '../confidence/detail.ts';
+import { mentions, withKnownFailure } from '../confidence/known-failure.ts';
+import { helperPlan, type Plan, patchPlan } from '../confidence/suggestions.ts';
+import { summariesOf } from '../confidence/summaries.ts';
+import type { Summary } from '../confidence/summary.ts';
+import { skillTexts } from '../episodes/skill-texts.ts';
+import { listCandidates } from '../reflexes/mining/candidates.ts';
+import { filesOf } from '../review/changes.ts';
+import { type Item, waitingItems } from '../review/items.ts';
+import { propose } from '../review/propose.ts';
+import { recover } from '../review/recovered.ts';
+import type { Desk } from '../store/desk.ts';
+import { snapshotText } from '../versions/snapshots.ts';
+import { findSubject, listSubjects } from '../versions/subjects.ts';
+
+const ORIGIN = 'suggestion';
+
+/** The changes to a skill that wait in the inbox. */
+export function waitingChanges(
+  desk: Desk,
+  skill: string,
+  items: Item[] = waitingItems(desk),
+): WaitingChange[] {
+  return items
+    .filter((item) => item.kind === 'skill' && item.subject === skill)
+    .map((item) => {
+      const files = filesOf(desk, item);
+      const side = (which: 'before' | 'after'): string => files.map((file) => file[which] ?? '').join('\n');
+      return { id: item.id, summary: item.summary, before: side('before'), after: side('after') };
+    });
+}
+
+function patchFor(desk: Desk, skill: string, summary: Summary, mode: FailureMode, items: Item[]): Plan {
+  const recovery = recoveryOf(desk, mode);
+  // A change that went live unreviewed waits too, but it may be the very cause.
+  const proposed = items.filter((item) => item.changes.every((change) => change.live === undefined));
+  return patchPlan(skill, summary, mode, {
+    waiting: waitingChanges(desk, skill, proposed).find(({ before, after }) =>
+      mentions(before, after, mode, recovery),
+    )?.id,
+    restorable:
+      summary.good_text !== null &&
+      skillTexts(desk, skill).some(({ hash, exact }) => exact && hash === summary.good_text),
+  });
+}
+
+/** Patches first, the gravest at the top; then what would save most. */
+export function suggestionPlans(desk: Desk): Plan[] {
+  const installed = new Set(
+    listSubjects(desk, 'skill').flatMap(({ name, present }) => (present ? name : [])),
+  );
+  const skills = [...summariesOf(desk, 'skill')].filter(([name]) => installed.has(name));
+  const items = waitingItems(desk);
+  const patches = skills
+    .sort(([, a], [, b]) => (a.confidence?.score ?? 1) - (b.confidence?.score ?? 1))
+    .flatMap(([name, summary]) =>
+      summary.recurring ? patchFor(desk, name, summary, summary.recurring, items) : [],
+    );
+  const pending = new Set(items.map((item) => item.id));
+  const helpers = listCandidates(desk)
+    .filter(({ id, backtest }) => pending.has(id) && backtest.gate === 'passed')
+    .sort((a, b) => b.calls_saved_per_month - a.calls_saved_per_month)
+    .map(helperPlan);
+  return [...patches, ...helpers];
+}
+
+/** Proposes a note in SKILL.md on a failure mode, with what got past it where history shows that. */
+export function proposeKnownFailure(desk: Desk, actor: Actor, name: string, mode: FailureMode): string {
+  const skill = findSubject(desk, `skill:${name}`);
+  const before = snapshotText(desk, skill.snapshot, 'SKILL.md');
+  if (before === null) throw new Refusal('no_skill', `${name} has no SKILL.md to patch.`);
+  const found = recoveryOf(desk, mode);
+  const recovery = found?.exact ? found : null;
+  const after = withKnownFailure(before, mode, recovery);
+  if (after === before)
+    throw new Refusal(
+      'already_noted',
+      `The SKILL.md of ${name} already has this note. Edit the skill to improve it.`,
+    );
+  const same = waitingChanges(desk, name).find((change) => change.after === after);
+  const proposal =
+    same ??
+    propose(desk, actor, {
+      kind: 'skill',
+      subject: skill.id,
+      files: { 'SKILL.md': after },
+      origin: ORIGIN,
+      summary: recovery ? `Add what worked for “${mode.name}”` : `Note the known failure “${mode.name}”`,
+      evidence: {
+        episodes: [
+          ...new Set([
+            ...(recovery ? [recovery.episode_id] : []),
+            ...mode.episodes,
+            ...mode.recovered_episodes,
+          ]),
+        ],
+        notes: [{ code: 'failure_mode', detail: `${mode.summary} (${mode.fault_reason})` }],
+      },
+    });
+  return proposal.id;
+}
+
+/** Does what a suggestion's button says, and gives the proposal to open. */
+export function actOn(desk: Desk, actor: Actor, id: string): string {
+  const plan = suggestionPlans(desk).find((one) => one.id === id);
+  if (!plan)
+    throw new Refusal(
+      'no_suggestion',
+      `There is no suggestion "${id}" now. \`reflex-desk insights\` lists them.`,
+    );
+  const { act, skill } = plan;
+  switch (act.does) {
+    case 'open':
+      return act.proposal;
+    case 'note_failure':
+      return proposeKnownFailure(desk, actor, skill, act.mode);
+    case 'bring_back':
+      return recover(desk, actor, findSubject(desk, `skill:${skill}`), act.text_hash).id;
+    default:
+      throw new Refusal('no_suggestion', `There is no suggestion "${id}" now.`);
+  }
+}

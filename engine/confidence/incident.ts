@@ -1,0 +1,86 @@
+import type { Episode, Step } from '../../shared/episode.ts';
+import type { Outcome } from '../../shared/outcome.ts';
+import type { Recovery } from '../../shared/record.ts';
+import { standingErrors } from '../outcomes/standing.ts';
+import { stepFailure } from '../outcomes/step-failure.ts';
+import { isHousekeeping, roleOf } from '../outcomes/step-role.ts';
+import { errorPattern } from './error-pattern.ts';
+import type { Incident } from './use.ts';
+
+const LONGEST_MESSAGE = 200;
+const MOST_STEPS = 6;
+
+type Sign = Pick<Incident, 'source' | 'message'>;
+
+const CORRECTED: Sign = { source: 'correction', message: 'The person had to correct it or ask again' };
+const ADMITTED: Sign = { source: 'other', message: 'The agent said that it had not done the job' };
+const NO_SIGN: Sign = { source: 'other', message: 'Judged a failure, though no step failed' };
+
+/** A failure with no failed step is named by its evidence. People's words vary too much to group by. */
+const SIGNS: Record<string, Sign> = {
+  correction: CORRECTED,
+  repetition: CORRECTED,
+  undone: CORRECTED,
+  apology: CORRECTED,
+  admission: ADMITTED,
+};
+
+function written({ tool, args }: Step): string {
+  return tool === 'terminal' && typeof args.command === 'string'
+    ? args.command
+    : `${tool} ${JSON.stringify(args)}`;
+}
+
+function errorIncident(episode: Episode, message: string, worked_around = false): Incident {
+  const line = message.replace(/\s+/g, ' ').trim().slice(0, LONGEST_MESSAGE);
+  return { source: 'error', message: line, pattern: errorPattern(line, episode.request), worked_around };
+}
+
+function usefulSteps(steps: Step[]): Step[] {
+  return steps.filter(
+    (step) => !isHousekeeping(step) && roleOf(step) !== 'looks' && step.result && !stepFailure(step),
+  );
+}
+
+/** The first error that the agent got past, with the steps from there to the one that did it. */
+function recoveryWithin({ steps }: Episode): { failed: Step; message: string; steps: Step[] } | null {
+  const { recovered, bypassed } = standingErrors(steps);
+  // A failed look at something that is not there is how the agent explores, and no failure mode.
+  const first = [...recovered, ...bypassed].find(({ step }) => roleOf(step) !== 'looks');
+  if (!first) return null;
+  const between = steps.slice(steps.indexOf(first.step) + 1, steps.indexOf(first.by) + 1);
+  return {
+    failed: first.step,
+    message: first.failure.message,
+    steps: usefulSteps(between).slice(-MOST_STEPS),
+  };
+}
+
+function failureOf(episode: Episode, { evidence }: Outcome): Incident {
+  const { standing, bypassed } = standingErrors(episode.steps);
+  const error = standing.find(({ step }) => roleOf(step) !== 'looks') ?? standing[0] ?? bypassed.at(-1);
+  if (error) return errorIncident(episode, error.failure.message);
+  const sign = evidence.map(({ code }) => SIGNS[code]).find(Boolean) ?? NO_SIGN;
+  return { ...sign, pattern: sign.message, worked_around: false };
+}
+
+export function incidentOf(episode: Episode, outcome: Outcome): Incident | null {
+  if (outcome.outcome === 'failure') return failureOf(episode, outcome);
+  const recovery = outcome.outcome === 'success' ? recoveryWithin(episode) : null;
+  if (!recovery) return null;
+  const differently = recovery.steps.some((step) => written(step) !== written(recovery.failed));
+  return errorIncident(episode, recovery.message, differently);
+}
+
+/** What worked in an episode: after an error of its own, or after the failure of the turn before it. */
+export function recoveryIn(episode: Episode, ownError: boolean): Recovery {
+  const within = ownError ? recoveryWithin(episode) : null;
+  const steps = within?.steps ?? usefulSteps(episode.steps).slice(0, MOST_STEPS);
+  return {
+    episode_id: episode.id,
+    failed: within && written(within.failed),
+    correction: within ? null : episode.request.slice(0, LONGEST_MESSAGE),
+    steps: steps.map(written),
+    exact: steps.every((step) => step.exact) && (within ? within.failed.exact : episode.request_exact),
+  };
+}

@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import type { FailureMode } from '../../shared/record.ts';
+import { plural } from '../../shared/words.ts';
+import { type Cause, causeOf } from './causes.ts';
+import type { Lineage } from './lineage.ts';
+import { groupBy } from './statistics.ts';
+import { type Incident, isJudged, type RecordedUse, timeOf } from './use.ts';
+import { dayOf } from './wording.ts';
+
+export type TroubledUse = RecordedUse & { incident: Incident };
+
+/** How many of a mode's episodes its links open. */
+const LINKED_EPISODES = 100;
+const MOST_MODES = 20;
+
+const failed = (use: RecordedUse): boolean => use.outcome === 'failure';
+const latestIds = (uses: RecordedUse[]): string[] =>
+  uses.slice(-LINKED_EPISODES).map((use) => use.episode_id);
+
+/** Uses that went wrong in the same way, those with most failures first. */
+export function groupedIncidents(uses: readonly RecordedUse[]): TroubledUse[][] {
+  const troubled = uses.filter((use): use is TroubledUse => use.incident !== null && isJudged(use));
+  return [...groupBy(troubled, (use) => use.incident.pattern).values()]
+    .sort((a, b) => b.filter(failed).length - a.filter(failed).length || b.length - a.length)
+    .slice(0, MOST_MODES);
+}
+
+/** The message itself where it never varies; otherwise what its occurrences share. */
+export function summaryOf(group: TroubledUse[]): string {
+  const { message, pattern } = (group[0] as TroubledUse).incident;
+  return group.every((use) => use.incident.message === message) ? message : pattern;
+}
+
+/** Set when the mode appeared within a version's first uses, having been absent from the uses before. */
+function editBehind(group: TroubledUse[], { placed }: Lineage): string | null {
+  const first = placed.findIndex(({ use }) => use === group[0]);
+  const edition = placed[first]?.edition;
+  const start = placed.findIndex((other) => other.edition === edition);
+  if (!edition || group.length < 2 || start < 3 || first - start > 1) return null;
+  return `It began with the edit of ${dayOf(edition.since)}, after ${plural(start, 'use')} without it.`;
+}
+
+function blame(group: TroubledUse[], cause: Cause, lineage: Lineage): Pick<Cause, 'fault' | 'reason'> {
+  if (cause.fault === 'surroundings') return cause;
+  const edit = editBehind(group, lineage);
+  if (edit) return { fault: 'skill', reason: edit };
+  if (cause.fault === 'unclear' && group.some((use) => use.incident.worked_around)) {
+    return { fault: 'skill', reason: 'The agent got past it by taking other steps than it first tried.' };
+  }
+  return cause;
+}
+
+/** An episode that worked around the error, else the successful turn that followed a failure in its session. */
+function recoveryEpisode(group: TroubledUse[], uses: readonly RecordedUse[]): string | null {
+  const recovered = group.filter((use) => !failed(use));
+  const within = recovered.findLast((use) => use.incident.worked_around) ?? recovered.at(-1);
+  if (within) return within.episode_id;
+  const failures = new Set<RecordedUse>(group);
+  const after = uses.findLast((use, index) => {
+    const before = uses[index - 1];
+    return use.outcome === 'success' && before?.session_id === use.session_id && failures.has(before);
+  });
+  return after?.episode_id ?? null;
+}
+
+export function failureModesOf(lineage: Lineage): FailureMode[] {
+  const uses = lineage.placed.map(({ use }) => use);
+  return groupedIncidents(uses).map((group) => {
+    const last = group.at(-1) as TroubledUse;
+    const cause = causeOf(last.incident);
+    const { fault, reason } = blame(group, cause, lineage);
+    const [failures, recovered] = [group.filter(failed), group.filter((use) => !failed(use))];
+    return {
+      id: createHash('sha256').update(last.incident.pattern).digest('hex').slice(0, 12),
+      name: cause.name,
+      summary: summaryOf(group),
+      count: failures.length,
+      recovered_count: recovered.length,
+      last_at: timeOf(last.at),
+      fault,
+      fault_reason: reason,
+      episodes: latestIds(failures),
+      recovered_episodes: latestIds(recovered),
+      recovery_episode: recoveryEpisode(group, uses),
+    };
+  });
+}

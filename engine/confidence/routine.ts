@@ -1,0 +1,51 @@
+import type { Episode, Step } from '../../shared/episode.ts';
+import { commonest } from './statistics.ts';
+
+/** A step without its values: the tool, or for a command the program and its subcommand. */
+function outlineOf({ tool, args }: Step): string {
+  if (tool !== 'terminal' || typeof args.command !== 'string') return tool;
+  const [program = '', next = ''] = args.command
+    .replace(/^\s*cd \S+ && /, '')
+    .trim()
+    .split(/\s+/, 2);
+  return /^[a-z][a-z-]+$/.test(next) ? `${program} ${next}` : program;
+}
+
+/** What an episode did, values aside. Loading the skill is no step. */
+export function routineOf(episode: Episode): string {
+  return episode.steps
+    .filter((step) => step.tool !== 'skill_view')
+    .map(outlineOf)
+    .join(' → ');
+}
+
+/** The commonest routine, where it accounts for at least `share` of them. */
+export function usualRoutine(routines: string[], share: number): { name: string; count: number } | null {
+  const [usual] = commonest(routines);
+  return usual && usual.count >= routines.length * share ? usual : null;
+}
+
+export interface ShellRoutine {
+  outline: string;
+  commands: number;
+  /** The successes that followed it, oldest first, and how many were looked at. */
+  episodes: string[];
+  out_of: number;
+}
+
+const FEWEST_REPEATS = 5;
+
+/** Several shell commands that the model types out anew on most successful uses. */
+export function shellRoutineOf(successes: Episode[]): ShellRoutine | null {
+  const usual = usualRoutine(successes.map(routineOf), 0.6);
+  const alike = successes.filter((episode) => routineOf(episode) === usual?.name);
+  const steps = alike.at(-1)?.steps.filter((step) => step.tool !== 'skill_view') ?? [];
+  const allShell = steps.length >= 2 && steps.every((step) => step.tool === 'terminal' && step.exact);
+  if (!usual || alike.length < FEWEST_REPEATS || !allShell) return null;
+  return {
+    outline: usual.name,
+    commands: steps.length,
+    episodes: alike.map(({ id }) => id),
+    out_of: successes.length,
+  };
+}

@@ -1,0 +1,50 @@
+import type { Episode } from '../../shared/episode.ts';
+import type { Desk } from '../store/desk.ts';
+import { groupBy } from './statistics.ts';
+
+export interface Calls {
+  view_count: number;
+  manage_count: number;
+}
+
+export function recordSkillCalls(desk: Desk, episode: Episode): void {
+  const calls = episode.steps.filter(
+    ({ tool, args }) => /^skill_(?:view|manage)$/.test(tool) && typeof args.name === 'string',
+  );
+  // Hermes takes "category/folder" as well as a name.
+  for (const [name, steps] of groupBy(calls, ({ args }) => String(args.name).split('/').at(-1))) {
+    const manages = steps.filter((step) => step.tool === 'skill_manage');
+    const edits = manages.filter(({ result }) => result?.fields?.success === true && !result.fields.staged);
+    desk.store
+      .sql('INSERT INTO skill_calls VALUES (?, ?, ?, ?, ?, ?)')
+      .run(
+        episode.id,
+        name,
+        Date.parse(episode.at),
+        steps.length - manages.length,
+        manages.length,
+        edits.length,
+      );
+  }
+}
+
+/** By the name that the agent typed, which may be the skill's folder. */
+export function skillCallsSince(desk: Desk, since: number, name?: string[]): Map<string, Calls> {
+  const rows = desk.store
+    .sql<Calls & { name: string }>(
+      `SELECT name, sum(views) AS view_count, sum(manages) AS manage_count FROM skill_calls
+       WHERE at >= ? ${name ? 'AND name IN (SELECT value FROM json_each(?))' : ''} GROUP BY name`,
+    )
+    .all(since, ...(name ? [JSON.stringify(name)] : []));
+  return new Map(rows.map(({ name: typed, ...calls }) => [typed, calls]));
+}
+
+/** When the agent changed a skill, oldest first. */
+export function editTimes(desk: Desk, names: string[]): number[] {
+  return desk.store
+    .sql(
+      'SELECT at FROM skill_calls WHERE name IN (SELECT value FROM json_each(?)) AND edits > 0 ORDER BY at',
+    )
+    .pluck()
+    .all(JSON.stringify(names)) as number[];
+}

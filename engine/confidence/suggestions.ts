@@ -1,0 +1,94 @@
+import type { FailureMode, Suggestion } from '../../shared/record.ts';
+import { plural } from '../../shared/words.ts';
+import type { ShellRoutine } from './routine.ts';
+import type { Summary } from './summary.ts';
+
+/** What a suggestion's button does. */
+export type Act =
+  | { does: 'open'; proposal: string }
+  | { does: 'bring_back'; text_hash: string }
+  | { does: 'note_failure'; mode: FailureMode }
+  | { does: 'write_script'; episodes: string[] };
+
+export interface Plan extends Suggestion {
+  act: Act;
+}
+
+/** What the inbox and the transcripts already hold for a skill that needs a patch. */
+export interface Remedies {
+  /** A waiting proposal that mentions the failure. */
+  waiting: string | undefined;
+  /** The text before the edit is exact, so it can be written back. */
+  restorable: boolean;
+}
+
+function patchAct(
+  { good_text }: Summary,
+  mode: FailureMode,
+  { waiting, restorable }: Remedies,
+): Pick<Plan, 'act' | 'action'> {
+  if (waiting) return { action: 'Review the patch', act: { does: 'open', proposal: waiting } };
+  if (good_text && restorable && mode.fault !== 'surroundings') {
+    return { action: 'Undo the edit', act: { does: 'bring_back', text_hash: good_text } };
+  }
+  return { action: 'Draft a patch', act: { does: 'note_failure', mode } };
+}
+
+export function patchPlan(skill: string, summary: Summary, mode: FailureMode, remedies: Remedies): Plan {
+  const episodes = [...mode.episodes, ...mode.recovered_episodes];
+  const trouble = [
+    mode.count > 0 && `failed ${plural(mode.count, 'time')}`,
+    mode.recovered_count > 0 && `had to recover ${plural(mode.recovered_count, 'time')}`,
+  ]
+    .filter(Boolean)
+    .join(' and ');
+  const message = `${skill} ${trouble}: “${mode.summary}”.`;
+  return {
+    id: `patch:${skill}`,
+    kind: 'patch_skill',
+    skill,
+    message,
+    episodes,
+    ...patchAct(summary, mode, remedies),
+  };
+}
+
+export function scriptPlan(skill: string, { commands, episodes, out_of }: ShellRoutine): Plan {
+  return {
+    id: `script:${skill}`,
+    kind: 'script_backed_skill',
+    skill,
+    message: `${skill} ran the same ${commands} commands in ${episodes.length} of its last ${out_of} error-free uses. A script in the skill would run them in one call.`,
+    episodes,
+    action: 'Draft a script',
+    act: { does: 'write_script', episodes },
+  };
+}
+
+/** A candidate, as far as a suggestion needs it. */
+export interface Repetition {
+  id: string;
+  name: string;
+  skill: string | null;
+  episodes: { id: string }[];
+  backtest: { fired: number; agreed: number };
+  calls_saved_per_month: number;
+}
+
+const LINKED_EPISODES = 100;
+
+export function helperPlan({ id, name, skill, episodes, backtest, calls_saved_per_month }: Repetition): Plan {
+  const saving =
+    calls_saved_per_month >= 1
+      ? `, and save about ${plural(Math.round(calls_saved_per_month), 'model call')} a month`
+      : '';
+  return {
+    id: `helper:${id}`,
+    kind: 'deterministic_helper',
+    skill: skill ?? name,
+    message: `${name} took the same steps ${plural(episodes.length, 'time')}. A reflex would have got ${backtest.agreed} of ${backtest.fired} right${saving}.`,
+    episodes: episodes.slice(-LINKED_EPISODES).map((episode) => episode.id),
+    action: 'Review the reflex',
+    act: { does: 'open', proposal: id },
+  };
+}

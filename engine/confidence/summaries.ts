@@ -1,0 +1,116 @@
+import type { Alert } from '../../shared/alert.ts';
+import { links } from '../../shared/links.ts';
+import { type Drift, driftInWords, type RecordKey } from '../../shared/record.ts';
+import { maskSecrets } from '../../shared/secrets.ts';
+import { getEpisodes } from '../episodes/episodes.ts';
+import { readCronJobs } from '../hermes/cron.ts';
+import { replaceAlerts } from '../store/alerts.ts';
+import type { Desk } from '../store/desk.ts';
+import type { Pass } from '../store/pass.ts';
+import { DRIFT_WINDOW } from './drift.ts';
+import { lineageOf } from './lineage.ts';
+import { loadLineage } from './skill-versions.ts';
+import { type Detail, type Summary, summarise } from './summary.ts';
+import { isTypical } from './use.ts';
+
+/** The summary of something that was never used. */
+export const UNUSED = summarise('skill', lineageOf([], []), []);
+
+/** Rises with each new version of a skill of the record's name. */
+const LATEST_VERSION = `(SELECT max(seq) FROM subjects JOIN versions ON subject_id = subjects.id
+  WHERE records.kind = 'skill' AND subjects.kind = 'skill' AND subjects.name = records.name)`;
+
+function rebuild(desk: Desk, key: RecordKey): void {
+  const version = desk.store
+    .sql(`SELECT ${LATEST_VERSION} FROM records WHERE kind = @kind AND name = @name`)
+    .pluck()
+    .get(key);
+  const lineage = loadLineage(desk, key);
+  if (lineage.placed.length === 0) {
+    desk.store.sql('DELETE FROM records WHERE kind = @kind AND name = @name').run(key);
+    return;
+  }
+  const successes = lineage.placed.slice(-DRIFT_WINDOW).filter(({ use }) => isTypical(use));
+  const { summary, detail } = summarise(
+    key.kind,
+    lineage,
+    getEpisodes(
+      desk,
+      successes.map(({ use }) => use.episode_id),
+    ),
+  );
+  desk.store
+    .sql(
+      'UPDATE records SET changes = 0, use_count = ?, version = ?, drift = ?, summary = ?, detail = ? WHERE kind = ? AND name = ?',
+    )
+    .run(
+      lineage.placed.length,
+      version,
+      summary.drift && JSON.stringify(summary.drift),
+      JSON.stringify(summary),
+      JSON.stringify(detail),
+      key.kind,
+      key.name,
+    );
+}
+
+/**
+ * Summarises the records that have changed, and says whether any is left. While history is still being read, only those that have
+ * `doubled` are, which shows something early and keeps the total work linear.
+ */
+export function summariseRecords(desk: Desk, pass: Pass, which: 'doubled' | 'changed'): boolean {
+  const where =
+    which === 'doubled'
+      ? 'changes > 0 AND changes >= use_count'
+      : `changes > 0 OR version IS NOT ${LATEST_VERSION}`;
+  const keys = desk.store.sql<RecordKey>(`SELECT kind, name FROM records WHERE ${where}`).all();
+  for (const [done, key] of keys.entries()) {
+    if (done > 0 && pass.shouldYield()) {
+      pass.progress(done, keys.length);
+      return true;
+    }
+    rebuild(desk, key);
+  }
+  return false;
+}
+
+export function raiseDriftAlerts(desk: Desk): void {
+  const drifting = desk.store
+    .sql<RecordKey & { drift: string }>('SELECT kind, name, drift FROM records WHERE drift IS NOT NULL')
+    .all();
+  const jobs = drifting.some(({ kind }) => kind === 'cron') ? readCronJobs(desk.home.path).jobs : [];
+  const alerts = drifting.map(({ kind, name, drift: text }): Alert => {
+    const drift = JSON.parse(text) as Drift;
+    const subject = kind === 'skill' ? name : maskSecrets(jobs.find((job) => job.id === name)?.name ?? name);
+    return {
+      id: `behavior_drift:${kind}:${name}:${drift.episode_id}`,
+      alert_type: 'behavior_drift',
+      subject,
+      message: `${subject}: ${driftInWords(drift)}.`,
+      at: drift.at,
+      link: kind === 'skill' ? links.skill(name) : links.cronJob(name),
+    };
+  });
+  replaceAlerts(desk, 'behavior_drift', alerts);
+}
+
+/** Every summary of a kind, by name. */
+export function summariesOf(desk: Desk, kind: RecordKey['kind']): Map<string, Summary> {
+  const rows = desk.store
+    .sql<{ name: string; summary: string }>(
+      'SELECT name, summary FROM records WHERE kind = ? AND summary IS NOT NULL',
+    )
+    .all(kind);
+  return new Map(rows.map(({ name, summary }) => [name, JSON.parse(summary) as Summary]));
+}
+
+export function storedRecord(desk: Desk, key: RecordKey): { summary: Summary; detail: Detail } {
+  const row = desk.store
+    .sql<{ summary: string; detail: string }>(
+      'SELECT summary, detail FROM records WHERE kind = @kind AND name = @name AND summary IS NOT NULL',
+    )
+    .get(key);
+  return row
+    ? { summary: JSON.parse(row.summary) as Summary, detail: JSON.parse(row.detail) as Detail }
+    : UNUSED;
+}

@@ -1,0 +1,55 @@
+import type { OutcomeKind } from '../../shared/outcome.ts';
+import type { Counts } from '../../shared/record.ts';
+import type { Time } from '../../shared/time.ts';
+
+/** What went wrong in an episode, whether or not it was put right. */
+export interface Incident {
+  /** Equal for incidents of one failure mode. */
+  pattern: string;
+  message: string;
+  /** `error` is a tool's; `correction` the person's; `other` is any other sign of failure. */
+  source: 'error' | 'correction' | 'other';
+  /** The agent got past the error by doing something else, rather than by trying again. */
+  worked_around: boolean;
+}
+
+/** The little that reports need of one episode that used a skill, or ran a cron job. */
+export interface RecordedUse {
+  episode_id: string;
+  session_id: string;
+  /** Milliseconds since 1970. */
+  at: number;
+  outcome: OutcomeKind;
+  confirmed: boolean;
+  /** Names the instructions that the model saw, where the transcript holds them. */
+  text_hash: string | null;
+  /** It goes on with the work of an earlier turn, so its steps and cost are not those of a whole use. */
+  carried: boolean;
+  model: string | null;
+  by_reflex: boolean;
+  api_calls: number;
+  tools: string[];
+  tokens: number | null;
+  cost_usd: number | null;
+  duration_ms: number | null;
+  incident: Incident | null;
+}
+
+export function timeOf(at: number): Time {
+  return new Date(at).toISOString();
+}
+
+export function isJudged(use: { outcome: OutcomeKind }): boolean {
+  return use.outcome !== 'unknown';
+}
+
+export function countsOf(uses: readonly { outcome: OutcomeKind }[]): Counts {
+  const counts = { success_count: 0, failure_count: 0, unknown_count: 0 };
+  for (const { outcome } of uses) counts[`${outcome}_count`]++;
+  return counts;
+}
+
+/** A use that shows what the work takes. A failure stops short, and a reflex is cheap by design. */
+export function isTypical(use: RecordedUse): boolean {
+  return use.outcome === 'success' && !use.by_reflex && !use.carried;
+}

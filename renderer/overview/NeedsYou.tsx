@@ -1,0 +1,84 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { TriangleAlert, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Alert } from '../../shared/alert.ts';
+import { links } from '../../shared/links.ts';
+import type { SkillRow } from '../../shared/record.ts';
+import { api } from '../api.ts';
+import { FLAG_NAMES } from '../skills/marks.tsx';
+import { Rows } from '../skills/Rows.tsx';
+import { Button } from '../ui/controls.tsx';
+import { count, When } from '../ui/format.tsx';
+import { Section, Stat } from '../ui/layout.tsx';
+
+function AlertRow({ alert }: { alert: Alert }): ReactNode {
+  const dismiss = useMutation(api.app.dismissAlert.mutationOptions());
+  return (
+    <>
+      <TriangleAlert aria-hidden className="warn" />
+      <div className="grow">
+        {alert.link ? (
+          <Link href={alert.link} className="alert-link">
+            {alert.message}
+          </Link>
+        ) : (
+          alert.message
+        )}
+      </div>
+      <span className="muted small">
+        <When at={alert.at} />
+      </span>
+      <Button
+        variant="quiet"
+        icon={X}
+        aria-label={`Dismiss the alert about ${alert.subject}`}
+        onClick={() => dismiss.mutate({ id: alert.id })}
+      />
+    </>
+  );
+}
+
+function flagsInWords(skills: SkillRow[]): string {
+  const counts = Object.entries(FLAG_NAMES).map(
+    ([code, name]) =>
+      [skills.filter(({ flags }) => flags.some((flag) => flag.code === code)).length, name] as const,
+  );
+  const failing = [skills.filter((skill) => skill.failing).length, 'failing'] as const;
+  return [failing, ...counts].flatMap(([times, name]) => (times > 0 ? `${times} ${name}` : [])).join(', ');
+}
+
+export function NeedsYou({ skills }: { skills: SkillRow[] }): ReactNode {
+  const { data: inbox } = useQuery(api.inbox.counts.queryOptions());
+  const { data: alerts = [] } = useQuery(api.app.alerts.queryOptions());
+  const flagged = skills.filter((skill) => skill.failing || skill.flags.length > 0);
+  return (
+    <Section title="Needs you">
+      <div className="stats">
+        <Stat
+          label="Changes to review"
+          value={count(inbox ? inbox.skill + inbox.memory : null)}
+          note="to skills and memory"
+          link={links.inbox}
+        />
+        <Stat
+          label="Reflexes to review"
+          value={count(inbox?.reflex ?? null)}
+          note="from repeated successes"
+          link={links.inbox}
+        />
+        <Stat
+          label="Flagged skills"
+          value={count(flagged.length)}
+          note={flagsInWords(flagged) || `of ${count(skills.length)}`}
+          link={`${links.skills}?tab=flagged`}
+        />
+      </div>
+      {alerts.length > 0 && (
+        <Rows items={alerts} itemKey={(alert) => alert.id} most={3}>
+          {(alert) => <AlertRow alert={alert} />}
+        </Rows>
+      )}
+    </Section>
+  );
+}

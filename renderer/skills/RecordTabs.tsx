@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { Tabs } from '../ui/controls.tsx';
+import { useShortcut } from '../ui/shortcuts.ts';
+import './skills.css';
+import { useTab } from './tab.ts';
+
+export interface RecordTab {
+  id: string;
+  label: string;
+  count?: number;
+  /** The body fills the page and scrolls by itself. */
+  fill?: boolean;
+  body: ReactNode;
+}
+
+/** The tabs of a skill's or a cron job's page, inside a `Page fill`. */
+export function RecordTabs({ tabs }: { tabs: [RecordTab, ...RecordTab[]] }): ReactNode {
+  const [first, ...rest] = tabs;
+  const [id, choose] = useTab([first.id, ...rest.map((tab) => tab.id)]);
+  const index = tabs.findIndex((tab) => tab.id === id);
+  const { fill, body } = tabs[index] ?? first;
+  useShortcut('t', 'Next tab', () => choose((tabs[index + 1] ?? first).id));
+  return (
+    <>
+      <div className="record-tabs">
+        <Tabs label="Part of the page" value={id} options={tabs} onChange={choose} />
+      </div>
+      {fill ? (
+        body
+      ) : (
+        <div key={id} className="page-scroll" tabIndex={0}>
+          <div className="page-body">{body}</div>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,168 @@
+import { lazy, type ReactNode, Suspense } from 'react';
+import { Link } from 'wouter';
+import { type EpisodeLink, links } from '../../shared/links.ts';
+import type { RecordDetail, RecordKey, TrackRecord } from '../../shared/record.ts';
+import { plural } from '../../shared/words.ts';
+import { episodesOf, Trends } from '../trends/Trends.tsx';
+import { count, duration, percent, When } from '../ui/format.tsx';
+import { Empty, Section, Stat } from '../ui/layout.tsx';
+import { FailureModes } from './FailureModes.tsx';
+import { VersionRecords } from './VersionRecords.tsx';
+
+const ConfidenceChart = lazy(() => import('../trends/ConfidenceChart.tsx'));
+
+function Figures({ record, scope }: { record: TrackRecord; scope: EpisodeLink }): ReactNode {
+  const link = (outcome?: string): string => links.episodes({ ...scope, outcome });
+  const { confidence_score: score, confidence_low: low, confidence_high: high, avg_tokens: tokens } = record;
+  return (
+    <div className="stats">
+      <Stat
+        label="Confidence"
+        value={<span className={record.failing ? 'bad' : ''}>{percent(score)}</span>}
+        note={score === null ? 'no judged use' : `likely ${percent(low)} to ${percent(high)}`}
+        link={link()}
+      />
+      <Stat
+        label="Successes"
+        value={count(record.success_count)}
+        note={`${count(record.confirmed_count)} confirmed`}
+        link={link('success')}
+      />
+      <Stat
+        label="Failures"
+        value={count(record.failure_count)}
+        note={
+          record.last_failure_at && (
+            <>
+              last <When at={record.last_failure_at} />
+            </>
+          )
+        }
+        link={link('failure')}
+      />
+      <Stat label="Unknown" value={count(record.unknown_count)} note="not counted" link={link('unknown')} />
+      <Stat
+        label="Model calls each"
+        value={count(record.avg_api_calls)}
+        note={[
+          tokens !== null && `≈${count(Math.round(tokens))} tokens`,
+          record.avg_duration_ms !== null && duration(record.avg_duration_ms),
+        ]
+          .filter(Boolean)
+          .join(', ')}
+        link={link()}
+      />
+    </div>
+  );
+}
+
+function ConfidenceOverTime({ detail }: { detail: RecordDetail }): ReactNode {
+  const { curve, gate, versions } = detail;
+  return (
+    <Section
+      title="Confidence"
+      hint={gate.open ? gate.detail : `To be verified: ${gate.detail.replace('Needs', 'needs')}`}
+    >
+      <div className="card">
+        {curve.length === 0 ? (
+          <Empty title="No use could be judged yet">
+            Open an episode and mark it as a success or a failure.
+          </Empty>
+        ) : (
+          <>
+            <Suspense fallback={<div className="chart" />}>
+              <ConfidenceChart curve={curve} versions={versions} gate={gate} />
+            </Suspense>
+            <div className="legend small muted">
+              <span className="row">
+                <span className="swatch" style={{ background: 'var(--chart-good)' }} />
+                Success
+              </span>
+              <span className="row">
+                <span className="swatch" style={{ background: 'var(--chart-bad)' }} />
+                Failure
+              </span>
+              <span>The band is the 80% interval; its lower edge must reach the dotted line.</span>
+            </div>
+          </>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+interface Ranked {
+  name: string;
+  count: number;
+}
+
+function Ranking({
+  title,
+  items,
+  unit,
+  empty,
+  linkTo,
+}: {
+  title: string;
+  items: Ranked[];
+  unit: string;
+  empty: string;
+  linkTo?: (name: string) => string;
+}): ReactNode {
+  const most = items[0]?.count ?? 1;
+  return (
+    <Section title={title}>
+      <div className="card grow stack">
+        {items.length === 0 && <span className="muted">{empty}</span>}
+        {items.map(({ name, count: times }) => (
+          <div key={name} className="ranked">
+            {linkTo ? (
+              <Link href={linkTo(name)} className="truncate">
+                {name}
+              </Link>
+            ) : (
+              <code className="truncate">{name}</code>
+            )}
+            <span className="ranked-bar" style={{ width: `${(times / most) * 100}%` }} />
+            <span className="muted number">{plural(times, unit)}</span>
+          </div>
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+interface Props {
+  of: RecordKey;
+  record: TrackRecord;
+  detail: RecordDetail;
+  /** The installed skill that a recovery can be proposed for. */
+  patchable?: string;
+  /** Shown after the failure modes. */
+  children?: ReactNode;
+}
+
+/** The body that a skill's page and a cron job's page share. */
+export function TrackRecordView({ of, record, detail, patchable, children }: Props): ReactNode {
+  const scope = episodesOf(of);
+  return (
+    <>
+      <Figures record={record} scope={scope} />
+      <ConfidenceOverTime detail={detail} />
+      <VersionRecords versions={detail.versions} scope={scope} installed={patchable !== undefined} />
+      <FailureModes modes={detail.modes} skill={patchable} />
+      {children}
+      <Trends of={of} />
+      <div className="pair">
+        <Ranking title="Common tools" items={record.common_tools} unit="call" empty="No tool was called." />
+        <Ranking
+          title={of.kind === 'skill' ? 'Skills used with it' : 'Skills that it used'}
+          items={detail.used_with}
+          unit="session"
+          empty="None."
+          linkTo={links.skill}
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,164 @@
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { Tier } from '../../shared/confidence.ts';
+import { type EpisodeLink, links } from '../../shared/links.ts';
+import type { CronRow, SkillRow, TrackRecord } from '../../shared/record.ts';
+import { Badge } from '../ui/controls.tsx';
+import { count, When } from '../ui/format.tsx';
+import type { Column } from '../ui/Table.tsx';
+import { ConfidenceBar, CountLink, confidenceIn, FLAG_NAMES, RecentOutcomes, TierBadge } from './marks.tsx';
+
+export interface Layout {
+  since: string | undefined;
+  /** There is room for the lesser columns. */
+  wide: boolean;
+}
+
+function Name({
+  row,
+  link,
+  title,
+  children,
+}: {
+  row: TrackRecord;
+  link: string;
+  title: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <span className="row record-name">
+      <Link href={link} className="truncate" title={title}>
+        {row.name}
+      </Link>
+      {row.failing && (
+        <Badge tone="bad" title={`It ${row.failing}`}>
+          failing
+        </Badge>
+      )}
+      {children}
+    </span>
+  );
+}
+
+function figureColumns<Row extends TrackRecord>(
+  scope: (row: Row) => EpisodeLink,
+  uses: string,
+  { since, wide }: Layout,
+): Column<Row>[] {
+  const counted = (
+    title: string,
+    width: number,
+    of: (row: Row) => number,
+    outcome?: string,
+  ): Column<Row> => ({
+    title,
+    width,
+    align: 'right',
+    sortBy: of,
+    cell: (row) => <CountLink value={of(row)} filter={{ ...scope(row), outcome, since }} />,
+  });
+  const lesser: Column<Row>[] = [
+    counted('Unknown', 86, (row) => row.unknown_count, 'unknown'),
+    {
+      title: 'Calls/use',
+      width: 86,
+      align: 'right',
+      sortBy: (row) => row.avg_api_calls,
+      cell: (row) => count(row.avg_api_calls),
+    },
+    {
+      title: 'Tokens/use',
+      width: 98,
+      align: 'right',
+      sortBy: (row) => row.avg_tokens,
+      cell: (row) => (row.avg_tokens === null ? '–' : `≈${count(Math.round(row.avg_tokens))}`),
+    },
+  ];
+  return [
+    {
+      title: 'Confidence',
+      width: 122,
+      sortBy: (row) => row.confidence_score,
+      cell: (row) => <ConfidenceBar confidence={confidenceIn(row)} failing={row.failing !== null} />,
+    },
+    { title: 'Latest', width: 76, cell: (row) => <RecentOutcomes outcomes={row.recent} /> },
+    counted(uses, 60, (row) => row.use_count),
+    counted('Successes', 92, (row) => row.success_count, 'success'),
+    counted('Failures', 78, (row) => row.failure_count, 'failure'),
+    ...(wide ? lesser : []),
+    {
+      title: 'Last used',
+      width: 112,
+      align: 'right',
+      sortBy: (row) => row.last_used_at,
+      cell: (row) => <When at={row.last_used_at} />,
+    },
+  ];
+}
+
+export function skillColumns(layout: Layout): Column<SkillRow>[] {
+  return [
+    {
+      title: 'Skill',
+      sortBy: (skill) => skill.name,
+      cell: (skill) => (
+        <Name
+          row={skill}
+          link={links.skill(skill.name)}
+          title={[skill.description, skill.path].filter(Boolean).join('\n')}
+        >
+          {skill.path === null && <Badge title="It is known only from history">not installed</Badge>}
+          {skill.disabled && <Badge>disabled</Badge>}
+          {skill.flags.map(({ code, detail }) => (
+            <Badge
+              key={code}
+              tone={code === 'heavy' || code === 'overclaimed' ? 'warn' : 'neutral'}
+              title={detail}
+            >
+              {FLAG_NAMES[code]}
+            </Badge>
+          ))}
+        </Name>
+      ),
+    },
+    {
+      title: 'Tier',
+      width: 114,
+      sortBy: (skill) => Tier.options.indexOf(skill.tier),
+      cell: (skill) => <TierBadge tier={skill.tier} />,
+    },
+    ...figureColumns<SkillRow>((skill) => ({ skill: skill.name }), 'Uses', layout),
+  ];
+}
+
+export function CronBadges({ job }: { job: CronRow }): ReactNode {
+  if (!job.present) return <Badge>removed</Badge>;
+  return (
+    <>
+      {!job.enabled && <Badge>paused</Badge>}
+      {job.script_only && (
+        <Badge title="It runs a script and no model, so it leaves no episodes">script</Badge>
+      )}
+    </>
+  );
+}
+
+export function cronColumns(layout: Layout): Column<CronRow>[] {
+  return [
+    {
+      title: 'Cron job',
+      sortBy: (job) => job.name,
+      cell: (job) => (
+        <Name row={job} link={links.cronJob(job.id)} title={job.prompt}>
+          <CronBadges job={job} />
+        </Name>
+      ),
+    },
+    {
+      title: 'Schedule',
+      width: 114,
+      cell: (job) => <code title={job.schedule ?? undefined}>{job.schedule ?? '–'}</code>,
+    },
+    ...figureColumns<CronRow>((job) => ({ cron_job: job.id }), 'Runs', layout),
+  ];
+}
