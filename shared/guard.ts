@@ -1,6 +1,8 @@
 import { z } from 'zod';
 
 export const GuardPolicies = z.object({
+  /** Memory writes wait for approval too, not skill writes alone. */
+  stage_memory: z.boolean(),
   expire: z.boolean(),
   /** Counted from when the desk first showed the staged change. */
   expire_after_hours: z.number().positive().max(8760),

@@ -1,22 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Proposal } from '../../shared/proposal.ts';
 import { type TestDesk, testDesk } from './desk.ts';
-
-export function skillText(name: string, body = '## Steps\n\n1. First.\n2. Second.\n3. Third.\n'): string {
-  return `---\nname: ${name}\ndescription: About ${name}.\n---\n\n${body}`;
-}
-
-export function putFile(home: string, path: string, content: string | Buffer): void {
-  mkdirSync(dirname(join(home, path)), { recursive: true });
-  writeFileSync(join(home, path), content);
-}
-
-/** Writes a record as Hermes stages one. */
-export function stage(home: string, id: string, payload: object, subsystem = 'skills'): void {
-  const record = { id, subsystem, summary: `staged ${id}`, origin: 'assistant_tool', payload };
-  putFile(home, `pending/${subsystem}/${id}.json`, JSON.stringify(record));
-}
+import { putFile, skillText } from './staged-files.ts';
 
 export interface TestInbox extends TestDesk {
   read: (path: string) => string;

@@ -46,7 +46,7 @@ function editedChange(desk: Desk, item: Item, change: Change, path: string, text
   const renamed = reflexChange(desk, change.name, item.skill, text ?? '');
   return renamed.name === change.name || change.live !== undefined
     ? withText(desk, change, text ?? '')
-    : renamed;
+    : { ...renamed, mined: change.mined };
 }
 
 function withEdits(desk: Desk, item: Item, files: Files): Change[] {

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { putFile, skillText, stage, testInbox } from '../../e2e/support/staging.ts';
+import { putFile, skillText, stage } from '../../e2e/support/staged-files.ts';
+import { testInbox } from '../../e2e/support/staging.ts';
 import { dangerousCommands } from './checks/commands.ts';
 import { hiddenCharacters } from './checks/hidden.ts';
 

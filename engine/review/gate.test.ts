@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { OPERATOR } from '../../e2e/support/desk.ts';
-import { skillText, type TestInbox, testInbox } from '../../e2e/support/staging.ts';
+import { skillText } from '../../e2e/support/staged-files.ts';
+import { type TestInbox, testInbox } from '../../e2e/support/staging.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { recordEvaluation } from './gate.ts';
 import { type Draft, propose } from './propose.ts';

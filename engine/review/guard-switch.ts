@@ -1,8 +1,8 @@
 import { type Actor, requireOperator } from '../../shared/actor.ts';
-import type { Guard } from '../../shared/guard.ts';
+import type { Guard, GuardPolicies } from '../../shared/guard.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { CONFIG_FILE, editConfig, readConfig } from '../hermes/config.ts';
-import { approvalIsOn, approvalSetting, SUBSYSTEMS } from '../hermes/pending.ts';
+import { approvalIsOn, approvalSetting, SUBSYSTEMS, type Subsystem } from '../hermes/pending.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import { writeHome } from '../versions/write.ts';
@@ -18,42 +18,45 @@ export function guardStatus(desk: Desk): Guard {
   return { ...settings, write_approval, overdue: overdueItems(desk).length };
 }
 
-/** On, it has Hermes stage its skill and memory writes. Off, it undoes that where the guard was what did it. */
+/** Makes config.yaml agree with the new settings, and commits the two together. It switches off only what it switched on. */
+function applyToConfig(desk: Desk, actor: Actor, change: Partial<GuardPolicies & { on: boolean }>): void {
+  const { values, problem } = readConfig(desk.home.path);
+  if (problem) throw new Refusal('bad_config', `${problem.file}: ${problem.message}`);
+  const { on, stage_memory, switched_on } = { ...guardSettings.read(desk), ...change };
+  const wanted = (one: Subsystem): boolean => on && (one === 'skills' || stage_memory);
+  const toEdit = SUBSYSTEMS.filter(
+    (one) => wanted(one) !== approvalIsOn(values, one) && (wanted(one) || switched_on.includes(one)),
+  );
+  const ours = SUBSYSTEMS.filter((one) => wanted(one) && [...toEdit, ...switched_on].includes(one));
+  const commit = (): void => void guardSettings.change(desk, actor, { ...change, switched_on: ours });
+  if (toEdit.length === 0) return commit();
+  const file = fileAt(desk, 'file', CONFIG_FILE);
+  const text = toEdit.reduce(
+    (sofar, one) => editConfig(sofar, approvalSetting(one), wanted(one)),
+    snapshotText(desk, file.base) ?? '',
+  );
+  writeHome(desk, actor, {
+    changes: [
+      { ...targetOf(file), base: file.base, next: overlay(desk, file.base, { [CONFIG_FILE]: text }, 0o600) },
+    ],
+    origin: 'guard',
+    action: 'edit_config',
+    subject: 'guard',
+    reason: toEdit.map((one) => `${approvalSetting(one).join('.')} set to ${wanted(one)}`).join(', '),
+    alsoCommit: commit,
+  });
+}
+
 export function switchGuard(desk: Desk, actor: Actor, on: boolean): Guard {
   // Unlike routing, off is the unsafe way here, so the agent may not switch it either way.
   requireOperator(actor, 'switch the guard');
-  const { values, problem } = readConfig(desk.home.path);
-  if (problem) throw new Refusal('bad_config', `${problem.file}: ${problem.message}`);
-  const { switched_on } = guardSettings.read(desk);
-  const subsystems = SUBSYSTEMS.filter((one) =>
-    on ? !approvalIsOn(values, one) : switched_on.includes(one) && approvalIsOn(values, one),
-  );
-  const commit = (): void =>
-    void guardSettings.change(desk, actor, {
-      on,
-      switched_on: on ? [...new Set([...switched_on, ...subsystems])] : [],
-    });
-  if (subsystems.length === 0) commit();
-  else {
-    const file = fileAt(desk, 'file', CONFIG_FILE);
-    const text = subsystems.reduce(
-      (sofar, one) => editConfig(sofar, approvalSetting(one), on),
-      snapshotText(desk, file.base) ?? '',
-    );
-    writeHome(desk, actor, {
-      changes: [
-        {
-          ...targetOf(file),
-          base: file.base,
-          next: overlay(desk, file.base, { [CONFIG_FILE]: text }, 0o600),
-        },
-      ],
-      origin: 'guard',
-      action: on ? 'guard_on' : 'guard_off',
-      subject: 'guard',
-      reason: `Hermes's write approval switched ${on ? 'on' : 'off'} for ${subsystems.join(' and ')}.`,
-      alsoCommit: commit,
-    });
-  }
+  applyToConfig(desk, actor, { on });
+  return guardStatus(desk);
+}
+
+export function changePolicies(desk: Desk, actor: Actor, change: Partial<GuardPolicies>): Guard {
+  requireOperator(actor, "change the guard's policies");
+  if (change.stage_memory !== undefined && guardSettings.read(desk).on) applyToConfig(desk, actor, change);
+  else guardSettings.change(desk, actor, change);
   return guardStatus(desk);
 }

@@ -8,6 +8,7 @@ export const guardSettings = defineSettings(
   'guard',
   z.object({
     on: z.boolean().default(false),
+    stage_memory: policy.stage_memory.default(true),
     expire: policy.expire.default(true),
     expire_after_hours: policy.expire_after_hours.default(24),
     roll_back: policy.roll_back.default(true),

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { type Actor, actorLabel } from '../../shared/actor.ts';
-import { type Evidence, isWaiting, type Proposal } from '../../shared/proposal.ts';
+import { type Evidence, isOffer, isWaiting, type Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { maskSecrets } from '../../shared/secrets.ts';
 import type { Subject } from '../../shared/version.ts';
@@ -22,6 +22,8 @@ export interface Change {
   next: string | null;
   /** What went live without review, and is on disk in place of `base`. */
   live?: string | null;
+  /** A candidate's file as it was mined, before any edit. */
+  mined?: string | null;
 }
 
 /** The record in Hermes's `pending/` that a proposal came from. */
@@ -95,7 +97,7 @@ export function digest(value: unknown): string {
 /** Stores an item, under the hash of the bytes that it now holds. */
 export function saveItem(desk: Desk, unhashed: Omit<Item, 'hash'>): Item {
   const bytes = unhashed.changes.map(({ path, base, next }) => [path, base, next]);
-  const item = { ...unhashed, hash: digest([bytes, unhashed.source_key]) };
+  const item = { ...unhashed, hash: digest(isOffer(unhashed) ? [bytes, unhashed.source_key] : bytes) };
   const texts = JSON_COLUMNS.map((column) => [column, JSON.stringify(item[column])]);
   const row: Row = { ...item, ...Object.fromEntries(texts), edited: +item.edited, opened: +item.opened };
   const columns = Object.keys(row).sort();

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { putFile, skillText, stage, testInbox } from '../../e2e/support/staging.ts';
+import { putFile, skillText, stage } from '../../e2e/support/staged-files.ts';
+import { testInbox } from '../../e2e/support/staging.ts';
 import { hasConflict, resolveConflicts } from '../../shared/conflicts.ts';
 import { mergeText } from './merge-text.ts';
 

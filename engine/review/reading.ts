@@ -3,7 +3,9 @@ import type { Actor } from '../../shared/actor.ts';
 import type { ProposalFile, Review } from '../../shared/contract/inbox.ts';
 import { type Evidence, isOffer, isWaiting, type Proposal } from '../../shared/proposal.ts';
 import { maskSecrets } from '../../shared/secrets.ts';
+import { DAY_MS } from '../../shared/time.ts';
 import type { FileDiff } from '../../shared/version.ts';
+import { getEpisodes } from '../episodes/episodes.ts';
 import type { Desk } from '../store/desk.ts';
 import { diffSnapshots } from '../versions/diff.ts';
 import { snapshotText } from '../versions/snapshots.ts';
@@ -42,7 +44,7 @@ export function openItem(desk: Desk, actor: Actor, id: string): Item {
 
 function editableFiles(desk: Desk, item: Item, changed: FileDiff[]): ProposalFile[] {
   const [only, other] = item.changes;
-  const rest = only && !other && !isOffer(item) ? diffSnapshots(desk, null, only.next) : [];
+  const rest = only && !other ? diffSnapshots(desk, null, only.next) : [];
   const untouched = rest
     .map((file) => ({ ...file, path: (only ? prefixOf(item, only) : '') + file.path, before: file.after }))
     .filter(({ path, note }) => !note && !changed.some((file) => file.path === path))
@@ -65,6 +67,23 @@ function recordText(desk: Desk, { record, fault }: Item): string | null {
   return maskSecrets(text).slice(0, MAX_RECORD_SHOWN);
 }
 
+/** A record names no session, but the tool result that announced it names the record. A background review leaves neither. */
+function episodesThatStaged(desk: Desk, { record, created_at }: Item): string[] {
+  if (!record) return [];
+  const near = (ms: number): string => new Date(Date.parse(created_at) + ms).toISOString();
+  const ids = desk.store
+    .sql<string>(
+      `SELECT id FROM episodes WHERE at BETWEEN ? AND ? AND (tools LIKE '%"skill_manage"%' OR tools LIKE '%"memory"%')
+       ORDER BY at DESC LIMIT 20`,
+    )
+    .pluck()
+    // Early releases stamp a turn's rows when it ends.
+    .all(near(-DAY_MS), near(3_600_000));
+  return getEpisodes(desk, ids)
+    .filter(({ steps }) => steps.some(({ result }) => result?.fields?.pending_id === record.id))
+    .map(({ id }) => id);
+}
+
 function evidenceOf(desk: Desk, item: Item): Evidence {
   const versions =
     item.form === 'unreviewed' ? item.changes.flatMap((change) => versionBehind(desk, change) ?? []) : [];
@@ -73,7 +92,11 @@ function evidenceOf(desk: Desk, item: Item): Evidence {
     .map(({ origin, reason }) => ({ code: origin, detail: reason }));
   return {
     episodes: [
-      ...new Set([...item.evidence.episodes, ...versions.flatMap((version) => version.episode_id ?? [])]),
+      ...new Set([
+        ...item.evidence.episodes,
+        ...versions.flatMap((version) => version.episode_id ?? []),
+        ...episodesThatStaged(desk, item),
+      ]),
     ],
     notes: [...item.evidence.notes, ...reasons.slice(0, 5)],
   };

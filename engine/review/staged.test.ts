@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { AGENT } from '../../e2e/support/desk.ts';
-import { putFile, skillText, stage, testInbox } from '../../e2e/support/staging.ts';
+import { putFile, skillText, stage } from '../../e2e/support/staged-files.ts';
+import { testInbox } from '../../e2e/support/staging.ts';
 import { directClient } from '../api/client.ts';
 import { innerPath } from './overlay.ts';
 

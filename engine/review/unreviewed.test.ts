@@ -2,7 +2,8 @@ import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { reflexYaml } from '../../e2e/support/reflex.ts';
-import { putFile, skillText, testInbox } from '../../e2e/support/staging.ts';
+import { putFile, skillText } from '../../e2e/support/staged-files.ts';
+import { testInbox } from '../../e2e/support/staging.ts';
 import { listReflexes } from '../reflexes/registry/reflexes.ts';
 
 const NOTES = 'skills/notes/SKILL.md';

@@ -12,8 +12,9 @@ import { useListKeys } from '../ui/list-keys.ts';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { BulkPane } from './BulkPane.tsx';
 import { FilterBar } from './FilterBar.tsx';
-import { type Filters, filtered, NO_FILTERS, useFilters } from './filters.ts';
+import { type Filters, filtered, NO_FILTERS, type Savings, useFilters } from './filters.ts';
 import './inbox.css';
+import { NotOfferedButton } from './NotOfferedButton.tsx';
 import { ProposalList } from './ProposalList.tsx';
 import { ProposalPane } from './ProposalPane.tsx';
 import { usePreferences } from './preferences.ts';
@@ -29,18 +30,38 @@ function NothingListed({ filters }: { filters: Filters }): ReactNode {
       <Empty
         icon={Inbox}
         title="Nothing waits for you"
-        action={<Link href={links.settings('guard')}>Guard settings</Link>}
+        action={
+          <div className="row">
+            <Link className="button" href={links.settings('guard')}>
+              Guard settings
+            </Link>
+            <NotOfferedButton />
+          </div>
+        }
       >
         Staged writes, changes that went live without review and new reflexes arrive here. With the guard on,
         Hermes asks before it changes a skill.
       </Empty>
     );
   }
-  const clear = <Button onClick={() => useFilters.setState(NO_FILTERS)}>Show all that waits</Button>;
+  const clear = (
+    <div className="row">
+      <Button onClick={() => useFilters.setState(NO_FILTERS)}>Show all that waits</Button>
+      {filters.kind === 'reflex' && <NotOfferedButton />}
+    </div>
+  );
   return <Empty icon={SearchX} title="No proposal fits these filters" action={clear} />;
 }
 
-function Proposals({ listed, id }: { listed: Proposal[]; id: string | undefined }): ReactNode {
+function Proposals({
+  listed,
+  savings,
+  id,
+}: {
+  listed: Proposal[];
+  savings: Savings;
+  id: string | undefined;
+}): ReactNode {
   const filters = useFilters();
   const listHidden = usePreferences((preferences) => preferences.listHidden);
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
@@ -86,10 +107,14 @@ function Proposals({ listed, id }: { listed: Proposal[]; id: string | undefined 
         <div className="inbox-list">
           <ProposalList
             proposals={listed}
+            savings={savings}
             current={id}
             chosen={new Set(chosen.map((one) => one.id))}
             onChoose={choose}
           />
+          <div className="inbox-list-foot">
+            <NotOfferedButton />
+          </div>
         </div>
       )}
       {chosen.length > 0 ? (
@@ -115,7 +140,12 @@ function Proposals({ listed, id }: { listed: Proposal[]; id: string | undefined 
 export default function InboxScreen({ id }: { id?: string }): ReactNode {
   const query = useQuery(api.inbox.list.queryOptions({ input: { decided: DECIDED_SHOWN } }));
   const filters = useFilters();
-  const listed = useMemo(() => filtered(query.data ?? [], filters), [query.data, filters]);
+  const candidates = useQuery(api.candidates.list.queryOptions());
+  const savings = useMemo(
+    () => new Map(candidates.data?.map((one) => [one.id, one.calls_saved_per_month])),
+    [candidates.data],
+  );
+  const listed = useMemo(() => filtered(query.data ?? [], filters, savings), [query.data, filters, savings]);
   // A list that is being fetched again may still hold the proposal that was just decided.
   const first = query.isFetching ? undefined : listed[0]?.id;
   useEffect(() => {
@@ -123,12 +153,12 @@ export default function InboxScreen({ id }: { id?: string }): ReactNode {
   }, [id, first]);
   const changeFilters = (change: Partial<Filters>): void => {
     useFilters.setState(change);
-    const next = filtered(query.data ?? [], { ...filters, ...change });
+    const next = filtered(query.data ?? [], { ...filters, ...change }, savings);
     if (!next.some((one) => one.id === id)) open(next[0]?.id);
   };
   return (
     <Page title="Inbox" fill actions={<FilterBar proposals={query.data ?? []} onChange={changeFilters} />}>
-      <Loaded query={query}>{() => <Proposals listed={listed} id={id} />}</Loaded>
+      <Loaded query={query}>{() => <Proposals listed={listed} savings={savings} id={id} />}</Loaded>
     </Page>
   );
 }

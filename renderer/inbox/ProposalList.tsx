@@ -4,8 +4,9 @@ import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { Badge } from '../ui/controls.tsx';
-import { When } from '../ui/format.tsx';
+import { count, When } from '../ui/format.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
+import type { Savings } from './filters.ts';
 import { statusOf } from './wording.ts';
 
 const ICONS = { skill: BookOpen, reflex: Zap, memory: Brain };
@@ -15,14 +16,30 @@ export function StatusBadge({ proposal }: { proposal: Proposal }): ReactNode {
   return status && <Badge tone={status.tone}>{status.label}</Badge>;
 }
 
+function Aside({ proposal, saved }: { proposal: Proposal; saved: number | undefined }): ReactNode {
+  if (statusOf(proposal)) return <StatusBadge proposal={proposal} />;
+  if (saved === undefined)
+    return (
+      <span className="muted small">
+        <When at={proposal.created_at} />
+      </span>
+    );
+  return (
+    <span className="muted small number" title="Model calls that it would save in a month">
+      −{count(Math.ceil(saved))} calls/mo
+    </span>
+  );
+}
+
 interface Props {
   proposals: Proposal[];
+  savings: Savings;
   current: string | undefined;
   chosen: ReadonlySet<string>;
   onChoose: (id: string) => void;
 }
 
-export function ProposalList({ proposals, current, chosen, onChoose }: Props): ReactNode {
+export function ProposalList({ proposals, savings, current, chosen, onChoose }: Props): ReactNode {
   return (
     <VirtualList
       label="Proposals"
@@ -47,13 +64,7 @@ export function ProposalList({ proposals, current, chosen, onChoose }: Props): R
             <Link href={links.proposal(proposal.id)} className="list-row inbox-row">
               <span className="row">
                 <strong className="truncate grow">{proposal.subject}</strong>
-                {statusOf(proposal) ? (
-                  <StatusBadge proposal={proposal} />
-                ) : (
-                  <span className="muted small">
-                    <When at={proposal.created_at} />
-                  </span>
-                )}
+                <Aside proposal={proposal} saved={savings.get(proposal.id)} />
               </span>
               <span className="muted small truncate">{proposal.summary}</span>
             </Link>

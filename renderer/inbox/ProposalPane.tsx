@@ -9,7 +9,7 @@ import { Actions } from './Actions.tsx';
 import { EvidencePanel } from './EvidencePanel.tsx';
 import { FilesView, type Place } from './FilesView.tsx';
 import { StatusBadge } from './ProposalList.tsx';
-import { useEdits } from './unsaved.ts';
+import { type Edits, useEdits } from './unsaved.ts';
 
 function Standing({ review: { proposal, files } }: { review: Review }): ReactNode {
   if (!isWaiting(proposal)) {
@@ -41,6 +41,12 @@ function Standing({ review: { proposal, files } }: { review: Review }): ReactNod
   );
 }
 
+function editsNote({ unsaved }: Review, { texts }: Edits): string {
+  return Object.entries(texts).every(([path, text]) => unsaved[path] === text)
+    ? 'Kept, not yet saved'
+    : 'Editing…';
+}
+
 interface Props {
   stepper: ReactNode;
   onDecided: () => void;
@@ -59,7 +65,7 @@ function Reviewing({ review, stepper, onDecided }: Props & { review: Review }): 
             <StatusBadge proposal={proposal} />
           </div>
           <p className="muted small truncate" title={proposal.summary}>
-            {proposal.summary}
+            {edits.dirty ? editsNote(review, edits) : proposal.summary}
           </p>
         </div>
         <Actions review={review} edits={edits} onDecided={onDecided} />

@@ -32,13 +32,21 @@ function urgency(proposal: Proposal): number {
   return proposal.form === 'go_live' ? 2 : 1;
 }
 
-export function filtered(proposals: Proposal[], { view, kind, search }: Filters): Proposal[] {
+/** Model calls that each candidate would save in a month, by id. */
+export type Savings = ReadonlyMap<string, number>;
+
+export function filtered(
+  proposals: Proposal[],
+  { view, kind, search }: Filters,
+  savings?: Savings,
+): Proposal[] {
   const words = search.toLowerCase().split(/\s+/);
+  const saved = (one: Proposal): number => (isWaiting(one) && savings?.get(one.id)) || 0;
   const fits = (one: Proposal): boolean => {
     const text = `${one.subject} ${one.skill ?? ''} ${one.summary} ${one.origin} ${one.id}`.toLowerCase();
     return words.every((word) => text.includes(word));
   };
   return proposals
     .filter((one) => VIEWS[view].holds(one) && (kind === 'all' || one.kind === kind) && fits(one))
-    .sort((a, b) => urgency(a) - urgency(b));
+    .sort((a, b) => urgency(a) - urgency(b) || saved(b) - saved(a));
 }

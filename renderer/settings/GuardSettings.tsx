@@ -85,6 +85,16 @@ function Policies({ guard }: { guard: Guard }): ReactNode {
           />
         </SettingRow>
         <SettingRow
+          title="Guard memory too"
+          help="With the guard on, writes to MEMORY.md and USER.md are staged as well. In a terminal, Hermes asks on the spot instead."
+        >
+          <Switch
+            label="Guard memory too"
+            checked={guard.stage_memory}
+            onChange={(stage_memory) => change({ stage_memory })}
+          />
+        </SettingRow>
+        <SettingRow
           title="Forbid waivers"
           help="A change to a skill can then be approved only after it has passed an evaluation."
         >
@@ -103,7 +113,7 @@ function TheSwitch({ guard }: { guard: Guard }): ReactNode {
   const switchGuard = useMutation(api.inbox.switchGuard.mutationOptions());
   const help = (
     <p>
-      Hermes stages its skill and memory writes for the inbox: this sets <code>write_approval</code> in{' '}
+      Hermes stages its writes for the inbox: this sets <code>write_approval</code> in{' '}
       <code>config.yaml</code>, and changes no other line. With the{' '}
       <Link href={links.settings('plugin')}>plugin</Link> installed, direct writes to skills are turned away
       too.
@@ -119,7 +129,7 @@ function TheSwitch({ guard }: { guard: Guard }): ReactNode {
           onChange={(on) => switchGuard.mutate({ on })}
         />
       </SettingRow>
-      {guard.on && !(guard.write_approval.skills && guard.write_approval.memory) && (
+      {guard.on && (!guard.write_approval.skills || (guard.stage_memory && !guard.write_approval.memory)) && (
         <Notice
           tone="warn"
           action={<Button onClick={() => switchGuard.mutate({ on: true })}>Switch it on again</Button>}

@@ -1,12 +1,12 @@
 import { requireOperator } from '../../../shared/actor.ts';
 import { decideMany } from '../../review/bulk.ts';
+import { takeInCandidates } from '../../review/candidates.ts';
 import { filesOf } from '../../review/changes.ts';
 import { approve, reject, reopen } from '../../review/decide.ts';
 import { mergeInto, nearDuplicates } from '../../review/duplicates.ts';
 import { editProposal, keepUnsaved, startEdit } from '../../review/edit.ts';
 import { expireOverdue } from '../../review/expiry.ts';
-import { guardSettings } from '../../review/guard.ts';
-import { guardStatus, switchGuard } from '../../review/guard-switch.ts';
+import { changePolicies, guardStatus, switchGuard } from '../../review/guard-switch.ts';
 import { getItem } from '../../review/items.ts';
 import { withInbox } from '../../review/lock.ts';
 import { merge } from '../../review/merge.ts';
@@ -80,11 +80,9 @@ export const inbox = on.router({
   switchGuard: on.switchGuard.handler(({ context: { desk, actor }, input }) =>
     switchGuard(desk, actor, input.on),
   ),
-  changePolicies: on.changePolicies.handler(({ context: { desk, actor }, input }) => {
-    requireOperator(actor, "change the guard's policies");
-    guardSettings.change(desk, actor, input);
-    return guardStatus(desk);
-  }),
+  changePolicies: on.changePolicies.handler(({ context: { desk, actor }, input }) =>
+    changePolicies(desk, actor, input),
+  ),
 });
 
 export const inboxStages: Stage[] = [
@@ -98,5 +96,10 @@ export const inboxStages: Stage[] = [
         expireOverdue(desk);
         return { problems };
       }),
+  },
+  {
+    name: 'Offering candidates',
+    when: 'settled',
+    run: (desk) => withInbox(desk, () => takeInCandidates(desk)),
   },
 ];

@@ -23,12 +23,14 @@ function mountDiff(element: HTMLElement, path: string, value: string, before: st
     ignoreTrimWhitespace: false,
     renderOverviewRuler: false,
     renderGutterMenu: false,
+    lineDecorationsWidth: 18,
     renderMarginRevertIcon: false,
     renderSideBySideInlineBreakpoint: 640,
     hideUnchangedRegions: { enabled: true, minimumLineCount: 30 },
   });
   const view = diff.createViewModel({ original, modified });
   diff.setModel(view);
+  diff.revealFirstDiff();
   return {
     code: diff.getModifiedEditor(),
     diff,

@@ -1,0 +1,17 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+export function skillText(name: string, body = '## Steps\n\n1. First.\n2. Second.\n3. Third.\n'): string {
+  return `---\nname: ${name}\ndescription: About ${name}.\n---\n\n${body}`;
+}
+
+export function putFile(home: string, path: string, content: string | Buffer): void {
+  mkdirSync(dirname(join(home, path)), { recursive: true });
+  writeFileSync(join(home, path), content);
+}
+
+/** Writes a record as Hermes stages one. */
+export function stage(home: string, id: string, payload: object, subsystem = 'skills'): void {
+  const record = { id, subsystem, summary: `staged ${id}`, origin: 'assistant_tool', payload };
+  putFile(home, `pending/${subsystem}/${id}.json`, JSON.stringify(record));
+}

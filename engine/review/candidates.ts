@@ -1,0 +1,107 @@
+import { THE_DESK } from '../../shared/actor.ts';
+import type { Candidate } from '../../shared/candidate.ts';
+import { isWaiting } from '../../shared/proposal.ts';
+import { withNewPhrasings } from '../reflexes/compiling/new-phrasings.ts';
+import { parseReflex } from '../reflexes/file/parse.ts';
+import { listCandidates } from '../reflexes/mining/candidates.ts';
+import { reflexesCalled } from '../reflexes/registry/reflexes.ts';
+import type { Desk } from '../store/desk.ts';
+import { snapshotText } from '../versions/snapshots.ts';
+import { getSubject } from '../versions/subjects.ts';
+import {
+  addItem,
+  auditItem,
+  findItem,
+  type Item,
+  moveItem,
+  type NewItem,
+  saveItem,
+  waitingItems,
+  withdrawItem,
+} from './items.ts';
+import { reflexChange } from './reflex-changes.ts';
+
+const ORIGIN = 'mined';
+
+function fieldsOf(desk: Desk, candidate: Candidate, yaml = candidate.yaml): NewItem {
+  const change = reflexChange(desk, candidate.name, candidate.skill, yaml);
+  return {
+    kind: 'reflex',
+    subject: change.name,
+    skill: candidate.skill,
+    origin: ORIGIN,
+    summary: candidate.summary,
+    changes: [{ ...change, mined: change.next }],
+    evidence: { episodes: candidate.episodes.map(({ id }) => id), notes: [] },
+    source_key: candidate.evidence_key,
+  };
+}
+
+/** Each of these phrasings is in the approved file, or she has taken it out or turned it down. */
+function phrasingsIn(desk: Desk, items: Item[]): string[] {
+  return items.flatMap(({ changes }) => {
+    const parsed = parseReflex(snapshotText(desk, changes[0]?.mined ?? null) ?? '');
+    return parsed.ok ? parsed.file.when.requests : [];
+  });
+}
+
+/** Phrasings that she has not been shown arrive as a new version of the file as it now is, her edits included. */
+function offerNewPhrasings(desk: Desk, candidate: Candidate, first: Item): void {
+  const source_key = `approved:${candidate.evidence_key}`;
+  if (first.source_key === source_key) return;
+  const offered = [first];
+  const nextId = (): string => `${candidate.id}-${offered.length + 1}`;
+  for (let later = findItem(desk, nextId()); later; later = findItem(desk, nextId())) offered.push(later);
+  if (offered.some(isWaiting)) return;
+  saveItem(desk, { ...first, source_key });
+  const reflex = reflexesCalled(desk, first.subject).find(({ edited }) => !edited);
+  if (!reflex) return;
+  const approved = snapshotText(desk, getSubject(desk, reflex.id).snapshot) ?? '';
+  const yaml = withNewPhrasings(approved, candidate.yaml, phrasingsIn(desk, offered));
+  if (!yaml) return;
+  const fields = fieldsOf(desk, { ...candidate, skill: reflex.skill }, yaml);
+  addItem(desk, THE_DESK, { ...fields, id: nextId(), summary: 'New phrasings of an approved reflex' });
+}
+
+function follow(desk: Desk, candidate: Candidate, item: Item): void {
+  const { evidence_key: source_key, summary } = candidate;
+  const episodes = candidate.episodes.map(({ id }) => id);
+  const changed = item.source_key !== source_key;
+  if (item.state === 'approved') offerNewPhrasings(desk, candidate, item);
+  else if (!isWaiting(item)) {
+    if (!changed) return;
+    const fresh = { ...item, ...fieldsOf(desk, candidate), edited: false, opened: false };
+    const reason = 'Its steps or phrasings have changed since it was rejected.';
+    auditItem(desk, THE_DESK, 'reopen', moveItem(desk, THE_DESK, fresh, 'reopen', null), reason);
+  } else if (changed && !item.opened) {
+    auditItem(
+      desk,
+      THE_DESK,
+      'propose',
+      saveItem(desk, { ...item, ...fieldsOf(desk, candidate) }),
+      'Compiled again from new episodes.',
+    );
+  } else if (changed || item.summary !== summary || episodes.join() !== item.evidence.episodes.join()) {
+    // Once she has opened it, only its evidence grows.
+    saveItem(desk, { ...item, summary, source_key, evidence: { ...item.evidence, episodes } });
+  }
+}
+
+/** Gives each candidate a proposal of the same id. */
+export function takeInCandidates(desk: Desk): void {
+  const candidates = listCandidates(desk);
+  const created_at = desk.now().toISOString();
+  desk.store.transaction('desk', () => {
+    for (const candidate of candidates) {
+      const item = findItem(desk, candidate.id);
+      if (item) follow(desk, candidate, item);
+      else addItem(desk, THE_DESK, { ...fieldsOf(desk, candidate), id: candidate.id, created_at });
+    }
+    const ids = new Set(candidates.map(({ id }) => id));
+    for (const item of waitingItems(desk)) {
+      const isFirstVersion = item.origin === ORIGIN && item.changes[0]?.base === null;
+      if (isFirstVersion && !item.opened && !ids.has(item.id))
+        withdrawItem(desk, THE_DESK, item, 'The history no longer supports it.');
+    }
+  });
+}
