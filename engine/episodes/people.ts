@@ -40,15 +40,15 @@ export function personOf(desk: Desk, speaker: Speaker): string | null {
   return peopleOf(desk)(speaker);
 }
 
-/** A condition on `episodes` (under `alias`) that holds where `personOf` gives `person`. */
+/** A condition on `episodes` (under `alias`) that holds where `personOf` gives `person`; `nobody` stands for null. */
 export function personCondition(desk: Desk, person: string | null, alias = 'episodes'): Condition {
   const key = `${alias}.platform || ':' || coalesce(${alias}.sender, '')`;
-  const sql = `CASE WHEN ${alias}.shared_chat THEN ''
+  const sql = `CASE WHEN ${alias}.shared_chat THEN 'nobody'
     WHEN ${alias}.platform IN (SELECT value FROM json_each(?)) OR ${key} IN (SELECT value FROM json_each(?)) THEN '${OWNER}'
-    WHEN ${alias}.sender <> '' THEN ${key} ELSE '' END = ?`;
+    WHEN ${alias}.sender <> '' THEN ${key} ELSE 'nobody' END = ?`;
   return {
     sql,
-    params: [JSON.stringify(OWN_PLATFORMS), JSON.stringify(marks.read(desk).owner), person ?? ''],
+    params: [JSON.stringify(OWN_PLATFORMS), JSON.stringify(marks.read(desk).owner), person ?? 'nobody'],
   };
 }
 

@@ -7,6 +7,7 @@ import { writtenHome } from '../../e2e/support/history.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { directClient } from '../api/client.ts';
+import { backUpIfDue } from '../store/backups.ts';
 import type { Desk } from '../store/desk.ts';
 import { episodesForgottenSince } from './episodes.ts';
 import { keptText } from './kept-text.ts';
@@ -78,6 +79,7 @@ test('a forgotten episode leaves no text behind, and is not read again', async (
   hermes.session('s', rows);
   const id = read()[1]?.id ?? '';
   await api.episodes.completeSearch();
+  await backUpIfDue(desk);
   await expect(directClient(desk, AGENT).episodes.forget({ ids: [id] })).rejects.toThrow(/Only the operator/);
   expect(await api.episodes.forget({ ids: [id] })).toEqual({ episodes: 1 });
   expect(filesHolding(desk, 'ylophone')).toEqual([]);

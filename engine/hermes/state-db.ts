@@ -67,7 +67,7 @@ function withConnection<T>(path: string, options: string, work: (db: Database) =
 function readUnlocked<T>(path: string, work: (db: Database) => T): { value: T } | null {
   const mark = () => `${markOf(path)} ${headerOf(path).toString('hex')}`;
   const before = mark();
-  const undisturbed = () => !sizeOf(`${path}-journal`) && mark() === before;
+  const undisturbed = () => !sizeOf(`${path}-journal`) && !sizeOf(`${path}-wal`) && mark() === before;
   try {
     const value = withConnection(path, 'immutable=1', work);
     return undisturbed() ? { value } : null;

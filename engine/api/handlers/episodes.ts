@@ -1,5 +1,5 @@
 import { requireOperator } from '../../../shared/actor.ts';
-import { applyRetention, episodesToForget, forgetEpisodes, retention } from '../../episodes/forget.ts';
+import { applyRetention, episodesToForget, forgetEpisodes, retention, scrubFiles } from '../../episodes/forget.ts';
 import { listSenders, markSender } from '../../episodes/people.ts';
 import { readHistory, sweepHistory } from '../../episodes/read-history.ts';
 import { indexForSearch } from '../../episodes/search.ts';
@@ -25,6 +25,7 @@ export const episodes = api.episodes.router({
     await session.refresh();
     const count = forgetEpisodes(desk, actor, input);
     await session.refresh();
+    if (count > 0) scrubFiles(desk);
     return { episodes: count };
   }),
   completeSearch: api.episodes.completeSearch.handler(({ context }) => void indexForSearch(context.desk)),
