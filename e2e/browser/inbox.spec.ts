@@ -26,7 +26,7 @@ async function appendInEditor(page: Page, text: string): Promise<void> {
 test.use({ viewport: { width: 1024, height: 720 } });
 
 test.describe('on a small home', () => {
-  test.use({ recorded: async ({ baseURL: _ }, provide) => provide(undefined) });
+  test.use({ recorded: '' });
   test.beforeEach(({ app }) => putFile(app.home, NOTES, BASE));
 
   test('she approves with one key, undoes it, and rejects with a reason', async ({ app, page }) => {
