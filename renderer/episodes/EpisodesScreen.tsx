@@ -1,6 +1,162 @@
-import type { ReactNode } from 'react';
-import { Page } from '../ui/layout.tsx';
+import { useQuery } from '@tanstack/react-query';
+import { CircleAlert, ListTree } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { Link } from 'wouter';
+import type { EpisodeRow } from '../../shared/contract/outcomes.ts';
+import { plural } from '../../shared/words.ts';
+import { api } from '../api.ts';
+import { navigate, useQueryString } from '../shell/location.ts';
+import { Segmented } from '../ui/controls.tsx';
+import { When } from '../ui/format.tsx';
+import { Empty, Loading, Notice, Page } from '../ui/layout.tsx';
+import { useListKeys } from '../ui/list-keys.ts';
+import { VirtualList } from '../ui/VirtualList.tsx';
+import { EpisodePane } from './EpisodePane.tsx';
+import { useEpisodePages } from './episode-pages.ts';
+import { Filters } from './Filters.tsx';
+import { episodeLink, filterIn } from './filter-link.ts';
+import { OutcomeBadge } from './OutcomeBadge.tsx';
+
+interface BrowserProps {
+  rows: (EpisodeRow & { why?: string })[];
+  id: string | undefined;
+  linkTo: (id: string) => string;
+  onEnd?: () => void;
+  /** A verdict moves on to the next row. */
+  advance?: boolean;
+  empty: ReactNode;
+}
+
+function Row({ row, link }: { row: EpisodeRow; link: string }): ReactNode {
+  return (
+    <Link href={link} replace className="list-row">
+      <span className="truncate">{row.request.slice(0, 200) || 'No words'}</span>
+      <span className="row small">
+        <OutcomeBadge outcome={row} />
+        <span className="muted truncate grow">{row.skills.join(', ') || row.platform}</span>
+        <span className="muted episode-when">
+          <When at={row.at} />
+        </span>
+      </span>
+    </Link>
+  );
+}
+
+function Browser({ rows, id, linkTo, onEnd, advance, empty }: BrowserProps): ReactNode {
+  const ids = rows.map((row) => row.id);
+  const select = (chosen: string): void => navigate(linkTo(chosen), { replace: true });
+  const first = ids[0] && linkTo(ids[0]);
+  // The open episode is named in the link, so that a turn which arrives cannot slip under a verdict key.
+  useEffect(() => {
+    if (id === undefined && first) navigate(first, { replace: true });
+  }, [id, first]);
+  useListKeys(ids, id, select, 'episode');
+  if (id === undefined) return rows.length === 0 ? empty : <Loading />;
+  const following = ids[ids.indexOf(id) + 1];
+  return (
+    <div className="split">
+      <div>
+        {rows.length === 0 ? (
+          empty
+        ) : (
+          <VirtualList
+            label="Episodes"
+            items={rows}
+            itemKey={(row) => row.id}
+            rowHeight={56}
+            selected={id}
+            onEnd={onEnd}
+          >
+            {(row) => <Row row={row} link={linkTo(row.id)} />}
+          </VirtualList>
+        )}
+      </div>
+      <div>
+        <EpisodePane
+          key={id}
+          id={id}
+          why={rows.find((row) => row.id === id)?.why}
+          linkTo={linkTo}
+          onVerdict={advance && following ? () => select(following) : undefined}
+        />
+      </div>
+    </div>
+  );
+}
+
+function SearchBacklog(): ReactNode {
+  const backlog = useQuery(api.episodes.summary.queryOptions()).data?.search_backlog ?? 0;
+  return (
+    backlog > 400 && (
+      <Notice tone="warn">
+        Search is still being built: it does not yet cover {plural(backlog, 'episode')}.
+      </Notice>
+    )
+  );
+}
 
 export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
-  return <Page title="Episodes">{id}</Page>;
+  const filter = filterIn(useQueryString());
+  const [view, setView] = useState<'all' | 'questions'>('all');
+  const { rows, total, error, loadMore } = useEpisodePages(filter);
+  const questions = useQuery(api.outcomes.questions.queryOptions()).data;
+  const filtered = Object.keys(filter).length > 0;
+  const asking = view === 'questions' && !filtered;
+  const linkTo = (chosen: string): string => episodeLink(chosen, filter);
+  const views = (
+    <Segmented
+      label="Show"
+      value={asking ? 'questions' : 'all'}
+      options={[
+        { id: 'all', label: 'All' },
+        { id: 'questions', label: 'Worth a verdict', count: questions?.length },
+      ]}
+      onChange={(chosen) => {
+        setView(chosen);
+        navigate(episodeLink(undefined, {}));
+      }}
+    />
+  );
+  const nothing = (
+    <Empty
+      icon={ListTree}
+      title={asking ? 'Nothing needs your verdict' : filtered ? 'No episode matches' : 'No episodes yet'}
+    >
+      {asking
+        ? 'Episodes appear here when one verdict would change a record.'
+        : filtered
+          ? 'Try fewer words, or clear the filters.'
+          : 'Each request that Hermes works on appears here, with its outcome.'}
+    </Empty>
+  );
+  return (
+    <Page
+      title="Episodes"
+      detail={rows && !asking && <span className="muted number">{total.toLocaleString('en')}</span>}
+      actions={views}
+      fill
+    >
+      {!asking && (
+        <Filters
+          filter={filter}
+          onChange={(next) => {
+            setView('all');
+            navigate(episodeLink(undefined, next), { replace: true });
+          }}
+        />
+      )}
+      {filter.search && <SearchBacklog />}
+      {error ? (
+        <Empty icon={CircleAlert} title="These episodes could not be listed">
+          {error.message}
+        </Empty>
+      ) : asking ? (
+        <Browser rows={questions ?? []} id={id} linkTo={linkTo} advance empty={nothing} />
+      ) : rows ? (
+        <Browser rows={rows} id={id} linkTo={linkTo} onEnd={loadMore} empty={nothing} />
+      ) : (
+        <Loading />
+      )}
+    </Page>
+  );
 }

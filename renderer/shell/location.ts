@@ -19,7 +19,8 @@ function usePath(): [string, typeof navigate] {
   return [useSyncExternalStore(subscribe, () => current()[0] ?? '/'), navigate];
 }
 
-function useQueryString(): string {
+/** Still encoded: wouter's `useSearch` decodes it, so a `%` in a value would be decoded twice. */
+export function useQueryString(): string {
   return useSyncExternalStore(subscribe, () => current()[1] ?? '');
 }
 

@@ -1,0 +1,119 @@
+import { useQuery } from '@tanstack/react-query';
+import { Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import type { Timeline as Story } from '../../shared/contract/outcomes.ts';
+import { links } from '../../shared/links.ts';
+import { plural } from '../../shared/words.ts';
+import { api } from '../api.ts';
+import { MakeReflex } from '../candidates/MakeReflex.tsx';
+import { ForgetDialog } from '../settings/ForgetDialog.tsx';
+import { Badge, Button } from '../ui/controls.tsx';
+import { count, dateTime, duration, percent } from '../ui/format.tsx';
+import { Loaded, Notice } from '../ui/layout.tsx';
+import { OutcomeBadge } from './OutcomeBadge.tsx';
+import { EvidenceList, Timeline } from './Timeline.tsx';
+import { Verdict } from './Verdict.tsx';
+
+interface Props {
+  id: string;
+  /** Why a verdict on it is worth giving. */
+  why?: string;
+  linkTo: (id: string) => string;
+  onVerdict?: () => void;
+}
+
+function Facts({
+  story: { episode, previous },
+  linkTo,
+}: {
+  story: Story;
+  linkTo: Props['linkTo'];
+}): ReactNode {
+  const { at, platform, model, api_calls, tokens, cost_usd, usage_exact, duration_ms, cron_job } = episode;
+  const about = usage_exact ? '' : 'about ';
+  const facts = [
+    dateTime(at),
+    platform,
+    model,
+    plural(api_calls, 'model call'),
+    tokens !== null && `${about}${count(tokens)} tokens`,
+    cost_usd !== null && `${about}$${cost_usd.toFixed(3)}`,
+    duration_ms !== null && duration(duration_ms),
+  ];
+  return (
+    <div className="row wrap small episode-facts">
+      <span className="muted">{facts.filter(Boolean).join(' · ')}</span>
+      {episode.skills.map(({ name, via }) => (
+        <Link key={name} href={links.skill(name)}>
+          {via === 'carried' ? `${name} (loaded earlier)` : name}
+        </Link>
+      ))}
+      {cron_job && <Link href={links.cronJob(cron_job)}>Cron job</Link>}
+      {previous && <Link href={linkTo(previous.id)}>Previous turn</Link>}
+      {episode.by_reflex && <Badge tone="accent">Run by a reflex</Badge>}
+    </div>
+  );
+}
+
+function Judgement({ story: { outcome, signals_say } }: { story: Story }): ReactNode {
+  const bySignals = outcome.judged_by === 'signals';
+  const excused = ['denied', 'interrupted', 'provider_error', 'running'].includes(
+    outcome.evidence[0]?.code ?? '',
+  );
+  return (
+    <section className="card stack" aria-label="Outcome">
+      <div className="row">
+        <OutcomeBadge outcome={outcome} />
+        <span className="muted">
+          {!bySignals && `The signals say ${signals_say}`}
+          {bySignals &&
+            (excused
+              ? 'It counts neither way'
+              : `${percent(Math.min(0.99, Math.max(0.01, outcome.probability)))} likely a success`)}
+        </span>
+      </div>
+      <EvidenceList evidence={outcome.evidence} />
+    </section>
+  );
+}
+
+export function EpisodePane({ id, why, linkTo, onVerdict }: Props): ReactNode {
+  const query = useQuery(api.outcomes.timeline.queryOptions({ input: { id } }));
+  const [forgetting, setForgetting] = useState(false);
+  return (
+    <>
+      {/* A forgotten episode must not stay on show from the cache. */}
+      <Loaded query={query.error ? ({ ...query, data: undefined } as typeof query) : query}>
+        {(story) => (
+          <>
+            <div className="toolbar">
+              <Verdict id={id} current={story.outcome} onGiven={onVerdict} />
+              <span className="grow" />
+              <Button
+                variant="quiet"
+                icon={Trash2}
+                aria-label="Forget this episode"
+                onClick={() => setForgetting(true)}
+              />
+            </div>
+            <div className="episode-body" tabIndex={0}>
+              {why && <Notice tone="accent">{why}</Notice>}
+              <Facts story={story} linkTo={linkTo} />
+              <Judgement story={story} />
+              <Timeline story={story} linkTo={linkTo} />
+              {story.outcome.outcome !== 'failure' &&
+                story.steps.length > 0 &&
+                story.episode.kind !== 'subagent' && (
+                  <div>
+                    <MakeReflex episodeId={id} />
+                  </div>
+                )}
+            </div>
+          </>
+        )}
+      </Loaded>
+      {forgetting && <ForgetDialog which={{ ids: [id] }} onClose={() => setForgetting(false)} />}
+    </>
+  );
+}

@@ -1,0 +1,131 @@
+import { useQuery } from '@tanstack/react-query';
+import { X } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import type { EpisodeLink } from '../../shared/links.ts';
+import { DAY_MS } from '../../shared/time.ts';
+import { plural } from '../../shared/words.ts';
+import { api } from '../api.ts';
+import { Button } from '../ui/controls.tsx';
+import { shortDate } from '../ui/format.tsx';
+import { useShortcut } from '../ui/shortcuts.ts';
+
+interface Props {
+  filter: EpisodeLink;
+  onChange: (filter: EpisodeLink) => void;
+}
+
+interface Choice {
+  id: string;
+  label: string;
+}
+
+const OUTCOMES: Choice[] = [
+  { id: 'failure', label: 'Failure' },
+  { id: 'success', label: 'Success' },
+  { id: 'confirmed', label: 'Confirmed success' },
+  { id: 'clean', label: 'Merely clean' },
+  { id: 'unknown', label: 'Unknown' },
+];
+const FACETS = {
+  skill: 'Skill',
+  cron_job: 'Cron job',
+  platform: 'Platform',
+  person: 'Person',
+  model: 'Model',
+} as const;
+const DAYS = [1, 7, 30, 90];
+
+function Choose({
+  label,
+  value = '',
+  choices,
+  onChange,
+}: {
+  label: string;
+  value?: string;
+  choices: Choice[];
+  onChange: (id: string | undefined) => void;
+}): ReactNode {
+  const all =
+    value && !choices.some(({ id }) => id === value) ? [{ id: value, label: value }, ...choices] : choices;
+  return (
+    <select
+      aria-label={label}
+      className={value ? 'chosen' : ''}
+      value={value}
+      onChange={({ target }) => onChange(target.value || undefined)}
+    >
+      <option value="">{value ? `Any ${label.toLowerCase()}` : label}</option>
+      {all.map((choice) => (
+        <option key={choice.id} value={choice.id}>
+          {choice.label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+function Period({ filter, onChange }: Props): ReactNode {
+  const { since, until } = filter;
+  const given = [since && `from ${shortDate(since)}`, until && `before ${shortDate(until)}`]
+    .filter(Boolean)
+    .join(', ');
+  const choices = DAYS.map((days) => ({
+    id: String(days),
+    label: days === 1 ? 'Last 24 hours' : `Last ${days} days`,
+  }));
+  const choose = (days?: string): void =>
+    onChange({
+      ...filter,
+      since: days && new Date(Date.now() - Number(days) * DAY_MS).toISOString(),
+      until: undefined,
+    });
+  return <Choose label="Time" value={given} choices={choices} onChange={choose} />;
+}
+
+export function Filters({ filter, onChange }: Props): ReactNode {
+  const facets = useQuery(api.outcomes.facets.queryOptions()).data;
+  const search = useRef<HTMLInputElement>(null);
+  useShortcut('slash', 'Search episodes', () => search.current?.select());
+  return (
+    <div className="toolbar episode-filters" role="search">
+      <input
+        ref={search}
+        type="search"
+        aria-label="Search episodes"
+        placeholder="Search requests, commands, output"
+        value={filter.search ?? ''}
+        onChange={({ target }) => onChange({ ...filter, search: target.value || undefined })}
+        onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+      />
+      <Choose
+        label="Outcome"
+        value={filter.outcome}
+        choices={OUTCOMES}
+        onChange={(outcome) => onChange({ ...filter, outcome })}
+      />
+      {(Object.keys(FACETS) as (keyof typeof FACETS)[]).map((field) => {
+        const choices = facets?.[field] ?? [];
+        const useful =
+          filter[field] !== undefined || choices.length > (field === 'skill' || field === 'cron_job' ? 0 : 1);
+        return (
+          useful && (
+            <Choose
+              key={field}
+              label={FACETS[field]}
+              value={filter[field]}
+              choices={choices}
+              onChange={(id) => onChange({ ...filter, [field]: id })}
+            />
+          )
+        );
+      })}
+      <Period filter={filter} onChange={onChange} />
+      {Object.keys(filter).length > 0 && (
+        <Button variant="quiet" icon={X} onClick={() => onChange({})}>
+          {filter.ids ? plural(filter.ids.length, 'chosen episode') : 'Clear'}
+        </Button>
+      )}
+    </div>
+  );
+}

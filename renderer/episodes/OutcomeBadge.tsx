@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+import { type Outcome, outcomeWord } from '../../shared/outcome.ts';
+import { Badge, type Tone } from '../ui/controls.tsx';
+
+const LOOKS: Record<ReturnType<typeof outcomeWord>, { label: string; tone: Tone; help: string }> = {
+  confirmed: { label: 'Confirmed', tone: 'good', help: 'A success that something vouches for' },
+  clean: {
+    label: 'Clean',
+    tone: 'neutral',
+    help: 'A success that nothing speaks against, and nothing confirms',
+  },
+  failure: { label: 'Failure', tone: 'bad', help: 'The request was not met' },
+  unknown: { label: 'Unknown', tone: 'warn', help: 'It counts neither way' },
+};
+
+export function OutcomeBadge({ outcome }: { outcome: Outcome }): ReactNode {
+  const { label, tone, help } = LOOKS[outcomeWord(outcome)];
+  const by = { signals: '', operator: ' · you', model: ' · model' }[outcome.judged_by];
+  return (
+    <Badge tone={tone} title={help}>
+      {label}
+      {by}
+    </Badge>
+  );
+}

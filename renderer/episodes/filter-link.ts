@@ -1,0 +1,28 @@
+import { type EpisodeLink, links } from '../../shared/links.ts';
+
+const FIELDS = [
+  'skill',
+  'cron_job',
+  'outcome',
+  'model',
+  'platform',
+  'person',
+  'since',
+  'until',
+  'search',
+] as const;
+
+export function filterIn(query: string): EpisodeLink {
+  const params = new URLSearchParams(query);
+  const filter: EpisodeLink = Object.fromEntries(
+    FIELDS.flatMap((field) => (params.get(field) ? [[field, params.get(field)]] : [])),
+  );
+  const ids = params.get('ids');
+  return ids === null ? filter : { ...filter, ids: ids.split(',') };
+}
+
+/** The list as filtered, with one episode open if `id` is given. */
+export function episodeLink(id: string | undefined, filter: EpisodeLink): string {
+  const list = links.episodes(filter);
+  return id === undefined ? list : list.replace(links.episodes(), () => links.episode(id));
+}
