@@ -98,8 +98,14 @@ const ASSIGNMENT = new RegExp(
 );
 
 /** Most text holds no secret, and one look for these is far quicker than every rule in turn. */
-const HINT =
-  /PRIVATE KEY|sk[-_]|[rs]k_|whsec_|gh[pousr]_|github_pat_|glpat-|xox|xapp-|A[KS]IA|AIza|ya29|GOCSPX|(?:hf|npm|r8|v1|shpat|api|ntn)_[A-Za-z\d]{24}|(?:xai|pplx|tvly|pypi|nvapi)-|SG\.|eyJ|:AA|hooks[./]|:\/\/[^\s:/@]{0,100}:[^\s/]{1,200}@|[Bb]earer |BEARER |uthorization|UTHORIZATION|ookie:|curl |mysql|mariadb|sshpass/;
+const HINT = new RegExp(
+  [
+    String.raw`PRIVATE KEY|sk-[\w-]{16}|sk_\w{9}|rk_(?:live|test)|whsec_|gh[pousr]_\w|github_pat_|glpat-|xox[a-s]-|xapp-`,
+    String.raw`A[KS]IA\w|AIza[\w-]|ya29\.|GOCSPX|(?:hf|npm|r8|v1|shpat|api|ntn)_[A-Za-z\d]{24}|xai-[\w-]|(?:pplx|tvly|pypi|vapi)-`,
+    String.raw`SG\.[\w-]{16}|eyJ[\w-]{8}|\d:AA[\w-]|hooks[./]|://[^\s:/@]{0,100}:[^\s/]{1,200}@`,
+    'earer |EARER |uthorization|UTHORIZATION|ookie:|OOKIE:|curl |mysql|mariadb|sshpass',
+  ].join('|'),
+);
 
 function lastGroup(match: RegExpExecArray): [start: number, end: number] {
   return match.indices?.findLast((span) => span !== undefined) ?? [match.index, match.index];
@@ -120,7 +126,8 @@ function* assignedSecrets(text: string): Generator<Secret> {
       ? /^[\w+=-]{20,}$/.test(value) && /\d/.test(value)
       : isNamedSecret(name, value, prose);
     if (found) yield { kind: /pass/i.test(tail) ? 'password' : 'named secret', start, end };
-    else ASSIGNMENT.lastIndex = match.index + tail.length;
+    // What was no secret may hold one (`next_token=a?key=b`), but a long run is not searched again and again.
+    else if (value.length < 500) ASSIGNMENT.lastIndex = match.index + tail.length;
   }
 }
 

@@ -58,6 +58,6 @@ export class Invention {
   /** A tool's output: mostly short, with a long tail. */
   output(): string {
     if (this.chance(0.00003)) return this.lines(1_900_000);
-    return this.lines(Math.min(50_000, 60 / (this.next() + 0.0005) ** 1.05 + this.between(0, 900)));
+    return this.lines(Math.min(50_000, 60 / (this.next() + 0.0005) ** 1.05 + this.between(0, 1900)));
   }
 }

@@ -37,7 +37,7 @@ export function inventSkill(make: Invention, index: number): Skill {
 
 export function inventJob(make: Invention, skills: Skill[], index: number): Job {
   const skill = index % 2 === 0 ? make.pick(skills) : undefined;
-  const commands = Array.from({ length: make.between(3, 13) }, () => `bin/${make.name()} ${make.words(2)}`);
+  const commands = Array.from({ length: make.between(5, 15) }, () => `bin/${make.name()} ${make.words(2)}`);
   return {
     id: make.hex(12),
     prompt: make.words(make.between(10, 200)),

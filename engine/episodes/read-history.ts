@@ -71,6 +71,7 @@ function unreadableProblems(desk: Desk): Problem[] {
 /** Brings the desk's episodes up to date with Hermes's database. */
 export function readHistory(desk: Desk, pass: Pass): PassResult {
   const problems: Problem[] = [];
+  let damaged = false;
   const attempt = (work: () => boolean | void): boolean => {
     // Only after damage is there anything to gain by trying the next step.
     if (problems.length > 0 && !damaged) return false;
@@ -83,7 +84,6 @@ export function readHistory(desk: Desk, pass: Pass): PassResult {
       return false;
     }
   };
-  let damaged = false;
   attempt(() => noticeChanges(desk));
   const sweeping = attempt(() => continueSweep(desk, pass, 'urgent'));
   const reading = attempt(() => readQueued(desk, pass));

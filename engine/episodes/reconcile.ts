@@ -5,8 +5,13 @@ import { identityOf, type Known, matchDrafts, newId } from './identity.ts';
 
 /** A row written again has a new time, and compaction may have emptied its results: the first reading is better. */
 function merged(kept: Episode, draft: Draft): Draft {
-  if (kept.message_id === draft.message_id && kept.at === draft.at) return draft;
-  if (kept.ending === 'running' || draft.steps.length > kept.steps.length) return { ...draft, at: kept.at };
+  const whole = kept.steps.every((step, i) => step.call_id === draft.steps[i]?.call_id);
+  const sameRow = kept.message_id === draft.message_id && kept.at === draft.at;
+  const grown = kept.ending === 'running' || draft.steps.length > kept.steps.length;
+  if (whole && (sameRow || grown) && (draft.reply !== null || kept.reply === null)) {
+    const steps = draft.steps.map((step, i) => (kept.steps[i]?.result ? kept.steps[i] : step));
+    return { ...draft, at: kept.at, steps };
+  }
   const { message_id, undone, tokens, cost_usd, usage_exact } = draft;
   return {
     ...kept,

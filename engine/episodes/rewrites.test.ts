@@ -34,6 +34,19 @@ test("the gateway's retry, which deletes the first attempt, leaves it undone bes
   expect(after.slice(0, 2).map((episode) => episode.id)).toEqual(ids);
 });
 
+test('compaction that deletes rows takes nothing from the episodes already kept', () => {
+  const { hermes, read } = writtenHome();
+  const head = [user('one', { timestamp: hermes.clock }), ...ran('first')];
+  const last = turn('three');
+  hermes.session('s', [...head, ...ran('second'), reply('Both.'), ...turn('two'), ...last]);
+  const shape = () => read().map((e) => [e.id, e.steps, e.reply, e.undone]);
+  const before = shape();
+  hermes.replace('s', [...head, SUMMARY, ...last]);
+  expect(shape()).toEqual(before);
+  hermes.append('s', turn('four'));
+  expect(shape().slice(0, 3)).toEqual(before);
+});
+
 test('an undo, which adds no row, is noticed', () => {
   const { hermes, read } = writtenHome();
   hermes.session('s', [...turn('one'), ...turn('two')]);

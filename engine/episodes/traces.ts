@@ -52,7 +52,7 @@ export function isToolbox(program: string): boolean {
 
 /** The commands that a SKILL.md spells out, in code spans and fenced blocks. */
 export function commandsInText(text: string): Invoked[] {
-  return [...text.matchAll(/```[^\n]*\n([^`]*)```|`([^`\n]+)`/g)].flatMap(([, block, span]) =>
+  return [...text.matchAll(/```[^\n`]*\n([^`]*)```|`([^`\n]+)`/g)].flatMap(([, block, span]) =>
     (block ?? span ?? '').split('\n').flatMap(invokedIn),
   );
 }

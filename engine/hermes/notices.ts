@@ -2,7 +2,7 @@
 
 const SUMMARY = /^\s*\[CONTEXT (?:COMPACTION|SUMMARY\])/;
 const SUMMARY_END = /--- END OF CONTEXT SUMMARY[^\n]*---/;
-const MERGED = /^\[PRIOR CONTEXT[^\n]*\]\n([\s\S]*?)\s*(?:\[END OF PRIOR CONTEXT|$)/;
+const MERGED = /^\[PRIOR CONTEXT[^\n]*\]\n([\s\S]*?)(?:\[END OF PRIOR CONTEXT|$)/;
 
 const NOTICES = [
   '[System:',
@@ -48,7 +48,7 @@ const TRAILING_TASKS = '\n\n[Your active task list';
 
 /** The real message in a row that holds a compaction summary ('' if none), or null for any other row. */
 export function besideSummary(text: string): string | null {
-  if (!SUMMARY.test(text)) return MERGED.exec(text)?.[1] ?? null;
+  if (!SUMMARY.test(text)) return MERGED.exec(text)?.[1]?.trim() ?? null;
   const end = SUMMARY_END.exec(text);
   return end ? text.slice(end.index + end[0].length).trim() : '';
 }

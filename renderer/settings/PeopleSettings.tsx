@@ -20,11 +20,13 @@ function ThisIsMe({ row }: { row: Sender }): ReactNode {
   const mark = useMutation(api.episodes.markSender.mutationOptions());
   if (!row.markable) return null;
   return (
-    <Switch
-      label={`${nameOf(row)} on ${row.platform} is me`}
-      checked={row.person === 'owner'}
-      onChange={(owner) => mark.mutate({ platform: row.platform, sender: row.sender, owner })}
-    />
+    <div className="row">
+      <Switch
+        label={`${nameOf(row)} on ${row.platform} is me`}
+        checked={row.person === 'owner'}
+        onChange={(owner) => mark.mutate({ platform: row.platform, sender: row.sender, owner })}
+      />
+    </div>
   );
 }
 

@@ -70,13 +70,7 @@ export default function CronJobScreen({ id }: { id: string }): ReactNode {
       fill
     >
       <Loaded query={query}>
-        {(page) => (
-          <RecordTabs
-            tabs={[
-              { id: 'record', label: 'Record', body: <Record page={page} /> },
-            ]}
-          />
-        )}
+        {(page) => <RecordTabs tabs={[{ id: 'record', label: 'Record', body: <Record page={page} /> }]} />}
       </Loaded>
     </Page>
   );

@@ -1,5 +1,11 @@
 import { requireOperator } from '../../../shared/actor.ts';
-import { applyRetention, episodesToForget, forgetEpisodes, retention, scrubFiles } from '../../episodes/forget.ts';
+import {
+  applyRetention,
+  episodesToForget,
+  forgetEpisodes,
+  retention,
+  scrubFiles,
+} from '../../episodes/forget.ts';
 import { listSenders, markSender } from '../../episodes/people.ts';
 import { readHistory, sweepHistory } from '../../episodes/read-history.ts';
 import { indexForSearch } from '../../episodes/search.ts';
