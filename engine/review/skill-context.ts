@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { SkillContext } from '../../shared/contract/inbox.ts';
 import type { Subject } from '../../shared/version.ts';
+import { skillRecord } from '../confidence/records.ts';
 import { readCronJobs } from '../hermes/cron.ts';
 import { listReflexes } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
@@ -22,7 +23,12 @@ function cronJobsUsing(desk: Desk, skill: Subject): SkillContext['cron_jobs'] {
 }
 
 export function skillContext(desk: Desk, skill: Subject): SkillContext {
+  const record = skillRecord(desk, skill.name);
   return {
+    successes: record.success_count,
+    failures: record.failure_count,
+    confidence_score: record.confidence_score,
+    failure_mode: record.known_failure_modes[0]?.summary ?? null,
     cron_jobs: cronJobsUsing(desk, skill),
     reflexes: listReflexes(desk)
       .filter(({ path }) => path.startsWith(`${skill.path}/reflexes/`))

@@ -1,14 +1,14 @@
 import type { ProposalState } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 
-export type Move = 'approve' | 'reject' | 'expire' | 'go_stale' | 'edit' | 'reopen';
+export type Move = 'approve' | 'reject' | 'expire' | 'go_stale' | 'edit' | 'reopen' | 'undo';
 
 const MOVES: Record<ProposalState, Partial<Record<Move, ProposalState>>> = {
   pending: { approve: 'approved', reject: 'rejected', expire: 'expired', go_stale: 'stale', edit: 'pending' },
   stale: { reject: 'rejected', expire: 'expired', edit: 'pending', reopen: 'pending' },
   rejected: { edit: 'pending', reopen: 'pending' },
   expired: { edit: 'pending', reopen: 'pending' },
-  approved: {},
+  approved: { undo: 'pending' },
 };
 
 const WHY_NOT: Record<ProposalState, string> = {

@@ -8,9 +8,10 @@ import { listSubjects } from '../versions/subjects.ts';
 import { writeHome } from '../versions/write.ts';
 import { subjectOf, targetOf } from './changes.ts';
 import { reopen } from './decide.ts';
-import { addItem, auditItem, expected, getItem, type Item, moveItem, saveItem } from './items.ts';
+import { auditItem, expected, getItem, type Item, moveItem } from './items.ts';
 import { withInbox } from './lock.ts';
 import { getProposal } from './proposals.ts';
+import { DECIDED_IN_HERMES } from './staged.ts';
 import { checkBases } from './staleness.ts';
 
 /** The write that made an approved proposal's current versions. It may hold more than the proposal: a reflex's new skill. */
@@ -27,33 +28,21 @@ function batchOf(desk: Desk, item: Item): string | undefined {
   );
 }
 
-/** An approval stays on record: its bytes are rolled back, and a copy of it waits again. */
-function undoApproval(desk: Desk, actor: Actor, item: Item): string {
+/** The approval stays in the audit log; its bytes are rolled back, and the proposal waits again. */
+function undoApproval(desk: Desk, actor: Actor, item: Item): void {
   const wasLiveReflex = item.changes.some((change) => change.kind === 'reflex' && change.live);
   if (
     isOffer(item) ||
     wasLiveReflex ||
-    item.changes.some(({ kind }) => kind === 'file') ||
-    item.reason !== null
+    item.changes.some(({ kind }) => kind === 'file') || item.decided_by === DECIDED_IN_HERMES
   )
     throw new Refusal('no_undo', `The approval of ${item.subject} cannot be undone here. Use its own page.`);
   const reason = `Undo of the approval of proposal ${item.id}`;
-  let copy = item;
-  const commit = (): void => {
-    const { id: _, hash: _hash, decided_at: _at, decided_by: _by, waiver: _waiver, ...rest } = item;
-    copy = addItem(desk, actor, { ...rest, state: 'pending', shown_at: null });
-    auditItem(
-      desk,
-      actor,
-      'undo',
-      saveItem(desk, { ...item, reason: `Undone; it waits again as ${copy.id}.` }),
-      reason,
-    );
-  };
+  const commit = (): void => auditItem(desk, actor, 'undo', moveItem(desk, actor, { ...item, waiver: null, opened: true }, 'undo', null), reason);
   const batch = batchOf(desk, item);
   if (batch) rollbackBatch(desk, actor, batch, { reason, detail: { proposal: item.id }, alsoCommit: commit });
   else desk.store.transaction('desk', commit);
-  return copy.id;
+  
 }
 
 function undoRevert(desk: Desk, actor: Actor, item: Item): void {
@@ -72,16 +61,16 @@ function undoRevert(desk: Desk, actor: Actor, item: Item): void {
   });
 }
 
-/** Takes a decision back, and gives the proposal that now waits. */
+/** Takes a decision back. */
 export function undo(desk: Desk, actor: Actor, id: string): Proposal {
   requireOperator(actor, 'undo a decision');
   return withInbox(desk, () => {
     const item = getItem(desk, id);
-    let waiting = id;
-    if (item.state === 'approved') waiting = undoApproval(desk, actor, item);
+    
+    if (item.state === 'approved') undoApproval(desk, actor, item);
     else if (item.state === 'rejected' && item.form === 'unreviewed') undoRevert(desk, actor, item);
     else reopen(desk, actor, id);
     checkBases(desk, true);
-    return getProposal(desk, waiting);
+    return getProposal(desk, id);
   });
 }

@@ -34,9 +34,9 @@ export function KeyButton({ keys, label, variant, blocked, busy, run }: KeyProps
 }
 
 async function undo(id: string): Promise<void> {
-  const waiting = await client.inbox.undo({ id });
+  await client.inbox.undo({ id });
   await refreshInbox();
-  navigate(links.proposal(waiting.id));
+  navigate(links.proposal(id));
 }
 
 function whyNotApprovable({ proposal, findings, gate, files }: Review): string | undefined {

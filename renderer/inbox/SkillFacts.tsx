@@ -3,7 +3,9 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { SkillContext } from '../../shared/contract/inbox.ts';
 import { links } from '../../shared/links.ts';
+import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
+import { percent } from '../ui/format.tsx';
 import { Loaded, Section } from '../ui/layout.tsx';
 
 interface Skill {
@@ -71,6 +73,25 @@ export function SkillFacts({ skill }: { skill: Skill }): ReactNode {
         {(context) => (
           <>
             <dl className="facts">
+              <dt>Record</dt>
+              <dd className="row wrap">
+                <Link href={links.episodes({ skill: skill.name, outcome: 'success' })}>
+                  {plural(context.successes, 'success', 'successes')}
+                </Link>
+                <Link href={links.episodes({ skill: skill.name, outcome: 'failure' })}>
+                  {plural(context.failures, 'failure')}
+                </Link>
+              </dd>
+              <dt>Confidence</dt>
+              <dd>
+                {context.confidence_score === null ? 'No judged use yet' : percent(context.confidence_score)}
+              </dd>
+              {context.failure_mode && (
+                <>
+                  <dt>Fails with</dt>
+                  <dd>{context.failure_mode}</dd>
+                </>
+              )}
               <dt>Needed by</dt>
               <dd>
                 <Dependants context={context} />

@@ -35,6 +35,10 @@ export type Review = z.infer<typeof Review>;
 
 /** What stands to gain or lose by a change to a skill. */
 export const SkillContext = z.object({
+  successes: z.number(),
+  failures: z.number(),
+  confidence_score: z.number().nullable(),
+  failure_mode: z.string().nullable(),
   cron_jobs: z.array(z.object({ id: z.string(), name: z.string() })),
   reflexes: z.array(z.object({ name: z.string(), state: z.string() })),
   sections: z.array(z.object({ heading: z.string(), protected: z.boolean() })),
@@ -63,7 +67,7 @@ export const inbox = {
   approve: oc.input(Id.extend({ expect, waiver: Why.optional() })).output(Proposal),
   reject: oc.input(Id.extend({ expect, reason: Why })).output(Proposal),
   reopen: oc.input(Id).output(Proposal),
-  /** Takes back a decision, and gives the proposal that waits again. */
+  /** Takes back a decision, and whatever it wrote. */
   undo: oc.input(Id).output(Proposal),
   decideMany: oc
     .input(

@@ -14,6 +14,7 @@ import { toProposal } from '../../review/proposals.ts';
 import { protect } from '../../review/protection.ts';
 import { countWaiting, listProposals, openItem, reviewOf } from '../../review/reading.ts';
 import { recover } from '../../review/recovered.ts';
+import { watchForRegressions } from '../../review/regressions.ts';
 import { skillContext } from '../../review/skill-context.ts';
 import { takeInStaged } from '../../review/staged.ts';
 import { checkBases } from '../../review/staleness.ts';
@@ -101,5 +102,10 @@ export const inboxStages: Stage[] = [
     name: 'Offering candidates',
     when: 'settled',
     run: (desk) => withInbox(desk, () => takeInCandidates(desk)),
+  },
+  {
+    name: 'Comparing versions',
+    when: 'settled',
+    run: (desk) => ({ problems: withInbox(desk, () => watchForRegressions(desk)) }),
   },
 ];

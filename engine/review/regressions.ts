@@ -1,0 +1,177 @@
+import { THE_DESK } from '../../shared/actor.ts';
+import { links } from '../../shared/links.ts';
+import { messageOf, type Problem } from '../../shared/reason.ts';
+import type { VersionRecord } from '../../shared/record.ts';
+import type { Subject, Version } from '../../shared/version.ts';
+import { skillRecord, versionRecords } from '../confidence/records.ts';
+import { raiseAlert, replaceAlerts } from '../store/alerts.ts';
+import { readCursor, writeCursor } from '../store/cursors.ts';
+import type { Desk } from '../store/desk.ts';
+import { historyOf } from '../versions/history.ts';
+import { rollback } from '../versions/rollback.ts';
+import { listSubjects } from '../versions/subjects.ts';
+import { unchanged } from './changes.ts';
+import { FEWEST_FAILURES, isClearlyWorse, judged } from './clearly-worse.ts';
+import { guardSettings } from './guard.ts';
+import { addItem, digest, findItem, waitingItems, withdrawItem } from './items.ts';
+import { weakenedSections } from './protection.ts';
+import { earlierTexts, proposeRecovered, RECOVERED } from './recovered.ts';
+import { overtaken } from './staleness.ts';
+
+const CURSOR = 'inbox.regressions';
+const REGRESSION = 'regression';
+const SUGGESTED = 'desk';
+
+interface Regression {
+  /** Its proposal's: one for each version that is found worse. */
+  id: string;
+  skill: Subject;
+  before: VersionRecord;
+  detail: string;
+}
+
+function regressionOf(desk: Desk, skill: Subject, minimumUses: number): Regression | undefined {
+  const history = historyOf(desk, skill);
+  // Going back was a decision, and a monitor that overruled it could go to and fro for ever.
+  if (['rollback', RECOVERED].includes(history.at(-1)?.origin ?? '')) return undefined;
+  if (skillRecord(desk, skill.name).failure_count < FEWEST_FAILURES) return undefined;
+  const records = versionRecords(desk, skill.name);
+  const current = records.find((record) => record.current);
+  const differs = ({ version }: VersionRecord): boolean =>
+    history.find((one) => one.version === version)?.snapshot !== skill.snapshot;
+  const before =
+    current &&
+    records.slice(0, records.indexOf(current)).findLast((record) => judged(record) > 0 && differs(record));
+  if (!current || !before || !isClearlyWorse(current, before, minimumUses)) return undefined;
+  const detail = `The current version failed ${current.failure_count} of ${judged(current)} uses; the one before failed ${before.failure_count} of ${judged(before)}.`;
+  return { id: digest(['regression', skill.id, skill.version]).slice(0, 8), skill, before, detail };
+}
+
+function alertOnSuggestions(desk: Desk): void {
+  const alerts = waitingItems(desk).flatMap(({ id, subject, created_at: at, evidence }) =>
+    evidence.notes
+      .filter(({ code }) => code === REGRESSION)
+      .map(({ detail }) => ({
+        id: `rollback_suggested:${id}`,
+        alert_type: 'rollback_suggested',
+        subject,
+        at,
+        message: `The way back to an earlier ${subject} waits in the inbox. ${detail}`,
+        link: links.proposal(id),
+      })),
+  );
+  replaceAlerts(desk, 'rollback_suggested', alerts);
+}
+
+function goBack(desk: Desk, regression: Regression, to: Version, guarded: boolean): void {
+  const { id, skill, detail } = regression;
+  const change = { ...unchanged(skill), next: to.snapshot };
+  const known = findItem(desk, id);
+  // Her word stands: a suggestion that she turned down or edited, and a section that she has protected since.
+  if (
+    guarded &&
+    (!known || (known.state === 'pending' && !known.edited)) &&
+    weakenedSections(desk, change).length === 0
+  ) {
+    const { notes } = rollback(desk, THE_DESK, skill, {
+      to: to.version,
+      expect: skill.version,
+      reason: detail,
+    });
+    const message = [`${skill.name} was rolled back to version ${to.version}.`, detail, ...notes].join(' ');
+    raiseAlert(desk, {
+      id: `rolled_back:${id}`,
+      alert_type: 'rolled_back',
+      subject: skill.name,
+      message,
+      at: desk.now().toISOString(),
+      link: links.history(skill.id),
+    });
+  } else if (!known) {
+    const evidence = { episodes: [], notes: [{ code: REGRESSION, detail }] };
+    addItem(desk, THE_DESK, {
+      id,
+      kind: 'skill',
+      form: 'rollback',
+      subject: skill.name,
+      origin: SUGGESTED,
+      summary: `Roll back to version ${to.version}`,
+      changes: [change],
+      evidence,
+    });
+  }
+}
+
+function respond(desk: Desk, regression: Regression, guarded: boolean): void {
+  const { id, skill, before, detail } = regression;
+  const kept = historyOf(desk, skill).find(({ version }) => version === before.version);
+  if (kept) return goBack(desk, regression, kept, guarded);
+  // Text that only a transcript holds is never written without a look, guard or no guard.
+  const seen = earlierTexts(desk, skill).find(({ hash, exact }) => exact && hash === before.text_hash);
+  if (seen) proposeRecovered(desk, THE_DESK, skill, seen, { id, notes: [{ code: REGRESSION, detail }] });
+}
+
+/** The skills with a new outcome since the last look, or a new version; all of them when the policy has changed. */
+function dueSkills(desk: Desk, policy: unknown): { skills: Subject[]; cursor: string } {
+  const [revision, seq] = desk.store
+    .sql<[number, number]>(
+      'SELECT (SELECT coalesce(max(revision), 0) FROM outcomes), (SELECT coalesce(max(seq), 0) FROM versions)',
+    )
+    .raw()
+    .get() as [number, number];
+  const [lastPolicy, lastRevision = 0, lastSeq = 0] = JSON.parse(readCursor(desk, CURSOR) ?? '[]') as [
+    string?,
+    number?,
+    number?,
+  ];
+  const cursor = JSON.stringify([digest(policy), revision, seq]);
+  const from = lastPolicy === digest(policy) ? [lastRevision, lastSeq] : [0, 0];
+  const names = desk.store
+    .sql<string>(
+      `SELECT skill FROM outcomes CROSS JOIN episode_skills USING (episode_id) WHERE revision > ?
+       UNION SELECT name FROM versions CROSS JOIN subjects ON subjects.id = subject_id WHERE seq > ?`,
+    )
+    .pluck()
+    .all(...from);
+  const present = names.length > 0 ? listSubjects(desk, 'skill').filter((skill) => skill.present) : [];
+  // Transcripts cannot tell two skills of one name apart.
+  const skills = names
+    .map((name) => present.filter((skill) => skill.name === name))
+    .flatMap((found) => (found.length === 1 ? found : []));
+  return { skills, cursor };
+}
+
+/** A suggestion is about one version, and goes when that version does. */
+function withdrawOvertaken(desk: Desk): void {
+  for (const item of waitingItems(desk)) {
+    if (
+      item.form === 'rollback' &&
+      item.origin === SUGGESTED &&
+      !item.edited &&
+      overtaken(desk, item).length > 0
+    )
+      withdrawItem(desk, THE_DESK, item, 'The version that it would roll back has gone.');
+  }
+}
+
+/** Rolls back a version whose record is clearly worse than the one before; without the guard, proposes to. */
+export function watchForRegressions(desk: Desk): Problem[] {
+  const { on, roll_back, roll_back_after_uses } = guardSettings.read(desk);
+  const { skills, cursor } = dueSkills(desk, [on, roll_back, roll_back_after_uses]);
+  const problems: Problem[] = [];
+  for (const skill of roll_back ? skills : []) {
+    try {
+      const regression = regressionOf(desk, skill, roll_back_after_uses);
+      if (regression) respond(desk, regression, on);
+    } catch (error) {
+      problems.push({
+        file: skill.path,
+        message: `A worse version could not be rolled back: ${messageOf(error)}`,
+      });
+    }
+  }
+  if (skills.length > 0) withdrawOvertaken(desk);
+  alertOnSuggestions(desk);
+  if (problems.length === 0) writeCursor(desk, CURSOR, cursor);
+  return problems;
+}
