@@ -4,14 +4,18 @@ import json
 from pathlib import Path
 from typing import Any
 
+from . import facts
 from .bridge import Bridge
 from .relay import Relay
 
 
 def register(ctx: Any) -> None:
     # Written by `reflex-desk plugin install`: the bridge's absolute command, the home and the deadlines.
-    settings = json.loads((Path(__file__).parent / "bridge.json").read_text(encoding="utf-8"))
-    relay = Relay(Bridge(settings), Path(settings["home"]))
+    file = Path(__file__).parent / "bridge.json"
+    settings = json.loads(file.read_text(encoding="utf-8"))
+    home = Path(settings["home"])
+    # A gateway outlives an uninstall and can serve several profiles; a profile can be copied with its plugins.
+    relay = Relay(Bridge(settings), applies=lambda: file.exists() and bool(facts.is_home(home)))
     relay.warm_up()
     ctx.register_hook("pre_llm_call", relay.begin_turn)
     ctx.register_middleware("llm_execution", relay.stand_in_for_model)

@@ -101,13 +101,13 @@ class Bridge:
     def ask(self, op: str, fields: Json, deadline: str = "turn") -> Json | None:
         """The engine's answer, or None if there is none in time. A late engine is not waited for again."""
         engine = self.engine()
-        if not engine or engine.late_since:
+        if not engine:
             return None
         number, reply = next(self._ids), SimpleQueue[Json | None]()
         engine.waiting[number] = reply
-        if engine.ended:
-            return None
         engine.outbox.put(self._line(number, op, fields))
+        if engine.ended or engine.late_since:
+            return None
         deadlines = self._settings["deadlines_ms"]
         wait_ms = deadlines[deadline] if engine.has_answered else max(deadlines[deadline], deadlines["start"])
         try:

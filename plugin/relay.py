@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from . import facts, wire
@@ -33,9 +32,9 @@ class Turn:
 
 
 class Relay:
-    def __init__(self, bridge: Bridge, home: Path) -> None:
+    def __init__(self, bridge: Bridge, applies: Callable[[], bool]) -> None:
         self._bridge = bridge
-        self._home = home
+        self._applies = applies
         self._turns: dict[str, Turn] = {}
         self._lock = threading.Lock()
         # The tools that the desk last asked to hear about, before they run and after.
@@ -44,15 +43,14 @@ class Relay:
         self._is_gateway = False
 
     def _ask(self, op: str, fields: Json, deadline: str = "turn") -> Json | None:
-        # One gateway can serve several profiles, and a profile can be copied with its plugins.
-        return self._bridge.ask(op, fields, deadline) if facts.is_home(self._home) else None
+        return self._bridge.ask(op, fields, deadline) if self._applies() else None
 
     def warm_up(self) -> None:
-        if facts.is_home(self._home):
+        if self._applies():
             self._bridge.tell("hello", {})
 
     def begin_turn(self, turn_id: str = "", session_id: str = "", user_message: Any = None, **given: Any) -> Json | None:
-        if not turn_id or not facts.is_home(self._home):
+        if not turn_id or not self._applies():
             return None
         request = {
             "turn": turn_id,
@@ -67,7 +65,7 @@ class Relay:
         reply = self._ask("turn", request) or {}
         self._watch = reply.get("watch", self._watch)
         with self._lock:
-            self._turns[turn_id] = Turn(session_id, serving=bool(reply.get("serve")))
+            self._turns[turn_id] = Turn(session_id, serving=bool(reply.get("serve")), lost_engine=not reply)
             if len(self._turns) > MAX_TURNS:
                 del self._turns[next(iter(self._turns))]
         return {"context": reply["context"]} if reply.get("context") else None
@@ -147,10 +145,10 @@ class Relay:
             blocked = given.get("status") == "blocked"
             turn.result = {"text": str(result), "blocked": blocked, "duration_ms": given.get("duration_ms")}
 
-    def annotate_result(self, tool_name: str = "", args: Any = None, result: Any = None, **given: Any) -> str | None:
+    def annotate_result(self, tool_name: str = "", args: Any = None, result: Any = None, **_: Any) -> str | None:
         if tool_name not in self._watch["after"] or not isinstance(result, str):
             return None
-        reply = self._ask("after_tool", {"turn": given.get("turn_id") or "", "tool": tool_name, "args": args or {}})
+        reply = self._ask("after_tool", {"tool": tool_name, "args": args or {}})
         return f"{result}\n\n{reply['append']}" if reply and reply["append"] else None
 
     def sign_reply(self, response_text: str = "", session_id: str = "", **_: Any) -> str | None:
@@ -175,7 +173,8 @@ class Relay:
             "duration_ms": round((time.monotonic() - turn.began) * 1000),
             "preloads": turn.preloads or [],
         }
-        self._bridge.tell("end", report)
+        # Waited for, because `hermes -z` exits the moment that the turn is over.
+        self._bridge.ask("end", report)
 
     def note_sender(self, event: Any = None, **_: Any) -> None:
         """A command's handler is given only its words, so note who is speaking as the gateway receives them."""

@@ -69,7 +69,7 @@ export const BridgeRequest = z.discriminatedUnion('op', [
   StepDone,
   TurnEnded,
   z.object({ op: z.literal('before_tool'), ...ToolUse, cwd: z.string().nullable() }),
-  z.object({ op: z.literal('after_tool'), ...ToolUse, turn: z.string() }),
+  z.object({ op: z.literal('after_tool'), ...ToolUse }),
   z.object({ op: z.literal('command'), words: z.string(), from: Speaker.nullable() }),
 ]);
 export type BridgeRequest = z.infer<typeof BridgeRequest>;

@@ -1,13 +1,11 @@
 import { z } from 'zod';
 import { OutcomeKind } from './outcome.ts';
 import { Reason } from './reason.ts';
+import { ToolCall } from './reflex/steps.ts';
 import { Time } from './time.ts';
 
 export const Route = z.enum(['REFLEX', 'FAST', 'HYBRID', 'SLOW']);
 export type Route = z.infer<typeof Route>;
-
-export const ToolCall = z.object({ tool: z.string(), args: z.record(z.string(), z.unknown()) });
-export type ToolCall = z.infer<typeof ToolCall>;
 
 /** One condition for firing: why it holds, or what would make it hold. */
 export const GateCheck = Reason.extend({ open: z.boolean() });
@@ -132,3 +130,14 @@ export const DecisionRow = RecordedDecision.pick({
   reason: z.string(),
 });
 export type DecisionRow = z.infer<typeof DecisionRow>;
+
+export const DecisionFilter = z.object({
+  /** `declined`: a reflex fitted, or nearly, and did not run. */
+  show: z.enum(['all', 'ran', 'hinted', 'compared', 'declined']).default('all'),
+  reflex: z.string().optional(),
+  search: z.string().max(500).optional(),
+  /** The `seq` of the last row already shown. */
+  before: z.number().optional(),
+  limit: z.int().min(1).max(1000).default(100),
+});
+export type DecisionFilter = z.infer<typeof DecisionFilter>;

@@ -16,7 +16,13 @@ export interface EpisodeLink {
   ids?: string[];
 }
 
-function query({ ids, ...rest }: EpisodeLink): string {
+interface DecisionLink {
+  show?: string;
+  reflex?: string;
+  search?: string;
+}
+
+function query({ ids, ...rest }: EpisodeLink & DecisionLink): string {
   const pairs = Object.entries({ ...rest, ids: ids?.join(',') }).flatMap(([key, value]) =>
     value === undefined ? [] : [`${key}=${part(value)}`],
   );
@@ -33,6 +39,8 @@ export const links = {
   reflexes: '/reflexes',
   reflex: (name: string): string => `/reflexes/${part(name)}`,
   decisions: '/decisions',
+  decisionsWhere: ({ show, ...rest }: DecisionLink, id?: string): string =>
+    `/decisions${id ? `/${part(id)}` : ''}${query({ ...rest, ...(show !== 'all' && { show }) })}`,
   decision: (id: string): string => `/decisions/${part(id)}`,
   episodes: (filter: EpisodeLink = {}): string => `/episodes${query(filter)}`,
   episode: (id: string): string => `/episodes/${part(id)}`,

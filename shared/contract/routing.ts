@@ -1,1 +1,109 @@
-export const routing = {};
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import {
+  Decision,
+  DecisionFilter,
+  DecisionRow,
+  GateCheck,
+  RecordedDecision,
+  Route,
+  Saved,
+} from '../decision.ts';
+import { ReflexState, Scope } from '../reflex/file.ts';
+import { SwitchChange, Switches, Tuning } from '../switches.ts';
+import { Time, Window } from '../time.ts';
+import { FileDiff } from '../version.ts';
+
+/** By default the owner's, on the command line, in the reflex's own folder. */
+export const TriedRequest = z.object({
+  text: z.string(),
+  platform: z.string().nullish(),
+  user: z.union([z.string(), z.number()]).nullish(),
+  cwd: z.string().nullish(),
+  cron_job: z.string().nullish(),
+});
+export type TriedRequest = z.infer<typeof TriedRequest>;
+
+export const ReflexRow = z.object({
+  id: z.string(),
+  name: z.string(),
+  skill: z.string(),
+  state: ReflexState,
+  state_reason: z.string(),
+  version: z.number(),
+  confidence_score: z.number().nullable(),
+  confidence_low: z.number().nullable(),
+  confidence_high: z.number().nullable(),
+  /** With the model, in this version's shadow runs and spot checks. */
+  agreements: z.number(),
+  disagreements: z.number(),
+  /** Of all its versions. */
+  runs: z.number(),
+  failed_runs: z.number(),
+  calls_saved: z.number(),
+  last_run_at: Time.nullable(),
+});
+export type ReflexRow = z.infer<typeof ReflexRow>;
+
+export const ReflexDetail = ReflexRow.extend({
+  path: z.string(),
+  approved_by: z.string(),
+  approved_at: Time,
+  suspended_from: ReflexState.nullable(),
+  scope: Scope,
+  yaml: z.string(),
+  live_gates: z.array(GateCheck),
+  /** Decisions. */
+  unacknowledged: z.array(z.string()),
+  backtest: z.object({ fired: z.number(), agreed: z.number(), episodes: z.array(z.string()) }),
+  /** What has changed in its skill or scripts since the approval. */
+  to_reapprove: z.object({ hash: z.string(), changes: z.array(FileDiff) }).nullable(),
+});
+export type ReflexDetail = z.infer<typeof ReflexDetail>;
+
+const Words = z.string().trim().min(1).max(2000);
+
+export const Move = z.object({
+  name: z.string(),
+  state: ReflexState.exclude(['suspended']),
+  reason: Words.optional(),
+  waive_shadow: Words.optional(),
+});
+export type Move = z.infer<typeof Move>;
+
+/** Each hinted turn beside the episode that its hint came from. */
+export const HintEffect = z.object({
+  route: Route,
+  turns: z.number(),
+  calls: z.number(),
+  calls_before: z.number(),
+  fewer: z.number(),
+  more: z.number(),
+});
+export type HintEffect = z.infer<typeof HintEffect>;
+
+export const Savings = Saved.extend({ runs: z.number(), hints: z.array(HintEffect) });
+export type Savings = z.infer<typeof Savings>;
+
+const Named = z.object({ name: z.string() });
+
+export const routing = {
+  /** Runs nothing and records nothing. */
+  route: oc
+    .input(z.object({ requests: z.array(TriedRequest), what_if: z.boolean().default(false) }))
+    .output(z.array(Decision)),
+  switches: oc.output(Switches),
+  setSwitch: oc.input(SwitchChange).output(Switches),
+  tuning: oc.output(Tuning),
+  setTuning: oc.input(Tuning).output(Tuning),
+  reflexes: oc.output(z.array(ReflexRow)),
+  reflex: oc.input(Named).output(ReflexDetail),
+  move: oc.input(Move).output(ReflexRow),
+  reapprove: oc.input(Named.extend({ hash: z.string() })).output(ReflexRow),
+  decisions: oc.input(DecisionFilter).output(z.array(DecisionRow)),
+  /** `id` is a decision's or an episode's; by default the latest. */
+  why: oc.input(z.object({ id: z.string().optional() })).output(RecordedDecision),
+  acknowledge: oc.input(z.object({ id: z.string() })).output(RecordedDecision),
+  reportWrong: oc.input(z.object({ id: z.string().optional(), reason: Words })).output(RecordedDecision),
+  savings: oc.input(Window).output(Savings),
+};

@@ -21,6 +21,7 @@ import { checkBases } from '../../review/staleness.ts';
 import { undo } from '../../review/undo.ts';
 import { takeInUnreviewed } from '../../review/unreviewed.ts';
 import { findSubject, getSubject } from '../../versions/subjects.ts';
+import { acceptOffer } from '../../routing/offers.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
@@ -42,7 +43,7 @@ export const inbox = on.router({
   ),
 
   approve: on.approve.handler(({ context: { desk, actor }, input: { id, ...approval } }) =>
-    approve(desk, actor, id, approval),
+    approve(desk, actor, id, { ...approval, acceptOffer }),
   ),
   reject: on.reject.handler(({ context: { desk, actor }, input }) =>
     reject(desk, actor, input.id, input.reason, input.expect),

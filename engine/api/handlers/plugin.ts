@@ -1,6 +1,33 @@
+import type { Finding } from '../../../shared/contract/plugin.ts';
+import { examineChain } from '../../routing/plugin/doctor.ts';
+import { installPlugin, pluginStatus, uninstallPlugin } from '../../routing/plugin/install.ts';
+import { currentProblems } from '../problems.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
-export const plugin = api.plugin.router({});
+export const plugin = api.plugin.router({
+  status: api.plugin.status.handler(({ context }) => pluginStatus(context.desk)),
+  install: api.plugin.install.handler(({ context: { desk, actor } }) => {
+    const changes = pluginStatus(desk).install_changes;
+    installPlugin(desk, actor);
+    return { ...pluginStatus(desk), changes };
+  }),
+  uninstall: api.plugin.uninstall.handler(({ context: { desk, actor } }) => {
+    const changes = pluginStatus(desk).uninstall_changes;
+    uninstallPlugin(desk, actor);
+    return { ...pluginStatus(desk), changes };
+  }),
+  doctor: api.plugin.doctor.handler(async ({ context: { desk } }) => {
+    const unread = currentProblems(desk).map(
+      ({ file, message }): Finding => ({
+        check: 'Reading the home',
+        status: file.endsWith('state.db') ? 'problem' : 'note',
+        detail: message.includes(file) ? message : `${file}: ${message}`,
+      }),
+    );
+    const findings = [...(await examineChain(desk)), ...unread];
+    return { ok: findings.every(({ status }) => status !== 'problem'), findings };
+  }),
+});
 
 export const pluginStages: Stage[] = [];

@@ -24,7 +24,7 @@ CREATE INDEX decisions_by_reflex ON decisions (reflex) WHERE reflex IS NOT NULL;
 CREATE INDEX decisions_by_route ON decisions (route);
 
 CREATE TABLE runs (
-  decision_id TEXT PRIMARY KEY REFERENCES decisions (id),
+  seq INTEGER PRIMARY KEY REFERENCES decisions (seq),
   at TEXT NOT NULL,
   reflex_id TEXT NOT NULL,
   hash TEXT NOT NULL,
@@ -37,11 +37,13 @@ CREATE TABLE runs (
   wrong TEXT,
   saved TEXT
 ) STRICT;
-CREATE INDEX runs_by_version ON runs (reflex_id, hash, at);
+CREATE INDEX runs_by_version ON runs (reflex_id, hash);
+CREATE INDEX runs_by_time ON runs (at);
+CREATE INDEX runs_reported_wrong ON runs (reflex_id, hash) WHERE wrong IS NOT NULL;
 CREATE INDEX runs_under_way ON runs (at) WHERE state = 'running';
 
 CREATE TABLE shadow_runs (
-  decision_id TEXT PRIMARY KEY REFERENCES decisions (id),
+  seq INTEGER PRIMARY KEY REFERENCES decisions (seq),
   at TEXT NOT NULL,
   reflex_id TEXT NOT NULL,
   hash TEXT NOT NULL,
@@ -54,7 +56,7 @@ CREATE TABLE shadow_runs (
   outcome TEXT NOT NULL DEFAULT 'unknown',
   confirmed INTEGER NOT NULL DEFAULT 0
 ) STRICT;
-CREATE INDEX shadow_runs_by_version ON shadow_runs (reflex_id, hash, at);
+CREATE INDEX shadow_runs_by_version ON shadow_runs (reflex_id, hash);
 
 -- A version's back-test as it stood at approval. It is kept here so that forgetting old episodes costs a reflex no trust.
 CREATE TABLE approved_backtests (
@@ -67,7 +69,8 @@ CREATE TABLE approved_backtest_cases (
   hash TEXT NOT NULL,
   episode_id TEXT NOT NULL,
   at TEXT NOT NULL,
-  agreed INTEGER NOT NULL,
+  -- An episode that the reflex was 'learned' from cannot also test it, but may be its confirmed success.
+  verdict TEXT NOT NULL,
   outcome TEXT NOT NULL,
   confirmed INTEGER NOT NULL,
   PRIMARY KEY (reflex_id, hash, episode_id)

@@ -1,0 +1,43 @@
+import type { Offer, Speaker, TurnBegan } from '../../shared/bridge.ts';
+import type { ToolResult } from '../../shared/episode.ts';
+import type { ToolCall } from '../../shared/reflex/steps.ts';
+
+/** Where a person sits at the machine, and so has a folder. */
+const AT_THE_MACHINE = new Set(['cli', 'tui', 'desktop']);
+
+export function isAtTheMachine(platform: string): boolean {
+  return AT_THE_MACHINE.has(platform);
+}
+
+/** A gateway's session key is `agent:<profile>:<platform>:<chat type>:…`. A chat that is not known to be private is shared. */
+export function speakerOf({ platform, sender, session_key }: TurnBegan): Speaker {
+  const isChat = !isAtTheMachine(platform) && platform !== 'cron';
+  return { platform, sender, shared_chat: isChat && session_key?.split(':')[3] !== 'dm' };
+}
+
+export function cronJobOf({ platform, session_id }: TurnBegan): string | null {
+  return platform === 'cron' ? (/^cron_(.+)_\d{8}_\d{6}$/.exec(session_id)?.[1] ?? null) : null;
+}
+
+/** The call as Hermes would take it, or null when its tool is not on offer: Hermes guesses at a name it does not know. */
+export function asOffered({ tool, args }: ToolCall, { tools, hidden_tools }: Offer): ToolCall | null {
+  // Anthropic's OAuth route puts `mcp__` before every name, and Hermes takes it off again.
+  const onTheWire = (name: string): string | undefined =>
+    [name, `mcp__${name.replace(/^mcp_/, '')}`].find((spelling) => tools.includes(spelling));
+  const direct = onTheWire(tool);
+  if (direct) return { tool: direct, args };
+  const wrapper = hidden_tools.includes(tool) && onTheWire('tool_call');
+  return wrapper ? { tool: wrapper, args: { name: tool, arguments: args } } : null;
+}
+
+/** Hermes answers a second read of an unchanged file with a pointer to the first, which only a model can follow. */
+export function pointsToEarlierResult({ fields }: ToolResult): boolean {
+  return fields?.dedup === true;
+}
+
+/** `wasDenied` and `wasCutShort` as Python patterns over a result's text, for the plugin to apply when it is alone. */
+export const RESULT_PATTERNS = {
+  denied:
+    '"error": "BLOCKED|"status": "(blocked|pending_approval|approval_required)"|Asking the user for approval',
+  cutShort: '^$|"exit_code": (124|130)\\b|"status": "(timeout|interrupted)"',
+};

@@ -1,0 +1,79 @@
+import type { TurnBegan } from '../../shared/bridge.ts';
+import type { TriedRequest } from '../../shared/contract/routing.ts';
+import type { Reason } from '../../shared/reason.ts';
+import { personOf } from '../episodes/people.ts';
+import { readCronJobs } from '../hermes/cron.ts';
+import { requestOf } from '../hermes/request.ts';
+import { cronJobOf, isAtTheMachine, speakerOf } from '../hermes/turn.ts';
+import type { Desk } from '../store/desk.ts';
+
+/** A request, and where it comes from. */
+export interface Asked {
+  text: string;
+  /** Why the words are not the whole request, if they are not. */
+  doubt?: Reason;
+  platform: string;
+  person: string | null;
+  /** Left out where there is no folder to speak of, as in a chat; null where there is one, but it is unknown. */
+  cwd?: string | null;
+  cron_job: string | null;
+  session_id?: string;
+  /** The skills that were loaded along with the request. */
+  skills: string[];
+}
+
+const MORE_THAN_WORDS = {
+  code: 'more_than_words',
+  detail:
+    "More came with the request than its words (an image, a file, a quote or a script's output), and only the model can read that.",
+};
+const UNKNOWN_HERMES = {
+  code: 'unknown_hermes',
+  detail: "With this release of Hermes, the plugin cannot tell a person's request from Hermes's own review.",
+};
+
+function read(message: string | null): Pick<Asked, 'text' | 'doubt' | 'skills'> & { isRequest: boolean } {
+  if (message === null) return { text: '', skills: [], doubt: MORE_THAN_WORDS, isRequest: true };
+  const { text, skills, exact, from } = requestOf(message);
+  const doubt = exact ? undefined : MORE_THAN_WORDS;
+  return { text, skills: skills.map(({ name }) => name), doubt, isRequest: from !== 'hermes' };
+}
+
+function folderOf(desk: Desk, turn: TurnBegan, job: string | null): Asked['cwd'] {
+  if (isAtTheMachine(turn.platform)) return turn.cwd;
+  return (
+    (job !== null && readCronJobs(desk.home.path).jobs.find(({ id }) => id === job)?.workdir) || undefined
+  );
+}
+
+/** Null when nobody asked: a background review, a sub-agent's goal, one of Hermes's notices. */
+export function askedInTurn(desk: Desk, turn: TurnBegan): Asked | null {
+  const { isRequest, ...words } = read(turn.message);
+  if (!isRequest || turn.review || turn.platform === 'subagent') return null;
+  const { platform, session_id } = turn;
+  const cron_job = cronJobOf(turn);
+  const doubt = turn.review === null ? UNKNOWN_HERMES : words.doubt;
+  return {
+    ...words,
+    doubt,
+    platform,
+    session_id,
+    cron_job,
+    person: personOf(desk, speakerOf(turn)),
+    cwd: folderOf(desk, turn, cron_job),
+  };
+}
+
+/** A request that the operator tries out. Naming a user on a platform that has none still means someone else. */
+export function askedInTrial(desk: Desk, { text, user, cwd, cron_job = null, ...rest }: TriedRequest): Asked {
+  const platform = rest.platform || (cron_job ? 'cron' : 'cli');
+  const sender = String(user ?? '') || null;
+  const isOwner = sender === 'owner';
+  const isStranger = sender !== null && isAtTheMachine(platform);
+  const person = isOwner
+    ? sender
+    : isStranger
+      ? `${platform}:${sender}`
+      : personOf(desk, { platform, sender, shared_chat: false });
+  return { ...read(text), platform, person, cwd: cwd ?? undefined, cron_job };
+}

@@ -1,0 +1,119 @@
+import { describe, expect, it } from 'vitest';
+import { testDesk } from '../../../e2e/support/desk.ts';
+import { OFFER, routedDesk, turnBegan, turnEnded } from '../../../e2e/support/routing.ts';
+import { PROTOCOL, type Speaker } from '../../../shared/bridge.ts';
+import { pluginNotes } from '../../episodes/plugin-notes.ts';
+import { asOffered } from '../../hermes/turn.ts';
+import { Bridge } from './bridge.ts';
+
+const REQUEST = 'log time for Elm';
+
+describe('the bridge', () => {
+  it('answers a broken line, or a plugin from another release, with an error, and goes on', async () => {
+    const replies: object[] = [];
+    const bridge = new Bridge(testDesk().desk, {
+      send: (reply) => replies.push(reply),
+      skills: async () => [],
+      catchUp: () => {},
+    });
+    const lines = [
+      '{',
+      { protocol: PROTOCOL + 1, id: 1, op: 'hello' },
+      { protocol: PROTOCOL, id: 2, op: 'turn' },
+      { protocol: PROTOCOL, id: 3, op: 'hello' },
+    ];
+    for (const line of lines) await bridge.receive(typeof line === 'string' ? line : JSON.stringify(line));
+
+    expect(replies).toMatchObject([
+      { id: null, error: expect.any(String) },
+      { id: 1, error: expect.stringContaining('plugin install') },
+      { id: 2, error: expect.stringContaining('session_id') },
+      { id: 3, result: {} },
+    ]);
+  });
+
+  it('corrects the record when its answer came too late for Hermes to act on', async () => {
+    const { goLive, send, api, work } = routedDesk();
+    await goLive();
+    await send(turnBegan('a', REQUEST, work));
+    await send(turnEnded('a', { lost_engine: true, model_calls: 2 }));
+    expect(await api.routing.why({})).toMatchObject({
+      route: 'SLOW',
+      reasons: [{ code: 'too_late' }],
+      run: null,
+    });
+
+    await send(turnBegan('b', REQUEST, work));
+    await send({ op: 'start', turn: 'b', offer: OFFER });
+    await send(turnEnded('b', { lost_engine: true, model_calls: 2 }));
+    expect((await api.routing.why({})).run).toMatchObject({
+      state: 'fell_back',
+      steps: [],
+      outcome: 'unknown',
+    });
+  });
+
+  it('passes on what state.db lacks, and keeps no secret', async () => {
+    const { send, desk, api, work } = routedDesk();
+    const secret = `ghp_${'a1B2'.repeat(9)}`;
+    await send(turnBegan('a', `use the token ${secret}`, work));
+    await send(turnEnded('a', { preloads: ['time'], model_calls: 1, tokens: 321 }));
+
+    expect(pluginNotes(desk, 'session-a')).toMatchObject({ preloads: ['time'], tokens: [{ tokens: 321 }] });
+    expect((await api.routing.why({})).request).toBe('use the token [masked]');
+  });
+
+  it('calls a tool by the name that Hermes offers it under', () => {
+    const call = { tool: 'mcp_notes_add', args: { text: 'a' } };
+    expect(asOffered(call, { ...OFFER, tools: ['mcp__notes_add'] })?.tool).toBe('mcp__notes_add');
+    expect(asOffered(call, { ...OFFER, tools: ['tool_call'], hidden_tools: [call.tool] })).toEqual({
+      tool: 'tool_call',
+      args: { name: call.tool, arguments: call.args },
+    });
+    expect(asOffered(call, { ...OFFER, tools: ['tool_call', 'mcp_notes_list'] })).toBeNull();
+  });
+});
+
+describe('/reflex', () => {
+  const OWNER: Speaker = { platform: 'cli', sender: null, shared_chat: false };
+
+  async function afterARun() {
+    const desk = routedDesk();
+    await desk.goLive();
+    const { decision } = await desk.turn(REQUEST);
+    const say = async (words: string, from: Speaker | null = OWNER) =>
+      (await desk.send<{ text: string }>({ op: 'command', words, from })).text;
+    return { ...desk, decision, say };
+  }
+
+  it('explains your own last request, and shows the owner the skill table', async () => {
+    const { say } = await afterARun();
+    expect(await say('why')).toMatch(
+      /Route: REFLEX.*approved by operator:op.*client = Elm.*lower bound is \d+%.*ok: \.\/log\.sh Elm.*Saved: 3 model calls/s,
+    );
+    expect(await say('insights')).toMatch(/time +20 +0/);
+  });
+
+  it("shows nothing of the owner's to another sender, or in a shared chat", async () => {
+    const { say, decision } = await afterARun();
+    for (const from of [
+      { platform: 'telegram', sender: 'bo', shared_chat: false },
+      { ...OWNER, shared_chat: true },
+      null,
+    ]) {
+      for (const words of ['why', `why ${decision.id}`, 'insights', 'wrong'])
+        expect(await say(words, from)).not.toMatch(/Elm|time|task/);
+    }
+  });
+
+  it('reports a run as wrong, and switches off, but never on', async () => {
+    const { say, api } = await afterARun();
+    await say('wrong the other Elm');
+    expect(await api.routing.reflexes()).toMatchObject([{ state: 'suspended' }]);
+    for (const words of ['off task', 'off time', 'off']) await say(words);
+
+    expect(await say('on')).toContain('Only the operator');
+    expect(await api.routing.switches()).toMatchObject({ routing: false, skills_off: ['time'] });
+    expect(await api.routing.reflexes()).toMatchObject([{ state: 'disabled' }]);
+  });
+});

@@ -1,0 +1,147 @@
+import type { Decision, Fit, GateCheck } from '../../shared/decision.ts';
+import type { Reason } from '../../shared/reason.ts';
+import type { Switches } from '../../shared/switches.ts';
+import { readConfig } from '../hermes/config.ts';
+import { stringsAt } from '../hermes/yaml.ts';
+import { timeZoneOf } from '../reflexes/backtest/history.ts';
+import { checkBinding } from '../reflexes/registry/binding.ts';
+import type { Reflex } from '../reflexes/registry/reflexes.ts';
+import { planSteps } from '../reflexes/stepping/render.ts';
+import type { Desk } from '../store/desk.ts';
+import type { Asked } from './asked.ts';
+import { confidenceGate } from './evidence.ts';
+import { approvedField, contest, type Field, type Winner } from './field.ts';
+import { hintFor } from './hints/hint.ts';
+import { approvalGate, askingGate, opened, shut, stateGate, switchGates } from './rules.ts';
+import { reportedWrong, runsSinceSpotCheck } from './runs.ts';
+import { readSwitches, tuningSettings } from './switches.ts';
+
+export interface Decided {
+  decision: Decision;
+  /** The approved reflex that fitted, and what becomes of it. */
+  fitted?: { reflex: Reflex; action: 'run' | 'shadow' | 'spot_check' | 'suspend' | 'none' };
+}
+
+export function slow(reasons: Reason[]): Decision {
+  return {
+    route: 'SLOW',
+    reflex: null,
+    slots: {},
+    steps: [],
+    reasons,
+    fit: null,
+    runners_up: [],
+    hint: null,
+  };
+}
+
+export const reasonsIn = (gates: GateCheck[]): Reason[] =>
+  gates.flatMap(({ open, code, detail }) => (open ? [] : [{ code, detail }]));
+
+function skillGate(desk: Desk, skill: string, platform: string): GateCheck {
+  const { disabledSkills, values } = readConfig(desk.home.path);
+  return [...disabledSkills, ...stringsAt(values, ['skills', 'platform_disabled', platform])].includes(skill)
+    ? shut('skill_disabled', `The skill ${skill} is disabled in Hermes's config.yaml.`)
+    : opened('skill_enabled', `The skill ${skill} is enabled in Hermes.`);
+}
+
+/** The gates that a what-if takes as open. */
+function trustGates(desk: Desk, reflex: Reflex, asked: Asked): GateCheck[] {
+  const supervised = reflex.state === 'supervised';
+  const { open, detail } = confidenceGate(desk, reflex);
+  const complaint = reflex.state === 'live' ? reportedWrong(desk, reflex, asked.text) : null;
+  return [
+    approvalGate(checkBinding(desk, reflex).changes.map(({ path }) => path)),
+    stateGate(reflex.state, reflex.state_reason),
+    open || supervised
+      ? opened('confidence', open ? detail : `A supervised run needs no confidence. To go live: ${detail}`)
+      : shut('low_confidence', detail),
+    ...(complaint === null
+      ? []
+      : [
+          shut(
+            'reported_wrong',
+            `This version was wrong on this very request (${complaint}). Edit it, or let it get it right supervised.`,
+          ),
+        ]),
+    ...askingGate(reflex.file, supervised, asked.platform !== 'cron'),
+  ];
+}
+
+function fitOf(desk: Desk, winner: Winner, asked: Asked, switches: Switches, trusted: boolean): Fit {
+  const { contender, template, slots } = winner;
+  const { file, skill, skill_dir, approved } = contender;
+  const plan = planSteps(file, slots, desk.now(), { skillDir: skill_dir, timeZone: timeZoneOf(desk) });
+  const isOff = approved?.state === 'disabled' || approved?.state === 'suspended';
+  const gates = [
+    ...(approved && (!trusted || isOff) ? trustGates(desk, approved, asked) : []),
+    ...switchGates(switches, skill),
+    opened('in_scope', `It serves ${file.when.scope.person}, who asked.`),
+    skillGate(desk, skill, asked.platform),
+    plan.ok ? opened('values', 'Every value is within its limits.') : { ...plan.reason, open: false },
+  ];
+  const approval = approved && {
+    version: approved.version,
+    hash: approved.hash,
+    by: approved.approved_by,
+    at: approved.approved_at,
+  };
+  return { reflex: file.name, template, slots, steps: plan.ok ? plan.steps : [], approval, gates };
+}
+
+/** Shadow runs nothing, so it goes on behind these. */
+const NO_BAR_TO_SHADOW = new Set(['shadow', 'low_confidence', 'cannot_ask', 'routing_off', 'skill_off']);
+
+function actionFor(desk: Desk, reflex: Reflex, fit: Fit): NonNullable<Decided['fitted']>['action'] {
+  const codes = reasonsIn(fit.gates).map(({ code }) => code);
+  if (codes.includes('changed_since_approval')) return 'suspend';
+  // The model cannot follow a call by name, so there would be nothing to compare with.
+  const comparable = fit.template !== null;
+  if (reflex.state === 'shadow')
+    return comparable && codes.every((code) => NO_BAR_TO_SHADOW.has(code)) ? 'shadow' : 'none';
+  if (codes.length > 0) return 'none';
+  const every = tuningSettings.read(desk).spot_check_every;
+  const isDue =
+    reflex.state === 'live' && comparable && every > 0 && runsSinceSpotCheck(desk, reflex) + 1 >= every;
+  return isDue ? 'spot_check' : 'run';
+}
+
+const SPOT_CHECK = {
+  code: 'spot_check',
+  detail: 'Every so often a match goes to the model and is compared, so that drift shows.',
+};
+
+function withHint(desk: Desk, decision: Decision, asked: Asked, switches: Switches): Decision {
+  const found = hintFor(desk, asked, switches);
+  return found
+    ? { ...decision, route: found.route, hint: found.hint, reasons: [...decision.reasons, found.reason] }
+    : decision;
+}
+
+/** Chooses the route for one request. It runs nothing and writes nothing. With `whatIf`, that field is live and trusted. */
+export function decide(desk: Desk, asked: Asked, whatIf?: Field): Decided {
+  const switches = whatIf ? { ...readSwitches(desk), routing: true } : readSwitches(desk);
+  const { winner, reasons, runners_up } = asked.doubt
+    ? { winner: null, reasons: [asked.doubt], runners_up: [] }
+    : contest(whatIf ?? approvedField(desk), asked, desk.now());
+  if (!winner) {
+    const off = reasonsIn(switchGates(switches, ''));
+    return { decision: withHint(desk, { ...slow([...off, ...reasons]), runners_up }, asked, switches) };
+  }
+
+  const fit = fitOf(desk, winner, asked, switches, whatIf !== undefined);
+  const declined = { ...slow(reasonsIn(fit.gates)), fit, runners_up };
+  const reflex = whatIf ? null : winner.contender.approved;
+  const action = reflex ? actionFor(desk, reflex, fit) : declined.reasons.length === 0 ? 'run' : 'none';
+  const fitted = reflex ? { reflex, action } : undefined;
+  const planned = { ...declined, reflex: fit.reflex, slots: fit.slots, steps: fit.steps };
+  if (action === 'run') {
+    const how = fit.template === null ? 'calls it by name' : `fits "${fit.template}"`;
+    const matched = { code: 'matched', detail: `The request ${how}, and every gate is open.` };
+    return { decision: { ...planned, route: 'REFLEX', reasons: [matched] }, fitted };
+  }
+  // A compared turn gets no hint, which would lead the model to agree.
+  if (action === 'shadow') return { decision: planned, fitted };
+  if (action === 'spot_check') return { decision: { ...planned, reasons: [SPOT_CHECK] }, fitted };
+  return { decision: withHint(desk, declined, asked, switches), fitted };
+}

@@ -1,0 +1,117 @@
+import { randomBytes } from 'node:crypto';
+import type { Speaker, TurnEnded } from '../../shared/bridge.ts';
+import type { Decision, DecisionFilter, DecisionRow, RecordedDecision } from '../../shared/decision.ts';
+import { Refusal } from '../../shared/reason.ts';
+import { maskSecrets } from '../../shared/secrets.ts';
+import type { Desk } from '../store/desk.ts';
+import { runAt } from './runs.ts';
+import { shadowRunAt } from './shadow.ts';
+import { maskedJson, storedRequest } from './stored.ts';
+
+export interface Origin extends Speaker {
+  turn: string;
+  session_id: string;
+  person: string | null;
+  request: string;
+}
+
+/** Gives its place in the log, which its run or shadow run shares. */
+export function recordDecision(desk: Desk, origin: Origin, decision: Decision): number {
+  const { lastInsertRowid } = desk.store
+    .sql(
+      `INSERT INTO decisions (id, turn, at, session_id, platform, sender, person, request, route, reflex, decision)
+       VALUES (@id, @turn, @at, @session_id, @platform, @sender, @person, @request, @route, @reflex, @decision)`,
+    )
+    .run({
+      ...origin,
+      id: randomBytes(6).toString('hex'),
+      at: desk.now().toISOString(),
+      request: storedRequest(origin.request),
+      route: decision.route,
+      reflex: decision.fit?.reflex ?? null,
+      decision: maskedJson(decision),
+    });
+  return Number(lastInsertRowid);
+}
+
+/** For what is learnt only as Hermes is about to call the model. */
+export function amendDecision(desk: Desk, seq: number, decision: Decision): void {
+  desk.store
+    .sql('UPDATE decisions SET route = ?, decision = ? WHERE seq = ?')
+    .run(decision.route, maskedJson(decision), seq);
+}
+
+export function recordCost(desk: Desk, seq: number, { model_calls, tokens, duration_ms }: TurnEnded): void {
+  desk.store
+    .sql('UPDATE decisions SET model_calls = ?, tokens = ?, duration_ms = ? WHERE seq = ?')
+    .run(model_calls, Math.round(tokens), Math.round(duration_ms), seq);
+}
+
+type Stored = Omit<RecordedDecision, keyof Decision | 'run' | 'shadow'> & { seq: number; decision: string };
+export type Logged = RecordedDecision & { seq: number };
+
+function latestWhere(desk: Desk, where: string, ...values: unknown[]): Logged | undefined {
+  const row = desk.store
+    .sql<Stored>(`SELECT * FROM decisions WHERE ${where} ORDER BY seq DESC LIMIT 1`)
+    .get(...values);
+  if (!row) return undefined;
+  const { decision, ...rest } = row;
+  return {
+    ...rest,
+    ...(JSON.parse(decision) as Decision),
+    run: runAt(desk, row.seq),
+    shadow: shadowRunAt(desk, row.seq),
+  };
+}
+
+export function decisionOfTurn(desk: Desk, turn: string): Logged | undefined {
+  return latestWhere(desk, 'turn = ?', turn);
+}
+
+/** The latest request that this person made on this platform. */
+export function latestDecisionOf(desk: Desk, person: string, platforms: string[]): Logged | undefined {
+  return latestWhere(
+    desk,
+    'person = ? AND platform IN (SELECT value FROM json_each(?))',
+    person,
+    JSON.stringify(platforms),
+  );
+}
+
+/** By its id or its episode's; by default the latest. */
+export function findDecision(desk: Desk, id?: string): Logged {
+  const found =
+    id === undefined ? latestWhere(desk, '1') : latestWhere(desk, 'id = ? OR episode_id = ?', id, id);
+  if (found) return found;
+  const cause =
+    id === undefined
+      ? 'No decision has been recorded yet. `reflex-desk doctor` checks the plugin.'
+      : `There is no decision ${id}.`;
+  throw new Refusal('no_decision', cause);
+}
+
+const SHOWN = {
+  all: '1',
+  ran: "d.route = 'REFLEX'",
+  hinted: "d.route IN ('FAST', 'HYBRID')",
+  compared: 's.seq IS NOT NULL',
+  declined:
+    "d.route <> 'REFLEX' AND s.seq IS NULL AND (d.reflex IS NOT NULL OR d.decision ->> '$.runners_up[0]' IS NOT NULL)",
+};
+
+/** Newest first. */
+export function listDecisions(
+  desk: Desk,
+  { show, reflex, search, before, limit }: DecisionFilter,
+): DecisionRow[] {
+  return desk.store
+    .sql<DecisionRow>(
+      `SELECT d.seq, d.id, d.at, substr(d.request, 1, 200) AS request, d.route, d.platform, d.reflex,
+         iif(r.wrong IS NULL, coalesce(r.state, s.state), 'wrong') AS result, d.decision ->> '$.reasons[0].detail' AS reason
+       FROM decisions d LEFT JOIN runs r USING (seq) LEFT JOIN shadow_runs s USING (seq)
+       WHERE ${SHOWN[show]} AND ${reflex ? 'd.reflex = @reflex' : '1'} AND ${search ? 'instr(lower(d.request), lower(@search))' : '1'}
+         AND d.seq < @before
+       ORDER BY d.seq DESC LIMIT @limit`,
+    )
+    .all({ reflex, search: search && maskSecrets(search), before: before ?? Number.MAX_SAFE_INTEGER, limit });
+}

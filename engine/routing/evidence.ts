@@ -1,0 +1,82 @@
+import type { Confidence, Gate } from '../../shared/confidence.ts';
+import { gateFrom, gateSettings } from '../confidence/gates.ts';
+import {
+  confidenceFrom,
+  inheritedFrom,
+  NO_USES,
+  type Tally,
+  tallyOf,
+  type Use,
+} from '../confidence/posterior.ts';
+import type { Desk } from '../store/desk.ts';
+
+/** Evidence belongs to a reflex's bytes, so restored bytes regain their own. */
+export interface Bytes {
+  id: string;
+  hash: string;
+}
+
+/** Older evidence has faded to nothing. */
+const LATEST = 300;
+
+const latest = (table: string, order: string): string =>
+  `SELECT * FROM (SELECT at, ${order} AS n, outcome FROM ${table}
+   WHERE reflex_id = @id AND hash = @hash AND outcome <> 'unknown' ORDER BY ${order} DESC LIMIT ${LATEST})`;
+
+const TABLES = ['approved_backtest_cases', 'shadow_runs', 'runs'] as const;
+
+/** The back-test, then shadow runs and real runs as they happened. */
+function usesOf(desk: Desk, { id, hash }: Bytes): Use[] {
+  const cases = desk.store.sql<Use>(`${latest(TABLES[0], 'at')} ORDER BY at`).all({ id, hash });
+  const since = desk.store
+    .sql<Use>(`${latest(TABLES[1], 'seq')} UNION ALL ${latest(TABLES[2], 'seq')} ORDER BY n`)
+    .all({ id, hash });
+  return [...cases, ...since];
+}
+
+function hasConfirmedSuccess(desk: Desk, { id, hash }: Bytes): boolean {
+  return TABLES.some((table) =>
+    desk.store.sql(`SELECT 1 FROM ${table} WHERE reflex_id = ? AND hash = ? AND confirmed`).get(id, hash),
+  );
+}
+
+function inheritance(desk: Desk, { id, hash }: Bytes): Tally {
+  const parent = desk.store
+    .sql<{ hash: string }>(
+      `SELECT hash FROM reflex_approvals WHERE subject_id = @id
+       AND seq < (SELECT min(seq) FROM reflex_approvals WHERE subject_id = @id AND hash = @hash) ORDER BY seq DESC`,
+    )
+    .get({ id, hash });
+  return parent ? inheritedFrom(tallyOf(usesOf(desk, { id, hash: parent.hash }))) : NO_USES;
+}
+
+function tallyFor(desk: Desk, bytes: Bytes): Tally {
+  return tallyOf(usesOf(desk, bytes), inheritance(desk, bytes));
+}
+
+export function reflexConfidence(desk: Desk, bytes: Bytes): Confidence | null {
+  return confidenceFrom(tallyFor(desk, bytes));
+}
+
+/** The gate for running live, with the figure in its words. */
+export function confidenceGate(desk: Desk, bytes: Bytes): Gate {
+  const tally = tallyFor(desk, bytes);
+  const gate = gateFrom(tally, hasConfirmedSuccess(desk, bytes), gateSettings.read(desk).live);
+  const low = confidenceFrom(tally)?.low;
+  const figure =
+    low === undefined ? 'It has no evidence yet.' : `Its lower bound is ${Math.floor(low * 100)}%.`;
+  return { ...gate, detail: `${figure} ${gate.detail}` };
+}
+
+/** The episodes in which the model did what these bytes would have, latest first. */
+export function agreeingEpisodes(desk: Desk, { id, hash }: Bytes, limit: number): string[] {
+  return desk.store
+    .sql<{ episode_id: string }>(
+      `SELECT episode_id, at FROM approved_backtest_cases WHERE reflex_id = @id AND hash = @hash AND verdict <> 'wrong'
+       UNION SELECT episode_id, d.at FROM shadow_runs s JOIN decisions d USING (seq)
+         WHERE reflex_id = @id AND hash = @hash AND state = 'agreed'
+       ORDER BY 2 DESC LIMIT @limit`,
+    )
+    .all({ id, hash, limit })
+    .map((row) => row.episode_id);
+}

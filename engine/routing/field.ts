@@ -1,0 +1,142 @@
+import { resolve } from 'node:path';
+import type { RunnerUp } from '../../shared/decision.ts';
+import type { Reason } from '../../shared/reason.ts';
+import type { ReflexFile } from '../../shared/reflex/file.ts';
+import type { SlotValues } from '../../shared/reflex/slots.ts';
+import { parseReflex } from '../reflexes/file/parse.ts';
+import { buildMatcher, type Matcher } from '../reflexes/matching/matcher.ts';
+import { listCandidates } from '../reflexes/mining/candidates.ts';
+import { listReflexes, type Reflex } from '../reflexes/registry/reflexes.ts';
+import type { Desk } from '../store/desk.ts';
+import { listSubjects } from '../versions/subjects.ts';
+import type { Asked } from './asked.ts';
+import { namedCall, slotsOfCall } from './by-name.ts';
+import { outOfScope } from './scope.ts';
+
+/** A reflex that could serve a request: an approved one or, in a what-if, a candidate. */
+export interface Contender {
+  file: ReflexFile;
+  skill: string;
+  skill_dir?: string;
+  approved: Reflex | null;
+}
+
+export interface Field {
+  contenders: Contender[];
+  matcher: Matcher<Contender>;
+}
+
+const fieldOf = (contenders: Contender[]): Field => ({ contenders, matcher: buildMatcher(contenders) });
+
+const cached = new WeakMap<Desk, { key: unknown; field: Field }>();
+
+/** The approved reflexes. Any change to one adds an audit entry or a version, and only then are they read again. */
+export function approvedField(desk: Desk): Field {
+  const key = desk.store
+    .sql('SELECT json_array((SELECT max(seq) FROM audit), (SELECT max(seq) FROM versions))')
+    .pluck()
+    .get();
+  const known = cached.get(desk);
+  if (known && known.key === key) return known.field;
+  const field = fieldOf(
+    listReflexes(desk).map((approved) => ({
+      file: approved.file,
+      skill: approved.skill,
+      skill_dir: approved.skill_dir,
+      approved,
+    })),
+  );
+  cached.set(desk, { key, field });
+  return field;
+}
+
+/** The approved reflexes, and every candidate that has not failed its back-test. */
+export function whatIfField(desk: Desk): Field {
+  const folders = new Map(
+    listSubjects(desk, 'skill').map(({ name, path }) => [name, resolve(desk.home.path, path)]),
+  );
+  const candidates = listCandidates(desk).flatMap(({ yaml, skill, name, backtest }): Contender[] => {
+    const parsed = parseReflex(yaml);
+    if (backtest.gate === 'failed' || !parsed.ok) return [];
+    return [
+      { file: parsed.file, skill: skill ?? name, skill_dir: folders.get(skill ?? name), approved: null },
+    ];
+  });
+  return fieldOf([...approvedField(desk).contenders, ...candidates]);
+}
+
+export interface Winner {
+  contender: Contender;
+  template: string | null;
+  slots: SlotValues;
+}
+
+export interface Contest {
+  winner: Winner | null;
+  /** Why there is no winner. */
+  reasons: Reason[];
+  runners_up: RunnerUp[];
+}
+
+const lost = (reason: Reason, { file }: Contender): RunnerUp => ({ reflex: file.name, ...reason });
+
+function byName({ contenders }: Field, asked: Asked, now: Date): Contest | null {
+  const call = namedCall(asked.text);
+  const named = call ? contenders.filter(({ file }) => file.name === call.name) : [];
+  const [contender, twin] = named.some(({ approved }) => approved)
+    ? named.filter(({ approved }) => approved)
+    : named;
+  if (!call || !contender) return null;
+  const barred = twin
+    ? { code: 'ambiguous_reflex', detail: `Two reflexes are called ${call.name}.` }
+    : outOfScope(contender, asked);
+  const read = barred ? { reason: barred } : slotsOfCall(contender.file, call, now);
+  return 'reason' in read
+    ? { winner: null, reasons: [read.reason], runners_up: [lost(read.reason, contender)] }
+    : { winner: { contender, template: null, slots: read.slots }, reasons: [], runners_up: [] };
+}
+
+function byPhrasing(
+  { matcher }: Field,
+  asked: Asked,
+  now: Date,
+  enters: (contender: Contender) => boolean,
+): Contest {
+  const barred = (contender: Contender): Reason | null => outOfScope(contender, asked);
+  const match = matcher.match(asked.text, { now, eligible: (each) => enters(each) && !barred(each) });
+  // A reflex that is off makes no other ambiguous, but where it alone fits, it is the answer to "why not?".
+  const contested = match.reasons.some(({ code }) => code.startsWith('ambiguous'));
+  const fit = match.fit ?? (contested ? undefined : match.excluded.find(({ reflex }) => !barred(reflex)));
+  const outsiders = match.excluded.flatMap(({ reflex }) => {
+    const reason = barred(reflex);
+    return reason ? [lost(reason, reflex)] : [];
+  });
+  const runners_up = [...outsiders, ...match.runners_up.map(({ reflex, reason }) => lost(reason, reflex))];
+  if (fit)
+    return {
+      winner: { contender: fit.reflex, template: fit.template, slots: fit.slots },
+      reasons: [],
+      runners_up,
+    };
+  const [nearest] = contested ? [] : runners_up;
+  const reasons = nearest
+    ? [{ code: nearest.code, detail: `${nearest.reflex}: ${nearest.detail}` }]
+    : match.reasons;
+  return { winner: null, reasons, runners_up };
+}
+
+/** Which reflex, if any, accounts for the whole request. Whether it may run is for the gates. */
+export function contest(field: Field, asked: Asked, now: Date): Contest {
+  const called = byName(field, asked, now);
+  if (called) return called;
+  const result = byPhrasing(field, asked, now, ({ approved }) => approved?.state !== 'disabled');
+  if (result.reasons[0]?.code !== 'ambiguous_reflex') return result;
+  // In a what-if, an approved reflex is no rival of the candidate that it came from.
+  const among = byPhrasing(
+    field,
+    asked,
+    now,
+    ({ approved }) => approved !== null && approved.state !== 'disabled',
+  );
+  return among.winner?.contender.approved ? among : result;
+}

@@ -1,0 +1,152 @@
+import type { Fit } from '../../shared/decision.ts';
+import type { Outcome } from '../../shared/outcome.ts';
+import { episodesForgottenSince, getEpisode } from '../episodes/episodes.ts';
+import { outcomeOf } from '../outcomes/outcomes.ts';
+import { compareWithEpisode } from '../reflexes/backtest/agreement.ts';
+import { backtestFile } from '../reflexes/backtest/backtest-file.ts';
+import { timeZoneOf } from '../reflexes/backtest/history.ts';
+import { approvalsOf } from '../reflexes/registry/approvals.ts';
+import type { Reflex } from '../reflexes/registry/reflexes.ts';
+import type { Desk } from '../store/desk.ts';
+import { recordComparison, weigh } from './shadow.ts';
+import { storedRequest } from './stored.ts';
+
+/** How far apart Hermes's stamp on a request and ours may be: compaction can come between them. */
+const SAME_WORDS_MS = 10 * 60_000;
+const OTHER_WORDS_MS = 3000;
+
+type Stamped = { at: string; request: string };
+
+/** Gives each of a session's decisions its episode: the nearest in time, with the same words or all but no gap. */
+function linkSession({ store }: Desk, sessionId: string): void {
+  const unlinked = store
+    .sql<Stamped & { seq: number }>(
+      'SELECT seq, at, request FROM decisions WHERE session_id = ? AND episode_id IS NULL ORDER BY seq',
+    )
+    .all(sessionId);
+  for (const decision of unlinked) {
+    const near = store
+      .sql<Stamped & { id: string; gap: number }>(
+        `SELECT id, at, request, abs(unixepoch(at, 'subsec') - unixepoch(?, 'subsec')) * 1000 AS gap FROM episodes
+         WHERE session_id = ? AND gap < ? AND NOT EXISTS (SELECT 1 FROM decisions WHERE episode_id = episodes.id) ORDER BY gap`,
+      )
+      .all(decision.at, sessionId, SAME_WORDS_MS);
+    const episode =
+      near.find(({ request }) => storedRequest(request) === decision.request) ??
+      near.find(({ gap }) => gap < OTHER_WORDS_MS);
+    if (episode) store.sql('UPDATE decisions SET episode_id = ? WHERE seq = ?').run(episode.id, decision.seq);
+  }
+}
+
+/** A run whose steps passed stands or falls with its episode, the person's next words included. Nothing redeems one that failed. */
+function judgeRun({ store }: Desk, episodeId: string, { outcome, confirmed }: Outcome): void {
+  store
+    .sql(
+      `UPDATE runs SET outcome = ?, confirmed = ? WHERE seq IN (SELECT seq FROM decisions WHERE episode_id = ?)
+       AND state IN ('answered', 'handed_over') AND wrong IS NULL`,
+    )
+    .run(outcome, Number(confirmed), episodeId);
+}
+
+function judgeShadowRun(desk: Desk, episodeId: string, outcome: Outcome): void {
+  const shadow = desk.store
+    .sql<{ seq: number; reflex_id: string; hash: string; fit: string | null }>(
+      "SELECT seq, reflex_id, hash, decision ->> 'fit' AS fit FROM shadow_runs JOIN decisions USING (seq) WHERE episode_id = ?",
+    )
+    .get(episodeId);
+  const episode = shadow && getEpisode(desk, episodeId);
+  const file = shadow && approvalsOf(desk, shadow.reflex_id).find(({ hash }) => hash === shadow.hash)?.file;
+  if (!shadow?.fit || !episode || !file || episode.ending === 'running') return;
+  const compared = compareWithEpisode(file, (JSON.parse(shadow.fit) as Fit).slots, episode, timeZoneOf(desk));
+  recordComparison(desk, shadow.seq, weigh(compared, episode, outcome));
+}
+
+function judgeCases({ store }: Desk, episodeId: string, { outcome, confirmed }: Outcome): void {
+  store
+    .sql(
+      `UPDATE approved_backtest_cases SET outcome = iif(verdict = 'agreed', ?, outcome), confirmed = ?
+       WHERE episode_id = ? AND verdict <> 'wrong'`,
+    )
+    .run(outcome, Number(confirmed), episodeId);
+}
+
+/** Whether the desk holds anything that rests on this episode's outcome. */
+export function isFollowed({ store }: Desk, episodeId: string, sessionId: string): boolean {
+  const sql =
+    'SELECT 1 FROM decisions WHERE session_id = ? UNION ALL SELECT 1 FROM approved_backtest_cases WHERE episode_id = ?';
+  return store.sql(sql).get(sessionId, episodeId) !== undefined;
+}
+
+/** Passes an episode's outcome, new or revised, to the run, shadow run or back-test case that it belongs to. */
+export function followUp(desk: Desk, episodeId: string, sessionId: string): void {
+  const outcome = outcomeOf(desk, episodeId);
+  if (!outcome) return;
+  desk.store.transaction('desk', () => {
+    linkSession(desk, sessionId);
+    judgeRun(desk, episodeId, outcome);
+    judgeShadowRun(desk, episodeId, outcome);
+    judgeCases(desk, episodeId, outcome);
+  });
+}
+
+/** Keeps a newly approved version's back-test as its first evidence. What comes after approval, shadow runs count. */
+export function keepBacktest(desk: Desk, { id, hash, file, approved_at }: Reflex): void {
+  const { store } = desk;
+  if (store.sql('SELECT 1 FROM approved_backtests WHERE reflex_id = ? AND hash = ?').get(id, hash)) return;
+  const { cases } = backtestFile(desk, file);
+  store.transaction('desk', () => {
+    store.sql('INSERT INTO approved_backtests VALUES (?, ?)').run(id, hash);
+    for (const { episode_id, at, verdict } of cases) {
+      if (episode_id === null || at > approved_at || !['agreed', 'wrong', 'learned'].includes(verdict))
+        continue;
+      store
+        .sql('INSERT OR IGNORE INTO approved_backtest_cases VALUES (?, ?, ?, ?, ?, ?, 0)')
+        .run(id, hash, episode_id, at, verdict, verdict === 'wrong' ? 'failure' : 'unknown');
+      const outcome = outcomeOf(desk, episode_id);
+      if (outcome) judgeCases(desk, episode_id, outcome);
+    }
+  });
+}
+
+const FORGOTTEN = { code: 'forgotten', detail: 'Its episode was forgotten, and its words with it.' };
+
+/** What happened stays on record, and in the counts; what was said, run and printed goes. */
+export function forgetWords(
+  desk: Desk,
+  { id, session_id }: ReturnType<typeof episodesForgottenSince>[number],
+): void {
+  const { store } = desk;
+  const own =
+    'SELECT seq FROM decisions WHERE session_id = @session_id AND (episode_id = @id OR episode_id IS NULL)';
+  if (!store.sql(own).get({ id, session_id })) return;
+  const blank = JSON.stringify({
+    reflex: null,
+    slots: {},
+    steps: [],
+    reasons: [FORGOTTEN],
+    fit: null,
+    runners_up: [],
+    hint: null,
+  });
+  store.transaction('desk', () => {
+    store.sql(`UPDATE runs SET steps = '[]', detail = '' WHERE seq IN (${own})`).run({ id, session_id });
+    store
+      .sql(`UPDATE shadow_runs SET model_steps = '[]', detail = '' WHERE seq IN (${own})`)
+      .run({ id, session_id });
+    store
+      .sql(
+        `UPDATE decisions SET request = '', decision = json_set(@blank, '$.route', route) WHERE seq IN (${own})`,
+      )
+      .run({ id, session_id, blank });
+  });
+}
+
+/** Later hints quoted these episodes. */
+export function forgetHintsFrom(desk: Desk, episodeIds: string[]): void {
+  desk.store
+    .sql(
+      `UPDATE decisions SET decision = json_set(decision, '$.hint.text', '') WHERE route IN ('FAST', 'HYBRID')
+       AND EXISTS (SELECT 1 FROM json_each(decision, '$.hint.episodes') WHERE value IN (SELECT value FROM json_each(?)))`,
+    )
+    .run(JSON.stringify(episodeIds));
+}

@@ -1,0 +1,73 @@
+import type { Actor } from '../../shared/actor.ts';
+import { Refusal } from '../../shared/reason.ts';
+import { checkBinding } from '../reflexes/registry/binding.ts';
+import { findReflex, type Reflex } from '../reflexes/registry/reflexes.ts';
+import type { Offer } from '../review/offers.ts';
+import { reapproveBinding } from '../review/reflex/reapproval.ts';
+import type { Desk } from '../store/desk.ts';
+import { readBlob } from '../versions/snapshots.ts';
+import { agreeingEpisodes } from './evidence.ts';
+import { moveReflex, recordGates } from './moves.ts';
+
+const EPISODES_SHOWN = 20;
+
+/** A name may fit two reflexes, so a key names its own, and the bytes. */
+const keyOf = ({ id, approval }: Reflex, hash: string): string => `${id} ${approval} ${hash}`;
+
+function toGoLive(desk: Desk, reflex: Reflex): Offer[] {
+  const gates = recordGates(desk, reflex);
+  if (!gates.every(({ open }) => open)) return [];
+  const text = readBlob(desk, reflex.hash).toString();
+  const notes = gates.map(({ code, detail }) => ({ code, detail }));
+  return [
+    {
+      type: 'go_live',
+      reflex: reflex.name,
+      skill: reflex.skill,
+      key: keyOf(reflex, reflex.hash),
+      summary: `${reflex.name} is ready to go live`,
+      files: [{ path: reflex.path, before: text, after: text }],
+      evidence: { episodes: agreeingEpisodes(desk, reflex, EPISODES_SHOWN), notes },
+    },
+  ];
+}
+
+function toReapprove(desk: Desk, reflex: Reflex): Offer[] {
+  const { holds, fileChanged, changes, hash } = checkBinding(desk, reflex);
+  if (holds || fileChanged) return [];
+  const back = {
+    code: 'suspended',
+    detail: `Approving puts it back where it was: ${reflex.suspended_from ?? 'shadow'}.`,
+  };
+  return [
+    {
+      type: 'reapprove',
+      reflex: reflex.name,
+      skill: reflex.skill,
+      key: keyOf(reflex, hash),
+      summary: `${reflex.name} is suspended: ${changes.map(({ path }) => path.split(/[\\/]/).at(-1)).join(', ')} changed`,
+      files: changes,
+      evidence: { notes: [back] },
+    },
+  ];
+}
+
+/** What the inbox should put to the operator about this reflex now. */
+export function offersFor(desk: Desk, reflex: Reflex): Offer[] {
+  if (reflex.state === 'suspended') return toReapprove(desk, reflex);
+  return reflex.state === 'shadow' || reflex.state === 'supervised' ? toGoLive(desk, reflex) : [];
+}
+
+export function acceptOffer(
+  desk: Desk,
+  actor: Actor,
+  { type, key }: Pick<Offer, 'type' | 'reflex' | 'key'>,
+): void {
+  const [id = '', , hash = ''] = key.split(' ');
+  const reflex = findReflex(desk, id);
+  if (!offersFor(desk, reflex).some((offer) => offer.type === type && offer.key === key)) {
+    throw new Refusal('stale', `This offer no longer holds: ${reflex.name} has changed since. See its page.`);
+  }
+  if (type === 'reapprove') reapproveBinding(desk, actor, reflex, hash);
+  else moveReflex(desk, actor, { name: id, state: 'live', reason: "Accepted the inbox's offer to go live." });
+}

@@ -1,0 +1,87 @@
+import type { Run, RunStep, Saved } from '../../shared/decision.ts';
+import { maskSecrets } from '../../shared/secrets.ts';
+import type { Desk } from '../store/desk.ts';
+import type { Bytes } from './evidence.ts';
+import { maskedJson, storedRequest } from './stored.ts';
+
+export type Ending = Pick<Run, 'state' | 'detail' | 'outcome'>;
+
+export function beginRun(desk: Desk, seq: number, { id, hash }: Bytes, supervised: boolean): void {
+  desk.store
+    .sql(
+      "INSERT INTO runs (seq, at, reflex_id, hash, supervised, state, steps) VALUES (?, ?, ?, ?, ?, 'running', '[]')",
+    )
+    .run(seq, desk.now().toISOString(), id, hash, Number(supervised));
+}
+
+export function recordSteps(desk: Desk, seq: number, steps: RunStep[]): void {
+  desk.store.sql('UPDATE runs SET steps = ? WHERE seq = ?').run(maskedJson(steps), seq);
+}
+
+export function endRun(desk: Desk, seq: number, steps: RunStep[], { state, detail, outcome }: Ending): void {
+  const settled = steps.map((step) => (step.status === 'issued' ? { ...step, status: 'unknown' } : step));
+  desk.store
+    .sql('UPDATE runs SET steps = ?, state = ?, detail = ?, outcome = ? WHERE seq = ?')
+    .run(maskedJson(settled), state, maskSecrets(detail), outcome, seq);
+}
+
+export function recordSaved(desk: Desk, seq: number, saved: Saved): void {
+  desk.store.sql('UPDATE runs SET saved = ? WHERE seq = ?').run(JSON.stringify(saved), seq);
+}
+
+type Row = Omit<Run, 'steps' | 'saved' | 'supervised'> & {
+  steps: string;
+  saved: string | null;
+  supervised: number;
+};
+
+export function runAt(desk: Desk, seq: number): Run | null {
+  const row = desk.store
+    .sql<Row>('SELECT state, supervised, steps, detail, outcome, wrong, saved FROM runs WHERE seq = ?')
+    .get(seq);
+  if (!row) return null;
+  const saved = JSON.parse(row.saved ?? 'null') as Saved | null;
+  return { ...row, supervised: row.supervised === 1, steps: JSON.parse(row.steps) as RunStep[], saved };
+}
+
+/** The reflex and version that a decision ran. */
+export function bytesOfRun(desk: Desk, seq: number): Bytes | undefined {
+  return desk.store.sql<Bytes>('SELECT reflex_id AS id, hash FROM runs WHERE seq = ?').get(seq);
+}
+
+export function runsSinceSpotCheck(desk: Desk, { id, hash }: Bytes): number {
+  const row = desk.store
+    .sql<{ runs: number }>(
+      `SELECT count(*) AS runs FROM runs WHERE reflex_id = @id AND hash = @hash AND NOT supervised
+       AND seq > (SELECT coalesce(max(seq), 0) FROM shadow_runs WHERE reflex_id = @id AND hash = @hash)`,
+    )
+    .get({ id, hash });
+  return row?.runs ?? 0;
+}
+
+/** What the person said when these bytes got this same request wrong, unless a supervised run has got it right since. */
+export function reportedWrong(desk: Desk, { id, hash }: Bytes, request: string): string | null {
+  const reports = desk.store
+    .sql<{ wrong: string; request: string }>(
+      `SELECT r.wrong, d.request FROM runs r INDEXED BY runs_reported_wrong JOIN decisions d USING (seq)
+       WHERE r.reflex_id = ? AND r.hash = ? AND r.wrong IS NOT NULL AND NOT EXISTS (
+         SELECT 1 FROM runs later JOIN decisions again USING (seq)
+         WHERE later.reflex_id = r.reflex_id AND later.hash = r.hash AND later.seq > r.seq
+           AND later.supervised AND later.outcome = 'success' AND again.request = d.request)`,
+    )
+    .all(id, hash);
+  return reports.find((report) => report.request === storedRequest(request))?.wrong ?? null;
+}
+
+const ABANDONED_AFTER_MS = 3_600_000;
+
+/** Closes the runs of a Hermes and an engine that both died. Nothing is known of them, so they count for nothing. */
+export function closeAbandonedRuns(desk: Desk): void {
+  const before = new Date(desk.now().getTime() - ABANDONED_AFTER_MS).toISOString();
+  for (const { seq } of desk.store
+    .sql<{ seq: number }>("SELECT seq FROM runs WHERE state = 'running' AND at < ?")
+    .all(before)) {
+    const detail = 'Hermes never said how the run ended.';
+    endRun(desk, seq, runAt(desk, seq)?.steps ?? [], { state: 'stopped', detail, outcome: 'unknown' });
+  }
+}

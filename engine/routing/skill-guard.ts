@@ -1,0 +1,82 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import type { ToolCall } from '../../shared/reflex/steps.ts';
+import { readConfig } from '../hermes/config.ts';
+import { kindsOfProgram } from '../reflexes/effects/programs.ts';
+import { localPath } from '../reflexes/folder.ts';
+import { parseShell } from '../reflexes/shell/parse.ts';
+import { isInterpreter, isShell, programName, programPlaces, scriptOf } from '../reflexes/shell/programs.ts';
+import type { Desk } from '../store/desk.ts';
+
+export const GUARDED_TOOLS = ['write_file', 'patch', 'terminal'];
+
+const TURNED_AWAY =
+  'Reflex Desk: changes to skills are reviewed first, so this write was not made. Use skill_manage, which puts the change before the operator.';
+
+/** These only read all their paths but the last. */
+const COPIERS = new Set(['cp', 'rsync', 'scp', 'install', 'ln']);
+const PATCHED_FILE = /^\*\*\* *(?:Add|Update|Delete|Move) File: *(.+)$/gm;
+
+function operands([program = '', ...args]: string[]): string[] {
+  const name = programName(program);
+  // A skill's own script may be run, whatever it is called.
+  const isScript = isInterpreter(program) || (/[\\/]/.test(program) && !/^\/(usr\/)?s?bin\//.test(program));
+  if (isScript || !kindsOfProgram(name, args).some((kind) => kind === 'writes' || kind === 'destroys'))
+    return [];
+  const words = args.filter((word) => !word.startsWith('-')).map((word) => word.replace(/^of=/, ''));
+  return COPIERS.has(name) ? words.slice(-1) : words;
+}
+
+function writtenByShell(source: string, start: string): string[] {
+  let cwd = start;
+  return parseShell(source).commands.flatMap(({ words, redirects }) => {
+    const argv = words.map(({ value }) => value);
+    if (argv[0] === 'cd' || argv[0] === 'pushd') cwd = localPath(argv[1] ?? '~', cwd);
+    const redirected = redirects.filter(
+      ({ operator, target }) => operator.includes('>') && !/^(\d+|-)$/.test(target.value),
+    );
+    const named = programPlaces(argv).flatMap((at) => {
+      const own = argv.slice(at);
+      const script = isShell(own[0] ?? '') ? scriptOf(own) : null;
+      return script?.inline ? writtenByShell(own[script.at] ?? '', cwd) : operands(own);
+    });
+    return [...redirected.map(({ target }) => target.value), ...named].map((path) => localPath(path, cwd));
+  });
+}
+
+function writtenBy({ tool, args }: ToolCall, cwd: string, home: string): string[] {
+  const text = (name: string): string => (typeof args[name] === 'string' ? args[name] : '');
+  if (tool === 'terminal') {
+    return writtenByShell(
+      text('command').replace(/\$HERMES_HOME\b|\$\{HERMES_HOME\}/g, () => home),
+      localPath(text('workdir'), cwd),
+    );
+  }
+  const patched = [...text('patch').matchAll(PATCHED_FILE)].flatMap(([, paths = '']) => paths.split(' -> '));
+  return [text('path'), ...patched].filter(Boolean).map((path) => localPath(path.trim(), cwd));
+}
+
+/** Through any links, for a file that may not exist yet. */
+function followed(path: string): string {
+  if (existsSync(path)) return realpathSync(path);
+  return dirname(path) === path ? path : join(followed(dirname(path)), basename(path));
+}
+
+function isWithin(folder: string, path: string): boolean {
+  const rest = relative(folder, path);
+  return !/^\.\.($|[\\/])/.test(rest) && !isAbsolute(rest);
+}
+
+/**
+ * What to tell the model when a call plainly writes to a skill, or null. It reads the call's text, so it is no
+ * boundary: a write that it misses still shows in the inbox, as a change that nobody reviewed.
+ */
+export function turnAway(desk: Desk, call: ToolCall, cwd: string | null): string | null {
+  const home = desk.home.path;
+  const roots = [join(home, 'skills'), ...readConfig(home).externalDirs].flatMap((root) => [
+    root,
+    followed(root),
+  ]);
+  const paths = writtenBy(call, cwd ?? localPath('~'), home).flatMap((path) => [path, followed(path)]);
+  return paths.some((path) => roots.some((root) => isWithin(root, path))) ? TURNED_AWAY : null;
+}

@@ -1,0 +1,46 @@
+import type { Actor } from '../../shared/actor.ts';
+import { Refusal } from '../../shared/reason.ts';
+import type { ToolCall } from '../../shared/reflex/steps.ts';
+import { maskSecrets } from '../../shared/secrets.ts';
+import { recordVerdict } from '../outcomes/verdicts.ts';
+import { timeZoneOf } from '../reflexes/backtest/history.ts';
+import { addWrongCase } from '../reflexes/backtest/wrong-cases.ts';
+import { approvalsOf } from '../reflexes/registry/approvals.ts';
+import { planSteps } from '../reflexes/stepping/render.ts';
+import { audit } from '../store/audit.ts';
+import type { Desk } from '../store/desk.ts';
+import type { Logged } from './decisions.ts';
+import type { Bytes } from './evidence.ts';
+import { suspend } from './monitor.ts';
+import { bytesOfRun } from './runs.ts';
+
+/** The steps as the back-test will plan them, so that it can tell when an edit has changed them. */
+function planOf(desk: Desk, { id, hash }: Bytes, { slots }: Logged): ToolCall[] | undefined {
+  const file = approvalsOf(desk, id).find((approval) => approval.hash === hash)?.file;
+  const plan = file && planSteps(file, slots, desk.now(), { timeZone: timeZoneOf(desk) });
+  return plan?.ok ? plan.steps : undefined;
+}
+
+/** "This was wrong": the run is a failure, the reflex is suspended, and the request becomes a case in its back-test. */
+export function reportWrong(desk: Desk, actor: Actor, decision: Logged, words: string): void {
+  const { seq, id, reflex: name, request, episode_id } = decision;
+  const reflex = bytesOfRun(desk, seq);
+  if (!reflex || name === null)
+    throw new Refusal('no_run', `No reflex ran in decision ${id}: the model took that request.`);
+  const reason = maskSecrets(words);
+  desk.store.transaction('desk', () => {
+    desk.store
+      .sql("UPDATE runs SET wrong = ?, outcome = 'failure', confirmed = 0 WHERE seq = ?")
+      .run(reason, seq);
+    addWrongCase(desk, name, { request, episode_id, reason, steps: planOf(desk, reflex, decision) });
+    audit(desk, actor, {
+      action: 'report_wrong',
+      subject: name,
+      reason,
+      detail: { decision: id, hash: reflex.hash },
+    });
+    suspend(desk, reflex, `A run was reported as wrong: ${reason}`, actor);
+  });
+  if (episode_id && actor.kind === 'operator')
+    recordVerdict(desk, actor, { episode_id, outcome: 'failure', by: 'operator', reason });
+}
