@@ -1,6 +1,170 @@
-import type { ReactNode } from 'react';
-import { Page } from '../ui/layout.tsx';
+import { useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import type { ReflexDetail } from '../../shared/contract/routing.ts';
+import type { DecisionRow } from '../../shared/decision.ts';
+import { links } from '../../shared/links.ts';
+import { api } from '../api.ts';
+import { AuditLog } from '../audit/AuditLog.tsx';
+import { RouteBadge, StateBadge } from '../decisions/marks.tsx';
+import { EditButton } from '../inbox/EditButton.tsx';
+import { navigate } from '../shell/location.ts';
+import { Tabs } from '../ui/controls.tsx';
+import { Editor } from '../ui/editor/Editor.tsx';
+import { count, dateTime, percent, When } from '../ui/format.tsx';
+import { Empty, Loaded, Page, Stat } from '../ui/layout.tsx';
+import { type Column, Table } from '../ui/Table.tsx';
+import { History } from '../versions/History.tsx';
+import { RoutingNotice } from './RoutingNotice.tsx';
+import { Reapproval, Standing } from './Standing.tsx';
+
+function Figures({ reflex }: { reflex: ReflexDetail }): ReactNode {
+  const {
+    name,
+    confidence_score,
+    confidence_low,
+    confidence_high,
+    backtest,
+    agreements,
+    disagreements,
+    runs,
+    failed_runs,
+  } = reflex;
+  const behind = (show?: string): string => links.decisionsWhere({ show, reflex: name });
+  const interval =
+    confidence_score === null
+      ? 'no evidence yet'
+      : `${percent(confidence_low)} to ${percent(confidence_high)}`;
+  return (
+    <div className="stats">
+      <Stat label="Confidence" value={percent(confidence_score)} note={interval} link={behind()} />
+      <Stat
+        label="Back-test"
+        value={`${backtest.agreed} of ${backtest.fired}`}
+        note="agreed, at approval"
+        link={backtest.fired > 0 ? links.episodes({ ids: backtest.episodes }) : undefined}
+      />
+      <Stat
+        label="Shadow runs"
+        value={`${agreements} of ${agreements + disagreements}`}
+        note="agreed with the model"
+        link={behind('compared')}
+      />
+      <Stat label="Runs" value={count(runs)} note={`${count(failed_runs)} failed`} link={behind('ran')} />
+      <Stat label="Model calls saved" value={count(Math.round(reflex.calls_saved))} link={behind('ran')} />
+    </div>
+  );
+}
+
+function LatestDecisions({ name }: { name: string }): ReactNode {
+  const query = useQuery(api.routing.decisions.queryOptions({ input: { reflex: name, limit: 50 } }));
+  const linkTo = ({ id }: DecisionRow): string => links.decisionsWhere({ reflex: name }, id);
+  const columns: Column<DecisionRow>[] = [
+    { title: 'When', width: 130, cell: (row) => <When at={row.at} /> },
+    { title: 'Request', cell: (row) => <Link href={linkTo(row)}>{row.request || '(no words)'}</Link> },
+    { title: 'Route', width: 84, cell: (row) => <RouteBadge route={row.route} /> },
+    {
+      title: 'Result',
+      width: '32%',
+      cell: (row) =>
+        row.result ? <StateBadge state={row.result} /> : <span className="muted">{row.reason}</span>,
+    },
+  ];
+  return (
+    <Loaded query={query}>
+      {(rows) =>
+        rows.length === 0 ? (
+          <Empty title="No request has fitted it yet">
+            Ask Hermes in one of the phrasings in its file, and the decision shows here.
+          </Empty>
+        ) : (
+          <Table
+            label="Latest decisions"
+            noun="decision"
+            rows={rows}
+            columns={columns}
+            rowKey={(row) => row.id}
+            onRow={(row) => navigate(linkTo(row))}
+          />
+        )
+      }
+    </Loaded>
+  );
+}
+
+const TABS = [
+  { id: 'decisions', label: 'Decisions' },
+  { id: 'file', label: 'File' },
+  { id: 'history', label: 'History' },
+  { id: 'audit', label: 'Audit' },
+];
+
+function Record({ reflex }: { reflex: ReflexDetail }): ReactNode {
+  const [tab, setTab] = useState('decisions');
+  return (
+    <div className="stack">
+      <Tabs label="Its record" value={tab} options={TABS} onChange={setTab} />
+      {tab === 'decisions' && <LatestDecisions name={reflex.name} />}
+      {tab === 'file' && <Editor path={reflex.path} value={reflex.yaml} height={460} />}
+      {tab === 'history' && <History subject={reflex.id} />}
+      {tab === 'audit' && <AuditLog subject={reflex.name} />}
+    </div>
+  );
+}
+
+function Facts({
+  reflex: { skill, scope, version, approved_by, approved_at },
+}: {
+  reflex: ReflexDetail;
+}): ReactNode {
+  return (
+    <dl className="facts">
+      <dt>Skill</dt>
+      <dd>
+        <Link href={links.skill(skill)}>{skill}</Link>
+      </dd>
+      <dt>Serves</dt>
+      <dd>
+        {scope.cron_job ? (
+          <Link href={links.cronJob(scope.cron_job)}>the cron job {scope.cron_job}</Link>
+        ) : (
+          scope.person
+        )}
+        {scope.cwd && <span className="muted">, in {scope.cwd}</span>}
+      </dd>
+      <dt>Version</dt>
+      <dd>
+        {version}
+        <span className="muted">
+          , approved by {approved_by} on {dateTime(approved_at)}
+        </span>
+      </dd>
+    </dl>
+  );
+}
 
 export default function ReflexScreen({ name }: { name: string }): ReactNode {
-  return <Page title="Reflex">{name}</Page>;
+  const query = useQuery(api.routing.reflex.queryOptions({ input: { name } }));
+  const found = query.data;
+  return (
+    <Page
+      title={found?.name ?? name}
+      parent={{ title: 'Reflexes', link: links.reflexes }}
+      detail={found && <StateBadge state={found.state} />}
+      actions={found && <EditButton subject={found.id} />}
+    >
+      <Loaded query={query}>
+        {(reflex) => (
+          <>
+            <RoutingNotice skill={reflex.skill} />
+            {reflex.to_reapprove && <Reapproval reflex={reflex} changed={reflex.to_reapprove} />}
+            <Facts reflex={reflex} />
+            <Figures reflex={reflex} />
+            <Standing reflex={reflex} />
+            <Record reflex={reflex} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
 }

@@ -1,0 +1,111 @@
+import { Fragment, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { Decision, Fit, Hint, RunnerUp } from '../../shared/decision.ts';
+import { callText } from '../../shared/explanation.ts';
+import { links } from '../../shared/links.ts';
+import type { ToolCall } from '../../shared/reflex/steps.ts';
+import { plural } from '../../shared/words.ts';
+import { dateTime } from '../ui/format.tsx';
+import { Section } from '../ui/layout.tsx';
+import { Gates } from './marks.tsx';
+
+export function Calls({ calls }: { calls: ToolCall[] }): ReactNode {
+  if (calls.length === 0) return <p className="muted">No steps.</p>;
+  return (
+    <ol className="plain-list decision-steps">
+      {calls.map((call, index) => (
+        <li key={index} className="mono decision-call">
+          {callText(call)}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+function Match({ fit: { reflex, template, slots, approval } }: { fit: Fit }): ReactNode {
+  return (
+    <dl className="facts">
+      <dt>Reflex</dt>
+      <dd>
+        {approval ? <Link href={links.reflex(reflex)}>{reflex}</Link> : reflex}
+        <span className="muted">
+          {approval
+            ? `, version ${approval.version}, approved by ${approval.by} on ${dateTime(approval.at)}`
+            : ', a candidate'}
+        </span>
+      </dd>
+      <dt>Template</dt>
+      <dd className="mono decision-request">{template ?? 'called by name'}</dd>
+      {Object.entries(slots).map(([name, value]) => (
+        <Fragment key={name}>
+          <dt className="mono">{`{{${name}}}`}</dt>
+          <dd>{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  );
+}
+
+function RunnersUp({ runnersUp }: { runnersUp: RunnerUp[] }): ReactNode {
+  return (
+    <Section title="Runners-up" hint="and why they lost">
+      <dl className="facts">
+        {runnersUp.map(({ reflex, detail }, index) => (
+          <Fragment key={index}>
+            <dt>{reflex}</dt>
+            <dd>{detail}</dd>
+          </Fragment>
+        ))}
+      </dl>
+    </Section>
+  );
+}
+
+function GivenHint({ hint: { text, episodes, calls_before } }: { hint: Hint }): ReactNode {
+  const source = <Link href={links.episodes({ ids: episodes })}>{plural(episodes.length, 'episode')}</Link>;
+  return (
+    <Section
+      title="Hint"
+      hint={
+        <>
+          from {source}; the best took {plural(calls_before, 'model call')}
+        </>
+      }
+    >
+      <pre className="decision-text" tabIndex={0}>
+        {text || 'Forgotten, with the episode that it quoted.'}
+      </pre>
+    </Section>
+  );
+}
+
+/** Why a request went the way it did. `children` is what then happened; without it, the planned steps show. */
+export function Explanation({ decision, children }: { decision: Decision; children?: ReactNode }): ReactNode {
+  const { fit, runners_up, hint } = decision;
+  return (
+    <>
+      {fit && <Match fit={fit} />}
+      {fit &&
+        (children ?? (
+          <Section title="Its steps" hint="not run">
+            <Calls calls={fit.steps} />
+          </Section>
+        ))}
+      {fit && (
+        <Section title="Gates">
+          <Gates gates={fit.gates} />
+        </Section>
+      )}
+      {runners_up.length > 0 && <RunnersUp runnersUp={runners_up} />}
+      {hint && <GivenHint hint={hint} />}
+    </>
+  );
+}
+
+/** The reasons, leaving the rest of the shut gates to their own list. */
+export function Reasons({ decision: { reasons, fit } }: { decision: Decision }): ReactNode {
+  const shown = reasons.filter(
+    ({ code }, index) => index === 0 || !fit?.gates.some((gate) => gate.code === code),
+  );
+  return <p>{shown.map(({ detail }) => detail).join(' ')}</p>;
+}

@@ -1,0 +1,46 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
+import { links } from '../../shared/links.ts';
+import type { Window } from '../../shared/time.ts';
+import { plural } from '../../shared/words.ts';
+import { api } from '../api.ts';
+import { count, duration } from '../ui/format.tsx';
+import { Stat } from '../ui/layout.tsx';
+
+/** What reflexes saved; nothing until one has run. */
+export function Savings({ days }: Window): ReactNode {
+  const saved = useQuery(api.routing.savings.queryOptions({ input: { days } })).data;
+  if (!saved?.runs) return null;
+  const link = links.decisionsWhere({ show: 'ran' });
+  const cost = saved.cost_usd === null ? undefined : `about $${saved.cost_usd.toFixed(2)}`;
+  return (
+    <div className="stats">
+      <Stat label="Runs" value={count(saved.runs)} link={link} />
+      <Stat label="Model calls saved" value={count(Math.round(saved.calls))} link={link} />
+      <Stat
+        label="Tokens saved"
+        value={count(saved.tokens && Math.round(saved.tokens))}
+        note={cost}
+        link={link}
+      />
+      <Stat label="Time saved" value={duration(saved.time_ms && Math.max(0, saved.time_ms))} link={link} />
+    </div>
+  );
+}
+
+/** Whether hinted turns in fact took fewer calls than the episodes that their hints came from. */
+export function HintEffect({ route }: { route: 'FAST' | 'HYBRID' }): ReactNode {
+  const effect = useQuery(api.routing.savings.queryOptions({ input: {} })).data?.hints.find(
+    (each) => each.route === route,
+  );
+  if (!effect) return <div>No turn has had such a hint yet.</div>;
+  const { turns, calls, calls_before, fewer, more } = effect;
+  return (
+    <div>
+      <Link href={links.decisionsWhere({ show: 'hinted' })}>{plural(turns, 'hinted turn')}</Link> took{' '}
+      {count(calls)} model calls on average, against {count(calls_before)} in the episodes behind the hints:{' '}
+      {fewer} took fewer, and {more} more.
+    </div>
+  );
+}
