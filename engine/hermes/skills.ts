@@ -86,7 +86,7 @@ export interface SkillScan {
 }
 
 /** From the home's root, with forward slashes; absolute outside the home. */
-export function homeRelative(homePath: string, path: string): string {
+function homeRelative(homePath: string, path: string): string {
   const inside = relative(homePath, path);
   return (inside.split(sep)[0] === '..' || isAbsolute(inside) ? path : inside).replaceAll(sep, '/');
 }

@@ -2,7 +2,10 @@ import { createHash } from 'node:crypto';
 import { chmodSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Home } from '../../shared/home.ts';
+import { messageOf, Refusal } from '../../shared/reason.ts';
 import { Store } from './store.ts';
+
+const UNWRITABLE = /^(SQLITE_(IOERR|FULL|CANTOPEN|READONLY)|ENOSPC|EDQUOT|EROFS|EACCES|EPERM)/;
 
 /** One home, and everything the desk keeps about it. */
 export interface Desk {
@@ -21,7 +24,16 @@ export function deskFolder(dataDir: string, home: Home): string {
 
 export function openDesk(dataDir: string, home: Home, now: () => Date = () => new Date()): Desk {
   const dir = deskFolder(dataDir, home);
-  mkdirSync(dir, { recursive: true, mode: 0o700 });
-  chmodSync(dir, 0o700);
-  return { home, dataDir, dir, store: new Store(dir), now };
+  try {
+    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    chmodSync(dir, 0o700);
+    return { home, dataDir, dir, store: new Store(dir), now };
+  } catch (error) {
+    // On a full disk SQLite says no more than "disk I/O error".
+    if (!UNWRITABLE.test((error as NodeJS.ErrnoException).code ?? '')) throw error;
+    throw new Refusal(
+      'unwritable',
+      `The desk cannot write in ${dir} (${messageOf(error)}). Check that the disk is not full and the folder is not read-only.`,
+    );
+  }
 }

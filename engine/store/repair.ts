@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
+import { Refusal } from '../../shared/reason.ts';
 import { Database } from '../sqlite.ts';
 import { damaged, faultIn, isDamage, removeDatabase } from './damage.ts';
 import type { Desk } from './desk.ts';
@@ -31,4 +32,17 @@ export async function repairedAfter(desk: Desk, error: unknown): Promise<boolean
   if (!faultIn(join(desk.dir, PARTS.derived.file))) return false;
   await emptyIndex(desk);
   return true;
+}
+
+/** The error to show for a failed request: for damage, one that names the file and what happens next. */
+export async function explainDamage(desk: () => Desk, error: unknown): Promise<unknown> {
+  try {
+    if (!isDamage(error) || !(await repairedAfter(desk(), error))) return error;
+    return new Refusal(
+      'index_rebuilt',
+      `${PARTS.derived.file} was damaged and is being rebuilt. Nothing is lost: try again.`,
+    );
+  } catch (cause) {
+    return cause;
+  }
 }

@@ -199,6 +199,15 @@ test.each(['SKILL.md', 'other.md'])(
 );
 
 describe.skipIf(process.platform === 'win32')('permissions', () => {
+  test("a desk's folder that cannot be written is named", () => {
+    const { desk, root } = scene();
+    const locked = join(root, 'locked');
+    mkdirSync(locked, 0o555);
+    asOrdinaryUser(root, () =>
+      expect(() => openDesk(locked, desk.home)).toThrow(/cannot write in .*locked.*read-only/),
+    );
+  });
+
   test.each(['skills/a', 'skills/a/references'])('a read-only %s refuses the write whole', (folder) => {
     const made = scene();
     chmodSync(join(made.home, folder), 0o555);

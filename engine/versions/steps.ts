@@ -41,7 +41,7 @@ function statsOf(path: string): Stats | undefined {
 }
 
 /** The first folder on the way to a step's file that is a link, and so might lead anywhere. */
-export function linkOnTheWay({ root, path }: Pick<Step, 'root' | 'path'>): string | undefined {
+function linkOnTheWay({ root, path }: Pick<Step, 'root' | 'path'>): string | undefined {
   const parts = path.split('/');
   return parts
     .slice(1)
@@ -58,7 +58,7 @@ export function holds(step: Step, entry: Entry | undefined): boolean {
   return sameContent(entryOf(file, stats, sha256), entry);
 }
 
-export function syncFolder(path: string): void {
+function syncFolder(path: string): void {
   // Windows cannot open a folder, and needs no such sync.
   if (process.platform === 'win32' || !existsSync(path)) return;
   const fd = openSync(path, 'r');

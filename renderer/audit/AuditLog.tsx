@@ -23,7 +23,7 @@ function columns(open: (entry: AuditEntry) => void): Column<AuditEntry>[] {
   return [
     {
       title: 'Entry',
-      width: 84,
+      width: 68,
       cell: (entry) => (
         <button
           type="button"
@@ -42,7 +42,7 @@ function columns(open: (entry: AuditEntry) => void): Column<AuditEntry>[] {
       width: 130,
       cell: ({ action }) => <Badge tone={TONES[action]}>{action.replaceAll('_', ' ')}</Badge>,
     },
-    { title: 'Subject', width: '20%', cell: (entry) => entry.subject },
+    { title: 'Subject', width: '17%', cell: (entry) => entry.subject },
     { title: 'Reason', cell: (entry) => <span title={entry.reason}>{entry.reason}</span> },
   ];
 }

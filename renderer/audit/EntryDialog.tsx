@@ -28,7 +28,7 @@ export function EntryDialog({ entry, onClose }: { entry: AuditEntry; onClose: ()
         <span className="muted">
           {dateTime(entry.at)} · {entry.actor}
         </span>{' '}
-        {entry.reason}
+        {entry.reason && `· ${entry.reason}`}
       </p>
       {'subject_id' in detail && detail.before !== detail.after && (
         <div className="audit-diff">

@@ -2,6 +2,7 @@ import { History as HistoryIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Subject, Version } from '../../shared/version.ts';
+import { EditButton } from '../inbox/EditButton.tsx';
 import { navigate } from '../shell/location.ts';
 import { When } from '../ui/format.tsx';
 import { Empty } from '../ui/layout.tsx';
@@ -61,7 +62,8 @@ export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): React
             <Link href={linkTo(row.id)} className="list-row" title={row.path}>
               <strong className="truncate">{row.name}</strong>
               <span className="muted small truncate">
-                {row.kind} · {row.change === 'created' ? 'first seen' : row.change} <When at={row.at} />
+                {row.kind === 'reflex' || row.kind === 'suite' ? `${row.kind} · ` : ''}
+                {row.change === 'created' ? 'first seen' : row.change} <When at={row.at} />
               </span>
             </Link>
           )}
@@ -72,6 +74,7 @@ export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): React
           <>
             <div className="toolbar">
               <span className="mono truncate grow">{shown.path}</span>
+              {shown.kind === 'memory' && shown.present && <EditButton subject={shown.name} />}
             </div>
             <History subject={shown.id} fill />
           </>

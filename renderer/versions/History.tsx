@@ -43,10 +43,10 @@ function About({ version }: { version: Version }): ReactNode {
         <span className="muted">
           {[dateTime(version.at), originLabel(origin), actor].filter(Boolean).join(' · ')}
         </span>
-        {reason && ` ${reason}`}{' '}
+        {reason && ` · ${reason}`}{' '}
         {episode_id && <Link href={links.episode(episode_id)}>Open the episode</Link>}
       </span>
-      {others > 0 && <Button onClick={() => setUndoing(true)}>Undo with {others} more…</Button>}
+      {others > 0 && <Button onClick={() => setUndoing(true)}>Undo all {others + 1} changes…</Button>}
       {undoing && <BatchDialog batch={batch} onClose={() => setUndoing(false)} />}
     </div>
   );
@@ -93,7 +93,6 @@ function Versions({
       </div>
       <div>
         <div className="toolbar">
-          <strong>Version {number}</strong>
           <select
             aria-label="Compare with"
             value={from}
@@ -103,11 +102,11 @@ function Versions({
               ({ version }) =>
                 version !== number && (
                   <option key={version} value={version}>
-                    against version {version}
+                    Version {number} against {version}
                   </option>
                 ),
             )}
-            <option value={0}>in full</option>
+            <option value={0}>Version {number} in full</option>
           </select>
           <span className="grow" />
           {possible && (

@@ -41,7 +41,13 @@ function Files({ files }: { files: FileDiff[] }): ReactNode {
         <Badge>{fileChange(file)}</Badge>
         {file.note && <Badge tone="warn">{file.note}</Badge>}
       </div>
-      <Editor key={file.path} path={file.path} before={file.before ?? undefined} value={file.after ?? ''} />
+      <Editor
+        key={file.path}
+        path={file.path}
+        before={file.before ?? undefined}
+        value={file.after ?? ''}
+        inline={file.after === null}
+      />
     </>
   );
 }

@@ -38,6 +38,7 @@ function applyTheme(): void {
       'editor.background': token('bg'),
       'editor.foreground': token('text'),
       'editorLineNumber.foreground': token('text-muted'),
+      'editorLineNumber.dimmedForeground': token('text-muted'),
       'editorLineNumber.activeForeground': token('text'),
       'editorWidget.background': token('bg-subtle'),
       'diffEditor.insertedLineBackground': token('good-soft'),
