@@ -1,14 +1,13 @@
 import type { Actor } from '../../shared/actor.ts';
 import { listReflexes } from '../reflexes/registry/reflexes.ts';
 import { setReflexState } from '../reflexes/registry/state.ts';
+import { setSwitch } from '../routing/switches.ts';
 import type { Desk } from '../store/desk.ts';
 import { type ClosedDesk, type Restored, type RestoreRequest, restore } from '../store/restore.ts';
 
 /** Fixed rule 2. A backup cannot know what was switched off after it was made, so everything is. */
 function switchOff(desk: Desk, actor: Actor): void {
-  desk.store
-    .sql("UPDATE settings SET value = json_set(value, '$.routing', json('false')) WHERE key = 'routing'")
-    .run();
+  setSwitch(desk, actor, { name: 'routing', on: false });
   for (const reflex of listReflexes(desk))
     setReflexState(desk, actor, reflex, 'disabled', 'The desk was restored from a backup.');
 }

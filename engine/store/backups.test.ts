@@ -13,18 +13,17 @@ import { expect, onTestFinished, test } from 'vitest';
 import { AGENT, OPERATOR, type TestDesk, testDesk } from '../../e2e/support/desk.ts';
 import { fingerprint, put, skillText } from '../../e2e/support/files.ts';
 import { reflexYaml } from '../../e2e/support/reflex.ts';
-import { Switches } from '../../shared/switches.ts';
 import { directClient } from '../api/client.ts';
 import { indexInBackground } from '../api/indexing.ts';
 import { restoreDesk } from '../api/restore.ts';
 import { listReflexes } from '../reflexes/registry/reflexes.ts';
 import { setReflexState } from '../reflexes/registry/state.ts';
 import { approveReflex } from '../review/reflex/approval.ts';
+import { readSwitches, setSwitch } from '../routing/switches.ts';
 import { scanHome } from '../versions/scan.ts';
 import { audit, verifyAudit } from './audit.ts';
 import { backUpIfDue, listBackups } from './backups.ts';
 import { type Desk, openDesk } from './desk.ts';
-import { defineSettings } from './settings.ts';
 
 const note = (desk: Desk): void => audit(desk, OPERATOR, { action: 'note', subject: 'x', reason: '' });
 
@@ -133,8 +132,7 @@ test('a restored backup turns neither routing nor a reflex back on', async () =>
     origin: 'operator',
   });
   for (const reflex of listReflexes(desk)) setReflexState(desk, OPERATOR, reflex, 'live', 'ok');
-  const switches = defineSettings('routing', Switches);
-  switches.change(desk, OPERATOR, { routing: true });
+  setSwitch(desk, OPERATOR, { name: 'routing', on: true });
   await backUpIfDue(desk, ['desk']);
   const request = { backup: listBackups(desk.dir)[0]?.name };
   expect(() => restoreDesk(desk, OPERATOR, request)).toThrow('is in use');
@@ -143,7 +141,7 @@ test('a restored backup turns neither routing nor a reflex back on', async () =>
   const [restored] = restoreDesk(desk, OPERATOR, request);
   expect(existsSync(join(restored?.set_aside ?? '', 'desk.db'))).toBe(true);
   const again = reopen(made);
-  expect([switches.read(again).routing, listReflexes(again).map(({ state }) => state)]).toEqual([
+  expect([readSwitches(again).routing, listReflexes(again).map(({ state }) => state)]).toEqual([
     false,
     ['disabled'],
   ]);
