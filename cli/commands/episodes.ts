@@ -1,5 +1,5 @@
-import { type Command, Option } from 'commander';
-import type { Forgetting, Sender } from '../../shared/contract/episodes.ts';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Forgetting, type Sender } from '../../shared/contract/episodes.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { plural } from '../../shared/words.ts';
 import { indexed } from '../command.ts';
@@ -21,6 +21,11 @@ function chosen(ids: string[], { session, before, person, pruned }: ForgetOption
     ...(person ? [{ person }] : []),
     ...(pruned ? [{ pruned }] : []),
   ];
+}
+
+function day(before: string): string {
+  if (Forgetting.safeParse({ before }).success) return before;
+  throw new InvalidArgumentError('Give a date such as 2026-01-31.');
 }
 
 function keyOf({ platform, sender }: Sender): string {
@@ -59,7 +64,7 @@ function forgetCommand(program: Command): void {
     .command('forget [ids...]')
     .description("erase episodes from the desk for good; Hermes's own history is not touched")
     .option('--session <id>', "every episode of one of Hermes's sessions")
-    .option('--before <date>', 'every episode before this day (YYYY-MM-DD, UTC)')
+    .option('--before <date>', 'every episode before this day (YYYY-MM-DD, UTC)', day)
     .option('--person <person>', 'every episode of one person, as `people` names them')
     .option('--pruned', 'every episode that Hermes has pruned')
     .option('--yes', 'do it; without this, they are only counted');

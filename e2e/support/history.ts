@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { episodesChangedSince } from '../../engine/episodes/episodes.ts';
+import { getEpisodes } from '../../engine/episodes/episodes.ts';
 import { readHistory } from '../../engine/episodes/read-history.ts';
 import type { Desk } from '../../engine/store/desk.ts';
 import type { Episode } from '../../shared/episode.ts';
@@ -12,9 +12,10 @@ export const WHOLE_PASS = { shouldYield: () => false, progress: () => {} };
 export function readEpisodes(desk: Desk): Episode[] {
   const [problem] = readHistory(desk, WHOLE_PASS).problems ?? [];
   if (problem) throw new Error(problem.message);
-  return episodesChangedSince(desk, 0, -1)
-    .map(({ revision: _, ...episode }) => episode)
-    .sort((a, b) => a.session_id.localeCompare(b.session_id) || a.position - b.position);
+  return getEpisodes(
+    desk,
+    desk.store.sql<string>('SELECT id FROM episodes ORDER BY session_id, position').pluck().all(),
+  );
 }
 
 /** A desk on an empty home whose `state.db` is held open, as by a running Hermes of that version. */
