@@ -10,7 +10,8 @@ import type { Judged } from './replay.ts';
 
 /** The newest episodes that one pattern is learned from and tested on. They bound the cost of a new turn. */
 export const WINDOW = { cron: 120, turn: 300, lookAlikes: 30 };
-const SEARCHED_PHRASINGS = 24;
+/** Look-alikes cost a pass over the index, so only the commonest phrasings are searched for them. */
+const SEARCHED_PHRASINGS = 6;
 
 /** The zone in which Hermes tells the model the date, where its settings name one. */
 export function timeZoneOf(desk: Desk): string | undefined {
@@ -67,25 +68,31 @@ export function runsOfJob(desk: Desk, job: string): Row[] {
 
 /** The person's requests that hold a phrasing's own words: those that it fits, and some look-alikes. */
 function requestsLike(desk: Desk, file: ReflexFile): Row[] {
-  const templates = file.when.requests.map(parseTemplate);
-  const searched = templates.filter(({ holes }, i) => holes.length > 0 || i < SEARCHED_PHRASINGS);
-  const patterns = searched.map(
-    ({ literals }) => `*${literals.map((text) => text.slice(0, 200).replace(/[*?[]/g, '[$&]')).join('*')}*`,
+  const globs = file.when.requests.map((source) =>
+    parseTemplate(source)
+      .literals.map((text) => text.replace(/[*?[]/g, '[$&]'))
+      .join('*'),
   );
+  // A glob that starts with words reads only its own part of the index.
+  const search = desk.store
+    .sql<string>(
+      'SELECT episode_id FROM filed_requests WHERE person = ? AND key GLOB ? ORDER BY at DESC LIMIT ?',
+    )
+    .pluck();
+  const { person } = file.when.scope;
+  const ids = new Set([
+    ...globs.flatMap((glob) => search.all(person, glob, WINDOW.turn)),
+    ...globs
+      .slice(0, SEARCHED_PHRASINGS)
+      .flatMap((glob) => search.all(person, `*${glob}*`, WINDOW.lookAlikes)),
+  ]);
   const rows = desk.store
     .sql<Row & { request: string; at: string }>(
-      `SELECT id, outcome, request, episodes.at FROM (
-         SELECT episode_id FROM filed_requests WHERE person = @person AND (key IN (SELECT value FROM json_each(@keys))
-           OR EXISTS (SELECT 1 FROM json_each(@patterns) WHERE filed_requests.key GLOB value))
-         ORDER BY at DESC LIMIT 2000
-       ) CROSS JOIN filed_requests USING (episode_id) CROSS JOIN episodes ON id = episode_id
+      `SELECT episodes.id, outcome, request, episodes.at FROM json_each(?)
+       CROSS JOIN filed_requests ON episode_id = value CROSS JOIN episodes ON episodes.id = value
        ORDER BY episodes.at DESC, position DESC`,
     )
-    .all({
-      person: file.when.scope.person,
-      keys: JSON.stringify(templates.map(({ literals }) => literals[0])),
-      patterns: JSON.stringify(patterns),
-    });
+    .all(JSON.stringify([...ids]));
   const matcher = buildMatcher([{ file }]);
   const room = { fits: WINDOW.turn, near: WINDOW.lookAlikes };
   return rows.filter(

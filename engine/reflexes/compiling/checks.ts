@@ -14,7 +14,7 @@ export interface Run {
 
 const VARIES = '\0';
 /** Words by which a program that exits with 0 still says that it failed. */
-const TROUBLE = ['Traceback', 'ERROR', 'Error:', 'error:', 'FAILED'];
+const TROUBLE = ['Traceback', 'ERROR'];
 
 /** A line's words and marks, with its numbers and the run's own values blanked. */
 function outline(line: string, values: Values): string[] {
@@ -49,11 +49,22 @@ function inCommon(a: string[], b: string[]): string[] {
 function linePattern(runs: Run[]): string | undefined {
   const [first = [], ...rest] = runs.map(({ move, values }) => outline(move.output ?? '', values));
   const common = rest.reduce(inCommon, first).join('').split(VARIES);
-  const pattern = common
-    .filter((text, i) => i === 0 || i === common.length - 1 || text.trim() !== '')
-    // "1 file" and "2 files" are the same message.
-    .map((text, i) => quoted(text).replace(i > 0 ? /^( \p{L}{2,}?)s?\b/u : /$^/, '$1s?'))
-    .join(String.raw`[^\s,;|].*`);
+  const literals = common.filter((text, i) => i === 0 || i === common.length - 1 || text.trim() !== '');
+  // "1 file" and "2 files" are the same message.
+  const counted = (word: string) =>
+    word.endsWith('s') || runs.some(({ move }) => move.output?.includes(`1 ${word}`));
+  const pattern = literals
+    .map((text, i) => {
+      if (i === 0) return quoted(text);
+      const filled = /^[,;|]/.test(text) ? `[^${text[0]}].*` : String.raw`\S.*`;
+      return (
+        filled +
+        quoted(text).replace(/^ (\p{Ll}{4,})/u, (all, word: string) =>
+          counted(word) ? ` ${word.replace(/s$/, '')}s?` : all,
+        )
+      );
+    })
+    .join('');
   const says = /[\p{L},;|]/u.test(common.join(''));
   const holds =
     pattern.length < 300 &&

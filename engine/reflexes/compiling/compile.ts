@@ -10,7 +10,7 @@ import type { Bindings } from './bindings.ts';
 import { callLine } from './call-parts.ts';
 import { learnChecks } from './checks.ts';
 import { commonest } from './counting.ts';
-import { type Example, FEWEST_EPISODES, type Pattern } from './example.ts';
+import { type Example, FEWEST_EPISODES, type Pattern, valuesOf } from './example.ts';
 import { slug, workName } from './names.ts';
 import { learnPhrasings } from './phrasings.ts';
 import { closeLooseText, learnSlots } from './slots.ts';
@@ -29,6 +29,8 @@ export interface CompileOptions extends Partial<Options> {
   person: string;
   /** The wording of such requests is no guide to a new value of several words. */
   looselyWorded?: boolean;
+  /** A skill's text, for the names that it gives to values. */
+  manualOf?: (skill: string) => string | undefined;
 }
 
 /** The skill that at least half of the episodes loaded. */
@@ -71,7 +73,11 @@ function improvised({ examples }: Pattern): Compiled {
 function cutAt({ examples }: Pattern, steps: number): Pattern {
   return {
     handsOver: true,
-    examples: examples.map((example) => ({ ...example, core: example.core.slice(0, steps) })),
+    examples: examples.map((example) => ({
+      ...example,
+      core: example.core.slice(0, steps),
+      later: [...example.core.slice(steps).flatMap(valuesOf), ...example.later],
+    })),
   };
 }
 
@@ -84,12 +90,17 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   if (!newest || explained.steps === 0) return improvised(pattern);
   if (explained.steps < newest.core.length) return compile(cutAt(pattern, explained.steps), options);
 
-  const { slots: open, slotOf, values } = learnSlots(explained);
+  const skill = skillOf(examples);
+  const {
+    slots: open,
+    slotOf,
+    values,
+  } = learnSlots(explained, pattern.handsOver, options.manualOf?.(skill ?? '') ?? '');
   const { episode } = newest.trace;
   const phrasings =
     episode.kind === 'cron'
       ? [{ template: literalTemplate(episode.request), count: examples.length }]
-      : learnPhrasings(examples, values);
+      : learnPhrasings(examples, values, pattern.handsOver);
   if (phrasings.length === 0)
     return {
       reason: {
@@ -112,7 +123,7 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   writeSteps(explained, slotOf, bindings);
   const feeds = bindings.steps.map(({ id }) => JSON.stringify(bindings.steps).includes(`{{${id}.`));
   const answer = pattern.handsOver ? 'model' : learnAnswer(examples, values, bindings, timeZone);
-  const skill = skillOf(examples);
+
   const steps = bindings.steps.map((step, index): ReflexStep => {
     const runs = examples.flatMap(({ core }, i) =>
       core[index] ? [{ move: core[index], values: values[i] ?? {} }] : [],

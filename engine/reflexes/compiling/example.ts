@@ -15,6 +15,8 @@ export interface Example {
   core: MaskedMove[];
   /** It did more than the core, maybe because its request asked for more. */
   extras: Move[];
+  /** The values in the steps that the model went on to after the core. */
+  later: string[];
 }
 
 /** Like episodes, oldest first. */

@@ -78,7 +78,7 @@ export function draftFromOne(
   const before = stop ? all.slice(0, all.indexOf(stop)) : all;
   const core = before.filter((move, i) => !isExploration(move, before.slice(i + 1), episode));
   const pattern = {
-    examples: [{ trace: traceOf(episode), core, extras: [] }],
+    examples: [{ trace: traceOf(episode), core, extras: [], later: [] }],
     handsOver: stop !== undefined,
   };
   const attempt = (suggests: (value: string) => boolean) => {

@@ -1,5 +1,6 @@
 import type { Slot } from '../../../shared/reflex/slots.ts';
 import { certainTurn, likelyTurn, VERBS } from '../matching/lexicon.ts';
+import { jsonLeaves, parseJson } from './captures.ts';
 import { commonest } from './counting.ts';
 import type { MaskedMove } from './example.ts';
 
@@ -32,7 +33,8 @@ export function workName(core: MaskedMove[]): string {
   return (main && slug(`${programOf(main)} ${subcommandOf(main) ?? ''}`)) || 'reflex';
 }
 
-export const MONEY = /\p{Sc}|\b(eur|euros?|usd|dollars?|gbp|pounds?|chf|sek|yen|quid|bucks)\b/iu;
+export const MONEY =
+  /\p{Sc}|\b(eur|euros?|usd|dollars?|gbp|pounds?|chf|sek|yen|quid|bucks|amount|price|cost)\b/iu;
 
 const BY_TYPE = {
   number: 'number',
@@ -74,4 +76,32 @@ export function slotName(slot: Slot, label: string, sides: { before: string; aft
     return before.item;
   if (slot.type === 'number' && slot.decimals === 2) return 'amount';
   return slot.type === 'text' && slot.form === 'name' ? 'name' : BY_TYPE[slot.type];
+}
+
+/** In a skill's `bin/crm welcome EMAIL` or `<email>`, the word that stands where this part does. */
+function placeholderIn(manual: string, { call, parts, head }: MaskedMove, index: number): string | undefined {
+  const { command } = call.args;
+  const start = parts[index]?.span?.[0];
+  if (typeof command !== 'string' || start === undefined) return undefined;
+  const before =
+    command.slice(command.indexOf(head) + head.length, start).match(/"[^"]*"|'[^']*'|\S+/g) ?? [];
+  const nameIn = (word = '') =>
+    /^["']?(?:<([\w-]+)>|\$?\{?([A-Z][A-Z_]+)\}?)["']?$/.exec(word)?.slice(1).find(Boolean);
+  const usages = manual
+    .split(`${head.replace(/^.*[/\\]/, '')} `)
+    .slice(1)
+    .map((rest) => rest.split(/[`\n]/)[0]?.split(' ') ?? []);
+  return nameIn(
+    usages.find((words) => before.every((word, i) => word === words[i] || nameIn(words[i])))?.[before.length],
+  );
+}
+
+/** What a call's option, its skill or its output calls a value; empty where none does. */
+export function labelOf(move: MaskedMove, index: number, value: string, manual: string): string {
+  const part = move.parts[index];
+  const own = part && (part.span || part.text === value) ? part.label : '';
+  const printed = jsonLeaves(parseJson(move.output ?? '')).find(
+    ([path, leaf]) => leaf === value && /^\w+$/.test(path),
+  )?.[0];
+  return own || (part?.text === value && placeholderIn(manual, move, index)) || printed || '';
 }

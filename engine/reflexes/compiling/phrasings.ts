@@ -75,13 +75,14 @@ export function templateOf({ trace: { episode } }: Example, values: SlotValues):
 export function learnPhrasings(
   examples: Example[],
   values: SlotValues[],
+  handsOver: boolean,
 ): { template: string; count: number }[] {
   const taught = examples.flatMap((example, i) => {
     const template = templateOf(example, values[i] ?? {});
     return template === null ? [] : [{ template, example }];
   });
   return [...groupBy(taught, ({ template }) => phrasingKey(template)).values()]
-    .filter((same) => !same.every(({ example }) => mayAskForMore(example)))
+    .filter((same) => handsOver || !same.every(({ example }) => mayAskForMore(example)))
     .filter((same) =>
       same.some(
         ({ template, example }) => example.trace.episode.position === 0 || !leansOnEarlierTurns(template),

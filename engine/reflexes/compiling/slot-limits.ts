@@ -110,10 +110,12 @@ function textSlot(uses: Use[]): SlotOf<'text'> {
   const words = Math.max(...values.map((value) => value.split(' ').length));
   const max_length = Math.max(60, roundUp(2 * Math.max(...values.map((value) => value.length))));
   const pattern = identifierPattern(values);
-  if (pattern) return { type: 'text', max_words: 1, max_length, pattern, ...caseOf(uses) };
+  const isCode = (value: string) => /^[A-Z\d._-]+$/.test(value) && /[A-Z]/.test(value);
+  const cased = values.length > 1 && values.every(isCode) ? { case: 'upper' as const } : caseOf(uses);
+  if (pattern) return { type: 'text', max_words: 1, max_length, pattern, ...cased };
   const seen = distinct(values.toReversed()).slice(0, MOST_SEEN).sort();
   const spelled = caseOf(uses).case ? uses.map(({ typed }) => typed) : values;
-  const isCode = (value: string) => /^[A-Z\d._-]+$/.test(value);
+
   // Someone who types in a hurry leaves a name in lower case now and then.
   const areNames = spelled.filter(looksLikeName).length >= values.length * 0.6 && !values.every(isCode);
   if (areNames)
@@ -122,10 +124,10 @@ function textSlot(uses: Use[]): SlotOf<'text'> {
       form: 'name',
       max_words: Math.max(LONGEST_NAME_WORDS, words),
       max_length,
-      ...caseOf(uses),
+      ...cased,
       seen,
     };
-  return { type: 'text', max_words: words === 1 ? 1 : words + 1, max_length, ...caseOf(uses), seen };
+  return { type: 'text', max_words: words === 1 ? 1 : words + 1, max_length, ...cased, seen };
 }
 
 /** The type and limits that fit a slot's values so far, with room for new ones of the same kind. */

@@ -30,7 +30,7 @@ const MODEL_ONLY = /^(clarify|delegate_task|memory|skill_manage)$/;
 const GLANCES =
   /^(ls|ll|pwd|cd|which|type|whoami|tree|file|stat|cat|head|tail|wc|man|echo|read_file|search_files)$/;
 const READING_VERB =
-  /^(--help|-h|help|--version|version|list|ls|show|status|get|search|find|lookup|info|view|--list|--dry-run)$/;
+  /^(--help|-h|help|--version|version|list|ls|show|status|get|search|find|lookup|info|view|logs|stats|summary|history|query|count|describe|inspect|preview|diff|check|health|ping|peek|--list|--dry-run)$/;
 const READING_TOOL = /(^|_)(list|get|search|read|find|query|describe)(_|$)/;
 
 export function roleOf(call: ToolCall, head: string): Role {
@@ -41,7 +41,11 @@ export function roleOf(call: ToolCall, head: string): Role {
   if (call.tool !== 'terminal')
     return words.every((each) => each.length > 0) && READING_TOOL.test(call.tool) ? 'read' : 'act';
   if (words.every((each) => each.includes('--help'))) return 'glance';
-  return words.every((each) => each.slice(1, 3).some((word) => READING_VERB.test(word))) ? 'read' : 'act';
+  const reads = ([program = '', ...args]: string[]) =>
+    [program.replace(/^.*[/\\]/, '').split(/[-_.]/)[0] ?? '', ...args.slice(0, 2)].some((word) =>
+      READING_VERB.test(word),
+    );
+  return words.every(reads) ? 'read' : 'act';
 }
 
 function moveOf(step: Step): Move {

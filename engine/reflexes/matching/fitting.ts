@@ -131,7 +131,12 @@ function readCut(request: Request, slot: Slot, cuts: Cut[], index: number, setti
     return {
       reason: { code: 'ambiguous_split', detail: `It is not clear where "${value}" begins and ends.` },
     };
-  return readSlot(slot, value, { ...setting, cased: request.cased, quoted });
+  return readSlot(slot, value, {
+    ...setting,
+    cased: request.cased,
+    quoted,
+    opens: cuts[index]?.from === 0 && !quoted,
+  });
 }
 
 export interface Fitting {

@@ -52,7 +52,9 @@ const USUALLY: Record<Turn, Set<string>> = {
     monday tuesday wednesday thursday friday saturday sunday morning afternoon evening night noon midnight
     day days week weeks weekend month months year years hour hours minute minutes time times
     daily weekly monthly yearly hourly quickly quietly slowly safely carefully manually silently gracefully
-    separately recursively urgent two three four five six seven eight nine ten hundred thousand million
+    separately recursively urgent hmm fyi btw oh um looks seems guess reminder
+    customer customers client clients vendor vendors supplier suppliers eur euro euros usd dollars gbp pounds chf vat
+    two three four five six seven eight nine ten hundred thousand million
     heute morgen gestern jetzt später sofort alle alles für mit von zu bei an auf im am der die das den dem ein eine einen
     hoy mañana ayer ahora todos todas todo para por con del al el la los las un una de
     aujourd'hui demain hier maintenant tous tout pour avec dans sur du des une hoje amanhã ontem agora com
@@ -68,7 +70,7 @@ const UNSPACED: [Turn, RegExp][] = [
     'condition',
     /如果|但是|不过|除非|之前|之后|以后|或者|もし|なら|たら|けど|でも|前に|後で|만약|하지만|ถ้า|แต่/u,
   ],
-  ['second_task', /然后|然後|并且|並且|并|还有|以及|再|和|跟|そして|それから|してから|と|그리고|และ|แล้ว/u],
+  ['second_task', /然后|然後|并且|並且|并|还有|以及|そして|それから|してから|..[再和跟と]..|그리고|และ|แล้ว/u],
   ['question', /吗|嗎|什么|什麼|怎么|为什么|谁|哪|ですか|ますか|なぜ|誰|어떻게|누구|왜|ไหม/u],
   [
     'follow_up',

@@ -54,7 +54,11 @@ interface Entry<R> {
   ownWords: Set<string>;
 }
 
-const verbatim = (prompt: string) => prompt.trim().replace(/\s+/g, ' ');
+const verbatim = (prompt: string) =>
+  prompt
+    .replace(/\{\{!+/g, '{{')
+    .trim()
+    .replace(/\s+/g, ' ');
 const valuesKey = (slots: SlotValues) =>
   JSON.stringify(Object.entries(slots).sort(([a], [b]) => (a < b ? -1 : 1)));
 

@@ -9,6 +9,8 @@ export interface Setting {
   /** False when the request is all in one letter case. */
   cased?: boolean;
   quoted?: boolean;
+  /** The value begins the request, so its first capital may be only the sentence's. */
+  opens?: boolean;
   /** The words of the reflex's own phrasings: in a value they mean that it has been cut wrongly. */
   ownWords?: Set<string>;
 }

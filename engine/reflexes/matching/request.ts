@@ -8,8 +8,14 @@ export interface Request extends Trimmed {
   key: string;
   /** Where each token starts in `key`; one more entry gives its end. */
   offsets: number[];
-  /** False when it is all in one letter case, so that capitals say nothing about names. */
+  /** False when it is all in one letter case, or Written Like This, so that capitals say nothing about names. */
   cased: boolean;
+}
+
+function isCased(text: string): boolean {
+  const everyWordCapitalised =
+    !/(^|\s)\p{Ll}/u.test(text) && / (For|To|On|In|As|At|From|With|Against|An?) /.test(text);
+  return /\p{Lu}/u.test(text) && /\p{Ll}/u.test(text) && !everyWordCapitalised;
 }
 
 export function readRequest(text: string): Request {
@@ -23,7 +29,7 @@ export function readRequest(text: string): Request {
     if (!silent) key += token.key;
     offsets.push(key.length);
   });
-  return { text, tokens, doubtful, key, offsets, cased: /\p{Lu}/u.test(text) && /\p{Ll}/u.test(text) };
+  return { text, tokens, doubtful, key, offsets, cased: isCased(text) };
 }
 
 /** Whether the token at `index` is a "the" or a "please", which a template may have or lack. */

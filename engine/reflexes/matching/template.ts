@@ -44,13 +44,7 @@ export function phrasingKey(source: string): string {
   return literals.map((literal, i) => (holes[i] ? `${literal}{${holes[i].slot}}` : literal)).join('');
 }
 
-/** Why a phrasing can never match, as sentences for the editor. */
-export function templateProblems(source: string, slots: string[]): string[] {
-  const { literals, holes } = parseTemplate(source);
-  const used = holes.map((hole) => hole.slot);
-  return [
-    ...(literals.join('') === '' ? ['A request needs some words of its own beside its slots.'] : []),
-    ...used.filter((name) => !slots.includes(name)).map((name) => `There is no slot named "${name}".`),
-    ...slots.filter((name) => !used.includes(name)).map((name) => `This request lacks {{${name}}}.`),
-  ];
+/** As `phrasingKey`, whatever the slots are called. */
+export function wordingKey(source: string): string {
+  return parseTemplate(source).literals.join(SLOT_MARK);
 }

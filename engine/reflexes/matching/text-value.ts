@@ -61,7 +61,11 @@ function breaksLimits(slot: TextSlot, value: string, seen: Seen): Reason | undef
 function oddCharacter(slot: TextSlot, value: string, seen: Seen, { quoted }: Setting): Reason | undefined {
   const harmless = quoted ? /[/:@+=#,()!?%]/ : slot.form === 'name' ? /\+/ : /$^/;
   const plain = value.replace(/, (?=(?:inc|ltd|llc|jr|sr)\.?$)/i, ' ');
-  const odd = [...plain.matchAll(/[^\p{L}\p{M}\p{N} '’&._・·-]|(?<= )-|(?<=\p{L}{5})\.(?= )|&&/gu)].find(
+  const odd = [
+    ...plain.matchAll(
+      /[^\p{L}\p{M}\p{N} '’&._・·-]|(?<= )-|(?<=\p{L}{3})(?<!\b(?:Mrs|Prof|Inc|Ltd|Corp|Bros|Ste))\.(?= )|&&/gu,
+    ),
+  ].find(
     ([mark]) =>
       slot.pattern === undefined && !harmless.test(mark) && !(mark !== '.' && seen.characters.has(mark)),
   );
@@ -78,18 +82,26 @@ function extendsSeenValue(value: string, seen: Seen): Reason | undefined {
 }
 
 /** `marked`: the capitals of a name show which words belong to it. */
-function turningWord(value: string, seen: Seen, marked: boolean, ownWords?: Set<string>): Reason | undefined {
+function turningWord(
+  value: string,
+  seen: Seen,
+  marked: boolean,
+  { ownWords, opens }: Setting,
+): Reason | undefined {
   const words = partsOf(value).flatMap((part) => (/[\d./@_:]/.test(part) ? [fold(part)] : wordsOf(part)));
   const several = words.length > 1;
   for (const [i, word] of words.entries()) {
     const certain = certainTurn(word) ?? certainTurn(word.replace(/'s$|\.$/, ''));
     if (certain) return turnReason(certain, word);
     if (several && seen.words.has(word)) continue;
-    const likely = likelyTurn(word);
-    const inName = marked && several && (i < words.length - 1 || likely !== 'extra_words');
-    if (likely && !inName) return turnReason(likely, word);
+    const capitalised = marked && several && !(opens && i === 0 && word !== 'the');
+    const likely =
+      likelyTurn(word) ??
+      (several && !capitalised && /^\p{L}{5,}ly$/u.test(word) ? 'extra_words' : undefined);
+    if (likely && !(capitalised && (i < words.length - 1 || likely !== 'extra_words')))
+      return turnReason(likely, word);
     if (several && !marked && ownWords?.has(word)) return turnReason('extra_words', word);
-    if (several && VERBS.has(word) && (!marked || i === 0)) return turnReason('second_task', word);
+    if (several && !capitalised && VERBS.has(word)) return turnReason('second_task', word);
   }
   const [unspaced] = unspacedTurns(value);
   return unspaced && turnReason(unspaced.turn, unspaced.word);
@@ -122,7 +134,7 @@ function doubtAbout(slot: TextSlot, value: string, seen: Seen, setting: Setting)
   if (setting.quoted && !isName && value.includes(' ')) return undefined;
   const marked = isName && (setting.cased ?? true) && /\p{Lu}/u.test(value);
   return (
-    turningWord(value, seen, marked, setting.ownWords) ??
+    turningWord(value, seen, marked, setting) ??
     oddCharacter(slot, value, seen, setting) ??
     extendsSeenValue(value, seen) ??
     (isName ? isNoName(value, seen, setting) : undefined)
@@ -137,8 +149,21 @@ export function readText(slot: TextSlot, text: string, setting: Setting): Readin
     breaksLimits(slot, typed, seen) ??
     (known === undefined ? doubtAbout(slot, typed, seen, setting) : undefined);
   if (reason) return { reason };
-  if (slot.case) return { value: slot.case === 'lower' ? typed.toLowerCase() : typed.toUpperCase() };
-  return {
-    value: slot.form === 'name' && known !== undefined && !slot.seen?.includes(typed) ? known : typed,
-  };
+  return { value: spelling(slot, typed, known, setting) };
+}
+
+/** Letter case in a request means nothing, but to a program it may: where history shows the right one, that is used. */
+function spelling(
+  { case: wanted, seen = [] }: TextSlot,
+  typed: string,
+  known: string | undefined,
+  setting: Setting,
+): string {
+  if (wanted) return wanted === 'lower' ? typed.toLowerCase() : typed.toUpperCase();
+  if (setting.quoted || seen.includes(typed)) return typed;
+  if (known !== undefined) return known;
+  const byAccident = setting.cased === false || (setting.opens && /^\p{Lu}\P{Lu}*$/u.test(typed));
+  return byAccident && seen.length > 1 && seen.every((value) => value === value.toLowerCase())
+    ? typed.toLowerCase()
+    : typed;
 }

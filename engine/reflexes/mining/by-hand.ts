@@ -9,6 +9,7 @@ import { timeZoneOf } from '../backtest/history.ts';
 import { draftFromOne } from '../compiling/from-one.ts';
 import { printReflex } from '../file/print.ts';
 import { unusedName } from './identity.ts';
+import { manualOf } from './manual.ts';
 
 function unfitness(desk: Desk, episode: Episode): string | null {
   if (episode.by_reflex) return 'A reflex served this episode already.';
@@ -37,7 +38,7 @@ export function draftFromEpisode(desk: Desk, episodeId: string, constants: strin
     );
   const { file, skill, suggestions, notes } = draftFromOne(
     episode,
-    { person, timeZone: timeZoneOf(desk) },
+    { person, timeZone: timeZoneOf(desk), manualOf: (name) => manualOf(desk, name) },
     constants,
   );
   const name = unusedName(desk, file.name);

@@ -13,6 +13,8 @@ interface Run {
   /** Its steps up to the first act that is the model's own making. */
   moves: MaskedMove[];
   handsOver: boolean;
+  /** The rest. */
+  after: MaskedMove[];
   /** The steps that say what it is: its acts, or else its reads. */
   key: string;
 }
@@ -35,9 +37,10 @@ function runOf(
   const signatures = telling.map(({ signature }) => signature);
   // Reads may come in any order, and be repeated.
   const key = telling[0]?.role === 'act' ? signatures : [...new Set(signatures)].sort();
+  const after = all.slice(moves.length);
   if (mostActs < Infinity)
-    return { trace, moves, handsOver: true, key: telling[0]?.role === 'act' ? key.join() : '' };
-  return { trace, moves, handsOver, key: JSON.stringify([key, improvised?.head]) };
+    return { trace, moves, after, handsOver: true, key: telling[0]?.role === 'act' ? key.join() : '' };
+  return { trace, moves, after, handsOver, key: JSON.stringify([key, improvised?.head]) };
 }
 
 /** A step's signature, and which of its kind it is in the run. */
@@ -85,13 +88,19 @@ function patternOf(runs: Run[]): Pattern {
     commonest(orders.map((names) => names.join('\n')).reverse())
       ?.item.split('\n')
       .filter(Boolean) ?? [];
-  const examples = runs.flatMap(({ trace, moves }, i): Example[] => {
+  const examples = runs.flatMap(({ trace, moves, after }, i): Example[] => {
     const core = order.flatMap((name) => named[i]?.get(name) ?? []);
-    return core.length === order.length
-      ? [{ trace, core, extras: moves.filter((move) => !core.includes(move)) }]
-      : [];
+    const rest = [...moves.slice(Math.max(...core.map((move) => moves.indexOf(move) + 1), 0)), ...after];
+    const extras = moves.filter((move) => !core.includes(move));
+    return core.length === order.length ? [{ trace, core, extras, later: rest.flatMap(valuesOf) }] : [];
   });
-  return { examples, handsOver: runs.some((run) => run.handsOver) };
+  // Reading on after the core, each time something else, is improvising too.
+  const readsOn = ({ core, extras }: Example) =>
+    extras.some(({ role, step }) => role === 'read' && core.every((move) => move.step.round < step.round));
+  return {
+    examples,
+    handsOver: runs.some((run) => run.handsOver) || examples.filter(readsOn).length * 2 > examples.length,
+  };
 }
 
 /** "Add a customer" and "add a vendor" stay apart when skills tell them apart, however alike their steps. */

@@ -11,7 +11,8 @@ import type { Draft } from '../compiling/compile.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 import { slug } from '../compiling/names.ts';
 import { printReflex } from '../file/print.ts';
-import { phrasingKey } from '../matching/template.ts';
+import { wordingKey } from '../matching/template.ts';
+import { manualOf } from './manual.ts';
 import { digest, identify, noteGate, shapeOf } from './identity.ts';
 import { notOffered, whyNoPattern, whyNotOffer } from './offering.ts';
 import { minePatterns } from './patterns.ts';
@@ -67,7 +68,7 @@ function offerOf({ desk, shelf, timeZone, claimed }: Work, draft: Draft, fired: 
   const file = { ...draft.file, name: identity.name };
   const { cases: _, ...backtest } = replay(file, fired, wrongCases(desk, file, timeZone));
   noteGate(desk, identity, backtest);
-  const phrasings = file.when.requests.map(phrasingKey).sort();
+  const phrasings = file.when.requests.map(wordingKey).sort();
   const candidate = {
     id: identity.id,
     name: file.name,
@@ -124,28 +125,34 @@ export function mineShelf(
   if (rows.length < FEWEST_EPISODES) return { offers: [], refused: [] };
   const runs = 'job' in bucket ? underLatestPrompt(load(rows)) : load(rows);
   const successes = runs.flatMap(({ episode, outcome }) => (outcome === 'success' ? [episode] : []));
-  const mined = minePatterns(successes, { person: 'job' in bucket ? 'owner' : bucket.person, timeZone });
+  const mined = minePatterns(successes, {
+    person: 'job' in bucket ? 'owner' : bucket.person,
+    timeZone,
+    manualOf: (skill) => manualOf(desk, skill),
+  });
   const neighbours = desk.store
     .sql<string>('SELECT id FROM candidates WHERE bucket = @bucket AND lead <> @lead')
     .pluck()
     .all(shelf);
   const work: Work = { desk, shelf, timeZone, claimed: new Set(neighbours) };
+  // Corrections and other follow-ups are no routine that the operator would miss.
+  const refusals = mined.refused.filter(({ episodes }) => episodes.some(({ position }) => position === 0));
   const [offers, refused] = [
     [] as Offer[],
-    mined.refused.map(({ episodes, reason }) => notOffered(episodes, reason)),
+    refusals.map(({ episodes, reason }) => notOffered(episodes, reason)),
   ];
   for (const draft of mined.drafts) {
     const { fired } = tryOn(draft.file, historyFor(desk, draft.file, load), timeZone);
     const reason = whyNotOffer(fired);
     const episodes = fired.length > draft.examples.length ? fired : draft.examples.map(({ trace }) => trace);
-    if (reason)
+    if (!reason) offers.push(offerOf(work, draft, fired));
+    else if (episodes.some(({ episode }) => episode.position === 0))
       refused.push(
         notOffered(
           episodes.map(({ episode }) => episode),
           reason,
         ),
       );
-    else offers.push(offerOf(work, draft, fired));
   }
   const unexplained = 'job' in bucket && offers.length + refused.length === 0;
   return { offers, refused: unexplained ? whyNotThisJob(desk, rows, runs) : refused };

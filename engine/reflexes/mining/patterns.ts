@@ -4,7 +4,7 @@ import { replay, tryOn } from '../backtest/replay.ts';
 import { type CompileOptions, compile, type Draft } from '../compiling/compile.ts';
 import { FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/example.ts';
 import { type Trace, traceOf } from '../compiling/trace.ts';
-import { phrasingKey } from '../matching/template.ts';
+import { wordingKey } from '../matching/template.ts';
 import { looseWordingIn } from './wording.ts';
 import { patternsIn } from './groups.ts';
 import { maskTraces } from './masks.ts';
@@ -16,6 +16,8 @@ export interface Mined {
 
 /** Each later episode leaves an earlier one this much of its weight, so that a changed routine wins in a few runs. */
 const FADE = { cron: 0.75, turn: 0.97 };
+
+const RECENT_RUNS = 60;
 
 const episodesOf = ({ examples }: Pattern | Draft) => examples.map(({ trace }) => trace.episode);
 const asSuccesses = (episodes: Episode[]) =>
@@ -29,11 +31,11 @@ function isOvershadowed(draft: Draft, stronger: Draft, timeZone: string | undefi
     stronger.file.when.scope.cwd
   )
     return false;
-  const anonymous = (template: string) => phrasingKey(template.replace(/\{\{\w+\}\}/g, '{{_}}'));
-  const own = new Set(draft.file.when.requests.map(anonymous));
+
+  const own = new Set(draft.file.when.requests.map(wordingKey));
   const { fired } = tryOn(stronger.file, asSuccesses(episodesOf(draft)), timeZone);
   const claimed = fired.filter(
-    ({ comparison, fit }) => comparison.agreed || own.has(anonymous(fit.template)),
+    ({ comparison, fit }) => comparison.agreed || own.has(wordingKey(fit.template)),
   );
   return claimed.length * 2 >= draft.examples.length;
 }
@@ -69,7 +71,13 @@ function jobDraft(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mi
   };
   const whole = draftsFrom(masked, options);
   const [best] = whole.drafts;
-  if (best && holds(best)) return { drafts: [best], refused: [] };
+  if (best && holds(best)) {
+    // If any run went on to do more (an alert, a repair), a fixed answer would pass over that day.
+    const always = tryOn(best.file, history, options.timeZone)
+      .fired.slice(-RECENT_RUNS)
+      .every(({ comparison }) => comparison.agreed);
+    return { drafts: [always ? best : { ...best, file: { ...best.file, answer: 'model' } }], refused: [] };
+  }
   const acts = Math.max(
     ...[...masked.values()].map((moves) => moves.filter(({ role }) => role === 'act').length),
   );

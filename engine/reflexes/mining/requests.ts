@@ -2,7 +2,7 @@ import type { Episode } from '../../../shared/episode.ts';
 import type { OutcomeKind } from '../../../shared/outcome.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { episodesForgottenSince, getEpisodes } from '../../episodes/episodes.ts';
-import { personOf } from '../../episodes/people.ts';
+import { peopleOf, personOf, type Speaker } from '../../episodes/people.ts';
 import { readCursor, writeCursor } from '../../store/cursors.ts';
 import type { Desk } from '../../store/desk.ts';
 import { showsTheModel } from '../backtest/history.ts';
@@ -14,7 +14,6 @@ import { bucketName, enqueue, type Shelf } from './shelves.ts';
 const BATCH = 500;
 
 type Known = Shelf & { file: ReflexFile };
-type Sender = Pick<Episode, 'platform' | 'sender' | 'shared_chat'>;
 
 function candidateMatcher(desk: Desk): Matcher<Known> {
   const rows = desk.store.sql<Shelf & { file: string }>('SELECT bucket, lead, file FROM candidates').all();
@@ -113,11 +112,11 @@ export function unfileForgotten(desk: Desk): boolean {
 
 /** When the operator says who a sender is, that sender's requests move to that person's shelves. */
 export function refileSenders(desk: Desk): void {
-  const { store } = desk;
+  const [{ store }, whoIs] = [desk, peopleOf(desk)];
   for (const { sender, person } of store
     .sql<{ sender: string; person: string | null }>('SELECT * FROM request_senders')
     .all()) {
-    if (personOf(desk, JSON.parse(sender) as Sender) === person) continue;
+    if (whoIs(JSON.parse(sender) as Speaker) === person) continue;
     store.transaction('derived', () => {
       store.sql('DELETE FROM request_senders WHERE sender = ?').run(sender);
       const rows = store
