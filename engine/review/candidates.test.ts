@@ -90,10 +90,7 @@ describe('a candidate in the inbox', () => {
     await test.waiting();
     await test.api.inbox.approve({ id });
     await test.api.inbox.undo({ id });
-    expect([listReflexes(test.desk), await test.waiting()]).toMatchObject([
-      [],
-      [{ id, state: 'pending' }],
-    ]);
+    expect([listReflexes(test.desk), await test.waiting()]).toMatchObject([[], [{ id, state: 'pending' }]]);
     await test.api.inbox.approve({ id });
     expect(listReflexes(test.desk)).toMatchObject([{ state: 'shadow' }]);
   });

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import type { Finding } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
@@ -6,7 +7,7 @@ import type { Desk } from '../store/desk.ts';
 import { readManifest, saveManifest, snapshotText } from '../versions/snapshots.ts';
 import { findSubject, listSubjects } from '../versions/subjects.ts';
 import { namesOf, unchanged, withFiles } from './changes.ts';
-import { likenesses, termsOf } from './checks/likeness.ts';
+import { likenessTo, termsOf } from './checks/likeness.ts';
 import { close } from './close.ts';
 import { addItem, type Change, expected, getItem, type Item } from './items.ts';
 import { withInbox } from './lock.ts';
@@ -35,19 +36,35 @@ function soleSkill(desk: Desk, { changes: [change, other] }: Item): (Change & { 
   return text(change.base) === text(change.next) ? undefined : { ...change, next: change.next };
 }
 
-export function nearDuplicates(desk: Desk, item: Item): Finding[] {
+let lastIndex = { key: '', likeness: likenessTo([]) };
+
+async function likenessToInstalled(desk: Desk, snapshots: string[]): Promise<ReturnType<typeof likenessTo>> {
+  const key = snapshots.join();
+  if (lastIndex.key === key) return lastIndex.likeness;
+  const texts: Set<string>[] = [];
+  for (const snapshot of snapshots) {
+    // Reading hundreds of skills for the first time must not hold up the diff that she is waiting for.
+    if (!knownTerms.has(snapshot)) await setImmediate();
+    texts.push(termsIn(desk, snapshot));
+  }
+  lastIndex = { key, likeness: likenessTo(texts) };
+  return lastIndex.likeness;
+}
+
+export async function nearDuplicates(desk: Desk, item: Item): Promise<Finding[]> {
   const change = soleSkill(desk, item);
   if (!change) return [];
-  const others = listSubjects(desk, 'skill').filter(
-    (skill) => skill.present && skill.path !== change.path && skill.id !== change.subject_id,
+  const skills = listSubjects(desk, 'skill').filter((skill) => skill.present);
+  const likeness = await likenessToInstalled(
+    desk,
+    skills.map((skill) => skill.snapshot ?? ''),
   );
-  const scores = likenesses(
-    termsIn(desk, change.next),
-    others.map((skill) => termsIn(desk, skill.snapshot ?? '')),
-  );
-  return others
-    .map(({ id, name }, at) => ({ id, name, score: scores[at] ?? 0 }))
-    .filter(({ score }) => score >= NEAR_DUPLICATE)
+  const scores = likeness(termsIn(desk, change.next));
+  return skills
+    .map((skill, at) => ({ ...skill, score: scores[at] ?? 0 }))
+    .filter(
+      ({ id, path, score }) => score >= NEAR_DUPLICATE && id !== change.subject_id && path !== change.path,
+    )
     .sort((a, b) => b.score - a.score)
     .slice(0, 3)
     .map(({ id, name, score }) => ({

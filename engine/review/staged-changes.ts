@@ -2,7 +2,6 @@ import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { type Reason, Refusal } from '../../shared/reason.ts';
 import { maskSecrets } from '../../shared/secrets.ts';
-import type { Subject } from '../../shared/version.ts';
 import { applyMemoryWrites, describeMemoryWrite, memoryWritesOf } from '../hermes/memory-writes.ts';
 import { type PendingRecord, parsePending } from '../hermes/pending.ts';
 import { isWritablePath } from '../hermes/skill-limits.ts';
@@ -10,7 +9,7 @@ import { applyPatch, describeSkillWrite, type SkillWrite, skillWritesOf } from '
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { readBlob, readManifest, snapshotText } from '../versions/snapshots.ts';
-import { listSubjects } from '../versions/subjects.ts';
+import { getSubject } from '../versions/subjects.ts';
 import { fileAt, isEmpty, namesOf, newSkill, unchanged, withFiles, withText } from './changes.ts';
 import type { Change, Item, StagedRecord } from './items.ts';
 import { innerPath } from './overlay.ts';
@@ -26,33 +25,30 @@ export function readRecord(desk: Desk, record: StagedRecord): PendingRecord {
   return parsePending(entry && 'blob' in entry ? readBlob(desk, entry.blob) : Buffer.alloc(0));
 }
 
-/** The skills that one record touches, each as its writes so far have left it. */
-class Touched {
-  readonly changes: Map<string, Change>;
-  readonly #installed: Subject[];
+/** The skills that one record touches, by folder, each as its writes so far have left it. */
+type Touched = Map<string, Change>;
 
-  constructor(desk: Desk, changes: Map<string, Change>) {
-    this.changes = changes;
-    this.#installed = listSubjects(desk, 'skill').filter((skill) => skill.present);
-  }
+/** `skill_manage` knows a skill by its folder's name alone. */
+function findSkill(desk: Desk, touched: Touched, folder: string): Change | undefined {
+  const [skill, twin] = desk.store
+    .sql<string>("SELECT id FROM subjects WHERE kind = 'skill' AND snapshot NOT NULL AND instr(path, ?)")
+    .pluck()
+    .all(`/${folder}`)
+    .map((id) => getSubject(desk, id))
+    .filter(({ path }) => posix.basename(path) === folder);
+  if (skill && twin)
+    throw new Refusal('ambiguous', `Both ${skill.path} and ${twin.path} are called ${folder}.`);
+  const change = touched.get(folder) ?? (skill && unchanged(skill));
+  return change?.next ? change : undefined;
+}
 
-  /** `skill_manage` knows a skill by its folder's name alone. */
-  find(folder: string): Change | undefined {
-    const [skill, twin] = this.#installed.filter(({ path }) => posix.basename(path) === folder);
-    if (skill && twin)
-      throw new Refusal('ambiguous', `Both ${skill.path} and ${twin.path} are called ${folder}.`);
-    const change = this.changes.get(folder) ?? (skill && unchanged(skill));
-    return change?.next ? change : undefined;
-  }
-
-  require(folder: string): Change {
-    const change = this.find(folder);
-    if (change) return change;
-    throw new Refusal(
-      'no_skill',
-      `No skill has a folder called ${JSON.stringify(folder)}. If another proposal creates it, approve that one first.`,
-    );
-  }
+function requireSkill(desk: Desk, touched: Touched, folder: string): Change {
+  const change = findSkill(desk, touched, folder);
+  if (change) return change;
+  throw new Refusal(
+    'no_skill',
+    `No skill has a folder called ${JSON.stringify(folder)}. If another proposal creates it, approve that one first.`,
+  );
 }
 
 function writablePath(given: string): string {
@@ -75,16 +71,17 @@ function textAt(desk: Desk, skill: Change, path: string): string {
 
 function applyWrite(desk: Desk, touched: Touched, write: SkillWrite): Change {
   if (write.action === 'create') {
-    if (touched.find(write.name)) throw new Refusal('exists', `A skill called ${write.name} already exists.`);
+    if (findSkill(desk, touched, write.name))
+      throw new Refusal('exists', `A skill called ${write.name} already exists.`);
     return withFiles(desk, newSkill(desk, write.name, write.category), { [SKILL_FILE]: write.content });
   }
-  const skill = touched.require(write.name);
-  touched.changes.set(write.name, skill);
+  const skill = requireSkill(desk, touched, write.name);
+  touched.set(write.name, skill);
   if (write.action === 'edit') return withFiles(desk, skill, { [SKILL_FILE]: write.content });
   if (write.action === 'delete') {
     const heir = write.absorbed_into?.trim();
     if (heir === write.name) throw new Refusal('no_skill', `${heir} cannot be absorbed into itself.`);
-    if (heir) touched.require(heir);
+    if (heir) requireSkill(desk, touched, heir);
     return { ...skill, next: null };
   }
   const path = writablePath(write.file_path || SKILL_FILE);
@@ -120,8 +117,8 @@ function replaySkills(desk: Desk, payload: PendingRecord['payload'], progress: P
   const writes = skillWritesOf(payload);
   progress.summary = writes.map(describeSkillWrite).join('; ');
   progress.relative = writes.every(({ action }) => action === 'patch');
-  const touched = new Touched(desk, progress.changes);
-  for (const write of writes) touched.changes.set(write.name, applyWrite(desk, touched, write));
+  const touched = progress.changes;
+  for (const write of writes) touched.set(write.name, applyWrite(desk, touched, write));
 }
 
 /** The exact bytes that a staged record makes of what is on disk now, or why it makes none. */

@@ -34,15 +34,22 @@ function undoApproval(desk: Desk, actor: Actor, item: Item): void {
   if (
     isOffer(item) ||
     wasLiveReflex ||
-    item.changes.some(({ kind }) => kind === 'file') || item.decided_by === DECIDED_IN_HERMES
+    item.changes.some(({ kind }) => kind === 'file') ||
+    item.decided_by === DECIDED_IN_HERMES
   )
     throw new Refusal('no_undo', `The approval of ${item.subject} cannot be undone here. Use its own page.`);
   const reason = `Undo of the approval of proposal ${item.id}`;
-  const commit = (): void => auditItem(desk, actor, 'undo', moveItem(desk, actor, { ...item, waiver: null, opened: true }, 'undo', null), reason);
+  const commit = (): void =>
+    auditItem(
+      desk,
+      actor,
+      'undo',
+      moveItem(desk, actor, { ...item, waiver: null, opened: true }, 'undo', null),
+      reason,
+    );
   const batch = batchOf(desk, item);
   if (batch) rollbackBatch(desk, actor, batch, { reason, detail: { proposal: item.id }, alsoCommit: commit });
   else desk.store.transaction('desk', commit);
-  
 }
 
 function undoRevert(desk: Desk, actor: Actor, item: Item): void {
@@ -66,7 +73,7 @@ export function undo(desk: Desk, actor: Actor, id: string): Proposal {
   requireOperator(actor, 'undo a decision');
   return withInbox(desk, () => {
     const item = getItem(desk, id);
-    
+
     if (item.state === 'approved') undoApproval(desk, actor, item);
     else if (item.state === 'rejected' && item.form === 'unreviewed') undoRevert(desk, actor, item);
     else reopen(desk, actor, id);

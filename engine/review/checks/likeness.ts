@@ -13,20 +13,32 @@ export function termsOf(text: string): Set<string> {
   return terms;
 }
 
-/** The cosine of `terms` with each of `others`, from 0 to 1. Words that most skills share count for little. */
-export function likenesses(terms: Set<string>, others: Set<string>[]): number[] {
-  const holders = new Map<string, number>();
-  for (const set of [terms, ...others])
-    for (const term of set) holders.set(term, (holders.get(term) ?? 0) + 1);
+/** Gives the cosine of a text's terms with each of `texts`, from 0 to 1. Words that most of them share count for little. */
+export function likenessTo(texts: Set<string>[]): (terms: Set<string>) => number[] {
+  const holders = new Map<string, number[]>();
+  for (const [at, terms] of texts.entries()) {
+    for (const term of terms) {
+      const known = holders.get(term);
+      if (known) known.push(at);
+      else holders.set(term, [at]);
+    }
+  }
   // A word that only a pair shares is what makes it a pair, so it weighs as much as a word that one alone has.
-  const weight = (term: string): number =>
-    Math.log(1 + (others.length + 1) / Math.max(2, holders.get(term) ?? 0)) ** 2;
-  const mass = (set: Iterable<string>): number => [...set].reduce((sum, term) => sum + weight(term), 0);
-  const own = mass(terms);
-  return others.map((other) => {
-    const shared = mass([...terms].filter((term) => other.has(term)));
-    return shared === 0 ? 0 : shared / Math.sqrt(own * mass(other));
-  });
+  const weight = (count: number): number => Math.log(1 + (texts.length + 1) / Math.max(2, count)) ** 2;
+  const sums = (terms: Iterable<string>): number[] => {
+    const totals = texts.map(() => 0);
+    for (const term of terms) {
+      const holding = holders.get(term) ?? [];
+      const share = weight(holding.length);
+      for (const at of holding) totals[at] = (totals[at] ?? 0) + share;
+    }
+    return totals;
+  };
+  const masses = sums(holders.keys());
+  return (terms) => {
+    const own = [...terms].reduce((sum, term) => sum + weight(holders.get(term)?.length ?? 0), 0);
+    return sums(terms).map((shared, at) => (shared === 0 ? 0 : shared / Math.sqrt(own * (masses[at] ?? 0))));
+  };
 }
 
 /** A rough count: about four characters a token, and one for each character of unspaced writing. */
