@@ -17,7 +17,7 @@ export interface Invocation {
 
 const INSTRUCTION = '\n\nThe user has provided the following instruction alongside the skill invocation: ';
 const MARKER =
-  /(?<=^|\n\n)\[(?:(?:IMPORTANT|SYSTEM): The (?:user has invoked the "([^"\n]+)" (skill|skill bundle|stacked skill bundle),|"([^"\n]+)" skill is auto-loaded\.)|Loaded as part of the )[^\n]*\]\n\n/g;
+  /\[(?<=(?:^|\n\n)\[)(?:(?:IMPORTANT|SYSTEM): The (?:user has invoked the "([^"\n]+)" (skill|skill bundle|stacked skill bundle),|"([^"\n]+)" skill is auto-loaded\.)|Loaded as part of the )[^\n]*\]\n\n/g;
 const OPENS =
   /^\[(?:IMPORTANT|SYSTEM): The (?:user has invoked the "|"[^"\n]+" skill is auto-loaded|following skill\(s\) were listed)/;
 /** Each paragraph that Hermes may add after a skill's text. */
