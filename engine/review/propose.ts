@@ -30,7 +30,8 @@ export interface Draft {
   evidence?: Partial<Evidence>;
 }
 
-function skillNamed(desk: Desk, { subject, category }: Draft): Change {
+/** The skill of that name or id, deleted or not, or else a new one. */
+export function skillNamed(desk: Desk, { subject, category }: Pick<Draft, 'subject' | 'category'>): Change {
   try {
     return unchanged(findSubject(desk, `skill:${subject}`));
   } catch (error) {

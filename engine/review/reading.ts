@@ -17,6 +17,7 @@ import { gateOf } from './gate.ts';
 import { guardSettings } from './guard.ts';
 import { decidedItems, getItem, type Item, waitingItems } from './items.ts';
 import { toProposal } from './proposals.ts';
+import { protectedSections } from './protection.ts';
 import { readRecord } from './staged-changes.ts';
 import { versionBehind } from './unreviewed.ts';
 
@@ -108,6 +109,8 @@ export function reviewOf(desk: Desk, actor: Actor, id: string): Review {
   const changed = filesOf(desk, item);
   const tokens = (side: 'before' | 'after'): number =>
     changed.reduce((sum, file) => sum + estimateTokens(file[side] ?? ''), 0);
+  // In a mass change, a mark that blocks it must be within reach.
+  const marks = (skill: string): number => protectedSections(desk, skill).size;
   const subjects = item.changes.flatMap((change) => subjectOf(desk, change) ?? []);
   return {
     proposal: toProposal(desk, item),
@@ -118,7 +121,10 @@ export function reviewOf(desk: Desk, actor: Actor, id: string): Review {
     evidence: evidenceOf(desk, item),
     record: recordText(desk, item),
     tokens: { before: tokens('before'), after: tokens('after') },
-    skills: subjects.filter(({ kind }) => kind === 'skill').map(({ id, name }) => ({ id, name })),
+    skills: subjects
+      .filter(({ kind }) => kind === 'skill')
+      .sort((a, b) => marks(b.id) - marks(a.id))
+      .map(({ id, name }) => ({ id, name })),
   };
 }
 

@@ -1,27 +1,26 @@
 import type { Actor } from '../../shared/actor.ts';
 import type { Evidence, Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
-import type { Subject } from '../../shared/version.ts';
 import { type SkillText, skillTextHash, skillTexts } from '../episodes/skill-texts.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
-import { waitingItems } from './items.ts';
+import { type Change, waitingItems } from './items.ts';
 import { toProposal } from './proposals.ts';
-import { propose } from './propose.ts';
+import { propose, skillNamed } from './propose.ts';
 
 export const RECOVERED = 'recovered';
 
 /** The other texts of a skill's SKILL.md that transcripts hold, oldest first. */
-export function earlierTexts(desk: Desk, skill: Subject): SkillText[] {
-  const current = skillTextHash(snapshotText(desk, skill.snapshot, SKILL_FILE) ?? '');
+export function earlierTexts(desk: Desk, skill: Change): SkillText[] {
+  const current = skillTextHash(snapshotText(desk, skill.base, SKILL_FILE) ?? '');
   return skillTexts(desk, skill.name).filter(({ hash }) => hash !== current);
 }
 
 export function proposeRecovered(
   desk: Desk,
   actor: Actor,
-  skill: Subject,
+  skill: Change,
   seen: SkillText,
   why: Partial<Evidence> & { id?: string } = {},
 ): Proposal {
@@ -29,7 +28,7 @@ export function proposeRecovered(
   return propose(desk, actor, {
     id: why.id,
     kind: 'skill',
-    subject: skill.id,
+    subject: skill.subject_id ?? skill.name,
     files: { [SKILL_FILE]: seen.text },
     rollback: true,
     origin: RECOVERED,
@@ -38,8 +37,9 @@ export function proposeRecovered(
   });
 }
 
-/** Proposes one of those texts, by default the one used last. */
-export function recover(desk: Desk, actor: Actor, skill: Subject, textHash?: string): Proposal {
+/** Proposes one of those texts, by default the one used last. The skill may have gone before the desk ever saw it. */
+export function recover(desk: Desk, actor: Actor, name: string, textHash?: string): Proposal {
+  const skill = skillNamed(desk, { subject: name });
   const texts = earlierTexts(desk, skill).sort((a, b) => a.last_seen.localeCompare(b.last_seen));
   const seen = texts.findLast(({ hash }) => textHash === undefined || hash === textHash);
   if (!seen)
@@ -56,7 +56,7 @@ export function recover(desk: Desk, actor: Actor, skill: Subject, textHash?: str
     ({ origin, state, changes: [change] }) =>
       origin === RECOVERED &&
       state === 'pending' &&
-      change?.subject_id === skill.id &&
+      change?.path === skill.path &&
       snapshotText(desk, change.next, SKILL_FILE) === seen.text,
   );
   return waiting ? toProposal(desk, waiting) : proposeRecovered(desk, actor, skill, seen);

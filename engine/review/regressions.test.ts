@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -85,8 +85,19 @@ describe('a version whose record is clearly worse than the one before', () => {
       }),
     );
   });
+});
 
-  it('is repaired on day one from the SKILL.md in its transcripts, by a proposal even under the guard', async () => {
+describe('a SKILL.md that only transcripts hold', () => {
+  it('comes back though the skill was deleted before the desk first looked', async () => {
+    const { api, home } = testDesk('v0.19.0');
+    const text = readFileSync(join(home, 'skills/ops/morning-brief/SKILL.md'), 'utf8');
+    rmSync(join(home, 'skills/ops'), { recursive: true });
+    await api.app.refresh();
+    await api.inbox.approve({ id: (await api.inbox.recover({ skill: 'morning-brief' })).id });
+    expect(readFileSync(join(home, 'skills/morning-brief/SKILL.md'), 'utf8')).toBe(text);
+  });
+
+  it('repairs a worse version on day one, by a proposal even under the guard', async () => {
     const { api, home } = testDesk('v0.19.0');
     const file = join(home, 'skills/web/deploy-site/SKILL.md');
     const broken = readFileSync(file, 'utf8');

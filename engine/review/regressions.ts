@@ -107,8 +107,11 @@ function respond(desk: Desk, regression: Regression, guarded: boolean): void {
   const kept = historyOf(desk, skill).find(({ version }) => version === before.version);
   if (kept) return goBack(desk, regression, kept, guarded);
   // Text that only a transcript holds is never written without a look, guard or no guard.
-  const seen = earlierTexts(desk, skill).find(({ hash, exact }) => exact && hash === before.text_hash);
-  if (seen) proposeRecovered(desk, THE_DESK, skill, seen, { id, notes: [{ code: REGRESSION, detail }] });
+  const seen = earlierTexts(desk, unchanged(skill)).find(
+    ({ hash, exact }) => exact && hash === before.text_hash,
+  );
+  if (seen)
+    proposeRecovered(desk, THE_DESK, unchanged(skill), seen, { id, notes: [{ code: REGRESSION, detail }] });
 }
 
 /** The skills with a new outcome since the last look, or a new version; all of them when the policy has changed. */

@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { SkillContext } from '../../shared/contract/inbox.ts';
@@ -7,6 +7,7 @@ import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { percent } from '../ui/format.tsx';
 import { Loaded, Section } from '../ui/layout.tsx';
+import { SectionMarks } from './ProtectButton.tsx';
 
 interface Skill {
   id: string;
@@ -28,18 +29,16 @@ function Dependants({ context: { cron_jobs, reflexes } }: { context: SkillContex
           <span className="muted">reflex, {reflex.state}</span>
         </li>
       ))}
+      {reflexes.length > 0 && (
+        <li className="muted small">
+          A change to the skill's text suspends its reflexes until you re-approve them.
+        </li>
+      )}
     </ul>
   );
 }
 
-function ProtectedSections({
-  skill,
-  sections,
-}: {
-  skill: Skill;
-  sections: SkillContext['sections'];
-}): ReactNode {
-  const protect = useMutation(api.inbox.protect.mutationOptions());
+function Marks({ skill, sections }: { skill: Skill; sections: SkillContext['sections'] }): ReactNode {
   if (sections.length === 0) return null;
   return (
     <details>
@@ -49,17 +48,7 @@ function ProtectedSections({
           {sections.filter((one) => one.protected).length} of {sections.length}
         </span>
       </summary>
-      <p className="muted small">No proposal may change a marked section until you lift its mark.</p>
-      {sections.map(({ heading, protected: on }) => (
-        <label key={heading} className="row inbox-section">
-          <input
-            type="checkbox"
-            checked={on}
-            onChange={() => protect.mutate({ skill: skill.id, heading, on: !on })}
-          />
-          <span className="truncate">{heading}</span>
-        </label>
-      ))}
+      <SectionMarks skill={skill.id} sections={sections} />
     </details>
   );
 }
@@ -97,7 +86,7 @@ export function SkillFacts({ skill }: { skill: Skill }): ReactNode {
                 <Dependants context={context} />
               </dd>
             </dl>
-            <ProtectedSections skill={skill} sections={context.sections} />
+            <Marks skill={skill} sections={context.sections} />
           </>
         )}
       </Loaded>

@@ -20,7 +20,7 @@ import { takeInStaged } from '../../review/staged.ts';
 import { checkBases } from '../../review/staleness.ts';
 import { undo } from '../../review/undo.ts';
 import { takeInUnreviewed } from '../../review/unreviewed.ts';
-import { findSubject, getSubject } from '../../versions/subjects.ts';
+import { findSubject } from '../../versions/subjects.ts';
 import { acceptOffer } from '../../routing/offers.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
@@ -39,7 +39,7 @@ export const inbox = on.router({
     nearDuplicates(desk, getItem(desk, input.id)),
   ),
   skillContext: on.skillContext.handler(({ context: { desk }, input }) =>
-    skillContext(desk, getSubject(desk, input.id)),
+    skillContext(desk, findSubject(desk, `skill:${input.id}`)),
   ),
 
   approve: on.approve.handler(({ context: { desk, actor }, input: { id, ...approval } }) =>
@@ -72,7 +72,7 @@ export const inbox = on.router({
     toProposal(desk, mergeInto(desk, actor, input.id, input.skill)),
   ),
   recover: on.recover.handler(({ context: { desk, actor }, input }) =>
-    recover(desk, actor, findSubject(desk, `skill:${input.skill}`), input.text_hash),
+    recover(desk, actor, input.skill, input.text_hash),
   ),
   protect: on.protect.handler(({ context: { desk, actor }, input }) =>
     protect(desk, actor, findSubject(desk, `skill:${input.skill}`), input.heading, input.on),
