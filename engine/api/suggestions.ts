@@ -118,7 +118,7 @@ export function actOn(desk: Desk, actor: Actor, id: string): string {
     case 'note_failure':
       return proposeKnownFailure(desk, actor, skill, act.mode);
     case 'bring_back':
-      return recover(desk, actor, findSubject.id(desk, `skill:${skill}`), act.text_hash).id;
+      return recover(desk, actor, skill, act.text_hash).id;
     default:
       throw new Refusal('no_suggestion', `There is no suggestion "${id}" now.`);
   }
