@@ -5,7 +5,7 @@ type Judged = Pick<Counts, 'success_count' | 'failure_count'>;
 
 // The comparison is made again after every use, so intervals alone would part by chance too often.
 export const FEWEST_FAILURES = 3;
-const SMALLEST_DROP = 0.3;
+const SMALLEST_DROP = 0.4;
 
 export const judged = (record: Judged): number => record.success_count + record.failure_count;
 

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import type { Finding } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
+import type { Subject } from '../../shared/version.ts';
 import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { readManifest, saveManifest, snapshotText } from '../versions/snapshots.ts';
@@ -29,11 +30,15 @@ function termsIn(desk: Desk, snapshot: string): Set<string> {
   return terms;
 }
 
-/** The one skill whose SKILL.md a proposal writes, if it is that simple. */
-function soleSkill(desk: Desk, { changes: [change, other] }: Item): (Change & { next: string }) | undefined {
-  if (change?.kind !== 'skill' || !change.next || other) return undefined;
+type Written = Change & { next: string };
+
+/** The skills whose SKILL.md a proposal writes. */
+function writtenSkills(desk: Desk, { changes }: Item): Written[] {
   const text = (snapshot: string | null): string | null => snapshotText(desk, snapshot, SKILL_FILE);
-  return text(change.base) === text(change.next) ? undefined : { ...change, next: change.next };
+  return changes.filter(
+    (change): change is Written =>
+      change.kind === 'skill' && change.next !== null && text(change.base) !== text(change.next),
+  );
 }
 
 let lastIndex = { key: '', likeness: likenessTo([]) };
@@ -52,27 +57,30 @@ async function likenessToInstalled(desk: Desk, snapshots: string[]): Promise<Ret
 }
 
 export async function nearDuplicates(desk: Desk, item: Item): Promise<Finding[]> {
-  const change = soleSkill(desk, item);
-  if (!change) return [];
+  const written = writtenSkills(desk, item);
+  if (written.length === 0) return [];
   const skills = listSubjects(desk, 'skill').filter((skill) => skill.present);
   const likeness = await likenessToInstalled(
     desk,
     skills.map((skill) => skill.snapshot ?? ''),
   );
-  const scores = likeness(termsIn(desk, change.next));
-  return skills
-    .map((skill, at) => ({ ...skill, score: scores[at] ?? 0 }))
-    .filter(
-      ({ id, path, score }) => score >= NEAR_DUPLICATE && id !== change.subject_id && path !== change.path,
-    )
-    .sort((a, b) => b.score - a.score)
-    .slice(0, 3)
-    .map(({ id, name, score }) => ({
-      check: 'duplicates',
-      blocks: false,
-      detail: `${Math.round(score * 100)}% like ${name}.`,
-      similar_to: { id, name },
-    }));
+  const gone = new Set(item.changes.filter(({ next }) => next === null).map((change) => change.subject_id));
+  return written.flatMap((change) =>
+    likeness(termsIn(desk, change.next))
+      .flatMap((score, at) => (score >= NEAR_DUPLICATE ? { ...(skills[at] as Subject), score } : []))
+      .filter(({ id, path }) => id !== change.subject_id && path !== change.path && !gone.has(id))
+      .sort((a, b) => b.score - a.score)
+      .slice(0, 3)
+      .map(
+        ({ id, name, score }): Finding => ({
+          check: 'duplicates',
+          blocks: false,
+          detail: `${change.name} is ${Math.round(score * 100)}% like ${name}.`,
+          // A merge replaces the whole proposal, so only one about a single skill is offered it.
+          ...(item.changes.length === 1 && { similar_to: { id, name } }),
+        }),
+      ),
+  );
 }
 
 /** The skill's text, then the lines that only the other has. Code blocks come whole or not at all. */
@@ -86,7 +94,7 @@ function absorbing(text: string, other: string, otherName: string): string {
   return extra.length > 0 ? `${text.trimEnd()}\n\n## From ${otherName}\n\n${extra.join('\n')}\n` : text;
 }
 
-function absorbed(desk: Desk, into: Change, from: Change & { next: string }): Change {
+function absorbed(desk: Desk, into: Change, from: Written): Change {
   const [own, theirs] = [readManifest(desk, into.base), readManifest(desk, from.next)];
   const next = saveManifest(desk, new Map([...theirs, ...own]));
   const text = absorbing(
@@ -103,8 +111,8 @@ export function mergeInto(desk: Desk, actor: Actor, id: string, skill: string): 
   return withInbox(desk, () => {
     const item = getItem(desk, id);
     stateAfter(item, 'reject');
-    const [from, into] = [soleSkill(desk, item), unchanged(findSubject(desk, `skill:${skill}`))];
-    if (!from || !into.base || into.path === from.path)
+    const [from, into] = [writtenSkills(desk, item)[0], unchanged(findSubject(desk, `skill:${skill}`))];
+    if (!from || item.changes.length > 1 || !into.base || into.path === from.path)
       throw new Refusal('no_merge', `Proposal ${id} cannot be merged into ${into.name}.`);
     const { live: _, moved_from: _from, ...plain } = from;
     const removal = expected(from) === null ? [] : [{ ...plain, base: expected(from), next: null }];

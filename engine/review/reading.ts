@@ -99,7 +99,7 @@ function evidenceOf(desk: Desk, item: Item): Evidence {
         ...episodesThatStaged(desk, item),
       ]),
     ],
-    notes: [...item.evidence.notes, ...reasons.slice(0, 5)],
+    notes: [...item.evidence.notes, ...reasons.slice(0, 2)],
   };
 }
 

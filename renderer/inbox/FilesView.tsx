@@ -162,14 +162,16 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
           <Preview text={file.after === null ? (file.before ?? '') : text} />
         </Suspense>
       ) : (
-        <Editor
-          path={file.path}
-          before={file.before}
-          value={text}
-          inline={layout === 'inline'}
-          onChange={editable ? change : undefined}
-          attach={attach}
-        />
+        <div className="inbox-editor" data-change={changeOf(file)}>
+          <Editor
+            path={file.path}
+            before={file.before}
+            value={text}
+            inline={layout === 'inline' || file.after === null}
+            onChange={editable ? change : undefined}
+            attach={attach}
+          />
+        </div>
       )}
     </>
   );
