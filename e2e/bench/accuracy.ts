@@ -7,11 +7,13 @@ import { openDesk } from '../../engine/store/desk.ts';
 import { E2E, NOW, scratchHome } from '../support/homes.ts';
 import { confidence } from './accuracy/confidence.ts';
 import { episodesAndOutcomes } from './accuracy/episodes.ts';
+import { reflexes } from './accuracy/reflexes.ts';
+import { requestSets } from './accuracy/requests.ts';
 import type { Figure, IndexedHome, Section } from './accuracy/section.ts';
 import { trajectories } from './accuracy/trajectories.ts';
 import type { Truth } from './accuracy/truth.ts';
 
-const SECTIONS: Section[] = [episodesAndOutcomes, trajectories, confidence];
+const SECTIONS: Section[] = [episodesAndOutcomes, trajectories, confidence, reflexes, requestSets];
 
 const options = program
   .description('Measures accuracy against its targets. Exits with 1 if one is missed.')

@@ -1,5 +1,6 @@
 import type { Reason } from '../../../shared/reason.ts';
 import type { Slot, SlotValues } from '../../../shared/reflex/slots.ts';
+import { type Cut, valueIn } from './cut.ts';
 import type { Reading, Setting } from './reading.ts';
 import { isSilent, type Request } from './request.ts';
 import type { Hole, Template } from './template.ts';
@@ -10,12 +11,6 @@ import { readSlot } from './values.ts';
 const VALUE_TOKENS = 96;
 const CUTS = 2000;
 
-/** Tokens `from` up to, but without, `to`. */
-interface Cut {
-  from: number;
-  to: number;
-}
-
 /** Where the literal ends if it starts at token `from`, or -1. */
 function afterLiteral({ key, offsets }: Request, literal: string, from: number): number {
   const start = offsets[from] ?? 0;
@@ -23,39 +18,6 @@ function afterLiteral({ key, offsets }: Request, literal: string, from: number):
   let to = from;
   while ((offsets[to] ?? Infinity) < start + literal.length) to++;
   return offsets[to] === start + literal.length ? to : -1;
-}
-
-const QUOTES: Record<string, string> = {
-  '"': '"',
-  "'": "'",
-  '`': "`'",
-  '“': '”',
-  '„': '“”',
-  '‘': '’',
-  '«': '»',
-  '「': '」',
-  '『': '』',
-};
-
-/** The text of a cut, with the marks at its edges that are its own ("Acme Inc.", "Jones'"). */
-function textOf({ text, tokens }: Request, { from, to }: Cut): { value: string; quoted: boolean } {
-  const [start, end] = [tokens[from]?.start ?? 0, tokens[to - 1]?.end ?? 0];
-  const [before, after] = [text.slice(tokens[from - 1]?.end ?? 0, start), text.slice(end, tokens[to]?.start)];
-  const value = text.slice(start, end);
-  const opening = /(["'`“„‘«「『])([^\s"'`]*)$/.exec(before);
-  const closing = opening
-    ? after.split('').findIndex((mark) => QUOTES[opening[1] ?? '']?.includes(mark))
-    : -1;
-  if (opening && closing >= 0 && !/["“”«»「」`]|'\s|\s'/.test(value))
-    return { value: `${opening[2]}${value}${after.slice(0, closing)}`.trim(), quoted: true };
-  const abbreviated =
-    /\b(?:co|inc|corp|bros|jr|sr|\p{L}\.\p{L})$/iu.test(value) ||
-    (to < tokens.length && /\bltd$/i.test(value));
-  const unclosed = value.includes('(') && !value.includes(')');
-  const own = abbreviated ? /^\./ : unclosed ? /^\)/ : /s$/i.test(value) ? /^['’]/ : /^(?!)/;
-  // Dashes that touch a value's start stay on it, so that it is refused and not quietly changed.
-  const dashes = /(?<!\S)[-‐‑–]+$/.exec(before)?.[0] ?? '';
-  return { value: dashes + value + (own.exec(after)?.[0] ?? ''), quoted: false };
 }
 
 function trimmed(request: Request, hole: Hole, cut: Cut): Cut {
@@ -125,8 +87,15 @@ function unclearEdge(request: Request, cuts: Cut[], index: number): boolean {
   );
 }
 
-function readCut(request: Request, slot: Slot, cuts: Cut[], index: number, setting: Setting): Reading {
-  const { value, quoted } = textOf(request, cuts[index] as Cut);
+function readCut(
+  request: Request,
+  hole: Hole,
+  slot: Slot,
+  cuts: Cut[],
+  index: number,
+  setting: Setting,
+): Reading {
+  const { value, quoted } = valueIn(request, cuts[index] as Cut, hole);
   if (slot.type === 'text' && !quoted && !slot.seen?.includes(value) && unclearEdge(request, cuts, index))
     return {
       reason: { code: 'ambiguous_split', detail: `It is not clear where "${value}" begins and ends.` },
@@ -162,8 +131,9 @@ export function fitTemplate(
   let nearest: Reason[] = [];
   for (const cuts of ways) {
     const values = new Map<string, string>();
-    const refusals = template.holes.flatMap(({ slot: name }, i): Reason[] => {
-      const reading = readCut(request, slots[name] as Slot, cuts, i, setting);
+    const refusals = template.holes.flatMap((hole, i): Reason[] => {
+      const name = hole.slot;
+      const reading = readCut(request, hole, slots[name] as Slot, cuts, i, setting);
       if ('reason' in reading) return [{ ...reading.reason, detail: `${name}: ${reading.reason.detail}` }];
       if ((values.get(name) ?? reading.value) !== reading.value)
         return [{ code: 'ambiguous_split', detail: `${name}: the request gives two different values.` }];

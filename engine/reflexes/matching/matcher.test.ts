@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Slot } from '../../../shared/reflex/slots.ts';
 import { buildMatcher } from './matcher.ts';
@@ -44,6 +45,8 @@ describe('a request that a phrasing wholly accounts for', () => {
     ['charge 4.5 h to Ёлки Палки please', { who: 'Ёлки Палки', amount: '4.5' }],
     ['charge 2h to 東京デザイン.', { who: '東京デザイン', amount: '2' }],
     ['charge 2h to "Studio 54"', { who: 'Studio 54', amount: '2' }],
+    ['charge 2h to Bill Okafor', { who: 'Bill Okafor', amount: '2' }],
+    ['AT&T owes 20, bill them', { who: 'AT&T', amount: '20' }],
     ['Fjord Bikes owes 20, bill them', { who: 'Fjord Bikes', amount: '20' }],
     ['请给王小明记30元', { who: '王小明', amount: '30' }],
     ['welcome Zoë Ng (z.ng+1@kiln.example).', { who: 'Zoë Ng', email: 'z.ng+1@kiln.example' }],
@@ -78,6 +81,11 @@ describe('a near miss', () => {
     ['charge -2h to Copperline', 'outside_limits'],
     ['charge 2h to --Force', 'outside_limits'],
     ['charge 2h to $(Reboot)', 'outside_limits'],
+    ['charge 2h to `Reboot`', 'outside_limits'],
+    ['charge 2h to Zenith"', 'outside_limits'],
+    ['Since Zenith owes 20, bill them', 'extra_words'],
+    ['note: Zenith EUR 20', 'extra_words'],
+    ['Charge 2h To Zenith For Review', 'extra_words'],
     ['resize ../secret.jpg', 'outside_limits'],
     ['resize /etc/a.jpg', 'outside_limits'],
     ['resize a/b.jpg and c.jpg', 'outside_limits'],
@@ -102,4 +110,20 @@ it('fires neither of two reflexes that fit, unless only one is eligible', () => 
     fit: { reflex: mine },
     excluded: [{ reflex: theirs }],
   });
+});
+
+it('survives any text, and gives only values that stand in it', () => {
+  const pieces = fc.oneof(
+    fc.string({ unit: 'binary', maxLength: 6 }),
+    fc.constantFrom('charge ', '2h ', 'to ', 'Zenith', ' ', '"', '\ue000', '{{who}}', 'pair '),
+  );
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 12 }), (all) => {
+      const text = `charge 2h to ${all.join('')}`;
+      const who = match(text).fit?.slots.who ?? '';
+      expect(text.replace(/ +/g, ' ')).toContain(who);
+      expect(who).not.toMatch(/^-|[$`;|\n"]/);
+    }),
+    { numRuns: 500 },
+  );
 });

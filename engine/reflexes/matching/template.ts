@@ -7,6 +7,8 @@ export interface Hole {
   glued: [boolean, boolean];
   /** The template has "the" before it, so a "the" there is not part of the value. */
   article: boolean;
+  /** The template has it in backticks, so there they are quotes and no attempt at a command. */
+  ticked: boolean;
   /** Nothing but punctuation parts it from the slot before, so a request needs some there too. */
   afterMark: boolean;
 }
@@ -31,6 +33,7 @@ export function parseTemplate(source: string): Template {
       slot: names[holes.length] ?? '',
       glued: [!areApart(text, tokens[i - 1], token), !areApart(text, token, tokens[i + 1])],
       article: tokens[i - 1]?.key === 'the',
+      ticked: text[token.start - 1] === '`',
       afterMark:
         tokens[i - 1]?.key === SLOT_MARK && text.slice(tokens[i - 1]?.end, token.start).trim() !== '',
     });

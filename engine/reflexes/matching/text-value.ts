@@ -63,7 +63,7 @@ function oddCharacter(slot: TextSlot, value: string, seen: Seen, { quoted }: Set
   const plain = value.replace(/, (?=(?:inc|ltd|llc|jr|sr)\.?$)/i, ' ');
   const odd = [
     ...plain.matchAll(
-      /[^\p{L}\p{M}\p{N} '’&._・·-]|(?<= )-|(?<=\p{L}{3})(?<!\b(?:Mrs|Prof|Inc|Ltd|Corp|Bros|Ste))\.(?= )|&&/gu,
+      /^'|[^s]'$|[^\p{L}\p{M}\p{N} '’&._・·-]|(?<= )-|(?<=\p{L}{3})(?<!\b(?:Mrs|Prof|Inc|Ltd|Corp|Bros|Ste))\.(?= )|&&/gu,
     ),
   ].find(
     ([mark]) =>
@@ -88,7 +88,7 @@ function turningWord(
   marked: boolean,
   { ownWords, opens }: Setting,
 ): Reason | undefined {
-  const words = partsOf(value).flatMap((part) => (/[\d./@_:]/.test(part) ? [fold(part)] : wordsOf(part)));
+  const words = partsOf(value).flatMap((part) => (/[\d./@_:&]/.test(part) ? [fold(part)] : wordsOf(part)));
   const several = words.length > 1;
   for (const [i, word] of words.entries()) {
     const certain = certainTurn(word) ?? certainTurn(word.replace(/'s$|\.$/, ''));
@@ -137,7 +137,7 @@ function doubtAbout(slot: TextSlot, value: string, seen: Seen, setting: Setting)
     turningWord(value, seen, marked, setting) ??
     oddCharacter(slot, value, seen, setting) ??
     extendsSeenValue(value, seen) ??
-    (isName ? isNoName(value, seen, setting) : undefined)
+    (isName && !setting.quoted ? isNoName(value, seen, setting) : undefined)
   );
 }
 

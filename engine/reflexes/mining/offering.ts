@@ -12,14 +12,15 @@ const LAST_RUNS = 20;
 /** Why a draft is not worth the operator's time, given every episode on which it would fire; null if it is. */
 export function whyNotOffer(fired: Fired[]): Reason | null {
   const evidence = fired.filter(isEvidence);
-  if (evidence.length < FEWEST_EPISODES)
-    return {
-      code: 'no_request',
-      detail: 'The steps repeat, but the requests do not give their values in a way that is safe to read.',
-    };
   const judged = fired.filter(({ outcome }) => outcome !== 'unknown').slice(-LAST_RUNS);
   const successes = judged.filter(({ outcome }) => outcome === 'success').length;
   if (successes < judged.length * SUCCESS_RATE) return failsOften(judged.length - successes, judged.length);
+  if (evidence.length < FEWEST_EPISODES)
+    return {
+      code: 'no_request',
+      detail:
+        'The steps repeat, but fewer than three of the requests are within what a reflex could safely take.',
+    };
   if (evidence.every(({ comparison }) => comparison.callsSaved === 0))
     return { code: 'saves_nothing', detail: 'A reflex would save no model call here.' };
   return null;
