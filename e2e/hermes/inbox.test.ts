@@ -102,6 +102,7 @@ describe.skipIf(!venv)('the inbox with real Hermes', () => {
       );
       expect(await test.find(proposal.id)).toMatchObject({ state: 'approved', decided_by: 'hermes' });
     }
-    expect(await test.waiting()).toEqual([]);
+    // Hermes writes its default SOUL.md when it first starts.
+    expect((await test.waiting()).map(({ subject }) => subject)).toEqual(['SOUL.md']);
   });
 });

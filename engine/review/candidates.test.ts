@@ -64,7 +64,8 @@ describe('a candidate in the inbox', () => {
   it('keeps the bytes that she opened while its evidence grows, and offers the new phrasing after approval', async () => {
     const test = await testInbox();
     const id = (await ask(test, 'show the balance of %', CUSTOMERS))[0]?.id ?? '';
-    const { hash } = await test.api.inbox.diff({ id });
+    const { hash, files } = await test.api.inbox.diff({ id });
+    expect(files).toMatchObject([{ path: expect.stringMatching(/^reflexes\/[^/]+\.yaml$/), before: null }]);
     expect(await ask(test, 'what does % owe us', CUSTOMERS)).toMatchObject([{ id, hash }]);
     expect((await test.api.inbox.review({ id })).evidence.episodes).toHaveLength(8);
 

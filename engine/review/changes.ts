@@ -69,7 +69,9 @@ export function prefixOf({ changes }: Pick<Item, 'changes'>, change: Change): st
   if (change.kind === 'file') return folder === '.' ? '' : `${folder}/`;
   if (change.kind === 'memory') return '';
   const skillPath = (of: Change): string =>
-    of.kind === 'skill' ? of.path : of.path.replace(/\/(reflexes|evals)\/.*$/, '');
+    of.kind === 'skill'
+      ? of.path
+      : of.path.slice(0, of.path.lastIndexOf(of.kind === 'reflex' ? '/reflexes/' : '/evals/'));
   const inner = change.kind === 'skill' ? '' : `${folder.slice(skillPath(change).length + 1)}/`;
   const alone = changes.every((other) => skillPath(other) === skillPath(change));
   return alone ? inner : `${skillPath(change).replace(/^skills\//, '')}/${inner}`;

@@ -32,7 +32,7 @@ function Conflict({ text, onChange }: { text: string; onChange: (text: string) =
   return (
     <Notice tone="warn">
       <div className="row wrap">
-        <span className="grow">Both sides changed the marked lines. Edit them, or keep:</span>
+        <span className="grow">Edit the marked conflict, or keep:</span>
         {(['proposed', 'current', 'both'] as const).map((side) => (
           <Button key={side} onClick={() => onChange(resolveConflicts(text, side))}>
             {side.replace(/^./, (letter) => letter.toUpperCase())}
