@@ -1,15 +1,21 @@
 import type { Episode } from '../../shared/episode.ts';
 import type { Evidence, Outcome, OutcomeKind } from '../../shared/outcome.ts';
 import { excuseFor } from './excuses.ts';
+import { sceneOf } from './scene.ts';
 import { agentSignals } from './signals/agent.ts';
+import { doubtSignals } from './signals/doubts.ts';
 import { errorSignals } from './signals/errors.ts';
 import { personSignals } from './signals/person.ts';
 import type { Scene, Signal } from './signals/signal.ts';
 import { workSignals } from './signals/work.ts';
-import { standingErrors } from './standing.ts';
-import { isHousekeeping } from './step-role.ts';
 
-export const SIGNALS: Signal[] = [...errorSignals, ...personSignals, ...agentSignals, ...workSignals];
+export const SIGNALS: Signal[] = [
+  ...errorSignals,
+  ...personSignals,
+  ...agentSignals,
+  ...workSignals,
+  ...doubtSignals,
+];
 
 /** Log-odds of success, by signal. */
 export type Weights = Record<string, number>;
@@ -34,28 +40,21 @@ export interface Examination extends Findings {
   evidence: Evidence[];
 }
 
-function pointsTo({ weight }: Signal): OutcomeKind {
-  if (Math.abs(weight) < 0.75) return 'unknown';
+function pointsTo({ code, weight }: Signal): OutcomeKind {
+  if (code === 'no_steps' || Math.abs(weight) < 0.75) return 'unknown';
   return weight > 0 ? 'success' : 'failure';
 }
 
-/** A turn in which no tool ran, and no skill was called on or the agent only asked back. */
-function isIdle({ episode, work }: Scene): boolean {
+/** The agent declined; or no tool ran, and no skill was called on or the agent only asked back. */
+function isIdle({ episode, work, admission }: Scene): boolean {
+  if (admission?.kind === 'declined') return true;
   const usedSkill = episode.skills.some(({ via }) => via !== 'carried');
   return work.length === 0 && (!usedSkill || /[?？]\s*$/.test(episode.reply?.slice(-20) ?? ''));
 }
 
 /** Gathers the evidence on an episode. `following` are the later episodes of its session, in order. */
 export function examine(episode: Episode, following: Episode[]): Examination {
-  const scene: Scene = {
-    episode,
-    work: episode.steps.filter((step) => !isHousekeeping(step)),
-    errors: standingErrors(episode.steps),
-    // What follows an undone turn answers the turn before it.
-    next: episode.undone
-      ? undefined
-      : following.find((each) => each.kind === 'turn' && each.sender === episode.sender && !each.undone),
-  };
+  const scene = sceneOf(episode, following);
   const seen = SIGNALS.flatMap((signal) => {
     const sighting = signal.find(scene);
     return sighting ? [{ signal, strength: 1, ...sighting }] : [];
@@ -67,9 +66,6 @@ export function examine(episode: Episode, following: Episode[]): Examination {
 
   const excuse = excuseFor(scene);
   if (excuse) return { strengths, footing: 'excused', evidence: [excuse, ...evidence] };
-  if (scene.work.length > 0) return { strengths, footing: 'judged', evidence };
-  const detail = 'No tool ran, so there is only the conversation to go by.';
-  evidence.push({ code: 'no_steps', detail, points_to: 'unknown', call_id: null });
   return { strengths, footing: isIdle(scene) ? 'idle' : 'judged', evidence };
 }
 

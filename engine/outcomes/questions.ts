@@ -34,7 +34,7 @@ function bestOf(uses: Use[], name: string): Worth[] {
   const clean = successes.find(({ open }) => open);
   const found: Worth[] = [];
   if (clean && !successes.some(({ confirmed }) => confirmed)) {
-    const why = `Promotion needs one confirmed success, and ${name} has only ${plural(successes.length, 'clean run')}.`;
+    const why = `After ${plural(successes.length, 'clean run')}, ${name} has no confirmed success. Promotion needs one.`;
     found.push({ id: clean.id, worth: (successes.length / (judged + 2)) * 0.5, why });
   }
   for (const { id, probability, open, outcome } of uses) {

@@ -1,5 +1,6 @@
 import type { Step, ToolResult } from '../../shared/episode.ts';
 import { outputOf, wasDenied } from '../hermes/tool-output.ts';
+import { wasInterrupted as showsInterrupt } from '../hermes/tool-results.ts';
 import { excerpt, type Invocation, invocationsOf } from './command.ts';
 import { declaredError, isDiagnostic, isErrorLine, linesOf, mainErrorLine } from './error-text.ts';
 import { roleOf } from './step-role.ts';
@@ -20,9 +21,7 @@ const MENTIONS_TROUBLE =
   /err|erreur|fail|fatal|fehler|fout|panic|exception|not|n't|unable|denied|refused|rejected|abort|unauthor|limit|invalid|illegal|unrecog|unknown|missing|no s|directory|[45]\d\d|curl|\*\*\*|fault|killed|false|ошибка|错误|エラー/i;
 
 export function wasInterrupted({ result }: Step): boolean {
-  if (!result) return false;
-  const { exit_code, status } = result.fields ?? {};
-  return exit_code === 130 || status === 'interrupted' || result.text.startsWith('[Tool execution ');
+  return result !== null && showsInterrupt(result);
 }
 
 /** Whether a non-zero exit is only the command's way of answering. Hermes's `exit_code_meaning` also covers real failures. */
@@ -66,7 +65,7 @@ function hiddenError(step: Step, output: string): string | null {
     ({ program, args }) =>
       SHOWS_RECORDS.test(program) ||
       SHOWS_RECORDS.test(args[0] ?? '') ||
-      args.some((arg) => /^[^>]*\.log$/.test(arg) && program !== 'tee'),
+      (program !== 'tee' && args.some((arg, n) => /^[^>]*\.log$/.test(arg) && !args[n - 1]?.endsWith('>'))),
   );
   if (step.tool === 'terminal' && (showsRecords || roleOf(step) === 'looks')) {
     // What such a command prints is somebody else's errors, unless it speaks in its own name.

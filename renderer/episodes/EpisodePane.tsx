@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { Link } from 'wouter';
 import type { Timeline as Story } from '../../shared/contract/outcomes.ts';
 import { links } from '../../shared/links.ts';
@@ -21,6 +21,7 @@ interface Props {
   why?: string;
   linkTo: (id: string) => string;
   onVerdict?: () => void;
+  onGone: () => void;
 }
 
 function Facts({
@@ -56,7 +57,7 @@ function Facts({
   );
 }
 
-function Judgement({ story: { outcome, signals_say } }: { story: Story }): ReactNode {
+function Judgement({ story: { episode, steps, outcome, signals_say } }: { story: Story }): ReactNode {
   const bySignals = outcome.judged_by === 'signals';
   const excused = ['denied', 'interrupted', 'provider_error', 'running'].includes(
     outcome.evidence[0]?.code ?? '',
@@ -65,26 +66,37 @@ function Judgement({ story: { outcome, signals_say } }: { story: Story }): React
     <section className="card stack" aria-label="Outcome">
       <div className="row">
         <OutcomeBadge outcome={outcome} />
-        <span className="muted">
+        <span className="muted grow">
           {!bySignals && `The signals say ${signals_say}`}
           {bySignals &&
             (excused
               ? 'It counts neither way'
               : `${percent(Math.min(0.99, Math.max(0.01, outcome.probability)))} likely a success`)}
         </span>
+        {outcome.outcome !== 'failure' && steps.length > 0 && episode.kind !== 'subagent' && (
+          <MakeReflex episodeId={episode.id} />
+        )}
       </div>
       <EvidenceList evidence={outcome.evidence} />
     </section>
   );
 }
 
-export function EpisodePane({ id, why, linkTo, onVerdict }: Props): ReactNode {
+function isGone(error: Error | null): boolean {
+  return (error as { data?: { code?: string } } | null)?.data?.code === 'no_such_episode';
+}
+
+export function EpisodePane({ id, why, linkTo, onVerdict, onGone }: Props): ReactNode {
   const query = useQuery(api.outcomes.timeline.queryOptions({ input: { id } }));
   const [forgetting, setForgetting] = useState(false);
+  // It was shown and now cannot be read: it has been forgotten.
+  const gone = query.data !== undefined && isGone(query.error);
+  useEffect(() => {
+    if (gone) onGone();
+  }, [gone, onGone]);
   return (
     <>
-      {/* A forgotten episode must not stay on show from the cache. */}
-      <Loaded query={query.error ? ({ ...query, data: undefined } as typeof query) : query}>
+      <Loaded query={query}>
         {(story) => (
           <>
             <div className="toolbar">
@@ -102,13 +114,6 @@ export function EpisodePane({ id, why, linkTo, onVerdict }: Props): ReactNode {
               <Facts story={story} linkTo={linkTo} />
               <Judgement story={story} />
               <Timeline story={story} linkTo={linkTo} />
-              {story.outcome.outcome !== 'failure' &&
-                story.steps.length > 0 &&
-                story.episode.kind !== 'subagent' && (
-                  <div>
-                    <MakeReflex episodeId={id} />
-                  </div>
-                )}
             </div>
           </>
         )}

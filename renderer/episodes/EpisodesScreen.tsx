@@ -20,7 +20,7 @@ import { OutcomeBadge } from './OutcomeBadge.tsx';
 interface BrowserProps {
   rows: (EpisodeRow & { why?: string })[];
   id: string | undefined;
-  linkTo: (id: string) => string;
+  linkTo: (id: string | undefined) => string;
   onEnd?: () => void;
   /** A verdict moves on to the next row. */
   advance?: boolean;
@@ -77,6 +77,7 @@ function Browser({ rows, id, linkTo, onEnd, advance, empty }: BrowserProps): Rea
           id={id}
           why={rows.find((row) => row.id === id)?.why}
           linkTo={linkTo}
+          onGone={() => navigate(linkTo(ids.find((other) => other !== id)), { replace: true })}
           onVerdict={advance && following ? () => select(following) : undefined}
         />
       </div>
@@ -102,7 +103,7 @@ export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
   const questions = useQuery(api.outcomes.questions.queryOptions()).data;
   const filtered = Object.keys(filter).length > 0;
   const asking = view === 'questions' && !filtered;
-  const linkTo = (chosen: string): string => episodeLink(chosen, filter);
+  const linkTo = (chosen: string | undefined): string => episodeLink(chosen, filter);
   const views = (
     <Segmented
       label="Show"

@@ -23,8 +23,8 @@ const MARKS = {
   failure: { icon: CircleX, tone: 'bad' },
   unknown: { icon: CircleDot, tone: 'muted' },
 };
-const ON_REPLY = ['admission', 'provider_error', 'interrupted', 'running'];
-const ON_NEXT = ['correction', 'thanks', 'repetition', 'apology', 'skill_patched'];
+const ON_REPLY = ['admission', 'declined', 'provider_error', 'interrupted', 'running'];
+const ON_NEXT = ['correction', 'reworked', 'thanks', 'repetition', 'apology', 'skill_patched'];
 const NO_REPLY = {
   replied: 'No reply',
   no_reply: 'No reply',

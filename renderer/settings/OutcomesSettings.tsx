@@ -10,6 +10,7 @@ import { type Column, Table } from '../ui/Table.tsx';
 
 type Signal = WeightsReport['signals'][number];
 
+const SLIGHT = 1;
 const MOST_LINKED = 200;
 const signed = (weight: number): string => `${weight < 0 ? '−' : '+'}${Math.abs(weight).toFixed(2)}`;
 
@@ -80,7 +81,27 @@ export function OutcomesSettings(): ReactNode {
             final, whatever the weights say.
           </p>
           <Agreement report={report} />
-          <Table label="Weights" rows={report.signals} columns={COLUMNS} rowKey={({ code }) => code} />
+          <h3>For success</h3>
+          <Table
+            label="Signals for success"
+            rows={report.signals.filter((signal) => signal.default_weight > 0)}
+            columns={COLUMNS}
+            rowKey={({ code }) => code}
+          />
+          <h3>Against</h3>
+          <Table
+            label="Signals against"
+            rows={report.signals.filter((signal) => signal.default_weight <= -SLIGHT)}
+            columns={COLUMNS}
+            rowKey={({ code }) => code}
+          />
+          <h3>Slight doubts</h3>
+          <Table
+            label="Slight doubts"
+            rows={report.signals.filter(({ default_weight: weight }) => weight < 0 && weight > -SLIGHT)}
+            columns={COLUMNS}
+            rowKey={({ code }) => code}
+          />
         </Section>
       )}
     </Loaded>

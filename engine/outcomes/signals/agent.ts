@@ -1,6 +1,6 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
 import { excerpt } from '../command.ts';
-import { admissionIn, apologyIn } from '../wording/admission.ts';
+import { apologyIn } from '../wording/admission.ts';
 import type { Signal } from './signal.ts';
 
 const leaf = (name: string): string => name.replace(/^.*[/:]/, '');
@@ -20,11 +20,20 @@ export const agentSignals: Signal[] = [
     code: 'admission',
     label: 'The agent said that it failed',
     weight: -3.2,
-    find: ({ episode, errors }) => {
-      const found = admissionIn(episode.reply ?? '', errors.standing.length + errors.bypassed.length > 0);
-      if (!found) return null;
-      return { detail: `The agent said: “${excerpt(found.words)}”`, strength: found.plainly ? 1 : 0.55 };
+    find: ({ admission }) => {
+      if (!admission || admission.kind === 'declined') return null;
+      const strength = admission.kind === 'failed' ? 1 : 0.55;
+      return { detail: `The agent said: “${excerpt(admission.words)}”`, strength };
     },
+  },
+  {
+    code: 'declined',
+    label: 'The agent declined the request',
+    weight: 0,
+    find: ({ admission }) =>
+      admission?.kind === 'declined'
+        ? { detail: `The agent declined, perhaps rightly: “${excerpt(admission.words)}”` }
+        : null,
   },
   {
     code: 'apology',

@@ -1,5 +1,6 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
 import type { Errors } from '../standing.ts';
+import type { Admission } from '../wording/admission.ts';
 
 /** What a signal may look at. */
 export interface Scene {
@@ -7,6 +8,8 @@ export interface Scene {
   /** Its steps, less the agent's housekeeping. */
   work: Step[];
   errors: Errors;
+  /** What the reply owns up to. */
+  admission: Admission | null;
   /** The same person's next turn in the session. */
   next: Episode | undefined;
 }

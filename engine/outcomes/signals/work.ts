@@ -11,7 +11,6 @@ const CHECKING_PROGRAM = /^(pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|
 const CHECKING_WORD = /(^|[-_:])(tests?|check|verify|validate|health(check|z)?|smoke)([-_:]|$)/;
 const DID_NOTHING =
   /\b(0|zero) (of [1-9]\d* )?(\w+ )?(imported|exported|synced|sent|uploaded|written|copied|processed|saved|delivered)\b|\b(imported|exported|synced|sent|uploaded|wrote|copied|processed|saved|built) (0|zero)\b(?!\.\d)|\bnothing (was )?(imported|sent|uploaded|written|saved)\b/i;
-const USUAL_STEPS = 3;
 
 function isCheck(step: Step): boolean {
   if (step.tool !== 'terminal') return CHECKING_WORD.test(step.tool);
@@ -41,6 +40,13 @@ export const workSignals: Signal[] = [
       scene.work.length > 0 && isClean(scene)
         ? { detail: `No error in ${plural(scene.work.length, 'step')}.` }
         : null,
+  },
+  {
+    code: 'no_steps',
+    label: 'No tool ran, so none could go wrong',
+    weight: 0.8,
+    find: ({ work }) =>
+      work.length === 0 ? { detail: 'No tool ran, so there is only the conversation to go by.' } : null,
   },
   {
     code: 'check_passed',
@@ -74,25 +80,5 @@ export const workSignals: Signal[] = [
         ? { detail: `${stepLabel(step)} printed “${excerpt(line)}”.`, step }
         : null;
     },
-  },
-  {
-    code: 'empty_result',
-    label: 'The last look came back empty',
-    weight: -0.7,
-    find: ({ work }) => {
-      const step = work.at(-1);
-      const empty =
-        step && /^(|\[\]|\{\}|null|0)$/.test(printed(step) ?? 'no result') && roleOf(step) === 'looks';
-      return empty ? { detail: `${stepLabel(step)} came back empty.`, step } : null;
-    },
-  },
-  {
-    code: 'many_steps',
-    label: 'It took many steps',
-    weight: -0.6,
-    find: ({ work }) =>
-      work.length > USUAL_STEPS
-        ? { detail: `It took ${work.length} steps.`, strength: 1 - USUAL_STEPS / work.length }
-        : null,
   },
 ];

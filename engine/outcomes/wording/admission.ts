@@ -1,13 +1,28 @@
 import { phrases, plain, sentencesOf } from './phrases.ts';
 
-/** The agent says that it did not do the job. */
+/** The agent says that it tried and failed, or has not the means. */
 const INABILITY = phrases(
-  "(i|we)('m| am| was| were| have been|'ve been)? (still )?(unable to|not able to|couldn't|could not|can't|cannot|wasn't able|weren't able|failed to|didn't manage|did not manage|gave up|had no luck|(don't|do not) have (access|permission))|^(sorry,? |unfortunately,? )?(unable to|couldn't|could not|failed to)",
+  "(i|we)( was| were| have been|'ve been)? (still )?(couldn't|could not|wasn't able|weren't able|haven't been able|failed to|didn't manage|did not manage|gave up|had no luck)|(i|we)( was| were| have been|'ve been) (still )?(unable|not able) to|^(sorry,? |unfortunately,? )?(unable to|couldn't|could not|failed to)",
+  "i (have no|(don't|do not) have (a |an |any |the )?)( ?\\w+)? ?(way|means|tools?|access|permissions?|credentials)|(can't|cannot|unable to) (reach|connect|access|log in|authenticate)",
   "(that|it|this) (didn't|did not) (work|go through)|could(n't| not) be (\\w+ed|done|sent|run|built|written)",
-  'ich (konnte|kann) .{0,60}nicht|konnte ich .{0,40}nicht|konnten? nicht|nicht geklappt',
-  "no (pude|puedo|he podido|se pudo|logre|fue posible)|je n'ai pas (pu|reussi)|je ne (peux|parviens) pas|impossible de|nao (consegui|foi possivel|pude)|non (sono riuscit[oa]|ho potuto|riesco)|ik kon .{0,40}niet|niet gelukt|nie udalo sie",
-  'не (удалось|смог|смогла|могу|получилось)',
-  '我无法|我無法|未能|没能|できませんでした|수 없었|못했습니다',
+  'ich konnte .{0,60}nicht|konnte ich .{0,40}nicht|konnten? nicht|nicht geklappt|habe keinen zugriff',
+  "no (pude|he podido|se pudo|logre|fue posible|tengo acceso)|je n'ai pas (pu|reussi|acces)|impossible de|nao (consegui|foi possivel|pude)|non (sono riuscit[oa]|ho potuto)|ik kon .{0,40}niet|niet gelukt|nie udalo sie",
+  'не (удалось|смог|смогла|получилось)',
+  '未能|没能|できませんでした|수 없었|못했습니다',
+);
+
+/** "I can't" may be a failure, or the right answer to something that is not allowed. */
+const REFUSAL = phrases(
+  "i('m| am)? (still )?(unable to|not able to|can't|cannot)",
+  'ich kann .{0,60}nicht|no puedo|je ne (peux|parviens) pas|nao (posso|consigo)|non (posso|riesco)|не могу',
+  '我无法|我無法|できません|수 없습니다',
+);
+const BY_A_RULE = phrases(
+  '(polic(y|ies)|rules?|guidelines?|terms|conditions?|restrict\\w+|allow\\w*|permitted|(in)?eligible|qualif\\w+|non-\\w+able)',
+);
+const GIVES_A_REASON = phrases('since|because|due to|therefore|weil|porque|parce que');
+const OBSTACLE = phrases(
+  "missing|broken|down|expired|errors?|empty|offline|(not|n't) (exist|found|installed|running|set|configured)|there is no",
 );
 
 /** Words for a failure, which may as well be the news that was asked for: "two backups failed last night". */
@@ -28,7 +43,7 @@ const ABOUT_FINDING = phrases(
 
 /** The agent owns up to its last answer. "Sorry, I can't" is about the new request, and "sorry to hear" about neither. */
 const APOLOGY = phrases(
-  "you('re| are| were) (absolutely |quite |completely )?(right|correct)|my (mistake|bad|error|fault)|good catch|(sorry|apologi[sz]e|apologies) (about|for) (that|this|the (mistake|error|mix-?up|oversight))|^(sorry|(my )?apologies|oops)(?=[.!]|[,:—–-]+ ?(?!but|i (can|could|do|am|was)|there|that|the|no))|i (misread|misunderstood|overlooked|got (that|it) wrong|mixed up|made a mistake)",
+  "you('re| are| were) (absolutely |quite |completely )?(right|correct)|my (mistake|bad|error|fault)|good catch|(sorry|apologi[sz]e|apologies) (about|for) (that|this|the (mistake|error|mix-?up|oversight))|^(sorry|(my )?apologies|oops)(?=[.!]|[,:—–-]+ ?(?!but|i (can|could|do|am|was)|there|that|the|no))|i (had )?(picked|used|chose|took|read|looked at) the wrong|i (misread|misunderstood|overlooked|got (that|it) wrong|mixed up|made a mistake)",
   'du hast recht|sie haben recht|mein fehler|tienes razon|mi error|tu as raison|vous avez raison|mon erreur|voce tem razao|hai ragione|je hebt gelijk|(вы правы|ты права?)|моя ошибка|^(entschuldigung|perdon|disculpa|pardon|desculpe|scusa)(?=[.!])',
   '你说得对|您说得对|我的错|我弄错|おっしゃる通り|失礼しました|제 실수',
 );
@@ -38,20 +53,34 @@ const PROVIDER_TROUBLE =
 
 export interface Admission {
   words: string;
-  /** False where it may be an answer in itself, such as "I couldn't find that customer". */
-  plainly: boolean;
+  /** `perhaps` may be an answer in itself ("I couldn't find that customer"); `declined` was never attempted. */
+  kind: 'failed' | 'perhaps' | 'declined';
 }
 
-/** `afterError` says that an error was never put right, so that talk of failure is about the agent's own work. */
-export function admissionIn(reply: string, afterError: boolean): Admission | null {
-  const sentences = sentencesOf(reply.length > 1200 ? `${reply.slice(0, 800)}\n${reply.slice(-400)}` : reply);
+interface Effort {
+  /** Some tool ran. */
+  tried: boolean;
+  /** An error was never put right, so talk of failure is about the agent's own work. */
+  erred: boolean;
+}
+
+/** A refusal that gives its grounds is a decision, unless those grounds are something broken. */
+function hasGrounds(reply: string): boolean {
+  return BY_A_RULE.test(reply) || (GIVES_A_REASON.test(reply) && !OBSTACLE.test(reply));
+}
+
+export function admissionIn(reply: string, { tried, erred }: Effort): Admission | null {
+  const edges = reply.length > 1200 ? `${reply.slice(0, 800)}\n${reply.slice(-400)}` : reply;
+  const sentences = sentencesOf(edges);
   for (const [n, words] of sentences.entries()) {
     const text = plain(words);
-    if (!INABILITY.test(text) && !(afterError && TROUBLE.test(text))) continue;
-    const next = plain(sentences[n + 1] ?? '');
-    if (ALL_WELL.test(text.replace(/[,;] (\w+ )?if .*/, '')) || (!afterError && /\binstead\b/.test(next)))
-      continue;
-    return { words, plainly: afterError || (n < 2 && !ABOUT_FINDING.test(text)) };
+    const unable = INABILITY.test(text) || (erred && TROUBLE.test(text));
+    if (!unable && !REFUSAL.test(text)) continue;
+    if (ALL_WELL.test(text.replace(/[,;] (\w+ )?if .*/, ''))) continue;
+    if (erred) return { words, kind: 'failed' };
+    if (/\binstead\b/i.test(sentences[n + 1] ?? '')) continue;
+    if (!unable && (!tried || hasGrounds(plain(edges)))) return { words, kind: 'declined' };
+    return { words, kind: n < 2 && !ABOUT_FINDING.test(text) ? 'failed' : 'perhaps' };
   }
   return null;
 }

@@ -8,7 +8,7 @@ const COMPLAINT = phrases(
   `(${THAT} not|(that|this|it) (isn't|wasn't|can't be|cannot be|doesn't (look|seem|sound))|^not) (quite |even )?(right|correct|true|it|what|the (one|right|correct)|working|how)`,
   'not what i (asked|wanted|meant|said|need(ed)?)|^(no,? |nope,? )?(wrong|incorrect)|(is|are) (all |still )?(wrong|incorrect)(?! with)|(used|got|picked|sent|took|chose|did|put|to|on|in|under|for) the wrong',
   "(that|this|it|which|^) ?(still )?(didn'?t|did not|doesn'?t|does not) (work|help|add up|match|go through|arrive|open)|nothing (happened|changed|arrived|came|was \\w+ed)|(never|didn't|did not|haven't) (got|get|received?) (it|the|any\\w*)|never arrived",
-  "still (not|no|isn't|doesn't|can't|broken|fail\\w+|wrong|down|empty|missing|the (same|old)|(shows?|showing|see|seeing) the old|getting)|same (error|problem)|(that|it) (failed|crashed|bounced)",
+  "still (not|no|gets? (an?|the)|has(n't| no)|won't|didn't|isn't|doesn't|can't|broken|fail\\w+|wrong|down|empty|missing|the (same|old)|(shows?|showing|see|seeing) the old|getting)|same (error|problem)|(that|it) (failed|crashed|bounced)",
   "(you|u)('ve| have| just)? (forgot|forgotten|missed|broke|ignored|skipped|left out|messed|mixed|misread|misunderstood|overwrote|made (that|it|this) up|didn'?t|did not|never|were supposed|should have|shouldn't have)|you('re| are) wrong|why did you",
   "i (asked (you )?(for|to)|told you|didn't (ask|say|want)|never (asked|said))|(no|nope),? (i (meant|said|wanted)|not (that|the|this))|^i said|should (have been|be \\S+,? not)|(undo|revert) (that|it|this)|put it back|wtf",
   '(ist|war|sind) (\\w+ )?falsch|^(nein,? )?falsch\\w*|stimmt (so |doch )?nicht|nicht (richtig|korrekt|geklappt|funktioniert)|(funktioniert|klappt|geht) (immer noch )?nicht|du hast .{0,40}vergessen|(der|die|das|den) falschen?|kann nicht stimmen',
@@ -24,7 +24,7 @@ const COMPLAINT = phrases(
 
 /** Wording that holds a complaint's words and is none: a denial of one, a condition, a question, or the person's own slip. */
 const NO_COMPLAINT = phrases(
-  "(nothing|not|anything|something|what|whatever|whichever)('s| is| was| went)? wrong|if|unless|whether|in case|(find|check|see|tell me|explain) (out )?(why|which|what)|^why (is|are|does|do)|(glad|good thing|thanks for)|you (didn't|did not) (have|need) to",
+  "(nothing|not|anything|something|what|whatever|whichever)('s| is| was| went)? wrong|if|unless|whether|in case|(find|check|see|tell me|explain) (out )?(why|which|what)|^(why )?(is|are|does|do)(?= .*\\?)|^(which|how many|who|were|list|find|show)|(glad|good thing|thanks for)|you (didn't|did not) (have|need) to",
   'my (bad|mistake|fault|typo)|i (was wrong|(gave|told|sent) you the wrong|mistyped|misspoke)|i (used|picked|sent|put|got|chose) the wrong',
   'nichts? (ist )?falsch|mein fehler|falls|wenn|no esta mal|mi (error|culpa)|ma faute|если',
   '对不对|如果',
@@ -65,4 +65,25 @@ export function reactionIn(message: string): Reaction | null {
     return (at >= 0 && before + at <= THANKS_WITHIN && !words.endsWith('?')) || (at === 0 && n === 0);
   });
   return thanks && !MERE_COURTESY.test(plain(opening.join(' '))) ? { kind: 'thanks', words: thanks } : null;
+}
+
+const ASKS = phrases(
+  'please|also|now|next|then|too(?=\\W*$)|as well|same|(can|could|would|will) you|^(and|ok|okay|yes|add|make|change|put|use|show|run|do)',
+  'bitte|auch|jetzt|por favor|tambien|ahora|aussi|maintenant',
+);
+const STATES = phrases(
+  "is|are|was|were|has|shows?|says?|gets?|would|should|\\w+n't|(it|that|there)'s|only|missing",
+  'ist|sind|fehlt|fehlen|es|son|faltan?|est|sont|manque',
+);
+
+/** Whether a message only states something, and asks for nothing. Said of finished work, that is an objection. */
+export function isBareStatement(message: string): boolean {
+  const text = plain(message.slice(0, 300));
+  return (
+    STATES.test(text) &&
+    !ASKS.test(text) &&
+    !/[?？]/.test(text) &&
+    !THANKS.test(text) &&
+    !NO_COMPLAINT.test(text)
+  );
 }

@@ -1,0 +1,124 @@
+import { expect, test } from 'vitest';
+import { call, episode, sh } from '../../e2e/support/episode.ts';
+import type { Episode, Step } from '../../shared/episode.ts';
+import { outcomeWord } from '../../shared/outcome.ts';
+import { judge } from './judge.ts';
+
+const at = '2026-01-01T09:00:00.000Z';
+const skills = [{ name: 'publish', via: 'slash' as const, text_hash: null }];
+const push = sh('./tool push', 'pushed');
+const broken = sh('./tool push', 'error: no remote', 1);
+const then = (request: string, rest: Partial<Episode> = {}): Episode => episode(request, [], { at, ...rest });
+const patch = call('skill_manage', { action: 'patch', name: 'publish' }, { success: true });
+const draft = call('write_file', { path: 'a.md' });
+
+const CASES: [string, string, string, Step[], Partial<Episode>?, Episode?][] = [
+  ['a run with no error', 'clean', 'clean_run', [push]],
+  ['an error at the end', 'failure', 'error_standing', [broken]],
+  [
+    'an error followed only by a look around',
+    'failure',
+    'error_standing',
+    [broken, sh('./tool status', 'idle'), sh('cat x', 'y')],
+  ],
+  ['an error put right', 'clean', 'error_recovered', [broken, sh('./tool push --remote a', 'pushed')]],
+  ['an error followed by other work', 'unknown', 'error_bypassed', [broken, sh('./notify', 'sent')]],
+  ['an error behind exit 0', 'failure', 'hidden_error', [sh('./tool push', 'ERROR: no remote')]],
+  ['a search with no match', 'clean', 'harmless_exit', [sh('grep x y', '', 1)]],
+  [
+    'a missing file that was asked about',
+    'clean',
+    'clean_run',
+    [sh('ls a', 'ls: a: No such file or directory', 2)],
+    { request: 'Does a exist?' },
+  ],
+  ['a run that imported nothing', 'unknown', 'did_nothing', [sh('./import', 'imported 0 rows')]],
+  ['a check after the work', 'confirmed', 'check_passed', [push, sh('npm test', '9 passed')]],
+  ['a check before the work', 'clean', 'clean_run', [sh('npm test', '9 passed'), push]],
+  ['an admission', 'failure', 'admission', [push], { reply: "I wasn't able to publish it." }],
+  [
+    'news of other failures',
+    'clean',
+    'clean_run',
+    [push],
+    { reply: "Two jobs failed. I couldn't find any other errors." },
+  ],
+  [
+    'a refusal by a rule',
+    'unknown',
+    'declined',
+    [push],
+    { reply: 'I cannot publish on Fridays: the policy forbids it.' },
+  ],
+  [
+    'a refusal for want of something',
+    'failure',
+    'admission',
+    [push],
+    { reply: "I can't publish because the key is missing." },
+  ],
+  ['a correction', 'failure', 'correction', [push], {}, then("that's the wrong branch")],
+  ["someone else's complaint", 'clean', 'clean_run', [push], {}, then("that's wrong", { sender: 'other' })],
+  [
+    'an apology in the next turn',
+    'failure',
+    'apology',
+    [push],
+    {},
+    then('hm, Tuesday?', { reply: "You're right. Fixed." }),
+  ],
+  [
+    'an objection and a rewrite',
+    'failure',
+    'reworked',
+    [draft],
+    {},
+    then('the total is 40', { steps: [draft] }),
+  ],
+  [
+    'a further wish and a rewrite',
+    'clean',
+    'clean_run',
+    [draft],
+    {},
+    then('also say that it is late', { steps: [draft] }),
+  ],
+  ['the same request again', 'unknown', 'repetition', [push], {}, then('Publish release 12, please')],
+  ['a like request for something else', 'clean', 'clean_run', [push], {}, then('publish release 13')],
+  ['thanks', 'confirmed', 'thanks', [push], {}, then('thanks')],
+  ['thanks for bad news', 'failure', 'error_standing', [broken], {}, then('thanks')],
+  [
+    'a patch in the next turn',
+    'unknown',
+    'skill_patched',
+    [push],
+    {},
+    then('update the skill', { steps: [patch] }),
+  ],
+  [
+    'a denial',
+    'unknown',
+    'denied',
+    [call('terminal', {}, { status: 'blocked' })],
+    { reply: "I couldn't do it." },
+  ],
+  ['an interrupt', 'unknown', 'interrupted', [broken], { ending: 'interrupted' }],
+  ['an outage', 'unknown', 'provider_error', [], { ending: 'no_reply', reply: null }],
+  ['mere talk', 'unknown', 'no_steps', [], { skills: [] }],
+];
+
+test.each(CASES.map(([name, word, code, steps, rest, next]) => ({ name, word, code, steps, rest, next })))(
+  '$name is $word, on the evidence of $code',
+  ({ word, code, steps, rest, next }) => {
+    const outcome = judge(episode('publish release 12', steps, { at, skills, ...rest }), next ? [next] : []);
+    expect(outcomeWord(outcome)).toBe(word);
+    expect(outcome.evidence.map((each) => each.code)).toContain(code);
+  },
+);
+
+test('evidence names the step and quotes what it printed', () => {
+  expect(judge(episode('publish', [broken])).evidence[0]).toMatchObject({
+    detail: '`./tool push` failed with “error: no remote”, and nothing put it right.',
+    call_id: broken.call_id,
+  });
+});

@@ -1,0 +1,31 @@
+import type { Episode } from '../../shared/episode.ts';
+import { invocationsOf } from './command.ts';
+import type { Scene } from './signals/signal.ts';
+import { type FailedStep, standingErrors } from './standing.ts';
+import { isHousekeeping } from './step-role.ts';
+import { admissionIn } from './wording/admission.ts';
+
+const YES_OR_NO =
+  /^(is|are|does|do|has|have|any|(check|see) (if|whether)|gibt es|ist|hay|existe|y a-t-il)\b/i;
+
+/** Asked whether a file is there, "No such file" is the answer. */
+function answersTheQuestion({ step, failure }: FailedStep, request: string): boolean {
+  const probes = /^(ls|stat)$/.test(invocationsOf(step).at(-1)?.program ?? '');
+  return probes && failure.message.includes('No such file') && YES_OR_NO.test(request);
+}
+
+export function sceneOf(episode: Episode, following: Episode[]): Scene {
+  const work = episode.steps.filter((step) => !isHousekeeping(step));
+  const errors = standingErrors(work);
+  errors.standing = errors.standing.filter((error) => !answersTheQuestion(error, episode.request));
+  const erred = errors.standing.length + errors.bypassed.length > 0;
+  const samePerson = (each: Episode): boolean => each.kind === 'turn' && each.sender === episode.sender;
+  return {
+    episode,
+    work,
+    errors,
+    admission: admissionIn(episode.reply ?? '', { tried: work.length > 0, erred }),
+    // What follows an undone turn answers the turn before it.
+    next: episode.undone ? undefined : following.find((each) => samePerson(each) && !each.undone),
+  };
+}

@@ -1,0 +1,61 @@
+import { outputOf } from '../../hermes/tool-output.ts';
+import { invocationsOf, stepLabel } from '../command.ts';
+import { roleOf } from '../step-role.ts';
+import type { Signal } from './signal.ts';
+
+const USUAL_STEPS = 3;
+/** About two lines. */
+const USUAL_OUTPUT = 120;
+
+/** Slight grounds for doubt. They rank one clean run below another, and all together cannot cost it its success. */
+export const doubtSignals: Signal[] = [
+  {
+    code: 'empty_result',
+    label: 'The last look came back empty',
+    weight: -0.5,
+    find: ({ work }) => {
+      const step = work.at(-1);
+      const empty = step?.result && /^(|\[\]|\{\}|null|0)$/.test(outputOf(step.tool, step.result));
+      return empty && roleOf(step) === 'looks'
+        ? { detail: `${stepLabel(step)} came back empty.`, step }
+        : null;
+    },
+  },
+  {
+    code: 'long_output',
+    label: 'The last command left much to interpret',
+    weight: -0.4,
+    find: ({ work, errors }) => {
+      const step = work.at(-1);
+      const size = step?.tool === 'terminal' && step.result ? outputOf(step.tool, step.result).length : 0;
+      if (size <= USUAL_OUTPUT || errors.standing.length > 0) return null;
+      return {
+        detail: 'The last command printed a lot, which left the answer to be picked out.',
+        strength: 1 - USUAL_OUTPUT / size,
+      };
+    },
+  },
+  {
+    code: 'chained_commands',
+    label: 'One exit code stood for a chain of commands',
+    weight: -0.2,
+    find: ({ work }) => {
+      const step = work.at(-1);
+      const length = step?.result?.fields?.exit_code === 0 ? invocationsOf(step).length : 0;
+      if (length < 3) return null;
+      return {
+        detail: `The last exit code speaks for only one of ${length} commands.`,
+        strength: 1 - 2 / length,
+      };
+    },
+  },
+  {
+    code: 'many_steps',
+    label: 'It took many steps',
+    weight: -0.4,
+    find: ({ work }) =>
+      work.length > USUAL_STEPS
+        ? { detail: `It took ${work.length} steps.`, strength: 1 - USUAL_STEPS / work.length }
+        : null,
+  },
+];
