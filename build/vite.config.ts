@@ -28,7 +28,12 @@ function node(input: Record<string, string>, format: 'es' | 'cjs'): EnvironmentO
 /** Puts what is shipped but not bundled where `engine/install.ts` looks for it. */
 function shippedFiles(): Plugin {
   const filter = (path: string): boolean => !['truth.json', '__pycache__'].includes(basename(path));
-  const copies = { plugin: 'plugin', 'e2e/homes/v0.19.0': 'sample/home', 'e2e/studio-work': 'sample/work' };
+  const copies = {
+    plugin: 'plugin',
+    'build/icons': 'icons',
+    'e2e/homes/v0.19.0': 'sample/home',
+    'e2e/studio-work': 'sample/work',
+  };
   return {
     name: 'shipped-files',
     applyToEnvironment: ({ name }) => name === 'node',
@@ -64,6 +69,16 @@ export default defineConfig({
         reportCompressedSize: false,
       },
     },
-    node: node({ cli: at('cli/index.ts'), worker: at('engine/api/worker.ts') }, 'es'),
+    node: node(
+      {
+        cli: at('cli/index.ts'),
+        worker: at('engine/api/worker.ts'),
+        main: at('electron/main.ts'),
+        engine: at('electron/engine-process.ts'),
+      },
+      'es',
+    ),
+    // A sandboxed preload script cannot be a module.
+    preload: node({ preload: at('electron/preload.ts') }, 'cjs'),
   },
 });

@@ -19,3 +19,16 @@ export interface Desktop {
 }
 
 export const ENGINE_PORT = 'reflex-desk:engine-port';
+
+/** The kinds of notification, each of which can be silenced. */
+export const NOTIFICATION_KINDS = {
+  proposal: 'New proposals',
+  expiry: 'Proposals near expiry',
+  drift: 'Drift and misjudged outcomes',
+  rejected: 'Proposals that the desk rejected',
+  expired: 'Proposals that expired',
+  suspended: 'Reflexes that the desk suspended',
+  rolled_back: 'Rollbacks that the desk made',
+  other: 'Other alerts',
+} as const;
+export type NotificationKind = keyof typeof NOTIFICATION_KINDS;

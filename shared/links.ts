@@ -49,3 +49,15 @@ export const links = {
   history: (subjectId: string, tab = 'versions'): string => `/audit?tab=${tab}&id=${part(subjectId)}`,
   settings: (section = 'general'): string => `/settings/${section}`,
 };
+
+/** The screens, in the order of the sidebar and the Go menu. */
+export const SCREENS = [
+  { title: 'Overview', link: links.overview },
+  { title: 'Skills', link: links.skills },
+  { title: 'Inbox', link: links.inbox },
+  { title: 'Reflexes', link: links.reflexes },
+  { title: 'Decisions', link: links.decisions },
+  { title: 'Episodes', link: links.episodes() },
+  { title: 'Audit', link: links.audit },
+  { title: 'Settings', link: links.settings() },
+] as const;

@@ -2,9 +2,11 @@ import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { api } from '../api.ts';
 import { openOverlay } from '../shell/overlays.ts';
+import { desktop } from '../transport.ts';
 import { Button, Segmented, SettingRow } from '../ui/controls.tsx';
 import { Loaded } from '../ui/layout.tsx';
 import { type ThemeChoice, useThemeChoice } from '../ui/theme.ts';
+import { DesktopSettings } from './DesktopSettings.tsx';
 
 const THEMES: { id: ThemeChoice; label: string }[] = [
   { id: 'system', label: 'System' },
@@ -43,6 +45,7 @@ export function GeneralSettings(): ReactNode {
               Show them
             </Button>
           </SettingRow>
+          {desktop && <DesktopSettings host={desktop} />}
         </div>
       )}
     </Loaded>

@@ -9,7 +9,7 @@ import {
   Split,
   Zap,
 } from 'lucide-react';
-import { links } from '../../shared/links.ts';
+import { SCREENS } from '../../shared/links.ts';
 
 export interface Place {
   title: string;
@@ -20,14 +20,15 @@ export interface Place {
   paths: RegExp;
 }
 
-/** The screens, in the sidebar's order. */
-export const PLACES: Place[] = [
-  { title: 'Overview', link: links.overview, icon: Gauge, keys: 'g>o', paths: /^\/$/ },
-  { title: 'Skills', link: links.skills, icon: BookOpen, keys: 'g>s', paths: /^\/(skills|cron)/ },
-  { title: 'Inbox', link: links.inbox, icon: Inbox, keys: 'g>i', paths: /^\/inbox/ },
-  { title: 'Reflexes', link: links.reflexes, icon: Zap, keys: 'g>r', paths: /^\/reflexes/ },
-  { title: 'Decisions', link: links.decisions, icon: Split, keys: 'g>d', paths: /^\/decisions/ },
-  { title: 'Episodes', link: links.episodes(), icon: ListTree, keys: 'g>e', paths: /^\/episodes/ },
-  { title: 'Audit', link: links.audit, icon: ScrollText, keys: 'g>a', paths: /^\/audit/ },
-  { title: 'Settings', link: links.settings(), icon: Settings, keys: 'g>t', paths: /^\/settings/ },
-];
+const DETAILS: Record<(typeof SCREENS)[number]['title'], Omit<Place, 'title' | 'link'>> = {
+  Overview: { icon: Gauge, keys: 'g>o', paths: /^\/$/ },
+  Skills: { icon: BookOpen, keys: 'g>s', paths: /^\/(skills|cron)/ },
+  Inbox: { icon: Inbox, keys: 'g>i', paths: /^\/inbox/ },
+  Reflexes: { icon: Zap, keys: 'g>r', paths: /^\/reflexes/ },
+  Decisions: { icon: Split, keys: 'g>d', paths: /^\/decisions/ },
+  Episodes: { icon: ListTree, keys: 'g>e', paths: /^\/episodes/ },
+  Audit: { icon: ScrollText, keys: 'g>a', paths: /^\/audit/ },
+  Settings: { icon: Settings, keys: 'g>t', paths: /^\/settings/ },
+};
+
+export const PLACES: Place[] = SCREENS.map((screen) => ({ ...screen, ...DETAILS[screen.title] }));

@@ -1,0 +1,28 @@
+// The utility process: the whole engine, answering the API on each port that the main process hands it.
+import { RPCHandler } from '@orpc/server/message-port';
+import type { Launch } from '../engine/api/launch.ts';
+import { LiveSession } from '../engine/api/live-session.ts';
+import { router } from '../engine/api/router.ts';
+import { currentActor } from '../cli/actor.ts';
+import { messageOf, Refusal } from '../shared/reason.ts';
+import type { EngineReport } from './engine-host.ts';
+
+const { parentPort } = process;
+
+try {
+  const context = {
+    session: new LiveSession(JSON.parse(process.argv.at(-1) ?? '{}') as Launch),
+    actor: currentActor(),
+  };
+  const handler = new RPCHandler(router);
+  parentPort.on('message', ({ ports: [port] }) => {
+    if (!port) return;
+    handler.upgrade(port, { context });
+    port.start();
+  });
+} catch (error) {
+  parentPort.postMessage({
+    code: error instanceof Refusal ? error.code : 'failed',
+    detail: messageOf(error),
+  } satisfies EngineReport);
+}

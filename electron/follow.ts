@@ -1,0 +1,51 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Home } from '../shared/home.ts';
+import { isWaiting } from '../shared/proposal.ts';
+import type { EngineClient } from './engine-host.ts';
+import type { TrayState } from './menu.ts';
+import { type News, newsOf } from './news.ts';
+
+/** Changes that come together are told together. */
+const GATHER_MS = 1500;
+/** A proposal nears its expiry with no change to announce it. */
+const CLOCK_MS = 5 * 60_000;
+
+export interface Glance {
+  home: Home;
+  tray: TrayState;
+  news: News[];
+}
+
+export async function glance(client: EngineClient, now: Date): Promise<Glance> {
+  const [{ home }, proposals, alerts, guard, switches] = await Promise.all([
+    client.app.status(),
+    client.inbox.list({}),
+    client.app.alerts(),
+    client.inbox.guard(),
+    client.routing.switches(),
+  ]);
+  return {
+    home,
+    tray: { home: home.name, waiting: proposals.filter(isWaiting).length, routing: switches.routing },
+    news: newsOf({ proposals, alerts, guard: guard.on }, now),
+  };
+}
+
+/** Hands over what the tray and the notifications need whenever it may have changed, until the engine stops. */
+export async function follow(client: EngineClient, onGlance: (seen: Glance) => void): Promise<void> {
+  let gathering = false;
+  const look = async (): Promise<void> => {
+    if (gathering) return;
+    gathering = true;
+    await setTimeout(GATHER_MS);
+    gathering = false;
+    // If the engine has gone, the next one is followed afresh.
+    await glance(client, new Date()).then(onGlance, () => {});
+  };
+  const clock = setInterval(() => void look(), CLOCK_MS);
+  try {
+    for await (const event of await client.app.events()) if (event.type === 'changed') void look();
+  } finally {
+    clearInterval(clock);
+  }
+}

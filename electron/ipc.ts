@@ -1,0 +1,45 @@
+import { app, dialog, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron';
+import type { DesktopPreferences } from '../shared/desktop.ts';
+import { setAutostart } from './autostart.ts';
+import { CHANNELS } from './channels.ts';
+import type { EngineHost } from './engine-host.ts';
+import { isOwnPage } from './pages.ts';
+import { changePreferences, PreferenceChange } from './preferences.ts';
+
+function fromOwnPage({ senderFrame }: IpcMainEvent | IpcMainInvokeEvent): boolean {
+  return isOwnPage(senderFrame?.url);
+}
+
+function handle(channel: string, handler: (input: unknown) => unknown): void {
+  ipcMain.handle(channel, (event, input: unknown) => {
+    if (!fromOwnPage(event)) throw new Error('Only the desk’s own page may ask this.');
+    return handler(input);
+  });
+}
+
+function startAtLogin(on: boolean): void {
+  const args = [...(app.isPackaged ? [] : [app.getAppPath()]), '--hidden'];
+  if (process.platform === 'linux')
+    setAutostart(app.getPath('appData'), on ? [process.execPath, ...args] : null);
+  else app.setLoginItemSettings({ openAtLogin: on, args });
+}
+
+/** Answers what the preload script offers the page. */
+export function answerPage(engine: EngineHost, dataDir: string): void {
+  ipcMain.on(CHANNELS.connect, (event) => {
+    if (!fromOwnPage(event)) return;
+    void engine
+      .connect()
+      .then((port) => event.sender.isDestroyed() || event.sender.postMessage(CHANNELS.port, null, [port]));
+  });
+  handle(CHANNELS.chooseFolder, async () => {
+    const { filePaths } = await dialog.showOpenDialog({ properties: ['openDirectory', 'showHiddenFiles'] });
+    return filePaths[0] ?? null;
+  });
+  handle(CHANNELS.preferences, (input): DesktopPreferences => {
+    const change = PreferenceChange.parse(input);
+    if (change.start_at_login !== undefined) startAtLogin(change.start_at_login);
+    const { start_at_login, silenced } = changePreferences(dataDir, change);
+    return { start_at_login, silenced };
+  });
+}

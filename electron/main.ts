@@ -1,0 +1,96 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, dialog, Menu } from 'electron';
+import { chosenHome, dataFolder, type Launch } from '../engine/api/launch.ts';
+import { messageOf } from '../shared/reason.ts';
+import { readArguments } from './arguments.ts';
+import { type EngineClient, EngineHost, type EngineReport } from './engine-host.ts';
+import { follow } from './follow.ts';
+import { answerPage } from './ipc.ts';
+import { applicationMenu, type Show } from './menu.ts';
+import { notify } from './notifications.ts';
+import { changePreferences, readPreferences } from './preferences.ts';
+import { createTray } from './tray.ts';
+import { confinePages, servePages, showWindow } from './window.ts';
+
+const { launch: given, hidden } = readArguments(process.argv, process.cwd());
+const dataDir = dataFolder(given);
+
+const showError = (error: unknown): void => dialog.showErrorBox('Reflex Desk', messageOf(error));
+const show: Show = (request) => void showWindow(request).catch(showError);
+const namesAHome = ({ home, profile, demo }: Launch): boolean => Boolean(home ?? profile ?? demo);
+
+function firstLaunch(): Launch {
+  const { last_home } = readPreferences(dataDir);
+  return namesAHome(given) || !last_home || !existsSync(last_home) ? given : { ...given, home: last_home };
+}
+
+function start(): void {
+  let launch = firstLaunch();
+  let client: EngineClient | undefined;
+  const updateTray = createTray(
+    show,
+    (on) => void client?.routing.setSwitch({ name: 'routing', on }).catch(showError),
+  );
+
+  async function onRefusal({ detail }: EngineReport): Promise<void> {
+    const buttons = ['Try again', 'Open the sample home', 'Quit'];
+    const { response } = await dialog.showMessageBox({
+      type: 'error',
+      message: 'Reflex Desk cannot open this home.',
+      detail,
+      buttons,
+      cancelId: 2,
+    });
+    if (response === 1) launch = { ...launch, demo: true };
+    if (response === 2) app.exit(1);
+  }
+
+  async function openAsked(asked: Launch): Promise<void> {
+    await client?.app.openHome({ path: chosenHome({ ...asked, data: dataDir }).path });
+  }
+
+  const engine = new EngineHost({
+    launch: () => launch,
+    onRefusal,
+    onExit: () => updateTray(null),
+    onStart(started) {
+      client = started;
+      follow(started, (seen) => {
+        launch = { data: launch.data, home: seen.home.path };
+        if (!seen.home.sample) changePreferences(dataDir, { last_home: seen.home.path });
+        updateTray(seen.tray);
+        notify(seen, dataDir, show);
+      }).catch(() => updateTray(null));
+    },
+  });
+
+  servePages();
+  answerPage(engine, dataDir);
+  updateTray(null);
+  Menu.setApplicationMenu(Menu.buildFromTemplate(applicationMenu(process.platform, show)));
+  app.on('activate', () => show());
+  app.on('before-quit', () => engine.stop());
+  app.on('second-instance', (_event, argv, cwd) => {
+    const { launch: asked } = readArguments(argv, cwd);
+    if (namesAHome(asked)) openAsked(asked).catch(showError);
+    show();
+  });
+  // macOS passes no arguments to a login item.
+  const atLogin = hidden || (process.platform === 'darwin' && app.getLoginItemSettings().wasOpenedAtLogin);
+  if (!atLogin) show();
+}
+
+// The single-instance lock is per user-data folder, so each `--data` has its own app.
+mkdirSync(join(dataDir, 'window'), { recursive: true, mode: 0o700 });
+app.setPath('userData', join(dataDir, 'window'));
+if (app.requestSingleInstanceLock()) {
+  confinePages();
+  if (process.platform === 'win32') app.setAppUserModelId('app.reflexdesk.desktop');
+  // Closing the window leaves the desk watching from the tray.
+  app.on('window-all-closed', () => {});
+  // Awaiting this at the top level of a module would hang Electron.
+  app.whenReady().then(start).catch(showError);
+} else {
+  app.quit();
+}

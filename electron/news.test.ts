@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { NOW } from '../e2e/support/homes.ts';
+import { newsOf, noticesFor } from './news.ts';
+
+const proposal = (id, rest = {}) => ({
+  id,
+  subject: id,
+  summary: `Change ${id}`,
+  state: 'pending',
+  expires_at: null,
+  ...rest,
+});
+const alert = (alert_type, subject) => ({
+  id: alert_type + subject,
+  alert_type,
+  subject,
+  message: `About ${subject}`,
+  link: `/skills/${subject}`,
+});
+const notices = (standing, told = [], silenced = []) =>
+  noticesFor(newsOf({ proposals: [], alerts: [], guard: true, ...standing }, NOW), new Set(told), silenced);
+
+test('one new proposal opens that proposal', () => {
+  expect(notices({ proposals: [proposal('a'), proposal('b', { state: 'approved' })] })).toEqual([
+    { title: 'New proposal: a', body: 'Change a', link: '/inbox/a' },
+  ]);
+});
+
+test('many of a kind make one notification', () => {
+  expect(notices({ proposals: ['a', 'b', 'c', 'd', 'e', 'f'].map((id) => proposal(id)) })).toEqual([
+    { title: 'New proposals: 6', body: 'a, b, c, d and 2 more', link: '/inbox' },
+  ]);
+});
+
+test('nothing is told twice, and a silenced kind not at all', () => {
+  const standing = {
+    proposals: [proposal('a')],
+    alerts: [alert('behavior_drift', 'x'), alert('reflex_suspended', 'y')],
+  };
+  expect(notices(standing, ['proposal:a'], ['drift']).map((notice) => notice.link)).toEqual(['/skills/y']);
+});
+
+test('a proposal near expiry is told again, but only under the guard', () => {
+  const inHours = (hours) => new Date(NOW.getTime() + hours * 3_600_000).toISOString();
+  const proposals = [
+    proposal('soon', { expires_at: inHours(1) }),
+    proposal('later', { expires_at: inHours(9) }),
+  ];
+  const told = ['proposal:soon', 'proposal:later'];
+  expect(notices({ proposals }, told).map((notice) => notice.link)).toEqual(['/inbox/soon']);
+  expect(notices({ proposals, guard: false }, told)).toEqual([]);
+});

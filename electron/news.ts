@@ -1,0 +1,99 @@
+import type { Alert } from '../shared/alert.ts';
+import { NOTIFICATION_KINDS, type NotificationKind } from '../shared/desktop.ts';
+import { links } from '../shared/links.ts';
+import { isWaiting, type Proposal } from '../shared/proposal.ts';
+
+const NEAR_EXPIRY_MS = 2 * 3_600_000;
+const NAMED_IN_A_GROUP = 4;
+
+/** One thing worth telling the operator, once. */
+export interface News {
+  id: string;
+  kind: NotificationKind;
+  subject: string;
+  text: string;
+  link: string;
+}
+
+export interface Notice {
+  title: string;
+  body: string;
+  link: string;
+}
+
+const ALERT_KINDS: [RegExp, NotificationKind][] = [
+  [/drift|misclassification/, 'drift'],
+  [/rejected/, 'rejected'],
+  [/expired/, 'expired'],
+  [/suspended/, 'suspended'],
+  [/rolled_back/, 'rolled_back'],
+];
+
+function alertNews({ id, alert_type, subject, message, link }: Alert): News {
+  const kind = ALERT_KINDS.find(([pattern]) => pattern.test(alert_type))?.[1] ?? 'other';
+  return { id: `alert:${id}`, kind, subject, text: message, link: link ?? links.overview };
+}
+
+function proposalNews({ id, subject, summary, expires_at }: Proposal, expiresFrom: number): News[] {
+  const news = (kind: NotificationKind, text: string): News => ({
+    id: `${kind}:${id}`,
+    kind,
+    subject,
+    text,
+    link: links.proposal(id),
+  });
+  const near = expires_at !== null && Date.parse(expires_at) <= expiresFrom;
+  return [
+    news('proposal', summary),
+    ...(near ? [news('expiry', 'It expires within two hours unless you decide.')] : []),
+  ];
+}
+
+export interface Standing {
+  proposals: Proposal[];
+  alerts: Alert[];
+  /** Only the guard lets a proposal expire. */
+  guard: boolean;
+}
+
+/** Everything that could be told now. */
+export function newsOf({ proposals, alerts, guard }: Standing, now: Date): News[] {
+  const expiresFrom = guard ? now.getTime() + NEAR_EXPIRY_MS : Number.NEGATIVE_INFINITY;
+  return [
+    ...proposals.filter(isWaiting).flatMap((proposal) => proposalNews(proposal, expiresFrom)),
+    ...alerts.map(alertNews),
+  ];
+}
+
+function noticeFor(kind: NotificationKind, [first, ...others]: News[]): Notice[] {
+  if (!first) return [];
+  if (others.length === 0)
+    return [
+      {
+        title: kind === 'proposal' ? `New proposal: ${first.subject}` : first.subject,
+        body: first.text,
+        link: first.link,
+      },
+    ];
+  const subjects = [...new Set([first, ...others].map((news) => news.subject))];
+  const more = subjects.length > NAMED_IN_A_GROUP ? ` and ${subjects.length - NAMED_IN_A_GROUP} more` : '';
+  const link = kind === 'proposal' || kind === 'expiry' ? links.inbox : links.overview;
+  return [
+    {
+      title: `${NOTIFICATION_KINDS[kind]}: ${others.length + 1}`,
+      body: subjects.slice(0, NAMED_IN_A_GROUP).join(', ') + more,
+      link,
+    },
+  ];
+}
+
+/** At most one notification for each kind, from what has not been told and is not silenced. */
+export function noticesFor(news: News[], told: ReadonlySet<string>, silenced: string[]): Notice[] {
+  const fresh = news.filter(({ id, kind }) => !told.has(id) && !silenced.includes(kind));
+  return [...new Set(fresh.map(({ kind }) => kind))].flatMap((kind) =>
+    noticeFor(
+      kind,
+      fresh.filter((item) => item.kind === kind),
+    ),
+  );
+}
