@@ -35,8 +35,13 @@ export interface Served {
 }
 
 /** Starts the built command, and waits for the address that it prints. */
-export async function served(args: string[], env: NodeJS.ProcessEnv = process.env): Promise<Served> {
-  const child = spawn(process.execPath, [installed.command, ...args], { env });
+export async function served(
+  args: string[],
+  options: { env?: NodeJS.ProcessEnv; program?: string } = {},
+): Promise<Served> {
+  const child = spawn(process.execPath, [options.program ?? installed.command, ...args], {
+    env: options.env,
+  });
   let stderr = '';
   child.stderr.on('data', (text: Buffer) => (stderr += text.toString()));
   const closed = once(child, 'close');
