@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Client, directClient } from '../engine/api/client.ts';
 import { chosenHome, dataFolder, type Launch } from '../engine/api/launch.ts';
+import { backUpIfDue } from '../engine/store/backups.ts';
 import { type Desk, openDesk } from '../engine/store/desk.ts';
 import type { Progress } from '../shared/contract/app.ts';
 import type { Problem } from '../shared/reason.ts';
@@ -79,7 +80,10 @@ export function indexed<Options = object, Args extends unknown[] = string[]>(
   return immediate<Options, Args>(async (invocation, ...args) => {
     const { problems } = await invocation.api.app.refresh();
     problems.forEach(warnOf);
-    return run(invocation, ...args);
+    const output = await run(invocation, ...args);
+    // Someone who uses commands alone never runs the background work.
+    (await backUpIfDue(invocation.desk, ['desk'])).forEach(warnOf);
+    return output;
   });
 }
 

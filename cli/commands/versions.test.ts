@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { command, commandJson } from '../../e2e/support/command.ts';
@@ -36,4 +36,15 @@ test('an edit is shown, rolled back and audited, and a tampered log exits with 1
     status: 1,
     stderr: expect.stringContaining('entry 1 was altered'),
   });
+});
+
+test('restore works when nothing else can open the desk', () => {
+  const scratch = editedOnce();
+  writeFileSync(scratch.deskDb, 'x'.repeat(9999));
+  expect(command(scratch, 'history', 'a')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('reflex-desk restore'),
+  });
+  expect(command(scratch, 'restore').stdout).toContain('desk.db is restored');
+  expect(commandJson(scratch, 'history', 'a')).toHaveLength(2);
 });

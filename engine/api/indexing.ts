@@ -5,6 +5,7 @@ import { messageOf, type Problem } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Release, tryLock } from '../store/lock.ts';
 import type { PassResult } from '../store/pass.ts';
+import { repairedAfter } from '../store/repair.ts';
 import { candidatesStages } from './handlers/candidates.ts';
 import { confidenceStages } from './handlers/confidence.ts';
 import { episodesStages } from './handlers/episodes.ts';
@@ -14,13 +15,14 @@ import { outcomesStages } from './handlers/outcomes.ts';
 import { pluginStages } from './handlers/plugin.ts';
 import { reflexesStages } from './handlers/reflexes.ts';
 import { routingStages } from './handlers/routing.ts';
-import { versionsStages } from './handlers/versions.ts';
+import { provenanceStages, versionsStages } from './handlers/versions.ts';
 import { recordProblems } from './problems.ts';
 import type { Stage } from './stage.ts';
 
 const STAGES: Stage[] = [
   ...versionsStages,
   ...episodesStages,
+  ...provenanceStages,
   ...outcomesStages,
   ...confidenceStages,
   ...candidatesStages,
@@ -46,6 +48,7 @@ async function runStage(desk: Desk, stage: Stage, onProgress: OnProgress): Promi
         progress: (done, total) => onProgress({ stage: stage.name, done, total }),
       })) ?? {};
   } catch (error) {
+    if (await repairedAfter(desk, error)) return true;
     const problem: Problem = { file: desk.home.path, message: `${stage.name} failed: ${messageOf(error)}` };
     result = { problems: [problem] };
   }
@@ -71,6 +74,9 @@ async function round(desk: Desk, chosen: Stage['when'][], onProgress: OnProgress
       if (await runStage(desk, stage, onProgress)) more = true;
     }
     return more;
+  } catch (error) {
+    if (await repairedAfter(desk, error)) return true;
+    throw error;
   } finally {
     release();
   }

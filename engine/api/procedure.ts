@@ -6,6 +6,7 @@ import { contract } from '../../shared/contract/index.ts';
 import type { Home } from '../../shared/home.ts';
 import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
+import { explainDamage } from '../store/repair.ts';
 
 /** What a handler may ask of the running engine. */
 export interface Session {
@@ -46,7 +47,7 @@ export const api = implement(contract)
     try {
       return await next({ context: { desk: context.session.desk() } });
     } catch (error) {
-      throw explained(error);
+      throw explained(await explainDamage(() => context.session.desk(), error));
     } finally {
       context.session.announce();
     }

@@ -110,10 +110,13 @@ test.each([
   },
 );
 
-test('damage deep in desk.db never replaces a good backup', async () => {
+test('damage deep in desk.db is named when it is met, and never replaces a good backup', async () => {
   const made = await backedUp();
   damageTable(made.desk, 'main', 'desk.db', 'versions');
   const desk = reopen(made);
+  await expect(directClient(desk, OPERATOR).versions.subjects()).rejects.toThrow(
+    /desk\.db is damaged.*restore/,
+  );
   made.clock.now = new Date('2026-12-25T15:00:00Z');
   note(desk);
   expect(await backUpIfDue(desk)).toMatchObject([{ message: expect.stringContaining('is damaged') }]);
@@ -158,16 +161,19 @@ test('with no sound backup, starting again must be asked for', async () => {
   expect(scanHome(reopen(made))).toEqual([]);
 });
 
-test.each(['header'])('an index that is damaged in its %s just rebuilds', async (where) => {
-  const made = testDesk('v0.10.0');
-  await made.api.app.refresh();
-  const outcomes = (desk: Desk): unknown[] =>
-    desk.store.sql('SELECT episode_id, outcome FROM outcomes ORDER BY 1').all();
-  const before = outcomes(made.desk);
-  damageTable(made.desk, 'derived', 'index.db', where === 'header' ? 'stages' : where);
-  if (where === 'header') writeFileSync(join(made.desk.dir, 'index.db'), 'x'.repeat(9999));
-  const [desk, watching] = [reopen(made), reopen(made)];
-  expect(await directClient(desk, OPERATOR).app.refresh()).toEqual({ problems: [] });
-  expect(before).not.toEqual([]);
-  expect(outcomes(watching)).toEqual(before);
-});
+test.each(['header', 'stages', 'cursors'])(
+  'an index that is damaged in its %s just rebuilds',
+  async (where) => {
+    const made = testDesk('v0.10.0');
+    await made.api.app.refresh();
+    const outcomes = (desk: Desk): unknown[] =>
+      desk.store.sql('SELECT episode_id, outcome FROM outcomes ORDER BY 1').all();
+    const before = outcomes(made.desk);
+    damageTable(made.desk, 'derived', 'index.db', where === 'header' ? 'stages' : where);
+    if (where === 'header') writeFileSync(join(made.desk.dir, 'index.db'), 'x'.repeat(9999));
+    const [desk, watching] = [reopen(made), reopen(made)];
+    expect(await directClient(desk, OPERATOR).app.refresh()).toEqual({ problems: [] });
+    expect(before).not.toEqual([]);
+    expect(outcomes(watching)).toEqual(before);
+  },
+);
