@@ -43,6 +43,7 @@ export const links = {
     `/decisions${id ? `/${part(id)}` : ''}${query({ ...rest, ...(show !== 'all' && { show }) })}`,
   decision: (id: string): string => `/decisions/${part(id)}`,
   episodes: (filter: EpisodeLink = {}): string => `/episodes${query(filter)}`,
+  questions: '/episodes?view=questions',
   episode: (id: string): string => `/episodes/${part(id)}`,
   audit: '/audit',
   auditOf: (name: string): string => `/audit?subject=${part(name)}`,

@@ -56,6 +56,8 @@ export type TrackRecord = z.infer<typeof TrackRecord>;
 
 export const SkillRow = TrackRecord.extend({
   tier: Tier,
+  /** Its record is good enough to be verified, but no success of this version has been confirmed. */
+  needs_confirmation: z.boolean(),
   description: z.string(),
   /** Its folder; null for a skill that is known only from history. */
   path: z.string().nullable(),

@@ -18,11 +18,9 @@ export function uses(...runs: [outcomes: string, rest?: Partial<RecordedUse>][])
       model: 'one',
       by_reflex: false,
       carried: false,
-      api_calls: 3,
-      tools: ['terminal', 'terminal'],
+      steps: 2,
       tokens: 1000,
       cost_usd: null,
-      duration_ms: 4000,
       incident: null,
       ...use,
     }));

@@ -47,7 +47,7 @@ function patchFor(desk: Desk, skill: string, summary: Summary, mode: FailureMode
   });
 }
 
-/** Patches first, the gravest at the top; then what would save most. */
+/** The best of each kind first: the gravest patch, the helper that saves most, the most repeated commands. */
 export function suggestionPlans(desk: Desk): Plan[] {
   const installed = new Set(
     listSubjects(desk, 'skill').flatMap(({ name, present }) => (present ? name : [])),
@@ -61,10 +61,13 @@ export function suggestionPlans(desk: Desk): Plan[] {
     );
   const pending = new Set(items.map((item) => item.id));
   const helpers = listCandidates(desk)
-    .filter(({ id, backtest }) => pending.has(id) && backtest.gate === 'passed')
+    .filter(({ id, backtest }) => pending.has(id) && backtest.gate === 'passed' && backtest.agreed > 1)
     .sort((a, b) => b.calls_saved_per_month - a.calls_saved_per_month)
     .map(helperPlan);
-  return [...patches, ...helpers];
+  return [patches, helpers]
+    .flatMap((plans) => plans.map((plan, rank) => ({ plan, rank })))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ plan }) => plan);
 }
 
 /** Proposes a note in SKILL.md on a failure mode, with what got past it where history shows that. */
@@ -119,7 +122,7 @@ export function actOn(desk: Desk, actor: Actor, id: string): string {
       return proposeKnownFailure(desk, actor, skill, act.mode);
     case 'bring_back':
       return recover(desk, actor, skill, act.text_hash).id;
-    default:
+    case 'write_script':
       throw new Refusal('no_suggestion', `There is no suggestion "${id}" now.`);
   }
 }

@@ -25,8 +25,8 @@ const ERRORS: [RegExp, Cause][] = [
     surroundings('Service down', 'The error came from a remote service.'),
   ],
   [
-    /connection (?:refused|reset|closed|error)|(?:could not|couldn't|failed to|unable to) (?:resolve|connect)|unreachable|name resolution|econn|enotfound|certificate/i,
-    surroundings('Network failure', 'A host could not be reached.'),
+    /connection (?:\w+ )?(?:refused|reset|closed|error)|(?:could not|couldn't|failed to|unable to) (?:resolve|connect)|unreachable|name resolution|nxdomain|already in use|econn|enotfound|certificate/i,
+    surroundings('Network failure', 'A host or port was not available.'),
   ],
   [/timed? ?out|deadline exceeded/i, surroundings('Timed out', 'Something took longer than it was given.')],
   [

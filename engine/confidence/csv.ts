@@ -32,11 +32,10 @@ function flattened(row: TrackRecord): object {
 }
 
 function csvOf(rows: object[], columns: string[]): string {
-  // Without the byte-order mark Excel misreads UTF-8; without the escape it runs a cell that starts with "=".
+  // Without the escape, a spreadsheet runs a cell that starts with "=".
   return stringify(rows, {
     header: true,
     columns,
-    bom: true,
     escape_formulas: true,
     quoted_match: /[\r\n;\t]/,
     cast: { number: (value) => `${Number(value.toFixed(6))}` },

@@ -3,6 +3,7 @@ import { getEpisode } from '../episodes/episodes.ts';
 import type { Desk } from '../store/desk.ts';
 import { gateFrom, gateSettings } from './gates.ts';
 import { recoveryIn } from './incident.ts';
+import { confidenceFrom } from './posterior.ts';
 import { mentions } from './known-failure.ts';
 import { skillsUsedWith } from './uses.ts';
 import { storedRecord } from './summaries.ts';
@@ -33,7 +34,10 @@ export function recordDetail(desk: Desk, key: RecordKey, waiting: WaitingChange[
   const unused = key.kind === 'skill' && detail.versions.length === 0;
   return {
     gate: gateFrom(summary.tally, summary.confirmed, gateSettings.read(desk).verified),
-    curve: detail.curve,
+    curve: detail.curve.flatMap(({ tally, ...point }) => {
+      const confidence = confidenceFrom(tally);
+      return confidence ? { ...point, ...confidence } : [];
+    }),
     versions: unused ? versionRecords(desk, key.name) : detail.versions,
     modes,
     drift: summary.drift,

@@ -60,7 +60,7 @@ interface Level {
 const whole = (value: number): string => Math.round(value).toLocaleString('en');
 
 const LEVELS: Level[] = [
-  { name: 'tool calls', of: (use) => use.tools.filter((tool) => tool !== 'skill_view').length, show: whole },
+  { name: 'tool calls', of: (use) => use.steps, show: whole },
   { name: 'tokens', of: (use) => use.tokens, show: whole },
   { name: 'cost', of: (use) => use.cost_usd, show: (value) => `$${value.toPrecision(2)}` },
 ];

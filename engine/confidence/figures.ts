@@ -1,34 +1,77 @@
-import type { Figures } from '../../shared/record.ts';
-import { groupedIncidents, summaryOf } from './modes.ts';
-import { commonest, mean } from './statistics.ts';
-import { countsOf, type RecordedUse, timeOf } from './use.ts';
+import type { Figures, RecordKey } from '../../shared/record.ts';
+import type { Desk } from '../store/desk.ts';
+import { MOST_MODES, summaryOf } from './modes.ts';
+import { groupBy } from './statistics.ts';
+import { type Incident, timeOf } from './use.ts';
 
 const MOST_TOOLS = 10;
+const USES = 'FROM uses WHERE kind = @kind AND name = @name AND at >= @since';
 
-function* toolsOf(uses: readonly RecordedUse[]): Iterable<string> {
-  for (const use of uses) yield* use.tools;
+export const NO_FIGURES: Figures = {
+  use_count: 0,
+  success_count: 0,
+  confirmed_count: 0,
+  failure_count: 0,
+  unknown_count: 0,
+  last_used_at: null,
+  last_success_at: null,
+  last_failure_at: null,
+  known_failure_modes: [],
+  common_tools: [],
+  avg_api_calls: null,
+  avg_tool_calls: null,
+  avg_tokens: null,
+  avg_cost_usd: null,
+  avg_duration_ms: null,
+};
+
+type Scope = RecordKey & { since: number };
+type Times = 'last_used_at' | 'last_success_at' | 'last_failure_at';
+type Sums = Omit<Figures, Times | 'known_failure_modes' | 'common_tools'> & Record<Times, number | null>;
+
+function commonTools(desk: Desk, scope: Scope): Figures['common_tools'] {
+  // Most uses call the same tools, so each distinct list is unpacked once.
+  return desk.store
+    .sql<{ name: string; count: number }>(
+      `SELECT tool.value AS name, sum(times) AS count
+       FROM (SELECT tools, count(*) AS times ${USES} GROUP BY tools), json_each(tools) AS tool
+       GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ${MOST_TOOLS}`,
+    )
+    .all(scope);
 }
 
-/** `uses` are oldest first. */
-export function figuresOf(uses: readonly RecordedUse[]): Figures {
-  const when = (use: RecordedUse | undefined) => (use ? timeOf(use.at) : null);
-  const failures = uses.filter((use) => use.outcome === 'failure');
+function knownModes(desk: Desk, scope: Scope): Figures['known_failure_modes'] {
+  const incidents = desk.store
+    .sql<string>(`SELECT incident ${USES} AND outcome = 'failure' AND incident IS NOT NULL`)
+    .pluck()
+    .all(scope)
+    .map((text) => JSON.parse(text) as Incident);
+  return [...groupBy(incidents, (incident) => incident.pattern).values()]
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_MODES)
+    .map((alike) => ({ summary: summaryOf(alike), count: alike.length }));
+}
+
+/** What a record's uses add up to, from a time on. */
+export function figuresOf(desk: Desk, key: RecordKey, since = 0): Figures {
+  const scope = { ...key, since };
+  const sums = desk.store
+    .sql<Sums>(
+      `SELECT count(*) AS use_count, sum(outcome = 'success') AS success_count, sum(confirmed) AS confirmed_count,
+         sum(outcome = 'failure') AS failure_count, sum(outcome = 'unknown') AS unknown_count, max(at) AS last_used_at,
+         max(iif(outcome = 'success', at, NULL)) AS last_success_at, max(iif(outcome = 'failure', at, NULL)) AS last_failure_at,
+         avg(api_calls) AS avg_api_calls, avg(tool_calls) AS avg_tool_calls, avg(tokens) AS avg_tokens,
+         avg(cost_usd) AS avg_cost_usd, avg(duration_ms) AS avg_duration_ms ${USES}`,
+    )
+    .get(scope);
+  if (!sums?.use_count) return NO_FIGURES;
+  const when = (at: number | null) => (at === null ? null : timeOf(at));
   return {
-    ...countsOf(uses),
-    use_count: uses.length,
-    confirmed_count: uses.filter((use) => use.confirmed).length,
-    last_used_at: when(uses.at(-1)),
-    last_success_at: when(uses.findLast((use) => use.outcome === 'success')),
-    last_failure_at: when(failures.at(-1)),
-    known_failure_modes: groupedIncidents(failures).map((group) => ({
-      summary: summaryOf(group),
-      count: group.length,
-    })),
-    common_tools: commonest(toolsOf(uses)).slice(0, MOST_TOOLS),
-    avg_api_calls: mean(uses.map((use) => use.api_calls)),
-    avg_tool_calls: mean(uses.map((use) => use.tools.length)),
-    avg_tokens: mean(uses.map((use) => use.tokens)),
-    avg_cost_usd: mean(uses.map((use) => use.cost_usd)),
-    avg_duration_ms: mean(uses.map((use) => use.duration_ms)),
+    ...sums,
+    last_used_at: when(sums.last_used_at),
+    last_success_at: when(sums.last_success_at),
+    last_failure_at: when(sums.last_failure_at),
+    known_failure_modes: sums.failure_count === 0 ? [] : knownModes(desk, scope),
+    common_tools: commonTools(desk, scope),
   };
 }

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { uses } from '../../e2e/support/uses.ts';
 import { DAY_MS } from '../../shared/time.ts';
-import { figuresOf } from './figures.ts';
+import { NO_FIGURES } from './figures.ts';
 import { claimedRate, type FlagFacts, flagsOf } from './flags.ts';
+import { countsOf } from './use.ts';
 
 const NOW = new Date('2026-06-01T00:00:00Z');
 const daysAgo = (days: number) => new Date(NOW.getTime() - days * DAY_MS).toISOString();
@@ -15,7 +16,14 @@ function flags(outcomes: string, rest: Partial<FlagFacts> = {}): string[] {
     frontmatter: {},
     typical_tokens: 1000,
   };
-  return flagsOf({ figures: figuresOf(uses([outcomes])), ...usual, ...rest }, NOW).map((flag) => flag.code);
+  return flagsOf(
+    {
+      figures: { ...NO_FIGURES, ...countsOf(uses([outcomes])), use_count: outcomes.length, avg_tokens: 1000 },
+      ...usual,
+      ...rest,
+    },
+    NOW,
+  ).map((flag) => flag.code);
 }
 
 test('a skill is stale after a month, unless it is only ever used that seldom', () => {

@@ -20,10 +20,10 @@ function whatWouldOpen(needed: number, unconfirmed: boolean, threshold: number):
   if (needed === 0) {
     return unconfirmed
       ? 'Needs one confirmed success: mark an episode that went well as a success.'
-      : `Confidence is at least ${bar}, with a confirmed success.`;
+      : `The low end of confidence is at least ${bar}, with a confirmed success.`;
   }
   const more = needed === 1 ? '1 more success' : `${needed} more successes in a row`;
-  return `Needs ${more}${unconfirmed ? ', and one success confirmed,' : ''} for confidence of at least ${bar}.`;
+  return `Needs ${more}${unconfirmed ? ', and one success confirmed,' : ''} for a low end of ${bar}.`;
 }
 
 /** Whether the gate is open, without working out what would open it. */

@@ -25,10 +25,10 @@ const SIGNS: Record<string, Sign> = {
   admission: ADMITTED,
 };
 
+/** A command in full; another tool's arguments only where they are short, as a file's whole text would be no help. */
 function written({ tool, args }: Step): string {
-  return tool === 'terminal' && typeof args.command === 'string'
-    ? args.command
-    : `${tool} ${JSON.stringify(args)}`;
+  if (tool === 'terminal' && typeof args.command === 'string') return args.command;
+  return `${tool} ${JSON.stringify(args, (_, value: unknown) => (typeof value === 'string' && value.length > LONGEST_MESSAGE ? '…' : value))}`;
 }
 
 function errorIncident(episode: Episode, message: string, worked_around = false): Incident {

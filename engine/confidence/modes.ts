@@ -7,18 +7,18 @@ import { groupBy } from './statistics.ts';
 import { type Incident, isJudged, type RecordedUse, timeOf } from './use.ts';
 import { dayOf } from './wording.ts';
 
-export type TroubledUse = RecordedUse & { incident: Incident };
+type TroubledUse = RecordedUse & { incident: Incident };
 
 /** How many of a mode's episodes its links open. */
 const LINKED_EPISODES = 100;
-const MOST_MODES = 20;
+export const MOST_MODES = 20;
 
 const failed = (use: RecordedUse): boolean => use.outcome === 'failure';
 const latestIds = (uses: RecordedUse[]): string[] =>
   uses.slice(-LINKED_EPISODES).map((use) => use.episode_id);
 
 /** Uses that went wrong in the same way, those with most failures first. */
-export function groupedIncidents(uses: readonly RecordedUse[]): TroubledUse[][] {
+function groupedIncidents(uses: readonly RecordedUse[]): TroubledUse[][] {
   const troubled = uses.filter((use): use is TroubledUse => use.incident !== null && isJudged(use));
   return [...groupBy(troubled, (use) => use.incident.pattern).values()]
     .sort((a, b) => b.filter(failed).length - a.filter(failed).length || b.length - a.length)
@@ -26,9 +26,9 @@ export function groupedIncidents(uses: readonly RecordedUse[]): TroubledUse[][] 
 }
 
 /** The message itself where it never varies; otherwise what its occurrences share. */
-export function summaryOf(group: TroubledUse[]): string {
-  const { message, pattern } = (group[0] as TroubledUse).incident;
-  return group.every((use) => use.incident.message === message) ? message : pattern;
+export function summaryOf(alike: Incident[]): string {
+  const { message, pattern } = alike[0] as Incident;
+  return alike.every((incident) => incident.message === message) ? message : pattern;
 }
 
 /** Set when the mode appeared within a version's first uses, having been absent from the uses before. */
@@ -73,7 +73,7 @@ export function failureModesOf(lineage: Lineage): FailureMode[] {
     return {
       id: createHash('sha256').update(last.incident.pattern).digest('hex').slice(0, 12),
       name: cause.name,
-      summary: summaryOf(group),
+      summary: summaryOf(group.map((use) => use.incident)),
       count: failures.length,
       recovered_count: recovered.length,
       last_at: timeOf(last.at),

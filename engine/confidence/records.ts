@@ -21,7 +21,6 @@ import { loadLineage } from './skill-versions.ts';
 import { median } from './statistics.ts';
 import { storedRecord, summariesOf, UNUSED } from './summaries.ts';
 import type { Summary } from './summary.ts';
-import { usesOf } from './uses.ts';
 
 /** A window's first millisecond; 0 for all history. */
 export function sinceOf(desk: Desk, window: Window): number {
@@ -32,7 +31,7 @@ function trackRecord(desk: Desk, key: RecordKey, summary: Summary, since: number
   const { confidence, recent, failing } = summary;
   return {
     name: key.name,
-    ...(since === 0 ? summary.figures : figuresOf(usesOf(desk, key, since))),
+    ...(since === 0 ? summary.figures : figuresOf(desk, key, since)),
     confidence_score: confidence?.score ?? null,
     confidence_low: confidence?.low ?? null,
     confidence_high: confidence?.high ?? null,
@@ -84,6 +83,7 @@ export function skillRows(desk: Desk, { executable, only, ...window }: SkillQuer
         : passes(confidence, confirmed, verified)
           ? 'verified'
           : 'documentation',
+      needs_confirmation: !confirmed && passes(confidence, true, verified),
       description: maskSecrets(skill?.description ?? ''),
       path: skill?.path ?? null,
       disabled: skill?.disabled ?? false,

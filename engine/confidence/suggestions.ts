@@ -22,6 +22,8 @@ export interface Remedies {
   restorable: boolean;
 }
 
+const times = (count: number): string => (count === 1 ? 'once' : plural(count, 'time'));
+
 function patchAct(
   { good_text }: Summary,
   mode: FailureMode,
@@ -37,8 +39,8 @@ function patchAct(
 export function patchPlan(skill: string, summary: Summary, mode: FailureMode, remedies: Remedies): Plan {
   const episodes = [...mode.episodes, ...mode.recovered_episodes];
   const trouble = [
-    mode.count > 0 && `failed ${plural(mode.count, 'time')}`,
-    mode.recovered_count > 0 && `had to recover ${plural(mode.recovered_count, 'time')}`,
+    mode.count > 0 && `failed ${times(mode.count)}`,
+    mode.recovered_count > 0 && `had to recover ${times(mode.recovered_count)}`,
   ]
     .filter(Boolean)
     .join(' and ');
@@ -58,7 +60,7 @@ export function scriptPlan(skill: string, { commands, episodes, out_of }: ShellR
     id: `script:${skill}`,
     kind: 'script_backed_skill',
     skill,
-    message: `${skill} ran the same ${commands} commands in ${episodes.length} of its last ${out_of} error-free uses. A script in the skill would run them in one call.`,
+    message: `${skill} ran the same ${commands} commands in ${episodes.length} of its last ${out_of} error-free uses. A script would run them in one call.`,
     episodes,
     action: 'Draft a script',
     act: { does: 'write_script', episodes },

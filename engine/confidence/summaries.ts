@@ -8,13 +8,14 @@ import { replaceAlerts } from '../store/alerts.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
 import { DRIFT_WINDOW } from './drift.ts';
+import { figuresOf, NO_FIGURES } from './figures.ts';
 import { lineageOf } from './lineage.ts';
 import { loadLineage } from './skill-versions.ts';
 import { type Detail, type Summary, summarise } from './summary.ts';
 import { isTypical } from './use.ts';
 
 /** The summary of something that was never used. */
-export const UNUSED = summarise('skill', lineageOf([], []), []);
+export const UNUSED = summarise('skill', lineageOf([], []), NO_FIGURES, []);
 
 /** Rises with each new version of a skill of the record's name. */
 const LATEST_VERSION = `(SELECT max(seq) FROM subjects JOIN versions ON subject_id = subjects.id
@@ -34,6 +35,7 @@ function rebuild(desk: Desk, key: RecordKey): void {
   const { summary, detail } = summarise(
     key.kind,
     lineage,
+    figuresOf(desk, key),
     getEpisodes(
       desk,
       successes.map(({ use }) => use.episode_id),
@@ -76,7 +78,12 @@ export function summariseRecords(desk: Desk, pass: Pass, which: 'doubled' | 'cha
 
 export function raiseDriftAlerts(desk: Desk): void {
   const drifting = desk.store
-    .sql<RecordKey & { drift: string }>('SELECT kind, name, drift FROM records WHERE drift IS NOT NULL')
+    .sql<RecordKey & { drift: string }>(
+      // A cron job and the skill that it runs drift together, and one alert is enough. A deleted skill needs none.
+      `SELECT kind, name, drift FROM records WHERE drift IS NOT NULL AND iif(kind = 'skill',
+         name IN (SELECT name FROM subjects WHERE kind = 'skill' AND snapshot IS NOT NULL),
+         drift NOT IN (SELECT drift FROM records WHERE kind = 'skill' AND drift IS NOT NULL))`,
+    )
     .all();
   const jobs = drifting.some(({ kind }) => kind === 'cron') ? readCronJobs(desk.home.path).jobs : [];
   const alerts = drifting.map(({ kind, name, drift: text }): Alert => {

@@ -11,7 +11,6 @@ import type {
 } from '../../shared/record.ts';
 import { driftOf } from './drift.ts';
 import { failingOf, worseSinceEdit } from './failing.ts';
-import { figuresOf } from './figures.ts';
 import { currentTally, currentUses, type Lineage, versionRecordsOf } from './lineage.ts';
 import { failureModesOf } from './modes.ts';
 import { confidenceFrom, type Tally } from './posterior.ts';
@@ -39,7 +38,8 @@ export interface Summary {
 
 /** What only a record's own page needs. */
 export interface Detail {
-  curve: ConfidencePoint[];
+  /** Percentiles are slow to work out, so they wait until the page is opened. */
+  curve: (Omit<ConfidencePoint, keyof Confidence> & { tally: Tally })[];
   versions: VersionRecord[];
   modes: FailureMode[];
 }
@@ -74,6 +74,7 @@ function textBeforeEdit({ placed }: Lineage): string | null {
 export function summarise(
   kind: RecordKey['kind'],
   lineage: Lineage,
+  figures: Figures,
   successes: Episode[],
 ): { summary: Summary; detail: Detail } {
   const uses = lineage.placed.map(({ use }) => use);
@@ -90,7 +91,7 @@ export function summarise(
   const modes = failureModesOf(lineage);
   const routines = new Map(successes.map((episode) => [episode.id, routineOf(episode)]));
   const summary: Summary = {
-    figures: figuresOf(uses),
+    figures,
     tally,
     confidence: confidenceFrom(tally),
     confirmed: current.some((use) => use.confirmed),
@@ -106,17 +107,20 @@ export function summarise(
 }
 
 const LATEST_POINTS = 60;
-const EARLIER_POINTS = 140;
+const EARLIER_POINTS = 90;
 
-/** Confidence after each judged use; of a long record, the latest uses and an even sample of the rest. */
-function curveOf({ placed }: Lineage): ConfidencePoint[] {
+/** The evidence after each judged use; of a long record, the latest uses and an even sample of the rest. */
+function curveOf({ placed }: Lineage): Detail['curve'] {
   const judged = placed.filter(({ use }) => isJudged(use));
   const earlier = judged.length - LATEST_POINTS;
   const stride = Math.ceil(earlier / EARLIER_POINTS);
   return judged
     .filter((_, index) => index >= earlier || index % stride === 0)
-    .flatMap(({ use: { at, episode_id, outcome }, edition, tally }) => {
-      const confidence = confidenceFrom(tally);
-      return confidence ? { ...confidence, at: timeOf(at), episode_id, outcome, version: edition.label } : [];
-    });
+    .map(({ use: { at, episode_id, outcome }, edition, tally }) => ({
+      tally,
+      at: timeOf(at),
+      episode_id,
+      outcome,
+      version: edition.label,
+    }));
 }

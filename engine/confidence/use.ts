@@ -13,7 +13,7 @@ export interface Incident {
   worked_around: boolean;
 }
 
-/** The little that reports need of one episode that used a skill, or ran a cron job. */
+/** The little that scoring needs of one episode that used a skill, or ran a cron job. */
 export interface RecordedUse {
   episode_id: string;
   session_id: string;
@@ -27,11 +27,10 @@ export interface RecordedUse {
   carried: boolean;
   model: string | null;
   by_reflex: boolean;
-  api_calls: number;
-  tools: string[];
+  /** Tool calls, loading a skill aside. */
+  steps: number;
   tokens: number | null;
   cost_usd: number | null;
-  duration_ms: number | null;
   incident: Incident | null;
 }
 

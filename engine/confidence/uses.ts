@@ -2,33 +2,65 @@ import type { RecordKey } from '../../shared/record.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Incident, RecordedUse } from './use.ts';
 
-type Flag = 'confirmed' | 'carried' | 'by_reflex';
-type Row = Omit<RecordedUse, Flag | 'tools' | 'incident'> &
-  Record<Flag, number> & { tools: string; incident: string | null };
+type Row = [
+  episode_id: string,
+  session_id: string,
+  at: number,
+  outcome: RecordedUse['outcome'],
+  confirmed: number,
+  text_hash: string | null,
+  carried: number,
+  model: string | null,
+  by_reflex: number,
+  steps: number,
+  tokens: number | null,
+  cost_usd: number | null,
+  incident: string | null,
+];
 
-/** A record's uses from a time on, oldest first. */
-export function usesOf(desk: Desk, { kind, name }: RecordKey, since = 0): RecordedUse[] {
-  // Most uses of a record call the same tools, so each list is parsed once.
-  const toolLists = new Map<string, string[]>();
+function recordedUse([
+  episode_id,
+  session_id,
+  at,
+  outcome,
+  confirmed,
+  text_hash,
+  carried,
+  model,
+  by_reflex,
+  steps,
+  tokens,
+  cost_usd,
+  incident,
+]: Row): RecordedUse {
+  return {
+    episode_id,
+    session_id,
+    at,
+    outcome,
+    confirmed: confirmed === 1,
+    text_hash,
+    carried: carried === 1,
+    model,
+    by_reflex: by_reflex === 1,
+    steps,
+    tokens,
+    cost_usd,
+    incident: incident === null ? null : (JSON.parse(incident) as Incident),
+  };
+}
+
+/** Oldest first. Rows are read as arrays, which is quicker for a job with ten thousand runs. */
+export function usesOf(desk: Desk, key: RecordKey): RecordedUse[] {
   return desk.store
     .sql<Row>(
-      `SELECT episode_id, session_id, at, outcome, confirmed, text_hash, carried, model, by_reflex, api_calls, tools,
-              tokens, cost_usd, duration_ms, incident
-       FROM uses WHERE kind = ? AND name = ? AND at >= ? ORDER BY at, position`,
+      `SELECT episode_id, session_id, at, outcome, confirmed, text_hash, carried, model, by_reflex,
+         tool_calls - (instr(tools, '"skill_view"') > 0), tokens, cost_usd, incident
+       FROM uses WHERE kind = @kind AND name = @name ORDER BY at, position`,
     )
-    .all(kind, name, since)
-    .map((row) => {
-      const tools = toolLists.get(row.tools) ?? (JSON.parse(row.tools) as string[]);
-      toolLists.set(row.tools, tools);
-      return {
-        ...row,
-        tools,
-        confirmed: row.confirmed === 1,
-        carried: row.carried === 1,
-        by_reflex: row.by_reflex === 1,
-        incident: row.incident === null ? null : (JSON.parse(row.incident) as Incident),
-      };
-    });
+    .raw()
+    .all(key)
+    .map(recordedUse);
 }
 
 export function sessionsUsing(desk: Desk, skill: string, since: number): string[] {

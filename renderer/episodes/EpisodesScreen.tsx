@@ -98,7 +98,9 @@ function SearchBacklog(): ReactNode {
 
 export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
   const filter = filterIn(useQueryString());
-  const [view, setView] = useState<'all' | 'questions'>('all');
+  const [view, setView] = useState<'all' | 'questions'>(
+    useQueryString() === 'view=questions' ? 'questions' : 'all',
+  );
   const { rows, total, error, loadMore } = useEpisodePages(filter);
   const questions = useQuery(api.outcomes.questions.queryOptions()).data;
   const filtered = Object.keys(filter).length > 0;

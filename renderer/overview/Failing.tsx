@@ -30,7 +30,7 @@ function FailingRow({ row }: { row: SkillRow | CronRow }): ReactNode {
         </div>
         <div className="truncate small muted">{row.known_failure_modes[0]?.summary}</div>
       </div>
-      <Link href={failures} className="row failing-figures" aria-label={`Failures of ${row.name}`}>
+      <Link href={failures} className="row failing-figures" title="Open its failures">
         <RecentOutcomes outcomes={row.recent} />
         <ConfidenceBar confidence={confidenceIn(row)} failing />
       </Link>

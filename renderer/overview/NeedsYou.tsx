@@ -51,6 +51,7 @@ function flagsInWords(skills: SkillRow[]): string {
 export function NeedsYou({ skills }: { skills: SkillRow[] }): ReactNode {
   const { data: inbox } = useQuery(api.inbox.counts.queryOptions());
   const { data: alerts = [] } = useQuery(api.app.alerts.queryOptions());
+  const { data: questions } = useQuery(api.outcomes.questions.queryOptions());
   const flagged = skills.filter((skill) => skill.failing || skill.flags.length > 0);
   return (
     <Section title="Needs you">
@@ -66,6 +67,12 @@ export function NeedsYou({ skills }: { skills: SkillRow[] }): ReactNode {
           value={count(inbox?.reflex ?? null)}
           note="from repeated successes"
           link={links.inbox}
+        />
+        <Stat
+          label="Episodes to judge"
+          value={count(questions?.length ?? null)}
+          note="your verdict matters most"
+          link={links.questions}
         />
         <Stat
           label="Flagged skills"

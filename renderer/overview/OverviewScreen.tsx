@@ -8,6 +8,7 @@ import { Empty, Loaded, Page } from '../ui/layout.tsx';
 import { Failing } from './Failing.tsx';
 import { NeedsYou } from './NeedsYou.tsx';
 import './overview.css';
+import { Saved } from './Saved.tsx';
 
 export default function OverviewScreen(): ReactNode {
   const { data: status } = useQuery(api.app.status.queryOptions());
@@ -33,6 +34,7 @@ export default function OverviewScreen(): ReactNode {
               <NeedsYou skills={skills} />
               <Failing skills={skills} cron_jobs={cron_jobs} />
               <Suggestions suggestions={suggestions} />
+              <Saved />
               <Trends />
             </>
           )}

@@ -24,7 +24,7 @@ export function GatesSettings(): ReactNode {
   return (
     <Loaded query={gates}>
       {({ thresholds, choices }) => (
-        <div>
+        <div className="stack">
           <p className="muted">
             A gate looks at the low end of confidence: the desk is nine-tenths sure that the true chance of
             success is higher. It also needs one confirmed success, whatever you choose here.

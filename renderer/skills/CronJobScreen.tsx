@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { CronPage } from '../../shared/contract/confidence.ts';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
+import { EpisodeList } from '../episodes/EpisodeList.tsx';
 import { When } from '../ui/format.tsx';
 import { Empty, Loaded, Notice, Page } from '../ui/layout.tsx';
 import { CronBadges } from './columns.tsx';
@@ -70,7 +71,19 @@ export default function CronJobScreen({ id }: { id: string }): ReactNode {
       fill
     >
       <Loaded query={query}>
-        {(page) => <RecordTabs tabs={[{ id: 'record', label: 'Record', body: <Record page={page} /> }]} />}
+        {(page) => (
+          <RecordTabs
+            tabs={[
+              { id: 'record', label: 'Record', body: <Record page={page} /> },
+              {
+                id: 'episodes',
+                label: 'Episodes',
+                count: page.job.use_count,
+                body: <EpisodeList filter={{ cron_job: id }} />,
+              },
+            ]}
+          />
+        )}
       </Loaded>
     </Page>
   );

@@ -7,7 +7,9 @@ import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { AuditLog } from '../audit/AuditLog.tsx';
+import { EpisodeList } from '../episodes/EpisodeList.tsx';
 import { EditButton } from '../inbox/EditButton.tsx';
+import { ProtectButton } from '../inbox/ProtectButton.tsx';
 import { Badge, Button } from '../ui/controls.tsx';
 import { Empty, Loaded, Notice, Page } from '../ui/layout.tsx';
 import { History } from '../versions/History.tsx';
@@ -94,10 +96,16 @@ function Record({ page }: { page: SkillPage }): ReactNode {
 const subjectOf = ({ skill }: SkillPage): string => `skill:${skill.path ?? skill.name}`;
 
 function tabsOf(page: SkillPage): [RecordTab, ...RecordTab[]] {
-  const { name } = page.skill;
+  const { name, use_count } = page.skill;
   const kept = page.versions.some(({ version }) => version !== null);
   return [
     { id: 'record', label: 'Record', body: <Record page={page} /> },
+    {
+      id: 'episodes',
+      label: 'Episodes',
+      count: use_count,
+      body: <EpisodeList filter={{ skill: name }} />,
+    },
     ...(kept
       ? [{ id: 'history', label: 'History', fill: true, body: <History subject={subjectOf(page)} fill /> }]
       : []),
@@ -126,6 +134,7 @@ export default function SkillScreen({ name }: { name: string }): ReactNode {
         page && (
           <>
             <ReliabilityCard skill={name} />
+            {page.skill.path !== null && <ProtectButton skill={page.skill.path} />}
             {page.skill.path !== null && <EditButton subject={subjectOf(page)} />}
           </>
         )

@@ -34,7 +34,9 @@ function Export({ of }: { of: 'skills' | 'cron' }): ReactNode {
   const { days } = useWindow();
   const save = useMutation(
     api.confidence.exportRecords.mutationOptions({
-      onSuccess: (file) => download(file.file_name, file.text),
+      // Without a byte-order mark, Excel misreads UTF-8.
+      onSuccess: ({ file_name, text }, { format }) =>
+        download(file_name, format === 'csv' ? `\ufeff${text}` : text),
     }),
   );
   return (['csv', 'json'] as const).map((format) => (

@@ -4,7 +4,7 @@ import { type EpisodeLink, links } from '../../shared/links.ts';
 import type { RecordDetail, RecordKey, TrackRecord } from '../../shared/record.ts';
 import { plural } from '../../shared/words.ts';
 import { episodesOf, Trends } from '../trends/Trends.tsx';
-import { count, duration, percent, When } from '../ui/format.tsx';
+import { count, percent, When } from '../ui/format.tsx';
 import { Empty, Section, Stat } from '../ui/layout.tsx';
 import { FailureModes } from './FailureModes.tsx';
 import { VersionRecords } from './VersionRecords.tsx';
@@ -44,24 +44,25 @@ function Figures({ record, scope }: { record: TrackRecord; scope: EpisodeLink })
       <Stat
         label="Model calls each"
         value={count(record.avg_api_calls)}
-        note={[
-          tokens !== null && `≈${count(Math.round(tokens))} tokens`,
-          record.avg_duration_ms !== null && duration(record.avg_duration_ms),
-        ]
-          .filter(Boolean)
-          .join(', ')}
+        note={tokens !== null && `≈${count(Math.round(tokens))} tokens`}
         link={link()}
       />
     </div>
   );
 }
 
-function ConfidenceOverTime({ detail }: { detail: RecordDetail }): ReactNode {
+function ConfidenceOverTime({ detail, scope }: { detail: RecordDetail; scope: EpisodeLink }): ReactNode {
   const { curve, gate, versions } = detail;
   return (
     <Section
       title="Confidence"
-      hint={gate.open ? gate.detail : `To be verified: ${gate.detail.replace('Needs', 'needs')}`}
+      hint={gate.open ? gate.detail : `A good record ${gate.detail.replace('Needs', 'needs')}`}
+      actions={
+        gate.needs_confirmation &&
+        gate.successes_needed === 0 && (
+          <Link href={links.episodes({ ...scope, outcome: 'clean' })}>Confirm one</Link>
+        )
+      }
     >
       <div className="card">
         {curve.length === 0 ? (
@@ -148,7 +149,7 @@ export function TrackRecordView({ of, record, detail, patchable, children }: Pro
   return (
     <>
       <Figures record={record} scope={scope} />
-      <ConfidenceOverTime detail={detail} />
+      <ConfidenceOverTime detail={detail} scope={scope} />
       <VersionRecords versions={detail.versions} scope={scope} installed={patchable !== undefined} />
       <FailureModes modes={detail.modes} skill={patchable} />
       {children}

@@ -18,7 +18,8 @@ export function Trouble({ record, drift, scope, action }: Props): ReactNode {
   return (
     <Notice tone={record.failing ? 'bad' : 'warn'} action={action}>
       {record.failing && <strong>It {record.failing}. </strong>}
-      {drift && `Its ${driftInWords(drift)}. `}
+      {drift &&
+        `Its ${drift.cause && record.failing?.includes(drift.cause) ? drift.shifts.join(', and ') : driftInWords(drift)}. `}
       <Link href={link} className="evidence-link">
         See the episodes
       </Link>

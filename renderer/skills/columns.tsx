@@ -57,6 +57,11 @@ function figureColumns<Row extends TrackRecord>(
     sortBy: of,
     cell: (row) => <CountLink value={of(row)} filter={{ ...scope(row), outcome, since }} />,
   });
+  const latest: Column<Row> = {
+    title: 'Latest',
+    width: 76,
+    cell: (row) => <RecentOutcomes outcomes={row.recent} />,
+  };
   const lesser: Column<Row>[] = [
     counted('Unknown', 86, (row) => row.unknown_count, 'unknown'),
     {
@@ -81,7 +86,7 @@ function figureColumns<Row extends TrackRecord>(
       sortBy: (row) => row.confidence_score,
       cell: (row) => <ConfidenceBar confidence={confidenceIn(row)} failing={row.failing !== null} />,
     },
-    { title: 'Latest', width: 76, cell: (row) => <RecentOutcomes outcomes={row.recent} /> },
+    ...(wide ? [latest] : []),
     counted(uses, 60, (row) => row.use_count),
     counted('Successes', 92, (row) => row.success_count, 'success'),
     counted('Failures', 78, (row) => row.failure_count, 'failure'),
@@ -108,6 +113,9 @@ export function skillColumns(layout: Layout): Column<SkillRow>[] {
           title={[skill.description, skill.path].filter(Boolean).join('\n')}
         >
           {skill.path === null && <Badge title="It is known only from history">not installed</Badge>}
+          {skill.needs_confirmation && (
+            <Badge title="Mark one of its episodes as a success, and it is verified">unconfirmed</Badge>
+          )}
           {skill.disabled && <Badge>disabled</Badge>}
           {skill.flags.map(({ code, detail }) => (
             <Badge

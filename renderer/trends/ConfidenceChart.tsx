@@ -9,6 +9,7 @@ import { AXIS, GRID, SHARE_TICKS } from './chart-style.ts';
 
 const MOST_MARKS = 12;
 const MOST_DOTS = 80;
+const RUN_ON = 0.04;
 
 function Tip({ point }: { point: ConfidencePoint | undefined }): ReactNode {
   return (
@@ -37,26 +38,29 @@ export default function ConfidenceChart({
   versions,
   gate,
 }: Pick<RecordDetail, 'curve' | 'versions' | 'gate'>): ReactNode {
-  const data = curve.map((point) => ({
-    ...point,
-    time: Date.parse(point.at),
-    range: [point.low, point.high],
-  }));
   const marks = versions
     .slice(1)
     .slice(-MOST_MARKS)
     .map(({ label, since }) => ({ label, time: Date.parse(since) }));
-  const times = [...data, ...marks].map(({ time }) => time);
-  const [first, last] = [Math.min(...times), Math.max(...times)];
+  const times = [...curve.map(({ at }) => Date.parse(at)), ...marks.map(({ time }) => time)];
+  const [first, latest] = [Math.min(...times), Math.max(...times)];
+  const last = latest + ((latest - first) * RUN_ON || DAY_MS);
+  // The line runs on past the last use, at the confidence of the version in force.
+  const now = versions.find(({ current }) => current)?.confidence;
+  const data = [
+    ...curve.map((point) => ({ ...point, time: Date.parse(point.at) })),
+    ...(now ? [latest, last].map((time) => ({ ...now, time })) : []),
+  ].map(({ time, score, low, high }) => ({ time, score, range: [low, high] }));
+  const pointAt = (index: unknown) => curve[Math.min(Number(index ?? -1), curve.length - 1)];
   const dot = ({ cx, cy, index }: { cx?: number; cy?: number; index: number }): ReactNode => {
-    const failed = data[index]?.outcome === 'failure';
+    const failed = curve[index]?.outcome === 'failure';
     const fill = failed ? 'var(--chart-bad)' : 'var(--chart-good)';
     return (
       <circle
         key={index}
         cx={cx}
         cy={cy}
-        r={failed || data.length <= MOST_DOTS ? 3.5 : 0}
+        r={failed || (index < curve.length && curve.length <= MOST_DOTS) ? 3.5 : 0}
         fill={fill}
         stroke="var(--bg)"
       />
@@ -70,7 +74,7 @@ export default function ConfidenceChart({
       data={data}
       margin={{ top: 20, right: 16, bottom: 0, left: 0 }}
       onClick={({ activeIndex }) => {
-        const point = data[Number(activeIndex ?? -1)];
+        const point = pointAt(activeIndex);
         if (point) navigate(links.episode(point.episode_id));
       }}
     >
@@ -88,9 +92,10 @@ export default function ConfidenceChart({
       <Tooltip
         isAnimationActive={false}
         cursor={{ stroke: 'var(--border-strong)' }}
-        content={({ activeIndex }) => <Tip point={data[Number(activeIndex ?? -1)]} />}
+        content={({ activeIndex }) => <Tip point={pointAt(activeIndex)} />}
       />
       <Area
+        type="stepAfter"
         dataKey="range"
         stroke="none"
         fill="var(--chart-1)"
@@ -107,7 +112,14 @@ export default function ConfidenceChart({
           label={{ value: label, position: 'top', fill: 'var(--warn)', fontSize: 11 }}
         />
       ))}
-      <Line dataKey="score" stroke="var(--chart-1)" strokeWidth={2} dot={dot} isAnimationActive={false} />
+      <Line
+        type="stepAfter"
+        dataKey="score"
+        stroke="var(--chart-1)"
+        strokeWidth={2}
+        dot={dot}
+        isAnimationActive={false}
+      />
     </ComposedChart>
   );
 }

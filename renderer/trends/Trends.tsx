@@ -62,7 +62,7 @@ function Plot({ trend, by, measure, totals, scope }: PlotProps): ReactNode {
           </span>
         ))}
         <span className="muted">
-          {trend.more > 0 && `${trend.more} less busy ${trend.more === 1 ? 'is' : 'are'} not shown. `}
+          {trend.more > 0 && `The ${series.length} busiest of ${series.length + trend.more}. `}
           {caveatOf(measure, totals)}
         </span>
       </div>

@@ -79,7 +79,7 @@ export function shownIn(measure: Measure, totals: Totals): string {
 export function caveatOf(measure: Measure, totals: Totals): string {
   const unpriced = totals.episodes - totals.priced;
   return [
-    measure.id === 'success' && 'Of the episodes that could be judged.',
+    measure.id === 'success' && 'Unknown outcomes are left out.',
     measure.shared &&
       totals.estimated > 0 &&
       'Estimates: Hermes counts per session, so each episode is given a share.',
