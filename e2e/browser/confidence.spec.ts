@@ -63,7 +63,7 @@ test('a cron job that Hermes calls ok shows as failed, and a gate can be moved',
 });
 
 test.describe('an empty home', () => {
-  test.use({ recorded: undefined });
+  test.use({ recorded: '' });
 
   test('says what to do next', async ({ app, page }) => {
     await app.open('/');
