@@ -1,7 +1,41 @@
+import { requireOperator } from '../../../shared/actor.ts';
+import { dryRun } from '../../reflexes/dry-run/dry-run.ts';
+import { editReflex } from '../../reflexes/file/edit.ts';
+import { parseReflex, requireReflex } from '../../reflexes/file/parse.ts';
 import { settleReflexes } from '../../reflexes/registry/state.ts';
+import { exportScript } from '../../review/reflex/export.ts';
+import { requireUsableFolder, setFolder } from '../../review/reflex/folders.ts';
+import { outlineOf } from '../../review/reflex/outline.ts';
+import { findSource, trialOf } from '../../review/reflex/source.ts';
+import { audit } from '../../store/audit.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
-export const reflexes = api.reflexes.router({});
+const { reflexes: on } = api;
+
+export const reflexes = on.router({
+  errors: on.errors.handler(({ input }) => {
+    const parsed = parseReflex(input.yaml);
+    return parsed.ok ? [] : parsed.errors;
+  }),
+  outline: on.outline.handler(({ context, input }) => outlineOf(context.desk, input)),
+  edited: on.edited.handler(({ context, input: { yaml, edit } }) => {
+    const text = editReflex(yaml, edit);
+    if ('cwd' in edit) requireUsableFolder(context.desk, edit.cwd);
+    return text;
+  }),
+  setFolder: on.setFolder.handler(({ context: { desk, actor }, input }) => setFolder(desk, actor, input.id, input.cwd)),
+  dryRun: on.dryRun.handler(({ context: { desk, actor }, input }) => {
+    // Even in a sandbox the steps read her files, and no approval of Hermes's would see it.
+    if (input.run) requireOperator(actor, "run a dry-run's steps");
+    const found = findSource(desk, input);
+    const file = requireReflex(found.yaml, input.id ?? 'The reflex');
+    if (input.run && input.network) {
+      audit(desk, actor, { action: 'dry_run', subject: file.name, reason: 'Allowed the network for one dry-run.', detail: { proposal: found.item?.id } });
+    }
+    return dryRun(desk, trialOf(desk, found, file), input);
+  }),
+  exportScript: on.exportScript.handler(({ context: { desk, actor }, input }) => exportScript(desk, actor, input)),
+});
 
 export const reflexesStages: Stage[] = [{ name: 'Checking reflexes', when: 'every', run: settleReflexes }];

@@ -2,6 +2,7 @@ import { messageOf } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../shared/reflex/steps.ts';
 import { placeholdersIn, SKILL_DIR } from '../../../shared/reflex/template.ts';
+import { templateProblems } from '../matching/template.ts';
 import { commandTemplate, holeFault, isNumeric } from '../shell/command-template.ts';
 import { compilePattern } from '../stepping/capture.ts';
 import { formatClock, unknownClockFields } from '../stepping/clock.ts';
@@ -44,9 +45,10 @@ function* patternFaults(path: Path, pattern: string): Generator<Fault> {
 
 function alwaysNumeric({ slots, clock }: ReflexFile, name: string): boolean {
   const [slot, time] = [slots[name], clock[name]];
-  if (time?.format) return isNumeric(formatClock(time, new Date(0)));
+  const format = slot?.type === 'date' ? (slot.format ?? '%F') : time?.format;
+  if (format) return isNumeric(formatClock({ days: 0, format }, new Date(0)));
   return (
-    slot?.type === 'number' || slot?.type === 'date' || (slot?.type === 'choice' && slot.of.every(isNumeric))
+    slot?.type === 'number' || (slot?.type === 'choice' && slot.of.every(isNumeric))
   );
 }
 
@@ -72,7 +74,7 @@ function* commandFaults(file: ReflexFile, path: Path, command: string): Generato
 }
 
 /** Every string among a step's arguments, with its path. */
-export function* stringsIn(value: unknown, path: Path = []): Generator<[Path, string]> {
+function* stringsIn(value: unknown, path: Path = []): Generator<[Path, string]> {
   if (typeof value === 'string') yield [path, value];
   if (typeof value !== 'object' || value === null) return;
   for (const [key, each] of Object.entries(value))
@@ -100,20 +102,28 @@ function* stepFaults(file: ReflexFile, step: ReflexStep, at: Path, known: string
   }
 }
 
-function* requestFaults(file: ReflexFile): Generator<Fault> {
-  const slots = Object.keys(file.slots);
-  const used = new Set([...stringsIn([file.steps, file.answer])].flatMap(([, text]) => placeholdersIn(text)));
-  for (const [index, request] of file.when.requests.entries()) {
-    const path = ['when', 'requests', index];
-    const named = placeholdersIn(request);
-    if (request.trim() === '') yield { path, message: 'A request cannot be empty.' };
-    for (const name of named.filter((each) => !slots.includes(each))) {
-      yield { path, message: `{{${name}}} is not among the slots.` };
-    }
-    for (const name of slots.filter((each) => used.has(each) && !named.includes(each))) {
-      yield { path, message: `This request gives no value for {{${name}}}, which the reflex needs.` };
+function* slotFaults({ slots }: ReflexFile): Generator<Fault> {
+  for (const [name, slot] of Object.entries(slots)) {
+    if (slot.type === 'text' && slot.pattern) yield* patternFaults(['slots', name, 'pattern'], slot.pattern);
+    if (slot.type === 'date' && slot.format) yield* formatFaults(['slots', name, 'format'], slot.format);
+    if (slot.type === 'number' && (slot.min ?? 0) > (slot.max ?? Number.POSITIVE_INFINITY)) {
+      yield { path: ['slots', name], message: 'No number fits: min is above max.' };
     }
   }
+}
+
+function* formatFaults(path: Path, format: string): Generator<Fault> {
+  for (const field of unknownClockFields(format)) yield { path, message: `Dates have no field ${field}.` };
+}
+
+function* requestFaults({ when, slots }: ReflexFile): Generator<Fault> {
+  const names = Object.keys(slots);
+  // A cron job's prompt is compared as it is, braces and all.
+  if (when.scope.cron_job === undefined) {
+    for (const [index, request] of when.requests.entries()) {
+      for (const message of templateProblems(request, names)) yield { path: ['when', 'requests', index], message };
+    }
+  } else if (names.length > 0) yield { path: ['slots'], message: "A cron job's prompt is fixed, so its reflex has no slots." };
 }
 
 /** What is wrong with a file whose shape is right: names, references, patterns and unsafe places for values. */
@@ -136,9 +146,9 @@ export function* faultsIn(file: ReflexFile): Generator<Fault> {
     }
   }
   for (const [name, { format }] of Object.entries(file.clock)) {
-    for (const field of unknownClockFields(format))
-      yield { path: ['clock', name, 'format'], message: `The clock has no field ${field}.` };
+    yield* formatFaults(['clock', name, 'format'], format);
   }
+  yield* slotFaults(file);
   yield* requestFaults(file);
   for (const [index, step] of file.steps.entries()) {
     yield* nameFaults(

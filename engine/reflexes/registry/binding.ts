@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { FileDiff } from '../../../shared/version.ts';
 import { readConfig } from '../../hermes/config.ts';
 import { SKILL_FILE } from '../../hermes/skills.ts';
+import { isWithin } from '../../sandbox/host.ts';
 import type { Desk } from '../../store/desk.ts';
 import { listFolder } from '../../versions/listing.ts';
 import { readBlob, saveBlob, sha256 } from '../../versions/snapshots.ts';
@@ -33,8 +34,7 @@ function contentOf(path: string): Buffer | null {
 }
 
 function inside(folder: string, path: string): string | null {
-  const rest = relative(folder, path);
-  return rest.startsWith('..') || isAbsolute(rest) ? null : rest.replaceAll('\\', '/');
+  return isWithin(folder, path) ? relative(folder, path).replaceAll('\\', '/') : null;
 }
 
 /** A script may import its neighbours, so calling one in the skill binds all of `scripts/`. */
@@ -45,16 +45,16 @@ function scriptsOf(file: ReflexFile, skillDir: string): string[] {
   return [...called, ...[...listFolder(folder).files.keys()].map((path) => join(folder, path))];
 }
 
-/**
- * Fixed rule 1: what an approval binds besides the file. Paths in the skill are relative to it,
- * so that moving the skill changes nothing.
- */
+/** Paths in the skill are relative to it, so that moving the skill changes nothing. */
+export function boundScripts(file: ReflexFile, skillDir: string): { path: string; content: Buffer | null }[] {
+  return [...new Set(scriptsOf(file, skillDir))].map((path) => ({ path: inside(skillDir, path) ?? path, content: contentOf(path) }));
+}
+
+/** Fixed rule 1: what an approval binds besides the file. */
 export function boundContents(desk: Desk, file: ReflexFile, skillDir: string): Map<string, Buffer> {
   const contents = new Map<string, Buffer>();
-  for (const path of [join(skillDir, SKILL_FILE), ...scriptsOf(file, skillDir)]) {
-    const content = contentOf(path);
-    if (content) contents.set(inside(skillDir, path) ?? path, content);
-  }
+  const skillText = { path: SKILL_FILE, content: contentOf(join(skillDir, SKILL_FILE)) };
+  for (const { path, content } of [skillText, ...boundScripts(file, skillDir)]) if (content) contents.set(path, content);
   const folder = file.when.scope.cwd && localPath(file.when.scope.cwd);
   if (folder) contents.set('(folder)', Buffer.from(`${isFolder(folder) ? realpathSync(folder) : folder}\n`));
   return contents.set('(terminal backend)', Buffer.from(`${readConfig(desk.home.path).terminalBackend}\n`));

@@ -1,0 +1,35 @@
+import { posix } from 'node:path';
+import { Refusal } from '../../../shared/reason.ts';
+import { JOBS_FILE, JobTiming, withPausedJob } from '../../hermes/cron-jobs-file.ts';
+import type { Desk } from '../../store/desk.ts';
+import type { Change } from '../../versions/plan.ts';
+import { fileTree, saveSnapshot, snapshotText } from '../../versions/snapshots.ts';
+import { snapshotOnDisk } from '../../versions/write.ts';
+import type { Item } from '../items.ts';
+
+const MARK = 'Paused cron job: ';
+
+/** Hermes rewrites its jobs file at every run, so the job under review is a line of the script, not a diff of that file. */
+export function jobHeader(timing: JobTiming): string {
+  return `${MARK}${JSON.stringify(timing)}`;
+}
+
+function timingIn(script: string, path: string): JobTiming | null {
+  const line = script.split(/\r?\n/, 3).find((each) => each.startsWith(`# ${MARK}`));
+  try {
+    return line ? JobTiming.parse(JSON.parse(line.slice(MARK.length + 2))) : null;
+  } catch {
+    throw new Refusal('bad_schedule', `${path}: the line "${MARK}…" no longer describes a job. Undo that edit, or export again.`);
+  }
+}
+
+/** What approving an exported cron script adds to its write: the job that runs it, paused. */
+export function cronJobChanges(desk: Desk, { changes }: Item): Change[] {
+  const script = changes.find(({ kind, path }) => kind === 'file' && path.startsWith('scripts/'));
+  const timing = script && timingIn(snapshotText(desk, script.next) ?? '', script.path);
+  if (!timing) return [];
+  const target = { kind: 'file', path: JOBS_FILE } as const;
+  const base = snapshotOnDisk(desk, target);
+  const text = withPausedJob(snapshotText(desk, base), posix.basename(script.path), timing, desk.now());
+  return text === null ? [] : [{ ...target, base, next: saveSnapshot(desk, fileTree(posix.basename(JOBS_FILE), text, 0o600)) }];
+}

@@ -1,0 +1,97 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Actor } from '../../../shared/actor.ts';
+import type { ScriptExport } from '../../../shared/contract/reflexes.ts';
+import type { Proposal } from '../../../shared/proposal.ts';
+import { type Reason, Refusal } from '../../../shared/reason.ts';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import { cronTiming, JOBS_FILE, type JobTiming, timingOfJob } from '../../hermes/cron-jobs-file.ts';
+import { SKILL_FILE } from '../../hermes/skills.ts';
+import { timeZoneOf } from '../../reflexes/backtest/history.ts';
+import { asksFirst, effectsOf } from '../../reflexes/effects/effects.ts';
+import { pythonScript } from '../../reflexes/export/python.ts';
+import { requireReflex } from '../../reflexes/file/parse.ts';
+import { lacksFolder } from '../../reflexes/stepping/pin.ts';
+import type { Surroundings } from '../../reflexes/stepping/render.ts';
+import type { Desk } from '../../store/desk.ts';
+import { type Draft, propose } from '../propose.ts';
+import { jobHeader } from './cron-job.ts';
+import { skillText } from './home-skill.ts';
+import { findSource, trialOf } from './source.ts';
+
+type Export = Omit<Draft, 'kind' | 'origin' | 'evidence'> & { notes: Reason[] };
+
+export function whyNoCronScript(file: ReflexFile): string | null {
+  if (Object.keys(file.slots).length > 0) return 'It takes values from a request, and a cron script has none.';
+  if (lacksFolder(file)) return 'It has no folder yet.';
+  for (const step of file.steps) {
+    const effect = effectsOf(step).find(({ kind }) => kind === 'writes' || kind === 'sends' || kind === 'destroys');
+    if (effect || asksFirst(step)) return `Step "${step.id}" ${effect?.kind ?? 'asks first'}, and a cron script runs outside Hermes's approvals.`;
+  }
+  return null;
+}
+
+function instructions(name: string, file: ReflexFile): string {
+  const slots = Object.entries(file.slots);
+  const options = slots.map(([slot]) => ` --${slot} '<${slot}>'`).join('');
+  const asks = file.steps.filter(asksFirst).map(({ id }) => `"${id}"`);
+  return [
+    `# ${name}`,
+    `Use this for requests such as:\n\n${file.when.requests.slice(0, 5).map((request) => `- ${request.replace(/\s+/g, ' ')}`).join('\n')}`,
+    `Run it once with the terminal tool:\n\n    python3 "\${HERMES_SKILL_DIR}/scripts/run.py"${options}`,
+    slots.map(([slot, each]) => `- \`--${slot}\`: ${each.type === 'choice' ? `one of ${each.of.join(', ')}` : each.type === 'date' ? 'a date, as YYYY-MM-DD' : each.type}`).join('\n'),
+    asks.length > 0 && `Step ${asks.join(', ')} cannot be undone. Ask the user first, and only then add \`--user-agreed\`.`,
+    file.answer === 'model' ? 'It prints what each step gave. Go on from there.' : 'It prints the answer. Pass that on.',
+    'If it stops, it says which steps already ran: do not run those again.',
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function asSkill(file: ReflexFile, surroundings: Surroundings): Export {
+  const subject = `${file.name.slice(0, 57)}-script`;
+  const description = file.description ?? `One script for: ${file.when.requests[0]?.replace(/\s+/g, ' ')}`;
+  return {
+    subject,
+    files: { [SKILL_FILE]: skillText(subject, description, instructions(subject, file)), 'scripts/run.py': pythonScript(file, surroundings) },
+    summary: `The reflex ${file.name} as a script-backed skill`,
+    notes: [{ code: 'one_command', detail: "Hermes's approvals will see one command, not the steps inside it." }],
+  };
+}
+
+function timingFor(desk: Desk, file: ReflexFile, schedule: string | undefined): JobTiming {
+  const [id, path] = [file.when.scope.cron_job, join(desk.home.path, JOBS_FILE)];
+  const own = id && existsSync(path) ? timingOfJob(readFileSync(path, 'utf8'), id) : undefined;
+  if (schedule) return { ...cronTiming(schedule), ...(own && { deliver: own.deliver, origin: own.origin }) };
+  if (own) return own;
+  throw new Refusal('no_schedule', `${file.name} serves no cron job, so give a schedule, such as "0 7 * * *".`);
+}
+
+function asCronScript(desk: Desk, file: ReflexFile, surroundings: Surroundings, schedule?: string): Export {
+  const obstacle = whyNoCronScript(file);
+  if (obstacle) throw new Refusal('not_exportable', `${file.name} cannot be a cron script. ${obstacle}`);
+  const timing = timingFor(desk, file, schedule);
+  const unseen = file.steps.flatMap(effectsOf).filter(({ kind }) => kind === 'unknown');
+  const notes = [
+    `Approving adds a cron job (${timing.schedule.display}), paused because it runs outside Hermes's approvals. Start it with "hermes cron resume".`,
+    unseen.length > 0 && `The desk cannot see into ${unseen.map(({ detail }) => `"${detail}"`).join(', ')}. Approve only if that changes nothing.`,
+    file.answer === 'model' && "With no model to word it, the job delivers the steps' output as it is.",
+    file.when.scope.cron_job && 'The job that it came from goes on until you pause it.',
+  ];
+  return {
+    subject: `${file.name}.py`,
+    files: {},
+    scripts: { [`${file.name}.py`]: pythonScript(file, surroundings, [jobHeader(timing)]) },
+    summary: `The reflex ${file.name} as a cron script that needs no model`,
+    notes: notes.filter((detail) => typeof detail === 'string').map((detail) => ({ code: 'cron_script', detail })),
+  };
+}
+
+/** Either kind of script is only a proposal, which waits in the inbox. */
+export function exportScript(desk: Desk, actor: Actor, request: ScriptExport): Proposal {
+  const found = findSource(desk, request);
+  const file = requireReflex(found.yaml, request.id ?? 'The reflex');
+  const surroundings = { skillDir: trialOf(desk, found, file).skillDir, timeZone: timeZoneOf(desk) };
+  const { notes, ...draft } = request.as === 'skill' ? asSkill(file, surroundings) : asCronScript(desk, file, surroundings, request.schedule);
+  return propose(desk, actor, { ...draft, kind: 'skill', origin: 'export', evidence: { episodes: found.episodes, notes } });
+}

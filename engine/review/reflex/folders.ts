@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import type { Actor } from '../../../shared/actor.ts';
+import type { Outline } from '../../../shared/contract/reflexes.ts';
+import { isWaiting, type Proposal } from '../../../shared/proposal.ts';
+import { Refusal } from '../../../shared/reason.ts';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import { readConfig } from '../../hermes/config.ts';
+import { readCronJobs } from '../../hermes/cron.ts';
+import { stringsAt } from '../../hermes/yaml.ts';
+import type { Trial } from '../../reflexes/dry-run/dry-run.ts';
+import { editReflex } from '../../reflexes/file/edit.ts';
+import { requireReflex } from '../../reflexes/file/parse.ts';
+import { isFolder, localPath } from '../../reflexes/folder.ts';
+import { listReflexes } from '../../reflexes/registry/reflexes.ts';
+import { scriptsCalled } from '../../reflexes/registry/scripts.ts';
+import { needsFolder } from '../../reflexes/stepping/pin.ts';
+import type { Desk } from '../../store/desk.ts';
+import { editProposal } from '../edit.ts';
+import { proposalFiles } from '../proposals.ts';
+import { propose } from '../propose.ts';
+import { findSource } from './source.ts';
+
+const SUGGESTED = 3;
+
+/** Folders that she gave other reflexes come first, so that she is asked only once. */
+function knownFolders(desk: Desk, file: ReflexFile): string[] {
+  const recent = desk.store
+    .sql<{ cwd: string }>('SELECT cwd FROM (SELECT cwd FROM episodes ORDER BY at DESC LIMIT 500) GROUP BY cwd ORDER BY count(*) DESC LIMIT 10')
+    .all();
+  const all = [
+    readCronJobs(desk.home.path).jobs.find(({ id }) => id === file.when.scope.cron_job)?.workdir,
+    ...listReflexes(desk).map((reflex) => reflex.file.when.scope.cwd),
+    ...stringsAt(readConfig(desk.home.path).values, ['terminal', 'cwd']),
+    ...recent.map(({ cwd }) => cwd),
+  ];
+  return [...new Set(all)].filter((path): path is string => !!path && !path.startsWith('.') && isFolder(localPath(path)));
+}
+
+export function folderOf(desk: Desk, { file, skillDir }: Trial): Outline['folder'] {
+  const path = file.when.scope.cwd ?? null;
+  if (path && isFolder(localPath(path))) return { path, status: 'present', suggestions: [] };
+  if (!file.steps.some(needsFolder)) return { path, status: 'not_needed', suggestions: [] };
+  const scriptsIn = (cwd: string): number =>
+    scriptsCalled({ ...file, when: { ...file.when, scope: { ...file.when.scope, cwd } } }, skillDir).filter(existsSync).length;
+  const suggestions = knownFolders(desk, file).sort((a, b) => scriptsIn(b) - scriptsIn(a)).slice(0, SUGGESTED);
+  return { path, status: path ? 'missing' : 'unset', suggestions };
+}
+
+/** A remote backend's folders cannot be seen from here, so only a local one is checked. */
+export function requireUsableFolder(desk: Desk, cwd: string): void {
+  if (readConfig(desk.home.path).terminalBackend === 'local' && !isFolder(localPath(cwd))) {
+    throw new Refusal('no_folder', `${cwd} is not a folder on this machine.`);
+  }
+}
+
+export function setFolder(desk: Desk, actor: Actor, id: string, cwd: string): Proposal {
+  requireUsableFolder(desk, cwd);
+  const { yaml, skill, item } = findSource(desk, { id });
+  const text = editReflex(yaml, { cwd });
+  if (item && isWaiting(item)) return editProposal(desk, actor, item.id, { [proposalFiles(desk, item.id)[0]?.path ?? '']: text });
+  const { name } = requireReflex(text, id);
+  return propose(desk, actor, { kind: 'reflex', subject: name, skill, files: { [`${name}.yaml`]: text }, origin: actor.kind, summary: `Run in ${cwd}` });
+}
