@@ -3,7 +3,13 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { createPatch, OMIT_HEADERS } from 'diff';
 import { requireReflex } from '../../engine/reflexes/file/parse.ts';
-import type { DryRun, DryRunRequest, DryRunStep, ScriptExport, Source } from '../../shared/contract/reflexes.ts';
+import type {
+  DryRun,
+  DryRunRequest,
+  DryRunStep,
+  ScriptExport,
+  Source,
+} from '../../shared/contract/reflexes.ts';
 import { callText, EFFECT_LABELS, effectKinds } from '../../shared/reflex/wording.ts';
 import { indexed } from '../command.ts';
 
@@ -28,32 +34,50 @@ function stepText(step: DryRunStep, index: number): string {
 }
 
 function changeText({ kind, path, before, after, note }: DryRun['changes'][number]): string {
-  const patch = createPatch(path, before ?? '', after ?? '', '', '', { context: 1, headerOptions: OMIT_HEADERS });
+  const patch = createPatch(path, before ?? '', after ?? '', '', '', {
+    context: 1,
+    headerOptions: OMIT_HEADERS,
+  });
   return `${kind} ${path}${note ? ` (${note})` : ''}${patch.trim() ? `\n${indented(patch)}` : ''}`;
 }
 
 function dryRunText(run: DryRun): string {
   const outcome = run.sandbox
     ? [
-        run.changes.length > 0 ? `It would change:\n${run.changes.map(changeText).join('\n')}` : 'It would change no file.',
-        run.ok && (run.answer === null ? 'The model would go on from these results.' : `Answer:\n${indented(run.answer)}`),
+        run.changes.length > 0
+          ? `It would change:\n${run.changes.map(changeText).join('\n')}`
+          : 'It would change no file.',
+        run.ok &&
+          (run.answer === null
+            ? 'The model would go on from these results.'
+            : `Answer:\n${indented(run.answer)}`),
       ]
     : [run.ok && 'Nothing was run. Add --run to try the steps in a sandbox.'];
   const slots = Object.entries(run.slots).map(([name, value]) => `${name}: ${value}`);
-  return [slots.join('\n'), run.steps.map(stepText).join('\n'), ...outcome, ...run.notes].filter(Boolean).join('\n\n');
+  return [slots.join('\n'), run.steps.map(stepText).join('\n'), ...outcome, ...run.notes]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 export function reflexesCommands(program: Command): void {
   program
     .command('dry-run <id>')
-    .description("show a reflex's plan for a request, and try it in a sandbox (id: a proposal, a reflex or a .yaml file)")
+    .description(
+      "show a reflex's plan for a request, and try it in a sandbox (id: a proposal, a reflex or a .yaml file)",
+    )
     .option('--request <text>', 'the request; by default one from history')
     .option('--run', 'run the steps on a throw-away view of the folder')
     .option('--cwd <dir>', "the folder to use in place of the reflex's own")
     .option('--network', 'allow the network for this run: whatever the steps send is real')
     .action(
       indexed<DryRunRequest>(async ({ api, options: { request, run, cwd, network } }, id = '') => {
-        const json = await api.reflexes.dryRun({ ...sourceOf(id), request, run, network, cwd: cwd && resolve(cwd) });
+        const json = await api.reflexes.dryRun({
+          ...sourceOf(id),
+          request,
+          run,
+          network,
+          cwd: cwd && resolve(cwd),
+        });
         return { json, text: dryRunText(json), failure: json.reason?.detail };
       }),
     );
@@ -64,7 +88,10 @@ export function reflexesCommands(program: Command): void {
     .action(
       indexed(async ({ api }, id = '', dir = '') => {
         const json = await api.reflexes.setFolder({ id, cwd: resolve(dir) });
-        return { json, text: `Proposal ${json.id} runs ${json.subject} in ${resolve(dir)}. Next: reflex-desk approve ${json.id}` };
+        return {
+          json,
+          text: `Proposal ${json.id} runs ${json.subject} in ${resolve(dir)}. Next: reflex-desk approve ${json.id}`,
+        };
       }),
     );
 

@@ -36,13 +36,21 @@ export function timingOfJob(text: string | null, id: string): JobTiming | undefi
 export function cronTiming(expression: string): JobTiming {
   const expr = expression.trim().replace(/\s+/g, ' ');
   if (!/^([\d*,/-]+ ){4}[\d*,/-]+$/.test(expr)) {
-    throw new Refusal('bad_schedule', `"${expr}" is not a schedule. Give five cron fields, such as "0 7 * * *".`);
+    throw new Refusal(
+      'bad_schedule',
+      `"${expr}" is not a schedule. Give five cron fields, such as "0 7 * * *".`,
+    );
   }
   return { schedule: { kind: 'cron', expr, display: expr }, deliver: 'local', origin: null };
 }
 
 /** The file with a paused job that runs `script` and no model; null if a job runs that script already. */
-export function withPausedJob(text: string | null, script: string, timing: JobTiming, now: Date): string | null {
+export function withPausedJob(
+  text: string | null,
+  script: string,
+  timing: JobTiming,
+  now: Date,
+): string | null {
   const document = documentOf(text);
   if (document.jobs.some((job) => isMapping(job) && job.script === script)) return null;
   const at = now.toISOString().replace('Z', '+00:00');

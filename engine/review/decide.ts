@@ -13,6 +13,7 @@ import { auditItem, expected, getItem, type Item, moveItem } from './items.ts';
 import { withInbox } from './lock.ts';
 import type { Offer } from './offers.ts';
 import { getProposal } from './proposals.ts';
+import { cronJobChanges } from './reflex/cron-job.ts';
 import { writeReflex } from './reflex-changes.ts';
 import { takeInStaged } from './staged.ts';
 import { checkBases, followApproval, markStale } from './staleness.ts';
@@ -75,7 +76,7 @@ function apply(desk: Desk, actor: Actor, item: Item, waiver: string | null): voi
     .filter((change) => change.next !== expected(change))
     .map((change) => ({ ...targetOf(change), base: expected(change), next: change.next }));
   const write: Write = {
-    changes: [...claimOf(item), ...writes],
+    changes: [...claimOf(item), ...writes, ...cronJobChanges(desk, item)],
     origin: item.origin,
     action: 'approve',
     reason: item.form === 'unreviewed' ? `Kept: ${item.summary}` : item.summary,

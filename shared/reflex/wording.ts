@@ -18,5 +18,7 @@ export const EFFECT_LABELS: Record<Effect['kind'], string> = {
 };
 
 export function effectKinds(effects: Effect[]): Effect['kind'][] {
-  return (Object.keys(EFFECT_LABELS) as Effect['kind'][]).filter((kind) => effects.some((each) => each.kind === kind));
+  return (Object.keys(EFFECT_LABELS) as Effect['kind'][]).filter((kind) =>
+    effects.some((each) => each.kind === kind),
+  );
 }

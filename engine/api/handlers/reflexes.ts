@@ -24,18 +24,27 @@ export const reflexes = on.router({
     if ('cwd' in edit) requireUsableFolder(context.desk, edit.cwd);
     return text;
   }),
-  setFolder: on.setFolder.handler(({ context: { desk, actor }, input }) => setFolder(desk, actor, input.id, input.cwd)),
+  setFolder: on.setFolder.handler(({ context: { desk, actor }, input }) =>
+    setFolder(desk, actor, input.id, input.cwd),
+  ),
   dryRun: on.dryRun.handler(({ context: { desk, actor }, input }) => {
     // Even in a sandbox the steps read her files, and no approval of Hermes's would see it.
     if (input.run) requireOperator(actor, "run a dry-run's steps");
     const found = findSource(desk, input);
     const file = requireReflex(found.yaml, input.id ?? 'The reflex');
     if (input.run && input.network) {
-      audit(desk, actor, { action: 'dry_run', subject: file.name, reason: 'Allowed the network for one dry-run.', detail: { proposal: found.item?.id } });
+      audit(desk, actor, {
+        action: 'dry_run',
+        subject: file.name,
+        reason: 'Allowed the network for one dry-run.',
+        detail: { proposal: found.item?.id },
+      });
     }
     return dryRun(desk, trialOf(desk, found, file), input);
   }),
-  exportScript: on.exportScript.handler(({ context: { desk, actor }, input }) => exportScript(desk, actor, input)),
+  exportScript: on.exportScript.handler(({ context: { desk, actor }, input }) =>
+    exportScript(desk, actor, input),
+  ),
 });
 
 export const reflexesStages: Stage[] = [{ name: 'Checking reflexes', when: 'every', run: settleReflexes }];

@@ -31,7 +31,11 @@ export interface Trial {
 export function exampleRequest({ file, episodes }: Trial, now: Date): string | null {
   const matcher = buildMatcher([{ file }]);
   const literal = Object.keys(file.slots).length === 0 ? file.when.requests : [];
-  return [...episodes.map(({ request }) => request), ...literal].find((text) => matcher.match(text, { now }).fit) ?? null;
+  return (
+    [...episodes.map(({ request }) => request), ...literal].find(
+      (text) => matcher.match(text, { now }).fit,
+    ) ?? null
+  );
 }
 
 function requireFolder(file: ReflexFile, folder: string | null): void {
@@ -39,12 +43,23 @@ function requireFolder(file: ReflexFile, folder: string | null): void {
   const cause = folder
     ? `The folder ${folder} does not exist on this machine`
     : 'This reflex has no folder, since cron and chat sessions record none';
-  throw new Refusal('no_folder', `${cause}, so nothing was run. Choose its folder in the review, or give --cwd DIR.`);
+  throw new Refusal(
+    'no_folder',
+    `${cause}, so nothing was run. Choose its folder in the review, or give --cwd DIR.`,
+  );
 }
 
 function shownChange(change: FileChange, folder: string | null): FileChange {
-  const path = folder && isWithin(folder, change.path) ? relative(folder, change.path).replaceAll(sep, '/') : change.path;
-  return { ...change, path, before: change.before && maskSecrets(change.before), after: change.after && maskSecrets(change.after) };
+  const path =
+    folder && isWithin(folder, change.path)
+      ? relative(folder, change.path).replaceAll(sep, '/')
+      : change.path;
+  return {
+    ...change,
+    path,
+    before: change.before && maskSecrets(change.before),
+    after: change.after && maskSecrets(change.after),
+  };
 }
 
 function notesOn(desk: Desk, run: Pick<DryRun, 'steps' | 'changes' | 'reason'>, network: boolean): string[] {
@@ -59,7 +74,13 @@ function notesOn(desk: Desk, run: Pick<DryRun, 'steps' | 'changes' | 'reason'>, 
   ].filter((note) => typeof note === 'string');
 }
 
-async function runSteps(desk: Desk, trial: Trial, values: Values, folder: string | null, network: boolean): Promise<Partial<DryRun>> {
+async function runSteps(
+  desk: Desk,
+  trial: Trial,
+  values: Values,
+  folder: string | null,
+  network: boolean,
+): Promise<Partial<DryRun>> {
   const { file, skillDir, episodes } = trial;
   requireFolder(file, folder);
   const cwd = folder && isFolder(folder) ? realpathSync(folder) : null;
@@ -90,19 +111,38 @@ async function runSteps(desk: Desk, trial: Trial, values: Values, folder: string
 }
 
 /** The plan for a request and, with `run`, what its steps do in a sandbox. The real files are never touched. */
-export async function dryRun(desk: Desk, given: Trial, options: Omit<DryRunRequest, 'id' | 'yaml'>): Promise<DryRun> {
+export async function dryRun(
+  desk: Desk,
+  given: Trial,
+  options: Omit<DryRunRequest, 'id' | 'yaml'>,
+): Promise<DryRun> {
   const { when } = given.file;
   const cwd = options.cwd ?? when.scope.cwd;
   const file = { ...given.file, when: { ...when, scope: { ...when.scope, cwd } } };
   const folder = cwd ? localPath(cwd) : null;
   const now = desk.now();
-  const empty: DryRun = { ok: true, reason: null, slots: {}, steps: [], changes: [], answer: null, folder, sandbox: null, notes: [] };
+  const empty: DryRun = {
+    ok: true,
+    reason: null,
+    slots: {},
+    steps: [],
+    changes: [],
+    answer: null,
+    folder,
+    sandbox: null,
+    notes: [],
+  };
   const failed = (run: DryRun, reason: Reason): DryRun => ({ ...run, ok: false, reason });
 
   const request = options.request ?? exampleRequest(given, now);
-  if (request === null) return failed(empty, { code: 'no_request', detail: `Give a request, such as "${when.requests[0]}".` });
+  if (request === null)
+    return failed(empty, { code: 'no_request', detail: `Give a request, such as "${when.requests[0]}".` });
   const { fit, reasons } = buildMatcher([{ file }]).match(request, { now });
-  if (!fit) return failed(empty, { code: reasons[0]?.code ?? 'no_match', detail: `It would not fire. ${reasons.map(({ detail }) => detail).join(' ')}` });
+  if (!fit)
+    return failed(empty, {
+      code: reasons[0]?.code ?? 'no_match',
+      detail: `It would not fire. ${reasons.map(({ detail }) => detail).join(' ')}`,
+    });
 
   const surroundings = { skillDir: given.skillDir, timeZone: timeZoneOf(desk) };
   const planned = planSteps(file, fit.slots, now, surroundings);
@@ -111,7 +151,10 @@ export async function dryRun(desk: Desk, given: Trial, options: Omit<DryRunReque
   const plan = { ...empty, slots: fit.slots, steps: file.steps.map((step) => notRun(step, values)) };
   if (!options.run) return plan;
   try {
-    return { ...plan, ...(await runSteps(desk, { ...given, file }, values, folder, options.network ?? false)) };
+    return {
+      ...plan,
+      ...(await runSteps(desk, { ...given, file }, values, folder, options.network ?? false)),
+    };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return failed(plan, { code: error.code, detail: error.message });

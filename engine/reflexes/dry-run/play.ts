@@ -23,13 +23,25 @@ type Played = { shown: DryRunStep; values?: Values; reason?: Reason };
 export function notRun(step: ReflexStep, values: Values, note: string | null = null): DryRunStep {
   const planned = planStep(step, values);
   const { tool, args } = planned.ok ? planned.call : step;
-  return { id: step.id, tool, args, ran: false, output: '', checks: [], effects: effectsOf({ tool, args }), note };
+  return {
+    id: step.id,
+    tool,
+    args,
+    ran: false,
+    output: '',
+    checks: [],
+    effects: effectsOf({ tool, args }),
+    note,
+  };
 }
 
 function nearestResult(call: ToolCall, recorded: Step[]): ToolResult | null {
   const brief = ({ args }: ToolCall): string => JSON.stringify(args).slice(0, 500);
   const alike = recorded.filter(({ tool, result }) => tool === call.tool && result);
-  return alike.toSorted((a, b) => distance(brief(a), brief(call)) - distance(brief(b), brief(call)))[0]?.result ?? null;
+  return (
+    alike.toSorted((a, b) => distance(brief(a), brief(call)) - distance(brief(b), brief(call)))[0]?.result ??
+    null
+  );
 }
 
 function fromHistory(step: ReflexStep, call: ToolCall, values: Values, recorded: Step[]): Played {
@@ -54,12 +66,18 @@ async function playStep(step: ReflexStep, values: Values, stage: Stage): Promise
 }
 
 /** Steps through a reflex as a live run does, stopping where that would hand over to the model. */
-export async function play(file: ReflexFile, start: Values, stage: Stage): Promise<Pick<DryRun, 'steps' | 'answer' | 'reason'>> {
+export async function play(
+  file: ReflexFile,
+  start: Values,
+  stage: Stage,
+): Promise<Pick<DryRun, 'steps' | 'answer' | 'reason'>> {
   const values = { ...start };
   const steps: DryRunStep[] = [];
   let reason: Reason | null = null;
   for (const step of file.steps) {
-    const played: Played = reason ? { shown: notRun(step, values, 'Not reached.') } : await playStep(step, values, stage);
+    const played: Played = reason
+      ? { shown: notRun(step, values, 'Not reached.') }
+      : await playStep(step, values, stage);
     steps.push(played.shown);
     Object.assign(values, played.values);
     reason ??= played.reason ?? null;

@@ -11,25 +11,35 @@ type Tool = (sandbox: Sandbox, args: ToolCall['args'], cwd: string) => Promise<F
 const text = (value: unknown): string => (typeof value === 'string' ? value : '');
 
 function stopped({ stoppedBy }: Finished): Fields {
-  if (stoppedBy === 'time') return { exit_code: 124, error: `it ran for more than ${SANDBOX_LIMITS.timeoutMs / 1000} s` };
+  if (stoppedBy === 'time')
+    return { exit_code: 124, error: `it ran for more than ${SANDBOX_LIMITS.timeoutMs / 1000} s` };
   return stoppedBy ? { error: `it printed more than ${SANDBOX_LIMITS.maxOutputBytes / 1024} KB` } : {};
 }
 
 function failure(finished: Finished): Fields | null {
-  return finished.exitCode === 0 && !finished.stoppedBy ? null : { error: finished.output.trim() || 'it failed', ...stopped(finished) };
+  return finished.exitCode === 0 && !finished.stoppedBy
+    ? null
+    : { error: finished.output.trim() || 'it failed', ...stopped(finished) };
 }
 
 const read = (sandbox: Sandbox, path: string): Promise<Finished> => sandbox.run(['cat', '--', path]);
 
 async function write(sandbox: Sandbox, path: string, input: string): Promise<Fields> {
-  const finished = await sandbox.run(['sh', '-c', 'mkdir -p "$(dirname "$1")" && cat > "$1"', 'write_file', path], { input });
+  const finished = await sandbox.run(
+    ['sh', '-c', 'mkdir -p "$(dirname "$1")" && cat > "$1"', 'write_file', path],
+    { input },
+  );
   return failure(finished) ?? { bytes_written: Buffer.byteLength(input) };
 }
 
 /** Hermes's own tools, played in the sandbox, with results in Hermes's shape. */
 const TOOLS: Record<string, Tool> = {
   async terminal(sandbox, args, cwd) {
-    const finished = await sandbox.run(['bash', '-c', text(pinCall({ tool: 'terminal', args }, cwd).args.command)]);
+    const finished = await sandbox.run([
+      'bash',
+      '-c',
+      text(pinCall({ tool: 'terminal', args }, cwd).args.command),
+    ]);
     return { output: finished.output, exit_code: finished.exitCode, error: null, ...stopped(finished) };
   },
   async execute_code(sandbox, { code }) {
@@ -40,7 +50,10 @@ const TOOLS: Record<string, Tool> = {
     const finished = await read(sandbox, localPath(text(path), cwd));
     const lines = finished.output.split('\n');
     const [from, total_lines] = [Math.max(1, Number(offset)), lines.length - 1];
-    const content = lines.slice(from - 1, from - 1 + Number(limit)).map((line, at) => `${from + at}|${line}`).join('\n');
+    const content = lines
+      .slice(from - 1, from - 1 + Number(limit))
+      .map((line, at) => `${from + at}|${line}`)
+      .join('\n');
     return failure(finished) ?? { content, total_lines, truncated: total_lines >= from + Number(limit) };
   },
   write_file: (sandbox, { path, content }, cwd) => write(sandbox, localPath(text(path), cwd), text(content)),
@@ -50,7 +63,8 @@ const TOOLS: Record<string, Tool> = {
     const parts = finished.output.split(text(old_string));
     const found = parts.length - 1;
     const fits = found === 1 || (found > 1 && replace_all === true);
-    const refused = failure(finished) ?? (fits ? null : { error: `old_string is in the file ${found} times` });
+    const refused =
+      failure(finished) ?? (fits ? null : { error: `old_string is in the file ${found} times` });
     return refused ?? { success: true, ...(await write(sandbox, file, parts.join(text(new_string)))) };
   },
 };
@@ -58,13 +72,20 @@ const TOOLS: Record<string, Tool> = {
 /** Why a call needs Hermes itself; null if the sandbox can play it. */
 export function whyNotSandboxed({ tool, args }: ToolCall): string | null {
   if (!Object.hasOwn(TOOLS, tool)) return `Only Hermes can run ${tool}`;
-  if (args.background === true || args.pty === true) return 'Only Hermes can run a background or interactive command';
+  if (args.background === true || args.pty === true)
+    return 'Only Hermes can run a background or interactive command';
   if (tool === 'patch' && args.mode === 'patch') return 'Only Hermes can apply a patch to several files';
-  return tool === 'execute_code' && text(args.code).includes('hermes_tools') ? 'Only Hermes can run code that calls its tools' : null;
+  return tool === 'execute_code' && text(args.code).includes('hermes_tools')
+    ? 'Only Hermes can run code that calls its tools'
+    : null;
 }
 
 /** Null for a call that cannot be sandboxed. `cwd` is the sandbox's first folder. */
-export async function runInSandbox(sandbox: Sandbox, call: ToolCall, cwd: string): Promise<ToolResult | null> {
+export async function runInSandbox(
+  sandbox: Sandbox,
+  call: ToolCall,
+  cwd: string,
+): Promise<ToolResult | null> {
   const tool = whyNotSandboxed(call) ? undefined : TOOLS[call.tool];
   return tool ? { fields: await tool(sandbox, call.args, cwd), text: '', exact: true } : null;
 }

@@ -10,17 +10,25 @@ import type { Surroundings } from '../stepping/render.ts';
 import { PYTHON_RUNTIME } from './runtime.ts';
 
 /** A JSON string is also a Python string. */
-const py = (value: string | string[] | undefined): string => (value === undefined ? 'None' : JSON.stringify(value));
+const py = (value: string | string[] | undefined): string =>
+  value === undefined ? 'None' : JSON.stringify(value);
 const ref = (name: string): string => `v[${py(name)}]`;
 const joined = (parts: string[]): string => parts.join(' + ') || '""';
 const check = (condition: string, problem: string): string => `require(${condition}, ${py(problem)})`;
 
 function cannot(step: ReflexStep, what: string): never {
-  throw new Refusal('not_exportable', `Step "${step.id}" ${what}, which a script cannot do without Hermes. End the reflex before it, then export.`);
+  throw new Refusal(
+    'not_exportable',
+    `Step "${step.id}" ${what}, which a script cannot do without Hermes. End the reflex before it, then export.`,
+  );
 }
 
 function text(template: unknown, guard = (value: string): string => value): string {
-  return joined(templatePieces(typeof template === 'string' ? template : '').map((piece) => ('text' in piece ? py(piece.text) : guard(ref(piece.name)))));
+  return joined(
+    templatePieces(typeof template === 'string' ? template : '').map((piece) =>
+      'text' in piece ? py(piece.text) : guard(ref(piece.name)),
+    ),
+  );
 }
 
 function quoted(step: ReflexStep, name: string, hole: Hole): string {
@@ -35,17 +43,28 @@ function quoted(step: ReflexStep, name: string, hole: Hole): string {
 function call(step: ReflexStep): string {
   const { id, tool, args } = step;
   const path = text(args.path, (value) => `safe(${value})`);
-  if (tool === 'read_file' && args.offset === undefined && args.limit === undefined) return `read_file(${py(id)}, ${path})`;
+  if (tool === 'read_file' && args.offset === undefined && args.limit === undefined)
+    return `read_file(${py(id)}, ${path})`;
   if (tool === 'write_file') return `write_file(${py(id)}, ${path}, ${text(args.content)})`;
-  if (tool !== 'terminal' || args.background || args.pty) cannot(step, `uses ${tool === 'terminal' ? 'a background or interactive terminal' : tool}`);
-  const parts = commandTemplate(String(args.command)).parts.map((part) => (typeof part === 'string' ? py(part) : quoted(step, part.name, part.hole)));
-  const move = args.workdir ? [`"cd " + shlex.quote(os.path.expanduser(${text(args.workdir, (value) => `safe(${value})`)}))`, py(' || exit 126; ')] : [];
+  if (tool !== 'terminal' || args.background || args.pty)
+    cannot(step, `uses ${tool === 'terminal' ? 'a background or interactive terminal' : tool}`);
+  const parts = commandTemplate(String(args.command)).parts.map((part) =>
+    typeof part === 'string' ? py(part) : quoted(step, part.name, part.hole),
+  );
+  const move = args.workdir
+    ? [
+        `"cd " + shlex.quote(os.path.expanduser(${text(args.workdir, (value) => `safe(${value})`)}))`,
+        py(' || exit 126; '),
+      ]
+    : [];
   return `shell(${py(id)}, ${joined([...move, ...parts])}, ${step.expect?.exit_code ?? 0})`;
 }
 
 function captured(capture: Capture): string {
   if ('json' in capture) return `json_at(out, ${py(capture.json)})`;
-  return 'field' in capture ? `field(out, ${capture.field}, ${py(capture.separator)})` : `sole_match(out, ${py(capture.pattern)})`;
+  return 'field' in capture
+    ? `field(out, ${capture.field}, ${py(capture.separator)})`
+    : `sole_match(out, ${py(capture.pattern)})`;
 }
 
 function stepLines(step: ReflexStep, prints: boolean): string[] {
@@ -59,7 +78,8 @@ function stepLines(step: ReflexStep, prints: boolean): string[] {
     not_empty && check('out', `${id} printed nothing`),
     ...contains.map((each) => check(`${text(each)} in out`, `${id} did not print ${each}`)),
     ...lacks.map((each) => check(`${text(each)} not in out`, `${id} printed ${each}`)),
-    matches !== undefined && check(`re.search(${py(matches)}, out, re.M)`, `${id} printed something unexpected`),
+    matches !== undefined &&
+      check(`re.search(${py(matches)}, out, re.M)`, `${id} printed something unexpected`),
     ...json_keys.map((key) => `json_at(out, ${py(key)})`),
     ...Object.entries(capture).map(([name, each]) => `${ref(`${id}.${name}`)} = ${captured(each)}`),
   ].filter((line) => typeof line === 'string');
@@ -81,11 +101,17 @@ function limitsOf(slot: Slot, value: string): (string | false | undefined)[] {
     case 'email':
       return [fits('[^@\\s]+@[^@\\s]+\\.[^@\\s]+')];
     case 'url':
-      return [fits('https?://\\S+'), slot.hosts && `urllib.parse.urlsplit(${value}).hostname in ${py(slot.hosts)}`];
+      return [
+        fits('https?://\\S+'),
+        slot.hosts && `urllib.parse.urlsplit(${value}).hostname in ${py(slot.hosts)}`,
+      ];
     case 'path':
       return [
-        (slot.under ?? '.') === '.' ? `not os.path.isabs(${value})` : `Path(${value}).is_relative_to(${py(slot.under)})`,
-        slot.extensions && `${value}.lower().endswith(tuple(${py(slot.extensions.map((each) => each.toLowerCase().replace(/^\.?/, '.')))}))`,
+        (slot.under ?? '.') === '.'
+          ? `not os.path.isabs(${value})`
+          : `Path(${value}).is_relative_to(${py(slot.under)})`,
+        slot.extensions &&
+          `${value}.lower().endswith(tuple(${py(slot.extensions.map((each) => each.toLowerCase().replace(/^\.?/, '.')))}))`,
       ];
     case 'text':
       return [
@@ -100,24 +126,37 @@ function slotLines([name, slot]: [string, Slot]): string[] {
   const value = ref(name);
   return [
     check(limitsOf(slot, value).filter(Boolean).join(' and '), `--${name} is outside its limits`),
-    slot.type === 'date' && `${value} = datetime.date.fromisoformat(${value}).strftime(${py(slot.format ?? '%Y-%m-%d')})`,
+    slot.type === 'date' &&
+      `${value} = datetime.date.fromisoformat(${value}).strftime(${py(slot.format ?? '%Y-%m-%d')})`,
     slot.type === 'text' && slot.case && `${value} = ${value}.${slot.case}()`,
   ].filter((line) => typeof line === 'string');
 }
 
 /** A Python script that does what the reflex does, with the same limits and checks, and needs nothing of the desk. */
-export function pythonScript(file: ReflexFile, { skillDir, timeZone }: Surroundings, header: string[] = []): string {
+export function pythonScript(
+  file: ReflexFile,
+  { skillDir, timeZone }: Surroundings,
+  header: string[] = [],
+): string {
   const { cwd } = file.when.scope;
   const asks = file.steps.filter(asksFirst).map(({ id }) => id);
   const main = [
     'parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)',
-    ...Object.entries(file.slots).map(([name, { type }]) => `parser.add_argument(${py(`--${name}`)}, dest=${py(name)}, required=True, help=${py(type)})`),
+    ...Object.entries(file.slots).map(
+      ([name, { type }]) =>
+        `parser.add_argument(${py(`--${name}`)}, dest=${py(name)}, required=True, help=${py(type)})`,
+    ),
     asks.length > 0 && 'parser.add_argument("--user-agreed", dest="user agreed", action="store_true")',
     'v = vars(parser.parse_args())',
-    asks.length > 0 && check(ref('user agreed'), `ask the user about ${asks.join(', ')} first, then add --user-agreed`),
+    asks.length > 0 &&
+      check(ref('user agreed'), `ask the user about ${asks.join(', ')} first, then add --user-agreed`),
     ...Object.entries(file.slots).flatMap(slotLines),
-    ...Object.entries(file.clock).map(([name, { format, days, months = 0 }]) => `${ref(name)} = clock(${py(format)}, ${days}, ${months}, ${py(timeZone)})`),
-    JSON.stringify([file.steps, file.answer]).includes(`{{${SKILL_DIR}}}`) && `${ref(SKILL_DIR)} = ${py(skillDir)}`,
+    ...Object.entries(file.clock).map(
+      ([name, { format, days, months = 0 }]) =>
+        `${ref(name)} = clock(${py(format)}, ${days}, ${months}, ${py(timeZone)})`,
+    ),
+    JSON.stringify([file.steps, file.answer]).includes(`{{${SKILL_DIR}}}`) &&
+      `${ref(SKILL_DIR)} = ${py(skillDir)}`,
     cwd && check(`os.path.isdir(os.path.expanduser(${py(cwd)}))`, `there is no folder ${cwd}`),
     cwd && `os.chdir(os.path.expanduser(${py(cwd)}))`,
     ...file.steps.flatMap((step) => stepLines(step, file.answer === 'model')),

@@ -47,9 +47,7 @@ function alwaysNumeric({ slots, clock }: ReflexFile, name: string): boolean {
   const [slot, time] = [slots[name], clock[name]];
   const format = slot?.type === 'date' ? (slot.format ?? '%F') : time?.format;
   if (format) return isNumeric(formatClock({ days: 0, format }, new Date(0)));
-  return (
-    slot?.type === 'number' || (slot?.type === 'choice' && slot.of.every(isNumeric))
-  );
+  return slot?.type === 'number' || (slot?.type === 'choice' && slot.of.every(isNumeric));
 }
 
 function* codeFaults(file: ReflexFile, path: Path, name: string): Generator<Fault> {
@@ -121,9 +119,11 @@ function* requestFaults({ when, slots }: ReflexFile): Generator<Fault> {
   // A cron job's prompt is compared as it is, braces and all.
   if (when.scope.cron_job === undefined) {
     for (const [index, request] of when.requests.entries()) {
-      for (const message of templateProblems(request, names)) yield { path: ['when', 'requests', index], message };
+      for (const message of templateProblems(request, names))
+        yield { path: ['when', 'requests', index], message };
     }
-  } else if (names.length > 0) yield { path: ['slots'], message: "A cron job's prompt is fixed, so its reflex has no slots." };
+  } else if (names.length > 0)
+    yield { path: ['slots'], message: "A cron job's prompt is fixed, so its reflex has no slots." };
 }
 
 /** What is wrong with a file whose shape is right: names, references, patterns and unsafe places for values. */

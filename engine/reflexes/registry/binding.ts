@@ -47,14 +47,18 @@ function scriptsOf(file: ReflexFile, skillDir: string): string[] {
 
 /** Paths in the skill are relative to it, so that moving the skill changes nothing. */
 export function boundScripts(file: ReflexFile, skillDir: string): { path: string; content: Buffer | null }[] {
-  return [...new Set(scriptsOf(file, skillDir))].map((path) => ({ path: inside(skillDir, path) ?? path, content: contentOf(path) }));
+  return [...new Set(scriptsOf(file, skillDir))].map((path) => ({
+    path: inside(skillDir, path) ?? path,
+    content: contentOf(path),
+  }));
 }
 
 /** Fixed rule 1: what an approval binds besides the file. */
 export function boundContents(desk: Desk, file: ReflexFile, skillDir: string): Map<string, Buffer> {
   const contents = new Map<string, Buffer>();
   const skillText = { path: SKILL_FILE, content: contentOf(join(skillDir, SKILL_FILE)) };
-  for (const { path, content } of [skillText, ...boundScripts(file, skillDir)]) if (content) contents.set(path, content);
+  for (const { path, content } of [skillText, ...boundScripts(file, skillDir)])
+    if (content) contents.set(path, content);
   const folder = file.when.scope.cwd && localPath(file.when.scope.cwd);
   if (folder) contents.set('(folder)', Buffer.from(`${isFolder(folder) ? realpathSync(folder) : folder}\n`));
   return contents.set('(terminal backend)', Buffer.from(`${readConfig(desk.home.path).terminalBackend}\n`));

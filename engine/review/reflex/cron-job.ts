@@ -19,7 +19,10 @@ function timingIn(script: string, path: string): JobTiming | null {
   try {
     return line ? JobTiming.parse(JSON.parse(line.slice(MARK.length + 2))) : null;
   } catch {
-    throw new Refusal('bad_schedule', `${path}: the line "${MARK}…" no longer describes a job. Undo that edit, or export again.`);
+    throw new Refusal(
+      'bad_schedule',
+      `${path}: the line "${MARK}…" no longer describes a job. Undo that edit, or export again.`,
+    );
   }
 }
 
@@ -31,5 +34,7 @@ export function cronJobChanges(desk: Desk, { changes }: Item): Change[] {
   const target = { kind: 'file', path: JOBS_FILE } as const;
   const base = snapshotOnDisk(desk, target);
   const text = withPausedJob(snapshotText(desk, base), posix.basename(script.path), timing, desk.now());
-  return text === null ? [] : [{ ...target, base, next: saveSnapshot(desk, fileTree(posix.basename(JOBS_FILE), text, 0o600)) }];
+  return text === null
+    ? []
+    : [{ ...target, base, next: saveSnapshot(desk, fileTree(posix.basename(JOBS_FILE), text, 0o600)) }];
 }

@@ -22,11 +22,15 @@ import { findSource, trialOf } from './source.ts';
 type Export = Omit<Draft, 'kind' | 'origin' | 'evidence'> & { notes: Reason[] };
 
 export function whyNoCronScript(file: ReflexFile): string | null {
-  if (Object.keys(file.slots).length > 0) return 'It takes values from a request, and a cron script has none.';
+  if (Object.keys(file.slots).length > 0)
+    return 'It takes values from a request, and a cron script has none.';
   if (lacksFolder(file)) return 'It has no folder yet.';
   for (const step of file.steps) {
-    const effect = effectsOf(step).find(({ kind }) => kind === 'writes' || kind === 'sends' || kind === 'destroys');
-    if (effect || asksFirst(step)) return `Step "${step.id}" ${effect?.kind ?? 'asks first'}, and a cron script runs outside Hermes's approvals.`;
+    const effect = effectsOf(step).find(
+      ({ kind }) => kind === 'writes' || kind === 'sends' || kind === 'destroys',
+    );
+    if (effect || asksFirst(step))
+      return `Step "${step.id}" ${effect?.kind ?? 'asks first'}, and a cron script runs outside Hermes's approvals.`;
   }
   return null;
 }
@@ -37,11 +41,22 @@ function instructions(name: string, file: ReflexFile): string {
   const asks = file.steps.filter(asksFirst).map(({ id }) => `"${id}"`);
   return [
     `# ${name}`,
-    `Use this for requests such as:\n\n${file.when.requests.slice(0, 5).map((request) => `- ${request.replace(/\s+/g, ' ')}`).join('\n')}`,
+    `Use this for requests such as:\n\n${file.when.requests
+      .slice(0, 5)
+      .map((request) => `- ${request.replace(/\s+/g, ' ')}`)
+      .join('\n')}`,
     `Run it once with the terminal tool:\n\n    python3 "\${HERMES_SKILL_DIR}/scripts/run.py"${options}`,
-    slots.map(([slot, each]) => `- \`--${slot}\`: ${each.type === 'choice' ? `one of ${each.of.join(', ')}` : each.type === 'date' ? 'a date, as YYYY-MM-DD' : each.type}`).join('\n'),
-    asks.length > 0 && `Step ${asks.join(', ')} cannot be undone. Ask the user first, and only then add \`--user-agreed\`.`,
-    file.answer === 'model' ? 'It prints what each step gave. Go on from there.' : 'It prints the answer. Pass that on.',
+    slots
+      .map(
+        ([slot, each]) =>
+          `- \`--${slot}\`: ${each.type === 'choice' ? `one of ${each.of.join(', ')}` : each.type === 'date' ? 'a date, as YYYY-MM-DD' : each.type}`,
+      )
+      .join('\n'),
+    asks.length > 0 &&
+      `Step ${asks.join(', ')} cannot be undone. Ask the user first, and only then add \`--user-agreed\`.`,
+    file.answer === 'model'
+      ? 'It prints what each step gave. Go on from there.'
+      : 'It prints the answer. Pass that on.',
     'If it stops, it says which steps already ran: do not run those again.',
   ]
     .filter(Boolean)
@@ -53,9 +68,14 @@ function asSkill(file: ReflexFile, surroundings: Surroundings): Export {
   const description = file.description ?? `One script for: ${file.when.requests[0]?.replace(/\s+/g, ' ')}`;
   return {
     subject,
-    files: { [SKILL_FILE]: skillText(subject, description, instructions(subject, file)), 'scripts/run.py': pythonScript(file, surroundings) },
+    files: {
+      [SKILL_FILE]: skillText(subject, description, instructions(subject, file)),
+      'scripts/run.py': pythonScript(file, surroundings),
+    },
     summary: `The reflex ${file.name} as a script-backed skill`,
-    notes: [{ code: 'one_command', detail: "Hermes's approvals will see one command, not the steps inside it." }],
+    notes: [
+      { code: 'one_command', detail: "Hermes's approvals will see one command, not the steps inside it." },
+    ],
   };
 }
 
@@ -64,7 +84,10 @@ function timingFor(desk: Desk, file: ReflexFile, schedule: string | undefined): 
   const own = id && existsSync(path) ? timingOfJob(readFileSync(path, 'utf8'), id) : undefined;
   if (schedule) return { ...cronTiming(schedule), ...(own && { deliver: own.deliver, origin: own.origin }) };
   if (own) return own;
-  throw new Refusal('no_schedule', `${file.name} serves no cron job, so give a schedule, such as "0 7 * * *".`);
+  throw new Refusal(
+    'no_schedule',
+    `${file.name} serves no cron job, so give a schedule, such as "0 7 * * *".`,
+  );
 }
 
 function asCronScript(desk: Desk, file: ReflexFile, surroundings: Surroundings, schedule?: string): Export {
@@ -74,7 +97,8 @@ function asCronScript(desk: Desk, file: ReflexFile, surroundings: Surroundings, 
   const unseen = file.steps.flatMap(effectsOf).filter(({ kind }) => kind === 'unknown');
   const notes = [
     `Approving adds a cron job (${timing.schedule.display}), paused because it runs outside Hermes's approvals. Start it with "hermes cron resume".`,
-    unseen.length > 0 && `The desk cannot see into ${unseen.map(({ detail }) => `"${detail}"`).join(', ')}. Approve only if that changes nothing.`,
+    unseen.length > 0 &&
+      `The desk cannot see into ${unseen.map(({ detail }) => `"${detail}"`).join(', ')}. Approve only if that changes nothing.`,
     file.answer === 'model' && "With no model to word it, the job delivers the steps' output as it is.",
     file.when.scope.cron_job && 'The job that it came from goes on until you pause it.',
   ];
@@ -83,7 +107,9 @@ function asCronScript(desk: Desk, file: ReflexFile, surroundings: Surroundings, 
     files: {},
     scripts: { [`${file.name}.py`]: pythonScript(file, surroundings, [jobHeader(timing)]) },
     summary: `The reflex ${file.name} as a cron script that needs no model`,
-    notes: notes.filter((detail) => typeof detail === 'string').map((detail) => ({ code: 'cron_script', detail })),
+    notes: notes
+      .filter((detail) => typeof detail === 'string')
+      .map((detail) => ({ code: 'cron_script', detail })),
   };
 }
 
@@ -92,6 +118,14 @@ export function exportScript(desk: Desk, actor: Actor, request: ScriptExport): P
   const found = findSource(desk, request);
   const file = requireReflex(found.yaml, request.id ?? 'The reflex');
   const surroundings = { skillDir: trialOf(desk, found, file).skillDir, timeZone: timeZoneOf(desk) };
-  const { notes, ...draft } = request.as === 'skill' ? asSkill(file, surroundings) : asCronScript(desk, file, surroundings, request.schedule);
-  return propose(desk, actor, { ...draft, kind: 'skill', origin: 'export', evidence: { episodes: found.episodes, notes } });
+  const { notes, ...draft } =
+    request.as === 'skill'
+      ? asSkill(file, surroundings)
+      : asCronScript(desk, file, surroundings, request.schedule);
+  return propose(desk, actor, {
+    ...draft,
+    kind: 'skill',
+    origin: 'export',
+    evidence: { episodes: found.episodes, notes },
+  });
 }

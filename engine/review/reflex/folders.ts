@@ -25,7 +25,9 @@ const SUGGESTED = 3;
 /** Folders that she gave other reflexes come first, so that she is asked only once. */
 function knownFolders(desk: Desk, file: ReflexFile): string[] {
   const recent = desk.store
-    .sql<{ cwd: string }>('SELECT cwd FROM (SELECT cwd FROM episodes ORDER BY at DESC LIMIT 500) GROUP BY cwd ORDER BY count(*) DESC LIMIT 10')
+    .sql<{ cwd: string }>(
+      'SELECT cwd FROM (SELECT cwd FROM episodes ORDER BY at DESC LIMIT 500) GROUP BY cwd ORDER BY count(*) DESC LIMIT 10',
+    )
     .all();
   const all = [
     readCronJobs(desk.home.path).jobs.find(({ id }) => id === file.when.scope.cron_job)?.workdir,
@@ -33,7 +35,9 @@ function knownFolders(desk: Desk, file: ReflexFile): string[] {
     ...stringsAt(readConfig(desk.home.path).values, ['terminal', 'cwd']),
     ...recent.map(({ cwd }) => cwd),
   ];
-  return [...new Set(all)].filter((path): path is string => !!path && !path.startsWith('.') && isFolder(localPath(path)));
+  return [...new Set(all)].filter(
+    (path): path is string => !!path && !path.startsWith('.') && isFolder(localPath(path)),
+  );
 }
 
 export function folderOf(desk: Desk, { file, skillDir }: Trial): Outline['folder'] {
@@ -41,8 +45,12 @@ export function folderOf(desk: Desk, { file, skillDir }: Trial): Outline['folder
   if (path && isFolder(localPath(path))) return { path, status: 'present', suggestions: [] };
   if (!file.steps.some(needsFolder)) return { path, status: 'not_needed', suggestions: [] };
   const scriptsIn = (cwd: string): number =>
-    scriptsCalled({ ...file, when: { ...file.when, scope: { ...file.when.scope, cwd } } }, skillDir).filter(existsSync).length;
-  const suggestions = knownFolders(desk, file).sort((a, b) => scriptsIn(b) - scriptsIn(a)).slice(0, SUGGESTED);
+    scriptsCalled({ ...file, when: { ...file.when, scope: { ...file.when.scope, cwd } } }, skillDir).filter(
+      existsSync,
+    ).length;
+  const suggestions = knownFolders(desk, file)
+    .sort((a, b) => scriptsIn(b) - scriptsIn(a))
+    .slice(0, SUGGESTED);
   return { path, status: path ? 'missing' : 'unset', suggestions };
 }
 
@@ -57,7 +65,15 @@ export function setFolder(desk: Desk, actor: Actor, id: string, cwd: string): Pr
   requireUsableFolder(desk, cwd);
   const { yaml, skill, item } = findSource(desk, { id });
   const text = editReflex(yaml, { cwd });
-  if (item && isWaiting(item)) return editProposal(desk, actor, item.id, { [proposalFiles(desk, item.id)[0]?.path ?? '']: text });
+  if (item && isWaiting(item))
+    return editProposal(desk, actor, item.id, { [proposalFiles(desk, item.id)[0]?.path ?? '']: text });
   const { name } = requireReflex(text, id);
-  return propose(desk, actor, { kind: 'reflex', subject: name, skill, files: { [`${name}.yaml`]: text }, origin: actor.kind, summary: `Run in ${cwd}` });
+  return propose(desk, actor, {
+    kind: 'reflex',
+    subject: name,
+    skill,
+    files: { [`${name}.yaml`]: text },
+    origin: actor.kind,
+    summary: `Run in ${cwd}`,
+  });
 }

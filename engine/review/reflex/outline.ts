@@ -22,7 +22,10 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
     steps: file.steps.map((step) => ({ ...step, effects: effectsOf(step), asks_first: asksFirst(step) })),
     answer: file.answer === 'model' ? null : file.answer,
     folder: folderOf(desk, trial),
-    scripts: boundScripts(file, trial.skillDir).map(({ path, content }) => ({ path, text: content && maskSecrets(content.toString()) })),
+    scripts: boundScripts(file, trial.skillDir).map(({ path, content }) => ({
+      path,
+      text: content && maskSecrets(content.toString()),
+    })),
     example: exampleRequest(trial, desk.now()),
     no_cron_script: whyNoCronScript(file),
   };

@@ -29,27 +29,42 @@ function ofItem(desk: Desk, item: Item): Found | undefined {
 function ofName(desk: Desk, name: string): Found | undefined {
   const [reflex] = reflexesCalled(desk, name);
   if (reflex) return { yaml: readBlob(desk, reflex.hash).toString(), skill: reflex.skill, episodes: [] };
-  const waiting = waitingItems(desk).find(({ kind, subject }) => kind === 'reflex' && subject === name.replace(/^reflex:/, ''));
+  const waiting = waitingItems(desk).find(
+    ({ kind, subject }) => kind === 'reflex' && subject === name.replace(/^reflex:/, ''),
+  );
   return waiting && ofItem(desk, waiting);
 }
 
 function ofCandidate(desk: Desk, id: string): Found | undefined {
   const candidate = listCandidates(desk).find((each) => each.id === id);
-  return candidate && { yaml: candidate.yaml, skill: candidate.skill, episodes: candidate.episodes.map((each) => each.id) };
+  return (
+    candidate && {
+      yaml: candidate.yaml,
+      skill: candidate.skill,
+      episodes: candidate.episodes.map((each) => each.id),
+    }
+  );
 }
 
 /** The reflex that an id or a name means. */
 export function findSource(desk: Desk, { id, yaml }: Source): Found {
   if (id === undefined) return { yaml: yaml ?? '', skill: null, episodes: [] };
   const item = findItem(desk, id);
-  const found = item ? (ofItem(desk, item) ?? (item.kind === 'reflex' ? ofName(desk, item.subject) : undefined)) : (ofName(desk, id) ?? ofCandidate(desk, id));
+  const found = item
+    ? (ofItem(desk, item) ?? (item.kind === 'reflex' ? ofName(desk, item.subject) : undefined))
+    : (ofName(desk, id) ?? ofCandidate(desk, id));
   if (found) return { ...found, yaml: yaml ?? found.yaml };
-  const cause = item ? `Proposal ${id} holds no reflex.` : `No proposal or reflex is called "${id}". \`reflex-desk inbox\` lists them.`;
+  const cause = item
+    ? `Proposal ${id} holds no reflex.`
+    : `No proposal or reflex is called "${id}". \`reflex-desk inbox\` lists them.`;
   throw new Refusal('no_reflex', cause);
 }
 
 export function trialOf(desk: Desk, { skill, episodes }: Found, file: ReflexFile): Trial {
-  const ends = episodes.length > EPISODES_READ ? [...episodes.slice(0, EPISODES_READ / 2), ...episodes.slice(-EPISODES_READ / 2)] : episodes;
+  const ends =
+    episodes.length > EPISODES_READ
+      ? [...episodes.slice(0, EPISODES_READ / 2), ...episodes.slice(-EPISODES_READ / 2)]
+      : episodes;
   return {
     file,
     skillDir: resolve(desk.home.path, homeSkillOf(desk, skill, file.name).path),
