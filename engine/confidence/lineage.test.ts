@@ -34,6 +34,12 @@ test('restored bytes regain their own record, and are no longer failing', () => 
   expect(failingOf(lineage, 'use')).toBeNull();
 });
 
+test('a recovered text that is brought back regains its record, and keeps its place in time', () => {
+  const versions = [kept(1, 10, 'b'), kept(2, 20, 'a')];
+  expect(counts(BROKEN_BY_EDIT, versions)).toEqual(['recovered 1 6/0', 'v1 0/3', 'v2 0/0']);
+  expect(currentTally(lineageOf(BROKEN_BY_EDIT, versions))).toEqual(tallyOf(uses(['SSSSSS'])));
+});
+
 test('an edit that nobody has tried does not clear a failing skill', () => {
   const lineage = lineageOf(BROKEN_BY_EDIT, [kept(1, 10, 'b'), kept(2, 20, 'c')]);
   expect(failingOf(lineage, 'use')).toMatch(/untried since it was changed/);

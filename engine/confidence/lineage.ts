@@ -73,11 +73,14 @@ function editionsOf(uses: readonly RecordedUse[], kept: KeptVersion[]): [Edition
   const texts = textsSeen(uses, kept);
   const ofUse = uses.map((use, index) => {
     const text_hash = texts[index] ?? null;
-    const key = keptFor(use.at, text_hash, kept) ?? text_hash;
+    const alike = keptFor(use.at, text_hash, kept);
+    // Text that was brought back later shares that version's record, yet was a version of its own at the time.
+    const broughtBack = alike && alike.at > use.at && alike !== kept.find(({ at }) => at > use.at);
+    const key = alike && !broughtBack ? alike : text_hash;
     const label = `${kept.length > 0 ? 'recovered' : 'version'} ${editions.size - kept.length + 1}`;
     const edition = editions.get(key) ?? {
       kept: null,
-      bytes: `text:${text_hash}`,
+      bytes: alike?.snapshot ?? `text:${text_hash}`,
       text_hash,
       label,
       since: use.at,

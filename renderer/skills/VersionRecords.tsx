@@ -62,10 +62,11 @@ export function VersionRecords({ versions, scope, installed }: Props): ReactNode
       <CountLink value={version[`${outcome}_count`]} filter={{ ...scope, ...whileUsed(version), outcome }} />
     ),
   });
+  const inForce = versions.find(({ current }) => current)?.text_hash;
   const actions = (version: VersionRecord): ReactNode =>
     skill && (
       <span className="row version-actions">
-        {installed && version.version === null && version.text_hash && (
+        {installed && version.version === null && version.text_hash && version.text_hash !== inForce && (
           <RecoverButton skill={skill} textHash={version.text_hash} />
         )}
         {version !== versions[0] && <Button onClick={() => setShown(version.label)}>What changed</Button>}
