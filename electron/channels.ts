@@ -2,6 +2,7 @@
 export const CHANNELS = {
   connect: 'desk:connect',
   port: 'desk:port',
+  stopped: 'desk:stopped',
   chooseFolder: 'desk:choose-folder',
   preferences: 'desk:preferences',
   request: 'desk:request',

@@ -4,6 +4,7 @@ import { app, dialog, Menu } from 'electron';
 import { chosenHome, dataFolder, type Launch } from '../engine/api/launch.ts';
 import { messageOf } from '../shared/reason.ts';
 import { readArguments } from './arguments.ts';
+import { CHANNELS } from './channels.ts';
 import { type EngineClient, EngineHost, type EngineReport } from './engine-host.ts';
 import { follow } from './follow.ts';
 import { answerPage } from './ipc.ts';
@@ -11,7 +12,7 @@ import { applicationMenu, type Show } from './menu.ts';
 import { notify } from './notifications.ts';
 import { changePreferences, readPreferences } from './preferences.ts';
 import { createTray } from './tray.ts';
-import { confinePages, servePages, showWindow } from './window.ts';
+import { confinePages, openWindow, servePages, showWindow } from './window.ts';
 
 const { launch: given, hidden } = readArguments(process.argv, process.cwd());
 const dataDir = dataFolder(given);
@@ -53,7 +54,10 @@ function start(): void {
   const engine = new EngineHost({
     launch: () => launch,
     onRefusal,
-    onExit: () => updateTray(null),
+    onExit() {
+      updateTray(null);
+      openWindow()?.webContents.send(CHANNELS.stopped);
+    },
     onStart(started) {
       client = started;
       follow(started, (seen) => {

@@ -1,10 +1,11 @@
 /// <reference lib="dom" />
 import { contextBridge, ipcRenderer } from 'electron';
-import { type Desktop, type DesktopRequest, ENGINE_PORT } from '../shared/desktop.ts';
+import { type Desktop, type DesktopRequest, ENGINE_PORT, ENGINE_STOPPED } from '../shared/desktop.ts';
 import { CHANNELS } from './channels.ts';
 
 // A port cannot cross the context bridge, but a window message can carry one.
 ipcRenderer.on(CHANNELS.port, ({ ports }) => window.postMessage(ENGINE_PORT, '/', ports));
+ipcRenderer.on(CHANNELS.stopped, () => window.postMessage(ENGINE_STOPPED, '/'));
 
 // A notification's click may open the window before the page listens.
 const early: DesktopRequest[] = [];

@@ -1,22 +1,32 @@
 import type { ClientLink } from '@orpc/client';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
-import { type Desktop, ENGINE_PORT } from '../shared/desktop.ts';
+import { type Desktop, ENGINE_PORT, ENGINE_STOPPED } from '../shared/desktop.ts';
 
 export type Link = ClientLink<object>;
 
 export const desktop = (window as { desktop?: Desktop }).desktop;
 
-function overPort(host: Desktop): Promise<Link> {
+/** The next window message of this kind from the preload script. */
+function hostMessage(kind: string): Promise<MessageEvent> {
   return new Promise((resolve) => {
-    window.addEventListener('message', function onPort({ source, data, ports: [port] }) {
-      if (source !== window || data !== ENGINE_PORT || !port) return;
-      window.removeEventListener('message', onPort);
-      resolve(new PortLink({ port }));
-      port.start();
+    window.addEventListener('message', function onMessage(event) {
+      if (event.source !== window || event.data !== kind) return;
+      window.removeEventListener('message', onMessage);
+      resolve(event);
     });
-    host.connect();
   });
+}
+
+async function overPort(host: Desktop): Promise<Link> {
+  const arrival = hostMessage(ENGINE_PORT);
+  host.connect();
+  const port = (await arrival).ports[0] as MessagePort;
+  // The link fails its open calls on this event.
+  void hostMessage(ENGINE_STOPPED).then(() => port.dispatchEvent(new Event('close')));
+  const link = new PortLink({ port });
+  port.start();
+  return link;
 }
 
 function overSocket(): Promise<Link> {

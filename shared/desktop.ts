@@ -20,6 +20,9 @@ export interface Desktop {
 
 export const ENGINE_PORT = 'reflex-desk:engine-port';
 
+/** The window message that says the engine has died, since not every Chromium reports a port's closing. */
+export const ENGINE_STOPPED = 'reflex-desk:engine-stopped';
+
 /** The kinds of notification, each of which can be silenced. */
 export const NOTIFICATION_KINDS = {
   proposal: 'New proposals',

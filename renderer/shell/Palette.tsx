@@ -1,26 +1,58 @@
 import { Command } from 'cmdk';
-import type { ReactNode } from 'react';
+import { Search } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { links } from '../../shared/links.ts';
 import { Modal } from '../ui/Dialog.tsx';
+import { keyLabel } from '../ui/shortcuts.ts';
 import { navigate } from './location.ts';
 import { closeOverlay } from './overlays.ts';
-import { PLACES } from './places.ts';
+import { type Entry, useEntries } from './palette-entries.ts';
+
+const MOST_IN_A_GROUP = 8;
+
+function matching(entries: Entry[], typed: string): Entry[] {
+  if (typed === '') return entries.filter(({ group }) => group === 'Go to' || group === 'Actions');
+  const words = typed.toLowerCase().split(/\s+/);
+  const search: Entry = {
+    group: 'Episodes',
+    id: 'search',
+    icon: Search,
+    title: `Search episodes for “${typed}”`,
+    run: () => navigate(links.episodes({ search: typed })),
+  };
+  return [...entries.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word))), search];
+}
+
+function Item({ entry }: { entry: Entry }): ReactNode {
+  const onSelect = (): void => {
+    closeOverlay();
+    entry.run();
+  };
+  return (
+    <Command.Item value={entry.id} onSelect={onSelect}>
+      <entry.icon className="muted" aria-hidden />
+      <span className="truncate palette-title">{entry.title}</span>
+      <span className="muted grow truncate">{entry.detail}</span>
+      {entry.keys && <kbd aria-hidden>{keyLabel(entry.keys)}</kbd>}
+    </Command.Item>
+  );
+}
 
 export function Palette(): ReactNode {
+  const [typed, setTyped] = useState('');
+  const [chosen, setChosen] = useState({ id: '', top: '' });
+  const shown = matching(useEntries(), typed.trim());
+  // Entries may arrive after she has typed: a new best match takes the selection.
+  const top = shown[0]?.id ?? '';
   return (
     <Modal label="Search" className="palette" onClose={closeOverlay}>
-      <Command label="Search">
-        <Command.Input placeholder="Go to…" />
+      <Command label="Search" shouldFilter={false} loop value={chosen.top === top ? chosen.id : top} onValueChange={(id) => setChosen({ id, top })}>
+        <Command.Input value={typed} onValueChange={setTyped} placeholder="Find a skill, proposal, reflex, episode or setting…" />
         <Command.List>
-          {PLACES.map(({ title, link }) => (
-            <Command.Item
-              key={link}
-              onSelect={() => {
-                closeOverlay();
-                navigate(link);
-              }}
-            >
-              {title}
-            </Command.Item>
+          {[...new Set(shown.map(({ group }) => group))].map((group) => (
+            <Command.Group key={group} heading={group}>
+              {shown.filter((entry) => entry.group === group).slice(0, MOST_IN_A_GROUP).map((entry) => <Item key={entry.id} entry={entry} />)}
+            </Command.Group>
           ))}
         </Command.List>
       </Command>

@@ -1,7 +1,10 @@
+import { useQuery } from '@tanstack/react-query';
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Status } from '../../shared/contract/app.ts';
+import { links } from '../../shared/links.ts';
+import { api } from '../api.ts';
 import { useEngine } from '../live.ts';
 import { keyLabel, useShortcut } from '../ui/shortcuts.ts';
 import { HomeSwitcher } from './homes.tsx';
@@ -43,7 +46,19 @@ function Activity({ indexed }: { indexed: boolean }): ReactNode {
   );
 }
 
+function RoutingState(): ReactNode {
+  const { data } = useQuery(api.routing.switches.queryOptions());
+  if (!data) return null;
+  return (
+    <Link href={links.settings('routing')} className="sidebar-activity row">
+      <span className={data.routing ? 'dot good' : 'dot'} />
+      Routing is {data.routing ? 'on' : 'off'}
+    </Link>
+  );
+}
+
 export function Sidebar({ status }: { status: Status | undefined }): ReactNode {
+  const waiting = useQuery(api.inbox.counts.queryOptions()).data?.waiting;
   return (
     <nav className="sidebar" aria-label="Screens">
       <div className="sidebar-title">Reflex Desk</div>
@@ -53,10 +68,11 @@ export function Sidebar({ status }: { status: Status | undefined }): ReactNode {
         <kbd aria-hidden>{keyLabel('mod+k')}</kbd>
       </button>
       {PLACES.map((place) => (
-        <PlaceLink key={place.link} place={place} />
+        <PlaceLink key={place.link} place={place} count={place.link === links.inbox ? waiting : undefined} />
       ))}
       {status && <HomeSwitcher status={status} />}
       <span className="grow" />
+      <RoutingState />
       <Activity indexed={status?.indexed ?? false} />
     </nav>
   );

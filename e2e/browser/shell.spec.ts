@@ -1,0 +1,99 @@
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { SCREENS } from '../../shared/links.ts';
+import { SETTINGS_SECTIONS } from '../../renderer/settings/sections.ts';
+import { served } from '../support/command.ts';
+import { expect, expectAccessible, test } from './fixture.ts';
+
+const title = (page) => page.getByRole('heading', { level: 1 }).first();
+
+test('the keyboard reaches a screen, a skill and the way back', async ({ app, page }) => {
+  await app.open();
+  await expect(page.getByRole('link', { name: /^Inbox \d+/ })).toBeVisible();
+  await page.keyboard.press('g');
+  await page.keyboard.press('i');
+  await expect(page.getByRole('button', { name: /^Approve/ })).toBeVisible();
+
+  await test.step('`g` `a` goes to the audit log, and approves nothing on the way', async () => {
+    await page.keyboard.press('g');
+    await page.keyboard.press('a');
+    await expect(title(page)).toHaveText('Audit');
+    await expect(page.getByRole('cell', { name: /approve/i })).toHaveCount(0);
+  });
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.keyboard.type('bank-s');
+  await expect(page.getByRole('option', { name: /bank-sync.*confidence/, selected: true })).toBeVisible();
+  await expectAccessible(page);
+  await page.keyboard.press('Enter');
+  await expect(title(page)).toHaveText('bank-sync');
+  await page.keyboard.press('ControlOrMeta+[');
+  await expect(title(page)).toHaveText('Audit');
+
+  await page.keyboard.press('Shift+/');
+  await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText('Go to Skills');
+  await expectAccessible(page);
+});
+
+for (const colorScheme of ['light', 'dark'] as const) {
+  test(`axe finds nothing on any screen, and none overflows 1024 px, in the ${colorScheme} theme`, async ({ app, page }) => {
+    test.slow();
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width: 1024, height: 720 });
+    await app.open();
+    await expect(page.getByRole('link', { name: /^Inbox \d+/ })).toBeVisible();
+    const settings = SETTINGS_SECTIONS.map(({ id }) => `/settings/${id}`);
+    for (const link of new Set([...SCREENS.map((screen) => screen.link), '/skills/deploy-site', ...settings])) {
+      await test.step(link, async () => {
+        await app.open(link);
+        await expect(title(page)).toBeVisible();
+        await expect(page.locator('.loading')).toHaveCount(0);
+        await expectAccessible(page);
+        expect(await page.locator('main').evaluate((main) => main.scrollWidth - main.clientWidth)).toBe(0);
+      });
+    }
+  });
+}
+
+test('a profile is one click away and shares nothing', async ({ app, page }) => {
+  cpSync(join(app.home, 'skills', 'travel'), join(app.home, 'profiles', 'trips', 'skills'), { recursive: true });
+  await app.open('/skills');
+  await expect(page.getByRole('link', { name: 'deploy-site', exact: true })).toBeVisible();
+  await page.getByRole('button', { name: 'trips' }).click();
+  await expect(title(page)).toHaveText('Overview');
+  await app.open('/skills');
+  await expect(page.getByRole('link', { name: 'book-train', exact: true })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'deploy-site', exact: true })).toHaveCount(0);
+
+  await page.getByRole('button', { name: 'Open a folder…' }).click();
+  await page.getByRole('textbox', { name: /Folder/ }).fill(join(app.root, 'nowhere'));
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('nowhere: the folder does not exist');
+});
+
+test('a foreign state.db and a broken SKILL.md are named, and the other skills are listed', async ({ app, page }) => {
+  writeFileSync(join(app.home, 'state.db'), 'this is no database, though it is long enough to have a header');
+  writeFileSync(join(app.home, 'skills', 'backup-files', 'SKILL.md'), '---\nname: [oops\n---\nBody\n');
+  await app.open('/skills');
+  await expect(page.getByRole('link', { name: 'deploy-site', exact: true })).toBeVisible();
+  await page.getByRole('button', { name: 'All 2 problems' }).click();
+  await expect(page.getByRole('dialog')).toContainText(/state\.db.*not a.*database/i);
+  await expect(page.getByRole('dialog')).toContainText(/backup-files.SKILL\.md.*YAML/);
+});
+
+test('with no Hermes home and no desktop, it says why and serves the sample, with recent dates', async ({ app, page }) => {
+  test.skip(process.platform !== 'linux', 'elsewhere there is always a display, so the window opens');
+  const nobody = join(app.root, 'new user');
+  mkdirSync(nobody);
+  const server = await served([], { env: { PATH: process.env.PATH, HOME: nobody } });
+  try {
+    await page.goto(`${server.url}#/episodes`);
+    await expect(page.getByText('Sample home.')).toBeVisible();
+    const newest = await page.getByRole('main').locator('time').first().getAttribute('datetime');
+    expect(newest && new Date(newest) > new Date(Date.now() - 2 * 86_400_000)).toBe(true);
+    expect(server.stderr()).toMatch(/^The desktop window cannot open \(.+\)/);
+  } finally {
+    await page.goto('about:blank');
+    await server.stop();
+  }
+});

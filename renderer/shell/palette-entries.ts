@@ -1,0 +1,60 @@
+import { useQuery } from '@tanstack/react-query';
+import { BookOpen, Clock, FolderOpen, Inbox, Keyboard, type LucideIcon, PowerOff, Settings, SunMoon, Zap } from 'lucide-react';
+import { links } from '../../shared/links.ts';
+import { messageOf } from '../../shared/reason.ts';
+import { api, client } from '../api.ts';
+import { SETTINGS_SECTIONS } from '../settings/sections.ts';
+import { percent } from '../ui/format.tsx';
+import { useTheme, useThemeChoice } from '../ui/theme.ts';
+import { toast } from '../ui/toast.ts';
+import { navigate } from './location.ts';
+import { openOverlay } from './overlays.ts';
+import { PLACES } from './places.ts';
+
+export interface Entry {
+  group: string;
+  id: string;
+  title: string;
+  detail?: string;
+  icon: LucideIcon;
+  keys?: string;
+  run: () => void;
+}
+
+function place(group: string, icon: LucideIcon, title: string, link: string, detail?: string): Entry {
+  return { group, id: link, icon, title, detail, run: () => navigate(link) };
+}
+
+function action(icon: LucideIcon, title: string, run: () => void): Entry {
+  return { group: 'Actions', id: title, icon, title, run };
+}
+
+function turnRoutingOff(): void {
+  client.routing.setSwitch({ name: 'routing', on: false }).then(
+    () => toast('Routing is off, from the next request on.'),
+    (error: unknown) => toast(messageOf(error), { tone: 'bad' }),
+  );
+}
+
+/** Everything that the palette can open or do. */
+export function useEntries(): Entry[] {
+  const records = useQuery(api.confidence.records.queryOptions({ input: {} })).data;
+  const proposals = useQuery(api.inbox.list.queryOptions({ input: {} })).data ?? [];
+  const reflexes = useQuery(api.routing.reflexes.queryOptions()).data ?? [];
+  const routing = useQuery(api.routing.switches.queryOptions()).data?.routing;
+  const { dark } = useTheme();
+  return [
+    ...PLACES.map(({ icon, title, link, keys }) => ({ ...place('Go to', icon, title, link), keys })),
+    ...(records?.skills ?? []).map(({ name, confidence_score: score }) =>
+      place('Skills', BookOpen, name, links.skill(name), score === null ? 'no judged use' : `${percent(score)} confidence`),
+    ),
+    ...proposals.map(({ id, subject, summary }) => place('Inbox', Inbox, subject, links.proposal(id), summary)),
+    ...reflexes.map(({ name, state }) => place('Reflexes', Zap, name, links.reflex(name), state)),
+    ...(records?.cron_jobs ?? []).map(({ id, name, schedule }) => place('Cron jobs', Clock, name, links.cronJob(id), schedule ?? undefined)),
+    ...SETTINGS_SECTIONS.map(({ id, label }) => ({ ...place('Settings', Settings, `${label} settings`, links.settings(id)), id })),
+    ...(routing ? [action(PowerOff, 'Turn routing off', turnRoutingOff)] : []),
+    action(SunMoon, `Switch to the ${dark ? 'light' : 'dark'} theme`, () => useThemeChoice.setState({ choice: dark ? 'light' : 'dark' })),
+    action(FolderOpen, 'Open another Hermes home', () => openOverlay('choose-home')),
+    action(Keyboard, 'Show keyboard shortcuts', () => openOverlay('shortcuts')),
+  ];
+}
