@@ -5,7 +5,7 @@ import type { SlotValues } from '../../../shared/reflex/slots.ts';
 import type { ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
 import { callLine, sameCall, takeApart } from '../compiling/call-parts.ts';
-import { type Move, roleOf, skillFolderIn, type Trace, traceOf } from '../compiling/trace.ts';
+import { examine, type Move, skillFolderIn, type Trace, traceOf } from '../compiling/trace.ts';
 import { captureFrom } from '../stepping/capture.ts';
 import { planStep, startingValues } from '../stepping/render.ts';
 
@@ -46,8 +46,8 @@ function follow(file: ReflexFile, values: Values, moves: Move[]): Planned[] {
   let lastAct = -1;
   for (const step of file.steps) {
     const rendered = planStep(step, values);
-    const parts = takeApart(rendered.ok ? rendered.call : { tool: step.tool, args: step.args });
-    const acts = roleOf(parts.call, parts.head) === 'act';
+    const parts = examine(rendered.ok ? rendered.call : { tool: step.tool, args: step.args });
+    const acts = parts.role === 'act';
     const free = moves.filter((each) => sameCall(parts, each) && !planned.some(({ move }) => move === each));
     const move = free.find((each) => moves.indexOf(each) > lastAct) ?? (acts ? undefined : free[0]);
     if (move && acts) lastAct = moves.indexOf(move);

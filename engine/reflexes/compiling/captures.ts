@@ -42,7 +42,7 @@ function shapesOf(value: string): string[] {
 }
 
 function patternsFor(output: string, value: string): string[] {
-  return placesOf(output, value, 3).flatMap(({ start, end }) => {
+  return placesOf(output, value, 2).flatMap(({ start, end }) => {
     const line = output.slice(output.lastIndexOf('\n', start) + 1, start);
     const lead = /(?:\p{L}+[^\p{L}\d]{0,4})$/u.exec(line)?.[0];
     const longLead = /(?:\p{L}+[^\p{L}\d]{1,4}){2,3}$/u.exec(line)?.[0];
@@ -52,7 +52,8 @@ function patternsFor(output: string, value: string): string[] {
     return shapesOf(value).flatMap((shape) => [
       ...leads.map((before) => `${before}(${shape})`),
       ...(line === '' ? [`^(${shape})`] : []),
-      ...(trail ? [`(${shape})${spaced(trail)}`] : []),
+      // With no words before it, a wide shape would be tried at every letter of a long output.
+      ...(trail && (output.length < 300 || shape.includes('\\d')) ? [`(${shape})${spaced(trail)}`] : []),
       ...(/^\p{L}.*\\d/u.test(shape) ? [String.raw`\b(${shape})\b`] : []),
     ]);
   });
@@ -78,20 +79,36 @@ function guesses({ output, value }: Sample): Capture[] {
 export const takes = (capture: Capture | 'output', { output, value }: Sample): boolean =>
   output !== null && (capture === 'output' ? output : captureFrom(output, capture)) === value;
 
+/** Most guesses are bad. The built-in engine tells so far sooner than RE2, and is safe on patterns that we wrote. */
+function countTaken(capture: Capture | 'output', samples: Sample[]): number {
+  const quick = capture !== 'output' && 'pattern' in capture ? new RegExp(capture.pattern, 'gm') : null;
+  const takesQuickly = ({ output, value }: Sample, pattern: RegExp) => {
+    let found = false;
+    for (const match of output?.matchAll(pattern) ?? []) {
+      if (match[1] !== value) return false;
+      found = true;
+    }
+    return found;
+  };
+  let missed = 0;
+  for (const sample of samples) {
+    if (!(quick ? takesQuickly(sample, quick) : takes(capture, sample))) missed++;
+    if (!isMost(samples.length - missed, samples.length)) return 0;
+  }
+  return samples.length - missed;
+}
+
 /** The one way of reading an output that gives the value in most runs: the whole of it, or a capture. */
 export function learnCapture(samples: Sample[]): Capture | 'output' | null {
-  const present = samples.filter(({ output, value }) => output?.includes(value));
+  const present = samples.filter(({ output, value }) => output && placesOf(output, value, 1).length > 0);
   if (!isMost(present.length, samples.length)) return null;
-  const tried = [
-    ...new Map(
-      [present[0], present.at(-1)]
-        .flatMap((sample) => (sample ? guesses(sample) : []))
-        .map((each) => [JSON.stringify(each), each]),
-    ).values(),
-  ];
+  const all = [present[0], present.at(-1)].flatMap((sample) => (sample ? guesses(sample) : []));
   let best: { capture: Capture | 'output'; count: number } | null = null;
-  for (const capture of ['output' as const, ...tried]) {
-    const count = present.filter((sample) => takes(capture, sample)).length;
+  for (const capture of [
+    'output' as const,
+    ...new Map(all.map((each) => [JSON.stringify(each), each])).values(),
+  ]) {
+    const count = countTaken(capture, present);
     if (count === present.length) return capture;
     if (isMost(count, samples.length) && count > (best?.count ?? 0)) best = { capture, count };
   }

@@ -1,5 +1,6 @@
 import type { ClockValue } from '../../../shared/reflex/steps.ts';
 import { formatClock } from '../stepping/clock.ts';
+import { groupBy } from './counting.ts';
 
 export const DAY_FORMATS = [
   '%Y-%m-%d',
@@ -47,25 +48,22 @@ const WEAK: ClockValue[] = [
 
 export const isWeak = (value: ClockValue): boolean => WEAK.includes(value);
 
-/** Every text that the clock could have given on a day, with the ways to get it, likeliest first. */
-export type ClockReadings = Map<string, ClockValue[]>;
+const byDay = new Map<string, Map<string, ClockValue[]>>();
 
-const byDay = new Map<string, ClockReadings>();
-
-export function clockReadings(at: Date, timeZone?: string): ClockReadings {
-  const day = formatClock({ days: 0, format: '%Y-%m-%d' }, at, timeZone);
-  let readings = byDay.get(day);
+/** The ways in which the clock could have given `text` at a moment, likeliest first. */
+export function clockReadings(text: string, at: Date, timeZone?: string): ClockValue[] {
+  if (!/^[\dA-Z][\w ,./-]{0,19}$/.test(text)) return [];
+  // Nearly all the readings hold a year, so the many texts that have none are held against the few.
+  const hasYear = /20\d\d/.test(text);
+  const day = formatClock({ days: 0, format: '%F' }, at, timeZone);
+  let readings = byDay.get(`${day} ${hasYear}`);
   if (!readings) {
-    readings = new Map();
     const localNoon = new Date(`${day}T12:00:00`);
-    for (const value of [...STRONG, ...WEAK]) {
-      const text = formatClock(value, localNoon);
-      readings.set(text, [...(readings.get(text) ?? []), value]);
-    }
-    if (byDay.size > 200) byDay.clear();
-    byDay.set(day, readings);
+    readings = groupBy(hasYear ? [...STRONG, ...WEAK] : WEAK, (value) => formatClock(value, localNoon));
+    if (byDay.size > 300) byDay.clear();
+    byDay.set(`${day} ${hasYear}`, readings);
   }
-  return readings;
+  return readings.get(text) ?? [];
 }
 
 export function clockName({ days, months, format }: ClockValue): string {

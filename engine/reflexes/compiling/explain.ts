@@ -32,8 +32,8 @@ function ifMost(source: Source, holds: boolean[]): Explanation | null {
 
 export function fromClock({ examples, values, timeZone }: Omit<Column, 'step'>): Explanation | null {
   const varies = new Set(values).size > 1;
-  const ways = examples.map(
-    ({ trace }, i) => clockReadings(new Date(trace.episode.at), timeZone).get(values[i] ?? '') ?? [],
+  const ways = examples.map(({ trace }, i) =>
+    clockReadings(values[i] ?? '', new Date(trace.episode.at), timeZone),
   );
   const clock = commonest(ways.flat().filter((way) => varies || !isWeak(way)))?.item;
   return clock

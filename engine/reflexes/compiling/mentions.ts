@@ -1,5 +1,6 @@
 import type { Episode } from '../../../shared/episode.ts';
 import { datesIn } from '../matching/dates.ts';
+import { MAX_REQUEST_LENGTH } from '../matching/matcher.ts';
 import { tokenize, UNSPACED_LETTER } from '../matching/tokens.ts';
 import { parseNumber } from '../matching/values.ts';
 import { formatClock } from '../stepping/clock.ts';
@@ -17,7 +18,7 @@ export interface Said extends Span {
 }
 
 /** Longer arguments are prose or programs that the model wrote, and are not searched for values. */
-const LONGEST_PART = 3000;
+const LONGEST_PART = 1500;
 const LONGEST_OUTPUT = 20_000;
 
 /** Whether a cut at `index` splits no word and no number. A number may be cut from its unit. */
@@ -62,7 +63,7 @@ function spokenIn(episode: Episode): Spoken {
   const known = spoken.get(episode);
   if (known) return known;
   // A cron prompt never changes, so nothing in it is a slot.
-  const request = episode.kind === 'cron' ? '' : episode.request.slice(0, LONGEST_PART);
+  const request = episode.kind === 'cron' ? '' : episode.request.slice(0, MAX_REQUEST_LENGTH);
   const respelled = new Map<string, Said[]>();
   const add = (value: string, said: Said) => respelled.set(value, [...(respelled.get(value) ?? []), said]);
   for (const { 0: text, index: start } of request.matchAll(/\d+(?:[.,]\d+)+/g)) {
@@ -101,7 +102,7 @@ const inOutputs = ({ outputs }: Sources, value: string) =>
   outputs.some((output) => placesOf(output.slice(0, LONGEST_OUTPUT), value, 1).length > 0);
 
 function onClock({ episode, timeZone }: Sources, value: string): boolean {
-  return /^[\dA-Z][\w ,./-]{0,19}$/.test(value) && clockReadings(new Date(episode.at), timeZone).has(value);
+  return /^[\dA-Z]/.test(value) && clockReadings(value, new Date(episode.at), timeZone).length > 0;
 }
 
 /** In shell source, only text that the shell leaves alone can be a value. */
@@ -134,7 +135,7 @@ export function mentionsIn(part: Part, sources: Sources): Span[] {
       const value = text.slice(start, end);
       const maybeSaid = lowered.includes(folded.slice(start, end)) || respelled.has(value);
       const isId = /^[\w.-]*\d[\w.-]*$/.test(value) && !/\w/.test(text.charAt(start - 1) + text.charAt(end));
-      if (!maybeSaid && end - start > 64) break;
+      if (!maybeSaid && (end - start > 64 || (value.includes(' ') && !/^[\dA-Z].{0,19}$/.test(value)))) break;
       const numeric = !/\p{L}/u.test(value);
       const given =
         (value.length > 3 && onClock(sources, value) && !/\d/.test(text.charAt(end))) ||

@@ -33,7 +33,7 @@ const READING_VERB =
   /^(--help|-h|help|--version|version|list|ls|show|status|get|search|find|lookup|info|view|logs|stats|summary|history|query|count|describe|inspect|preview|diff|check|health|ping|peek|--list|--dry-run)$/;
 const READING_TOOL = /(^|_)(list|get|search|read|find|query|describe)(_|$)/;
 
-export function roleOf(call: ToolCall, head: string): Role {
+function roleOf(call: ToolCall, head: string): Role {
   const effects = effectsOf(call).filter(({ kind }) => kind !== 'reads' && kind !== 'network');
   if (effects.length === 0) return GLANCES.test(head) ? 'glance' : 'read';
   // A guess from names, used only to see through exploration: the review still shows these as unknown.
@@ -48,11 +48,25 @@ export function roleOf(call: ToolCall, head: string): Role {
   return words.every(reads) ? 'read' : 'act';
 }
 
+const examined = new Map<string, CallParts & { role: Role }>();
+
+/** A call's parts and role. A cron job repeats its commands word for word, so they are parsed once. */
+export function examine(call: ToolCall): CallParts & { role: Role } {
+  const key = JSON.stringify(call);
+  let known = examined.get(key);
+  if (!known) {
+    const parts = takeApart(call);
+    known = { ...parts, role: roleOf(call, parts.head) };
+    if (examined.size > 2000) examined.clear();
+    if (key.length < 2000) examined.set(key, known);
+  }
+  return { ...known, parts: known.parts.map((part) => ({ ...part })) };
+}
+
 function moveOf(step: Step): Move {
-  const parts = takeApart({ tool: step.tool, args: step.args });
   const { result } = step;
   const output = result?.exact && !wasCut(result) ? outputOf(step.tool, result) : null;
-  return { ...parts, step, role: roleOf(parts.call, parts.head), output };
+  return { ...examine({ tool: step.tool, args: step.args }), step, output };
 }
 
 /** Whether a reflex may hold this step at all. */

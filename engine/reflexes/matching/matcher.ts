@@ -143,7 +143,7 @@ export function buildMatcher<R extends Matchable>(reflexes: R[]): Matcher<R> {
   return {
     match(text, options) {
       const fits = [...(prompts.get(verbatim(text)) ?? [])];
-      if (text.length > MAX_REQUEST_LENGTH) return decide(fits, [], options);
+      if (entries.length === 0 || text.length > MAX_REQUEST_LENGTH) return decide(fits, [], options);
       const request = readRequest(text);
       const missed = [];
       for (const entry of lookUp(request)) {

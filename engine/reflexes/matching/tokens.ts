@@ -43,6 +43,7 @@ const SPELLED_OUT = new Map(
 );
 
 export function fold(text: string): string {
+  if (!/[^ -~]/.test(text)) return text.toLowerCase();
   // Upper-casing first makes "ß" equal "SS", and a final sigma equal any other.
   return text.normalize('NFKC').toUpperCase().toLowerCase().replaceAll('’', "'").replaceAll('ς', 'σ');
 }

@@ -39,7 +39,7 @@ function sightingsOf(trace: Trace, timeZone: string | undefined): Sighting[] {
 
 const isPlainWord = (text: string) => /^\p{Ll}+([_-]\p{Ll}+)*$/u.test(text);
 const atomsOf = ({ part }: Sighting) =>
-  tokenize(part.text.slice(0, 3000)).filter(({ kind }) => kind !== 'symbol');
+  tokenize(part.text.slice(0, 1500)).filter(({ kind }) => kind !== 'symbol');
 
 /** Words that the model writes at a place whether or not anything prompts them, and those that are always there. */
 function habitsAt(sightings: Sighting[]): { unprompted: Set<string>; ever: Set<string> } {

@@ -17,7 +17,8 @@ export interface Mined {
 /** Each later episode leaves an earlier one this much of its weight, so that a changed routine wins in a few runs. */
 const FADE = { cron: 0.75, turn: 0.97 };
 
-const RECENT_RUNS = 60;
+/** A job's steps are learned from its last runs; older ones only test them. */
+const RECENT_RUNS = 30;
 
 const episodesOf = ({ examples }: Pattern | Draft) => examples.map(({ trace }) => trace.episode);
 const asSuccesses = (episodes: Episode[]) =>
@@ -73,15 +74,16 @@ function jobDraft(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mi
   const [best] = whole.drafts;
   if (best && holds(best)) {
     // If any run went on to do more (an alert, a repair), a fixed answer would pass over that day.
-    const always = tryOn(best.file, history, options.timeZone)
-      .fired.slice(-RECENT_RUNS)
-      .every(({ comparison }) => comparison.agreed);
+    const always = tryOn(best.file, history, options.timeZone).fired.every(
+      ({ comparison }) => comparison.agreed,
+    );
     return { drafts: [always ? best : { ...best, file: { ...best.file, answer: 'model' } }], refused: [] };
   }
+  if (!best && whole.refused.length > 0) return whole;
   const acts = Math.max(
     ...[...masked.values()].map((moves) => moves.filter(({ role }) => role === 'act').length),
   );
-  for (let most = Math.min(acts, 8); most >= 0; most--) {
+  for (let most = Math.min(acts, 6); most >= 0; most--) {
     const [shorter] = draftsFrom(masked, options, most).drafts;
     if (shorter && holds(shorter)) return { drafts: [shorter], refused: [] };
   }
@@ -91,7 +93,8 @@ function jobDraft(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mi
 /** The reflexes that one person's successful episodes, or one job's, give. Episodes come oldest first. */
 export function minePatterns(episodes: Episode[], options: CompileOptions): Mined {
   if (episodes.length < FEWEST_EPISODES) return { drafts: [], refused: [] };
-  const masked = maskTraces(episodes.map(traceOf), options.timeZone);
+  const recent = episodes[0]?.kind === 'cron' ? episodes.slice(-RECENT_RUNS) : episodes;
+  const masked = maskTraces(recent.map(traceOf), options.timeZone);
   if (episodes[0]?.kind === 'cron') return jobDraft(masked, options);
   return draftsFrom(masked, options);
 }
