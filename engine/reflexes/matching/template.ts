@@ -51,3 +51,14 @@ export function phrasingKey(source: string): string {
 export function wordingKey(source: string): string {
   return parseTemplate(source).literals.join(SLOT_MARK);
 }
+
+/** Why a phrasing can never match, as sentences for the editor. */
+export function templateProblems(source: string, slots: string[]): string[] {
+  const { literals, holes } = parseTemplate(source);
+  const used = holes.map((hole) => hole.slot);
+  return [
+    ...(literals.join('') === '' ? ['A request needs some words of its own beside its slots.'] : []),
+    ...used.filter((name) => !slots.includes(name)).map((name) => `There is no slot named "${name}".`),
+    ...slots.filter((name) => !used.includes(name)).map((name) => `This request lacks {{${name}}}.`),
+  ];
+}
