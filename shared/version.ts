@@ -78,6 +78,7 @@ const ORIGINS: Record<string, string> = {
   person: 'a Hermes command',
   assistant_tool: 'Hermes, in a conversation',
   operator: 'you',
+  export: 'a reflex exported as a script',
   mined: 'repeated episodes',
   recovered: 'recovered from a transcript',
   desk: 'the desk',

@@ -7,6 +7,7 @@ import { isOffer, isWaiting } from '../../shared/proposal.ts';
 import { originLabel } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
+import { ReflexReview } from '../reflex-review/ReflexReview.tsx';
 import { count, When } from '../ui/format.tsx';
 import { Section } from '../ui/layout.tsx';
 import { Checks } from './Checks.tsx';
@@ -91,6 +92,9 @@ interface Props {
 /** Beside the diff: what the checks found, and what there is to know before deciding. */
 export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
   const { proposal, files, skills, record } = review;
+  const reflex = files.find(
+    ({ path, after }) => proposal.kind === 'reflex' && after !== null && /^reflexes\/.*\.ya?ml$/.test(path),
+  );
   const checks = isWaiting(proposal) && !proposal.fault && files.length > 0 && (
     <Section title="Checks">
       <Checks review={review} dirty={edits.dirty} onPlace={onPlace} />
@@ -102,6 +106,15 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
         <Section title="What Hermes staged">
           <pre>{record || '(an empty file)'}</pre>
         </Section>
+      )}
+      {reflex && (
+        <ReflexReview
+          proposalId={proposal.id}
+          yaml={edits.texts[reflex.path] ?? reflex.after ?? ''}
+          onChange={
+            reflex.editable && isWaiting(proposal) ? (text) => edits.change(reflex.path, text) : undefined
+          }
+        />
       )}
       {checks}
       <Origin review={review} />

@@ -97,12 +97,15 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
   const wantsFocus = useRef(useSearch() === 'edit');
   const file = files.find(({ path }) => path === place.path) ?? files[0];
   const editable = !!file?.editable && isWaiting(proposal);
+  const isReflex = editable && proposal.kind === 'reflex';
   const isMarkdown = /\.md$/i.test(file?.path ?? '');
   const preview = !!place.preview && isMarkdown;
 
   const attach = useCallback(
     (attached: editor.IStandaloneCodeEditor) => {
       code.current = attached;
+      if (isReflex)
+        void import('../reflex-review/language.ts').then(({ assistReflex }) => assistReflex(attached));
       if (wantsFocus.current) attached.focus();
       wantsFocus.current = false;
       if (!place.line) return;
@@ -114,7 +117,7 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
       });
       attached.revealLineInCenter(place.line);
     },
-    [place],
+    [place, isReflex],
   );
   const edit = (): void => {
     wantsFocus.current = preview || !code.current;

@@ -12,6 +12,7 @@ import { isWithin } from '../../sandbox/host.ts';
 import { MAX_CHANGES, openSandbox } from '../../sandbox/sandbox.ts';
 import type { Desk } from '../../store/desk.ts';
 import { timeZoneOf } from '../backtest/history.ts';
+import { relocated } from '../file/relocate.ts';
 import { isFolder, localPath } from '../folder.ts';
 import { buildMatcher } from '../matching/matcher.ts';
 import { scriptsCalled } from '../registry/scripts.ts';
@@ -117,8 +118,8 @@ export async function dryRun(
   options: Omit<DryRunRequest, 'id' | 'yaml'>,
 ): Promise<DryRun> {
   const { when } = given.file;
-  const cwd = options.cwd ?? when.scope.cwd;
-  const file = { ...given.file, when: { ...when, scope: { ...when.scope, cwd } } };
+  const file = options.cwd ? relocated(given.file, options.cwd) : given.file;
+  const { cwd } = file.when.scope;
   const folder = cwd ? localPath(cwd) : null;
   const now = desk.now();
   const empty: DryRun = {

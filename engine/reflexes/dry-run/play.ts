@@ -61,7 +61,12 @@ async function playStep(step: ReflexStep, values: Values, stage: Stage): Promise
   const reading = readResult(step, result, values);
   const error = result.fields?.error;
   const note = typeof error === 'string' ? `Stopped: ${error}.` : null;
-  const shown = { ...notRun(step, values, note), ran: true, output: reading.output, checks: reading.checks };
+  const shown = {
+    ...notRun(step, values, note),
+    ran: true,
+    output: note && !result.fields?.output ? '' : reading.output,
+    checks: reading.checks,
+  };
   return reading.ok ? { shown, values: reading.values } : { shown, reason: reading.reason };
 }
 

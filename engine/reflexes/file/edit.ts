@@ -2,6 +2,7 @@ import { isMap, isSeq, parseDocument } from 'yaml';
 import type { FileEdit } from '../../../shared/contract/reflexes.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import { requireReflex } from './parse.ts';
+import { relocated } from './relocate.ts';
 
 /** Makes one of the review's decisions in a reflex's text, keeping her comments. */
 export function editReflex(text: string, edit: FileEdit): string {
@@ -15,6 +16,11 @@ export function editReflex(text: string, edit: FileEdit): string {
   if ('cwd' in edit) {
     if (isMap(document.getIn(['when', 'scope']))) document.setIn(['when', 'scope', 'cwd'], edit.cwd);
     else document.setIn(['when', 'scope'], document.createNode({ ...file.when.scope, cwd: edit.cwd }));
+    for (const [index, { args }] of relocated(file, edit.cwd).steps.entries()) {
+      for (const [key, value] of Object.entries(args)) {
+        if (value !== file.steps[index]?.args[key]) document.setIn(['steps', index, 'args', key], value);
+      }
+    }
   } else if ('step' in edit) document.setIn(['steps', indexOf(edit.step), 'confirm'], edit.confirm);
   else {
     const steps = document.get('steps');

@@ -1,0 +1,49 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { testDesk } from '../../../e2e/support/desk.ts';
+import { reflexYaml } from '../../../e2e/support/reflex.ts';
+import { readCronJobs } from '../../hermes/cron.ts';
+
+const python = (...args: string[]) => spawnSync('python3', args, { encoding: 'utf8' });
+
+describe('a reflex exported as a script', () => {
+  it('becomes a skill whose script keeps the captures, limits, quoting and confirmation', async () => {
+    const { api, home, work } = testDesk();
+    const steps = [
+      { args: { command: 'bin/hours "{{client}}" 2' }, capture: { spent: { pattern: '(\\d+)h' } } },
+      'bin/books send {{s1.spent}}',
+    ];
+    const yaml = reflexYaml(steps, { cwd: work }, { answer: '{{s1.output}}; {{s2.output}}' });
+    const { id } = await api.reflexes.exportScript({ yaml, as: 'skill' });
+    const script = join(home, 'skills/task-script/scripts/run.py');
+    expect(existsSync(script)).toBe(false);
+    await api.inbox.approve({ id });
+
+    const client = 'O\'Neil "$(id)" `x`';
+    expect(python(script, '--client', client).stderr).toContain('ask the user about s2');
+    expect(python(script, '--client', 'a b c d e', '--user-agreed').stderr).toContain('outside its limits');
+    expect(python(script, '--client', client, '--user-agreed').stdout).toBe(
+      `logged 2h on ${client}; queued 2 for delivery\n`,
+    );
+    expect(readFileSync(join(work, 'data/hours.csv'), 'utf8').split(client)).toHaveLength(2);
+  });
+
+  it('becomes a paused cron job only if no step is known to write', async () => {
+    const { api, home, work } = testDesk();
+    const when = { requests: ['count the tasks'], scope: { person: 'owner', cwd: work } };
+    const exported = (command: string) =>
+      api.reflexes.exportScript({
+        yaml: reflexYaml([command], {}, { when, slots: {} }),
+        as: 'cron',
+        schedule: '0 7 * * *',
+      });
+    await expect(exported('date > notes/today')).rejects.toThrow('writes');
+    await api.inbox.approve({ id: (await exported('grep -c . notes/todo.md')).id });
+    expect(readCronJobs(home).jobs).toMatchObject([
+      { script: 'task.py', no_agent: true, enabled: false, state: 'paused', schedule: '0 7 * * *' },
+    ]);
+    expect(python(join(home, 'scripts/task.py')).stdout).toBe('2\n');
+  });
+});

@@ -1,0 +1,57 @@
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useDeferredValue, useState } from 'react';
+import type { FileEdit } from '../../shared/contract/reflexes.ts';
+import { api } from '../api.ts';
+import { Backtest } from '../candidates/Backtest.tsx';
+import { Notice, Section } from '../ui/layout.tsx';
+import { FolderQuestion } from './FolderQuestion.tsx';
+import { StepsSection } from './StepsSection.tsx';
+import { TryRequest } from './TryRequest.tsx';
+
+interface Props {
+  proposalId: string;
+  /** The editor's present text. */
+  yaml: string;
+  /** Without it the reflex can be tried, but not changed. */
+  onChange?: (yaml: string) => void;
+}
+
+/** Beside a reflex's text: what it would do, how it would have done, and ways to try it. */
+export function ReflexReview({ proposalId, yaml: typed, onChange }: Props): ReactNode {
+  const yaml = useDeferredValue(typed);
+  const source = { id: proposalId, yaml };
+  const options = { placeholderData: keepPreviousData, gcTime: 0 };
+  const errors = useQuery(api.reflexes.errors.queryOptions({ input: { yaml }, ...options })).data ?? [];
+  const query = useQuery(api.reflexes.outline.queryOptions({ input: source, ...options }));
+  // Half-typed YAML is broken most of the time, and the panel must not empty itself at each key.
+  const [outline, setOutline] = useState(query.data);
+  if (query.data && query.data !== outline) setOutline(query.data);
+  const edited = useMutation(
+    api.reflexes.edited.mutationOptions({ onSuccess: (text) => onChange?.(text), onError: () => {} }),
+  );
+  const onEdit = (edit: FileEdit): void => edited.mutate({ yaml: typed, edit });
+  const problem = query.error ?? edited.error;
+  const folderQuestion = (
+    <>
+      {outline && onChange && <FolderQuestion folder={outline.folder} onChoose={(cwd) => onEdit({ cwd })} />}
+      {problem && <Notice tone="bad">{problem.message}</Notice>}
+    </>
+  );
+  return (
+    <>
+      {errors.length > 0 && (
+        <Section title="Errors in the file">
+          {errors.slice(0, 3).map(({ line, column, message }) => (
+            <p key={`${line}:${column}:${message}`} className="bad">
+              Line {line}: {message}
+            </p>
+          ))}
+        </Section>
+      )}
+      {folderQuestion}
+      {outline && <TryRequest source={source} outline={outline} folderQuestion={folderQuestion} />}
+      <Backtest proposalId={proposalId} yaml={yaml} />
+      {outline && <StepsSection outline={outline} onEdit={onChange && onEdit} />}
+    </>
+  );
+}

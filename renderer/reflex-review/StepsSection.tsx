@@ -1,0 +1,84 @@
+import { type ReactNode, useState } from 'react';
+import type { FileEdit, Outline } from '../../shared/contract/reflexes.ts';
+import { Badge, Button } from '../ui/controls.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Editor } from '../ui/editor/Editor.tsx';
+import { Notice, Section } from '../ui/layout.tsx';
+import { StepView } from './StepView.tsx';
+
+type Edit = (edit: FileEdit) => void;
+
+function CronDecision({ step, onEdit }: { step: string; onEdit: Edit }): ReactNode {
+  return (
+    <Notice tone="warn">
+      <div className="row wrap">
+        <span>Cron cannot ask, so decide now.</span>
+        <Button onClick={() => onEdit({ step, confirm: false })}>Run it unasked</Button>
+        <Button onClick={() => onEdit({ hand_over_at: step })}>Leave it to the model</Button>
+      </div>
+    </Notice>
+  );
+}
+
+function Script({ path, text, folder }: Outline['scripts'][number] & { folder: string | null }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const name = folder && path.startsWith(`${folder}/`) ? path.slice(folder.length + 1) : path;
+  if (text === null) return <div className="mono muted">{name} (not found)</div>;
+  return (
+    <div>
+      <button type="button" className="reflex-link mono" onClick={() => setOpen(true)}>
+        {name}
+      </button>
+      {open && (
+        <Dialog title={path} wide onClose={() => setOpen(false)}>
+          <p className="muted">
+            Approving the reflex approves this text too. If it changes, the reflex is suspended.
+          </p>
+          <Editor path={path} value={text} height={420} />
+        </Dialog>
+      )}
+    </div>
+  );
+}
+
+export function StepsSection({ outline, onEdit }: { outline: Outline; onEdit?: Edit }): ReactNode {
+  const { steps, cron_job, answer, folder, scripts } = outline;
+  return (
+    <Section title="What it does">
+      <ol className="plain-list reflex-steps">
+        {steps.map((step, index) => (
+          <StepView
+            key={step.id}
+            step={step}
+            index={index}
+            badge={step.asks_first && <Badge tone="accent">asks first</Badge>}
+          >
+            {step.asks_first && cron_job !== null && onEdit && (
+              <CronDecision step={step.id} onEdit={onEdit} />
+            )}
+          </StepView>
+        ))}
+      </ol>
+      <dl className="facts">
+        <dt>Answer</dt>
+        <dd>{answer === null ? 'The model words it' : 'From the template, with no model call'}</dd>
+        {folder.status === 'present' && (
+          <>
+            <dt>Folder</dt>
+            <dd className="mono">{folder.path}</dd>
+          </>
+        )}
+        {scripts.length > 0 && (
+          <>
+            <dt>Scripts</dt>
+            <dd>
+              {scripts.map((script) => (
+                <Script key={script.path} {...script} folder={folder.path} />
+              ))}
+            </dd>
+          </>
+        )}
+      </dl>
+    </Section>
+  );
+}

@@ -1,0 +1,56 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { Outline, Source } from '../../shared/contract/reflexes.ts';
+import { api } from '../api.ts';
+import { Badge } from '../ui/controls.tsx';
+import { Section } from '../ui/layout.tsx';
+import { DryRunButton } from './DryRunButton.tsx';
+import { ExportButton } from './ExportButton.tsx';
+
+interface Props {
+  source: Source;
+  outline: Outline;
+  folderQuestion: ReactNode;
+}
+
+/** Says as she types whether the reflex would fire, and with which values. */
+export function TryRequest({ source, outline, folderQuestion }: Props): ReactNode {
+  const [request, setRequest] = useState('');
+  const input = { ...source, request };
+  const plan = useQuery(
+    api.reflexes.dryRun.queryOptions({
+      input,
+      enabled: request !== '',
+      placeholderData: keepPreviousData,
+      gcTime: 0,
+    }),
+  ).data;
+  return (
+    <Section title="Try it">
+      {outline.cron_job === null && (
+        <input
+          aria-label="Try a request"
+          placeholder={outline.example ?? 'Type a request'}
+          value={request}
+          onChange={(event) => setRequest(event.target.value)}
+        />
+      )}
+      {request !== '' && plan && (
+        <div className="row wrap" role="status">
+          {plan.ok ? <Badge tone="good">fires</Badge> : <span className="warn">{plan.reason?.detail}</span>}
+          {Object.entries(plan.slots).map(([name, value]) => (
+            <span key={name}>
+              <span className="muted">{name}</span> {value}
+            </span>
+          ))}
+        </div>
+      )}
+      <div className="row wrap">
+        <DryRunButton source={source} request={request || undefined}>
+          {folderQuestion}
+        </DryRunButton>
+        <ExportButton source={source} />
+      </div>
+    </Section>
+  );
+}
