@@ -1,17 +1,21 @@
 import type { Actor } from '../../shared/actor.ts';
+import type { Candidate } from '../../shared/candidate.ts';
+import { isWaiting } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { FailureMode } from '../../shared/record.ts';
 import { recoveryOf, type WaitingChange } from '../confidence/detail.ts';
 import { mentions, withKnownFailure } from '../confidence/known-failure.ts';
-import { helperPlan, type Plan, patchPlan } from '../confidence/suggestions.ts';
+import { helperPlan, type Plan, patchPlan, scriptPlan } from '../confidence/suggestions.ts';
 import { summariesOf } from '../confidence/summaries.ts';
 import type { Summary } from '../confidence/summary.ts';
 import { skillTexts } from '../episodes/skill-texts.ts';
+import { draftFromEpisode } from '../reflexes/mining/by-hand.ts';
 import { listCandidates } from '../reflexes/mining/candidates.ts';
 import { filesOf } from '../review/changes.ts';
-import { type Item, waitingItems } from '../review/items.ts';
+import { digest, findItem, type Item, waitingItems } from '../review/items.ts';
 import { propose } from '../review/propose.ts';
 import { recover } from '../review/recovered.ts';
+import { exportScript } from '../review/reflex/export.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import { findSubject, listSubjects } from '../versions/subjects.ts';
@@ -47,6 +51,14 @@ function patchFor(desk: Desk, skill: string, summary: Summary, mode: FailureMode
   });
 }
 
+/** One for each skill, so that a script once approved or rejected is not suggested again. */
+const scriptProposalId = (skill: string): string => digest(['script', skill]).slice(0, 10);
+
+function scriptDecided(desk: Desk, skill: string): boolean {
+  const item = findItem(desk, scriptProposalId(skill));
+  return item !== undefined && !isWaiting(item);
+}
+
 /** The best of each kind first: the gravest patch, the helper that saves most, the most repeated commands. */
 export function suggestionPlans(desk: Desk): Plan[] {
   const installed = new Set(
@@ -64,7 +76,10 @@ export function suggestionPlans(desk: Desk): Plan[] {
     .filter(({ id, backtest }) => pending.has(id) && backtest.gate === 'passed' && backtest.agreed > 1)
     .sort((a, b) => b.calls_saved_per_month - a.calls_saved_per_month)
     .map(helperPlan);
-  return [patches, helpers]
+  const scripts = skills.flatMap(([name, { routine, failing }]) =>
+    routine && !failing && !scriptDecided(desk, name) ? scriptPlan(name, routine) : [],
+  );
+  return [patches, helpers, scripts.sort((a, b) => b.episodes.length - a.episodes.length)]
     .flatMap((plans) => plans.map((plan, rank) => ({ plan, rank })))
     .sort((a, b) => a.rank - b.rank)
     .map(({ plan }) => plan);
@@ -106,6 +121,18 @@ export function proposeKnownFailure(desk: Desk, actor: Actor, name: string, mode
   return proposal.id;
 }
 
+/** From the candidate that covers most of these episodes, whose slots are proven; else from the latest of them. */
+function proposeScript(desk: Desk, actor: Actor, skill: string, episodes: string[]): string {
+  const covered = (candidate: Candidate): number =>
+    candidate.episodes.filter(({ id }) => episodes.includes(id)).length;
+  const [best] = listCandidates(desk).sort((a, b) => covered(b) - covered(a));
+  const source =
+    best && covered(best) > 0
+      ? { id: best.id, yaml: best.yaml }
+      : { yaml: draftFromEpisode(desk, episodes.at(-1) ?? '').yaml };
+  return exportScript(desk, actor, { ...source, as: 'skill' }, scriptProposalId(skill)).id;
+}
+
 /** Does what a suggestion's button says, and gives the proposal to open. */
 export function actOn(desk: Desk, actor: Actor, id: string): string {
   const plan = suggestionPlans(desk).find((one) => one.id === id);
@@ -123,6 +150,6 @@ export function actOn(desk: Desk, actor: Actor, id: string): string {
     case 'bring_back':
       return recover(desk, actor, skill, act.text_hash).id;
     case 'write_script':
-      throw new Refusal('no_suggestion', `There is no suggestion "${id}" now.`);
+      return proposeScript(desk, actor, skill, act.episodes);
   }
 }

@@ -78,7 +78,7 @@ test('every suggestion leads to a proposal, the same one each time, and writes n
   const { api, home } = await studio();
   const suggestions = await api.confidence.suggestions();
   expect(new Set(suggestions.map(({ kind }) => kind))).toEqual(
-    new Set(['patch_skill', 'deterministic_helper']),
+    new Set(['patch_skill', 'deterministic_helper', 'script_backed_skill']),
   );
   const before = readFileSync(join(home, 'skills/web/deploy-site/SKILL.md'), 'utf8');
   for (const { id, episodes } of suggestions) {

@@ -114,7 +114,7 @@ function asCronScript(desk: Desk, file: ReflexFile, surroundings: Surroundings, 
 }
 
 /** Either kind of script is only a proposal, which waits in the inbox. */
-export function exportScript(desk: Desk, actor: Actor, request: ScriptExport): Proposal {
+export function exportScript(desk: Desk, actor: Actor, request: ScriptExport, id?: string): Proposal {
   const found = findSource(desk, request);
   const file = requireReflex(found.yaml, request.id ?? 'The reflex');
   const surroundings = { skillDir: trialOf(desk, found, file).skillDir, timeZone: timeZoneOf(desk) };
@@ -124,6 +124,7 @@ export function exportScript(desk: Desk, actor: Actor, request: ScriptExport): P
       : asCronScript(desk, file, surroundings, request.schedule);
   return propose(desk, actor, {
     ...draft,
+    id,
     kind: 'skill',
     origin: 'export',
     evidence: { episodes: found.episodes, notes },
