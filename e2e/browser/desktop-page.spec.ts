@@ -41,7 +41,10 @@ test('the desktop adds its own settings and a folder chooser', async ({ app, pag
   await page.getByRole('checkbox', { name: 'New proposals' }).click();
   await page.getByRole('switch', { name: 'Start at login' }).click();
   await expect(page.getByRole('switch', { name: 'Start at login' })).toBeChecked();
-  expect(await page.evaluate(() => window.desktop.preferences({}))).toEqual({ start_at_login: true, silenced: ['proposal'] });
+  expect(await page.evaluate(() => window.desktop.preferences({}))).toEqual({
+    start_at_login: true,
+    silenced: ['proposal'],
+  });
   await page.evaluate(() => window.request({ type: 'action', action: 'choose-home' }));
   await page.getByRole('button', { name: 'Browse…' }).click();
   await expect(page.getByRole('textbox', { name: /Folder/ })).toHaveValue('/chosen/folder');

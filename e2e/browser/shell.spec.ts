@@ -36,14 +36,21 @@ test('the keyboard reaches a screen, a skill and the way back', async ({ app, pa
 });
 
 for (const colorScheme of ['light', 'dark'] as const) {
-  test(`axe finds nothing on any screen, and none overflows 1024 px, in the ${colorScheme} theme`, async ({ app, page }) => {
+  test(`axe finds nothing on any screen, and none overflows 1024 px, in the ${colorScheme} theme`, async ({
+    app,
+    page,
+  }) => {
     test.slow();
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width: 1024, height: 720 });
     await app.open();
     await expect(page.getByRole('link', { name: /^Inbox \d+/ })).toBeVisible();
     const settings = SETTINGS_SECTIONS.map(({ id }) => `/settings/${id}`);
-    for (const link of new Set([...SCREENS.map((screen) => screen.link), '/skills/deploy-site', ...settings])) {
+    for (const link of new Set([
+      ...SCREENS.map((screen) => screen.link),
+      '/skills/deploy-site',
+      ...settings,
+    ])) {
       await test.step(link, async () => {
         await app.open(link);
         await expect(title(page)).toBeVisible();
@@ -56,7 +63,9 @@ for (const colorScheme of ['light', 'dark'] as const) {
 }
 
 test('a profile is one click away and shares nothing', async ({ app, page }) => {
-  cpSync(join(app.home, 'skills', 'travel'), join(app.home, 'profiles', 'trips', 'skills'), { recursive: true });
+  cpSync(join(app.home, 'skills', 'travel'), join(app.home, 'profiles', 'trips', 'skills'), {
+    recursive: true,
+  });
   await app.open('/skills');
   await expect(page.getByRole('link', { name: 'deploy-site', exact: true })).toBeVisible();
   await page.getByRole('button', { name: 'trips' }).click();
@@ -71,7 +80,10 @@ test('a profile is one click away and shares nothing', async ({ app, page }) => 
   await expect(page.getByRole('alert')).toContainText('nowhere: the folder does not exist');
 });
 
-test('a foreign state.db and a broken SKILL.md are named, and the other skills are listed', async ({ app, page }) => {
+test('a foreign state.db and a broken SKILL.md are named, and the other skills are listed', async ({
+  app,
+  page,
+}) => {
   writeFileSync(join(app.home, 'state.db'), 'this is no database, though it is long enough to have a header');
   writeFileSync(join(app.home, 'skills', 'backup-files', 'SKILL.md'), '---\nname: [oops\n---\nBody\n');
   await app.open('/skills');
@@ -81,7 +93,10 @@ test('a foreign state.db and a broken SKILL.md are named, and the other skills a
   await expect(page.getByRole('dialog')).toContainText(/backup-files.SKILL\.md.*YAML/);
 });
 
-test('with no Hermes home and no desktop, it says why and serves the sample, with recent dates', async ({ app, page }) => {
+test('with no Hermes home and no desktop, it says why and serves the sample, with recent dates', async ({
+  app,
+  page,
+}) => {
   test.skip(process.platform !== 'linux', 'elsewhere there is always a display, so the window opens');
   const nobody = join(app.root, 'new user');
   mkdirSync(nobody);

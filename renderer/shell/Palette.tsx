@@ -20,7 +20,10 @@ function matching(entries: Entry[], typed: string): Entry[] {
     title: `Search episodes for “${typed}”`,
     run: () => navigate(links.episodes({ search: typed })),
   };
-  return [...entries.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word))), search];
+  return [
+    ...entries.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word))),
+    search,
+  ];
 }
 
 function Item({ entry }: { entry: Entry }): ReactNode {
@@ -46,12 +49,27 @@ export function Palette(): ReactNode {
   const top = shown[0]?.id ?? '';
   return (
     <Modal label="Search" className="palette" onClose={closeOverlay}>
-      <Command label="Search" shouldFilter={false} loop value={chosen.top === top ? chosen.id : top} onValueChange={(id) => setChosen({ id, top })}>
-        <Command.Input value={typed} onValueChange={setTyped} placeholder="Find a skill, proposal, reflex, episode or setting…" />
+      <Command
+        label="Search"
+        shouldFilter={false}
+        loop
+        value={chosen.top === top ? chosen.id : top}
+        onValueChange={(id) => setChosen({ id, top })}
+      >
+        <Command.Input
+          value={typed}
+          onValueChange={setTyped}
+          placeholder="Find a skill, proposal, reflex, episode or setting…"
+        />
         <Command.List>
           {[...new Set(shown.map(({ group }) => group))].map((group) => (
             <Command.Group key={group} heading={group}>
-              {shown.filter((entry) => entry.group === group).slice(0, MOST_IN_A_GROUP).map((entry) => <Item key={entry.id} entry={entry} />)}
+              {shown
+                .filter((entry) => entry.group === group)
+                .slice(0, MOST_IN_A_GROUP)
+                .map((entry) => (
+                  <Item key={entry.id} entry={entry} />
+                ))}
             </Command.Group>
           ))}
         </Command.List>

@@ -1,5 +1,16 @@
 import { useQuery } from '@tanstack/react-query';
-import { BookOpen, Clock, FolderOpen, Inbox, Keyboard, type LucideIcon, PowerOff, Settings, SunMoon, Zap } from 'lucide-react';
+import {
+  BookOpen,
+  Clock,
+  FolderOpen,
+  Inbox,
+  Keyboard,
+  type LucideIcon,
+  PowerOff,
+  Settings,
+  SunMoon,
+  Zap,
+} from 'lucide-react';
 import { links } from '../../shared/links.ts';
 import { messageOf } from '../../shared/reason.ts';
 import { api, client } from '../api.ts';
@@ -46,14 +57,29 @@ export function useEntries(): Entry[] {
   return [
     ...PLACES.map(({ icon, title, link, keys }) => ({ ...place('Go to', icon, title, link), keys })),
     ...(records?.skills ?? []).map(({ name, confidence_score: score }) =>
-      place('Skills', BookOpen, name, links.skill(name), score === null ? 'no judged use' : `${percent(score)} confidence`),
+      place(
+        'Skills',
+        BookOpen,
+        name,
+        links.skill(name),
+        score === null ? 'no judged use' : `${percent(score)} confidence`,
+      ),
     ),
-    ...proposals.map(({ id, subject, summary }) => place('Inbox', Inbox, subject, links.proposal(id), summary)),
+    ...proposals.map(({ id, subject, summary }) =>
+      place('Inbox', Inbox, subject, links.proposal(id), summary),
+    ),
     ...reflexes.map(({ name, state }) => place('Reflexes', Zap, name, links.reflex(name), state)),
-    ...(records?.cron_jobs ?? []).map(({ id, name, schedule }) => place('Cron jobs', Clock, name, links.cronJob(id), schedule ?? undefined)),
-    ...SETTINGS_SECTIONS.map(({ id, label }) => ({ ...place('Settings', Settings, `${label} settings`, links.settings(id)), id })),
+    ...(records?.cron_jobs ?? []).map(({ id, name, schedule }) =>
+      place('Cron jobs', Clock, name, links.cronJob(id), schedule ?? undefined),
+    ),
+    ...SETTINGS_SECTIONS.map(({ id, label }) => ({
+      ...place('Settings', Settings, `${label} settings`, links.settings(id)),
+      id,
+    })),
     ...(routing ? [action(PowerOff, 'Turn routing off', turnRoutingOff)] : []),
-    action(SunMoon, `Switch to the ${dark ? 'light' : 'dark'} theme`, () => useThemeChoice.setState({ choice: dark ? 'light' : 'dark' })),
+    action(SunMoon, `Switch to the ${dark ? 'light' : 'dark'} theme`, () =>
+      useThemeChoice.setState({ choice: dark ? 'light' : 'dark' }),
+    ),
     action(FolderOpen, 'Open another Hermes home', () => openOverlay('choose-home')),
     action(Keyboard, 'Show keyboard shortcuts', () => openOverlay('shortcuts')),
   ];
