@@ -63,7 +63,7 @@ console.log(`Homes: ${homes.map(({ name }) => name).join(', ')}`);
 for (const section of SECTIONS) {
   if (options.only && !section.title.toLowerCase().includes(options.only.toLowerCase())) continue;
   console.log(`\n${section.title}`);
-  const miss = (line: string): void => void (options.misses && console.log(`  ${line}`));
+  const miss = (line: string): void => (options.misses ? console.log(`  ${line}`) : undefined);
   const figures = await section.run({ homes, data: options.data, miss });
   console.log(printed(figures));
   if (figures.some(({ met }) => met === false)) process.exitCode = 1;

@@ -22,6 +22,7 @@ const SIGNS: Record<string, Sign> = {
   repetition: CORRECTED,
   undone: CORRECTED,
   apology: CORRECTED,
+  reworked: CORRECTED,
   admission: ADMITTED,
 };
 

@@ -8,7 +8,7 @@ import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { MakeReflex } from '../candidates/MakeReflex.tsx';
 import { ForgetDialog } from '../settings/ForgetDialog.tsx';
-import { Badge, Button } from '../ui/controls.tsx';
+import { Button } from '../ui/controls.tsx';
 import { count, dateTime, duration, percent } from '../ui/format.tsx';
 import { Loaded, Notice } from '../ui/layout.tsx';
 import { OutcomeBadge } from './OutcomeBadge.tsx';
@@ -52,7 +52,7 @@ function Facts({
       ))}
       {cron_job && <Link href={links.cronJob(cron_job)}>Cron job</Link>}
       {previous && <Link href={linkTo(previous.id)}>Previous turn</Link>}
-      {episode.by_reflex && <Badge tone="accent">Run by a reflex</Badge>}
+      {episode.by_reflex && <Link href={links.decision(episode.id)}>Run by a reflex</Link>}
     </div>
   );
 }
