@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -74,7 +74,9 @@ async function answer(model: Model, incoming: IncomingMessage, out: ServerRespon
   const reply = await model.script(request);
   const usage = { input_tokens: request.tokens, output_tokens: tokensIn(JSON.stringify(reply)) };
   request.tokens += usage.output_tokens;
-  const { whole, events } = encode(reply, `call_${randomUUID().slice(0, 8)}`, usage);
+  // The same request gets the same id, so that two conversations can be compared byte for byte.
+  const id = `call_${createHash('sha256').update(raw).digest('hex').slice(0, 12)}`;
+  const { whole, events } = encode(reply, id, usage);
   if (!body.stream)
     return void out.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
   const frames = events.map(

@@ -48,8 +48,8 @@ export interface RoutedDesk extends TestDesk {
   turn: (text: string, options?: TurnOptions) => Promise<Played>;
   /** Approves `task` ("log time for {{client}}") in the skill `time`. */
   approve: (steps?: Parameters<typeof reflexYaml>[0], rest?: Partial<ReflexFile>) => Promise<Reflex>;
-  /** Past successes of the default steps, the last of them confirmed. */
-  remember: (count: number) => Promise<void>;
+  /** Past successes, by default of `log.sh`, the last of them confirmed. */
+  remember: (count: number, steps?: typeof logTime) => Promise<void>;
   /** The default reflex with a good record, live, and routing on. */
   goLive: (count?: number) => Promise<void>;
 }
@@ -62,6 +62,14 @@ export const OFFER: Offer = {
   asks_first: true,
   backend: 'local',
 };
+
+/** It fails while there is a file called `broken`, and does not end while there is one called `hold`. */
+const LOG_SCRIPT = `#!/bin/sh
+test -e broken && { echo "error: the ledger is locked"; exit 3; }
+echo "$1" >> time.log
+while test -e hold; do sleep 0.1; done
+echo "logged $1"
+`;
 
 export const logTime = (client: string): Step[] => [sh(`./log.sh ${client}`, `logged ${client}`)];
 
@@ -157,17 +165,14 @@ async function playTurn(
 }
 
 /** A desk with the skill `time`, a script `log.sh` in the work folder, and a bridge. */
-export function routedDesk(): RoutedDesk {
-  const test = testDesk();
+export function routedDesk(test: TestDesk = testDesk()): RoutedDesk {
   const { desk, api, home, work } = test;
-  mkdirSync(join(home, 'skills', 'time'));
+  mkdirSync(join(home, 'skills', 'time'), { recursive: true });
   writeFileSync(
     join(home, 'skills', 'time', 'SKILL.md'),
     '---\nname: time\ndescription: Logs time.\n---\nRun log.sh.\n',
   );
-  const script =
-    '#!/bin/sh\ntest -e broken && { echo "error: the ledger is locked"; exit 3; }\necho "$1" >> time.log\necho "logged $1"\n';
-  writeFileSync(join(work, 'log.sh'), script, { mode: 0o755 });
+  writeFileSync(join(work, 'log.sh'), LOG_SCRIPT, { mode: 0o755 });
   const send = bridgeOn(test);
 
   const approve: RoutedDesk['approve'] = async (steps = ['./log.sh {{client}}'], rest = {}) => {
@@ -182,14 +187,14 @@ export function routedDesk(): RoutedDesk {
     await api.app.refresh();
     return reflex;
   };
-  const remember: RoutedDesk['remember'] = async (count) => {
+  const remember: RoutedDesk['remember'] = async (count, steps = logTime) => {
     const skills: Episode['skills'] = [{ name: 'time', via: 'skill_view', text_hash: null }];
     const clients = Array.from(
       { length: count },
       (_, index) => ['Acme', 'Birch', 'Cobalt', 'Dune'][index % 4] as string,
     );
     const past = clients.map((client) =>
-      episode(`log time for ${client}`, logTime(client), { cwd: work, skills, api_calls: 3 }),
+      episode(`log time for ${client}`, steps(client), { cwd: work, skills, api_calls: 3 }),
     );
     saveEpisodes(desk, past);
     await api.app.refresh();

@@ -64,7 +64,7 @@ export function confidenceGate(desk: Desk, bytes: Bytes): Gate {
   const gate = gateFrom(tally, hasConfirmedSuccess(desk, bytes), gateSettings.read(desk).live);
   const low = confidenceFrom(tally)?.low;
   const figure =
-    low === undefined ? 'It has no evidence yet.' : `Its lower bound is ${Math.floor(low * 100)}%.`;
+    low === undefined ? 'It has no evidence yet.' : `Its lower bound is ${Math.round(low * 100)}%.`;
   return { ...gate, detail: `${figure} ${gate.detail}` };
 }
 

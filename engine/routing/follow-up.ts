@@ -89,15 +89,22 @@ export function followUp(desk: Desk, episodeId: string, sessionId: string): void
   });
 }
 
-/** Keeps a newly approved version's back-test as its first evidence. What comes after approval, shadow runs count. */
-export function keepBacktest(desk: Desk, { id, hash, file, approved_at }: Reflex): void {
+/** Keeps a newly approved version's back-test as its first evidence. An episode that it has shadowed counts once, as that. */
+export function keepBacktest(desk: Desk, { id, hash, file }: Reflex): void {
   const { store } = desk;
   if (store.sql('SELECT 1 FROM approved_backtests WHERE reflex_id = ? AND hash = ?').get(id, hash)) return;
   const { cases } = backtestFile(desk, file);
+  const isShadowed = store.sql(
+    'SELECT 1 FROM decisions JOIN shadow_runs USING (seq) WHERE episode_id = ? AND reflex_id = ? AND hash = ?',
+  );
   store.transaction('desk', () => {
     store.sql('INSERT INTO approved_backtests VALUES (?, ?)').run(id, hash);
     for (const { episode_id, at, verdict } of cases) {
-      if (episode_id === null || at > approved_at || !['agreed', 'wrong', 'learned'].includes(verdict))
+      if (
+        episode_id === null ||
+        isShadowed.get(episode_id, id, hash) ||
+        !['agreed', 'wrong', 'learned'].includes(verdict)
+      )
         continue;
       store
         .sql('INSERT OR IGNORE INTO approved_backtest_cases VALUES (?, ?, ?, ?, ?, ?, 0)')

@@ -80,7 +80,6 @@ function Row({ row, href }: { row: DecisionRow; href: string }): ReactNode {
         {row.result && <StateBadge state={row.result} />}
         <span className="truncate grow">
           <When at={row.at} />
-          {row.reflex && ` · ${row.reflex}`}
         </span>
       </span>
     </Link>

@@ -27,12 +27,14 @@ function Match({ fit: { reflex, template, slots, approval } }: { fit: Fit }): Re
     <dl className="facts">
       <dt>Reflex</dt>
       <dd>
-        {approval ? <Link href={links.reflex(reflex)}>{reflex}</Link> : reflex}
-        <span className="muted">
-          {approval
-            ? `, version ${approval.version}, approved by ${approval.by} on ${dateTime(approval.at)}`
-            : ', a candidate'}
-        </span>
+        <p>
+          {approval ? <Link href={links.reflex(reflex)}>{reflex}</Link> : reflex}
+          <span className="muted">
+            {approval
+              ? `, version ${approval.version}, approved by ${approval.by.replace(/^operator:/, '')} on ${dateTime(approval.at)}`
+              : ', a candidate'}
+          </span>
+        </p>
       </dd>
       <dt>Template</dt>
       <dd className="mono decision-request">{template ?? 'called by name'}</dd>
@@ -64,14 +66,10 @@ function RunnersUp({ runnersUp }: { runnersUp: RunnerUp[] }): ReactNode {
 function GivenHint({ hint: { text, episodes, calls_before } }: { hint: Hint }): ReactNode {
   const source = <Link href={links.episodes({ ids: episodes })}>{plural(episodes.length, 'episode')}</Link>;
   return (
-    <Section
-      title="Hint"
-      hint={
-        <>
-          from {source}; the best took {plural(calls_before, 'model call')}
-        </>
-      }
-    >
+    <Section title="Hint">
+      <p className="muted">
+        From {source}; the best took {plural(calls_before, 'model call')}.
+      </p>
       <pre className="decision-text" tabIndex={0}>
         {text || 'Forgotten, with the episode that it quoted.'}
       </pre>

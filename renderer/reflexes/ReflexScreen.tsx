@@ -47,7 +47,7 @@ function Figures({ reflex }: { reflex: ReflexDetail }): ReactNode {
       <Stat
         label="Shadow runs"
         value={`${agreements} of ${agreements + disagreements}`}
-        note="agreed with the model"
+        note="agreed"
         link={behind('compared')}
       />
       <Stat label="Runs" value={count(runs)} note={`${count(failed_runs)} failed`} link={behind('ran')} />
@@ -136,7 +136,7 @@ function Facts({
       <dd>
         {version}
         <span className="muted">
-          , approved by {approved_by} on {dateTime(approved_at)}
+          , approved by {approved_by.replace(/^operator:/, '')} on {dateTime(approved_at)}
         </span>
       </dd>
     </dl>

@@ -34,13 +34,13 @@ export function HintEffect({ route }: { route: 'FAST' | 'HYBRID' }): ReactNode {
   const effect = useQuery(api.routing.savings.queryOptions({ input: {} })).data?.hints.find(
     (each) => each.route === route,
   );
-  if (!effect) return <div>No turn has had such a hint yet.</div>;
+  if (!effect) return <p>No turn has had such a hint yet.</p>;
   const { turns, calls, calls_before, fewer, more } = effect;
   return (
-    <div>
-      <Link href={links.decisionsWhere({ show: 'hinted' })}>{plural(turns, 'hinted turn')}</Link> took{' '}
-      {count(calls)} model calls on average, against {count(calls_before)} in the episodes behind the hints:{' '}
-      {fewer} took fewer, and {more} more.
-    </div>
+    <p>
+      <Link href={links.decisionsWhere({ show: 'hinted' })}>{plural(turns, 'hinted turn')}</Link>: {fewer}{' '}
+      took fewer model calls than the episode behind the hint, and {more} more. On average {count(calls)},
+      against {count(calls_before)}.
+    </p>
   );
 }

@@ -108,7 +108,7 @@ export function Reapproval({
       {changed.changes.map(({ path, before, after }) => (
         <div key={path} className="card stack">
           <span className="mono truncate">{path}</span>
-          <Editor path={path} before={before} value={after ?? ''} height={220} />
+          <Editor path={path} before={before} value={after ?? ''} height={300} />
         </div>
       ))}
     </Section>

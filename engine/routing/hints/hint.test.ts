@@ -49,9 +49,9 @@ describe('hints', () => {
     ]);
     const texts = [
       'compress the holiday photos folder',
-      "don't compress the holiday photos folder",
+      'compress the holiday photos folder unless large',
       'compress the invoices folder',
-      'what is the weather',
+      "don't compress the holiday photos folder",
     ];
     const routes = async () =>
       (await api.routing.route({ requests: texts.map((text) => ({ text })) })).map(({ route }) => route);

@@ -52,12 +52,15 @@ function ranked(desk: Desk, asked: Asked, person: string, { skills_off }: Switch
   return scored.sort((a, b) => b.rank - a.rank);
 }
 
-/** One small word ("don't", "unless") makes a near-identical request another one. */
-function turnsAlike(a: string, b: string): boolean {
-  const turns = (text: string): string =>
-    [...new Set(turnsIn(text.slice(0, 4000)).map(({ turn }) => turn))].sort().join();
-  return turns(a) === turns(b);
+/** Small words ("unless", "and then") that make a near-identical request another one. */
+function turnsOf(text: string): string[] {
+  return [...new Set(turnsIn(text.slice(0, 4000)).map(({ turn }) => turn))].sort();
 }
+
+const turnsAlike = (a: string, b: string): boolean => turnsOf(a).join() === turnsOf(b).join();
+
+/** How a thing was done is no help to someone who asks that it not be. */
+const negates = (text: string): boolean => turnsOf(text).includes('negation');
 
 function notesOn(desk: Desk, { skills }: Episode): SkillNote[] {
   return skills.map(({ name }) => {
@@ -73,9 +76,9 @@ export function hintFor(desk: Desk, asked: Asked, switches: Switches): Hinted | 
   if (asked.skills.some((skill) => switches.skills_off.includes(skill))) return null;
   const solutions = ranked(desk, asked, person, switches).slice(0, TRACES);
   const likeness = new Map(solutions.map(({ episode_id, similarity }) => [episode_id, similarity]));
-  // The index may be behind the operator's latest word on who is who.
-  const own = getEpisodes(desk, [...likeness.keys()]).filter((episode) =>
-    belongsTo(personOf(desk, episode), person),
+  // The person is checked again, since the index may be behind the operator's latest word on who is who.
+  const own = getEpisodes(desk, [...likeness.keys()]).filter(
+    (episode) => belongsTo(personOf(desk, episode), person) && negates(episode.request) === negates(text),
   );
   const same = own.find(
     ({ id, request }) => (likeness.get(id) ?? 0) >= NEARLY_THE_SAME && turnsAlike(request, text),
