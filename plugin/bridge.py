@@ -122,4 +122,6 @@ class Bridge:
 
     @staticmethod
     def _line(number: int, op: str, fields: Json) -> bytes:
-        return json.dumps({"protocol": PROTOCOL, "id": number, "op": op, **fields}, default=str).encode() + b"\n"
+        return (
+            json.dumps({"protocol": PROTOCOL, "id": number, "op": op, **fields}, default=str).encode() + b"\n"
+        )

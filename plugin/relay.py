@@ -49,7 +49,9 @@ class Relay:
         if self._applies():
             self._bridge.tell("hello", {})
 
-    def begin_turn(self, turn_id: str = "", session_id: str = "", user_message: Any = None, **given: Any) -> Json | None:
+    def begin_turn(
+        self, turn_id: str = "", session_id: str = "", user_message: Any = None, **given: Any
+    ) -> Json | None:
         if not turn_id or not self._applies():
             return None
         request = {
@@ -71,7 +73,12 @@ class Relay:
         return {"context": reply["context"]} if reply.get("context") else None
 
     def stand_in_for_model(
-        self, request: Json, next_call: Callable[[Json], Any], turn_id: str = "", api_mode: str = "", **given: Any
+        self,
+        request: Json,
+        next_call: Callable[[Json], Any],
+        turn_id: str = "",
+        api_mode: str = "",
+        **given: Any,
     ) -> Any:
         turn = self._turns.get(turn_id)
         if not turn:
@@ -85,7 +92,9 @@ class Relay:
             if order["do"] == "call":
                 turn.call, turn.result, turn.serving = order, None, True
                 turn.issued += 1
-                return wire.tool_call(api_mode, given.get("model") or "", order["call_id"], order["tool"], order["args"])
+                return wire.tool_call(
+                    api_mode, given.get("model") or "", order["call_id"], order["tool"], order["args"]
+                )
             if order["do"] == "answer":
                 return wire.answer(api_mode, order["text"])
             turn.note, turn.signature = order.get("note"), order.get("signature")
@@ -98,7 +107,11 @@ class Relay:
 
     def _next_order(self, turn_id: str, turn: Turn, request: Json, api_mode: str) -> Json:
         if turn.call:
-            done = {"call_id": turn.call["call_id"], "result": turn.result, "steered": wire.was_steered(request)}
+            done = {
+                "call_id": turn.call["call_id"],
+                "result": turn.result,
+                "steered": wire.was_steered(request),
+            }
             order = self._ask("step", {"turn": turn_id, **done}, "step")
         else:
             offer = {
@@ -128,7 +141,9 @@ class Relay:
     def _turn_that_issued(self, call_id: str) -> Turn | None:
         return next((t for t in list(self._turns.values()) if t.call and t.call["call_id"] == call_id), None)
 
-    def before_tool(self, tool_name: str = "", args: Any = None, tool_call_id: str = "", **given: Any) -> Json | None:
+    def before_tool(
+        self, tool_name: str = "", args: Any = None, tool_call_id: str = "", **given: Any
+    ) -> Json | None:
         if tool_name in self._watch["before"]:
             cwd = facts.shell_folder(given.get("task_id") or "") or facts.folder()
             reply = self._ask("before_tool", {"tool": tool_name, "args": args or {}, "cwd": cwd})
@@ -137,7 +152,11 @@ class Relay:
         turn = self._turn_that_issued(tool_call_id)
         if turn and turn.call and turn.call["confirm"]:
             # The key is this call's own, so an answer of "always" does not cover the next run.
-            return {"action": "approve", "message": turn.call["confirm"], "rule_key": f"reflex:{tool_call_id}"}
+            return {
+                "action": "approve",
+                "message": turn.call["confirm"],
+                "rule_key": f"reflex:{tool_call_id}",
+            }
         return None
 
     def after_tool(self, tool_call_id: str = "", result: Any = None, **given: Any) -> None:
@@ -145,7 +164,9 @@ class Relay:
             blocked = given.get("status") == "blocked"
             turn.result = {"text": str(result), "blocked": blocked, "duration_ms": given.get("duration_ms")}
 
-    def annotate_result(self, tool_name: str = "", args: Any = None, result: Any = None, **_: Any) -> str | None:
+    def annotate_result(
+        self, tool_name: str = "", args: Any = None, result: Any = None, **_: Any
+    ) -> str | None:
         if tool_name not in self._watch["after"] or not isinstance(result, str):
             return None
         reply = self._ask("after_tool", {"tool": tool_name, "args": args or {}})
@@ -182,11 +203,15 @@ class Relay:
         self._sender.set(None)
         source = event.source
         sender = str(source.user_id) if source.user_id else None
-        self._sender.set({"platform": source.platform.value, "sender": sender, "shared_chat": source.chat_type != "dm"})
+        self._sender.set(
+            {"platform": source.platform.value, "sender": sender, "shared_chat": source.chat_type != "dm"}
+        )
 
     def command(self, words: str = "") -> str:
         local = {"platform": "cli", "sender": None, "shared_chat": False}
-        reply = self._ask("command", {"words": words, "from": self._sender.get() if self._is_gateway else local}, "step")
+        reply = self._ask(
+            "command", {"words": words, "from": self._sender.get() if self._is_gateway else local}, "step"
+        )
         if not reply:
             return "Reflex Desk is not answering, so the model takes every request. Run `reflex-desk doctor`."
         return str(reply["text"])

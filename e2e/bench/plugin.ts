@@ -46,7 +46,7 @@ const plans = follows([
   ],
   [/what is in/, () => [shell('ls'), 'Nothing much.']],
 ]);
-const script: Script = (asked) => setTimeout(LATENCY_MS, plans(asked));
+const script: Script = (asked) => setTimeout(LATENCY_MS).then(() => plans(asked));
 
 /** Hermes's own defaults, which the tests switch off. */
 const SIDE_CALLS_ON = { auxiliary: {}, skills: {}, memory: {} };

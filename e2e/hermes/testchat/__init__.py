@@ -27,7 +27,9 @@ def register(ctx: Any) -> None:
                     said = json.loads(line)
                     chat = f"{said['type']}-{said['sender']}"
                     source = self.build_source(chat_id=chat, chat_type=said["type"], user_id=said["sender"])
-                    await self.handle_message(MessageEvent(text=said["text"], source=source, message_id=str(seen)))
+                    await self.handle_message(
+                        MessageEvent(text=said["text"], source=source, message_id=str(seen))
+                    )
 
         async def disconnect(self) -> None:
             self.poller.cancel()
@@ -40,4 +42,6 @@ def register(ctx: Any) -> None:
         async def get_chat_info(self, chat_id: str) -> dict[str, str]:
             return {"name": chat_id, "type": chat_id.split("-")[0]}
 
-    ctx.register_platform("testchat", "Test chat", lambda config: TestChat(config, Platform("testchat")), lambda: True)
+    ctx.register_platform(
+        "testchat", "Test chat", lambda config: TestChat(config, Platform("testchat")), lambda: True
+    )

@@ -1,9 +1,10 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { testDesk } from '../../../e2e/support/desk.ts';
 import { OFFER, routedDesk, turnBegan, turnEnded } from '../../../e2e/support/routing.ts';
 import { PROTOCOL, type Speaker } from '../../../shared/bridge.ts';
 import { pluginNotes } from '../../episodes/plugin-notes.ts';
 import { asOffered } from '../../hermes/turn.ts';
+import { openDesk } from '../../store/desk.ts';
 import { Bridge } from './bridge.ts';
 
 const REQUEST = 'log time for Elm';
@@ -61,6 +62,20 @@ describe('the bridge', () => {
 
     expect(pluginNotes(desk, 'session-a')).toMatchObject({ preloads: ['time'], tokens: [{ tokens: 321 }] });
     expect((await api.routing.why({})).request).toBe('use the token [masked]');
+  });
+
+  it('does not wait for an indexer that holds the history, and passes its notes on afterwards', async () => {
+    const { send, desk, data, work } = routedDesk();
+    const indexer = openDesk(data, desk.home);
+    onTestFinished(() => indexer.store.close());
+    indexer.store.db.exec('BEGIN; DELETE FROM history.write_lock WHERE 0');
+    await send(turnBegan('a', 'hello', work));
+    await send(turnEnded('a', { model_calls: 1, tokens: 321 }));
+    indexer.store.db.exec('COMMIT');
+    await send(turnBegan('b', 'hello', work));
+    await send(turnEnded('b'));
+
+    expect(pluginNotes(desk, 'session-a').tokens).toMatchObject([{ tokens: 321 }]);
   });
 
   it('calls a tool by the name that Hermes offers it under', () => {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { BridgeRequest, PROTOCOL } from '../../../shared/bridge.ts';
+import { BridgeRequest, PROTOCOL, type TurnEnded } from '../../../shared/bridge.ts';
 import { messageOf } from '../../../shared/reason.ts';
 import type { SkillRow } from '../../../shared/record.ts';
 import { guardSettings } from '../../review/guard.ts';
@@ -10,6 +10,7 @@ import { turnAway } from '../skill-guard.ts';
 import { readSwitches } from '../switches.ts';
 import { answerCommand } from './chat.ts';
 import { endTurn } from './ending.ts';
+import { HistoryNotes } from './history-notes.ts';
 import { type Answered, Turns } from './turns.ts';
 
 export interface BridgeHost {
@@ -26,11 +27,13 @@ export class Bridge {
   readonly #desk: Desk;
   readonly #host: BridgeHost;
   readonly #turns: Turns;
+  readonly #notes: HistoryNotes;
 
   constructor(desk: Desk, host: BridgeHost) {
     this.#desk = desk;
     this.#host = host;
     this.#turns = new Turns(desk);
+    this.#notes = new HistoryNotes(desk);
   }
 
   /** An error is a reply like any other: the plugin logs it, and Hermes goes on without us. */
@@ -55,6 +58,7 @@ export class Bridge {
 
   close(): void {
     this.#turns.abandon();
+    this.#notes.write();
   }
 
   async #answer(request: BridgeRequest): Promise<Answered<object>> {
@@ -70,7 +74,7 @@ export class Bridge {
         return this.#turns.step(request);
       case 'end':
         this.#turns.forget(request.turn);
-        return { result: {}, afterwards: () => this.#afterTurn(endTurn(desk, request)?.session_id) };
+        return { result: {}, afterwards: () => this.#afterTurn(request) };
       case 'before_tool':
         return {
           result: { block: guardSettings.read(desk).on ? turnAway(desk, request, request.cwd) : null },
@@ -87,12 +91,15 @@ export class Bridge {
     }
   }
 
-  #afterTurn(sessionId = ''): void {
+  #afterTurn(turn: TurnEnded): void {
     const desk = this.#desk;
+    const decision = endTurn(desk, turn);
+    if (!decision) return;
+    this.#notes.add(decision, turn);
     // The person's next words judge a run, so every later turn of its session matters too.
     const concernsReflex = desk.store
       .sql('SELECT 1 FROM decisions WHERE session_id = ? AND +reflex IS NOT NULL')
-      .get(sessionId);
+      .get(decision.session_id);
     if (concernsReflex) this.#host.catchUp('soon');
     else if (readSwitches(desk).routing || guardSettings.read(desk).on) this.#host.catchUp('in_time');
   }

@@ -1,6 +1,5 @@
 import type { TurnEnded } from '../../../shared/bridge.ts';
 import type { Run } from '../../../shared/decision.ts';
-import { notePreloads, noteTurnTokens } from '../../episodes/plugin-notes.ts';
 import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { slow } from '../decide.ts';
@@ -42,17 +41,11 @@ function settleRun(desk: Desk, seq: number, run: Run, turn: TurnEnded): void {
 export function endTurn(desk: Desk, turn: TurnEnded): Logged | undefined {
   const decision = decisionOfTurn(desk, turn.turn);
   if (!decision) return undefined;
-  const { seq, run, route, fit, runners_up, session_id } = decision;
+  const { seq, run, route, fit, runners_up } = decision;
   recordCost(desk, seq, turn);
   if (run) settleRun(desk, seq, run, turn);
   else if (route === 'REFLEX' || (route !== 'SLOW' && turn.lost_engine)) {
     amendDecision(desk, seq, { ...slow([turn.lost_engine ? TOO_LATE : NEVER_ASKED]), fit, runners_up });
-  }
-  if (turn.preloads.length > 0) notePreloads(desk, session_id, turn.preloads);
-  // A provider that reports no usage leaves the share of the session's total as the better guess.
-  if (turn.tokens > 0 || (run && turn.model_calls === 0)) {
-    const midTurn = new Date(desk.now().getTime() - Math.min(turn.duration_ms / 2, 60_000));
-    noteTurnTokens(desk, session_id, { at: midTurn.toISOString(), tokens: turn.tokens });
   }
   return decision;
 }
