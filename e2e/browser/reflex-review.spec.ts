@@ -27,7 +27,7 @@ test('a candidate is given a folder, tried, dry-run and edited with help', async
   expect(invoices()).toBe(before);
   await dialog.getByRole('button', { name: 'Close' }).click();
 
-  await page.locator('.editor.modified .view-lines').first().click();
+  await page.getByText('format: 1').click();
   await page.keyboard.press('ControlOrMeta+End');
   await page.keyboard.type('descr');
   await expect(page.locator('.suggest-widget')).toContainText('description');

@@ -111,9 +111,17 @@ describe('approving a reflex', () => {
     const { desk, approve } = setUp();
     const codes = (yaml: string) =>
       checkReflexApproval(desk, { skill: 'bank-sync', yaml }).map(({ code }) => code);
-    expect(codes(reflexYaml(['bin/books send 1'], { cron_job: 'j' }))).toEqual(['cron_cannot_ask']);
+    expect(codes(reflexYaml(['bin/books send 1'], { cron_job: 'j' }, { slots: {} }))).toEqual([
+      'cron_cannot_ask',
+    ]);
     expect(
-      codes(reflexYaml([{ args: { command: 'bin/books send 1' }, confirm: false }], { cron_job: 'j' })),
+      codes(
+        reflexYaml(
+          [{ args: { command: 'bin/books send 1' }, confirm: false }],
+          { cron_job: 'j' },
+          { slots: {} },
+        ),
+      ),
     ).toEqual([]);
     approve();
     expect(codes(reflexYaml(['ls']))).toEqual(['name_taken']);
