@@ -24,6 +24,12 @@ const CASES: [string, string, string, Step[], Partial<Episode>?, Episode?][] = [
   ['an error put right', 'clean', 'error_recovered', [broken, sh('./tool push --remote a', 'pushed')]],
   ['an error followed by other work', 'unknown', 'error_bypassed', [broken, sh('./notify', 'sent')]],
   ['an error behind exit 0', 'failure', 'hidden_error', [sh('./tool push', 'ERROR: no remote')]],
+  [
+    'a long run with errors put right',
+    'clean',
+    'error_recovered',
+    [broken, broken, broken, ...Array<Step>(20).fill(push)],
+  ],
   ['a search with no match', 'clean', 'harmless_exit', [sh('grep x y', '', 1)]],
   [
     'a missing file that was asked about',

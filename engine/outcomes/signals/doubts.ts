@@ -7,8 +7,7 @@ const USUAL_STEPS = 3;
 /** About two lines. */
 const USUAL_OUTPUT = 120;
 
-/** Slight grounds for doubt. They rank one clean run below another, and all together cannot cost it its success. */
-export const doubtSignals: Signal[] = [
+const DOUBTS: Signal[] = [
   {
     code: 'empty_result',
     label: 'The last look came back empty',
@@ -59,3 +58,11 @@ export const doubtSignals: Signal[] = [
         : null,
   },
 ];
+
+/** They rank one clean run below another. Added to an error that was put right, they would cost it its success. */
+export const doubtSignals = DOUBTS.map(
+  (signal): Signal => ({
+    ...signal,
+    find: (scene) => (scene.errors.recovered.length > 0 ? null : signal.find(scene)),
+  }),
+);
