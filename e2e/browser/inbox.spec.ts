@@ -132,3 +132,28 @@ test.describe('on a small home', () => {
     await expectAccessible(page);
   });
 });
+
+test('on a recorded home she repairs the failing skill, then edits and approves a mined reflex, by keyboard', async ({
+  app,
+  page,
+}) => {
+  await app.open('/inbox');
+  await page.getByRole('link', { name: /deploy-site.*Recovered/ }).click();
+  await expect(pane(page)).toContainText('--target prod');
+  await page.keyboard.press('a');
+  await expect.poll(() => read(app, 'skills/web/deploy-site/SKILL.md')).toContain('--target prod');
+
+  await page.getByRole('button', { name: /^Reflexes/ }).click();
+  await expect(pane(page).getByRole('heading', { name: 'morning-brief' })).toBeVisible();
+  await page.keyboard.press('j');
+  await expect(pane(page).getByRole('heading', { name: 'morning-brief' })).toBeHidden();
+  await page.keyboard.press('k');
+  await expect(pane(page)).toContainText('name: morning-brief');
+  await appendInEditor(page, '# Read by me');
+  await page.keyboard.press('ControlOrMeta+s');
+  await expect(button(page, 'Approve')).toBeEnabled();
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('a');
+  await expect(page.getByText('Approved morning-brief.')).toBeVisible();
+  expect(read(app, 'skills/ops/morning-brief/reflexes/morning-brief.yaml')).toContain('# Read by me');
+});

@@ -95,6 +95,7 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
   const reflex = files.find(
     ({ path, after }) => proposal.kind === 'reflex' && after !== null && /^reflexes\/.*\.ya?ml$/.test(path),
   );
+  const flagged = review.findings.length > 0;
   const checks = isWaiting(proposal) && !proposal.fault && files.length > 0 && (
     <Section title="Checks">
       <Checks review={review} dirty={edits.dirty} onPlace={onPlace} />
@@ -107,6 +108,7 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
           <pre>{record || '(an empty file)'}</pre>
         </Section>
       )}
+      {flagged && checks}
       {reflex && (
         <ReflexReview
           proposalId={proposal.id}
@@ -116,7 +118,7 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
           }
         />
       )}
-      {checks}
+      {!flagged && checks}
       <Origin review={review} />
       <EvaluationSection review={review} />
       {skills.slice(0, 3).map((skill) => (
