@@ -2,6 +2,7 @@ import { requireOperator } from '../../../shared/actor.ts';
 import { dryRun } from '../../reflexes/dry-run/dry-run.ts';
 import { editReflex } from '../../reflexes/file/edit.ts';
 import { parseReflex, requireReflex } from '../../reflexes/file/parse.ts';
+import { lostFolder } from '../../reflexes/folder.ts';
 import { settleReflexes } from '../../reflexes/registry/state.ts';
 import { exportScript } from '../../review/reflex/export.ts';
 import { requireUsableFolder, setFolder } from '../../review/reflex/folders.ts';
@@ -20,7 +21,7 @@ export const reflexes = on.router({
   }),
   outline: on.outline.handler(({ context, input }) => outlineOf(context.desk, input)),
   edited: on.edited.handler(({ context, input: { yaml, edit } }) => {
-    const text = editReflex(yaml, edit);
+    const text = editReflex(yaml, edit, lostFolder(context.desk));
     if ('cwd' in edit) requireUsableFolder(context.desk, edit.cwd);
     return text;
   }),

@@ -13,7 +13,7 @@ import { MAX_CHANGES, openSandbox } from '../../sandbox/sandbox.ts';
 import type { Desk } from '../../store/desk.ts';
 import { timeZoneOf } from '../backtest/history.ts';
 import { relocated } from '../file/relocate.ts';
-import { isFolder, localPath } from '../folder.ts';
+import { isFolder, localPath, lostFolder } from '../folder.ts';
 import { buildMatcher } from '../matching/matcher.ts';
 import { scriptsCalled } from '../registry/scripts.ts';
 import { needsFolder } from '../stepping/pin.ts';
@@ -118,7 +118,7 @@ export async function dryRun(
   options: Omit<DryRunRequest, 'id' | 'yaml'>,
 ): Promise<DryRun> {
   const { when } = given.file;
-  const file = options.cwd ? relocated(given.file, options.cwd) : given.file;
+  const file = options.cwd ? relocated(given.file, options.cwd, lostFolder(desk)) : given.file;
   const { cwd } = file.when.scope;
   const folder = cwd ? localPath(cwd) : null;
   const now = desk.now();

@@ -5,7 +5,7 @@ import { requireReflex } from './parse.ts';
 import { relocated } from './relocate.ts';
 
 /** Makes one of the review's decisions in a reflex's text, keeping her comments. */
-export function editReflex(text: string, edit: FileEdit): string {
+export function editReflex(text: string, edit: FileEdit, lostFolder?: string): string {
   const file = requireReflex(text, 'The reflex');
   const document = parseDocument(text, { merge: true });
   const indexOf = (id: string): number => {
@@ -16,7 +16,7 @@ export function editReflex(text: string, edit: FileEdit): string {
   if ('cwd' in edit) {
     if (isMap(document.getIn(['when', 'scope']))) document.setIn(['when', 'scope', 'cwd'], edit.cwd);
     else document.setIn(['when', 'scope'], document.createNode({ ...file.when.scope, cwd: edit.cwd }));
-    for (const [index, { args }] of relocated(file, edit.cwd).steps.entries()) {
+    for (const [index, { args }] of relocated(file, edit.cwd, lostFolder).steps.entries()) {
       for (const [key, value] of Object.entries(args)) {
         if (value !== file.steps[index]?.args[key]) document.setIn(['steps', index, 'args', key], value);
       }

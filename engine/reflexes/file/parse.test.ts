@@ -45,6 +45,7 @@ describe('a reflex file', () => {
     ['ls -t', 'eval', /^15: {{service}} stands where it would be read as code/],
     ['"{{count.total}} errors."', '{{count.total}}', /^21: .*put it in quotes/],
     ['{ json: total }', '{ pattern: "(" }', /^20: This pattern/],
+    ['  day:', '\tday:', /^9: Indent with spaces/],
     ['~/ops', 'ops', /^6: Give the folder in full/],
   ])('with %j changed to %j names the line and the cause', (from, to, error) => {
     expect(firstError(EXAMPLE.replace(from, to))).toMatch(error);

@@ -35,8 +35,9 @@ function shapeFaults(document: Document, issue: z.core.$ZodIssue): Fault[] {
   const node = document.getIn(path, true);
   if (name === '')
     return [{ path, message: 'A reflex file is a YAML mapping with format, name, when, steps and answer.' }];
-  if (node === undefined) return [{ path, message: `"${name}" is missing.` }];
-  if (name === 'format') return [{ path, message: 'This release reads "format: 1" only.' }];
+  if (node === undefined || (isScalar(node) && node.value === null))
+    return [{ path, message: `"${name}" is missing.` }];
+  if (name === 'format') return [{ path, message: 'This release reads only format: 1, with no quotes.' }];
   if (issue.code === 'invalid_type' && issue.expected === 'string' && (isMap(node) || isScalar(node))) {
     return [{ path, message: `"${name}" must be text: put it in quotes.` }];
   }
@@ -84,6 +85,20 @@ function structureFaults(document: Document): Placed[] {
   return faults;
 }
 
+/** Slips of pasting that YAML's own messages do not name. */
+const SLIPS: [RegExp, string][] = [
+  [/^```/m, 'Remove the ``` lines around the file.'],
+  [/^ *\t/m, 'Indent with spaces: YAML allows no tabs there.'],
+  [/(:|^ *)\u00a0/m, 'This line has a non-breaking space. Type an ordinary one.'],
+];
+
+function slipsIn(text: string): Placed[] {
+  return SLIPS.flatMap(([pattern, message]): Placed[] => {
+    const at = text.search(pattern);
+    return at < 0 ? [] : [{ message, span: [at, at + 1] }];
+  });
+}
+
 function read(text: string, lineCounter: LineCounter): ReflexFile | Placed[] {
   if (Buffer.byteLength(text) > LIMITS.bytes)
     throw new Error(`The file is larger than ${LIMITS.bytes / 1024} KB.`);
@@ -94,7 +109,7 @@ function read(text: string, lineCounter: LineCounter): ReflexFile | Placed[] {
     message: code === 'MULTIPLE_DOCS' ? 'A file holds one reflex: remove the second "---".' : `${message}.`,
     span: pos,
   }));
-  const broken = syntax.length > 0 ? syntax : structureFaults(document);
+  const broken = syntax.length > 0 ? [...slipsIn(text), ...syntax] : structureFaults(document);
   if (broken.length > 0) return broken;
   const data: unknown = document.toJS({ maxAliasCount: LIMITS.aliases * 2 });
   if ((JSON.stringify(data) ?? '').length > LIMITS.bytes * 2)

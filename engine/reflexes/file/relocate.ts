@@ -41,8 +41,8 @@ function relativeArgs(folder: string, { tool, args }: ReflexStep): ReflexStep['a
 }
 
 /** The reflex in another folder. Full paths into the old one, which history is full of, move along. */
-export function relocated(file: ReflexFile, cwd: string): ReflexFile {
-  const old = file.when.scope.cwd?.replace(/\/$/, '');
+export function relocated(file: ReflexFile, cwd: string, lost?: string): ReflexFile {
+  const old = (file.when.scope.cwd ?? lost)?.replace(/\/$/, '');
   const steps = file.steps.map((step) =>
     old && old !== cwd ? { ...step, args: relativeArgs(old, step) } : step,
   );

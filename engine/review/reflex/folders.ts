@@ -10,7 +10,7 @@ import { stringsAt } from '../../hermes/yaml.ts';
 import type { Trial } from '../../reflexes/dry-run/dry-run.ts';
 import { editReflex } from '../../reflexes/file/edit.ts';
 import { requireReflex } from '../../reflexes/file/parse.ts';
-import { isFolder, localPath } from '../../reflexes/folder.ts';
+import { isFolder, localPath, lostFolder, recentFolders } from '../../reflexes/folder.ts';
 import { listReflexes } from '../../reflexes/registry/reflexes.ts';
 import { scriptsCalled } from '../../reflexes/registry/scripts.ts';
 import { needsFolder } from '../../reflexes/stepping/pin.ts';
@@ -24,16 +24,11 @@ const SUGGESTED = 3;
 
 /** Folders that she gave other reflexes come first, so that she is asked only once. */
 function knownFolders(desk: Desk, file: ReflexFile): string[] {
-  const recent = desk.store
-    .sql<{ cwd: string }>(
-      'SELECT cwd FROM (SELECT cwd FROM episodes ORDER BY at DESC LIMIT 500) GROUP BY cwd ORDER BY count(*) DESC LIMIT 10',
-    )
-    .all();
   const all = [
     readCronJobs(desk.home.path).jobs.find(({ id }) => id === file.when.scope.cron_job)?.workdir,
     ...listReflexes(desk).map((reflex) => reflex.file.when.scope.cwd),
     ...stringsAt(readConfig(desk.home.path).values, ['terminal', 'cwd']),
-    ...recent.map(({ cwd }) => cwd),
+    ...recentFolders(desk),
   ];
   return [...new Set(all)].filter(
     (path): path is string => !!path && !path.startsWith('.') && isFolder(localPath(path)),
@@ -64,7 +59,7 @@ export function requireUsableFolder(desk: Desk, cwd: string): void {
 export function setFolder(desk: Desk, actor: Actor, id: string, cwd: string): Proposal {
   requireUsableFolder(desk, cwd);
   const { yaml, skill, item } = findSource(desk, { id });
-  const text = editReflex(yaml, { cwd });
+  const text = editReflex(yaml, { cwd }, lostFolder(desk));
   if (item && isWaiting(item))
     return editProposal(desk, actor, item.id, { [proposalFiles(desk, item.id)[0]?.path ?? '']: text });
   const { name } = requireReflex(text, id);

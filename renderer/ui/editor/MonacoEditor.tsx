@@ -28,6 +28,9 @@ function mountDiff(element: HTMLElement, path: string, value: string, before: st
     renderSideBySideInlineBreakpoint: 640,
     hideUnchangedRegions: { enabled: true, minimumLineCount: 30 },
   });
+  // Monaco makes every tooltip through the newest editor's services, and a diff editor takes its own with it
+  // when it closes. A plain editor's last for ever.
+  monaco.editor.create(document.createElement('div'), { model: null }).dispose();
   const view = diff.createViewModel({ original, modified });
   diff.setModel(view);
   diff.revealFirstDiff();
