@@ -5,7 +5,6 @@ import json
 import logging
 import os
 import subprocess
-import sys
 import threading
 import time
 from queue import Empty, SimpleQueue
@@ -34,7 +33,7 @@ class Engine:
             env={name: os.environ[name] for name in PASSED_ON if name in os.environ} | env,
             # Ctrl-C is for Hermes; the engine ends when its input closes.
             start_new_session=True,
-            creationflags=subprocess.CREATE_NO_WINDOW if sys.platform == "win32" else 0,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
         self.has_answered = False
         self.late_since: float | None = None
