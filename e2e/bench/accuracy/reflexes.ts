@@ -100,11 +100,10 @@ async function routingFigures(
   );
   const variants = known.flatMap(({ phrased }) => [phrased, withNewValues(phrased, 0)].flatMap(nearMissesOf));
   const near = [...new Map([...variants, ...jobs].map((each) => [each.text, each])).values()];
-  const fires = (await route(near.map(({ kind: _, ...request }) => request))).flatMap(
-    ({ route: chosen, slots }, i) =>
-      chosen === 'REFLEX'
-        ? [`${name}: ${near[i]?.kind}: ${JSON.stringify(near[i]?.text)} fired with ${JSON.stringify(slots)}`]
-        : [],
+  const fires = (await route(near)).flatMap(({ route: chosen, slots }, i) =>
+    chosen === 'REFLEX'
+      ? [`${name}: ${near[i]?.kind}: ${JSON.stringify(near[i]?.text)} fired with ${JSON.stringify(slots)}`]
+      : [],
   );
   fires.forEach(miss);
   const wrong = fires.length + verdicts.filter((verdict) => verdict === 'wrong').length;

@@ -8,6 +8,7 @@ import type { Desk } from '../../store/desk.ts';
 import { timeZoneOf } from '../backtest/history.ts';
 import { draftFromOne } from '../compiling/from-one.ts';
 import { printReflex } from '../file/print.ts';
+import { listCandidates } from './candidates.ts';
 import { unusedName } from './identity.ts';
 import { manualOf } from './manual.ts';
 
@@ -42,5 +43,10 @@ export function draftFromEpisode(desk: Desk, episodeId: string, constants: strin
     constants,
   );
   const name = unusedName(desk, file.name);
+  const twin = listCandidates(desk).find(({ episodes }) => episodes.some(({ id }) => id === episodeId));
+  if (twin)
+    notes.unshift(
+      `The candidate ${twin.name} already covers this episode. Approve only one: a request that two reflexes fit fires neither.`,
+    );
   return { name, skill, yaml: printReflex({ ...file, name }), suggestions, notes };
 }

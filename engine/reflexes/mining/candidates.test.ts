@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { OPERATOR, type TestDesk, testDesk } from '../../../e2e/support/desk.ts';
 import { episode, sh } from '../../../e2e/support/episode.ts';
 import { cronRun } from '../../../e2e/support/mining.ts';
+import type { Candidate } from '../../../shared/candidate.ts';
 import type { Episode } from '../../../shared/episode.ts';
 import { forgetEpisodes } from '../../episodes/forget.ts';
 import { saveEpisodes } from '../../episodes/save.ts';
@@ -113,7 +114,7 @@ describe('a candidate', () => {
 
   it('is wrong on a request that the operator marked, until an edit declines it', async () => {
     const t = testDesk();
-    const [{ name = '', yaml = '' } = {}] = await after(t, feeds());
+    const { name, yaml } = (await after(t, feeds()))[0] as Candidate;
     addWrongCase(t.desk, name, { request: 'feed Big Bad Wolf', episode_id: null, reason: 'not a pet' });
     expect(await t.api.candidates.backtest({ yaml })).toMatchObject({ wrong: 1 });
     expect(
