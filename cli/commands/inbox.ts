@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { Argument, type Command } from 'commander';
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Review } from '../../shared/contract/inbox.ts';
+import type { Outline } from '../../shared/contract/reflexes.ts';
 import type { Guard } from '../../shared/guard.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
@@ -47,6 +48,13 @@ function diffText({ proposal, findings, gate, record }: Review, files: FileDiff[
     gate.detail,
   ];
   return [head.filter(Boolean).join('\n'), ...files.map(patchOf)].join('\n\n').trimEnd();
+}
+
+function boundText({ bound }: Review, scripts: Outline['scripts']): string {
+  const names = Object.keys(bound);
+  if (names.length === 0) return '';
+  const texts = scripts.map(({ path, text }) => `\n\n=== ${path}\n${text?.trimEnd() ?? '(not found)'}`);
+  return `\n\nThe hash, and an approval, also cover: ${names.join(', ')}${texts.join('')}`;
 }
 
 function said(
@@ -105,9 +113,13 @@ function decidingCommands(program: Command): void {
           await api.inbox.duplicates({ id }),
         ];
         const findings = [...review.findings, ...duplicates];
+        const binds = Object.keys(review.bound).length > 0;
+        const scripts = (binds && (await api.reflexes.outline({ id }))?.scripts) || [];
         return {
-          json: { ...diff, findings, gate: review.gate },
-          text: diffText({ ...review, proposal: diff.proposal, findings }, diff.files),
+          json: { ...diff, findings, gate: review.gate, bound: review.bound, scripts },
+          text:
+            diffText({ ...review, proposal: diff.proposal, findings }, diff.files) +
+            boundText(review, scripts),
         };
       }),
     );

@@ -9,11 +9,11 @@ import { claimed, claimOf, close, recordIsIntact } from './close.ts';
 import { requireHash } from './edit.ts';
 import { findingsOn } from './findings.ts';
 import { passGate } from './gate.ts';
-import { auditItem, expected, getItem, type Item, moveItem } from './items.ts';
+import { auditItem, expected, getItem, type Item, moveItem, rehashed } from './items.ts';
 import { withInbox } from './lock.ts';
 import type { Offer } from './offers.ts';
 import { getProposal } from './proposals.ts';
-import { cronJobChanges } from './reflex/cron-job.ts';
+import { cronJobChanges, holdingJobs } from './reflex/cron-job.ts';
 import { writeReflex } from './reflex-changes.ts';
 import { takeInStaged } from './staged.ts';
 import { checkBases, followApproval, markStale } from './staleness.ts';
@@ -106,12 +106,14 @@ function accept(desk: Desk, actor: Actor, item: Item, { acceptOffer }: Approval)
 export function approve(desk: Desk, actor: Actor, id: string, approval: Approval = {}): Proposal {
   requireOperator(actor, 'approve a proposal');
   return withInbox(desk, () => {
+    rehashed(desk, getItem(desk, id));
     const item = current(desk, id, approval.expect);
     stateAfter(item, 'approve');
     if (isOffer(item)) accept(desk, actor, item, approval);
     else {
       requireApprovable(desk, item);
-      apply(desk, actor, item, passGate(desk, item, approval.waiver));
+      const waiver = passGate(desk, item, approval.waiver);
+      holdingJobs(desk, item, () => apply(desk, actor, item, waiver));
       followApproval(desk, item);
       checkBases(desk, true);
     }

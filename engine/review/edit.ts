@@ -25,7 +25,9 @@ export function requireHash(item: Item, expect: string | undefined): void {
   if (expect === undefined || expect === item.hash) return;
   throw new Refusal(
     'changed',
-    `Proposal ${item.id} no longer holds the bytes that were shown. Look at it again.`,
+    item.kind === 'reflex'
+      ? `Proposal ${item.id}, or a script or skill that it depends on, no longer holds the bytes that were shown. Look at it again.`
+      : `Proposal ${item.id} no longer holds the bytes that were shown. Look at it again.`,
   );
 }
 

@@ -7,6 +7,7 @@ import type { Subject } from '../../shared/version.ts';
 import type { PendingFile } from '../hermes/pending.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
+import { boundBy } from './reflex/bound.ts';
 import { type Move, stateAfter } from './states.ts';
 
 /** One subject or plain file, from the snapshot that it had to the one proposed; null where it does not exist. */
@@ -94,10 +95,30 @@ export function digest(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex');
 }
 
+type Unhashed = Omit<Item, 'hash'> & Partial<Pick<Item, 'hash'>>;
+
+/** A reflex's hash also covers what its approval binds: as it is now while it waits, as it was once it is decided. */
+function hashOf(desk: Desk, item: Unhashed): string {
+  const bytes = item.changes.map(({ path, base, next }) => [path, base, next]);
+  if (isOffer(item)) return digest([bytes, item.source_key]);
+  if (item.kind === 'reflex' && !isWaiting(item) && item.hash) return item.hash;
+  const bound = boundBy(desk, item);
+  return digest(bound ? [bytes, bound] : bytes);
+}
+
+/** Nothing announces an edit to a script, so a reflex's hash is taken afresh whenever it is shown or approved. */
+export function rehashed(desk: Desk, item: Item): Item {
+  const hash = item.kind === 'reflex' ? hashOf(desk, item) : item.hash;
+  if (hash === item.hash) return item;
+  desk.store
+    .sql("UPDATE proposals SET hash = ? WHERE id = ? AND hash = ? AND state IN ('pending', 'stale')")
+    .run(hash, item.id, item.hash);
+  return getItem(desk, item.id);
+}
+
 /** Stores an item, under the hash of the bytes that it now holds. */
-export function saveItem(desk: Desk, unhashed: Omit<Item, 'hash'>): Item {
-  const bytes = unhashed.changes.map(({ path, base, next }) => [path, base, next]);
-  const item = { ...unhashed, hash: digest(isOffer(unhashed) ? [bytes, unhashed.source_key] : bytes) };
+export function saveItem(desk: Desk, unhashed: Unhashed): Item {
+  const item = { ...unhashed, hash: hashOf(desk, unhashed) };
   const texts = JSON_COLUMNS.map((column) => [column, JSON.stringify(item[column])]);
   const row: Row = { ...item, ...Object.fromEntries(texts), edited: +item.edited, opened: +item.opened };
   const columns = Object.keys(row).sort();

@@ -15,9 +15,10 @@ import { unsavedEdits } from './edit.ts';
 import { findingsOn } from './findings.ts';
 import { gateOf } from './gate.ts';
 import { guardSettings } from './guard.ts';
-import { decidedItems, getItem, type Item, waitingItems } from './items.ts';
+import { decidedItems, getItem, type Item, rehashed, waitingItems } from './items.ts';
 import { toProposal } from './proposals.ts';
 import { protectedSections } from './protection.ts';
+import { boundBy } from './reflex/bound.ts';
 import { readRecord } from './staged-changes.ts';
 import { versionBehind } from './unreviewed.ts';
 
@@ -35,7 +36,7 @@ export function listProposals(desk: Desk, actor: Actor, decided: number): Propos
 
 /** Gets a proposal to show its bytes, and notes that the operator has seen them. */
 export function openItem(desk: Desk, actor: Actor, id: string): Item {
-  const item = getItem(desk, id);
+  const item = rehashed(desk, getItem(desk, id));
   if (actor.kind !== 'operator' || (item.opened && item.shown_at) || !isWaiting(item)) return item;
   desk.store
     .sql('UPDATE proposals SET opened = 1, shown_at = coalesce(shown_at, ?) WHERE id = ?')
@@ -115,6 +116,7 @@ export function reviewOf(desk: Desk, actor: Actor, id: string): Review {
   return {
     proposal: toProposal(desk, item),
     files: editableFiles(desk, item, changed),
+    bound: (isWaiting(item) && boundBy(desk, item)) || {},
     unsaved: unsavedEdits(desk, id),
     findings: item.state === 'approved' ? [] : findingsOn(desk, item),
     gate: gateOf(desk, item),

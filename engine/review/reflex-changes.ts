@@ -9,6 +9,7 @@ import type { Write } from '../versions/write.ts';
 import { fileAt, withText } from './changes.ts';
 import type { Change, Item } from './items.ts';
 import { approveReflex, checkReflexApproval } from './reflex/approval.ts';
+import { reflexText } from './reflex/bound.ts';
 import { homeSkillOf } from './reflex/home-skill.ts';
 
 /** A reflex's text against the file that approval would write, if there is one. The name in the text wins over `fallback`. */
@@ -19,11 +20,6 @@ export function reflexChange(desk: Desk, fallback: string, skill: string | null,
   const home = attempt(() => homeSkillOf(desk, skill, name));
   const file = fileAt(desk, 'reflex', `${home.ok ? home.path : `skills/${name}`}/reflexes/${name}.yaml`);
   return withText(desk, { ...file, name }, yaml);
-}
-
-/** The text that approving this item would put in shadow. A reflex that is only being deleted has none. */
-function reflexText(desk: Desk, { changes: [change, other] }: Item): string | null {
-  return change?.kind === 'reflex' && !other ? snapshotText(desk, change.next) : null;
 }
 
 export function isApprovedReflex(desk: Desk, { kind, subject_id, next }: Change): boolean {

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, isAbsolute, join, relative } from 'node:path';
+import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 
 export function isWithin(folder: string, path: string): boolean {
   const rest = relative(folder, path);
@@ -29,10 +29,29 @@ const CREDENTIALS = names(
    .hermes/auth.json .config/gh .config/gcloud .local/share/keyrings .mozilla .config/google-chrome Library/Keychains`,
 );
 
+/** A login shell, which Hermes uses, has these; an app started from the dock or at login does not. */
+const USUAL_PATH = names(
+  '.local/bin bin .cargo/bin go/bin .bun/bin .deno/bin .volta/bin .pyenv/shims .asdf/shims .local/share/mise/shims /opt/homebrew/bin /usr/local/bin',
+);
+
 function searchPath(): string[] {
-  return (process.env.PATH ?? '')
-    .split(delimiter)
-    .filter((folder) => isAbsolute(folder) && !isWithin(folder, homedir()));
+  const usual = USUAL_PATH.map((name) => resolve(homedir(), name)).filter((path) => existsSync(path));
+  return [...new Set([...(process.env.PATH ?? '').split(delimiter), ...usual])].filter(
+    (folder) => isAbsolute(folder) && !isWithin(folder, homedir()),
+  );
+}
+
+/** Her own tools are often links to a file somewhere else in her home folder. */
+function linkedTools(folder: string): string[] {
+  if (!isWithin(homedir(), folder)) return [];
+  try {
+    return readdirSync(folder, { withFileTypes: true })
+      .filter((entry) => entry.isSymbolicLink())
+      .map(({ name }) => resolve(folder, readlinkSync(join(folder, name))))
+      .filter((path) => statSync(path, { throwIfNoEntry: false })?.isFile());
+  } catch {
+    return [];
+  }
 }
 
 /** What a program needs in order to start: the system, and whatever the PATH leads to. */
@@ -44,7 +63,7 @@ export function programFolders(): string[] {
   const all = [
     ...SYSTEM,
     ...TOOLCHAINS.map((name) => join(homedir(), name)),
-    ...searchPath().flatMap((folder) => [folder, ...beside(folder)]),
+    ...searchPath().flatMap((folder) => [folder, ...beside(folder), ...linkedTools(folder)]),
   ];
   const present = [...new Set(all)].filter((path) => existsSync(path));
   return present.filter((path) => !present.some((other) => other !== path && isWithin(other, path)));

@@ -68,7 +68,7 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
     await client.inbox.reject({ id, expect, reason });
     decided(verbs.didNo, true);
   };
-  const approve = useMutation({ mutationFn: () => approveWith() });
+  const approve = useMutation({ mutationFn: () => approveWith(), onSettled: refreshInbox });
   const discard = useMutation({ mutationFn: () => rejectWith('Discarded by its author.') });
   const merge = useMutation(api.inbox.merge.mutationOptions({ onSuccess: refreshInbox }));
   const hers = proposal.origin === 'operator';

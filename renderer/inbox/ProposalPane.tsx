@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Review } from '../../shared/contract/inbox.ts';
 import { isWaiting } from '../../shared/proposal.ts';
 import { api } from '../api.ts';
+import { useMovedFiles } from '../reflex-review/MovedFiles.tsx';
 import { When } from '../ui/format.tsx';
 import { Loaded, Notice } from '../ui/layout.tsx';
 import { Actions } from './Actions.tsx';
@@ -55,6 +56,7 @@ interface Props {
 function Reviewing({ review, stepper, onDecided }: Props & { review: Review }): ReactNode {
   const { proposal } = review;
   const edits = useEdits(review);
+  const moved = useMovedFiles(review);
   const [place, setPlace] = useState<Place>({});
   return (
     <>
@@ -68,10 +70,11 @@ function Reviewing({ review, stepper, onDecided }: Props & { review: Review }): 
             {edits.dirty ? editsNote(review, edits) : proposal.summary}
           </p>
         </div>
-        <Actions review={review} edits={edits} onDecided={onDecided} />
+        <Actions review={moved.review} edits={edits} onDecided={onDecided} />
         {stepper}
       </div>
       <Standing review={review} />
+      {moved.notice}
       <div className="inbox-body">
         <div className="inbox-files">
           <FilesView review={review} edits={edits} place={place} onPlace={setPlace} />

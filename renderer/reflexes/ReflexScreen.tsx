@@ -8,6 +8,8 @@ import { api } from '../api.ts';
 import { AuditLog } from '../audit/AuditLog.tsx';
 import { RouteBadge, StateBadge } from '../decisions/marks.tsx';
 import { EditButton } from '../inbox/EditButton.tsx';
+import { DryRunButton } from '../reflex-review/DryRunButton.tsx';
+import { ExportButton } from '../reflex-review/ExportButton.tsx';
 import { navigate } from '../shell/location.ts';
 import { Tabs } from '../ui/controls.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
@@ -151,7 +153,15 @@ export default function ReflexScreen({ name }: { name: string }): ReactNode {
       title={found?.name ?? name}
       parent={{ title: 'Reflexes', link: links.reflexes }}
       detail={found && <StateBadge state={found.state} />}
-      actions={found && <EditButton subject={found.id} />}
+      actions={
+        found && (
+          <>
+            <DryRunButton source={{ id: found.name }} />
+            <ExportButton source={{ id: found.name }} />
+            <EditButton subject={found.id} />
+          </>
+        )
+      }
     >
       <Loaded query={query}>
         {(reflex) => (

@@ -21,6 +21,8 @@ export const Review = z.object({
   proposal: Proposal,
   /** The files that change, then those of the same skill that she could also edit. */
   files: z.array(ProposalFile),
+  /** What approving a reflex binds besides its file, with the hash of each. */
+  bound: z.record(z.string(), z.string()),
   unsaved: z.record(z.string(), z.string()),
   findings: z.array(Finding),
   gate: Gate,

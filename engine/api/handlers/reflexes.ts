@@ -5,7 +5,7 @@ import { parseReflex, requireReflex } from '../../reflexes/file/parse.ts';
 import { lostFolder } from '../../reflexes/folder.ts';
 import { settleReflexes } from '../../reflexes/registry/state.ts';
 import { exportScript } from '../../review/reflex/export.ts';
-import { requireUsableFolder, setFolder } from '../../review/reflex/folders.ts';
+import { folderOf, requireUsableFolder, setFolder } from '../../review/reflex/folders.ts';
 import { outlineOf } from '../../review/reflex/outline.ts';
 import { findSource, trialOf } from '../../review/reflex/source.ts';
 import { audit } from '../../store/audit.ts';
@@ -41,7 +41,9 @@ export const reflexes = on.router({
         detail: { proposal: found.item?.id },
       });
     }
-    return dryRun(desk, trialOf(desk, found, file), input);
+    const trial = trialOf(desk, found, file);
+    const { status, suggestions } = folderOf(desk, trial);
+    return dryRun(desk, { ...trial, likelyFolder: status === 'unset' ? suggestions[0] : undefined }, input);
   }),
   exportScript: on.exportScript.handler(({ context: { desk, actor }, input }) =>
     exportScript(desk, actor, input),

@@ -27,6 +27,8 @@ export interface Trial {
   skillDir: string;
   /** The latest few that it was learned from, newest first. */
   episodes: Episode[];
+  /** Stands in while the reflex has no folder of its own. */
+  likelyFolder?: string;
 }
 
 export function exampleRequest({ file, episodes }: Trial, now: Date): string | null {
@@ -67,7 +69,11 @@ function notesOn(desk: Desk, run: Pick<DryRun, 'steps' | 'changes' | 'reason'>, 
   const backend = readConfig(desk.home.path).terminalBackend;
   const last = run.steps.findLast(({ ran }) => ran);
   const offline = !network && run.reason && last?.effects.some(({ kind }) => kind === 'network');
+  const unseen =
+    run.reason && /no such file|not found|read-only file system/i.test(`${last?.output} ${last?.note}`);
   return [
+    unseen &&
+      "The sandbox holds only the reflex's folder, its skill and your programs. Hermes would see your other files too.",
     network && 'The network was allowed: whatever the steps sent was real.',
     offline && 'That step uses the network, which the sandbox lacks unless you allow it.',
     backend !== 'local' && `Hermes runs commands on its ${backend} backend; the dry-run used this machine.`,
@@ -118,7 +124,8 @@ export async function dryRun(
   options: Omit<DryRunRequest, 'id' | 'yaml'>,
 ): Promise<DryRun> {
   const { when } = given.file;
-  const file = options.cwd ? relocated(given.file, options.cwd, lostFolder(desk)) : given.file;
+  const chosen = options.cwd ?? given.likelyFolder;
+  const file = chosen ? relocated(given.file, chosen, lostFolder(desk)) : given.file;
   const { cwd } = file.when.scope;
   const folder = cwd ? localPath(cwd) : null;
   const now = desk.now();
@@ -131,7 +138,7 @@ export async function dryRun(
     answer: null,
     folder,
     sandbox: null,
-    notes: [],
+    notes: chosen && !options.cwd ? [`It has no folder yet, so this dry-run uses ${chosen}.`] : [],
   };
   const failed = (run: DryRun, reason: Reason): DryRun => ({ ...run, ok: false, reason });
 
@@ -152,10 +159,8 @@ export async function dryRun(
   const plan = { ...empty, slots: fit.slots, steps: file.steps.map((step) => notRun(step, values)) };
   if (!options.run) return plan;
   try {
-    return {
-      ...plan,
-      ...(await runSteps(desk, { ...given, file }, values, folder, options.network ?? false)),
-    };
+    const run = await runSteps(desk, { ...given, file }, values, folder, options.network ?? false);
+    return { ...plan, ...run, notes: [...plan.notes, ...(run.notes ?? [])] };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return failed(plan, { code: error.code, detail: error.message });

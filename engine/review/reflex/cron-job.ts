@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../shared/reason.ts';
 import { JOBS_FILE, JobTiming, withPausedJob } from '../../hermes/cron-jobs-file.ts';
+import { withJobsLock } from '../../hermes/cron-lock.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Change } from '../../versions/plan.ts';
 import { fileTree, saveSnapshot, snapshotText } from '../../versions/snapshots.ts';
@@ -26,14 +27,25 @@ function timingIn(script: string, path: string): JobTiming | null {
   }
 }
 
-/** What approving an exported cron script adds to its write: the job that runs it, paused. */
-export function cronJobChanges(desk: Desk, { changes }: Item): Change[] {
+function jobOf(desk: Desk, { changes }: Item): { script: string; timing: JobTiming } | null {
   const script = changes.find(({ kind, path }) => kind === 'file' && path.startsWith('scripts/'));
   const timing = script && timingIn(snapshotText(desk, script.next) ?? '', script.path);
-  if (!timing) return [];
+  return timing ? { script: posix.basename(script.path), timing } : null;
+}
+
+/** Keeps Hermes from rewriting its jobs while an approval adds one. */
+export function holdingJobs(desk: Desk, item: Item, write: () => void): void {
+  if (jobOf(desk, item)) withJobsLock(desk.home.path, write);
+  else write();
+}
+
+/** What approving an exported cron script adds to its write: the job that runs it, paused. */
+export function cronJobChanges(desk: Desk, item: Item): Change[] {
+  const job = jobOf(desk, item);
+  if (!job) return [];
   const target = { kind: 'file', path: JOBS_FILE } as const;
   const base = snapshotOnDisk(desk, target);
-  const text = withPausedJob(snapshotText(desk, base), posix.basename(script.path), timing, desk.now());
+  const text = withPausedJob(snapshotText(desk, base), job.script, job.timing, desk.now());
   return text === null
     ? []
     : [{ ...target, base, next: saveSnapshot(desk, fileTree(posix.basename(JOBS_FILE), text, 0o600)) }];

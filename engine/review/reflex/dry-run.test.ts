@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { AGENT, testDesk } from '../../../e2e/support/desk.ts';
 import { call } from '../../../e2e/support/episode.ts';
+import { put } from '../../../e2e/support/files.ts';
 import { reflexYaml } from '../../../e2e/support/reflex.ts';
 import { directClient } from '../../api/client.ts';
 import { play } from '../../reflexes/dry-run/play.ts';
@@ -64,6 +65,36 @@ describe.skipIf(process.platform === 'win32')('a dry-run', () => {
     const edited = await api.reflexes.edited({ yaml: `# mine\n${yaml}`, edit: { cwd: work } });
     expect(edited).toContain('# mine');
     expect((await api.reflexes.dryRun({ yaml: edited, request, run: true })).ok).toBe(true);
+  });
+
+  it('borrows a known folder for a reflex that has none, and says so', async () => {
+    const { api, home, work } = testDesk();
+    put(home, 'config.yaml', `terminal:\n  cwd: ${work}\n`);
+    const run = await api.reflexes.dryRun({
+      yaml: reflexYaml(['bin/hours {{client}} 2']),
+      request,
+      run: true,
+    });
+    expect(run).toMatchObject({ ok: true, folder: work, notes: [expect.stringContaining('no folder yet')] });
+  });
+
+  it('finds her own tool, linked from ~/.local/bin, though the desk was started without it on the PATH', async () => {
+    const { api, root, work } = testDesk();
+    mkdirSync(join(root, 'her/.local/bin'), { recursive: true });
+    writeFileSync(join(root, 'her/tally.sh'), '#!/bin/sh\necho 42\n', { mode: 0o755 });
+    symlinkSync('../../tally.sh', join(root, 'her/.local/bin/tally'));
+    vi.stubEnv('HOME', join(root, 'her'));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const run = await api.reflexes.dryRun({ yaml: reflexYaml(['tally'], { cwd: work }), request, run: true });
+    expect(run).toMatchObject({ ok: true, steps: [{ output: '42' }], changes: [] });
+  });
+
+  it('still draws on its episodes once the reflex is approved', async () => {
+    const { api } = testDesk('v0.19.0');
+    await api.app.refresh();
+    const hours = (await api.inbox.list({})).find(({ subject }) => subject === 'hours');
+    await api.inbox.approve({ id: hours?.id ?? '' });
+    expect(await api.reflexes.dryRun({ id: 'hours' })).toMatchObject({ ok: true, steps: [{}, {}] });
   });
 
   it('runs nothing for a request that does not fit, nor for the agent', async () => {

@@ -20,15 +20,40 @@ export interface Found extends ReflexDraft {
   episodes: string[];
 }
 
+/** An approved reflex, and an edit of it, keep the episodes of the proposal that it began as. */
+function learnedFrom(desk: Desk, name: string): string[] {
+  const episodes = desk.store
+    .sql<string>(
+      `SELECT evidence -> 'episodes' FROM proposals
+       WHERE kind = 'reflex' AND subject = ? AND json_array_length(evidence, '$.episodes') > 0
+       ORDER BY state = 'approved' DESC, created_at DESC`,
+    )
+    .pluck()
+    .get(name);
+  return episodes ? (JSON.parse(episodes) as string[]) : [];
+}
+
 function ofItem(desk: Desk, item: Item): Found | undefined {
   const change = item.changes.find(({ kind }) => kind === 'reflex');
   const yaml = change && snapshotText(desk, change.next);
-  return yaml == null ? undefined : { yaml, skill: item.skill, item, episodes: item.evidence.episodes };
+  if (yaml == null) return undefined;
+  const { episodes } = item.evidence;
+  return {
+    yaml,
+    skill: item.skill,
+    item,
+    episodes: episodes.length > 0 ? episodes : learnedFrom(desk, item.subject),
+  };
 }
 
 function ofName(desk: Desk, name: string): Found | undefined {
   const [reflex] = reflexesCalled(desk, name);
-  if (reflex) return { yaml: readBlob(desk, reflex.hash).toString(), skill: reflex.skill, episodes: [] };
+  if (reflex)
+    return {
+      yaml: readBlob(desk, reflex.hash).toString(),
+      skill: reflex.skill,
+      episodes: learnedFrom(desk, reflex.name),
+    };
   const waiting = waitingItems(desk).find(
     ({ kind, subject }) => kind === 'reflex' && subject === name.replace(/^reflex:/, ''),
   );
