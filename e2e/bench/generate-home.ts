@@ -87,6 +87,23 @@ function writeChat(writer: StateWriter, make: Invention, skills: Skill[], fields
   }
 }
 
+/** Takes out Hermes's search triggers, which write a segment per row. The function returned does their work in bulk. */
+function deferSearch({ db }: StateWriter): () => void {
+  const triggers = db
+    .prepare<[], { name: string; sql: string }>("SELECT name, sql FROM sqlite_schema WHERE type = 'trigger'")
+    .all();
+  for (const { name } of triggers) db.exec(`DROP TRIGGER ${name}`);
+  return () => {
+    for (const table of ['messages_fts', 'messages_fts_trigram']) {
+      db.exec(`
+        INSERT INTO ${table} (${table}, rank) VALUES ('hashsize', 200000000), ('automerge', 0), ('crisismerge', 500);
+        INSERT INTO ${table} (rowid, content)
+          SELECT id, coalesce(content, '') || ' ' || coalesce(tool_name, '') || ' ' || coalesce(tool_calls, '') FROM messages`);
+    }
+    for (const { sql } of triggers) db.exec(sql);
+  };
+}
+
 /** Writes a home with Hermes 0.19's own schema, search tables included: nine sessions in ten are cron runs. */
 export function generateHome(home: string, sessions: number): { messages: number; bytes: number } {
   if (existsSync(join(home, 'state.db')))
@@ -98,7 +115,8 @@ export function generateHome(home: string, sessions: number): { messages: number
   writeFiles(home, make, skills, jobs, scaled(FULL_SIZE.pending));
   const writer = new StateWriter(home);
   const [end, system_prompt] = [Date.now() / 1000 - 7200, make.lines(12_000)];
-  writer.db.exec('PRAGMA synchronous = OFF; PRAGMA cache_size = -200000; BEGIN');
+  const fillSearch = deferSearch(writer);
+  writer.db.exec('PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000; BEGIN');
   for (let i = 0; i < sessions; i++) {
     writer.clock = end - (DAYS * 86_400 * (sessions - i)) / sessions;
     const fields = {
@@ -118,6 +136,8 @@ export function generateHome(home: string, sessions: number): { messages: number
     if (i % 500 === 499) writer.db.exec('COMMIT; BEGIN');
   }
   writer.db.exec('COMMIT');
+  fillSearch();
+  writer.db.pragma('journal_mode = WAL');
   const messages = writer.db.prepare<[], number>('SELECT count(*) FROM messages').pluck().get() ?? 0;
   writer.db.close();
   return { messages, bytes: statSync(join(home, 'state.db')).size };

@@ -1,33 +1,7 @@
 // Usage: npx tsx e2e/bench/matching.ts
 // Times the matcher alone, with 1,000 reflexes of five phrasings each that share most of their words.
 import { buildMatcher, MAX_REQUEST_LENGTH } from '../../engine/reflexes/matching/matcher.ts';
-import type { Slot } from '../../shared/reflex/slots.ts';
-
-const VERBS = 'send log add book order check bill file move plan'.split(' ');
-const KINDS = 'daily spare urgent local large draft shared second annual small'.split(' ');
-const THINGS = 'invoice parcel ticket report order lesson backup permit sample survey'.split(' ');
-const slots: Record<string, Slot> = {
-  who: { type: 'text', form: 'name', max_words: 6, seen: ['Acme Tiles'] },
-  n: { type: 'number', max: 5000 },
-};
-
-const reflexes = VERBS.flatMap((verb) =>
-  KINDS.flatMap((kind) =>
-    THINGS.map((thing) => {
-      const what = `${kind} ${thing}`;
-      const requests = [
-        `${verb} a ${what} for {{who}}, {{n}}`,
-        `${verb} {{who}} {{n}} as ${what}`,
-        `{{who}} needs {{n}}, ${verb} the ${what}`,
-        `${what} to ${verb}: {{who}} {{n}}`,
-        `can you ${verb} {{n}} ${what} for {{who}}?`,
-      ];
-      return {
-        file: { name: `${verb}-${kind}-${thing}`, when: { requests, scope: { person: 'owner' } }, slots },
-      };
-    }),
-  ),
-);
+import { known, reflexes } from './many-reflexes.ts';
 
 const started = performance.now();
 const matcher = buildMatcher(reflexes);
@@ -50,9 +24,6 @@ function report(name: string, requests: string[]): void {
   console.log(`${name}: ${figures}; ${fired}/${requests.length} fired`);
 }
 
-const known = reflexes.flatMap(({ file }) =>
-  file.when.requests.map((text) => text.replace('{{who}}', "O'Neill & Sons").replace('{{n}}', '120')),
-);
 report('known phrasings', known);
 report(
   'near misses',

@@ -1,0 +1,70 @@
+// Usage: npm run bench -- [--size tenth|full|SESSIONS]... [--keep FOLDER] [--hermes PROGRAM]
+// Measures the built command on generated homes. With --keep, the homes stay in FOLDER for the next run.
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { cpus, loadavg, tmpdir, totalmem } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import which from 'which';
+import { FULL_SIZE, generateHome } from './generate-home.ts';
+import { type Figure, row } from './scale/figure.ts';
+import { measureFirstScreen, measureLive } from './scale/live.ts';
+import type { Place } from './scale/processes.ts';
+import { measureFirstIndex, measureInsights, measureSize } from './scale/reports.ts';
+import { measureRouting } from './scale/routing.ts';
+
+const SIZES: Record<string, number> = { tenth: FULL_SIZE.sessions / 10, full: FULL_SIZE.sessions };
+
+const { values: options } = parseArgs({
+  options: {
+    size: { type: 'string', multiple: true, default: Object.keys(SIZES) },
+    keep: { type: 'string' },
+    hermes: { type: 'string' },
+  },
+});
+
+function sessionsIn(size: string): number {
+  const sessions = SIZES[size] ?? Number(size);
+  if (Number.isInteger(sessions) && sessions >= 100) return sessions;
+  throw new Error(`--size ${size}: give tenth, full, or a number of sessions from 100 up.`);
+}
+
+function homeOf(folder: string, sessions: number): string {
+  const home = join(folder, `home-${sessions}`);
+  if (existsSync(home)) return home;
+  console.error(`Generating ${sessions} sessions in ${home} (about ${Math.ceil(sessions / 5)} MB)`);
+  // A home that was only half made must not be reused.
+  rmSync(`${home}.part`, { recursive: true, force: true });
+  generateHome(`${home}.part`, sessions);
+  renameSync(`${home}.part`, home);
+  return home;
+}
+
+async function* figuresOn(place: Place): AsyncIterable<Figure[]> {
+  yield await measureFirstIndex(place);
+  yield await measureFirstScreen({ ...place, data: `${place.data}-first` });
+  yield await measureInsights(place, options.hermes ?? which.sync('hermes', { nothrow: true }));
+  yield* measureLive(place);
+  yield measureRouting(place);
+  yield measureSize(place);
+}
+
+const load = (): string => (loadavg()[0] ?? 0).toFixed(1);
+
+const sizes = options.size.map(sessionsIn);
+const scratch = mkdtempSync(join(tmpdir(), 'reflex-desk-bench-'));
+const folder = resolve(options.keep ?? scratch);
+mkdirSync(folder, { recursive: true });
+console.log(
+  `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}`,
+);
+try {
+  for (const sessions of sizes) {
+    const place = { home: homeOf(folder, sessions), data: join(scratch, `data-${sessions}`) };
+    console.log(`\n${sessions} sessions; load ${load()} at the start\n`);
+    console.log('| work | measured | baseline | target | |\n| --- | --- | --- | --- | --- |');
+    for await (const figures of figuresOn(place)) console.log(figures.map(row).join('\n'));
+    console.log(`\nload ${load()} at the end`);
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,61 @@
+import { chosenHome } from '../../../engine/api/launch.ts';
+import { parseReflex } from '../../../engine/reflexes/file/parse.ts';
+import { buildMatcher } from '../../../engine/reflexes/matching/matcher.ts';
+import { askedInTrial } from '../../../engine/routing/asked.ts';
+import { decide } from '../../../engine/routing/decide.ts';
+import type { Field } from '../../../engine/routing/field.ts';
+import { setSwitch } from '../../../engine/routing/switches.ts';
+import { type Desk, openDesk } from '../../../engine/store/desk.ts';
+import { reflexYaml } from '../../support/reflex.ts';
+import { known, reflexes } from '../many-reflexes.ts';
+import { type Figure, ms, quantile } from './figure.ts';
+import type { Place } from './processes.ts';
+
+const REQUESTS = 1000;
+const OPERATOR = { kind: 'operator', name: 'bench' } as const;
+
+function crowdedField(home: string): Field {
+  const parsed = parseReflex(reflexYaml(['./file.sh {{who}} {{n}}'], { cwd: home }, reflexes[0]?.file));
+  if (!parsed.ok) throw new Error(`The benchmark's reflex is refused: ${JSON.stringify(parsed)}`);
+  const contenders = reflexes.map(({ file }) => ({
+    file: { ...parsed.file, ...file },
+    skill: 'bench',
+    approved: null,
+  }));
+  return { contenders, matcher: buildMatcher(contenders) };
+}
+
+function measure(desk: Desk, field: Field, requests: string[], hints: boolean): Figure {
+  setSwitch(desk, OPERATOR, { name: 'hints', on: hints });
+  const pass = () =>
+    requests.map((text) => {
+      const start = performance.now();
+      const { route } = decide(desk, askedInTrial(desk, { text }), field).decision;
+      return { route, time: performance.now() - start };
+    });
+  pass();
+  const results = pass();
+  const times = results.map(({ time }) => time);
+  const [p99, target] = [quantile(times, 0.99), hints ? 10 : 1];
+  const routed = results.filter(({ route }) => route !== 'SLOW').length;
+  return {
+    work: `routing, 1,000 reflexes${hints ? ', with hints' : ''}`,
+    measured: `p99 ${ms(p99)} (median ${ms(quantile(times, 0.5))}; ${routed} of ${times.length} routed)`,
+    target: `p99 ${target} ms`,
+    met: p99 <= target,
+  };
+}
+
+/** In this process, as in the bridge. Half of the requests fit a reflex, and half come from the home's history. */
+export function measureRouting(place: Place): Figure[] {
+  const desk = openDesk(place.data, chosenHome(place));
+  const past = desk.store
+    .sql<string>("SELECT request FROM episodes WHERE kind = 'turn' ORDER BY at DESC LIMIT ?")
+    .pluck()
+    .all(REQUESTS);
+  const requests = past.flatMap((text, at) => [text, known[at * 5] ?? '']);
+  const field = crowdedField(place.home);
+  const figures = [false, true].map((hints) => measure(desk, field, requests, hints));
+  desk.store.close();
+  return figures;
+}

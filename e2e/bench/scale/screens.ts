@@ -1,0 +1,84 @@
+import { type Figure, ms, quantile, repeated, timed } from './figure.ts';
+import type { Api } from './processes.ts';
+
+const TARGET_MS = 100;
+const RUNS = 5;
+
+type Calls = (() => Promise<unknown>)[];
+
+/** What the frame around every screen asks for. */
+const shell = (api: Api): Calls => [
+  () => api.app.status(),
+  () => api.inbox.counts(),
+  () => api.routing.switches(),
+];
+
+const overview = (api: Api): Calls => [
+  () => api.confidence.records({}),
+  () => api.confidence.suggestions(),
+  () => api.app.alerts(),
+  () => api.outcomes.questions(),
+  () => api.routing.savings({}),
+  () => api.confidence.trend({}),
+];
+
+const all = (calls: Calls): Promise<unknown> => Promise.all(calls.map((call) => call()));
+
+export const openOverview = (api: Api): Promise<unknown> => all([...shell(api), ...overview(api)]);
+
+/** The calls that each screen makes as it opens, on the busiest skill and cron job. */
+async function screensOf(api: Api): Promise<Record<string, Calls>> {
+  const { skills, cron_jobs } = await api.confidence.records({});
+  const busiest = <T extends { use_count: number }>(rows: T[]) =>
+    rows.toSorted((a, b) => b.use_count - a.use_count)[0];
+  const [name, job] = [busiest(skills)?.name ?? '', busiest(cron_jobs)?.id ?? ''];
+  const episode = (await api.outcomes.list({ filter: { outcome: 'failure' } })).episodes[0]?.id ?? '';
+  const proposal = (await api.inbox.list({}))[0]?.id ?? '';
+  const list = (filter: Parameters<Api['outcomes']['list']>[0]['filter']) => () =>
+    api.outcomes.list({ filter });
+  return {
+    Overview: overview(api),
+    'Overview, 30 days': [
+      () => api.confidence.records({ days: 30 }),
+      ...overview(api).slice(1, -1),
+      () => api.confidence.trend({ days: 30 }),
+    ],
+    'trend by skill': [() => api.confidence.trend({ by: 'skill' })],
+    'trend by person': [() => api.confidence.trend({ by: 'person' })],
+    Skills: [() => api.confidence.records({})],
+    'a skill': [() => api.confidence.skill({ name }), () => api.confidence.trend({ of: { kind: 'skill', name } })],
+    'a cron job': [
+      () => api.confidence.cronJob({ id: job }),
+      () => api.confidence.trend({ of: { kind: 'cron', name: job } }),
+    ],
+    Episodes: [list({}), () => api.outcomes.facets(), () => api.outcomes.questions()],
+    'Episodes, failures': [list({ outcome: 'failure' })],
+    'Episodes, one skill': [list({ skill: name })],
+    'search, common words': [list({ search: 'the file' })],
+    'search, rare words': [list({ search: 'unauthorized thanks' })],
+    'an episode': [() => api.outcomes.timeline({ id: episode })],
+    Inbox: [() => api.inbox.list({}), () => api.candidates.list(), () => api.inbox.review({ id: proposal })],
+    Reflexes: [() => api.routing.reflexes(), () => api.routing.savings({})],
+    Audit: [() => api.versions.audit({}), () => api.versions.subjects()],
+    Settings: [() => api.episodes.summary(), () => api.episodes.senders()],
+  };
+}
+
+/** `disturb` changes the home before each try, so that no answer is one remembered from the last. */
+export async function measureScreens(api: Api, disturb: () => Promise<unknown>): Promise<Figure[]> {
+  const screens = Object.entries(await screensOf(api));
+  const rounds = await repeated(RUNS, async () => {
+    await disturb();
+    return repeated(screens.length, (at) => timed(() => all([...shell(api), ...(screens[at]?.[1] ?? [])])));
+  });
+  return screens.map(([name], at) => {
+    const times = rounds.map((round) => round[at] ?? Number.NaN);
+    const median = quantile(times, 0.5);
+    return {
+      work: `screen: ${name}`,
+      measured: `${ms(median)} (worst ${ms(Math.max(...times))})`,
+      target: ms(TARGET_MS),
+      met: median <= TARGET_MS,
+    };
+  });
+}
