@@ -73,6 +73,7 @@ export default defineConfig({
       {
         cli: at('cli/index.ts'),
         worker: at('engine/api/worker.ts'),
+        reader: at('engine/api/reader.ts'),
         main: at('electron/main.ts'),
         engine: at('electron/engine-process.ts'),
       },

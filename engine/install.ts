@@ -9,6 +9,7 @@ const dist = existsSync(join(beside, 'node')) ? beside : join(beside, 'dist');
 export const installed = {
   command: join(dist, 'node', 'cli.js'),
   worker: join(dist, 'node', 'worker.js'),
+  reader: join(dist, 'node', 'reader.js'),
   renderer: join(dist, 'renderer'),
   plugin: join(dist, 'plugin'),
   sample: join(dist, 'sample'),

@@ -6,12 +6,18 @@ export interface IndexerStart {
   home: Home;
 }
 
+export interface ReaderStart extends IndexerStart {
+  /** Shared with the thread that started it: 1 asks it to pause. */
+  pause: Int32Array;
+}
+
 /** Asks for a pass that starts after now. Numbers rise. */
 export interface ToIndexer {
   refresh: number;
 }
 
 export type FromIndexer =
+  | { type: 'scored' }
   | { type: 'progress'; progress: Progress | null }
   /** Every request up to `upTo` is served. */
   | { type: 'refreshed'; upTo: number; error: string | null };

@@ -8,6 +8,8 @@ const RESTART_MS = 2000;
 
 interface Listener {
   onProgress(progress: Progress | null): void;
+  /** There may be new episodes to show, though the pass goes on. */
+  onScored(): void;
   /** A pass ended; `error` says why if it could not run at all. */
   onPass(error: string | null): void;
 }
@@ -57,6 +59,7 @@ export class Indexer {
       .on('message', (message: FromIndexer) => {
         if (this.#stopped) return;
         if (message.type === 'progress') return this.#listener.onProgress(message.progress);
+        if (message.type === 'scored') return this.#listener.onScored();
         this.#listener.onPass(message.error);
         this.#settle(message.upTo, message.error);
       })

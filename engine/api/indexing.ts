@@ -2,13 +2,14 @@ import { join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Progress } from '../../shared/contract/app.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
+import { queueProgress } from '../episodes/queue.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Release, tryLock } from '../store/lock.ts';
-import type { PassResult } from '../store/pass.ts';
+import type { Pass, PassResult } from '../store/pass.ts';
 import { repairedAfter } from '../store/repair.ts';
 import { candidatesStages } from './handlers/candidates.ts';
 import { confidenceStages } from './handlers/confidence.ts';
-import { episodesStages } from './handlers/episodes.ts';
+import { episodesStages, readingStage } from './handlers/episodes.ts';
 import { evaluationStages } from './handlers/evaluation.ts';
 import { inboxStages } from './handlers/inbox.ts';
 import { outcomesStages } from './handlers/outcomes.ts';
@@ -17,14 +18,18 @@ import { reflexesStages } from './handlers/reflexes.ts';
 import { routingStages } from './handlers/routing.ts';
 import { provenanceStages, versionsStages } from './handlers/versions.ts';
 import { recordProblems } from './problems.ts';
+import { isWorthAThread, ReaderThread } from './reader-thread.ts';
 import type { Stage } from './stage.ts';
 
-const STAGES: Stage[] = [
+/** What a new turn needs to reach the screen. */
+const SCORING: Stage[] = [
   ...versionsStages,
   ...episodesStages,
   ...provenanceStages,
   ...outcomesStages,
   ...confidenceStages,
+];
+const FOLLOWING: Stage[] = [
   ...candidatesStages,
   ...reflexesStages,
   ...inboxStages,
@@ -32,21 +37,50 @@ const STAGES: Stage[] = [
   ...pluginStages,
   ...evaluationStages,
 ];
+const STAGES = [...SCORING, ...FOLLOWING];
 
 /** How long a stage works before it lets later ones show what it has. */
 const SLICE_MS = 700;
+/** A stage has this long even if Hermes never stops writing. */
+const LEAST_SLICE_MS = 100;
 
 export type OnProgress = (progress: Progress) => void;
 
-async function runStage(desk: Desk, stage: Stage, onProgress: OnProgress): Promise<boolean> {
-  const deadline = performance.now() + SLICE_MS;
+/** What a caller that stays running knows, and a command does not. */
+export interface Watching {
+  /** Called as each round begins. Says whether the home's files may have changed since the last. */
+  beginRound(): { files: boolean };
+  /** Whether Hermes has written since the round began: slow work then makes way for the new turn. */
+  historyChanged(): boolean;
+  /** The episodes and their scores are written, and what follows may take a while. */
+  onScored(): void;
+}
+
+/** What lasts from one round to the next. */
+interface Run {
+  desk: Desk;
+  onProgress: OnProgress;
+  watching?: Watching;
+  reader?: ReaderThread;
+}
+
+function passFor({ onProgress, watching }: Run, stage: Stage): Pass {
+  const began = performance.now();
+  const makesWay = stage.when === 'settled' || stage.when === 'background';
+  return {
+    shouldYield() {
+      const spent = performance.now() - began;
+      return spent > SLICE_MS || (makesWay && spent > LEAST_SLICE_MS && watching?.historyChanged() === true);
+    },
+    progress: (done, total) => onProgress({ stage: stage.name, done, total }),
+  };
+}
+
+async function runStage(run: Run, stage: Stage): Promise<boolean> {
+  const { desk } = run;
   let result: PassResult;
   try {
-    result =
-      (await stage.run(desk, {
-        shouldYield: () => performance.now() > deadline,
-        progress: (done, total) => onProgress({ stage: stage.name, done, total }),
-      })) ?? {};
+    result = (await stage.run(desk, passFor(run, stage))) ?? {};
   } catch (error) {
     if (await repairedAfter(desk, error)) return true;
     const problem: Problem = { file: desk.home.path, message: `${stage.name} failed: ${messageOf(error)}` };
@@ -64,16 +98,11 @@ async function indexLock(desk: Desk): Promise<Release> {
   }
 }
 
-/** Runs the chosen stages once under the indexing lock, and says whether work is left. */
-async function round(desk: Desk, chosen: Stage['when'][], onProgress: OnProgress): Promise<boolean> {
+/** Does `work` under the indexing lock, and says whether any is left. */
+async function locked(desk: Desk, work: () => Promise<boolean>): Promise<boolean> {
   const release = await indexLock(desk);
   try {
-    let more = false;
-    for (const stage of STAGES) {
-      if (!chosen.includes(stage.when) || (more && stage.when === 'settled')) continue;
-      if (await runStage(desk, stage, onProgress)) more = true;
-    }
-    return more;
+    return await work();
   } catch (error) {
     if (await repairedAfter(desk, error)) return true;
     throw error;
@@ -82,12 +111,52 @@ async function round(desk: Desk, chosen: Stage['when'][], onProgress: OnProgress
   }
 }
 
+async function runStages(run: Run, stages: Stage[], more = false): Promise<boolean> {
+  for (const stage of stages) {
+    if (more && stage.when === 'settled') continue;
+    if (await runStage(run, stage)) more = true;
+  }
+  return more;
+}
+
+/** While another thread reads history, this one works on what has been read. */
+async function roundBeside(run: Run, reader: ReaderThread, stages: Stage[]): Promise<true> {
+  const others = stages.filter((stage) => stage !== readingStage);
+  const more = await reader.readDuring(() => Promise.all([runStages(run, others, true), setTimeout(SLICE_MS)]));
+  run.onProgress({ stage: readingStage.name, ...queueProgress(run.desk) });
+  if (!more) {
+    run.reader = undefined;
+    await reader.stop();
+  }
+  return true;
+}
+
+async function round(run: Run, withFiles: boolean): Promise<boolean> {
+  const due = ({ when }: Stage) => when !== 'background' && (when !== 'files' || withFiles);
+  if (run.reader) return roundBeside(run, run.reader, STAGES.filter(due));
+  const more = await runStages(run, SCORING.filter(due));
+  run.watching?.onScored();
+  return runStages(run, FOLLOWING.filter(due), more);
+}
+
 /** Brings everything that a report reads up to date. One process at a time does so; the others wait their turn. */
-export async function indexHome(desk: Desk, onProgress: OnProgress = () => {}): Promise<void> {
-  while (await round(desk, ['every', 'settled'], onProgress)) await setImmediate();
+export async function indexHome(desk: Desk, onProgress: OnProgress = () => {}, watching?: Watching): Promise<void> {
+  const run: Run = { desk, onProgress, watching };
+  let rounds = 0;
+  const next = (): Promise<boolean> => {
+    // One thread is tried, once. Whatever stops it is met again here, and reported.
+    if (++rounds === 2 && isWorthAThread(desk)) run.reader = new ReaderThread(desk);
+    return round(run, watching?.beginRound().files ?? rounds === 1);
+  };
+  try {
+    while (await locked(desk, next)) await setImmediate();
+  } finally {
+    await run.reader?.stop();
+  }
 }
 
 /** Does one slice of the work that no report waits for, and says whether any is left. */
-export function indexInBackground(desk: Desk, onProgress: OnProgress = () => {}): Promise<boolean> {
-  return round(desk, ['background'], onProgress);
+export function indexInBackground(desk: Desk, onProgress: OnProgress = () => {}, watching?: Watching): Promise<boolean> {
+  const stages = STAGES.filter(({ when }) => when === 'background');
+  return locked(desk, () => runStages({ desk, onProgress, watching }, stages));
 }

@@ -91,6 +91,7 @@ export class LiveSession implements Session {
       { dataDir: this.#dataDir, home },
       {
         onProgress: (progress) => this.#publish({ type: 'progress', progress }),
+        onScored: () => this.announce(),
         onPass: (error) => {
           if (error !== this.#indexerError) this.#stamp = '';
           this.#indexerError = error;

@@ -6,9 +6,10 @@ export interface Stage {
   /** Shown as progress: "Reading history". */
   name: string;
   /**
-   * `every` round; once earlier stages have no `more` and things have `settled`;
+   * `every` round, or only those in which the home's `files` may have changed;
+   * once earlier stages have no `more` and things have `settled`;
    * or in the `background`, after that, where no report waits for it.
    */
-  when: 'every' | 'settled' | 'background';
+  when: 'every' | 'files' | 'settled' | 'background';
   run(desk: Desk, pass: Pass): PassResult | void | Promise<PassResult | void>;
 }

@@ -3,14 +3,18 @@ import { watch } from 'chokidar';
 import { historyStamp, isWorthWatching } from '../hermes/homes.ts';
 import type { Desk } from '../store/desk.ts';
 
-const POLL_MS = 150;
+const POLL_MS = 100;
 /** Catches what sends no event: a network mount, a skill folder outside the home, a proposal's expiry. */
 const SWEEP_MS = 30_000;
 /** An editor's save or a Hermes write is several events in a row. */
 const SETTLE_MS = 80;
 
+/** Hermes's history alone, or anything. */
+export type Change = 'history' | 'any';
+
 /** Calls `onChange` when the home, or what the operator decided about it, may have changed. It runs until its thread ends. */
-export function watchHome(desk: Desk, onChange: () => void): void {
+export function watchHome(desk: Desk, onChange: (what: Change) => void): void {
+  const onAny = (): void => onChange('any');
   const home = desk.home.path;
   let settling: NodeJS.Timeout | undefined;
   watch(home, {
@@ -24,21 +28,22 @@ export function watchHome(desk: Desk, onChange: () => void): void {
   })
     .on('all', () => {
       clearTimeout(settling);
-      settling = setTimeout(onChange, SETTLE_MS);
+      settling = setTimeout(onAny, SETTLE_MS);
     })
     // Something may have changed before the watches were in place.
-    .on('ready', onChange)
+    .on('ready', onAny)
     // Out of watches, or a link loop: the sweep still covers it.
     .on('error', () => {});
 
   // SQLite's files are polled: writes to a WAL send no reliable events, and two stats cost next to nothing.
-  const stamp = (): string =>
-    `${historyStamp(home)}|${desk.store.sql<number>('PRAGMA main.data_version').pluck().get()}`;
-  let seen = stamp();
+  const decisions = desk.store.sql<number>('PRAGMA main.data_version').pluck();
+  const stamps = () => ({ history: historyStamp(home), desk: decisions.get() });
+  let seen = stamps();
   setInterval(() => {
-    const next = stamp();
-    if (next !== seen) onChange();
+    const next = stamps();
+    if (next.desk !== seen.desk) onAny();
+    else if (next.history !== seen.history) onChange('history');
     seen = next;
   }, POLL_MS);
-  setInterval(onChange, SWEEP_MS);
+  setInterval(onAny, SWEEP_MS);
 }

@@ -3,17 +3,20 @@ import { setImmediate } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Progress } from '../../shared/contract/app.ts';
 import { messageOf } from '../../shared/reason.ts';
+import { historyStamp } from '../hermes/homes.ts';
 import { openDesk } from '../store/desk.ts';
 import type { FromIndexer, IndexerStart, ToIndexer } from './indexer-messages.ts';
-import { indexHome, indexInBackground } from './indexing.ts';
-import { watchHome } from './watch.ts';
+import { indexHome, indexInBackground, type Watching } from './indexing.ts';
+import { type Change, watchHome } from './watch.ts';
 
 /** A pass shorter than this shows no progress, and a longer one reports this often. */
 const PROGRESS_MS = 250;
+/** While Hermes works, skills are looked at this often even with no event: some mounts send none. */
+const RESCAN_MS = 5000;
 
 const { dataDir, home } = workerData as IndexerStart;
 const desk = openDesk(dataDir, home);
-const state = { stale: false, running: false, asked: 0, reportedAt: 0 };
+const state = { stale: false, running: false, asked: 0, served: 0, reportedAt: 0, scanAt: 0, history: '' };
 
 function post(message: FromIndexer): void {
   parentPort?.postMessage(message);
@@ -25,24 +28,38 @@ function onProgress(progress: Progress): void {
   post({ type: 'progress', progress });
 }
 
+const watching: Watching = {
+  beginRound() {
+    state.history = historyStamp(home.path);
+    const files = performance.now() >= state.scanAt;
+    if (files) state.scanAt = performance.now() + RESCAN_MS;
+    return { files };
+  },
+  // Someone who asked for a refresh waits for every stage, so none makes way then.
+  historyChanged: () => state.served === state.asked && historyStamp(home.path) !== state.history,
+  onScored: () => post({ type: 'scored' }),
+};
+
 async function pass(): Promise<void> {
   const upTo = state.asked;
   state.stale = false;
-  const error = await indexHome(desk, onProgress).then(() => null, messageOf);
+  const error = await indexHome(desk, onProgress, watching).then(() => null, messageOf);
+  state.served = upTo;
   post({ type: 'refreshed', upTo, error });
 }
 
-async function work(): Promise<void> {
+async function work(change: Change): Promise<void> {
+  if (change === 'any') state.scanAt = 0;
   state.stale = true;
   if (state.running) return;
   state.running = true;
   state.reportedAt = performance.now();
   let more = true;
   while (more || state.stale) {
-    if (state.stale) await pass();
+    if (state.stale || watching.historyChanged()) await pass();
     await setImmediate();
     // What stops background work, such as a full disk, stops the next pass too, which reports it.
-    more = await indexInBackground(desk, onProgress).catch(() => false);
+    more = await indexInBackground(desk, onProgress, watching).catch(() => false);
   }
   state.running = false;
   post({ type: 'progress', progress: null });
@@ -50,7 +67,7 @@ async function work(): Promise<void> {
 
 parentPort?.on('message', ({ refresh }: ToIndexer) => {
   state.asked = refresh;
-  void work();
+  void work('any');
 });
-watchHome(desk, () => void work());
-void work();
+watchHome(desk, (change) => void work(change));
+void work('any');

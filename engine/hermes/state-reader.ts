@@ -69,6 +69,7 @@ export class StateReader {
   readonly #messageColumns: Set<string>;
   readonly #selectSessions: string;
   readonly #selectMessages: string;
+  #usageColumns?: Set<string>;
 
   constructor(db: Database) {
     this.#db = db;
@@ -125,7 +126,7 @@ export class StateReader {
 
   /** The models of a session's main loop, in the order in which they took over. */
   models(sessionId: string): ModelSpan[] {
-    const columns = this.#columns('session_model_usage');
+    const columns = (this.#usageColumns ??= this.#columns('session_model_usage'));
     if (!columns.has('first_seen')) return [];
     return this.#sql<ModelSpan>(
       `SELECT model, first_seen FROM session_model_usage

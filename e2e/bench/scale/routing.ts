@@ -26,7 +26,7 @@ function crowdedField(home: string): Field {
 }
 
 function measure(desk: Desk, field: Field, requests: string[], hints: boolean): Figure {
-  setSwitch(desk, OPERATOR, { name: 'hints', on: hints });
+  for (const name of ['fast', 'hybrid'] as const) setSwitch(desk, OPERATOR, { name, on: hints });
   const pass = () =>
     requests.map((text) => {
       const start = performance.now();

@@ -37,8 +37,10 @@ export const episodes = api.episodes.router({
   completeSearch: api.episodes.completeSearch.handler(({ context }) => void indexForSearch(context.desk)),
 });
 
+export const readingStage: Stage = { name: 'Reading history', when: 'every', run: readHistory };
+
 export const episodesStages: Stage[] = [
-  { name: 'Reading history', when: 'every', run: readHistory },
+  readingStage,
   { name: 'Forgetting expired history', when: 'settled', run: applyRetention },
   { name: 'Checking old sessions', when: 'background', run: sweepHistory },
   { name: 'Indexing for search', when: 'background', run: indexForSearch },

@@ -56,7 +56,7 @@ export const versions = api.versions.router({
 });
 
 export const versionsStages: Stage[] = [
-  { name: 'Reading skills', when: 'every', run: (desk) => ({ problems: scanHome(desk) }) },
+  { name: 'Reading skills', when: 'files', run: (desk) => ({ problems: scanHome(desk) }) },
   { name: 'Backing up', when: 'background', run: backUpInSlices },
 ];
 
