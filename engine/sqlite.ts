@@ -8,7 +8,11 @@ const name = Number(process.versions.napi) >= 10 ? 'better-sqlite3' : 'better-sq
 // when it loads, and a worker has only a copy of that, so the main thread must import this file first.
 process.env.SQLITE_USE_URI = '1';
 
-export const Database: typeof BetterSqlite3 = createRequire(import.meta.url)(name);
+const require = createRequire(import.meta.url);
+
+/** For a thread that loads the binding by itself. */
+export const bindingPath = require.resolve(name);
+export const Database: typeof BetterSqlite3 = require(name);
 export type Database = BetterSqlite3.Database;
 export type Statement<Row> = BetterSqlite3.Statement<unknown[], Row>;
 

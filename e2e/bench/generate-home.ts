@@ -116,7 +116,9 @@ export function generateHome(home: string, sessions: number): { messages: number
   const writer = new StateWriter(home);
   const [end, system_prompt] = [Date.now() / 1000 - 7200, make.lines(12_000)];
   const fillSearch = deferSearch(writer);
-  writer.db.exec('PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000; BEGIN');
+  writer.db.exec(
+    'PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000; BEGIN',
+  );
   for (let i = 0; i < sessions; i++) {
     writer.clock = end - (DAYS * 86_400 * (sessions - i)) / sessions;
     const fields = {

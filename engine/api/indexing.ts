@@ -122,7 +122,9 @@ async function runStages(run: Run, stages: Stage[], more = false): Promise<boole
 /** While another thread reads history, this one works on what has been read. */
 async function roundBeside(run: Run, reader: ReaderThread, stages: Stage[]): Promise<true> {
   const others = stages.filter((stage) => stage !== readingStage);
-  const more = await reader.readDuring(() => Promise.all([runStages(run, others, true), setTimeout(SLICE_MS)]));
+  const more = await reader.readDuring(() =>
+    Promise.all([runStages(run, others, true), setTimeout(SLICE_MS)]),
+  );
   run.onProgress({ stage: readingStage.name, ...queueProgress(run.desk) });
   if (!more) {
     run.reader = undefined;
@@ -140,7 +142,11 @@ async function round(run: Run, withFiles: boolean): Promise<boolean> {
 }
 
 /** Brings everything that a report reads up to date. One process at a time does so; the others wait their turn. */
-export async function indexHome(desk: Desk, onProgress: OnProgress = () => {}, watching?: Watching): Promise<void> {
+export async function indexHome(
+  desk: Desk,
+  onProgress: OnProgress = () => {},
+  watching?: Watching,
+): Promise<void> {
   const run: Run = { desk, onProgress, watching };
   let rounds = 0;
   const next = (): Promise<boolean> => {
@@ -156,7 +162,11 @@ export async function indexHome(desk: Desk, onProgress: OnProgress = () => {}, w
 }
 
 /** Does one slice of the work that no report waits for, and says whether any is left. */
-export function indexInBackground(desk: Desk, onProgress: OnProgress = () => {}, watching?: Watching): Promise<boolean> {
+export function indexInBackground(
+  desk: Desk,
+  onProgress: OnProgress = () => {},
+  watching?: Watching,
+): Promise<boolean> {
   const stages = STAGES.filter(({ when }) => when === 'background');
   return locked(desk, () => runStages({ desk, onProgress, watching }, stages));
 }

@@ -99,9 +99,15 @@ function failureOf(step: Step, result: ToolResult): StepFailure | null {
   return hidden ? { kind: 'hidden', message: hidden } : null;
 }
 
+// Several signals, and then mining, ask about the same step.
+const known = new WeakMap<Step, StepFailure | null>();
+
 /** Whether a step really failed. A denial, an interrupt and a harmless exit 1 are no failures. */
 export function stepFailure(step: Step): StepFailure | null {
   if (!step.result || wasDenied(step.result) || wasInterrupted(step)) return null;
-  const failure = failureOf(step, step.result);
-  return failure && { ...failure, message: excerpt(failure.message, 200) };
+  if (!known.has(step)) {
+    const failure = failureOf(step, step.result);
+    known.set(step, failure && { ...failure, message: excerpt(failure.message, 200) });
+  }
+  return known.get(step) ?? null;
 }

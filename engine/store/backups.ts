@@ -13,7 +13,7 @@ import { setTimeout } from 'node:timers/promises';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import { DAY_MS, type Time } from '../../shared/time.ts';
 import { Database } from '../sqlite.ts';
-import { BACKUPS, damaged, faultIn, isDamage, removeDatabase } from './damage.ts';
+import { BACKUPS, damaged, faultInLarge, isDamage, removeDatabase } from './damage.ts';
 import type { Desk } from './desk.ts';
 import { createOnce, tryLock } from './lock.ts';
 import { PARTS } from './migrate.ts';
@@ -104,7 +104,7 @@ async function backUp(desk: Desk, part: KeptPart): Promise<void> {
   try {
     await copy(source, temp);
     // A damaged copy must never push a good one out.
-    const fault = faultIn(temp);
+    const fault = await faultInLarge(temp);
     if (fault) throw damaged(source, fault);
     utimesSync(temp, began, began);
     renameSync(temp, made);

@@ -1,7 +1,9 @@
+import { once } from 'node:events';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { Refusal } from '../../shared/reason.ts';
-import { Database, sqliteCode } from '../sqlite.ts';
+import { bindingPath, Database, sqliteCode } from '../sqlite.ts';
 
 export const BACKUPS = 'backups';
 
@@ -37,6 +39,24 @@ export function faultIn(path: string): string | null {
   } finally {
     db.close();
   }
+}
+
+/** A smaller file is checked sooner than a thread starts. */
+const LARGE_BYTES = 32 * 2 ** 20;
+const CHECK = `
+  const { parentPort, workerData } = require('node:worker_threads');
+  const db = new (require(workerData.bindingPath))(workerData.path);
+  const result = db.pragma('quick_check(1)', { simple: true });
+  db.close();
+  parentPort.postMessage(result === 'ok');`;
+
+/** `faultIn`, without holding up this thread while a large, sound file is read. */
+export async function faultInLarge(path: string): Promise<string | null> {
+  if (statSync(path).size < LARGE_BYTES) return faultIn(path);
+  const thread = new Worker(CHECK, { eval: true, execArgv: [], workerData: { bindingPath, path } });
+  const [sound] = await once(thread, 'message').catch(() => [false]);
+  await thread.terminate();
+  return sound === true ? null : faultIn(path);
 }
 
 /** A database's files, the log first: a log left beside another database would be played into it. */

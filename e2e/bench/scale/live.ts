@@ -78,7 +78,8 @@ function writeTurn(home: string, run: number): string {
     `SELECT role, content, tool_calls, tool_call_id, tool_name, finish_reason FROM messages WHERE session_id =
        (SELECT id FROM sessions WHERE id GLOB ? AND message_count > 1 ORDER BY id DESC LIMIT 1) ORDER BY id`,
   );
-  const rows = run % 2 === 0 ? [user('what is the date?'), ...ran('date'), reply('Today.')] : copied.all(`${job}*`);
+  const rows =
+    run % 2 === 0 ? [user('what is the date?'), ...ran('date'), reply('Today.')] : copied.all(`${job}*`);
   writer.db.transaction(() => {
     writer.session(id, [], { source: run % 2 === 0 ? 'cli' : 'cron', ended_at: writer.clock + 1 });
     writer.append(id, rows, 0.001);
@@ -103,7 +104,12 @@ async function measureTurns(server: Served, home: string): Promise<Figure[]> {
   const turns = await repeated(TURNS, (run) => playTurn(server, home, run));
   const times = turns.map(({ wall }) => wall);
   const cost = (parity: number) =>
-    ms(quantile(turns.flatMap(({ cpu }, run) => (run % 2 === parity ? cpu : [])), 0.5));
+    ms(
+      quantile(
+        turns.flatMap(({ cpu }, run) => (run % 2 === parity ? cpu : [])),
+        0.5,
+      ),
+    );
   return [
     {
       work: 'a finished turn reaches the screen',
@@ -111,7 +117,10 @@ async function measureTurns(server: Served, home: string): Promise<Figure[]> {
       target: '500 ms',
       met: Math.max(...times) <= 500,
     },
-    { work: 'all the work that a turn causes', measured: `CPU: ${cost(0)} for a chat, ${cost(1)} for a cron run` },
+    {
+      work: 'all the work that a turn causes',
+      measured: `CPU: ${cost(0)} for a chat, ${cost(1)} for a cron run`,
+    },
   ];
 }
 
@@ -133,7 +142,9 @@ export async function* measureLive(place: Place): AsyncIterable<Figure[]> {
     yield await measureIdle(server);
     const { peak_bytes } = await server.usage();
     const met = peak_bytes <= MOST_MEMORY;
-    yield [{ work: 'peak memory, `serve`', measured: megabytes(peak_bytes), target: megabytes(MOST_MEMORY), met }];
+    yield [
+      { work: 'peak memory, `serve`', measured: megabytes(peak_bytes), target: megabytes(MOST_MEMORY), met },
+    ];
   } finally {
     await server.stop();
   }

@@ -41,7 +41,11 @@ export function measureInsights(place: Place, hermes: string | null): Promise<Fi
       ours: (await command(place, 'insights', '--days', String(days))).wall_ms,
       theirs: hermes ? await hermesInsights(hermes, place.home, days) : Number.NaN,
     }));
-    const median = (whose: 'ours' | 'theirs') => quantile(runs.map((run) => run[whose]), 0.5);
+    const median = (whose: 'ours' | 'theirs') =>
+      quantile(
+        runs.map((run) => run[whose]),
+        0.5,
+      );
     const [ours, theirs] = [median('ours'), median('theirs')];
     const figure = { work: `\`insights --days ${days}\``, target: '10× faster' };
     if (!hermes) return { ...figure, measured: ms(ours), baseline: 'no Hermes: pass --hermes' };

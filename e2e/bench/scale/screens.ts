@@ -46,7 +46,10 @@ async function screensOf(api: Api): Promise<Record<string, Calls>> {
     'trend by skill': [() => api.confidence.trend({ by: 'skill' })],
     'trend by person': [() => api.confidence.trend({ by: 'person' })],
     Skills: [() => api.confidence.records({})],
-    'a skill': [() => api.confidence.skill({ name }), () => api.confidence.trend({ of: { kind: 'skill', name } })],
+    'a skill': [
+      () => api.confidence.skill({ name }),
+      () => api.confidence.trend({ of: { kind: 'skill', name } }),
+    ],
     'a cron job': [
       () => api.confidence.cronJob({ id: job }),
       () => api.confidence.trend({ of: { kind: 'cron', name: job } }),

@@ -84,7 +84,9 @@ function countTaken(capture: Capture | 'output', samples: Sample[]): number {
   const quick = capture !== 'output' && 'pattern' in capture ? new RegExp(capture.pattern, 'gm') : null;
   const takesQuickly = ({ output, value }: Sample, pattern: RegExp) => {
     let found = false;
-    for (const match of output?.matchAll(pattern) ?? []) {
+    // `matchAll` would copy the pattern for each sample. No pattern here matches an empty text.
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(output ?? ''); match; match = pattern.exec(output ?? '')) {
       if (match[1] !== value) return false;
       found = true;
     }
