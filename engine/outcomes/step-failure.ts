@@ -18,7 +18,7 @@ const ASKS_BY_EXIT = /^(grep|diff|--exit-code|check-ignore|--is-ancestor|is-acti
 const SHOWS_RECORDS = /(^|[-_])(logs|errors|journal|history)([-_]|$)/i;
 const SIGPIPE = 141;
 const MENTIONS_TROUBLE =
-  /err|erreur|fail|fatal|fehler|fout|panic|exception|not|n't|unable|denied|refused|rejected|abort|unauthor|limit|invalid|illegal|unrecog|unknown|missing|no s|directory|[45]\d\d|curl|\*\*\*|fault|killed|false|ошибка|错误|エラー/i;
+  /err|erreur|fail|fatal|fehler|fout|panic|exception|not|n't|unable|denied|refused|rejected|abort|unauthor|limit|invalid|illegal|unrecog|unknown|missing|no s|directory|\b[45]\d\d\b|curl|\*\*\*|fault|killed|false|ошибка|错误|エラー/i;
 
 export function wasInterrupted({ result }: Step): boolean {
   return result !== null && showsInterrupt(result);

@@ -4,7 +4,7 @@ import { backtestFile, sideBySide } from '../../reflexes/backtest/backtest-file.
 import { parseReflex, requireReflex } from '../../reflexes/file/parse.ts';
 import { draftFromEpisode } from '../../reflexes/mining/by-hand.ts';
 import { listCandidates, listNotOffered } from '../../reflexes/mining/candidates.ts';
-import { mine } from '../../reflexes/mining/mine.ts';
+import { fileRequests, mine } from '../../reflexes/mining/mine.ts';
 import { propose } from '../../review/propose.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
@@ -38,4 +38,7 @@ export const candidates = api.candidates.router({
   }),
 });
 
-export const candidatesStages: Stage[] = [{ name: 'Finding patterns', when: 'settled', run: mine }];
+export const candidatesStages: Stage[] = [
+  { name: 'Filing requests', when: 'every', run: fileRequests },
+  { name: 'Finding patterns', when: 'settled', run: mine },
+];

@@ -75,9 +75,15 @@ function mineQueued(desk: Desk, queued: Shelf, timeZone: string | undefined): vo
   });
 }
 
+/** Puts newly judged requests on their shelves. Unlike mining, it need not wait until history has been read. */
+export function fileRequests(desk: Desk, pass: Pass): PassResult {
+  while (unfileForgotten(desk) || fileJudged(desk)) if (pass.shouldYield()) return { more: true };
+  return {};
+}
+
 /** Files what has been judged since last time, then mines again only the shelves that this touched. Cron jobs go first. */
 export function mine(desk: Desk, pass: Pass): PassResult {
-  while (unfileForgotten(desk) || fileJudged(desk)) if (pass.shouldYield()) return { more: true };
+  if (fileRequests(desk, pass).more) return { more: true };
   refileSenders(desk);
   const next = desk.store.sql<Shelf>('SELECT bucket, lead FROM mining_queue ORDER BY bucket, lead LIMIT 1');
   const total = desk.store.sql<number>('SELECT count(*) FROM mining_queue').pluck().get() ?? 0;
