@@ -69,7 +69,10 @@ test('a decision says why it did not fire, and a run can be reported as wrong', 
   await expectAccessible(page);
 });
 
-test('one key on the diff of a changed skill puts its reflex back', async ({ app, page }) => {
+test('one key on the diff of a changed skill puts its reflex back, and Edit opens a proposal', async ({
+  app,
+  page,
+}) => {
   await prepare(app, ({ goLive }) => goLive());
   await app.open(links.reflex('task'));
   const live = page.getByRole('button', { name: 'Live', exact: true });
@@ -79,6 +82,9 @@ test('one key on the diff of a changed skill puts its reflex back', async ({ app
   await expect(page.getByText('Approving puts it back to live.')).toBeVisible();
   await page.keyboard.press('a');
   await expect(live).toHaveAttribute('aria-pressed', 'true');
+
+  await page.getByRole('button', { name: 'Edit' }).click();
+  await expect(page).toHaveURL(/#\/inbox\/\w+/);
 });
 
 test('Settings installs the plugin after saying what will change, checks the chain, and switches routing', async ({

@@ -142,6 +142,7 @@ describe('a live reflex', () => {
 
     await desk.api.inbox.approve({ id: offer?.id ?? '' });
     expect((await desk.turn(REQUEST)).decision.route).toBe('REFLEX');
+    expect((await desk.api.app.alerts()).filter(({ subject }) => subject === 'task')).toEqual([]);
   });
 
   it('does not run while Hermes has its skill disabled on that platform', async () => {

@@ -6,7 +6,7 @@ import { checkBinding } from '../reflexes/registry/binding.ts';
 import { type Reflex, reflexesCalled } from '../reflexes/registry/reflexes.ts';
 import { runsSteps, setReflexState } from '../reflexes/registry/state.ts';
 import { rollBackReflex } from '../review/reflex/rollback.ts';
-import { raiseAlert } from '../store/alerts.ts';
+import { dismissAlert, openAlerts, raiseAlert } from '../store/alerts.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Bytes, confidenceGate } from './evidence.ts';
 
@@ -34,6 +34,14 @@ export function suspend(desk: Desk, { id }: Pick<Reflex, 'id'>, why: string, act
     setReflexState(desk, actor, reflex, 'suspended', why);
     tell(desk, reflex, 'reflex_suspended', `The reflex ${reflex.name} was suspended. ${why}`);
   });
+}
+
+/** Once the operator has moved a reflex on, its suspension needs her no longer. */
+export function dismissPastSuspensions(desk: Desk, reflexes: Reflex[]): void {
+  const suspended = new Set(reflexes.filter(({ state }) => state === 'suspended').map(({ name }) => name));
+  for (const { id, alert_type, subject } of openAlerts(desk)) {
+    if (alert_type === 'reflex_suspended' && !suspended.has(subject)) dismissAlert(desk, id);
+  }
 }
 
 export function suspendIfChanged(desk: Desk, reflex: Reflex): void {

@@ -8,7 +8,7 @@ import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { followUp, forgetHintsFrom, forgetWords, isFollowed, keepBacktest } from './follow-up.ts';
 import { addSolution, removeSolution, type Solution } from './hints/solutions.ts';
-import { isActive, suspendIfChanged, watchOver } from './monitor.ts';
+import { dismissPastSuspensions, isActive, suspendIfChanged, watchOver } from './monitor.ts';
 import { offersFor } from './offers.ts';
 import { closeAbandonedRuns } from './runs.ts';
 
@@ -79,8 +79,10 @@ export function superviseReflexes(desk: Desk): void {
     if (isActive(reflex)) suspendIfChanged(desk, reflex);
   }
   for (const reflex of listReflexes(desk)) watchOver(desk, reflex);
+  const reflexes = listReflexes(desk);
+  dismissPastSuspensions(desk, reflexes);
   replaceOffers(
     desk,
-    listReflexes(desk).flatMap((reflex) => offersFor(desk, reflex)),
+    reflexes.flatMap((reflex) => offersFor(desk, reflex)),
   );
 }
