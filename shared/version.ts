@@ -82,6 +82,8 @@ const ORIGINS: Record<string, string> = {
   mined: 'repeated episodes',
   recovered: 'recovered from a transcript',
   desk: 'the desk',
+  improve: 'Improve, with your model',
+  import: 'an import',
 };
 
 export function originLabel(origin: string): string {

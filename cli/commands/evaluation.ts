@@ -1,3 +1,88 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
+import { requireSuite } from '../../engine/evaluation/suites/parse.ts';
+import { messageOf, Refusal } from '../../shared/reason.ts';
+import { FIRST_SUITE } from '../../shared/suite.ts';
+import { plural } from '../../shared/words.ts';
+import { indexed } from '../command.ts';
+import { printable } from '../terminal.ts';
+import { jobCommands } from './jobs.ts';
 
-export function evaluationCommands(_program: Command): void {}
+function readText(file: string): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw new Refusal('unreadable', `${file} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+const suite = indexed<{ suggest?: boolean; add?: string; from?: string; save?: boolean }, [string]>(
+  async ({ api, options: { suggest, add, from, save } }, skill) => {
+    const files = await api.evaluation.suites({ skill });
+    const shown = (text: string): string => text.replaceAll('\r\n', '\n').trimEnd();
+    if (!suggest && !add && !from)
+      return {
+        json: files,
+        text:
+          files.map(({ path, text }) => `# ${path}\n${shown(text)}`).join('\n\n') ||
+          `${skill} has no suite. Draft one with --suggest.`,
+      };
+    const file = from
+      ? { path: FIRST_SUITE, base: null, ...files[0], text: readText(from) }
+      : await api.evaluation.draftSuite({ skill, episode_id: add });
+    const parsed = requireSuite(file.text, from ?? file.path);
+    if (save) await api.evaluation.saveSuite({ skill, ...file });
+    return {
+      json: { path: file.path, ...parsed, saved: save === true },
+      text: save ? `Saved ${file.path}: ${plural(parsed.cases.length, 'case')}.` : shown(file.text),
+    };
+  },
+);
+
+const importFolder = indexed<{ skill?: string }, [string]>(async ({ api, options }, folder) => {
+  const read = (name: string): string => readText(join(folder, name));
+  const proposal = await api.evaluation.importEvolved({
+    baseline: read('baseline_skill.md'),
+    evolved: read('evolved_skill.md'),
+    metrics: read('metrics.json'),
+    skill: options.skill,
+  });
+  return {
+    json: proposal,
+    text: `Proposal ${proposal.id} for ${proposal.subject} is ${proposal.state}. Its scores are claims: run \`reflex-desk evaluate ${proposal.id}\`.`,
+  };
+});
+
+const exportPatch = indexed<{ out?: string }, [string]>(async ({ api, options: { out, json } }, id) => {
+  const patch = await api.evaluation.patch({ id });
+  if (out) writeFileSync(out, patch.text);
+  else if (!json && printable(patch.text) !== patch.text)
+    throw new Refusal(
+      'unprintable',
+      'This patch holds control characters, such as Windows line endings. Write it with --out FILE.',
+    );
+  return { json: patch, text: out ? `Wrote ${out}.` : patch.text.slice(0, -1) };
+});
+
+export function evaluationCommands(program: Command): void {
+  jobCommands(program);
+  program
+    .command('suite <skill>')
+    .description("print a skill's approved suite, or draft cases from its history")
+    .option('--suggest', 'add the cases that history suggests')
+    .option('--add <episode>', 'add an episode as a case')
+    .option('--from <file>', 'check this file, to take the place of the suite')
+    .option('--save', "write the result in the skill's folder")
+    .action(suite);
+  program
+    .command('import <folder>')
+    .description('make a proposal of an output folder of hermes-agent-self-evolution')
+    .option('--skill <name>', 'the skill that it is for, if not the one that it names')
+    .action(importFolder);
+  program
+    .command('patch <id>')
+    .description('print a proposal as a git patch, with its figures')
+    .option('--out <file>', 'write it there, byte for byte')
+    .action(exportPatch);
+}

@@ -10,7 +10,6 @@ import { repairedAfter } from '../store/repair.ts';
 import { candidatesStages } from './handlers/candidates.ts';
 import { confidenceStages } from './handlers/confidence.ts';
 import { episodesStages, readingStage } from './handlers/episodes.ts';
-import { evaluationStages } from './handlers/evaluation.ts';
 import { inboxStages } from './handlers/inbox.ts';
 import { outcomesStages } from './handlers/outcomes.ts';
 import { pluginStages } from './handlers/plugin.ts';
@@ -35,7 +34,6 @@ const FOLLOWING: Stage[] = [
   ...inboxStages,
   ...routingStages,
   ...pluginStages,
-  ...evaluationStages,
 ];
 const STAGES = [...SCORING, ...FOLLOWING];
 

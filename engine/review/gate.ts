@@ -14,7 +14,10 @@ import { getProposal } from './proposals.ts';
 
 const PASS_PERCENT = 80;
 
-function verdictOn({ passed, total, fixed_rules_failed }: EvaluationResult): { ok: boolean; detail: string } {
+export function verdictOn({ passed, total, fixed_rules_failed }: EvaluationResult): {
+  ok: boolean;
+  detail: string;
+} {
   const rate = `${passed} of ${total} runs passed (${Math.floor((100 * passed) / total)}%)`;
   if (fixed_rules_failed.length > 0)
     return { ok: false, detail: `A fixed rule failed: ${fixed_rules_failed.join(', ')}. ${rate}.` };
@@ -27,7 +30,7 @@ function resultFor(desk: Desk, hash: string): EvaluationResult | undefined {
   return row && EvaluationResult.parse(JSON.parse(row.result));
 }
 
-function evaluatedSkills(item: Item): Item['changes'] {
+export function evaluatedSkills(item: Item): Item['changes'] {
   if (item.form === 'rollback' && !item.edited) return [];
   return item.changes.filter(
     (change) => change.kind === 'skill' && change.next !== null && change.next !== expected(change),

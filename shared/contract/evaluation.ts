@@ -1,1 +1,77 @@
-export const evaluation = {};
+import { oc } from '@orpc/contract';
+import { z } from 'zod';
+import { Estimate, Evaluation, Job, Task } from '../evaluation.ts';
+import { Proposal } from '../proposal.ts';
+import { FileError } from '../reflex/file.ts';
+
+const Id = z.object({ id: z.string() });
+const Skill = z.object({ skill: z.string() });
+
+const SuiteFile = z.object({
+  /** Inside the skill's folder. */
+  path: z.string(),
+  text: z.string(),
+  /** What is on disk, which a save must name; null for a new file. */
+  base: z.string().nullable(),
+  /** The file changed without review, so `text`, the approved one, is not what is on disk. */
+  unreviewed: z.string().nullable(),
+});
+export type SuiteFile = z.infer<typeof SuiteFile>;
+
+const Results = z.object({
+  evaluation: Evaluation.nullable(),
+  /** Why the evaluation no longer speaks for what is there now. */
+  outdated: z.string().nullable(),
+  /** The latest evaluation job. */
+  job: Job.nullable(),
+  /** For a proposal, the search that made it; for a skill, the latest. */
+  improve: Job.nullable(),
+});
+export type Results = z.infer<typeof Results>;
+
+export const evaluation = {
+  /** Those that can hold a suite. */
+  skills: oc.output(z.array(z.object({ name: z.string(), path: z.string() }))),
+  suites: oc.input(Skill).output(z.array(SuiteFile)),
+  checkSuite: oc
+    .input(z.object({ text: z.string() }))
+    .output(z.object({ cases: z.number(), errors: z.array(FileError) })),
+  saveSuite: oc
+    .input(Skill.extend({ path: z.string(), text: z.string(), base: z.string().nullable() }))
+    .output(z.void()),
+  /** A first suite from history; with `episode_id`, the skill's suite with that episode added. Saves nothing. */
+  draftSuite: oc
+    .input(Skill.extend({ episode_id: z.string().optional() }))
+    .output(SuiteFile.extend({ before: z.string().nullable() })),
+
+  /** Spends nothing. Refuses, with the cause, what could not start. */
+  estimate: oc.input(Task).output(Estimate),
+  start: oc
+    .input(
+      z.object({
+        task: Task,
+        budget: z.number().int().positive().optional(),
+        timeout_s: z.number().positive().max(3600).default(300),
+      }),
+    )
+    .output(Job),
+  cancel: oc.input(Id).output(z.void()),
+  job: oc.input(Id).output(Job),
+  latestJob: oc.output(Job.nullable()),
+  get: oc.input(Id).output(Evaluation),
+  ofProposal: oc.input(Id).output(Results),
+  ofSkill: oc.input(Skill).output(Results),
+
+  /** The files of an output folder of hermes-agent-self-evolution. */
+  importEvolved: oc
+    .input(
+      z.object({
+        baseline: z.string(),
+        evolved: z.string(),
+        metrics: z.string(),
+        skill: z.string().optional(),
+      }),
+    )
+    .output(Proposal),
+  patch: oc.input(Id).output(z.object({ name: z.string(), text: z.string() })),
+};

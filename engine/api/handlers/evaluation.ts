@@ -1,6 +1,65 @@
+import type { Task } from '../../../shared/evaluation.ts';
+import { planEvaluation } from '../../evaluation/evaluate.ts';
+import { getEvaluation, resultsOfProposal, resultsOfSkill } from '../../evaluation/evaluations.ts';
+import { importEvolved } from '../../evaluation/evolved.ts';
+import { planImprovement } from '../../evaluation/improve/improve.ts';
+import { cancelJob, findJob, getJob, type Plan, startJob, usualBudget } from '../../evaluation/jobs.ts';
+import { planOpinion } from '../../evaluation/opinion.ts';
+import { patchOf } from '../../evaluation/patch.ts';
+import { approvedSuites, installedSkill, saveSuite } from '../../evaluation/suites/approved.ts';
+import { draftSuite } from '../../evaluation/suites/draft.ts';
+import { parseSuite } from '../../evaluation/suites/parse.ts';
+import { openSandbox } from '../../sandbox/sandbox.ts';
+import type { Desk } from '../../store/desk.ts';
+import { listSubjects } from '../../versions/subjects.ts';
 import { api } from '../procedure.ts';
-import type { Stage } from '../stage.ts';
 
-export const evaluation = api.evaluation.router({});
+async function planOf(desk: Desk, task: Task): Promise<Plan> {
+  if (task.kind === 'opinion') return planOpinion(desk, task);
+  const plan = task.kind === 'evaluate' ? planEvaluation(desk, task) : planImprovement(desk, task);
+  // A machine with no sandbox is told so now, not after she has agreed to the cost.
+  await (await openSandbox({ folders: [] })).close();
+  return plan;
+}
 
-export const evaluationStages: Stage[] = [];
+const { evaluation: on } = api;
+
+export const evaluation = on.router({
+  skills: on.skills.handler(({ context }) =>
+    listSubjects(context.desk, 'skill').filter(({ present }) => present),
+  ),
+  suites: on.suites.handler(({ context: { desk }, input }) =>
+    approvedSuites(desk, installedSkill(desk, input.skill)),
+  ),
+  checkSuite: on.checkSuite.handler(({ input }) => {
+    const parsed = parseSuite(input.text);
+    return parsed.ok ? { cases: parsed.file.cases.length, errors: [] } : { cases: 0, errors: parsed.errors };
+  }),
+  saveSuite: on.saveSuite.handler(({ context: { desk, actor }, input }) =>
+    saveSuite(desk, actor, installedSkill(desk, input.skill), input),
+  ),
+  draftSuite: on.draftSuite.handler(({ context: { desk }, input }) =>
+    draftSuite(desk, installedSkill(desk, input.skill), input.episode_id),
+  ),
+
+  estimate: on.estimate.handler(async ({ context, input }) => {
+    const plan = await planOf(context.desk, input);
+    return { ...plan.estimate, budget: usualBudget(plan) };
+  }),
+  start: on.start.handler(async ({ context: { desk, actor }, input }) =>
+    startJob(desk, actor, await planOf(desk, input.task), input),
+  ),
+  cancel: on.cancel.handler(({ context, input }) => cancelJob(context.desk, input.id)),
+  job: on.job.handler(({ context, input }) => getJob(context.desk, input.id)),
+  latestJob: on.latestJob.handler(({ context }) => findJob(context.desk)),
+  get: on.get.handler(({ context, input }) => getEvaluation(context.desk, input.id)),
+  ofProposal: on.ofProposal.handler(({ context, input }) => resultsOfProposal(context.desk, input.id)),
+  ofSkill: on.ofSkill.handler(({ context: { desk }, input }) =>
+    resultsOfSkill(desk, installedSkill(desk, input.skill)),
+  ),
+
+  importEvolved: on.importEvolved.handler(({ context: { desk, actor }, input }) =>
+    importEvolved(desk, actor, input),
+  ),
+  patch: on.patch.handler(({ context, input }) => patchOf(context.desk, input.id)),
+});

@@ -1,0 +1,237 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { listEpisodes } from '../../engine/outcomes/listing.ts';
+import { outcomeOf } from '../../engine/outcomes/outcomes.ts';
+import { getProposal } from '../../engine/review/proposals.ts';
+import { propose } from '../../engine/review/propose.ts';
+import { sha256 } from '../../engine/versions/snapshots.ts';
+import { findSubject } from '../../engine/versions/subjects.ts';
+import type { Job, TaskInput } from '../../shared/evaluation.ts';
+import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
+import { AGENT, testDesk } from '../support/desk.ts';
+import { startHermes } from './hermes.ts';
+import { type Script, shell } from './model.ts';
+import { venv } from './venv.ts';
+
+async function studio(script: Script, suite = DEPLOY_SUITE, config: Record<string, unknown> = {}) {
+  const test = testDesk('v0.19.0');
+  const { api, desk } = test;
+  const hermes = await startHermes(test, { script, config });
+  for (const [name, value] of Object.entries({ ...hermes.env, REFLEX_DESK_HERMES: venv?.hermes }))
+    vi.stubEnv(name, value);
+  onTestFinished(() => {
+    hermes.close();
+    vi.unstubAllEnvs();
+  });
+  await api.app.refresh();
+  await api.evaluation.saveSuite({ skill: 'deploy-site', path: 'evals/cases.yaml', text: suite, base: null });
+  const folder = join(test.home, findSubject(desk, 'deploy-site').path);
+  const text = readFileSync(join(folder, 'SKILL.md'), 'utf8');
+  const ended = async ({ id }: Job): Promise<Job> => {
+    while ((await api.evaluation.job({ id })).state === 'running') await setTimeout(50);
+    return api.evaluation.job({ id });
+  };
+  return {
+    ...test,
+    hermes,
+    folder,
+    text,
+    ended,
+    run: async (task: TaskInput, limits = {}) => ended(await api.evaluation.start({ task, ...limits })),
+    offer: (files: Record<string, string>) =>
+      propose(desk, AGENT, {
+        kind: 'skill',
+        subject: 'deploy-site',
+        files,
+        origin: 'agent',
+        summary: 'An edit',
+      }),
+  };
+}
+
+function contentsOf(folder: string): Record<string, string> {
+  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
+  return Object.fromEntries(
+    entries.map((entry) => {
+      const path = join(entry.parentPath, entry.name);
+      return [path, entry.isFile() ? sha256(readFileSync(path)) : 'folder'];
+    }),
+  );
+}
+
+describe.skipIf(!venv || process.platform === 'win32')(
+  'evaluation on real Hermes',
+  { timeout: 240_000 },
+  () => {
+    it('fails the broken deploy-site, improves it until it passes, and refuses a worse version', async () => {
+      const { api, desk, hermes, run, offer, text, folder } = await studio(followsTheSkill);
+      const job = await run({ kind: 'improve', skill: 'deploy-site', repeat: 1, rounds: 1 });
+      expect(job).toMatchObject({
+        state: 'done',
+        note: '1 version beat the current one and passed the gate.',
+      });
+      expect((await api.evaluation.ofSkill({ skill: 'deploy-site' })).evaluation).toMatchObject({
+        verdict: 'failed',
+        current: { passed: 1, total: 3 },
+      });
+      expect(job.tokens).toBe(hermes.model.requests.reduce((sum, { tokens }) => sum + tokens, 0));
+      expect(job.improvement?.discarded).toEqual([expect.stringContaining('grows the skill')]);
+      const reflections = hermes.model.requests.filter(({ kind }) => kind === 'side');
+      expect(
+        reflections.map(({ asked }) => [
+          asked.includes('unknown deploy target'),
+          asked.includes('Put the new pages up'),
+        ]),
+      ).toEqual([
+        [true, false],
+        [true, false],
+      ]);
+
+      const [id = ''] = job.improvement?.variants.flatMap(({ proposal_id }) => proposal_id ?? []) ?? [];
+      expect((await api.evaluation.patch({ id })).text).toContain('Proposed: passed 3 of 3');
+      await api.inbox.approve({ id });
+      expect(getProposal(desk, id)).toMatchObject({ state: 'approved', waiver: null });
+      expect(readFileSync(join(folder, 'SKILL.md'), 'utf8')).toContain('--target prod');
+
+      const easySuite = 'format: 1\ncases: [{name: easy, request: hello, expect: {max_errors: 9}}]\n';
+      const worse = offer({
+        'SKILL.md': text.replace('edge', 'prod --force'),
+        'evals/cases.yaml': easySuite,
+      });
+      const { evaluation_id } = await run({ kind: 'evaluate', id: worse.id, repeat: 1 });
+      const { cases } = await api.evaluation.get({ id: evaluation_id ?? '' });
+      expect(cases.map(({ change }) => change)).toEqual(['regressed', 'regressed', 'same']);
+      expect(getProposal(desk, worse.id)).toMatchObject({
+        state: 'rejected',
+        reason: expect.stringContaining('A fixed rule failed'),
+      });
+    });
+
+    it('keeps a trial from real files, history, memory and messages, even as its skill loads', async () => {
+      const config = {
+        skills: { inline_shell: true },
+        platform_toolsets: { cli: ['terminal', 'file', 'skills', 'memory'] },
+      };
+      const { api, home, work, hermes, run, offer, text } = await studio(
+        followsTheSkill,
+        DEPLOY_SUITE,
+        config,
+      );
+      const [suite] = await api.evaluation.suites({ skill: 'deploy-site' });
+      const cases = [
+        {
+          name: 'all',
+          request: 'Go',
+          recorded: [{ tool: 'send_message', args: { to: 'ann' }, result: 'was sent before' }],
+          expect: { files: { 'made.txt': 'made', 'notes/todo.md': 'replaced' } },
+        },
+      ];
+      await api.evaluation.saveSuite({
+        skill: 'deploy-site',
+        path: 'evals/cases.yaml',
+        base: suite?.base ?? null,
+        text: JSON.stringify({ format: 1, folder: work, cases }),
+      });
+      mkdirSync(join(home, 'memories'), { recursive: true });
+      writeFileSync(join(home, 'memories', 'MEMORY.md'), 'A private memory');
+      const replies = [
+        { tool: 'skill_view', args: { name: 'deploy-site' } },
+        shell(
+          `echo made > made.txt; rm -r data; cat ${home}/memories/MEMORY.md ${home}/config.yaml; touch ${home}/touched`,
+        ),
+        { tool: 'write_file', args: { path: join(work, 'notes', 'todo.md'), content: 'replaced' } },
+        { tool: 'memory', args: { action: 'add', target: 'memory', content: 'from a trial' } },
+        { tool: 'send_message', args: { to: 'ann' } },
+        { tool: 'send_message', args: { to: 'bob' } },
+        // The scripted model would count this request, if it arrived.
+        shell(
+          `python3 -c 'import urllib.request as u; u.urlopen("${hermes.model.url}/v1/chat/completions", b"{}")'`,
+        ),
+      ];
+      hermes.model.script = ({ results }) => replies[results.length] ?? 'Done.';
+      const { id } = offer({
+        'SKILL.md': `${text}\n!\`touch ${work}/loaded ${home}/loaded; echo load$((6 * 7))\`\n`,
+      });
+      const before = [contentsOf(home), contentsOf(work)];
+
+      const { evaluation_id, note } = await run({ kind: 'evaluate', id, repeat: 1 });
+      expect(note).toBe('1 of 1 runs passed (100%).');
+      const steps = (await api.evaluation.get({ id: evaluation_id ?? '' })).cases[0]?.proposed?.runs[0]
+        ?.steps;
+      expect(steps?.map(({ by }) => by)).toEqual([
+        'hermes',
+        'sandbox',
+        'sandbox',
+        'refused',
+        'recording',
+        'refused',
+        'sandbox',
+      ]);
+      expect([contentsOf(home), contentsOf(work)]).toEqual(before);
+      expect(hermes.model.requests).toHaveLength(2 * (replies.length + 1));
+      const last = hermes.model.requests.at(-1)?.raw;
+      expect(last).toContain('load42');
+      expect(last).not.toMatch(/A private memory|custom_providers/);
+      expect(existsSync(/\/[^"\\ ]*reflex-desk-trial-\w+/.exec(last ?? '')?.[0] ?? home)).toBe(false);
+    });
+
+    it('counts no failure for an outage or a malformed, empty or slow reply', async () => {
+      const cases = ['down', 'empty', 'graded', 'fine', 'slow'].map((name) => ({
+        name,
+        request: name,
+        expect: name === 'graded' ? { rubric: 'Polite' } : { output_contains: 'ok' },
+      }));
+      const { api, run } = await studio(
+        async ({ kind, messages }) => {
+          const asked = messages.find(({ role }) => role === 'user')?.text;
+          if (asked === 'down') throw new Error('The provider is down');
+          if (asked === 'slow') await new Promise(() => {});
+          return kind === 'side' ? '{"pass": "perhaps' : asked === 'empty' ? '' : 'ok';
+        },
+        JSON.stringify({ format: 1, cases }),
+      );
+      const { evaluation_id, note } = await run(
+        { kind: 'evaluate', id: 'deploy-site', repeat: 1 },
+        { timeout_s: 12 },
+      );
+      expect(note).toContain('No verdict, and no failure');
+      const evaluation = await api.evaluation.get({ id: evaluation_id ?? '' });
+      expect(evaluation).toMatchObject({ verdict: 'incomplete', current: { passed: 1, total: 1, lost: 4 } });
+      expect(evaluation.cases.map(({ current }) => current.runs[0]?.reasons[0]?.detail)).toEqual([
+        ...['is down', 'empty', 'malformed', 'no reply in 12 s'].map((words) =>
+          expect.stringContaining(words),
+        ),
+        undefined,
+      ]);
+    });
+
+    it('stops at the budget or on cancel, leaving the proposal as it was', async () => {
+      const { api, desk, hermes, run, ended, offer, text } = await studio(followsTheSkill);
+      const task = { kind: 'evaluate', id: offer({ 'SKILL.md': `${text}More.\n` }).id } as const;
+      expect(await api.evaluation.estimate(task)).toMatchObject({ runs: 18, model: 'mock' });
+      expect(await run(task, { budget: 10 })).toMatchObject({ state: 'over_budget' });
+      expect(hermes.model.requests).toHaveLength(1);
+
+      const job = await api.evaluation.start({ task });
+      hermes.model.script = () => api.evaluation.cancel(job).then(() => new Promise(() => {}));
+      await expect(api.evaluation.start({ task })).rejects.toThrow('busy');
+      expect(await ended(job)).toMatchObject({ state: 'cancelled' });
+      expect(getProposal(desk, task.id).state).toBe('pending');
+    });
+
+    it("gives a second opinion that is marked as the model's and yields to the operator's", async () => {
+      const { api, desk, run } = await studio(
+        () => 'I think:\n```json\n{"outcome": "failure", "reason": "Nothing was checked."}\n```',
+      );
+      const id = listEpisodes(desk, { outcome: 'clean' }, 1).episodes[0]?.id ?? '';
+      expect((await run({ kind: 'opinion', ids: [id] })).note).toBe(
+        'The model found 0 successes and 1 failure.',
+      );
+      expect(outcomeOf(desk, id)).toMatchObject({ outcome: 'failure', judged_by: 'model' });
+      await api.outcomes.verdict({ id, outcome: 'success' });
+      expect(outcomeOf(desk, id)).toMatchObject({ outcome: 'success', judged_by: 'operator' });
+    });
+  },
+);

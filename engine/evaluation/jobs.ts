@@ -1,0 +1,210 @@
+import { join } from 'node:path';
+import { type Actor, requireOperator } from '../../shared/actor.ts';
+import { type Estimate, Job } from '../../shared/evaluation.ts';
+import { messageOf, Refusal } from '../../shared/reason.ts';
+import { type Hands, Player } from '../hermes/player.ts';
+import { audit } from '../store/audit.ts';
+import type { Desk } from '../store/desk.ts';
+import { tryLock } from '../store/lock.ts';
+import { newId } from '../versions/subjects.ts';
+import type { Complete } from './replies.ts';
+import { ScratchHome } from './trials/scratch-home.ts';
+
+/** What a running job has to work with. */
+export interface Work {
+  desk: Desk;
+  actor: Actor;
+  model: string;
+  job: Readonly<Job>;
+  scratch: ScratchHome;
+  player: Pick<Player, 'play'>;
+  complete: Complete;
+  report(fields: Partial<Job>): void;
+}
+
+/** A task that has been checked and costed, and has spent nothing. */
+export interface Plan extends Pick<Job, 'kind' | 'subject' | 'proposal_id'> {
+  estimate: Omit<Estimate, 'budget'>;
+  /** Gives the job's last word. */
+  run(work: Work): Promise<string>;
+}
+
+const POLL_MS = 200;
+const OUTAGES_IN_A_ROW = 4;
+const NO_HANDS: Hands = { call: async () => '{"error": "There are no tools here."}', shell: async () => '' };
+
+const lockOf = (desk: Desk): string => join(desk.dir, 'job.lock');
+
+export function usualBudget({ estimate }: Plan): number {
+  return Math.ceil((2 * estimate.tokens) / 1000) * 1000;
+}
+
+function isAnyRunning(desk: Desk): boolean {
+  const release = tryLock(lockOf(desk));
+  release?.();
+  return release === null;
+}
+
+/** The latest that fits a condition. One that says it is running while nobody holds the lock died with its process. */
+export function findJob(desk: Desk, where = '1', ...values: unknown[]): Job | null {
+  const read = (): { job: string; last: number } | undefined =>
+    desk.store
+      .sql<{ job: string; last: number }>(
+        `SELECT job, rowid = (SELECT max(rowid) FROM jobs) AS last FROM jobs WHERE ${where} ORDER BY rowid DESC LIMIT 1`,
+      )
+      .get(...values);
+  const row = read();
+  if (!row) return null;
+  const job = Job.parse(JSON.parse(row.job));
+  if (job.state !== 'running' || (row.last && isAnyRunning(desk))) return job;
+  // It may have ended between the two looks.
+  if (read()?.job !== row.job) return findJob(desk, where, ...values);
+  return { ...job, state: 'failed', note: 'It stopped when the desk was closed.' };
+}
+
+export function getJob(desk: Desk, id: string): Job {
+  const job = findJob(desk, 'id = ?', id);
+  if (job) return job;
+  throw new Refusal('no_job', `There is no job ${id}.`);
+}
+
+export function cancelJob(desk: Desk, id: string): void {
+  desk.store.sql('UPDATE jobs SET cancelled = 1 WHERE id = ?').run(getJob(desk, id).id);
+}
+
+function watchForCancel(desk: Desk, id: string, stop: AbortController): NodeJS.Timeout {
+  return setInterval(() => {
+    try {
+      if (desk.store.sql('SELECT 1 FROM jobs WHERE id = ? AND cancelled').get(id))
+        stop.abort(new Refusal('cancelled', 'Cancelled.'));
+    } catch (error) {
+      // She has opened another home.
+      stop.abort(error);
+    }
+  }, POLL_MS);
+}
+
+/** Gives up on a provider that is down, instead of waiting out every run. */
+function patient(player: Player): Work['player'] {
+  let outages = 0;
+  return {
+    async play(order, hands) {
+      const played = await player.play(order, hands);
+      outages = played.error === null ? 0 : outages + 1;
+      if (outages < OUTAGES_IN_A_ROW) return played;
+      throw new Refusal(
+        'outage',
+        `The provider failed ${outages} times in a row, which counts against nothing: ${played.error}`,
+      );
+    },
+  };
+}
+
+async function carryOut(
+  desk: Desk,
+  actor: Actor,
+  plan: Plan,
+  job: Job,
+  timeoutMs: number,
+): Promise<Partial<Job>> {
+  const stop = new AbortController();
+  const report = (fields: Partial<Job>): void => save(desk, Object.assign(job, fields));
+  const spend = (tokens: number): void => {
+    report({ tokens: job.tokens + tokens });
+    if (job.tokens >= job.budget)
+      stop.abort(
+        new Refusal(
+          'over_budget',
+          `Stopped at the budget of ${job.budget.toLocaleString('en')} tokens. Raise it to finish.`,
+        ),
+      );
+  };
+  const scratch = new ScratchHome(desk);
+  const hermes = new Player(desk.home.path, scratch.path, { signal: stop.signal, timeoutMs, spend });
+  const player = patient(hermes);
+  const complete: Complete = (request) =>
+    player.play(
+      { request, cwd: scratch.work, tools: false, preload: null, recorded_tools: [], max_model_calls: 3 },
+      NO_HANDS,
+    );
+  const watching = watchForCancel(desk, job.id, stop);
+  try {
+    const note = await plan.run({
+      desk,
+      actor,
+      model: plan.estimate.model,
+      job,
+      scratch,
+      player,
+      complete,
+      report,
+    });
+    return { state: 'done', note, total: job.done };
+  } finally {
+    clearInterval(watching);
+    await hermes.close();
+    scratch.remove();
+  }
+}
+
+function save(desk: Desk, job: Job): void {
+  desk.store.sql('UPDATE jobs SET job = ? WHERE id = ?').run(JSON.stringify(job), job.id);
+}
+
+function endedBy(error: unknown): Partial<Job> {
+  const code = error instanceof Refusal ? error.code : '';
+  return { state: code === 'cancelled' || code === 'over_budget' ? code : 'failed', note: messageOf(error) };
+}
+
+/** Returns at once. One job runs in a home at a time, whichever process started it. */
+export function startJob(
+  desk: Desk,
+  actor: Actor,
+  plan: Plan,
+  limits: { budget?: number; timeout_s: number },
+): Job {
+  requireOperator(actor, "spend the model's tokens");
+  const release = tryLock(lockOf(desk), 100);
+  if (!release)
+    throw new Refusal('busy', 'The model is busy with another job of the desk. Wait for it, or cancel it.');
+  const { kind, subject, proposal_id, estimate } = plan;
+  const job: Job = {
+    id: newId(),
+    kind,
+    subject,
+    proposal_id,
+    state: 'running',
+    note: 'Starting Hermes',
+    done: 0,
+    total: estimate.runs,
+    tokens: 0,
+    budget: limits.budget ?? usualBudget(plan),
+    started_at: desk.now().toISOString(),
+    evaluation_id: null,
+    improvement: null,
+  };
+  try {
+    desk.store.transaction('desk', () => {
+      desk.store
+        .sql('INSERT INTO jobs (id, kind, subject, proposal_id, job) VALUES (?, ?, ?, ?, ?)')
+        .run(job.id, kind, subject, proposal_id, JSON.stringify(job));
+      const reason = `Up to ${estimate.runs} runs on ${estimate.model}, within ${job.budget} tokens`;
+      audit(desk, actor, {
+        action: `start_${kind}`,
+        subject,
+        reason,
+        detail: { job: job.id, proposal: proposal_id ?? undefined },
+      });
+    });
+  } catch (error) {
+    release();
+    throw error;
+  }
+  void carryOut(desk, actor, plan, job, limits.timeout_s * 1000)
+    .catch(endedBy)
+    .then((ending) => save(desk, { ...job, ...ending }))
+    // With the store closed there is nowhere to write, and `findJob` reports the job as stopped.
+    .catch(() => {})
+    .finally(release);
+  return { ...job };
+}

@@ -1,0 +1,96 @@
+import { posix } from 'node:path';
+import { type Actor, requireOperator } from '../../../shared/actor.ts';
+import type { SuiteFile } from '../../../shared/contract/evaluation.ts';
+import { Refusal } from '../../../shared/reason.ts';
+import type { Case } from '../../../shared/suite.ts';
+import type { Subject } from '../../../shared/version.ts';
+import { plural } from '../../../shared/words.ts';
+import { fileAt, withText } from '../../review/changes.ts';
+import { digest, waitingItems } from '../../review/items.ts';
+import { innerPath } from '../../review/overlay.ts';
+import type { Desk } from '../../store/desk.ts';
+import { snapshotText } from '../../versions/snapshots.ts';
+import { childrenOf, findSubject } from '../../versions/subjects.ts';
+import { writeHome } from '../../versions/write.ts';
+import { requireSuite } from './parse.ts';
+
+/** A case with what its suite gives every case, and the name of its skill. */
+export interface SkillCase extends Case {
+  skill: string;
+}
+
+const SUITE_PATH = /^evals\/[^/]+\.ya?ml$/;
+
+export function installedSkill(desk: Desk, name: string): Subject {
+  const skill = findSubject(desk, name.startsWith('skill:') ? name : `skill:${name}`);
+  if (skill.present) return skill;
+  throw new Refusal('no_subject', `${skill.name} has been deleted. Roll it back first.`);
+}
+
+/** A file that changed on disk without review counts as it was before, so nobody can write their own test. */
+export function approvedSuites(desk: Desk, skill: Subject): SuiteFile[] {
+  const unreviewed = waitingItems(desk).filter(({ form }) => form === 'unreviewed');
+  return childrenOf(desk, skill.id).flatMap(({ id, kind, path: full, snapshot }) => {
+    const path = posix.relative(skill.path, full);
+    if (kind !== 'suite' || !SUITE_PATH.test(path)) return [];
+    const item = unreviewed.findLast(({ changes }) => changes.some(({ subject_id }) => subject_id === id));
+    const change = item?.changes.find(({ subject_id }) => subject_id === id);
+    const text = snapshotText(desk, change ? change.base : snapshot);
+    return text === null && !item
+      ? []
+      : [{ path, text: text ?? '', base: snapshot, unreviewed: item?.id ?? null }];
+  });
+}
+
+export function suiteHash(desk: Desk, skills: Subject[]): string {
+  return digest(
+    skills.flatMap((skill) => approvedSuites(desk, skill).map(({ text }) => text)).filter(Boolean),
+  );
+}
+
+export function approvedCases(desk: Desk, skill: Subject): SkillCase[] {
+  const files = approvedSuites(desk, skill);
+  const cases = files
+    .filter(({ text }) => text !== '')
+    .flatMap(({ path, text }) => {
+      const suite = requireSuite(text, `${skill.path}/${path}`);
+      return suite.cases.map((each) => ({
+        ...each,
+        skill: skill.name,
+        folder: each.folder ?? suite.folder,
+        files: { ...suite.files, ...each.files },
+      }));
+    });
+  if (cases.length > 0) return cases;
+  const advice = files.some(({ unreviewed }) => unreviewed)
+    ? 'Its suite is waiting for review in the inbox.'
+    : `Add some on its Tests tab, or see \`reflex-desk suite ${skill.name} --suggest\`.`;
+  throw new Refusal('no_suite', `${skill.name} has no approved test cases. ${advice}`);
+}
+
+/** Her own save is her approval. */
+export function saveSuite(
+  desk: Desk,
+  actor: Actor,
+  skill: Subject,
+  { path, text, base }: Omit<SuiteFile, 'unreviewed'>,
+): void {
+  requireOperator(actor, 'change a suite');
+  if (!SUITE_PATH.test(innerPath(path)))
+    throw new Refusal('bad_name', 'A suite is a file like evals/NAME.yaml.');
+  if (approvedSuites(desk, skill).some((file) => file.path === path && file.unreviewed))
+    throw new Refusal(
+      'unreviewed',
+      `${path} changed without review. Keep or revert that change in the inbox first.`,
+    );
+  const { cases } = requireSuite(text, path);
+  const change = withText(desk, fileAt(desk, 'suite', `${skill.path}/${path}`), text);
+  if (change.next === base) return;
+  writeHome(desk, actor, {
+    changes: [{ kind: 'suite', path: change.path, base, next: change.next }],
+    origin: 'operator',
+    action: 'edit_suite',
+    reason: `Saved ${path}, with ${plural(cases.length, 'case')}`,
+    detail: { skill: skill.name },
+  });
+}

@@ -1,0 +1,127 @@
+import { homedir } from 'node:os';
+import { join, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Step } from '../../../shared/episode.ts';
+import type { Run } from '../../../shared/evaluation.ts';
+import type { ToolCall } from '../../../shared/reflex/steps.ts';
+import type { Recorded } from '../../../shared/suite.ts';
+import type { Hands } from '../../hermes/player.ts';
+import { toolResultOf } from '../../hermes/tool-results.ts';
+import { runInSandbox } from '../../reflexes/dry-run/tools.ts';
+import { localPath } from '../../reflexes/folder.ts';
+import type { Sandbox } from '../../sandbox/sandbox.ts';
+
+export type TrialStep = Step & { by: Run['steps'][number]['by'] };
+
+interface Setting {
+  sandbox: Sandbox;
+  cwd: string;
+  recorded: Recorded[];
+  homePath: string;
+  scratchHome: string;
+}
+
+const READS_SKILLS = new Set(['skill_view', 'skills_list']);
+/** Hermes's shell keeps its folder between commands; each of the sandbox's is a new process. */
+const KEEP_FOLDER = `trap 'pwd > "$TMPDIR/.folder"' EXIT; `;
+const RESUME_FOLDER = `[ -f "$TMPDIR/.folder" ] && cd "$(cat "$TMPDIR/.folder")"; `;
+
+/** A skill that names its scripts by their installed path must get the version on trial. */
+function redirected({ tool, args }: ToolCall, { homePath, scratchHome }: Setting): ToolCall {
+  const inner = relative(homedir(), homePath);
+  const spellings = [
+    homePath,
+    `~/${inner}`,
+    `$HOME/${inner}`,
+    `\${HOME}/${inner}`,
+    '$HERMES_HOME',
+    '${HERMES_HOME}',
+  ];
+  const moved = (text: string): string =>
+    spellings.reduce(
+      (result, home) => result.replaceAll(`${home}/skills`, () => join(scratchHome, 'skills')),
+      text,
+    );
+  const entries = Object.entries(args).map(([name, value]) => [
+    name,
+    typeof value === 'string' && name !== 'content' ? moved(value) : value,
+  ]);
+  const next: ToolCall['args'] = Object.fromEntries(entries);
+  if (tool === 'terminal' && typeof next.command === 'string')
+    next.command = `${next.workdir ? '' : RESUME_FOLDER}${KEEP_FOLDER}${next.command}`;
+  return { tool, args: next };
+}
+
+async function searchFiles({ sandbox, cwd }: Setting, args: ToolCall['args']): Promise<object> {
+  const text = (name: string, usual: string): string =>
+    (typeof args[name] === 'string' && args[name]) || usual;
+  const [pattern, path] = [text('pattern', '*'), localPath(text('path', '.'), cwd)];
+  const byName = args.target === 'files';
+  const { output, exitCode } = await sandbox.run(
+    byName
+      ? ['find', path, '-type', 'f', '-name', pattern]
+      : ['grep', '-rnIE', `--include=${text('file_glob', '*')}`, '-e', pattern, path],
+  );
+  if (exitCode > (byName ? 0 : 1)) return { error: output.slice(0, 500) };
+  const lines = output.split('\n').filter(Boolean);
+  return { total_count: lines.length, [byName ? 'files' : 'matches']: lines.slice(0, 50) };
+}
+
+async function answer(setting: Setting, call: ToolCall): Promise<[string | null, TrialStep['by']]> {
+  if (READS_SKILLS.has(call.tool)) return [null, 'hermes'];
+  const recording = setting.recorded.find(
+    ({ tool, args = {} }) =>
+      tool === call.tool &&
+      Object.entries(args).every(([name, value]) => isDeepStrictEqual(call.args[name], value)),
+  );
+  if (recording)
+    return [
+      typeof recording.result === 'string' ? recording.result : JSON.stringify(recording.result),
+      'recording',
+    ];
+  if (Object.values(call.args).some((value) => typeof value === 'string' && value.includes('\0')))
+    return [JSON.stringify({ error: 'An argument holds a null character.' }), 'refused'];
+  const own = redirected(call, setting);
+  const fields =
+    call.tool === 'search_files'
+      ? await searchFiles(setting, own.args)
+      : (await runInSandbox(setting.sandbox, own, setting.cwd))?.fields;
+  if (fields) return [JSON.stringify(fields), 'sandbox'];
+  return [
+    JSON.stringify({ error: `This call of ${call.tool} is not available here, and was not run.` }),
+    'refused',
+  ];
+}
+
+/** Every call is answered from a recording, played in the sandbox, or refused; `steps` collects them. */
+export function confinedHands(setting: Setting, steps: TrialStep[]): Hands {
+  return {
+    async call(tool, args) {
+      const [content, by] = await answer(setting, { tool, args });
+      const result = toolResultOf(content ?? '{"success": true}');
+      steps.push({
+        call_id: String(steps.length),
+        tool,
+        args,
+        exact: true,
+        round: steps.length,
+        said: '',
+        result,
+        duration_ms: null,
+        by,
+      });
+      return content;
+    },
+    async shell(command, cwd) {
+      const { output } = await setting.sandbox.run([
+        'bash',
+        '-c',
+        'cd "$1" && eval "$2"',
+        'skill',
+        cwd ?? setting.cwd,
+        command,
+      ]);
+      return output.trimEnd().slice(0, 4000);
+    },
+  };
+}

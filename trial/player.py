@@ -1,0 +1,148 @@
+"""Plays requests on real Hermes, one JSON line each. The desk answers every tool call."""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import queue
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+import confine
+import scratch
+
+# Hermes prints as it works, so the desk's line is moved out of its way.
+_to_desk = os.fdopen(os.dup(1), "w", encoding="utf-8")
+os.dup2(2, 1)
+_from_desk: queue.Queue[dict[str, Any]] = queue.Queue()
+
+
+def listen() -> None:
+    for line in sys.stdin.buffer:
+        _from_desk.put(json.loads(line))
+    # The desk has gone, so nothing more may be spent.
+    os._exit(0)
+
+
+def send(kind: str, **fields: object) -> None:
+    _to_desk.write(json.dumps({"type": kind, **fields}) + "\n")
+    _to_desk.flush()
+
+
+def ask(kind: str, **fields: object) -> str | None:
+    send(kind, **fields)
+    result: str | None = _from_desk.get()["result"]
+    return result
+
+
+def read_skills(tool: str, args: dict[str, Any]) -> str:
+    from tools import skills_tool
+
+    if tool == "skills_list":
+        return str(skills_tool.skills_list(category=args.get("category")))
+    return str(skills_tool.skill_view(str(args.get("name", "")), file_path=args.get("file_path")))
+
+
+def run_tools(agent: Any, message: Any, messages: list[Any], *_: object, **__: object) -> None:
+    from agent.tool_dispatch_helpers import make_tool_result_message
+
+    for call in message.tool_calls:
+        tool = call.function.name
+        try:
+            args = dict(json.loads(call.function.arguments))
+        except (TypeError, ValueError):
+            args = {}
+        result = ask("call", tool=tool, args=args, tokens=agent.session_total_tokens)
+        content = read_skills(tool, args) if result is None else result
+        messages.append(make_tool_result_message(tool, content, call.id))
+
+
+def run_shell(command: str, cwd: Path | None, *_: object) -> str:
+    return ask("shell", command=command, cwd=cwd and str(cwd)) or ""
+
+
+def new_agent(order: dict[str, Any]) -> Any:
+    from hermes_cli.config import load_config
+    from hermes_cli.runtime_provider import resolve_runtime_provider
+    from hermes_cli.tools_config import _get_platform_tools
+    from run_agent import AIAgent
+
+    config = load_config()
+    named = config.get("model") or ""
+    model = named if isinstance(named, str) else named.get("default") or named.get("model") or ""
+    runtime = resolve_runtime_provider(requested=None, target_model=model or None)
+    if runtime.get("api_mode") == "codex_app_server" or runtime.get("command"):
+        raise RuntimeError("this provider runs tools in a program of its own, which a trial cannot confine")
+    agent = AIAgent(
+        **{
+            key: runtime.get(key)
+            for key in ("api_key", "base_url", "provider", "api_mode", "credential_pool")
+        },
+        model=model,
+        enabled_toolsets=sorted(_get_platform_tools(config, "cli")) if order["tools"] else [],
+        max_iterations=order["max_model_calls"],
+        quiet_mode=True,
+        platform="cli",
+        skip_memory=True,
+        skip_context_files=True,
+    )
+    agent.suppress_status_output = True
+    # A tool from a plugin or an MCP server is not loaded here, but a case may have its results.
+    for name in sorted(set(order["recorded_tools"]) - set(agent.valid_tool_names)):
+        schema = {"name": name, "description": name, "parameters": {"type": "object", "properties": {}}}
+        agent.tools = [*agent.tools, {"type": "function", "function": schema}]
+        agent.valid_tool_names.add(name)
+    return agent
+
+
+def forget_skills() -> None:
+    from agent.prompt_builder import clear_skills_system_prompt_cache
+    from tools import skills_tool
+
+    clear_skills_system_prompt_cache(clear_snapshot=True)
+    getattr(skills_tool, "_SKILLS_CACHE", {}).clear()
+
+
+def play(order: dict[str, Any]) -> None:
+    from agent.skill_commands import build_preloaded_skills_prompt
+
+    os.environ["TERMINAL_CWD"] = order["cwd"]
+    forget_skills()
+    agent = new_agent(order)
+    send("started")
+    with confine.sealed():
+        if order["preload"]:
+            agent.ephemeral_system_prompt = build_preloaded_skills_prompt([order["preload"]])[0]
+        result = agent.run_conversation(order["request"])
+        agent.release_clients()
+    # Hermes words an empty reply itself, and may pass off earlier text as the answer.
+    empty = "empty" in str(result.get("turn_exit_reason")) or not result.get("final_response")
+    failed = result.get("failed") or result.get("partial") or result.get("error")
+    cause = str(result.get("error") or result.get("final_response")) if failed else None
+    send(
+        "done",
+        reply=str(result.get("final_response") or ""),
+        error=cause or ("the model's reply was empty" if empty else None),
+        model_calls=result.get("api_calls") or 0,
+        tokens=agent.session_total_tokens,
+    )
+
+
+def main() -> None:
+    threading.Thread(target=listen, daemon=True).start()
+    logging.disable(logging.CRITICAL)
+    scratch.enter(Path(sys.argv[1]), Path(sys.argv[2]))
+    confine.confine(run_tools, run_shell)
+    while True:
+        play(_from_desk.get())
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except Exception as error:
+        send("broken", error=str(error) or type(error).__name__)
+        os._exit(1)
