@@ -1,0 +1,90 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { FlaskConical, MessageCircleQuestion, Sparkles } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { TaskInput } from '../../shared/evaluation.ts';
+import { api } from '../api.ts';
+import { Button, Field } from '../ui/controls.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { count } from '../ui/format.tsx';
+import { Loading, Notice, Stat } from '../ui/layout.tsx';
+import './evaluation.css';
+
+const CONFINED = 'Tools run in a sandbox or answer from recordings: nothing real is changed or sent.';
+const KINDS = {
+  evaluate: { label: 'Evaluate', icon: FlaskConical, about: `Your Hermes plays the approved suite. ${CONFINED}` },
+  improve: { label: 'Improve', icon: Sparkles, about: `Your model reads this skill's episodes, diagnoses it and tries edits. What beats the current version goes to the inbox. ${CONFINED}` },
+  opinion: { label: 'Second opinion', icon: MessageCircleQuestion, about: 'Your model judges whether the work did what was asked.' },
+};
+
+interface Amount {
+  name: 'repeat' | 'rounds' | 'edits' | 'limit';
+  label: string;
+  usual: number;
+  choices: number[];
+}
+
+const REPEAT: Amount = { name: 'repeat', label: 'Runs of each case', usual: 3, choices: [1, 2, 3, 5, 10, 20] };
+
+function amountsOf(task: TaskInput): Amount[] {
+  if (task.kind === 'opinion') return task.ids ? [] : [{ name: 'limit', label: 'Newest episodes', usual: 20, choices: [5, 20, 50, 100, 500] }];
+  if (task.kind === 'evaluate') return [REPEAT];
+  return [REPEAT, { name: 'rounds', label: 'Rounds', usual: 2, choices: [1, 2, 3, 5, 10] }, { name: 'edits', label: 'Edits a round', usual: 3, choices: [1, 2, 3, 4, 6] }];
+}
+
+function StartDialog({ task: asked, onClose }: { task: TaskInput; onClose: () => void }): ReactNode {
+  const [amounts, setAmounts] = useState<Partial<Record<Amount['name'], number>>>({});
+  const [typed, setTyped] = useState<string>();
+  const task = { ...asked, ...amounts };
+  const { data: estimate, error, isPlaceholderData } = useQuery(api.evaluation.estimate.queryOptions({ input: task, gcTime: 0, placeholderData: (last) => last }));
+  const start = useMutation(api.evaluation.start.mutationOptions({ onSuccess: onClose, onError: () => {} }));
+  const budget = Number(typed ?? estimate?.budget);
+  const ready = estimate && !isPlaceholderData && Number.isInteger(budget) && budget > 0 && !start.isPending;
+  const { label, about } = KINDS[task.kind];
+  return (
+    <Dialog title={label} onClose={onClose} error={start.error} submit={{ label: 'Start', disabled: !ready, onSubmit: () => start.mutate({ task, budget }) }}>
+      <p>{about}</p>
+      {error && <Notice tone="warn">{error.message}</Notice>}
+      {!estimate && !error && <Loading />}
+      {estimate && (
+        <>
+          <div className="job-fields">
+            <Stat label="Runs" value={count(estimate.runs)} note={`on ${estimate.model}`} />
+            <Stat label="Likely tokens" value={count(estimate.tokens)} note="on your account" />
+          </div>
+          <p className="muted small">{estimate.basis}</p>
+          <div className="job-fields">
+            {amountsOf(task).map(({ name, label: title, usual, choices }) => (
+              <Field key={name} label={title}>
+                <select value={amounts[name] ?? usual} onChange={({ target }) => setAmounts({ ...amounts, [name]: Number(target.value) })}>
+                  {choices.map((choice) => <option key={choice}>{choice}</option>)}
+                </select>
+              </Field>
+            ))}
+            <Field label="Token budget">
+              <input type="number" min={1} value={typed ?? estimate.budget} onChange={({ target }) => setTyped(target.value)} />
+            </Field>
+          </div>
+          {budget < estimate.tokens && <Notice tone="warn">This budget is under the estimate, so it may stop before the end.</Notice>}
+        </>
+      )}
+    </Dialog>
+  );
+}
+
+interface Props {
+  task: TaskInput;
+  label?: string;
+  /** Why it cannot start now. */
+  blocked?: string | false;
+}
+
+/** Shows the cost first: nothing is spent until she presses Start. */
+export function StartButton({ task, label = KINDS[task.kind].label, blocked }: Props): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button icon={KINDS[task.kind].icon} disabled={!!blocked} title={blocked || undefined} onClick={() => setOpen(true)}>{label}</Button>
+      {open && <StartDialog task={task} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
