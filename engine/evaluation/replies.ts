@@ -51,7 +51,7 @@ export async function askFor<Value>(
 export function clipped(text: string, most: number): string {
   return text.length <= most
     ? text
-    : `${text.slice(0, most * 0.7)} […] ${text.slice(-most * 0.3)}`.replace(/\p{Cs}/gu, "");
+    : `${text.slice(0, most * 0.7)} […] ${text.slice(-most * 0.3)}`.replace(/\p{Cs}/gu, '');
 }
 
 export function stepInWords({ tool, args, result }: Step): { call: string; result: string } {

@@ -7,6 +7,8 @@ import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { MakeReflex } from '../candidates/MakeReflex.tsx';
+import { AddAsTest } from '../evaluation/AddAsTest.tsx';
+import { StartButton } from '../evaluation/StartButton.tsx';
 import { ForgetDialog } from '../settings/ForgetDialog.tsx';
 import { Button } from '../ui/controls.tsx';
 import { count, dateTime, duration, percent } from '../ui/format.tsx';
@@ -78,6 +80,12 @@ function Judgement({ story: { episode, steps, outcome, signals_say } }: { story:
         )}
       </div>
       <EvidenceList evidence={outcome.evidence} />
+      <div className="row wrap">
+        <AddAsTest episode={episode} />
+        {bySignals && outcome.outcome !== 'failure' && !outcome.confirmed && episode.ending === 'replied' && (
+          <StartButton task={{ kind: 'opinion', ids: [episode.id] }} />
+        )}
+      </div>
     </section>
   );
 }

@@ -5,6 +5,7 @@ import { Link } from 'wouter';
 import type { EpisodeRow } from '../../shared/contract/outcomes.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
+import { StartButton } from '../evaluation/StartButton.tsx';
 import { navigate, useQueryString } from '../shell/location.ts';
 import { Segmented } from '../ui/controls.tsx';
 import { When } from '../ui/format.tsx';
@@ -136,7 +137,12 @@ export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
     <Page
       title="Episodes"
       detail={rows && !asking && <span className="muted number">{total.toLocaleString('en')}</span>}
-      actions={views}
+      actions={
+        <>
+          <StartButton task={{ kind: 'opinion', skill: filter.skill }} label="Second opinions" />
+          {views}
+        </>
+      }
       fill
     >
       {!asking && (

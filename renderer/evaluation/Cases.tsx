@@ -9,7 +9,11 @@ const ANSWERED_BY = { sandbox: 'sandbox', recording: 'recorded', refused: 'refus
 function Trace({ run }: { run: Run }): ReactNode {
   return (
     <>
-      {run.reasons.map(({ detail }) => <p key={detail} className={run.verdict === 'lost' ? 'warn' : 'bad'}>{detail}</p>)}
+      {run.reasons.map(({ detail }) => (
+        <p key={detail} className={run.verdict === 'lost' ? 'warn' : 'bad'}>
+          {detail}
+        </p>
+      ))}
       {run.steps.map(({ call, result, by }, at) => (
         <div key={at} className="trial-step">
           <span className="muted small">{ANSWERED_BY[by]}</span>
@@ -23,7 +27,12 @@ function Trace({ run }: { run: Run }): ReactNode {
 }
 
 function Runs({ side: { runs }, label }: { side: Side; label: string }): ReactNode {
-  const [chosen, setChosen] = useState(Math.max(0, runs.findIndex(({ verdict }) => verdict === 'failed')));
+  const [chosen, setChosen] = useState(
+    Math.max(
+      0,
+      runs.findIndex(({ verdict }) => verdict === 'failed'),
+    ),
+  );
   const run = runs[chosen];
   return (
     <div className="stack trial-runs">
@@ -67,7 +76,11 @@ function CaseRow({ result, first }: { result: CaseResult; first: boolean }): Rea
 }
 
 /** Case by case, regressions first; each opens its runs side by side. */
-export function Cases({ evaluation: { id, cases, current, proposed } }: { evaluation: Evaluation }): ReactNode {
+export function Cases({
+  evaluation: { id, cases, current, proposed },
+}: {
+  evaluation: Evaluation;
+}): ReactNode {
   return (
     <div className="trial-cases">
       <div className="trial-columns muted">
@@ -75,7 +88,9 @@ export function Cases({ evaluation: { id, cases, current, proposed } }: { evalua
         <span>Current</span>
         {proposed && <span>Proposed</span>}
       </div>
-      {cases.map((result, at) => <CaseRow key={`${id}:${at}`} result={result} first={at === 0} />)}
+      {cases.map((result, at) => (
+        <CaseRow key={`${id}:${at}`} result={result} first={at === 0} />
+      ))}
       <div className="trial-columns">
         <span className="muted">All, with the 95% interval</span>
         <FiguresLine figures={current} />

@@ -4,21 +4,28 @@ import { Badge } from '../ui/controls.tsx';
 import { count, duration, percent } from '../ui/format.tsx';
 import './evaluation.css';
 
-const VERDICTS = { passed: ['good', 'Passed'], failed: ['bad', 'Failed'], incomplete: ['warn', 'No verdict'] } as const;
+const VERDICTS = {
+  passed: ['good', 'Passed'],
+  failed: ['bad', 'Failed'],
+  incomplete: ['warn', 'No verdict'],
+} as const;
 
 export function VerdictBadge({ verdict }: { verdict: Evaluation['verdict'] }): ReactNode {
   const [tone, words] = VERDICTS[verdict];
   return <Badge tone={tone}>{words}</Badge>;
 }
 
-const intervalOf = ({ low, high }: Figures): string => (low === null ? '–' : `${Math.round(100 * low)}–${percent(high)}`);
+const intervalOf = ({ low, high }: Figures): string =>
+  low === null ? '–' : `${Math.round(100 * low)}–${percent(high)}`;
 
 /** One version's figures on one line. */
 export function FiguresLine({ figures }: { figures: Figures }): ReactNode {
   const { passed, total, lost, tokens, duration_ms } = figures;
   return (
     <span className="figures-line number">
-      <strong className={total === 0 ? 'warn' : passed < total ? 'bad' : 'good'}>{total === 0 ? `${lost} lost` : `${passed} of ${total}`}</strong>
+      <strong className={total === 0 ? 'warn' : passed < total ? 'bad' : 'good'}>
+        {total === 0 ? `${lost} lost` : `${passed} of ${total}`}
+      </strong>
       <span className="muted">{intervalOf(figures)}</span>
       <span className="muted">{count(tokens)} tokens</span>
       <span className="muted">{duration(duration_ms)}</span>
@@ -35,7 +42,9 @@ const ROWS: [string, (figures: Figures) => string][] = [
 
 export function Totals({ evaluation: { current, proposed } }: { evaluation: Evaluation }): ReactNode {
   const sides = proposed ? [current, proposed] : [current];
-  const rows: typeof ROWS = sides.some(({ lost }) => lost > 0) ? [...ROWS, ['Lost to outages', ({ lost }) => count(lost)]] : ROWS;
+  const rows: typeof ROWS = sides.some(({ lost }) => lost > 0)
+    ? [...ROWS, ['Lost to outages', ({ lost }) => count(lost)]]
+    : ROWS;
   return (
     <table className="totals number" aria-label="Totals">
       <thead>
@@ -49,7 +58,9 @@ export function Totals({ evaluation: { current, proposed } }: { evaluation: Eval
         {rows.map(([title, cell]) => (
           <tr key={title}>
             <th scope="row">{title}</th>
-            {sides.map((figures, at) => <td key={at}>{cell(figures)}</td>)}
+            {sides.map((figures, at) => (
+              <td key={at}>{cell(figures)}</td>
+            ))}
           </tr>
         ))}
       </tbody>

@@ -10,36 +10,74 @@ import { FiguresLine } from './Figures.tsx';
 
 type Point = Variant & { mark: string };
 
-const colourOf = ({ round, on_front }: Variant): string => (round === 0 ? 'var(--text)' : on_front ? 'var(--accent)' : 'var(--text-muted)');
+const colourOf = ({ round, on_front }: Variant): string =>
+  round === 0 ? 'var(--text)' : on_front ? 'var(--accent)' : 'var(--text-muted)';
 
 function Dot({ cx = 0, cy = 0, payload }: { cx?: number; cy?: number; payload?: Point }): ReactNode {
   if (!payload) return null;
   const [colour, current] = [colourOf(payload), payload.round === 0];
   return (
     <g>
-      <circle cx={cx} cy={cy} r={5} stroke={colour} strokeWidth={1.5} fill={payload.on_front ? colour : 'none'} />
-      <text x={cx} y={cy + (current ? 17 : -9)} textAnchor="middle" fontSize={11} fill={colour}>{current ? 'current' : payload.mark}</text>
+      <circle
+        cx={cx}
+        cy={cy}
+        r={5}
+        stroke={colour}
+        strokeWidth={1.5}
+        fill={payload.on_front ? colour : 'none'}
+      />
+      <text x={cx} y={cy + (current ? 17 : -9)} textAnchor="middle" fontSize={11} fill={colour}>
+        {current ? 'current' : payload.mark}
+      </text>
     </g>
   );
 }
 
 export function FrontPlot({ improvement: { variants } }: { improvement: Improvement }): ReactNode {
-  const points = variants.map((variant, at) => ({ ...variant, mark: String(at), x: variant.figures.tokens, y: variant.figures.pass_rate }));
+  const points = variants.map((variant, at) => ({
+    ...variant,
+    mark: String(at),
+    x: variant.figures.tokens,
+    y: variant.figures.pass_rate,
+  }));
   const tokens = points.map(({ x }) => x ?? 0);
-  const domain = [Math.floor((0.9 * Math.min(...tokens)) / 100) * 100, Math.ceil((1.1 * Math.max(...tokens)) / 100) * 100];
+  const domain = [
+    Math.floor((0.9 * Math.min(...tokens)) / 100) * 100,
+    Math.ceil((1.1 * Math.max(...tokens)) / 100) * 100,
+  ];
   return (
     <figure className="front-plot">
       <div role="img" aria-label="Pass rate against tokens, for each version tried">
         <ResponsiveContainer height={190}>
           <ScatterChart margin={{ top: 4, right: 16, bottom: 0, left: 0 }} accessibilityLayer={false}>
             <CartesianGrid {...GRID} />
-            <XAxis {...AXIS} type="number" dataKey="x" domain={domain} tickCount={3} height={20} tickFormatter={count} />
-            <YAxis {...AXIS} type="number" dataKey="y" domain={[0, 1]} ticks={SHARE_TICKS} width={40} padding={{ top: 18, bottom: 22 }} tickFormatter={percent} />
+            <XAxis
+              {...AXIS}
+              type="number"
+              dataKey="x"
+              domain={domain}
+              tickCount={3}
+              height={20}
+              tickFormatter={count}
+            />
+            <YAxis
+              {...AXIS}
+              type="number"
+              dataKey="y"
+              domain={[0, 1]}
+              ticks={SHARE_TICKS}
+              width={40}
+              padding={{ top: 18, bottom: 22 }}
+              tickFormatter={percent}
+            />
             <Scatter data={points} shape={<Dot />} isAnimationActive={false} />
           </ScatterChart>
         </ResponsiveContainer>
       </div>
-      <figcaption className="muted small">Pass rate against tokens a run. Filled: on the front, where no other is better on pass rate, tokens and time together.</figcaption>
+      <figcaption className="muted small">
+        Pass rate against tokens a run. Filled: on the front, where no other is better on pass rate, tokens
+        and time together.
+      </figcaption>
     </figure>
   );
 }
@@ -52,20 +90,37 @@ export function Front({ improvement }: { improvement: Improvement }): ReactNode 
       <FrontPlot improvement={improvement} />
       <div className="stack">
         {[...new Set(variants.map(({ diagnosis }) => diagnosis))].filter(Boolean).map((diagnosis) => (
-          <p key={diagnosis}><span className="muted">The model’s diagnosis: </span>{diagnosis}</p>
+          <p key={diagnosis}>
+            <span className="muted">The model’s diagnosis: </span>
+            {diagnosis}
+          </p>
         ))}
         {variants.map(({ summary, figures, on_front, held_back, proposal_id }, at) => (
           <div key={at} className="front-row">
             <span className="row wrap">
               {at > 0 && <span className="muted number">{at}</span>}
-              {proposal_id ? <Link href={links.proposal(proposal_id)} className="evidence-link">{summary}</Link> : summary}
+              {proposal_id ? (
+                <Link href={links.proposal(proposal_id)} className="evidence-link">
+                  {summary}
+                </Link>
+              ) : (
+                summary
+              )}
               {on_front && <Badge tone="accent">front</Badge>}
-              {held_back && <Badge>kept back: {held_back.passed} of {held_back.total}</Badge>}
+              {held_back && (
+                <Badge>
+                  kept back: {held_back.passed} of {held_back.total}
+                </Badge>
+              )}
             </span>
             <FiguresLine figures={figures} />
           </div>
         ))}
-        {[...new Set(discarded)].map((why) => <p key={why} className="muted small">Set aside: {why}</p>)}
+        {[...new Set(discarded)].map((why) => (
+          <p key={why} className="muted small">
+            Set aside: {why}
+          </p>
+        ))}
       </div>
     </div>
   );

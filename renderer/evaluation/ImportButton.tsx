@@ -12,7 +12,11 @@ async function importFiles(files: File[]): Promise<string> {
     if (!file) throw new Error(`${name} is not among the chosen files.`);
     return file.text();
   };
-  const [baseline, evolved, metrics] = [await read('baseline_skill.md'), await read('evolved_skill.md'), await read('metrics.json')];
+  const [baseline, evolved, metrics] = [
+    await read('baseline_skill.md'),
+    await read('evolved_skill.md'),
+    await read('metrics.json'),
+  ];
   return (await client.evaluation.importEvolved({ baseline, evolved, metrics })).id;
 }
 
@@ -24,10 +28,23 @@ function ImportDialog({ onClose }: { onClose: () => void }): ReactNode {
   };
   const { mutate, error, isPending } = useMutation({ mutationFn: importFiles, onSuccess, onError: () => {} });
   return (
-    <Dialog title="Import an evolved skill" onClose={onClose} error={error} submit={{ label: 'Import', disabled: files.length === 0 || isPending, onSubmit: () => mutate(files) }}>
-      <p>An output folder of hermes-agent-self-evolution becomes a proposal. Its scores are shown as claims, and open no gate.</p>
+    <Dialog
+      title="Import an evolved skill"
+      onClose={onClose}
+      error={error}
+      submit={{ label: 'Import', disabled: files.length === 0 || isPending, onSubmit: () => mutate(files) }}
+    >
+      <p>
+        An output folder of hermes-agent-self-evolution becomes a proposal. Its scores are shown as claims,
+        and open no gate.
+      </p>
       <Field label="Files" hint="Choose baseline_skill.md, evolved_skill.md and metrics.json together.">
-        <input type="file" multiple accept=".md,.json" onChange={({ target }) => setFiles([...(target.files ?? [])])} />
+        <input
+          type="file"
+          multiple
+          accept=".md,.json"
+          onChange={({ target }) => setFiles([...(target.files ?? [])])}
+        />
       </Field>
     </Dialog>
   );
@@ -37,7 +54,9 @@ export function ImportButton(): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button variant="quiet" onClick={() => setOpen(true)}>Import…</Button>
+      <Button variant="quiet" onClick={() => setOpen(true)}>
+        Import…
+      </Button>
       {open && <ImportDialog onClose={() => setOpen(false)} />}
     </>
   );

@@ -21,7 +21,11 @@ function linkOf({ kind, subject, proposal_id, improvement }: Job): string {
 /** The running job on every screen, and then how it ended. */
 export function JobBanner(): ReactNode {
   // A command that is killed announces nothing.
-  const { data: job } = useQuery(api.evaluation.latestJob.queryOptions({ refetchInterval: ({ state }) => state.data?.state === 'running' && 3000 }));
+  const { data: job } = useQuery(
+    api.evaluation.latestJob.queryOptions({
+      refetchInterval: ({ state }) => state.data?.state === 'running' && 3000,
+    }),
+  );
   const cancel = useMutation(api.evaluation.cancel.mutationOptions());
   const [watched, setWatched] = useState<string>();
   const running = job?.state === 'running';
@@ -33,13 +37,22 @@ export function JobBanner(): ReactNode {
     <Button variant="quiet" icon={X} aria-label="Dismiss" onClick={() => setWatched(undefined)} />
   );
   return (
-    <Notice tone={running ? 'accent' : job.state === 'done' || job.state === 'cancelled' ? 'neutral' : 'warn'} action={action}>
+    <Notice
+      tone={running ? 'accent' : job.state === 'done' || job.state === 'cancelled' ? 'neutral' : 'warn'}
+      action={action}
+    >
       <div className="row job-line">
-        <Link href={linkOf(job)} className="evidence-link">{TITLES[job.kind]} {job.subject}</Link>
-        <span className={running ? 'grow truncate' : 'grow'} role={running ? undefined : 'status'}>{job.note}</span>
+        <Link href={linkOf(job)} className="evidence-link">
+          {TITLES[job.kind]} {job.subject}
+        </Link>
+        <span className={running ? 'grow truncate' : 'grow'} role={running ? undefined : 'status'}>
+          {job.note}
+        </span>
         {running && <progress aria-label="Runs done" value={job.done} max={job.total} />}
         <span className="number job-cost">
-          {running ? `${job.done} of ${job.total} runs · ${count(job.tokens)} of ${count(job.budget)} tokens` : `${count(job.tokens)} tokens`}
+          {running
+            ? `${job.done} of ${job.total} runs · ${count(job.tokens)} of ${count(job.budget)} tokens`
+            : `${count(job.tokens)} tokens`}
         </span>
       </div>
     </Notice>

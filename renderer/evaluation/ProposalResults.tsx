@@ -18,32 +18,55 @@ const Front = lazy(async () => ({ default: (await import('./Front.tsx')).Front }
 const FrontPlot = lazy(async () => ({ default: (await import('./Front.tsx')).FrontPlot }));
 
 export function PatchButton({ id }: { id: string }): ReactNode {
-  const patch = useMutation(api.evaluation.patch.mutationOptions({ onSuccess: ({ name, text }) => download(name, text) }));
-  return <Button variant="quiet" icon={Download} onClick={() => patch.mutate({ id })}>Export as a git patch</Button>;
+  const patch = useMutation(
+    api.evaluation.patch.mutationOptions({ onSuccess: ({ name, text }) => download(name, text) }),
+  );
+  return (
+    <Button variant="quiet" icon={Download} onClick={() => patch.mutate({ id })}>
+      Export as a git patch
+    </Button>
+  );
 }
 
 /** A proposal's figures, in the inbox's narrow column. */
-export function ProposalResults({ review: { proposal }, dirty }: { review: Review; dirty: boolean }): ReactNode {
+export function ProposalResults({
+  review: { proposal },
+  dirty,
+}: {
+  review: Review;
+  dirty: boolean;
+}): ReactNode {
   const { id } = proposal;
   const { data } = useQuery(api.evaluation.ofProposal.queryOptions({ input: { id } }));
   const [open, setOpen] = useState(false);
   const { evaluation, outdated, job, improve } = data ?? {};
   const regressed = evaluation?.cases.filter(({ change }) => change === 'regressed') ?? [];
-  const stopped = job && job.state !== 'running' && (job.state !== 'done' || evaluation?.verdict === 'incomplete');
+  const stopped =
+    job && job.state !== 'running' && (job.state !== 'done' || evaluation?.verdict === 'incomplete');
   const blocked = dirty ? 'Save your edit first' : job?.state === 'running' && 'It is running';
   return (
     <>
       {stopped && <Notice tone="warn">{job.note}</Notice>}
       {outdated && <Notice tone="warn">{outdated}</Notice>}
       {evaluation && <Totals evaluation={evaluation} />}
-      {regressed.length > 0 && <p className="bad">{plural(regressed.length, 'regression')}: {regressed.map(({ name }) => name).join(', ')}</p>}
+      {regressed.length > 0 && (
+        <p className="bad">
+          {plural(regressed.length, 'regression')}: {regressed.map(({ name }) => name).join(', ')}
+        </p>
+      )}
       <div className="row wrap">
         {evaluation && <Button onClick={() => setOpen(true)}>Case by case</Button>}
-        {(isWaiting(proposal) || proposal.state === 'rejected') && <StartButton task={{ kind: 'evaluate', id }} blocked={blocked} />}
+        {(isWaiting(proposal) || proposal.state === 'rejected') && (
+          <StartButton task={{ kind: 'evaluate', id }} blocked={blocked} />
+        )}
       </div>
       <Suspense>{improve?.improvement && <FrontPlot improvement={improve.improvement} />}</Suspense>
       {open && evaluation && (
-        <Dialog wide title={`Evaluation of ${evaluation.skill} on ${evaluation.model}`} onClose={() => setOpen(false)}>
+        <Dialog
+          wide
+          title={`Evaluation of ${evaluation.skill} on ${evaluation.model}`}
+          onClose={() => setOpen(false)}
+        >
           <p>{evaluation.detail}</p>
           <Cases evaluation={evaluation} />
           {improve?.improvement && (

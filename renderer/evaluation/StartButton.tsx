@@ -11,9 +11,21 @@ import './evaluation.css';
 
 const CONFINED = 'Tools run in a sandbox or answer from recordings: nothing real is changed or sent.';
 const KINDS = {
-  evaluate: { label: 'Evaluate', icon: FlaskConical, about: `Your Hermes plays the approved suite. ${CONFINED}` },
-  improve: { label: 'Improve', icon: Sparkles, about: `Your model reads this skill's episodes, diagnoses it and tries edits. What beats the current version goes to the inbox. ${CONFINED}` },
-  opinion: { label: 'Second opinion', icon: MessageCircleQuestion, about: 'Your model judges whether the work did what was asked.' },
+  evaluate: {
+    label: 'Evaluate',
+    icon: FlaskConical,
+    about: `Your Hermes plays the approved suite. ${CONFINED}`,
+  },
+  improve: {
+    label: 'Improve',
+    icon: Sparkles,
+    about: `Your model reads this skill's episodes, diagnoses it and tries edits. What beats the current version goes to the inbox. ${CONFINED}`,
+  },
+  opinion: {
+    label: 'Second opinion',
+    icon: MessageCircleQuestion,
+    about: 'Your model judges whether the work did what was asked.',
+  },
 };
 
 interface Amount {
@@ -23,25 +35,48 @@ interface Amount {
   choices: number[];
 }
 
-const REPEAT: Amount = { name: 'repeat', label: 'Runs of each case', usual: 3, choices: [1, 2, 3, 5, 10, 20] };
+const REPEAT: Amount = {
+  name: 'repeat',
+  label: 'Runs of each case',
+  usual: 3,
+  choices: [1, 2, 3, 5, 10, 20],
+};
 
 function amountsOf(task: TaskInput): Amount[] {
-  if (task.kind === 'opinion') return task.ids ? [] : [{ name: 'limit', label: 'Newest episodes', usual: 20, choices: [5, 20, 50, 100, 500] }];
+  if (task.kind === 'opinion')
+    return task.ids
+      ? []
+      : [{ name: 'limit', label: 'Newest episodes', usual: 20, choices: [5, 20, 50, 100, 500] }];
   if (task.kind === 'evaluate') return [REPEAT];
-  return [REPEAT, { name: 'rounds', label: 'Rounds', usual: 2, choices: [1, 2, 3, 5, 10] }, { name: 'edits', label: 'Edits a round', usual: 3, choices: [1, 2, 3, 4, 6] }];
+  return [
+    REPEAT,
+    { name: 'rounds', label: 'Rounds', usual: 2, choices: [1, 2, 3, 5, 10] },
+    { name: 'edits', label: 'Edits a round', usual: 3, choices: [1, 2, 3, 4, 6] },
+  ];
 }
 
 function StartDialog({ task: asked, onClose }: { task: TaskInput; onClose: () => void }): ReactNode {
   const [amounts, setAmounts] = useState<Partial<Record<Amount['name'], number>>>({});
   const [typed, setTyped] = useState<string>();
   const task = { ...asked, ...amounts };
-  const { data: estimate, error, isPlaceholderData } = useQuery(api.evaluation.estimate.queryOptions({ input: task, gcTime: 0, placeholderData: (last) => last }));
+  const {
+    data: estimate,
+    error,
+    isPlaceholderData,
+  } = useQuery(
+    api.evaluation.estimate.queryOptions({ input: task, gcTime: 0, placeholderData: (last) => last }),
+  );
   const start = useMutation(api.evaluation.start.mutationOptions({ onSuccess: onClose, onError: () => {} }));
   const budget = Number(typed ?? estimate?.budget);
   const ready = estimate && !isPlaceholderData && Number.isInteger(budget) && budget > 0 && !start.isPending;
   const { label, about } = KINDS[task.kind];
   return (
-    <Dialog title={label} onClose={onClose} error={start.error} submit={{ label: 'Start', disabled: !ready, onSubmit: () => start.mutate({ task, budget }) }}>
+    <Dialog
+      title={label}
+      onClose={onClose}
+      error={start.error}
+      submit={{ label: 'Start', disabled: !ready, onSubmit: () => start.mutate({ task, budget }) }}
+    >
       <p>{about}</p>
       {error && <Notice tone="warn">{error.message}</Notice>}
       {!estimate && !error && <Loading />}
@@ -55,16 +90,28 @@ function StartDialog({ task: asked, onClose }: { task: TaskInput; onClose: () =>
           <div className="job-fields">
             {amountsOf(task).map(({ name, label: title, usual, choices }) => (
               <Field key={name} label={title}>
-                <select value={amounts[name] ?? usual} onChange={({ target }) => setAmounts({ ...amounts, [name]: Number(target.value) })}>
-                  {choices.map((choice) => <option key={choice}>{choice}</option>)}
+                <select
+                  value={amounts[name] ?? usual}
+                  onChange={({ target }) => setAmounts({ ...amounts, [name]: Number(target.value) })}
+                >
+                  {choices.map((choice) => (
+                    <option key={choice}>{choice}</option>
+                  ))}
                 </select>
               </Field>
             ))}
             <Field label="Token budget">
-              <input type="number" min={1} value={typed ?? estimate.budget} onChange={({ target }) => setTyped(target.value)} />
+              <input
+                type="number"
+                min={1}
+                value={typed ?? estimate.budget}
+                onChange={({ target }) => setTyped(target.value)}
+              />
             </Field>
           </div>
-          {budget < estimate.tokens && <Notice tone="warn">This budget is under the estimate, so it may stop before the end.</Notice>}
+          {budget < estimate.tokens && (
+            <Notice tone="warn">This budget is under the estimate, so it may stop before the end.</Notice>
+          )}
         </>
       )}
     </Dialog>
@@ -83,7 +130,14 @@ export function StartButton({ task, label = KINDS[task.kind].label, blocked }: P
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button icon={KINDS[task.kind].icon} disabled={!!blocked} title={blocked || undefined} onClick={() => setOpen(true)}>{label}</Button>
+      <Button
+        icon={KINDS[task.kind].icon}
+        disabled={!!blocked}
+        title={blocked || undefined}
+        onClick={() => setOpen(true)}
+      >
+        {label}
+      </Button>
       {open && <StartDialog task={task} onClose={() => setOpen(false)} />}
     </>
   );

@@ -11,14 +11,24 @@ const attach: EditorProps['attach'] = (editor) =>
 
 /** Monaco on a suite, with its errors in place and the first one spelled out below. */
 export function SuiteEditor(props: Omit<EditorProps, 'attach'>): ReactNode {
-  const { data } = useQuery(api.evaluation.checkSuite.queryOptions({ input: { text: props.value }, placeholderData: keepPreviousData, gcTime: 0 }));
+  const { data } = useQuery(
+    api.evaluation.checkSuite.queryOptions({
+      input: { text: props.value },
+      placeholderData: keepPreviousData,
+      gcTime: 0,
+    }),
+  );
   const [error] = data?.errors ?? [];
   return (
     <>
       <div className="suite-editor">
         <Editor {...props} attach={attach} />
       </div>
-      {error && <p className="bad" role="status">Line {error.line}: {error.message}</p>}
+      {error && (
+        <p className="bad" role="status">
+          Line {error.line}: {error.message}
+        </p>
+      )}
     </>
   );
 }

@@ -25,38 +25,72 @@ function Suite({ skill, files }: { skill: string; files: SuiteFile[] }): ReactNo
   const [path, setPath] = useState<string>();
   const saved = files.find((each) => each.path === (draft?.path ?? path)) ?? files[0];
   const file = draft ?? saved;
-  const suggest = useMutation(api.evaluation.draftSuite.mutationOptions({
-    onSuccess: (next) => (next.text === next.before ? toast('History suggests no case that the suite lacks') : setDraft(next)),
-  }));
+  const suggest = useMutation(
+    api.evaluation.draftSuite.mutationOptions({
+      onSuccess: (next) =>
+        next.text === next.before ? toast('History suggests no case that the suite lacks') : setDraft(next),
+    }),
+  );
   const save = useMutation(api.evaluation.saveSuite.mutationOptions({ onSuccess: () => setDraft() }));
   const suggestion = (
-    <Button variant={file ? 'default' : 'primary'} disabled={suggest.isPending} onClick={() => suggest.mutate({ skill })}>
+    <Button
+      variant={file ? 'default' : 'primary'}
+      disabled={suggest.isPending}
+      onClick={() => suggest.mutate({ skill })}
+    >
       {file ? 'Suggest cases' : 'Suggest a suite'}
     </Button>
   );
   if (!file)
     return (
       <Empty icon={FlaskConical} title="This skill has no tests" action={suggestion}>
-        With a suite, a change is tried before it goes live, and Improve has something to aim at. The desk drafts one from this skill’s failures, its successes and the requests that only look like its work.
+        With a suite, a change is tried before it goes live, and Improve has something to aim at. The desk
+        drafts one from this skill’s failures, its successes and the requests that only look like its work.
       </Empty>
     );
   const actions = draft ? (
     <>
       <Button onClick={() => setDraft()}>Discard</Button>
-      <Button variant="primary" disabled={save.isPending} onClick={() => save.mutate({ skill, ...draft })}>Save suite</Button>
+      <Button variant="primary" disabled={save.isPending} onClick={() => save.mutate({ skill, ...draft })}>
+        Save suite
+      </Button>
     </>
   ) : (
     suggestion
   );
   return (
     <Section title="Suite" hint={draft ? `${file.path}, not yet saved` : file.path} actions={actions}>
-      {files.length > 1 && !draft && <Segmented label="Suite file" value={file.path} options={files.map((each) => ({ id: each.path, label: each.path }))} onChange={setPath} />}
+      {files.length > 1 && !draft && (
+        <Segmented
+          label="Suite file"
+          value={file.path}
+          options={files.map((each) => ({ id: each.path, label: each.path }))}
+          onChange={setPath}
+        />
+      )}
       {file.unreviewed && (
-        <Notice tone="warn" action={<Link className="button" href={links.proposal(file.unreviewed)}>Review it</Link>}>
+        <Notice
+          tone="warn"
+          action={
+            <Link className="button" href={links.proposal(file.unreviewed)}>
+              Review it
+            </Link>
+          }
+        >
           This file changed without review. Until you keep that change, runs use the text below.
         </Notice>
       )}
-      <SuiteEditor key={file.path} path={file.path} value={file.text} height={460} onChange={file.unreviewed ? undefined : (text) => setDraft(text === saved?.text ? undefined : { ...file, text })} />
+      <SuiteEditor
+        key={file.path}
+        path={file.path}
+        value={file.text}
+        height={460}
+        onChange={
+          file.unreviewed
+            ? undefined
+            : (text) => setDraft(text === saved?.text ? undefined : { ...file, text })
+        }
+      />
     </Section>
   );
 }
@@ -69,8 +103,21 @@ function Results({ skill }: { skill: string }): ReactNode {
     <>
       <Section
         title="Current version"
-        hint={evaluation ? <><VerdictBadge verdict={evaluation.verdict} /> on {evaluation.model}, <When at={evaluation.at} /></> : 'Not yet run against its suite'}
-        actions={<><StartButton task={{ kind: 'evaluate', id: skill }} label="Run the suite" blocked={blocked} /><StartButton task={{ kind: 'improve', skill }} blocked={blocked} /></>}
+        hint={
+          evaluation ? (
+            <>
+              <VerdictBadge verdict={evaluation.verdict} /> on {evaluation.model}, <When at={evaluation.at} />
+            </>
+          ) : (
+            'Not yet run against its suite'
+          )
+        }
+        actions={
+          <>
+            <StartButton task={{ kind: 'evaluate', id: skill }} label="Run the suite" blocked={blocked} />
+            <StartButton task={{ kind: 'improve', skill }} blocked={blocked} />
+          </>
+        }
       >
         {outdated && <Notice tone="warn">{outdated}</Notice>}
         {evaluation && <Cases evaluation={evaluation} />}

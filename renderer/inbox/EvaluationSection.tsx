@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import type { Review } from '../../shared/contract/inbox.ts';
+import { ProposalResults } from '../evaluation/ProposalResults.tsx';
 import { Badge } from '../ui/controls.tsx';
 import { Section } from '../ui/layout.tsx';
 
 /** Where a skill proposal's exact bytes stand with the gate. */
-export function EvaluationSection({ review: { gate } }: { review: Review }): ReactNode {
+export function EvaluationSection({ review, dirty }: { review: Review; dirty: boolean }): ReactNode {
+  const { gate } = review;
   if (gate.status === 'not_needed') return null;
   const verdict =
     gate.status === 'passed' ? (
@@ -15,6 +17,7 @@ export function EvaluationSection({ review: { gate } }: { review: Review }): Rea
   return (
     <Section title="Evaluation" actions={verdict}>
       <p className={gate.status === 'waiver' ? 'muted' : undefined}>{gate.detail}</p>
+      <ProposalResults review={review} dirty={dirty} />
     </Section>
   );
 }

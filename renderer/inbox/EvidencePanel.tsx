@@ -7,6 +7,7 @@ import { isOffer, isWaiting } from '../../shared/proposal.ts';
 import { originLabel } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
+import { PatchButton } from '../evaluation/ProposalResults.tsx';
 import { ReflexReview } from '../reflex-review/ReflexReview.tsx';
 import { count, When } from '../ui/format.tsx';
 import { Section } from '../ui/layout.tsx';
@@ -119,8 +120,8 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
         />
       )}
       {!flagged && checks}
+      <EvaluationSection review={review} dirty={edits.dirty} />
       <Origin review={review} />
-      <EvaluationSection review={review} />
       {skills.slice(0, 3).map((skill) => (
         <SkillFacts key={skill.id} skill={skill} />
       ))}
@@ -134,6 +135,11 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
             ))}
           </div>
         </Section>
+      )}
+      {files.length > 0 && (
+        <div>
+          <PatchButton id={proposal.id} />
+        </div>
       )}
     </aside>
   );

@@ -5,6 +5,7 @@ import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { api } from '../api.ts';
+import { ImportButton } from '../evaluation/ImportButton.tsx';
 import { navigate } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
 import { Empty, Loaded, Page } from '../ui/layout.tsx';
@@ -36,6 +37,7 @@ function NothingListed({ filters }: { filters: Filters }): ReactNode {
               Guard settings
             </Link>
             <NotOfferedButton />
+            <ImportButton />
           </div>
         }
       >
@@ -114,6 +116,7 @@ function Proposals({
           />
           <div className="inbox-list-foot">
             <NotOfferedButton />
+            <ImportButton />
           </div>
         </div>
       )}

@@ -1,8 +1,8 @@
 import { completionsAt } from '../../shared/reflex/completion.ts';
 import { client } from '../api.ts';
+import { markErrors } from '../ui/editor/markers.ts';
 import { monaco } from '../ui/editor/monaco.ts';
 
-const CHECK_AFTER_MS = 150;
 const reflexModels = new WeakSet<monaco.editor.ITextModel>();
 
 monaco.languages.registerCompletionItemProvider('yaml', {
@@ -27,33 +27,11 @@ monaco.languages.registerCompletionItemProvider('yaml', {
   },
 });
 
-async function markErrors(model: monaco.editor.ITextModel): Promise<void> {
-  const version = model.getVersionId();
-  // The banner already says when the engine cannot be reached.
-  const errors = await client.reflexes.errors({ yaml: model.getValue() }).catch(() => []);
-  if (model.isDisposed() || model.getVersionId() !== version) return;
-  const markers = errors.map(({ message, line, column, end_line, end_column }) => ({
-    message,
-    severity: monaco.MarkerSeverity.Error,
-    startLineNumber: line,
-    startColumn: column,
-    endLineNumber: end_line,
-    endColumn: end_column,
-  }));
-  monaco.editor.setModelMarkers(model, 'reflex', markers);
-}
-
 /** Gives an editor that holds a reflex file completion and inline errors, for as long as its model lives. */
 export function assistReflex(editor: monaco.editor.IStandaloneCodeEditor): void {
   const model = editor.getModel();
   if (!model || reflexModels.has(model)) return;
   reflexModels.add(model);
   editor.updateOptions({ quickSuggestions: { other: true, strings: true }, suggest: { showWords: false } });
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const check = (): void => {
-    clearTimeout(timer);
-    timer = setTimeout(() => model.isDisposed() || void markErrors(model), CHECK_AFTER_MS);
-  };
-  model.onDidChangeContent(check);
-  check();
+  markErrors(model, (yaml) => client.reflexes.errors({ yaml }));
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Status } from '../../shared/contract/app.ts';
 import type { Problem } from '../../shared/reason.ts';
 import { api } from '../api.ts';
+import { JobBanner } from '../evaluation/JobBanner.tsx';
 import { useEngine } from '../live.ts';
 import { desktop } from '../transport.ts';
 import { Button } from '../ui/controls.tsx';
@@ -39,6 +40,7 @@ export function Banners({ status }: { status: Status | undefined }): ReactNode {
           <strong>Sample home.</strong> Sixty days of a made-up design studio. Try anything: it is a copy.
         </Notice>
       )}
+      <JobBanner />
       {problem && (
         <Notice
           tone="warn"

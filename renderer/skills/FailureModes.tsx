@@ -5,6 +5,7 @@ import { links } from '../../shared/links.ts';
 import type { ExplainedMode, Fault, Recovery } from '../../shared/record.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
+import { StartButton } from '../evaluation/StartButton.tsx';
 import { Badge, Button, type Tone } from '../ui/controls.tsx';
 import { When } from '../ui/format.tsx';
 import { Section } from '../ui/layout.tsx';
@@ -77,6 +78,7 @@ function Mode({ mode, skill }: { mode: ExplainedMode; skill: string | undefined 
         <span className="muted">
           last <When at={mode.last_at} />
         </span>
+        {skill && <StartButton task={{ kind: 'improve', skill, mode: mode.id }} />}
       </div>
       <code className="mode-summary">{mode.summary}</code>
       <div className="muted">{mode.fault_reason}</div>

@@ -8,6 +8,8 @@ import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { AuditLog } from '../audit/AuditLog.tsx';
 import { EpisodeList } from '../episodes/EpisodeList.tsx';
+import { StartButton } from '../evaluation/StartButton.tsx';
+import { TestsTab } from '../evaluation/TestsTab.tsx';
 import { EditButton } from '../inbox/EditButton.tsx';
 import { ProtectButton } from '../inbox/ProtectButton.tsx';
 import { Badge, Button } from '../ui/controls.tsx';
@@ -109,6 +111,9 @@ function tabsOf(page: SkillPage): [RecordTab, ...RecordTab[]] {
     ...(kept
       ? [{ id: 'history', label: 'History', fill: true, body: <History subject={subjectOf(page)} fill /> }]
       : []),
+    ...(page.skill.path === null
+      ? []
+      : [{ id: 'tests', label: 'Tests', body: <TestsTab skill={page.skill.path} /> }]),
     { id: 'audit', label: 'Audit', fill: true, body: <AuditLog subject={name} fill /> },
   ];
 }
@@ -133,6 +138,9 @@ export default function SkillScreen({ name }: { name: string }): ReactNode {
       actions={
         page && (
           <>
+            {page.skill.path !== null && page.skill.failing && (
+              <StartButton task={{ kind: 'improve', skill: page.skill.path }} />
+            )}
             <ReliabilityCard skill={name} />
             {page.skill.path !== null && <ProtectButton skill={page.skill.path} />}
             {page.skill.path !== null && <EditButton subject={subjectOf(page)} />}

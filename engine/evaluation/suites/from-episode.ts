@@ -12,7 +12,13 @@ const MAX_COMMANDS = 5;
 const workOf = (episode: Episode): Step[] => episode.steps.filter((step) => !isHousekeeping(step));
 
 function nameOf(request: string): string {
-  return request.trim().split(/\s+/).slice(0, 8).join(' ').slice(0, 60).replace(/\p{Cs}/gu, "");
+  return request
+    .trim()
+    .split(/\s+/)
+    .slice(0, 8)
+    .join(' ')
+    .slice(0, 60)
+    .replace(/\p{Cs}/gu, '');
 }
 
 /** With its folder at hand, only what the sandbox cannot do is replayed. */
