@@ -10,7 +10,13 @@ import { toast } from '../ui/toast.ts';
 import { SuiteEditor } from './SuiteEditor.tsx';
 import './evaluation.css';
 
-function AddDialog({ episode, onClose }: { episode: Episode; onClose: () => void }): ReactNode {
+function AddDialog({
+  episode,
+  onClose,
+}: {
+  episode: Pick<Episode, 'id' | 'skills'>;
+  onClose: () => void;
+}): ReactNode {
   const { data: skills } = useQuery(api.evaluation.skills.queryOptions());
   const [chosen, setChosen] = useState<string>();
   const [edited, setEdited] = useState<string>();
@@ -75,7 +81,7 @@ function AddDialog({ episode, onClose }: { episode: Episode; onClose: () => void
   );
 }
 
-export function AddAsTest({ episode }: { episode: Episode }): ReactNode {
+export function AddAsTest({ episode }: { episode: Pick<Episode, 'id' | 'skills'> }): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
