@@ -146,10 +146,10 @@ export async function indexHome(
   watching?: Watching,
 ): Promise<void> {
   const run: Run = { desk, onProgress, watching };
-  let rounds = 0;
+  let [rounds, tried] = [0, false];
   const next = (): Promise<boolean> => {
     // One thread is tried, once. Whatever stops it is met again here, and reported.
-    if (++rounds === 2 && isWorthAThread(desk)) run.reader = new ReaderThread(desk);
+    if (++rounds > 1 && !tried && isWorthAThread(desk)) [run.reader, tried] = [new ReaderThread(desk), true];
     return round(run, watching?.beginRound().files ?? rounds === 1);
   };
   try {
