@@ -52,6 +52,23 @@ function knownModes(desk: Desk, scope: Scope): Figures['known_failure_modes'] {
     .map((alike) => ({ summary: summaryOf(alike), count: alike.length }));
 }
 
+const windowed = new WeakMap<Figures, { first: number; figures: Figures }>();
+
+/** The part of a record's stored figures that is from a time on. It is added up again only if they, or its first use, differ. */
+export function figuresSince(desk: Desk, key: RecordKey, whole: Figures, since: number): Figures {
+  if (since === 0 || whole.use_count === 0) return whole;
+  const firstFrom = desk.store
+    .sql<number | null>('SELECT min(at) FROM uses WHERE kind = ? AND name = ? AND at >= ?')
+    .pluck();
+  const first = firstFrom.get(key.kind, key.name, since) ?? null;
+  if (first === null) return NO_FIGURES;
+  const known = windowed.get(whole);
+  if (known?.first === first) return known.figures;
+  const figures = first === firstFrom.get(key.kind, key.name, 0) ? whole : figuresOf(desk, key, since);
+  windowed.set(whole, { first, figures });
+  return figures;
+}
+
 /** What a record's uses add up to, from a time on. */
 export function figuresOf(desk: Desk, key: RecordKey, since = 0): Figures {
   const scope = { ...key, since };

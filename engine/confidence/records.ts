@@ -12,7 +12,7 @@ import { type Window, windowStart } from '../../shared/time.ts';
 import { type CronJob, readCronJobs } from '../hermes/cron.ts';
 import type { Desk } from '../store/desk.ts';
 import { type InstalledSkill, installedSkills } from '../versions/installed.ts';
-import { figuresOf } from './figures.ts';
+import { figuresSince } from './figures.ts';
 import { flagsOf } from './flags.ts';
 import { gateSettings, passes } from './gates.ts';
 import { versionRecordsOf } from './lineage.ts';
@@ -31,7 +31,7 @@ function trackRecord(desk: Desk, key: RecordKey, summary: Summary, since: number
   const { confidence, recent, failing } = summary;
   return {
     name: key.name,
-    ...(since === 0 ? summary.figures : figuresOf(desk, key, since)),
+    ...figuresSince(desk, key, summary.figures, since),
     confidence_score: confidence?.score ?? null,
     confidence_low: confidence?.low ?? null,
     confidence_high: confidence?.high ?? null,

@@ -101,14 +101,26 @@ export function raiseDriftAlerts(desk: Desk): void {
   replaceAlerts(desk, 'behavior_drift', alerts);
 }
 
-/** Every summary of a kind, by name. */
+const parsed = new WeakMap<Desk, Map<string, { text: string; summary: Summary }>>();
+
+/** Every screen reads all the summaries after each turn, which changes one or two. */
+function summaryIn(desk: Desk, key: string, text: string): Summary {
+  const known = parsed.get(desk) ?? new Map<string, { text: string; summary: Summary }>();
+  const last = known.get(key);
+  if (last?.text === text) return last.summary;
+  const summary = JSON.parse(text) as Summary;
+  parsed.set(desk, known.set(key, { text, summary }));
+  return summary;
+}
+
+/** Every summary of a kind, by name. One that has not changed is the same object as before, so none may be altered. */
 export function summariesOf(desk: Desk, kind: RecordKey['kind']): Map<string, Summary> {
   const rows = desk.store
     .sql<{ name: string; summary: string }>(
       'SELECT name, summary FROM records WHERE kind = ? AND summary IS NOT NULL',
     )
     .all(kind);
-  return new Map(rows.map(({ name, summary }) => [name, JSON.parse(summary) as Summary]));
+  return new Map(rows.map(({ name, summary }) => [name, summaryIn(desk, `${kind}:${name}`, summary)]));
 }
 
 export function storedRecord(desk: Desk, key: RecordKey): { summary: Summary; detail: Detail } {

@@ -66,19 +66,26 @@ function periodsOf(
   return { since, start: end - count * length, length, count };
 }
 
-function cellsOf(
-  desk: Desk,
-  query: TrendQuery,
-  { since, start, length }: ReturnType<typeof periodsOf>,
-): Cell[] {
+type Frame = ReturnType<typeof periodsOf>;
+type CellRow = Totals & Omit<Cell, 'totals'>;
+
+/** One record's uses are stored in order of time, so taking a period at a time saves sorting them all. */
+function cellRows(desk: Desk, query: TrendQuery, { since, start, length, count }: Frame): CellRow[] {
   const { where, values } = scopeOf(query);
-  const cells = desk.store
-    .sql<Totals & Omit<Cell, 'totals'>>(
+  const sums = (rest: string) =>
+    desk.store.sql<CellRow>(
       `SELECT ${GROUP_KEY[query.by]} AS key, CAST((at - ?) / ? AS INTEGER) AS period, ${SUMS}
-       FROM uses WHERE ${where} AND at >= ? GROUP BY 1, 2`,
-    )
-    .all(start, length, ...values, since)
-    .map(({ key, period, ...totals }) => ({ key, period, totals }));
+       FROM uses WHERE ${where} AND at >= ? ${rest}`,
+    );
+  if (query.by === 'skill') return sums('GROUP BY 1, 2').all(start, length, ...values, since);
+  const within = sums(`AND at < ? ${query.by === 'none' ? 'HAVING episodes > 0' : 'GROUP BY 1'}`);
+  return Array.from({ length: count }, (_, index) => start + index * length)
+    .flatMap((from) => within.all(start, length, ...values, Math.max(since, from), from + length))
+    .sort((a, b) => Number((a.key ?? '') > (b.key ?? '')) - Number((a.key ?? '') < (b.key ?? '')));
+}
+
+function cellsOf(desk: Desk, query: TrendQuery, frame: Frame): Cell[] {
+  const cells = cellRows(desk, query, frame).map(({ key, period, ...totals }) => ({ key, period, totals }));
   if (query.by !== 'person') return cells;
   const personOf = peopleOf(desk);
   return cells.map((cell) => {

@@ -58,8 +58,10 @@ export function listSenders(desk: Desk): Sender[] {
   return desk.store
     .sql<Omit<Sender, 'shared_chat' | 'person' | 'markable'> & { shared_chat: number }>(
       `SELECT platform, sender, shared_chat, name, episodes, last_at FROM (
-         SELECT platform, iif(shared_chat, NULL, sender) AS sender, shared_chat, count(*) AS episodes, max(at) AS last_at
-         FROM episode_rows WHERE kind <> 'subagent' GROUP BY 1, 2, 3
+         SELECT platform, iif(shared_chat, NULL, sender) AS sender, shared_chat, sum(episodes) AS episodes, max(at) AS last_at
+         FROM (SELECT platform, shared_chat, sender, count(*) AS episodes, max(at) AS at
+               FROM episode_rows WHERE kind <> 'subagent' GROUP BY platform, shared_chat, sender)
+         GROUP BY 1, 2, 3
        ) LEFT JOIN sender_names USING (platform, sender) ORDER BY last_at DESC`,
     )
     .all()

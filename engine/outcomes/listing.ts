@@ -45,6 +45,22 @@ function rowOf({ seq: _seq, skills, ...row }: Row): EpisodeRow {
   return { ...row, skills: JSON.parse(skills) as string[], ...outcomeFromRow(row) };
 }
 
+const JOIN = 'CROSS JOIN outcomes o ON o.episode_id = e.id';
+
+function countOf(desk: Desk, { outcome, ...rest }: EpisodeFilter, { sql, params }: Condition): number {
+  // An outcome alone is counted from its index, with no look at each episode.
+  const from =
+    outcome && Object.values(rest).every((value) => value === undefined)
+      ? `outcomes o WHERE ${OUTCOME_CONDITIONS[outcome]} AND episode_id NOT IN (SELECT +id FROM episodes WHERE kind = 'subagent')`
+      : `episodes e ${outcome ? JOIN : ''} WHERE ${sql}`;
+  return (
+    desk.store
+      .sql<number>(`SELECT count(*) FROM ${from}`)
+      .pluck()
+      .get(...params) ?? 0
+  );
+}
+
 /** Newest first. `after` is the `next` of the page before. */
 export function listEpisodes(
   desk: Desk,
@@ -55,23 +71,23 @@ export function listEpisodes(
   const conditions = conditionsOf(desk, filter);
   const where = conditions.map(({ sql }) => `(${sql})`).join(' AND ');
   const params = conditions.flatMap((condition) => condition.params);
-  const join = 'CROSS JOIN outcomes o ON o.episode_id = e.id';
+  // The page is chosen first: SQLite would fetch every match's request and skills before it sorted them.
   const rows = desk.store
     .sql<Row>(
       `SELECT e.seq, e.id, session_id, message_id, e.at, platform, cron_job, request,
          outcome, confirmed, probability, evidence, judged_by,
          (SELECT json_group_array(skill ORDER BY position) FROM episode_skills WHERE episode_id = e.id) AS skills
-       FROM episodes e ${join} WHERE ${where} AND (e.at, e.seq) < (?, ?) ORDER BY e.at DESC, e.seq DESC LIMIT ?`,
+       FROM episodes e ${JOIN} WHERE e.seq IN (
+         SELECT e.seq FROM episodes e ${JOIN} WHERE ${where} AND (e.at, e.seq) < (?, ?)
+         ORDER BY e.at DESC, e.seq DESC LIMIT ?)
+       ORDER BY e.at DESC, e.seq DESC`,
     )
     .all(...params, after?.at ?? '~', after?.seq ?? 0, limit + 1);
   const last = rows.length > limit ? rows[limit - 1] : undefined;
-  const count = desk.store.sql<number>(
-    `SELECT count(*) FROM episodes e ${filter.outcome ? join : ''} WHERE ${where}`,
-  );
   return {
     episodes: rows.slice(0, limit).map(rowOf),
     next: last ? { at: last.at, seq: last.seq } : null,
-    total: after ? null : last ? (count.pluck().get(...params) ?? 0) : rows.length,
+    total: after ? null : last ? countOf(desk, filter, { sql: where, params }) : rows.length,
   };
 }
 

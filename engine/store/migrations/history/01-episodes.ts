@@ -36,6 +36,9 @@ CREATE INDEX episodes_by_time ON episode_rows (at);
 CREATE INDEX episodes_by_session ON episode_rows (session_id, position);
 CREATE INDEX episodes_by_cron_job ON episode_rows (cron_job, at) WHERE cron_job IS NOT NULL;
 CREATE INDEX episodes_by_request ON episode_rows (request_id);
+CREATE INDEX episodes_by_speaker ON episode_rows (platform, shared_chat, sender, at) WHERE kind <> 'subagent';
+CREATE INDEX episodes_by_model ON episode_rows (model, at);
+CREATE INDEX episodes_of_subagents ON episode_rows (id) WHERE kind = 'subagent';
 CREATE INDEX episodes_running ON episode_rows (session_id) WHERE ending = 'running';
 
 CREATE VIEW episodes AS
