@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
 import { tryLock } from '../store/lock.ts';
+import { settleWrites } from '../versions/intent.ts';
 
 const holders = new WeakSet<Desk>();
 
@@ -13,6 +14,8 @@ export function withInbox<T>(desk: Desk, work: () => T): T {
     throw new Refusal('busy', 'Another Reflex Desk is busy with the inbox. Try again in a moment.');
   holders.add(desk);
   try {
+    // A killed approval has taken its record away, which would otherwise read as Hermes's decision.
+    settleWrites(desk);
     return work();
   } finally {
     holders.delete(desk);

@@ -114,3 +114,8 @@ export function withWriteLock<T>(desk: Desk, work: () => T): T {
     release();
   }
 }
+
+/** Waits out a write that another process has begun, and undoes it if that process has died. */
+export function settleWrites(desk: Desk): void {
+  if (desk.store.sql('SELECT 1 FROM intents').get()) withWriteLock(desk, () => {});
+}

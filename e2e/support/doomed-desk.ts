@@ -1,0 +1,53 @@
+// A desk that is killed at work: node --import tsx doomed-desk.ts HOME DATA TASK NTH [PROPOSAL]
+import { directClient } from '../../engine/api/client.ts';
+import { Database } from '../../engine/sqlite.ts';
+import { openDesk } from '../../engine/store/desk.ts';
+import { approve } from '../../engine/review/decide.ts';
+import { NOW } from './homes.ts';
+import { withFault } from './faults.ts';
+
+const [home = '', data = '', task = '', nth = '', proposal = ''] = process.argv.slice(2);
+const operator = { kind: 'operator', name: 'op' } as const;
+const open = (): ReturnType<typeof openDesk> =>
+  openDesk(data, { name: 'default', path: home, sample: false }, () => NOW);
+const die = (): void => void process.kill(process.pid, 'SIGKILL');
+
+/** Dies with the `nth` outermost transaction that has something to commit done, but not committed. */
+function dieBeforeCommit(): void {
+  const real = Reflect.get(Database.prototype, 'transaction');
+  let commits = 0;
+  const transaction = function (this: Database, work: () => unknown): unknown {
+    const outermost = !this.inTransaction;
+    const written = (): unknown =>
+      this.prepare("SELECT total_changes() || ':' || user_version FROM pragma_user_version").pluck().get();
+    return real.call(this, () => {
+      const [before, result] = [written(), work()];
+      if (outermost && written() !== before && ++commits === Number(nth)) die();
+      return result;
+    });
+  };
+  Object.assign(Database.prototype, { transaction });
+}
+
+const TASKS: Record<string, () => unknown> = {
+  migrate() {
+    dieBeforeCommit();
+    open();
+  },
+  index() {
+    const api = directClient(open(), operator);
+    dieBeforeCommit();
+    return api.app.refresh();
+  },
+  'approve, among its file changes'() {
+    const desk = open();
+    withFault(Number(nth), die, () => approve(desk, operator, proposal));
+  },
+  'approve, among its commits'() {
+    const desk = open();
+    dieBeforeCommit();
+    approve(desk, operator, proposal);
+  },
+};
+
+await TASKS[task]?.();
