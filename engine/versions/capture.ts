@@ -7,6 +7,7 @@ import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import { sqliteCode } from '../sqlite.ts';
 import type { Desk } from '../store/desk.ts';
 import { type SkillDetails, saveDetails } from './installed.ts';
+import { keepLinkedText } from './linked-text.ts';
 import { gapOver, LIMITS, type Listing, listFile, listFolder, ownKind, stampOf } from './listing.ts';
 import { type Entry, type Manifest, readManifest, saveBlob, saveManifest } from './snapshots.ts';
 
@@ -107,6 +108,7 @@ export function capture(desk: Desk, kind: Kind, listing: Listing, last: string |
   if (listing.gaps.size > 0)
     for (const [path, entry] of readManifest(desk, last))
       if (gapOver(listing, path)) manifest.set(path, entry);
+  if (kind === 'skill') keepLinkedText(desk, listing.root, manifest);
   const problems = [...listing.gaps].slice(0, 5).map(([path, cause]) => ({
     file: join(listing.root, path),
     message: `Left out of snapshots: ${cause}.`,

@@ -8,7 +8,10 @@ const MAX_SHOWN_BYTES = 2 * 1024 * 1024;
 
 function shown(desk: Desk, entry: Entry | undefined): { text: string | null; note?: string } {
   if (!entry) return { text: null };
-  if ('link' in entry) return { text: `Link to ${entry.link}\n`, note: 'link' };
+  if ('link' in entry)
+    return entry.behind
+      ? { text: shown(desk, { blob: entry.behind, mode: 0 }).text, note: `link to ${entry.link}` }
+      : { text: `Link to ${entry.link}\n`, note: 'link' };
   const bytes = readBlob(desk, entry.blob);
   const isText = isUtf8(bytes) && !bytes.includes(0);
   if (isText && bytes.length <= MAX_SHOWN_BYTES) return { text: bytes.toString() };

@@ -5,6 +5,7 @@ import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Capture, capture, listSubject } from './capture.ts';
 import type { Intent } from './intent.ts';
+import { withLinkedText } from './linked-text.ts';
 import { gapOver, type Listing } from './listing.ts';
 import { changedPaths, type Manifest, modeOf, readManifest, sameContent } from './snapshots.ts';
 import { changedMeanwhile, type Step } from './steps.ts';
@@ -80,9 +81,11 @@ function refuseGaps(place: Place, listing: Listing, paths: string[]): void {
 }
 
 /** Snapshots what is there, checks it against the base, and works out the steps. It changes nothing in the home. */
-export function plan(desk: Desk, change: Change): Planned {
-  const place = locate(desk, change);
+export function plan(desk: Desk, asked: Change): Planned {
+  const place = locate(desk, asked);
   const full = resolve(desk.home.path, place.path);
+  const writesSkill = place.kind === 'skill' && asked.next !== null;
+  const change = writesSkill ? { ...asked, next: withLinkedText(desk, realPath(full), asked.next) } : asked;
   checkNotHistory(existsSync(full) ? realPath(full) : full);
   const listing = listSubject(desk, place.kind, place.path);
   const displaced = desk.store.transaction('desk', () =>

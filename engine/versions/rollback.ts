@@ -7,7 +7,7 @@ import { recordChanges } from './changes.ts';
 import { historyOf, versionsInBatch } from './history.ts';
 import { withWriteLock } from './intent.ts';
 import type { Change } from './plan.ts';
-import { snapshotText } from './snapshots.ts';
+import { readManifest, snapshotText } from './snapshots.ts';
 import { getSubject, listSubjects, subjectAt } from './subjects.ts';
 import { type Write, writeHome } from './write.ts';
 
@@ -25,7 +25,13 @@ function notesOn(desk: Desk, version: Version): string[] {
   const twin = listSubjects(desk, 'skill').find(
     (other) => other.present && other.name === name && other.id !== id,
   );
+  const [was, is] = [version.previous, version.snapshot].map((snapshot) =>
+    readManifest(desk, snapshot).get(SKILL_FILE),
+  );
   return [
+    was && 'link' in was && is && 'blob' in is
+      ? `${SKILL_FILE} is now a file in place of its link; ${was.link} is left as it is.`
+      : '',
     version.snapshot === null
       ? ''
       : 'Hermes gets this text the next time that it loads the skill; a conversation that has already loaded it keeps the old text.',

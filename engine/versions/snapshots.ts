@@ -7,8 +7,8 @@ export type TreeFile = { bytes: Buffer; mode: number } | { link: string };
 /** Files by their path inside a skill's folder, with forward slashes. A subject that is one file has one entry. */
 export type Tree = Map<string, TreeFile>;
 
-/** A tree that names its bytes instead of holding them. */
-export type Entry = { blob: string; mode: number } | { link: string };
+/** A tree that names its bytes instead of holding them. A SKILL.md that is a link out of its skill also names the bytes `behind` it. */
+export type Entry = { blob: string; mode: number } | { link: string; behind?: string };
 export type Manifest = Map<string, Entry>;
 
 export const sha256 = (data: Buffer | string): string => createHash('sha256').update(data).digest('hex');
@@ -71,7 +71,7 @@ export function readManifest(desk: Desk, hash: string | null): Manifest {
 
 export function saveSnapshot(desk: Desk, tree: Tree): string {
   const entry = (file: TreeFile): Entry =>
-    'link' in file ? { link: file.link } : { blob: saveBlob(desk, file.bytes), mode: file.mode & 0o777 };
+    'link' in file ? file : { blob: saveBlob(desk, file.bytes), mode: file.mode & 0o777 };
   return desk.store.transaction('desk', () =>
     saveManifest(desk, new Map([...tree].map(([path, file]) => [path, entry(file)]))),
   );
@@ -83,11 +83,15 @@ export function readSnapshot(desk: Desk, hash: string | null): Tree {
   return new Map([...readManifest(desk, hash)].map(([path, entry]) => [path, file(entry)]));
 }
 
+/** The blob that reading an entry gives, where the desk has it. */
+export const blobOf = (entry: Entry | undefined): string | undefined =>
+  entry && ('blob' in entry ? entry.blob : entry.behind);
+
 /** The text of one file of a snapshot (by default its only one), without loading the others. */
 export function snapshotText(desk: Desk, hash: string | null, path?: string): string | null {
   const manifest = readManifest(desk, hash);
-  const entry = path === undefined ? [...manifest.values()][0] : manifest.get(path);
-  return entry && 'blob' in entry ? readBlob(desk, entry.blob).toString() : null;
+  const blob = blobOf(path === undefined ? [...manifest.values()][0] : manifest.get(path));
+  return blob ? readBlob(desk, blob).toString() : null;
 }
 
 export function sameContent(a: Entry | undefined, b: Entry | undefined): boolean {
@@ -102,7 +106,7 @@ export function changedPaths(before: Manifest, after: Manifest): string[] {
   return [...new Set([...before.keys(), ...after.keys()])]
     .filter((path) => {
       const [a, b] = [before.get(path), after.get(path)];
-      return !sameContent(a, b) || modeOf(a) !== modeOf(b);
+      return !sameContent(a, b) || modeOf(a) !== modeOf(b) || blobOf(a) !== blobOf(b);
     })
     .sort();
 }
