@@ -1,7 +1,7 @@
 // The utility process: the whole engine, answering the API on each port that the main process hands it.
 import { RPCHandler } from '@orpc/server/message-port';
-import type { Launch } from '../engine/api/launch.ts';
 import { LiveSession } from '../engine/api/live-session.ts';
+import { type AppLaunch, restoreIfAsked } from '../engine/api/restore.ts';
 import { router } from '../engine/api/router.ts';
 import { currentActor } from '../cli/actor.ts';
 import { messageOf, Refusal } from '../shared/reason.ts';
@@ -10,10 +10,9 @@ import type { EngineReport } from './engine-host.ts';
 const { parentPort } = process;
 
 try {
-  const context = {
-    session: new LiveSession(JSON.parse(process.argv.at(-1) ?? '{}') as Launch),
-    actor: currentActor(),
-  };
+  const [launch, actor] = [JSON.parse(process.argv.at(-1) ?? '{}') as AppLaunch, currentActor()];
+  restoreIfAsked(launch, actor);
+  const context = { session: new LiveSession(launch), actor };
   const handler = new RPCHandler(router);
   parentPort.on('message', ({ ports: [port] }) => {
     if (!port) return;

@@ -11,6 +11,7 @@ import { answerPage } from './ipc.ts';
 import { applicationMenu, type Show } from './menu.ts';
 import { notify } from './notifications.ts';
 import { changePreferences, readPreferences } from './preferences.ts';
+import { refusalDialog } from './refusal.ts';
 import { createTray } from './tray.ts';
 import { confinePages, openWindow, servePages, showWindow } from './window.ts';
 
@@ -34,17 +35,18 @@ function start(): void {
     (on) => void client?.routing.setSwitch({ name: 'routing', on }).catch(showError),
   );
 
-  async function onRefusal({ detail }: EngineReport): Promise<void> {
-    const buttons = ['Try again', 'Open the sample home', 'Quit'];
+  async function onRefusal(report: EngineReport): Promise<void> {
+    const { detail, ways } = refusalDialog(report, launch);
     const { response } = await dialog.showMessageBox({
       type: 'error',
       message: 'Reflex Desk cannot open this home.',
       detail,
-      buttons,
-      cancelId: 2,
+      buttons: ways.map(({ label }) => label),
+      cancelId: ways.length - 1,
     });
-    if (response === 1) launch = { ...launch, demo: true };
-    if (response === 2) app.exit(1);
+    const next = ways[response]?.launch;
+    if (next) launch = next;
+    else app.exit(1);
   }
 
   async function openAsked(asked: Launch): Promise<void> {

@@ -2,8 +2,14 @@ import type { Actor } from '../../shared/actor.ts';
 import { listReflexes } from '../reflexes/registry/reflexes.ts';
 import { setReflexState } from '../reflexes/registry/state.ts';
 import { setSwitch } from '../routing/switches.ts';
-import type { Desk } from '../store/desk.ts';
+import { type Desk, deskFolder } from '../store/desk.ts';
 import { type ClosedDesk, type Restored, type RestoreRequest, restore } from '../store/restore.ts';
+import { chosenHomeOrSample, dataFolder, type Launch } from './launch.ts';
+
+/** `restore` is the operator's answer to a damaged database: its latest backup, or failing that an empty one. */
+export interface AppLaunch extends Launch {
+  restore?: 'backup' | 'fresh';
+}
 
 /** Fixed rule 2. A backup cannot know what was switched off after it was made, so everything is. */
 function switchOff(desk: Desk, actor: Actor): void {
@@ -19,4 +25,11 @@ export function restoreDesk(
   request: Omit<RestoreRequest, 'switchOff'>,
 ): Restored[] {
   return restore(closed, actor, { ...request, switchOff: (desk) => switchOff(desk, actor) });
+}
+
+export function restoreIfAsked(launch: AppLaunch, actor: Actor): void {
+  if (!launch.restore) return;
+  const [dataDir, home] = [dataFolder(launch), chosenHomeOrSample(launch)];
+  const closed = { dataDir, home, dir: deskFolder(dataDir, home), now: () => new Date() };
+  restoreDesk(closed, actor, { fresh: launch.restore === 'fresh' });
 }
