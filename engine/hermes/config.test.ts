@@ -24,6 +24,7 @@ test.each([
   ['skills: {}  # empty\nweb: 1\n', 'skills: # empty\n  write_approval: true\nweb: 1\n'],
   ['\uFEFFskills:\r\n  a: 1\r\n', '\uFEFFskills:\r\n  a: 1\r\n  write_approval: true\r\n'],
   ['a: 1\r\nskills:\n  write_approval: false\n', 'a: 1\r\nskills:\n  write_approval: true\n'],
+  ['# old Mac\rskills:\r  a: 1\r', '# old Mac\rskills:\r  a: 1\r  write_approval: true\r'],
   ['# only a comment\n', '# only a comment\nskills:\n  write_approval: true\n'],
   ['', 'skills:\n  write_approval: true\n'],
 ])('an edit keeps the rest of %j', (before, after) => {

@@ -158,6 +158,8 @@ function edited(text: string, document: Document, path: string[], wanted: Mappin
 
 /** Sets one value in config.yaml's text (`undefined` removes it), keeping every other line, comment and line ending. */
 export function editConfig(original: string, path: string[], value: unknown): string {
+  if (original.includes('\r') && !original.includes('\n'))
+    return editConfig(original.replaceAll('\r', '\n'), path, value).replaceAll('\n', '\r');
   const bom = original.startsWith('\uFEFF') ? '\uFEFF' : '';
   const text = original.slice(bom.length).replace(/(?<=[^\n])$/, newlineOf(original));
   const parsed = parseMapping(text);

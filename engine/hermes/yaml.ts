@@ -14,7 +14,12 @@ export function isMapping(value: unknown): value is Mapping {
 export function parseMapping(text: string): { document: Document; values: Mapping } | { error: string } {
   if (text.length > MAX_CHARACTERS) return { error: `it is longer than ${MAX_CHARACTERS} characters` };
   try {
-    const document = parseDocument(text, { version: '1.1', uniqueKeys: false, logLevel: 'error' });
+    // To PyYAML a lone CR ends a line. One character for one, so every offset still holds.
+    const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+      version: '1.1',
+      uniqueKeys: false,
+      logLevel: 'error',
+    });
     const [error] = document.errors;
     if (error) return { error: error.message.replace(/:?\n[\s\S]*/, '') };
     // Through JSON, so that dates become text and an alias that contains itself is refused.
