@@ -2,6 +2,7 @@ import { type Command, Option } from 'commander';
 import { createTwoFilesPatch } from 'diff';
 import type { Client } from '../../engine/api/client.ts';
 import { Refusal } from '../../shared/reason.ts';
+import type { VersionRecord } from '../../shared/record.ts';
 import { originLabel, type Rollback, type Version } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { indexed, type Output, wholeNumber } from '../command.ts';
@@ -11,7 +12,11 @@ import { restoreCommand } from './restore.ts';
 
 const versionNumber = wholeNumber(1, Number.MAX_SAFE_INTEGER);
 
-function historyTable(versions: Version[]): string {
+function historyTable(versions: Version[], records: VersionRecord[]): string {
+  const recordOf = ({ version }: Version): string | null => {
+    const record = records.find((one) => one.version === version);
+    return record ? `${record.success_count} of ${record.success_count + record.failure_count}` : null;
+  };
   return table(
     versions,
     [
@@ -22,6 +27,7 @@ function historyTable(versions: Version[]): string {
         cell: (one) => (one.origin === 'first_seen' && one.version === 1 ? null : one.change),
       },
       { title: 'origin', cell: (one) => originLabel(one.origin) },
+      { title: 'succeeded', cell: recordOf },
       { title: 'by', cell: (one) => one.actor },
       { title: 'batch', cell: (one) => one.batch },
       { title: 'reason', cell: (one) => one.reason, max: 60 },
@@ -69,7 +75,7 @@ export function versionsCommands(program: Command): void {
         const { versions } = await api.versions.history({ subject });
         if (options.diff ?? options.from)
           return difference(api, versions, options.diff ?? versions.length, options.from);
-        return { json: versions, text: historyTable(versions) };
+        return { json: versions, text: historyTable(versions, await api.versions.records({ subject })) };
       }),
     );
 

@@ -10,7 +10,7 @@ import { Editor } from '../ui/editor/Editor.tsx';
 import { When } from '../ui/format.tsx';
 import { Loaded, Notice, Section } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
-import { ConfidenceBar, CountLink } from './marks.tsx';
+import { ConfidenceBar, OutcomeCount } from './marks.tsx';
 
 export function VersionChange({
   skill,
@@ -39,11 +39,6 @@ export function VersionChange({
   );
 }
 
-function whileUsed(version: VersionRecord): EpisodeLink {
-  const until = version.last_used_at && new Date(Date.parse(version.last_used_at) + 1).toISOString();
-  return { since: version.first_used_at ?? undefined, until: until ?? undefined };
-}
-
 interface Props {
   versions: VersionRecord[];
   scope: EpisodeLink;
@@ -58,9 +53,7 @@ export function VersionRecords({ versions, scope, installed }: Props): ReactNode
     title,
     width: 86,
     align: 'right',
-    cell: (version) => (
-      <CountLink value={version[`${outcome}_count`]} filter={{ ...scope, ...whileUsed(version), outcome }} />
-    ),
+    cell: (version) => <OutcomeCount record={version} outcome={outcome} scope={scope} />,
   });
   const inForce = versions.find(({ current }) => current)?.text_hash;
   const actions = (version: VersionRecord): ReactNode =>

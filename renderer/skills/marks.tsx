@@ -3,7 +3,7 @@ import { Link } from 'wouter';
 import type { Confidence, Tier } from '../../shared/confidence.ts';
 import { type EpisodeLink, links } from '../../shared/links.ts';
 import type { OutcomeKind } from '../../shared/outcome.ts';
-import type { Flag, TrackRecord } from '../../shared/record.ts';
+import type { Flag, TrackRecord, VersionRecord } from '../../shared/record.ts';
 import { Badge, type Tone } from '../ui/controls.tsx';
 import { count, percent } from '../ui/format.tsx';
 import './skills.css';
@@ -76,4 +76,16 @@ export function CountLink({ value, filter }: { value: number; filter: EpisodeLin
       {count(value)}
     </Link>
   );
+}
+
+/** One version's successes or failures, as a number that opens them. */
+export function OutcomeCount(props: {
+  record: VersionRecord;
+  outcome: 'success' | 'failure';
+  scope: EpisodeLink;
+}): ReactNode {
+  const { record, outcome, scope } = props;
+  const until = record.last_used_at && new Date(Date.parse(record.last_used_at) + 1).toISOString();
+  const whileUsed = { since: record.first_used_at ?? undefined, until: until ?? undefined };
+  return <CountLink value={record[`${outcome}_count`]} filter={{ ...scope, ...whileUsed, outcome }} />;
 }

@@ -3,8 +3,10 @@ import { RotateCcw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
+import type { VersionRecord } from '../../shared/record.ts';
 import { originLabel, type Subject, type Version } from '../../shared/version.ts';
 import { api } from '../api.ts';
+import { ConfidenceBar, OutcomeCount } from '../skills/marks.tsx';
 import { Badge, Button } from '../ui/controls.tsx';
 import { dateTime, When } from '../ui/format.tsx';
 import { Loaded } from '../ui/layout.tsx';
@@ -14,7 +16,13 @@ import { BatchDialog, RollbackDialog } from './RollbackDialog.tsx';
 import { SnapshotDiff } from './SnapshotDiff.tsx';
 import './versions.css';
 
-function VersionRow({ version, onSelect }: { version: Version; onSelect: () => void }): ReactNode {
+interface Recorded {
+  version: Version;
+  /** How its uses went, for a skill that has been used in this version. */
+  record: VersionRecord | undefined;
+}
+
+function VersionRow({ version, record, onSelect }: Recorded & { onSelect: () => void }): ReactNode {
   const plain = version.change === 'edited' || version.change === 'created';
   return (
     <button type="button" className="list-row" onClick={onSelect}>
@@ -23,14 +31,21 @@ function VersionRow({ version, onSelect }: { version: Version; onSelect: () => v
         {!plain && <Badge tone={version.snapshot === null ? 'warn' : 'neutral'}>{version.change}</Badge>}
         {plain && version.current && <Badge tone="accent">current</Badge>}
       </span>
-      <span className="muted small truncate">
-        <When at={version.at} /> · {originLabel(version.origin)}
+      <span className="row small">
+        <span className="muted truncate grow">
+          <When at={version.at} /> · {originLabel(version.origin)}
+        </span>
+        {record && (
+          <span className="number" title="Successes out of judged uses">
+            {record.success_count}/{record.success_count + record.failure_count}
+          </span>
+        )}
       </span>
     </button>
   );
 }
 
-function About({ version }: { version: Version }): ReactNode {
+function About({ version, record, skill }: Recorded & { skill: string }): ReactNode {
   const [undoing, setUndoing] = useState(false);
   const { origin, actor, reason, episode_id, batch } = version;
   const together = useQuery(
@@ -46,6 +61,13 @@ function About({ version }: { version: Version }): ReactNode {
         {reason && ` · ${reason}`}{' '}
         {episode_id && <Link href={links.episode(episode_id)}>Open the episode</Link>}
       </span>
+      {record && (
+        <span className="row">
+          <OutcomeCount record={record} outcome="success" scope={{ skill }} /> succeeded,
+          <OutcomeCount record={record} outcome="failure" scope={{ skill }} /> failed
+          <ConfidenceBar confidence={record.confidence} />
+        </span>
+      )}
       {others > 0 && <Button onClick={() => setUndoing(true)}>Undo all {others + 1} changes…</Button>}
       {undoing && <BatchDialog batch={batch} onClose={() => setUndoing(false)} />}
     </div>
@@ -63,6 +85,9 @@ function Versions({
 }): ReactNode {
   const [choice, setChoice] = useState<{ version: number; from?: number }>();
   const [rollingBack, setRollingBack] = useState(false);
+  const records = useQuery(api.versions.records.queryOptions({ input: { subject: subject.id } }));
+  const recordOf = ({ version }: Version): VersionRecord | undefined =>
+    records.data?.find((one) => one.version === version);
   const number = choice?.version ?? subject.version;
   const from = choice?.from ?? number - 1;
   const shown = versions[number - 1];
@@ -88,7 +113,13 @@ function Versions({
           rowHeight={52}
           selected={String(number)}
         >
-          {(one) => <VersionRow version={one} onSelect={() => setChoice({ version: one.version })} />}
+          {(one) => (
+            <VersionRow
+              version={one}
+              record={recordOf(one)}
+              onSelect={() => setChoice({ version: one.version })}
+            />
+          )}
         </VirtualList>
       </div>
       <div>
@@ -115,7 +146,7 @@ function Versions({
             </Button>
           )}
         </div>
-        <About key={shown.seq} version={shown} />
+        <About key={shown.seq} version={shown} record={recordOf(shown)} skill={subject.name} />
         <SnapshotDiff before={versions[from - 1]?.snapshot ?? null} after={shown.snapshot} />
       </div>
       {rollingBack && target && (

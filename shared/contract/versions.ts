@@ -1,6 +1,7 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { AuditCheck, AuditEntry, AuditFilter } from '../audit.ts';
+import { VersionRecord } from '../record.ts';
 import { Time } from '../time.ts';
 import { FileDiff, Rollback, Subject, Version } from '../version.ts';
 
@@ -14,6 +15,8 @@ export const versions = {
   /** Deleted ones included, the latest change first. */
   subjects: oc.output(z.array(Subject.extend({ at: Time, change: Version.shape.change }))),
   history: oc.input(z.object({ subject })).output(z.object({ subject: Subject, versions: z.array(Version) })),
+  /** How the uses of a skill went, for each of its versions that has a judged one. */
+  records: oc.input(z.object({ subject })).output(z.array(VersionRecord)),
   diff: oc.input(z.object({ before: snapshot, after: snapshot })).output(z.array(FileDiff)),
   rollback: oc
     .input(z.object({ subject, to: number.optional(), expect: number.optional(), reason }))

@@ -1,6 +1,8 @@
 import { requireOperator } from '../../../shared/actor.ts';
+import { versionRecords } from '../../confidence/records.ts';
 import { traceVersions } from '../../episodes/provenance.ts';
 import { settleReflexes } from '../../reflexes/registry/state.ts';
+import { judged } from '../../review/clearly-worse.ts';
 import { verifyAudit } from '../../store/audit.ts';
 import { auditActions, exportAudit, searchAudit } from '../../store/audit-search.ts';
 import { backUpInSlices } from '../../store/backups.ts';
@@ -8,7 +10,7 @@ import { diffSnapshots } from '../../versions/diff.ts';
 import { currentVersions, historyOf, versionsInBatch } from '../../versions/history.ts';
 import { rollback, rollbackBatch } from '../../versions/rollback.ts';
 import { scanHome } from '../../versions/scan.ts';
-import { findSubject, getSubject } from '../../versions/subjects.ts';
+import { findSubject, getSubject, listSubjects } from '../../versions/subjects.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
@@ -23,6 +25,15 @@ export const versions = api.versions.router({
   history: api.versions.history.handler(({ context: { desk }, input }) => {
     const subject = findSubject(desk, input.subject);
     return { subject, versions: historyOf(desk, subject) };
+  }),
+  records: api.versions.records.handler(({ context: { desk }, input }) => {
+    const { id, kind, name, present } = findSubject(desk, input.subject);
+    // Transcripts cannot tell two skills of one name apart.
+    const hasTwin = listSubjects(desk, 'skill').some(
+      (other) => other.name === name && other.id !== id && (other.present || !present),
+    );
+    if (kind !== 'skill' || hasTwin) return [];
+    return versionRecords(desk, name).filter((record) => record.version !== null && judged(record) > 0);
   }),
   diff: api.versions.diff.handler(({ context, input }) =>
     diffSnapshots(context.desk, input.before, input.after),
