@@ -1,7 +1,10 @@
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
+import { directClient } from '../../engine/api/client.ts';
+import { openDesk } from '../../engine/store/desk.ts';
 import { type Served, served } from '../support/command.ts';
 import { type Scratch, scratchHome } from '../support/homes.ts';
+import { type RoutedDesk, routedDesk } from '../support/routing.ts';
 
 export interface App extends Scratch {
   /** Starts `serve` if it is not running, so the home can be prepared first, and goes to a link. */
@@ -36,6 +39,14 @@ export const test = base.extend<{ recorded: string | undefined; app: App }>({
     expect(seen).toEqual([]);
   },
 });
+
+/** Plays some history into the app's folders before it opens. */
+export async function prepare(app: App, play: (desk: RoutedDesk) => Promise<unknown>): Promise<void> {
+  const clock = { now: new Date(Date.now() - 3_600_000) };
+  const desk = openDesk(app.data, { name: 'default', path: app.home, sample: false }, () => clock.now);
+  const api = directClient(desk, { kind: 'operator', name: 'op' });
+  await play(routedDesk({ ...app, desk, clock, api })).finally(() => desk.store.close());
+}
 
 export async function expectAccessible(page: Page): Promise<void> {
   const { violations } = await new AxeBuilder({ page }).analyze();

@@ -1,20 +1,10 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { directClient } from '../../engine/api/client.ts';
-import { openDesk } from '../../engine/store/desk.ts';
 import { links } from '../../shared/links.ts';
-import { logTime, type RoutedDesk, routedDesk } from '../support/routing.ts';
-import { type App, expect, expectAccessible, test } from './fixture.ts';
+import { logTime } from '../support/routing.ts';
+import { expect, expectAccessible, prepare, test } from './fixture.ts';
 
 test.use({ recorded: undefined });
-
-/** Plays some history into the app's folders before it opens. */
-async function prepare(app: App, play: (desk: RoutedDesk) => Promise<unknown>): Promise<void> {
-  const clock = { now: new Date(Date.now() - 3_600_000) };
-  const desk = openDesk(app.data, { name: 'default', path: app.home, sample: false }, () => clock.now);
-  const api = directClient(desk, { kind: 'operator', name: 'op' });
-  await play(routedDesk({ ...app, desk, clock, api })).finally(() => desk.store.close());
-}
 
 test('the operator acknowledges a disagreement, waives the rest, and makes a reflex live', async ({
   app,

@@ -11,6 +11,8 @@ import { propose, skillNamed } from './propose.ts';
 
 export const RECOVERED = 'recovered';
 
+const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
+
 /** The other texts of a skill's SKILL.md that transcripts hold, oldest first. */
 export function earlierTexts(desk: Desk, skill: Change): SkillText[] {
   const current = skillTextHash(snapshotText(desk, skill.base, SKILL_FILE) ?? '');
@@ -24,7 +26,8 @@ export function proposeRecovered(
   seen: SkillText,
   why: Partial<Evidence> & { id?: string } = {},
 ): Proposal {
-  const detail = `Hermes loaded this text from ${seen.first_seen.slice(0, 10)} to ${seen.last_seen.slice(0, 10)}. Transcripts hold ${SKILL_FILE} alone, so the skill's other files stay as they are.`;
+  const [from, to] = [seen.first_seen, seen.last_seen].map((at) => DAY.format(new Date(at)));
+  const detail = `Hermes loaded this text ${from === to ? 'on' : `from ${from} to`} ${to}. Transcripts hold ${SKILL_FILE} alone, so the skill's other files stay as they are.`;
   return propose(desk, actor, {
     id: why.id,
     kind: 'skill',
@@ -32,7 +35,7 @@ export function proposeRecovered(
     files: { [SKILL_FILE]: seen.text },
     rollback: true,
     origin: RECOVERED,
-    summary: `Bring back the ${SKILL_FILE} of ${seen.last_seen.slice(0, 10)}`,
+    summary: `Bring back the ${SKILL_FILE} of ${to}`,
     evidence: { episodes: why.episodes, notes: [...(why.notes ?? []), { code: RECOVERED, detail }] },
   });
 }

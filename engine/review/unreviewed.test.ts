@@ -12,6 +12,16 @@ const MANY = Object.fromEntries(
 );
 
 describe('a change that went live without review', () => {
+  it('stops waiting once she has rolled the skill back, however far', async () => {
+    const { api, home, waiting } = await testInbox();
+    putFile(home, NOTES, skillText('notes', 'Second.'));
+    await api.inbox.approve({ id: (await waiting())[0]?.id ?? '' });
+    putFile(home, NOTES, skillText('notes', 'Third.'));
+    expect(await waiting()).toHaveLength(1);
+    await api.versions.rollback({ subject: 'notes', to: 1, reason: 'The first was best' });
+    expect(await waiting()).toEqual([]);
+  });
+
   it('can be kept, with no waiver, and is then gone for good', async () => {
     const { api, home, read, waiting } = await testInbox();
     putFile(home, NOTES, skillText('notes', 'New.'));

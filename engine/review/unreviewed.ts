@@ -80,8 +80,15 @@ function describe(
   };
 }
 
+/** Whatever version it went back to, what is on disk now was chosen, and is no longer the change under review. */
+function wasRolledBack(desk: Desk, { subject_id, live }: Change): boolean {
+  const last = subject_id ? historyOf(desk, { id: subject_id }).at(-1) : undefined;
+  return last?.origin === 'rollback' && last.snapshot !== live;
+}
+
 function refresh(desk: Desk, item: Item): void {
   const changes = item.changes
+    .filter((change) => !wasRolledBack(desk, change))
     .map((change) => upToDate(desk, change))
     .filter((change) => !isEmpty({ changes: [change] }));
   const reason = 'The change is no longer on disk.';

@@ -181,7 +181,12 @@ export function Actions({
   edits: Edits;
   onDecided: () => void;
 }): ReactNode {
-  const { state } = review.proposal;
+  // Other bytes close an open dialog, which would otherwise decide on them unseen.
+  const { state, hash } = review.proposal;
   if (state !== 'pending' && state !== 'stale') return <Decided proposal={review.proposal} />;
-  return edits.dirty ? <Unsaved edits={edits} /> : <Waiting review={review} onDecided={onDecided} />;
+  return edits.dirty ? (
+    <Unsaved edits={edits} />
+  ) : (
+    <Waiting key={hash} review={review} onDecided={onDecided} />
+  );
 }

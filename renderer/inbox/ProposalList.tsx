@@ -26,7 +26,7 @@ function Aside({ proposal, saved }: { proposal: Proposal; saved: number | undefi
     );
   return (
     <span className="muted small number" title="Model calls that it would save in a month">
-      −{count(Math.round(saved))} calls/mo
+      saves {count(Math.round(saved))} calls
     </span>
   );
 }

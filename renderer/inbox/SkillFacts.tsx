@@ -41,7 +41,7 @@ function Dependants({ context: { cron_jobs, reflexes } }: { context: SkillContex
 function Marks({ skill, sections }: { skill: Skill; sections: SkillContext['sections'] }): ReactNode {
   if (sections.length === 0) return null;
   return (
-    <details>
+    <details open={sections.some((one) => one.protected) || undefined}>
       <summary>
         Protected sections{' '}
         <span className="muted">
