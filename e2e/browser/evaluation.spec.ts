@@ -7,13 +7,15 @@ import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
 test('she drafts a suite from history, sees a slip in it, and saves it', async ({ app, page }) => {
-  await app.open('/skills/deploy-site?tab=tests');
+  await app.open('/skills/deploy-site');
+  await page.getByRole('button', { name: 'Improve' }).first().click();
+  await page.getByRole('link', { name: 'Open its tests' }).click();
   await page.getByRole('button', { name: 'Suggest a suite' }).click();
   await page.locator('.view-line').first().click();
   await page.keyboard.press('Home');
   await page.keyboard.insertText('colour: red ');
   await expect(page.getByText('Line 1: "colour" is not a field here.')).toBeVisible();
-  await page.keyboard.press('ControlOrMeta+z');
+  for (const _ of 'colour: red ') await page.keyboard.press('Backspace');
   await page.getByRole('button', { name: 'Save suite' }).click();
   await expect(page.getByText('Not yet run against its suite')).toBeVisible();
   await expectAccessible(page);
@@ -44,7 +46,7 @@ test('she improves a failing skill, reads the figures and exports the patch', as
   try {
     await page.goto(`${server.url}#/skills/deploy-site?tab=tests`);
     await page.getByRole('button', { name: 'Improve' }).last().click();
-    await page.getByLabel('Runs of each case').selectOption('1');
+    await page.getByLabel('Repeats').selectOption('1');
     await page.getByLabel('Rounds').selectOption('1');
     await expect(page.getByText('1 round of 3 edits')).toBeVisible();
     await expectAccessible(page);

@@ -1,7 +1,10 @@
+import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { installed } from '../../engine/install.ts';
 import { listEpisodes } from '../../engine/outcomes/listing.ts';
 import { outcomeOf } from '../../engine/outcomes/outcomes.ts';
 import { getProposal } from '../../engine/review/proposals.ts';
@@ -205,6 +208,29 @@ describe.skipIf(!venv || process.platform === 'win32')(
         ),
         undefined,
       ]);
+    });
+
+    it('says so, on the command line, when nothing beat the current version', async () => {
+      const { home, data, hermes } = await studio((request) =>
+        request.kind === 'side' ? 'I would rather not say.' : followsTheSkill(request),
+      );
+      const args = [
+        installed.command,
+        '--home',
+        home,
+        '--data',
+        data,
+        'improve',
+        'deploy-site',
+        '--repeat',
+        '1',
+        '--rounds',
+        '1',
+      ];
+      const { stdout, stderr } = await promisify(execFile)(process.execPath, args);
+      expect(stderr).toMatch(/12 runs on mock, about [\d,]+ tokens/);
+      expect(stdout).toMatch(/reply was malformed[\s\S]*Nothing beat the current version/);
+      expect(hermes.model.requests.filter(({ kind }) => kind === 'side')).toHaveLength(2);
     });
 
     it('stops at the budget or on cancel, leaving the proposal as it was', async () => {

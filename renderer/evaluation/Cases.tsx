@@ -39,7 +39,7 @@ function Runs({ side: { runs }, label }: { side: Side; label: string }): ReactNo
       <Segmented
         label={`Runs of the ${label} version`}
         value={String(chosen)}
-        options={runs.map(({ verdict }, at) => ({ id: String(at), label: `${at + 1} ${verdict}` }))}
+        options={runs.map(({ verdict }, at) => ({ id: String(at), label: `#${at + 1} ${verdict}` }))}
         onChange={(id) => setChosen(Number(id))}
       />
       {run && <Trace run={run} />}

@@ -33,10 +33,16 @@ function Dot({ cx = 0, cy = 0, payload }: { cx?: number; cy?: number; payload?: 
   );
 }
 
-export function FrontPlot({ improvement: { variants } }: { improvement: Improvement }): ReactNode {
+export function FrontPlot({
+  improvement: { variants },
+  proposalId,
+}: {
+  improvement: Improvement;
+  proposalId?: string;
+}): ReactNode {
   const points = variants.map((variant, at) => ({
     ...variant,
-    mark: String(at),
+    mark: variant.proposal_id === proposalId ? 'this one' : String(at),
     x: variant.figures.tokens,
     y: variant.figures.pass_rate,
   }));
@@ -50,7 +56,7 @@ export function FrontPlot({ improvement: { variants } }: { improvement: Improvem
       <div role="img" aria-label="Pass rate against tokens, for each version tried">
         <ResponsiveContainer height={190}>
           <ScatterChart margin={{ top: 4, right: 16, bottom: 0, left: 0 }} accessibilityLayer={false}>
-            <CartesianGrid {...GRID} />
+            <CartesianGrid {...GRID} syncWithTicks />
             <XAxis
               {...AXIS}
               type="number"
@@ -75,8 +81,7 @@ export function FrontPlot({ improvement: { variants } }: { improvement: Improvem
         </ResponsiveContainer>
       </div>
       <figcaption className="muted small">
-        Pass rate against tokens a run. Filled: on the front, where no other is better on pass rate, tokens
-        and time together.
+        Pass rate against tokens a run. Filled dots are the Pareto front, which also weighs time.
       </figcaption>
     </figure>
   );

@@ -32,7 +32,9 @@ export function JobBanner(): ReactNode {
   if (running && watched !== job.id) setWatched(job.id);
   if (!job || watched !== job.id) return null;
   const action = running ? (
-    <Button onClick={() => cancel.mutate({ id: job.id })}>Cancel</Button>
+    <Button variant="quiet" onClick={() => cancel.mutate({ id: job.id })}>
+      Cancel
+    </Button>
   ) : (
     <Button variant="quiet" icon={X} aria-label="Dismiss" onClick={() => setWatched(undefined)} />
   );

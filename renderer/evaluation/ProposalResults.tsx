@@ -30,7 +30,7 @@ export function PatchButton({ id }: { id: string }): ReactNode {
 
 /** A proposal's figures, in the inbox's narrow column. */
 export function ProposalResults({
-  review: { proposal },
+  review: { proposal, skills },
   dirty,
 }: {
   review: Review;
@@ -57,10 +57,12 @@ export function ProposalResults({
       <div className="row wrap">
         {evaluation && <Button onClick={() => setOpen(true)}>Case by case</Button>}
         {(isWaiting(proposal) || proposal.state === 'rejected') && (
-          <StartButton task={{ kind: 'evaluate', id }} blocked={blocked} />
+          <StartButton skill={skills[0]?.name} task={{ kind: 'evaluate', id }} blocked={blocked} />
         )}
       </div>
-      <Suspense>{improve?.improvement && <FrontPlot improvement={improve.improvement} />}</Suspense>
+      <Suspense>
+        {improve?.improvement && <FrontPlot proposalId={id} improvement={improve.improvement} />}
+      </Suspense>
       {open && evaluation && (
         <Dialog
           wide

@@ -1,7 +1,9 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { FlaskConical, MessageCircleQuestion, Sparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
 import type { TaskInput } from '../../shared/evaluation.ts';
+import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
 import { Button, Field } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -9,7 +11,8 @@ import { count } from '../ui/format.tsx';
 import { Loading, Notice, Stat } from '../ui/layout.tsx';
 import './evaluation.css';
 
-const CONFINED = 'Tools run in a sandbox or answer from recordings: nothing real is changed or sent.';
+const CONFINED =
+  'Tools run in a sandbox or answer from recordings: no real file changes, and no message is sent.';
 const KINDS = {
   evaluate: {
     label: 'Evaluate',
@@ -37,7 +40,7 @@ interface Amount {
 
 const REPEAT: Amount = {
   name: 'repeat',
-  label: 'Runs of each case',
+  label: 'Repeats',
   usual: 3,
   choices: [1, 2, 3, 5, 10, 20],
 };
@@ -55,7 +58,12 @@ function amountsOf(task: TaskInput): Amount[] {
   ];
 }
 
-function StartDialog({ task: asked, onClose }: { task: TaskInput; onClose: () => void }): ReactNode {
+function lacksCases(error: Error): boolean {
+  const code = (error as { data?: { code?: string } }).data?.code;
+  return code === 'no_suite' || code === 'small_suite' || code === 'bad_suite';
+}
+
+function StartDialog({ task: asked, skill, onClose }: Props & { onClose: () => void }): ReactNode {
   const [amounts, setAmounts] = useState<Partial<Record<Amount['name'], number>>>({});
   const [typed, setTyped] = useState<string>();
   const task = { ...asked, ...amounts };
@@ -78,7 +86,21 @@ function StartDialog({ task: asked, onClose }: { task: TaskInput; onClose: () =>
       submit={{ label: 'Start', disabled: !ready, onSubmit: () => start.mutate({ task, budget }) }}
     >
       <p>{about}</p>
-      {error && <Notice tone="warn">{error.message}</Notice>}
+      {error && (
+        <Notice
+          tone="warn"
+          action={
+            skill &&
+            lacksCases(error) && (
+              <Link className="button" href={`${links.skill(skill)}?tab=tests`} onClick={onClose}>
+                Open its tests
+              </Link>
+            )
+          }
+        >
+          {error.message}
+        </Notice>
+      )}
       {!estimate && !error && <Loading />}
       {estimate && (
         <>
@@ -121,12 +143,14 @@ function StartDialog({ task: asked, onClose }: { task: TaskInput; onClose: () =>
 interface Props {
   task: TaskInput;
   label?: string;
+  /** The skill's name, to lead to its tests where it has too few. */
+  skill?: string;
   /** Why it cannot start now. */
   blocked?: string | false;
 }
 
 /** Shows the cost first: nothing is spent until she presses Start. */
-export function StartButton({ task, label = KINDS[task.kind].label, blocked }: Props): ReactNode {
+export function StartButton({ task, skill, label = KINDS[task.kind].label, blocked }: Props): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -138,7 +162,7 @@ export function StartButton({ task, label = KINDS[task.kind].label, blocked }: P
       >
         {label}
       </Button>
-      {open && <StartDialog task={task} onClose={() => setOpen(false)} />}
+      {open && <StartDialog task={task} skill={skill} onClose={() => setOpen(false)} />}
     </>
   );
 }

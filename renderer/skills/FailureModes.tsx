@@ -78,7 +78,7 @@ function Mode({ mode, skill }: { mode: ExplainedMode; skill: string | undefined 
         <span className="muted">
           last <When at={mode.last_at} />
         </span>
-        {skill && <StartButton task={{ kind: 'improve', skill, mode: mode.id }} />}
+        {skill && <StartButton skill={skill} task={{ kind: 'improve', skill, mode: mode.id }} />}
       </div>
       <code className="mode-summary">{mode.summary}</code>
       <div className="muted">{mode.fault_reason}</div>

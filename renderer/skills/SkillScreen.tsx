@@ -139,7 +139,7 @@ export default function SkillScreen({ name }: { name: string }): ReactNode {
         page && (
           <>
             {page.skill.path !== null && page.skill.failing && (
-              <StartButton task={{ kind: 'improve', skill: page.skill.path }} />
+              <StartButton skill={name} task={{ kind: 'improve', skill: page.skill.path }} />
             )}
             <ReliabilityCard skill={name} />
             {page.skill.path !== null && <ProtectButton skill={page.skill.path} />}

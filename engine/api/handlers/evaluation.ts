@@ -1,4 +1,5 @@
 import type { Task } from '../../../shared/evaluation.ts';
+import { Refusal } from '../../../shared/reason.ts';
 import { planEvaluation } from '../../evaluation/evaluate.ts';
 import { getEvaluation, resultsOfProposal, resultsOfSkill } from '../../evaluation/evaluations.ts';
 import { importEvolved } from '../../evaluation/evolved.ts';
@@ -15,6 +16,8 @@ import { listSubjects } from '../../versions/subjects.ts';
 import { api } from '../procedure.ts';
 
 async function planOf(desk: Desk, task: Task): Promise<Plan> {
+  if (desk.home.sample)
+    throw new Refusal('no_model', 'The sample home has no model. Open your own home to use yours.');
   if (task.kind === 'opinion') return planOpinion(desk, task);
   const plan = task.kind === 'evaluate' ? planEvaluation(desk, task) : planImprovement(desk, task);
   // A machine with no sandbox is told so now, not after she has agreed to the cost.

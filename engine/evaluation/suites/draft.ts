@@ -1,4 +1,4 @@
-import { isSeq, parseDocument } from 'yaml';
+import { isMap, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import type { SuiteFile } from '../../../shared/contract/evaluation.ts';
 import type { Episode } from '../../../shared/episode.ts';
 import { Refusal } from '../../../shared/reason.ts';
@@ -16,7 +16,7 @@ import { caseFrom, lookAlikeFrom } from './from-episode.ts';
 import { requireSuite } from './parse.ts';
 
 const EMPTY =
-  '# Drafted from history. Check that each case expects what should happen.\nformat: 1\ncases: []\n';
+  '# Drafted from history. Check that each case expects what should happen.\n# A call with no recorded result runs in a sandbox: add "folder: PATH" to let it see your files.\nformat: 1\ncases: []\n';
 const STARTER: Case = {
   name: 'a first case',
   request: 'What you would ask Hermes',
@@ -85,7 +85,15 @@ function withCases(text: string, path: string, cases: Case[]): string {
     let name = each.name;
     for (let copy = 2; names.has(name); copy++) name = `${each.name} (${copy})`;
     names.add(name);
-    list.add(document.createNode({ ...each, name }, { aliasDuplicateObjects: false }));
+    const node = document.createNode({ ...each, name }, { aliasDuplicateObjects: false });
+    // Three lines a recording, so that they do not bury the assertions.
+    visit(node, {
+      Pair(_key, { key, value }) {
+        if (isScalar(key) && (key.value === 'args' || key.value === 'result') && isMap(value))
+          value.flow = true;
+      },
+    });
+    list.add(node);
   }
   return document.toString({ lineWidth: 0 });
 }
