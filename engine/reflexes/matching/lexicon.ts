@@ -22,7 +22,8 @@ const ALWAYS: Record<Turn, Set<string>> = {
     whatever whichever there here myself yourself himself herself itself themselves it's that's i'm`),
   extra_words: wordSet(`everyone everybody everything someone somebody something anyone anybody anything
     everywhere somewhere both each every either today tomorrow yesterday tonight now later soon asap twice
-    thrice already yet ago earlier actually apparently probably possibly immediately urgently etc`),
+    thrice already yet ago earlier actually apparently probably possibly immediately urgently etc
+    tmrw tmr tomoz tonite yday eod rn tbd tbc idk jk nvm hypothetically pretend imagine`),
 };
 
 /** Words that turn a request too, but that names also hold ("May Chen", "Made In Leeds", "Sin Nombre"). */
@@ -54,6 +55,9 @@ const USUALLY: Record<Turn, Set<string>> = {
     daily weekly monthly yearly hourly quickly quietly slowly safely carefully manually silently gracefully
     separately recursively urgent hmm fyi btw oh um looks seems guess reminder
     customer customers client clients vendor vendors supplier suppliers eur euro euros usd dollars gbp pounds chf vat
+    whole entire full complete partial wrong correct temporary permanent read-only readonly write-only
+    biggest largest smallest oldest newest earliest remaining missing existing current failed failing broken stuck
+    done finished overdue unpaid paid late draft drafts pro-forma proforma
     two three four five six seven eight nine ten hundred thousand million
     heute morgen gestern jetzt später sofort alle alles für mit von zu bei an auf im am der die das den dem ein eine einen
     hoy mañana ayer ahora todos todas todo para por con del al el la los las un una de
@@ -89,10 +93,22 @@ export const VERBS =
   revert review rollback run save schedule send set share show shutdown skip start stop submit sync tell text undo
   uninstall unlock up update upgrade upload use verify void wait warn wipe write`);
 
+/** Those that are hardly nouns, so that unlike "Print" and "Post" they are in no name, capitals or not. */
+export const PLAIN_VERBS =
+  wordSet(`approve ask bcc cancel cc confirm delete destroy disable discard enable erase
+  explain forget ignore notify purge redo refund reject remind remove resend revert send skip submit tell undo verify
+  void wait warn`);
+
+/** "urgently", "unbilled", "non-refundable": the build of a word that qualifies, and does not name. */
+export function qualifies(word: string, capitalised: boolean): boolean {
+  if (/^(?:un|non-?)\p{L}{3,}(?:ed|able)$/u.test(word)) return word !== 'unlimited';
+  return !capitalised && /^\p{L}{5,}ly$/u.test(word);
+}
+
 /** Lower-case words that join the parts of a name. */
 export const NAME_PARTICLES =
   wordSet(`of the de del della der den di da do dos das du des la le les el al van von ten
-  ter zu af av bin ibn bint ben y i gmbh plc ltd llc inc`);
+  ter zu af av bin ibn bint ben gmbh plc ltd llc inc`);
 
 function turnIn(table: Record<Turn, Set<string>>, word: string): Turn | undefined {
   return (Object.keys(table) as Turn[]).find((turn) => table[turn].has(word));

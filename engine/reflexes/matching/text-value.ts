@@ -2,7 +2,17 @@ import type { RE2JS } from 're2js';
 import type { Reason } from '../../../shared/reason.ts';
 import type { SlotOf } from '../../../shared/reflex/slots.ts';
 import { compilePattern } from '../stepping/capture.ts';
-import { certainTurn, likelyTurn, NAME_PARTICLES, turnReason, unspacedTurns, VERBS } from './lexicon.ts';
+import {
+  certainTurn,
+  likelyTurn,
+  NAME_PARTICLES,
+  PLAIN_VERBS,
+  qualifies,
+  type Turn,
+  turnReason,
+  unspacedTurns,
+  VERBS,
+} from './lexicon.ts';
 import { fold, UNSPACED_LETTER, wordsOf } from './tokens.ts';
 import { outside, type Reading, type Setting } from './reading.ts';
 
@@ -59,11 +69,11 @@ function breaksLimits(slot: TextSlot, value: string, seen: Seen): Reason | undef
 }
 
 function oddCharacter(slot: TextSlot, value: string, seen: Seen, { quoted }: Setting): Reason | undefined {
-  const harmless = quoted ? /[/:@+=#,()!?%]/ : slot.form === 'name' ? /\+/ : /$^/;
+  const harmless = quoted ? /[/:@+=#,()!?%]/ : slot.form === 'name' && !value.includes(' + ') ? /\+/ : /$^/;
   const plain = value.replace(/, (?=(?:inc|ltd|llc|jr|sr)\.?$)/i, ' ');
   const odd = [
     ...plain.matchAll(
-      /^'|[^s]'$|[^\p{L}\p{M}\p{N} '’&._・·-]|(?<= )-|(?<=\p{L}{3})(?<!\b(?:Mrs|Prof|Inc|Ltd|Corp|Bros|Ste))\.(?= )|&&/gu,
+      /^['.]|[^s]'$|[^\p{L}\p{M}\p{N} '’&._・·-]|(?<= )-|(?<=\p{L}{3})(?<!\b(?:Mrs|Prof|Inc|Ltd|Corp|Bros|Ste))\.(?= )|&&/gu,
     ),
   ].find(
     ([mark]) =>
@@ -81,6 +91,12 @@ function extendsSeenValue(value: string, seen: Seen): Reason | undefined {
   return undefined;
 }
 
+/** "May Chen", "Made In Leeds" and "Maria do Carmo" are names; "Acme Nicht" and "Acme Und Zenith" are not. */
+function mayBeInName(turn: Turn, word: string, at: number, words: number): boolean {
+  if (at === words - 1) return turn === 'question' && words === 2;
+  return at === 0 || turn === 'extra_words' || turn === 'question' || NAME_PARTICLES.has(word);
+}
+
 /** `marked`: the capitals of a name show which words belong to it. */
 function turningWord(
   value: string,
@@ -95,14 +111,14 @@ function turningWord(
     if (certain) return turnReason(certain, word);
     if (several && seen.words.has(word)) continue;
     const capitalised = marked && several && !(opens && i === 0 && word !== 'the');
-    const likely =
-      likelyTurn(word) ??
-      (several && !capitalised && /^\p{L}{5,}ly$/u.test(word) ? 'extra_words' : undefined);
-    if (likely && !(capitalised && (i < words.length - 1 || likely !== 'extra_words')))
+    const likely = likelyTurn(word) ?? (several && qualifies(word, capitalised) ? 'extra_words' : undefined);
+    if (likely && !(capitalised && mayBeInName(likely, word, i, words.length)))
       return turnReason(likely, word);
+    if (several && PLAIN_VERBS.has(word)) return turnReason('second_task', word);
     if (several && !marked && ownWords?.has(word)) return turnReason('extra_words', word);
     if (several && !capitalised && VERBS.has(word)) return turnReason('second_task', word);
   }
+  if (/\b(?:dry|test|trial)[ -]run\b/i.test(value)) return turnReason('extra_words', value);
   const [unspaced] = unspacedTurns(value);
   return unspaced && turnReason(unspaced.turn, unspaced.word);
 }
@@ -117,7 +133,9 @@ export function looksLikeName(value: string): boolean {
   return /\p{L}/u.test(value) && parts.every((part, i) => capitalised(part) || joins(part, i));
 }
 
-function isNoName(value: string, seen: Seen, { cased = true }: Setting): Reason | undefined {
+function isNoName(value: string, seen: Seen, setting: Setting): Reason | undefined {
+  // A phone capitalises the first word of a request and leaves the name as it was typed.
+  const cased = (setting.cased ?? true) && (/\p{Lu}/u.test(value) || !/\p{Ll}/u.test(value));
   if (!/\p{L}/u.test(value) || (cased && !looksLikeName(value)))
     return { code: 'extra_words', detail: `"${value}" is not written as a name, as earlier values were.` };
   const marked = cased && /\p{Lu}/u.test(value);
