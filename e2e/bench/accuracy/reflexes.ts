@@ -1,3 +1,4 @@
+import { parseReflex } from '../../../engine/reflexes/file/parse.ts';
 import { groupBy } from '../../../engine/reflexes/compiling/counting.ts';
 import type { Candidate } from '../../../shared/candidate.ts';
 import { filled, nearMissesOf, newValue, type Phrased, RESTYLED } from './near-misses.ts';
@@ -21,10 +22,23 @@ function phrasedOf({ instruction, slots }: TrueTurn): Phrased {
   };
 }
 
-function withNewValues({ template, slots }: Phrased, n: number): Phrased {
+/** The members of a candidate's closed sets, which by design take no new value. */
+function closedValues({ yaml }: Candidate): string[] {
+  const parsed = parseReflex(yaml);
+  return Object.values(parsed.ok ? parsed.file.slots : {}).flatMap((slot) =>
+    slot.type === 'choice' ? slot.of : [],
+  );
+}
+
+function withNewValues({ template, slots }: Phrased, n: number, closed: string[] = []): Phrased {
   return {
     template,
-    slots: Object.fromEntries(Object.entries(slots).map(([name, seen], i) => [name, newValue(seen, n + i)])),
+    slots: Object.fromEntries(
+      Object.entries(slots).map(([name, seen], i) => [
+        name,
+        closed.includes(seen) ? seen : newValue(seen, n + i),
+      ]),
+    ),
   };
 }
 
@@ -66,7 +80,7 @@ async function routingFigures(
     );
   const fresh = known.flatMap(({ candidate, phrased }) =>
     Array.from({ length: NEW_VALUES }, (_, n) => {
-      const each = withNewValues(phrased, n);
+      const each = withNewValues(phrased, n, closedValues(candidate));
       return {
         reflex: candidate.name,
         values: Object.values(each.slots),

@@ -51,7 +51,8 @@ function patternsFor(output: string, value: string): string[] {
     const leads = [...new Set([lead, longLead].flatMap((text) => (text ? [spaced(text)] : [])))];
     return shapesOf(value).flatMap((shape) => [
       ...leads.map((before) => `${before}(${shape})`),
-      ...(line === '' ? [`^(${shape})`] : []),
+      // The second is for a table's first column, below its heading.
+      ...(line === '' ? [`^(${shape})`, String.raw`\n(${shape})`] : []),
       // With no words before it, a wide shape would be tried at every letter of a long output.
       ...(trail && (output.length < 300 || shape.includes('\\d')) ? [`(${shape})${spaced(trail)}`] : []),
       ...(/^\p{L}.*\\d/u.test(shape) ? [String.raw`\b(${shape})\b`] : []),

@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { episode, sh } from '../../../e2e/support/episode.ts';
 import { draftsOf, served } from '../../../e2e/support/mining.ts';
 import { requireReflex } from '../file/parse.ts';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { printReflex } from '../file/print.ts';
 import { buildMatcher } from '../matching/matcher.ts';
 import { quoteFor, quoteWord } from '../shell/quote.ts';
@@ -87,6 +88,32 @@ it('adds new phrasings to an approved file, keeping the operator’s edits and s
   expect(withNewPhrasings(approved, yamlOf(welcomes()))).toBeNull();
   const next = withNewPhrasings(approved, yamlOf([...welcomes(), welcome('Eve', 'greet Eve warmly')]));
   expect(next).toMatch(/^# mine\n[^]*greet \{\{guest\}\} warmly/);
+});
+
+it('adds no phrasing with a second task to a file whose answer would end the turn', () => {
+  const file = draftsOf(welcomes())[0]?.file as ReflexFile;
+  const more = draftsOf([...welcomes(), welcome('Eve', 'greet Eve and explain the rules')])[0]
+    ?.file as ReflexFile;
+  const candidate = printReflex({ ...more, answer: 'model' });
+  expect(withNewPhrasings(printReflex({ ...file, answer: 'Done.' }), candidate)).toBeNull();
+  expect(withNewPhrasings(printReflex({ ...file, answer: 'model' }), candidate)).toContain(
+    'explain the rules',
+  );
+});
+
+it('takes a value from below a table’s heading', () => {
+  const runs = ['alpha', 'beta', 'gamma'].map((app, i) =>
+    episode(`tail ${app}`, [
+      sh(`kubectl get pods -l app=${app}`, `NAME READY\n${app}-7f${i}x 1/1`),
+      sh(`kubectl logs ${app}-7f${i}x`, 'log'),
+    ]),
+  );
+  expect(served(draftsOf(runs), 'tail delta')?.[1]).toMatch(/^kubectl logs \{\{\w+\.\w+\}\}$/);
+});
+
+it('drafts by hand what mining would not, and warns of a value that will go out of date', () => {
+  const one = episode('figures, last month', [sh('./sales --month February')], { position: 3 });
+  expect(draftFromOne(one, { person: 'owner' }).notes[0]).toContain('"February"');
 });
 
 it('suggests slots from one episode, and keeps constant what the operator says is', () => {

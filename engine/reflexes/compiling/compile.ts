@@ -9,9 +9,11 @@ import { explainArguments, type Options, writeSteps } from './arguments.ts';
 import type { Bindings } from './bindings.ts';
 import { callLine } from './call-parts.ts';
 import { learnChecks } from './checks.ts';
+import { firstChosenStep, isConditional } from './conditions.ts';
 import { commonest } from './counting.ts';
 import { type Example, FEWEST_EPISODES, type Pattern, valuesOf } from './example.ts';
 import { slug, workName } from './names.ts';
+import { firstPassingValue } from './passing-values.ts';
 import { learnPhrasings } from './phrasings.ts';
 import { closeLooseText, learnSlots } from './slots.ts';
 import { skillFolderIn } from './trace.ts';
@@ -70,6 +72,15 @@ function improvised({ examples }: Pattern): Compiled {
   };
 }
 
+function willGoStale(value: string): Compiled {
+  return {
+    reason: {
+      code: 'improvised',
+      detail: `The first step holds "${value}", which belongs to the time or the conversation of these runs. A reflex would go on using it.`,
+    },
+  };
+}
+
 function cutAt({ examples }: Pattern, steps: number): Pattern {
   return {
     handsOver: true,
@@ -89,6 +100,8 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   const newest = examples.at(-1);
   if (!newest || explained.steps === 0) return improvised(pattern);
   if (explained.steps < newest.core.length) return compile(cutAt(pattern, explained.steps), options);
+  const chosen = firstChosenStep(examples);
+  if (chosen) return compile(cutAt(pattern, chosen), options);
 
   const skill = skillOf(examples);
   const {
@@ -100,13 +113,13 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   const phrasings =
     episode.kind === 'cron'
       ? [{ template: literalTemplate(episode.request), count: examples.length }]
-      : learnPhrasings(examples, values, pattern.handsOver);
+      : learnPhrasings(examples, values, pattern.handsOver, fewest);
   if (phrasings.length === 0)
     return {
       reason: {
         code: 'no_request',
         detail:
-          'Each request leans on the turns before it, or does not show which of its words are the values.',
+          'Each request leans on the turns before it, sets a condition that the model had to judge, or does not show which of its words are the values.',
       },
     };
   if (pattern.handsOver && slotOf.size === 0 && fewest > 1 && phrasings.every(({ count }) => count === 1))
@@ -121,8 +134,17 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   const slots = options.looselyWorded ? closeLooseText(open, templates) : open;
   const bindings: Bindings = { clock: {}, steps: [], slots: Object.keys(slots) };
   writeSteps(explained, slotOf, bindings);
+  const passing = firstPassingValue(
+    bindings.steps,
+    examples.map(({ trace }) => trace.episode),
+  );
+  // One who makes a reflex by hand is warned instead, and can edit the value.
+  if (passing && fewest > 1)
+    return passing.step > 0 ? compile(cutAt(pattern, passing.step), options) : willGoStale(passing.value);
   const feeds = bindings.steps.map(({ id }) => JSON.stringify(bindings.steps).includes(`{{${id}.`));
-  const answer = pattern.handsOver ? 'model' : learnAnswer(examples, values, bindings, timeZone);
+  // A fixed answer would pass over the day on which a condition is met.
+  const needsModel = pattern.handsOver || examples.some(isConditional);
+  const answer = needsModel ? 'model' : learnAnswer(examples, values, bindings, timeZone);
 
   const steps = bindings.steps.map((step, index): ReflexStep => {
     const runs = examples.flatMap(({ core }, i) =>

@@ -30,12 +30,19 @@ function ifMost(source: Source, holds: boolean[]): Explanation | null {
   return isMost(holds.filter(Boolean).length, holds.length) ? { source, holds } : null;
 }
 
+/** On a Tuesday, "this week" began yesterday. Runs of one day cannot show that it does not always. */
+function isChanceDistance({ days }: ClockValue, examples: Example[]): boolean {
+  const period = /\b(?:week|month|quarter|year|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/i;
+  return days % 7 !== 0 && examples.some(({ trace }) => period.test(trace.episode.request));
+}
+
 export function fromClock({ examples, values, timeZone }: Omit<Column, 'step'>): Explanation | null {
   const varies = new Set(values).size > 1;
   const ways = examples.map(({ trace }, i) =>
     clockReadings(values[i] ?? '', new Date(trace.episode.at), timeZone),
   );
   const clock = commonest(ways.flat().filter((way) => varies || !isWeak(way)))?.item;
+  if (clock && !varies && isChanceDistance(clock, examples)) return null;
   return clock
     ? ifMost(
         { from: 'clock', clock },

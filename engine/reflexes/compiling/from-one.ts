@@ -7,6 +7,7 @@ import { callLine, type Part } from './call-parts.ts';
 import { type CompileOptions, compile, type Draft } from './compile.ts';
 import { type MaskedMove, valuesOf } from './example.ts';
 import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from './mentions.ts';
+import { firstPassingValue } from './passing-values.ts';
 import { isCompilable, type Move, traceOf } from './trace.ts';
 
 /** With one run nothing varies, so a value is known only by its looks. */
@@ -51,11 +52,20 @@ function isExploration(move: MaskedMove, later: MaskedMove[], episode: Episode):
   return move.role === 'glance' && later.some(({ role }) => role !== 'glance') && !feeds;
 }
 
-function notesOn({ file }: Draft, stop: MaskedMove | undefined): string[] {
+function notesOn({ file, examples }: Draft, stop: MaskedMove | undefined): string[] {
+  const passing = firstPassingValue(
+    file.steps,
+    examples.map(({ trace }) => trace.episode),
+  );
   return [
+    ...(passing
+      ? [
+          `"${passing.value}" is a constant here, and will go out of date. Replace it with a clock value or a slot.`,
+        ]
+      : []),
     ...(stop
       ? [
-          `The reflex ends before \`${callLine(stop.call).slice(0, 80)}\`, which the model made up. The model goes on from there.`,
+          `The reflex ends before \`${callLine(stop.call).slice(0, 80)}\`, which the model made up or chose to run. The model goes on from there.`,
         ]
       : []),
     ...(!stop && file.answer === 'model'

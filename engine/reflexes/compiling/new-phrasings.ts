@@ -1,6 +1,7 @@
 import { isSeq, parseDocument } from 'yaml';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { parseReflex } from '../file/parse.ts';
+import { turnsIn } from '../matching/lexicon.ts';
 import { phrasingKey } from '../matching/template.ts';
 import { takeApart } from './call-parts.ts';
 
@@ -32,8 +33,13 @@ export function withNewPhrasings(
   const renamed = (name: string) =>
     sameNames ? name : (hers[ours.findIndex(([each]) => each === name)]?.[0] ?? name);
   const known = new Set(approved.file.when.requests.map(phrasingKey));
+  // Her fixed answer would end the turn before "…and tell me why" was seen to.
+  const endsEarly = approved.file.answer !== 'model' && candidate.file.answer === 'model';
+  const asksForMore = (request: string) =>
+    turnsIn(request).some(({ turn }) => turn === 'condition' || turn === 'second_task');
   const added = candidate.file.when.requests
     .filter((request) => !declined.some((each) => phrasingKey(each) === phrasingKey(request)))
+    .filter((request) => !(endsEarly && asksForMore(request)))
     .map((request) => request.replace(/\{\{([\w-]+)\}\}/g, (_, name: string) => `{{${renamed(name)}}}`))
     .filter((request) => !known.has(phrasingKey(request)));
   const document = parseDocument(approvedYaml);

@@ -1,43 +1,16 @@
 import type { Episode } from '../../../shared/episode.ts';
 import { readRequest } from '../matching/request.ts';
 import type { SlotValues } from '../../../shared/reflex/slots.ts';
-import { wordSet } from '../matching/lexicon.ts';
 import { MAX_REQUEST_LENGTH } from '../matching/matcher.ts';
 import { parseTemplate, phrasingKey } from '../matching/template.ts';
-import { SLOT_MARK, wordsOf } from '../matching/tokens.ts';
+import { SLOT_MARK } from '../matching/tokens.ts';
+import { chosenAct } from './conditions.ts';
 import { groupBy } from './counting.ts';
 import type { Example } from './example.ts';
+import { standsAlone } from './follow-ups.ts';
 import { saidIn } from './mentions.ts';
 
 const MOST_PHRASINGS = 200;
-
-const LEANS =
-  wordSet(`same again too also instead likewise ditto another other others previous above her him she he his
-  those these that's there rest nochmal dasselbe gleiche auch ebenso mismo misma también igual même aussi encore pareil
-  mesmo também stesso anche hetzelfde ook тоже также снова ещё еще самое`);
-const POINTS = wordSet('it them they this that one ones das es eso esto ça cela isso это его её их');
-const GOES_ON =
-  wordSet(`and but or so then now no nope yes yeah yep sure actually oops sorry wait hmm next plus redo retry
-  continue proceed go und aber dann ja nein doch y pero sí ahora et mais puis oui non e sim não да нет а и теперь`);
-const SAYS_NOTHING = wordSet(
-  'do ok okay fine good great right please thanks ahead on try the first second last both all for with',
-);
-const PERIOD = /^(morning|afternoon|evening|week|weekend|month|quarter|year)('s)?$/;
-const UNSPACED_LEANS = /同样|一样|再来|那个|这个|也|同じ|それ|もう一度|^(好|是|对|はい)/u;
-
-/** "same for her", "and now {{name}}", "yes, do it": these mean nothing without the turns before them. */
-function leansOnEarlierTurns(template: string): boolean {
-  const words = wordsOf(template.replace(/\{\{\w+\}\}/g, '0'));
-  const pointsAtNothing = (word: string, i: number) =>
-    POINTS.has(word) && i < 3 && !words.slice(0, i).includes('0') && !PERIOD.test(words[i + 1] ?? '');
-  return (
-    GOES_ON.has(words[0] ?? '') ||
-    /^(what|how) about\b/.test(words.join(' ')) ||
-    words.some((word, i) => LEANS.has(word) || pointsAtNothing(word, i)) ||
-    words.every((word) => word === '0' || SAYS_NOTHING.has(word)) ||
-    UNSPACED_LEANS.test(template)
-  );
-}
 
 /** An extra read may have answered a part of the request that the reflex would pass over. */
 function mayAskForMore({ trace, core, extras }: Example): boolean {
@@ -76,6 +49,7 @@ export function learnPhrasings(
   examples: Example[],
   values: SlotValues[],
   handsOver: boolean,
+  fewest: number,
 ): { template: string; count: number }[] {
   const taught = examples.flatMap((example, i) => {
     const template = templateOf(example, values[i] ?? {});
@@ -83,9 +57,12 @@ export function learnPhrasings(
   });
   return [...groupBy(taught, ({ template }) => phrasingKey(template)).values()]
     .filter((same) => handsOver || !same.every(({ example }) => mayAskForMore(example)))
+    .filter((same) => same.every(({ example }) => chosenAct(example) < 0))
     .filter((same) =>
-      same.some(
-        ({ template, example }) => example.trace.episode.position === 0 || !leansOnEarlierTurns(template),
+      standsAlone(
+        same[0]?.template ?? '',
+        same.map(({ example }) => example),
+        fewest,
       ),
     )
     .map((same) => ({ template: same[0]?.template ?? '', count: same.length }))

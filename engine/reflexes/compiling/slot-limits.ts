@@ -75,7 +75,10 @@ function choiceAmong(values: string[]): string[] | undefined {
   if (calendar && options.every((value) => calendar.includes(value))) return calendar;
   const settled = [...groupBy(values, (value) => value).values()].every((same) => same.length > 1);
   const few = options.length > 1 && options.length <= 4 && values.length >= options.length * 3;
-  return settled && few && options.every((value) => /^\p{Ll}+$/u.test(value)) ? options.sort() : undefined;
+  const eitherOr = options.length === 2 && values.length >= 5;
+  return ((settled && few) || eitherOr) && options.every((value) => /^\p{Ll}+$/u.test(value))
+    ? options.sort()
+    : undefined;
 }
 
 /** Identifiers keep their build ("OPS-41", "1.4.2", "web-03") while their letters and digits change. */

@@ -77,6 +77,9 @@ describe('mining', () => {
     expect(runs(['prod', 'staging', 'prod', 'staging', 'prod', 'staging'])[0]?.file.slots).toEqual({
       env: { type: 'choice', of: ['prod', 'staging'] },
     });
+    expect(
+      served(runs(['prod', 'staging', 'staging', 'staging', 'staging']), 'ship to production'),
+    ).toBeNull();
     expect(served(runs(['Oslo', 'Rome', 'Oslo', 'Rome', 'Oslo', 'Rome']), 'ship to San Sebastián')).toEqual([
       "./ship --env 'San Sebastián'",
     ]);
