@@ -44,6 +44,8 @@ export async function runDesktop(launch: Launch, actor: Actor): Promise<string |
   const project = join(dirname(installed.command), '..', '..');
   const child = spawn(process.execPath, [electron, project, ...flags(launch)], {
     stdio: ['ignore', 'inherit', 'pipe'],
+    // Set in some editors' terminals, where it would start Electron as plain Node.
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
   });
   let opened = false;
   let said = '';

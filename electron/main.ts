@@ -77,8 +77,9 @@ function start(): void {
   Menu.setApplicationMenu(Menu.buildFromTemplate(applicationMenu(process.platform, show)));
   app.on('activate', () => show());
   app.on('before-quit', () => engine.stop());
-  app.on('second-instance', (_event, argv, cwd) => {
-    const { launch: asked } = readArguments(argv, cwd);
+  app.on('second-instance', (_event, _argv, _cwd, launchOfSecond) => {
+    // Chromium reorders a second instance's arguments, parting `--home` from its folder.
+    const asked = launchOfSecond as Launch;
     if (namesAHome(asked)) openAsked(asked).catch(showError);
     show();
   });
@@ -90,7 +91,7 @@ function start(): void {
 // The single-instance lock is per user-data folder, so each `--data` has its own app.
 mkdirSync(join(dataDir, 'window'), { recursive: true, mode: 0o700 });
 app.setPath('userData', join(dataDir, 'window'));
-if (app.requestSingleInstanceLock()) {
+if (app.requestSingleInstanceLock(JSON.parse(JSON.stringify(given)) as Launch)) {
   confinePages();
   if (process.platform === 'win32') app.setAppUserModelId('app.reflexdesk.desktop');
   // Closing the window leaves the desk watching from the tray.
