@@ -30,7 +30,7 @@ export function candidatesCommands(program: Command): void {
           const json = await api.candidates.notOffered();
           return { json, text: table(json, NOT_OFFERED, 'No frequent pattern was passed over.') };
         }
-        const json = await api.candidates.list();
+        const json = await api.candidates.list({ days: options.days });
         const none =
           'No candidates: nothing has succeeded three times in the same way. `candidates --not-offered` says why.';
         return { json, text: table(json, CANDIDATES, none) };

@@ -6,6 +6,7 @@ import type { Outline } from '../../shared/contract/reflexes.ts';
 import type { Guard } from '../../shared/guard.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
+import { windowStart } from '../../shared/time.ts';
 import type { FileDiff } from '../../shared/version.ts';
 import { immediate, indexed, type Output } from '../command.ts';
 import { type Column, table } from '../terminal.ts';
@@ -95,10 +96,10 @@ function decidingCommands(program: Command): void {
     .description('list the proposals: those that wait, then those decided')
     .option('--waiting', 'only those that are pending or stale')
     .action(
-      indexed<{ waiting?: boolean }>(async ({ api, options }) => {
-        const proposals = await api.inbox.list({
-          decided: options.waiting ? 0 : options.json ? 100_000 : 10,
-        });
+      indexed<{ waiting?: boolean }>(async ({ api, desk, options }) => {
+        const all = await api.inbox.list({ decided: options.waiting ? 0 : options.json ? 100_000 : 10 });
+        const since = windowStart(options, desk.now());
+        const proposals = all.filter(({ decided_at }) => decided_at === null || decided_at >= since);
         return { json: proposals, text: table(proposals, COLUMNS, 'Nothing waits for you.') };
       }),
     );

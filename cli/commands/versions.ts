@@ -3,6 +3,7 @@ import { createTwoFilesPatch } from 'diff';
 import type { Client } from '../../engine/api/client.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { VersionRecord } from '../../shared/record.ts';
+import { windowStart } from '../../shared/time.ts';
 import { originLabel, type Rollback, type Version } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { indexed, type Output, wholeNumber } from '../command.ts';
@@ -71,11 +72,13 @@ export function versionsCommands(program: Command): void {
     .option('--diff <version>', 'show what this version changed', versionNumber)
     .option('--from <version>', 'with --diff: compare with this version, not the one before', versionNumber)
     .action(
-      indexed<{ diff?: number; from?: number }, [string]>(async ({ api, options }, subject) => {
+      indexed<{ diff?: number; from?: number }, [string]>(async ({ api, desk, options }, subject) => {
         const { versions } = await api.versions.history({ subject });
         if (options.diff ?? options.from)
           return difference(api, versions, options.diff ?? versions.length, options.from);
-        return { json: versions, text: historyTable(versions, await api.versions.records({ subject })) };
+        const since = windowStart(options, desk.now());
+        const shown = versions.filter(({ at, current }) => current || at >= since);
+        return { json: shown, text: historyTable(shown, await api.versions.records({ subject })) };
       }),
     );
 

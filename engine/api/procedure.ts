@@ -1,5 +1,5 @@
 import { implement, ORPCError } from '@orpc/server';
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Actor } from '../../shared/actor.ts';
 import type { DeskEvent } from '../../shared/contract/app.ts';
 import { contract } from '../../shared/contract/index.ts';
@@ -33,7 +33,8 @@ function explained(error: unknown): ORPCError<string, unknown> {
   }
   if (error instanceof ORPCError) {
     const issues = (error.cause as { issues?: z.core.$ZodIssue[] } | undefined)?.issues;
-    if (issues) error.message += `: ${z.prettifyError({ issues })}`;
+    const causes = issues?.map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`).join('; ');
+    if (causes) error.message = error.code === 'BAD_REQUEST' ? causes : `${error.message}: ${causes}`;
     return error;
   }
   // The operator is the only client, so the cause is never hidden from her.

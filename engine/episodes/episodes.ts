@@ -132,3 +132,7 @@ export function latestRevision(desk: Desk): number {
       .get() ?? 0
   );
 }
+
+export function episodeIdsSince(desk: Desk, since: string): string[] {
+  return desk.store.sql<string>('SELECT id FROM episodes WHERE at >= ?').pluck().all(since);
+}

@@ -2,6 +2,7 @@ import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { Backtest, Candidate, HandDraft, NotOffered, SideBySide } from '../candidate.ts';
 import { Proposal } from '../proposal.ts';
+import { Window } from '../time.ts';
 
 const FromEpisode = z.object({
   episode_id: z.string(),
@@ -10,7 +11,8 @@ const FromEpisode = z.object({
 });
 
 export const candidates = {
-  list: oc.output(z.array(Candidate)),
+  /** A window keeps those that ran in it; their evidence is always all of history. */
+  list: oc.input(Window.optional()).output(z.array(Candidate)),
   notOffered: oc.output(z.array(NotOffered)),
   /** Null while the text is not a valid reflex file. */
   backtest: oc.input(z.object({ yaml: z.string() })).output(Backtest.nullable()),

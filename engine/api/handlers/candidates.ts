@@ -1,5 +1,6 @@
 import { Refusal } from '../../../shared/reason.ts';
-import { getEpisodes } from '../../episodes/episodes.ts';
+import { windowStart } from '../../../shared/time.ts';
+import { episodeIdsSince, getEpisodes } from '../../episodes/episodes.ts';
 import { backtestFile, sideBySide } from '../../reflexes/backtest/backtest-file.ts';
 import { parseReflex, requireReflex } from '../../reflexes/file/parse.ts';
 import { draftFromEpisode } from '../../reflexes/mining/by-hand.ts';
@@ -10,7 +11,11 @@ import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
 export const candidates = api.candidates.router({
-  list: api.candidates.list.handler(({ context }) => listCandidates(context.desk)),
+  list: api.candidates.list.handler(({ context: { desk }, input }) => {
+    if (input?.days === undefined) return listCandidates(desk);
+    const recent = new Set(episodeIdsSince(desk, windowStart(input, desk.now())));
+    return listCandidates(desk).filter(({ episodes }) => episodes.some(({ id }) => recent.has(id)));
+  }),
   notOffered: api.candidates.notOffered.handler(({ context }) => listNotOffered(context.desk)),
   backtest: api.candidates.backtest.handler(({ context, input }) => {
     const parsed = parseReflex(input.yaml);

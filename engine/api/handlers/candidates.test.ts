@@ -1,0 +1,10 @@
+import { expect, it } from 'vitest';
+import { testDesk } from '../../../e2e/support/desk.ts';
+
+it('a window keeps the candidates that ran in it, with all their evidence', async () => {
+  const { api } = testDesk('v0.19.0');
+  await api.app.refresh();
+  const recent = await api.candidates.list({ days: 7 });
+  expect(recent.find(({ name }) => name === 'morning-brief')?.episodes).toHaveLength(30);
+  expect(recent.map(({ name }) => name)).not.toContain('add-customer');
+});
