@@ -1,7 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { links } from '../../shared/links.ts';
 import { commandJson } from '../support/command.ts';
+import { put, skillText } from '../support/files.ts';
+import { reflexYaml } from '../support/reflex.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
 test('a candidate is given a folder, tried, dry-run and edited with help', async ({ page, app }) => {
@@ -35,4 +37,69 @@ test('a candidate is given a folder, tried, dry-run and edited with help', async
   await page.keyboard.type('5');
   await expect(page.locator('.squiggly-error').first()).toBeVisible();
   await expect(page.getByText('"description" must be text').first()).toBeVisible();
+});
+
+test.describe('a cron reflex that sends', () => {
+  test.use({ recorded: '' });
+
+  test('is decided step by step, shows its script, waits while that changes, and is exported', async ({
+    page,
+    app,
+  }) => {
+    const when = {
+      requests: ['Chase the overdue'],
+      scope: { person: 'owner', cron_job: 'a1', cwd: app.work },
+    };
+    const steps = ['bin/books overdue', { args: { command: 'bin/books send INV-1' }, confirm: true }];
+    put(app.home, 'skills/chase/SKILL.md', skillText('chase'));
+    commandJson(app, 'insights');
+    await app.open('/inbox');
+    put(app.home, 'skills/chase/reflexes/task.yaml', reflexYaml(steps, {}, { when, slots: {} }));
+    const click = (name: string): Promise<void> =>
+      page.getByRole('button', { name, exact: true }).first().click();
+    const dialog = page.getByRole('dialog');
+    const approve = page.getByRole('button', { name: 'Approve', exact: true });
+
+    await expect(approve).toBeDisabled();
+    await click('Run it unasked');
+    await expect(page.getByText('confirm: false')).toBeVisible();
+    await click('Discard edits');
+    await click('Leave it to the model');
+    await click('Save edits');
+    await expect(approve).toBeEnabled();
+
+    await click('bin/books');
+    await expect(dialog.locator('.view-lines')).toContainText('#!');
+    await click('Close');
+    appendFileSync(join(app.work, 'bin/books'), '# edited\n');
+    await page.keyboard.press('a');
+    await expect(page.getByText(/bin\/books changed while this was open/).first()).toBeVisible();
+    await expect(approve).toBeDisabled();
+    await click('I have read it');
+    await approve.click();
+    await expect.poll(() => commandJson(app, 'reflexes')).toMatchObject([{ name: 'task', state: 'shadow' }]);
+
+    await app.open(links.reflex('task'));
+    await click('Dry-run');
+    const network = dialog.getByRole('checkbox', { name: 'Allow the network for one run' });
+    await network.check();
+    await expect(dialog.getByText('Whatever the steps send is real')).toBeVisible();
+    await click('Run in sandbox');
+    await expect(dialog.getByText('The network was allowed')).toBeVisible();
+    await expect(network).not.toBeChecked();
+    await click('Close');
+
+    await click('Export as script');
+    await click('Cron script');
+    await dialog.getByLabel('Schedule').fill('daily');
+    await click('Send to inbox');
+    await expect(dialog.getByText('"daily" is not a schedule')).toBeVisible();
+    await expectAccessible(page);
+    await dialog.getByLabel('Schedule').fill('0 7 * * *');
+    await click('Send to inbox');
+    await expect(page.getByRole('heading', { name: 'task.py' })).toBeVisible();
+    await click('Approve');
+    await expect(page.getByText('Approved the change to task.py')).toBeVisible();
+    expect(readFileSync(join(app.home, 'cron/jobs.json'), 'utf8')).toContain('"state": "paused"');
+  });
 });

@@ -2,14 +2,22 @@ import { isOffer, type Proposal } from '../../shared/proposal.ts';
 import type { Tone } from '../ui/controls.tsx';
 
 /** The one thing to know about a proposal at a glance, if there is one. */
-export function statusOf({ state, form, fault, origin }: Proposal): { label: string; tone: Tone } | null {
+export function statusOf({
+  kind,
+  state,
+  form,
+  fault,
+  origin,
+}: Proposal): { label: string; tone: Tone } | null {
   if (state === 'approved') return { label: form === 'unreviewed' ? 'Kept' : 'Approved', tone: 'good' };
   if (state === 'rejected')
     return { label: form === 'unreviewed' ? 'Reverted' : 'Rejected', tone: 'neutral' };
   if (state === 'expired') return { label: 'Expired', tone: 'neutral' };
   if (state === 'stale') return { label: 'Stale', tone: 'warn' };
   if (fault) return { label: fault.code === 'malformed' ? 'Malformed' : 'Does not apply', tone: 'bad' };
-  if (form === 'unreviewed') return { label: 'Already live', tone: 'warn' };
+  // A reflex file that nobody approved never runs.
+  if (form === 'unreviewed')
+    return { label: kind === 'reflex' ? 'Not approved' : 'Already live', tone: 'warn' };
   if (form === 'rollback')
     return { label: origin === 'recovered' ? 'Recovered' : 'Rollback', tone: 'accent' };
   if (form === 'reapprove') return { label: 'Suspended', tone: 'warn' };
