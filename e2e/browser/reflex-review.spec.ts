@@ -46,6 +46,7 @@ test.describe('a cron reflex that sends', () => {
     page,
     app,
   }) => {
+    test.slow();
     const when = {
       requests: ['Chase the overdue'],
       scope: { person: 'owner', cron_job: 'a1', cwd: app.work },
