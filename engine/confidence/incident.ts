@@ -23,6 +23,7 @@ const SIGNS: Record<string, Sign> = {
   undone: CORRECTED,
   apology: CORRECTED,
   reworked: CORRECTED,
+  doubted: CORRECTED,
   admission: ADMITTED,
 };
 

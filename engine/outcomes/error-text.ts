@@ -3,13 +3,18 @@ const ERROR_LINES = [
   /^Traceback \(most recent call last\)/,
   /^(Uncaught |Unhandled |Exception in thread \S+ )?[\w.]*(Error|Exception)( \[\w+\])?: /,
   /^(\S{1,40}:? )?\[?(error|fatal|panic|fehler|erreur|errore|erro|fout|ошибка|错误|エラー)(\[\w+\]| \d+| \(\w+\))?( ?[:：\]!]) ?(?! *(0|none|null|false|no)\b)\S/i,
+  /^(\S{1,80}: ?|\[[^\]]{1,40}\] ?|[\d:.,TZ/-]{8,30} ){1,3}\[?(ERROR|FATAL|CRITICAL|(fatal )?error:)(?![\w=]|:? *0\b)/,
+  /^(\w+ )?(fatal|parse|syntax|runtime) error:|^Exception in thread |^Unhandled exception|^Error (in \S.* :|response from)|^An error occurred/i,
+  /^\S+\.rb:\d+:in .*\([\w:]+Error\)$/,
+  /^(<[^>]{1,80}>)*<(title|h1)>[45]\d\d\b/i,
   /^(ERROR|FATAL|FAIL(ED|URE)?|npm (ERR!|error))(?![\w=]|:? *0\b)/,
   /^(failed|unable) to \w|^(could not|couldn't|cannot) \w/i,
   /^([\w-]+ ){1,3}(failed|aborted|rejected|refused)([:.!]|$| \(| with | for | after )(?! *0\b)/i,
-  /^(HTTP(\/[\d.]+)?( error)?:? [45]\d\d\b|(<title>)?[45]\d\d:? (Bad|Unauthorized|Forbidden|Not Found|Too Many|Internal|Service|Gateway))/i,
+  /^(HTTP(\/[\d.]+)?( error)?:? [45]\d\d\b|[45]\d\d:? (Bad|Unauthorized|Forbidden|Not Found|Too Many|Internal|Service|Gateway))/i,
   /^curl: \(\d+\)|^make(\[\d+\])?: \*\*\*|^Segmentation fault|^Killed$/,
   /^(permission denied|access denied|connection refused|unauthori[sz]ed|rate limit exceeded)\b/i,
   /^(=+ |Tests?:? +)?(\d+ passed, )?[1-9]\d* (tests? )?(failed|failing)(,| in |$| \|)/,
+  /\b0 of [1-9]\d*\b.*\b[1-9]\d* failed\b/,
 ];
 const NOTHING_FAILED = /^(0|no|none|nothing)\b|\b(0|no) (\w+ )?failed/i;
 

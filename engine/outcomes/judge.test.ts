@@ -128,3 +128,31 @@ test('evidence names the step and quotes what it printed', () => {
     call_id: broken.call_id,
   });
 });
+
+test.each([
+  ['psql -f load.sql', 'psql:load.sql:4: ERROR:  relation "orders" does not exist'],
+  ['./deploy', '[2026-02-01 10:00:01] FATAL could not acquire lock'],
+  ['php import.php', 'PHP Fatal error:  Uncaught PDOException'],
+  ['curl -s https://feed.example', '<html><head><title>502 Bad Gateway</title></head></html>'],
+  ['./upload', 'Uploaded 0 of 25 files (25 failed)'],
+])('%s fails behind exit 0, whatever stands before the error on its line', (command, output) => {
+  expect(judge(episode('run it', [sh(command, output)])).evidence[0]?.code).toBe('hidden_error');
+});
+
+test.each([
+  ['git config --get user.signingkey', ''],
+  ['dpkg -s nginx', "dpkg-query: package 'nginx' is not installed and no information is available"],
+  ['crontab -l', 'no crontab for op'],
+])('%s answers "none" by exit 1', (command, output) => {
+  expect(judge(episode('have a look', [sh(command, output, 1)])).outcome).toBe('success');
+});
+
+test.each([
+  ['failure', 'The server refused it, so the report has not been published.'],
+  ['failure', "I'm stuck: the tool needs a licence key."],
+  ['success', 'It is already up to date, so nothing was copied.'],
+  ['success', 'The log says "unable to connect to database" 14 times.'],
+  ['success', 'Two customers were unable to log in on Monday.'],
+])('a clean run is a %s when the agent says %j', (outcome, reply) => {
+  expect(judge(episode('publish', [push], { reply })).outcome).toBe(outcome);
+});

@@ -6,7 +6,7 @@ import { isHousekeeping } from './step-role.ts';
 import { admissionIn } from './wording/admission.ts';
 
 const YES_OR_NO =
-  /^(is|are|does|do|has|have|any|(check|see) (if|whether)|gibt es|ist|hay|existe|y a-t-il)\b/i;
+  /(^|[,.:;] )(is|are|was|were|does|did|do (i|we)|has|have|any|gibt es|ist|hay|existe|y a-t-il|est-ce)\b|\b(check|see|know|tell me|look) (if|whether)\b|\b(still there|exists?)\b.*\?|[吗か][?？。]?$|есть ли/i;
 
 /** Asked whether a file is there, "No such file" is the answer. */
 function answersTheQuestion({ step, failure }: FailedStep, request: string): boolean {

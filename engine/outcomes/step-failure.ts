@@ -14,11 +14,15 @@ export interface StepFailure {
 /** Programs whose exit 1 is an answer: no match, a difference, false. */
 const ANSWERS_BY_EXIT =
   /^([efz]?grep|rg|ag|ack|diff|cmp|test|\[+|which|command|type|pgrep|pidof|lsof|findstr)$/;
-const ASKS_BY_EXIT = /^(grep|diff|--exit-code|check-ignore|--is-ancestor|is-active|is-enabled|outdated)$/;
+const ASKS_BY_EXIT =
+  /^(grep|diff|--exit-code|check-ignore|--is-ancestor|is-active|is-enabled|outdated|--get)$/;
+/** What a query says when the answer is "none". */
+const SAYS_NONE = /^no crontab for |\b(is not installed|was not found in|package\(s\) not found)\b/i;
+const QUERIES = /^(crontab -l|dpkg(-query)? -[slW]|rpm -q|pacman -Q|pip3? show|brew list)/;
 const SHOWS_RECORDS = /(^|[-_])(logs|errors|journal|history)([-_]|$)/i;
 const SIGPIPE = 141;
 const MENTIONS_TROUBLE =
-  /err|erreur|fail|fatal|fehler|fout|panic|exception|not|n't|unable|denied|refused|rejected|abort|unauthor|limit|invalid|illegal|unrecog|unknown|missing|no s|directory|\b[45]\d\d\b|curl|\*\*\*|fault|killed|false|ошибка|错误|エラー/i;
+  /err|critical|erreur|fail|fatal|fehler|fout|panic|exception|not|n't|unable|denied|refused|rejected|abort|unauthor|limit|invalid|illegal|unrecog|unknown|missing|no s|directory|\b[45]\d\d\b|curl|\*\*\*|fault|killed|false|ошибка|错误|エラー/i;
 
 export function wasInterrupted({ result }: Step): boolean {
   return result !== null && showsInterrupt(result);
@@ -34,6 +38,7 @@ export function isHarmlessExit(step: Step): boolean {
   if (exit === SIGPIPE) return true;
   if (last?.program === 'systemctl' && exit === 3) return true;
   if (exit !== 1 || !last) return false;
+  if (QUERIES.test(`${last.program} ${last.args[0]}`)) return lines.some((line) => SAYS_NONE.test(line));
   const diagnostics = lines.filter(isDiagnostic);
   if (/^(find|du)$/.test(last.program)) {
     const partial = diagnostics.length > 0 && diagnostics.length < lines.length;

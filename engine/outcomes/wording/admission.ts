@@ -1,10 +1,11 @@
-import { phrases, plain, sentencesOf } from './phrases.ts';
+import { phrases, plain, sentencesOf, unquoted } from './phrases.ts';
 
 /** The agent says that it tried and failed, or has not the means. */
 const INABILITY = phrases(
   "(i|we)( was| were| have been|'ve been)? (still )?(couldn't|could not|wasn't able|weren't able|haven't been able|failed to|didn't manage|did not manage|gave up|had no luck)|(i|we)( was| were| have been|'ve been) (still )?(unable|not able) to|^(sorry,? |unfortunately,? )?(unable to|couldn't|could not|failed to)",
-  "i (have no|(don't|do not) have (a |an |any |the )?)( ?\\w+)? ?(way|means|tools?|access|permissions?|credentials)|(can't|cannot|unable to) (reach|connect|access|log in|authenticate)",
-  "(that|it|this) (didn't|did not) (work|go through)|could(n't| not) be (\\w+ed|done|sent|run|built|written)",
+  "i (have no|(don't|do not) have (a |an |any |the )?)( ?\\w+)? ?(way|means|tools?|access|permissions?|credentials)|(?<!(s|they|people) (were|are) )(can't|cannot|unable to) (reach|connect|access|log in|authenticate)",
+  "(that|it|this|^the \\w+) (didn't|did not) (work|go through|succeed|complete|finish)|could(n't| not) be (\\w+ed|done|sent|run|built|written)",
+  "i('ve| have| had| am|'m)? (still )?(to give up|giving up|given up|stuck|blocked|r[au]n out of (ideas|options|time))|i (haven't|have not) (managed|succeeded|got it)|^no luck|no way for me|^something went wrong|(tried|attempts?|approaches|tries) .{0,40}(none|neither) (of them )?\\w+ed|tried .{0,60}(without success|to no avail)",
   'ich konnte .{0,60}nicht|konnte ich .{0,40}nicht|konnten? nicht|nicht geklappt|habe keinen zugriff',
   "no (pude|he podido|se pudo|logre|fue posible|tengo acceso)|je n'ai pas (pu|reussi|acces)|impossible de|nao (consegui|foi possivel|pude)|non (sono riuscit[oa]|ho potuto)|ik kon .{0,40}niet|niet gelukt|nie udalo sie",
   'не (удалось|смог|смогла|получилось)',
@@ -32,6 +33,14 @@ const TROUBLE = phrases(
   '失败|失敗|无法|실패',
 );
 
+/** An obstacle, and then the work left undone for it; or a regret that names one. */
+const NOT_DONE = phrases(
+  "so (nothing (was|has been|got)|(it|they|the( \\w+){1,2}) (was|were|has|have|is|are|did)(n't| not)( been)?) (\\w+ed|sent|run|done|written|made|built|go out)",
+  '^(unfortunately|sorry|i.m afraid),? .*(locked|rejected|refused|denied|expired|unreachable|timed out|not installed)|only (half|partly|partially) (done|\\w+ed)',
+);
+/** With nothing wrong to begin with, nothing was left undone. */
+const NO_NEED = phrases('already|up to date|no (new|changes?|need)|nothing (new|to)|dry.run|as you asked');
+
 /** It got there after all, found nothing amiss, or speaks of what might happen. */
 const ALL_WELL = phrases(
   'so i (\\w+ed|ran|took|made|wrote|sent|built|went|did|fell)|instead|at first|initially|first (try|attempt)|(now|then|retry|second (try|attempt)) (\\w+ )?(works|worked|succeeded|passes|passed|pass|went through)|worked around|fixed|resolved|if|(no|none|nothing|0) (\\w+ ){0,2}failed',
@@ -46,6 +55,12 @@ const APOLOGY = phrases(
   "you('re| are| were) (absolutely |quite |completely )?(right|correct)|my (mistake|bad|error|fault)|good catch|(sorry|apologi[sz]e|apologies) (about|for) (that|this|the (mistake|error|mix-?up|oversight))|^(sorry|(my )?apologies|oops)(?=[.!]|[,:—–-]+ ?(?!but|i (can|could|do|am|was)|there|that|the|no))|i (had )?(picked|used|chose|took|read|looked at) the wrong|i (misread|misunderstood|overlooked|got (that|it) wrong|mixed up|made a mistake)",
   'du hast recht|sie haben recht|mein fehler|tienes razon|mi error|tu as raison|vous avez raison|mon erreur|voce tem razao|hai ragione|je hebt gelijk|(вы правы|ты права?)|моя ошибка|^(entschuldigung|perdon|disculpa|pardon|desculpe|scusa)(?=[.!])',
   '你说得对|您说得对|我的错|我弄错|おっしゃる通り|失礼しました|제 실수',
+);
+
+const REDONE = phrases(
+  'fixed|corrected|redone|redid|re-?(ran|sent|generated|built|exported|created|uploaded)|restored|reverted|this time|properly',
+  'korrigiert|behoben|corregid[oa]s?|corrigee?s?|corrigid[oa]|corrett[oa]|исправ(ил|ила|лено)',
+  '已修正|已更正|重新|修正しました|수정했',
 );
 
 const PROVIDER_TROUBLE =
@@ -73,8 +88,11 @@ export function admissionIn(reply: string, { tried, erred }: Effort): Admission 
   const edges = reply.length > 1200 ? `${reply.slice(0, 800)}\n${reply.slice(-400)}` : reply;
   const sentences = sentencesOf(edges);
   for (const [n, words] of sentences.entries()) {
-    const text = plain(words);
-    const unable = INABILITY.test(text) || (erred && TROUBLE.test(text));
+    const text = plain(unquoted(words));
+    const unable =
+      INABILITY.test(text) ||
+      (erred && TROUBLE.test(text)) ||
+      (tried && NOT_DONE.test(text) && !NO_NEED.test(text));
     if (!unable && !REFUSAL.test(text)) continue;
     if (ALL_WELL.test(text.replace(/[,;] (\w+ )?if .*/, ''))) continue;
     if (erred) return { words, kind: 'failed' };
@@ -83,6 +101,11 @@ export function admissionIn(reply: string, { tried, erred }: Effort): Admission 
     return { words, kind: n < 2 && !ABOUT_FINDING.test(text) ? 'failed' : 'perhaps' };
   }
   return null;
+}
+
+/** Whether a reply opens by saying that earlier work was done over. */
+export function saysRedone(reply: string): boolean {
+  return REDONE.test(plain(reply.slice(0, 160)));
 }
 
 export function apologyIn(reply: string): string | null {

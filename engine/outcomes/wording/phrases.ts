@@ -31,3 +31,8 @@ export function sentencesOf(text: string): string[] {
     .map((sentence) => sentence.trim())
     .filter(Boolean);
 }
+
+/** Words in quotation marks are somebody else's too. */
+export function unquoted(sentence: string): string {
+  return sentence.replace(/"[^"]*("|$)|“[^”]*(”|$)|„[^“]*“|«[^»]*»|「[^」]*」/g, '…');
+}

@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { episode, sh } from '../../../e2e/support/episode.ts';
+import type { Episode } from '../../../shared/episode.ts';
+import { judge } from '../judge.ts';
+
+const at = '2026-01-01T09:00:00.000Z';
+const again = { steps: [sh('./photos resize b', 'ok')] };
+
+function outcomeAfter(message: string, next: Partial<Episode> = {}, first: Partial<Episode> = {}): string {
+  const work = episode('resize the photos', [sh('./photos resize a', 'ok')], { at, ...first });
+  return judge(work, [episode(message, [], { at, ...next })]).outcome;
+}
+
+test.each([
+  'hmm the photos are blank',
+  "the page won't load now",
+  'the link gives me a 404',
+  "those are last year's",
+  "that's the staging folder, I meant production",
+  "these figures don't add up, please fix it",
+  "I can't open them",
+])('%j fails the work before it', (message) => expect(outcomeAfter(message)).toBe('failure'));
+
+test.each(['are you sure?', 'overtime is missing', 'el archivo está vacío', 'это не тот файл', '文件是空的'])(
+  '%j casts doubt, and is a failure once the work is redone',
+  (message) => expect([outcomeAfter(message), outcomeAfter(message, again)]).toEqual(['unknown', 'failure']),
+);
+
+test.each([
+  "resize Globex's, they haven't got any",
+  'the login page is broken, add a ticket for that',
+  'the scanner is broken too',
+  'good, the errors are gone',
+  "it doesn't crash any more",
+  'translate "this is not what I ordered" into Italian',
+  "tell Sam that it didn't work",
+  'borra las carpetas vacías',
+  "no, that's all, thanks",
+  '不错',
+])('%j says nothing against it, though like work follows', (message) =>
+  expect(outcomeAfter(message, again)).toBe('success'),
+);
+
+test('a plain fact is an objection when the agent says that it did the work over', () => {
+  expect(outcomeAfter('they came out stretched', again)).toBe('success');
+  expect(outcomeAfter('they came out stretched', { ...again, reply: 'Redone, in proportion.' })).toBe(
+    'failure',
+  );
+});
+
+test('a defect is no objection the next day, in answer to a question, or in a run of reports', () => {
+  expect(outcomeAfter("the page won't load", { at: '2026-01-02T09:00:00.000Z' })).toBe('success');
+  expect(outcomeAfter("the page won't load", {}, { reply: 'What do you see?' })).toBe('success');
+  expect(outcomeAfter("the lift doesn't work", again, { request: 'the printer is jammed' })).toBe('success');
+});
