@@ -14,3 +14,12 @@ export type Window = z.infer<typeof Window>;
 export function windowStart({ days }: Window, now: Date): Time {
   return days === undefined ? '' : new Date(now.getTime() - days * DAY_MS).toISOString();
 }
+
+/** "3 Dec 2026", in the local zone: the one way that a day is written for people. */
+export function dayOf(at: number | string): string {
+  const [, month, day, year] = new Date(at)
+    .toDateString()
+    .split(' ')
+    .map((part) => part.replace(/^0/, ''));
+  return `${day} ${month} ${year}`;
+}

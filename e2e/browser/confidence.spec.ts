@@ -72,3 +72,26 @@ test.describe('an empty home', () => {
     await expect(page.getByText('This home has no skills')).toBeVisible();
   });
 });
+
+test('the overview tells of one event once, and its charts open their episodes', async ({ app, page }) => {
+  await app.open('/');
+  await expect(page.getByRole('link', { name: 'Review the way back' })).toBeVisible();
+  await page.getByRole('button', { name: 'Dismiss the alert about deploy-site' }).click();
+  await expect(page.getByRole('button', { name: /^Dismiss the alert/ })).toHaveCount(0);
+
+  await page.getByLabel('Episodes over time').click();
+  await expect(page).toHaveURL(/episodes\?.*since=/);
+  await expect(page.getByRole('list', { name: 'Timeline' })).toBeVisible();
+  await app.open('/skills/deploy-site');
+  await page.getByLabel('Confidence over time').click();
+  await expect(page.getByRole('list', { name: 'Timeline' })).toContainText('bin/site');
+});
+
+test('a reliability card can be copied', async ({ app, page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await app.open('/skills/bank-sync');
+  await page.getByRole('button', { name: 'Reliability card' }).click();
+  await page.getByRole('button', { name: 'Copy' }).click();
+  await expect(page.getByRole('button', { name: 'Copied' })).toBeVisible();
+  expect(await page.evaluate('navigator.clipboard.readText()')).toContain('Sign-in refused');
+});

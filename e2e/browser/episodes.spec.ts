@@ -43,3 +43,14 @@ test('search finds an episode by what a command printed, and it can be forgotten
   await expect(rows).toHaveCount(found - 1);
   await expect(timeline).toContainText('consent expired');
 });
+
+test('scrolling the list reaches the oldest episode', async ({ app, page }) => {
+  await app.open('/episodes');
+  const all = commandJson<EpisodeRow[]>(app, 'episodes');
+  const oldest = all.map(({ at }) => at).sort()[0];
+  await page.locator('time').first().hover();
+  await expect(async () => {
+    await page.mouse.wheel(0, 20_000);
+    await expect(page.locator(`time[datetime="${oldest}"]`)).toBeVisible({ timeout: 500 });
+  }).toPass({ timeout: 20_000 });
+});

@@ -1,10 +1,10 @@
 import type { Drift } from '../../shared/record.ts';
+import { dayOf } from '../../shared/time.ts';
 import { clearestSplit, levelMoved, type Strength, successFell } from './change-points.ts';
 import type { PlacedUse } from './lineage.ts';
 import { usualRoutine } from './routine.ts';
 import { median } from './statistics.ts';
 import { isJudged, isTypical, type RecordedUse, timeOf } from './use.ts';
-import { dayOf } from './wording.ts';
 
 /** Drift is looked for among this many of the latest uses. */
 export const DRIFT_WINDOW = 40;

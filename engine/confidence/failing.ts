@@ -1,7 +1,7 @@
+import { dayOf } from '../../shared/time.ts';
 import { currentTally, currentUses, type Lineage, type PlacedUse } from './lineage.ts';
 import { scoreOf } from './posterior.ts';
 import { countsOf, isJudged } from './use.ts';
-import { dayOf } from './wording.ts';
 
 const RECENT_USES = 6;
 /** This many successes in a row, and earlier failures are over. */

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import type { FailureMode } from '../../shared/record.ts';
 import { plural } from '../../shared/words.ts';
+import { dayOf } from '../../shared/time.ts';
 import { type Cause, causeOf } from './causes.ts';
 import type { Lineage } from './lineage.ts';
 import { groupBy } from './statistics.ts';
 import { type Incident, isJudged, type RecordedUse, timeOf } from './use.ts';
-import { dayOf } from './wording.ts';
 
 type TroubledUse = RecordedUse & { incident: Incident };
 

@@ -9,6 +9,7 @@ import type {
 } from '../../shared/record.ts';
 import { maskSecrets } from '../../shared/secrets.ts';
 import { type Window, windowStart } from '../../shared/time.ts';
+import { lastUses } from '../hermes/authors.ts';
 import { type CronJob, readCronJobs } from '../hermes/cron.ts';
 import type { Desk } from '../store/desk.ts';
 import { type InstalledSkill, installedSkills } from '../versions/installed.ts';
@@ -21,6 +22,7 @@ import { loadLineage } from './skill-versions.ts';
 import { median } from './statistics.ts';
 import { storedRecord, summariesOf, UNUSED } from './summaries.ts';
 import type { Summary } from './summary.ts';
+import { timeOf } from './use.ts';
 
 /** A window's first millisecond; 0 for all history. */
 export function sinceOf(desk: Desk, window: Window): number {
@@ -58,6 +60,7 @@ export function skillRows(desk: Desk, { executable, only, ...window }: SkillQuer
   const summaries = summariesOf(desk, 'skill');
   const installed = installedSkills(desk);
   const calls = skillCallsSince(desk, since);
+  const counted = lastUses(desk.home.path);
   const { verified } = gateSettings.read(desk);
   const typical_tokens = median([...summaries.values()].flatMap(({ figures }) => figures.avg_tokens ?? []));
 
@@ -67,9 +70,13 @@ export function skillRows(desk: Desk, { executable, only, ...window }: SkillQuer
     const typed = [...new Set([name, skill?.folder ?? name])].flatMap(
       (spelling) => calls.get(spelling) ?? [],
     );
+    const lastUse = Math.max(
+      Date.parse(figures.last_used_at ?? '') || 0,
+      counted.get(name) ?? counted.get(skill?.folder ?? name) ?? 0,
+    );
     const facts = skill && {
       figures,
-      last_used_at: figures.last_used_at,
+      last_used_at: lastUse > 0 ? timeOf(lastUse) : null,
       usual_gap_ms,
       typical_tokens,
       skill_bytes: skill.size,

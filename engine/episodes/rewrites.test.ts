@@ -122,3 +122,20 @@ test('however a chat is compacted and whenever it is read, each turn is one epis
     { numRuns: 60 },
   );
 });
+
+test('a turn is kept when the provider gives out a long call id a second time', () => {
+  const { hermes, read } = writtenHome();
+  const id = 'call_ORFOG4jtgQK83YBzrDBgOTUy';
+  hermes.session('chat', [
+    user('book the early train'),
+    ...ran('./book early', 'full', id),
+    reply('It is full.'),
+    user('then the late one'),
+    ...ran('./book late', 'booked', id),
+    reply('Booked.'),
+  ]);
+  expect(read().map(({ steps }) => steps.map((step) => step.result?.fields?.output))).toEqual([
+    ['full'],
+    ['booked'],
+  ]);
+});

@@ -115,6 +115,14 @@ function usage(homePath: string): Trace[] {
   ]);
 }
 
+/** When Hermes last used each skill, by its own counter. That also sees preloads, and outlives pruned sessions. */
+export function lastUses(homePath: string): Map<string, number> {
+  const uses = entriesOf(json(readEnd(homePath, '.usage.json'))).map(
+    ([skill, record]) => [skill, moment(record, 'last_used_at').at] as const,
+  );
+  return new Map(uses.filter(([, at]) => Number.isFinite(at)));
+}
+
 /** The curator's last run, during which a change made with the skill tool is the curator's. */
 export function curatorRun(homePath: string): { from: number; until: number } {
   const state = json(readEnd(homePath, '.curator_state'));

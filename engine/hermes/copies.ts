@@ -60,8 +60,10 @@ function isCopiedWork(row: Row, previous: Row | undefined): boolean {
   const { message, earlier } = row;
   if (message.role === 'tool') return previous?.copy === true && earlier !== undefined;
   if (!earlier) return false;
-  if (message.calls.some((call) => UNIQUE_ID.test(call.id))) return true;
-  if (!writtenInBurst(row, previous)) return row.summary;
+  const burst = writtenInBurst(row, previous);
+  // Even a long id is sometimes given out twice, so work done at a model's pace, away from any summary, is real.
+  if (message.calls.some((call) => UNIQUE_ID.test(call.id))) return burst || row.replayed;
+  if (!burst) return row.summary;
   return row.replayed || (previous?.copy === true && message.calls.length === 0);
 }
 

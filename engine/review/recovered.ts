@@ -1,6 +1,7 @@
 import type { Actor } from '../../shared/actor.ts';
 import type { Evidence, Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { dayOf } from '../../shared/time.ts';
 import { type SkillText, skillTextHash, skillTexts } from '../episodes/skill-texts.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
@@ -10,8 +11,6 @@ import { toProposal } from './proposals.ts';
 import { propose, skillNamed } from './propose.ts';
 
 export const RECOVERED = 'recovered';
-
-const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
 
 /** The other texts of a skill's SKILL.md that transcripts hold, oldest first. */
 export function earlierTexts(desk: Desk, skill: Change): SkillText[] {
@@ -26,7 +25,7 @@ export function proposeRecovered(
   seen: SkillText,
   why: Partial<Evidence> & { id?: string } = {},
 ): Proposal {
-  const [from, to] = [seen.first_seen, seen.last_seen].map((at) => DAY.format(new Date(at)));
+  const [from, to] = [seen.first_seen, seen.last_seen].map((at) => dayOf(at));
   const detail = `Hermes loaded this text ${from === to ? 'on' : `from ${from} to`} ${to}. Transcripts hold ${SKILL_FILE} alone, so the skill's other files stay as they are.`;
   return propose(desk, actor, {
     id: why.id,

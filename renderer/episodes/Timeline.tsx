@@ -24,7 +24,7 @@ const MARKS = {
   unknown: { icon: CircleDot, tone: 'muted' },
 };
 const ON_REPLY = ['admission', 'declined', 'provider_error', 'interrupted', 'running'];
-const ON_NEXT = ['correction', 'reworked', 'thanks', 'repetition', 'apology', 'skill_patched'];
+const ON_NEXT = ['correction', 'reworked', 'doubted', 'thanks', 'repetition', 'apology', 'skill_patched'];
 const NO_REPLY = {
   replied: 'No reply',
   no_reply: 'No reply',

@@ -22,10 +22,12 @@ export function useEpisodePages(filter: EpisodeLink): Pages {
     }),
   );
   const rows = useMemo(() => query.data?.pages.flatMap((page) => page.episodes), [query.data]);
+  // Read while rendering, since only the fields read then cause a render when they change.
+  const canLoad = query.hasNextPage && !query.isFetching && !query.error;
   return {
     rows,
     total: query.data?.pages[0]?.total ?? 0,
     error: query.error,
-    loadMore: () => void (query.hasNextPage && !query.isFetching && !query.error && query.fetchNextPage()),
+    loadMore: () => void (canLoad && query.fetchNextPage()),
   };
 }

@@ -2,13 +2,14 @@ import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
-import type { CronRow, SkillRow } from '../../shared/record.ts';
+import type { CronRow, SkillRow, Suggestion } from '../../shared/record.ts';
 import { confidenceIn, ConfidenceBar, RecentOutcomes } from '../skills/marks.tsx';
 import { Rows } from '../skills/Rows.tsx';
+import { SuggestionButton } from '../skills/Suggestions.tsx';
 import { Badge } from '../ui/controls.tsx';
 import { Section } from '../ui/layout.tsx';
 
-function FailingRow({ row }: { row: SkillRow | CronRow }): ReactNode {
+function FailingRow({ row, patch }: { row: SkillRow | CronRow; patch?: Suggestion }): ReactNode {
   const cron = 'id' in row;
   const failures = links.episodes({
     ...(cron ? { cron_job: row.id } : { skill: row.name }),
@@ -30,6 +31,7 @@ function FailingRow({ row }: { row: SkillRow | CronRow }): ReactNode {
         </div>
         <div className="truncate small muted">{row.known_failure_modes[0]?.summary}</div>
       </div>
+      {patch && <SuggestionButton suggestion={patch} />}
       <Link href={failures} className="row failing-figures" title="Open its failures">
         <RecentOutcomes outcomes={row.recent} />
         <ConfidenceBar confidence={confidenceIn(row)} failing />
@@ -38,7 +40,14 @@ function FailingRow({ row }: { row: SkillRow | CronRow }): ReactNode {
   );
 }
 
-export function Failing({ skills, cron_jobs }: { skills: SkillRow[]; cron_jobs: CronRow[] }): ReactNode {
+interface Props {
+  skills: SkillRow[];
+  cron_jobs: CronRow[];
+  /** Each stands in its skill's row. */
+  patches: Suggestion[];
+}
+
+export function Failing({ skills, cron_jobs, patches }: Props): ReactNode {
   const all = [...skills, ...cron_jobs];
   const failing = all.filter((row) => row.failing);
   return (
@@ -52,7 +61,12 @@ export function Failing({ skills, cron_jobs }: { skills: SkillRow[]; cron_jobs: 
         </div>
       ) : (
         <Rows items={failing} itemKey={(row) => ('id' in row ? row.id : (row.path ?? row.name))} most={5}>
-          {(row) => <FailingRow row={row} />}
+          {(row) => (
+            <FailingRow
+              row={row}
+              patch={'id' in row ? undefined : patches.find(({ skill }) => skill === row.name)}
+            />
+          )}
         </Rows>
       )}
     </Section>

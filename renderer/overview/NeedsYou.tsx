@@ -12,7 +12,30 @@ import { Button } from '../ui/controls.tsx';
 import { count, When } from '../ui/format.tsx';
 import { Section, Stat } from '../ui/layout.tsx';
 
-function AlertRow({ alert }: { alert: Alert }): ReactNode {
+const isRemedy = (alert: Alert): boolean => alert.alert_type === 'rollback_suggested';
+
+/** A drift and the rollback that is suggested for it are one event; so are like alerts about the same episodes. */
+function follows(alert: Alert, lead: Alert): boolean {
+  if (isRemedy(alert)) return lead.alert_type === 'behavior_drift' && lead.subject === alert.subject;
+  return alert.alert_type === 'consecutive_misclassification' && alert.link === lead.link;
+}
+
+/** The alerts about one event, the one that tells it first. */
+type Group = [Alert, ...Alert[]];
+
+function grouped(alerts: Alert[]): Group[] {
+  const groups: Group[] = [];
+  for (const alert of alerts.toSorted((a, b) => Number(isRemedy(a)) - Number(isRemedy(b)))) {
+    const group = groups.find(([lead]) => follows(alert, lead));
+    if (group) group.push(alert);
+    else groups.push([alert]);
+  }
+  return groups;
+}
+
+function AlertRow({ group }: { group: Group }): ReactNode {
+  const [alert, ...others] = group;
+  const remedy = others.find(isRemedy);
   const dismiss = useMutation(api.app.dismissAlert.mutationOptions());
   return (
     <>
@@ -24,6 +47,11 @@ function AlertRow({ alert }: { alert: Alert }): ReactNode {
           </Link>
         ) : (
           alert.message
+        )}{' '}
+        {remedy?.link && (
+          <Link href={remedy.link} className="evidence-link">
+            Review the way back
+          </Link>
         )}
       </div>
       <span className="muted small">
@@ -33,7 +61,7 @@ function AlertRow({ alert }: { alert: Alert }): ReactNode {
         variant="quiet"
         icon={X}
         aria-label={`Dismiss the alert about ${alert.subject}`}
-        onClick={() => dismiss.mutate({ id: alert.id })}
+        onClick={() => group.forEach(({ id }) => dismiss.mutate({ id }))}
       />
     </>
   );
@@ -82,8 +110,8 @@ export function NeedsYou({ skills }: { skills: SkillRow[] }): ReactNode {
         />
       </div>
       {alerts.length > 0 && (
-        <Rows items={alerts} itemKey={(alert) => alert.id} most={3}>
-          {(alert) => <AlertRow alert={alert} />}
+        <Rows items={grouped(alerts)} itemKey={([alert]) => alert.id} most={3}>
+          {(group) => <AlertRow group={group} />}
         </Rows>
       )}
     </Section>

@@ -14,6 +14,8 @@ export default function OverviewScreen(): ReactNode {
   const { data: status } = useQuery(api.app.status.queryOptions());
   const records = useQuery(api.confidence.records.queryOptions({ input: {} }));
   const { data: suggestions = [] } = useQuery(api.confidence.suggestions.queryOptions());
+  const failing = new Set(records.data?.skills.flatMap((skill) => (skill.failing ? skill.name : [])));
+  const patches = suggestions.filter(({ kind, skill }) => kind === 'patch_skill' && failing.has(skill));
   const watching = records.data && status?.indexed && (
     <span className="muted truncate" title={status.home.path}>
       Watching {plural(records.data.skills.filter((skill) => skill.path).length, 'skill')} and{' '}
@@ -32,8 +34,8 @@ export default function OverviewScreen(): ReactNode {
           {({ skills, cron_jobs }) => (
             <>
               <NeedsYou skills={skills} />
-              <Failing skills={skills} cron_jobs={cron_jobs} />
-              <Suggestions suggestions={suggestions} />
+              <Failing skills={skills} cron_jobs={cron_jobs} patches={patches} />
+              <Suggestions suggestions={suggestions.filter((each) => !patches.includes(each))} />
               <Saved />
               <Trends />
             </>

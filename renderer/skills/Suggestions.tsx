@@ -20,10 +20,18 @@ const KINDS: Record<Suggestion['kind'], { title: string; icon: LucideIcon }> = {
 export const openProposal = ({ proposal_id }: { proposal_id: string }): void =>
   navigate(links.proposal(proposal_id));
 
-function SuggestionRow({ suggestion }: { suggestion: Suggestion }): ReactNode {
-  const { id, kind, message, episodes, action } = suggestion;
-  const { title, icon: Icon } = KINDS[kind];
+export function SuggestionButton({ suggestion: { id, action } }: { suggestion: Suggestion }): ReactNode {
   const act = useMutation(api.confidence.actOn.mutationOptions({ onSuccess: openProposal }));
+  return (
+    <Button disabled={act.isPending} onClick={() => act.mutate({ suggestion: id })}>
+      {action}
+    </Button>
+  );
+}
+
+function SuggestionRow({ suggestion }: { suggestion: Suggestion }): ReactNode {
+  const { kind, message, episodes } = suggestion;
+  const { title, icon: Icon } = KINDS[kind];
   return (
     <>
       <Icon aria-hidden className="muted" />
@@ -36,9 +44,7 @@ function SuggestionRow({ suggestion }: { suggestion: Suggestion }): ReactNode {
           </Link>
         </div>
       </div>
-      <Button disabled={act.isPending} onClick={() => act.mutate({ suggestion: id })}>
-        {action}
-      </Button>
+      <SuggestionButton suggestion={suggestion} />
     </>
   );
 }

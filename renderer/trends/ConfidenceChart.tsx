@@ -73,6 +73,8 @@ export default function ConfidenceChart({
       aria-label="Confidence over time"
       data={data}
       margin={{ top: 20, right: 16, bottom: 0, left: 0 }}
+      // Otherwise a click in the same frame as the pointer's arrival finds no point under it.
+      throttledEvents={[]}
       onClick={({ activeIndex }) => {
         const point = pointAt(activeIndex);
         if (point) navigate(links.episode(point.episode_id));

@@ -44,6 +44,8 @@ export default function TrendChart({ trend, series, measure, onPeriod }: Props):
       aria-label={`${measure.label} over time`}
       data={data}
       margin={{ top: 8, right: 8, bottom: 0, left: 0 }}
+      // Otherwise a click in the same frame as the pointer's arrival finds no point under it.
+      throttledEvents={[]}
       onClick={({ activeIndex }) => {
         const period = trend.periods[Number(activeIndex ?? -1)];
         if (period) onPeriod(period);

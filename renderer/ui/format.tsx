@@ -1,16 +1,14 @@
 import type { ReactNode } from 'react';
-import { DAY_MS } from '../../shared/time.ts';
+import { DAY_MS, dayOf } from '../../shared/time.ts';
 
 const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
 
 export function shortDate(at: string | number): string {
-  const date = new Date(at);
-  const year = date.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
-  return date.toLocaleDateString(undefined, { day: 'numeric', month: 'short', year });
+  return dayOf(at).replace(` ${new Date().getFullYear()}`, '');
 }
 
 export function dateTime(at: string): string {
-  return new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return `${dayOf(at)}, ${new Date(at).toLocaleTimeString(undefined, { timeStyle: 'short' })}`;
 }
 
 function ago(at: string): string {

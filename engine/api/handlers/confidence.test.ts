@@ -205,3 +205,19 @@ test('indexing again writes nothing', async () => {
   await api.confidence.insights({});
   expect(desk.store.stamp()).toBe(stamp);
 });
+
+test("a skill that only Hermes's own counter has seen is not called never used", async () => {
+  const { api, home, desk } = testDesk();
+  for (const name of ['preloaded', 'idle']) {
+    mkdirSync(join(home, 'skills', name), { recursive: true });
+    writeFileSync(join(home, 'skills', name, 'SKILL.md'), `---\nname: ${name}\ndescription: A skill\n---\n`);
+  }
+  const usage = { preloaded: { last_used_at: desk.now().toISOString() }, idle: { last_used_at: null } };
+  writeFileSync(join(home, 'skills', '.usage.json'), JSON.stringify(usage));
+  await api.app.refresh();
+  const { skills } = await api.confidence.records({});
+  expect(skills.map(({ name, flags }) => [name, flags.map(({ code }) => code)])).toEqual([
+    ['idle', ['never_used']],
+    ['preloaded', []],
+  ]);
+});
