@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { command } from '../support/command.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
 test('the overview leads from a failing skill to the edit that broke it', async ({ app, page }) => {
@@ -74,6 +75,7 @@ test.describe('an empty home', () => {
 });
 
 test('the overview tells of one event once, and its charts open their episodes', async ({ app, page }) => {
+  command(app, 'insights');
   await app.open('/');
   await expect(page.getByRole('link', { name: 'Review the way back' })).toBeVisible();
   await page.getByRole('button', { name: 'Dismiss the alert about deploy-site' }).click();

@@ -45,8 +45,8 @@ test('search finds an episode by what a command printed, and it can be forgotten
 });
 
 test('scrolling the list reaches the oldest episode', async ({ app, page }) => {
-  await app.open('/episodes');
   const all = commandJson<EpisodeRow[]>(app, 'episodes');
+  await app.open('/episodes');
   const oldest = all.map(({ at }) => at).sort()[0];
   await page.locator('time').first().hover();
   await expect(async () => {
