@@ -61,14 +61,16 @@ function About({ version, record, skill }: Recorded & { skill: string }): ReactN
         {reason && ` · ${reason}`}{' '}
         {episode_id && <Link href={links.episode(episode_id)}>Open the episode</Link>}
       </span>
+      {others > 0 && <Button onClick={() => setUndoing(true)}>Undo all {others + 1} changes…</Button>}
       {record && (
-        <span className="row">
-          <OutcomeCount record={record} outcome="success" scope={{ skill }} /> succeeded,
-          <OutcomeCount record={record} outcome="failure" scope={{ skill }} /> failed
+        <span className="row version-record">
+          <span>
+            <OutcomeCount record={record} outcome="success" scope={{ skill }} /> succeeded,{' '}
+            <OutcomeCount record={record} outcome="failure" scope={{ skill }} /> failed
+          </span>
           <ConfidenceBar confidence={record.confidence} />
         </span>
       )}
-      {others > 0 && <Button onClick={() => setUndoing(true)}>Undo all {others + 1} changes…</Button>}
       {undoing && <BatchDialog batch={batch} onClose={() => setUndoing(false)} />}
     </div>
   );
