@@ -37,14 +37,30 @@ export function waitingChanges(
     });
 }
 
-function patchFor(desk: Desk, skill: string, summary: Summary, mode: FailureMode, items: Item[]): Plan {
-  const recovery = recoveryOf(desk, mode);
+/** Finding out reads each change's files, and every turn has the screens ask again. */
+const addressed = new WeakMap<FailureMode, { key: string; id: string | undefined }>();
+
+/** The waiting change that deals with a failure mode, if there is one. */
+function changeFor(desk: Desk, skill: string, mode: FailureMode, items: Item[]): string | undefined {
   // A change that went live unreviewed waits too, but it may be the very cause.
-  const proposed = items.filter((item) => item.changes.every((change) => change.live === undefined));
-  return patchPlan(skill, summary, mode, {
-    waiting: waitingChanges(desk, skill, proposed).find(({ before, after }) =>
+  const proposed = items.filter(
+    (item) => item.subject === skill && item.changes.every((change) => change.live === undefined),
+  );
+  if (proposed.length === 0) return undefined;
+  const key = JSON.stringify(proposed.map(({ id, changes }) => [id, changes]));
+  if (addressed.get(mode)?.key !== key) {
+    const recovery = recoveryOf(desk, mode);
+    const found = waitingChanges(desk, skill, proposed).find(({ before, after }) =>
       mentions(before, after, mode, recovery),
-    )?.id,
+    );
+    addressed.set(mode, { key, id: found?.id });
+  }
+  return addressed.get(mode)?.id;
+}
+
+function patchFor(desk: Desk, skill: string, summary: Summary, mode: FailureMode, items: Item[]): Plan {
+  return patchPlan(skill, summary, mode, {
+    waiting: changeFor(desk, skill, mode, items),
     restorable:
       summary.good_text !== null &&
       skillTexts(desk, skill).some(({ hash, exact }) => exact && hash === summary.good_text),

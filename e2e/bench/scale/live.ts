@@ -138,7 +138,7 @@ export async function* measureLive(place: Place): AsyncIterable<Figure[]> {
     const background = await timed(() => atRest(server, 2000));
     yield [{ work: 'search index and backup, in the background', measured: ms(background) }];
     yield await measureTurns(server, place.home);
-    yield await measureScreens(server.api, () => playTurn(server, place.home, 1));
+    yield await measureScreens(server, () => playTurn(server, place.home, 1));
     yield await measureIdle(server);
     const { peak_bytes } = await server.usage();
     const met = peak_bytes <= MOST_MEMORY;

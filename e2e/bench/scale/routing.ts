@@ -33,14 +33,17 @@ function measure(desk: Desk, field: Field, requests: string[], hints: boolean): 
       const { route } = decide(desk, askedInTrial(desk, { text }), field).decision;
       return { route, time: performance.now() - start };
     });
-  pass();
-  const results = pass();
+  const [earlier, results] = [[pass(), pass()], pass()];
+  // On a busy machine one try measures the scheduler, so each request's best of three is given as well.
+  const best = results.map(({ time }, at) =>
+    Math.min(time, ...earlier.map((each) => each[at]?.time ?? time)),
+  );
   const times = results.map(({ time }) => time);
   const [p99, target] = [quantile(times, 0.99), hints ? 10 : 1];
   const routed = results.filter(({ route }) => route !== 'SLOW').length;
   return {
     work: `routing, 1,000 reflexes${hints ? ', with hints' : ''}`,
-    measured: `p99 ${ms(p99)} (median ${ms(quantile(times, 0.5))}; ${routed} of ${times.length} routed)`,
+    measured: `p99 ${ms(p99)} (of the best of three ${ms(quantile(best, 0.99))}; median ${ms(quantile(times, 0.5))}; ${routed} of ${times.length} routed)`,
     target: `p99 ${target} ms`,
     met: p99 <= target,
   };

@@ -1,5 +1,5 @@
 import { type Figure, ms, quantile, repeated, timed } from './figure.ts';
-import type { Api } from './processes.ts';
+import type { Api, Served } from './processes.ts';
 
 const TARGET_MS = 100;
 const RUNS = 5;
@@ -67,19 +67,29 @@ async function screensOf(api: Api): Promise<Record<string, Calls>> {
   };
 }
 
-/** `disturb` changes the home before each try, so that no answer is one remembered from the last. */
-export async function measureScreens(api: Api, disturb: () => Promise<unknown>): Promise<Figure[]> {
+/** `disturb` changes the home before each try, as a turn does between two looks at a screen. */
+export async function measureScreens(server: Served, disturb: () => Promise<unknown>): Promise<Figure[]> {
+  const { api } = server;
+  const open = async (calls: Calls) => {
+    const before = await server.usage();
+    const wall = await timed(() => all([...shell(api), ...calls]));
+    return { wall, cpu: (await server.usage()).cpu_ms - before.cpu_ms };
+  };
   const screens = Object.entries(await screensOf(api));
   const rounds = await repeated(RUNS, async () => {
     await disturb();
-    return repeated(screens.length, (at) => timed(() => all([...shell(api), ...(screens[at]?.[1] ?? [])])));
+    return repeated(screens.length, (at) => open(screens[at]?.[1] ?? []));
   });
   return screens.map(([name], at) => {
-    const times = rounds.map((round) => round[at] ?? Number.NaN);
+    const times = rounds.map((round) => round[at]?.wall ?? Number.NaN);
+    const cpu = quantile(
+      rounds.map((round) => round[at]?.cpu ?? Number.NaN),
+      0.5,
+    );
     const median = quantile(times, 0.5);
     return {
       work: `screen: ${name}`,
-      measured: `${ms(median)} (worst ${ms(Math.max(...times))})`,
+      measured: `${ms(median)} (worst ${ms(Math.max(...times))}; CPU ${ms(cpu)})`,
       target: ms(TARGET_MS),
       met: median <= TARGET_MS,
     };
