@@ -133,7 +133,9 @@ async function roundBeside(run: Run, reader: ReaderThread, stages: Stage[]): Pro
 
 async function round(run: Run, withFiles: boolean): Promise<boolean> {
   const due = ({ when }: Stage) => when !== 'background' && (when !== 'files' || withFiles);
-  if (run.reader) return roundBeside(run, run.reader, STAGES.filter(due));
+  // The inbox and the reflexes are looked at in full, which is wasted on rounds that only bring more history.
+  if (run.reader)
+    return roundBeside(run, run.reader, (withFiles ? STAGES : [...SCORING, ...candidatesStages]).filter(due));
   const more = await runStages(run, SCORING.filter(due));
   run.watching?.onScored();
   return runStages(run, FOLLOWING.filter(due), more);
