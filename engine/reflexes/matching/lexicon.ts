@@ -8,7 +8,8 @@ export type Turn = 'negation' | 'condition' | 'second_task' | 'question' | 'foll
 /** English words that are never part of a value, however they are capitalised. */
 const ALWAYS: Record<Turn, Set<string>> = {
   negation: wordSet(`not no never don't dont doesn't didn't won't can't cannot shouldn't isn't aren't wasn't
-    mustn't without nor neither none nothing nobody noone nowhere except excluding nevermind nope`),
+    mustn't without nor neither none nothing nobody noone nowhere except excluding nevermind nope
+    oops whoops sorry rather vs versus`),
   condition:
     wordSet(`if unless but when whenever until till before after once only provided providing assuming
     whether while although though because depending pending otherwise or maybe perhaps suppose supposing`),
@@ -17,13 +18,13 @@ const ALWAYS: Record<Turn, Set<string>> = {
     'what which who whom whose why how where did does is was were are has should would could',
   ),
   follow_up:
-    wordSet(`i me you him her she it we us they them this that these those his its their theirs my mine
+    wordSet(`i me you him her she it we us they them this that these those his its their theirs aforementioned my mine
     your our same again too another other others previous former latter usual ditto likewise instead whoever
     whatever whichever there here myself yourself himself herself itself themselves it's that's i'm`),
   extra_words: wordSet(`everyone everybody everything someone somebody something anyone anybody anything
     everywhere somewhere both each every either today tomorrow yesterday tonight now later soon asap twice
     thrice already yet ago earlier actually apparently probably possibly immediately urgently etc
-    tmrw tmr tomoz tonite yday eod rn tbd tbc idk jk nvm hypothetically pretend imagine`),
+    sometime someday anytime anyway tmrw tmr tomoz tonite yday eod rn tbd tbc idk jk nvm hypothetically pretend imagine`),
 };
 
 /** Words that turn a request too, but that names also hold ("May Chen", "Made In Leeds", "Sin Nombre"). */
@@ -50,6 +51,7 @@ const USUALLY: Record<Turn, Set<string>> = {
     wordSet(`a an the all any some more less most many much few several half about around approximately
     at by for from in into of off on onto out over per since through to under up down upon via with within as like
     than so just very really still well back away right new old extra minus net gross incl including excl
+    january february march july september october november december q1 q2 q3 q4 alone optional
     monday tuesday wednesday thursday friday saturday sunday morning afternoon evening night noon midnight
     day days week weeks weekend month months year years hour hours minute minutes time times
     daily weekly monthly yearly hourly quickly quietly slowly safely carefully manually silently gracefully
@@ -102,6 +104,7 @@ export const PLAIN_VERBS =
 /** "urgently", "unbilled", "non-refundable": the build of a word that qualifies, and does not name. */
 export function qualifies(word: string, capitalised: boolean): boolean {
   if (/^(?:un|non-?)\p{L}{3,}(?:ed|able)$/u.test(word)) return word !== 'unlimited';
+  if (/^\p{L}{2,}(?:ually|ically|ively|ously|ately|ently|antly|arily|fully|edly)$/u.test(word)) return true;
   return !capitalised && /^\p{L}{5,}ly$/u.test(word);
 }
 
