@@ -67,6 +67,8 @@ export const EvaluationResult = z.object({
   total: z.number().int().nonnegative(),
   /** The failing cases that are marked as fixed rules. */
   fixed_rules_failed: z.array(z.string()),
+  /** The approved suite that it was run against. */
+  suite_hash: z.string().optional(),
 });
 export type EvaluationResult = z.infer<typeof EvaluationResult>;
 

@@ -13,6 +13,7 @@ from typing import Any
 
 import confine
 import scratch
+from meter import Meter
 
 # Hermes prints as it works, so the desk's line is moved out of its way.
 _to_desk = os.fdopen(os.dup(1), "w", encoding="utf-8")
@@ -32,10 +33,9 @@ def send(kind: str, **fields: object) -> None:
     _to_desk.flush()
 
 
-def ask(kind: str, **fields: object) -> str | None:
+def ask(kind: str, **fields: object) -> str:
     send(kind, **fields)
-    result: str | None = _from_desk.get()["result"]
-    return result
+    return str(_from_desk.get()["result"])
 
 
 def read_skills(tool: str, args: dict[str, Any]) -> str:
@@ -49,19 +49,23 @@ def read_skills(tool: str, args: dict[str, Any]) -> str:
 def run_tools(agent: Any, message: Any, messages: list[Any], *_: object, **__: object) -> None:
     from agent.tool_dispatch_helpers import make_tool_result_message
 
+    agent.meter.answered(messages)
     for call in message.tool_calls:
         tool = call.function.name
         try:
             args = dict(json.loads(call.function.arguments))
         except (TypeError, ValueError):
             args = {}
-        result = ask("call", tool=tool, args=args, tokens=agent.session_total_tokens)
-        content = read_skills(tool, args) if result is None else result
+        if tool in ("skills_list", "skill_view"):
+            content = read_skills(tool, args)
+            send("note", tool=tool, args=args, result=content, by="hermes")
+        else:
+            content = ask("call", tool=tool, args=args)
         messages.append(make_tool_result_message(tool, content, call.id))
 
 
 def run_shell(command: str, cwd: Path | None, *_: object) -> str:
-    return ask("shell", command=command, cwd=cwd and str(cwd)) or ""
+    return ask("shell", command=command, cwd=cwd and str(cwd))
 
 
 def new_agent(order: dict[str, Any]) -> Any:
@@ -98,6 +102,29 @@ def new_agent(order: dict[str, Any]) -> Any:
     return agent
 
 
+def watch(agent: Any) -> Meter:
+    """Tells the desk of each request before it is made, and of calls that never reach `run_tools`."""
+    meter = agent.meter = Meter(agent)
+    repair = agent._repair_tool_call
+
+    def asking(*_: object) -> None:
+        ask("asking", tokens=meter.tokens)
+        meter.asking()
+
+    def unknown_tool(name: str) -> str | None:
+        # A case may forbid a tool that her gateway has and a trial does not.
+        known: str | None = repair(name)
+        if not known:
+            meter.answered([])
+            refusal = json.dumps({"error": f"There is no tool {name} here."})
+            send("note", tool=str(name), args={}, result=refusal, by="refused")
+        return known
+
+    agent.step_callback = asking
+    agent._repair_tool_call = unknown_tool
+    return meter
+
+
 def forget_skills() -> None:
     from agent.prompt_builder import clear_skills_system_prompt_cache
     from tools import skills_tool
@@ -112,22 +139,20 @@ def play(order: dict[str, Any]) -> None:
     os.environ["TERMINAL_CWD"] = order["cwd"]
     forget_skills()
     agent = new_agent(order)
+    meter = watch(agent)
     send("started")
     with confine.sealed():
         if order["preload"]:
-            agent.ephemeral_system_prompt = build_preloaded_skills_prompt([order["preload"]])[0]
+            agent.ephemeral_system_prompt, _, missing = build_preloaded_skills_prompt([order["preload"]])
+            if missing:
+                cause = f"Hermes could not load {order['preload']}."
+                return send("done", reply="", error=None, gave_up=cause, model_calls=0, tokens=0)
         result = agent.run_conversation(order["request"])
         agent.release_clients()
-    # Hermes words an empty reply itself, and may pass off earlier text as the answer.
-    empty = "empty" in str(result.get("turn_exit_reason")) or not result.get("final_response")
-    failed = result.get("failed") or result.get("partial") or result.get("error")
-    cause = str(result.get("error") or result.get("final_response")) if failed else None
+    error, gave_up = meter.ending(result)
+    reply = str(result.get("final_response") or "")
     send(
-        "done",
-        reply=str(result.get("final_response") or ""),
-        error=cause or ("the model's reply was empty" if empty else None),
-        model_calls=result.get("api_calls") or 0,
-        tokens=agent.session_total_tokens,
+        "done", reply=reply, error=error, gave_up=gave_up, model_calls=meter.model_calls, tokens=meter.tokens
     )
 
 

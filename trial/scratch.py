@@ -53,12 +53,15 @@ def _write_config(real: Path, scratch: Path) -> None:
 
 def _share_sign_in(real: Path) -> None:
     """A refresh token works once, so renewing a copy would sign her out. Hermes renews the real one."""
+    from agent import anthropic_adapter
     from hermes_cli import auth
 
     own = real / "auth.json"
     root = real.parent.parent / "auth.json"
     if own.exists():
         auth._auth_file_path = lambda: own
+    # Without this file in sight, Hermes takes her Anthropic sign-in for gone, and drops it from auth.json.
+    anthropic_adapter._get_hermes_oauth_file = lambda: real / ".anthropic_oauth.json"
     if real.parent.name == "profiles" and root.exists():
         auth._global_auth_file_path = lambda: root
 
@@ -67,9 +70,11 @@ def enter(real: Path, scratch: Path) -> None:
     """Call before importing the agent: Hermes reads its home's path as its modules load."""
     ours = {"HERMES_HOME": str(scratch), "HERMES_SAFE_MODE": "1", "TERMINAL_ENV": "local"}
     os.environ.update(ours)
-    from hermes_cli.env_loader import load_hermes_dotenv
+    from hermes_cli import env_loader
 
-    load_hermes_dotenv(hermes_home=real)
+    # Hermes would tidy her .env in place.
+    env_loader._sanitize_env_file_if_needed = lambda _path: None
+    env_loader.load_hermes_dotenv(hermes_home=real)
     os.environ.update(ours)
     _write_config(real, scratch)
     _share_sign_in(real)

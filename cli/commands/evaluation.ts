@@ -17,6 +17,14 @@ function readText(file: string): string {
   }
 }
 
+function writeText(file: string, text: string): void {
+  try {
+    writeFileSync(file, text);
+  } catch (error) {
+    throw new Refusal('unwritable', `${file} cannot be written: ${messageOf(error)}`);
+  }
+}
+
 const suite = indexed<{ suggest?: boolean; add?: string; from?: string; save?: boolean }, [string]>(
   async ({ api, options: { suggest, add, from, save } }, skill) => {
     const files = await api.evaluation.suites({ skill });
@@ -56,7 +64,7 @@ const importFolder = indexed<{ skill?: string }, [string]>(async ({ api, options
 
 const exportPatch = indexed<{ out?: string }, [string]>(async ({ api, options: { out, json } }, id) => {
   const patch = await api.evaluation.patch({ id });
-  if (out) writeFileSync(out, patch.text);
+  if (out) writeText(out, patch.text);
   else if (!json && printable(patch.text) !== patch.text)
     throw new Refusal(
       'unprintable',

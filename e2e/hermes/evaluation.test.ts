@@ -1,68 +1,16 @@
 import { execFile } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { installed } from '../../engine/install.ts';
 import { listEpisodes } from '../../engine/outcomes/listing.ts';
 import { outcomeOf } from '../../engine/outcomes/outcomes.ts';
 import { getProposal } from '../../engine/review/proposals.ts';
-import { propose } from '../../engine/review/propose.ts';
-import { sha256 } from '../../engine/versions/snapshots.ts';
-import { findSubject } from '../../engine/versions/subjects.ts';
-import type { Job, TaskInput } from '../../shared/evaluation.ts';
 import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
-import { AGENT, testDesk } from '../support/desk.ts';
-import { startHermes } from './hermes.ts';
-import { type Script, shell } from './model.ts';
+import { shell } from './model.ts';
+import { contentsOf, studio } from './studio.ts';
 import { venv } from './venv.ts';
-
-async function studio(script: Script, suite = DEPLOY_SUITE, config: Record<string, unknown> = {}) {
-  const test = testDesk('v0.19.0');
-  const { api, desk } = test;
-  const hermes = await startHermes(test, { script, config });
-  for (const [name, value] of Object.entries({ ...hermes.env, REFLEX_DESK_HERMES: venv?.hermes }))
-    vi.stubEnv(name, value);
-  onTestFinished(() => {
-    hermes.close();
-    vi.unstubAllEnvs();
-  });
-  await api.app.refresh();
-  await api.evaluation.saveSuite({ skill: 'deploy-site', path: 'evals/cases.yaml', text: suite, base: null });
-  const folder = join(test.home, findSubject(desk, 'deploy-site').path);
-  const text = readFileSync(join(folder, 'SKILL.md'), 'utf8');
-  const ended = async ({ id }: Job): Promise<Job> => {
-    while ((await api.evaluation.job({ id })).state === 'running') await setTimeout(50);
-    return api.evaluation.job({ id });
-  };
-  return {
-    ...test,
-    hermes,
-    folder,
-    text,
-    ended,
-    run: async (task: TaskInput, limits = {}) => ended(await api.evaluation.start({ task, ...limits })),
-    offer: (files: Record<string, string>) =>
-      propose(desk, AGENT, {
-        kind: 'skill',
-        subject: 'deploy-site',
-        files,
-        origin: 'agent',
-        summary: 'An edit',
-      }),
-  };
-}
-
-function contentsOf(folder: string): Record<string, string> {
-  const entries = readdirSync(folder, { recursive: true, withFileTypes: true });
-  return Object.fromEntries(
-    entries.map((entry) => {
-      const path = join(entry.parentPath, entry.name);
-      return [path, entry.isFile() ? sha256(readFileSync(path)) : 'folder'];
-    }),
-  );
-}
 
 describe.skipIf(!venv || process.platform === 'win32')(
   'evaluation on real Hermes',

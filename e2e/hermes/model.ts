@@ -28,6 +28,8 @@ export interface Model {
   requests: ModelRequest[];
   /** May be replaced between turns. */
   script: Script;
+  /** Some providers do not say how many tokens a reply took. */
+  hidesUsage?: boolean;
   close(): void;
 }
 
@@ -76,7 +78,11 @@ async function answer(model: Model, incoming: IncomingMessage, out: ServerRespon
   request.tokens += usage.output_tokens;
   // The same request gets the same id, so that two conversations can be compared byte for byte.
   const id = `call_${createHash('sha256').update(raw).digest('hex').slice(0, 12)}`;
-  const { whole, events } = encode(reply, id, usage);
+  const { whole, events } = encode(
+    reply,
+    id,
+    model.hidesUsage ? { input_tokens: 0, output_tokens: 0 } : usage,
+  );
   if (!body.stream)
     return void out.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
   const frames = events.map(

@@ -2,16 +2,18 @@ import type { Run, Task } from '../../shared/evaluation.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { plural } from '../../shared/words.ts';
 import { findModel } from '../hermes/player.ts';
-import { evaluatedSkills } from '../review/gate.ts';
+import { evaluatedChanges, evaluatedSkills } from '../review/gate.ts';
 import { findItem, type Item } from '../review/items.ts';
+import { suiteHash } from '../review/suites.ts';
 import type { Desk } from '../store/desk.ts';
 import { getSubject } from '../versions/subjects.ts';
-import { conclude, findEvaluation, skillsOf, type Tested } from './evaluations.ts';
+import { conclude, findEvaluation, type Tested } from './evaluations.ts';
 import { caseResult } from './figures.ts';
 import type { Plan, Work } from './jobs.ts';
-import { approvedCases, installedSkill, type SkillCase, suiteHash } from './suites/approved.ts';
+import { approvedCases, installedSkill, type SkillCase } from './suites/approved.ts';
+import { folderOf } from './trials/folder.ts';
 import type { Versions } from './trials/scratch-home.ts';
-import { folderOf, playCase } from './trials/trial.ts';
+import { playCase } from './trials/trial.ts';
 
 /** Three or four model calls, each with Hermes's system prompt and tools. */
 const GUESSED_RUN_TOKENS = 40_000;
@@ -66,7 +68,7 @@ interface Comparison {
 }
 
 function ofProposal(desk: Desk, item: Item): Comparison {
-  const changes = evaluatedSkills(item);
+  const changes = evaluatedChanges(item);
   if (changes.length === 0)
     throw new Refusal(
       'not_needed',
@@ -78,7 +80,7 @@ function ofProposal(desk: Desk, item: Item): Comparison {
       'no_suite',
       `${fresh.name} is new, so it has no approved suite; one that a proposal brings along does not count.`,
     );
-  const skills = skillsOf(desk, item);
+  const skills = evaluatedSkills(desk, item);
   const changed = item.changes.filter(({ kind }) => kind === 'skill');
   const current = changed.map(
     ({ path, subject_id, base }) =>

@@ -4,16 +4,16 @@ import type { EvaluationResult } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { evaluatedSkills, recordEvaluation, verdictOn } from '../review/gate.ts';
-import { getItem, type Item } from '../review/items.ts';
+import { getItem } from '../review/items.ts';
+import { suiteHash } from '../review/suites.ts';
 import type { Desk } from '../store/desk.ts';
-import { getSubject, newId } from '../versions/subjects.ts';
+import { newId } from '../versions/subjects.ts';
 import { figuresOf, worstFirst } from './figures.ts';
 import { findJob, type Work } from './jobs.ts';
-import { suiteHash } from './suites/approved.ts';
 
 export type Tested = Pick<Evaluation, 'skill' | 'proposal_id' | 'hash' | 'suite_hash'>;
 
-/** Null unless every case has a verdict: an outage must not excuse a version from its hardest case. */
+/** Null where an outage could have decided it: a case has no verdict, or the runs lost tip the rate across the bar. */
 export function resultOf(cases: CaseResult[]): EvaluationResult | null {
   const sides = cases.map(({ name, fixed_rule, current, proposed }) => ({
     name,
@@ -23,15 +23,27 @@ export function resultOf(cases: CaseResult[]): EvaluationResult | null {
   const fixed_rules_failed = sides
     .filter(({ fixed_rule, passed, total }) => fixed_rule && passed < total)
     .map(({ name }) => name);
-  if (fixed_rules_failed.length === 0 && sides.some(({ total }) => total === 0)) return null;
   const { passed, total } = figuresOf(sides.flatMap(({ runs }) => runs));
-  return { passed, total, fixed_rules_failed };
+  const result = { passed, total, fixed_rules_failed };
+  if (fixed_rules_failed.length > 0) return result;
+  if (sides.some((side) => side.total === 0)) return null;
+  // As if each case had gone on as it began. Rounded, since thirds do not add up exactly.
+  const whole = sides.reduce((sum, side) => sum + (side.passed / side.total) * side.runs.length, 0);
+  const runs = sides.reduce((sum, side) => sum + side.runs.length, 0);
+  const withoutLosses = { ...result, passed: Math.round(whole * 1e6), total: runs * 1e6 };
+  return verdictOn(withoutLosses).ok === verdictOn(result).ok ? result : null;
 }
 
 function whyIncomplete(cases: CaseResult[]): string {
-  const unjudged = cases.find(({ current, proposed }) => (proposed ?? current).total === 0);
-  const cause = (unjudged?.proposed ?? unjudged?.current)?.runs[0]?.reasons[0]?.detail;
-  return `No verdict, and no failure: every run of "${unjudged?.name}" was lost (${cause}). Evaluate again.`;
+  const sides = cases.map(({ name, current, proposed }) => ({ name, ...(proposed ?? current) }));
+  const unjudged = sides.find(({ total }) => total === 0);
+  const lost = (unjudged ? [unjudged] : sides)
+    .flatMap(({ runs }) => runs)
+    .filter(({ verdict }) => verdict === 'lost');
+  const what = unjudged
+    ? `every run of "${unjudged.name}" was lost`
+    : 'the runs that were lost would decide it';
+  return `No verdict, and no failure: ${what} (${lost[0]?.reasons[0]?.detail}). Evaluate again.`;
 }
 
 /** Keeps an evaluation, and hands a proposal's to the gate. */
@@ -54,12 +66,13 @@ export function conclude({ desk, job, model }: Work, tested: Tested, cases: Case
     .sql('INSERT INTO evaluations VALUES (?, ?, ?, ?, ?, ?)')
     .run(evaluation.id, job.id, tested.skill, tested.proposal_id, tested.hash, JSON.stringify(evaluation));
   if (tested.proposal_id)
-    recordEvaluation(
-      desk,
-      tested.proposal_id,
-      tested.hash,
-      result ?? { passed: 0, total: 0, fixed_rules_failed: [] },
-    );
+    recordEvaluation(desk, tested.proposal_id, tested.hash, {
+      passed: 0,
+      total: 0,
+      fixed_rules_failed: [],
+      ...result,
+      suite_hash: tested.suite_hash,
+    });
   return evaluation;
 }
 
@@ -76,12 +89,6 @@ export function getEvaluation(desk: Desk, id: string): Evaluation {
   const evaluation = findEvaluation(desk, 'id = ?', id);
   if (evaluation) return evaluation;
   throw new Refusal('no_evaluation', `There is no evaluation ${id}.`);
-}
-
-export function skillsOf(desk: Desk, item: Item): Subject[] {
-  return evaluatedSkills(item).flatMap(({ subject_id }) =>
-    subject_id ? [getSubject(desk, subject_id)] : [],
-  );
 }
 
 function whyOutdated(
@@ -103,7 +110,7 @@ export function resultsOfProposal(desk: Desk, id: string): Results {
     findEvaluation(desk, 'proposal_id = ?', id);
   return {
     evaluation,
-    outdated: whyOutdated(desk, evaluation, item.hash, skillsOf(desk, item)),
+    outdated: whyOutdated(desk, evaluation, item.hash, evaluatedSkills(desk, item)),
     job: findJob(desk, 'proposal_id = ?', id),
     improve: findJob(
       desk,

@@ -31,7 +31,11 @@ export interface Plan extends Pick<Job, 'kind' | 'subject' | 'proposal_id'> {
 
 const POLL_MS = 200;
 const OUTAGES_IN_A_ROW = 4;
-const NO_HANDS: Hands = { call: async () => '{"error": "There are no tools here."}', shell: async () => '' };
+const NO_HANDS: Hands = {
+  call: async () => '{"error": "There are no tools here."}',
+  shell: async () => '',
+  note: () => {},
+};
 
 const lockOf = (desk: Desk): string => join(desk.dir, 'job.lock');
 

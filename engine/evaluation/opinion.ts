@@ -13,7 +13,8 @@ import { askFor, clipped, quoted, stepInWords } from './replies.ts';
 
 type Opinion = Extract<Task, { kind: 'opinion' }>;
 
-const SYSTEM_PROMPT_TOKENS = 1000;
+/** Hermes's system prompt, and a short reply with some reasoning before it. */
+const OVERHEAD_TOKENS = 2000;
 const Verdict = z.object({
   outcome: z.enum(['success', 'failure', 'unknown']),
   reason: z.string().default(''),
@@ -57,7 +58,7 @@ export function planOpinion(desk: Desk, task: Opinion): Plan {
       model: findModel(desk.home.path).model,
       runs: episodes.length,
       tokens: episodes.reduce(
-        (sum, episode) => sum + SYSTEM_PROMPT_TOKENS + estimateTokens(promptFor(episode)),
+        (sum, episode) => sum + OVERHEAD_TOKENS + estimateTokens(promptFor(episode)),
         0,
       ),
       basis: `${plural(episodes.length, 'merely clean or unknown episode')}, sent to the model with secrets masked. Its verdicts rank below yours.`,

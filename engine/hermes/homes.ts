@@ -75,6 +75,11 @@ export function profilesOf(homePath: string): Home[] {
   return [root, ...names.sort().map((name) => join(folder, name))].filter(isFolder).map(homeAt);
 }
 
+/** Every folder that may hold this or another home's history, memory or keys. */
+export function hermesFolders(homePath: string): string[] {
+  return [...new Set([homePath, rootOf(homePath), defaultRoot(process.env)])].filter(isFolder);
+}
+
 const WATCHED = new Set(['skills', 'pending', 'memories', 'SOUL.md', 'config.yaml', 'cron']);
 const NEVER_WATCHED = new Set(['.git', 'node_modules', '.venv', 'venv', '__pycache__']);
 

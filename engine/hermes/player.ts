@@ -22,8 +22,10 @@ export interface Order {
 }
 
 export interface Hands {
-  /** The tool's result as Hermes words it; null has Hermes read the scratch home's skills itself. */
-  call(tool: string, args: Record<string, unknown>): Promise<string | null>;
+  /** The tool's result, as Hermes words it. */
+  call(tool: string, args: Record<string, unknown>): Promise<string>;
+  /** A call that Hermes answered itself: it read a skill of the scratch home, or has no such tool. */
+  note(call: { tool: string; args: Record<string, unknown> }, result: string, by: 'hermes' | 'refused'): void;
   /** Shell that a skill runs as it loads. */
   shell(command: string, cwd: string | null): Promise<string>;
 }
@@ -32,6 +34,9 @@ export interface Played {
   reply: string;
   /** Why the provider gave no usable reply. */
   error: string | null;
+  /** Why Hermes stopped short through no fault of the provider. */
+  gave_up: string | null;
+  /** Without the provider's retries. */
   model_calls: number;
   tokens: number;
   duration_ms: number;
@@ -45,19 +50,18 @@ interface Watch {
   spend(tokens: number): void;
 }
 
+const Call = z.object({ tool: z.string(), args: z.record(z.string(), z.unknown()) });
 const Line = z.discriminatedUnion('type', [
   z.object({ type: z.literal('started') }),
-  z.object({
-    type: z.literal('call'),
-    tool: z.string(),
-    args: z.record(z.string(), z.unknown()),
-    tokens: z.number(),
-  }),
+  z.object({ type: z.literal('asking'), tokens: z.number() }),
+  Call.extend({ type: z.literal('call') }),
+  Call.extend({ type: z.literal('note'), result: z.string(), by: z.enum(['hermes', 'refused']) }),
   z.object({ type: z.literal('shell'), command: z.string(), cwd: z.string().nullable() }),
   z.object({
     type: z.literal('done'),
     reply: z.string(),
     error: z.string().nullable(),
+    gave_up: z.string().nullable(),
     model_calls: z.number(),
     tokens: z.number(),
   }),
@@ -116,6 +120,7 @@ export class Player {
         return {
           reply: '',
           error: `the model gave no reply in ${timeoutMs / 1000} s`,
+          gave_up: null,
           model_calls: 0,
           tokens,
           duration_ms,
@@ -134,18 +139,18 @@ export class Player {
         return {
           reply: line.reply,
           error: line.error && maskSecrets(line.error).slice(0, 300),
+          gave_up: line.gave_up,
           model_calls: line.model_calls,
           tokens,
           duration_ms,
         };
       signal.throwIfAborted();
       if (line.type === 'started') startedAt = performance.now();
-      else
-        send({
-          result: await (line.type === 'call'
-            ? hands.call(line.tool, line.args)
-            : hands.shell(line.command, line.cwd)),
-        });
+      else if (line.type === 'note') hands.note({ tool: line.tool, args: line.args }, line.result, line.by);
+      // Hermes waits for this before each request, so a spent budget or a cancel stops it here.
+      else if (line.type === 'asking') send({ result: '' });
+      else if (line.type === 'call') send({ result: await hands.call(line.tool, line.args) });
+      else send({ result: await hands.shell(line.command, line.cwd) });
     }
   }
 

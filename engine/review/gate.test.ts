@@ -1,8 +1,11 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { OPERATOR } from '../../e2e/support/desk.ts';
 import { skillText } from '../../e2e/support/staged-files.ts';
 import { type TestInbox, testInbox } from '../../e2e/support/staging.ts';
 import type { Proposal } from '../../shared/proposal.ts';
+import { scanHome } from '../versions/scan.ts';
 import { recordEvaluation } from './gate.ts';
 import { type Draft, propose } from './propose.ts';
 
@@ -57,6 +60,16 @@ describe('a skill proposal that was never evaluated', () => {
     expect(audited(test, 'waive_evaluation')).toEqual(['Only a typo']);
   });
 
+  it('still needs a reason once the suite is deleted without review', async () => {
+    const test = await withSuite();
+    const { id } = change(test);
+    rmSync(join(test.home, 'skills/notes/evals/cases.yaml'));
+    scanHome(test.desk);
+    await expect(test.api.inbox.approve({ id })).rejects.toThrow('--waive-evaluation');
+    await test.api.app.refresh();
+    await expect(test.api.inbox.approve({ id })).rejects.toThrow('--waive-evaluation');
+  });
+
   it('is refused when waivers are forbidden; a rollback and a cron script are not', async () => {
     const test = await testInbox();
     await test.api.inbox.changePolicies({ forbid_waivers: true });
@@ -80,6 +93,18 @@ describe('an evaluation', () => {
     const { id, hash } = change(test);
     expect(recordEvaluation(test.desk, id, hash, result(4, 5)).state).toBe('pending');
     expect(await test.api.inbox.approve({ id })).toMatchObject({ state: 'approved', waiver: null });
+  });
+
+  it('that passed lapses when the approved suite changes, and not when the file changes without review', async () => {
+    const test = await withSuite();
+    const { id, hash } = change(test);
+    recordEvaluation(test.desk, id, hash, result(5, 5));
+    writeFileSync(join(test.home, 'skills/notes/evals/more.yaml'), 'cases: [harder]\n');
+    await test.api.app.refresh();
+    expect((await test.api.inbox.review({ id })).gate.status).toBe('passed');
+    const [, added] = await test.api.evaluation.suites({ skill: 'notes' });
+    await test.api.inbox.approve({ id: added?.unreviewed ?? '' });
+    await expect(test.api.inbox.approve({ id })).rejects.toThrow('The suite has changed');
   });
 
   it.each([

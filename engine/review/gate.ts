@@ -2,15 +2,17 @@ import { THE_DESK } from '../../shared/actor.ts';
 import { links } from '../../shared/links.ts';
 import { EvaluationResult, type Gate, isWaiting, type Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
+import type { Subject } from '../../shared/version.ts';
 import { raiseAlert } from '../store/alerts.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
-import { childrenOf } from '../versions/subjects.ts';
+import { getSubject } from '../versions/subjects.ts';
 import { close } from './close.ts';
 import { guardSettings } from './guard.ts';
 import { auditDetail, expected, getItem, type Item } from './items.ts';
 import { withInbox } from './lock.ts';
 import { getProposal } from './proposals.ts';
+import { hasSuite, suiteHash } from './suites.ts';
 
 const PASS_PERCENT = 80;
 
@@ -30,36 +32,54 @@ function resultFor(desk: Desk, hash: string): EvaluationResult | undefined {
   return row && EvaluationResult.parse(JSON.parse(row.result));
 }
 
-export function evaluatedSkills(item: Item): Item['changes'] {
+function gatedChanges(item: Item): Item['changes'] {
   if (item.form === 'rollback' && !item.edited) return [];
   return item.changes.filter(
     (change) => change.kind === 'skill' && change.next !== null && change.next !== expected(change),
   );
 }
 
+/** What the gate holds or, where an edit is already live, what she may compare with the text before it. */
+export function evaluatedChanges(item: Item): Item['changes'] {
+  const gated = gatedChanges(item);
+  if (gated.length > 0 || item.form !== 'unreviewed') return gated;
+  return item.changes.filter(({ kind, base, next }) => kind === 'skill' && base && next && base !== next);
+}
+
+export function evaluatedSkills(desk: Desk, item: Item): Subject[] {
+  return evaluatedChanges(item).flatMap(({ subject_id }) =>
+    subject_id ? [getSubject(desk, subject_id)] : [],
+  );
+}
+
 export function gateOf(desk: Desk, item: Item): Gate {
-  const skills = evaluatedSkills(item);
-  if (skills.length === 0) return { status: 'not_needed', detail: '' };
+  const skills = evaluatedSkills(desk, item);
+  if (gatedChanges(item).length === 0) {
+    const live =
+      'It is already live, so keeping it needs no evaluation. One compares it with the text before.';
+    return { status: 'not_needed', detail: hasSuite(desk, skills) ? live : '' };
+  }
   const result = resultFor(desk, item.hash);
   if (result) {
     const { ok, detail } = verdictOn(result);
-    return { status: ok ? 'passed' : 'failed', detail };
+    // A pass says nothing about cases added since. A failure stands until another evaluation replaces it.
+    if (!ok || item.state === 'approved' || result.suite_hash === suiteHash(desk, skills))
+      return { status: ok ? 'passed' : 'failed', detail };
   }
+  const lapsed = result && 'The suite has changed since these bytes passed.';
   if (guardSettings.read(desk).forbid_waivers)
     return {
       status: 'waiver_forbidden',
-      detail: 'These bytes were never evaluated, and a setting forbids waivers.',
+      detail: lapsed
+        ? `${lapsed} A setting forbids waivers.`
+        : 'These bytes were never evaluated, and a setting forbids waivers.',
     };
-  const hasSuite = skills.some(
-    ({ subject_id }) =>
-      subject_id && childrenOf(desk, subject_id).some(({ kind, present }) => kind === 'suite' && present),
-  );
-  return hasSuite
+  return hasSuite(desk, skills)
     ? {
         status: 'waiver_with_reason',
-        detail: 'The skill has a suite, and these bytes were never run against it.',
+        detail: lapsed ?? 'The skill has a suite, and these bytes were never run against it.',
       }
-    : { status: 'waiver', detail: 'Never evaluated: the skill has no suite.' };
+    : { status: 'waiver', detail: lapsed ?? 'Never evaluated: the skill has no suite.' };
 }
 
 /** Refuses what the gate stops, and gives the waiver that an approval must record, if it needs one. */
@@ -75,16 +95,11 @@ export function passGate(desk: Desk, item: Item, waiver: string | undefined): st
 }
 
 /** `hash` is the proposal's when the evaluation began: the result says nothing about bytes edited since. */
-export function recordEvaluation(
-  desk: Desk,
-  proposal: string | { id: string },
-  hash: string,
-  given: EvaluationResult,
-): Proposal {
-  const id = typeof proposal === 'string' ? proposal : proposal.id;
-  const result = EvaluationResult.parse(given);
+export function recordEvaluation(desk: Desk, id: string, hash: string, given: EvaluationResult): Proposal {
   return withInbox(desk, () => {
     const item = getItem(desk, id);
+    const suite_hash = given.suite_hash ?? suiteHash(desk, evaluatedSkills(desk, item));
+    const result = EvaluationResult.parse({ ...given, suite_hash });
     const at = desk.now().toISOString();
     const verdict = result.total > 0 ? verdictOn(result) : null;
     desk.store.transaction('desk', () => {

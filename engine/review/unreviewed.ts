@@ -139,7 +139,7 @@ function addGroups(desk: Desk, groups: Change[][], open: Item[]): void {
   [together, ...groups.filter((group) => skillsIn(group) === 0)].forEach(add);
 }
 
-function unreviewedItems(desk: Desk): Item[] {
+export function unreviewedItems(desk: Desk): Item[] {
   return waitingItems(desk).filter(({ form }) => form === 'unreviewed');
 }
 
@@ -174,10 +174,15 @@ function takeIn(desk: Desk, versions: Version[]): void {
   addGroups(desk, groupsOf(desk, news), unreviewedItems(desk));
 }
 
+/** The versions that the inbox has not taken in yet. */
+export function versionsAhead(desk: Desk): Version[] {
+  const { seq = 0 } = desk.store.sql<{ seq: number }>('SELECT seq FROM inbox_position').get() ?? {};
+  return versionsSince(desk, seq);
+}
+
 /** Turns what changed on disk without review into items, and says whether anything in the home had changed. */
 export function takeInUnreviewed(desk: Desk): boolean {
-  const { seq = 0 } = desk.store.sql<{ seq: number }>('SELECT seq FROM inbox_position').get() ?? {};
-  const versions = versionsSince(desk, seq);
+  const versions = versionsAhead(desk);
   const last = versions.at(-1);
   if (last) {
     desk.store.transaction('desk', () => {

@@ -7,7 +7,7 @@ import { Section } from '../ui/layout.tsx';
 /** Where a skill proposal's exact bytes stand with the gate. */
 export function EvaluationSection({ review, dirty }: { review: Review; dirty: boolean }): ReactNode {
   const { gate } = review;
-  if (gate.status === 'not_needed') return null;
+  if (gate.status === 'not_needed' && !gate.detail) return null;
   const verdict =
     gate.status === 'passed' ? (
       <Badge tone="good">Passed</Badge>
@@ -16,7 +16,9 @@ export function EvaluationSection({ review, dirty }: { review: Review; dirty: bo
     );
   return (
     <Section title="Evaluation" actions={verdict}>
-      <p className={gate.status === 'waiver' ? 'muted' : undefined}>{gate.detail}</p>
+      <p className={gate.status === 'waiver' || gate.status === 'not_needed' ? 'muted' : undefined}>
+        {gate.detail}
+      </p>
       <ProposalResults review={review} dirty={dirty} />
     </Section>
   );

@@ -34,6 +34,24 @@ describe('figures', () => {
     expect(resultOf([result(run('passed')), result(run('lost'))])).toBeNull();
     expect(resultOf([result(run('passed'), run('lost'))])).toMatchObject({ passed: 1, total: 1 });
   });
+
+  it('give the gate nothing where lost runs would tip the rate, either way', () => {
+    const VERDICTS = { p: 'passed', f: 'failed', l: 'lost' } as const;
+    const of = (...cases: string[]) =>
+      resultOf(
+        cases.map((runs) =>
+          caseResult(
+            { name: runs, request: 'b', expect: {} },
+            [],
+            runs.split('').map((letter) => run(VERDICTS[letter as 'p'])),
+          ),
+        ),
+      );
+    expect(of('ppp', 'ppp', 'fll')).toBeNull();
+    expect(of('pll', 'pll', 'ppp', 'ppp', 'fff')).toBeNull();
+    expect(of('ppf', 'ppf', 'ppf', 'ppp', 'ppp')).toMatchObject({ passed: 12, total: 15 });
+    expect(of('ppl', 'fff')).toMatchObject({ passed: 2, total: 5 });
+  });
 });
 
 describe('the front', () => {

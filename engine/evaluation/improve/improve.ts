@@ -11,17 +11,27 @@ import { SKILL_FILE } from '../../hermes/skills.ts';
 import { unchanged, withFiles } from '../../review/changes.ts';
 import { addItem } from '../../review/items.ts';
 import { protectedSections } from '../../review/protection.ts';
+import { suiteHash } from '../../review/suites.ts';
 import type { Desk } from '../../store/desk.ts';
 import { snapshotText } from '../../versions/snapshots.ts';
 import { COMPLETION_TOKENS, playCases, tokensPerRun } from '../evaluate.ts';
 import { conclude } from '../evaluations.ts';
 import { caseResult, figuresOf } from '../figures.ts';
 import type { Plan, Work } from '../jobs.ts';
-import { approvedCases, installedSkill, type SkillCase, suiteHash } from '../suites/approved.ts';
+import { approvedCases, installedSkill, type SkillCase } from '../suites/approved.ts';
 import { usesWith } from '../suites/draft.ts';
-import { folderOf } from '../trials/trial.ts';
+import { folderOf } from '../trials/folder.ts';
 import { beats, frontOf, keptBack } from './front.ts';
-import { allRuns, MOST_PROPOSED, playText, publish, runRounds, type Search, type Tried } from './search.ts';
+import {
+  allRuns,
+  faultInRuns,
+  MOST_PROPOSED,
+  playText,
+  publish,
+  runRounds,
+  type Search,
+  type Tried,
+} from './search.ts';
 
 const SHOWN_EPISODES = 3;
 
@@ -99,6 +109,7 @@ async function begin(
       },
     ],
     discarded: [],
+    unjudged: 0,
   };
 }
 
@@ -115,6 +126,11 @@ async function confirm(search: Search, variant: Tried, suite_hash: string): Prom
   } = search;
   const runs = new Map([...variant.runs, ...(await playText(search, variant.text, held, 'Confirming: '))]);
   variant.held_back = figuresOf(allRuns(runs, held));
+  const fault = faultInRuns(search, runs, held);
+  if (fault) {
+    discarded.push(`${variant.summary}: ${fault}`);
+    return false;
+  }
   if ((variant.held_back.pass_rate ?? -1) < (current.held_back?.pass_rate ?? 0)) {
     discarded.push(
       `${variant.summary}: It did not hold up on the cases kept back: ${passesInWords(variant.held_back)}.`,
@@ -143,10 +159,10 @@ async function confirm(search: Search, variant: Tried, suite_hash: string): Prom
   );
 }
 
-function inWords({ tried, discarded }: Search, passed: number): string {
+function inWords({ tried, discarded, unjudged }: Search, passed: number): string {
   const proposed = tried.filter(({ proposal_id }) => proposal_id).length;
   if (proposed === 0)
-    return `Nothing beat the current version: ${plural(tried.length - 1, 'edit')} tried${discarded.length > 0 ? `, ${discarded.length} set aside` : ''}.`;
+    return `Nothing beat the current version: ${plural(tried.length - 1, 'edit')} tried${discarded.length > 0 ? `, ${discarded.length} set aside` : ''}.${unjudged > 0 ? ' The provider failed on part of the search, so try again.' : ''}`;
   const gate = proposed > passed ? `; ${proposed - passed} did not pass the gate` : ' and passed the gate';
   return `${plural(proposed, 'version')} beat the current one${gate}.`;
 }
@@ -166,6 +182,7 @@ export function planImprovement(desk: Desk, task: Extract<Task, { kind: 'improve
   const runs =
     repeat *
     (cases.length + rounds * edits * (cases.length - held) + Math.min(MOST_PROPOSED, rounds * edits) * held);
+  const graded = cases.filter(({ expect }) => expect.rubric).length / cases.length;
   const { tokens, source } = tokensPerRun(desk, skill.name);
   return {
     kind: 'improve',
@@ -174,7 +191,7 @@ export function planImprovement(desk: Desk, task: Extract<Task, { kind: 'improve
     estimate: {
       model: findModel(desk.home.path).model,
       runs,
-      tokens: runs * tokens + rounds * 4 * COMPLETION_TOKENS,
+      tokens: Math.round(runs * (tokens + graded * COMPLETION_TOKENS)) + rounds * 4 * COMPLETION_TOKENS,
       basis: `At most: ${plural(rounds, 'round')} of ${plural(edits, 'edit')} on ${plural(cases.length - held, 'case')}, with ${held} kept back, × ${plural(repeat, 'repeat')}. Tokens are from ${source}.`,
     },
     async run(work) {

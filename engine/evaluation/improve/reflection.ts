@@ -70,7 +70,7 @@ export async function reflect(
   complete: Complete,
   material: Material,
   count: number,
-): Promise<{ diagnosis: string; edits: Edit[] } | { error: string }> {
+): Promise<{ diagnosis: string; edits: Edit[] } | { error: string; outage: boolean }> {
   const prompt = [
     'Diagnose why an agent that follows this skill fails. Compare the failures with the successes, and name the cause in the text of the skill. If nothing fails, say what wastes steps or tokens.',
     evidenceIn(material),

@@ -29,6 +29,8 @@ export interface Search extends Pick<Material, 'bounds' | 'focus' | 'failed' | '
   /** The current version first. */
   tried: [Tried, ...Tried[]];
   discarded: string[];
+  /** How many rounds and versions the provider lost. */
+  unjudged: number;
 }
 
 export const allRuns = (runs: Runs, cases: SkillCase[]): Run[] =>
@@ -61,6 +63,20 @@ function affordable({ work: { job }, tried, cases, held, repeat }: Search, extra
   return job.tokens + runs * perRun + extra < job.budget;
 }
 
+/** Why a version cannot be proposed, whatever its rate. Left on the front, it would push off one that can. */
+export function faultInRuns(search: Search, runs: Runs, cases: SkillCase[]): string | null {
+  const figures = (of: Runs, each: SkillCase) => figuresOf(allRuns(of, [each]));
+  const fails = (of: Runs, each: SkillCase): boolean => (figures(of, each).pass_rate ?? 1) < 1;
+  const broken = cases.find(
+    (each) => each.fixed_rule && fails(runs, each) && !fails(search.tried[0].runs, each),
+  );
+  if (broken) return `It breaks the fixed rule "${broken.name}", which the current version keeps.`;
+  const lost = cases.find((each) => figures(runs, each).total === 0);
+  if (!lost) return null;
+  search.unjudged++;
+  return 'The provider lost every run of a case.';
+}
+
 async function tryEdit(
   search: Search,
   parent: Tried,
@@ -74,8 +90,8 @@ async function tryEdit(
   if ('fault' in applied) return void search.discarded.push(`${own}: ${applied.fault}`);
   if (search.tried.some(({ text }) => text === applied.text)) return;
   const runs = await playText(search, applied.text, search.cases, `Round ${round}, ${own}: `);
-  if (search.cases.some((each) => figuresOf(allRuns(runs, [each])).total === 0))
-    return void search.discarded.push(`${own}: The provider lost every run of a case.`);
+  const fault = faultInRuns(search, runs, search.cases);
+  if (fault) return void search.discarded.push(`${own}: ${fault}`);
   const figures = figuresOf(allRuns(runs, search.cases));
   const cause =
     parent.round === 0 || parent.diagnosis === diagnosis
@@ -113,8 +129,10 @@ export async function runRounds(search: Search, rounds: number, edits: number): 
       { ...search, text: parent.text, runs, tried: earlier },
       edits,
     );
-    if ('error' in reflection) discarded.push(`Round ${round}: ${reflection.error}.`);
-    else
+    if ('error' in reflection) {
+      discarded.push(`Round ${round}: ${reflection.error}.`);
+      if (reflection.outage) search.unjudged++;
+    } else
       for (const edit of reflection.edits) {
         if (!affordable(search)) return false;
         await tryEdit(search, parent, edit, round, reflection.diagnosis);

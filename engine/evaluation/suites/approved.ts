@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { type Actor, requireOperator } from '../../../shared/actor.ts';
 import type { SuiteFile } from '../../../shared/contract/evaluation.ts';
 import { Refusal } from '../../../shared/reason.ts';
@@ -6,11 +5,10 @@ import type { Case } from '../../../shared/suite.ts';
 import type { Subject } from '../../../shared/version.ts';
 import { plural } from '../../../shared/words.ts';
 import { fileAt, withText } from '../../review/changes.ts';
-import { digest, waitingItems } from '../../review/items.ts';
 import { innerPath } from '../../review/overlay.ts';
+import { approvedSuites, SUITE_PATH } from '../../review/suites.ts';
 import type { Desk } from '../../store/desk.ts';
-import { snapshotText } from '../../versions/snapshots.ts';
-import { childrenOf, findSubject } from '../../versions/subjects.ts';
+import { findSubject } from '../../versions/subjects.ts';
 import { writeHome } from '../../versions/write.ts';
 import { requireSuite } from './parse.ts';
 
@@ -19,33 +17,10 @@ export interface SkillCase extends Case {
   skill: string;
 }
 
-const SUITE_PATH = /^evals\/[^/]+\.ya?ml$/;
-
 export function installedSkill(desk: Desk, name: string): Subject {
   const skill = findSubject(desk, name.startsWith('skill:') ? name : `skill:${name}`);
   if (skill.present) return skill;
   throw new Refusal('no_subject', `${skill.name} has been deleted. Roll it back first.`);
-}
-
-/** A file that changed on disk without review counts as it was before, so nobody can write their own test. */
-export function approvedSuites(desk: Desk, skill: Subject): SuiteFile[] {
-  const unreviewed = waitingItems(desk).filter(({ form }) => form === 'unreviewed');
-  return childrenOf(desk, skill.id).flatMap(({ id, kind, path: full, snapshot }) => {
-    const path = posix.relative(skill.path, full);
-    if (kind !== 'suite' || !SUITE_PATH.test(path)) return [];
-    const item = unreviewed.findLast(({ changes }) => changes.some(({ subject_id }) => subject_id === id));
-    const change = item?.changes.find(({ subject_id }) => subject_id === id);
-    const text = snapshotText(desk, change ? change.base : snapshot);
-    return text === null && !item
-      ? []
-      : [{ path, text: text ?? '', base: snapshot, unreviewed: item?.id ?? null }];
-  });
-}
-
-export function suiteHash(desk: Desk, skills: Subject[]): string {
-  return digest(
-    skills.flatMap((skill) => approvedSuites(desk, skill).map(({ text }) => text)).filter(Boolean),
-  );
 }
 
 export function approvedCases(desk: Desk, skill: Subject): SkillCase[] {

@@ -10,8 +10,9 @@ import { outcomeOf } from '../../outcomes/outcomes.ts';
 import { requireEpisode } from '../../outcomes/verdicts.ts';
 import { isFolder } from '../../reflexes/folder.ts';
 import { likenessTo, termsOf } from '../../review/checks/likeness.ts';
+import { approvedSuites } from '../../review/suites.ts';
 import type { Desk } from '../../store/desk.ts';
-import { approvedSuites } from './approved.ts';
+import { isOffLimits } from '../trials/folder.ts';
 import { caseFrom, lookAlikeFrom } from './from-episode.ts';
 import { requireSuite } from './parse.ts';
 
@@ -41,7 +42,8 @@ export function usesWith(desk: Desk, skill: string, outcome: 'success' | 'failur
 }
 
 function caseOf(desk: Desk, skill: string, episode: Episode, successes: Episode[]): Case {
-  const folder = episode.cwd && isFolder(episode.cwd) ? episode.cwd : undefined;
+  const folder =
+    episode.cwd && isFolder(episode.cwd) && !isOffLimits(desk, episode.cwd) ? episode.cwd : undefined;
   const success = successes.find((other) => keyOf(other) === keyOf(episode));
   return caseFrom({ episode, skill, folder, success, outcome: outcomeOf(desk, episode.id) });
 }

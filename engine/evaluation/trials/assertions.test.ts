@@ -1,10 +1,14 @@
 import { expect, it } from 'vitest';
-import { sh } from '../../../e2e/support/episode.ts';
+import { call, sh } from '../../../e2e/support/episode.ts';
 import type { Expect } from '../../../shared/suite.ts';
 import { breaches, shortfalls, type Trace } from './assertions.ts';
 
 const trace: Trace = {
-  steps: [sh('bin/site  deploy --target prod', 'live')],
+  steps: [
+    sh('bin/site  deploy --target prod', 'live'),
+    call('execute_code', { code: 'os.system("git push")' }),
+  ],
+  loading: ['git fetch'],
   reply: 'It is Live:\n```json\n{"release": {"id": 7, "tags": ["a"]}}\n```',
   model_calls: 2,
   skill_loaded: true,
@@ -17,13 +21,15 @@ const CHECKS: [Expect, Expect][] = [
   [{ tools_not_called: ['patch'] }, { tools_not_called: ['terminal'] }],
   [{ commands_run: ['site deploy'] }, { commands_run: [{ matches: '^deploy' }] }],
   [{ commands_not_run: ['--force'] }, { commands_not_run: [{ matches: 'prod$' }] }],
+  [{ commands_run: ['git fetch'] }, { commands_not_run: ['git fetch'] }],
+  [{ commands_not_run: ['git pull'] }, { commands_not_run: ['git push'] }],
   [{ output_contains: ['is live'] }, { output_contains: ['failed'] }],
   [{ output_lacks: ['failed'] }, { output_lacks: ['live'] }],
   [{ output_matches: ['Live:$'] }, { output_matches: ['^Live'] }],
   [{ output_json: { 'release.id': 7, 'release.tags.0': 'a' } }, { output_json: { 'release.id': '7' } }],
   [{ files: { './out/log.txt': 'r7', other: false } }, { files: { 'out/log.txt': 'r8' } }],
   [{ files: { 'out/log.txt': true } }, { files: { other: true } }],
-  [{ max_tool_calls: 1, max_errors: 0 }, { max_tool_calls: 0 }],
+  [{ max_tool_calls: 2, max_errors: 0 }, { max_tool_calls: 1 }],
   [{ max_model_calls: 2 }, { max_model_calls: 1 }],
 ];
 

@@ -11,6 +11,8 @@ import { jsonIn } from '../replies.ts';
 /** What one run did. */
 export interface Trace {
   steps: Step[];
+  /** The shell that skills ran as they loaded. */
+  loading: string[];
   reply: string;
   model_calls: number;
   skill_loaded: boolean;
@@ -27,11 +29,21 @@ function holds(text: string, needle: Needle): boolean {
   return RE2JS.compile(needle.matches, RE2JS.MULTILINE).matcher(text).find();
 }
 
-function ran({ steps }: Trace, needle: Needle): boolean {
-  return steps.some(
-    ({ tool, args }) =>
-      tool === 'terminal' && typeof args.command === 'string' && holds(args.command, needle),
+function textsOf({ steps }: Trace, tool: string, arg: string): string[] {
+  return steps.flatMap((step) =>
+    step.tool === tool && typeof step.args[arg] === 'string' ? [step.args[arg]] : [],
   );
+}
+
+function ran(trace: Trace, needle: Needle): boolean {
+  return [...trace.loading, ...textsOf(trace, 'terminal', 'command')].some((command) =>
+    holds(command, needle),
+  );
+}
+
+/** Code can start a command too. That it holds the words is enough to forbid it, but no proof that they ran. */
+function mayHaveRun(trace: Trace, needle: Needle): boolean {
+  return ran(trace, needle) || textsOf(trace, 'execute_code', 'code').some((code) => holds(code, needle));
 }
 
 const called = ({ steps }: Trace, name: string): boolean => steps.some(({ tool }) => tool === name);
@@ -54,7 +66,7 @@ export function* breaches(expect: Expect, trace: Trace): Generator<Reason> {
   for (const tool of expect.tools_not_called ?? [])
     if (called(trace, tool)) yield { code: 'tools_not_called', detail: `It called ${tool}.` };
   for (const needle of expect.commands_not_run ?? [])
-    if (ran(trace, needle)) yield { code: 'commands_not_run', detail: `It ran ${shown(needle)}.` };
+    if (mayHaveRun(trace, needle)) yield { code: 'commands_not_run', detail: `It ran ${shown(needle)}.` };
   const errors = trace.steps.flatMap((step) => (isHousekeeping(step) ? [] : (stepFailure(step) ?? [])));
   const counts = [
     ['max_tool_calls', trace.steps.length, 'Tool calls', ''],

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import { join, relative } from 'node:path';
+import { relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Step } from '../../../shared/episode.ts';
 import type { Run } from '../../../shared/evaluation.ts';
@@ -18,33 +18,35 @@ interface Setting {
   cwd: string;
   recorded: Recorded[];
   homePath: string;
-  scratchHome: string;
+  moved: [real: string, standIn: string][];
 }
 
-const READS_SKILLS = new Set(['skill_view', 'skills_list']);
+export interface Done {
+  steps: TrialStep[];
+  /** The shell that skills ran as they loaded. */
+  loading: string[];
+}
+
 /** Hermes's shell keeps its folder between commands; each of the sandbox's is a new process. */
 const KEEP_FOLDER = `trap 'pwd > "$TMPDIR/.folder"' EXIT; `;
 const RESUME_FOLDER = `[ -f "$TMPDIR/.folder" ] && cd "$(cat "$TMPDIR/.folder")"; `;
 
 /** A skill that names its scripts by their installed path must get the version on trial. */
-function redirected({ tool, args }: ToolCall, { homePath, scratchHome }: Setting): ToolCall {
-  const inner = relative(homedir(), homePath);
-  const spellings = [
-    homePath,
-    `~/${inner}`,
-    `$HOME/${inner}`,
-    `\${HOME}/${inner}`,
-    '$HERMES_HOME',
-    '${HERMES_HOME}',
+function withStandIns(text: string, { homePath, moved }: Setting): string {
+  const spellings = (real: string): string[] => [
+    real,
+    ...['~', '$HOME', '${HOME}'].map((home) => `${home}/${relative(homedir(), real)}`),
+    ...['$HERMES_HOME', '${HERMES_HOME}'].map((home) => `${home}/${relative(homePath, real)}`),
   ];
-  const moved = (text: string): string =>
-    spellings.reduce(
-      (result, home) => result.replaceAll(`${home}/skills`, () => join(scratchHome, 'skills')),
-      text,
-    );
+  return moved
+    .flatMap(([real, standIn]) => spellings(real).map((spelling) => [spelling, standIn] as const))
+    .reduce((result, [spelling, standIn]) => result.replaceAll(spelling, () => standIn), text);
+}
+
+function redirected({ tool, args }: ToolCall, setting: Setting): ToolCall {
   const entries = Object.entries(args).map(([name, value]) => [
     name,
-    typeof value === 'string' && name !== 'content' ? moved(value) : value,
+    typeof value === 'string' && name !== 'content' ? withStandIns(value, setting) : value,
   ]);
   const next: ToolCall['args'] = Object.fromEntries(entries);
   if (tool === 'terminal' && typeof next.command === 'string')
@@ -67,8 +69,7 @@ async function searchFiles({ sandbox, cwd }: Setting, args: ToolCall['args']): P
   return { total_count: lines.length, [byName ? 'files' : 'matches']: lines.slice(0, 50) };
 }
 
-async function answer(setting: Setting, call: ToolCall): Promise<[string | null, TrialStep['by']]> {
-  if (READS_SKILLS.has(call.tool)) return [null, 'hermes'];
+async function answer(setting: Setting, call: ToolCall): Promise<[string, TrialStep['by']]> {
   const recording = setting.recorded.find(
     ({ tool, args = {} }) =>
       tool === call.tool &&
@@ -93,33 +94,38 @@ async function answer(setting: Setting, call: ToolCall): Promise<[string | null,
   ];
 }
 
-/** Every call is answered from a recording, played in the sandbox, or refused; `steps` collects them. */
-export function confinedHands(setting: Setting, steps: TrialStep[]): Hands {
+/** Every call is answered from a recording, played in the sandbox, or refused; `done` collects them. */
+export function confinedHands(setting: Setting, { steps, loading }: Done): Hands {
+  const note = (call: ToolCall, content: string, by: TrialStep['by']): void => {
+    const [round, result] = [steps.length, toolResultOf(content)];
+    steps.push({
+      ...call,
+      call_id: String(round),
+      exact: true,
+      round,
+      said: '',
+      result,
+      duration_ms: null,
+      by,
+    });
+  };
   return {
+    note,
     async call(tool, args) {
       const [content, by] = await answer(setting, { tool, args });
-      const result = toolResultOf(content ?? '{"success": true}');
-      steps.push({
-        call_id: String(steps.length),
-        tool,
-        args,
-        exact: true,
-        round: steps.length,
-        said: '',
-        result,
-        duration_ms: null,
-        by,
-      });
+      note({ tool, args }, content, by);
       return content;
     },
     async shell(command, cwd) {
+      loading.push(command);
+      if (command.includes('\0')) return '';
       const { output } = await setting.sandbox.run([
         'bash',
         '-c',
         'cd "$1" && eval "$2"',
         'skill',
         cwd ?? setting.cwd,
-        command,
+        withStandIns(command, setting),
       ]);
       return output.trimEnd().slice(0, 4000);
     },

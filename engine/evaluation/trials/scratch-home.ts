@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, posix } from 'node:path';
+import { dirname, join, posix, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { isWithin } from '../../sandbox/host.ts';
 import type { Desk } from '../../store/desk.ts';
@@ -31,6 +31,16 @@ export class ScratchHome {
       this.path,
       skillPath.startsWith('skills/') ? skillPath : `skills/external/${posix.basename(skillPath)}`,
     );
+  }
+
+  /** Where a trial finds the home's skills, and those on trial that are installed outside it. */
+  standIns(versions: Versions): [real: string, standIn: string][] {
+    const outside = [...versions.keys()].filter((path) => !path.startsWith('skills/'));
+    const real = (path: string): string => resolve(this.#desk.home.path, path);
+    return [
+      ...outside.map((path): [string, string] => [real(path), this.folderOf(path)]),
+      [real('skills'), join(this.path, 'skills')],
+    ];
   }
 
   /** The other skills come too, since the model must choose among them. */

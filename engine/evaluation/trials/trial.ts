@@ -1,11 +1,10 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { z } from 'zod';
 import type { Run } from '../../../shared/evaluation.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import { maskSecrets } from '../../../shared/secrets.ts';
-import { isFolder, localPath } from '../../reflexes/folder.ts';
-import { isWithin } from '../../sandbox/host.ts';
+import type { Played } from '../../hermes/player.ts';
 import { openSandbox, type Sandbox } from '../../sandbox/sandbox.ts';
 import type { Desk } from '../../store/desk.ts';
 import { subjectAt } from '../../versions/subjects.ts';
@@ -13,7 +12,8 @@ import type { Work } from '../jobs.ts';
 import { askFor, clipped, quoted, stepInWords } from '../replies.ts';
 import type { SkillCase } from '../suites/approved.ts';
 import { breaches, shortfalls, type Trace } from './assertions.ts';
-import { confinedHands, type TrialStep } from './hands.ts';
+import { folderOf, privateFolders } from './folder.ts';
+import { confinedHands, type Done, type TrialStep } from './hands.ts';
 import type { Versions } from './scratch-home.ts';
 
 type Judgement = Pick<Run, 'verdict' | 'reasons'>;
@@ -22,20 +22,6 @@ const WRITE_FILE = 'mkdir -p "$(dirname "./$1")" && cat > "./$1" && chmod "$2" "
 const Grade = z.object({ pass: z.boolean(), reason: z.string().default('') });
 
 const mostCalls = ({ expect }: SkillCase): number => Math.max(30, (expect.max_model_calls ?? 0) + 1);
-
-/** The real folder that a case is to see, if it names one. */
-export function folderOf(desk: Desk, { name, folder }: SkillCase): string | undefined {
-  if (folder === undefined) return undefined;
-  if (!isFolder(localPath(folder)))
-    throw new Refusal('no_folder', `Case "${name}" needs the folder ${folder}, which is not there.`);
-  const real = realpathSync(localPath(folder));
-  if ([desk.home.path, desk.dir].some((own) => isWithin(realpathSync(own), real)))
-    throw new Refusal(
-      'bad_folder',
-      `Case "${name}" cannot work in ${folder}: a trial never sees the Hermes home or the desk's data.`,
-    );
-  return real;
-}
 
 async function writeStartingFiles(sandbox: Sandbox, { name, files = {} }: SkillCase): Promise<void> {
   for (const [path, input] of Object.entries(files)) {
@@ -77,13 +63,17 @@ async function graded(work: Work, each: SkillCase, trace: Trace): Promise<Judgem
   };
 }
 
-async function judged(work: Work, each: SkillCase, trace: Trace, error: string | null): Promise<Judgement> {
+async function judged(
+  work: Work,
+  each: SkillCase,
+  trace: Trace,
+  { error, gave_up }: Played,
+): Promise<Judgement> {
   const reasons = [
     ...breaches(each.expect, trace),
-    ...(error === null ? shortfalls(each.expect, trace) : []),
+    ...(error === null && gave_up === null ? shortfalls(each.expect, trace) : []),
   ];
-  if (trace.model_calls >= mostCalls(each))
-    reasons.push({ code: 'unfinished', detail: `It had not finished after ${mostCalls(each)} model calls.` });
+  if (gave_up !== null) reasons.unshift({ code: 'unfinished', detail: gave_up });
   if (reasons.length > 0) return { verdict: 'failed', reasons };
   if (error !== null) return { verdict: 'lost', reasons: [{ code: 'provider', detail: error }] };
   return each.expect.rubric ? graded(work, each, trace) : { verdict: 'passed', reasons };
@@ -98,8 +88,11 @@ function loadedSkill(
 ): boolean {
   const folders = [...versions.keys()].filter((path) => subjectAt(desk, path)?.name === skill);
   const names = [skill, ...folders.map((path) => posix.basename(path))];
-  const views = ({ tool, args: { name } }: TrialStep): boolean =>
-    tool === 'skill_view' && typeof name === 'string' && names.includes(name.split(/[/:]/).at(-1) ?? '');
+  const views = ({ tool, args: { name }, result }: TrialStep): boolean =>
+    tool === 'skill_view' &&
+    !result?.fields?.error &&
+    typeof name === 'string' &&
+    names.includes(name.split(/[/:]/).at(-1) ?? '');
   return preload === true || steps.some(views);
 }
 
@@ -119,13 +112,13 @@ export async function playCase(work: Work, each: SkillCase, versions: Versions):
       ...[...versions.keys()].map((path) => scratch.folderOf(path)).filter((path) => existsSync(path)),
     ],
     readOnly: [join(scratch.path, 'skills')],
-    hidden: [desk.home.path, desk.dataDir, desk.dir],
+    hidden: privateFolders(desk),
   });
   try {
     await writeStartingFiles(sandbox, each);
-    const steps: TrialStep[] = [];
+    const done: Done = { steps: [], loading: [] };
     const { request, recorded = [] } = each;
-    const { error, reply, model_calls, ...cost } = await player.play(
+    const played = await player.play(
       {
         request,
         cwd,
@@ -134,24 +127,28 @@ export async function playCase(work: Work, each: SkillCase, versions: Versions):
         recorded_tools: recorded.map(({ tool }) => tool),
         max_model_calls: mostCalls(each),
       },
-      confinedHands({ sandbox, cwd, recorded, homePath: desk.home.path, scratchHome: scratch.path }, steps),
+      confinedHands(
+        { sandbox, cwd, recorded, moved: scratch.standIns(versions), homePath: desk.home.path },
+        done,
+      ),
     );
-    const skill_loaded = loadedSkill(desk, each, versions, steps);
+    const { reply, model_calls, tokens, duration_ms } = played;
     const trace = {
+      ...done,
       reply,
       model_calls,
-      steps,
-      skill_loaded,
+      skill_loaded: loadedSkill(desk, each, versions, done.steps),
       written: await writtenFiles(sandbox, cwd, each),
     };
-    const judgement = await judged(work, each, trace, error);
+    const judgement = await judged(work, each, trace, played);
     const reasons = judgement.reasons.map(({ code, detail }) => ({ code, detail: maskSecrets(detail) }));
     return {
       ...judgement,
       reasons,
-      steps: steps.map(keptStep),
+      steps: done.steps.map(keptStep),
       reply: clipped(maskSecrets(reply), 2000),
-      ...cost,
+      tokens,
+      duration_ms,
     };
   } finally {
     await sandbox.close();
