@@ -12,7 +12,8 @@ from typing import Any
 
 PROTOCOL = 1
 RESTART_AFTER_S = 5.0
-HUNG_AFTER_S = 30.0
+# An engine that is silent for this many step deadlines has hung.
+HUNG_AFTER_STEPS = 6
 # Hermes's environment holds the provider's keys, and the engine has no use for them.
 PASSED_ON = ("PATH", "HOME", "USER", "LANG", "TZ", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT", "USERPROFILE")
 
@@ -35,7 +36,7 @@ class Engine:
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
-        self.has_answered = False
+        self.is_warm = False
         self.late_since: float | None = None
         self.ended = False
         self.waiting: dict[int, SimpleQueue[Json | None]] = {}
@@ -57,10 +58,12 @@ class Engine:
         try:
             for line in self.process.stdout:
                 reply = json.loads(line)
-                self.has_answered, self.late_since = True, None
+                self.late_since = None
                 if "error" in reply:
                     log.warning("Reflex Desk: %s", reply["error"])
                 if waiter := self.waiting.pop(reply["id"], None):
+                    # Its greeting does not count: it goes on to load the reflexes after that.
+                    self.is_warm = True
                     waiter.put(reply.get("result"))
         except (OSError, ValueError, KeyError, TypeError) as error:
             log.warning("Reflex Desk's engine sent something unreadable: %s", error)
@@ -84,7 +87,8 @@ class Bridge:
         """The running engine. One that died or hung is replaced, but not in a tight loop."""
         with self._lock:
             now, engine = time.monotonic(), self._engine
-            if engine and engine.late_since and now - engine.late_since > HUNG_AFTER_S:
+            hung_after_s = HUNG_AFTER_STEPS * self._settings["deadlines_ms"]["step"] / 1000
+            if engine and engine.late_since and now - engine.late_since > hung_after_s:
                 engine.process.kill()
             elif engine and not engine.ended:
                 return engine
@@ -108,7 +112,7 @@ class Bridge:
         if engine.ended or engine.late_since:
             return None
         deadlines = self._settings["deadlines_ms"]
-        wait_ms = deadlines[deadline] if engine.has_answered else max(deadlines[deadline], deadlines["start"])
+        wait_ms = deadlines[deadline] if engine.is_warm else max(deadlines[deadline], deadlines["start"])
         try:
             return reply.get(timeout=wait_ms / 1000)
         except Empty:

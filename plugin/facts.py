@@ -1,9 +1,10 @@
-"""What Hermes does not pass to a hook, read from its internals.
+"""What Hermes does not offer a plugin, taken from its internals.
 
 Internals move between releases. A fact that cannot be read is None, and the desk treats that as doubt.
 """
 
 import functools
+import inspect
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -80,11 +81,23 @@ def terminal_backend() -> str:
 
 @or_none
 def hidden_tools() -> list[str]:
-    """Plugin and MCP tools, which Hermes may offer only through `tool_call`."""
-    from tools.registry import registry
-    from tools.tool_search import is_deferrable_tool_name
+    """This session's plugin and MCP tools, which Hermes may offer only through `tool_call`."""
+    from agent.tool_executor import _tool_search_scoped_names
 
-    return [name for name in registry.get_all_tool_names() if is_deferrable_tool_name(name)]
+    # Only the agent knows its toolsets, and middleware is not given the agent that calls it.
+    frame = inspect.currentframe()
+    while frame and not hasattr(frame.f_locals.get("agent"), "enabled_toolsets"):
+        frame = frame.f_back
+    return sorted(_tool_search_scoped_names(frame.f_locals["agent"])) if frame else []
+
+
+@or_none
+def forget_reads(task_id: str) -> None:
+    """Hermes answers a repeated read or search with "see above", which only a model can follow."""
+    from tools.file_tools import notify_other_tool_call, reset_file_dedup
+
+    reset_file_dedup(task_id or "default")
+    notify_other_tool_call(task_id or "default")
 
 
 @or_none

@@ -24,6 +24,7 @@ class Turn:
     result: Json | None = None
     note: str | None = None
     signature: str | None = None
+    report: str | None = None
     lost_engine: bool = False
     issued: int = 0
     model_calls: int = 0
@@ -83,6 +84,9 @@ class Relay:
         turn = self._turns.get(turn_id)
         if not turn:
             return next_call(request)
+        if turn.report:
+            # Hermes may press on after an answer, as to have written code verified.
+            return wire.answer(api_mode, turn.report)
         if turn.preloads is None:
             turn.preloads = wire.preloaded_skills(request)
         if turn.serving:
@@ -92,13 +96,15 @@ class Relay:
             if order["do"] == "call":
                 turn.call, turn.result, turn.serving = order, None, True
                 turn.issued += 1
+                facts.forget_reads(given.get("task_id") or "")
                 return wire.tool_call(
                     api_mode, given.get("model") or "", order["call_id"], order["tool"], order["args"]
                 )
             if order["do"] == "answer":
+                turn.report = order["text"] if order.get("final") else None
                 return wire.answer(api_mode, order["text"])
             turn.note, turn.signature = order.get("note"), order.get("signature")
-        if turn.call and turn.note:
+        if turn.call:
             request = wire.handed_over(request, turn.call["call_id"], turn.note)
         response = next_call(request)
         turn.model_calls += 1
@@ -114,11 +120,13 @@ class Relay:
             }
             order = self._ask("step", {"turn": turn_id, **done}, "step")
         else:
+            tools = wire.offered_tools(request)
+            hides_some = any(name.endswith("tool_call") for name in tools)
             offer = {
                 "api_mode": api_mode,
                 "can_stand_in": api_mode in wire.MODES,
-                "tools": wire.offered_tools(request),
-                "hidden_tools": facts.hidden_tools() or [],
+                "tools": tools,
+                "hidden_tools": (hides_some and facts.hidden_tools()) or [],
                 "asks_first": facts.asks_first(),
                 "backend": facts.terminal_backend(),
             }
@@ -134,8 +142,9 @@ class Relay:
         if not turn.call:
             return {"do": "model"}
         if_lost = turn.call["if_lost"]
-        if re.search(if_lost["stop_on"], turn.result["text"] if turn.result else ""):
-            return {"do": "answer", "text": if_lost["report"]}
+        result = turn.result or {"text": "", "blocked": False}
+        if result["blocked"] or re.search(if_lost["stop_on"], result["text"]):
+            return {"do": "answer", "text": if_lost["report"], "final": True}
         return {"do": "model", "note": if_lost["note"]}
 
     def _turn_that_issued(self, call_id: str) -> Turn | None:
@@ -174,8 +183,7 @@ class Relay:
 
     def sign_reply(self, response_text: str = "", session_id: str = "", **_: Any) -> str | None:
         turn = next((t for t in reversed(list(self._turns.values())) if t.session_id == session_id), None)
-        # A cron job delivers nothing when its reply is this marker.
-        if not turn or not turn.signature or "[SILENT]" in response_text:
+        if not turn or not turn.signature or wire.SILENCE.search(response_text):
             return None
         return f"{response_text}\n\n{turn.signature}"
 
@@ -213,5 +221,8 @@ class Relay:
             "command", {"words": words, "from": self._sender.get() if self._is_gateway else local}, "step"
         )
         if not reply:
-            return "Reflex Desk is not answering, so the model takes every request. Run `reflex-desk doctor`."
+            return (
+                "Reflex Desk did not answer, so this may not have taken effect. Until it answers, the model"
+                " takes every request. Try again, or run `reflex-desk doctor`."
+            )
         return str(reply["text"])

@@ -10,6 +10,8 @@ from .bridge import Json
 MODES = ("chat_completions", "anthropic_messages", "codex_responses")
 PRELOADED = re.compile(r'The user launched this CLI session with the "([^"\n]+)" skill preloaded')
 STEERED = "[OUT-OF-BAND USER MESSAGE"
+# Cron and the gateways deliver such a reply to nobody, provided that nothing is added to it.
+SILENCE = re.compile(r"\[SILENT]|^\W*(SILENT|NO[_ ]REPLY)\W*$", re.IGNORECASE | re.MULTILINE)
 # Gemini 3 refuses a history with an unsigned call; this is Google's value for calls that it did not make.
 UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
@@ -79,9 +81,9 @@ def _noted(item: Any, call_id: str, note: str) -> Any:
     return item
 
 
-def handed_over(request: Json, call_id: str, note: str) -> Json:
-    """A copy of the request in which the last step's result ends with a note for the model."""
+def handed_over(request: Json, call_id: str, note: str | None) -> Json:
+    """A copy of the request in which the last step's result ends with the note for the model, if any."""
     key = _history_key(request)
     # With thinking on, Anthropic wants a thinking block before the turn's tool calls, and ours have none.
     rest = {name: value for name, value in request.items() if name != "thinking"}
-    return {**rest, key: [_noted(item, call_id, note) for item in request[key]]}
+    return {**rest, key: [_noted(item, call_id, note) for item in request[key]]} if note else rest

@@ -100,7 +100,8 @@ export type Order =
       confirm: string | null;
       if_lost: IfLost;
     }
-  | { do: 'answer'; text: string }
+  /** A final answer is given again if Hermes presses on, so that the model never gets the turn. */
+  | { do: 'answer'; text: string; final?: true }
   | { do: 'model'; note?: string; signature?: string };
 
 /** `bridge.json`, beside the installed plugin. */

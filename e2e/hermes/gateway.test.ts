@@ -20,6 +20,15 @@ describe.skipIf(!venv)('a live reflex behind a chat gateway that keeps running',
   const requests = () => lab.hermes.model.requests;
   const latest = () => lab.api.routing.why({});
 
+  const killEngine = () =>
+    process.kill(Number(readFileSync(join(lab.root, 'engine.pid'), 'utf8')), 'SIGKILL');
+  /** The plugin does not start engines in a tight loop. */
+  const engineIsBack = () =>
+    vi.waitFor(
+      async () => expect(await say('/reflex', /Routing is|did not answer/)).toContain('Routing is'),
+      PATIENTLY,
+    );
+
   beforeAll(async () => {
     const script = follows([
       [/^go elsewhere/, () => [shell('cd elsewhere')]],
@@ -32,7 +41,7 @@ describe.skipIf(!venv)('a live reflex behind a chat gateway that keeps running',
       command: ['sh', '-c', 'echo $$ > "$0"; exec "$@"', join(lab.root, 'engine.pid'), ...command],
     }));
     say = startGateway(lab, lab.hermes);
-  });
+  }, 240_000);
   afterAll(() => lab.close());
   beforeEach(() => {
     writeFileSync(inWork('time.log'), '');
@@ -112,16 +121,34 @@ describe.skipIf(!venv)('a live reflex behind a chat gateway that keeps running',
     writeFileSync(inWork('hold'), '');
     const reply = say('log time for Oak', MODEL_ANSWER);
     await vi.waitFor(() => expect(logged()).toBe('Oak\n'), PATIENTLY);
-    process.kill(Number(readFileSync(join(lab.root, 'engine.pid'), 'utf8')), 'SIGKILL');
+    killEngine();
     rmSync(inWork('hold'));
     await reply;
 
     expect(requests()[0]?.results).toEqual([
       expect.stringMatching(/logged Oak.*stopped answering.*Do not repeat/s),
     ]);
+    await engineIsBack();
     await vi.waitFor(async () => expect((await latest()).run?.state).toBe('fell_back'), PATIENTLY);
     await say('log time for Pine', SERVED);
     expect(logged()).toBe('Oak\nPine\n');
+  });
+
+  it('still ends the turn at a timed-out write, and at a denial, when the engine has died', async () => {
+    writeFileSync(inWork('hold'), '');
+    const reply = say('log time for Poplar', 'The reflex task stopped');
+    await vi.waitFor(() => expect(logged()).toBe('Poplar\n'), PATIENTLY);
+    killEngine();
+    expect(await reply).toContain('stopped answering');
+
+    await engineIsBack();
+    await lab.api.routing.move({ name: 'task', state: 'supervised' });
+    await say('log time for Quince', '/approve');
+    killEngine();
+    expect(await say('/deny', 'The reflex task stopped')).toContain('stopped answering');
+    expect([logged(), requests()]).toEqual(['Poplar\n', []]);
+    await lab.api.routing.move({ name: 'task', state: 'live' });
+    await engineIsBack();
   });
 
   it("has a run judged by the person's next words, and a failing reflex suspended, with no window open", async () => {

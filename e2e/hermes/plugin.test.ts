@@ -24,7 +24,7 @@ describe.skipIf(!venv)('the plugin on the command line', { timeout: 300_000 }, (
   it.for(API_MODES)(
     'serves a request, and hands a failed one over, in the API mode %s',
     async (mode, { skip }) => {
-      const { hermes, work, api } = await liveLab({ mode });
+      const { hermes, work, api } = await liveLab({ mode, config: { agent: { reasoning_effort: 'high' } } });
       const sdk = hermes.start('python', [
         '-c',
         'import importlib.util as u; exit(not u.find_spec("anthropic"))',
@@ -46,6 +46,10 @@ describe.skipIf(!venv)('the plugin on the command line', { timeout: 300_000 }, (
         [expect.stringMatching(/ledger is locked.*Do not repeat/s)],
       ]);
       expect(readFileSync(join(work, 'time.log'), 'utf8')).toBe('Elm\n');
+      if (mode !== 'anthropic_messages') return;
+
+      await hermes.ask('think it over');
+      expect(hermes.model.requests.map(({ raw }) => 'thinking' in JSON.parse(raw))).toEqual([false, true]);
     },
   );
 

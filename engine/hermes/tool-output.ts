@@ -21,8 +21,26 @@ export function wasDenied({ fields }: ToolResult): boolean {
   return waiting || status === 'blocked' || (typeof error === 'string' && error.startsWith('BLOCKED'));
 }
 
-/** Whether the call was stopped part-way, so that nobody knows what it did. */
-export function wasCutShort({ fields }: ToolResult): boolean {
-  const { exit_code, status } = fields ?? {};
-  return exit_code === 124 || exit_code === 130 || status === 'timeout' || status === 'interrupted';
+const LOST_TOUCH = '[Tt]imed out|Timeout|MCP call failed|Command execution failed';
+const BROKEN_OFF = '^\\[Tool execution cancelled|^Error executing tool';
+
+/** Whether the call was stopped part-way, or Hermes lost touch with it, so that nobody knows what it did. */
+export function wasCutShort({ fields, text }: ToolResult): boolean {
+  if (!fields) return new RegExp(BROKEN_OFF).test(text);
+  const { exit_code, status, error, exit_code_meaning } = fields;
+  if (exit_code === 124 || exit_code === 130 || status === 'timeout' || status === 'interrupted') return true;
+  return [error, exit_code_meaning].some(
+    (said) => typeof said === 'string' && new RegExp(LOST_TOUCH).test(said),
+  );
 }
+
+/** `wasDenied` and `wasCutShort` as Python patterns over a result's text, for the plugin to apply when it is alone. */
+export const RESULT_PATTERNS = {
+  denied:
+    '"error": "BLOCKED|"status": "(blocked|pending_approval|approval_required)"|Asking the user for approval',
+  cutShort: [
+    '^$|"exit_code": (124|130)\\b|"status": "(timeout|interrupted)"',
+    `"(error|exit_code_meaning)": "([^"\\\\]|\\\\.)*(${LOST_TOUCH})`,
+    BROKEN_OFF,
+  ].join('|'),
+};

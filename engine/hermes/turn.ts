@@ -30,14 +30,12 @@ export function asOffered({ tool, args }: ToolCall, { tools, hidden_tools }: Off
   return wrapper ? { tool: wrapper, args: { name: tool, arguments: args } } : null;
 }
 
-/** Hermes answers a second read of an unchanged file with a pointer to the first, which only a model can follow. */
+/** Hermes answers a repeated read with a pointer to the first, and then with a refusal that is no human's. */
 export function pointsToEarlierResult({ fields }: ToolResult): boolean {
-  return fields?.dedup === true;
+  return fields?.dedup === true || (fields?.already_read ?? fields?.already_searched) !== undefined;
 }
 
-/** `wasDenied` and `wasCutShort` as Python patterns over a result's text, for the plugin to apply when it is alone. */
-export const RESULT_PATTERNS = {
-  denied:
-    '"error": "BLOCKED|"status": "(blocked|pending_approval|approval_required)"|Asking the user for approval',
-  cutShort: '^$|"exit_code": (124|130)\\b|"status": "(timeout|interrupted)"',
-};
+/** A reply that cron or a gateway delivers to nobody, provided that nothing follows it. */
+export function meansSilence(reply: string): boolean {
+  return /^\W*(SILENT|NO[_ ]REPLY)\W*$/i.test(reply);
+}

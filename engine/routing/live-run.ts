@@ -5,8 +5,9 @@ import { callText } from '../../shared/explanation.ts';
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexStep } from '../../shared/reflex/steps.ts';
 import type { Values } from '../../shared/reflex/template.ts';
+import { RESULT_PATTERNS } from '../hermes/tool-output.ts';
 import { toolResultOf } from '../hermes/tool-results.ts';
-import { asOffered, pointsToEarlierResult, RESULT_PATTERNS } from '../hermes/turn.ts';
+import { asOffered, meansSilence, pointsToEarlierResult } from '../hermes/turn.ts';
 import { timeZoneOf } from '../reflexes/backtest/history.ts';
 import { asksFirst, isReadOnly } from '../reflexes/effects/effects.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
@@ -39,7 +40,11 @@ function end(desk: Desk, run: LiveRun, ending: Ending): Order {
   run.ending = ending;
   endRun(desk, run.seq, run.steps, ending);
   if (ending.state === 'stopped')
-    return { do: 'answer', text: reportForPerson(name, ending.detail, run.steps, file.steps.length) };
+    return {
+      do: 'answer',
+      text: reportForPerson(name, ending.detail, run.steps, file.steps.length),
+      final: true,
+    };
   const note = noteForModel(name, ending.detail, run.steps, file.steps.length);
   return ending.state === 'handed_over'
     ? { do: 'model', note, signature: signature(name, false) }
@@ -60,11 +65,9 @@ function finish(desk: Desk, run: LiveRun): Order {
     detail: 'Its steps all passed their checks, and it gave the answer.',
     outcome: 'success',
   });
-  // Cron delivers nothing for this reply, provided that nothing follows it.
-  const silent = answer.text.trim() === '[SILENT]';
   return {
     do: 'answer',
-    text: silent ? answer.text : `${answer.text}\n\n${signature(run.reflex.name, true)}`,
+    text: meansSilence(answer.text) ? answer.text : `${answer.text}\n\n${signature(run.reflex.name, true)}`,
   };
 }
 

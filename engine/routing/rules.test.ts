@@ -160,6 +160,30 @@ describe('rule 5: in doubt the model takes the request', () => {
     ],
     ['a write that timed out', './log.sh {{client}}', toolResult({ output: '', exit_code: 124 }), 'stopped'],
     ['a write with no result', './log.sh {{client}}', { result: null }, 'stopped'],
+    [
+      'a write that an MCP server never answered',
+      './log.sh {{client}}',
+      toolResult({ error: 'MCP call failed: ClosedResourceError: ' }),
+      'stopped',
+    ],
+    [
+      "a write that curl's own deadline ended",
+      'curl -m 5 -d {{client}} localhost',
+      toolResult({ output: '', exit_code: 28, error: null, exit_code_meaning: 'Operation timed out' }),
+      'stopped',
+    ],
+    [
+      'a write that failed, and printed the word',
+      './log.sh {{client}}',
+      toolResult({ output: '{"error": "no setting called Timeout"}', exit_code: 2, error: null }),
+      'fell_back',
+    ],
+    [
+      "Hermes's guard against reading in a loop",
+      'cat {{client}}',
+      toolResult({ error: 'BLOCKED: You have read this exact file region', already_read: 4 }),
+      'fell_back',
+    ],
     ['a read that timed out', 'cat {{client}}', toolResult({ output: '', exit_code: 124 }), 'fell_back'],
     ['words from the person in mid-run', './log.sh {{client}}', { steered: true }, 'fell_back'],
   ])('%s ends the run as it should', async (_, command, result, state) => {
@@ -175,6 +199,24 @@ describe('rule 5: in doubt the model takes the request', () => {
       state === 'stopped' ? 'answer' : 'model',
     ]);
   });
+
+  it.each([
+    '',
+    '[Tool execution cancelled]',
+    '{"error": "The \\"crm\\" server timed out"}',
+    '{"output": "", "exit_code": -1, "error": "Command execution failed: EOFError"}',
+    '{"output": "{\\"error\\": \\"timed out\\"}", "exit_code": 1, "error": null}',
+    '{"output": "timed out", "exit_code": 0, "error": null}',
+  ])(
+    'the plugin, left alone with the result %j, would end the turn just when the desk would',
+    async (text) => {
+      const { goLive, turn } = routedDesk();
+      await goLive();
+      const result = { result: text ? { text, blocked: false, duration_ms: 1 } : null };
+      const { calls, decision } = await turn(REQUEST, { result });
+      expect(new RegExp(calls[0]?.if_lost.stop_on ?? '').test(text)).toBe(decision.run?.state === 'stopped');
+    },
+  );
 
   it('a request with an image, or from an unknown folder, is not served, and a review or sub-agent is not a request', async () => {
     const { goLive, turn, send, work } = routedDesk();
