@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join } from 'node:path';
 import { BridgeSettings, PROTOCOL } from '../../../shared/bridge.ts';
 import { PLUGIN_FOLDER } from '../../hermes/plugins.ts';
 import { installed } from '../../install.ts';
@@ -9,14 +9,6 @@ export const SETTINGS_FILE = 'bridge.json';
 
 /** How long Hermes waits for the engine to start, to decide a request, and to give a run's next step. */
 const DEADLINES_MS = { start: 3000, turn: 1000, step: 5000 };
-
-function ownCommand(): string[] {
-  const { APPIMAGE } = process.env;
-  if (!APPIMAGE || !process.versions.electron) return [process.execPath, installed.command];
-  // An AppImage is mounted somewhere new each time, so the script is found from the executable as it runs.
-  const script = JSON.stringify(relative(dirname(process.execPath), installed.command));
-  return [APPIMAGE, '-e', `import(path.join(path.dirname(process.execPath), ${script}))`, 'reflex-desk'];
-}
 
 export function installedSettings(desk: Desk): BridgeSettings | null {
   try {
@@ -33,7 +25,15 @@ export function bridgeSettings(desk: Desk): BridgeSettings {
   return {
     protocol: PROTOCOL,
     home: desk.home.path,
-    command: [...ownCommand(), 'bridge', '--home', desk.home.path, '--data', desk.dataDir],
+    command: [
+      process.execPath,
+      installed.command,
+      'bridge',
+      '--home',
+      desk.home.path,
+      '--data',
+      desk.dataDir,
+    ],
     env: process.versions.electron ? { ELECTRON_RUN_AS_NODE: '1' } : {},
     deadlines_ms: installedSettings(desk)?.deadlines_ms ?? DEADLINES_MS,
   };
