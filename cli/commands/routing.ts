@@ -131,6 +131,18 @@ function reflexCommands(program: Command): void {
         };
       }),
     );
+  reflex
+    .command('withdraw [decision]')
+    .description('take back a report that a run was wrong')
+    .action(
+      immediate<object, [string | undefined]>(async ({ api }, id) => {
+        const json = await api.routing.withdrawWrong({ id });
+        return {
+          json,
+          text: `Withdrawn. \`reflex-desk reflex live ${json.reflex}\` puts it back in service.`,
+        };
+      }),
+    );
 }
 
 function decisionCommands(program: Command): void {

@@ -167,4 +167,26 @@ describe('a live reflex', () => {
     expect((await desk.turn(REQUEST)).decision.reasons[0]?.code).toBe('reported_wrong');
     expect((await desk.turn('log time for Fir')).decision.route).toBe('REFLEX');
   });
+
+  it('regains its record, and that request, when the operator withdraws the report', async () => {
+    const desk = routedDesk();
+    await desk.goLive();
+    const { decision } = await desk.turn(REQUEST);
+    const before = await desk.api.routing.reflex({ name: 'task' });
+    await desk.api.routing.reportWrong({ reason: 'Elm is a vendor' });
+    await desk.api.app.refresh();
+    await desk.api.routing.withdrawWrong({});
+    await desk.api.app.refresh();
+
+    expect((await desk.api.routing.why({})).run).toEqual(decision.run);
+    expect(await desk.api.routing.reflex({ name: 'task' })).toMatchObject({
+      state: 'suspended',
+      confidence_score: before.confidence_score,
+    });
+    const { cases } = backtestFile(desk.desk, findReflex(desk.desk, 'task').file);
+    expect(cases.filter(({ verdict }) => verdict === 'wrong')).toEqual([]);
+    await desk.api.routing.move({ name: 'task', state: 'live' });
+    expect((await desk.turn(REQUEST)).decision.route).toBe('REFLEX');
+    await expect(desk.api.routing.withdrawWrong({})).rejects.toThrow('has not been reported');
+  });
 });

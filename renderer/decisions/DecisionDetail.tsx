@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import { ThumbsDown } from 'lucide-react';
+import { ThumbsDown, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { RecordedDecision, Run, ShadowRun } from '../../shared/decision.ts';
@@ -40,12 +40,31 @@ function ReportWrong({ id, reflex }: Pick<RecordedDecision, 'id' | 'reflex'>): R
   );
 }
 
+function WithdrawReport({ id }: Pick<RecordedDecision, 'id'>): ReactNode {
+  const withdraw = useMutation(api.routing.withdrawWrong.mutationOptions());
+  return (
+    <Button
+      icon={Undo2}
+      title="The run is judged as before. The reflex stays suspended until you move it."
+      onClick={() => withdraw.mutate({ id })}
+    >
+      Withdraw the report
+    </Button>
+  );
+}
+
 function RunView({ decision, run }: { decision: RecordedDecision; run: Run }): ReactNode {
   return (
     <Section
       title={run.supervised ? 'Supervised run' : 'Run'}
       hint={<StateBadge state={run.state} />}
-      actions={run.wrong === null && <ReportWrong id={decision.id} reflex={decision.reflex} />}
+      actions={
+        run.wrong === null ? (
+          <ReportWrong id={decision.id} reflex={decision.reflex} />
+        ) : (
+          <WithdrawReport id={decision.id} />
+        )
+      }
     >
       {run.wrong !== null && <Notice tone="warn">Reported as wrong: {run.wrong}</Notice>}
       <ol className="plain-list decision-steps card">

@@ -105,5 +105,6 @@ export const routing = {
   why: oc.input(z.object({ id: z.string().optional() })).output(RecordedDecision),
   acknowledge: oc.input(z.object({ id: z.string() })).output(RecordedDecision),
   reportWrong: oc.input(z.object({ id: z.string().optional(), reason: Words })).output(RecordedDecision),
+  withdrawWrong: oc.input(z.object({ id: z.string().optional() })).output(RecordedDecision),
   savings: oc.input(Window).output(Savings),
 };

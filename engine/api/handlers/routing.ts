@@ -11,7 +11,7 @@ import { savings } from '../../routing/savings.ts';
 import { acknowledge } from '../../routing/shadow.ts';
 import { followOutcomes, superviseReflexes } from '../../routing/stages.ts';
 import { readSwitches, setSwitch, tuningSettings } from '../../routing/switches.ts';
-import { reportWrong } from '../../routing/wrong.ts';
+import { reportWrong, withdrawWrong } from '../../routing/wrong.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
@@ -50,6 +50,11 @@ export const routing = api.routing.router({
   reportWrong: api.routing.reportWrong.handler(({ context: { desk, actor }, input }) => {
     const decision = findDecision(desk, input.id);
     reportWrong(desk, actor, decision, input.reason);
+    return findDecision(desk, decision.id);
+  }),
+  withdrawWrong: api.routing.withdrawWrong.handler(({ context: { desk, actor }, input }) => {
+    const decision = findDecision(desk, input.id);
+    withdrawWrong(desk, actor, decision);
     return findDecision(desk, decision.id);
   }),
   savings: api.routing.savings.handler(({ context, input }) => savings(context.desk, input)),

@@ -25,6 +25,10 @@ export function addWrongCase(
     .run(reflex, request, episode_id, steps ? JSON.stringify(steps) : null, reason, desk.now().toISOString());
 }
 
+export function removeWrongCase(desk: Desk, reflex: string, request: string): void {
+  desk.store.sql('DELETE FROM wrong_cases WHERE reflex = ? AND request = ?').run(reflex, request);
+}
+
 type Row = Omit<WrongCase, 'steps'> & { steps: string | null; at: string };
 
 function samePlan(recorded: ToolCall[], planned: ToolCall[]): boolean {
