@@ -27,6 +27,8 @@ export interface LiveRun {
   reflex: Reflex;
   fit: Fit;
   offer: Offer;
+  /** The decision's id, for a reply that is read in a chat where it is not the latest request. */
+  cited?: string;
   values: Values;
   steps: RunStep[];
   ending?: Ending;
@@ -47,7 +49,7 @@ function end(desk: Desk, run: LiveRun, ending: Ending): Order {
     };
   const note = noteForModel(name, ending.detail, run.steps, file.steps.length);
   return ending.state === 'handed_over'
-    ? { do: 'model', note, signature: signature(name, false) }
+    ? { do: 'model', note, signature: signature(name, false, run.cited) }
     : { do: 'model', note };
 }
 
@@ -67,7 +69,7 @@ function finish(desk: Desk, run: LiveRun): Order {
   });
   return {
     do: 'answer',
-    text: meansSilence(answer.text) ? answer.text : `${answer.text}\n\n${signature(run.reflex.name, true)}`,
+    text: meansSilence(answer.text) ? answer.text : `${answer.text}\n\n${signature(run.reflex.name, true, run.cited)}`,
   };
 }
 
@@ -125,7 +127,7 @@ function issueNext(desk: Desk, run: LiveRun): Order {
 
 export function startRun(
   desk: Desk,
-  about: Pick<LiveRun, 'seq' | 'reflex' | 'fit' | 'offer'>,
+  about: Pick<LiveRun, 'seq' | 'reflex' | 'fit' | 'offer' | 'cited'>,
   askedAt: Date,
 ): [LiveRun, Order] {
   const { seq, reflex, fit } = about;

@@ -17,8 +17,9 @@ function account(steps: RunStep[], planned: number): string[] {
   ];
 }
 
-export function signature(name: string, whole: boolean): string {
-  return `(${whole ? 'Served' : 'Steps run'} by the reflex ${name}. /reflex why explains.)`;
+export function signature(name: string, whole: boolean, decision?: string): string {
+  const why = decision ? `why ${decision}` : 'why';
+  return `(${whole ? 'Served' : 'Steps run'} by the reflex ${name}. /reflex ${why} explains.)`;
 }
 
 /** For the model, as it takes over. */

@@ -121,6 +121,21 @@ describe('/reflex', () => {
     }
   });
 
+  it("reaches a cron job's run by the id in its reply, whatever was asked since", async () => {
+    const { approve, remember, api, turn, send, work } = routedDesk();
+    await remember(20);
+    const scope = { person: 'owner', cwd: work, cron_job: 'a1' };
+    await approve(undefined, { when: { requests: ['log time for {{client}}'], scope } });
+    await api.routing.move({ name: 'task', state: 'live', waive_shadow: 'Seen enough' });
+    await api.routing.setSwitch({ on: true });
+    const { last } = await turn(REQUEST, { from: { platform: 'cron', session_id: 'cron_a1_20261225_070000' } });
+    await turn('thanks');
+
+    const id = /reflex why (\w+) explains/.exec(last?.do === 'answer' ? last.text : '')?.[1];
+    await send({ op: 'command', words: `wrong ${id} not Elm`, from: OWNER });
+    expect((await api.routing.why({ id })).run?.wrong).toBe('not Elm');
+  });
+
   it('reports a run as wrong, and switches off, but never on', async () => {
     const { say, api } = await afterARun();
     await say('wrong the other Elm');

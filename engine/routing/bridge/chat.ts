@@ -19,7 +19,7 @@ const SKILLS_SHOWN = 25;
 
 const USAGE = [
   '/reflex why [ID]: how your last request was routed, and why',
-  '/reflex wrong [WHAT]: your last request was served wrongly; suspends the reflex',
+  '/reflex wrong [ID] [WHAT]: your last request was served wrongly; suspends the reflex',
   '/reflex off [NAME]: switch off routing, or one reflex or skill',
   '/reflex insights: how each skill is doing',
 ].join('\n');
@@ -80,8 +80,9 @@ async function carryOut(desk: Desk, { words, from, skills }: ChatCommand): Promi
     case 'why':
       return explain(ownDecision(desk, from, rest));
     case 'wrong': {
-      const decision = ownDecision(desk, from);
-      reportWrong(desk, HERMES, decision, rest.slice(0, 2000) || 'No reason was given.');
+      const [, id, what = rest] = /^([0-9a-f]{12})\b\s*(.*)$/s.exec(rest) ?? [];
+      const decision = ownDecision(desk, from, id);
+      reportWrong(desk, HERMES, decision, what.slice(0, 2000) || 'No reason was given.');
       return `Noted. The reflex ${decision.reflex} is suspended, and the operator has been told. What it did has not been undone.`;
     }
     case 'off':

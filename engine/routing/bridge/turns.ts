@@ -7,7 +7,7 @@ import type { Desk } from '../../store/desk.ts';
 import { readBlob } from '../../versions/snapshots.ts';
 import { askedInTurn } from '../asked.ts';
 import { decide, reasonsIn, slow } from '../decide.ts';
-import { amendDecision, recordDecision } from '../decisions.ts';
+import { amendDecision, decisionOfTurn, recordDecision } from '../decisions.ts';
 import { warningFor } from '../hints/skill-standing.ts';
 import { continueRun, type LiveRun, startRun } from '../live-run.ts';
 import { suspendIfChanged, watchOver } from '../monitor.ts';
@@ -99,7 +99,8 @@ export class Turns {
     }
     return desk.store.transaction('desk', () => {
       amendDecision(desk, seq, { ...decision, fit });
-      const [run, order] = startRun(desk, { seq, reflex, fit, offer }, at);
+      const cited = reflex.file.when.scope.cron_job && decisionOfTurn(desk, turn)?.id;
+      const [run, order] = startRun(desk, { seq, reflex, fit, offer, cited }, at);
       served.run = run;
       return order;
     });
