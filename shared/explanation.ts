@@ -15,11 +15,13 @@ export const ROUTE_MEANINGS: Record<Decision['route'], string> = {
   SLOW: 'the model takes the request, as without the desk',
 };
 
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
+
 export function savedText({ calls, tokens, time_ms }: Saved): string {
   return [
     plural(Math.round(calls * 10) / 10, 'model call'),
     ...(tokens === null ? [] : [`about ${plural(Math.round(tokens), 'token')}`]),
-    ...(time_ms === null ? [] : [`${(time_ms / 1000).toFixed(1)} s`]),
+    ...(time_ms === null ? [] : [time_ms < 0 ? `but took ${seconds(-time_ms)} longer` : seconds(time_ms)]),
   ].join(', ');
 }
 

@@ -8,7 +8,7 @@ import type { Proposal } from '../../shared/proposal.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import { windowStart } from '../../shared/time.ts';
 import type { FileDiff } from '../../shared/version.ts';
-import { immediate, indexed, type Output } from '../command.ts';
+import { immediate, indexed, type Invocation, type Output } from '../command.ts';
 import { type Column, table } from '../terminal.ts';
 
 const COLUMNS: Column<Proposal>[] = [
@@ -70,6 +70,14 @@ function approvalText({ subject, kind, form, waiver }: Proposal): string {
   if (kind === 'reflex' && form !== 'reapprove')
     return `Approved ${subject}. A newly approved reflex starts in shadow.`;
   return `${form === 'unreviewed' ? 'Kept the change to' : 'Approved'} ${subject}.${waiver ? ` Waiver recorded: ${waiver}` : ''}`;
+}
+
+/** Said at once, because adding the folder makes a new version, whose shadow runs start again. */
+async function folderAdvice(api: Invocation<object>['api'], { kind, subject }: Proposal): Promise<string> {
+  if (kind !== 'reflex') return '';
+  const reflex = await api.routing.reflex({ name: subject }).catch(() => null);
+  const gate = reflex?.live_gates.find(({ code }) => code === 'no_folder');
+  return gate ? `\n${gate.detail} Do that first: its shadow runs count from then.` : '';
 }
 
 function guardText(guard: Guard): string {
@@ -136,7 +144,7 @@ function decidingCommands(program: Command): void {
           expect: options.expect,
           waiver: options.waiveEvaluation,
         });
-        return said(proposal, approvalText(proposal));
+        return said(proposal, approvalText(proposal) + (await folderAdvice(api, proposal)));
       }),
     );
   program

@@ -69,7 +69,9 @@ function finish(desk: Desk, run: LiveRun): Order {
   });
   return {
     do: 'answer',
-    text: meansSilence(answer.text) ? answer.text : `${answer.text}\n\n${signature(run.reflex.name, true, run.cited)}`,
+    text: meansSilence(answer.text)
+      ? answer.text
+      : `${answer.text}\n\n${signature(run.reflex.name, true, run.cited)}`,
   };
 }
 

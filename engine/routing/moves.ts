@@ -42,7 +42,12 @@ function approvalHolds(desk: Desk, reflex: Reflex): GateCheck {
 export function recordGates(desk: Desk, reflex: Reflex): GateCheck[] {
   const { open, detail } = confidenceGate(desk, reflex);
   const folder = lacksFolder(reflex.file)
-    ? [shut('no_folder', `It has no folder to run in: give it one with \`reflex-desk folder ${reflex.name} DIR\`.`)]
+    ? [
+        shut(
+          'no_folder',
+          `It has no folder to run in: give it one with \`reflex-desk folder ${reflex.name} DIR\`.`,
+        ),
+      ]
     : [];
   return [...folder, { code: 'confidence', open, detail }, ...shadowGates(desk, reflex)];
 }

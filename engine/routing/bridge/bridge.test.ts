@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { testDesk } from '../../../e2e/support/desk.ts';
-import { OFFER, routedDesk, turnBegan, turnEnded } from '../../../e2e/support/routing.ts';
+import { logTime, OFFER, routedDesk, turnBegan, turnEnded } from '../../../e2e/support/routing.ts';
 import { PROTOCOL, type Speaker } from '../../../shared/bridge.ts';
 import { pluginNotes } from '../../episodes/plugin-notes.ts';
 import { asOffered } from '../../hermes/turn.ts';
@@ -122,13 +122,21 @@ describe('/reflex', () => {
   });
 
   it("reaches a cron job's run by the id in its reply, whatever was asked since", async () => {
-    const { approve, remember, api, turn, send, work } = routedDesk();
-    await remember(20);
+    const { approve, api, turn, send, work } = routedDesk();
     const scope = { person: 'owner', cwd: work, cron_job: 'a1' };
-    await approve(undefined, { when: { requests: ['log time for {{client}}'], scope } });
-    await api.routing.move({ name: 'task', state: 'live', waive_shadow: 'Seen enough' });
+    await approve(['./log.sh Elm'], { when: { requests: [REQUEST], scope }, slots: {} });
+    const runJob = (day: number) =>
+      turn(REQUEST, {
+        from: { platform: 'cron', session_id: `cron_a1_2026122${day}_070000` },
+        model: logTime('Elm'),
+      });
+    for (const day of [1, 2, 3]) await runJob(day);
+    await api.outcomes.verdict({ id: (await api.routing.why({})).episode_id ?? '', outcome: 'success' });
+    await api.confidence.setGates({ verified: 0.5, live: 0.5 });
+    await api.app.refresh();
+    await api.routing.move({ name: 'task', state: 'live' });
     await api.routing.setSwitch({ on: true });
-    const { last } = await turn(REQUEST, { from: { platform: 'cron', session_id: 'cron_a1_20261225_070000' } });
+    const { last } = await runJob(4);
     await turn('thanks');
 
     const id = /reflex why (\w+) explains/.exec(last?.do === 'answer' ? last.text : '')?.[1];
