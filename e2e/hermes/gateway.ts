@@ -19,7 +19,8 @@ export type Say = (
   from?: { sender?: string; type?: 'dm' | 'group' },
 ) => Promise<string>;
 
-const PATIENCE_MS = 90_000;
+/** The first reply waits for the gateway to start, which takes over a minute on a busy machine. */
+const PATIENCE_MS = 200_000;
 
 /** Hermes's real gateway, on a chat platform that is a pair of files. */
 export function startGateway({ home, work }: Scratch, hermes: Hermes): Say {
