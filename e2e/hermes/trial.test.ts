@@ -5,7 +5,9 @@ import { text as textOf } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { installed } from '../../engine/install.ts';
 import { getProposal } from '../../engine/review/proposals.ts';
+import { propose } from '../../engine/review/propose.ts';
 import { followsTheSkill } from '../support/deploy-site.ts';
+import { AGENT } from '../support/desk.ts';
 import { shell } from './model.ts';
 import { studio } from './studio.ts';
 import { venv } from './venv.ts';
@@ -78,6 +80,33 @@ describe.skipIf(!venv || process.platform === 'win32')('a trial on real Hermes',
       proposed: { passed: 0, total: 2 },
     });
     expect(getProposal(desk, id).state).toBe('pending');
+  });
+
+  it('runs the scripts of the version on trial, for a skill that is installed outside the home', async () => {
+    const { api, desk, root, run } = await studio(
+      ({ results: [ran] }) =>
+        ran ? (JSON.parse(ran) as { output: string }).output : shell('sh ~/mine/sums/add.sh'),
+      undefined,
+      { skills: { external_dirs: ['~/mine'] } },
+    );
+    const folder = join(root, 'mine', 'sums');
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, 'SKILL.md'), '---\nname: sums\ndescription: Adds up\n---\nRun add.sh.\n');
+    writeFileSync(join(folder, 'add.sh'), 'echo 41\n');
+    await api.app.refresh();
+    const text = suiteOf({ adds: { preload: true, expect: { output_contains: 42 } } });
+    await api.evaluation.saveSuite({ skill: 'sums', path: 'evals/cases.yaml', text, base: null });
+    const files = { 'add.sh': 'echo 42\n' };
+    const { id } = propose(desk, AGENT, {
+      kind: 'skill',
+      subject: 'sums',
+      files,
+      origin: 'agent',
+      summary: 'Add',
+    });
+    const { evaluation_id } = await run({ kind: 'evaluate', id, repeat: 1 });
+    const [adds] = (await api.evaluation.get({ id: evaluation_id ?? '' })).cases;
+    expect([adds?.current, adds?.proposed].map((side) => side?.runs[0]?.reply.trim())).toEqual(['41', '42']);
   });
 
   it('stops at the budget with a provider that reports no usage', async () => {

@@ -55,8 +55,7 @@ export function evaluatedSkills(desk: Desk, item: Item): Subject[] {
 export function gateOf(desk: Desk, item: Item): Gate {
   const skills = evaluatedSkills(desk, item);
   if (gatedChanges(item).length === 0) {
-    const live =
-      'It is already live, so keeping it needs no evaluation. One compares it with the text before.';
+    const live = 'It is already live, so none is needed. Evaluate it to compare it with the version before.';
     return { status: 'not_needed', detail: hasSuite(desk, skills) ? live : '' };
   }
   const result = resultFor(desk, item.hash);
