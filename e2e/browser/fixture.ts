@@ -1,6 +1,10 @@
+import { once } from 'node:events';
+import { createORPCClient } from '@orpc/client';
+import { RPCLink } from '@orpc/client/websocket';
+import { WebSocket } from 'ws';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
-import { directClient } from '../../engine/api/client.ts';
+import { type Client, directClient } from '../../engine/api/client.ts';
 import { openDesk } from '../../engine/store/desk.ts';
 import { type Served, served } from '../support/command.ts';
 import { type Scratch, scratchHome } from '../support/homes.ts';
@@ -11,6 +15,19 @@ export interface App extends Scratch {
   open(link?: string): Promise<void>;
   /** Stops the engine; the next `open` starts a new one on the same folders. */
   quit(): Promise<void>;
+}
+
+/** Screens fill in while a home is first read, so a test that counted rows meanwhile would race it. */
+async function untilIndexed(url: string): Promise<void> {
+  const { host, search } = new URL(url);
+  const websocket = new WebSocket(`ws://${host}/api${search}`);
+  await once(websocket, 'open');
+  const engine: Client = createORPCClient(
+    new RPCLink({ websocket: websocket as unknown as globalThis.WebSocket }),
+  );
+  await engine.app.refresh();
+  await engine.episodes.completeSearch();
+  websocket.close();
 }
 
 /** `app` is the built UI on a copy of a recorded home. A test fails if the page throws or logs an error. */
@@ -29,7 +46,10 @@ export const test = base.extend<{ recorded: string | undefined; app: App }>({
       await running?.stop();
     };
     const open = async (link = '/'): Promise<void> => {
-      server ??= await served(['serve', '--home', scratch.home, '--data', scratch.data]);
+      if (!server) {
+        server = await served(['serve', '--home', scratch.home, '--data', scratch.data]);
+        await untilIndexed(server.url);
+      }
       await page.goto(`${server.url}#${link}`);
     };
     await provide({ ...scratch, open, quit });
