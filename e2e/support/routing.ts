@@ -141,7 +141,9 @@ async function playTurn(
   while (last?.do === 'call') {
     const command = String(last.args.command);
     const ran =
-      options.result?.result === undefined ? spawnSync('bash', ['-c', command], { encoding: 'utf8' }) : null;
+      options.result?.result === undefined
+        ? spawnSync('bash', ['--norc', '-c', command], { encoding: 'utf8' })
+        : null;
     const [output, exit_code] = [`${ran?.stdout ?? ''}${ran?.stderr ?? ''}`, ran?.status ?? 1];
     calls.push(last);
     steps.push({ ...sh(command, output, exit_code), call_id: last.call_id });

@@ -53,7 +53,8 @@ describe('a value in a command', () => {
         ({ command }) => pinCall({ tool: 'terminal', args: { command } }, '/').args.command,
       );
       const script = [`show() { printf '%s\\0' "$@"; }`, ...pinned].join('\n');
-      const printed = execFileSync('bash', ['-c', 'eval "$1"', '_', script], { encoding: 'utf8' });
+      // Node's pipes are sockets, which makes bash take itself for a remote shell and read ~/.bashrc.
+      const printed = execFileSync('bash', ['--norc', '-c', 'eval "$1"', '_', script], { encoding: 'utf8' });
       expect(printed.split('\0').slice(0, -1)).toEqual(cases.flatMap(({ wanted }) => wanted));
       arrived += cases.length;
     });
