@@ -152,7 +152,11 @@ test('on a recorded home she repairs the failing skill, then edits and approves 
   await appendInEditor(page, '# Read by me');
   await page.keyboard.press('ControlOrMeta+s');
   await expect(button(page, 'Approve')).toBeEnabled();
-  await page.keyboard.press('Escape');
+  // The first Escape may only close a completion.
+  await expect(async () => {
+    await page.keyboard.press('Escape');
+    await expect(page.locator('.monaco-editor :focus')).toHaveCount(0, { timeout: 1000 });
+  }).toPass();
   await page.keyboard.press('a');
   await expect(page.getByText('Approved morning-brief.')).toBeVisible();
   expect(read(app, 'skills/ops/morning-brief/reflexes/morning-brief.yaml')).toContain('# Read by me');

@@ -1,3 +1,4 @@
+import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { Review } from '../../shared/contract/inbox.ts';
 import { messageOf } from '../../shared/reason.ts';
@@ -29,6 +30,11 @@ export function refreshInbox(): Promise<void> {
 export function useEdits({ proposal: { id, hash }, files, unsaved }: Review): Edits {
   const key = `${id}:${hash}`;
   const texts = useTyped((typed) => typed[key]) ?? unsaved;
+  // A saved edit is dropped only once the new hash is on screen: sooner, and Approve would quote the old one.
+  useEffect(() => {
+    const kept = Object.entries(useTyped.getState()).filter(([at]) => at === key || !at.startsWith(`${id}:`));
+    useTyped.setState(Object.fromEntries(kept), true);
+  }, [id, key]);
   const keep = (next: Texts): void => {
     useTyped.setState({ [key]: next });
     clearTimeout(timers.get(id));
@@ -58,7 +64,7 @@ export function useEdits({ proposal: { id, hash }, files, unsaved }: Review): Ed
       const later = Object.entries(useTyped.getState()[key] ?? {}).filter(
         ([path, text]) => text !== sent[path],
       );
-      useTyped.setState({ [key]: {}, [`${id}:${saved.hash}`]: Object.fromEntries(later) });
+      useTyped.setState({ [`${id}:${saved.hash}`]: Object.fromEntries(later) });
     },
   };
 }
