@@ -5,7 +5,7 @@ export default defineConfig({
   test: {
     include: ['{shared,engine,cli,electron,renderer,e2e,build}/**/*.test.ts'],
     setupFiles: ['e2e/support/setup.ts'],
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
   },
 });

@@ -121,6 +121,7 @@ export function confinedHands(setting: Setting, { steps, loading }: Done): Hands
       if (command.includes('\0')) return '';
       const { output } = await setting.sandbox.run([
         'bash',
+        '--norc',
         '-c',
         'cd "$1" && eval "$2"',
         'skill',

@@ -37,6 +37,7 @@ const TOOLS: Record<string, Tool> = {
   async terminal(sandbox, args, cwd) {
     const finished = await sandbox.run([
       'bash',
+      '--norc',
       '-c',
       text(pinCall({ tool: 'terminal', args }, cwd).args.command),
     ]);
