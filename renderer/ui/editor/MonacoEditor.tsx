@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useReducer, useRef, useState } from 'react';
 import { EDITOR_OPTIONS, modelFor, monaco } from './monaco.ts';
 import type { EditorProps } from './props.ts';
 
@@ -54,6 +54,7 @@ export default function MonacoEditor({
 }: EditorProps): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const [mounted, setMounted] = useState<Mounted | null>(null);
+  const [mounts, remount] = useReducer((count: number) => count + 1, 0);
   /** Texts that she typed and the parent has yet to hand back: a late one must not overwrite newer typing. */
   const typed = useRef<string[]>([]);
   const latestValue = useEffectEvent(() => value);
@@ -80,12 +81,15 @@ export default function MonacoEditor({
     });
     setMounted(next);
     return () => next.dispose();
-  }, [path, before]);
+  }, [path, before, mounts]);
 
   useEffect(() => {
     const echo = typed.current.indexOf(value);
     typed.current = echo < 0 ? [] : typed.current.slice(echo + 1);
-    if (echo < 0 && mounted?.code.getModel() && textOf(mounted.code) !== value) mounted.code.setValue(value);
+    if (echo >= 0 || !mounted?.code.getModel() || textOf(mounted.code) === value) return;
+    // Monaco throws if a diff that it is still computing arrives for a text that has been replaced.
+    if (mounted.diff) remount();
+    else mounted.code.setValue(value);
   }, [mounted, value]);
 
   useEffect(() => {
