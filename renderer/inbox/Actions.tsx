@@ -58,7 +58,8 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
   const decided = (message: string, undoable: boolean): void => {
     toast(message, { undo: undoable ? () => undo(id) : undefined });
     void refreshInbox();
-    onDecided();
+    // She may have gone to another screen while it was being written.
+    if (location.hash.startsWith(`#${links.inbox}`)) onDecided();
   };
   const approveWith = async (waiver?: string): Promise<void> => {
     await client.inbox.approve({ id, expect, waiver });
