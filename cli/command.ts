@@ -4,7 +4,7 @@ import { chosenHome, dataFolder, type Launch } from '../engine/api/launch.ts';
 import { backUpIfDue } from '../engine/store/backups.ts';
 import { type Desk, openDesk } from '../engine/store/desk.ts';
 import type { Progress } from '../shared/contract/app.ts';
-import type { Problem } from '../shared/reason.ts';
+import { describeProblem, type Problem } from '../shared/reason.ts';
 import { currentActor } from './actor.ts';
 import { printable, warn } from './terminal.ts';
 
@@ -53,8 +53,8 @@ function progressPrinter(): (progress: Progress) => void {
   };
 }
 
-function warnOf({ file, message }: Problem): void {
-  warn(`warning: ${message.includes(file) ? message : `${file}: ${message}`}`);
+function warnOf(problem: Problem): void {
+  warn(`warning: ${describeProblem(problem)}`);
 }
 
 /** The action of a command that never waits for the index, such as a switch. */

@@ -8,6 +8,11 @@ export type Reason = z.infer<typeof Reason>;
 export const Problem = z.object({ file: z.string(), message: z.string() });
 export type Problem = z.infer<typeof Problem>;
 
+/** A problem in one line that names its file once. */
+export function describeProblem({ file, message }: Problem): string {
+  return message.includes(file) ? message : `${file}: ${message}`;
+}
+
 /** An expected "no", with a message fit to show the operator as it is. */
 export class Refusal extends Error {
   readonly code: string;

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Status } from '../../shared/contract/app.ts';
-import type { Problem } from '../../shared/reason.ts';
+import { describeProblem } from '../../shared/reason.ts';
 import { api } from '../api.ts';
 import { JobBanner } from '../evaluation/JobBanner.tsx';
 import { useEngine } from '../live.ts';
@@ -10,10 +10,6 @@ import { Button } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Notice } from '../ui/layout.tsx';
 import { closeOverlay, openOverlay } from './overlays.ts';
-
-function described({ file, message }: Problem): string {
-  return message.includes(file) ? message : `${file}: ${message}`;
-}
 
 /** What holds for every screen: a lost engine, files that cannot be read, the sample home. */
 export function Banners({ status }: { status: Status | undefined }): ReactNode {
@@ -50,8 +46,8 @@ export function Banners({ status }: { status: Status | undefined }): ReactNode {
             </Button>
           }
         >
-          <div className="truncate" title={described(problem)}>
-            {described(problem)}
+          <div className="truncate" title={describeProblem(problem)}>
+            {describeProblem(problem)}
           </div>
         </Notice>
       )}
@@ -65,8 +61,8 @@ export function ProblemsDialog(): ReactNode {
     <Dialog title="What the desk could not read" onClose={closeOverlay}>
       <p className="muted">Everything else still works, and each is read again as soon as it changes.</p>
       {status?.problems.map((problem) => (
-        <Notice key={described(problem)} tone="warn">
-          {described(problem)}
+        <Notice key={describeProblem(problem)} tone="warn">
+          {describeProblem(problem)}
         </Notice>
       ))}
     </Dialog>

@@ -1,3 +1,4 @@
+import { describeProblem } from '../../../shared/reason.ts';
 import type { Finding } from '../../../shared/contract/plugin.ts';
 import { examineChain } from '../../routing/plugin/doctor.ts';
 import { installPlugin, pluginStatus, uninstallPlugin } from '../../routing/plugin/install.ts';
@@ -22,7 +23,7 @@ export const plugin = api.plugin.router({
       ({ file, message }): Finding => ({
         check: 'Reading the home',
         status: file.endsWith('state.db') ? 'problem' : 'note',
-        detail: message.includes(file) ? message : `${file}: ${message}`,
+        detail: describeProblem({ file, message }),
       }),
     );
     const findings = [...(await examineChain(desk)), ...unread];
