@@ -1,3 +1,5 @@
+import { cueFinder } from './cues.ts';
+
 /** What stands in for a secret. */
 export const MASK = '[masked]';
 
@@ -10,6 +12,8 @@ export interface Secret {
 
 interface Rule {
   kind: string;
+  /** Every match holds one of these. Most text has none, and is spared the pattern. */
+  cues: string[];
   /** The secret is the last group that matched, or the whole match. */
   pattern: RegExp;
   accepts?: (value: string) => boolean;
@@ -40,52 +44,67 @@ function isNamedSecret(name: string, value: string, prose: boolean): boolean {
   return password || looksRandom(value) || (/secret$/i.test(name) && value.length >= 8);
 }
 
-const PREFIXED: [kind: string, pattern: string][] = [
-  ['API key', 'sk-(?=[\\w-]{0,200}[A-Z\\d])[\\w-]{16,}'],
-  ['Stripe key', '(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\\d]{10,}'],
-  ['GitHub token', 'gh[pousr]_[A-Za-z\\d]{20,}|github_pat_\\w{20,}'],
-  ['GitLab token', 'glpat-[\\w-]{16,}'],
-  ['Slack token', '(?:xox[abeprs]|xapp)-[A-Za-z\\d-]{10,}'],
-  ['AWS access key', '(?:AKIA|ASIA)[A-Z\\d]{16}\\b'],
-  ['Google key', 'AIza[\\w-]{30,}|ya29\\.[\\w.-]{20,}|GOCSPX-[\\w-]{20,}'],
-  ['access token', '(?:hf|npm|gsk|r8|dop_v1|shpat|lin_api|ntn|sk)_[A-Za-z\\d]{24,}'],
-  ['access token', '(?:xai|pplx|tvly|pypi|nvapi)-(?=[\\w-]{0,200}[A-Z\\d])[\\w-]{24,}'],
-  ['SendGrid key', 'SG\\.[\\w-]{16,}\\.[\\w-]{16,}'],
-  ['JSON web token', 'eyJ[\\w-]{8,4096}\\.[\\w-]{8,}\\.[\\w-]*'],
+const PREFIXED: [kind: string, cues: string, pattern: string][] = [
+  ['API key', 'sk-', 'sk-(?=[\\w-]{0,200}[A-Z\\d])[\\w-]{16,}'],
+  ['Stripe key', 'k_live_ k_test_ whsec_', '(?:[sr]k_(?:live|test)|whsec)_[A-Za-z\\d]{10,}'],
+  ['GitHub token', 'ghp_ gho_ ghu_ ghs_ ghr_ github_pat_', 'gh[pousr]_[A-Za-z\\d]{20,}|github_pat_\\w{20,}'],
+  ['GitLab token', 'glpat-', 'glpat-[\\w-]{16,}'],
+  ['Slack token', 'xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp-', '(?:xox[abeprs]|xapp)-[A-Za-z\\d-]{10,}'],
+  ['AWS access key', 'AKIA ASIA', '(?:AKIA|ASIA)[A-Z\\d]{16}\\b'],
+  ['Google key', 'AIza ya29. GOCSPX-', 'AIza[\\w-]{30,}|ya29\\.[\\w.-]{20,}|GOCSPX-[\\w-]{20,}'],
+  [
+    'access token',
+    'hf_ npm_ sk_ r8_ dop_v1_ shpat_ lin_api_ ntn_',
+    '(?:hf|npm|gsk|r8|dop_v1|shpat|lin_api|ntn|sk)_[A-Za-z\\d]{24,}',
+  ],
+  [
+    'access token',
+    'xai- pplx- tvly- pypi- nvapi-',
+    '(?:xai|pplx|tvly|pypi|nvapi)-(?=[\\w-]{0,200}[A-Z\\d])[\\w-]{24,}',
+  ],
+  ['SendGrid key', 'SG.', 'SG\\.[\\w-]{16,}\\.[\\w-]{16,}'],
+  ['JSON web token', 'eyJ', 'eyJ[\\w-]{8,4096}\\.[\\w-]{8,}\\.[\\w-]*'],
 ];
 
 const RULES: Rule[] = [
   {
     kind: 'private key',
+    cues: ['-----BEGIN '],
     pattern: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z ]{0,40}-----|$)/dg,
   },
-  ...PREFIXED.map(([kind, source]) => ({
+  ...PREFIXED.map(([kind, cues, source]) => ({
     kind,
+    cues: cues.split(' '),
     pattern: new RegExp(`(?:\\b|(?<=\\\\[nt]))(?:${source})`, 'dg'),
   })),
-  { kind: 'Telegram bot token', pattern: /(?<!\d)\d{8,11}:AA[\w-]{30,}/dg },
+  { kind: 'Telegram bot token', cues: [':AA'], pattern: /(?<!\d)\d{8,11}:AA[\w-]{30,}/dg },
   {
     kind: 'webhook address',
+    cues: ['hooks.slack', '/webhooks/'],
     pattern: /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/dg,
   },
   {
     kind: 'password in an address',
+    cues: ['://'],
     pattern: /:\/\/[^\s:/@]{0,100}:([^\s/]{1,200})@(?=[\w[])/dg,
     accepts: (value) => !STAND_IN.test(value),
   },
   {
     kind: 'authorization header',
+    cues: ['Bearer ', 'authorization'],
     pattern: /\b(?:Bearer|authorization\\?["']?: ?\\?["']?(?:Basic|Token|Bot)) +([\w.~+/=-]{8,})/dgi,
     accepts: (value) => /[\dA-Z]/.test(value.slice(1)) && isValue(value),
   },
-  { kind: 'cookie', pattern: /\bcookie: ?([\w-]{1,100}=[^\n"']{8,})/dgi },
+  { kind: 'cookie', cues: ['cookie:'], pattern: /\bcookie: ?([\w-]{1,100}=[^\n"']{8,})/dgi },
   {
     kind: 'password',
+    cues: ['curl'],
     pattern: /\bcurl\b[^\n|;]{0,300}? (?:-u|--user)[ =]?["']?[^\s:"']{1,100}:([^\s"']+)/dg,
     accepts: isValue,
   },
   {
     kind: 'password',
+    cues: ['mysql', 'mariadb', 'sshpass'],
     pattern: /\b(?:(?:mysql\w{0,8}|mariadb)\b[^\n|;]{0,300}? -p|sshpass -p ?)["']?([^\s"']+)/dg,
     accepts: isValue,
   },
@@ -95,16 +114,6 @@ const RULES: Rule[] = [
 const ASSIGNMENT = new RegExp(
   `(${NAMES})(\\\\?["']?[ \\t]{0,3}[:=][ \\t]{0,3}| is:? | )(?:\\\\?"([^"\\n]{1,500}?)\\\\?"|'([^'\\n]{1,500})'|([^\\s"'\`&,;\\\\]+))`,
   'dgi',
-);
-
-/** Most text holds no secret, and one look for these is far quicker than every rule in turn. */
-const HINT = new RegExp(
-  [
-    String.raw`PRIVATE KEY|sk-[\w-]{16}|sk_\w{9}|rk_(?:live|test)|whsec_|gh[pousr]_\w|github_pat_|glpat-|xox[a-s]-|xapp-`,
-    String.raw`A[KS]IA\w|AIza[\w-]|ya29\.|GOCSPX|(?:hf|npm|r8|v1|shpat|api|ntn)_[A-Za-z\d]{24}|xai-[\w-]|(?:pplx|tvly|pypi|vapi)-`,
-    String.raw`SG\.[\w-]{16}|eyJ[\w-]{8}|\d:AA[\w-]|hooks[./]|://[^\s:/@]{0,100}:[^\s/]{1,200}@`,
-    'earer |EARER |uthorization|UTHORIZATION|ookie:|OOKIE:|curl |mysql|mariadb|sshpass',
-  ].join('|'),
 );
 
 function lastGroup(match: RegExpExecArray): [start: number, end: number] {
@@ -131,20 +140,29 @@ function* assignedSecrets(text: string): Generator<Secret> {
   }
 }
 
-function* shapedSecrets(text: string): Generator<Secret> {
-  if (!HINT.test(text)) return;
-  for (const { kind, pattern, accepts } of RULES) {
-    for (const match of text.matchAll(pattern)) {
-      const [start, end] = lastGroup(match);
-      if (accepts?.(text.slice(start, end)) ?? true) yield { kind, start, end };
-    }
+function* shapedSecrets(text: string, { kind, pattern, accepts }: Rule): Generator<Secret> {
+  for (const match of text.matchAll(pattern)) {
+    const [start, end] = lastGroup(match);
+    if (accepts?.(text.slice(start, end)) ?? true) yield { kind, start, end };
   }
 }
 
+const SEARCHES = [
+  ...RULES.map((rule) => ({ cues: rule.cues, find: (text: string) => shapedSecrets(text, rule) })),
+  { cues: ['pass', 'secret', 'token', 'credential', 'key', 'pwd'], find: assignedSecrets },
+];
+const cuesIn = cueFinder(SEARCHES.flatMap(({ cues }) => cues));
+
 /** Where a text holds keys, tokens and passwords, in order and without overlaps. */
 export function findSecrets(text: string): Secret[] {
+  const sightings = cuesIn(text);
+  if (sightings.length === 0) return [];
+  const seen = new Set(sightings.map(({ cue }) => cue));
+  const found = SEARCHES.flatMap(({ cues, find }) =>
+    cues.some((cue) => seen.has(cue)) ? [...find(text)] : [],
+  );
   const secrets: Secret[] = [];
-  for (const secret of [...shapedSecrets(text), ...assignedSecrets(text)].sort((a, b) => a.start - b.start)) {
+  for (const secret of found.sort((a, b) => a.start - b.start)) {
     const last = secrets.at(-1);
     if (last && secret.start < last.end) last.end = Math.max(last.end, secret.end);
     else secrets.push(secret);

@@ -1,4 +1,10 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import {
+  brotliCompressSync,
+  brotliDecompressSync,
+  constants,
+  deflateRawSync,
+  inflateRawSync,
+} from 'node:zlib';
 import type { Episode } from '../../shared/episode.ts';
 
 export type Body = Pick<Episode, 'steps' | 'reply'>;
@@ -11,10 +17,22 @@ const dictionary = Buffer.from(
     '"result":{"fields":{"output":"","exit_code":0,"error":null},"text":"","exact":true},"duration_ms":}],"reply":"',
 );
 
+/** From this length the dictionary adds little, and Brotli at its quickest takes half the time. */
+const LONG = 2000;
+/** Marks a body as Brotli. No deflate stream begins so: its block type is the reserved one. */
+const BROTLI = Buffer.of(0b111);
+const QUICKEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
+
 export function packBody({ steps, reply }: Body): Buffer {
-  return deflateRawSync(JSON.stringify({ steps, reply }), { dictionary, level: 1 });
+  const json = JSON.stringify({ steps, reply });
+  if (json.length < LONG) return deflateRawSync(json, { dictionary, level: 1 });
+  return Buffer.concat([BROTLI, brotliCompressSync(json, QUICKEST)]);
 }
 
 export function unpackBody(packed: Buffer): Body {
-  return JSON.parse(inflateRawSync(packed, { dictionary }).toString()) as Body;
+  const json =
+    packed[0] === BROTLI[0]
+      ? brotliDecompressSync(packed.subarray(1))
+      : inflateRawSync(packed, { dictionary });
+  return JSON.parse(json.toString()) as Body;
 }

@@ -1,3 +1,5 @@
+import { cueFinder } from '../../shared/cues.ts';
+
 /** Lines by which a program reports its own failure. Each is anchored, so that prose about errors does not match. */
 const ERROR_LINES = [
   /^Traceback \(most recent call last\)/,
@@ -22,15 +24,40 @@ const NOTHING_FAILED = /^(0|no|none|nothing)\b|\b(0|no) (\w+ )?failed/i;
 const DIAGNOSTIC =
   /^[\w./-]+: .*(command not found|: not found$|No such file or directory|Permission denied|syntax error|(invalid|unrecognized|illegal|unknown) (option|predicate|argument)|missing (operand|argument)|cannot \w+|Is a directory|Not a directory|No space left)/i;
 
+/** An error line has one of these, so the other lines of an output need not be tried. */
+const troubleIn = cueFinder([
+  ...`erro|err!|critical|erreur|fail|fatal|fehler|fout|panic|exception|not|n't|unable|denied|refused
+    |rejected|abort|unauthor|limit|invalid|illegal|unrecog|unknown|missing|no s|directory|curl|***|fault|killed|syntax
+    |http|<title>|<h1>| bad|forbidden|too many|internal|service|gateway|ошибка|エラー`.split(/(?:\n *)?\|/),
+  ...Array.from(' :：[]!', (mark) => `错误${mark}`),
+]);
+
 const EDGE = 3000;
+const LONGEST_LINE = 400;
 
 /** A failure is reported at the start or the end of an output, so a long one's middle is passed over. */
+function edgesOf(output: string): string {
+  return output.length > 2 * EDGE ? `${output.slice(0, EDGE)}\n${output.slice(-EDGE)}` : output;
+}
+
+const tidy = (line: string): string => line.slice(0, LONGEST_LINE).trim();
+
 export function linesOf(output: string): string[] {
-  const edges = output.length > 2 * EDGE ? `${output.slice(0, EDGE)}\n${output.slice(-EDGE)}` : output;
-  return edges
-    .split('\n')
-    .map((line) => line.slice(0, 400).trim())
-    .filter(Boolean);
+  return edgesOf(output).split('\n').map(tidy).filter(Boolean);
+}
+
+/** The lines of an output in which a program says what went wrong. */
+export function errorLinesIn(output: string): string[] {
+  const text = edgesOf(output);
+  const lines: string[] = [];
+  let end = -1;
+  for (const { at } of troubleIn(text)) {
+    if (at < end) continue;
+    end = text.indexOf('\n', at);
+    if (end < 0) end = text.length;
+    lines.push(tidy(text.slice(text.lastIndexOf('\n', at) + 1, end)));
+  }
+  return lines.filter(isErrorLine);
 }
 
 export function isDiagnostic(line: string): boolean {

@@ -2,7 +2,14 @@ import type { Step, ToolResult } from '../../shared/episode.ts';
 import { outputOf, wasDenied } from '../hermes/tool-output.ts';
 import { wasInterrupted as showsInterrupt } from '../hermes/tool-results.ts';
 import { excerpt, type Invocation, invocationsOf } from './command.ts';
-import { declaredError, isDiagnostic, isErrorLine, linesOf, mainErrorLine } from './error-text.ts';
+import {
+  declaredError,
+  errorLinesIn,
+  isDiagnostic,
+  isErrorLine,
+  linesOf,
+  mainErrorLine,
+} from './error-text.ts';
 import { roleOf } from './step-role.ts';
 
 export interface StepFailure {
@@ -21,8 +28,6 @@ const SAYS_NONE = /^no crontab for |\b(is not installed|was not found in|package
 const QUERIES = /^(crontab -l|dpkg(-query)? -[slW]|rpm -q|pacman -Q|pip3? show|brew list)/;
 const SHOWS_RECORDS = /(^|[-_])(logs|errors|journal|history)([-_]|$)/i;
 const SIGPIPE = 141;
-const MENTIONS_TROUBLE =
-  /err|critical|erreur|fail|fatal|fehler|fout|panic|exception|not|n't|unable|denied|refused|rejected|abort|unauthor|limit|invalid|illegal|unrecog|unknown|missing|no s|directory|\b[45]\d\d\b|curl|\*\*\*|fault|killed|false|ошибка|错误|エラー/i;
 
 export function wasInterrupted({ result }: Step): boolean {
   return result !== null && showsInterrupt(result);
@@ -61,10 +66,10 @@ function printedJsonError(output: string): string | null {
 
 /** A pipe, `|| true` or a careless script exits with 0 whatever happened. */
 function hiddenError(step: Step, output: string): string | null {
-  const lines = linesOf(output);
-  const suspects = lines.filter((line) => MENTIONS_TROUBLE.test(line) && isErrorLine(line));
+  const suspects = errorLinesIn(output);
   const declared = printedJsonError(output);
   if (suspects.length === 0 && !declared) return null;
+  const lines = linesOf(output);
   const commands = invocationsOf(step);
   const showsRecords = commands.some(
     ({ program, args }) =>
