@@ -6,6 +6,11 @@ function execWord(word: string): string {
   return `"${word.replace(/["`$\\]/g, '\\$&')}"`.replaceAll('\\', '\\\\').replaceAll('%', '%%');
 }
 
+/** Windows joins a login item's arguments as they are, so each is quoted; a final backslash would escape its quote. */
+export function windowsArgument(word: string): string {
+  return `"${word.replace(/\\+$/, '$&$&')}"`;
+}
+
 /** Start at login on Linux, where Electron has no call for it: an XDG autostart entry, or none for null. */
 export function setAutostart(configHome: string, command: string[] | null): void {
   const folder = join(configHome, 'autostart');

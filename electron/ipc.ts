@@ -1,6 +1,6 @@
 import { app, dialog, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron';
 import type { DesktopPreferences } from '../shared/desktop.ts';
-import { setAutostart } from './autostart.ts';
+import { setAutostart, windowsArgument } from './autostart.ts';
 import { CHANNELS } from './channels.ts';
 import type { EngineHost } from './engine-host.ts';
 import { isOwnPage } from './pages.ts';
@@ -17,11 +17,11 @@ function handle(channel: string, handler: (input: unknown) => unknown): void {
   });
 }
 
-function startAtLogin(on: boolean): void {
-  const args = [...(app.isPackaged ? [] : [app.getAppPath()]), '--hidden'];
+function startAtLogin(on: boolean, dataDir: string): void {
+  const args = [...(app.isPackaged ? [] : [app.getAppPath()]), `--data=${dataDir}`, '--hidden'];
   if (process.platform === 'linux')
     setAutostart(app.getPath('appData'), on ? [process.execPath, ...args] : null);
-  else app.setLoginItemSettings({ openAtLogin: on, args });
+  else app.setLoginItemSettings({ openAtLogin: on, args: args.map(windowsArgument) });
 }
 
 /** Answers what the preload script offers the page. */
@@ -38,7 +38,7 @@ export function answerPage(engine: EngineHost, dataDir: string): void {
   });
   handle(CHANNELS.preferences, (input): DesktopPreferences => {
     const change = PreferenceChange.parse(input);
-    if (change.start_at_login !== undefined) startAtLogin(change.start_at_login);
+    if (change.start_at_login !== undefined) startAtLogin(change.start_at_login, dataDir);
     const { start_at_login, silenced } = changePreferences(dataDir, change);
     return { start_at_login, silenced };
   });

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
 import { chosenHome, dataFolder, type Launch } from '../engine/api/launch.ts';
+import { installed } from '../engine/install.ts';
 import { messageOf } from '../shared/reason.ts';
 import { readArguments } from './arguments.ts';
 import { CHANNELS } from './channels.ts';
@@ -30,10 +31,9 @@ function firstLaunch(): Launch {
 function start(): void {
   let launch = firstLaunch();
   let client: EngineClient | undefined;
-  const updateTray = createTray(
-    show,
-    (on) => void client?.routing.setSwitch({ name: 'routing', on }).catch(showError),
-  );
+  const updateTray = createTray(show, async (on) => {
+    await client?.routing.setSwitch({ name: 'routing', on });
+  });
 
   async function onRefusal(report: EngineReport): Promise<void> {
     const { detail, ways } = refusalDialog(report, launch);
@@ -73,7 +73,12 @@ function start(): void {
 
   servePages();
   answerPage(engine, dataDir);
-  updateTray(null);
+  // On Linux the panel has no defaults.
+  app.setAboutPanelOptions({
+    applicationName: app.name,
+    applicationVersion: app.getVersion(),
+    iconPath: join(installed.icons, 'icon.png'),
+  });
   Menu.setApplicationMenu(Menu.buildFromTemplate(applicationMenu(process.platform, show)));
   app.on('activate', () => show());
   app.on('before-quit', () => engine.stop());
@@ -93,7 +98,9 @@ mkdirSync(join(dataDir, 'window'), { recursive: true, mode: 0o700 });
 app.setPath('userData', join(dataDir, 'window'));
 if (app.requestSingleInstanceLock(JSON.parse(JSON.stringify(given)) as Launch)) {
   confinePages();
-  if (process.platform === 'win32') app.setAppUserModelId('app.reflexdesk.desktop');
+  // Windows shows notifications only for an id that it knows: the installer's, or the executable's path.
+  if (process.platform === 'win32')
+    app.setAppUserModelId(app.isPackaged ? 'app.reflexdesk.desktop' : process.execPath);
   // Closing the window leaves the desk watching from the tray.
   app.on('window-all-closed', () => {});
   // Awaiting this at the top level of a module would hang Electron.

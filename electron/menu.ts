@@ -1,4 +1,4 @@
-import type { MenuItemConstructorOptions as Item } from 'electron';
+import type { ContextMenuParams, MenuItemConstructorOptions as Item } from 'electron';
 import type { DesktopRequest } from '../shared/desktop.ts';
 import { links, SCREENS } from '../shared/links.ts';
 import { plural } from '../shared/words.ts';
@@ -84,6 +84,16 @@ export function applicationMenu(platform: NodeJS.Platform, show: Show): Item[] {
   ];
 }
 
+/** The menu under a right click, which Electron does not supply. Empty where there is nothing to do. */
+export function contextMenu({
+  isEditable,
+  selectionText,
+}: Pick<ContextMenuParams, 'isEditable' | 'selectionText'>): Item[] {
+  if (isEditable)
+    return [{ role: 'cut' }, { role: 'copy' }, { role: 'paste' }, SEPARATOR, { role: 'selectAll' }];
+  return selectionText ? [{ role: 'copy' }] : [];
+}
+
 export interface TrayState {
   home: string;
   waiting: number;
@@ -103,7 +113,8 @@ export function trayMenu(state: TrayState | null, show: Show, setRouting: (on: b
           label: `Routing (${state.home})`,
           type: 'checkbox',
           checked: state.routing,
-          click: () => setRouting(!state.routing),
+          // The tick is what she saw change; `state` may be a moment behind it.
+          click: ({ checked }) => setRouting(checked),
         },
       ]
     : [{ label: 'The engine is starting…', enabled: false }];

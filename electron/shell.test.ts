@@ -3,8 +3,8 @@ import { join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchHome } from '../e2e/support/homes.ts';
 import { readArguments } from './arguments.ts';
-import { setAutostart } from './autostart.ts';
-import { applicationMenu, trayMenu } from './menu.ts';
+import { setAutostart, windowsArgument } from './autostart.ts';
+import { applicationMenu, contextMenu, trayMenu } from './menu.ts';
 import { isOwnPage, pageResponse } from './pages.ts';
 import { changePreferences, readPreferences } from './preferences.ts';
 
@@ -82,8 +82,16 @@ describe('menus', () => {
     expect(menu.map((item) => item.label)).toContain('3 proposals waiting');
     items(menu)
       .find((item) => item.type === 'checkbox')
-      .click();
+      .click({ checked: false });
     expect(setRouting).toHaveBeenCalledWith(false);
+  });
+
+  test('a right click offers Paste in a field, Copy on a selection, and nothing elsewhere', () => {
+    const roles = (isEditable, selectionText) =>
+      contextMenu({ isEditable, selectionText }).map((item) => item.role);
+    expect(roles(true, '')).toContain('paste');
+    expect(roles(false, 'deploy-site')).toEqual(['copy']);
+    expect(roles(false, '')).toEqual([]);
   });
 
   test('the tray offers no switch while the engine is down', () => {
@@ -107,4 +115,11 @@ test('starting at login on Linux writes a desktop entry with its path quoted, an
   expect(readFileSync(file, 'utf8')).toContain('Exec="/opt/My \\\\$Desk 100%%/app" "--hidden"');
   setAutostart(root, null);
   expect(existsSync(file)).toBe(false);
+});
+
+test('starting at login on Windows keeps a folder with spaces, or a whole drive, as one argument', () => {
+  expect(['--data=C:\\My Desk', '--data=D:\\'].map(windowsArgument)).toEqual([
+    '"--data=C:\\My Desk"',
+    '"--data=D:\\\\"',
+  ]);
 });

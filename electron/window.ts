@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { app, BrowserWindow, nativeTheme, protocol, session } from 'electron';
+import { app, BrowserWindow, Menu, nativeTheme, protocol, session } from 'electron';
 import { installed } from '../engine/install.ts';
 import type { DesktopRequest } from '../shared/desktop.ts';
 import { CHANNELS } from './channels.ts';
+import { contextMenu } from './menu.ts';
 import { PAGE_URL, pageResponse, SCHEME } from './pages.ts';
 
 let current: { window: BrowserWindow; loaded: Promise<void> } | null = null;
@@ -55,6 +56,10 @@ function create(): NonNullable<typeof current> {
     'render-process-gone',
     (_event, { reason }) => reason === 'crashed' && window.reload(),
   );
+  window.webContents.on('context-menu', (_event, place) => {
+    const items = contextMenu(place);
+    if (items.length > 0) Menu.buildFromTemplate(items).popup({ window });
+  });
   return { window, loaded: window.loadURL(PAGE_URL) };
 }
 

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { _electron, expect, test } from '@playwright/test';
+import { hasDisplay } from '../../cli/desktop.ts';
 import { scratchHome } from '../support/homes.ts';
 
 const project = join(import.meta.dirname, '..', '..');
@@ -14,11 +15,9 @@ function electronBinary(): string | undefined {
 }
 
 const executablePath = electronBinary();
-const hasDisplay =
-  process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
 if (!process.env.REQUIRE_ELECTRON) {
   test.skip(executablePath === undefined, "Electron's binary is not installed (npx install-electron)");
-  test.skip(!hasDisplay, 'there is no display (try xvfb-run)');
+  test.skip(!hasDisplay(), 'there is no display (try xvfb-run)');
 }
 
 test('the desktop app shows the home in a confined window, and outlives its engine', async () => {
