@@ -35,6 +35,7 @@ export const links = {
   skill: (name: string): string => `/skills/${part(name)}`,
   cronJob: (id: string): string => `/cron/${part(id)}`,
   inbox: '/inbox',
+  inboxOf: (kind: 'all' | 'skill' | 'reflex'): string => `/inbox?kind=${kind}`,
   proposal: (id: string): string => `/inbox/${part(id)}`,
   reflexes: '/reflexes',
   reflex: (name: string): string => `/reflexes/${part(name)}`,

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startHermes } from '../hermes/hermes.ts';
 import { venv } from '../hermes/venv.ts';
-import { commandJson, served } from '../support/command.ts';
+import { commandJson } from '../support/command.ts';
 import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
@@ -40,11 +40,8 @@ test('she improves a failing skill, reads the figures and exports the patch', as
   const hermes = await startHermes(app, { script: followsTheSkill });
   writeFileSync(join(app.root, 'cases.yaml'), DEPLOY_SUITE);
   commandJson(app, 'suite', 'deploy-site', '--from', join(app.root, 'cases.yaml'), '--save');
-  const server = await served(['serve', '--home', app.home, '--data', app.data], {
-    env: { ...hermes.env, REFLEX_DESK_HERMES: venv?.hermes },
-  });
   try {
-    await page.goto(`${server.url}#/skills/deploy-site?tab=tests`);
+    await app.open('/skills/deploy-site?tab=tests', { ...hermes.env, REFLEX_DESK_HERMES: venv?.hermes });
     await page.getByRole('button', { name: 'Improve' }).last().click();
     await page.getByLabel('Repeats').selectOption('1');
     await page.getByLabel('Rounds').selectOption('1');
@@ -69,8 +66,53 @@ test('she improves a failing skill, reads the figures and exports the patch', as
     await expect(page.getByText('release r1 is live', { exact: true })).toBeVisible();
     await expectAccessible(page);
   } finally {
-    await page.goto('about:blank');
-    await server.stop();
+    await app.quit();
+    hermes.close();
+  }
+});
+
+test('she imports an evolved skill, and is told of a file that she left out', async ({ app, page }) => {
+  const baseline = readFileSync(join(app.home, 'skills/web/deploy-site/SKILL.md'), 'utf8');
+  const files = Object.entries({
+    'baseline_skill.md': baseline,
+    'evolved_skill.md': `${baseline}4. Report the release.\n`,
+    'metrics.json': '{"evolved_score": 0.9}',
+  }).map(([name, text]) => ({ name, mimeType: 'text/plain', buffer: Buffer.from(text) }));
+  await app.open('/inbox');
+  await page.getByRole('button', { name: 'Import…' }).click();
+  const submit = page.getByRole('button', { name: 'Import', exact: true });
+  await page.getByRole('dialog').getByLabel('Files').setInputFiles(files.slice(0, 2));
+  await submit.click();
+  await expect(page.getByRole('dialog')).toContainText('metrics.json is not among the chosen files.');
+  await page.getByRole('dialog').getByLabel('Files').setInputFiles(files);
+  await submit.click();
+  const pane = page.getByRole('region', { name: 'Proposal', exact: true });
+  await expect(pane).toContainText('Report the release.');
+  await expect(pane).toContainText('evolved score 0.9');
+});
+
+test('she cancels a second opinion that hangs, then gets one', async ({ app, page }) => {
+  test.skip(!venv, 'It needs Hermes');
+  const hermes = await startHermes(app, { script: () => new Promise(() => {}) });
+  const start = async (): Promise<void> => {
+    await page.getByRole('button', { name: 'Second opinion', exact: true }).click();
+    await page.getByRole('button', { name: 'Start' }).click();
+  };
+  try {
+    await app.open('/episodes?outcome=clean', { ...hermes.env, REFLEX_DESK_HERMES: venv?.hermes });
+    await start();
+    await expect(page.getByRole('dialog')).toBeHidden();
+    await page.getByRole('button', { name: 'Cancel' }).click();
+    await expect(page.getByRole('status').getByText('Cancelled.')).toBeVisible();
+
+    hermes.model.script = () => '{"outcome": "failure", "reason": "Nothing was checked."}';
+    await start();
+    const outcome = page.getByRole('region', { name: 'Outcome' });
+    await expect(outcome).toContainText('Failure · model', { timeout: 90_000 });
+    await expect(outcome).toContainText('Nothing was checked.');
+    await expectAccessible(page);
+  } finally {
+    await app.quit();
     hermes.close();
   }
 });

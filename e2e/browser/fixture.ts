@@ -12,7 +12,7 @@ import { type RoutedDesk, routedDesk } from '../support/routing.ts';
 
 export interface App extends Scratch {
   /** Starts `serve` if it is not running, so the home can be prepared first, and goes to a link. */
-  open(link?: string): Promise<void>;
+  open(link?: string, env?: NodeJS.ProcessEnv): Promise<void>;
   /** Stops the engine; the next `open` starts a new one on the same folders. */
   quit(): Promise<void>;
 }
@@ -45,9 +45,9 @@ export const test = base.extend<{ recorded: string | undefined; app: App }>({
       await page.goto('about:blank');
       await running?.stop();
     };
-    const open = async (link = '/'): Promise<void> => {
+    const open = async (link = '/', env?: NodeJS.ProcessEnv): Promise<void> => {
       if (!server) {
-        server = await served(['serve', '--home', scratch.home, '--data', scratch.data]);
+        server = await served(['serve', '--home', scratch.home, '--data', scratch.data], { env });
         await untilIndexed(server.url);
       }
       await page.goto(`${server.url}#${link}`);

@@ -19,6 +19,7 @@ async function giveReason(page: Page, reason: string): Promise<void> {
 async function appendInEditor(page: Page, text: string): Promise<void> {
   await expect(page.locator('.monaco-diff-editor .view-line').last()).toBeAttached();
   await page.keyboard.press('e');
+  await expect(page.locator('.monaco-editor :focus')).toHaveCount(1);
   await page.keyboard.press('ControlOrMeta+End');
   await page.keyboard.insertText(text);
 }

@@ -112,3 +112,52 @@ test('with no Hermes home and no desktop, it says why and serves the sample, wit
     await server.stop();
   }
 });
+
+test('a figure opens just what it counts, and Back finds her place', async ({ app, page }) => {
+  await app.open();
+  await page.getByRole('link', { name: /^Reflexes to review/ }).click();
+  await expect(page.getByRole('button', { name: /^Reflexes \d/, pressed: true })).toBeVisible();
+  await page.goBack();
+
+  await page.getByRole('link', { name: /^Episodes to judge/ }).click();
+  await expect(page.getByRole('list', { name: 'Timeline' })).toBeVisible();
+  await page.getByRole('link', { name: 'Skills', exact: true }).click();
+  await page.getByRole('searchbox').fill('add-');
+  await page.getByRole('link', { name: 'add-vendor' }).click();
+  await expect(title(page)).toHaveText('add-vendor');
+  await page.goBack();
+  await expect(page.getByRole('searchbox')).toHaveValue('add-');
+  await expect(page.locator('tr[aria-current]')).toContainText('add-vendor');
+  await page.goBack();
+  await expect(page.getByRole('button', { name: /^Worth a verdict/, pressed: true })).toBeVisible();
+});
+
+test('a copied link holds no token, and the palette opens it', async ({ app, page, context }) => {
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await app.open('/skills/bank-sync');
+  await page.getByRole('button', { name: 'Search' }).click();
+  await page.getByRole('option', { name: 'Copy a link to this page' }).click();
+  await expect(page.getByText('Copied.')).toBeVisible();
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+  expect(link).toBe('#/skills/bank-sync');
+
+  await page.getByRole('link', { name: 'Overview' }).click();
+  await page.getByRole('button', { name: 'Search' }).click();
+  await page.getByRole('combobox', { name: 'Search' }).fill(link);
+  await page.keyboard.press('Enter');
+  await expect(title(page)).toHaveText('bank-sync');
+});
+
+test.describe('on an empty home', () => {
+  test.use({ recorded: '' });
+
+  test('she is offered the sample, and her own home stays one click away', async ({ app, page }) => {
+    await app.open();
+    await expect(page.getByText('This home has no skills or history yet')).toBeVisible();
+    await expectAccessible(page);
+    await page.getByRole('button', { name: 'Try the sample home' }).click();
+    await expect(page.getByRole('link', { name: 'deploy-site', exact: true })).toBeVisible();
+    await page.getByRole('button', { name: 'default' }).click();
+    await expect(page.getByText('This home has no skills or history yet')).toBeVisible();
+  });
+});

@@ -27,7 +27,7 @@ function columns(open: (entry: AuditEntry) => void): Column<AuditEntry>[] {
       cell: (entry) => (
         <button
           type="button"
-          className="audit-entry"
+          className="link-button audit-entry"
           aria-label={`Open entry ${entry.seq}`}
           onClick={() => open(entry)}
         >
@@ -35,11 +35,11 @@ function columns(open: (entry: AuditEntry) => void): Column<AuditEntry>[] {
         </button>
       ),
     },
-    { title: 'When', width: 120, cell: (entry) => <When at={entry.at} /> },
-    { title: 'Who', width: '14%', cell: (entry) => entry.actor },
+    { title: 'When', width: 90, cell: (entry) => <When at={entry.at} /> },
+    { title: 'Who', width: '12%', cell: (entry) => entry.actor },
     {
       title: 'Action',
-      width: 130,
+      width: 116,
       cell: ({ action }) => <Badge tone={TONES[action]}>{action.replaceAll('_', ' ')}</Badge>,
     },
     { title: 'Subject', width: '17%', cell: (entry) => entry.subject },
@@ -71,6 +71,7 @@ export function AuditLog({ fill, ...filter }: AuditFilter & { fill?: boolean }):
           ) : (
             <Table
               label="Audit log"
+              noun={fill ? 'entry' : undefined}
               rows={entries}
               columns={columns(setOpened)}
               rowKey={(entry) => String(entry.seq)}

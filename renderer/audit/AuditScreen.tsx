@@ -52,7 +52,7 @@ export default function AuditScreen(): ReactNode {
   }));
   return (
     <Page title="Audit" fill>
-      <div className="audit-tabs">
+      <div className="page-tabs">
         <Tabs
           label="Audit"
           value={list?.id ?? 'log'}

@@ -12,6 +12,7 @@ function Value({ name, value }: { name: string; value: unknown }): ReactNode {
   const shown = text(value) ?? JSON.stringify(value);
   if (name === 'proposal') return <Link href={links.proposal(shown)}>{shown}</Link>;
   if (name === 'subject_id') return <Link href={links.history(shown)}>Open its versions</Link>;
+  if (typeof value === 'object') return <pre>{JSON.stringify(value, null, 2)}</pre>;
   return <span className="mono small">{shown}</span>;
 }
 

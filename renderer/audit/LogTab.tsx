@@ -1,12 +1,13 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Download, ShieldCheck, X } from 'lucide-react';
-import { type ReactNode, useDeferredValue, useRef, useState } from 'react';
+import { type ReactNode, useDeferredValue, useState } from 'react';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
 import { download } from '../ui/download.ts';
 import { Notice } from '../ui/layout.tsx';
+import { SearchBox } from '../ui/SearchBox.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { AuditLog } from './AuditLog.tsx';
 
@@ -19,21 +20,11 @@ export function LogTab({ subject }: { subject?: string }): ReactNode {
   const save = useMutation(
     api.versions.exportAudit.mutationOptions({ onSuccess: (file) => download(file.file_name, file.text) }),
   );
-  const input = useRef<HTMLInputElement>(null);
-  useShortcut('slash', 'Search the log', () => input.current?.focus());
   useShortcut('v', 'Verify the chain', () => verify.mutate(undefined));
   return (
     <>
       <div className="toolbar">
-        <input
-          ref={input}
-          type="search"
-          aria-label="Search the log"
-          placeholder="Search"
-          maxLength={200}
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
+        <SearchBox label="Search the log" maxLength={200} value={search} onChange={setSearch} />
         <select aria-label="Action" value={action} onChange={(event) => setAction(event.target.value)}>
           <option value="">Every action</option>
           {actions.data?.map((one) => (

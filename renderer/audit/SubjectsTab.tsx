@@ -7,6 +7,7 @@ import { navigate } from '../shell/location.ts';
 import { When } from '../ui/format.tsx';
 import { Empty } from '../ui/layout.tsx';
 import { useListKeys } from '../ui/list-keys.ts';
+import { SearchBox } from '../ui/SearchBox.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
 import { History } from '../versions/History.tsx';
 
@@ -43,13 +44,7 @@ export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): React
     <div className="split audit-subjects">
       <div>
         <div className="toolbar">
-          <input
-            type="search"
-            aria-label="Filter by name"
-            placeholder="Filter by name"
-            value={search}
-            onChange={(event) => setSearch(event.target.value)}
-          />
+          <SearchBox label="Filter by name" value={search} onChange={setSearch} />
         </div>
         <VirtualList
           label="Subjects"

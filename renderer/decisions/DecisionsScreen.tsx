@@ -10,6 +10,7 @@ import { Button } from '../ui/controls.tsx';
 import { When } from '../ui/format.tsx';
 import { Empty, Loaded, Page } from '../ui/layout.tsx';
 import { useListKeys } from '../ui/list-keys.ts';
+import { SearchBox } from '../ui/SearchBox.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
 import { DecisionDetail } from './DecisionDetail.tsx';
 import { RouteBadge, StateBadge } from './marks.tsx';
@@ -39,13 +40,11 @@ function Filters({ filter }: { filter: Filter }): ReactNode {
   return (
     <div className="decision-filters">
       <div className="row">
-        <input
-          type="search"
-          aria-label="Search requests"
-          placeholder="Search requests"
+        <SearchBox
+          label="Search requests"
           maxLength={500}
           value={filter.search ?? ''}
-          onChange={(event) => change({ search: event.target.value || undefined })}
+          onChange={(text) => change({ search: text || undefined })}
         />
       </div>
       <select

@@ -9,7 +9,7 @@ import { type Column, Table } from '../ui/Table.tsx';
 import { useEpisodePages } from './episode-pages.ts';
 import { episodeLink } from './filter-link.ts';
 import { OutcomeBadge } from './OutcomeBadge.tsx';
-import { Prose } from './Prose.tsx';
+import { Prose } from '../ui/Prose.tsx';
 
 /** Episodes as a table, for another screen to embed. */
 export function EpisodeList({ filter }: { filter: EpisodeLink }): ReactNode {

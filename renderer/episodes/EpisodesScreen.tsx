@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { CircleAlert, ListTree } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Link } from 'wouter';
 import type { EpisodeRow } from '../../shared/contract/outcomes.ts';
+import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { StartButton } from '../evaluation/StartButton.tsx';
@@ -17,6 +18,8 @@ import { useEpisodePages } from './episode-pages.ts';
 import { Filters } from './Filters.tsx';
 import { episodeLink, filterIn } from './filter-link.ts';
 import { OutcomeBadge } from './OutcomeBadge.tsx';
+
+const [, QUESTIONS] = links.questions.split('?');
 
 interface BrowserProps {
   rows: (EpisodeRow & { why?: string })[];
@@ -99,14 +102,12 @@ function SearchBacklog(): ReactNode {
 
 export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
   const filter = filterIn(useQueryString());
-  const [view, setView] = useState<'all' | 'questions'>(
-    useQueryString() === 'view=questions' ? 'questions' : 'all',
-  );
+  const asking = useQueryString() === QUESTIONS;
   const { rows, total, error, loadMore } = useEpisodePages(filter);
   const questions = useQuery(api.outcomes.questions.queryOptions()).data;
   const filtered = Object.keys(filter).length > 0;
-  const asking = view === 'questions' && !filtered;
-  const linkTo = (chosen: string | undefined): string => episodeLink(chosen, filter);
+  const linkTo = (chosen: string | undefined): string =>
+    episodeLink(chosen, filter) + (asking ? `?${QUESTIONS}` : '');
   const views = (
     <Segmented
       label="Show"
@@ -115,10 +116,7 @@ export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
         { id: 'all', label: 'All' },
         { id: 'questions', label: 'Worth a verdict', count: questions?.length },
       ]}
-      onChange={(chosen) => {
-        setView(chosen);
-        navigate(episodeLink(undefined, {}));
-      }}
+      onChange={(view) => navigate(view === 'questions' ? links.questions : links.episodes())}
     />
   );
   const nothing = (
@@ -148,10 +146,7 @@ export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
       {!asking && (
         <Filters
           filter={filter}
-          onChange={(next) => {
-            setView('all');
-            navigate(episodeLink(undefined, next), { replace: true });
-          }}
+          onChange={(next) => navigate(episodeLink(undefined, next), { replace: true })}
         />
       )}
       {filter.search && <SearchBacklog />}

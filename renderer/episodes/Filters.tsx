@@ -1,13 +1,13 @@
 import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import type { EpisodeLink } from '../../shared/links.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
 import { shortDate } from '../ui/format.tsx';
-import { useShortcut } from '../ui/shortcuts.ts';
+import { SearchBox } from '../ui/SearchBox.tsx';
 
 interface Props {
   filter: EpisodeLink;
@@ -85,18 +85,13 @@ function Period({ filter, onChange }: Props): ReactNode {
 
 export function Filters({ filter, onChange }: Props): ReactNode {
   const facets = useQuery(api.outcomes.facets.queryOptions()).data;
-  const search = useRef<HTMLInputElement>(null);
-  useShortcut('slash', 'Search episodes', () => search.current?.select());
   return (
     <div className="toolbar episode-filters" role="search">
-      <input
-        ref={search}
-        type="search"
-        aria-label="Search episodes"
+      <SearchBox
+        label="Search episodes"
         placeholder="Search requests, commands, output"
         value={filter.search ?? ''}
-        onChange={({ target }) => onChange({ ...filter, search: target.value || undefined })}
-        onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+        onChange={(text) => onChange({ ...filter, search: text || undefined })}
       />
       <Choose
         label="Outcome"

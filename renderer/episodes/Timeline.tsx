@@ -15,7 +15,7 @@ import { Link } from 'wouter';
 import type { Timeline as Story } from '../../shared/contract/outcomes.ts';
 import type { Evidence } from '../../shared/outcome.ts';
 import './episodes.css';
-import { Prose } from './Prose.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import { Folded, StepEntry } from './StepEntry.tsx';
 
 const MARKS = {

@@ -7,31 +7,10 @@ import { api, client } from '../api.ts';
 import { navigate } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
 import { ReasonDialog } from '../ui/Dialog.tsx';
-import { useShortcut } from '../ui/shortcuts.ts';
+import { KeyButton } from '../ui/KeyButton.tsx';
 import { toast } from '../ui/toast.ts';
 import { type Edits, refreshInbox } from './unsaved.ts';
 import { verbsFor } from './wording.ts';
-
-interface KeyProps {
-  keys: string;
-  label: string;
-  variant?: 'primary' | 'danger';
-  /** Why it cannot be done now. */
-  blocked?: string;
-  busy?: boolean;
-  run: () => unknown;
-}
-
-/** A button and its key. The key says why when the button is off. */
-export function KeyButton({ keys, label, variant, blocked, busy, run }: KeyProps): ReactNode {
-  const press = (): unknown => (blocked ? toast(blocked, { tone: 'bad' }) : busy || run());
-  useShortcut(keys, label, press, { repeats: false, whileTyping: keys.startsWith('mod+') });
-  return (
-    <Button variant={variant} shortcut={keys} title={blocked} disabled={!!blocked || busy} onClick={run}>
-      {label}
-    </Button>
-  );
-}
 
 async function undo(id: string): Promise<void> {
   await client.inbox.undo({ id });
@@ -58,8 +37,7 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
   const decided = (message: string, undoable: boolean): void => {
     toast(message, { undo: undoable ? () => undo(id) : undefined });
     void refreshInbox();
-    // She may have gone to another screen while it was being written.
-    if (location.hash.startsWith(`#${links.inbox}`)) onDecided();
+    onDecided();
   };
   const approveWith = async (waiver?: string): Promise<void> => {
     await client.inbox.approve({ id, expect, waiver });

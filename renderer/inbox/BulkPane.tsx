@@ -7,8 +7,9 @@ import { plural } from '../../shared/words.ts';
 import { client } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
 import { Dialog, ReasonDialog } from '../ui/Dialog.tsx';
+import { KeyButton } from '../ui/KeyButton.tsx';
 import { toast } from '../ui/toast.ts';
-import { KeyButton } from './Actions.tsx';
+import { VirtualList } from '../ui/VirtualList.tsx';
 import { StatusBadge } from './ProposalList.tsx';
 import { refreshInbox } from './unsaved.ts';
 
@@ -81,20 +82,22 @@ export function BulkPane({ chosen, onChoose, onEmptied }: Props): ReactNode {
           />
         )}
       </div>
-      <ul className="plain-list inbox-chosen">
-        {chosen.map((proposal) => (
-          <li key={proposal.id}>
-            <div className="row">
-              <Link href={links.proposal(proposal.id)} onClick={() => onChoose([])}>
-                {proposal.subject}
-              </Link>
-              <span className="muted truncate grow">{proposal.summary}</span>
+      <VirtualList label="Selected proposals" items={chosen} itemKey={({ id }) => id} rowHeight={54}>
+        {(proposal) => (
+          <Link href={links.proposal(proposal.id)} className="list-row" onClick={() => onChoose([])}>
+            <span className="row">
+              <strong className="truncate grow">{proposal.subject}</strong>
               <StatusBadge proposal={proposal} />
-            </div>
-            {refusals[proposal.id] && <p className="warn">{refusals[proposal.id]}</p>}
-          </li>
-        ))}
-      </ul>
+            </span>
+            <span
+              className={`small truncate ${refusals[proposal.id] ? 'warn' : 'muted'}`}
+              title={refusals[proposal.id]}
+            >
+              {refusals[proposal.id] ?? proposal.summary}
+            </span>
+          </Link>
+        )}
+      </VirtualList>
       {asking?.action === 'approve' && (
         <Dialog
           title={`Approve ${title}`}

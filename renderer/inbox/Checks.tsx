@@ -41,7 +41,7 @@ function FindingRow({
       <div className="grow">
         {detail}{' '}
         {path && (
-          <button type="button" className="inbox-place mono" onClick={() => onPlace({ path, line })}>
+          <button type="button" className="link-button mono" onClick={() => onPlace({ path, line })}>
             {path}
             {line && `:${line}`}
           </button>

@@ -1,15 +1,9 @@
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import type { Proposal } from '../../shared/proposal.ts';
 import { Segmented } from '../ui/controls.tsx';
+import { SearchBox } from '../ui/SearchBox.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
-import { type Filters, filtered, useFilters, VIEWS } from './filters.ts';
-
-const KINDS = [
-  { id: 'all', label: 'All' },
-  { id: 'skill', label: 'Skills' },
-  { id: 'reflex', label: 'Reflexes' },
-  { id: 'memory', label: 'Memory' },
-] as const;
+import { type Filters, filtered, KINDS, useFilters, VIEWS } from './filters.ts';
 
 const VIEW_IDS = Object.keys(VIEWS) as Filters['view'][];
 
@@ -25,10 +19,8 @@ export function FilterBar({
   onChange: (change: Partial<Filters>) => void;
 }): ReactNode {
   const filters = useFilters();
-  const search = useRef<HTMLInputElement>(null);
   const countWith = (change: Partial<Filters>): number =>
     filtered(proposals, { ...filters, ...change }).length;
-  useShortcut('slash', 'Filter the list', () => search.current?.focus());
   useShortcut('f', 'Next kind', () =>
     onChange({
       kind: after(
@@ -57,15 +49,12 @@ export function FilterBar({
           </option>
         ))}
       </select>
-      <input
-        ref={search}
+      <SearchBox
         className="inbox-search"
-        type="search"
-        aria-label="Filter proposals"
+        label="Filter proposals"
         placeholder="Filter"
         value={filters.search}
-        onChange={(event) => onChange({ search: event.target.value })}
-        onKeyDown={(event) => ['Enter', 'Escape'].includes(event.key) && event.currentTarget.blur()}
+        onChange={(search) => onChange({ search })}
       />
     </>
   );

@@ -1,19 +1,19 @@
 import { useQuery } from '@tanstack/react-query';
 import { ChevronDown, ChevronUp, Inbox, PanelLeft, SearchX } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useState } from 'react';
-import { Link } from 'wouter';
+import { type ReactNode, useEffect, useLayoutEffect, useMemo, useState } from 'react';
+import { Link, useSearch } from 'wouter';
 import { links } from '../../shared/links.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { api } from '../api.ts';
 import { ImportButton } from '../evaluation/ImportButton.tsx';
-import { navigate } from '../shell/location.ts';
+import { isAt, navigate } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
 import { Empty, Loaded, Page } from '../ui/layout.tsx';
 import { useListKeys } from '../ui/list-keys.ts';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { BulkPane } from './BulkPane.tsx';
 import { FilterBar } from './FilterBar.tsx';
-import { type Filters, filtered, NO_FILTERS, type Savings, useFilters } from './filters.ts';
+import { type Filters, filtered, kindIn, NO_FILTERS, type Savings, useFilters } from './filters.ts';
 import './inbox.css';
 import { NotOfferedButton } from './NotOfferedButton.tsx';
 import { ProposalList } from './ProposalList.tsx';
@@ -73,6 +73,8 @@ function Proposals({
   const choose = (one: string): void =>
     setTicked((was) => new Set(was.has(one) ? [...was].filter((other) => other !== one) : [...was, one]));
   const toggleList = (): unknown => usePreferences.setState({ listHidden: !listHidden });
+  // She may have moved on, to another proposal or screen, while the decision was being written.
+  const openNext = (): unknown => id && isAt(links.proposal(id)) && open(ids[at + 1] ?? ids[at - 1]);
 
   useListKeys(ids, id, open, 'proposal');
   useShortcut('x', 'Select this proposal', () => id && choose(id));
@@ -127,14 +129,7 @@ function Proposals({
           onEmptied={() => open(undefined)}
         />
       ) : (
-        id && (
-          <ProposalPane
-            key={id}
-            id={id}
-            stepper={stepper}
-            onDecided={() => open(ids[at + 1] ?? ids[at - 1])}
-          />
-        )
+        id && <ProposalPane key={id} id={id} stepper={stepper} onDecided={openNext} />
       )}
     </div>
   );
@@ -149,8 +144,14 @@ export default function InboxScreen({ id }: { id?: string }): ReactNode {
     [candidates.data],
   );
   const listed = useMemo(() => filtered(query.data ?? [], filters, savings), [query.data, filters, savings]);
+  const asked = kindIn(useSearch());
+  useLayoutEffect(() => {
+    if (!asked) return;
+    useFilters.setState({ ...NO_FILTERS, kind: asked });
+    open(undefined);
+  }, [asked]);
   // A list that is being fetched again may still hold the proposal that was just decided.
-  const first = query.isFetching ? undefined : listed[0]?.id;
+  const first = query.isFetching || asked ? undefined : listed[0]?.id;
   useEffect(() => {
     if (!id && first) open(first);
   }, [id, first]);

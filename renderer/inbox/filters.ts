@@ -14,6 +14,13 @@ export const VIEWS = {
   expired: { label: 'Expired', holds: (one) => one.state === 'expired' },
 } satisfies Record<string, { label: string; holds: (proposal: Proposal) => boolean }>;
 
+export const KINDS = [
+  { id: 'all', label: 'All' },
+  { id: 'skill', label: 'Skills' },
+  { id: 'reflex', label: 'Reflexes' },
+  { id: 'memory', label: 'Memory' },
+] as const;
+
 export interface Filters {
   view: keyof typeof VIEWS;
   kind: ProposalKind | 'all';
@@ -21,6 +28,11 @@ export interface Filters {
 }
 
 export const NO_FILTERS: Filters = { view: 'waiting', kind: 'all', search: '' };
+
+/** The kind that a link asks for. */
+export function kindIn(query: string): Filters['kind'] | undefined {
+  return KINDS.find(({ id }) => id === new URLSearchParams(query).get('kind'))?.id;
+}
 
 /** Outside the screen, so that a look at a skill or an episode does not reset them. */
 export const useFilters = create<Filters>(() => NO_FILTERS);

@@ -4,7 +4,7 @@ import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
 import type { CronRow, SkillRow, Suggestion } from '../../shared/record.ts';
 import { confidenceIn, ConfidenceBar, RecentOutcomes } from '../skills/marks.tsx';
-import { Rows } from '../skills/Rows.tsx';
+import { Rows } from '../ui/Rows.tsx';
 import { SuggestionButton } from '../skills/Suggestions.tsx';
 import { Badge } from '../ui/controls.tsx';
 import { Section } from '../ui/layout.tsx';

@@ -7,7 +7,7 @@ import { links } from '../../shared/links.ts';
 import type { SkillRow } from '../../shared/record.ts';
 import { api } from '../api.ts';
 import { FLAG_NAMES } from '../skills/marks.tsx';
-import { Rows } from '../skills/Rows.tsx';
+import { Rows } from '../ui/Rows.tsx';
 import { Button } from '../ui/controls.tsx';
 import { count, When } from '../ui/format.tsx';
 import { Section, Stat } from '../ui/layout.tsx';
@@ -88,13 +88,13 @@ export function NeedsYou({ skills }: { skills: SkillRow[] }): ReactNode {
           label="Changes to review"
           value={count(inbox ? inbox.skill + inbox.memory : null)}
           note="to skills and memory"
-          link={links.inbox}
+          link={links.inboxOf(inbox?.memory ? 'all' : 'skill')}
         />
         <Stat
           label="Reflexes to review"
           value={count(inbox?.reflex ?? null)}
           note="from repeated successes"
-          link={links.inbox}
+          link={links.inboxOf('reflex')}
         />
         <Stat
           label="Episodes to judge"

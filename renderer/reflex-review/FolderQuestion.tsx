@@ -42,7 +42,7 @@ export function FolderQuestion({ folder: { path, status, suggestions }, onChoose
         {suggestions
           .filter((each) => each !== cwd)
           .map((each) => (
-            <button key={each} type="button" className="reflex-link mono" onClick={() => setTyped(each)}>
+            <button key={each} type="button" className="link-button mono" onClick={() => setTyped(each)}>
               {each}
             </button>
           ))}

@@ -26,7 +26,7 @@ function Script({ path, text, folder }: Outline['scripts'][number] & { folder: s
   if (text === null) return <div className="mono muted">{name} (not found)</div>;
   return (
     <div>
-      <button type="button" className="reflex-link mono" onClick={() => setOpen(true)}>
+      <button type="button" className="link-button mono" onClick={() => setOpen(true)}>
         {name}
       </button>
       {open && (

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ReflexDetail } from '../../shared/contract/routing.ts';
 import type { DecisionRow } from '../../shared/decision.ts';
@@ -16,6 +16,7 @@ import { Editor } from '../ui/editor/Editor.tsx';
 import { count, dateTime, percent, When } from '../ui/format.tsx';
 import { Empty, Loaded, Page, Stat } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
+import { useTab } from '../ui/tab.ts';
 import { History } from '../versions/History.tsx';
 import { RoutingNotice } from './RoutingNotice.tsx';
 import { Reapproval, Standing } from './Standing.tsx';
@@ -99,13 +100,13 @@ const TABS = [
   { id: 'file', label: 'File' },
   { id: 'history', label: 'History' },
   { id: 'audit', label: 'Audit' },
-];
+] as const;
 
 function Record({ reflex }: { reflex: ReflexDetail }): ReactNode {
-  const [tab, setTab] = useState('decisions');
+  const [tab, setTab] = useTab(['decisions', 'file', 'history', 'audit']);
   return (
     <div className="stack">
-      <Tabs label="Its record" value={tab} options={TABS} onChange={setTab} />
+      <Tabs label="Its record" value={tab} options={[...TABS]} onChange={setTab} />
       {tab === 'decisions' && <LatestDecisions name={reflex.name} />}
       {tab === 'file' && <Editor path={reflex.path} value={reflex.yaml} height={460} />}
       {tab === 'history' && <History subject={reflex.id} />}

@@ -131,7 +131,7 @@ export default function ReflexesScreen(): ReactNode {
             <Empty
               icon={Zap}
               title="No reflex has been approved yet"
-              action={<Link href={links.inbox}>Review the candidates</Link>}
+              action={<Link href={links.inboxOf('reflex')}>Review the candidates</Link>}
             >
               Work that repeats and succeeds becomes a candidate in the inbox. Once approved, it shadows the
               model until you make it live.

@@ -25,10 +25,16 @@ export function GeneralSettings(): ReactNode {
             <Button onClick={() => openOverlay('choose-home')}>Open another folder…</Button>
           </SettingRow>
           <SettingRow
+            title="What the desk reads"
+            help="The history in state.db, skills, staged writes, cron jobs, memory and config.yaml. It never writes state.db, writes nothing else until you act, and makes no network request."
+          />
+          <SettingRow
             title="The desk's folder"
             help={
               <>
-                Episodes, versions and the audit log for this home: <code>{data_dir}</code>
+                Episodes, versions and the audit log for this home.
+                <br />
+                <code>{data_dir}</code>
               </>
             }
           />

@@ -29,15 +29,19 @@ export default function SettingsScreen({ section }: { section?: string }): React
   const current = SETTINGS_SECTIONS.find(({ id }) => id === section)?.id ?? 'general';
   const Panel = PANELS[current];
   return (
-    <Page title="Settings">
-      <div className="settings">
+    <Page title="Settings" fill>
+      <div className="page-tabs">
         <Tabs
           label="Settings sections"
           value={current}
           options={[...SETTINGS_SECTIONS]}
           onChange={(id) => navigate(links.settings(id))}
         />
-        <Panel />
+      </div>
+      <div key={current} className="page-scroll" tabIndex={0}>
+        <div className="page-body settings">
+          <Panel />
+        </div>
       </div>
     </Page>
   );

@@ -5,7 +5,7 @@ import { desktop } from '../transport.ts';
 import { useShortcut } from '../ui/shortcuts.ts';
 import '../ui/theme.ts';
 import { Banners, ProblemsDialog } from './Banners.tsx';
-import { ChooseHome } from './homes.tsx';
+import { ChooseHome } from './ChooseHome.tsx';
 import { navigate } from './location.ts';
 import { type Overlay, openOverlay, useOverlay } from './overlays.ts';
 import { Palette } from './Palette.tsx';

@@ -1,9 +1,11 @@
-import { Command } from 'cmdk';
-import { Search } from 'lucide-react';
+import { Command, defaultFilter } from 'cmdk';
+import { Link, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { links } from '../../shared/links.ts';
+import { messageOf } from '../../shared/reason.ts';
 import { Modal } from '../ui/Dialog.tsx';
 import { keyLabel } from '../ui/shortcuts.ts';
+import { toast } from '../ui/toast.ts';
 import { navigate } from './location.ts';
 import { closeOverlay } from './overlays.ts';
 import { type Entry, useEntries } from './palette-entries.ts';
@@ -12,6 +14,8 @@ const MOST_IN_A_GROUP = 8;
 
 function matching(entries: Entry[], typed: string): Entry[] {
   if (typed === '') return entries.filter(({ group }) => group === 'Go to' || group === 'Actions');
+  const link = /#(\/\S*)$/.exec(typed)?.[1];
+  if (link) return [{ group: 'Go to', id: link, icon: Link, title: link, run: () => navigate(link) }];
   const words = typed.toLowerCase().split(/\s+/);
   const search: Entry = {
     group: 'Episodes',
@@ -20,16 +24,19 @@ function matching(entries: Entry[], typed: string): Entry[] {
     title: `Search episodes for “${typed}”`,
     run: () => navigate(links.episodes({ search: typed })),
   };
-  return [
-    ...entries.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word))),
-    search,
-  ];
+  const found = entries
+    .filter(
+      ({ title, alias }) => alias === typed || words.every((word) => title.toLowerCase().includes(word)),
+    )
+    .map((entry) => ({ entry, score: defaultFilter(entry.title, typed) }))
+    .sort((a, b) => b.score - a.score);
+  return [...found.map(({ entry }) => entry), search];
 }
 
 function Item({ entry }: { entry: Entry }): ReactNode {
   const onSelect = (): void => {
     closeOverlay();
-    entry.run();
+    entry.run()?.catch((error: unknown) => toast(messageOf(error), { tone: 'bad' }));
   };
   return (
     <Command.Item value={entry.id} onSelect={onSelect}>
@@ -59,7 +66,7 @@ export function Palette(): ReactNode {
         <Command.Input
           value={typed}
           onValueChange={setTyped}
-          placeholder="Find a skill, proposal, reflex, episode or setting…"
+          placeholder="Find a skill, proposal, reflex or episode, or paste a link…"
         />
         <Command.List>
           {[...new Set(shown.map(({ group }) => group))].map((group) => (

@@ -7,7 +7,7 @@ import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
 import { useEngine } from '../live.ts';
 import { keyLabel, useShortcut } from '../ui/shortcuts.ts';
-import { HomeSwitcher } from './homes.tsx';
+import { HomeSwitcher } from './HomeSwitcher.tsx';
 import { navigate } from './location.ts';
 import { openOverlay } from './overlays.ts';
 import { PLACES, type Place } from './places.ts';

@@ -9,6 +9,8 @@ function subscribe(onChange: () => void): () => void {
 
 const current = (): string[] => (location.hash.slice(1) || '/').split('?');
 
+export const isAt = (path: string): boolean => current()[0] === path;
+
 export function navigate(link: string, options?: { replace?: boolean }): void {
   if (location.hash === `#${link}`) return;
   history[options?.replace ? 'replaceState' : 'pushState'](null, '', `#${link}`);

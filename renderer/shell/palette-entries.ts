@@ -2,9 +2,12 @@ import { useQuery } from '@tanstack/react-query';
 import {
   BookOpen,
   Clock,
+  FlaskConical,
   FolderOpen,
+  House,
   Inbox,
   Keyboard,
+  Link,
   type LucideIcon,
   PowerOff,
   Settings,
@@ -12,7 +15,6 @@ import {
   Zap,
 } from 'lucide-react';
 import { links } from '../../shared/links.ts';
-import { messageOf } from '../../shared/reason.ts';
 import { api, client } from '../api.ts';
 import { SETTINGS_SECTIONS } from '../settings/sections.ts';
 import { percent } from '../ui/format.tsx';
@@ -21,30 +23,37 @@ import { toast } from '../ui/toast.ts';
 import { navigate } from './location.ts';
 import { openOverlay } from './overlays.ts';
 import { PLACES } from './places.ts';
+import { switchHome, switchToSample } from './switch-home.ts';
 
 export interface Entry {
   group: string;
   id: string;
   title: string;
   detail?: string;
+  /** Finds it too, when typed in full. */
+  alias?: string;
   icon: LucideIcon;
   keys?: string;
-  run: () => void;
+  run: () => void | Promise<void>;
 }
 
 function place(group: string, icon: LucideIcon, title: string, link: string, detail?: string): Entry {
   return { group, id: link, icon, title, detail, run: () => navigate(link) };
 }
 
-function action(icon: LucideIcon, title: string, run: () => void): Entry {
+function action(icon: LucideIcon, title: string, run: Entry['run']): Entry {
   return { group: 'Actions', id: title, icon, title, run };
 }
 
-function turnRoutingOff(): void {
-  client.routing.setSwitch({ name: 'routing', on: false }).then(
-    () => toast('Routing is off, from the next request on.'),
-    (error: unknown) => toast(messageOf(error), { tone: 'bad' }),
-  );
+async function turnRoutingOff(): Promise<void> {
+  await client.routing.setSwitch({ name: 'routing', on: false });
+  toast('Routing is off, from the next request on.');
+}
+
+/** The hash alone: under `serve`, the rest of the address holds the token. */
+async function copyLink(): Promise<void> {
+  await navigator.clipboard.writeText(location.hash || `#${links.overview}`);
+  toast('Copied. Paste it into Search to come back here.');
 }
 
 /** Everything that the palette can open or do. */
@@ -53,6 +62,8 @@ export function useEntries(): Entry[] {
   const proposals = useQuery(api.inbox.list.queryOptions({ input: {} })).data ?? [];
   const reflexes = useQuery(api.routing.reflexes.queryOptions()).data ?? [];
   const routing = useQuery(api.routing.switches.queryOptions()).data?.routing;
+  const status = useQuery(api.app.status.queryOptions()).data;
+  const otherHomes = status?.homes.filter(({ path }) => path !== status.home.path) ?? [];
   const { dark } = useTheme();
   return [
     ...PLACES.map(({ icon, title, link, keys }) => ({ ...place('Go to', icon, title, link), keys })),
@@ -65,9 +76,10 @@ export function useEntries(): Entry[] {
         score === null ? 'no judged use' : `${percent(score)} confidence`,
       ),
     ),
-    ...proposals.map(({ id, subject, summary }) =>
-      place('Inbox', Inbox, subject, links.proposal(id), summary),
-    ),
+    ...proposals.map(({ id, subject, summary }) => ({
+      ...place('Inbox', Inbox, subject, links.proposal(id), summary),
+      alias: id,
+    })),
     ...reflexes.map(({ name, state }) => place('Reflexes', Zap, name, links.reflex(name), state)),
     ...(records?.cron_jobs ?? []).map(({ id, name, schedule }) =>
       place('Cron jobs', Clock, name, links.cronJob(id), schedule ?? undefined),
@@ -76,9 +88,21 @@ export function useEntries(): Entry[] {
       ...place('Settings', Settings, `${label} settings`, links.settings(id)),
       id,
     })),
+    ...otherHomes.map(({ name, path }) => ({
+      ...action(House, `Switch to ${name}`, () => switchHome(path)),
+      group: 'Homes',
+      id: `home:${path}`,
+      detail: path,
+    })),
+    ...(status?.homes.some(({ sample }) => sample)
+      ? []
+      : [{ ...action(FlaskConical, 'Try the sample home', switchToSample), group: 'Homes' }]),
+    action(Link, 'Copy a link to this page', copyLink),
     ...(routing ? [action(PowerOff, 'Turn routing off', turnRoutingOff)] : []),
-    action(SunMoon, `Switch to the ${dark ? 'light' : 'dark'} theme`, () =>
-      useThemeChoice.setState({ choice: dark ? 'light' : 'dark' }),
+    action(
+      SunMoon,
+      `Switch to the ${dark ? 'light' : 'dark'} theme`,
+      () => void useThemeChoice.setState({ choice: dark ? 'light' : 'dark' }),
     ),
     action(FolderOpen, 'Open another Hermes home', () => openOverlay('choose-home')),
     action(Keyboard, 'Show keyboard shortcuts', () => openOverlay('shortcuts')),

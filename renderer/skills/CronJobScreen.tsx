@@ -8,7 +8,7 @@ import { EpisodeList } from '../episodes/EpisodeList.tsx';
 import { When } from '../ui/format.tsx';
 import { Empty, Loaded, Notice, Page } from '../ui/layout.tsx';
 import { CronBadges } from './columns.tsx';
-import { RecordTabs } from './RecordTabs.tsx';
+import { PageTabs } from '../ui/PageTabs.tsx';
 import { TrackRecordView } from './TrackRecordView.tsx';
 import { Trouble } from './Trouble.tsx';
 
@@ -72,7 +72,7 @@ export default function CronJobScreen({ id }: { id: string }): ReactNode {
     >
       <Loaded query={query}>
         {(page) => (
-          <RecordTabs
+          <PageTabs
             tabs={[
               { id: 'record', label: 'Record', body: <Record page={page} /> },
               {

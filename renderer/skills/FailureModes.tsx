@@ -9,7 +9,7 @@ import { StartButton } from '../evaluation/StartButton.tsx';
 import { Badge, Button, type Tone } from '../ui/controls.tsx';
 import { When } from '../ui/format.tsx';
 import { Section } from '../ui/layout.tsx';
-import { Rows } from './Rows.tsx';
+import { Rows } from '../ui/Rows.tsx';
 import { openProposal } from './Suggestions.tsx';
 
 const FAULTS: Record<Fault, { tone: Tone; words: string }> = {

@@ -16,7 +16,7 @@ import { Badge, Button } from '../ui/controls.tsx';
 import { Empty, Loaded, Notice, Page } from '../ui/layout.tsx';
 import { History } from '../versions/History.tsx';
 import { TierBadge } from './marks.tsx';
-import { type RecordTab, RecordTabs } from './RecordTabs.tsx';
+import { type PageTab, PageTabs } from '../ui/PageTabs.tsx';
 import { ReliabilityCard } from './ReliabilityCard.tsx';
 import { Suggestions } from './Suggestions.tsx';
 import { TrackRecordView } from './TrackRecordView.tsx';
@@ -97,7 +97,7 @@ function Record({ page }: { page: SkillPage }): ReactNode {
 /** Two skills may share a name, so an installed one goes by its folder. */
 const subjectOf = ({ skill }: SkillPage): string => `skill:${skill.path ?? skill.name}`;
 
-function tabsOf(page: SkillPage): [RecordTab, ...RecordTab[]] {
+function tabsOf(page: SkillPage): [PageTab, ...PageTab[]] {
   const { name, use_count } = page.skill;
   const kept = page.versions.some(({ version }) => version !== null);
   return [
@@ -148,7 +148,7 @@ export default function SkillScreen({ name }: { name: string }): ReactNode {
         )
       }
     >
-      <Loaded query={query}>{(loaded) => <RecordTabs tabs={tabsOf(loaded)} />}</Loaded>
+      <Loaded query={query}>{(loaded) => <PageTabs tabs={tabsOf(loaded)} />}</Loaded>
     </Page>
   );
 }

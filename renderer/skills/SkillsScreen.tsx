@@ -1,6 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { BookOpen, Clock, Download, SearchX } from 'lucide-react';
-import { type ReactNode, useRef, useState, useSyncExternalStore } from 'react';
+import { type ReactNode, useSyncExternalStore } from 'react';
+import { create } from 'zustand';
 import { links } from '../../shared/links.ts';
 import type { CronRow, SkillRow } from '../../shared/record.ts';
 import { api } from '../api.ts';
@@ -9,11 +10,11 @@ import { sinceOf, useWindow, WindowChoice } from '../trends/window.tsx';
 import { Button, Segmented } from '../ui/controls.tsx';
 import { download } from '../ui/download.ts';
 import { Empty, Loaded, Page } from '../ui/layout.tsx';
-import { useShortcut } from '../ui/shortcuts.ts';
+import { SearchBox } from '../ui/SearchBox.tsx';
 import { Table } from '../ui/Table.tsx';
 import { cronColumns, skillColumns } from './columns.tsx';
 import { FLAG_NAMES } from './marks.tsx';
-import { useTab } from './tab.ts';
+import { useTab } from '../ui/tab.ts';
 
 const WIDE = matchMedia('(min-width: 1300px)');
 
@@ -71,15 +72,17 @@ const NOTHING: Record<(typeof VIEWS)[number], ReactNode> = {
   ),
 };
 
+/** Outside the screen, so that a look at one skill does not reset it. */
+const useFilter = create(() => '');
+const setFilter = (text: string): void => useFilter.setState(text, true);
+
 export default function SkillsScreen(): ReactNode {
   const window = useWindow();
   const records = useQuery(
     api.confidence.records.queryOptions({ input: window, placeholderData: keepPreviousData }),
   );
   const [view, setView] = useTab(VIEWS);
-  const [filter, setFilter] = useState('');
-  const box = useRef<HTMLInputElement>(null);
-  useShortcut('slash', 'Filter', () => box.current?.focus());
+  const filter = useFilter();
   const layout = { since: sinceOf(window), wide: useSyncExternalStore(watchWidth, () => WIDE.matches) };
   const fits = (row: SkillRow | CronRow): boolean => wordsOf(row).includes(filter.trim().toLowerCase());
 
@@ -103,15 +106,12 @@ export default function SkillsScreen(): ReactNode {
                     { id: 'cron', label: 'Cron jobs', count: cron_jobs.length },
                   ]}
                 />
-                <input
-                  ref={box}
-                  type="search"
-                  aria-label="Filter"
+                <SearchBox
+                  label="Filter"
                   placeholder="Filter by name, tier or flag"
                   size={24}
                   value={filter}
-                  onChange={(event) => setFilter(event.target.value)}
-                  onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
+                  onChange={setFilter}
                 />
                 <span className="grow" />
                 <WindowChoice />

@@ -9,7 +9,7 @@ import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
 import { Section } from '../ui/layout.tsx';
-import { Rows } from './Rows.tsx';
+import { Rows } from '../ui/Rows.tsx';
 
 const KINDS: Record<Suggestion['kind'], { title: string; icon: LucideIcon }> = {
   patch_skill: { title: 'Patch the skill', icon: Wrench },

@@ -1,11 +1,14 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ChevronDown, ChevronUp } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
 import { useListKeys } from './list-keys.ts';
 import './lists.css';
 import { useShortcut } from './shortcuts.ts';
 
 const ROW_HEIGHT = 36;
+
+/** Each table's sort and last row, by its label, so that Back finds her place in a long one. */
+const places = new Map<string, { sort?: Sort; cursor?: string }>();
 
 export interface Column<Row> {
   title: string;
@@ -109,8 +112,8 @@ export function Table<Row>({
   onEnd,
   fill,
 }: Props<Row>): ReactNode {
-  const [sort, setSort] = useState(initialSort);
-  const [cursor, setCursor] = useState<string>();
+  const [sort, setSort] = useState(places.get(label)?.sort ?? initialSort);
+  const [cursor, setCursor] = useState(places.get(label)?.cursor);
   const by = columns.find((column) => column.title === sort?.title)?.sortBy;
   const ordered = useMemo(() => sorted(rows, by, sort?.descending ?? false), [rows, by, sort]);
   const scroller = useRef<HTMLDivElement>(null);
@@ -129,6 +132,12 @@ export function Table<Row>({
   useEffect(() => {
     if (atEnd) onEnd?.();
   }, [atEnd, ordered.length, onEnd]);
+  useEffect(() => void places.set(label, { sort, cursor }), [label, sort, cursor]);
+  const findCursor = useEffectEvent(() => {
+    const index = ordered.findIndex((row) => rowKey(row) === cursor);
+    if (index > 0) virtualizer.scrollToIndex(index, { align: 'center' });
+  });
+  useEffect(() => findCursor(), []);
 
   return (
     <div ref={scroller} className={fill ? 'table-fill' : 'table-box'} tabIndex={0}>
@@ -161,12 +170,14 @@ export function Table<Row>({
                 key={rowKey(row)}
                 className={onRow && 'clickable'}
                 aria-current={rowKey(row) === (selected ?? cursor) || undefined}
-                onClick={({ target }) =>
-                  (target as Element).closest('a, button, input, select') ?? onRow?.(row)
-                }
+                onClick={({ target }) => {
+                  // Not through state: a link may take the table away before it renders again.
+                  if (noun) places.set(label, { sort, cursor: rowKey(row) });
+                  if (!(target as Element).closest('a, button, input, select')) onRow?.(row);
+                }}
               >
                 {columns.map(({ title, cell, align }) => (
-                  <td key={title} style={{ textAlign: align }}>
+                  <td key={title} className={align && 'number'} style={{ textAlign: align }}>
                     {cell(row)}
                   </td>
                 ))}

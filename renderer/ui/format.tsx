@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { DAY_MS, dayOf } from '../../shared/time.ts';
 
-const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto' });
+const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto', style: 'narrow' });
 
 export function shortDate(at: string | number): string {
   return dayOf(at).replace(` ${new Date().getFullYear()}`, '');
@@ -19,7 +19,7 @@ function ago(at: string): string {
   return Math.abs(ms) < 7 * DAY_MS ? relative.format(Math.round(ms / DAY_MS), 'day') : shortDate(at);
 }
 
-/** "3 hours ago" or "14 Nov", with the exact time on hover. */
+/** "3h ago" or "14 Nov", with the exact time on hover. */
 export function When({ at }: { at: string | null }): ReactNode {
   return at === null ? (
     <span className="muted">never</span>

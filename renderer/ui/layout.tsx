@@ -4,6 +4,7 @@ import { type ReactNode, useEffect } from 'react';
 import { Link } from 'wouter';
 import { Button, type Tone } from './controls.tsx';
 import './layout.css';
+import { Prose } from './Prose.tsx';
 
 interface PageProps {
   title: string;
@@ -169,9 +170,14 @@ export function Loaded<Data>({
     <Empty
       icon={CircleAlert}
       title="This could not be shown"
-      action={<Button onClick={() => void query.refetch()}>Try again</Button>}
+      action={
+        <div className="row">
+          <Button onClick={() => void query.refetch()}>Try again</Button>
+          <Button onClick={() => history.back()}>Go back</Button>
+        </div>
+      }
     >
-      {query.error.message}
+      <Prose text={query.error.message} />
     </Empty>
   );
 }

@@ -29,6 +29,8 @@ export const app = {
   /** Brings the index, and the versions of what is on disk, up to date. */
   refresh: oc.output(z.object({ problems: z.array(Problem) })),
   openHome: oc.input(z.object({ path: z.string().min(1) })).output(Home),
+  /** Unpacks the sample home, if it is not there yet, and opens it. */
+  openSample: oc.output(Home),
   events: oc.output(eventIterator(DeskEvent)),
   alerts: oc.output(z.array(Alert)),
   dismissAlert: oc.input(z.object({ id: z.string() })).output(z.void()),

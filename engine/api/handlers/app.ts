@@ -1,5 +1,6 @@
 import { requireOperator } from '../../../shared/actor.ts';
 import { dismissAlert, openAlerts } from '../../store/alerts.ts';
+import { chosenHome } from '../launch.ts';
 import { currentProblems, hasBeenIndexed } from '../problems.ts';
 import { api } from '../procedure.ts';
 
@@ -16,6 +17,9 @@ export const app = api.app.router({
     return { problems: currentProblems(desk) };
   }),
   openHome: api.app.openHome.handler(({ context, input }) => context.session.openHome(input.path)),
+  openSample: api.app.openSample.handler(({ context: { desk, session } }) =>
+    session.openHome(chosenHome({ demo: true, data: desk.dataDir }).path),
+  ),
   events: api.app.events.handler(async function* ({ context, signal }) {
     yield* context.session.events(signal);
   }),

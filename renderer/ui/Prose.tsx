@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-/** A line of evidence, with what it has between backticks set as code. All of it stays text. */
+/** A message, with what it has between backticks set as code. All of it stays text. */
 export function Prose({ text, className }: { text: string; className?: string }): ReactNode {
   return (
     <span className={className}>

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import './skills.css';
+import './lists.css';
 
 const MORE_AT_ONCE = 25;
 

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
-import { Tabs } from '../ui/controls.tsx';
-import { useShortcut } from '../ui/shortcuts.ts';
-import './skills.css';
+import { Tabs } from './controls.tsx';
+import { useShortcut } from './shortcuts.ts';
 import { useTab } from './tab.ts';
 
-export interface RecordTab {
+export interface PageTab {
   id: string;
   label: string;
   count?: number;
@@ -13,8 +12,8 @@ export interface RecordTab {
   body: ReactNode;
 }
 
-/** The tabs of a skill's or a cron job's page, inside a `Page fill`. */
-export function RecordTabs({ tabs }: { tabs: [RecordTab, ...RecordTab[]] }): ReactNode {
+/** The parts of a page, as tabs, inside a `Page fill`. */
+export function PageTabs({ tabs }: { tabs: [PageTab, ...PageTab[]] }): ReactNode {
   const [first, ...rest] = tabs;
   const [id, choose] = useTab([first.id, ...rest.map((tab) => tab.id)]);
   const index = tabs.findIndex((tab) => tab.id === id);
@@ -22,7 +21,7 @@ export function RecordTabs({ tabs }: { tabs: [RecordTab, ...RecordTab[]] }): Rea
   useShortcut('t', 'Next tab', () => choose((tabs[index + 1] ?? first).id));
   return (
     <>
-      <div className="record-tabs">
+      <div className="page-tabs">
         <Tabs label="Part of the page" value={id} options={tabs} onChange={choose} />
       </div>
       {fill ? (
