@@ -1,6 +1,7 @@
 import { parseReflex } from '../../../engine/reflexes/file/parse.ts';
 import { groupBy } from '../../../engine/reflexes/compiling/counting.ts';
 import type { Candidate } from '../../../shared/candidate.ts';
+import { SWALLOWED, WHOLE } from './hard-values.ts';
 import { filled, nearMissesOf, newValue, type Phrased, RESTYLED } from './near-misses.ts';
 import { type Figure, type IndexedHome, type Inputs, type Section, share } from './section.ts';
 import type { TrueTurn } from './truth.ts';
@@ -61,6 +62,27 @@ function candidateFigures({ name, truth }: IndexedHome, taught: Taught[]): Figur
   return [
     share(`${name}: routines with exactly one candidate`, single.length, EXPECTED.length, 1),
     ...figures,
+  ];
+}
+
+/** Each hard value in each candidate's first phrasing that takes a name. */
+async function hardFigures({ name, api }: IndexedHome, taught: Taught[], miss: Inputs['miss']): Promise<Figure[]> {
+  const places = taught.flatMap(({ candidate, turns: [turn] }) => {
+    const [slot] = Object.entries(turn?.slots ?? {}).find(([, value]) => /^\p{Lu}[^@/]*$/u.test(value)) ?? [];
+    return turn && slot && candidate.yaml.includes('form: name') ? [{ ...phrasedOf(turn), slot }] : [];
+  });
+  const figure = async (title: string, values: string[], shouldFire: boolean) => {
+    const requests = places.flatMap(({ template, slots, slot }) =>
+      values.map((value) => ({ text: filled({ template, slots: { ...slots, [slot]: value } }) })),
+    );
+    const fires = (await api.routing.route({ requests, what_if: true })).map(({ route }) => route === 'REFLEX');
+    for (const [i, { text }] of requests.entries()) if (fires[i] !== shouldFire) miss(`${name}: hard: ${text}`);
+    return share(`${name}: ${title}`, fires.filter(Boolean).length, fires.length);
+  };
+  if (places.length === 0) return [];
+  return [
+    await figure('fires on an unknown name and an ordinary word', SWALLOWED, false),
+    await figure('hard names that are served', WHOLE, true),
   ];
 }
 
@@ -153,7 +175,7 @@ export const reflexes: Section = {
         ),
       }));
       if (taught.length > 0)
-        figures.push(...candidateFigures(home, taught), ...(await routingFigures(home, taught, miss)));
+        figures.push(...candidateFigures(home, taught), ...(await routingFigures(home, taught, miss)), ...(await hardFigures(home, taught, miss)));
     }
     return figures;
   },
