@@ -1,25 +1,43 @@
 import type { Step } from '../../shared/episode.ts';
+import type { Effect } from '../../shared/reflex/steps.ts';
 import { type Invocation, invocationsOf } from './command.ts';
+import { kindsOfProgram } from './programs.ts';
 
 /** The agent's own notes and skills are `housekeeping`; a step that only reads `looks`; any other `acts`. */
 export type StepRole = 'housekeeping' | 'looks' | 'acts';
 
-const HOUSEKEEPING = /^(skill_view|skills_list|skill_manage|todo|memory|session_search|clarify|think)$/;
-const LOOKING_TOOL = /(^|_)(read|search|get|list|find|view|snapshot|extract|lookup)(_|$)/;
-const LOOKING_PROGRAM =
-  /^(cat|bat|less|head|tail|[efz]?grep|rg|ag|ls|dir|tree|find|fd|stat|file|wc|du|df|ps|pgrep|pwd|which|whereis|type|command|whoami|id|date|uname|printenv|echo|printf|test|\[+|diff|cmp|sort|uniq|cut|tr|awk|sed|jq|journalctl|dmesg|man|lsof|ss|netstat|ping|dig|nslookup)$/;
-const LOOKING_VERB = /^(status|logs?|show|list|ls|ps|diff|describe|inspect|info|help|version|doctor|whoami)$/;
-const WRITES = /^(>>?(?!\/dev\/null).*|-delete|-exec|--in-place)$/s;
+const HOUSEKEEPING =
+  /^(skill_view|skills_list|skill_manage|todo|memory|session_search|tool_search|tool_describe|clarify|think)$/;
+const LOOKING_TOOL = /(^|_)(read|search|get|list|find|view|snapshot|extract|lookup|query|describe)(_|$)/;
+const LOOKING_VERB =
+  /^(--help|-h|help|--version|version|list|ls|ps|show|status|get|search|find|lookup|info|view|logs|stats|summary|history|query|count|describe|inspect|preview|diff|check|health|doctor|whoami|ping|peek|--list|--dry-run)$/;
+const ACTING_VERB =
+  /^((re)?(start|load|set|build|new|name)|stop|add|create|update|clear|(en|dis)able|install|grant|revoke|ship|rotate|flush|sync)$/;
+const REDIRECT = /^>>?(?!\/dev\/null)/;
 
-function onlyLooks({ program, args }: Invocation): boolean {
-  if (args.some((arg) => WRITES.test(arg) || (program === 'sed' && arg.startsWith('-i')))) return false;
-  if (LOOKING_PROGRAM.test(program) || args.includes('--help') || args.includes('--version')) return true;
-  return args.slice(0, 2).some((arg) => LOOKING_VERB.test(arg));
+export const changesSomething = (kind: Effect['kind']): boolean => kind !== 'reads' && kind !== 'network';
+
+export const toolSeemsToLook = (tool: string): boolean => LOOKING_TOOL.test(tool);
+
+/** A guess from its words, for a program that the desk does not know: `check_disk.sh`, `books list`. */
+export function seemsToLook({ program, args }: Invocation): boolean {
+  const name = program.replace(/^.*[/\\]/, '').split(/[-_.]/)[0] ?? '';
+  // In `svc restart search`, "search" is what is restarted.
+  const verb = [name, ...args.slice(0, 2)].find((word) => LOOKING_VERB.test(word) || ACTING_VERB.test(word));
+  return verb !== undefined && (LOOKING_VERB.test(verb) || args.includes('--dry-run'));
+}
+
+function onlyLooks(invocation: Invocation): boolean {
+  const { program, args } = invocation;
+  if (args.some((arg) => REDIRECT.test(arg) || arg === '-exec') || program === 'xargs') return false;
+  if (args.includes('--help') || args.includes('--version')) return true;
+  const changes = kindsOfProgram(program, args).filter(changesSomething);
+  return changes.every((kind) => kind === 'unknown' && seemsToLook(invocation));
 }
 
 export function roleOf(step: Step): StepRole {
   if (isHousekeeping(step)) return 'housekeeping';
-  if (step.tool !== 'terminal') return LOOKING_TOOL.test(step.tool) ? 'looks' : 'acts';
+  if (step.tool !== 'terminal') return toolSeemsToLook(step.tool) ? 'looks' : 'acts';
   return invocationsOf(step).every(onlyLooks) ? 'looks' : 'acts';
 }
 

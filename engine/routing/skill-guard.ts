@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { readConfig } from '../hermes/config.ts';
-import { kindsOfProgram } from '../reflexes/effects/programs.ts';
+import { kindsOfProgram } from '../outcomes/programs.ts';
 import { localPath } from '../reflexes/folder.ts';
 import { parseShell } from '../reflexes/shell/parse.ts';
 import { isInterpreter, isShell, programName, programPlaces, scriptOf } from '../reflexes/shell/programs.ts';

@@ -2,6 +2,7 @@ import type { Episode, Step } from '../../../shared/episode.ts';
 import type { ToolCall } from '../../../shared/reflex/steps.ts';
 import { outputOf, wasCut } from '../../hermes/tool-output.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
+import { changesSomething, isHousekeeping, seemsToLook, toolSeemsToLook } from '../../outcomes/step-role.ts';
 import { effectsOf } from '../effects/effects.ts';
 import { type CallParts, takeApart } from './call-parts.ts';
 
@@ -24,28 +25,20 @@ export interface Trace {
   errors: Move[];
 }
 
-const HOUSEKEEPING = /^(skill_view|skills_list|todo|session_search|tool_search|tool_describe)$/;
 /** What these do depends on the conversation, a person or another agent, so the model must issue them. */
 const MODEL_ONLY = /^(clarify|delegate_task|memory|skill_manage)$/;
 const GLANCES =
   /^(ls|ll|pwd|cd|which|type|whoami|tree|file|stat|cat|head|tail|wc|man|echo|read_file|search_files)$/;
-const READING_VERB =
-  /^(--help|-h|help|--version|version|list|ls|show|status|get|search|find|lookup|info|view|logs|stats|summary|history|query|count|describe|inspect|preview|diff|check|health|ping|peek|--list|--dry-run)$/;
-const READING_TOOL = /(^|_)(list|get|search|read|find|query|describe)(_|$)/;
 
 function roleOf(call: ToolCall, head: string): Role {
-  const effects = effectsOf(call).filter(({ kind }) => kind !== 'reads' && kind !== 'network');
+  const effects = effectsOf(call).filter(({ kind }) => changesSomething(kind));
   if (effects.length === 0) return GLANCES.test(head) ? 'glance' : 'read';
+  if (effects.some(({ kind }) => kind !== 'unknown')) return 'act';
   // A guess from names, used only to see through exploration: the review still shows these as unknown.
-  const words = effects.map(({ kind, detail }) => (kind === 'unknown' ? detail.split(' ') : []));
-  if (call.tool !== 'terminal')
-    return words.every((each) => each.length > 0) && READING_TOOL.test(call.tool) ? 'read' : 'act';
-  if (words.every((each) => each.includes('--help'))) return 'glance';
-  const reads = ([program = '', ...args]: string[]) =>
-    [program.replace(/^.*[/\\]/, '').split(/[-_.]/)[0] ?? '', ...args.slice(0, 2)].some((word) =>
-      READING_VERB.test(word),
-    );
-  return words.every(reads) ? 'read' : 'act';
+  if (call.tool !== 'terminal') return toolSeemsToLook(call.tool) ? 'read' : 'act';
+  const programs = effects.map(({ detail }) => detail.split(' '));
+  if (programs.every((words) => words.includes('--help'))) return 'glance';
+  return programs.every(([program = '', ...args]) => seemsToLook({ program, args })) ? 'read' : 'act';
 }
 
 const examined = new Map<string, CallParts & { role: Role }>();
@@ -80,7 +73,7 @@ export function traceOf(episode: Episode): Trace {
   let trace = traces.get(episode);
   if (!trace) {
     trace = { episode, moves: [], errors: [] };
-    for (const step of episode.steps.filter(({ tool }) => !HOUSEKEEPING.test(tool)))
+    for (const step of episode.steps.filter((each) => !isHousekeeping(each) || MODEL_ONLY.test(each.tool)))
       (step.result && !stepFailure(step) ? trace.moves : trace.errors).push(moveOf(step));
     traces.set(episode, trace);
   }

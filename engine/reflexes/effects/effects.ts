@@ -1,7 +1,8 @@
 import type { Effect, ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
+import { kindsOfProgram, kindsOfVerbs } from '../../outcomes/programs.ts';
+import { changesSomething } from '../../outcomes/step-role.ts';
 import { parseShell, type SimpleCommand } from '../shell/parse.ts';
 import { isInterpreter, isShell, programName, programPlaces, scriptOf } from '../shell/programs.ts';
-import { kindsOfProgram, kindsOfVerbs } from './programs.ts';
 
 const TOOLS: [RegExp, Effect['kind'][]][] = [
   [/^(read_file|search_files|skill_view|skills_list|session_search)$/, ['reads']],
@@ -69,7 +70,7 @@ export function effectsOf({ tool, args }: ToolCall): Effect[] {
 
 /** True only when the step is known to change nothing. */
 export function isReadOnly(step: ToolCall): boolean {
-  return effectsOf(step).every(({ kind }) => kind === 'reads' || kind === 'network');
+  return !effectsOf(step).some(({ kind }) => changesSomething(kind));
 }
 
 /** Whether the step plainly sends, pays or destroys, so that Hermes should ask first. */

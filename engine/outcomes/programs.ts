@@ -1,4 +1,4 @@
-import type { Effect } from '../../../shared/reflex/steps.ts';
+import type { Effect } from '../../shared/reflex/steps.ts';
 
 type Kind = Effect['kind'];
 
@@ -7,10 +7,10 @@ const among = (names: string): Set<string> => new Set(names.split(/\s+/));
 /** They touch nothing outside the shell. */
 const INERT = among(
   `echo printf true false : cd pwd date cal sleep seq expr basename dirname tr cut rev fold fmt column paste
-   export set unset read exit wait test [ sudo doas env xargs nice ionice timeout nohup time command builtin exec stdbuf setsid`,
+   export set unset read exit wait test [ [[ sudo doas env xargs nice ionice timeout nohup time command builtin exec stdbuf setsid`,
 );
 const READERS = among(
-  `cat head tail less more ls tree stat file wc grep egrep fgrep rg ag find fd du df free uptime ps top pgrep uname
+  `cat bat man dir whereis head tail less more ls tree stat file wc grep egrep fgrep rg ag find fd du df free uptime ps top pgrep uname
    hostname whoami id who w which type sort uniq comm diff cmp nl tac od xxd strings jq yq awk gawk sed md5sum sha1sum
    sha256sum shasum readlink realpath lsof lsblk ss netstat journalctl dmesg printenv zcat zgrep nproc vmstat base64`,
 );
