@@ -19,7 +19,8 @@ function unfitness(desk: Desk, episode: Episode): string | null {
   if (episode.shared_chat) return 'This episode is from a shared chat, where reflexes never fire.';
   if (episode.undone) return 'This episode was undone.';
   if (episode.ending === 'running' || episode.ending === 'interrupted') return 'This episode did not finish.';
-  if (!episode.request_exact) return 'The request holds a secret, or came with more than its words.';
+  if (episode.kind === 'cron' && !episode.request_exact)
+    return 'This job’s prompt comes with a script’s or another job’s output, or holds a secret, so it never matches twice.';
   if (outcomeOf(desk, episode.id)?.outcome === 'failure')
     return 'This episode failed. If that is wrong, mark it as a success first.';
   return null;
