@@ -19,6 +19,8 @@ export const BacktestCase = z.object({
   verdict: Verdict,
   detail: z.string(),
   slots: z.record(z.string(), z.string()),
+  /** The candidate as it would have been at the time, where that was wrong and today's file is not. */
+  draft: z.string().optional(),
 });
 export type BacktestCase = z.infer<typeof BacktestCase>;
 

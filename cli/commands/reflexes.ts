@@ -100,10 +100,18 @@ export function reflexesCommands(program: Command): void {
     .description('propose a reflex as a script-backed skill, or as a paused cron script')
     .addOption(new Option('--as <kind>', 'what to make').choices(['skill', 'cron']).default('skill'))
     .option('--schedule <fields>', "five cron fields; by default those of the reflex's own job")
+    .option('--read-only', 'state that the programs which the desk cannot see into change nothing')
     .action(
-      indexed<ScriptExport>(async ({ api, options: { as, schedule } }, id = '') => {
-        const json = await api.reflexes.exportScript({ ...sourceOf(id), as, schedule });
-        return { json, text: `${json.summary} is in the inbox. Next: reflex-desk diff ${json.id}` };
-      }),
+      indexed<ScriptExport & { readOnly?: boolean }>(
+        async ({ api, options: { as, schedule, readOnly } }, id = '') => {
+          const json = await api.reflexes.exportScript({
+            ...sourceOf(id),
+            as,
+            schedule,
+            read_only: readOnly,
+          });
+          return { json, text: `${json.summary} is in the inbox. Next: reflex-desk diff ${json.id}` };
+        },
+      ),
     );
 }

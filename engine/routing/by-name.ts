@@ -23,6 +23,7 @@ export function slotsOfCall(
   file: ReflexFile,
   { rest }: NamedCall,
   now: Date,
+  timeZone?: string,
 ): { slots: SlotValues } | { reason: Reason } {
   const pairs = [...rest.matchAll(PAIR)];
   const given = new Map(
@@ -36,7 +37,7 @@ export function slotsOfCall(
   }
   const slots: SlotValues = {};
   for (const [name, slot] of wanted) {
-    const reading = readSlot(slot, given.get(name) ?? '', { now, quoted: true });
+    const reading = readSlot(slot, given.get(name) ?? '', { now, timeZone, quoted: true });
     if ('reason' in reading) return reading;
     slots[name] = reading.value;
   }

@@ -46,7 +46,7 @@ function skillGate(desk: Desk, skill: string, platform: string): GateCheck {
 }
 
 /** The gates that a what-if takes as open. */
-function trustGates(desk: Desk, reflex: Reflex, asked: Asked): GateCheck[] {
+function trustGates(desk: Desk, reflex: Reflex, asked: Asked, slots: Winner['slots']): GateCheck[] {
   const supervised = reflex.state === 'supervised';
   const { open, detail } = confidenceGate(desk, reflex);
   const complaint = reflex.state === 'live' ? reportedWrong(desk, reflex, asked.text) : null;
@@ -64,7 +64,7 @@ function trustGates(desk: Desk, reflex: Reflex, asked: Asked): GateCheck[] {
             `This version was wrong on this very request (${complaint}). Edit it, or let it get it right supervised.`,
           ),
         ]),
-    ...askingGate(reflex.file, supervised, asked.platform !== 'cron'),
+    ...askingGate(reflex.file, slots, supervised, asked.platform !== 'cron'),
   ];
 }
 
@@ -74,7 +74,7 @@ function fitOf(desk: Desk, winner: Winner, asked: Asked, switches: Switches, tru
   const plan = planSteps(file, slots, desk.now(), { skillDir: skill_dir, timeZone: timeZoneOf(desk) });
   const isOff = approved?.state === 'disabled' || approved?.state === 'suspended';
   const gates = [
-    ...(approved && (!trusted || isOff) ? trustGates(desk, approved, asked) : []),
+    ...(approved && (!trusted || isOff) ? trustGates(desk, approved, asked, slots) : []),
     ...switchGates(switches, skill),
     opened('in_scope', `It serves ${file.when.scope.person}, who asked.`),
     skillGate(desk, skill, asked.platform),

@@ -3,8 +3,9 @@ import type { RunnerUp } from '../../shared/decision.ts';
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexFile } from '../../shared/reflex/file.ts';
 import type { SlotValues } from '../../shared/reflex/slots.ts';
+import { circumstancesOf } from '../reflexes/backtest/history.ts';
 import { parseReflex } from '../reflexes/file/parse.ts';
-import { buildMatcher, type Matcher } from '../reflexes/matching/matcher.ts';
+import { buildMatcher, type Circumstances, type Matcher } from '../reflexes/matching/matcher.ts';
 import { listCandidates } from '../reflexes/mining/candidates.ts';
 import { listReflexes, type Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
@@ -24,9 +25,14 @@ export interface Contender {
 export interface Field {
   contenders: Contender[];
   matcher: Matcher<Contender>;
+  circumstances?: Circumstances;
 }
 
-const fieldOf = (contenders: Contender[]): Field => ({ contenders, matcher: buildMatcher(contenders) });
+const fieldOf = (desk: Desk, contenders: Contender[]): Field => ({
+  contenders,
+  circumstances: circumstancesOf(desk),
+  matcher: buildMatcher(contenders, circumstancesOf(desk)),
+});
 
 const cached = new WeakMap<Desk, { key: unknown; field: Field }>();
 
@@ -39,6 +45,7 @@ export function approvedField(desk: Desk): Field {
   const known = cached.get(desk);
   if (known && known.key === key) return known.field;
   const field = fieldOf(
+    desk,
     listReflexes(desk).map((approved) => ({
       file: approved.file,
       skill: approved.skill,
@@ -62,7 +69,7 @@ export function whatIfField(desk: Desk): Field {
       { file: parsed.file, skill: skill ?? name, skill_dir: folders.get(skill ?? name), approved: null },
     ];
   });
-  return fieldOf([...approvedField(desk).contenders, ...candidates]);
+  return fieldOf(desk, [...approvedField(desk).contenders, ...candidates]);
 }
 
 export interface Winner {
@@ -80,7 +87,7 @@ export interface Contest {
 
 const lost = (reason: Reason, { file }: Contender): RunnerUp => ({ reflex: file.name, ...reason });
 
-function byName({ contenders }: Field, asked: Asked, now: Date): Contest | null {
+function byName({ contenders, circumstances }: Field, asked: Asked, now: Date): Contest | null {
   const call = namedCall(asked.text);
   const named = call ? contenders.filter(({ file }) => file.name === call.name) : [];
   const [contender, twin] = named.some(({ approved }) => approved)
@@ -90,7 +97,7 @@ function byName({ contenders }: Field, asked: Asked, now: Date): Contest | null 
   const barred = twin
     ? { code: 'ambiguous_reflex', detail: `Two reflexes are called ${call.name}.` }
     : outOfScope(contender, asked);
-  const read = barred ? { reason: barred } : slotsOfCall(contender.file, call, now);
+  const read = barred ? { reason: barred } : slotsOfCall(contender.file, call, now, circumstances?.timeZone);
   return 'reason' in read
     ? { winner: null, reasons: [read.reason], runners_up: [lost(read.reason, contender)] }
     : { winner: { contender, template: null, slots: read.slots }, reasons: [], runners_up: [] };

@@ -3,7 +3,7 @@ import type { Outcome } from '../../shared/outcome.ts';
 import { episodesForgottenSince, getEpisode } from '../episodes/episodes.ts';
 import { outcomeOf } from '../outcomes/outcomes.ts';
 import { compareWithEpisode } from '../reflexes/backtest/agreement.ts';
-import { backtestFile } from '../reflexes/backtest/backtest-file.ts';
+import { backtestOf } from '../review/reflex/backtest.ts';
 import { timeZoneOf } from '../reflexes/backtest/history.ts';
 import { approvalsOf } from '../reflexes/registry/approvals.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
@@ -93,7 +93,7 @@ export function followUp(desk: Desk, episodeId: string, sessionId: string): void
 export function keepBacktest(desk: Desk, { id, hash, file }: Reflex): void {
   const { store } = desk;
   if (store.sql('SELECT 1 FROM approved_backtests WHERE reflex_id = ? AND hash = ?').get(id, hash)) return;
-  const { cases } = backtestFile(desk, file);
+  const { cases } = backtestOf(desk, file);
   const isShadowed = store.sql(
     'SELECT 1 FROM decisions JOIN shadow_runs USING (seq) WHERE episode_id = ? AND reflex_id = ? AND hash = ?',
   );

@@ -10,6 +10,7 @@ import { toolResultOf } from '../hermes/tool-results.ts';
 import { asOffered, meansSilence, pointsToEarlierResult } from '../hermes/turn.ts';
 import { timeZoneOf } from '../reflexes/backtest/history.ts';
 import { asksFirst, isReadOnly } from '../reflexes/effects/effects.ts';
+import { valuesToConfirm } from '../reflexes/matching/text-value.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import { pinCall } from '../reflexes/stepping/pin.ts';
 import { renderAnswer, renderStep, startingValues } from '../reflexes/stepping/render.ts';
@@ -76,6 +77,9 @@ function finish(desk: Desk, run: LiveRun): Order {
 }
 
 function question({ reflex, fit, steps }: LiveRun, step: ReflexStep, issued: RunStep): string | null {
+  const unseen = steps.length === 1 ? valuesToConfirm(reflex.file.slots, fit.slots) : [];
+  if (unseen.length > 0)
+    return `The reflex ${reflex.name} has not seen ${unseen.join(' or ')} before. It would run: ${fit.steps.map(callText).join('; then ')}`;
   if (reflex.state === 'supervised' && steps.length === 1) {
     return `The supervised reflex ${reflex.name} would run: ${fit.steps.map(callText).join('; then ')}`;
   }

@@ -14,10 +14,12 @@ import type { Offer } from '../../shared/bridge.ts';
 import type { GateCheck } from '../../shared/decision.ts';
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexFile, ReflexState } from '../../shared/reflex/file.ts';
+import type { SlotValues } from '../../shared/reflex/slots.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import type { Switches } from '../../shared/switches.ts';
 import { asOffered } from '../hermes/turn.ts';
 import { asksFirst, isReadOnly } from '../reflexes/effects/effects.ts';
+import { valuesToConfirm } from '../reflexes/matching/text-value.ts';
 
 export const opened = (code: string, detail: string): GateCheck => ({ code, detail, open: true });
 export const shut = (code: string, detail: string): GateCheck => ({ code, detail, open: false });
@@ -51,9 +53,16 @@ export function stateGate(state: ReflexState, why: string): GateCheck {
 }
 
 /** Whether a run must be put to a human. `canAsk` is false in cron, and where Hermes approves everything unasked. */
-export function askingGate(file: ReflexFile, supervised: boolean, canAsk: boolean): GateCheck[] {
-  if (!supervised && !file.steps.some(asksFirst)) return [];
-  const need = supervised ? 'A supervised run must be confirmed' : 'One of its steps must be confirmed';
+export function askingGate(
+  file: ReflexFile,
+  slots: SlotValues,
+  supervised: boolean,
+  canAsk: boolean,
+): GateCheck[] {
+  const unseen = valuesToConfirm(file.slots, slots);
+  if (!supervised && unseen.length === 0 && !file.steps.some(asksFirst)) return [];
+  const what = unseen.length > 0 ? `The new ${unseen.join(' and ')}` : 'One of its steps';
+  const need = `${supervised ? 'A supervised run' : what} must be confirmed`;
   return canAsk && file.steps.length > 0
     ? [opened('can_ask', `${need}, and Hermes will ask.`)]
     : [shut('cannot_ask', `${need}, and Hermes cannot ask here (cron, -z, --yolo, or approvals off).`)];

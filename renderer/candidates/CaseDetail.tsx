@@ -97,7 +97,9 @@ export function CaseDetail({ item, yaml }: { item: BacktestCase; yaml: string })
           ])}
         </dl>
       )}
-      {episode_id && <Steps yaml={yaml} episodeId={episode_id} fires={verdict !== 'declined'} />}
+      {episode_id && (
+        <Steps yaml={item.draft ?? yaml} episodeId={episode_id} fires={verdict !== 'declined'} />
+      )}
     </div>
   );
 }

@@ -24,6 +24,7 @@ function ExportDialog({ source, onClose }: { source: Source; onClose: () => void
   const outline = useQuery(api.reflexes.outline.queryOptions({ input: source })).data;
   const [as, setAs] = useState<ScriptExport['as']>('skill');
   const [schedule, setSchedule] = useState('');
+  const [readOnly, setReadOnly] = useState(false);
   const made = useMutation(
     api.reflexes.exportScript.mutationOptions({
       onError: () => {},
@@ -31,10 +32,12 @@ function ExportDialog({ source, onClose }: { source: Source; onClose: () => void
     }),
   );
   const obstacle = as === 'cron' && outline?.no_cron_script;
+  const unseen = as === 'cron' && !obstacle ? (outline?.unseen_programs ?? []) : [];
   const submit = {
     label: 'Send to inbox',
-    disabled: made.isPending || !!obstacle,
-    onSubmit: () => made.mutate({ ...source, as, schedule: schedule.trim() || undefined }),
+    disabled: made.isPending || !!obstacle || (unseen.length > 0 && !readOnly),
+    onSubmit: () =>
+      made.mutate({ ...source, as, schedule: schedule.trim() || undefined, read_only: readOnly }),
   };
   return (
     <Dialog title="Export as script" onClose={onClose} submit={submit} error={made.error}>
@@ -43,6 +46,22 @@ function ExportDialog({ source, onClose }: { source: Source; onClose: () => void
       </div>
       <p>{ABOUT[as]} Nothing is written until you approve it.</p>
       {obstacle && <Notice tone="warn">{obstacle}</Notice>}
+      {unseen.length > 0 && (
+        <fieldset className="suggestions">
+          <legend>A cron script must be read-only, and the desk cannot see into:</legend>
+          {unseen.map((program) => (
+            <code key={program}>{program}</code>
+          ))}
+          <label className="row">
+            <input
+              type="checkbox"
+              checked={readOnly}
+              onChange={({ target }) => setReadOnly(target.checked)}
+            />
+            I know that nothing is changed or sent. Record my word with the script.
+          </label>
+        </fieldset>
+      )}
       {as === 'cron' && !obstacle && (
         <Field
           label="Schedule"

@@ -5,6 +5,7 @@ import { api } from '../api.ts';
 import { Backtest } from '../candidates/Backtest.tsx';
 import { Notice, Section } from '../ui/layout.tsx';
 import { FolderQuestion } from './FolderQuestion.tsx';
+import { SlotsSection } from './SlotsSection.tsx';
 import { StepsSection } from './StepsSection.tsx';
 import { TryRequest } from './TryRequest.tsx';
 
@@ -51,6 +52,7 @@ export function ReflexReview({ proposalId, yaml: typed, onChange }: Props): Reac
       {folderQuestion}
       {outline && <TryRequest source={source} outline={outline} folderQuestion={folderQuestion} />}
       <Backtest proposalId={proposalId} yaml={yaml} />
+      {outline && <SlotsSection slots={outline.slots} onEdit={onChange && onEdit} />}
       {outline && <StepsSection outline={outline} onEdit={onChange && onEdit} />}
     </>
   );

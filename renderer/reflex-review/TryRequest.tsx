@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Outline, Source } from '../../shared/contract/reflexes.ts';
+import { ASKS_FIRST } from '../../shared/reflex/wording.ts';
 import { api } from '../api.ts';
 import { Badge } from '../ui/controls.tsx';
 import { Section } from '../ui/layout.tsx';
@@ -43,6 +44,13 @@ export function TryRequest({ source, outline, folderQuestion }: Props): ReactNod
               <span className="muted">{name}</span> {value}
             </span>
           ))}
+          {plan.notes
+            .filter((note) => note.startsWith(ASKS_FIRST))
+            .map((note) => (
+              <span key={note} className="warn">
+                {note}
+              </span>
+            ))}
         </div>
       )}
       <div className="row wrap">

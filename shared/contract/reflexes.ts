@@ -3,12 +3,14 @@ import { z } from 'zod';
 import { Proposal } from '../proposal.ts';
 import { Reason } from '../reason.ts';
 import { FileError } from '../reflex/file.ts';
+import { NewValues, Slot } from '../reflex/slots.ts';
 import { Effect, ToolCall } from '../reflex/steps.ts';
 import { FileDiff } from '../version.ts';
 
 export const Outline = z.object({
   name: z.string(),
   cron_job: z.string().nullable(),
+  slots: z.record(z.string(), Slot),
   steps: z.array(ToolCall.extend({ id: z.string(), effects: z.array(Effect), asks_first: z.boolean() })),
   /** Null where the model goes on from the results. */
   answer: z.string().nullable(),
@@ -24,6 +26,8 @@ export const Outline = z.object({
   example: z.string().nullable(),
   /** Why it cannot become a cron script; null if it can. */
   no_cron_script: z.string().nullable(),
+  /** The programs whose effects the desk cannot see. A cron script needs her word that they change nothing. */
+  unseen_programs: z.array(z.string()),
 });
 export type Outline = z.infer<typeof Outline>;
 
@@ -58,6 +62,7 @@ export type DryRun = z.infer<typeof DryRun>;
 export const FileEdit = z.union([
   z.object({ cwd: z.string().trim().min(1) }),
   z.object({ step: z.string(), confirm: z.boolean() }),
+  z.object({ slot: z.string(), new_values: NewValues }),
   /** Ends the reflex before this step, and lets the model go on. */
   z.object({ hand_over_at: z.string() }),
 ]);
@@ -80,6 +85,8 @@ export const ScriptExport = Source.extend({
   as: z.enum(['skill', 'cron']),
   /** Five cron fields; by default the schedule of the job that the reflex serves. */
   schedule: z.string().optional(),
+  /** The operator's statement that the programs which the desk cannot see into change nothing. */
+  read_only: z.boolean().optional(),
 });
 export type ScriptExport = z.infer<typeof ScriptExport>;
 

@@ -1,5 +1,11 @@
 import { z } from 'zod';
 
+export const DEFAULT_MAX_WORDS = 4;
+
+/** What a text slot does with a value that is not among those `seen`. */
+export const NewValues = z.enum(['take', 'ask', 'decline']);
+export type NewValues = z.infer<typeof NewValues>;
+
 /** A value that a request supplies, with the limits outside which the reflex does not fire. */
 export const Slot = z.discriminatedUnion('type', [
   z.strictObject({
@@ -28,10 +34,13 @@ export const Slot = z.discriminatedUnion('type', [
     max_length: z.int().positive().optional(),
     pattern: z.string().optional().describe('A regular expression that the whole value must fit.'),
     case: z.enum(['lower', 'upper']).optional().describe('The letter case in which the steps get it.'),
+    new_values: NewValues.optional().describe(
+      'For a value not in `seen`: take it unless it is doubtful (the default), have Hermes ask first, or decline.',
+    ),
     seen: z
       .array(z.string())
       .optional()
-      .describe('Values known to be whole. Others are welcome, but not one of these plus extra words.'),
+      .describe('Values known to be whole, which are never doubted or asked about.'),
   }),
 ]);
 export type Slot = z.infer<typeof Slot>;

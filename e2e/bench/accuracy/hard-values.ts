@@ -10,7 +10,8 @@ export const SWALLOWED = list(`Hooli Deposit, Vandelay Invoice, Wonka Hours, Tyr
   wonka hours, umbra website, oscorp report, bluth photos, aperture payment, nakatomi site, zorg amount, duff discount`);
 
 /** Whole names, many of them with a word that means something else too. */
-export const WHOLE = list(`Initech, Blue Harbor Cafe, Capital One, Tran Thi Mai, Li Ma, Nguyen Van An, Sandra Oh,
+export const WHOLE =
+  list(`Initech, Blue Harbor Cafe, Capital One, Tran Thi Mai, Li Ma, Nguyen Van An, Sandra Oh,
   Kim Lo, Pied Piper, Red Door Studio, Green Leaf Design, First Solar, Will Turner, April Ludgate, Wei Chi,
   Morning Star Bakery, Iron Mountain, General Mills, Home Depot, Best Buy, Jean-Luc Moreau, Hill Top Farm,
   Silver Birch Books, Ahmed Al Noor, Open Road Media, Park Lane Dental, Sun Life, North Face, Zhang Lei, Bright Ideas,

@@ -66,7 +66,11 @@ function candidateFigures({ name, truth }: IndexedHome, taught: Taught[]): Figur
 }
 
 /** Each hard value in each candidate's first phrasing that takes a name. */
-async function hardFigures({ name, api }: IndexedHome, taught: Taught[], miss: Inputs['miss']): Promise<Figure[]> {
+async function hardFigures(
+  { name, api }: IndexedHome,
+  taught: Taught[],
+  miss: Inputs['miss'],
+): Promise<Figure[]> {
   const places = taught.flatMap(({ candidate, turns: [turn] }) => {
     const [slot] = Object.entries(turn?.slots ?? {}).find(([, value]) => /^\p{Lu}[^@/]*$/u.test(value)) ?? [];
     return turn && slot && candidate.yaml.includes('form: name') ? [{ ...phrasedOf(turn), slot }] : [];
@@ -75,8 +79,11 @@ async function hardFigures({ name, api }: IndexedHome, taught: Taught[], miss: I
     const requests = places.flatMap(({ template, slots, slot }) =>
       values.map((value) => ({ text: filled({ template, slots: { ...slots, [slot]: value } }) })),
     );
-    const fires = (await api.routing.route({ requests, what_if: true })).map(({ route }) => route === 'REFLEX');
-    for (const [i, { text }] of requests.entries()) if (fires[i] !== shouldFire) miss(`${name}: hard: ${text}`);
+    const fires = (await api.routing.route({ requests, what_if: true })).map(
+      ({ route }) => route === 'REFLEX',
+    );
+    for (const [i, { text }] of requests.entries())
+      if (fires[i] !== shouldFire) miss(`${name}: hard: ${text}`);
     return share(`${name}: ${title}`, fires.filter(Boolean).length, fires.length);
   };
   if (places.length === 0) return [];
@@ -175,7 +182,11 @@ export const reflexes: Section = {
         ),
       }));
       if (taught.length > 0)
-        figures.push(...candidateFigures(home, taught), ...(await routingFigures(home, taught, miss)), ...(await hardFigures(home, taught, miss)));
+        figures.push(
+          ...candidateFigures(home, taught),
+          ...(await routingFigures(home, taught, miss)),
+          ...(await hardFigures(home, taught, miss)),
+        );
     }
     return figures;
   },

@@ -1,12 +1,13 @@
 import { Refusal } from '../../../shared/reason.ts';
 import { windowStart } from '../../../shared/time.ts';
 import { episodeIdsSince, getEpisodes } from '../../episodes/episodes.ts';
-import { backtestFile, sideBySide } from '../../reflexes/backtest/backtest-file.ts';
+import { sideBySide } from '../../reflexes/backtest/backtest-file.ts';
 import { parseReflex, requireReflex } from '../../reflexes/file/parse.ts';
 import { draftFromEpisode } from '../../reflexes/mining/by-hand.ts';
 import { listCandidates, listNotOffered } from '../../reflexes/mining/candidates.ts';
 import { fileRequests, mine } from '../../reflexes/mining/mine.ts';
 import { propose } from '../../review/propose.ts';
+import { backtestOf } from '../../review/reflex/backtest.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
@@ -19,7 +20,7 @@ export const candidates = api.candidates.router({
   notOffered: api.candidates.notOffered.handler(({ context }) => listNotOffered(context.desk)),
   backtest: api.candidates.backtest.handler(({ context, input }) => {
     const parsed = parseReflex(input.yaml);
-    return parsed.ok ? backtestFile(context.desk, parsed.file) : null;
+    return parsed.ok ? backtestOf(context.desk, parsed.file) : null;
   }),
   sideBySide: api.candidates.sideBySide.handler(({ context: { desk }, input }) => {
     const [episode] = getEpisodes(desk, [input.episode_id]);

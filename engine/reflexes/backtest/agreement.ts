@@ -8,6 +8,7 @@ import { callLine, sameCall, takeApart } from '../compiling/call-parts.ts';
 import { examine, type Move, skillFolderIn, type Trace, traceOf } from '../compiling/trace.ts';
 import { captureFrom } from '../stepping/capture.ts';
 import { planStep, startingValues } from '../stepping/render.ts';
+import { readResult } from '../stepping/result.ts';
 
 type Pairing = SideBySide['pairings'][number];
 
@@ -15,6 +16,8 @@ export interface Comparison {
   agreed: boolean;
   /** The model issued the reflex's own steps up to one that failed, and did nothing else that matters. */
   failedAlike: boolean;
+  /** The first check that a recorded result would have failed. */
+  failedCheck: string | null;
   differences: string[];
   planned: ToolCall[];
   actual: ToolCall[];
@@ -88,6 +91,15 @@ function pairUp(
   return [...pairings, ...rest.map(alone)];
 }
 
+function failedCheck({ steps }: ReflexFile, planned: Planned[], values: Values): string | null {
+  for (const [i, step] of steps.entries()) {
+    const move = planned[i]?.move;
+    const reading = move && move.output !== null ? readResult(step, move.step.result, values) : undefined;
+    if (reading && !reading.ok) return reading.reason.detail;
+  }
+  return null;
+}
+
 const shown = (call: ToolCall) => `\`${callLine(call).slice(0, 120)}\``;
 
 /** Whether the reflex, given these slots, has the same explained steps and arguments as the model, exploration aside. */
@@ -126,6 +138,9 @@ export function compareWithEpisode(
   return {
     agreed: missing.length === 0 && unplanned.length === 0,
     failedAlike,
+    get failedCheck() {
+      return failedCheck(file, planned, values);
+    },
     values,
     differences: [
       ...missing.map(

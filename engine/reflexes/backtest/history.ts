@@ -4,8 +4,10 @@ import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
 import { readConfig } from '../../hermes/config.ts';
 import type { Desk } from '../../store/desk.ts';
-import { buildMatcher } from '../matching/matcher.ts';
+import { buildMatcher, type Circumstances } from '../matching/matcher.ts';
 import { parseTemplate } from '../matching/template.ts';
+import { vocabularyOf } from '../mining/vocabulary.ts';
+import { isTimeZone } from '../stepping/clock.ts';
 import type { Judged } from './replay.ts';
 
 /** The newest episodes that one pattern is learned from and tested on. They bound the cost of a new turn. */
@@ -13,16 +15,20 @@ export const WINDOW = { cron: 120, turn: 300, lookAlikes: 30 };
 /** Look-alikes cost a pass over the index, so only the commonest phrasings are searched for them. */
 const SEARCHED_PHRASINGS = 6;
 
-/** The zone in which Hermes tells the model the date, where its settings name one. */
+/** The zone in which Hermes tells the model the date, where its environment or settings name one. */
 export function timeZoneOf(desk: Desk): string | undefined {
-  const { timezone } = readConfig(desk.home.path).values;
-  try {
-    return typeof timezone === 'string' && timezone
-      ? new Intl.DateTimeFormat('en', { timeZone: timezone }).resolvedOptions().timeZone
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const named = process.env.HERMES_TIMEZONE?.trim() || readConfig(desk.home.path).values.timezone;
+  return typeof named === 'string' && isTimeZone(named.trim()) ? named.trim() : undefined;
+}
+
+export function circumstancesOf(desk: Desk): Circumstances {
+  return {
+    // A matcher outlives an edit of config.yaml.
+    get timeZone() {
+      return timeZoneOf(desk);
+    },
+    vocabulary: vocabularyOf(desk),
+  };
 }
 
 /** Whether the episode shows what the model itself makes of a request that a reflex could have been given. */
@@ -37,6 +43,8 @@ export function showsTheModel(episode: Episode): boolean {
 export interface Row {
   id: string;
   outcome: OutcomeKind;
+  /** Given for a job's runs. It changes when the episode is read again. */
+  revision?: number;
 }
 
 /** Reads episodes, each only once however many patterns ask for it. Rows come newest first, episodes oldest first. */
@@ -60,7 +68,7 @@ export function loaderFor(desk: Desk): Loader {
 export function runsOfJob(desk: Desk, job: string): Row[] {
   return desk.store
     .sql<Row>(
-      `SELECT id, outcome FROM episodes CROSS JOIN outcomes ON episode_id = id
+      `SELECT id, outcome, episodes.revision FROM episodes CROSS JOIN outcomes ON episode_id = id
        WHERE cron_job = ? AND kind = 'cron' AND NOT by_reflex ORDER BY episodes.at DESC LIMIT ?`,
     )
     .all(job, WINDOW.cron);

@@ -3,7 +3,7 @@ import { episode, sh } from '../../../e2e/support/episode.ts';
 import { draftsOf } from '../../../e2e/support/mining.ts';
 import type { Episode } from '../../../shared/episode.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
-import { replay, tryOn } from './replay.ts';
+import { casesOf, resultOf, tryOn } from './replay.ts';
 
 const water = (litres: number, request = `water ${litres} litres`, ...commands: string[]) =>
   episode(
@@ -14,11 +14,11 @@ const water = (litres: number, request = `water ${litres} litres`, ...commands: 
 const fileFrom = (episodes: Episode[]) => draftsOf(episodes)[0]?.file as ReflexFile;
 
 function backtest(file: ReflexFile, episodes: Episode[], failed: Episode[] = []) {
-  const { fired, declined } = tryOn(
+  const tried = tryOn(
     file,
     episodes.map((each) => ({ episode: each, outcome: failed.includes(each) ? 'failure' : 'success' })),
   );
-  const result = replay(file, fired, declined);
+  const result = resultOf(casesOf(file, tried));
   return { ...result, verdicts: result.cases.map(({ verdict }) => verdict) };
 }
 

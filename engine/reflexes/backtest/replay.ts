@@ -6,7 +6,7 @@ import type { Slot, SlotValues } from '../../../shared/reflex/slots.ts';
 import { isMost, MOST } from '../compiling/counting.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 import { learnSlot } from '../compiling/slot-limits.ts';
-import { buildMatcher, type Fit } from '../matching/matcher.ts';
+import { buildMatcher, type Circumstances, type Fit } from '../matching/matcher.ts';
 import { readSlot } from '../matching/values.ts';
 import { planSteps } from '../stepping/render.ts';
 import { type Comparison, compareWithEpisode } from './agreement.ts';
@@ -17,35 +17,50 @@ export interface Judged {
 }
 
 export interface Fired extends Judged {
-  fit: Fit<unknown>;
+  fit: Fit<{ file: ReflexFile }>;
   comparison: Comparison;
 }
 
-/** What the reflex makes of each episode: it fires, declines a look-alike, or has nothing to do with it. */
-export function tryOn(
+/** A case, with the model calls that the reflex would have saved in it. */
+export type Case = BacktestCase & { saved: number };
+
+export interface Tried {
+  history: Judged[];
+  fired: Fired[];
+  declined: Case[];
+}
+
+/** What the reflex makes of an episode: it fires, declines a look-alike, or has nothing to do with it. */
+export function trierOf(
   file: ReflexFile,
-  history: Judged[],
-  timeZone?: string,
-): { fired: Fired[]; declined: BacktestCase[] } {
-  const matcher = buildMatcher([{ file }]);
-  const [fired, declined]: [Fired[], BacktestCase[]] = [[], []];
-  for (const judged of history) {
+  circumstances: Circumstances,
+): (judged: Judged) => Fired | Case | undefined {
+  const [matcher, { timeZone }] = [buildMatcher([{ file }], circumstances), circumstances];
+  return (judged) => {
     const { episode } = judged;
     const now = new Date(episode.at);
     const { fit, runners_up } = matcher.match(episode.request, { now });
     const plan = fit && planSteps(file, fit.slots, now, { timeZone });
-    const refusal = plan && !plan.ok ? plan.reason : runners_up[0]?.reason;
     if (fit && plan?.ok)
-      fired.push({ ...judged, fit, comparison: compareWithEpisode(file, fit.slots, episode, timeZone) });
-    else if (refusal) declined.push({ ...caseOf(episode, {}), verdict: 'declined', detail: refusal.detail });
-  }
-  return { fired, declined };
+      return { ...judged, fit, comparison: compareWithEpisode(file, fit.slots, episode, timeZone) };
+    const refusal = plan && !plan.ok ? plan.reason : runners_up[0]?.reason;
+    return refusal && { ...caseOf(episode, {}), verdict: 'declined', detail: refusal.detail, saved: 0 };
+  };
+}
+
+export function tryOn(file: ReflexFile, history: Judged[], circumstances: Circumstances = {}): Tried {
+  const tried = history.map(trierOf(file, circumstances)).filter((each) => each !== undefined);
+  return {
+    history,
+    fired: tried.filter((each) => 'fit' in each),
+    declined: tried.filter((each) => 'verdict' in each),
+  };
 }
 
 export const isEvidence = ({ comparison, outcome }: Fired): boolean =>
   comparison.agreed && outcome === 'success';
 
-function caseOf({ id, at, request }: Episode, slots: SlotValues) {
+export function caseOf({ id, at, request }: Episode, slots: SlotValues) {
   return { episode_id: id, at, request: request.slice(0, 300), slots };
 }
 
@@ -59,7 +74,6 @@ function wasForeseen(slot: Slot, value: string, earlier: Set<string>, now: Date)
       .slice(-20)
       .map((each) => ({ typed: each, value: each, money: slot.type === 'number' && slot.decimals === 2 })),
   );
-  if (slot.type === 'choice' && then.type !== 'choice') return false;
   return 'value' in readSlot(then, value, { now, quoted: then.type === 'path' });
 }
 
@@ -102,7 +116,8 @@ function verdictOn(
     : { verdict: 'agreed', detail: 'The same steps and arguments.' };
 }
 
-export function figuresOf(cases: BacktestCase[], calls_saved: number): BacktestFigures {
+export function figuresOf(cases: Pick<Case, 'verdict' | 'saved'>[]): BacktestFigures {
+  const calls_saved = cases.reduce((sum, { saved }) => sum + saved, 0);
   const count = (verdict: string) => cases.filter((each) => each.verdict === verdict).length;
   const [agreed, wrong] = [count('agreed'), count('wrong')];
   const fired = agreed + wrong;
@@ -120,22 +135,30 @@ export function figuresOf(cases: BacktestCase[], calls_saved: number): BacktestF
  * Replays history, oldest first. An episode counts for the reflex only if the ones before it had already shown
  * its steps, its phrasing and room for its values. It counts against it from the moment that the pattern began.
  */
-export function replay(file: ReflexFile, fired: Fired[], others: BacktestCase[] = []): Backtest {
+export function casesOf(file: ReflexFile, { fired, declined }: Tried): Case[] {
   const known: Known = { runs: 0, templates: new Set(), values: new Map() };
   // A file that history never taught (written by hand, or broken by an edit) is held to all of it.
   const begins = fired.filter(isEvidence).length >= FEWEST_EPISODES;
-  let saved = 0;
-  const cases = fired.map((run): BacktestCase => {
+  const cases = fired.map((run): Case => {
     const verdict = verdictOn(file, run, known, begins);
-    if (verdict.verdict === 'agreed') saved += run.comparison.callsSaved;
     if (isEvidence(run)) {
       known.runs++;
       known.templates.add(run.fit.template);
       for (const [name, value] of Object.entries(run.fit.slots))
         known.values.set(name, (known.values.get(name) ?? new Set()).add(value));
     }
-    return { ...caseOf(run.episode, run.fit.slots), ...verdict };
+    const saved = verdict.verdict === 'agreed' ? run.comparison.callsSaved : 0;
+    return { ...caseOf(run.episode, run.fit.slots), ...verdict, saved };
   });
-  const all = [...cases, ...others].sort((a, b) => a.at.localeCompare(b.at));
-  return { ...figuresOf(all, saved), cases: all };
+  return [...cases, ...declined];
+}
+
+/** `marked` are the requests that the operator marked as wrong. */
+export function resultOf(cases: Case[], marked: BacktestCase[] = []): Backtest {
+  return {
+    ...figuresOf([...cases, ...marked.map(({ verdict }) => ({ verdict, saved: 0 }))]),
+    cases: [...cases.map(({ saved: _, ...each }) => each), ...marked].sort((a, b) =>
+      a.at.localeCompare(b.at),
+    ),
+  };
 }

@@ -3,7 +3,7 @@ import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { ToolCall } from '../../../shared/reflex/steps.ts';
 import type { Desk } from '../../store/desk.ts';
 import { sameCall, takeApart } from '../compiling/call-parts.ts';
-import { buildMatcher } from '../matching/matcher.ts';
+import { buildMatcher, type Circumstances } from '../matching/matcher.ts';
 import { planSteps } from '../stepping/render.ts';
 
 export interface WrongCase {
@@ -39,12 +39,12 @@ function samePlan(recorded: ToolCall[], planned: ToolCall[]): boolean {
 }
 
 /** Each stays wrong for as long as the file would do the same again. */
-export function wrongCases(desk: Desk, file: ReflexFile, timeZone?: string): BacktestCase[] {
+export function wrongCases(desk: Desk, file: ReflexFile, circumstances: Circumstances): BacktestCase[] {
   const rows = desk.store.sql<Row>('SELECT * FROM wrong_cases WHERE reflex = ?').all(file.name);
-  const matcher = rows.length > 0 ? buildMatcher([{ file }]) : null;
+  const matcher = rows.length > 0 ? buildMatcher([{ file }], circumstances) : null;
   return rows.map(({ request, episode_id, steps, reason, at }) => {
     const fit = matcher?.match(request, { now: new Date(at) }).fit;
-    const plan = fit && planSteps(file, fit.slots, new Date(at), { timeZone });
+    const plan = fit && planSteps(file, fit.slots, new Date(at), circumstances);
     const repeats =
       plan?.ok === true && (steps === null || samePlan(JSON.parse(steps) as ToolCall[], plan.steps));
     const detail = `You marked this as wrong (${reason})${repeats ? ', and the reflex would do the same again' : '; the reflex no longer does it'}.`;

@@ -53,15 +53,17 @@ const lower = (text: string) =>
 
 interface Spoken {
   lowered: string;
+  timeZone: string | undefined;
   /** Numbers and days, under each spelling that a step might give them. */
   respelled: Map<string, Said[]>;
 }
 
 const spoken = new WeakMap<Episode, Spoken>();
 
-function spokenIn(episode: Episode): Spoken {
+/** A request is read once, by the search for its mentions, which knows the zone in which its "yesterday" was meant. */
+function spokenIn(episode: Episode, timeZone?: string): Spoken {
   const known = spoken.get(episode);
-  if (known) return known;
+  if (known && (timeZone === undefined || known.timeZone === timeZone)) return known;
   // A cron prompt never changes, so nothing in it is a slot.
   const request = episode.kind === 'cron' ? '' : episode.request.slice(0, MAX_REQUEST_LENGTH);
   const respelled = new Map<string, Said[]>();
@@ -70,16 +72,16 @@ function spokenIn(episode: Episode): Spoken {
     for (const value of new Set([parseNumber(text), parseNumber(text, true)]))
       if (value && value !== text) add(value, { start, end: start + text.length });
   }
-  for (const { start, end, date } of datesIn(request, new Date(episode.at)))
+  for (const { start, end, date } of datesIn(request, new Date(episode.at), timeZone))
     for (const format of DAY_FORMATS) add(formatClock({ days: 0, format }, date), { start, end, format });
-  const found = { lowered: lower(request), respelled };
+  const found = { lowered: lower(request), respelled, timeZone };
   spoken.set(episode, found);
   return found;
 }
 
 /** Where the request gives `value`. Places that stand clear of other text, in the same case, hide the rest. */
-export function saidIn(episode: Episode, value: string): Said[] {
-  const { lowered, respelled } = spokenIn(episode);
+export function saidIn(episode: Episode, value: string, timeZone?: string): Said[] {
+  const { lowered, respelled } = spokenIn(episode, timeZone);
   const { request } = episode;
   const all = respelled.get(value) ?? placesOf(lowered, lower(value));
   const prefer = (places: Said[], test: (place: Said) => boolean) =>
@@ -112,14 +114,18 @@ const mayBeValue = (part: Part, text: string) =>
 export function isExplainedWhole(part: Part, sources: Sources): boolean {
   const { text } = part;
   if (text.length > LONGEST_PART || !mayBeValue(part, text)) return false;
-  return saidIn(sources.episode, text).length > 0 || inOutputs(sources, text) || onClock(sources, text);
+  return (
+    saidIn(sources.episode, text, sources.timeZone).length > 0 ||
+    inOutputs(sources, text) ||
+    onClock(sources, text)
+  );
 }
 
 /** The longest stretches of a part, left to right, that the request, the clock or an earlier output gives. */
 export function mentionsIn(part: Part, sources: Sources): Span[] {
   const { text } = part;
   if (text.length > LONGEST_PART) return [];
-  const { lowered, respelled } = spokenIn(sources.episode);
+  const { lowered, respelled } = spokenIn(sources.episode, sources.timeZone);
   const [atoms, folded] = [[...text.matchAll(/\d+|[\p{L}\p{M}]+/gu)], lower(text)];
   const tokens = UNSPACED_LETTER.test(text)
     ? tokenize(text)

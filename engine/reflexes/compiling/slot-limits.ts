@@ -16,6 +16,7 @@ export interface Use {
 }
 
 const MOST_SEEN = 40;
+const SETTLED_USES = 20;
 const LONGEST_NAME_WORDS = 6;
 
 const distinct = (values: string[]) => [...new Set(values)];
@@ -128,9 +129,18 @@ function textSlot(uses: Use[]): SlotOf<'text'> {
       max_words: Math.max(LONGEST_NAME_WORDS, words),
       max_length,
       ...cased,
+      new_values: 'take',
       seen,
     };
-  return { type: 'text', max_words: words === 1 ? 1 : words + 1, max_length, ...cased, seen };
+  // Where a new word has been rare, the next one is as likely a slip ("restart laptop") as a new member of the set.
+  const once = [...groupBy(values, fold).values()].filter((same) => same.length === 1).length;
+  const isSettled =
+    words === 1 &&
+    values.length >= SETTLED_USES &&
+    seen.length < MOST_SEEN &&
+    once * SETTLED_USES <= values.length;
+  const new_values = isSettled ? 'ask' : 'take';
+  return { type: 'text', max_words: words === 1 ? 1 : words + 1, max_length, ...cased, new_values, seen };
 }
 
 /** The type and limits that fit a slot's values so far, with room for new ones of the same kind. */

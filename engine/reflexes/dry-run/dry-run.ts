@@ -5,16 +5,18 @@ import type { Episode } from '../../../shared/episode.ts';
 import { type Reason, Refusal } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
+import { ASKS_FIRST } from '../../../shared/reflex/wording.ts';
 import { maskSecrets } from '../../../shared/secrets.ts';
 import { readConfig } from '../../hermes/config.ts';
 import type { FileChange } from '../../sandbox/changes.ts';
 import { isWithin } from '../../sandbox/host.ts';
 import { MAX_CHANGES, openSandbox } from '../../sandbox/sandbox.ts';
 import type { Desk } from '../../store/desk.ts';
-import { timeZoneOf } from '../backtest/history.ts';
+import { circumstancesOf, timeZoneOf } from '../backtest/history.ts';
 import { relocated } from '../file/relocate.ts';
 import { isFolder, localPath, lostFolder } from '../folder.ts';
 import { buildMatcher } from '../matching/matcher.ts';
+import { valuesToConfirm } from '../matching/text-value.ts';
 import { scriptsCalled } from '../registry/scripts.ts';
 import { needsFolder } from '../stepping/pin.ts';
 import { planSteps, startingValues } from '../stepping/render.ts';
@@ -145,7 +147,7 @@ export async function dryRun(
   const request = options.request ?? exampleRequest(given, now);
   if (request === null)
     return failed(empty, { code: 'no_request', detail: `Give a request, such as "${when.requests[0]}".` });
-  const { fit, reasons } = buildMatcher([{ file }]).match(request, { now });
+  const { fit, reasons } = buildMatcher([{ file }], circumstancesOf(desk)).match(request, { now });
   if (!fit)
     return failed(empty, {
       code: reasons[0]?.code ?? 'no_match',
@@ -156,7 +158,13 @@ export async function dryRun(
   const planned = planSteps(file, fit.slots, now, surroundings);
   if (!planned.ok) return failed({ ...empty, slots: fit.slots }, planned.reason);
   const values = startingValues(file, fit.slots, now, surroundings);
-  const plan = { ...empty, slots: fit.slots, steps: file.steps.map((step) => notRun(step, values)) };
+  const asks = valuesToConfirm(file.slots, fit.slots).map((value) => `${ASKS_FIRST}: ${value} is new.`);
+  const plan = {
+    ...empty,
+    notes: [...empty.notes, ...asks],
+    slots: fit.slots,
+    steps: file.steps.map((step) => notRun(step, values)),
+  };
   if (!options.run) return plan;
   try {
     const run = await runSteps(desk, { ...given, file }, values, folder, options.network ?? false);

@@ -7,6 +7,7 @@ import { asksFirst } from '../effects/effects.ts';
 import { commandTemplate } from '../shell/command-template.ts';
 import type { Hole } from '../shell/holes.ts';
 import type { Surroundings } from '../stepping/render.ts';
+import { pythonPattern } from './pattern.ts';
 import { PYTHON_RUNTIME } from './runtime.ts';
 
 /** A JSON string is also a Python string. */
@@ -35,9 +36,10 @@ function quoted(step: ReflexStep, name: string, hole: Hole): string {
   if (hole.role === 'code') return `${name === SKILL_DIR ? 'word' : 'digits'}(${ref(name)})`;
   if (hole.delimiter !== null) cannot(step, 'puts a value in a here-document');
   const quote = hole.quoting === 'single' ? 'in_single' : hole.quoting === 'double' ? 'in_double' : 'word';
-  const value = `${quote}(${hole.inJson ? `json_safe(${ref(name)})` : ref(name)})`;
+  const given = hole.leads ? `no_option(${ref(name)})` : ref(name);
+  const value = `${quote}(${hole.inJson ? `json_safe(${given})` : given})`;
   // As in the desk: `2>file` would name a descriptor, and `{a,b}` two words.
-  return hole.quoting === 'bare' && !hole.mayStayBare ? `"'" + in_single(${ref(name)}) + "'"` : value;
+  return hole.quoting === 'bare' && !hole.mayStayBare ? `"'" + in_single(${given}) + "'"` : value;
 }
 
 function call(step: ReflexStep): string {
@@ -64,7 +66,7 @@ function captured(capture: Capture): string {
   if ('json' in capture) return `json_at(out, ${py(capture.json)})`;
   return 'field' in capture
     ? `field(out, ${capture.field}, ${py(capture.separator)})`
-    : `sole_match(out, ${py(capture.pattern)})`;
+    : `sole_match(out, ${py(pythonPattern(capture.pattern))})`;
 }
 
 function stepLines(step: ReflexStep, prints: boolean): string[] {
@@ -74,12 +76,13 @@ function stepLines(step: ReflexStep, prints: boolean): string[] {
     '',
     `out = ${ref(`${id}.output`)} = ${call(step)}`,
     prints && 'print(out, flush=True)',
-    lines !== undefined && check(`len(out.splitlines()) == ${lines}`, `${id} did not print ${lines} line(s)`),
+    lines !== undefined &&
+      check(`len(out.split("\\n") if out else []) == ${lines}`, `${id} did not print ${lines} line(s)`),
     not_empty && check('out', `${id} printed nothing`),
     ...contains.map((each) => check(`${text(each)} in out`, `${id} did not print ${each}`)),
     ...lacks.map((each) => check(`${text(each)} not in out`, `${id} printed ${each}`)),
     matches !== undefined &&
-      check(`re.search(${py(matches)}, out, re.M)`, `${id} printed something unexpected`),
+      check(`re.search(${py(pythonPattern(matches))}, out, re.M)`, `${id} printed something unexpected`),
     ...json_keys.map((key) => `json_at(out, ${py(key)})`),
     ...Object.entries(capture).map(([name, each]) => `${ref(`${id}.${name}`)} = ${captured(each)}`),
   ].filter((line) => typeof line === 'string');
@@ -115,7 +118,7 @@ function limitsOf(slot: Slot, value: string): (string | false | undefined)[] {
       ];
     case 'text':
       return [
-        fits(slot.pattern ?? '.+'),
+        fits(slot.pattern ? pythonPattern(slot.pattern) : '.+'),
         slot.max_words !== undefined && `len(re.findall(r"\\S*\\w\\S*", ${value})) <= ${slot.max_words}`,
         slot.max_length !== undefined && `len(${value}) <= ${slot.max_length}`,
       ];
@@ -124,7 +127,16 @@ function limitsOf(slot: Slot, value: string): (string | false | undefined)[] {
 
 function slotLines([name, slot]: [string, Slot]): string[] {
   const value = ref(name);
+  const text = slot.type === 'text' ? slot : undefined;
+  const isSeen = `${value}.lower() in ${py((text?.seen ?? []).map((each) => each.toLowerCase()))}`;
   return [
+    text?.new_values === 'decline' && check(isSeen, `--${name} is outside its limits`),
+    text?.new_values === 'ask' &&
+      check(
+        `${isSeen} or ${ref('user agreed')}`,
+        `--${name} is new: show it to the user, then add --user-agreed`,
+      ),
+    slot.type !== 'number' && `no_option(${value})`,
     check(limitsOf(slot, value).filter(Boolean).join(' and '), `--${name} is outside its limits`),
     slot.type === 'date' &&
       `${value} = datetime.date.fromisoformat(${value}).strftime(${py(slot.format ?? '%Y-%m-%d')})`,
@@ -136,17 +148,21 @@ function slotLines([name, slot]: [string, Slot]): string[] {
 export function pythonScript(
   file: ReflexFile,
   { skillDir, timeZone }: Surroundings,
-  header: string[] = [],
+  { header = [], pinned = [] }: { header?: string[]; pinned?: { path: string; sha256: string }[] } = {},
 ): string {
   const { cwd } = file.when.scope;
   const asks = file.steps.filter(asksFirst).map(({ id }) => id);
+  const asksOfValues = Object.values(file.slots).some(
+    (slot) => slot.type === 'text' && slot.new_values === 'ask',
+  );
   const main = [
     'parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)',
     ...Object.entries(file.slots).map(
       ([name, { type }]) =>
         `parser.add_argument(${py(`--${name}`)}, dest=${py(name)}, required=True, help=${py(type)})`,
     ),
-    asks.length > 0 && 'parser.add_argument("--user-agreed", dest="user agreed", action="store_true")',
+    (asks.length > 0 || asksOfValues) &&
+      'parser.add_argument("--user-agreed", dest="user agreed", action="store_true")',
     'v = vars(parser.parse_args())',
     asks.length > 0 &&
       check(ref('user agreed'), `ask the user about ${asks.join(', ')} first, then add --user-agreed`),
@@ -159,12 +175,13 @@ export function pythonScript(
       `${ref(SKILL_DIR)} = ${py(skillDir)}`,
     cwd && check(`os.path.isdir(os.path.expanduser(${py(cwd)}))`, `there is no folder ${cwd}`),
     cwd && `os.chdir(os.path.expanduser(${py(cwd)}))`,
+    ...pinned.map(({ path, sha256 }) => `unchanged(${py(path)}, ${py(sha256)})`),
     ...file.steps.flatMap((step) => stepLines(step, file.answer === 'model')),
     ...(file.answer === 'model' ? [] : ['', `print(${text(file.answer)})`]),
   ].filter((line) => typeof line === 'string');
   return [
     '#!/usr/bin/env python3',
-    ...header.map((line) => `# ${line}`),
+    ...header.map((line) => `# ${line.replace(/[\r\n]/g, ' ')}`),
     `"""The reflex ${file.name}, exported by Reflex Desk. Its steps are in main(), at the end."""`,
     PYTHON_RUNTIME,
     '',

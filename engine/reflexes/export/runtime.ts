@@ -2,6 +2,7 @@
 export const PYTHON_RUNTIME = String.raw`import argparse
 import calendar
 import datetime
+import hashlib
 import json
 import os
 import re
@@ -20,9 +21,19 @@ def require(condition, problem):
 
 
 def safe(value):
-    """Refuses a value that a program could take for an option or for another folder."""
-    require(value and not re.search(r"^-|^~(/|$)|(^|[\\/])\.\.([\\/]|$)", value), f"{value!r} is not a safe value")
+    """Refuses a value that a program could take for another folder."""
+    require(value and not re.search(r"^~(/|$)|(^|[\\/])\.\.([\\/]|$)", value), f"{value!r} is not a safe value")
     return value
+
+
+def no_option(value):
+    require(not value.startswith("-"), f"{value!r} would be read as an option")
+    return value
+
+
+def unchanged(path, sha256):
+    file = Path(path)
+    require(file.is_file() and hashlib.sha256(file.read_bytes()).hexdigest() == sha256, f"{path} has changed since the export")
 
 
 def digits(value):
@@ -79,11 +90,17 @@ def write_file(step, path, content):
     return f"Wrote {path}"
 
 
+def number(text):
+    """As the desk reads one: 12.0 is 12, and an id too long for a double is missing."""
+    value = float(text)
+    return value if not value.is_integer() else int(value) if abs(value) < 2**53 else None
+
+
 def json_at(output, path):
     try:
-        value = json.loads(output)
+        value = json.loads(output, parse_int=number, parse_float=number)
         for key in re.findall(r"[^.\[\]]+", re.sub(r"^\$(?=$|[.\[])", "", path)):
-            value = value[int(key) if isinstance(value, list) else key]
+            value = value[int(key) if isinstance(value, list) and key.isdigit() else key]
     except (ValueError, LookupError, TypeError):
         value = None
     require(value not in (None, ""), f"the output has no JSON {path}")

@@ -22,7 +22,11 @@ export function editReflex(text: string, edit: FileEdit, lostFolder?: string): s
       }
     }
   } else if ('step' in edit) document.setIn(['steps', indexOf(edit.step), 'confirm'], edit.confirm);
-  else {
+  else if ('slot' in edit) {
+    if (file.slots[edit.slot]?.type !== 'text')
+      throw new Refusal('no_slot', `There is no text slot "${edit.slot}".`);
+    document.setIn(['slots', edit.slot, 'new_values'], edit.new_values);
+  } else {
     const steps = document.get('steps');
     if (isSeq(steps)) steps.items.splice(indexOf(edit.hand_over_at));
     document.set('answer', 'model');

@@ -1,3 +1,4 @@
+import { formatClock } from '../stepping/clock.ts';
 import { fold } from './tokens.ts';
 
 const LOCALES = ['en', 'de', 'fr', 'es', 'pt', 'it', 'nl', 'ru', 'pl', 'sv', 'ja', 'zh'];
@@ -51,10 +52,10 @@ function realDate(year: number, month: number | undefined, day: number): Date | 
  * The local day that `text` names beyond doubt. "3/4", "Friday" and "3 March" name none:
  * the order, the week or the year would be a guess.
  */
-export function parseDate(text: string, now: Date): Date | null {
+export function parseDate(text: string, now: Date, timeZone?: string): Date | null {
   const folded = fold(text);
   const offset = NEAR_DAYS.get(folded);
-  if (offset !== undefined) return new Date(now.getFullYear(), now.getMonth(), now.getDate() + offset, 12);
+  if (offset !== undefined) return new Date(formatClock({ days: offset, format: '%FT12:00' }, now, timeZone));
   const iso = /^(\d{4})[-/](\d\d)[-/](\d\d)$/.exec(folded);
   if (iso) return realDate(Number(iso[1]), Number(iso[2]), Number(iso[3]));
   const dotted = /^(\d\d?)\.(\d\d?)\.(\d{4})$/.exec(folded);
@@ -77,9 +78,13 @@ const MAYBE_DATE = new RegExp(
 );
 
 /** The days that a text names, and where. */
-export function datesIn(text: string, now: Date): { start: number; end: number; date: Date }[] {
+export function datesIn(
+  text: string,
+  now: Date,
+  timeZone?: string,
+): { start: number; end: number; date: Date }[] {
   return [...text.matchAll(MAYBE_DATE)].flatMap(({ 0: found, index: start }) => {
-    const date = parseDate(found, now);
+    const date = parseDate(found, now, timeZone);
     return date ? [{ start, end: start + found.length, date }] : [];
   });
 }

@@ -44,6 +44,7 @@ describe('a request that a phrasing wholly accounts for', () => {
     ['bill zenith labs 3 eur', { who: 'zenith labs', amount: '3' }],
     ['Bill zenith labs 3 EUR', { who: 'zenith labs', amount: '3' }],
     ['bill Maria do Carmo 3 EUR', { who: 'Maria do Carmo', amount: '3' }],
+    ['bill Tran Thi Mai 3 EUR', { who: 'Tran Thi Mai', amount: '3' }],
     ['bill Lotus Print 3 EUR', { who: 'Lotus Print', amount: '3' }],
     ['charge 4.5 h to Ёлки Палки please', { who: 'Ёлки Палки', amount: '4.5' }],
     ['charge 2h to 東京デザイン.', { who: '東京デザイン', amount: '2' }],

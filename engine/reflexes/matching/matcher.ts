@@ -13,8 +13,11 @@ export const MAX_REQUEST_LENGTH = 4000;
 const RUNNERS_UP = 3;
 
 interface Matchable {
-  file: Pick<ReflexFile, 'name' | 'when' | 'slots'>;
+  file: Pick<ReflexFile, 'name' | 'when' | 'slots'> & Partial<Pick<ReflexFile, 'steps'>>;
 }
+
+/** Whether, before this moment, the person had used the word as an ordinary word and not as a value. */
+type Vocabulary = (person: string, word: string, before: Date) => boolean;
 
 export interface Fit<R> {
   reflex: R;
@@ -48,10 +51,18 @@ export interface Matcher<R> {
   match(text: string, options: MatchOptions<R>): Match<R>;
 }
 
+/** What a home adds to a file when a request is put to it. */
+export interface Circumstances {
+  /** Where "yesterday" is reckoned; the machine's own zone unless given. */
+  readonly timeZone?: string | undefined;
+  vocabulary?: Vocabulary;
+}
+
 interface Entry<R> {
   reflex: R;
   template: Template;
   ownWords: Set<string>;
+  stepWords: Set<string>;
 }
 
 const verbatim = (prompt: string) =>
@@ -122,15 +133,35 @@ function decide<R extends Matchable>(all: Fit<R>[], near: RunnerUp<R>[], options
   return { fit: null, reasons: [runners_up[0]?.reason ?? none], excluded, runners_up };
 }
 
-export function buildMatcher<R extends Matchable>(reflexes: R[]): Matcher<R> {
+/** What the reflex itself calls things: its name, its slots and the words of its steps. */
+function wordsOfSteps({ file }: Matchable): Set<string> {
+  const texts = [
+    file.name,
+    ...Object.keys(file.slots),
+    ...(file.steps ?? []).flatMap(({ args }) => Object.values(args)),
+  ];
+  return new Set(
+    texts.flatMap((text) =>
+      typeof text === 'string' ? (text.match(/(?<![\p{L}/.])\p{Ll}{3,}(?![\p{L}/.])/gu) ?? []) : [],
+    ),
+  );
+}
+
+const takesDate = ({ file }: Matchable) => Object.values(file.slots).some(({ type }) => type === 'date');
+
+export function buildMatcher<R extends Matchable>(
+  reflexes: R[],
+  circumstances: Circumstances = {},
+): Matcher<R> {
   // Any change to a cron job's prompt is a new instruction, so nothing in it is read loosely.
   const prompts = new Map<string, Fit<R>[]>();
   const entries: Entry<R>[] = [];
   for (const reflex of reflexes) {
     const ownWords = new Set(wordsOf(reflex.file.when.requests.join(' ').replace(/\{\{.*?\}\}/g, ' ')));
+    const stepWords = wordsOfSteps(reflex);
     for (const source of reflex.file.when.requests) {
       if (reflex.file.when.scope.cron_job === undefined)
-        entries.push({ reflex, template: parseTemplate(source), ownWords });
+        entries.push({ reflex, template: parseTemplate(source), ownWords, stepWords });
       else
         prompts.set(verbatim(source), [
           ...(prompts.get(verbatim(source)) ?? []),
@@ -147,10 +178,14 @@ export function buildMatcher<R extends Matchable>(reflexes: R[]): Matcher<R> {
       const request = readRequest(text);
       const missed = [];
       for (const entry of lookUp(request)) {
-        const { reflex, template, ownWords } = entry;
+        const { reflex, template, ownWords, stepWords } = entry;
         const { fits: ways, refusal } = fitTemplate(request, template, reflex.file.slots, {
           now: options.now,
+          timeZone: takesDate(reflex) ? circumstances.timeZone : undefined,
           ownWords,
+          stepWords,
+          isOrdinary: (word) =>
+            circumstances.vocabulary?.(reflex.file.when.scope.person, word, options.now) ?? false,
         });
         fits.push(...ways.map((slots) => ({ reflex, template: template.source, slots })));
         if (ways.length === 0) missed.push({ ...entry, refusal });

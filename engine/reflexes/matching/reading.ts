@@ -6,6 +6,7 @@ export type Reading = { value: string } | { reason: Reason };
 /** What is known of the text around a value. */
 export interface Setting {
   now: Date;
+  timeZone?: string | undefined;
   /** False when the request is all in one letter case. */
   cased?: boolean;
   quoted?: boolean;
@@ -13,6 +14,10 @@ export interface Setting {
   opens?: boolean;
   /** The words of the reflex's own phrasings: in a value they mean that it has been cut wrongly. */
   ownWords?: Set<string>;
+  /** The words of the reflex's name, slots and steps. */
+  stepWords?: Set<string>;
+  /** Whether the person who asks is known to use this word as an ordinary one. */
+  isOrdinary?: (word: string) => boolean;
 }
 
 export function outside(value: string, why: string): Reason {

@@ -1,6 +1,6 @@
 import type { RE2JS } from 're2js';
 import type { Reason } from '../../../shared/reason.ts';
-import type { SlotOf } from '../../../shared/reflex/slots.ts';
+import { DEFAULT_MAX_WORDS, type Slot, type SlotOf, type SlotValues } from '../../../shared/reflex/slots.ts';
 import { compilePattern } from '../stepping/capture.ts';
 import {
   certainTurn,
@@ -18,7 +18,6 @@ import { outside, type Reading, type Setting } from './reading.ts';
 
 type TextSlot = SlotOf<'text'>;
 
-export const DEFAULT_MAX_WORDS = 4;
 export const DEFAULT_MAX_LENGTH = 80;
 /** Where capitals cannot mark a name's end, it may be this long, or as long as one already seen. */
 const UNMARKED_WORDS = 2;
@@ -91,9 +90,13 @@ function extendsSeenValue(value: string, seen: Seen): Reason | undefined {
   return undefined;
 }
 
-/** "May Chen", "Made In Leeds" and "Maria do Carmo" are names; "Acme Nicht" and "Acme Und Zenith" are not. */
+/**
+ * "May Chen", "Made In Leeds" and "Maria do Carmo" are names; "Acme Nicht" and "Acme Und Zenith" are not.
+ * Nearly every syllable of a romanised name ("Tran Thi Mai", "Li Ma") is a small word in some language.
+ */
 function mayBeInName(turn: Turn, word: string, at: number, words: number): boolean {
-  if (at === words - 1) return turn === 'question' && words === 2;
+  if (at === words - 1)
+    return turn === 'question' ? words === 2 : turn !== 'extra_words' && /^[a-z]{2,3}$/.test(word);
   return at === 0 || turn === 'extra_words' || turn === 'question' || NAME_PARTICLES.has(word);
 }
 
@@ -146,16 +149,48 @@ function isNoName(value: string, seen: Seen, setting: Setting): Reason | undefin
   return undefined;
 }
 
+/**
+ * "Hooli Deposit" and "Fjord Bikes" look alike. What tells them apart is whether the last word is one that this
+ * reflex, or this person, uses for something other than a name. The same holds for a slot of one plain word,
+ * unless its values are such words themselves.
+ */
+function ordinaryWord(slot: TextSlot, value: string, seen: Seen, setting: Setting): Reason | undefined {
+  const { ownWords, stepWords, isOrdinary = () => false } = setting;
+  const parts = partsOf(fold(value));
+  const last = parts.at(-1) ?? '';
+  const applies = slot.form === 'name' ? parts.length > 1 : slot.max_words === 1 && seen.values.size > 0;
+  if (!applies || setting.quoted || slot.pattern || seen.words.has(last) || NAME_PARTICLES.has(last))
+    return undefined;
+  const forms = [last, last.endsWith('s') ? last.slice(0, -1) : `${last}s`];
+  const doubt = (whose: string) => ({
+    code: 'extra_words',
+    detail: `"${value}" is new, and "${last}" is ${whose}. Put it in quotes if it is meant as a value.`,
+  });
+  if (forms.some((word) => ownWords?.has(word) || stepWords?.has(word)))
+    return doubt("one of the reflex's own words");
+  if (!forms.some(isOrdinary)) return undefined;
+  const areOrdinary =
+    parts.length === 1 && [...seen.values.keys()].filter(isOrdinary).length * 2 > seen.values.size;
+  return areOrdinary ? undefined : doubt('an ordinary word in earlier requests');
+}
+
 function doubtAbout(slot: TextSlot, value: string, seen: Seen, setting: Setting): Reason | undefined {
+  if (slot.new_values === 'decline')
+    return outside(value, 'is new, and this slot takes only the values seen');
   const isName = slot.form === 'name';
   // Quotes settle where free text begins and ends, so that any words may stand inside them.
   if (setting.quoted && !isName && value.includes(' ')) return undefined;
   const marked = isName && (setting.cased ?? true) && /\p{Lu}/u.test(value);
+  const asks = slot.new_values === 'ask';
+  // Whether a capitalised word belongs to a name is hers to say, when she is shown the value.
+  if (asks && marked && looksLikeName(value) && !wordsOf(value).some(certainTurn))
+    return oddCharacter(slot, value, seen, setting);
   return (
     turningWord(value, seen, marked, setting) ??
     oddCharacter(slot, value, seen, setting) ??
     extendsSeenValue(value, seen) ??
-    (isName && !setting.quoted ? isNoName(value, seen, setting) : undefined)
+    (isName && !setting.quoted ? isNoName(value, seen, setting) : undefined) ??
+    (asks ? undefined : ordinaryWord(slot, value, seen, setting))
   );
 }
 
@@ -168,6 +203,15 @@ export function readText(slot: TextSlot, text: string, setting: Setting): Readin
     (known === undefined ? doubtAbout(slot, typed, seen, setting) : undefined);
   if (reason) return { reason };
   return { value: spelling(slot, typed, known, setting) };
+}
+
+/** The new values, as `name "value"`, that Hermes must show before anything runs. */
+export function valuesToConfirm(slots: Record<string, Slot>, values: SlotValues): string[] {
+  return Object.entries(values).flatMap(([name, value]) => {
+    const slot = slots[name];
+    const asks = slot?.type === 'text' && slot.new_values === 'ask' && !seenOf(slot).values.has(fold(value));
+    return asks ? [`${name} "${value}"`] : [];
+  });
 }
 
 /** Letter case in a request means nothing, but to a program it may: where history shows the right one, that is used. */

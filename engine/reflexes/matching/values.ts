@@ -82,8 +82,8 @@ function readChoice(slot: SlotOf<'choice'>, text: string): Reading {
   return value === undefined ? no(text, `is not one of ${slot.of.join(', ')}`) : { value };
 }
 
-function readDate(slot: SlotOf<'date'>, text: string, now: Date): Reading {
-  const date = parseDate(text, now);
+function readDate(slot: SlotOf<'date'>, text: string, { now, timeZone }: Setting): Reading {
+  const date = parseDate(text, now, timeZone);
   return date
     ? { value: formatClock({ days: 0, format: slot.format ?? '%Y-%m-%d' }, date) }
     : no(text, 'is not a full date');
@@ -99,7 +99,7 @@ export function readSlot(slot: Slot, text: string, setting: Setting): Reading {
   if (/(^|[/\\ ])\.\.([/\\]|$)/.test(text)) return no(text, 'climbs out of its folder');
   switch (slot.type) {
     case 'date':
-      return readDate(slot, text, setting.now);
+      return readDate(slot, text, setting);
     case 'path':
       return readPath(slot, text, setting);
     case 'email':

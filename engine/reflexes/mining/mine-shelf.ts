@@ -5,13 +5,16 @@ import { getEpisodes } from '../../episodes/episodes.ts';
 import { readCronJobs } from '../../hermes/cron.ts';
 import type { Desk } from '../../store/desk.ts';
 import { historyFor, loaderFor, type Row } from '../backtest/history.ts';
-import { type Fired, isEvidence, type Judged, replay, tryOn } from '../backtest/replay.ts';
+import { casesAsMined } from '../backtest/as-mined.ts';
+import { figuresOf, isEvidence, type Judged, resultOf, type Tried, tryOn } from '../backtest/replay.ts';
+import type { Circumstances } from '../matching/matcher.ts';
 import { wrongCases } from '../backtest/wrong-cases.ts';
 import type { Draft } from '../compiling/compile.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 import { slug } from '../compiling/names.ts';
 import { printReflex } from '../file/print.ts';
 import { wordingKey } from '../matching/template.ts';
+import { entriesFor, type Ledger, withSteadyRuns } from './ledger.ts';
 import { manualOf } from './manual.ts';
 import { digest, identify, noteGate, shapeOf } from './identity.ts';
 import { notOffered, whyNoPattern, whyNotOffer } from './offering.ts';
@@ -24,16 +27,19 @@ export interface Offer {
   /** The model calls that it would have saved in its episodes, the first of which was at `since`. */
   calls: number;
   since: string;
+  /** Null unless it is a job's. */
+  ledger: Ledger | null;
 }
 
 interface Work {
   desk: Desk;
   shelf: Shelf;
-  timeZone: string | undefined;
+  rows: Row[];
+  circumstances: Circumstances;
   claimed: Set<string>;
 }
 
-function summaryOf({ file, handsOver }: Draft, runs: number): string {
+function summaryOf({ file, handsOver }: Pick<Draft, 'file' | 'handsOver'>, runs: number): string {
   const asked = file.when.requests[0]?.replace(/\s+/g, ' ') ?? '';
   const what = file.when.scope.cron_job
     ? 'This cron job'
@@ -47,8 +53,8 @@ function summaryOf({ file, handsOver }: Draft, runs: number): string {
   return `${what} ran the same ${steps} ${runs} times${rest}.`;
 }
 
-function offerOf({ desk, shelf, timeZone, claimed }: Work, draft: Draft, fired: Fired[]): Offer {
-  const evidence = fired.filter(isEvidence);
+function offerOf({ desk, shelf, rows, circumstances, claimed }: Work, draft: Draft, tried: Tried): Offer {
+  const evidence = tried.fired.filter(isEvidence);
   const episodes = evidence.map(({ episode: { id, session_id, message_id } }) => ({
     id,
     session_id,
@@ -66,7 +72,8 @@ function offerOf({ desk, shelf, timeZone, claimed }: Work, draft: Draft, fired: 
   );
   claimed.add(identity.id);
   const file = { ...draft.file, name: identity.name };
-  const { cases: _, ...backtest } = replay(file, fired, wrongCases(desk, file, timeZone));
+  const cases = casesAsMined(file, tried, circumstances);
+  const { cases: _, ...backtest } = resultOf(cases, wrongCases(desk, file, circumstances));
   noteGate(desk, identity, backtest);
   const phrasings = file.when.requests.map(wordingKey).sort();
   const candidate = {
@@ -82,7 +89,36 @@ function offerOf({ desk, shelf, timeZone, claimed }: Work, draft: Draft, fired: 
     evidence_key: digest([shapeOf(file), phrasings, backtest.gate === 'failed']).slice(0, 16),
   };
   const calls = evidence.reduce((sum, { comparison }) => sum + comparison.callsSaved, 0);
-  return { file, candidate, calls, since: evidence[0]?.episode.at ?? '' };
+  const ledger = cron_job
+    ? { handsOver: draft.handsOver, added: 0, runs: entriesFor(rows, cases, evidence) }
+    : null;
+  return { file, candidate, calls, since: evidence[0]?.episode.at ?? '', ledger };
+}
+
+/** The job's candidate with its new runs counted, if they went as it says and so would teach it nothing. */
+function steadyOffer(desk: Desk, shelf: Shelf, rows: Row[], circumstances: Circumstances): Offer | null {
+  const stored = desk.store
+    .sql<string>(
+      `SELECT json_array(json(file), json(candidate), json(ledger)) FROM candidates WHERE bucket = ?`,
+    )
+    .pluck()
+    .get(shelf.bucket);
+  if (!stored) return null;
+  const [file, before, kept] = JSON.parse(stored) as [ReflexFile, Offer['candidate'], Ledger];
+  if (wrongCases(desk, file, circumstances).length > 0) return null;
+  const ledger = withSteadyRuns(kept, file, rows, loaderFor(desk), circumstances);
+  if (!ledger) return null;
+  const backtest = figuresOf(ledger.runs.flatMap(({ counted }) => counted ?? []));
+  const evidence = ledger.runs.flatMap((run) => run.evidence ?? []);
+  if (backtest.gate !== 'passed' || before.backtest.gate !== 'passed') return null;
+  const candidate = {
+    ...before,
+    backtest,
+    episodes: evidence.map(({ episode }) => episode),
+    summary: summaryOf({ file, handsOver: ledger.handsOver }, evidence.length),
+  };
+  const calls = evidence.reduce((sum, each) => sum + each.calls, 0);
+  return { file, candidate, calls, since: evidence[0]?.at ?? '', ledger };
 }
 
 /** Runs under an earlier prompt were another job. */
@@ -119,22 +155,24 @@ export function mineShelf(
   desk: Desk,
   shelf: Shelf,
   ownLeads: string[],
-  timeZone: string | undefined,
+  circumstances: Circumstances,
 ): { offers: Offer[]; refused: NotOffered[] } {
   const [bucket, rows, load] = [bucketOf(shelf), rowsOn(desk, shelf, ownLeads), loaderFor(desk)];
   if (rows.length < FEWEST_EPISODES) return { offers: [], refused: [] };
+  const steady = 'job' in bucket && steadyOffer(desk, shelf, rows, circumstances);
+  if (steady) return { offers: [steady], refused: [] };
   const runs = 'job' in bucket ? underLatestPrompt(load(rows)) : load(rows);
   const successes = runs.flatMap(({ episode, outcome }) => (outcome === 'success' ? [episode] : []));
   const mined = minePatterns(successes, {
     person: 'job' in bucket ? 'owner' : bucket.person,
-    timeZone,
+    timeZone: circumstances.timeZone,
     manualOf: (skill) => manualOf(desk, skill),
   });
   const neighbours = desk.store
     .sql<string>('SELECT id FROM candidates WHERE bucket = @bucket AND lead <> @lead')
     .pluck()
     .all(shelf);
-  const work: Work = { desk, shelf, timeZone, claimed: new Set(neighbours) };
+  const work: Work = { desk, shelf, rows, circumstances, claimed: new Set(neighbours) };
   // Corrections and other follow-ups are no routine that the operator would miss.
   const refusals = mined.refused.filter(({ episodes }) => episodes.some(({ position }) => position === 0));
   const [offers, refused] = [
@@ -142,10 +180,11 @@ export function mineShelf(
     refusals.map(({ episodes, reason }) => notOffered(episodes, reason)),
   ];
   for (const draft of mined.drafts) {
-    const { fired } = tryOn(draft.file, historyFor(desk, draft.file, load), timeZone);
+    const tried = tryOn(draft.file, historyFor(desk, draft.file, load), circumstances);
+    const { fired } = tried;
     const reason = whyNotOffer(fired);
     const episodes = fired.length > draft.examples.length ? fired : draft.examples.map(({ trace }) => trace);
-    if (!reason) offers.push(offerOf(work, draft, fired));
+    if (!reason) offers.push(offerOf(work, draft, tried));
     else if (episodes.some(({ episode }) => episode.position === 0))
       refused.push(
         notOffered(

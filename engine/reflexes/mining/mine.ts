@@ -1,7 +1,8 @@
 import { messageOf } from '../../../shared/reason.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Pass, PassResult } from '../../store/pass.ts';
-import { timeZoneOf } from '../backtest/history.ts';
+import { circumstancesOf } from '../backtest/history.ts';
+import type { Circumstances } from '../matching/matcher.ts';
 import { mineShelf } from './mine-shelf.ts';
 import { fileJudged, refileSenders, unfileForgotten } from './requests.ts';
 import { enqueue, ownLeads, type Shelf } from './shelves.ts';
@@ -44,18 +45,18 @@ function mineOrExplain(...args: Parameters<typeof mineShelf>): ReturnType<typeof
   }
 }
 
-function mineQueued(desk: Desk, queued: Shelf, timeZone: string | undefined): void {
+function mineQueued(desk: Desk, queued: Shelf, circumstances: Circumstances): void {
   const { store } = desk;
   const own = ownLeads(desk, queued.bucket);
   arrange(desk, queued.bucket, own);
   const shelf = { bucket: queued.bucket, lead: own.includes(queued.lead) ? queued.lead : '' };
-  const { offers, refused } = mineOrExplain(desk, shelf, own, timeZone);
+  const { offers, refused } = mineOrExplain(desk, shelf, own, circumstances);
   store.transaction('derived', () => {
     clear(desk, shelf);
     store.sql('INSERT INTO shelves VALUES (?, ?, ?)').run(shelf.bucket, shelf.lead, JSON.stringify(refused));
-    for (const { file, candidate, calls, since } of offers) {
+    for (const { file, candidate, calls, since, ledger } of offers) {
       store
-        .sql('INSERT OR REPLACE INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?)')
+        .sql('INSERT OR REPLACE INTO candidates VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
         .run(
           candidate.id,
           shelf.bucket,
@@ -64,6 +65,7 @@ function mineQueued(desk: Desk, queued: Shelf, timeZone: string | undefined): vo
           JSON.stringify(candidate),
           calls,
           since,
+          JSON.stringify(ledger),
         );
     }
     store
@@ -87,10 +89,10 @@ export function mine(desk: Desk, pass: Pass): PassResult {
   refileSenders(desk);
   const next = desk.store.sql<Shelf>('SELECT bucket, lead FROM mining_queue ORDER BY bucket, lead LIMIT 1');
   const total = desk.store.sql<number>('SELECT count(*) FROM mining_queue').pluck().get() ?? 0;
-  const timeZone = total > 0 ? timeZoneOf(desk) : undefined;
+  const circumstances = total > 0 ? { ...circumstancesOf(desk) } : {};
   for (let [shelf, done] = [next.get(), 0]; shelf; shelf = next.get()) {
     if (done > 0 && pass.shouldYield()) return { more: true };
-    mineQueued(desk, shelf, timeZone);
+    mineQueued(desk, shelf, circumstances);
     pass.progress(Math.min(++done, total), total);
   }
   return {};

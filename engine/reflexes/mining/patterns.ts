@@ -1,6 +1,7 @@
 import type { Episode } from '../../../shared/episode.ts';
 import type { Reason } from '../../../shared/reason.ts';
-import { replay, tryOn } from '../backtest/replay.ts';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import { casesOf, figuresOf, tryOn } from '../backtest/replay.ts';
 import { type CompileOptions, compile, type Draft } from '../compiling/compile.ts';
 import { FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/example.ts';
 import { type Trace, traceOf } from '../compiling/trace.ts';
@@ -34,7 +35,7 @@ function isOvershadowed(draft: Draft, stronger: Draft, timeZone: string | undefi
     return false;
 
   const own = new Set(draft.file.when.requests.map(wordingKey));
-  const { fired } = tryOn(stronger.file, asSuccesses(episodesOf(draft)), timeZone);
+  const { fired } = tryOn(stronger.file, asSuccesses(episodesOf(draft)), { timeZone });
   const claimed = fired.filter(
     ({ comparison, fit }) => comparison.agreed || own.has(wordingKey(fit.template)),
   );
@@ -52,7 +53,10 @@ function draftsFrom(masked: Map<Trace, MaskedMove[]>, options: CompileOptions, m
   const isLoose = looseWordingIn(masked);
   const mined: Mined = { drafts: [], refused: [] };
   for (const pattern of patternsIn(masked, mostActs).sort((a, b) => weight(b) - weight(a))) {
-    const compiled = compile(pattern, { ...options, looselyWorded: isLoose(pattern) });
+    const compiled = compile(pattern, {
+      ...options,
+      looselyWorded: options.looselyWorded || isLoose(pattern),
+    });
     if ('reason' in compiled) mined.refused.push({ episodes: episodesOf(pattern), reason: compiled.reason });
     else if (!mined.drafts.some((stronger) => isOvershadowed(compiled, stronger, options.timeZone)))
       mined.drafts.push(compiled);
@@ -63,8 +67,9 @@ function draftsFrom(masked: Map<Trace, MaskedMove[]>, options: CompileOptions, m
 /** A job has one reflex. Where its runs part ways, that is the longest beginning that they share. */
 function jobDraft(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mined {
   const history = asSuccesses([...masked.keys()].map(({ episode }) => episode));
-  const holds = ({ file }: Draft) => {
-    const { gate, cases } = replay(file, tryOn(file, history, options.timeZone).fired);
+  const holds = (file: ReflexFile, tried = tryOn(file, history, options)) => {
+    const cases = casesOf(file, { ...tried, declined: [] });
+    const { gate } = figuresOf(cases);
     return (
       gate === 'passed' ||
       (gate === 'untested' && cases.slice(-FEWEST_EPISODES).every(({ verdict }) => verdict === 'learned'))
@@ -72,11 +77,10 @@ function jobDraft(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mi
   };
   const whole = draftsFrom(masked, options);
   const [best] = whole.drafts;
-  if (best && holds(best)) {
+  const tried = best && tryOn(best.file, history, options);
+  if (best && tried && holds(best.file, tried)) {
     // If any run went on to do more (an alert, a repair), a fixed answer would pass over that day.
-    const always = tryOn(best.file, history, options.timeZone).fired.every(
-      ({ comparison }) => comparison.agreed,
-    );
+    const always = tried.fired.every(({ comparison }) => comparison.agreed);
     return { drafts: [always ? best : { ...best, file: { ...best.file, answer: 'model' } }], refused: [] };
   }
   if (!best && whole.refused.length > 0) return whole;
@@ -85,7 +89,7 @@ function jobDraft(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mi
   );
   for (let most = Math.min(acts, 6); most >= 0; most--) {
     const [shorter] = draftsFrom(masked, options, most).drafts;
-    if (shorter && holds(shorter)) return { drafts: [shorter], refused: [] };
+    if (shorter && holds(shorter.file)) return { drafts: [shorter], refused: [] };
   }
   return best ? { drafts: [best], refused: [] } : whole;
 }

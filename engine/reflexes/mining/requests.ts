@@ -10,6 +10,7 @@ import { buildMatcher, MAX_REQUEST_LENGTH, type Matcher } from '../matching/matc
 import { readRequest } from '../matching/request.ts';
 import { filingOf } from './filing.ts';
 import { bucketName, enqueue, type Shelf } from './shelves.ts';
+import { forgetWords, noteWords } from './vocabulary.ts';
 
 const BATCH = 500;
 
@@ -27,6 +28,7 @@ function unfile(desk: Desk, id: string): void {
       'DELETE FROM filed_requests WHERE episode_id = ? RETURNING bucket, lead',
     )
     .get(id);
+  if (old) forgetWords(desk, id);
   if (old?.bucket) enqueue(desk, { bucket: old.bucket, lead: old.lead });
 }
 
@@ -41,6 +43,7 @@ function file(desk: Desk, episode: Episode, outcome: OutcomeKind, candidates: Ma
   if (!showsTheModel(episode) || episode.request.length > MAX_REQUEST_LENGTH) return;
   const { platform, sender, shared_chat } = episode;
   const [who, person] = [JSON.stringify({ platform, sender, shared_chat }), personOf(desk, episode)];
+  if (person !== null) noteWords(desk, person, episode);
   const filing = filingOf(episode);
   const bucket = filing && person !== null ? bucketName({ person, head: filing.head }) : null;
   desk.store.sql('INSERT OR IGNORE INTO request_senders VALUES (?, ?)').run(who, person);

@@ -40,10 +40,29 @@ export function unknownClockFields(format: string): string[] {
   return [...format.matchAll(FIELD)].filter(([, , letter = '']) => !FIELDS[letter]).map(([whole]) => whole);
 }
 
+const zones = new Map<string, Intl.DateTimeFormat | null>();
+
+/** Making one costs far more than using it. Swedish dates are written as ISO's are. */
+function formatterFor(timeZone: string): Intl.DateTimeFormat | null {
+  if (!zones.has(timeZone)) {
+    try {
+      zones.set(
+        timeZone,
+        new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'medium' }),
+      );
+    } catch {
+      zones.set(timeZone, null);
+    }
+  }
+  return zones.get(timeZone) ?? null;
+}
+
+export const isTimeZone = (name: string): boolean => formatterFor(name) !== null;
+
 function wallClock(now: Date, timeZone?: string): Date {
-  if (!timeZone) return new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
-  // Swedish dates are written as ISO's are.
-  return new Date(`${now.toLocaleString('sv-SE', { timeZone }).replace(' ', 'T')}Z`);
+  const formatter = timeZone && formatterFor(timeZone);
+  if (!formatter) return new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
+  return new Date(`${formatter.format(now).replace(' ', 'T')}Z`);
 }
 
 export function formatClock({ days, months = 0, format }: ClockValue, now: Date, timeZone?: string): string {

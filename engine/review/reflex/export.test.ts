@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { testDesk } from '../../../e2e/support/desk.ts';
+import { AGENT, testDesk } from '../../../e2e/support/desk.ts';
 import { reflexYaml } from '../../../e2e/support/reflex.ts';
+import { directClient } from '../../api/client.ts';
 import { readCronJobs } from '../../hermes/cron.ts';
 
 const python = (...args: string[]) => spawnSync('python3', args, { encoding: 'utf8' });
@@ -45,5 +46,26 @@ describe('a reflex exported as a script', () => {
       { script: 'task.py', no_agent: true, enabled: false, state: 'paused', schedule: '0 7 * * *' },
     ]);
     expect(python(join(home, 'scripts/task.py')).stdout).toBe('2\n');
+  });
+
+  it('needs her word for a program that the desk cannot see into, and stops once that program changes', async () => {
+    const { api, desk, home, work } = testDesk();
+    writeFileSync(join(work, 'report.sh'), '#!/bin/sh\necho fine\n', { mode: 0o755 });
+    const when = { requests: ['report'], scope: { person: 'owner', cwd: work } };
+    const yaml = reflexYaml(['./report.sh'], {}, { when, slots: {} });
+    const request = { yaml, as: 'cron', schedule: '0 7 * * *' } as const;
+    await expect(api.reflexes.exportScript(request)).rejects.toThrow('cannot see into "./report.sh"');
+    const stated = { ...request, read_only: true };
+    await expect(directClient(desk, AGENT).reflexes.exportScript(stated)).rejects.toThrow(
+      'Only the operator',
+    );
+    await api.inbox.approve({ id: (await api.reflexes.exportScript(stated)).id });
+
+    const script = join(home, 'scripts/task.py');
+    expect(readFileSync(script, 'utf8')).toContain('stated that nothing is changed or sent by "./report.sh"');
+    expect(python(script).stdout).toBe('fine\n');
+    appendFileSync(join(work, 'report.sh'), 'touch changed\n');
+    expect(python(script).stderr).toContain('has changed since the export');
+    expect(existsSync(join(work, 'changed'))).toBe(false);
   });
 });

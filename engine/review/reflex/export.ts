@@ -1,6 +1,7 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { Actor } from '../../../shared/actor.ts';
+import { join, resolve } from 'node:path';
+import { type Actor, requireOperator } from '../../../shared/actor.ts';
 import type { ScriptExport } from '../../../shared/contract/reflexes.ts';
 import type { Proposal } from '../../../shared/proposal.ts';
 import { type Reason, Refusal } from '../../../shared/reason.ts';
@@ -11,6 +12,7 @@ import { timeZoneOf } from '../../reflexes/backtest/history.ts';
 import { asksFirst, effectsOf } from '../../reflexes/effects/effects.ts';
 import { pythonScript } from '../../reflexes/export/python.ts';
 import { requireReflex } from '../../reflexes/file/parse.ts';
+import { boundScripts } from '../../reflexes/registry/binding.ts';
 import { lacksFolder } from '../../reflexes/stepping/pin.ts';
 import type { Surroundings } from '../../reflexes/stepping/render.ts';
 import type { Desk } from '../../store/desk.ts';
@@ -33,6 +35,27 @@ export function whyNoCronScript(file: ReflexFile): string | null {
       return `Step "${step.id}" ${effect?.kind ?? 'asks first'}, and a cron script runs outside Hermes's approvals.`;
   }
   return null;
+}
+
+export function unseenPrograms({ steps }: ReflexFile): string[] {
+  return [
+    ...new Set(steps.flatMap(effectsOf).flatMap(({ kind, detail }) => (kind === 'unknown' ? [detail] : []))),
+  ];
+}
+
+/** One clean dry-run would not show what a program does on another day, so only her word will do. */
+function statementOn(actor: Actor, file: ReflexFile, stated: boolean): string | null {
+  const programs = unseenPrograms(file)
+    .map((program) => `"${program}"`)
+    .join(', ');
+  if (!programs) return null;
+  if (!stated)
+    throw new Refusal(
+      'not_exportable',
+      `${file.name} cannot be a cron script unless it is read-only, and the desk cannot see into ${programs}. If you know that nothing is changed or sent, say so with --read-only.`,
+    );
+  requireOperator(actor, 'state that a program is read-only');
+  return `${actor.name} stated that nothing is changed or sent by ${programs}.`;
 }
 
 function instructions(name: string, file: ReflexFile): string {
@@ -90,23 +113,46 @@ function timingFor(desk: Desk, file: ReflexFile, schedule: string | undefined): 
   );
 }
 
-function asCronScript(desk: Desk, file: ReflexFile, surroundings: Surroundings, schedule?: string): Export {
+function asCronScript(
+  desk: Desk,
+  actor: Actor,
+  file: ReflexFile,
+  surroundings: Required<Pick<Surroundings, 'skillDir'>> & Surroundings,
+  { schedule, read_only = false }: ScriptExport,
+): Export {
   const obstacle = whyNoCronScript(file);
   if (obstacle) throw new Refusal('not_exportable', `${file.name} cannot be a cron script. ${obstacle}`);
+  const statement = statementOn(actor, file, read_only);
   const timing = timingFor(desk, file, schedule);
-  const unseen = file.steps.flatMap(effectsOf).filter(({ kind }) => kind === 'unknown');
+  // Her word is about the scripts as they are now.
+  const pinned = boundScripts(file, surroundings.skillDir).flatMap(({ path, content }) =>
+    content
+      ? [
+          {
+            path: resolve(surroundings.skillDir, path),
+            sha256: createHash('sha256').update(content).digest('hex'),
+          },
+        ]
+      : [],
+  );
   const notes = [
     `Approving adds a cron job (${timing.schedule.display}), paused because it runs outside Hermes's approvals. Start it with "hermes cron resume".`,
-    unseen.length > 0 &&
-      `The desk cannot see into ${unseen.map(({ detail }) => `"${detail}"`).join(', ')}. Approve only if that changes nothing.`,
+    statement,
+    pinned.length > 0 &&
+      `The job stops if one of these changes: ${pinned.map(({ path }) => path).join(', ')}.`,
     file.answer === 'model' && "With no model to word it, the job delivers the steps' output as it is.",
     file.when.scope.cron_job && 'The job that it came from goes on until you pause it.',
   ];
   return {
     subject: `${file.name}.py`,
     files: {},
-    scripts: { [`${file.name}.py`]: pythonScript(file, surroundings, [jobHeader(timing)]) },
-    summary: `The reflex ${file.name} as a cron script that needs no model`,
+    scripts: {
+      [`${file.name}.py`]: pythonScript(file, surroundings, {
+        header: [jobHeader(timing), ...(statement ? [statement] : [])],
+        pinned,
+      }),
+    },
+    summary: `The reflex ${file.name} as a cron script that needs no model${statement ? ' (stated to be read-only)' : ''}`,
     notes: notes
       .filter((detail) => typeof detail === 'string')
       .map((detail) => ({ code: 'cron_script', detail })),
@@ -121,7 +167,7 @@ export function exportScript(desk: Desk, actor: Actor, request: ScriptExport, id
   const { notes, ...draft } =
     request.as === 'skill'
       ? asSkill(file, surroundings)
-      : asCronScript(desk, file, surroundings, request.schedule);
+      : asCronScript(desk, actor, file, surroundings, request);
   return propose(desk, actor, {
     ...draft,
     id,

@@ -5,7 +5,7 @@ import { asksFirst, effectsOf } from '../../reflexes/effects/effects.ts';
 import { parseReflex } from '../../reflexes/file/parse.ts';
 import { boundScripts } from '../../reflexes/registry/binding.ts';
 import type { Desk } from '../../store/desk.ts';
-import { whyNoCronScript } from './export.ts';
+import { unseenPrograms, whyNoCronScript } from './export.ts';
 import { folderOf } from './folders.ts';
 import { findSource, trialOf } from './source.ts';
 
@@ -19,6 +19,7 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
   return {
     name: file.name,
     cron_job: file.when.scope.cron_job ?? null,
+    slots: file.slots,
     steps: file.steps.map((step) => ({ ...step, effects: effectsOf(step), asks_first: asksFirst(step) })),
     answer: file.answer === 'model' ? null : file.answer,
     folder: folderOf(desk, trial),
@@ -28,5 +29,6 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
     })),
     example: exampleRequest(trial, desk.now()),
     no_cron_script: whyNoCronScript(file),
+    unseen_programs: unseenPrograms(file),
   };
 }

@@ -88,7 +88,12 @@ export class Turns {
       .trim();
     const gates = [
       ...served.decision.fit.gates.filter(({ code }) => code !== 'can_ask'),
-      ...askingGate(reflex.file, reflex.state === 'supervised', offer.asks_first === true),
+      ...askingGate(
+        reflex.file,
+        served.decision.fit.slots,
+        reflex.state === 'supervised',
+        offer.asks_first === true,
+      ),
       ...offerGates(reflex.file, offer, backend),
     ];
     const fit = { ...served.decision.fit, gates };

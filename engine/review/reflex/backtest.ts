@@ -1,0 +1,35 @@
+import type { Backtest } from '../../../shared/candidate.ts';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import { backtestFile } from '../../reflexes/backtest/backtest-file.ts';
+import { parseReflex } from '../../reflexes/file/parse.ts';
+import { printReflex } from '../../reflexes/file/print.ts';
+import { listCandidates } from '../../reflexes/mining/candidates.ts';
+import type { Desk } from '../../store/desk.ts';
+import { snapshotText } from '../../versions/snapshots.ts';
+import { findItem } from '../items.ts';
+
+/** The file without the review's own questions: its folder, and which steps ask first. */
+function programOf(file: ReflexFile): string {
+  return printReflex({
+    ...file,
+    description: undefined,
+    when: { ...file.when, scope: { ...file.when.scope, cwd: undefined } },
+    steps: file.steps.map((step) => ({ ...step, confirm: undefined })),
+  });
+}
+
+/** The candidate may have grown since its proposal was opened, so either text is history's own. */
+function isAsMined(desk: Desk, file: ReflexFile): boolean {
+  const candidate = listCandidates(desk).find(({ name }) => name === file.name);
+  if (!candidate) return false;
+  const proposed = snapshotText(desk, findItem(desk, candidate.id)?.changes[0]?.mined ?? null);
+  return [candidate.yaml, proposed ?? ''].some((yaml) => {
+    const parsed = parseReflex(yaml);
+    return parsed.ok && programOf(parsed.file) === programOf(file);
+  });
+}
+
+/** A mined file is judged by what history had taught at each point; an edited one is replayed as edited. */
+export function backtestOf(desk: Desk, file: ReflexFile): Backtest {
+  return backtestFile(desk, file, isAsMined(desk, file));
+}

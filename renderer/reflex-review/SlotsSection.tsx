@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import type { FileEdit, Outline } from '../../shared/contract/reflexes.ts';
+import type { NewValues, SlotOf } from '../../shared/reflex/slots.ts';
+import { limitsText } from '../../shared/reflex/wording.ts';
+import { plural } from '../../shared/words.ts';
+import { Segmented } from '../ui/controls.tsx';
+import { Section } from '../ui/layout.tsx';
+
+type Edit = (edit: FileEdit) => void;
+
+const CHOICES: { id: NewValues; label: string }[] = [
+  { id: 'take', label: 'Take it' },
+  { id: 'ask', label: 'Ask first' },
+  { id: 'decline', label: 'Decline' },
+];
+
+const MEANING: Record<NewValues, string> = {
+  take: 'A new value runs unasked, unless it is doubtful. One stray word can still pass as part of it.',
+  ask: 'Hermes shows a new value, and asks before anything runs.',
+  decline: 'A request with a new value goes to the model.',
+};
+
+function NewValueRule({
+  name,
+  slot,
+  onEdit,
+}: {
+  name: string;
+  slot: SlotOf<'text'>;
+  onEdit?: Edit;
+}): ReactNode {
+  const { new_values = 'take', seen = [] } = slot;
+  return (
+    <>
+      <p className="muted" title={seen.join(', ')}>
+        {plural(seen.length, 'value')} seen. {MEANING[new_values]}
+      </p>
+      {onEdit && (
+        <div className="row">
+          <Segmented
+            label={`A new value of ${name}`}
+            value={new_values}
+            options={CHOICES}
+            onChange={(chosen) => onEdit({ slot: name, new_values: chosen })}
+          />
+        </div>
+      )}
+    </>
+  );
+}
+
+/** Each slot's limits in words, and what becomes of text that it has never seen. */
+export function SlotsSection({ slots, onEdit }: { slots: Outline['slots']; onEdit?: Edit }): ReactNode {
+  if (Object.keys(slots).length === 0) return null;
+  return (
+    <Section title="What it takes">
+      <ul className="plain-list reflex-slots">
+        {Object.entries(slots).map(([name, slot]) => (
+          <li key={name}>
+            <p>
+              <code>{name}</code> {limitsText(slot)}
+            </p>
+            {slot.type === 'text' && <NewValueRule name={name} slot={slot} onEdit={onEdit} />}
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
