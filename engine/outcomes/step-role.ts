@@ -31,6 +31,8 @@ function onlyLooks(invocation: Invocation): boolean {
   const { program, args } = invocation;
   if (args.some((arg) => REDIRECT.test(arg) || arg === '-exec') || program === 'xargs') return false;
   if (args.includes('--help') || args.includes('--version')) return true;
+  // A fetch changes nothing, but what it prints is a service's answer to the work, errors included.
+  if (/^(curl|wget|http)$/.test(program)) return false;
   const changes = kindsOfProgram(program, args).filter(changesSomething);
   return changes.every((kind) => kind === 'unknown' && seemsToLook(invocation));
 }

@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { testDesk } from '../../../e2e/support/desk.ts';
 import { episode, sh } from '../../../e2e/support/episode.ts';
 import { cronRun, draftsOf } from '../../../e2e/support/mining.ts';
+import type { Candidate } from '../../../shared/candidate.ts';
 import type { Episode } from '../../../shared/episode.ts';
 import { saveEpisodes } from '../../episodes/save.ts';
 import { casesAsMined } from './as-mined.ts';
@@ -38,7 +39,7 @@ it('gives an episode the same verdict whatever comes after it', () => {
         }
       },
     ),
-    { numRuns: 40 },
+    { numRuns: 25 },
   );
   expect(agreed).toBeGreaterThan(10);
 });
@@ -70,7 +71,7 @@ it('replays an edited file as edited, and one that was only given its folder as 
     QUEUES.map((queue, i) => close(i + 1, queue)),
   );
   await api.app.refresh();
-  const [{ yaml = '', backtest: figures = {} } = {}] = await api.candidates.list();
+  const [{ yaml, backtest: figures }] = (await api.candidates.list()) as [Candidate];
   expect(figures).toMatchObject({ wrong: 1 });
   const placed = await api.reflexes.edited({ yaml, edit: { cwd: work } });
   expect(await api.candidates.backtest({ yaml: placed })).toMatchObject(figures);

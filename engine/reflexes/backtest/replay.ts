@@ -157,7 +157,7 @@ export function casesOf(file: ReflexFile, { fired, declined }: Tried): Case[] {
 export function resultOf(cases: Case[], marked: BacktestCase[] = []): Backtest {
   return {
     ...figuresOf([...cases, ...marked.map(({ verdict }) => ({ verdict, saved: 0 }))]),
-    cases: [...cases.map(({ saved: _, ...each }) => each), ...marked].sort((a, b) =>
+    cases: [...cases.map(({ saved: _saved, ...each }) => each), ...marked].sort((a, b) =>
       a.at.localeCompare(b.at),
     ),
   };
