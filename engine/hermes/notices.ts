@@ -40,6 +40,9 @@ const ATTACHMENTS = [
   'You can examine it with vision_analyze',
 ];
 
+/** Hermes adds one for each attachment. Finding the end of an unclosed one reads all the rest. */
+const MOST_WRAPPERS = 100;
+
 /** What follows one of these is the message; what precedes it is other people's chatter. */
 const ADDRESSED = /(?:^|\n)\[(?:New message|Current addressed message[^\]\n]*)\]\n/g;
 const TRAILING_IMAGES = /\n\[(?:Image attached(?: at)?: [^\n]*|screenshot|Attached image[^\n]*)\](?=\n|$)/g;
@@ -88,7 +91,7 @@ export interface Unwrapped {
 export function withoutLeadingWrappers(message: string): Unwrapped {
   let text = message.trimStart();
   let attached = false;
-  for (;;) {
+  for (let count = 0; count < MOST_WRAPPERS; count++) {
     const opensWith = (start: string) => text.startsWith(start, 1);
     if (text[0] !== '[') break;
     if (ATTACHMENTS.some(opensWith)) attached = true;

@@ -1,5 +1,5 @@
-import { parseDocument } from 'yaml';
 import { SKILL_FILE, SUPPORT_FOLDERS } from './skills.ts';
+import { parseMapping } from './yaml.ts';
 
 const MAX_CHARACTERS = 100_000;
 const MAX_DESCRIPTION = 1024;
@@ -23,10 +23,9 @@ export function isWritablePath(path: string): boolean {
 function frontmatterFault(text: string): string | null {
   const [whole, yaml] = /^\uFEFF?---([\s\S]*?)\n---\s*\n/.exec(text) ?? [];
   if (whole === undefined) return 'It must start with frontmatter between two --- lines, and then a body.';
-  // PyYAML lets the last of two equal keys win.
-  const document = parseDocument(`${yaml}\n`, { version: '1.1', uniqueKeys: false });
-  const [error] = document.errors;
-  if (error) return `Its frontmatter is not YAML: ${error.message.split('\n')[0]}`;
+  const parsed = parseMapping(`${yaml}\n`);
+  if ('error' in parsed) return `Its frontmatter is not YAML: ${parsed.error}.`;
+  const { document } = parsed;
   const missing = ['name', 'description'].find((key) => !document.has(key));
   if (missing) return `Its frontmatter has no ${missing}.`;
   const length = characters(String(document.get('description')));

@@ -107,6 +107,7 @@ export function findSkillFolders(homePath: string, roots: string[]): SkillScan {
     scan.unknown.push(path);
     scan.problems.push({ file: resolve(homePath, path), message: `Cannot be searched for skills: ${cause}` });
   };
+  const isInSkill = (path: string): boolean => scan.folders.some((folder) => path.startsWith(`${folder}/`));
   const search = ({ path, real, depth }: Folder): void => {
     if (seen.has(real)) return;
     seen.add(real);
@@ -121,6 +122,12 @@ export function findSkillFolders(homePath: string, roots: string[]): SkillScan {
     }
     const isSkill = depth > 0 && entries.some((entry) => entry.name === SKILL_FILE && !entry.isDirectory());
     if (isSkill) scan.folders.push(path);
+    const misnamed = !isSkill && entries.find(({ name }) => /^skill\.md(\.txt)?$/i.test(name));
+    if (misnamed && depth > 0 && !isInSkill(path))
+      scan.problems.push({
+        file: resolve(homePath, path, misnamed.name),
+        message: `Hermes does not load it: the file must be named exactly ${SKILL_FILE}.`,
+      });
     for (const entry of entries) {
       if (UNSEARCHED_FOLDERS.has(entry.name) || (isSkill && SUPPORT_FOLDERS.has(entry.name))) continue;
       const child = { path: `${path}/${entry.name}`, depth: depth + 1 };
@@ -134,7 +141,7 @@ export function findSkillFolders(homePath: string, roots: string[]): SkillScan {
       if (statSync(real).isDirectory()) search({ ...link, real });
     } catch (error) {
       // A link that leads nowhere may lead to a disk that is not mounted.
-      if (scan.folders.some((folder) => link.path.startsWith(`${folder}/`))) scan.unknown.push(link.path);
+      if (isInSkill(link.path)) scan.unknown.push(link.path);
       else giveUp(link.path, messageOf(error));
     }
   }

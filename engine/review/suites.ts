@@ -7,7 +7,7 @@ import { childrenOf } from '../versions/subjects.ts';
 import { digest } from './items.ts';
 import { unreviewedItems, versionsAhead } from './unreviewed.ts';
 
-export const SUITE_PATH = /^evals\/[^/]+\.ya?ml$/;
+export const SUITE_PATH = /^evals\/[^/]+\.(ya?ml|YA?ML)$/;
 
 /** A file that changed on disk without review counts as it was before, so nobody can write their own test. */
 export function approvedSuites(desk: Desk, skill: Subject): SuiteFile[] {

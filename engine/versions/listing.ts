@@ -23,7 +23,7 @@ export function isKept(name: string): boolean {
 
 /** The files in a skill's folder that have a history of their own. */
 export function ownKind(path: string): 'reflex' | 'suite' | null {
-  if (/^reflexes\/[^/]+\.ya?ml$/.test(path)) return 'reflex';
+  if (/^reflexes\/[^/]+\.(ya?ml|YA?ML)$/.test(path)) return 'reflex';
   return path.startsWith('evals/') ? 'suite' : null;
 }
 

@@ -1,8 +1,8 @@
-import { RE2JS } from 're2js';
 import { messageOf, Refusal } from '../../../shared/reason.ts';
 import { type Case, type Needle, Suite } from '../../../shared/suite.ts';
 import type { Fault } from '../../reflexes/file/faults.ts';
 import { type Parsed, parseLocated } from '../../reflexes/file/located.ts';
+import { compilePattern } from '../../reflexes/stepping/capture.ts';
 import { innerPath } from '../../review/overlay.ts';
 
 type Path = Fault['path'];
@@ -30,7 +30,7 @@ function* patternFaults({ expect }: Case, at: Path): Generator<Fault> {
   for (const [field, list = []] of Object.entries(needles)) {
     for (const needle of list) {
       try {
-        if (typeof needle === 'object') RE2JS.compile(needle.matches);
+        if (typeof needle === 'object') compilePattern(needle.matches);
       } catch (error) {
         yield {
           path: [...at, field],

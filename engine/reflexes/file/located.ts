@@ -1,7 +1,18 @@
-import { type Document, isMap, isNode, isScalar, Lexer, LineCounter, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  LineCounter,
+  parseDocument,
+  type Scalar,
+  visit,
+  type YAMLMap,
+} from 'yaml';
 import type { z } from 'zod';
 import { messageOf } from '../../../shared/reason.ts';
 import type { FileError } from '../../../shared/reflex/file.ts';
+import { nestsDeeperThan, slipsIn } from '../../hermes/yaml-slips.ts';
 import type { Fault } from './faults.ts';
 import { LIMITS } from './limits.ts';
 
@@ -60,15 +71,11 @@ function shapeFaults(form: Form<unknown>, document: Document, issue: z.core.$Zod
   return [{ path, message: `${name}: ${issue.message}.` }];
 }
 
-/** Counted on tokens, because building a deeply nested document is itself slow. */
-function bracketsTooDeep(text: string): boolean {
-  let depth = 0;
-  for (const token of new Lexer().lex(text)) {
-    if (token === '[' || token === '{') depth++;
-    if (token === ']' || token === '}') depth--;
-    if (depth > LIMITS.depth) return true;
-  }
-  return /^[ \t]*(?:[-?][ \t]+){21}/m.test(text);
+/** The library's own check compares every key with every other. */
+function repeatedKey({ items }: YAMLMap): Scalar | undefined {
+  const seen = new Set<unknown>();
+  const keys = items.map(({ key }) => key).filter((key) => isScalar(key));
+  return keys.find(({ value }) => seen.size === seen.add(value).size);
 }
 
 function structureFaults(document: Document): Placed[] {
@@ -76,14 +83,16 @@ function structureFaults(document: Document): Placed[] {
   let aliases = 0;
   visit(document, (_key, node, ancestors) => {
     if (!isNode(node)) return undefined;
-    const refuse = (message: string): symbol => {
-      faults.push({ message, span: [node.range?.[0] ?? 0, node.range?.[1] ?? 1] });
+    const refuse = (message: string, { range } = node): symbol => {
+      faults.push({ message, span: [range?.[0] ?? 0, range?.[1] ?? 1] });
       return visit.BREAK;
     };
     if (ancestors.filter(isNode).length > LIMITS.depth) return refuse(TOO_DEEP);
     if (isMap(node) && node.flow && node.items.some((item) => isMap(item.key))) {
       return refuse('YAML reads a value that starts with {{ as a mapping: put it in quotes.');
     }
+    const repeated = isMap(node) && repeatedKey(node);
+    if (repeated) return refuse(`"${repeated.source}" is given twice.`, repeated);
     if (!('resolve' in node)) return undefined;
     if (++aliases > LIMITS.aliases) return refuse(`The file uses more than ${LIMITS.aliases} aliases.`);
     return ancestors.includes(node.resolve(document) ?? node)
@@ -93,32 +102,25 @@ function structureFaults(document: Document): Placed[] {
   return faults;
 }
 
-/** Slips of pasting that YAML's own messages do not name. */
-const SLIPS: [RegExp, string][] = [
-  [/^```/m, 'Remove the ``` lines around the file.'],
-  [/^ *\t/m, 'Indent with spaces: YAML allows no tabs there.'],
-  [/(:|^ *)\u00a0/m, 'This line has a non-breaking space. Type an ordinary one.'],
-];
-
-function slipsIn(text: string): Placed[] {
-  return SLIPS.flatMap(([pattern, message]): Placed[] => {
-    const at = text.search(pattern);
-    return at < 0 ? [] : [{ message, span: [at, at + 1] }];
-  });
-}
-
 function read<File>(form: Form<File>, text: string, lineCounter: LineCounter): File | Placed[] {
   if (Buffer.byteLength(text) > LIMITS.bytes)
     throw new Error(`The file is larger than ${LIMITS.bytes / 1024} KB.`);
   if (/[\0\uFFFD]/.test(text)) throw new Error('The file is not UTF-8 text. Save it as UTF-8.');
-  if (bracketsTooDeep(text)) throw new Error(TOO_DEEP);
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true, logLevel: 'error' });
+  if (nestsDeeperThan(LIMITS.depth, text)) throw new Error(TOO_DEEP);
+  const document = parseDocument(text, {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    uniqueKeys: false,
+    logLevel: 'error',
+  });
   const syntax = [...document.errors, ...document.warnings].map(({ code, message, pos }) => ({
     message:
       code === 'MULTIPLE_DOCS' ? `A file holds one ${form.noun}: remove the second "---".` : `${message}.`,
     span: pos,
   }));
-  const broken = syntax.length > 0 ? [...slipsIn(text), ...syntax] : structureFaults(document);
+  const slips = (): Placed[] => slipsIn(text).map(({ message, at }) => ({ message, span: [at, at + 1] }));
+  const broken = syntax.length > 0 ? [...slips(), ...syntax] : structureFaults(document);
   if (broken.length > 0) return broken;
   const data: unknown = document.toJS({ maxAliasCount: LIMITS.aliases * 2 });
   if ((JSON.stringify(data) ?? '').length > LIMITS.bytes * 2)

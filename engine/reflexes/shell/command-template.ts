@@ -1,7 +1,7 @@
 import { Refusal } from '../../../shared/reason.ts';
 import { SKILL_DIR, templatePieces } from '../../../shared/reflex/template.ts';
 import { type Hole, holesIn } from './holes.ts';
-import { parseShell } from './parse.ts';
+import { parseShell, TOO_NESTED } from './parse.ts';
 import { isPlain, quoteFor } from './quote.ts';
 
 export interface CommandTemplate {
@@ -24,11 +24,13 @@ function compile(template: string): CommandTemplate {
     if ('name' in piece) spans.push({ pos: source.length, end: source.length + STAND_IN.length });
     source += 'name' in piece ? STAND_IN : piece.text;
   }
+  const { error } = parseShell(source);
+  if (error === TOO_NESTED) return { parts: [template], error };
   const holes = holesIn(source, spans);
   const parts = pieces.map((piece) =>
     'name' in piece ? { ...piece, hole: holes.shift() as Hole } : piece.text,
   );
-  return { parts, error: parseShell(source).error };
+  return { parts, error };
 }
 
 /** A command with the place of each placeholder judged. */

@@ -40,8 +40,22 @@ export function wordsOf(command: Command): ShellWord[] {
   );
 }
 
+const MAX_NESTING = 50;
+export const TOO_NESTED = `it nests more than ${MAX_NESTING} substitutions`;
+
+/** The parser reads each level again for every level around it, and in the end runs out of stack. */
+function isTooNested(source: string): boolean {
+  let depth = 0;
+  for (const [mark] of source.matchAll(/[$<>]\(|\)/g)) {
+    depth = mark === ')' ? Math.max(0, depth - 1) : depth + 1;
+    if (depth > MAX_NESTING) return true;
+  }
+  return false;
+}
+
 /** Reads a command line as bash would, without running it. */
 export function parseShell(source: string): ShellScript {
+  if (isTooNested(source)) return { commands: [], error: TOO_NESTED };
   const script: ShellScript = { commands: [], error: null };
   // Inside escaped backticks, positions index a decoded copy, so those words must not be edited by position.
   const visit = (node: SyntaxNode, placed: boolean): void => {

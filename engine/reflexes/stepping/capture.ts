@@ -3,10 +3,15 @@ import type { Capture } from '../../../shared/reflex/steps.ts';
 
 const patterns = new Map<string, RE2JS>();
 
+/** A search takes at most the pattern's size, with its repeats written out, for each character. */
+const LARGEST_PATTERN = 3000;
+const MOST_WORK = 100_000_000;
+
 /** RE2 runs in linear time, so no pattern can hang the engine. `^` and `$` match at each line. */
 export function compilePattern(source: string): RE2JS {
   if (patterns.size > 2000) patterns.clear();
   const pattern = patterns.get(source) ?? RE2JS.compile(source, RE2JS.MULTILINE);
+  if (pattern.programSize() > LARGEST_PATTERN) throw new Error('its repeats make it too large');
   patterns.set(source, pattern);
   return pattern;
 }
@@ -37,9 +42,15 @@ function field(output: string, number: number, separator?: string): string | und
 }
 
 function soleMatch(output: string, source: string): string | undefined {
-  const matcher = compilePattern(source).matcher(output);
+  const pattern = compilePattern(source);
+  const matcher = pattern.matcher(output);
+  // Each search may read all the rest, so there are only so many, and the value is then in doubt.
+  let searches = Math.max(2, MOST_WORK / (pattern.programSize() * output.length));
   const found = new Set<string | null>();
-  while (found.size < 2 && matcher.find()) found.add(matcher.group(Math.min(1, matcher.groupCount())));
+  while (found.size < 2 && matcher.find()) {
+    if (searches-- < 1) return undefined;
+    found.add(matcher.group(Math.min(1, matcher.groupCount())));
+  }
   return found.size === 1 ? ([...found][0] ?? undefined) : undefined;
 }
 
