@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Forgetting, type Sender } from '../../shared/contract/episodes.ts';
 import { Refusal } from '../../shared/reason.ts';
-import { plural } from '../../shared/words.ts';
+import { forgottenInWords } from '../../shared/forgetting.ts';
 import { indexed } from '../command.ts';
 import { table } from '../terminal.ts';
 
@@ -75,12 +75,13 @@ function forgetCommand(program: Command): void {
         return command.error('Give episode ids, or one of --session, --before, --person and --pruned.', {
           exitCode: 2,
         });
-      const { episodes } = await (options.yes ? api.episodes.forget(which) : api.episodes.wouldForget(which));
-      const counted = plural(episodes, 'episode');
+      const forgot = await (options.yes ? api.episodes.forget(which) : api.episodes.wouldForget(which));
+      const counted = forgottenInWords(forgot);
       const text = options.yes ? `Forgot ${counted}.` : `${counted} would be forgotten. Add --yes to do it.`;
+      const kept = forgot.kept.map((what) => `May still quote them: ${what}`);
       return {
-        json: { episodes, forgotten: options.yes ?? false },
-        text: episodes > 0 ? text : 'No episode matches.',
+        json: { ...forgot, forgotten: options.yes ?? false },
+        text: forgot.episodes > 0 ? [text, ...kept].join('\n') : 'No episode matches.',
       };
     }),
   );

@@ -1,10 +1,8 @@
-import { rmSync } from 'node:fs';
 import { z } from 'zod';
 import { type Actor, requireOperator, THE_DESK } from '../../shared/actor.ts';
 import { type Forgetting, KeepDays } from '../../shared/contract/episodes.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { audit } from '../store/audit.ts';
-import { listBackups } from '../store/backups.ts';
 import type { Desk } from '../store/desk.ts';
 import type { PassResult } from '../store/pass.ts';
 import { defineSettings } from '../store/settings.ts';
@@ -61,15 +59,14 @@ function erase(desk: Desk, actor: Actor, ids: string[], reason: string): number 
     removeFromSearch(desk, buried);
     return buried;
   });
+  // A model's reason may quote the transcript.
+  store
+    .sql(
+      "UPDATE verdicts SET reason = '' WHERE judged_by = 'model' AND episode_id IN (SELECT value FROM json_each(?))",
+    )
+    .run(JSON.stringify(ids));
   audit(desk, actor, { action: 'forget', subject: 'history', reason, detail: { episodes: seqs.length } });
   return seqs.length;
-}
-
-/** Removes the last traces of what was forgotten, once later stages have dropped what they made of it. */
-export function scrubFiles(desk: Desk): void {
-  for (const part of ['history', 'derived']) desk.store.db.pragma(`${part}.wal_checkpoint(TRUNCATE)`);
-  // A restore would bring the episodes back. With none left, a new backup is due at once.
-  for (const { part, path } of listBackups(desk.dir)) if (part === 'history') rmSync(path, { force: true });
 }
 
 function describe(which: Forgetting): string {

@@ -81,7 +81,7 @@ test('a forgotten episode leaves no text behind, and is not read again', async (
   await api.episodes.completeSearch();
   await backUpIfDue(desk);
   await expect(directClient(desk, AGENT).episodes.forget({ ids: [id] })).rejects.toThrow(/Only the operator/);
-  expect(await api.episodes.forget({ ids: [id] })).toEqual({ episodes: 1 });
+  expect(await api.episodes.forget({ ids: [id] })).toMatchObject({ episodes: 1 });
   expect(filesHolding(desk, 'ylophone')).toEqual([]);
   expect(episodesForgottenSince(desk, 2)).toEqual([{ id, session_id: 's', revision: 3 }]);
   hermes.replace('s', [...rows, ...turn('a new one')]);

@@ -4,6 +4,7 @@ import { type Evidence, isOffer, isWaiting, type Proposal } from '../../shared/p
 import { Refusal } from '../../shared/reason.ts';
 import { maskSecrets } from '../../shared/secrets.ts';
 import type { Subject } from '../../shared/version.ts';
+import { plural } from '../../shared/words.ts';
 import type { PendingFile } from '../hermes/pending.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
@@ -166,7 +167,10 @@ export function addItem(desk: Desk, actor: Actor, fields: NewItem): Item {
       id: fields.id ?? randomBytes(4).toString('hex'),
       summary: maskSecrets(fields.summary).slice(0, 500),
     });
-    auditItem(desk, actor, 'propose', item, item.summary);
+    // A summary may quote its episodes, which could then never be forgotten.
+    const { length } = item.evidence.episodes;
+    const drawn = length > 0 && !isOffer(item) && !item.record;
+    auditItem(desk, actor, 'propose', item, drawn ? `Made from ${plural(length, 'episode')}` : item.summary);
     return item;
   });
 }

@@ -1,6 +1,6 @@
 import type { Fit } from '../../shared/decision.ts';
 import type { Outcome } from '../../shared/outcome.ts';
-import { episodesForgottenSince, getEpisode } from '../episodes/episodes.ts';
+import { getEpisode } from '../episodes/episodes.ts';
 import { outcomeOf } from '../outcomes/outcomes.ts';
 import { compareWithEpisode } from '../reflexes/backtest/agreement.ts';
 import { backtestOf } from '../review/reflex/backtest.ts';
@@ -8,6 +8,7 @@ import { timeZoneOf } from '../reflexes/backtest/history.ts';
 import { approvalsOf } from '../reflexes/registry/approvals.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
+import { blankDecisions } from './forgotten.ts';
 import { recordComparison, weigh } from './shadow.ts';
 import { storedRequest } from './stored.ts';
 
@@ -115,36 +116,10 @@ export function keepBacktest(desk: Desk, { id, hash, file }: Reflex): void {
   });
 }
 
-const FORGOTTEN = { code: 'forgotten', detail: 'Its episode was forgotten, and its words with it.' };
-
-/** What happened stays on record, and in the counts; what was said, run and printed goes. */
-export function forgetWords(
-  desk: Desk,
-  { id, session_id }: ReturnType<typeof episodesForgottenSince>[number],
-): void {
-  const { store } = desk;
-  const own =
-    'SELECT seq FROM decisions WHERE session_id = @session_id AND (episode_id = @id OR episode_id IS NULL)';
-  if (!store.sql(own).get({ id, session_id })) return;
-  const blank = JSON.stringify({
-    reflex: null,
-    slots: {},
-    steps: [],
-    reasons: [FORGOTTEN],
-    fit: null,
-    runners_up: [],
-    hint: null,
-  });
-  store.transaction('desk', () => {
-    store.sql(`UPDATE runs SET steps = '[]', detail = '' WHERE seq IN (${own})`).run({ id, session_id });
-    store
-      .sql(`UPDATE shadow_runs SET model_steps = '[]', detail = '' WHERE seq IN (${own})`)
-      .run({ id, session_id });
-    store
-      .sql(
-        `UPDATE decisions SET request = '', decision = json_set(@blank, '$.route', route) WHERE seq IN (${own})`,
-      )
-      .run({ id, session_id, blank });
+export function forgetWords(desk: Desk, { id, session_id }: { id: string; session_id: string }): void {
+  blankDecisions(desk, 'session_id = @session_id AND (episode_id = @id OR episode_id IS NULL)', {
+    id,
+    session_id,
   });
 }
 

@@ -15,7 +15,7 @@ import { DAY_MS, type Time } from '../../shared/time.ts';
 import { Database } from '../sqlite.ts';
 import { BACKUPS, damaged, faultInLarge, isDamage, removeDatabase } from './damage.ts';
 import type { Desk } from './desk.ts';
-import { createOnce, tryLock } from './lock.ts';
+import { createOnce, type Release, tryLock } from './lock.ts';
 import { PARTS } from './migrate.ts';
 import type { PassResult } from './pass.ts';
 
@@ -70,13 +70,27 @@ function isDue(desk: Desk, part: KeptPart): boolean {
   return written.some((stats) => stats?.size && stats.mtimeMs >= statSync(last.path).mtimeMs - 1000);
 }
 
-function prune(desk: Desk, part: KeptPart, made: string): void {
+function prune(desk: Desk, part: KeptPart): void {
   const backups = backupsOf(desk, part);
   const daily = backups.filter(
     (backup, index) => backup.at.slice(0, 10) !== backups[index - 1]?.at.slice(0, 10),
   );
   const kept = new Set([...backups.slice(0, SCHEDULE[part].recent), ...daily.slice(0, SCHEDULE[part].days)]);
-  for (const backup of backups) if (!kept.has(backup) && backup.path !== made) rmSync(backup.path);
+  for (const backup of backups) if (!kept.has(backup)) rmSync(backup.path);
+}
+
+function pathFor(desk: Desk, part: KeptPart, at: number): string {
+  return join(desk.dir, BACKUPS, PARTS[part].file.replace('.db', `-${fileTime(new Date(at))}.db`));
+}
+
+/** After the clock is set back, older backups would pass for the newest. They are dated back too, in their order. */
+function dateBack(desk: Desk, part: KeptPart, now: number): void {
+  let latest = now;
+  const moves = backupsOf(desk, part).map(({ at, path }) => {
+    latest = Math.min(Date.parse(at), latest - 1000);
+    return { path, to: pathFor(desk, part, latest) };
+  });
+  for (const { path, to } of moves.reverse()) if (path !== to) renameSync(path, to);
 }
 
 async function copy(from: string, to: string): Promise<void> {
@@ -94,7 +108,7 @@ async function copy(from: string, to: string): Promise<void> {
 async function backUp(desk: Desk, part: KeptPart): Promise<void> {
   const { file } = PARTS[part];
   const [source, temp] = [join(desk.dir, file), join(desk.dir, BACKUPS, `${file}.tmp`)];
-  const made = join(desk.dir, BACKUPS, file.replace('.db', `-${fileTime(desk.now())}.db`));
+  const now = desk.now().getTime();
   const began = new Date();
   mkdirSync(join(desk.dir, BACKUPS), { recursive: true, mode: 0o700 });
   removeDatabase(temp);
@@ -107,13 +121,14 @@ async function backUp(desk: Desk, part: KeptPart): Promise<void> {
     const fault = await faultInLarge(temp);
     if (fault) throw damaged(source, fault);
     utimesSync(temp, began, began);
-    renameSync(temp, made);
+    dateBack(desk, part, now);
+    renameSync(temp, pathFor(desk, part, now));
   } catch (error) {
     throw isDamage(error) ? damaged(source, messageOf(error)) : error;
   } finally {
     removeDatabase(temp);
   }
-  prune(desk, part, made);
+  prune(desk, part);
 }
 
 /** Backs up those of `parts` that are due, unless another process is doing so. */
@@ -134,6 +149,23 @@ export async function backUpIfDue(desk: Desk, parts = KEPT_PARTS): Promise<Probl
     release();
   }
   return problems;
+}
+
+/** For when a restore would bring back what was forgotten. No backup of desk.db goes until a new one is sound. */
+export async function renewBackups(desk: Desk): Promise<Problem[]> {
+  let release: Release | null;
+  while (!(release = tryLock(join(desk.dir, 'backup.lock')))) await setTimeout(SLICE_MS);
+  try {
+    // With none left, a new one is due at once.
+    for (const { path } of backupsOf(desk, 'history')) rmSync(path);
+    if (backupsOf(desk, 'desk').length > 0) await backUp(desk, 'desk');
+    for (const { path } of backupsOf(desk, 'desk').slice(1)) rmSync(path);
+    return [];
+  } catch (error) {
+    return [{ file: join(desk.dir, BACKUPS), message: messageOf(error) }];
+  } finally {
+    release();
+  }
 }
 
 const running = new WeakMap<Desk, Promise<Problem[]>>();

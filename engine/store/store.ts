@@ -16,9 +16,9 @@ export class Store {
     for (const part of ['history', 'derived'] as const) {
       this.db.prepare(`ATTACH ? AS ${part}`).run(join(dir, PARTS[part].file));
       this.db.pragma(`${part}.synchronous = NORMAL`);
-      // What the operator has the desk forget must not linger in free pages.
-      this.db.pragma(`${part}.secure_delete = ON`);
     }
+    // What the operator has the desk forget must not linger in free pages. This covers all three files.
+    this.db.pragma('secure_delete = ON');
     this.db.pragma('main.synchronous = FULL');
     this.db.pragma('foreign_keys = ON');
   }

@@ -24,9 +24,9 @@ export function fileTree(name: string, text: string, mode?: number): Tree {
 
 export function saveBlob(desk: Desk, bytes: Buffer): string {
   const hash = sha256(bytes);
-  if (!desk.store.sql('SELECT 1 FROM blobs WHERE hash = ?').get(hash))
+  if (!desk.store.sql('SELECT 1 FROM blobs WHERE hash = ? AND length(deflated) > 0').get(hash))
     desk.store
-      .sql('INSERT OR IGNORE INTO blobs VALUES (?, ?)')
+      .sql('INSERT OR REPLACE INTO blobs VALUES (?, ?)')
       .run(hash, deflateRawSync(bytes, { level: 3 }));
   return hash;
 }
@@ -41,6 +41,8 @@ function inflated(deflated: Buffer | undefined): Buffer | undefined {
 
 export function readBlob(desk: Desk, hash: string): Buffer {
   const row = desk.store.sql<{ deflated: Buffer }>('SELECT deflated FROM blobs WHERE hash = ?').get(hash);
+  if (row?.deflated.length === 0)
+    throw new Refusal('erased', 'This version quoted an episode that was forgotten, so its text was erased.');
   const bytes = inflated(row?.deflated);
   if (bytes && sha256(bytes) === hash) return bytes;
   throw new Refusal(

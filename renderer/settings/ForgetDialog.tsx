@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Forgetting } from '../../shared/contract/episodes.ts';
-import { plural } from '../../shared/words.ts';
+import { forgottenInWords } from '../../shared/forgetting.ts';
 import { api, client } from '../api.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Loaded } from '../ui/layout.tsx';
@@ -11,8 +11,10 @@ export function ForgetDialog({ which, onClose }: { which: Forgetting; onClose: (
   const counted = useQuery(api.episodes.wouldForget.queryOptions({ input: which }));
   const forget = useMutation({
     mutationFn: () => client.episodes.forget(which),
-    onSuccess: ({ episodes }) => {
-      toast(`Forgot ${plural(episodes, 'episode')}`);
+    onSuccess: (forgot) => {
+      toast(`Forgot ${forgottenInWords(forgot)}`);
+      for (const what of forgot.kept.filter((one) => !counted.data?.kept.includes(one)))
+        toast(`Not erased from ${what}`, { tone: 'bad' });
       onClose();
     },
   });
@@ -24,13 +26,19 @@ export function ForgetDialog({ which, onClose }: { which: Forgetting; onClose: (
       submit={{ label: 'Forget', danger: true, disabled, onSubmit: () => forget.mutate() }}
     >
       <Loaded query={counted}>
-        {({ episodes }) => (
-          <p>
-            {episodes === 0
-              ? 'No episode matches.'
-              : `The desk will erase ${plural(episodes, 'episode')}, stop counting them and never read them again. This cannot be undone. Hermes's own history is not touched.`}
-          </p>
-        )}
+        {(forgot) =>
+          forgot.episodes === 0 ? (
+            <p>No episode matches.</p>
+          ) : (
+            <>
+              <p>
+                The desk will erase {forgottenInWords(forgot)}, and will not read the episodes again. This
+                cannot be undone. Hermes's own history is not touched.
+              </p>
+              {forgot.kept.length > 0 && <p>Their words may remain in {forgot.kept.join('; ')}.</p>}
+            </>
+          )
+        }
       </Loaded>
     </Dialog>
   );

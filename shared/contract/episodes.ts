@@ -41,7 +41,15 @@ export const Forgetting = z.union([
 ]);
 export type Forgetting = z.infer<typeof Forgetting>;
 
-const Count = z.object({ episodes: z.number() });
+export const Forgot = z.object({
+  episodes: z.number(),
+  /** Those made from the episodes, which go with them. */
+  proposals: z.number(),
+  test_cases: z.number(),
+  /** What may still quote them, in words. */
+  kept: z.array(z.string()),
+});
+export type Forgot = z.infer<typeof Forgot>;
 
 export const episodes = {
   senders: oc.output(z.array(Sender)),
@@ -50,8 +58,8 @@ export const episodes = {
     .output(z.void()),
   summary: oc.output(HistorySummary),
   setRetention: oc.input(z.object({ keep_days: KeepDays })).output(z.void()),
-  wouldForget: oc.input(Forgetting).output(Count),
-  forget: oc.input(Forgetting).output(Count),
+  wouldForget: oc.input(Forgetting).output(Forgot),
+  forget: oc.input(Forgetting).output(Forgot),
   /** Finishes the search index, for a command, which has no background to leave it to. */
   completeSearch: oc.output(z.void()),
 };

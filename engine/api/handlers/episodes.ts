@@ -1,15 +1,10 @@
 import { requireOperator } from '../../../shared/actor.ts';
-import {
-  applyRetention,
-  episodesToForget,
-  forgetEpisodes,
-  retention,
-  scrubFiles,
-} from '../../episodes/forget.ts';
+import { applyRetention, retention } from '../../episodes/forget.ts';
 import { listSenders, markSender } from '../../episodes/people.ts';
 import { readHistory, sweepHistory } from '../../episodes/read-history.ts';
 import { indexForSearch } from '../../episodes/search.ts';
 import { historySummary } from '../../episodes/summary.ts';
+import { forget, wouldForget } from '../forgetting.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
@@ -23,17 +18,10 @@ export const episodes = api.episodes.router({
     requireOperator(actor, 'change how long history is kept');
     retention.change(desk, actor, input);
   }),
-  wouldForget: api.episodes.wouldForget.handler(({ context, input }) => ({
-    episodes: episodesToForget(context.desk, input).length,
-  })),
-  forget: api.episodes.forget.handler(async ({ context: { desk, actor, session }, input }) => {
-    // What has not been read yet could not be forgotten, and would turn up later.
-    await session.refresh();
-    const count = forgetEpisodes(desk, actor, input);
-    await session.refresh();
-    if (count > 0) scrubFiles(desk);
-    return { episodes: count };
-  }),
+  wouldForget: api.episodes.wouldForget.handler(({ context, input }) => wouldForget(context.desk, input)),
+  forget: api.episodes.forget.handler(({ context: { desk, actor, session }, input }) =>
+    forget(desk, actor, input, () => session.refresh()),
+  ),
   completeSearch: api.episodes.completeSearch.handler(({ context }) => void indexForSearch(context.desk)),
 });
 

@@ -1,0 +1,60 @@
+import { type Actor, requireOperator } from '../../shared/actor.ts';
+import type { Forgetting, Forgot } from '../../shared/contract/episodes.ts';
+import { describeProblem } from '../../shared/reason.ts';
+import { episodesToForget, forgetEpisodes } from '../episodes/forget.ts';
+import { forgetCases, suitesFrom } from '../evaluation/suites/forgotten.ts';
+import { eraseProposals, isHers, proposalsFrom } from '../review/forgotten.ts';
+import type { Item } from '../review/items.ts';
+import { forgetUnsaved } from '../routing/forgotten.ts';
+import { renewBackups } from '../store/backups.ts';
+import type { Desk } from '../store/desk.ts';
+import { PARTS } from '../store/migrate.ts';
+
+function outlook(desk: Desk, ids: Set<string>, proposals: Item[]): Forgot {
+  const hers = proposals.filter((item) => isHers(desk, item));
+  return {
+    episodes: ids.size,
+    proposals: proposals.length - hers.length,
+    test_cases: suitesFrom(desk, ids).flatMap(({ cases }) => cases).length,
+    kept: hers.map(
+      ({ kind, subject, state }) =>
+        `the ${kind} ${subject}, which you ${state === 'approved' ? 'approved' : 'edited'}`,
+    ),
+  };
+}
+
+export function wouldForget(desk: Desk, which: Forgetting): Forgot {
+  const ids = new Set(episodesToForget(desk, which));
+  return outlook(desk, ids, proposalsFrom(desk, ids));
+}
+
+/** Erases episodes and, layer by layer, what quotes them. */
+export async function forget(
+  desk: Desk,
+  actor: Actor,
+  which: Forgetting,
+  refresh: () => Promise<void>,
+): Promise<Forgot> {
+  requireOperator(actor, 'forget episodes');
+  // What has not been read yet could not be forgotten, and would turn up later.
+  await refresh();
+  const ids = new Set(episodesToForget(desk, which));
+  // Found now, because the next refresh takes the episodes out of their evidence.
+  const proposals = proposalsFrom(desk, ids);
+  const before = outlook(desk, ids, proposals);
+  const requests = forgetUnsaved(desk, which);
+  if (ids.size + requests === 0) return before;
+  const suites = forgetCases(desk, actor, ids);
+  const episodes = forgetEpisodes(desk, actor, which);
+  await refresh();
+  eraseProposals(
+    desk,
+    actor,
+    proposals.map(({ id }) => id),
+  );
+  await refresh();
+  for (const { schema } of Object.values(PARTS)) desk.store.db.pragma(`${schema}.wal_checkpoint(TRUNCATE)`);
+  const backups = (await renewBackups(desk)).map((problem) => `the backups (${describeProblem(problem)})`);
+  const test_cases = before.test_cases - suitesFrom(desk, ids).flatMap(({ cases }) => cases).length;
+  return { ...before, episodes, test_cases, kept: [...before.kept, ...suites, ...backups] };
+}
