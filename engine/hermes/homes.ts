@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Home } from '../../shared/home.ts';
@@ -92,9 +92,12 @@ export function isWorthWatching(parts: string[]): boolean {
 
 /** Differs from an earlier stamp once Hermes has written to its history. */
 export function historyStamp(homePath: string): string {
-  const stamps = ['state.db', 'state.db-wal'].map((name) => {
+  const path = join(homePath, 'state.db');
+  const stamps = ['', '-wal'].map((suffix) => {
     try {
-      const stat = statSync(join(homePath, name), { throwIfNoEntry: false });
+      // SQLite keeps the log beside the file that a link leads to.
+      const real = suffix && lstatSync(path).isSymbolicLink() ? realpathSync(path) : path;
+      const stat = statSync(real + suffix, { throwIfNoEntry: false });
       return stat ? `${stat.ino}:${stat.size}:${stat.mtimeMs}` : '';
     } catch {
       // Indexing reports the cause; for a stamp, unreadable is one more state.

@@ -24,7 +24,7 @@ const MASS_CHANGE = 4;
 const TOGETHER_MS = 60_000;
 
 const isRecent = (desk: Desk, at: string | null): boolean =>
-  desk.now().getTime() - Date.parse(at ?? '') < TOGETHER_MS;
+  Math.abs(desk.now().getTime() - Date.parse(at ?? '')) < TOGETHER_MS;
 
 /** The version that put a change on disk. Its provenance may be traced later, so it is read when needed. */
 export function versionBehind(desk: Desk, { subject_id }: Change): Version | undefined {
