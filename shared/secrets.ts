@@ -135,8 +135,8 @@ function* assignedSecrets(text: string): Generator<Secret> {
       ? /^[\w+=-]{20,}$/.test(value) && /\d/.test(value)
       : isNamedSecret(name, value, prose);
     if (found) yield { kind: /pass/i.test(tail) ? 'password' : 'named secret', start, end };
-    // What was no secret may hold one (`next_token=a?key=b`), but a long run is not searched again and again.
-    else if (value.length < 500) ASSIGNMENT.lastIndex = match.index + tail.length;
+    // A value may hold another name (`next_token=a?key=b`), but a long run is not searched again and again.
+    if (value.length < 500) ASSIGNMENT.lastIndex = match.index + tail.length;
   }
 }
 

@@ -47,6 +47,14 @@ const SESSION_COLUMNS: (keyof SessionRow)[] = [
   'cost_status',
 ];
 
+/** SQLite does not hold Hermes to its column types, and one odd value must not stop every session from being read. */
+function typed(name: string): string {
+  if (name === 'id') return name;
+  return /_(at|tokens|usd)$/.test(name)
+    ? `min(max(CAST(${name} AS REAL), 0), 1e12)`
+    : `CAST(${name} AS TEXT)`;
+}
+
 const REQUIRED = {
   sessions: ['id', 'source'],
   messages: ['id', 'session_id', 'role', 'content', 'timestamp'],
@@ -76,9 +84,9 @@ export class StateReader {
     const sessionColumns = this.#requiredColumns('sessions');
     this.#messageColumns = this.#requiredColumns('messages');
     // Hermes adds columns without changing its schema version.
-    const list = (wanted: readonly string[], present: Set<string>) =>
-      wanted.map((name) => (present.has(name) ? name : `NULL AS ${name}`)).join(', ');
-    this.#selectSessions = `SELECT ${list(SESSION_COLUMNS, sessionColumns)} FROM sessions`;
+    const list = (wanted: readonly string[], present: Set<string>, read = (name: string) => name) =>
+      wanted.map((name) => `${present.has(name) ? read(name) : 'NULL'} AS ${name}`).join(', ');
+    this.#selectSessions = `SELECT ${list(SESSION_COLUMNS, sessionColumns, typed)} FROM sessions`;
     this.#selectMessages = `SELECT ${list(MESSAGE_COLUMNS, this.#messageColumns)} FROM messages`;
   }
 

@@ -20,7 +20,11 @@ function placed(text: string, at: number, message: string): { error: string } {
 
 function aliasesIn(document: Document): number {
   let count = 0;
-  visit(document, { Alias: () => void count++ });
+  visit(document, {
+    Alias: () => {
+      count++;
+    },
+  });
   return count;
 }
 

@@ -29,7 +29,10 @@ export interface CallParts {
 }
 
 /** Arguments that models set differently from run to run, and that do not change what a call does. */
-const INCIDENTAL: Record<string, string[]> = { terminal: ['timeout'], read_file: ['limit'] };
+const INCIDENTAL = new Map([
+  ['terminal', 'timeout'],
+  ['read_file', 'limit'],
+]);
 
 interface Placed {
   span: [number, number];
@@ -103,8 +106,7 @@ export function takeApart(call: ToolCall): CallParts {
   let head = tool;
   for (const [path, value] of leavesOf(args, [])) {
     const key = path.join('.');
-    if (INCIDENTAL[tool]?.includes(key) || value === null || (tool === 'terminal' && value === false))
-      continue;
+    if (INCIDENTAL.get(tool) === key || value === null || (tool === 'terminal' && value === false)) continue;
     if (tool === 'terminal' && key === 'command' && typeof value === 'string') {
       const command = commandParts(value);
       frame.push(command.frame);
