@@ -38,7 +38,8 @@ function withPreloads(turns: Turn[], preloads: string[]): Turn[] {
 function loadsOf(skills: LoadedSkill[], sessionId: string): { loads: SkillLoad[]; texts: SeenText[] } {
   const loads = new Map<string, SkillLoad>();
   const texts: SeenText[] = [];
-  for (const { name, via, text, dir } of skills) {
+  for (const { name: typed, via, text, dir } of skills) {
+    const name = maskSecrets(typed);
     const seen = text === null ? null : seenText(name, text, dir, sessionId);
     if (seen && via !== 'carried') texts.push(seen);
     const load = loads.get(name) ?? { name, via, text_hash: null };
@@ -66,6 +67,7 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
     const [turn, next] = [turns[i], turns[i + 1]];
     if (!turn) return [];
     const { loads, texts } = loadsOf(skills[i] ?? [], transcript.id);
+    const model = modelOf(transcript, turn);
     const words = wordsOf(transcript, turn);
     const request = keptText(words, LIMITS.request);
     const live =
@@ -81,7 +83,7 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
       shared_chat: transcript.sharedChat,
       cron_job: transcript.cronJob,
       cwd: transcript.cwd && maskSecrets(transcript.cwd),
-      model: modelOf(transcript, turn),
+      model: model && maskSecrets(model),
       request,
       request_exact: turn.request.exact && request === words,
       skills: loads,

@@ -59,7 +59,9 @@ function knownEpisodes(desk: Desk, sessionId: string): Known[] {
 
 function noteSender({ store }: Desk, { platform, sender, senderName }: Outline): void {
   if (sender && senderName)
-    store.sql('INSERT OR IGNORE INTO sender_names VALUES (?, ?, ?)').run(platform, sender, senderName);
+    store
+      .sql('INSERT OR IGNORE INTO sender_names VALUES (?, ?, ?)')
+      .run(platform, sender, maskSecrets(senderName));
 }
 
 function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: Reading & { state: 'read' }): Episode[] {
