@@ -4,6 +4,7 @@ import { Database } from '../../engine/sqlite.ts';
 import { openDesk } from '../../engine/store/desk.ts';
 import { approve } from '../../engine/review/decide.ts';
 import { NOW } from './homes.ts';
+import { stageTwoFiles } from './staged-files.ts';
 import { withFault } from './faults.ts';
 
 const [home = '', data = '', task = '', nth = '', proposal = ''] = process.argv.slice(2);
@@ -47,6 +48,19 @@ const TASKS: Record<string, () => unknown> = {
     const desk = open();
     dieBeforeCommit();
     approve(desk, operator, proposal);
+  },
+  async soak() {
+    process.send?.('starting');
+    const api = directClient(open(), operator);
+    for (;;) {
+      await api.app.refresh();
+      const [staged] = (await api.inbox.list({})).filter(({ subject }) => subject === 'notes');
+      const { versions } = await api.versions.history({ subject: 'notes' });
+      if (versions.length % 2 === 0) await api.versions.rollback({ subject: 'notes', reason: 'Again' });
+      else if (staged) await api.inbox.approve({ id: staged.id });
+      else stageTwoFiles(home, `p${versions.length}`);
+      process.send?.('working');
+    }
   },
 };
 

@@ -12,7 +12,7 @@ export const IN_THE_END = { timeout: 60_000, interval: 200 };
 /** The built app, watching a home until the test ends, and the API as its window has it. */
 export async function liveApp(folders: { home: string; data: string }): Promise<Served & { api: Client }> {
   const app = await served(['serve', '--home', folders.home, '--data', folders.data]);
-  onTestFinished(app.stop);
+  onTestFinished(() => app.stop());
   const { host, search } = new URL(app.url);
   const websocket = new WebSocket(`ws://${host}/api${search}`);
   await once(websocket, 'open');

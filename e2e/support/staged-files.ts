@@ -15,3 +15,14 @@ export function stage(home: string, id: string, payload: object, subsystem = 'sk
   const record = { id, subsystem, summary: `staged ${id}`, origin: 'assistant_tool', payload };
   putFile(home, `pending/${subsystem}/${id}.json`, JSON.stringify(record));
 }
+
+/** One record that changes the SKILL.md of `notes` and adds a file beside it. */
+export function stageTwoFiles(home: string, id: string): void {
+  stage(home, id, {
+    name: 'notes',
+    operations: [
+      { action: 'patch', old_string: 'First.', new_string: 'Before all.' },
+      { action: 'write_file', file_path: 'references/more.md', file_content: 'More.' },
+    ],
+  });
+}

@@ -1,12 +1,17 @@
-import { spawnSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { fork, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { OPERATOR, type TestDesk, testDesk } from '../../e2e/support/desk.ts';
+import { withFault } from '../../e2e/support/faults.ts';
 import { fingerprint } from '../../e2e/support/files.ts';
 import { E2E, NOW } from '../../e2e/support/homes.ts';
-import { stage } from '../../e2e/support/staged-files.ts';
+import { putFile, skillText, stageTwoFiles } from '../../e2e/support/staged-files.ts';
 import { testInbox } from '../../e2e/support/staging.ts';
+import { approve } from '../review/decide.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { directClient } from './client.ts';
 
@@ -23,6 +28,15 @@ function wasKilled(home: string, data: string, task: string, nth: number, propos
   return signal === 'SIGKILL';
 }
 
+async function restarted<T>(data: string, { home }: Desk, read: (desk: Desk) => T): Promise<Awaited<T>> {
+  const desk = openDesk(data, home, () => NOW);
+  try {
+    return await read(desk);
+  } finally {
+    desk.store.close();
+  }
+}
+
 /** Kills a first launch at step after step; what `read` then finds must equal what an undisturbed launch gives. */
 async function expectAsFresh(
   { desk, home, root }: TestDesk,
@@ -34,13 +48,8 @@ async function expectAsFresh(
   const data = join(root, 'killed');
   let step = 1;
   for (; wasKilled(home, data, task, step); step += every) {
-    const restarted = openDesk(data, desk.home, () => NOW);
-    try {
-      expect([step, await read(restarted)]).toEqual([step, fresh]);
-    } finally {
-      restarted.store.close();
-      rmSync(data, { recursive: true });
-    }
+    expect([step, await restarted(data, desk, read)]).toEqual([step, fresh]);
+    rmSync(data, { recursive: true });
   }
   expect(step).toBeGreaterThan(8);
 }
@@ -53,7 +62,7 @@ function schemaOf({ store }: Desk): unknown {
 }
 
 /** Everything that the reports say, without the ids that each desk draws for itself. */
-async function reportsOf(desk: Desk): Promise<unknown> {
+async function reportsOf(desk: Desk): Promise<Record<string, unknown>> {
   const api = directClient(desk, OPERATOR);
   const { problems } = await api.app.refresh();
   const sorted = (rows: unknown[]): string[] => rows.map((row) => JSON.stringify(row)).sort();
@@ -85,13 +94,7 @@ describe('a desk that is killed', { timeout: LONG_MS }, () => {
     ['its commits', 1],
   ] as const)('in mid-approval, among %s, has changed nothing and still waits', async (where, every) => {
     const { api, home, data, waiting, read } = await testInbox();
-    stage(home, 'both', {
-      name: 'notes',
-      operations: [
-        { action: 'patch', old_string: 'First.', new_string: 'Before all.' },
-        { action: 'write_file', file_path: 'references/more.md', file_content: 'More.' },
-      ],
-    });
+    stageTwoFiles(home, 'both');
     await waiting();
     const before = fingerprint(home);
     let step = 1;
@@ -110,4 +113,73 @@ describe('a desk that is killed', { timeout: LONG_MS }, () => {
     expect(await api.versions.audit({ action: 'approve' })).toHaveLength(1);
     expect(await api.versions.verifyAudit()).toMatchObject({ ok: true });
   });
+
+  test('at random, as it migrates, indexes, approves and rolls back, leaves a whole skill and a true log', async () => {
+    const { desk, home, root } = testDesk('v0.10.0');
+    const [data, folder] = [join(root, 'killed'), join(home, 'skills/notes')];
+    putFile(folder, 'SKILL.md', skillText('notes'));
+    const old = fingerprint(folder);
+    const moment = fc.noBias(fc.record({ messages: fc.integer({ min: 1, max: 5 }), ms: fc.nat(400) }));
+    const moments = fc.sample(moment, Number(process.env.SOAK_KILLS ?? 4));
+    for (const { messages, ms } of [{ messages: 1, ms: 20 }, { messages: 1, ms: 300 }, ...moments]) {
+      const child = fork(DOOMED, [home, data, 'soak'], { execArgv: ['--import', 'tsx'] });
+      const exited = once(child, 'exit');
+      for (let heard = 0; heard < messages; heard++) await Promise.race([once(child, 'message'), exited]);
+      await setTimeout(ms);
+      child.kill('SIGKILL');
+      expect(await exited).toEqual([null, 'SIGKILL']);
+      // The first kills leave their mess to the next process.
+      if (messages === 1) continue;
+      await restarted(data, desk, async (again) => {
+        const api = directClient(again, OPERATOR);
+        expect(await api.app.refresh()).toEqual({ problems: [] });
+        const log = await api.versions.audit({ subject: 'notes' });
+        const writes = log.filter(({ action }) => ['approve', 'rollback'].includes(action));
+        const { subject } = await api.versions.history({ subject: 'notes' });
+        expect([subject.version, writes[0]?.detail.after]).toEqual([
+          1 + writes.length,
+          writes[0] && subject.snapshot,
+        ]);
+        const now = fingerprint(folder);
+        const changed = Object.keys(now)
+          .filter((path) => now[path] !== old[path])
+          .sort();
+        expect(changed).toEqual(
+          writes[0]?.action === 'approve' ? ['SKILL.md', 'references', 'references/more.md'] : [],
+        );
+      });
+    }
+    const ofHistory = async (one: Desk): Promise<unknown> => {
+      const { outcomes, candidates, audit } = await reportsOf(one);
+      return { outcomes, candidates, audit };
+    };
+    expect(await restarted(data, desk, ofHistory)).toEqual(await ofHistory(desk));
+  });
+});
+
+test('an edit by Hermes at any step of an approval stays, and the proposal is not approved', async () => {
+  let step = 1;
+  for (; ; step++) {
+    const { api, desk, home, waiting, find, read } = await testInbox();
+    stageTwoFiles(home, 'both');
+    await waiting();
+    let refusal = '';
+    const edit = (): void => appendFileSync(join(home, 'skills/notes/SKILL.md'), 'By Hermes.');
+    const reached = withFault(step, edit, () => {
+      try {
+        approve(desk, OPERATOR, 'both');
+      } catch (error) {
+        refusal = String(error);
+      }
+    });
+    if (!reached) break;
+    expect([step, refusal, (await find('both'))?.state]).toEqual([
+      step,
+      expect.stringContaining('changed'),
+      'stale',
+    ]);
+    expect(read('skills/notes/SKILL.md')).toContain('By Hermes.');
+    expect(await api.versions.audit({ action: 'approve' })).toEqual([]);
+  }
+  expect(step).toBeGreaterThan(5);
 });

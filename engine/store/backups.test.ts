@@ -123,6 +123,22 @@ test('damage deep in desk.db is named when it is met, and never replaces a good 
   expect(listBackups(desk.dir)).toHaveLength(2);
 });
 
+test('a large file is checked on another thread, while the desk is written to, and its damage is found too', async () => {
+  const made = testDesk();
+  const { desk } = made;
+  desk.store.db.exec("INSERT INTO blobs VALUES ('large', zeroblob(34 * 1024 * 1024))");
+  const writing = setInterval(() => note(desk), 20);
+  const problems = await backUpIfDue(desk, ['desk']).finally(() => clearInterval(writing));
+  const [good] = listBackups(desk.dir);
+  expect([problems, statSync(good?.path ?? '').size > 2 ** 25]).toEqual([[], true]);
+  damageTable(desk, 'main', 'desk.db', 'versions');
+  made.clock.now = new Date('2026-12-25T15:00:00Z');
+  expect(await backUpIfDue(reopen(made), ['desk'])).toMatchObject([
+    { message: expect.stringContaining('is damaged') },
+  ]);
+  expect(readdirSync(join(desk.dir, 'backups'))).toEqual([good?.name]);
+});
+
 test('a restored backup turns neither routing nor a reflex back on', async () => {
   const made = testDesk();
   const { desk, home, work } = made;

@@ -1,7 +1,8 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testDesk } from '../../e2e/support/desk.ts';
+import { fingerprint } from '../../e2e/support/files.ts';
 import { tryLock } from './lock.ts';
 import { Store } from './store.ts';
 
@@ -28,13 +29,17 @@ test('the stamp moves when another connection writes, and only then', () => {
   expect(desk.store.stamp()).not.toBe(before);
 });
 
-test('a database from a newer release is refused and left untouched', () => {
+test.each([
+  ['desk.db', 'main'],
+  ['episodes.db', 'history'],
+])('%s from a newer release is refused, and nothing is touched', (file, schema) => {
   const { desk } = testDesk();
-  desk.store.db.pragma('user_version = 9999');
+  desk.store.db.pragma(`${schema}.user_version = 9999`);
+  desk.store.db.pragma('derived.user_version = 9999');
   desk.store.close();
-  const bytes = readFileSync(join(desk.dir, 'desk.db'));
-  expect(() => new Store(desk.dir)).toThrow(/desk\.db was written by a newer/);
-  expect(readFileSync(join(desk.dir, 'desk.db')).equals(bytes)).toBe(true);
+  const before = fingerprint(desk.dir);
+  expect(() => new Store(desk.dir)).toThrow(`${file} was written by a newer`);
+  expect(fingerprint(desk.dir)).toEqual(before);
 });
 
 test("the desk's files are the owner's alone", () => {
