@@ -3,14 +3,30 @@ import manifest from '../package.json' with { type: 'json' };
 import { appCommands } from './commands/app.ts';
 import { candidatesCommands } from './commands/candidates.ts';
 import { confidenceCommands } from './commands/confidence.ts';
+import { decisionCommands } from './commands/decisions.ts';
+import { diffCommand } from './commands/diff.ts';
 import { episodesCommands } from './commands/episodes.ts';
 import { evaluationCommands } from './commands/evaluation.ts';
+import { guardCommand } from './commands/guard.ts';
 import { inboxCommands } from './commands/inbox.ts';
 import { outcomesCommands } from './commands/outcomes.ts';
 import { pluginCommands } from './commands/plugin.ts';
+import { proposeCommands } from './commands/propose.ts';
+import { reflexStateCommands } from './commands/reflex-states.ts';
 import { reflexesCommands } from './commands/reflexes.ts';
-import { routingCommands } from './commands/routing.ts';
+import { routeCommand } from './commands/route.ts';
+import { routingCommand } from './commands/routing.ts';
 import { versionsCommands } from './commands/versions.ts';
+
+const GROUPS = {
+  'Open:': [appCommands],
+  'See what works:': [confidenceCommands, outcomesCommands, episodesCommands],
+  'Review:': [inboxCommands, diffCommand, proposeCommands, guardCommand],
+  'Make reflexes:': [candidatesCommands, reflexesCommands],
+  'Test and improve:': [evaluationCommands],
+  'Go back:': [versionsCommands],
+  'Route:': [pluginCommands, routingCommand, reflexStateCommands, routeCommand, decisionCommands],
+};
 
 function days(text: string): number {
   const value = Number(text);
@@ -30,20 +46,10 @@ export function program(): Command {
     .option('--json', 'print one JSON value')
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
-  for (const add of [
-    appCommands,
-    confidenceCommands,
-    episodesCommands,
-    outcomesCommands,
-    candidatesCommands,
-    reflexesCommands,
-    inboxCommands,
-    versionsCommands,
-    routingCommands,
-    pluginCommands,
-    evaluationCommands,
-  ])
-    add(root);
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    root.commandsGroup(heading);
+    for (const add of commands) add(root);
+  }
   // Last, since subcommands would inherit it: the root reports an unknown command itself.
-  return root.allowExcessArguments().helpCommand(true);
+  return root.commandsGroup('Help:').allowExcessArguments().helpCommand(true);
 }

@@ -56,7 +56,7 @@ export function appCommands(program: Command): void {
       const options = this.optsWithGlobals<Globals>();
       const current = chosenHome(options);
       const homes = profilesOf(current.path).map(({ name, path }) => ({
-        name,
+        name: path === current.path ? current.name : name,
         path,
         current: path === current.path,
       }));

@@ -1,11 +1,9 @@
 import { type Command, Option } from 'commander';
 import type { Insights } from '../../shared/contract/confidence.ts';
 import type { TrackRecord } from '../../shared/record.ts';
+import { percent } from '../../shared/words.ts';
 import { indexed } from '../command.ts';
 import { type Column, table } from '../terminal.ts';
-
-const percent = (share: number | null): string | null =>
-  share === null ? null : `${Math.round(share * 100)}%`;
 
 const FIGURES: Column<TrackRecord>[] = [
   { title: 'Uses', cell: (row) => row.use_count, align: 'right' },

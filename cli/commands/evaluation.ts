@@ -1,29 +1,13 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
 import { requireSuite } from '../../engine/evaluation/suites/parse.ts';
-import { messageOf, Refusal } from '../../shared/reason.ts';
+import { Refusal } from '../../shared/reason.ts';
 import { FIRST_SUITE } from '../../shared/suite.ts';
 import { plural } from '../../shared/words.ts';
 import { indexed } from '../command.ts';
 import { printable } from '../terminal.ts';
+import { readText, writeText } from '../text-files.ts';
 import { jobCommands } from './jobs.ts';
-
-function readText(file: string): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
-  } catch (error) {
-    throw new Refusal('unreadable', `${file} cannot be read: ${messageOf(error)}`);
-  }
-}
-
-function writeText(file: string, text: string): void {
-  try {
-    writeFileSync(file, text);
-  } catch (error) {
-    throw new Refusal('unwritable', `${file} cannot be written: ${messageOf(error)}`);
-  }
-}
 
 const suite = indexed<{ suggest?: boolean; add?: string; from?: string; save?: boolean }, [string]>(
   async ({ api, options: { suggest, add, from, save } }, skill) => {

@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander';
-import { createTwoFilesPatch } from 'diff';
 import type { Client } from '../../engine/api/client.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { VersionRecord } from '../../shared/record.ts';
@@ -7,6 +6,7 @@ import { windowStart } from '../../shared/time.ts';
 import { originLabel, type Rollback, type Version } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { indexed, type Output, wholeNumber } from '../command.ts';
+import { patchOf } from '../patch.ts';
 import { table } from '../terminal.ts';
 import { auditCommands } from './audit.ts';
 import { restoreCommand } from './restore.ts';
@@ -44,17 +44,7 @@ async function difference(api: Client, versions: Version[], to: number, from = t
     return versions[number - 1]?.snapshot;
   });
   const files = await api.versions.diff({ before, after });
-  const patches = files.map(({ path, before, after, note }) =>
-    createTwoFilesPatch(
-      path,
-      path,
-      before ?? '',
-      after ?? '',
-      `version ${from}`,
-      `version ${to}${note ? ` (${note})` : ''}`,
-    ),
-  );
-  return { json: files, text: patches.join('').trimEnd() || 'The files are the same.' };
+  return { json: files, text: files.map(patchOf).join('').trimEnd() || 'The files are the same.' };
 }
 
 function rolledBack({ versions, notes }: Rollback): string {

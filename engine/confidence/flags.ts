@@ -1,8 +1,7 @@
 import type { Figures, Flag } from '../../shared/record.ts';
 import { DAY_MS, type Time } from '../../shared/time.ts';
-import { plural } from '../../shared/words.ts';
+import { percent, plural } from '../../shared/words.ts';
 import { confidenceFrom } from './posterior.ts';
-import { percent } from './wording.ts';
 
 /** Hermes's curator calls a skill stale after as many idle days. */
 const STALE_DAYS = 30;

@@ -1,7 +1,7 @@
 import { type Confidence, type Gate, Gates, HIGHEST_GATE } from '../../shared/confidence.ts';
+import { percent } from '../../shared/words.ts';
 import { defineSettings } from '../store/settings.ts';
 import { afterUse, lowOf, NO_USES, type Tally, tallyOf, type Use } from './posterior.ts';
-import { percent } from './wording.ts';
 
 export const gateSettings = defineSettings('confidence', Gates);
 

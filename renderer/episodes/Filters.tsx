@@ -89,7 +89,7 @@ export function Filters({ filter, onChange }: Props): ReactNode {
     <div className="toolbar episode-filters" role="search">
       <SearchBox
         label="Search episodes"
-        placeholder="Search requests, commands, output"
+        placeholder="Search any text"
         value={filter.search ?? ''}
         onChange={(text) => onChange({ ...filter, search: text || undefined })}
       />

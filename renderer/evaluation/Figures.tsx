@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Evaluation, Figures } from '../../shared/evaluation.ts';
+import { percent } from '../../shared/words.ts';
 import { Badge } from '../ui/controls.tsx';
-import { count, duration, percent } from '../ui/format.tsx';
+import { count, duration } from '../ui/format.tsx';
 import './evaluation.css';
 
 const VERDICTS = {

@@ -3,9 +3,10 @@ import { CartesianGrid, ResponsiveContainer, Scatter, ScatterChart, XAxis, YAxis
 import { Link } from 'wouter';
 import type { Improvement, Variant } from '../../shared/evaluation.ts';
 import { links } from '../../shared/links.ts';
+import { percent } from '../../shared/words.ts';
 import { AXIS, GRID, SHARE_TICKS } from '../trends/chart-style.ts';
 import { Badge } from '../ui/controls.tsx';
-import { count, percent } from '../ui/format.tsx';
+import { count } from '../ui/format.tsx';
 import { FiguresLine } from './Figures.tsx';
 
 type Point = Variant & { mark: string };

@@ -3,9 +3,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { SkillContext } from '../../shared/contract/inbox.ts';
 import { links } from '../../shared/links.ts';
-import { plural } from '../../shared/words.ts';
+import { percent, plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
-import { percent } from '../ui/format.tsx';
 import { Loaded, Section } from '../ui/layout.tsx';
 import { SectionMarks } from './ProtectButton.tsx';
 

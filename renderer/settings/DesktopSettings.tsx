@@ -25,7 +25,7 @@ export function DesktopSettings({ host }: { host: Desktop }): ReactNode {
         />
       </SettingRow>
       <SettingRow title="Notifications" help="Shown only while the window is not in front.">
-        <div className="stack">
+        <div className="notification-kinds">
           {Object.entries(NOTIFICATION_KINDS).map(([kind, label]) => (
             <label key={kind} className="row">
               <input

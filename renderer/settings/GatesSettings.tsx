@@ -1,10 +1,9 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Gates } from '../../shared/confidence.ts';
-import { plural } from '../../shared/words.ts';
+import { percent, plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { SettingRow } from '../ui/controls.tsx';
-import { percent } from '../ui/format.tsx';
 import { Loaded } from '../ui/layout.tsx';
 
 const DEFAULTS = Gates.parse({});

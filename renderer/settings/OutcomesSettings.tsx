@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { WeightsReport } from '../../shared/contract/outcomes.ts';
 import { links } from '../../shared/links.ts';
+import { percent } from '../../shared/words.ts';
 import { api } from '../api.ts';
-import { percent } from '../ui/format.tsx';
 import { Loaded, Notice, Section, Stat } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
 

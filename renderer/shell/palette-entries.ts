@@ -15,9 +15,9 @@ import {
   Zap,
 } from 'lucide-react';
 import { links } from '../../shared/links.ts';
+import { percent } from '../../shared/words.ts';
 import { api, client } from '../api.ts';
 import { SETTINGS_SECTIONS } from '../settings/sections.ts';
-import { percent } from '../ui/format.tsx';
 import { useTheme, useThemeChoice } from '../ui/theme.ts';
 import { toast } from '../ui/toast.ts';
 import { navigate } from './location.ts';

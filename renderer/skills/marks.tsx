@@ -4,8 +4,9 @@ import type { Confidence, Tier } from '../../shared/confidence.ts';
 import { type EpisodeLink, links } from '../../shared/links.ts';
 import type { OutcomeKind } from '../../shared/outcome.ts';
 import type { Flag, TrackRecord, VersionRecord } from '../../shared/record.ts';
+import { percent } from '../../shared/words.ts';
 import { Badge, type Tone } from '../ui/controls.tsx';
-import { count, percent } from '../ui/format.tsx';
+import { count } from '../ui/format.tsx';
 import './skills.css';
 
 const TIERS: Record<Tier, { tone: Tone; title: string }> = {

@@ -3,8 +3,9 @@ import { Area, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis
 import { links } from '../../shared/links.ts';
 import type { ConfidencePoint, RecordDetail } from '../../shared/record.ts';
 import { DAY_MS } from '../../shared/time.ts';
+import { percent } from '../../shared/words.ts';
 import { navigate } from '../shell/location.ts';
-import { dateTime, percent, shortDate } from '../ui/format.tsx';
+import { dateTime, shortDate } from '../ui/format.tsx';
 import { AXIS, GRID, SHARE_TICKS } from './chart-style.ts';
 
 const MOST_MARKS = 12;

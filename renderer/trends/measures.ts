@@ -1,5 +1,6 @@
 import type { Totals } from '../../shared/trend.ts';
-import { count, duration, percent } from '../ui/format.tsx';
+import { percent } from '../../shared/words.ts';
+import { count, duration } from '../ui/format.tsx';
 
 export interface Measure {
   id: string;

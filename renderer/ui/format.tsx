@@ -30,10 +30,6 @@ export function When({ at }: { at: string | null }): ReactNode {
   );
 }
 
-export function percent(share: number | null): string {
-  return share === null ? '–' : `${Math.round(share * 100)}%`;
-}
-
 /** 1,234 up to ten thousand, then 12K. */
 export function count(value: number | null): string {
   if (value === null) return '–';

@@ -1,0 +1,109 @@
+import type { Command } from 'commander';
+import type { Move, ReflexRow } from '../../shared/contract/routing.ts';
+import { percent } from '../../shared/words.ts';
+import { immediate, indexed, type Invocation, type Output } from '../command.ts';
+import { table } from '../terminal.ts';
+
+function reflexTable(rows: ReflexRow[]): string {
+  return table(
+    rows,
+    [
+      { title: 'Reflex', cell: (row) => row.name },
+      { title: 'Skill', cell: (row) => row.skill },
+      { title: 'State', cell: (row) => row.state },
+      { title: 'Confidence', cell: (row) => percent(row.confidence_score), align: 'right' },
+      {
+        title: 'Agreed',
+        cell: (row) => `${row.agreements} of ${row.agreements + row.disagreements}`,
+        align: 'right',
+      },
+      { title: 'Runs', cell: (row) => row.runs, align: 'right' },
+      { title: 'Calls saved', cell: (row) => Math.round(row.calls_saved), align: 'right' },
+    ],
+    'No reflex has been approved yet. `reflex-desk inbox` lists the candidates.',
+  );
+}
+
+type MoveOptions = { reason?: string; waiveShadow?: string };
+
+async function move(
+  state: Move['state'],
+  { api, options }: Invocation<MoveOptions>,
+  name: string,
+): Promise<Output> {
+  const json = await api.routing.move({
+    name,
+    state,
+    reason: options.reason,
+    waive_shadow: options.waiveShadow,
+  });
+  const idle = (state === 'live' || state === 'supervised') && !(await api.routing.switches()).routing;
+  return {
+    json,
+    text: `${json.name} is ${state === 'shadow' ? 'in shadow' : json.state}.${idle ? ' It will not run until `reflex-desk routing on`.' : ''}`,
+  };
+}
+
+/** Going up rests on the latest evidence; coming down never waits for it. */
+const MOVES = [
+  ['live', 'live', indexed, 'let it serve requests by itself'],
+  ['supervised', 'supervised', indexed, 'let it run, with Hermes asking first'],
+  ['shadow', 'shadow', immediate, 'have it only record what it would have done'],
+  ['disable', 'disabled', immediate, 'switch it off'],
+] as const;
+
+export function reflexStateCommands(program: Command): void {
+  program
+    .command('reflexes')
+    .description('list the approved reflexes')
+    .action(
+      indexed(async ({ api }) => {
+        const json = await api.routing.reflexes();
+        return { json, text: reflexTable(json) };
+      }),
+    );
+
+  const reflex = program.command('reflex').description('move a reflex, or answer for one of its runs');
+  for (const [verb, state, action, description] of MOVES) {
+    reflex
+      .command(`${verb} <name>`)
+      .description(description)
+      .option('--reason <text>', 'why, for the audit log')
+      .option('--waive-shadow <reason>', 'go live without three shadow agreements')
+      .action(action<MoveOptions, [string]>((invocation, name) => move(state, invocation, name)));
+  }
+  reflex
+    .command('acknowledge <decision>')
+    .description('accept that it disagreed with the model in a writing step')
+    .action(
+      immediate<object, [string]>(async ({ api }, id) => ({
+        json: await api.routing.acknowledge({ id }),
+        text: 'Acknowledged.',
+      })),
+    );
+  reflex
+    .command('wrong [decision]')
+    .description('report a run as wrong (by default the latest decision); suspends the reflex')
+    .requiredOption('--reason <text>', 'what was wrong')
+    .action(
+      immediate<{ reason: string }, [string | undefined]>(async ({ api, options }, id) => {
+        const json = await api.routing.reportWrong({ id, reason: options.reason });
+        return {
+          json,
+          text: `${json.reflex} no longer runs, and this request is now a case in its back-test.`,
+        };
+      }),
+    );
+  reflex
+    .command('withdraw [decision]')
+    .description('take back a report that a run was wrong')
+    .action(
+      immediate<object, [string | undefined]>(async ({ api }, id) => {
+        const json = await api.routing.withdrawWrong({ id });
+        return {
+          json,
+          text: `Withdrawn. \`reflex-desk reflex live ${json.reflex}\` puts it back in service.`,
+        };
+      }),
+    );
+}

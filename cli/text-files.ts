@@ -1,0 +1,19 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { messageOf, Refusal } from '../shared/reason.ts';
+
+/** With `exact`, a byte-order mark is kept. */
+export function readText(file: string, { exact = false } = {}): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: exact }).decode(readFileSync(file));
+  } catch (error) {
+    throw new Refusal('unreadable', `${file} cannot be read as UTF-8 text: ${messageOf(error)}`);
+  }
+}
+
+export function writeText(file: string, text: string): void {
+  try {
+    writeFileSync(file, text);
+  } catch (error) {
+    throw new Refusal('unwritable', `${file} cannot be written: ${messageOf(error)}`);
+  }
+}
