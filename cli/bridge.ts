@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
 import { directClient } from '../engine/api/client.ts';
-import { indexHome } from '../engine/api/indexing.ts';
+import { catchUpOnHints, indexHome } from '../engine/api/indexing.ts';
 import { chosenHome, dataFolder } from '../engine/api/launch.ts';
 import { Bridge } from '../engine/routing/bridge/bridge.ts';
 import { bridgeSettings } from '../engine/routing/plugin/bridge-settings.ts';
@@ -44,7 +44,10 @@ async function catchUp(desk: Desk): Promise<void> {
   setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
   const release = tryLock(join(desk.dir, 'catch-up.lock'), 600_000);
   place();
-  if (release) await indexHome(desk).finally(release);
+  if (!release) return;
+  await indexHome(desk)
+    .then(() => catchUpOnHints(desk))
+    .finally(release);
 }
 
 async function serveHermes(desk: Desk): Promise<void> {

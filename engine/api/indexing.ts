@@ -14,7 +14,7 @@ import { inboxStages } from './handlers/inbox.ts';
 import { outcomesStages } from './handlers/outcomes.ts';
 import { pluginStages } from './handlers/plugin.ts';
 import { reflexesStages } from './handlers/reflexes.ts';
-import { routingStages } from './handlers/routing.ts';
+import { hintsStage, routingStages } from './handlers/routing.ts';
 import { provenanceStages, versionsStages } from './handlers/versions.ts';
 import { recordProblems } from './problems.ts';
 import { isWorthAThread, ReaderThread } from './reader-thread.ts';
@@ -159,6 +159,11 @@ export async function indexHome(
   } finally {
     await run.reader?.stop();
   }
+}
+
+/** Hermes's plugin needs hints even where no window is ever open to do the background work. */
+export async function catchUpOnHints(desk: Desk): Promise<void> {
+  while (await locked(desk, () => runStage({ desk, onProgress: () => {} }, hintsStage))) await setImmediate();
 }
 
 /** Does one slice of the work that no report waits for, and says whether any is left. */

@@ -71,13 +71,6 @@ function judgeCases({ store }: Desk, episodeId: string, { outcome, confirmed }: 
     .run(outcome, Number(confirmed), episodeId);
 }
 
-/** Whether the desk holds anything that rests on this episode's outcome. */
-export function isFollowed({ store }: Desk, episodeId: string, sessionId: string): boolean {
-  const sql =
-    'SELECT 1 FROM decisions WHERE session_id = ? UNION ALL SELECT 1 FROM approved_backtest_cases WHERE episode_id = ?';
-  return store.sql(sql).get(sessionId, episodeId) !== undefined;
-}
-
 /** Passes an episode's outcome, new or revised, to the run, shadow run or back-test case that it belongs to. */
 export function followUp(desk: Desk, episodeId: string, sessionId: string): void {
   const outcome = outcomeOf(desk, episodeId);

@@ -12,6 +12,7 @@ import { acknowledge } from '../../routing/shadow.ts';
 import { followOutcomes, superviseReflexes } from '../../routing/stages.ts';
 import { readSwitches, setSwitch, tuningSettings } from '../../routing/switches.ts';
 import { reportWrong, withdrawWrong } from '../../routing/wrong.ts';
+import { indexForHints, indexLatestForHints } from '../../routing/hints/indexing.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
@@ -60,7 +61,11 @@ export const routing = api.routing.router({
   savings: api.routing.savings.handler(({ context, input }) => savings(context.desk, input)),
 });
 
+export const hintsStage: Stage = { name: 'Catching up on hints', when: 'background', run: indexForHints };
+
 export const routingStages: Stage[] = [
   { name: 'Judging runs', when: 'settled', run: followOutcomes },
+  { name: 'Indexing for hints', when: 'settled', run: indexLatestForHints },
   { name: 'Watching reflexes', when: 'settled', run: superviseReflexes },
+  hintsStage,
 ];
