@@ -5,6 +5,7 @@ import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
 import { sha256 } from '../versions/snapshots.ts';
+import { retotalDays } from './day-totals.ts';
 import { incidentOf } from './incident.ts';
 import { recordSkillCalls } from './skill-calls.ts';
 import { groupBy } from './statistics.ts';
@@ -14,6 +15,13 @@ const BATCH = 500;
 interface Change {
   id: string;
   revision: number;
+}
+
+/** A row of `uses` that was added or removed. */
+interface Touched {
+  kind: RecordKey['kind'] | 'all';
+  name: string;
+  at: number;
 }
 
 /** What the desk looks at in an episode's row, and then the columns that `uses` copies as they are. */
@@ -38,18 +46,15 @@ const READ = `SELECT e.at, cron_job, iif(cron_job IS NULL, '', request),
 const WRITE = `INSERT INTO uses (kind, name, text_hash, carried, at, tools, incident, ${COPIED})
   VALUES (?, ?, ?, ?, ?, ?, ?, ${COPIED.replace(/\w+/g, '?')})`;
 
-/** Like `addUses`, it gives the records that it changed. */
-function removeUses(desk: Desk, id: string): RecordKey[] {
-  const removed = desk.store
-    .sql<RecordKey | { kind: 'all' }>('SELECT kind, name FROM uses WHERE episode_id = ?')
-    .all(id);
+function removeUses(desk: Desk, id: string): Touched[] {
+  const removed = desk.store.sql<Touched>('SELECT kind, name, at FROM uses WHERE episode_id = ?').all(id);
   if (removed.length === 0) return [];
   desk.store.sql('DELETE FROM uses WHERE episode_id = ?').run(id);
   desk.store.sql('DELETE FROM skill_calls WHERE episode_id = ?').run(id);
-  return removed.filter((key) => key.kind !== 'all');
+  return removed;
 }
 
-function addUses(desk: Desk, id: string): RecordKey[] {
+function addUses(desk: Desk, id: string): Touched[] {
   const row = desk.store.sql<Row>(READ).raw().get(id);
   if (!row) return [];
   const [time, cron_job, prompt, skills, tools, troubled, ...copied] = row;
@@ -91,10 +96,15 @@ function addUses(desk: Desk, id: string): RecordKey[] {
       copied,
     );
   }
-  return uses;
+  return [{ kind: 'all', name: '', at }, ...uses.map(({ kind, name }) => ({ kind, name, at }))];
 }
 
-function noteChanges(desk: Desk, changed: RecordKey[]): void {
+function noteChanges(desk: Desk, touched: Touched[]): void {
+  retotalDays(
+    desk,
+    touched.map(({ at }) => at),
+  );
+  const changed = touched.filter(({ kind }) => kind !== 'all');
   const note = desk.store.sql(
     'INSERT INTO records (kind, name, changes) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET changes = changes + excluded.changes',
   );
@@ -108,7 +118,7 @@ function follow(
   pass: Pass,
   cursor: string,
   after: (revision: number) => Change[],
-  apply: (id: string) => RecordKey[],
+  apply: (id: string) => Touched[],
 ): boolean {
   for (;;) {
     const changes = after(Number(readCursor(desk, cursor) ?? 0));

@@ -2,6 +2,7 @@ import { DAY_MS } from '../../shared/time.ts';
 import type { Totals, Trend, TrendGroup, TrendQuery } from '../../shared/trend.ts';
 import { peopleOf } from '../episodes/people.ts';
 import type { Desk } from '../store/desk.ts';
+import { TOTALS_OF_DAYS, TOTALS_OF_USES } from './day-totals.ts';
 import { groupBy } from './statistics.ts';
 import { timeOf } from './use.ts';
 
@@ -17,10 +18,12 @@ const GROUP_KEY: Record<TrendGroup, string> = {
   person: 'json_array(platform, sender, shared_chat)',
 };
 
-const SUMS = `count(*) AS episodes, sum(outcome = 'success') AS successes, sum(outcome = 'failure') AS failures,
-  sum(errors) AS errors, sum(api_calls) AS api_calls, sum(tool_calls) AS tool_calls, sum(tokens) AS tokens,
-  sum(cost_usd) AS cost_usd, count(cost_usd) AS priced, sum(duration_ms) AS duration_ms, count(duration_ms) AS timed,
-  sum(tokens IS NOT NULL AND NOT usage_exact) AS estimated`;
+interface Scope {
+  kind: string;
+  name: string;
+}
+
+const EVERYTHING: Scope = { kind: 'all', name: '' };
 
 interface Cell {
   key: string | null;
@@ -40,18 +43,12 @@ function sumOf(cells: Cell[]): Totals {
     });
 }
 
-function scopeOf({ by, of }: TrendQuery): { where: string; values: string[] } {
-  if (of) return { where: 'kind = ? AND name = ?', values: [of.kind, of.name] };
-  const everySkill = "kind = 'skill' AND name IN (SELECT name FROM records WHERE kind = 'skill')";
-  return { where: by === 'skill' ? everySkill : "kind = 'all' AND name = ''", values: [] };
-}
-
 /** Periods of whole local days that end tonight, or with the last episode if a clock ran ahead. */
 function periodsOf(
   desk: Desk,
   query: TrendQuery,
 ): { since: number; start: number; length: number; count: number } {
-  const { kind, name } = query.of ?? { kind: 'all', name: '' };
+  const { kind, name } = query.of ?? EVERYTHING;
   const edge = (side: 'min' | 'max') =>
     desk.store.sql(`SELECT ${side}(at) FROM uses WHERE kind = ? AND name = ?`).pluck().get(kind, name) as
       | number
@@ -67,25 +64,55 @@ function periodsOf(
 }
 
 type Frame = ReturnType<typeof periodsOf>;
-type CellRow = Totals & Omit<Cell, 'totals'>;
+type CellRow = Totals & Pick<Cell, 'key'>;
 
-/** One record's uses are stored in order of time, so taking a period at a time saves sorting them all. */
-function cellRows(desk: Desk, query: TrendQuery, { since, start, length, count }: Frame): CellRow[] {
-  const { where, values } = scopeOf(query);
-  const sums = (rest: string) =>
-    desk.store.sql<CellRow>(
-      `SELECT ${GROUP_KEY[query.by]} AS key, CAST((at - ?) / ? AS INTEGER) AS period, ${SUMS}
-       FROM uses WHERE ${where} AND at >= ? ${rest}`,
-    );
-  if (query.by === 'skill') return sums('GROUP BY 1, 2').all(start, length, ...values, since);
-  const within = sums(`AND at < ? ${query.by === 'none' ? 'HAVING episodes > 0' : 'GROUP BY 1'}`);
-  return Array.from({ length: count }, (_, index) => start + index * length)
-    .flatMap((from) => within.all(start, length, ...values, Math.max(since, from), from + length))
-    .sort((a, b) => Number((a.key ?? '') > (b.key ?? '')) - Number((a.key ?? '') < (b.key ?? '')));
+/** Whole days of all episodes are added up already; only what lies beside them is read use by use. */
+function totalsIn(desk: Desk, scope: Scope, by: TrendGroup, from: number, until: number): CellRow[] {
+  const sums = (totals: string, source: string, start: number, end: number): CellRow[] =>
+    start >= end
+      ? []
+      : desk.store
+          .sql<CellRow>(
+            `SELECT ${GROUP_KEY[by]} AS key, ${totals} FROM ${source} at >= @start AND at < @end
+             ${by === 'none' || by === 'skill' ? '' : 'GROUP BY 1'} HAVING count(*) > 0`,
+          )
+          .all({ ...scope, start, end });
+  const ofUses = (start: number, end: number): CellRow[] =>
+    sums(TOTALS_OF_USES, 'uses WHERE kind = @kind AND name = @name AND', start, end);
+  const [first, last] = [Math.ceil(from / DAY_MS) * DAY_MS, Math.floor(until / DAY_MS) * DAY_MS];
+  if (scope !== EVERYTHING || first >= last) return ofUses(from, until);
+  return [
+    ...ofUses(from, first),
+    ...sums(TOTALS_OF_DAYS, 'day_totals WHERE', first, last),
+    ...ofUses(last, until),
+  ];
 }
 
-function cellsOf(desk: Desk, query: TrendQuery, frame: Frame): Cell[] {
-  const cells = cellRows(desk, query, frame).map(({ key, period, ...totals }) => ({ key, period, totals }));
+function cellsIn(desk: Desk, scope: Scope, by: TrendGroup, { since, start, length, count }: Frame): Cell[] {
+  return Array.from({ length: count }, (_, period) => start + period * length).flatMap((from, period) =>
+    totalsIn(desk, scope, by, Math.max(since, from), from + length).map(({ key, ...totals }) => ({
+      key,
+      period,
+      totals,
+    })),
+  );
+}
+
+/** The skills used since a time, the most used first. */
+function skillsUsed(desk: Desk, since: number): Scope[] {
+  return desk.store
+    .sql<Scope & { times: number }>(
+      `SELECT kind, name, (SELECT count(*) FROM uses u WHERE u.kind = r.kind AND u.name = r.name AND at >= ?) AS times
+       FROM records r WHERE kind = 'skill' ORDER BY times DESC, name`,
+    )
+    .all(since)
+    .filter(({ times }) => times > 0);
+}
+
+function cellsOf(desk: Desk, query: TrendQuery, scopes: Scope[], frame: Frame): Cell[] {
+  const cells = scopes
+    .flatMap((scope) => cellsIn(desk, scope, query.by, frame))
+    .sort((a, b) => Number((a.key ?? '') > (b.key ?? '')) - Number((a.key ?? '') < (b.key ?? '')));
   if (query.by !== 'person') return cells;
   const personOf = peopleOf(desk);
   return cells.map((cell) => {
@@ -100,7 +127,9 @@ export function trendOf(desk: Desk, query: TrendQuery): Trend {
     since: timeOf(Math.max(frame.since, frame.start + index * frame.length)),
     until: timeOf(frame.start + (index + 1) * frame.length),
   }));
-  const all = [...groupBy(cellsOf(desk, query, frame), (cell) => cell.key)]
+  const scopes = query.by === 'skill' && !query.of ? skillsUsed(desk, frame.since) : [query.of ?? EVERYTHING];
+  const drawn = scopes.slice(0, MOST_SERIES);
+  const all = [...groupBy(cellsOf(desk, query, drawn, frame), (cell) => cell.key)]
     .map(([key, cells]) => ({ key, total: sumOf(cells), byPeriod: groupBy(cells, (cell) => cell.period) }))
     .sort((a, b) => b.total.episodes - a.total.episodes);
   const series = all.slice(0, MOST_SERIES).map(({ key, total, byPeriod }) => ({
@@ -111,5 +140,6 @@ export function trendOf(desk: Desk, query: TrendQuery): Trend {
       return cells ? sumOf(cells) : null;
     }),
   }));
-  return { period_days: frame.length / DAY_MS, periods, series, more: all.length - series.length };
+  const more = all.length - series.length + scopes.length - drawn.length;
+  return { period_days: frame.length / DAY_MS, periods, series, more };
 }

@@ -30,6 +30,28 @@ CREATE TABLE uses (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX uses_by_episode ON uses (episode_id);
 
+-- The uses of kind 'all', added up by the UTC day that begins 'at'.
+CREATE TABLE day_totals (
+  at INTEGER NOT NULL,
+  model TEXT,
+  platform TEXT NOT NULL,
+  sender TEXT,
+  shared_chat INTEGER NOT NULL,
+  episodes INTEGER NOT NULL,
+  successes INTEGER NOT NULL,
+  failures INTEGER NOT NULL,
+  errors INTEGER NOT NULL,
+  api_calls INTEGER NOT NULL,
+  tool_calls INTEGER NOT NULL,
+  tokens REAL,
+  cost_usd REAL,
+  priced INTEGER NOT NULL,
+  duration_ms REAL,
+  timed INTEGER NOT NULL,
+  estimated INTEGER NOT NULL
+) STRICT;
+CREATE INDEX day_totals_by_time ON day_totals (at);
+
 -- The agent's skill_view and skill_manage calls, under the name that it typed.
 CREATE TABLE skill_calls (
   episode_id TEXT NOT NULL,
