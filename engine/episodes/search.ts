@@ -6,6 +6,7 @@ import { episodesChangedSince, latestRevision } from './episodes.ts';
 
 const CURSOR = 'search';
 const BATCH = 200;
+const FEW_MATCHES = 1000;
 const MOST_TERMS = 32;
 /** Of a tool's result, the start and the end are searchable. */
 const RESULT_END = 600;
@@ -77,11 +78,20 @@ export function removeFromSearch({ store }: Desk, seqs: number[]): void {
 
 export interface Condition {
   sql: string;
-  params: (string | number)[];
+  params: (string | number | Buffer)[];
+}
+
+/** A few rows are looked up. Many are marked in a map, a byte to a row, so that SQLite can follow the order of time. */
+function among(column: string, seqs: number[]): Condition {
+  if (seqs.length <= FEW_MATCHES)
+    return { sql: `${column} IN (SELECT value FROM json_each(?))`, params: [JSON.stringify(seqs)] };
+  const marks = Buffer.alloc(seqs.reduce((a, b) => Math.max(a, b)));
+  for (const seq of seqs) marks[seq - 1] = 1;
+  return { sql: `substr(?, ${column}, 1) = x'01'`, params: [marks] };
 }
 
 /**
- * A condition on `episodes` (under `alias`): it has words that start with every word of `text`.
+ * A condition on `episodes` (under `alias`): it has every word of `text`, or from four letters up a word that starts so.
  * Nothing in `text` is query syntax. A short backlog is indexed first, so that the latest turn is found.
  */
 export function searchCondition(desk: Desk, text: string, alias = 'episodes'): Condition {
@@ -90,10 +100,11 @@ export function searchCondition(desk: Desk, text: string, alias = 'episodes'): C
     .match(/[\p{L}\p{N}][\p{L}\p{N}\u0300-\u036f]*/gu)
     ?.slice(0, MOST_TERMS);
   if (!terms) return { sql: text.trim() === '' ? '1' : '0', params: [] };
-  // One Latin letter or digit as a prefix would match most of the index.
-  const query = terms.map((term) => (/^\w$/.test(term) ? `"${term}"` : `"${term}"*`)).join(' ');
-  return {
-    sql: `${alias}.seq IN (SELECT rowid FROM episode_search WHERE episode_search MATCH ?)`,
-    params: [query],
-  };
+  // So short a start would match much of the index, and take long to.
+  const query = terms.map((term) => (/^\w{1,3}$/.test(term) ? `"${term}"` : `"${term}"*`)).join(' ');
+  const found = desk.store
+    .sql<string>('SELECT json_group_array(rowid) FROM episode_search WHERE episode_search MATCH ?')
+    .pluck()
+    .get(query);
+  return among(`${alias}.seq`, JSON.parse(found ?? '[]') as number[]);
 }

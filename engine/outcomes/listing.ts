@@ -91,17 +91,28 @@ export function listEpisodes(
   };
 }
 
+type Facet = EpisodeFacets['model'][number];
+
 /** The values that each filter can take. */
 export function episodeFacets(desk: Desk): EpisodeFacets {
-  const distinct = (column: string, table = 'episodes'): { id: string; label: string }[] =>
+  // From each value to the next in the column's index, with no pass over the episodes.
+  const distinct = (column: string, table = 'episode_rows'): Facet[] =>
     desk.store
-      .sql<{ id: string; label: string }>(
-        `SELECT DISTINCT ${column} AS id, ${column} AS label FROM ${table} WHERE ${column} IS NOT NULL ORDER BY 1`,
+      .sql<Facet>(
+        `WITH RECURSIVE found(value) AS (
+           SELECT min(${column}) FROM ${table} WHERE ${column} IS NOT NULL
+           UNION ALL SELECT (SELECT min(${column}) FROM ${table} WHERE ${column} > value) FROM found WHERE value IS NOT NULL)
+         SELECT value AS id, value AS label FROM found WHERE value IS NOT NULL`,
       )
       .all();
+  const senders = listSenders(desk);
+  const delegated = desk.store
+    .sql<{ platform: string }>("SELECT platform FROM episode_rows WHERE kind = 'subagent' LIMIT 1")
+    .all();
+  const platforms = new Set([...senders, ...delegated].map(({ platform }) => platform));
   const jobs = new Map(readCronJobs(desk.home.path).jobs.map(({ id, name }) => [id, name]));
   const people = new Map(
-    listSenders(desk).flatMap(({ person, name }) =>
+    senders.flatMap(({ person, name }) =>
       person ? [[person, person === 'owner' ? 'You' : (name ?? person)] as const] : [],
     ),
   );
@@ -109,7 +120,7 @@ export function episodeFacets(desk: Desk): EpisodeFacets {
     skill: distinct('skill', 'episode_skills'),
     cron_job: distinct('cron_job').map(({ id }) => ({ id, label: jobs.get(id) || id })),
     model: distinct('model'),
-    platform: distinct('platform'),
+    platform: [...platforms].sort().map((id) => ({ id, label: id })),
     person: [...people].map(([id, label]) => ({ id, label })),
   };
 }

@@ -24,7 +24,7 @@ interface Worth {
 
 const FEW = 5;
 /** Evidence fades with later uses, so a verdict on an old episode changes little. */
-const RECENT = 3000;
+const RECENT = 1500;
 const DOUBT_FROM = 0.12;
 
 /** Of one record's uses, newest first, the one whose verdict would change that record most. */
