@@ -82,14 +82,11 @@ export function skillRows(desk: Desk, { executable, only, ...window }: SkillQuer
       skill_bytes: skill.size,
       frontmatter: skill.frontmatter,
     };
-    return {
-      ...trackRecord(desk, { kind: 'skill', name }, summary, since),
-      ...(!skill && { failing: null }),
-      tier: executable?.has(name)
-        ? 'executable'
-        : passes(confidence, confirmed, verified)
-          ? 'verified'
-          : 'documentation',
+    const record = trackRecord(desk, { kind: 'skill', name }, summary, since);
+    const earned = passes(confidence, confirmed, verified) ? 'verified' : 'documentation';
+    return Object.assign(record, {
+      failing: skill ? record.failing : null,
+      tier: executable?.has(name) ? 'executable' : earned,
       needs_confirmation: !confirmed && passes(confidence, true, verified),
       description: maskSecrets(skill?.description ?? ''),
       path: skill?.path ?? null,
@@ -97,7 +94,7 @@ export function skillRows(desk: Desk, { executable, only, ...window }: SkillQuer
       view_count: typed.reduce((sum, { view_count }) => sum + view_count, 0),
       manage_count: typed.reduce((sum, { manage_count }) => sum + manage_count, 0),
       flags: facts ? flagsOf(facts, desk.now()) : [],
-    };
+    } as const);
   };
 
   const names = new Set(installed.map((skill) => skill.name));

@@ -8,6 +8,7 @@ import { plural } from '../../shared/words.ts';
 import type { PendingFile } from '../hermes/pending.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
+import { remembered } from '../store/remembered.ts';
 import { boundBy } from './reflex/bound.ts';
 import { type Move, stateAfter } from './states.ts';
 
@@ -74,12 +75,16 @@ export function getItem(desk: Desk, id: string): Item {
   return item;
 }
 
-/** Pending and stale proposals, newest first. */
-export function waitingItems(desk: Desk): Item[] {
-  return desk.store
+const waiting = remembered('desk', ({ store }) =>
+  store
     .sql<Row>("SELECT * FROM proposals WHERE state IN ('pending', 'stale') ORDER BY created_at DESC, rowid")
     .all()
-    .map(fromRow);
+    .map(fromRow),
+);
+
+/** Pending and stale proposals, newest first. */
+export function waitingItems(desk: Desk): Item[] {
+  return [...waiting(desk)];
 }
 
 /** The others, latest decision first. */

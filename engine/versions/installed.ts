@@ -2,6 +2,7 @@ import type { Subject } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
 import type { ParsedSkill } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
+import { remembered } from '../store/remembered.ts';
 import { listSubjects } from './subjects.ts';
 
 export interface SkillDetails extends Pick<ParsedSkill, 'description' | 'tags' | 'frontmatter' | 'problem'> {
@@ -25,9 +26,7 @@ export function saveDetails(desk: Desk, id: string, details: SkillDetails): void
     .run(id, JSON.stringify(details));
 }
 
-/** The skills that were on disk at the last scan, by name. */
-export function installedSkills(desk: Desk): InstalledSkill[] {
-  const disabled = new Set(readConfig(desk.home.path).disabledSkills);
+const scanned = remembered('desk', (desk): InstalledSkill[] => {
   const details = desk.store.sql<{ details: string }>(
     'SELECT details FROM skill_details WHERE subject_id = ?',
   );
@@ -41,7 +40,13 @@ export function installedSkills(desk: Desk): InstalledSkill[] {
       snapshot: subject.snapshot,
       folder: parts.at(-1) ?? '',
       category: parts[0] === 'skills' ? parts.slice(1, -1).join('/') : '',
-      disabled: disabled.has(subject.name),
+      disabled: false,
     };
   });
+});
+
+/** The skills that were on disk at the last scan, by name. */
+export function installedSkills(desk: Desk): InstalledSkill[] {
+  const disabled = new Set(readConfig(desk.home.path).disabledSkills);
+  return scanned(desk).map((skill) => (disabled.has(skill.name) ? { ...skill, disabled: true } : skill));
 }

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { Refusal } from '../../shared/reason.ts';
 import { Subject } from '../../shared/version.ts';
 import type { Desk } from '../store/desk.ts';
+import { remembered } from '../store/remembered.ts';
 
 export const newId = (): string => randomBytes(6).toString('hex');
 
@@ -15,9 +16,11 @@ function select(desk: Desk, where: string, ...values: unknown[]): Subject[] {
     .map((row) => ({ ...row, present: row.snapshot !== null }));
 }
 
+const everySubject = remembered('desk', (desk) => select(desk, '1 ORDER BY name, path'));
+
 /** Deleted subjects included. */
 export function listSubjects(desk: Desk, kind?: Subject['kind']): Subject[] {
-  return select(desk, 'kind = coalesce(?, kind) ORDER BY name, path', kind ?? null);
+  return everySubject(desk).filter((subject) => subject.kind === (kind ?? subject.kind));
 }
 
 export function getSubject(desk: Desk, id: string): Subject {
