@@ -8,8 +8,8 @@ import { Indexer } from './indexer.ts';
 import { chosenHome, chosenHomeOrSample, dataFolder, type Launch } from './launch.ts';
 import type { Session } from './procedure.ts';
 
-/** How often to look for writes by the indexer, a command or a bridge. */
-const POLL_MS = 200;
+/** The indexer says when it has written, and notices most writes by a command or a bridge. This catches the rest. */
+const POLL_MS = 1000;
 
 /** The engine behind a window: one open home, watched and indexed, with listeners told of every change. */
 export class LiveSession implements Session {
@@ -90,7 +90,10 @@ export class LiveSession implements Session {
     const indexer = new Indexer(
       { dataDir: this.#dataDir, home },
       {
-        onProgress: (progress) => this.#publish({ type: 'progress', progress }),
+        onProgress: (progress) => {
+          this.#publish({ type: 'progress', progress });
+          this.announce();
+        },
         onScored: () => this.announce(),
         onPass: (error) => {
           if (error !== this.#indexerError) this.#stamp = '';

@@ -3,7 +3,7 @@ import { watch } from 'chokidar';
 import { historyStamp, isWorthWatching } from '../hermes/homes.ts';
 import type { Desk } from '../store/desk.ts';
 
-const POLL_MS = 100;
+const POLL_MS = 200;
 /** Catches what sends no event: a network mount, a skill folder outside the home, a proposal's expiry. */
 const SWEEP_MS = 30_000;
 /** An editor's save or a Hermes write is several events in a row. */
