@@ -3,11 +3,11 @@ import { expect, test } from 'vitest';
 import { cueFinder } from './cues.ts';
 
 test('every cue in a text is found, in either case and however they overlap', () => {
-  const unit = fc.constantFrom(...'aA!-mшШ');
+  const unit = fc.constantFrom(...Array.from('aA!-mшШ'));
   const cues = fc.uniqueArray(fc.string({ unit, minLength: 3, maxLength: 4 }), { maxLength: 20 });
   fc.assert(
     fc.property(cues, fc.string({ unit, maxLength: 60, size: 'max' }), (all, text) => {
-      const expected = [...text].flatMap((_, at) =>
+      const expected = Array.from(text).flatMap((_, at) =>
         all.filter((cue) => text.toLowerCase().startsWith(cue.toLowerCase(), at)).map((cue) => ({ cue, at })),
       );
       expect(cueFinder(all)(text)).toEqual(expected);

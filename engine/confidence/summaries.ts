@@ -58,12 +58,12 @@ function rebuild(desk: Desk, key: RecordKey): void {
 
 /**
  * Summarises the records that have changed, and says whether any is left. While history is still being read, only those that have
- * `doubled` are, which shows something early and keeps the total work linear.
+ * `multiplied` are, which shows something early and keeps the total work linear.
  */
-export function summariseRecords(desk: Desk, pass: Pass, which: 'doubled' | 'changed'): boolean {
+export function summariseRecords(desk: Desk, pass: Pass, which: 'multiplied' | 'changed'): boolean {
   const where =
-    which === 'doubled'
-      ? 'changes > 0 AND changes >= use_count'
+    which === 'multiplied'
+      ? 'changes > 0 AND changes >= 8 * use_count'
       : `changes > 0 OR version IS NOT ${LATEST_VERSION}`;
   const keys = desk.store.sql<RecordKey>(`SELECT kind, name FROM records WHERE ${where}`).all();
   for (const [done, key] of keys.entries()) {

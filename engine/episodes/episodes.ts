@@ -1,5 +1,6 @@
 import type { Episode, SkillLoad } from '../../shared/episode.ts';
 import type { Desk } from '../store/desk.ts';
+import { atHand, keepAtHand, type Revised } from './at-hand.ts';
 import { unpackBody } from './body.ts';
 
 type Flag = 'shared_chat' | 'request_exact' | 'undone' | 'retried' | 'by_reflex' | 'usage_exact';
@@ -45,6 +46,8 @@ function episodeOf(row: Row): Episode {
 }
 
 export function getEpisode(desk: Desk, id: string): Episode | undefined {
+  const kept = atHand(desk, id);
+  if (kept) return kept;
   const row = desk.store.sql<Row>(`${SELECT} WHERE e.id = ?`).get(id);
   return row && episodeOf(row);
 }
@@ -95,15 +98,13 @@ export function delegatedEpisodes(desk: Desk, episode: Episode): Episode[] {
 }
 
 /** Episodes added or changed after `revision`, in the order of their revisions. */
-export function episodesChangedSince(
-  desk: Desk,
-  revision: number,
-  limit: number,
-): (Episode & { revision: number })[] {
+export function episodesChangedSince(desk: Desk, revision: number, limit: number): Revised[] {
   return desk.store
     .sql<Row>(`${SELECT} WHERE revision > ? ORDER BY revision LIMIT ?`)
     .all(revision, limit)
-    .map((row) => Object.assign(episodeOf(row), { revision: row.revision }));
+    .map((row) =>
+      keepAtHand(desk, Object.assign(episodeOf(row), { revision: row.revision }), row.body.length),
+    );
 }
 
 export interface Forgotten {

@@ -9,15 +9,16 @@ import { newestUnread, queueProgress, unreadable } from './queue.ts';
 import { saveEpisodes } from './save.ts';
 import { absorbReading, type Reading, readSession } from './sessions.ts';
 
-const BATCH_SESSIONS = 400;
+const BATCH_SESSIONS = 120;
 /** How long one view of `state.db` is held, and about how long the desk's own history is locked. */
-const BATCH_MS = 100;
+const BATCH_MS = 200;
 
 function readBatch(desk: Desk, ids: string[]): void {
   const readings = readStateDb(desk.home.path, (state) => {
     const deadline = performance.now() + BATCH_MS;
     const done: Reading[] = [];
-    for (const id of ids) {
+    // Oldest first within a batch, since disks read ahead and not behind.
+    for (const id of ids.toReversed()) {
       done.push(readSession(desk, state, id));
       if (performance.now() > deadline) break;
     }

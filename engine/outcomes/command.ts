@@ -25,16 +25,27 @@ function invocation(words: string[]): Invocation[] {
     : [{ program, args }];
 }
 
-/** What a terminal step ran, in order. A rough reading, fit for weighing evidence and never for running anything. */
-export function invocationsOf({ args: { command } }: Step): Invocation[] {
-  if (typeof command !== 'string') return [];
+function invocationsIn(line: string): Invocation[] {
   const commands: string[][] = [[]];
-  const beforeHeredoc = command.slice(0, LONGEST_READ).split('<<')[0] ?? '';
-  for (const token of beforeHeredoc.match(TOKEN) ?? []) {
+  for (const token of line.split('<<', 1)[0]?.match(TOKEN) ?? []) {
     if (/^[|;&\n()]+$/.test(token)) commands.push([]);
     else commands.at(-1)?.push(token.replace(/['"]/g, ''));
   }
   return commands.flatMap(invocation);
+}
+
+// Most signals ask about each step, and a cron job runs the same commands every time.
+const recent = new Map<string, readonly Invocation[]>();
+const RECENT_COMMANDS = 2000;
+
+/** What a terminal step ran, in order. A rough reading, fit for weighing evidence and never for running anything. */
+export function invocationsOf({ args: { command } }: Step): readonly Invocation[] {
+  if (typeof command !== 'string') return [];
+  const line = command.slice(0, LONGEST_READ);
+  const invocations = recent.get(line) ?? invocationsIn(line);
+  if (recent.size >= RECENT_COMMANDS) recent.clear();
+  recent.set(line, invocations);
+  return invocations;
 }
 
 /** The step as a person would name it: its command, or its tool and main argument. */

@@ -8,7 +8,7 @@ import { reweighBatch, takeInVerdicts } from './retuning.ts';
 
 const CHANGED = 'outcomes:episodes';
 const FORGOTTEN = 'outcomes:forgotten';
-const BATCH = 250;
+const BATCH = 500;
 
 const cursor = (desk: Desk, name: string): number => Number(readCursor(desk, name) ?? 0);
 

@@ -20,6 +20,8 @@ export class Store {
     // What the operator has the desk forget must not linger in free pages. This covers all three files.
     this.db.pragma('secure_delete = ON');
     this.db.pragma('main.synchronous = FULL');
+    // Nested transactions would otherwise copy each page that they change to a temporary file.
+    this.db.pragma('temp_store = MEMORY');
     this.db.pragma('foreign_keys = ON');
   }
 

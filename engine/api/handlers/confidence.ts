@@ -127,7 +127,7 @@ export const confidenceStages: Stage[] = [
     when: 'every',
     run: (desk, pass) => {
       const more = collectUses(desk, pass);
-      return { more: summariseRecords(desk, pass, 'doubled') || more };
+      return { more: summariseRecords(desk, pass, 'multiplied') || more };
     },
   },
   {

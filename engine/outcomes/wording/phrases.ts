@@ -1,5 +1,8 @@
+const UNUSUAL = /[^\n -_a-~]| {2}/;
+
 /** Lower case, plain apostrophes and no accents on Latin letters, since people type them either way. */
 export function plain(text: string): string {
+  if (!UNUSUAL.test(text)) return text.toLowerCase();
   return text
     .toLowerCase()
     .replace(/[’‘`]/g, "'")
