@@ -84,6 +84,8 @@ test('no command lets a transcript, a skill or a staged write drive the terminal
   plantInSkills(made.home, text);
   await made.api.app.refresh();
   const outputs = await printed(made);
+  for (const search of ['%', '_', "' OR ''='"])
+    expect(await made.api.routing.decisions({ search })).toEqual([]);
   expect(holding(outputs, /[^\P{Cc}\n\t]|\u202e/u)).toEqual([]);
   expect(holding(outputs, /marigold/)).toEqual(expect.arrayContaining(['episodes', 'decisions', 'inbox']));
 });

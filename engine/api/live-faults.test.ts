@@ -1,10 +1,19 @@
-import { copyFileSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { put, skillText } from '../../e2e/support/files.ts';
 import { type Scratch, scratchHome } from '../../e2e/support/homes.ts';
 import { IN_THE_END, liveApp, requestsShown } from '../../e2e/support/live.ts';
 import { ran, reply, StateWriter, user } from '../../e2e/support/state-writer.ts';
+import { messageOf } from '../../shared/reason.ts';
 
 function scratch(): Scratch {
   const made = scratchHome();
@@ -73,5 +82,26 @@ test.skipIf(process.platform === 'win32')(
     await expect
       .poll(async () => (await api.versions.history({ subject: 'far' })).versions, IN_THE_END)
       .toHaveLength(2);
+  },
+);
+
+test.each([
+  ['desk.db', /desk\.db is damaged.*restore/],
+  ['episodes.db', /episodes\.db is damaged.*restore/],
+  ['index.db', /"problems":\[\]/],
+])(
+  '%s, overwritten under an open app, is rebuilt or named with what to do, and the app stays up',
+  async (file, message) => {
+    const { home, data } = scratch();
+    say(home, 'a');
+    const { api, child } = await liveApp({ home, data });
+    await api.app.refresh();
+    const path = join((await api.app.status()).data_dir, file);
+    for (const suffix of ['', '-wal', '-shm'])
+      writeFileSync(path + suffix, Buffer.alloc(statSync(path + suffix).size, 0xee), { flag: 'r+' });
+    say(home, 'b');
+    const said = (): Promise<string> => api.app.refresh().then((result) => JSON.stringify(result), messageOf);
+    await expect.poll(said, IN_THE_END).toMatch(message);
+    expect(child.exitCode).toBeNull();
   },
 );

@@ -1,7 +1,7 @@
 import { EventPublisher } from '@orpc/server';
 import type { DeskEvent } from '../../shared/contract/app.ts';
 import type { Home } from '../../shared/home.ts';
-import type { Problem } from '../../shared/reason.ts';
+import { messageOf, type Problem } from '../../shared/reason.ts';
 import { profilesOf } from '../hermes/homes.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { Indexer } from './indexer.ts';
@@ -10,6 +10,15 @@ import type { Session } from './procedure.ts';
 
 /** The indexer says when it has written, and notices most writes by a command or a bridge. This catches the rest. */
 const POLL_MS = 1000;
+
+/** A database that can no longer be read is a change too: the screens ask again, and are told what is wrong. */
+function stampOf({ store }: Desk): string {
+  try {
+    return store.stamp();
+  } catch (error) {
+    return messageOf(error);
+  }
+}
 
 /** The engine behind a window: one open home, watched and indexed, with listeners told of every change. */
 export class LiveSession implements Session {
@@ -68,7 +77,7 @@ export class LiveSession implements Session {
   }
 
   announce(): void {
-    const stamp = this.desk().store.stamp();
+    const stamp = stampOf(this.desk());
     if (stamp === this.#stamp) return;
     this.#stamp = stamp;
     this.#publish({ type: 'changed' });

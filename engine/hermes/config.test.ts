@@ -70,6 +70,13 @@ test('any edit sets that value and no other', () => {
   );
 });
 
+test('"y" is text to Hermes, so it does not turn approval on', () => {
+  const { home } = testDesk();
+  put(home, 'config.yaml', 'skills:\n  write_approval: y\n  disabled: [n]\n');
+  expect(readConfig(home)).toMatchObject({ writeApproval: false, disabledSkills: ['n'] });
+  expect(editConfig('skills:\n  write_approval: y\n', APPROVAL, true)).toContain(': true');
+});
+
 test('settings are read as Hermes reads them', () => {
   const { home } = testDesk();
   expect(readConfig(home)).toMatchObject({ problem: null, writeApproval: false, terminalBackend: 'local' });

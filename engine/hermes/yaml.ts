@@ -1,4 +1,4 @@
-import { type Document, parseDocument, visit } from 'yaml';
+import { type Document, parseDocument, type Tags, visit } from 'yaml';
 import { messageOf } from '../../shared/reason.ts';
 import { nestsDeeperThan, slipsIn } from './yaml-slips.ts';
 
@@ -16,6 +16,15 @@ export function isMapping(value: unknown): value is Mapping {
 
 function placed(text: string, at: number, message: string): { error: string } {
   return { error: `line ${text.slice(0, at).split('\n').length}: ${message.replace(/\.$/, '')}` };
+}
+
+/** YAML 1.1 takes `y` and `n` for booleans, but PyYAML does not: `write_approval: y` leaves approval off. */
+function withoutLetterBooleans(tags: Tags): Tags {
+  return tags.map((tag) =>
+    typeof tag === 'object' && tag.tag.endsWith(':bool') && 'test' in tag && tag.test
+      ? { ...tag, test: new RegExp(`^(?![yYnN]$)${tag.test.source}`) }
+      : tag,
+  );
 }
 
 function aliasesIn(document: Document): number {
@@ -39,6 +48,7 @@ export function parseMapping(source: string): { document: Document; values: Mapp
   try {
     const document = parseDocument(text, {
       version: '1.1',
+      customTags: withoutLetterBooleans,
       uniqueKeys: false,
       prettyErrors: false,
       logLevel: 'error',

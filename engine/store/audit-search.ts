@@ -39,5 +39,5 @@ export function exportAudit(desk: Desk, filter: AuditFilter, format: 'csv' | 'js
   const entries = searchAudit(desk, filter).reverse();
   if (format === 'jsonl') return entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
   const columns = ['seq', 'at', 'actor', 'action', 'subject', 'reason', 'detail', 'hash'];
-  return stringify(entries, { header: true, columns, escape_formulas: true });
+  return stringify(entries, { header: true, columns, escape_formulas: true, quoted_match: /[\r\n;\t]/ });
 }
