@@ -88,9 +88,9 @@ test.skipIf(process.platform === 'win32')(
 test.each([
   ['desk.db', /desk\.db is damaged.*restore/],
   ['episodes.db', /episodes\.db is damaged.*restore/],
-  ['index.db', /"problems":\[\]/],
+  ['index.db', /index\.db is damaged.*start the app again/],
 ])(
-  '%s, overwritten under an open app, is rebuilt or named with what to do, and the app stays up',
+  '%s, overwritten under an open app, is named with what to do, and the app stays up',
   async (file, message) => {
     const { home, data } = scratch();
     say(home, 'a');

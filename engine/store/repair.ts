@@ -13,6 +13,13 @@ async function emptyIndex(desk: Desk): Promise<void> {
   const source = new Database(blank);
   try {
     await source.backup(join(desk.dir, PARTS.derived.file));
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    // Without its first page it can only be replaced, which open connections would not follow.
+    throw new Refusal(
+      'index_damaged',
+      `${join(desk.dir, PARTS.derived.file)} is damaged. Nothing is lost: start the app again, which rebuilds it.`,
+    );
   } finally {
     source.close();
     removeDatabase(blank);
