@@ -48,19 +48,32 @@ const WEAK: ClockValue[] = [
 
 export const isWeak = (value: ClockValue): boolean => WEAK.includes(value);
 
+const MAY_BE_STRONG = /^(?=.*20\d\d)[\d ,./_-]*(W|[ADFJMNOS][a-z]{2,8})?[\d ,./_-]*$/;
+const MAY_BE_WEAK = /^(\d\d?|\d\d-\d\d|\d{6}|[ADFJMNOSTW][a-z]{2,8}( \d\d?)?)$/;
+
+let latest = { at: Number.NaN, timeZone: undefined as string | undefined, day: '' };
+
+/** All the texts of one episode are asked about in a row. */
+function dayOf(at: Date, timeZone: string | undefined): string {
+  if (latest.at !== at.getTime() || latest.timeZone !== timeZone)
+    latest = { at: at.getTime(), timeZone, day: formatClock({ days: 0, format: '%F' }, at, timeZone) };
+  return latest.day;
+}
+
 const byDay = new Map<string, Map<string, ClockValue[]>>();
 
 /** The ways in which the clock could have given `text` at a moment, likeliest first. */
 export function clockReadings(text: string, at: Date, timeZone?: string): ClockValue[] {
   if (!/^[\dA-Z][\w ,./-]{0,19}$/.test(text)) return [];
   // Nearly all the readings hold a year, so the many texts that have none are held against the few.
-  const hasYear = /20\d\d/.test(text);
-  const day = formatClock({ days: 0, format: '%F' }, at, timeZone);
+  const hasYear = MAY_BE_STRONG.test(text);
+  if (!hasYear && !MAY_BE_WEAK.test(text)) return [];
+  const day = dayOf(at, timeZone);
   let readings = byDay.get(`${day} ${hasYear}`);
   if (!readings) {
     const localNoon = new Date(`${day}T12:00:00`);
     readings = groupBy(hasYear ? [...STRONG, ...WEAK] : WEAK, (value) => formatClock(value, localNoon));
-    if (byDay.size > 300) byDay.clear();
+    if (byDay.size > 800) byDay.clear();
     byDay.set(`${day} ${hasYear}`, readings);
   }
   return readings.get(text) ?? [];

@@ -1,5 +1,6 @@
+import type { Step } from '../../../shared/episode.ts';
 import type { Capture, ClockValue } from '../../../shared/reflex/steps.ts';
-import { learnCapture, takes } from './captures.ts';
+import { learnCapture, type Sample, takes } from './captures.ts';
 import { clockReadings, isWeak } from './clock-readings.ts';
 import { commonest, isMost } from './counting.ts';
 import type { Example } from './example.ts';
@@ -58,13 +59,27 @@ function fromRequest({ examples, values }: Column): Explanation | null {
   );
 }
 
+const learned = new WeakMap<Step, Map<string, ReturnType<typeof learnCapture>>>();
+
+/** A pattern that is cut short is compiled again, and asks the same of the same outputs. */
+function captureFor(examples: Example[], step: number, samples: Sample[]): ReturnType<typeof learnCapture> {
+  const first = examples[0]?.core[step]?.step;
+  if (!first) return null;
+  const known = learned.get(first) ?? new Map<string, ReturnType<typeof learnCapture>>();
+  const key = JSON.stringify(
+    examples.map(({ core, trace }, i) => [trace.episode.id, core[step]?.step.call_id, samples[i]?.value]),
+  );
+  if (!known.has(key)) learned.set(first, known.set(key, learnCapture(samples)));
+  return known.get(key) ?? null;
+}
+
 export function fromStep({ examples, values, step: before }: Omit<Column, 'timeZone'>): Explanation | null {
   for (let step = 0; step < before; step++) {
     const samples = examples.map(({ core }, i) => ({
       output: core[step]?.output ?? null,
       value: values[i] ?? '',
     }));
-    const capture = learnCapture(samples);
+    const capture = captureFor(examples, step, samples);
     if (capture)
       return {
         source: { from: 'step', step, capture },

@@ -67,14 +67,26 @@ export function isCompilable({ step }: Move): boolean {
   return step.exact && !MODEL_ONLY.test(step.tool);
 }
 
+const isWork = (step: Step) => !isHousekeeping(step) || MODEL_ONLY.test(step.tool);
+const worked = (step: Step) => step.result !== null && !stepFailure(step);
+
+/** The first act among a trace's moves, found without reading the steps after it. */
+export function firstActOf({ steps }: Episode): CallParts | undefined {
+  for (const step of steps.filter(isWork)) {
+    const call = examine({ tool: step.tool, args: step.args });
+    if (call.role === 'act' && worked(step)) return call;
+  }
+  return undefined;
+}
+
 const traces = new WeakMap<Episode, Trace>();
 
 export function traceOf(episode: Episode): Trace {
   let trace = traces.get(episode);
   if (!trace) {
     trace = { episode, moves: [], errors: [] };
-    for (const step of episode.steps.filter((each) => !isHousekeeping(each) || MODEL_ONLY.test(each.tool)))
-      (step.result && !stepFailure(step) ? trace.moves : trace.errors).push(moveOf(step));
+    for (const step of episode.steps.filter(isWork))
+      (worked(step) ? trace.moves : trace.errors).push(moveOf(step));
     traces.set(episode, trace);
   }
   return trace;

@@ -1,6 +1,6 @@
 import type { Episode } from '../../../shared/episode.ts';
 import { saidIn } from '../compiling/mentions.ts';
-import { type Move, traceOf } from '../compiling/trace.ts';
+import { firstActOf, type Move, traceOf } from '../compiling/trace.ts';
 
 /** Where an episode is kept among its person's others. Only episodes in one place are ever compared. */
 export interface Filing {
@@ -12,7 +12,7 @@ export interface Filing {
   leadSaid: boolean;
 }
 
-export function filingOf(episode: Episode): Filing | null {
+function mainLookOf(episode: Episode): Move | undefined {
   const { moves, errors } = traceOf(episode);
   const usesRequest = ({ parts }: Move) =>
     parts.some(
@@ -22,13 +22,17 @@ export function filingOf(episode: Episode): Filing | null {
         text.length > 1 &&
         saidIn(episode, text).length > 0,
     );
-  const main =
-    moves.find(({ role }) => role === 'act') ??
+  return (
     moves.find((move) => move.role === 'read' && usesRequest(move)) ??
     moves.findLast(({ role }) => role === 'read') ??
     moves.find(usesRequest) ??
     moves.at(-1) ??
-    errors[0];
+    errors[0]
+  );
+}
+
+export function filingOf(episode: Episode): Filing | null {
+  const main = firstActOf(episode) ?? mainLookOf(episode);
   if (!main) return null;
   const lead = main.parts.find(({ leads, text }) => leads && /^[a-z][a-z_-]{0,40}$/.test(text))?.text ?? '';
   return { head: main.head.slice(0, 200), lead, leadSaid: lead !== '' && saidIn(episode, lead).length > 0 };

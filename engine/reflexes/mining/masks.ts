@@ -4,7 +4,7 @@ import type { Move, Trace } from '../compiling/trace.ts';
 import { FEWEST_EPISODES, type MaskedMove } from '../compiling/example.ts';
 import { certainTurn, likelyTurn, VERBS } from '../matching/lexicon.ts';
 import { frameOf } from '../compiling/phrasings.ts';
-import { tokenize } from '../matching/tokens.ts';
+import { type Token, tokenize } from '../matching/tokens.ts';
 import { groupBy } from '../compiling/counting.ts';
 
 /** Past this, an episode is a piece of work and not a routine. */
@@ -19,9 +19,11 @@ interface Sighting {
   place: string;
   whole: boolean;
   mentions: Span[];
+  /** Its words and numbers. */
+  atoms: Token[];
 }
 
-function sightingsOf(trace: Trace, timeZone: string | undefined): Sighting[] {
+function searchFor(trace: Trace, timeZone: string | undefined): Sighting[] {
   const sources: Sources = { episode: trace.episode, timeZone, outputs: [] };
   return trace.moves.slice(0, MOST_MOVES).flatMap((move) => {
     const sightings = move.parts.map((part, index) => ({
@@ -31,21 +33,31 @@ function sightingsOf(trace: Trace, timeZone: string | undefined): Sighting[] {
       place: `${index} ${move.frame}`,
       whole: isExplainedWhole(part, sources),
       mentions: mentionsIn(part, sources),
+      atoms: tokenize(part.text.slice(0, 1500)).filter(({ kind }) => kind !== 'symbol'),
     }));
     if (move.output) sources.outputs.push(move.output);
     return sightings;
   });
 }
 
+const searched = new WeakMap<Trace, { timeZone: string | undefined; sightings: Sighting[] }>();
+
+/** The back-test mines the same episodes again, as they stood at each point. */
+function sightingsOf(trace: Trace, timeZone: string | undefined): Sighting[] {
+  const known = searched.get(trace);
+  if (known && known.timeZone === timeZone) return known.sightings;
+  const sightings = searchFor(trace, timeZone);
+  searched.set(trace, { timeZone, sightings });
+  return sightings;
+}
+
 const isPlainWord = (text: string) => /^\p{Ll}+([_-]\p{Ll}+)*$/u.test(text);
-const atomsOf = ({ part }: Sighting) =>
-  tokenize(part.text.slice(0, 1500)).filter(({ kind }) => kind !== 'symbol');
 
 /** Words that the model writes at a place whether or not anything prompts them, and those that are always there. */
 function habitsAt(sightings: Sighting[]): { unprompted: Set<string>; ever: Set<string> } {
   const counts = new Map<string, { all: number; unexplained: number }>();
   for (const sighting of sightings) {
-    const atoms = atomsOf(sighting);
+    const { atoms } = sighting;
     const isGiven = ({ start, end }: Span) =>
       sighting.whole || sighting.mentions.some((span) => span.start <= start && end <= span.end);
     const unexplained = new Set(atoms.filter((atom) => !isGiven(atom)).map(({ key }) => key));
@@ -89,7 +101,7 @@ function plainValuesAt(sightings: Sighting[], frameFor: (trace: Trace) => string
 }
 
 function withoutHabits(sighting: Sighting, isHabit: (key: string) => boolean): Span[] {
-  const atoms = atomsOf(sighting);
+  const { atoms } = sighting;
   return sighting.mentions.flatMap(({ start, end }) => {
     const inside = atoms.filter((atom) => atom.end > start && atom.start < end);
     const text = sighting.part.text.slice(start, end);
@@ -113,7 +125,7 @@ function holesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Map
     const { text, leads } = sighting.part;
     if (isPlainWord(text) && (sighting.whole ? !plainValues.has(text) : leads)) return [[]];
     const pieces = withoutHabits(sighting, (key) => unprompted.has(key) || ever.has(key));
-    const isHabit = atomsOf(sighting).every(({ key }) => unprompted.has(key));
+    const isHabit = sighting.atoms.every(({ key }) => unprompted.has(key));
     return sighting.whole && !isHabit ? [[{ start: 0, end: text.length }], pieces] : [pieces];
   });
   // A value may be explained whole or in pieces: the way that most runs share is the right one.

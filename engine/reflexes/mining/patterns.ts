@@ -3,6 +3,7 @@ import type { Reason } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { casesOf, figuresOf, tryOn } from '../backtest/replay.ts';
 import { type CompileOptions, compile, type Draft } from '../compiling/compile.ts';
+import { commonest } from '../compiling/counting.ts';
 import { FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/example.ts';
 import { type Trace, traceOf } from '../compiling/trace.ts';
 import { wordingKey } from '../matching/template.ts';
@@ -94,11 +95,19 @@ function jobDraft(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mi
   return best ? { drafts: [best], refused: [] } : whole;
 }
 
+/** Without one kind of call in three episodes there is no pattern, and no need to search them for values. */
+function sharesSteps(traces: Trace[]): boolean {
+  const frames = traces.flatMap(({ moves }) => [...new Set(moves.map(({ frame }) => frame))]);
+  return (commonest(frames)?.count ?? 0) >= FEWEST_EPISODES;
+}
+
 /** The reflexes that one person's successful episodes, or one job's, give. Episodes come oldest first. */
 export function minePatterns(episodes: Episode[], options: CompileOptions): Mined {
   if (episodes.length < FEWEST_EPISODES) return { drafts: [], refused: [] };
   const recent = episodes[0]?.kind === 'cron' ? episodes.slice(-RECENT_RUNS) : episodes;
-  const masked = maskTraces(recent.map(traceOf), options.timeZone);
+  const traces = recent.map(traceOf);
+  if (!sharesSteps(traces)) return { drafts: [], refused: [] };
+  const masked = maskTraces(traces, options.timeZone);
   if (episodes[0]?.kind === 'cron') return jobDraft(masked, options);
   return draftsFrom(masked, options);
 }

@@ -1,6 +1,6 @@
-import type { Episode } from '../../../shared/episode.ts';
+import type { Episode, Step } from '../../../shared/episode.ts';
+import { invocationsOf } from '../../outcomes/command.ts';
 import type { Desk } from '../../store/desk.ts';
-import { traceOf } from '../compiling/trace.ts';
 import type { Circumstances } from '../matching/matcher.ts';
 import { fold } from '../matching/tokens.ts';
 
@@ -8,27 +8,26 @@ import { fold } from '../matching/tokens.ts';
 const TYPED_LENGTH = 300;
 const LOWER_CASE_WORD = /(?<![\p{L}\p{N}_@/.-])\p{Ll}{3,24}(?![\p{L}\p{N}_@/-]|\.\p{L})/gu;
 
-/** A value, even a name typed in a hurry, goes on into a step's arguments. An ordinary word stays behind. */
-function ordinaryWordsIn(episode: Episode): string[] {
-  const { moves, errors } = traceOf(episode);
-  const values = [...moves, ...errors].flatMap(({ parts }) =>
-    parts.flatMap(({ text, leads }) => {
-      const isSubcommand = leads && parts.length > 1 && !text.includes(' ');
-      return isSubcommand || text.length > TYPED_LENGTH || text.includes('/') ? [] : [text];
-    }),
-  );
-  const passed = fold(values.join(' '));
-  const words = episode.request.slice(0, TYPED_LENGTH).match(LOWER_CASE_WORD) ?? [];
-  return [...new Set(words.map(fold))].filter((word) => !passed.includes(word));
+/** The arguments that could be values: no subcommand, path or prose. */
+function valuesIn(step: Step): string[] {
+  const given =
+    step.tool === 'terminal'
+      ? invocationsOf(step).flatMap(({ args }) =>
+          args.length > 1 && /^[a-z-]+$/.test(args[0] ?? '') ? args.slice(1) : args,
+        )
+      : Object.values(step.args).filter((value) => typeof value === 'string');
+  return given.filter((text) => text.length <= TYPED_LENGTH && !text.includes('/'));
 }
 
-export function noteWords({ store }: Desk, person: string, episode: Episode): void {
-  store
-    .sql(
-      `INSERT INTO ordinary_words SELECT @person, value, @at, @id FROM json_each(@words) WHERE true
-       ON CONFLICT DO UPDATE SET at = excluded.at, episode_id = excluded.episode_id WHERE excluded.at < at`,
-    )
-    .run({ person, at: episode.at, id: episode.id, words: JSON.stringify(ordinaryWordsIn(episode)) });
+/** A value, even a name typed in a hurry, goes on into a step's arguments. An ordinary word stays behind. */
+export function noteWords({ store }: Desk, person: string, { id, at, request, steps }: Episode): void {
+  const typed = new Set(request.slice(0, TYPED_LENGTH).match(LOWER_CASE_WORD)?.map(fold));
+  const isKnown = store.sql('SELECT 1 FROM ordinary_words WHERE person = ? AND word = ? AND at <= ?');
+  const fresh = [...typed].filter((word) => !isKnown.get(person, word, at));
+  if (fresh.length === 0) return;
+  const passed = fold(steps.flatMap(valuesIn).join(' '));
+  for (const word of fresh.filter((each) => !passed.includes(each)))
+    store.sql('INSERT OR REPLACE INTO ordinary_words VALUES (?, ?, ?, ?)').run(person, word, at, id);
 }
 
 export function forgetWords({ store }: Desk, episodeId: string): void {

@@ -30,6 +30,11 @@ function wordingOf({ episode }: Trace, moves: MaskedMove[]): Wording {
   };
 }
 
+function wordingsIn(masked: Map<Trace, MaskedMove[]>) {
+  const wordings = new Map([...masked].map(([trace, moves]) => [trace, wordingOf(trace, moves)]));
+  return { wordings, byFrame: groupBy(wordings.values(), ({ frame }) => frame) };
+}
+
 /** The subcommands of a run's first step of substance: `books invoice` is one kind of work, whatever its options. */
 function kindOf(moves: MaskedMove[]): string {
   const { parts = [], holes = [] } =
@@ -46,10 +51,11 @@ function kindOf(moves: MaskedMove[]): string {
  * handles a kind of work, and neither that work nor the pattern itself is mostly asked for in guiding words.
  */
 export function looseWordingIn(masked: Map<Trace, MaskedMove[]>): (pattern: Pattern) => boolean {
-  const wordings = new Map([...masked].map(([trace, moves]) => [trace, wordingOf(trace, moves)]));
-  const byFrame = groupBy(wordings.values(), ({ frame }) => frame);
+  // Most shelves never ask.
+  let read: ReturnType<typeof wordingsIn> | undefined;
   const byKind = groupBy(masked.keys(), (trace) => kindOf(masked.get(trace) ?? []));
   const isGuide = (trace: Trace, repeats: number) => {
+    const { wordings, byFrame } = (read ??= wordingsIn(masked));
     const own = wordings.get(trace);
     const same = byFrame.get(own?.frame ?? '') ?? [];
     return (
