@@ -13,6 +13,15 @@ test('a candidate’s back-test opens each case side by side', async ({ app, pag
   await expectAccessible(page);
 });
 
+test('a frequent pattern that is not offered says why, and opens its episodes', async ({ app, page }) => {
+  await app.open('/inbox');
+  await page.getByRole('button', { name: 'Patterns not offered' }).click();
+  const pattern = page.getByRole('dialog').getByRole('listitem').filter({ hasText: 'deploy-site' });
+  await expect(pattern).toContainText(/It failed \d+ of the last/);
+  await pattern.getByRole('link', { name: /episodes$/ }).click();
+  await expect(page.getByRole('heading', { name: 'Episodes', level: 1 })).toBeVisible();
+});
+
 test('a good episode becomes a proposal, with the slots that the operator keeps', async ({ app, page }) => {
   await app.open('/episodes?skill=log-expense&platform=cli&outcome=success');
   await page.getByRole('link', { name: /paid/ }).first().click();

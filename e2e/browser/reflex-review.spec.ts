@@ -19,6 +19,9 @@ test('a candidate is given a folder, tried, dry-run and edited with help', async
 
   await page.getByLabel('Try a request').fill("don't send Dune Coffee an invoice for 300");
   await expect(page.getByText('It would not fire.')).toBeVisible();
+  await page.getByRole('button', { name: 'Ask first' }).click();
+  await page.getByLabel('Try a request').fill('send Initech an invoice for 300');
+  await expect(page.getByText('Hermes would ask first: name "Initech" is new.')).toBeVisible();
   await page.getByLabel('Try a request').fill('send Dune Coffee an invoice for 300');
   await page.getByRole('button', { name: 'Dry-run' }).click();
   const dialog = page.getByRole('dialog');
@@ -92,6 +95,8 @@ test.describe('a cron reflex that sends', () => {
 
     await click('Export as script');
     await click('Cron script');
+    await expect(dialog.getByRole('button', { name: 'Send to inbox' })).toBeDisabled();
+    await dialog.getByRole('checkbox', { name: /nothing is changed or sent/ }).check();
     await dialog.getByLabel('Schedule').fill('daily');
     await click('Send to inbox');
     await expect(dialog.getByText('"daily" is not a schedule')).toBeVisible();

@@ -58,7 +58,7 @@ export function SlotsSection({ slots, onEdit }: { slots: Outline['slots']; onEdi
         {Object.entries(slots).map(([name, slot]) => (
           <li key={name}>
             <p>
-              <code>{name}</code> {limitsText(slot)}
+              <code>{`{{${name}}}`}</code> {limitsText(slot)}
             </p>
             {slot.type === 'text' && <NewValueRule name={name} slot={slot} onEdit={onEdit} />}
           </li>

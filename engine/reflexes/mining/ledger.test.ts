@@ -28,7 +28,11 @@ it.each([20, 119])(
     );
     await after([run(before + 1)]);
     const newest = run(before + 4);
-    const steady = await after([run(before + 2), run(before + 3), newest]);
+    const steady = await after([
+      cronRun(before + 2, [sh('./report', 'Error: no disk', 1)], { reply: 'It failed.' }),
+      run(before + 3),
+      newest,
+    ]);
     expect(steady).toMatchObject({ added: 4, yaml: first.yaml, evidence_key: first.evidence_key });
     expect(steady.episodes.at(-1)?.id).toBe(newest.id);
     expect(await after([run(before + 5, './mend')])).toMatchObject({ added: 0 });

@@ -1,7 +1,7 @@
 import type { EpisodeRef } from '../../../shared/candidate.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { type Loader, type Row, WINDOW } from '../backtest/history.ts';
-import { type Case, type Fired, isEvidence, tryOn } from '../backtest/replay.ts';
+import { type Case, casesOf, type Fired, isEvidence, tryOn } from '../backtest/replay.ts';
 import type { Circumstances } from '../matching/matcher.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 import { renderAnswer } from '../stepping/render.ts';
@@ -41,9 +41,11 @@ export function entriesFor(
     .map((row) => ({ ...row, counted: counts.get(row.id), evidence: proofs.get(row.id) }));
 }
 
+/** Only a success teaches, and one that the file reproduces teaches nothing new. */
 function isSteady(file: ReflexFile, run: Fired): boolean {
   const { comparison, outcome, episode } = run;
-  if (!comparison.agreed || outcome === 'failure' || comparison.failedCheck !== null) return false;
+  if (outcome === 'failure' || (outcome === 'unknown' && !comparison.agreed)) return true;
+  if (!comparison.agreed || comparison.failedCheck !== null) return false;
   const answer = renderAnswer(file, comparison.values);
   return answer.ok && (answer.text === null || answer.text === episode.reply?.trim());
 }
@@ -59,7 +61,7 @@ function fromNewStart(runs: Entry[]): Entry[] {
   });
 }
 
-/** The ledger with the job's newest runs in it; null if anything else has changed, or one of them went otherwise. */
+/** The ledger with the job's newest runs in it; null if anything else has changed, or one of them has something to teach. */
 export function withSteadyRuns(
   ledger: Ledger,
   file: ReflexFile,
@@ -79,13 +81,17 @@ export function withSteadyRuns(
       return row?.id === id && row.outcome === outcome && row.revision === revision;
     });
   if (!unchanged || kept.length < FEWEST_RUNS || ledger.added + fresh > MOST_ADDED) return null;
-  const { history, fired } = tryOn(file, load(rows.slice(0, fresh)), circumstances);
+  const tried = tryOn(file, load(rows.slice(0, fresh)), circumstances);
+  const { history, fired } = tried;
   if (fired.length < history.length || !fired.every((run) => isSteady(file, run))) return null;
-  const cases = fired.map(({ episode, comparison }) => ({
-    episode_id: episode.id,
-    verdict: 'agreed' as const,
-    saved: comparison.callsSaved,
-  }));
+  // The runs before these have taught it already.
+  const cases = casesOf(file, tried).map((each, i) =>
+    each.verdict === 'learned'
+      ? { ...each, verdict: 'agreed' as const, saved: fired[i]?.comparison.callsSaved ?? 0 }
+      : each.verdict === 'earlier'
+        ? { ...each, verdict: 'wrong' as const }
+        : each,
+  );
   const added = entriesFor(rows.slice(0, fresh), cases, fired.filter(isEvidence));
   return { ...ledger, added: ledger.added + fired.length, runs: fromNewStart([...kept, ...added]) };
 }

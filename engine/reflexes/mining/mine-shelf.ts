@@ -17,7 +17,7 @@ import { wordingKey } from '../matching/template.ts';
 import { entriesFor, type Ledger, withSteadyRuns } from './ledger.ts';
 import { manualOf } from './manual.ts';
 import { digest, identify, noteGate, shapeOf } from './identity.ts';
-import { notOffered, whyNoPattern, whyNotOffer } from './offering.ts';
+import { failsTooOften, notOffered, whyNoPattern, whyNotOffer } from './offering.ts';
 import { minePatterns } from './patterns.ts';
 import { bucketOf, rowsOn, type Shelf } from './shelves.ts';
 
@@ -111,6 +111,7 @@ function steadyOffer(desk: Desk, shelf: Shelf, rows: Row[], circumstances: Circu
   const backtest = figuresOf(ledger.runs.flatMap(({ counted }) => counted ?? []));
   const evidence = ledger.runs.flatMap((run) => run.evidence ?? []);
   if (backtest.gate !== 'passed' || before.backtest.gate !== 'passed') return null;
+  if (failsTooOften(ledger.runs.filter(({ counted }) => counted))) return null;
   const candidate = {
     ...before,
     backtest,

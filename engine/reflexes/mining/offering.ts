@@ -1,5 +1,6 @@
 import type { NotOffered } from '../../../shared/candidate.ts';
 import type { Episode } from '../../../shared/episode.ts';
+import type { OutcomeKind } from '../../../shared/outcome.ts';
 import type { Reason } from '../../../shared/reason.ts';
 import { type Fired, isEvidence } from '../backtest/replay.ts';
 import { commonest } from '../compiling/counting.ts';
@@ -9,12 +10,19 @@ import { FEWEST_EPISODES } from '../compiling/example.ts';
 const SUCCESS_RATE = 0.7;
 const LAST_RUNS = 20;
 
+export function failsTooOften(runs: { outcome: OutcomeKind }[]): Reason | null {
+  const judged = runs.filter(({ outcome }) => outcome !== 'unknown').slice(-LAST_RUNS);
+  const successes = judged.filter(({ outcome }) => outcome === 'success').length;
+  return successes < judged.length * SUCCESS_RATE
+    ? failsOften(judged.length - successes, judged.length)
+    : null;
+}
+
 /** Why a draft is not worth the operator's time, given every episode on which it would fire; null if it is. */
 export function whyNotOffer(fired: Fired[]): Reason | null {
   const evidence = fired.filter(isEvidence);
-  const judged = fired.filter(({ outcome }) => outcome !== 'unknown').slice(-LAST_RUNS);
-  const successes = judged.filter(({ outcome }) => outcome === 'success').length;
-  if (successes < judged.length * SUCCESS_RATE) return failsOften(judged.length - successes, judged.length);
+  const failing = failsTooOften(fired);
+  if (failing) return failing;
   if (evidence.length < FEWEST_EPISODES)
     return {
       code: 'no_request',
@@ -26,7 +34,7 @@ export function whyNotOffer(fired: Fired[]): Reason | null {
   return null;
 }
 
-export function failsOften(failures: number, of: number): Reason {
+function failsOften(failures: number, of: number): Reason {
   return {
     code: 'fails_often',
     detail: `It failed ${failures} of the last ${of} times. Mend the skill first: a reflex would repeat the fault.`,
