@@ -6,7 +6,10 @@ import { commandJson } from '../support/command.ts';
 import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
-test('she drafts a suite from history, sees a slip in it, and saves it', async ({ app, page }) => {
+test('she drafts a suite from history, finds a slip in it after a restart, and saves it', async ({
+  app,
+  page,
+}) => {
   await app.open('/skills/deploy-site');
   await page.getByRole('button', { name: 'Improve' }).first().click();
   await page.getByRole('link', { name: 'Open its tests' }).click();
@@ -15,7 +18,14 @@ test('she drafts a suite from history, sees a slip in it, and saves it', async (
   await page.keyboard.press('Home');
   await page.keyboard.insertText('colour: red ');
   await expect(page.getByText('Line 1: "colour" is not a field here.')).toBeVisible();
-  for (const _ of 'colour: red ') await page.keyboard.press('Backspace');
+  await expect(page.getByText('kept, not yet saved')).toBeVisible();
+
+  await app.quit();
+  await app.open('/skills/deploy-site?tab=tests');
+  await expect(page.getByText('Line 1: "colour" is not a field here.')).toBeVisible();
+  await page.locator('.view-line').first().click();
+  await page.keyboard.press('Home');
+  for (const _ of 'colour: red ') await page.keyboard.press('Delete');
   await page.getByRole('button', { name: 'Save suite' }).click();
   await expect(page.getByText('Not yet run against its suite')).toBeVisible();
   await expectAccessible(page);

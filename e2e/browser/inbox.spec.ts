@@ -112,6 +112,25 @@ test.describe('on a small home', () => {
     await expectAccessible(page);
   });
 
+  test('Tab passes through the editor without typing, and indents once she is editing', async ({
+    app,
+    page,
+  }) => {
+    stage(app.home, 'a1', { action: 'edit', name: 'notes', content: `${BASE}Theirs.\n` });
+    await app.open('/inbox/a1');
+    await expect(pane(page)).toContainText('Theirs.');
+    await button(page, 'Preview').focus();
+    await expect(async () => {
+      await page.keyboard.press('Tab');
+      await expect(page.locator('.inbox-evidence:focus-within')).toHaveCount(1, { timeout: 200 });
+    }).toPass({ intervals: [0], timeout: 20_000 });
+    await expect(button(page, 'Save edits')).toBeHidden();
+
+    await appendInEditor(page, '');
+    await page.keyboard.press('Tab');
+    await expect(button(page, 'Save edits')).toBeVisible();
+  });
+
   test('the preview shows HTML as text, and loads no image', async ({ app, page }) => {
     const body =
       '## Hello\n\n<b id="raw">raw</b> <!-- unseen -->\n\n![x](/pixel.png) [go](javascript:void(0))\n';

@@ -2,7 +2,6 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { FlaskConical } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { create } from 'zustand';
 import type { SuiteFile } from '../../shared/contract/evaluation.ts';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
@@ -15,13 +14,15 @@ import { VerdictBadge } from './Figures.tsx';
 import { Front } from './Front.tsx';
 import { StartButton } from './StartButton.tsx';
 import { SuiteEditor } from './SuiteEditor.tsx';
+import { type UnsavedSuite, useUnsavedSuite } from './unsaved-suite.ts';
 
-/** Unsaved suites by skill, so that a look at another screen loses nothing. */
-const useDrafts = create<Record<string, SuiteFile | undefined>>(() => ({}));
-
-function Suite({ skill, files }: { skill: string; files: SuiteFile[] }): ReactNode {
-  const draft = useDrafts((drafts) => drafts[skill]);
-  const setDraft = (next?: SuiteFile): void => useDrafts.setState({ [skill]: next });
+function Suite({
+  skill,
+  files,
+  draft,
+  setDraft,
+  kept,
+}: { skill: string; files: SuiteFile[] } & UnsavedSuite): ReactNode {
   const [path, setPath] = useState<string>();
   const saved = files.find((each) => each.path === (draft?.path ?? path)) ?? files[0];
   const file = draft ?? saved;
@@ -31,7 +32,7 @@ function Suite({ skill, files }: { skill: string; files: SuiteFile[] }): ReactNo
         next.text === next.before ? toast('History suggests no case that the suite lacks') : setDraft(next),
     }),
   );
-  const save = useMutation(api.evaluation.saveSuite.mutationOptions({ onSuccess: () => setDraft() }));
+  const save = useMutation(api.evaluation.saveSuite.mutationOptions({ onSuccess: () => setDraft(null) }));
   const suggestion = (
     <Button
       variant={file ? 'default' : 'primary'}
@@ -50,7 +51,7 @@ function Suite({ skill, files }: { skill: string; files: SuiteFile[] }): ReactNo
     );
   const actions = draft ? (
     <>
-      <Button onClick={() => setDraft()}>Discard</Button>
+      <Button onClick={() => setDraft(null)}>Discard</Button>
       <Button variant="primary" disabled={save.isPending} onClick={() => save.mutate({ skill, ...draft })}>
         Save suite
       </Button>
@@ -59,7 +60,11 @@ function Suite({ skill, files }: { skill: string; files: SuiteFile[] }): ReactNo
     suggestion
   );
   return (
-    <Section title="Suite" hint={draft ? `${file.path}, not yet saved` : file.path} actions={actions}>
+    <Section
+      title="Suite"
+      hint={draft ? `${file.path}, ${kept ? 'kept, not yet saved' : 'editing…'}` : file.path}
+      actions={actions}
+    >
       {files.length > 1 && !draft && (
         <Segmented
           label="Suite file"
@@ -86,18 +91,15 @@ function Suite({ skill, files }: { skill: string; files: SuiteFile[] }): ReactNo
         value={file.text}
         height={460}
         onChange={
-          file.unreviewed
-            ? undefined
-            : (text) => setDraft(text === saved?.text ? undefined : { ...file, text })
+          file.unreviewed ? undefined : (text) => setDraft(text === saved?.text ? null : { ...file, text })
         }
       />
     </Section>
   );
 }
 
-function Results({ skill }: { skill: string }): ReactNode {
+function Results({ skill, blocked }: { skill: string; blocked: string | false }): ReactNode {
   const { data } = useQuery(api.evaluation.ofSkill.queryOptions({ input: { skill } }));
-  const blocked = useDrafts((drafts) => drafts[skill] !== undefined) && 'Save the suite first';
   const { evaluation, outdated, improve } = data ?? {};
   return (
     <>
@@ -134,12 +136,15 @@ function Results({ skill }: { skill: string }): ReactNode {
 /** `skill` is the installed skill's folder. */
 export function TestsTab({ skill }: { skill: string }): ReactNode {
   const query = useQuery(api.evaluation.suites.queryOptions({ input: { skill } }));
+  const unsaved = useUnsavedSuite(skill);
   return (
     <Loaded query={query}>
       {(files) => (
         <>
-          {files.length > 0 && <Results skill={skill} />}
-          <Suite skill={skill} files={files} />
+          {files.length > 0 && (
+            <Results skill={skill} blocked={unsaved.draft !== null && 'Save the suite first'} />
+          )}
+          <Suite skill={skill} files={files} {...unsaved} />
         </>
       )}
     </Loaded>

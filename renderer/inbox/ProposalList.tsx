@@ -57,6 +57,7 @@ export function ProposalList({ proposals, savings, current, chosen, onChoose }: 
               <input
                 type="checkbox"
                 aria-label={`Select ${proposal.kind} ${proposal.subject}`}
+                tabIndex={proposal.id === current ? 0 : -1}
                 checked={chosen.has(proposal.id)}
                 onChange={() => onChoose(proposal.id)}
               />

@@ -1,17 +1,14 @@
 import { useEffect } from 'react';
 import { create } from 'zustand';
 import type { Review } from '../../shared/contract/inbox.ts';
-import { messageOf } from '../../shared/reason.ts';
 import { api, client, queryClient } from '../api.ts';
+import { cancelKeeping, keepSoon } from '../ui/keep-soon.ts';
 import { toast } from '../ui/toast.ts';
 
 type Texts = Record<string, string>;
 
-const KEEP_AFTER_MS = 400;
-
 /** By proposal and hash. The engine keeps a copy, because the page's own storage does not outlive a change of port. */
 const useTyped = create<Record<string, Texts>>(() => ({}));
-const timers = new Map<string, ReturnType<typeof setTimeout>>();
 
 export interface Edits {
   /** Only the files that differ from the proposal. */
@@ -37,12 +34,7 @@ export function useEdits({ proposal: { id, hash }, files, unsaved }: Review): Ed
   }, [id, key]);
   const keep = (next: Texts): void => {
     useTyped.setState({ [key]: next });
-    clearTimeout(timers.get(id));
-    const send = (): unknown =>
-      client.inbox
-        .keepUnsaved({ id, files: next })
-        .catch((error) => toast(`Your edit is not kept yet: ${messageOf(error)}`, { tone: 'bad' }));
-    timers.set(id, setTimeout(send, KEEP_AFTER_MS));
+    keepSoon(id, () => client.inbox.keepUnsaved({ id, files: next }));
   };
   return {
     texts,
@@ -56,7 +48,7 @@ export function useEdits({ proposal: { id, hash }, files, unsaved }: Review): Ed
       toast('Your edits were discarded.', { undo: () => keep(texts) });
     },
     save: async () => {
-      clearTimeout(timers.get(id));
+      cancelKeeping(id);
       const sent = useTyped.getState()[key] ?? unsaved;
       const saved = await client.inbox.edit({ id, expect: hash, files: sent });
       await queryClient.invalidateQueries({ queryKey: api.inbox.key() });

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import type { ComponentProps, ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Guard } from '../../shared/guard.ts';
 import { links } from '../../shared/links.ts';
@@ -7,32 +7,12 @@ import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Button, SettingRow, Switch } from '../ui/controls.tsx';
 import { Loaded, Notice, Section } from '../ui/layout.tsx';
+import { NumberInput } from '../ui/NumberInput.tsx';
 
-interface AmountProps {
-  label: string;
-  unit: string;
-  value: number;
-  min: number;
-  max: number;
-  onChange: (value: number) => void;
-}
-
-function Amount({ label, unit, value, min, max, onChange }: AmountProps): ReactNode {
+function Amount({ unit, ...input }: ComponentProps<typeof NumberInput> & { unit: string }): ReactNode {
   return (
     <span className="row">
-      <input
-        key={value}
-        type="number"
-        required
-        aria-label={label}
-        defaultValue={value}
-        min={min}
-        max={max}
-        onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
-        onBlur={({ target }) =>
-          target.reportValidity() && target.valueAsNumber !== value && onChange(target.valueAsNumber)
-        }
-      />
+      <NumberInput {...input} />
       <span className="muted" style={{ width: 36 }}>
         {unit}
       </span>

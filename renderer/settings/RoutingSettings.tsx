@@ -5,6 +5,7 @@ import { api } from '../api.ts';
 import { HintEffect } from '../reflexes/Savings.tsx';
 import { Button, SettingRow, Switch } from '../ui/controls.tsx';
 import { Loaded } from '../ui/layout.tsx';
+import { NumberInput } from '../ui/NumberInput.tsx';
 
 const SWITCHES: { name: SwitchChange['name']; title: string; help: ReactNode }[] = [
   {
@@ -88,19 +89,12 @@ function Numbers({ tuning }: { tuning: Tuning }): ReactNode {
   const setTuning = useMutation(api.routing.setTuning.mutationOptions());
   return NUMBERS.map(({ name, title, help, min, max }) => (
     <SettingRow key={name} title={title} help={help}>
-      <input
-        key={tuning[name]}
-        type="number"
-        aria-label={title}
-        required
+      <NumberInput
+        label={title}
+        value={tuning[name]}
         min={min}
         max={max}
-        defaultValue={tuning[name]}
-        onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
-        onBlur={({ target }) => {
-          if (target.reportValidity() && target.valueAsNumber !== tuning[name])
-            setTuning.mutate({ ...tuning, [name]: target.valueAsNumber });
-        }}
+        onChange={(value) => setTuning.mutate({ ...tuning, [name]: value })}
       />
     </SettingRow>
   ));

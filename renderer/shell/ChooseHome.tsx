@@ -21,10 +21,7 @@ export function ChooseHome(): ReactNode {
         onSubmit: () => open.mutate(path.trim()),
       }}
     >
-      <Field
-        label="Folder"
-        hint="The one that holds state.db and skills. The desk writes nothing there until you act."
-      >
+      <Field label="Folder" hint="It holds state.db and skills. Nothing is written there until you act.">
         <span className="row">
           <input
             className="grow"

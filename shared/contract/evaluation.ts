@@ -7,7 +7,7 @@ import { FileError } from '../reflex/file.ts';
 const Id = z.object({ id: z.string() });
 const Skill = z.object({ skill: z.string() });
 
-const SuiteFile = z.object({
+export const SuiteFile = z.object({
   /** Inside the skill's folder. */
   path: z.string(),
   text: z.string(),
@@ -39,6 +39,8 @@ export const evaluation = {
   saveSuite: oc
     .input(Skill.extend({ path: z.string(), text: z.string(), base: z.string().nullable() }))
     .output(z.void()),
+  unsavedSuite: oc.input(Skill).output(SuiteFile.nullable()),
+  keepUnsavedSuite: oc.input(Skill.extend({ file: SuiteFile.nullable() })).output(z.void()),
   /** A first suite from history; with `episode_id`, the skill's suite with that episode added. Saves nothing. */
   draftSuite: oc
     .input(Skill.extend({ episode_id: z.string().optional() }))

@@ -1,3 +1,4 @@
+import { requireOperator } from '../../../shared/actor.ts';
 import type { Task } from '../../../shared/evaluation.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import { planEvaluation } from '../../evaluation/evaluate.ts';
@@ -10,6 +11,7 @@ import { patchOf } from '../../evaluation/patch.ts';
 import { installedSkill, saveSuite } from '../../evaluation/suites/approved.ts';
 import { draftSuite } from '../../evaluation/suites/draft.ts';
 import { parseSuite } from '../../evaluation/suites/parse.ts';
+import { keepUnsavedSuite, unsavedSuite } from '../../evaluation/suites/unsaved.ts';
 import { approvedSuites } from '../../review/suites.ts';
 import { openSandbox } from '../../sandbox/sandbox.ts';
 import type { Desk } from '../../store/desk.ts';
@@ -42,6 +44,13 @@ export const evaluation = on.router({
   saveSuite: on.saveSuite.handler(({ context: { desk, actor }, input }) =>
     saveSuite(desk, actor, installedSkill(desk, input.skill), input),
   ),
+  unsavedSuite: on.unsavedSuite.handler(({ context: { desk }, input }) =>
+    unsavedSuite(desk, installedSkill(desk, input.skill).path),
+  ),
+  keepUnsavedSuite: on.keepUnsavedSuite.handler(({ context: { desk, actor }, input }) => {
+    requireOperator(actor, 'edit a suite');
+    keepUnsavedSuite(desk, installedSkill(desk, input.skill).path, input.file);
+  }),
   draftSuite: on.draftSuite.handler(({ context: { desk }, input }) =>
     draftSuite(desk, installedSkill(desk, input.skill), input.episode_id),
   ),

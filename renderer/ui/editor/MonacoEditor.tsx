@@ -41,6 +41,21 @@ function mountDiff(element: HTMLElement, path: string, value: string, before: st
   };
 }
 
+/** Tabbing through the page must not type into a file: Tab indents only once she has moved the cursor. Escape leaves. */
+function letKeyboardOut(code: monaco.editor.IStandaloneCodeEditor, host: HTMLElement): void {
+  const tabLeaves = (tabFocusMode: boolean): void => code.updateOptions({ tabFocusMode });
+  tabLeaves(true);
+  code.onDidChangeCursorPosition(() => code.hasTextFocus() && tabLeaves(false));
+  code.onDidBlurEditorText(() => tabLeaves(true));
+  code.addAction({
+    id: 'leave',
+    label: 'Leave the editor',
+    keybindings: [monaco.KeyCode.Escape],
+    precondition: '!suggestWidgetVisible && !findWidgetVisible',
+    run: () => host.focus(),
+  });
+}
+
 const textOf = (code: monaco.editor.ICodeEditor): string =>
   code.getValue({ preserveBOM: true, lineEnding: '' });
 
@@ -71,14 +86,7 @@ export default function MonacoEditor({
         ? mountPlain(host, path, latestValue())
         : mountDiff(host, path, latestValue(), before ?? '');
     next.code.onDidChangeModelContent(({ isFlush }) => isFlush || changed(textOf(next.code)));
-    // Tab indents here, so Escape is the keyboard's way out.
-    next.code.addAction({
-      id: 'leave',
-      label: 'Leave the editor',
-      keybindings: [monaco.KeyCode.Escape],
-      precondition: '!suggestWidgetVisible && !findWidgetVisible',
-      run: () => host.focus(),
-    });
+    letKeyboardOut(next.code, host);
     setMounted(next);
     return () => next.dispose();
   }, [path, before, mounts]);
@@ -99,8 +107,10 @@ export default function MonacoEditor({
       renderSideBySide: !inline && before !== null,
       useInlineViewWhenSpaceIsLimited: inline === undefined,
     });
-    // After the diff's options, which clear the labels of its two sides.
-    mounted.diff?.getOriginalEditor().updateOptions({ ariaLabel: `${path}, before` });
+    // After the diff's options, which clear the labels of its two sides, and never give the left its wrapping back.
+    mounted.diff
+      ?.getOriginalEditor()
+      .updateOptions({ ariaLabel: `${path}, before`, wordWrapOverride2: 'inherit' });
     mounted.code.updateOptions({ readOnly, ariaLabel: path });
   }, [mounted, readOnly, inline, before, path]);
 
