@@ -13,10 +13,14 @@ function node(input: Record<string, string>, format: 'es' | 'cjs'): EnvironmentO
       outDir: at('dist/node'),
       emptyOutDir: format === 'es',
       target: 'node20',
+      license: format === 'es' && { fileName: 'LICENSES.md' },
       rolldownOptions: {
         input,
         output: {
           format,
+          // Every command parses the bundle, half of which would be comments. Names stay, for stack traces.
+          minify: { compress: false, mangle: false },
+          comments: false,
           entryFileNames: format === 'es' ? '[name].js' : '[name].cjs',
           chunkFileNames: '[name]-[hash].js',
         },

@@ -1,23 +1,6 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
-import { messageOf } from '../shared/reason.ts';
-import { program } from './program.ts';
-import { warn } from './terminal.ts';
+import module from 'node:module';
 
-// `reflex-desk episodes | head` closes the pipe early, which is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-  process.exit();
-});
-
-try {
-  // Left to itself, commander would take the packaged app, run as Node, to have no script among its arguments.
-  await program().parseAsync(process.argv);
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else {
-    warn(messageOf(error));
-    process.exitCode = (error as { code?: unknown }).code === 'BAD_REQUEST' ? 2 : 1;
-  }
-}
+// Compiling the bundle takes longer than most commands do. Node 22 can keep the result, for what is imported after.
+module.enableCompileCache?.();
+await import('./run.ts');

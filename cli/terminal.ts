@@ -27,14 +27,17 @@ function cellText(cell: Cell, max = Number.POSITIVE_INFINITY): string {
   return text.length > max ? `${text.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…` : text;
 }
 
+/** The library's first look at anything but ASCII loads Unicode tables, which takes longer than most tables do. */
+const widthOf = (text: string): number => (/^[ -~…]*$/.test(text) ? text.length : stringWidth(text));
+
 /** Aligned columns for people, or `empty` when there are no rows. */
 export function table<Row>(rows: Row[], columns: Column<Row>[], empty: string): string {
   if (rows.length === 0) return empty;
   const padded = columns.map(({ title, cell, align, max }) => {
     const texts = [title.toUpperCase(), ...rows.map((row) => cellText(cell(row), max))];
-    const width = texts.reduce((widest, text) => Math.max(widest, stringWidth(text)), 0);
+    const width = texts.reduce((widest, text) => Math.max(widest, widthOf(text)), 0);
     return texts.map((text) => {
-      const padding = ' '.repeat(width - stringWidth(text));
+      const padding = ' '.repeat(width - widthOf(text));
       return align === 'right' ? padding + text : text + padding;
     });
   });

@@ -21,13 +21,8 @@ import { isWorthAThread, ReaderThread } from './reader-thread.ts';
 import type { Stage } from './stage.ts';
 
 /** What a new turn needs to reach the screen. */
-const SCORING: Stage[] = [
-  ...versionsStages,
-  ...episodesStages,
-  ...provenanceStages,
-  ...outcomesStages,
-  ...confidenceStages,
-];
+const JUDGING: Stage[] = [...versionsStages, ...episodesStages, ...provenanceStages, ...outcomesStages];
+const SCORING: Stage[] = [...JUDGING, ...confidenceStages];
 const FOLLOWING: Stage[] = [
   ...candidatesStages,
   ...reflexesStages,
@@ -50,7 +45,7 @@ export interface Watching {
   beginRound(): { files: boolean };
   /** Whether Hermes has written since the round began: slow work then makes way for the new turn. */
   historyChanged(): boolean;
-  /** The episodes and their scores are written, and what follows may take a while. */
+  /** New episodes, or their scores, are written, and what follows may take a while. */
   onScored(): void;
 }
 
@@ -136,8 +131,11 @@ async function round(run: Run, withFiles: boolean): Promise<boolean> {
   // The inbox and the reflexes are looked at in full, which is wasted on rounds that only bring more history.
   if (run.reader)
     return roundBeside(run, run.reader, (withFiles ? STAGES : [...SCORING, ...candidatesStages]).filter(due));
-  const more = await runStages(run, SCORING.filter(due));
-  run.watching?.onScored();
+  let more = false;
+  for (const stages of [JUDGING, confidenceStages]) {
+    more = await runStages(run, stages.filter(due), more);
+    run.watching?.onScored();
+  }
   return runStages(run, FOLLOWING.filter(due), more);
 }
 

@@ -1,0 +1,22 @@
+import { CommanderError } from 'commander';
+import { messageOf } from '../shared/reason.ts';
+import { program } from './program.ts';
+import { warn } from './terminal.ts';
+
+// `reflex-desk episodes | head` closes the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+try {
+  // Left to itself, commander would take the packaged app, run as Node, to have no script among its arguments.
+  await program().parseAsync(process.argv);
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    warn(messageOf(error));
+    process.exitCode = (error as { code?: unknown }).code === 'BAD_REQUEST' ? 2 : 1;
+  }
+}
