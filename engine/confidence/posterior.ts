@@ -45,15 +45,26 @@ export function scoreOf({ successes, failures }: Tally): number {
   return (successes + 1) / (successes + failures + 2);
 }
 
-export function lowOf({ successes, failures }: Tally): number {
-  return betaQuantile(0.1, successes + 1, failures + 1);
+// A percentile is slow to work out, and each request and each look at a curve asks for the same ones again.
+const known = new Map<string, number>();
+const MOST_KNOWN = 5000;
+
+function percentile(share: number, { successes, failures }: Tally): number {
+  const key = `${share} ${successes} ${failures}`;
+  const value = known.get(key) ?? betaQuantile(share, successes + 1, failures + 1);
+  if (known.size >= MOST_KNOWN) known.clear();
+  known.set(key, value);
+  return value;
+}
+
+export function lowOf(tally: Tally): number {
+  return percentile(0.1, tally);
 }
 
 /** Null when nothing has been judged. */
 export function confidenceFrom(tally: Tally): Confidence | null {
   if (tally.successes + tally.failures === 0) return null;
-  const high = betaQuantile(0.9, tally.successes + 1, tally.failures + 1);
-  return { score: scoreOf(tally), low: lowOf(tally), high };
+  return { score: scoreOf(tally), low: lowOf(tally), high: percentile(0.9, tally) };
 }
 
 /** `uses` are oldest first; `prior` is `inheritedFrom` the parent version, where there is one. */

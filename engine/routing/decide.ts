@@ -120,16 +120,20 @@ function withHint(desk: Desk, decision: Decision, asked: Asked, switches: Switch
 
 /** Chooses the route for one request. It runs nothing and writes nothing. With `whatIf`, that field is live and trusted. */
 export function decide(desk: Desk, asked: Asked, whatIf?: Field): Decided {
+  return decideAmong(desk, asked, () => whatIf ?? approvedField(desk), whatIf !== undefined);
+}
+
+export function decideAmong(desk: Desk, asked: Asked, field: () => Field, whatIf = false): Decided {
   const switches = whatIf ? { ...readSwitches(desk), routing: true } : readSwitches(desk);
   const { winner, reasons, runners_up } = asked.doubt
     ? { winner: null, reasons: [asked.doubt], runners_up: [] }
-    : contest(whatIf ?? approvedField(desk), asked, desk.now());
+    : contest(field(), asked, desk.now());
   if (!winner) {
     const off = reasonsIn(switchGates(switches, ''));
     return { decision: withHint(desk, { ...slow([...off, ...reasons]), runners_up }, asked, switches) };
   }
 
-  const fit = fitOf(desk, winner, asked, switches, whatIf !== undefined);
+  const fit = fitOf(desk, winner, asked, switches, whatIf);
   const declined = { ...slow(reasonsIn(fit.gates)), fit, runners_up };
   const reflex = whatIf ? null : winner.contender.approved;
   const action = reflex ? actionFor(desk, reflex, fit) : declined.reasons.length === 0 ? 'run' : 'none';

@@ -3,6 +3,7 @@ import { gateFrom, gateSettings } from '../confidence/gates.ts';
 import {
   confidenceFrom,
   inheritedFrom,
+  lowOf,
   NO_USES,
   type Tally,
   tallyOf,
@@ -20,18 +21,23 @@ export interface Bytes {
 const LATEST = 300;
 
 const latest = (table: string, order: string): string =>
-  `SELECT * FROM (SELECT at, ${order} AS n, outcome FROM ${table}
+  `SELECT * FROM (SELECT ${order} AS n, outcome FROM ${table}
    WHERE reflex_id = @id AND hash = @hash AND outcome <> 'unknown' ORDER BY ${order} DESC LIMIT ${LATEST})`;
 
 const TABLES = ['approved_backtest_cases', 'shadow_runs', 'runs'] as const;
 
-/** The back-test, then shadow runs and real runs as they happened. */
+const [SUCCESS, FAILURE]: [Use, Use] = [{ outcome: 'success' }, { outcome: 'failure' }];
+
+/** The back-test, then shadow runs and real runs as they happened. A request waits for this, so it is one row: a letter to a use. */
 function usesOf(desk: Desk, { id, hash }: Bytes): Use[] {
-  const cases = desk.store.sql<Use>(`${latest(TABLES[0], 'at')} ORDER BY at`).all({ id, hash });
-  const since = desk.store
-    .sql<Use>(`${latest(TABLES[1], 'seq')} UNION ALL ${latest(TABLES[2], 'seq')} ORDER BY n`)
-    .all({ id, hash });
-  return [...cases, ...since];
+  const letters = (rows: string): string =>
+    `(SELECT coalesce(group_concat(substr(outcome, 1, 1), '' ORDER BY n), '') FROM (${rows}))`;
+  const since = `${latest(TABLES[1], 'seq')} UNION ALL ${latest(TABLES[2], 'seq')}`;
+  const uses = desk.store
+    .sql<string>(`SELECT ${letters(latest(TABLES[0], 'at'))} || ${letters(since)}`)
+    .pluck()
+    .get({ id, hash });
+  return Array.from(uses ?? '', (letter) => (letter === 's' ? SUCCESS : FAILURE));
 }
 
 function hasConfirmedSuccess(desk: Desk, { id, hash }: Bytes): boolean {
@@ -62,9 +68,10 @@ export function reflexConfidence(desk: Desk, bytes: Bytes): Confidence | null {
 export function confidenceGate(desk: Desk, bytes: Bytes): Gate {
   const tally = tallyFor(desk, bytes);
   const gate = gateFrom(tally, hasConfirmedSuccess(desk, bytes), gateSettings.read(desk).live);
-  const low = confidenceFrom(tally)?.low;
   const figure =
-    low === undefined ? 'It has no evidence yet.' : `Its lower bound is ${Math.round(low * 100)}%.`;
+    tally.successes + tally.failures === 0
+      ? 'It has no evidence yet.'
+      : `Its lower bound is ${Math.round(lowOf(tally) * 100)}%.`;
   return { ...gate, detail: `${figure} ${gate.detail}` };
 }
 

@@ -1,8 +1,11 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { chosenHome } from '../../../engine/api/launch.ts';
-import { parseReflex } from '../../../engine/reflexes/file/parse.ts';
 import { buildMatcher } from '../../../engine/reflexes/matching/matcher.ts';
+import type { Reflex } from '../../../engine/reflexes/registry/reflexes.ts';
+import { approveReflex } from '../../../engine/review/reflex/approval.ts';
 import { askedInTrial } from '../../../engine/routing/asked.ts';
-import { decide } from '../../../engine/routing/decide.ts';
+import { decideAmong } from '../../../engine/routing/decide.ts';
 import type { Field } from '../../../engine/routing/field.ts';
 import { setSwitch } from '../../../engine/routing/switches.ts';
 import { type Desk, openDesk } from '../../../engine/store/desk.ts';
@@ -12,25 +15,48 @@ import { type Figure, ms, quantile } from './figure.ts';
 import type { Place } from './processes.ts';
 
 const REQUESTS = 1000;
+const RECORD = 300;
+const SKILL = 'bench';
 const OPERATOR = { kind: 'operator', name: 'bench' } as const;
 
-function crowdedField(home: string): Field {
-  const parsed = parseReflex(reflexYaml(['./file.sh {{who}} {{n}}'], { cwd: home }, reflexes[0]?.file));
-  if (!parsed.ok) throw new Error(`The benchmark's reflex is refused: ${JSON.stringify(parsed)}`);
+/** Approves one reflex with a script and a long record. */
+function liveReflex(desk: Desk, work: string): Reflex {
+  mkdirSync(work, { recursive: true });
+  writeFileSync(join(work, 'file.sh'), '#!/bin/sh\necho "filed $1 $2"\n');
+  const yaml = reflexYaml(['./file.sh {{who}} {{n}}'], { cwd: work }, reflexes[0]?.file);
+  const reflex = approveReflex(desk, OPERATOR, {
+    skill: SKILL,
+    yaml,
+    reason: 'Benchmark',
+    origin: 'operator',
+  });
+  const insert = desk.store.sql(
+    "INSERT INTO approved_backtest_cases VALUES (?, ?, ?, ?, 'agreed', 'success', 1)",
+  );
+  desk.store.transaction('desk', () => {
+    for (let n = 0; n < RECORD; n++)
+      insert.run(reflex.id, reflex.hash, `case-${n}`, new Date(n).toISOString());
+  });
+  return { ...reflex, state: 'live' };
+}
+
+/** All share one approval, which each match checks against the disk and weighs the record of. */
+function crowdedField(approved: Reflex): Field {
   const contenders = reflexes.map(({ file }) => ({
-    file: { ...parsed.file, ...file },
-    skill: 'bench',
-    approved: null,
+    file: { ...approved.file, ...file },
+    skill: SKILL,
+    approved,
   }));
   return { contenders, matcher: buildMatcher(contenders) };
 }
 
 function measure(desk: Desk, field: Field, requests: string[], hints: boolean): Figure {
   for (const name of ['fast', 'hybrid'] as const) setSwitch(desk, OPERATOR, { name, on: hints });
+  setSwitch(desk, OPERATOR, { name: 'routing', on: true });
   const pass = () =>
     requests.map((text) => {
       const start = performance.now();
-      const { route } = decide(desk, askedInTrial(desk, { text }), field).decision;
+      const { route } = decideAmong(desk, askedInTrial(desk, { text }), () => field).decision;
       return { route, time: performance.now() - start };
     });
   const [earlier, results] = [[pass(), pass()], pass()];
@@ -57,8 +83,10 @@ export function measureRouting(place: Place): Figure[] {
     .pluck()
     .all(REQUESTS);
   const requests = past.flatMap((text, at) => [text, known[at * 5] ?? '']);
-  const field = crowdedField(place.home);
+  const reflex = liveReflex(desk, `${place.data}-work`);
+  const field = crowdedField(reflex);
   const figures = [false, true].map((hints) => measure(desk, field, requests, hints));
   desk.store.close();
+  rmSync(reflex.skill_dir, { recursive: true });
   return figures;
 }

@@ -37,9 +37,14 @@ function inside(folder: string, path: string): string | null {
   return isWithin(folder, path) ? relative(folder, path).replaceAll('\\', '/') : null;
 }
 
+// Every match checks its approval, and parsing the commands again would take longer than reading the scripts.
+const named = new WeakMap<ReflexFile, { skillDir: string; called: string[] }>();
+
 /** A script may import its neighbours, so calling one in the skill binds all of `scripts/`. */
 function scriptsOf(file: ReflexFile, skillDir: string): string[] {
-  const called = scriptsCalled(file, skillDir);
+  const known = named.get(file);
+  const called = known?.skillDir === skillDir ? known.called : scriptsCalled(file, skillDir);
+  named.set(file, { skillDir, called });
   const folder = join(skillDir, 'scripts');
   if (!called.some((path) => inside(skillDir, path)) || !isFolder(folder)) return called;
   return [...called, ...[...listFolder(folder).files.keys()].map((path) => join(folder, path))];

@@ -9,7 +9,7 @@ import type { Desk } from '../../store/desk.ts';
 import type { Asked } from '../asked.ts';
 import { belongsTo } from '../rules.ts';
 import { tuningSettings } from '../switches.ts';
-import { association, NEARLY_THE_SAME, rank, SIMILAR } from './ranking.ts';
+import { association, NEARLY_THE_SAME, rank } from './ranking.ts';
 import { skillStanding } from './skill-standing.ts';
 import {
   type Similar,
@@ -35,7 +35,6 @@ function ranked(desk: Desk, asked: Asked, person: string, { skills_off }: Switch
   const now = desk.now();
   const atHand = [...asked.skills, ...(asked.session_id ? skillsOfSession(desk, asked.session_id) : [])];
   const alike = similarSolutions(desk, person, asked.text)
-    .filter(({ similarity }) => similarity >= SIMILAR)
     .map((solution) => ({ ...solution, skills: skillsOfSolution(desk, solution.episode_id) }))
     .filter(({ skills }) => !skills.some((skill) => skills_off.includes(skill)))
     .sort((a, b) => b.similarity - a.similarity || b.at.localeCompare(a.at));

@@ -1,6 +1,6 @@
 import type { Time } from '../../../shared/time.ts';
 import type { Desk } from '../../store/desk.ts';
-import { similarity, wordsOf } from './ranking.ts';
+import { SIMILAR, similarity, wordsOf } from './ranking.ts';
 
 export interface Solution {
   episode_id: string;
@@ -57,17 +57,18 @@ export function removeSolution({ store }: Desk, episodeId: string): void {
 }
 
 /** These bound a look-up, however long the history. */
-const REQUESTS_PER_WORD = 100;
+const REQUESTS_PER_WORD = 60;
 const WORDS_LOOKED_UP = 24;
-const REQUESTS_COMPARED = 40;
+const REQUESTS_COMPARED = 24;
 
 function sharingWords({ store }: Desk, person: string, words: string[]): number[] {
   const votes = new Map<number, number>();
-  const holding = store.sql<number>(
-    `SELECT request_id FROM solved_words WHERE person = ? AND word = ? ORDER BY request_id DESC LIMIT ${REQUESTS_PER_WORD}`,
+  const holding = store.sql<string>(
+    `SELECT json_group_array(request_id) FROM (SELECT request_id FROM solved_words
+     WHERE person = ? AND word = ? ORDER BY request_id DESC LIMIT ${REQUESTS_PER_WORD})`,
   );
   for (const word of words.slice(0, WORDS_LOOKED_UP)) {
-    const ids = holding.pluck().all(person, word);
+    const ids = JSON.parse(holding.pluck().get(person, word) ?? '[]') as number[];
     for (const id of ids) votes.set(id, (votes.get(id) ?? 0) + 1 / Math.log2(1 + ids.length));
   }
   return [...votes]
@@ -82,21 +83,23 @@ export interface Similar {
   similarity: number;
 }
 
-/** The latest solution of each of this person's requests that is like this one. */
+/** The latest solution of each of this person's requests that is `SIMILAR` to this one, or more so. */
 export function similarSolutions(desk: Desk, person: string, request: string): Similar[] {
   const words = wordsOf(request);
+  const latest = desk.store.sql<Omit<Similar, 'similarity'>>(
+    'SELECT episode_id, at FROM solutions WHERE request_id = ? ORDER BY at DESC LIMIT 1',
+  );
   return desk.store
-    .sql<{ episode_id: string; at: Time; words: string }>(
-      `SELECT s.episode_id, s.at, r.words FROM solved_requests r
-       JOIN solutions s ON s.episode_id = (SELECT episode_id FROM solutions WHERE request_id = r.id ORDER BY at DESC LIMIT 1)
-       WHERE r.id IN (SELECT value FROM json_each(?) UNION SELECT id FROM solved_requests WHERE person = ? AND words = ?)`,
+    .sql<{ id: number; words: string }>(
+      `SELECT id, words FROM solved_requests
+       WHERE id IN (SELECT value FROM json_each(?) UNION SELECT id FROM solved_requests WHERE person = ? AND words = ?)`,
     )
     .all(JSON.stringify(sharingWords(desk, person, words)), person, words.join(' '))
-    .map(({ episode_id, at, words: theirs }) => ({
-      episode_id,
-      at,
-      similarity: similarity(words, theirs.split(' ')),
-    }));
+    .flatMap(({ id, words: theirs }) => {
+      const alike = similarity(words, theirs.split(' '));
+      const solution = alike >= SIMILAR ? latest.get(id) : undefined;
+      return solution ? { ...solution, similarity: alike } : [];
+    });
 }
 
 const LATEST_USES = 50;

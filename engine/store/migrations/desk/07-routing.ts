@@ -76,5 +76,5 @@ CREATE TABLE approved_backtest_cases (
   PRIMARY KEY (reflex_id, hash, episode_id)
 ) STRICT;
 CREATE INDEX approved_backtest_cases_by_episode ON approved_backtest_cases (episode_id);
-CREATE INDEX approved_backtest_cases_by_time ON approved_backtest_cases (reflex_id, hash, at);
+CREATE INDEX approved_backtest_cases_by_time ON approved_backtest_cases (reflex_id, hash, at, outcome);
 `;
