@@ -21,3 +21,6 @@ export type FromIndexer =
   | { type: 'progress'; progress: Progress | null }
   /** Every request up to `upTo` is served. */
   | { type: 'refreshed'; upTo: number; error: string | null };
+
+/** With more room than this, V8 lets garbage grow to four times what is in use before it collects. */
+export const THREAD_LIMITS = { maxOldGenerationSizeMb: 1024 };

@@ -5,7 +5,7 @@ import { Worker } from 'node:worker_threads';
 import { newestUnread } from '../episodes/queue.ts';
 import { installed } from '../install.ts';
 import type { Desk } from '../store/desk.ts';
-import type { ReaderStart } from './indexer-messages.ts';
+import { type ReaderStart, THREAD_LIMITS } from './indexer-messages.ts';
 
 /** Fewer sessions are read sooner than a thread starts and warms up. */
 const FEWEST_SESSIONS = 1500;
@@ -26,7 +26,7 @@ export class ReaderThread {
 
   constructor({ dataDir, home }: Desk) {
     const workerData: ReaderStart = { dataDir, home, pause: this.#pause };
-    this.#worker = new Worker(installed.reader, { workerData });
+    this.#worker = new Worker(installed.reader, { workerData, resourceLimits: THREAD_LIMITS });
     this.#ended = new Promise((resolve) => {
       for (const event of ['error', 'exit']) this.#worker.on(event, () => resolve(false));
     });

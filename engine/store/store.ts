@@ -22,6 +22,8 @@ export class Store {
     this.db.pragma('main.synchronous = FULL');
     // Nested transactions would otherwise copy each page that they change to a temporary file.
     this.db.pragma('temp_store = MEMORY');
+    // Up to three threads have a connection, and each would keep 16 MB of every file.
+    for (const { schema } of Object.values(PARTS)) this.db.pragma(`${schema}.cache_size = -8000`);
     this.db.pragma('foreign_keys = ON');
   }
 

@@ -16,7 +16,6 @@ import type { Place } from './processes.ts';
 
 const REQUESTS = 1000;
 const RECORD = 300;
-const SKILL = 'bench';
 const OPERATOR = { kind: 'operator', name: 'bench' } as const;
 
 /** Approves one reflex with a script and a long record. */
@@ -25,7 +24,7 @@ function liveReflex(desk: Desk, work: string): Reflex {
   writeFileSync(join(work, 'file.sh'), '#!/bin/sh\necho "filed $1 $2"\n');
   const yaml = reflexYaml(['./file.sh {{who}} {{n}}'], { cwd: work }, reflexes[0]?.file);
   const reflex = approveReflex(desk, OPERATOR, {
-    skill: SKILL,
+    skill: null,
     yaml,
     reason: 'Benchmark',
     origin: 'operator',
@@ -44,7 +43,7 @@ function liveReflex(desk: Desk, work: string): Reflex {
 function crowdedField(approved: Reflex): Field {
   const contenders = reflexes.map(({ file }) => ({
     file: { ...approved.file, ...file },
-    skill: SKILL,
+    skill: approved.skill,
     approved,
   }));
   return { contenders, matcher: buildMatcher(contenders) };
