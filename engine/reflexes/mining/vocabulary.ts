@@ -1,5 +1,6 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
 import { invocationsOf } from '../../outcomes/command.ts';
+import { isHousekeeping } from '../../outcomes/step-role.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Circumstances } from '../matching/matcher.ts';
 import { fold } from '../matching/tokens.ts';
@@ -10,6 +11,7 @@ const LOWER_CASE_WORD = /(?<![\p{L}\p{N}_@/.-])\p{Ll}{3,24}(?![\p{L}\p{N}_@/-]|\
 
 /** The arguments that could be values: no subcommand, path or prose. */
 function valuesIn(step: Step): string[] {
+  if (isHousekeeping(step)) return [];
   const given =
     step.tool === 'terminal'
       ? invocationsOf(step).flatMap(({ args }) =>
