@@ -63,17 +63,6 @@ test('a cron job that Hermes calls ok shows as failed, and a gate can be moved',
   await expect(page.getByRole('row', { name: /send-invoice/ })).toContainText('documentation');
 });
 
-test.describe('an empty home', () => {
-  test.use({ recorded: '' });
-
-  test('says what to do next', async ({ app, page }) => {
-    await app.open('/');
-    await expect(page.getByText('No episodes in this window')).toBeVisible();
-    await app.open('/skills');
-    await expect(page.getByText('This home has no skills')).toBeVisible();
-  });
-});
-
 test('the overview tells of one event once, and its charts open their episodes', async ({ app, page }) => {
   command(app, 'insights');
   await app.open('/');

@@ -159,5 +159,7 @@ test.describe('on an empty home', () => {
     await expect(page.getByRole('link', { name: 'deploy-site', exact: true })).toBeVisible();
     await page.getByRole('button', { name: 'default' }).click();
     await expect(page.getByText('This home has no skills or history yet')).toBeVisible();
+    await page.getByRole('link', { name: 'Skills', exact: true }).click();
+    await expect(page.getByText('Ask Hermes to save one')).toBeVisible();
   });
 });

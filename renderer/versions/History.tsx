@@ -63,13 +63,13 @@ function About({ version, record, skill }: Recorded & { skill: string }): ReactN
       </span>
       {others > 0 && <Button onClick={() => setUndoing(true)}>Undo all {others + 1} changes…</Button>}
       {record && (
-        <span className="row version-record">
-          <span>
+        <div className="row version-record">
+          <p>
             <OutcomeCount record={record} outcome="success" scope={{ skill }} /> succeeded,{' '}
             <OutcomeCount record={record} outcome="failure" scope={{ skill }} /> failed
-          </span>
+          </p>
           <ConfidenceBar confidence={record.confidence} />
-        </span>
+        </div>
       )}
       {undoing && <BatchDialog batch={batch} onClose={() => setUndoing(false)} />}
     </div>
