@@ -9,6 +9,7 @@ const kept = (version: number, hour: number, text: string, snapshot = text): Kep
   version,
   at: hour * HOUR,
   snapshot,
+  bytes: snapshot,
   text_hashes: [text],
 });
 const counts = (...args: Parameters<typeof lineageOf>) =>

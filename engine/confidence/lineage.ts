@@ -7,6 +7,8 @@ export interface KeptVersion {
   version: number;
   at: number;
   snapshot: string;
+  /** Equal for versions that work alike, and so share a record. */
+  bytes: string;
   /** Every hash under which transcripts hold its SKILL.md. */
   text_hashes: string[];
 }
@@ -59,7 +61,7 @@ function textsSeen(uses: readonly RecordedUse[], kept: KeptVersion[]): (string |
 function editionsOf(uses: readonly RecordedUse[], kept: KeptVersion[]): [Edition[], Edition[]] {
   const editions = new Map<KeptVersion | string | null, Edition>();
   for (const version of kept) {
-    const { snapshot: bytes, at: since, text_hashes } = version;
+    const { bytes, at: since, text_hashes } = version;
     const label = `v${version.version}`;
     editions.set(version, {
       kept: version,
@@ -80,7 +82,7 @@ function editionsOf(uses: readonly RecordedUse[], kept: KeptVersion[]): [Edition
     const label = `${kept.length > 0 ? 'recovered' : 'version'} ${editions.size - kept.length + 1}`;
     const edition = editions.get(key) ?? {
       kept: null,
-      bytes: alike?.snapshot ?? `text:${text_hash}`,
+      bytes: alike?.bytes ?? `text:${text_hash}`,
       text_hash,
       label,
       since: use.at,

@@ -4,7 +4,7 @@ import type { RecordKey } from '../../shared/record.ts';
 import { skillTextHash, skillTexts } from '../episodes/skill-texts.ts';
 import type { Desk } from '../store/desk.ts';
 import { historyOf } from '../versions/history.ts';
-import { snapshotText } from '../versions/snapshots.ts';
+import { blobOf, modeOf, readManifest, sha256, snapshotText } from '../versions/snapshots.ts';
 import { type Edition, type KeptVersion, type Lineage, lineageOf } from './lineage.ts';
 import { editTimes } from './skill-calls.ts';
 import { usesOf } from './uses.ts';
@@ -24,6 +24,16 @@ function filledIn(template: string, seen: string): boolean {
     });
 }
 
+/** Who may read a file has no bearing on how a skill works; whether it can be run has. */
+function workingBytes(desk: Desk, snapshot: string): string {
+  const files = [...readManifest(desk, snapshot)].map(([path, entry]) => [
+    path,
+    blobOf(entry) ?? entry,
+    (modeOf(entry) ?? 0) & 0o100,
+  ]);
+  return sha256(JSON.stringify(files));
+}
+
 function keptVersions(desk: Desk, skill: string, subject: string): KeptVersion[] {
   return historyOf(desk, { id: subject }).flatMap(({ version, at, snapshot }) => {
     if (snapshot === null) return [];
@@ -35,6 +45,7 @@ function keptVersions(desk: Desk, skill: string, subject: string): KeptVersion[]
       version,
       at: Date.parse(at),
       snapshot,
+      bytes: workingBytes(desk, snapshot),
       text_hashes: [skillTextHash(text), ...alike.map(({ hash }) => hash)],
     };
   });

@@ -1,5 +1,6 @@
-import { appendFileSync, cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AGENT, OPERATOR, type TestDesk, testDesk } from '../../../e2e/support/desk.ts';
 import { episode, sh } from '../../../e2e/support/episode.ts';
@@ -176,6 +177,37 @@ test('trends add up however they are split, and an unknown price stays unknown',
     { key: 'free', total: { cost_usd: null, estimated: 1 } },
     { key: 'paid', total: { cost_usd: 0.5, errors: 1 } },
   ]);
+});
+
+test('each period of a trend counts its own episodes, in any time zone and after a verdict', async () => {
+  const times = Array.from({ length: 90 }, (_, n) =>
+    new Date(Date.UTC(2026, 0, 1) + n * 19 * 3_600_000).toISOString(),
+  );
+  const all = times.map((at) => shipped({ at }));
+  const { api, desk } = await shipping(all);
+  recordVerdict(desk, OPERATOR, { episode_id: all[40]?.id ?? '', outcome: 'failure', by: 'operator' });
+  await api.app.refresh();
+  await fc.assert(
+    fc.asyncProperty(fc.integer({ min: -720, max: 840 }), async (utc_offset) => {
+      const { periods, series } = await api.confidence.trend({ utc_offset });
+      const within = periods.map(
+        ({ since, until }) => times.filter((at) => at >= since && at < until).length,
+      );
+      expect(series[0]?.points.map((point) => point?.episodes ?? 0)).toEqual(within);
+      expect(series[0]?.total).toMatchObject({ episodes: 90, failures: 1 });
+    }),
+    { numRuns: 20 },
+  );
+});
+
+test('a change in who may read a skill costs it no confidence', async () => {
+  const { api, home } = await shipping(Array.from({ length: 12 }, () => shipped()));
+  const score = async () => (await api.confidence.skill({ name: 'ship' })).skill.confidence_score;
+  const before = await score();
+  chmodSync(join(home, 'skills/ship/SKILL.md'), 0o600);
+  await api.app.refresh();
+  expect(await api.confidence.versions({ skill: 'ship' })).toHaveLength(2);
+  expect(await score()).toBe(before);
 });
 
 test('an error stays text in a spreadsheet, and stays out of the reliability card', async () => {
