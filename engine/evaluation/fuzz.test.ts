@@ -34,51 +34,56 @@ function expectLocated({ errors }: Parsed<unknown> & { ok: false }, text: string
   );
 }
 
-const SHELL_MARKS = [
+/** Places in a command, each with a gap that takes a slot or another of them. */
+const PLACES = [
   ...[
-    'echo ',
-    'echo ',
-    ' ',
-    ' ',
-    '{{v}}',
-    '{{v}}',
-    '"',
-    '"',
-    "'",
-    '\\',
-    '$',
-    '$(echo ',
-    ')',
-    '`',
-    '\\`',
-    '${x:-',
-    '}',
-    "$'",
-    '$((',
-    '))',
+    '"_"',
+    "'_'",
+    "$'_'",
+    'a_',
+    '\\_',
+    '$_',
+    '$(echo _)',
+    '`echo _`',
+    '`echo \\`echo _\\``',
+    '<(echo _)',
+    '{a,_}',
   ],
   ...[
-    '; ',
-    '\n',
-    ' | ',
-    ' && ',
-    '#',
-    'x=',
-    'x[',
-    ']',
-    '[[ ',
-    ' ]]',
-    ' -eq ',
-    '<<E\n',
-    "<<'E'\n",
-    '\nE\n',
-    '<<<',
-    '{ ',
-    '(',
-    'eval ',
-    '!',
+    '${x:-_}',
+    '${x/a/_}',
+    '${x[_]}',
+    '${PWD:_}',
+    '$((_))',
+    '$[_]',
+    'a # _\n',
+    '<<E\n_\nE\n',
+    "<<'E'\n_\nE\n",
+    '<<<_',
   ],
+  ...[
+    '; eval echo _',
+    '; x=_; echo "$x"',
+    '; x[_]=1',
+    '; x=(_)',
+    '; [[ _ -eq 1 ]]',
+    '; [[ a =~ _ ]]',
+    '; ((_))',
+    '; let _',
+  ],
+  ...[
+    '; case _ in a) ;; esac',
+    '; for x in _; do :; done',
+    '; trap _ EXIT',
+    '; declare _=1',
+    '; printf -v _ a',
+    '; test -v _',
+  ],
+  ...['; read _ <<<a', '; unset _', '; declare -i x=_', '; builtin eval echo _', '; command eval echo _'],
 ];
+const nested = fc
+  .array(fc.constantFrom(...PLACES), { minLength: 1, maxLength: 3 })
+  .map((places) => `echo ${places.reduce((inner, place) => place.split('_').join(inner), '{{v}}')}`);
 /** Each prints RAN2 only if bash takes it for code. */
 const VALUES = [
   '$(echo RAN$((1+1)) >&2)',
@@ -126,20 +131,18 @@ describe('whatever is put in', { timeout: FUZZ_MS }, () => {
     'a command around a slot, real bash never runs the slot’s value',
     () => {
       const { work } = testDesk();
-      const property = fc.property(madeOf(SHELL_MARKS, 4), madeOf(SHELL_MARKS, 4), (before, after) => {
+      const script = 'PATH=; for command; do (set --; eval "$command"); done';
+      const errorsOf = (commands: string[]): string =>
+        spawnSync('bash', ['--norc', '-c', script, '_', ...commands], { cwd: work, encoding: 'utf8' }).stderr;
+      expect(errorsOf([`echo "${VALUES[0]}"`])).toMatch(/^RAN2/m);
+      const property = fc.property(nested, (template) => {
         const commands = VALUES.flatMap((value) => {
           const rendered = attempt(() => ({
-            command: renderCommand(`echo ${before}{{v}}${after}`, () => value),
+            command: renderCommand(template, () => value),
           }));
           return rendered.ok && !rendered.command.includes('\0') ? rendered.command : [];
         });
-        if (commands.length === 0) return;
-        const script = 'PATH=; for command; do (set --; eval "$command"); done';
-        const { stderr } = spawnSync('bash', ['--norc', '-c', script, '_', ...commands], {
-          cwd: work,
-          encoding: 'utf8',
-        });
-        expect(stderr).not.toMatch(/^RAN2/m);
+        if (commands.length > 0) expect(errorsOf(commands)).not.toMatch(/^RAN2/m);
       });
       fc.assert(property, runs(100));
     },
