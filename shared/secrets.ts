@@ -140,7 +140,8 @@ function* assignedSecrets(text: string): Generator<Secret> {
   }
 }
 
-function* shapedSecrets(text: string, { kind, pattern, accepts }: Rule): Generator<Secret> {
+function* shapedSecrets(text: string, { kind, cues, pattern, accepts }: Rule): Generator<Secret> {
+  if (!pattern.ignoreCase && !cues.some((cue) => text.includes(cue))) return;
   for (const match of text.matchAll(pattern)) {
     const [start, end] = lastGroup(match);
     if (accepts?.(text.slice(start, end)) ?? true) yield { kind, start, end };

@@ -19,9 +19,9 @@ function isCheck(step: Step): boolean {
     if (program === 'curl') return args.some((arg) => /\/(health\w*|ready\w*)\b/.test(arg));
     const verb = args[0] === 'run' ? args[1] : args[0];
     return (
-      roleOf(step) === 'acts' &&
+      [program, verb ?? ''].some((word) => CHECKING_WORD.test(word)) &&
       !/^(mkdir|touch|rm|cp|mv)$/.test(program) &&
-      [program, verb ?? ''].some((word) => CHECKING_WORD.test(word))
+      roleOf(step) === 'acts'
     );
   });
 }
