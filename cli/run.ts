@@ -1,11 +1,7 @@
-import { setFlagsFromString } from 'node:v8';
 import { CommanderError } from 'commander';
 import { messageOf } from '../shared/reason.ts';
 import { program } from './program.ts';
 import { warn } from './terminal.ts';
-
-// Left to itself, V8 lets garbage grow to four times what is in use, which a first index makes hundreds of megabytes.
-if (!process.versions.electron) setFlagsFromString('--heap-growing-percent=30');
 
 // `reflex-desk episodes | head` closes the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -28,7 +28,7 @@ function cellText(cell: Cell, max = Number.POSITIVE_INFINITY): string {
 }
 
 /** The library's first look at anything but ASCII loads Unicode tables, which takes longer than most tables do. */
-const widthOf = (text: string): number => (/^[ -~…]*$/.test(text) ? text.length : stringWidth(text));
+const widthOf = (text: string): number => (/^[ -~À-ɏ–—…]*$/.test(text) ? text.length : stringWidth(text));
 
 /** Aligned columns for people, or `empty` when there are no rows. */
 export function table<Row>(rows: Row[], columns: Column<Row>[], empty: string): string {

@@ -1,7 +1,7 @@
 import type { Figures, RecordKey } from '../../shared/record.ts';
 import type { Desk } from '../store/desk.ts';
 import { MOST_MODES, summaryOf } from './modes.ts';
-import { groupBy } from './statistics.ts';
+import { commonest, groupBy } from './statistics.ts';
 import { type Incident, timeOf } from './use.ts';
 
 const MOST_TOOLS = 10;
@@ -30,14 +30,15 @@ type Times = 'last_used_at' | 'last_success_at' | 'last_failure_at';
 type Sums = Omit<Figures, Times | 'known_failure_modes' | 'common_tools'> & Record<Times, number | null>;
 
 function commonTools(desk: Desk, scope: Scope): Figures['common_tools'] {
+  const lists = desk.store.sql<string>(`SELECT tools ${USES}`).pluck().all(scope);
+  const counts = new Map<string, number>();
   // Most uses call the same tools, so each distinct list is unpacked once.
-  return desk.store
-    .sql<{ name: string; count: number }>(
-      `SELECT tool.value AS name, sum(times) AS count
-       FROM (SELECT tools, count(*) AS times ${USES} GROUP BY tools), json_each(tools) AS tool
-       GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ${MOST_TOOLS}`,
-    )
-    .all(scope);
+  for (const { name: list, count } of commonest(lists))
+    for (const tool of JSON.parse(list) as string[]) counts.set(tool, (counts.get(tool) ?? 0) + count);
+  return [...counts]
+    .sort(([a, times], [b, others]) => others - times || (a < b ? -1 : 1))
+    .slice(0, MOST_TOOLS)
+    .map(([name, count]) => ({ name, count }));
 }
 
 function knownModes(desk: Desk, scope: Scope): Figures['known_failure_modes'] {
