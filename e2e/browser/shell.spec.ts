@@ -21,6 +21,11 @@ test('the keyboard reaches a screen, a skill and the way back', async ({ app, pa
     await expect(page.getByRole('cell', { name: /approve/i })).toHaveCount(0);
   });
 
+  await test.step('Tab starts in the page', async () => {
+    await page.keyboard.press('Tab');
+    await expect(page.locator('main :focus')).toHaveCount(1);
+  });
+
   await page.keyboard.press('ControlOrMeta+k');
   await page.keyboard.type('bank-s');
   await expect(page.getByRole('option', { name: /bank-sync.*confidence/, selected: true })).toBeVisible();
@@ -30,9 +35,26 @@ test('the keyboard reaches a screen, a skill and the way back', async ({ app, pa
   await page.keyboard.press('ControlOrMeta+[');
   await expect(title(page)).toHaveText('Audit');
 
-  await page.keyboard.press('Shift+/');
+  await page.keyboard.press('?');
   await expect(page.getByRole('dialog', { name: 'Keyboard shortcuts' })).toContainText('Go to Skills');
   await expectAccessible(page);
+});
+
+test('letters typed in a field, a dialog or the editor are text, never shortcuts', async ({ app, page }) => {
+  const words = 'go again, change things';
+  await app.open('/inbox');
+  await page.getByRole('link', { name: /^bank-sync/ }).click();
+  await expect(page.getByText('name: bank-sync').first()).toBeVisible();
+  await page.keyboard.press('r');
+  await page.getByLabel('Reason').pressSequentially(words);
+  await expect(page.getByLabel('Reason')).toHaveValue(words);
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('e');
+  await expect(page.locator('.monaco-editor.focused')).toBeVisible();
+  await page.keyboard.type(words);
+  await expect(page.locator('.view-lines').filter({ hasText: words })).toBeVisible();
+  await page.getByRole('searchbox').pressSequentially(words);
+  await expect(page.getByRole('searchbox')).toHaveValue(words);
 });
 
 for (const colorScheme of ['light', 'dark'] as const) {

@@ -95,7 +95,7 @@ function ShadowView({ decision, shadow }: { decision: RecordedDecision; shadow: 
   const acknowledge = useMutation(api.routing.acknowledge.mutationOptions());
   const waiting = shadow.in_writing_step && shadow.acknowledged_by === null;
   const accept = (): void => acknowledge.mutate({ id: decision.id });
-  useShortcut('a', 'Acknowledge the disagreement', accept, { enabled: waiting });
+  useShortcut('a', 'Acknowledge the disagreement', accept, { enabled: waiting, repeats: false });
   const button = (
     <Button shortcut="a" onClick={accept}>
       Acknowledge

@@ -53,8 +53,8 @@ function FileChooser({
   onChoose: (path: string) => void;
 }): ReactNode {
   const step = (by: number): void => onChoose((files[files.indexOf(file) + by] ?? file).path);
-  useShortcut('bracketright', 'Next file', () => step(1), { enabled: files.length > 1 });
-  useShortcut('bracketleft', 'Previous file', () => step(-1), { enabled: files.length > 1 });
+  useShortcut(']', 'Next file', () => step(1), { enabled: files.length > 1 });
+  useShortcut('[', 'Previous file', () => step(-1), { enabled: files.length > 1 });
   const changed = files.filter((one) => changeOf(one) !== 'unchanged').length;
   if (files.length === 1) {
     return (

@@ -47,7 +47,7 @@ export function GeneralSettings(): ReactNode {
             />
           </SettingRow>
           <SettingRow title="Keyboard" help="Every screen has shortcuts.">
-            <Button shortcut="shift+slash" onClick={() => openOverlay('shortcuts')}>
+            <Button shortcut="?" onClick={() => openOverlay('shortcuts')}>
               Show them
             </Button>
           </SettingRow>

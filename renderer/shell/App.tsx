@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, type RefObject, useEffect, useRef } from 'react';
+import { useLocation } from 'wouter';
 import { api } from '../api.ts';
 import { desktop } from '../transport.ts';
 import { useShortcut } from '../ui/shortcuts.ts';
@@ -34,7 +35,18 @@ function useDesktopRequests(): void {
   );
 }
 
+/** On a new page, Tab starts in the page, not at the top of the sidebar. */
+function useFocusOnArrival(): RefObject<HTMLElement | null> {
+  const main = useRef<HTMLElement>(null);
+  const [path] = useLocation();
+  useEffect(() => {
+    if (document.activeElement?.matches('body, .sidebar *')) main.current?.focus();
+  }, [path]);
+  return main;
+}
+
 export function App(): ReactNode {
+  const main = useFocusOnArrival();
   const { data: status } = useQuery(api.app.status.queryOptions());
   const { open } = useOverlay();
   const Open = open && OVERLAYS[open];
@@ -43,13 +55,13 @@ export function App(): ReactNode {
     global: true,
     whileTyping: true,
   });
-  useShortcut('shift+slash', 'Show shortcuts', () => openOverlay('shortcuts'), { global: true });
-  useShortcut('mod+bracketleft', 'Back', () => history.back(), { global: true });
-  useShortcut('mod+bracketright', 'Forward', () => history.forward(), { global: true });
+  useShortcut('?', 'Show shortcuts', () => openOverlay('shortcuts'), { global: true });
+  useShortcut('mod+[', 'Back', () => history.back(), { global: true });
+  useShortcut('mod+]', 'Forward', () => history.forward(), { global: true });
   return (
     <div className="app">
       <Sidebar status={status} />
-      <main>
+      <main ref={main} tabIndex={-1}>
         <Banners status={status} />
         {status && <Screens key={status.home.path} />}
       </main>

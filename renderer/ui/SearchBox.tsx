@@ -9,7 +9,7 @@ interface Props extends Omit<ComponentProps<'input'>, 'onChange'> {
 /** A screen's one search field. `/` enters it; Enter or Escape hands the keys back to the list. */
 export function SearchBox({ label, onChange, ...rest }: Props): ReactNode {
   const input = useRef<HTMLInputElement>(null);
-  useShortcut('slash', label, () => input.current?.select());
+  useShortcut('/', label, () => input.current?.select());
   return (
     <input
       ref={input}

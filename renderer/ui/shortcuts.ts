@@ -1,9 +1,9 @@
-import { useEffect, useId } from 'react';
-import { useHotkeys } from 'react-hotkeys-hook';
+import { useEffect, useEffectEvent, useId } from 'react';
 import { create } from 'zustand';
+import { chordOf, labelOf } from './keys.ts';
 
 export interface Shortcut {
-  /** As react-hotkeys-hook spells them: `a`, `shift+r`, `mod+enter`, `g>s` for a sequence, `j, down` for either. */
+  /** A chord (`a`, `shift+r`, `mod+k`, `?`), or `g>s` for a sequence. */
   keys: string;
   label: string;
   global: boolean;
@@ -13,59 +13,29 @@ export interface Shortcut {
 export const useShortcuts = create<Record<string, Shortcut>>(() => ({}));
 
 const IS_MAC = navigator.userAgent.includes('Mac');
-const NAMES: Record<string, string> = {
-  mod: IS_MAC ? '⌘' : 'Ctrl',
-  alt: IS_MAC ? '⌥' : 'Alt',
-  shift: '⇧',
-  enter: '↵',
-  escape: 'Esc',
-  up: '↑',
-  down: '↓',
-  left: '←',
-  right: '→',
-  slash: '/',
-  space: 'Space',
-  bracketleft: '[',
-  bracketright: ']',
-};
 
-export function keyLabel(keys: string): string {
-  if (keys === 'shift+slash') return '?';
-  const [first = ''] = keys.split(',');
-  const chord = (text: string): string =>
-    text
-      .split('+')
-      .map((key) => NAMES[key] ?? key.toUpperCase())
-      .join(' ');
-  return first.split('>').map(chord).join(' then ');
-}
+export const keyLabel = (keys: string): string => labelOf(keys, IS_MAC);
 
-// After `g`, the next key belongs to a "go to" sequence: `g` `a` must open Audit, not approve.
+const FIELDS = '.monaco-editor, textarea, select, input:not([type=checkbox], [type=radio])';
 const SEQUENCE_MS = 1000;
-const typed = { previous: '', previousAt: 0, last: '', lastAt: 0 };
+
+const isIn = ({ target }: KeyboardEvent, selector: string): boolean =>
+  target instanceof Element && target.closest(selector) !== null;
+
+/** The press that is being handled. After `g`, a key ends a sequence: `g` `a` must open Audit, not approve. */
+let pressed: { keys: string | null; typing: boolean; at: number } = { keys: null, typing: false, at: 0 };
 window.addEventListener(
   'keydown',
   (event) => {
-    const last =
-      event.target instanceof Element && event.target.matches('input, textarea, select, .monaco-editor *')
-        ? ''
-        : event.code;
-    Object.assign(typed, { previous: typed.last, previousAt: typed.lastAt, last, lastAt: event.timeStamp });
+    // A browser's autofill sends key events that have no key.
+    const resting = !event.key || event.isComposing || document.querySelector('dialog[open]');
+    const chord = resting ? null : chordOf(event, IS_MAC);
+    const follows = pressed.keys === 'g' && !pressed.typing && event.timeStamp - pressed.at < SEQUENCE_MS;
+    const keys = follows && chord && chord !== 'g' ? `g>${chord}` : chord;
+    pressed = { keys, typing: isIn(event, FIELDS), at: event.timeStamp };
   },
   { capture: true },
 );
-
-function belongsElsewhere(event: KeyboardEvent, keys: string, whileTyping: boolean): boolean {
-  if (document.querySelector('dialog[open]')) return true;
-  const target = event.target instanceof Element ? event.target : document.body;
-  if (
-    !whileTyping &&
-    target.closest('.monaco-editor, textarea, select, input:not([type=checkbox], [type=radio])')
-  )
-    return true;
-  if (['enter', 'space'].includes(keys) && target.closest('button, a, summary, input')) return true;
-  return !keys.includes('>') && typed.previous === 'KeyG' && event.timeStamp - typed.previousAt < SEQUENCE_MS;
-}
 
 interface Options {
   enabled?: boolean;
@@ -79,17 +49,21 @@ interface Options {
 /** Binds keys while the component is mounted, and lists them in the help sheet. They rest while a dialog is open. */
 export function useShortcut(keys: string, label: string, run: () => unknown, options: Options = {}): void {
   const { enabled = true, whileTyping = false, global = false, repeats = true } = options;
-  useHotkeys(keys, () => void run(), {
-    enabled,
-    preventDefault: true,
-    enableOnFormTags: true,
-    enableOnContentEditable: true,
-    ignoreEventWhen: (event) => (event.repeat && !repeats) || belongsElsewhere(event, keys, whileTyping),
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (pressed.keys !== keys || (pressed.typing && !whileTyping)) return;
+    if (keys === 'enter' && isIn(event, 'button, a, summary, input')) return;
+    event.preventDefault();
+    if (repeats || !event.repeat) run();
   });
   const id = useId();
   useEffect(() => {
     if (!enabled) return;
     useShortcuts.setState({ [id]: { keys, label, global } });
-    return () => useShortcuts.setState(({ [id]: _gone, ...rest }) => rest, true);
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    document.addEventListener('keydown', listener);
+    return () => {
+      document.removeEventListener('keydown', listener);
+      useShortcuts.setState(({ [id]: _gone, ...rest }) => rest, true);
+    };
   }, [id, enabled, keys, label, global]);
 }
