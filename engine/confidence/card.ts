@@ -1,7 +1,7 @@
+import { groupBy } from '../../shared/group-by.ts';
 import type { Confidence } from '../../shared/confidence.ts';
 import type { FailureMode, SkillRow, VersionRecord } from '../../shared/record.ts';
 import { percent } from '../../shared/words.ts';
-import { groupBy } from './statistics.ts';
 
 /**
  * A skill's record, fit to share. Each field is named here, so that nothing from a transcript

@@ -1,3 +1,4 @@
+import { groupBy } from '../../shared/group-by.ts';
 import type { RecordKey } from '../../shared/record.ts';
 import { episodesForgottenSince, getEpisode } from '../episodes/episodes.ts';
 import { outcomeOf } from '../outcomes/outcomes.ts';
@@ -8,7 +9,6 @@ import { sha256 } from '../versions/snapshots.ts';
 import { retotalDays } from './day-totals.ts';
 import { incidentOf } from './incident.ts';
 import { recordSkillCalls } from './skill-calls.ts';
-import { groupBy } from './statistics.ts';
 
 const BATCH = 500;
 

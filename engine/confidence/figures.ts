@@ -1,7 +1,8 @@
+import { groupBy } from '../../shared/group-by.ts';
 import type { Figures, RecordKey } from '../../shared/record.ts';
 import type { Desk } from '../store/desk.ts';
 import { MOST_MODES, summaryOf } from './modes.ts';
-import { commonest, groupBy } from './statistics.ts';
+import { commonest } from './statistics.ts';
 import { type Incident, timeOf } from './use.ts';
 
 const MOST_TOOLS = 10;

@@ -1,6 +1,6 @@
+import { groupBy } from '../../shared/group-by.ts';
 import type { Episode } from '../../shared/episode.ts';
 import type { Desk } from '../store/desk.ts';
-import { groupBy } from './statistics.ts';
 
 export interface Calls {
   view_count: number;

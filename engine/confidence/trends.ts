@@ -1,9 +1,9 @@
+import { groupBy } from '../../shared/group-by.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import type { Totals, Trend, TrendGroup, TrendQuery } from '../../shared/trend.ts';
 import { peopleOf } from '../episodes/people.ts';
 import type { Desk } from '../store/desk.ts';
 import { TOTALS_OF_DAYS, TOTALS_OF_USES } from './day-totals.ts';
-import { groupBy } from './statistics.ts';
 import { timeOf } from './use.ts';
 
 /** As many as a chart has colours for. */

@@ -1,6 +1,6 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import type { ClockValue } from '../../../shared/reflex/steps.ts';
 import { formatClock } from '../stepping/clock.ts';
-import { groupBy } from './counting.ts';
 
 export const DAY_FORMATS = [
   '%Y-%m-%d',

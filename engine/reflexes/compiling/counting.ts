@@ -1,13 +1,4 @@
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
+import { groupBy } from '../../../shared/group-by.ts';
 
 /** The most frequent item and its count; of equals, the one met first. */
 export function commonest<T>(items: T[]): { item: T; count: number } | undefined {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import type { Episode } from '../../../shared/episode.ts';
 import { readRequest } from '../matching/request.ts';
 import type { SlotValues } from '../../../shared/reflex/slots.ts';
@@ -5,7 +6,6 @@ import { MAX_REQUEST_LENGTH } from '../matching/matcher.ts';
 import { parseTemplate, phrasingKey } from '../matching/template.ts';
 import { SLOT_MARK } from '../matching/tokens.ts';
 import { chosenAct } from './conditions.ts';
-import { groupBy } from './counting.ts';
 import type { Example } from './example.ts';
 import { standsAlone } from './follow-ups.ts';
 import { saidIn } from './mentions.ts';

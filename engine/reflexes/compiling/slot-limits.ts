@@ -1,9 +1,9 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import type { Slot, SlotOf } from '../../../shared/reflex/slots.ts';
 import { calendarSets } from '../matching/dates.ts';
 import { looksLikeName } from '../matching/text-value.ts';
 import { fold } from '../matching/tokens.ts';
 import { EMAIL, hostOf, PATH_CHARACTERS, parseNumber } from '../matching/values.ts';
-import { groupBy } from './counting.ts';
 
 /** One value of a slot: as the person typed it, and as the step had it. */
 export interface Use {

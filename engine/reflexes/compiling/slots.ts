@@ -1,8 +1,9 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import type { Slot, SlotValues } from '../../../shared/reflex/slots.ts';
 import { SKILL_DIR } from '../../../shared/reflex/template.ts';
 import { effectsOf } from '../effects/effects.ts';
 import { type Explained, type Hole, valueAt } from './arguments.ts';
-import { freshName, groupBy } from './counting.ts';
+import { freshName } from './counting.ts';
 import { saidIn } from './mentions.ts';
 import type { Example, MaskedMove } from './example.ts';
 import { fold } from '../matching/tokens.ts';

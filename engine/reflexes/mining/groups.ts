@@ -1,4 +1,5 @@
-import { commonest, groupBy, isMost } from '../compiling/counting.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import { commonest, isMost } from '../compiling/counting.ts';
 import {
   type Example,
   FEWEST_EPISODES,

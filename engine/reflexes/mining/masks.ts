@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import type { Part } from '../compiling/call-parts.ts';
 import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from '../compiling/mentions.ts';
 import type { Move, Trace } from '../compiling/trace.ts';
@@ -5,7 +6,6 @@ import { FEWEST_EPISODES, type MaskedMove } from '../compiling/example.ts';
 import { certainTurn, likelyTurn, VERBS } from '../matching/lexicon.ts';
 import { frameOf } from '../compiling/phrasings.ts';
 import { type Token, tokenize } from '../matching/tokens.ts';
-import { groupBy } from '../compiling/counting.ts';
 
 /** Past this, an episode is a piece of work and not a routine. */
 export const MOST_MOVES = 24;

@@ -1,4 +1,5 @@
-import { groupBy, isMost } from '../compiling/counting.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import { isMost } from '../compiling/counting.ts';
 import { FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/example.ts';
 import { saidIn } from '../compiling/mentions.ts';
 import { frameOf } from '../compiling/phrasings.ts';
