@@ -31,6 +31,17 @@ describe("the inbox's commands", () => {
     expect(test.read('skills/notes/SKILL.md')).toBe(skillText('notes', 'Mine.'));
   });
 
+  it('merge a stale proposal with what changed under it', async () => {
+    const test = await testInbox();
+    stage(test.home, 'a1', PATCH);
+    commandJson(test, 'diff', 'a1');
+    putFile(test.home, 'skills/notes/SKILL.md', `${skillText('notes')}A later line.\n`);
+    expect(command(test, 'approve', 'a1').status).toBe(1);
+    expect(commandJson(test, 'merge', 'a1')).toMatchObject({ state: 'pending' });
+    commandJson(test, 'approve', 'a1');
+    expect(test.read('skills/notes/SKILL.md')).toMatch(/First\. Again\..*A later line\./s);
+  });
+
   it('apply a proposal once when several processes approve it at the same time', async () => {
     const { desk, home, data, waiting } = await testInbox();
     stage(home, 'a1', PATCH);
