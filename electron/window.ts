@@ -60,7 +60,11 @@ function create(): NonNullable<typeof current> {
     const items = contextMenu(place);
     if (items.length > 0) Menu.buildFromTemplate(items).popup({ window });
   });
-  return { window, loaded: window.loadURL(PAGE_URL) };
+  // Closing or reloading the window while it loads rejects this, and is no fault to report.
+  const loaded = window.loadURL(PAGE_URL).catch((error: { code?: string }) => {
+    if (!window.isDestroyed() && error.code !== 'ERR_ABORTED') throw error;
+  });
+  return { window, loaded };
 }
 
 export function openWindow(): BrowserWindow | undefined {
