@@ -13,7 +13,7 @@ type Decision = { action: 'approve' } | { action: 'reject'; reason: string } | {
 
 /** What deserves a look is never approved among many. */
 function requirePlain(desk: Desk, item: Item): void {
-  if (item.kind === 'reflex') throw new Refusal('needs_a_look', 'A reflex is approved by itself.');
+  if (item.kind === 'reflex') throw new Refusal('needs_a_look', 'A reflex is never approved among many.');
   if (Object.keys(unsavedEdits(desk, item.id)).length > 0)
     throw new Refusal('needs_a_look', 'It has unsaved edits.');
   const [finding] = findingsOn(desk, item);

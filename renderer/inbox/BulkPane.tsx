@@ -6,10 +6,11 @@ import { isWaiting, type Proposal } from '../../shared/proposal.ts';
 import { plural } from '../../shared/words.ts';
 import { client } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
-import { Dialog, ReasonDialog } from '../ui/Dialog.tsx';
+import { ReasonDialog } from '../ui/Dialog.tsx';
 import { KeyButton } from '../ui/KeyButton.tsx';
 import { toast } from '../ui/toast.ts';
 import { VirtualList } from '../ui/VirtualList.tsx';
+import { BulkApproval, mayBeApprovedInBulk } from './BulkApproval.tsx';
 import { StatusBadge } from './ProposalList.tsx';
 import { refreshInbox } from './unsaved.ts';
 
@@ -20,6 +21,7 @@ const DONE = { approve: 'Approved', reject: 'Rejected', reopen: 'Reopened' };
 /** Latest first, since a later approval may rest on an earlier one. */
 async function undoAll(ids: string[]): Promise<void> {
   for (const id of ids.toReversed()) await client.inbox.undo({ id });
+  toast(`${plural(ids.length, 'proposal waits', 'proposals wait')} again.`);
 }
 
 interface Props {
@@ -69,6 +71,9 @@ export function BulkPane({ chosen, onChoose, onEmptied }: Props): ReactNode {
               keys="a"
               label="Approve all"
               variant="primary"
+              blocked={
+                chosen.some(mayBeApprovedInBulk) ? undefined : 'Each of these is decided on its own page.'
+              }
               run={() => setAsking({ action: 'approve', about: chosen })}
             />
           </>
@@ -99,20 +104,12 @@ export function BulkPane({ chosen, onChoose, onEmptied }: Props): ReactNode {
         )}
       </VirtualList>
       {asking?.action === 'approve' && (
-        <Dialog
-          title={`Approve ${title}`}
+        <BulkApproval
+          chosen={asking.about}
+          busy={run.isPending}
+          onApprove={() => run.mutate({ action: 'approve' })}
           onClose={() => setAsking(null)}
-          submit={{
-            label: 'Approve',
-            disabled: run.isPending,
-            onSubmit: () => run.mutate({ action: 'approve' }),
-          }}
-        >
-          <p>Skills that have no suite are approved unevaluated, and each waiver is recorded.</p>
-          <p className="muted">
-            Reflexes, stale proposals and anything that a check flags are left for you to look at.
-          </p>
-        </Dialog>
+        />
       )}
       {asking?.action === 'reject' && (
         <ReasonDialog

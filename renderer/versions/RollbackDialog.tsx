@@ -19,7 +19,7 @@ function announce(what: string, { versions: [first], notes }: Rollback): void {
 
 function Changes({ label, rows }: { label: string; rows: [name: string, change: string][] }): ReactNode {
   return (
-    <ul className="plain-list rollback-files" aria-label={label} tabIndex={0}>
+    <ul className="plain-list dialog-list" aria-label={label} tabIndex={0}>
       {rows.map(([name, change]) => (
         <li key={name + change} className="row">
           <span className="mono truncate grow">{name}</span>
