@@ -89,3 +89,19 @@ test('a restore takes the backup that was made last, though earlier ones are dat
   onTestFinished(() => restored.store.close());
   expect(searchAudit(restored, { action: 'note' })).toHaveLength(5);
 });
+
+test.each([
+  ['leaps forward', [0, 400, 0, 400]],
+  ['was far behind when Hermes pruned them', [-9000, 0, 1]],
+])('pruned episodes outlast a clock that %s', async (_, days) => {
+  const { api, clock, hermes, read } = writtenHome();
+  for (const id of ['a', 'b']) hermes.session(id, [user(`request ${id}`), reply('Done.')]);
+  read();
+  await api.episodes.setRetention({ keep_days: 7 });
+  hermes.prune('a');
+  for (const day of days) {
+    clock.now = daysOn(day);
+    await api.app.refresh();
+    expect(await api.episodes.summary()).toMatchObject({ episodes: 2, pruned: 1 });
+  }
+});

@@ -6,6 +6,7 @@ import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import type { PassResult } from '../store/pass.ts';
 import { defineSettings } from '../store/settings.ts';
+import { countedTime } from './counted-time.ts';
 import { delegatedEpisodes, getEpisode, latestRevision } from './episodes.ts';
 import { identityOf } from './identity.ts';
 import { personCondition } from './people.ts';
@@ -84,6 +85,9 @@ export function forgetEpisodes(desk: Desk, actor: Actor, which: Forgetting): num
 
 /** Forgets what Hermes pruned longer ago than the operator wants it kept. */
 export function applyRetention(desk: Desk): PassResult {
+  if (!desk.store.sql('SELECT 1 FROM read_sessions WHERE pruned_at IS NOT NULL').get()) return {};
+  // Time is counted without a limit too, since she may set one later.
+  const now = countedTime(desk).getTime();
   const { keep_days } = retention.read(desk);
   if (keep_days === null) return {};
   const ids = desk.store
@@ -91,7 +95,7 @@ export function applyRetention(desk: Desk): PassResult {
       `SELECT e.id FROM read_sessions s CROSS JOIN episode_rows e ON e.session_id = s.id WHERE s.pruned_at <= ? LIMIT ?`,
     )
     .pluck()
-    .all(new Date(desk.now().getTime() - keep_days * DAY_MS).toISOString(), EXPIRED_AT_ONCE);
+    .all(new Date(now - keep_days * DAY_MS).toISOString(), EXPIRED_AT_ONCE);
   erase(desk, THE_DESK, ids, `Pruned by Hermes at least ${keep_days} days ago`);
   return { more: ids.length === EXPIRED_AT_ONCE };
 }

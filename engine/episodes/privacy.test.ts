@@ -94,11 +94,14 @@ test('what Hermes prunes is kept for as long as the operator says', async () => 
   hermes.session('b', turn('still there'));
   read();
   hermes.prune('a');
-  await api.episodes.setRetention({ keep_days: 30 });
+  await api.episodes.setRetention({ keep_days: 7 });
   await api.app.refresh();
   expect(await api.episodes.summary()).toMatchObject({ episodes: 2, pruned: 1 });
-  clock.now = new Date(clock.now.getTime() + 31 * DAY_MS);
-  await api.app.refresh();
+  for (let day = 1; day <= 7; day++) {
+    expect(read()).toHaveLength(2);
+    clock.now = new Date(clock.now.getTime() + DAY_MS);
+    await api.app.refresh();
+  }
   expect(read().map((episode) => episode.request)).toEqual(['still there']);
 });
 

@@ -7,6 +7,7 @@ import { readTranscript, type Transcript } from '../hermes/transcript.ts';
 import { sqliteCode } from '../sqlite.ts';
 import type { Desk } from '../store/desk.ts';
 import { sessionMark } from './changes.ts';
+import { countedTime } from './counted-time.ts';
 import { type Drafted, draftsOf } from './drafts.ts';
 import { sessionEpisodes } from './episodes.ts';
 import { identityOf, type Known } from './identity.ts';
@@ -94,6 +95,6 @@ export function absorbReading(desk: Desk, reading: Reading): Episode[] {
   if (reading.state === 'read') return absorb(desk, reading);
   desk.store
     .sql("UPDATE read_sessions SET mark = '', pruned_at = coalesce(pruned_at, ?) WHERE id = ?")
-    .run(desk.now().toISOString(), reading.id);
+    .run(countedTime(desk).toISOString(), reading.id);
   return [];
 }

@@ -24,7 +24,7 @@ function Retention({ keep_days, pruned }: HistorySummary): ReactNode {
     <>
       <SettingRow
         title="Keep what Hermes prunes"
-        help="Counted from the day on which the desk finds a session gone."
+        help="Counted in days on which the desk runs, once it finds a session gone."
       >
         <select
           aria-label="Keep what Hermes prunes"
