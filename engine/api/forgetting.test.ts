@@ -1,12 +1,17 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { expect, test } from 'vitest';
+import { parseDocument } from 'yaml';
 import { placesHolding } from '../../e2e/support/desk-files.ts';
 import { put, skillText } from '../../e2e/support/files.ts';
 import { writtenHome } from '../../e2e/support/history.ts';
 import { routedDesk, turnBegan } from '../../e2e/support/routing.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
+import { conclude, getEvaluation } from '../evaluation/evaluations.ts';
+import { figuresOf } from '../evaluation/figures.ts';
+import type { Work } from '../evaluation/jobs.ts';
 import { backUpIfDue, listBackups } from '../store/backups.ts';
+import { findSubject } from '../versions/subjects.ts';
 
 const WORD = /ylophone/i;
 
@@ -51,7 +56,7 @@ test.each(['unopened', 'opened', 'rejected'])(
       expect.stringContaining('Birch'),
     ]);
     await expect(api.inbox.diff({ id: byHand.id })).rejects.toThrow('no proposal');
-    expect(listBackups(desk.dir)).toMatchObject([{ part: 'desk' }]);
+    expect(listBackups(desk.dir)).toHaveLength(2);
     expect(await api.versions.verifyAudit()).toMatchObject({ ok: true });
   },
 );
@@ -65,12 +70,95 @@ test('a reflex that she approved is kept, and she is told so beforehand', async 
   expect(await api.routing.reflexes()).toMatchObject([{ name: subject, state: 'shadow' }]);
 });
 
-test('a test case made from it leaves its suite and the suite’s past versions, and the other cases stay', async () => {
-  const { api, data, home, read } = await bookings();
-  for (const { id } of read().slice(0, 2)) {
-    const { path, text, base } = await api.evaluation.draftSuite({ skill: 'rooms', episode_id: id });
-    await api.evaluation.saveSuite({ skill: 'rooms', path, text, base });
+/** With a suite of two cases, the first of them made from the private episode. */
+async function withSuite() {
+  const made = await bookings();
+  for (const { id } of made.read().slice(0, 2)) {
+    const { path, text, base } = await made.api.evaluation.draftSuite({ skill: 'rooms', episode_id: id });
+    await made.api.evaluation.saveSuite({ skill: 'rooms', path, text, base });
   }
+  const folder = join(made.home, 'skills/rooms');
+  return { ...made, folder, file: join(folder, 'evals/cases.yaml') };
+}
+
+test('the last backups stay while no new ones can be made, and she is told', async () => {
+  const { api, desk } = await bookings();
+  const before = listBackups(desk.dir);
+  for (const file of ['desk', 'episodes'])
+    mkdirSync(join(desk.dir, `backups/${file}.db.tmp/in the way`), { recursive: true });
+  const { kept } = await api.episodes.forget({ session_id: 'private' });
+  expect(kept).toEqual([expect.stringContaining('desk.db'), expect.stringContaining('episodes.db')]);
+  expect(listBackups(desk.dir)).toEqual(before);
+});
+
+test('a deleted skill can still be brought back with its suite, and she is told beforehand', async () => {
+  const { api, folder, file } = await withSuite();
+  const text = readFileSync(file, 'utf8');
+  rmSync(folder, { recursive: true });
+  await api.app.refresh();
+  const deletion = (await api.inbox.list({})).find(({ form }) => form === 'unreviewed');
+  await api.inbox.approve({ id: deletion?.id ?? '' });
+  const kept = [expect.stringContaining('the deleted suite skills/rooms/evals/cases.yaml')];
+  expect(await api.episodes.wouldForget({ session_id: 'private' })).toMatchObject({ kept });
+  expect(await api.episodes.forget({ session_id: 'private' })).toMatchObject({ kept });
+  await api.versions.rollback({ subject: 'rooms', reason: 'Wanted after all' });
+  expect(readFileSync(file, 'utf8')).toBe(text);
+});
+
+test('a skill that once held a copy of the suite can still be rolled back to then', async () => {
+  const { api, folder, file } = await withSuite();
+  const copy = join(folder, 'references/cases.yaml');
+  cpSync(file, copy);
+  await api.app.refresh();
+  rmSync(copy);
+  await api.episodes.forget({ session_id: 'private' });
+  await api.versions.rollback({ subject: 'rooms', reason: 'Back' });
+  expect(readFileSync(copy, 'utf8')).toContain('Birch');
+});
+
+test.each(['still in', 'since taken out of'])(
+  'an evaluation that ran a case %s the suite is erased, and other evaluations stay',
+  async (where) => {
+    const { api, desk, data, file } = await withSuite();
+    const evaluated = (room: string): string => {
+      const name = `book the room ${room}`;
+      const run = {
+        verdict: 'passed' as const,
+        reasons: [],
+        steps: [],
+        reply: `Booked ${room}.`,
+        tokens: 1,
+        duration_ms: 1,
+      };
+      const current = { ...figuresOf([run]), runs: [run] };
+      const flags = { fixed_rule: false, model_graded: false, held_back: false };
+      return conclude(
+        { desk, model: 'm', job: { id: 'job' } } as Work,
+        { skill: 'rooms', proposal_id: null, hash: '', suite_hash: '' },
+        [{ name, request: name, ...flags, change: 'same', current, proposed: null }],
+      ).id;
+    };
+    const [quoting, other] = [evaluated('Xylophone'), evaluated('Birch')];
+    if (where !== 'still in') {
+      const suite = parseDocument(readFileSync(file, 'utf8'));
+      suite.deleteIn(['cases', 0]);
+      const { path, snapshot: base } = findSubject(desk, 'rooms/evals/cases.yaml');
+      await api.evaluation.saveSuite({
+        skill: 'rooms',
+        path: posix.relative('skills/rooms', path),
+        text: String(suite),
+        base,
+      });
+    }
+    await api.episodes.forget({ session_id: 'private' });
+    expect(() => getEvaluation(desk, quoting)).toThrow('no evaluation');
+    expect(getEvaluation(desk, other).verdict).toBe('passed');
+    expect(placesHolding(data, WORD)).toEqual([]);
+  },
+);
+
+test('a test case made from it leaves its suite and the suite’s past versions, and the other cases stay', async () => {
+  const { api, data, home } = await withSuite();
   expect(await api.episodes.forget({ session_id: 'private' })).toMatchObject({ test_cases: 1, kept: [] });
   const suite = readFileSync(join(home, 'skills/rooms/evals/cases.yaml'), 'utf8');
   expect(suite).toMatch(/^# Drafted from history[^]*book the room Birch/);

@@ -2,7 +2,7 @@ import { type Actor, requireOperator } from '../../shared/actor.ts';
 import type { Forgetting, Forgot } from '../../shared/contract/episodes.ts';
 import { describeProblem } from '../../shared/reason.ts';
 import { episodesToForget, forgetEpisodes } from '../episodes/forget.ts';
-import { forgetCases, suitesFrom } from '../evaluation/suites/forgotten.ts';
+import { forgetCases, suitesFrom, suitesKept } from '../evaluation/suites/forgotten.ts';
 import { eraseProposals, isHers, proposalsFrom } from '../review/forgotten.ts';
 import type { Item } from '../review/items.ts';
 import { forgetUnsaved } from '../routing/forgotten.ts';
@@ -16,10 +16,13 @@ function outlook(desk: Desk, ids: Set<string>, proposals: Item[]): Forgot {
     episodes: ids.size,
     proposals: proposals.length - hers.length,
     test_cases: suitesFrom(desk, ids).flatMap(({ cases }) => cases).length,
-    kept: hers.map(
-      ({ kind, subject, state }) =>
-        `the ${kind} ${subject}, which you ${state === 'approved' ? 'approved' : 'edited'}`,
-    ),
+    kept: [
+      ...hers.map(
+        ({ kind, subject, state }) =>
+          `the ${kind} ${subject}, which you ${state === 'approved' ? 'approved' : 'edited'}`,
+      ),
+      ...suitesKept(desk, ids),
+    ],
   };
 }
 

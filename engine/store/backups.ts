@@ -151,21 +151,21 @@ export async function backUpIfDue(desk: Desk, parts = KEPT_PARTS): Promise<Probl
   return problems;
 }
 
-/** For when a restore would bring back what was forgotten. No backup of desk.db goes until a new one is sound. */
+/** For when a restore would bring back what was forgotten. No backup goes until a new one is sound. */
 export async function renewBackups(desk: Desk): Promise<Problem[]> {
   let release: Release | null;
   while (!(release = tryLock(join(desk.dir, 'backup.lock')))) await setTimeout(SLICE_MS);
-  try {
-    // With none left, a new one is due at once.
-    for (const { path } of backupsOf(desk, 'history')) rmSync(path);
-    if (backupsOf(desk, 'desk').length > 0) await backUp(desk, 'desk');
-    for (const { path } of backupsOf(desk, 'desk').slice(1)) rmSync(path);
-    return [];
-  } catch (error) {
-    return [{ file: join(desk.dir, BACKUPS), message: messageOf(error) }];
-  } finally {
-    release();
+  const problems: Problem[] = [];
+  for (const part of KEPT_PARTS) {
+    try {
+      if (backupsOf(desk, part).length > 0) await backUp(desk, part);
+      for (const { path } of backupsOf(desk, part).slice(1)) rmSync(path);
+    } catch (error) {
+      problems.push({ file: join(desk.dir, BACKUPS), message: `${PARTS[part].file}: ${messageOf(error)}` });
+    }
   }
+  release();
+  return problems;
 }
 
 const running = new WeakMap<Desk, Promise<Problem[]>>();

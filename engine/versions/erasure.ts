@@ -33,8 +33,15 @@ export function dropUnusedSnapshots(desk: Desk, snapshots: string[]): void {
   });
 }
 
-/** Empties a past version of one file. The version stays in its history, but can no longer be shown or restored. */
+const HELD_BY_OTHERS = `SELECT 1 FROM versions v JOIN subjects s ON s.id = v.subject_id JOIN snapshots ON hash = v.snapshot
+  WHERE s.kind <> 'suite' AND instr(manifest, ?)`;
+
+/**
+ * Empties a past version of a suite. It stays in its history, but can no longer be shown or restored.
+ * Bytes that a skill holds too, as a copy, stay: without them that skill could not be rolled back.
+ */
 export function eraseText(desk: Desk, snapshot: string): void {
   for (const hash of blobsOf(desk, snapshot))
-    desk.store.sql("UPDATE blobs SET deflated = x'' WHERE hash = ?").run(hash);
+    if (!desk.store.sql(HELD_BY_OTHERS).get(hash))
+      desk.store.sql("UPDATE blobs SET deflated = x'' WHERE hash = ?").run(hash);
 }

@@ -5,8 +5,8 @@ import { Refusal } from '../../../shared/reason.ts';
 import type { Case } from '../../../shared/suite.ts';
 import type { Subject } from '../../../shared/version.ts';
 import { attempt } from '../../reflexes/stepping/attempt.ts';
+import { waitingItems } from '../../review/items.ts';
 import { approvedSuites } from '../../review/suites.ts';
-import { unreviewedItems } from '../../review/unreviewed.ts';
 import type { Desk } from '../../store/desk.ts';
 import { eraseText } from '../../versions/erasure.ts';
 import { historyOf } from '../../versions/history.ts';
@@ -14,6 +14,7 @@ import { snapshotText } from '../../versions/snapshots.ts';
 import { listSubjects } from '../../versions/subjects.ts';
 import { saveSuite } from './approved.ts';
 import { parseSuite } from './parse.ts';
+import { unsavedSuite } from './unsaved.ts';
 
 function casesIn(text: string): Case[] {
   const parsed = parseSuite(text);
@@ -30,12 +31,14 @@ interface Quoting {
 
 /** The suites with cases that were made from any of these episodes. */
 export function suitesFrom(desk: Desk, episodes: Set<string>): Quoting[] {
-  return listSubjects(desk, 'skill').flatMap((skill) =>
-    approvedSuites(desk, skill).flatMap((file) => {
-      const cases = casesIn(file.text).filter((each) => isFrom(episodes, each));
-      return cases.length > 0 ? { skill, file, cases } : [];
-    }),
-  );
+  return listSubjects(desk, 'skill')
+    .filter(({ present }) => present)
+    .flatMap((skill) =>
+      approvedSuites(desk, skill).flatMap((file) => {
+        const cases = casesIn(file.text).filter((each) => isFrom(episodes, each));
+        return cases.length > 0 ? { skill, file, cases } : [];
+      }),
+    );
 }
 
 function removeCases(desk: Desk, actor: Actor, { skill, file, cases }: Quoting): void {
@@ -52,29 +55,52 @@ function removeCases(desk: Desk, actor: Actor, { skill, file, cases }: Quoting):
     throw byHand;
   }
   saveSuite(desk, actor, skill, { ...file, text });
-  // An evaluation holds each case's calls and replies.
-  const ranThem = `FROM evaluations WHERE skill = @skill AND EXISTS (
-    SELECT 1 FROM json_each(evaluation, '$.cases') WHERE value ->> 'name' IN (SELECT value FROM json_each(@names)))`;
-  for (const sql of [`DELETE FROM jobs WHERE id IN (SELECT job_id ${ranThem})`, `DELETE ${ranThem}`])
-    desk.store.sql(sql).run({ skill: skill.name, names: JSON.stringify(names) });
+}
+
+/** An evaluation holds each case's calls and replies. */
+function eraseEvaluations({ store }: Desk, { name, request }: Case): void {
+  const ranIt = `FROM evaluations WHERE EXISTS (SELECT 1 FROM json_each(evaluation, '$.cases')
+    WHERE value ->> 'name' = @name AND value ->> 'request' = @request)`;
+  for (const sql of [`DELETE FROM jobs WHERE id IN (SELECT job_id ${ranIt})`, `DELETE ${ranIt}`])
+    store.sql(sql).run({ name, request });
+}
+
+function textOf(desk: Desk, snapshot: string | null): string {
+  const read = attempt(() => ({ text: snapshotText(desk, snapshot) ?? '' }));
+  return read.ok ? read.text : '';
+}
+
+/** What a suite holds; or if it is deleted, what a rollback of it or of its skill would bring back. */
+function lastText(desk: Desk, suite: Subject): string {
+  return textOf(desk, suite.snapshot ?? historyOf(desk, suite).at(-1)?.previous ?? null);
 }
 
 function erasePastVersions(desk: Desk, episodes: Set<string>): void {
   const suites = listSubjects(desk, 'suite');
-  const underReview = unreviewedItems(desk).flatMap(({ changes }) =>
-    changes.flatMap(({ base, next }) => [base, next]),
-  );
-  const textOf = (snapshot: string | null): string => {
-    const read = attempt(() => ({ text: snapshotText(desk, snapshot) ?? '' }));
-    return read.ok ? read.text : '';
-  };
+  const underReview = waitingItems(desk)
+    .flatMap(({ changes }) => changes.filter(({ kind }) => kind === 'suite'))
+    .flatMap(({ base, next }) => [textOf(desk, base), textOf(desk, next)]);
   // By text, since two files of the same bytes share them.
-  const inUse = new Set([...suites.map(({ snapshot }) => snapshot), ...underReview].map(textOf));
+  const inUse = new Set([...suites.map((suite) => lastText(desk, suite)), ...underReview]);
   for (const { snapshot } of suites.flatMap((suite) => historyOf(desk, suite))) {
-    const text = textOf(snapshot);
-    if (snapshot && !inUse.has(text) && casesIn(text).some((each) => isFrom(episodes, each)))
-      eraseText(desk, snapshot);
+    const text = textOf(desk, snapshot);
+    const cases = casesIn(text).filter((each) => isFrom(episodes, each));
+    for (const each of cases) eraseEvaluations(desk, each);
+    if (snapshot && cases.length > 0 && !inUse.has(text)) eraseText(desk, snapshot);
   }
+}
+
+/** The suites that quote these episodes and are left alone, because they are the only copy of her other cases. */
+export function suitesKept(desk: Desk, episodes: Set<string>): string[] {
+  // An unsaved suite need not parse.
+  const quotes = (text: string): boolean => text !== '' && [...episodes].some((id) => text.includes(id));
+  const deleted = listSubjects(desk, 'suite')
+    .filter((suite) => !suite.present && quotes(lastText(desk, suite)))
+    .map(({ path }) => `the deleted suite ${path}, which a rollback can bring back`);
+  const unsaved = listSubjects(desk, 'skill')
+    .filter(({ path }) => quotes(unsavedSuite(desk, path)?.text ?? ''))
+    .map(({ name }) => `your unsaved changes to the suite of ${name}`);
+  return [...deleted, ...unsaved];
 }
 
 /** Takes the cases made from these episodes out of their suites and past versions. Says which files keep theirs, and why. */
