@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { findSecrets, MASK, maskSecrets } from './secrets.ts';
+import { nearMatches } from '../e2e/support/near-matches.ts';
+import { ASSIGNMENT, ASSIGNMENT_CUES, findSecrets, MASK, maskSecrets, RULES } from './secrets.ts';
 
 // Assembled here, so that no scanner takes this file for a leak.
 const RANDOM = 'Zq7Lm2Xv9Rt4Bn8Kc3Wd6Yh1Pf5Gs0Ja7UeT';
@@ -49,3 +50,13 @@ test('a token is masked whatever surrounds it, and masking twice changes nothing
     }),
   );
 });
+
+test.each([...RULES, { kind: 'named secret', pattern: ASSIGNMENT, cues: ASSIGNMENT_CUES }])(
+  'every match for a $kind holds one of the cues $cues',
+  ({ pattern, cues }) => {
+    const fold = (text: string): string => (pattern.ignoreCase ? text.toLowerCase() : text);
+    const matches = nearMatches(pattern, 200).flatMap((text) => text.match(pattern) ?? []);
+    expect(matches.length).toBeGreaterThan(20);
+    expect(matches.filter((match) => !cues.some((cue) => fold(match).includes(fold(cue))))).toEqual([]);
+  },
+);

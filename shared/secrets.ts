@@ -66,7 +66,7 @@ const PREFIXED: [kind: string, cues: string, pattern: string][] = [
   ['JSON web token', 'eyJ', 'eyJ[\\w-]{8,4096}\\.[\\w-]{8,}\\.[\\w-]*'],
 ];
 
-const RULES: Rule[] = [
+export const RULES: Rule[] = [
   {
     kind: 'private key',
     cues: ['-----BEGIN '],
@@ -111,7 +111,7 @@ const RULES: Rule[] = [
 ];
 
 /** `NAME=value`, `"name": "value"`, `--name value`, and "the password is value". */
-const ASSIGNMENT = new RegExp(
+export const ASSIGNMENT = new RegExp(
   `(${NAMES})(\\\\?["']?[ \\t]{0,3}[:=][ \\t]{0,3}| is:? | )(?:\\\\?"([^"\\n]{1,500}?)\\\\?"|'([^'\\n]{1,500})'|([^\\s"'\`&,;\\\\]+))`,
   'dgi',
 );
@@ -148,9 +148,11 @@ function* shapedSecrets(text: string, { kind, cues, pattern, accepts }: Rule): G
   }
 }
 
+export const ASSIGNMENT_CUES = ['pass', 'secret', 'token', 'credential', 'key', 'pwd'];
+
 const SEARCHES = [
   ...RULES.map((rule) => ({ cues: rule.cues, find: (text: string) => shapedSecrets(text, rule) })),
-  { cues: ['pass', 'secret', 'token', 'credential', 'key', 'pwd'], find: assignedSecrets },
+  { cues: ASSIGNMENT_CUES, find: assignedSecrets },
 ];
 const cuesIn = cueFinder(SEARCHES.flatMap(({ cues }) => cues));
 

@@ -1,7 +1,7 @@
 import { cueFinder } from '../../shared/cues.ts';
 
 /** Lines by which a program reports its own failure. Each is anchored, so that prose about errors does not match. */
-const ERROR_LINES = [
+export const ERROR_LINES = [
   /^Traceback \(most recent call last\)/,
   /^(Uncaught |Unhandled |Exception in thread \S+ )?[\w.]*(Error|Exception)( \[\w+\])?: /,
   /^(\S{1,40}:? )?\[?(error|fatal|panic|fehler|erreur|errore|erro|fout|ошибка|错误|エラー)(\[\w+\]| \d+| \(\w+\))?( ?[:：\]!]) ?(?! *(0|none|null|false|no)\b)\S/i,
@@ -21,14 +21,16 @@ const ERROR_LINES = [
 const NOTHING_FAILED = /^(0|no|none|nothing)\b|\b(0|no) (\w+ )?failed/i;
 
 /** What a shell or a standard tool says of itself, which no file that it prints is likely to hold. */
-const DIAGNOSTIC =
+export const DIAGNOSTIC =
   /^[\w./-]+: .*(command not found|: not found$|No such file or directory|Permission denied|syntax error|(invalid|unrecognized|illegal|unknown) (option|predicate|argument)|missing (operand|argument)|cannot \w+|Is a directory|Not a directory|No space left)/i;
 
 /** An error line has one of these, so the other lines of an output need not be tried. */
 const troubleIn = cueFinder([
   ...`erro|err!|critical|erreur|fail|fatal|fehler|fout|panic|exception|not|n't|unable|denied|refused
     |rejected|abort|unauthor|limit|invalid|illegal|unrecog|unknown|missing|no s|directory|curl|***|fault|killed|syntax
-    |http|<title>|<h1>| bad|forbidden|too many|internal|service|gateway|ошибка|エラー`.split(/(?:\n *)?\|/),
+    |traceback|http|<title>|<h1>| bad|forbidden|too many|internal|service|gateway|ошибка|エラー`.split(
+    /(?:\n *)?\|/,
+  ),
   ...Array.from(' :：[]!', (mark) => `错误${mark}`),
 ]);
 
