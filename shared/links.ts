@@ -12,6 +12,7 @@ export interface EpisodeLink {
   since?: string;
   until?: string;
   search?: string;
+  subagents?: string;
   /** Exactly these episodes. */
   ids?: string[];
 }

@@ -23,7 +23,7 @@ function conditionsOf(desk: Desk, filter: EpisodeFilter): Condition[] {
   const where = (sql: string, value: string | undefined): Condition[] =>
     value === undefined ? [] : [{ sql, params: [value] }];
   // A sub-agent's work is part of the turn that asked for it, but it counts for the skills that it loads.
-  const withSubagents = [skill, ids, platform].some((each) => each !== undefined);
+  const withSubagents = [skill, ids, platform, filter.subagents].some((each) => each !== undefined);
   return [
     { sql: withSubagents ? '1' : "e.kind <> 'subagent'", params: [] },
     { sql: outcome ? OUTCOME_CONDITIONS[outcome] : '1', params: [] },

@@ -10,6 +10,7 @@ const FIELDS = [
   'since',
   'until',
   'search',
+  'subagents',
 ] as const;
 
 export function filterIn(query: string): EpisodeLink {

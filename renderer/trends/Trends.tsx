@@ -79,7 +79,7 @@ function useTrend(by: TrendGroup, of: RecordKey | undefined) {
 export function Trends({ of }: { of?: RecordKey }): ReactNode {
   const [by, setBy] = useState<TrendGroup>('none');
   const [measure, setMeasure] = useState(EPISODES);
-  const scope = { ...episodesOf(of), since: sinceOf(useWindow()) };
+  const scope = { ...(of ? episodesOf(of) : { subagents: 'shown' }), since: sinceOf(useWindow()) };
   const [overall, grouped] = [useTrend('none', of), useTrend(by, of)];
   const period = overall.data?.period_days ?? 1;
   return (

@@ -23,6 +23,8 @@ export const EpisodeFilter = z
     until: Moment,
     search: z.string(),
     ids: z.array(z.string()),
+    /** Lists sub-agents' episodes too, as a trend counts them. */
+    subagents: z.literal('shown'),
   })
   .partial();
 export type EpisodeFilter = z.infer<typeof EpisodeFilter>;

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AGENT, OPERATOR, type TestDesk, testDesk } from '../../../e2e/support/desk.ts';
 import { episode, sh } from '../../../e2e/support/episode.ts';
+import type { EpisodeFilter } from '../../../shared/contract/outcomes.ts';
 import type { Episode } from '../../../shared/episode.ts';
 import { saveEpisodes } from '../../episodes/save.ts';
 import { recordVerdict } from '../../outcomes/verdicts.ts';
@@ -177,6 +178,13 @@ test('trends add up however they are split, and an unknown price stays unknown',
     { key: 'free', total: { cost_usd: null, estimated: 1 } },
     { key: 'paid', total: { cost_usd: 0.5, errors: 1 } },
   ]);
+});
+
+test('a trend counts a sub-agent’s episode, and so does the list that it opens', async () => {
+  const { api } = await shipping([shipped(), shipped({ kind: 'subagent' }), shipped()]);
+  const totalOf = async (filter: EpisodeFilter) => (await api.outcomes.list({ filter, limit: 1 })).total;
+  expect((await api.confidence.trend({})).series[0]?.total.episodes).toBe(3);
+  expect([await totalOf({ subagents: 'shown' }), await totalOf({})]).toEqual([3, 2]);
 });
 
 test('each period of a trend counts its own episodes, in any time zone and after a verdict', async () => {
