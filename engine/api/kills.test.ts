@@ -5,24 +5,27 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { bundled } from '../../e2e/support/bundled.ts';
 import { OPERATOR, type TestDesk, testDesk } from '../../e2e/support/desk.ts';
 import { withFault } from '../../e2e/support/faults.ts';
 import { fingerprint } from '../../e2e/support/files.ts';
-import { E2E, NOW } from '../../e2e/support/homes.ts';
+import { writtenHome } from '../../e2e/support/history.ts';
+import { NOW } from '../../e2e/support/homes.ts';
 import { putFile, skillText, stageTwoFiles } from '../../e2e/support/staged-files.ts';
 import { testInbox } from '../../e2e/support/staging.ts';
+import { ran, reply, user } from '../../e2e/support/state-writer.ts';
 import { approve } from '../review/decide.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { directClient } from './client.ts';
 
-const DOOMED = join(E2E, 'support/doomed-desk.ts');
+const DOOMED = await bundled('doomed-desk');
 const LONG_MS = 1_800_000;
 
 /** Each kill costs a process, so only the soak takes every step. */
 const stride = (quick: number): number => (process.env.SOAK_KILLS ? 1 : quick);
 
 function wasKilled(home: string, data: string, task: string, nth: number, proposal = ''): boolean {
-  const argv = ['--import', 'tsx', DOOMED, home, data, task, String(nth), proposal];
+  const argv = [DOOMED, home, data, task, String(nth), proposal];
   const { signal, stderr } = spawnSync(process.execPath, argv, { encoding: 'utf8' });
   expect(stderr).toBe('');
   return signal === 'SIGKILL';
@@ -114,6 +117,45 @@ describe('a desk that is killed', { timeout: LONG_MS }, () => {
     expect(await api.versions.verifyAudit()).toMatchObject({ ok: true });
   });
 
+  test.each([
+    ['its file changes', stride(2)],
+    ['its commits', 1],
+  ] as const)('as it approves a reflex, among %s, leaves no file and no approval', async (where, every) => {
+    const { api, hermes, home, data, work } = writtenHome();
+    for (const room of ['Alder', 'Birch', 'Cobalt', 'Dune', 'Elm']) {
+      const rows = [user(`book the room ${room}`), ...ran(`bin/book ${room}`, 'booked'), reply('Booked.')];
+      hermes.session(room, rows, { cwd: work });
+    }
+    await api.app.refresh();
+    const id = (await api.candidates.list())[0]?.id ?? '';
+    await api.inbox.review({ id });
+    const state = async () => {
+      expect(await api.app.refresh()).toEqual({ problems: [] });
+      return {
+        files: Object.keys(fingerprint(home)).filter((path) => path.startsWith('skills/')),
+        proposal: (await api.inbox.diff({ id })).proposal.state,
+        reflexes: (await api.routing.reflexes()).map((reflex) => reflex.state),
+        approvals: (await api.versions.audit({ action: 'approve' })).length,
+      };
+    };
+    const before = await state();
+    let step = 1;
+    for (; wasKilled(home, data, `approve, among ${where}`, step, id); step += every)
+      expect([step, await state()]).toEqual([step, before]);
+    expect(step).toBeGreaterThan(1);
+    expect(await state()).toEqual({
+      files: expect.arrayContaining([
+        expect.stringMatching(/SKILL.md$/),
+        expect.stringMatching(/reflexes.*yaml$/),
+      ]),
+      proposal: 'approved',
+      reflexes: ['shadow'],
+      // The reflex, and the skill made to hold it.
+      approvals: 2,
+    });
+    expect(await api.versions.verifyAudit()).toMatchObject({ ok: true });
+  });
+
   test('at random, as it migrates, indexes, approves and rolls back, leaves a whole skill and a true log', async () => {
     const { desk, home, root } = testDesk('v0.10.0');
     const [data, folder] = [join(root, 'killed'), join(home, 'skills/notes')];
@@ -122,7 +164,7 @@ describe('a desk that is killed', { timeout: LONG_MS }, () => {
     const moment = fc.noBias(fc.record({ messages: fc.integer({ min: 1, max: 5 }), ms: fc.nat(400) }));
     const moments = fc.sample(moment, Number(process.env.SOAK_KILLS ?? 4));
     for (const { messages, ms } of [{ messages: 1, ms: 20 }, { messages: 1, ms: 300 }, ...moments]) {
-      const child = fork(DOOMED, [home, data, 'soak'], { execArgv: ['--import', 'tsx'] });
+      const child = fork(DOOMED, [home, data, 'soak'], { execArgv: [] });
       const exited = once(child, 'exit');
       for (let heard = 0; heard < messages; heard++) await Promise.race([once(child, 'message'), exited]);
       await setTimeout(ms);

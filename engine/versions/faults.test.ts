@@ -5,10 +5,11 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { bundled } from '../../e2e/support/bundled.ts';
 import { OPERATOR } from '../../e2e/support/desk.ts';
 import { asOrdinaryUser, withFault } from '../../e2e/support/faults.ts';
 import { fingerprint, put, skillText } from '../../e2e/support/files.ts';
-import { E2E, scratchHome } from '../../e2e/support/homes.ts';
+import { scratchHome } from '../../e2e/support/homes.ts';
 import { scanSkills } from '../hermes/skills.ts';
 import { verifyAudit } from '../store/audit.ts';
 import { searchAudit } from '../store/audit-search.ts';
@@ -18,7 +19,7 @@ import { rollback } from './rollback.ts';
 import { scanHome } from './scan.ts';
 import { findSubject } from './subjects.ts';
 
-const WRITER = join(E2E, 'support/doomed-writer.ts');
+const WRITER = await bundled('doomed-writer');
 
 interface Scene {
   desk: Desk;
@@ -60,15 +61,7 @@ const undoEdit = (desk: Desk): unknown =>
   rollback(desk, OPERATOR, findSubject(desk, 'a'), { to: 1, reason: 'test' });
 
 function wasKilled({ home, desk }: Scene, task: string, nth: number | 'commit'): boolean {
-  const { signal, stderr } = spawnSync(process.execPath, [
-    '--import',
-    'tsx',
-    WRITER,
-    home,
-    desk.dataDir,
-    task,
-    String(nth),
-  ]);
+  const { signal, stderr } = spawnSync(process.execPath, [WRITER, home, desk.dataDir, task, String(nth)]);
   expect(stderr.toString()).toBe('');
   return signal === 'SIGKILL';
 }
@@ -124,7 +117,7 @@ describe('a process that is killed', () => {
   test('at random, in endless rollbacks, leaves what the last audit entry says', async () => {
     const { desk, home, first, edited } = scene();
     for (const delay of fc.sample(fc.nat(120), Number(process.env.SOAK_KILLS ?? 6))) {
-      const child = fork(WRITER, [home, desk.dataDir, 'soak', '0'], { execArgv: ['--import', 'tsx'] });
+      const child = fork(WRITER, [home, desk.dataDir, 'soak', '0'], { execArgv: [] });
       const exited = once(child, 'exit');
       await Promise.race([once(child, 'message'), exited]);
       await setTimeout(delay);
