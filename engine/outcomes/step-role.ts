@@ -12,7 +12,10 @@ const LOOKING_TOOL = /(^|_)(read|search|get|list|find|view|snapshot|extract|look
 const LOOKING_VERB =
   /^(--help|-h|help|--version|version|list|ls|ps|show|status|get|search|find|lookup|info|view|logs|stats|summary|history|query|count|describe|inspect|preview|diff|check|health|doctor|whoami|ping|peek|--list|--dry-run)$/;
 const ACTING_VERB =
-  /^((re)?(start|load|set|build|new|name)|stop|add|create|update|clear|(en|dis)able|install|grant|revoke|ship|rotate|flush|sync)$/;
+  /^((re)?(start|load|set|build|new|name)|stop|add|create|update|clear|(en|dis)able|install|grant|revoke|ship|rotate|flush|sync|kill|pause|resume|bounce|drain|scale|run|apply|bump|(un)?lock|move|copy|edit|write|save|close|mark|archive|restore|backup|import|(re)?index|fix|repair|migrate|upgrade|on|off)$/;
+/** Looking verbs that name things too: `list add milk`, `logs rotate`. */
+const ALSO_A_NOUN = /^(list|logs|history|status|version|search|stats|view|query|count)$/;
+const FIXING_OPTION = /^--(fix|repair|write|apply|clear|reset|update)$/;
 const REDIRECT = /^>>?(?!\/dev\/null)/;
 
 export const changesSomething = (kind: Effect['kind']): boolean => kind !== 'reads' && kind !== 'network';
@@ -23,8 +26,16 @@ export const toolSeemsToLook = (tool: string): boolean => LOOKING_TOOL.test(tool
 export function seemsToLook({ program, args }: Invocation): boolean {
   const name = program.replace(/^.*[/\\]/, '').split(/[-_.]/)[0] ?? '';
   // In `svc restart search`, "search" is what is restarted.
-  const verb = [name, ...args.slice(0, 2)].find((word) => LOOKING_VERB.test(word) || ACTING_VERB.test(word));
-  return verb !== undefined && (LOOKING_VERB.test(verb) || args.includes('--dry-run'));
+  const [verb, next = ''] = [name, ...args.slice(0, 2)].filter(
+    (word) => LOOKING_VERB.test(word) || ACTING_VERB.test(word),
+  );
+  if (verb === undefined) return false;
+  if (args.includes('--dry-run')) return true;
+  const actsOnIt =
+    ALSO_A_NOUN.test(verb) &&
+    ACTING_VERB.test(next) &&
+    !/^(new|name|build|run|index|backup|archive|on|off)$/.test(next);
+  return LOOKING_VERB.test(verb) && !actsOnIt && !args.some((arg) => FIXING_OPTION.test(arg));
 }
 
 function onlyLooks(invocation: Invocation): boolean {
