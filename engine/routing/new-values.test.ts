@@ -48,6 +48,15 @@ describe('a value that a text slot has never seen', () => {
     expect(desk.store.sql("SELECT 1 FROM ordinary_words WHERE word = 'deposit'").get()).toBeUndefined();
   });
 
+  it('stays doubtful when only the first request that showed the word is forgotten', async () => {
+    const { hear, fate, desk, api } = await liveWith({});
+    const first = await hear('has the deposit come in?', './bank');
+    await hear('any news of that deposit?', './bank');
+    forgetEpisodes(desk, OPERATOR, { ids: [first.id] });
+    await api.app.refresh();
+    expect(await fate('Hooli Deposit')).toBe('extra_words');
+  });
+
   it('is declined by a slot of one word if it is an ordinary word of hers', async () => {
     const { hear, fate } = await liveWith({ form: 'any', max_words: 1 });
     await hear('why is my laptop slow', 'top -b -n 1');

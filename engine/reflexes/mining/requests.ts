@@ -10,7 +10,7 @@ import { buildMatcher, MAX_REQUEST_LENGTH, type Matcher } from '../matching/matc
 import { readRequest } from '../matching/request.ts';
 import { filingOf } from './filing.ts';
 import { bucketName, enqueue, type Shelf } from './shelves.ts';
-import { forgetWords, noteWords } from './vocabulary.ts';
+import { forgetWords, noteWords, relearnWords, type TypedWord } from './vocabulary.ts';
 
 const BATCH = 500;
 
@@ -21,19 +21,18 @@ function candidateMatcher(desk: Desk): Matcher<Known> {
   return buildMatcher(rows.map((row) => ({ ...row, file: JSON.parse(row.file) as ReflexFile })));
 }
 
-/** Takes a request off its shelf, which must then be mined again. */
-function unfile(desk: Desk, id: string): void {
+/** Takes a request off its shelf, which must then be mined again. Returns the words that went with it. */
+function unfile(desk: Desk, id: string): TypedWord[] {
   const old = desk.store
     .sql<{ bucket: string | null; lead: string }>(
       'DELETE FROM filed_requests WHERE episode_id = ? RETURNING bucket, lead',
     )
     .get(id);
-  if (old) forgetWords(desk, id);
   if (old?.bucket) enqueue(desk, { bucket: old.bucket, lead: old.lead });
+  return old ? forgetWords(desk, id) : [];
 }
 
 function file(desk: Desk, episode: Episode, outcome: OutcomeKind, candidates: Matcher<Known>): void {
-  unfile(desk, episode.id);
   // Whatever it did, a request that a candidate fits is a case in that candidate's back-test.
   for (const { reflex } of candidates.match(episode.request, {
     now: new Date(episode.at),
@@ -69,8 +68,12 @@ function fileAll(desk: Desk, rows: { id: string; outcome: OutcomeKind }[]): void
     candidateMatcher(desk),
     new Map(rows.map(({ id, outcome }) => [id, outcome])),
   ];
-  for (const episode of getEpisodes(desk, [...outcomes.keys()]))
+  const dropped = getEpisodes(desk, [...outcomes.keys()]).flatMap((episode) => {
+    const words = unfile(desk, episode.id);
     file(desk, episode, outcomes.get(episode.id) ?? 'unknown', candidates);
+    return words;
+  });
+  relearnWords(desk, dropped);
 }
 
 /** Files a batch of newly judged episodes, and says whether more are waiting. A cron run's body is not even read. */
@@ -101,7 +104,10 @@ export function unfileForgotten(desk: Desk): boolean {
   const gone = episodesForgottenSince(desk, Number(readCursor(desk, 'mining-forgotten') ?? 0), BATCH);
   if (gone.length === 0) return false;
   desk.store.transaction('derived', () => {
-    for (const { id } of gone) unfile(desk, id);
+    relearnWords(
+      desk,
+      gone.flatMap(({ id }) => unfile(desk, id)),
+    );
     // A tombstone no longer says which job or back-test it was part of.
     desk.store
       .sql(

@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
+import { getEpisodes } from '../../episodes/episodes.ts';
 import { invocationsOf } from '../../outcomes/command.ts';
 import { isHousekeeping } from '../../outcomes/step-role.ts';
 import type { Desk } from '../../store/desk.ts';
@@ -7,6 +8,7 @@ import { fold } from '../matching/tokens.ts';
 
 /** What follows is more often pasted than typed. */
 const TYPED_LENGTH = 300;
+const MOST_REREAD = 20;
 const LOWER_CASE_WORD = /(?<![\p{L}\p{N}_@/.-])\p{Ll}{3,24}(?![\p{L}\p{N}_@/-]|\.\p{L})/gu;
 
 /** The arguments that could be values: no subcommand, path or prose. */
@@ -32,8 +34,31 @@ export function noteWords({ store }: Desk, person: string, { id, at, request, st
     store.sql('INSERT OR REPLACE INTO ordinary_words VALUES (?, ?, ?, ?)').run(person, word, at, id);
 }
 
-export function forgetWords({ store }: Desk, episodeId: string): void {
-  store.sql('DELETE FROM ordinary_words WHERE episode_id = ?').run(episodeId);
+export interface TypedWord {
+  person: string;
+  word: string;
+}
+
+/** Drops the words that this episode was the first to show, and returns them. */
+export function forgetWords({ store }: Desk, episodeId: string): TypedWord[] {
+  return store
+    .sql<TypedWord>('DELETE FROM ordinary_words WHERE episode_id = ? RETURNING person, word')
+    .all(episodeId);
+}
+
+/** Learns dropped words again from the requests that remain, or a value would get past a doubt that a fresh index has. */
+export function relearnWords(desk: Desk, dropped: TypedWord[]): void {
+  const { store } = desk;
+  const isKnown = store.sql('SELECT 1 FROM ordinary_words WHERE person = @person AND word = @word');
+  const holding = store
+    .sql<string>(
+      `SELECT episode_id FROM filed_requests WHERE person = @person AND instr(key, @word) ORDER BY at LIMIT ${MOST_REREAD}`,
+    )
+    .pluck();
+  for (const each of dropped) {
+    if (isKnown.get(each)) continue;
+    for (const episode of getEpisodes(desk, holding.all(each))) noteWords(desk, each.person, episode);
+  }
 }
 
 export function vocabularyOf({ store }: Desk): Circumstances['vocabulary'] {
