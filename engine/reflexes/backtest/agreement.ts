@@ -16,6 +16,8 @@ export interface Comparison {
   agreed: boolean;
   /** The model issued the reflex's own steps up to one that failed, and did nothing else that matters. */
   failedAlike: boolean;
+  /** The same, except that the model then mended it, as it would have when the reflex stopped there and handed over. */
+  recovered: boolean;
   /** The first check that a recorded result would have failed. */
   failedCheck: string | null;
   differences: string[];
@@ -100,6 +102,20 @@ function failedCheck({ steps }: ReflexFile, planned: Planned[], values: Values):
   return null;
 }
 
+/** Whether the model had done just what the reflex does until one of those steps failed, and parted from it only on seeing that. */
+function partedAtFailure(planned: Planned[], { errors }: Trace, unplanned: Move[]): boolean {
+  for (const [i, { call }] of planned.entries()) {
+    const failure = errors.find((move) => sameCall(takeApart(call), move));
+    if (!failure) continue;
+    const { round } = failure.step;
+    const isBefore = (move: Move | undefined) => move !== undefined && move.step.round <= round;
+    return (
+      planned.every(({ move, acts }, j) => !acts || isBefore(move) === j < i) && !unplanned.some(isBefore)
+    );
+  }
+  return false;
+}
+
 const shown = (call: ToolCall) => `\`${callLine(call).slice(0, 120)}\``;
 
 /** Whether the reflex, given these slots, has the same explained steps and arguments as the model, exploration aside. */
@@ -134,10 +150,13 @@ export function compareWithEpisode(
     firstMissing !== undefined &&
     errors.some((move) => sameCall(takeApart(firstMissing.call), move));
 
+  const recovered = unplanned.length > 0 && partedAtFailure(planned, trace, unplanned);
+
   const answered = file.answer !== 'model';
   return {
     agreed: missing.length === 0 && unplanned.length === 0,
     failedAlike,
+    recovered,
     get failedCheck() {
       return failedCheck(file, planned, values);
     },
@@ -145,7 +164,7 @@ export function compareWithEpisode(
     differences: [
       ...missing.map(
         ({ call }) =>
-          `The reflex runs ${shown(call)}; the model did not${failedAlike ? ' get it to work' : ''}.`,
+          `The reflex runs ${shown(call)}; the model did not${failedAlike || recovered ? ' get it to work' : ''}.`,
       ),
       ...unplanned.map(({ call }) => `The model ran ${shown(call)}; the reflex does not.`),
     ],

@@ -67,7 +67,8 @@ function wrongThen({ episode, fit, comparison }: Fired): Case {
 }
 
 function judgedThen(today: Case | undefined, then: Fired | undefined): Case | undefined {
-  if (then && !then.comparison.agreed && !then.comparison.failedAlike) return wrongThen(then);
+  if (then && !then.comparison.agreed && !then.comparison.failedAlike && !then.comparison.recovered)
+    return wrongThen(then);
   if (today?.verdict !== 'agreed') return today;
   if (!then?.comparison.agreed)
     return { ...today, verdict: 'learned', detail: 'Earlier runs had not taught it this request.', saved: 0 };

@@ -1,7 +1,7 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { episode, sh } from '../../../e2e/support/episode.ts';
 import { draftsOf } from '../../../e2e/support/mining.ts';
-import type { Episode } from '../../../shared/episode.ts';
+import type { Episode, Step } from '../../../shared/episode.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { casesOf, resultOf, tryOn } from './replay.ts';
 
@@ -68,6 +68,30 @@ it('does not count a run in which the same steps failed', () => {
     episode('water 5 litres', [sh('./pump 5', 'no pressure', 1)]),
   ];
   expect(backtest(fileFrom(history), history, history.slice(3)).verdicts.at(-1)).toBe('failed');
+});
+
+describe('a step that failed for the model too, which it then mended', () => {
+  const stuck = sh('./pump 5', 'Error: no pressure', 1);
+  const mended = (...steps: Step[]) => episode('water 5 litres', steps);
+  const verdictsOf = (...later: (() => Episode)[]) => {
+    const taught = [water(2), water(3), water(4)];
+    return backtest(fileFrom(taught), [...taught, ...later.map((each) => each())]).verdicts.slice(3);
+  };
+  const otherWay = () => mended(stuck, sh('./bucket 5'));
+
+  it('is not wrong, since the reflex would have handed over there', () => {
+    const again = () => mended(stuck, sh('./valve open'), sh('./pump 5'));
+    expect(verdictsOf(otherWay, again)).toEqual(['failed', 'failed']);
+  });
+
+  it('is wrong if the model had already done something that the reflex does not', () => {
+    expect(verdictsOf(() => mended(sh('./valve open'), stuck, sh('./bucket 5')))).toEqual(['wrong']);
+  });
+
+  it('is wrong from the third time in a row', () => {
+    const verdicts = verdictsOf(otherWay, otherWay, otherWay, () => water(5), otherWay);
+    expect(verdicts).toEqual(['failed', 'failed', 'wrong', 'agreed', 'failed']);
+  });
 });
 
 it('holds an edit that breaks the steps to the whole history', () => {

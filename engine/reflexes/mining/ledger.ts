@@ -44,6 +44,8 @@ export function entriesFor(
 /** Only a success teaches, and one that the file reproduces teaches nothing new. */
 function isSteady(file: ReflexFile, run: Fired): boolean {
   const { comparison, outcome, episode } = run;
+  // Its verdict depends on the runs before it.
+  if (comparison.recovered) return false;
   if (outcome === 'failure' || (outcome === 'unknown' && !comparison.agreed)) return true;
   if (!comparison.agreed || comparison.failedCheck !== null) return false;
   const answer = renderAnswer(file, comparison.values);
