@@ -15,10 +15,18 @@ const CHOICES: { id: NewValues; label: string }[] = [
 ];
 
 const MEANING: Record<NewValues, string> = {
-  take: 'A new value runs unasked, unless it is doubtful. One stray word can still pass as part of it.',
+  take: 'A new value runs unasked, unless it is doubtful.',
   ask: 'Hermes shows a new value, and asks before anything runs.',
   decline: 'A request with a new value goes to the model.',
 };
+
+/** What no rule can catch while new values are taken. */
+function riskOf({ form, max_words }: SlotOf<'text'>): string {
+  if (max_words === 1) return 'A word that you did not mean as a value can pass for one.';
+  return form === 'name'
+    ? 'A stray noun can pass as part of a new name: "Hooli Deposit" could run as one name.'
+    : 'A stray word can pass as part of it.';
+}
 
 function NewValueRule({
   name,
@@ -34,6 +42,7 @@ function NewValueRule({
     <>
       <p className="muted" title={seen.join(', ')}>
         {plural(seen.length, 'value')} seen. {MEANING[new_values]}
+        {new_values === 'take' && !slot.pattern && ` ${riskOf(slot)} "Ask first" or "Decline" prevents that.`}
       </p>
       {onEdit && (
         <div className="row">

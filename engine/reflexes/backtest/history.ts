@@ -28,6 +28,7 @@ export function circumstancesOf(desk: Desk): Circumstances {
       return timeZoneOf(desk);
     },
     vocabulary: vocabularyOf(desk),
+    sharesNames: true,
   };
 }
 

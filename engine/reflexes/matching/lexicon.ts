@@ -27,7 +27,7 @@ const ALWAYS: Record<Turn, Set<string>> = {
     sometime someday anytime anyway tmrw tmr tomoz tonite yday eod rn tbd tbc idk jk nvm hypothetically pretend imagine`),
 };
 
-/** Words that turn a request too, but that names also hold ("May Chen", "Made In Leeds", "Sin Nombre"). */
+/** Words that turn a request too, but that names also hold ("May Chen", "New Leaf", "Sin Nombre"). */
 const USUALLY: Record<Turn, Set<string>> = {
   negation:
     wordSet(`stop cancel skip avoid nicht kein keine keinen nie niemals ohne außer pas ne jamais sans sauf
@@ -97,9 +97,9 @@ export const VERBS =
 
 /** Those that are hardly nouns, so that unlike "Print" and "Post" they are in no name, capitals or not. */
 export const PLAIN_VERBS =
-  wordSet(`approve ask bcc cancel cc confirm delete destroy disable discard enable erase
-  explain forget ignore notify purge redo refund reject remind remove resend revert send skip submit tell undo verify
-  void wait warn`);
+  wordSet(`approve ask bcc cancel cc confirm delete destroy disable discard email enable erase
+  explain forget ignore notify purge redo refund reject remind remove resend revert says send skip submit tell thinks
+  undo verify void wait warn`);
 
 /** "urgently", "unbilled", "non-refundable": the build of a word that qualifies, and does not name. */
 export function qualifies(word: string, capitalised: boolean): boolean {

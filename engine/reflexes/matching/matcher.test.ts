@@ -49,6 +49,11 @@ describe('a request that a phrasing wholly accounts for', () => {
     ['charge 4.5 h to Ёлки Палки please', { who: 'Ёлки Палки', amount: '4.5' }],
     ['charge 2h to 東京デザイン.', { who: '東京デザイン', amount: '2' }],
     ['charge 2h to "Studio 54"', { who: 'Studio 54', amount: '2' }],
+    ['charge 2h to Second Cup', { who: 'Second Cup', amount: '2' }],
+    ['charge 2h to Calendly', { who: 'Calendly', amount: '2' }],
+    ['charge 2h to Emily Kelly', { who: 'Emily Kelly', amount: '2' }],
+    ['charge 2h to Li Jun', { who: 'Li Jun', amount: '2' }],
+    ['charge 2h to Kiln GmbH & Co', { who: 'Kiln GmbH & Co', amount: '2' }],
     ['charge 2h to Bill Okafor', { who: 'Bill Okafor', amount: '2' }],
     ['AT&T owes 20, bill them', { who: 'AT&T', amount: '20' }],
     ['Fjord Bikes owes 20, bill them', { who: 'Fjord Bikes', amount: '20' }],
@@ -79,6 +84,18 @@ describe('a near miss', () => {
     ['charge 2h to Zenith January', 'extra_words'],
     ['charge 2h to Zenith Unbilled', 'extra_words'],
     ['charge 2h to Zenith Dry Run', 'extra_words'],
+    ['charge 2h to Zenith Promptly', 'extra_words'],
+    ['charge 2h to Zenith 2', 'extra_words'],
+    ['charge 2h to Zenith Twenty', 'extra_words'],
+    ['charge 2h to Zenith Overnight', 'extra_words'],
+    ['charge 2h to zenith aug', 'extra_words'],
+    ['charge 2h to zenith donnerstag', 'extra_words'],
+    ['charge 2h to zenith lentamente', 'extra_words'],
+    ['charge 2h to Zenith Via Lotus', 'extra_words'],
+    ['charge 2h to Zenith מהר', 'extra_words'],
+    ['charge 2h to Zenith Ltd Lotus', 'extra_words'],
+    ["charge 2h to Copperline's Lawyer", 'extra_words'],
+    ['note: undo 20', 'second_task'],
     ['charge 2h to Zenith + Lotus', 'outside_limits'],
     ['pair whole red', 'extra_words'],
     ['pair red .git', 'outside_limits'],
@@ -125,6 +142,15 @@ it('fires neither of two reflexes that fit, unless only one is eligible', () => 
     fit: { reflex: mine },
     excluded: [{ reflex: theirs }],
   });
+});
+
+it('knows a name from the same person’s other reflexes, and takes nothing added to it', () => {
+  const pay = reflex('pay', ['pay {{who}}'], { who: { ...name, seen: ['Typeforge'] } });
+  const both = buildMatcher([pay, reflex('bill', ['bill {{who}}'], { who: name })], { sharesNames: true });
+  const paid = ['Acme Tiles', 'Acme Tiles Retainer', 'Zenith Copperline', '"Copperline West"'].map(
+    (who) => both.match(`pay ${who}`, { now }).fit?.slots.who,
+  );
+  expect(paid).toEqual(['Acme Tiles', undefined, undefined, 'Copperline West']);
 });
 
 it('survives any text, and gives only values that stand in it', () => {

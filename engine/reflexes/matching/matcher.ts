@@ -6,7 +6,7 @@ import { turnReason, turnsIn } from './lexicon.ts';
 import { indexByLiteral } from './literal-index.ts';
 import { type Request, readRequest } from './request.ts';
 import { parseTemplate, type Template } from './template.ts';
-import { wordsOf } from './tokens.ts';
+import { fold, wordsOf } from './tokens.ts';
 
 /** A person's request that is longer than this goes to the model unread. A cron prompt may be any length. */
 export const MAX_REQUEST_LENGTH = 4000;
@@ -56,6 +56,8 @@ export interface Circumstances {
   /** Where "yesterday" is reckoned; the machine's own zone unless given. */
   readonly timeZone?: string | undefined;
   vocabulary?: Vocabulary;
+  /** Whether the names that one reflex has seen are known to the same person's others. */
+  sharesNames?: boolean;
 }
 
 interface Entry<R> {
@@ -147,6 +149,16 @@ function wordsOfSteps({ file }: Matchable): Set<string> {
   );
 }
 
+function namesIn(reflexes: Matchable[]): Map<string, string> {
+  return new Map(
+    reflexes.flatMap(({ file }) =>
+      Object.values(file.slots)
+        .flatMap((slot) => (slot.type === 'text' && slot.form === 'name' ? (slot.seen ?? []) : []))
+        .map((name) => [`${file.when.scope.person}\n${fold(name)}`, name] as const),
+    ),
+  );
+}
+
 const takesDate = ({ file }: Matchable) => Object.values(file.slots).some(({ type }) => type === 'date');
 
 export function buildMatcher<R extends Matchable>(
@@ -170,6 +182,7 @@ export function buildMatcher<R extends Matchable>(
     }
   }
   const lookUp = indexByLiteral(entries, (entry) => entry.template.literals);
+  const names = namesIn(circumstances.sharesNames ? reflexes : []);
 
   return {
     match(text, options) {
@@ -184,6 +197,7 @@ export function buildMatcher<R extends Matchable>(
           timeZone: takesDate(reflex) ? circumstances.timeZone : undefined,
           ownWords,
           stepWords,
+          knownName: (folded) => names.get(`${reflex.file.when.scope.person}\n${folded}`),
           isOrdinary: (word) =>
             circumstances.vocabulary?.(reflex.file.when.scope.person, word, options.now) ?? false,
         });

@@ -18,6 +18,8 @@ export interface Setting {
   stepWords?: Set<string>;
   /** Whether the person who asks is known to use this word as an ordinary one. */
   isOrdinary?: (word: string) => boolean;
+  /** The spelling of a folded name, if any of that person's reflexes has seen it. */
+  knownName?: (folded: string) => string | undefined;
 }
 
 export function outside(value: string, why: string): Reason {

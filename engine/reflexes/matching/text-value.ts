@@ -13,6 +13,7 @@ import {
   unspacedTurns,
   VERBS,
 } from './lexicon.ts';
+import { isAdverb, isModifier, modifiesWhatPrecedes, PREPOSITIONS } from './modifiers.ts';
 import { fold, UNSPACED_LETTER, wordsOf } from './tokens.ts';
 import { outside, type Reading, type Setting } from './reading.ts';
 
@@ -81,17 +82,80 @@ function oddCharacter(slot: TextSlot, value: string, seen: Seen, { quoted }: Set
   return odd && outside(value, `holds "${odd[0]}", which earlier values did not`);
 }
 
-function extendsSeenValue(value: string, seen: Seen): Reason | undefined {
+const NAME_JOINT = /'s |[ -]/;
+
+const moreThan = (value: string, known: string): Reason => ({
+  code: 'extra_words',
+  detail: `"${value}" is "${known}" and something more.`,
+});
+
+function extendsSeenValue(value: string, seen: Seen, isName: boolean): Reason | undefined {
   const folded = ` ${fold(value)} `;
+  // "api-v2" is another service, but "Copperline's Lawyer" is no other name.
+  const loosened = isName ? folded.split(NAME_JOINT).join(' ') : folded;
   for (const [known, spelled] of seen.values) {
-    if (folded.includes(UNSPACED_LETTER.test(known) && known.length > 1 ? known : ` ${known} `))
-      return { code: 'extra_words', detail: `"${value}" is "${spelled}" and something more.` };
+    const sought = UNSPACED_LETTER.test(known) && known.length > 1 ? known : ` ${known} `;
+    if (folded.includes(sought) || loosened.includes(sought)) return moreThan(value, spelled);
   }
   return undefined;
 }
 
+/** A customer's name is known even to the reflex that has only ever paid vendors. */
+function extendsOtherName(value: string, { knownName }: Setting): Reason | undefined {
+  if (!knownName || knownName(fold(value))) return undefined;
+  const parts = fold(value).split(NAME_JOINT);
+  const stretches = parts.flatMap((_, from) =>
+    parts.slice(from).map((_, more) => parts.slice(from, from + more + 1).join(' ')),
+  );
+  const known = stretches.map(knownName).find(Boolean);
+  return known === undefined ? undefined : moreThan(value, known);
+}
+
+const LEGAL_FORM = String.raw`(?:inc|ltd|llc|plc|gmbh|corp)\b`;
+const hasNumber = (parts: string[]) => parts.some((part) => /^\p{Nd}[\p{Nd}.,]*$/u.test(part));
+const scriptsMeet = (parts: string[]) =>
+  parts.some((part) => /\p{sc=Latin}/u.test(part)) &&
+  parts.some((part) => /^[^\p{sc=Latin}]*$/u.test(part) && /\p{L}/u.test(part));
+const PAST_LEGAL_FORM = new RegExp(String.raw` ${LEGAL_FORM}\.? (?!(?:& )?(?:co\b|${LEGAL_FORM}))`, 'i');
+
+/** Signs that a value is two things, which count unless the values seen show them too. */
+const SEAMS: [test: (parts: string[]) => boolean, what: string][] = [
+  [hasNumber, 'holds a number'],
+  [scriptsMeet, 'changes script'],
+  [(parts) => PAST_LEGAL_FORM.test(parts.join(' ')), 'goes on after the end of a company’s name'],
+];
+
+function seamIn(value: string, seen: Seen): Reason | undefined {
+  const [, what] =
+    SEAMS.find(
+      ([test]) => test(value.split(' ')) && ![...seen.values.values()].some((each) => test(each.split(' '))),
+    ) ?? [];
+  return what === undefined
+    ? undefined
+    : {
+        code: 'extra_words',
+        detail: `"${value}" ${what}, which earlier values did not. Put it in quotes if it is meant as a value.`,
+      };
+}
+
+/** Capitals let one begin a name or stand inside it: "Second Cup", "Big Fast Cars". */
+function modifierIn(value: string, seen: Seen, isName: boolean, marked: boolean): Reason | undefined {
+  const words = partsOf(fold(value));
+  const found = words.find((word, i) => {
+    if (seen.words.has(word)) return false;
+    if (i > 0 && (PREPOSITIONS.has(word) || (!marked && modifiesWhatPrecedes(word)))) return true;
+    if (marked && i < words.length - 1) return false;
+    // Alone, "Calendly" is a name, and "fast-search" a flag.
+    if (isName && i > 0) return isAdverb(word) || [word, ...word.split('-')].some(isModifier);
+    return isModifier(word) || (!isName && isAdverb(word));
+  });
+  const [only = ''] = words;
+  if (found !== undefined) return turnReason('extra_words', found);
+  return words.length === 1 && PLAIN_VERBS.has(only) ? turnReason('second_task', only) : undefined;
+}
+
 /**
- * "May Chen", "Made In Leeds" and "Maria do Carmo" are names; "Acme Nicht" and "Acme Und Zenith" are not.
+ * "May Chen", "New Leaf" and "Maria do Carmo" are names; "Acme Nicht" and "Acme Und Zenith" are not.
  * Nearly every syllable of a romanised name ("Tran Thi Mai", "Li Ma") is a small word in some language.
  */
 function mayBeInName(turn: Turn, word: string, at: number, words: number): boolean {
@@ -185,11 +249,16 @@ function doubtAbout(slot: TextSlot, value: string, seen: Seen, setting: Setting)
   // Whether a capitalised word belongs to a name is hers to say, when she is shown the value.
   if (asks && marked && looksLikeName(value) && !wordsOf(value).some(certainTurn))
     return oddCharacter(slot, value, seen, setting);
+  // Quotes, or her own eyes, settle these.
+  const isBare =
+    !setting.quoted && !asks && !slot.pattern && (isName || (slot.max_words === 1 && seen.values.size > 0));
   return (
     turningWord(value, seen, marked, setting) ??
     oddCharacter(slot, value, seen, setting) ??
-    extendsSeenValue(value, seen) ??
+    extendsSeenValue(value, seen, isName) ??
     (isName && !setting.quoted ? isNoName(value, seen, setting) : undefined) ??
+    (isBare ? (modifierIn(value, seen, isName, marked) ?? seamIn(value, seen)) : undefined) ??
+    (isBare && isName ? extendsOtherName(value, setting) : undefined) ??
     (asks ? undefined : ordinaryWord(slot, value, seen, setting))
   );
 }

@@ -26,7 +26,8 @@ type Export = Omit<Draft, 'kind' | 'origin' | 'evidence'> & { notes: Reason[] };
 export function whyNoCronScript(file: ReflexFile): string | null {
   if (Object.keys(file.slots).length > 0)
     return 'It takes values from a request, and a cron script has none.';
-  if (lacksFolder(file)) return 'It has no folder yet.';
+  if (lacksFolder(file))
+    return 'It has no folder yet: choose where it runs in its review, or set when.scope.cwd.';
   for (const step of file.steps) {
     const effect = effectsOf(step).find(
       ({ kind }) => kind === 'writes' || kind === 'sends' || kind === 'destroys',
