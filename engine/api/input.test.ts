@@ -229,3 +229,13 @@ describe('what could hang the engine', () => {
     expect(await api.app.refresh()).toEqual({ problems: [] });
   });
 });
+
+test('a cron/jobs.json that cannot be read is reported, until it is mended', async () => {
+  const { api, home } = testDesk();
+  const jobs = join(home, 'cron', 'jobs.json');
+  const reported = async (): Promise<string[]> => (await api.app.refresh()).problems.map(({ file }) => file);
+  put(home, 'cron/jobs.json', '{"jobs": [');
+  expect(await reported()).toContain(jobs);
+  put(home, 'cron/jobs.json', '{"jobs": []}');
+  expect(await reported()).not.toContain(jobs);
+});

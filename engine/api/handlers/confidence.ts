@@ -19,6 +19,7 @@ import { versionChange } from '../../confidence/skill-versions.ts';
 import { raiseDriftAlerts, summariseRecords } from '../../confidence/summaries.ts';
 import { trendOf } from '../../confidence/trends.ts';
 import { sessionsUsing } from '../../confidence/uses.ts';
+import { readCronJobs } from '../../hermes/cron.ts';
 import { listReflexes } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { api } from '../procedure.ts';
@@ -122,6 +123,12 @@ export const confidence = on.router({
 });
 
 export const confidenceStages: Stage[] = [
+  // Jobs are read where they are needed; this is the one place that reports what is wrong with them.
+  {
+    name: 'Reading cron jobs',
+    when: 'files',
+    run: (desk) => ({ problems: readCronJobs(desk.home.path).problems }),
+  },
   {
     name: 'Counting uses',
     when: 'every',
