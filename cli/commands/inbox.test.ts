@@ -42,6 +42,14 @@ describe("the inbox's commands", () => {
     expect(test.read('skills/notes/SKILL.md')).toMatch(/First\. Again\..*A later line\./s);
   });
 
+  it('say where a merge left conflicts', async () => {
+    const test = await testInbox();
+    stage(test.home, 'a1', PATCH);
+    commandJson(test, 'diff', 'a1');
+    putFile(test.home, 'skills/notes/SKILL.md', skillText('notes').replace('First.', 'Otherwise.'));
+    expect(command(test, 'merge', 'a1').stdout).toContain('Settle the conflicts in SKILL.md');
+  });
+
   it('apply a proposal once when several processes approve it at the same time', async () => {
     const { desk, home, data, waiting } = await testInbox();
     stage(home, 'a1', PATCH);

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { hasConflict } from '../../shared/conflicts.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { windowStart } from '../../shared/time.ts';
 import { indexed, type Invocation, type Output } from '../command.ts';
@@ -81,13 +82,23 @@ export function inboxCommands(program: Command): void {
         );
       }),
     );
-  for (const [name, description] of [
-    ['reopen', 'make a rejected or expired proposal pending again'],
-    ['merge', 'merge a stale proposal with the current version'],
-  ] as const) {
-    program
-      .command(`${name} <id>`)
-      .description(description)
-      .action(indexed<object, [string]>(async ({ api }, id) => said(await api.inbox[name]({ id }))));
-  }
+  program
+    .command('reopen <id>')
+    .description('make a rejected or expired proposal pending again')
+    .action(indexed<object, [string]>(async ({ api }, id) => said(await api.inbox.reopen({ id }))));
+  program
+    .command('merge <id>')
+    .description('merge a stale proposal with the current version')
+    .action(
+      indexed<object, [string]>(async ({ api }, id) => {
+        const proposal = await api.inbox.merge({ id });
+        const { files } = await api.inbox.review({ id: proposal.id });
+        const conflicts = files.filter(({ after }) => hasConflict(after ?? '')).map(({ path }) => path);
+        const next =
+          conflicts.length > 0
+            ? `Settle the conflicts in ${conflicts.join(', ')} with \`reflex-desk edit ${proposal.id} --from FILE\`.`
+            : `\`reflex-desk diff ${proposal.id}\` shows the result.`;
+        return said(proposal, `Merged the proposal for ${proposal.subject}. ${next}`);
+      }),
+    );
 }
