@@ -1,12 +1,6 @@
 import type { Decision, Fit, RecordedDecision, Run, Saved, ShadowRun } from './decision.ts';
-import type { ToolCall } from './reflex/steps.ts';
+import { callText } from './reflex/wording.ts';
 import { plural } from './words.ts';
-
-export function callText({ tool, args }: ToolCall): string {
-  return tool === 'terminal' && typeof args.command === 'string'
-    ? args.command
-    : `${tool} ${JSON.stringify(args)}`;
-}
 
 export const ROUTE_MEANINGS: Record<Decision['route'], string> = {
   REFLEX: 'a reflex takes the request',

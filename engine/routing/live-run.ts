@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { IfLost, Offer, Order, StepDone } from '../../shared/bridge.ts';
 import type { Fit, RunStep } from '../../shared/decision.ts';
-import { callText } from '../../shared/explanation.ts';
+import { callText } from '../../shared/reflex/wording.ts';
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexStep } from '../../shared/reflex/steps.ts';
 import type { Values } from '../../shared/reflex/template.ts';

@@ -1,5 +1,5 @@
 import type { RunStep } from '../../shared/decision.ts';
-import { callText } from '../../shared/explanation.ts';
+import { callText } from '../../shared/reflex/wording.ts';
 
 const STATUS: Record<RunStep['status'], string> = {
   ok: 'ran',

@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Decision, Fit, Hint, RunnerUp } from '../../shared/decision.ts';
-import { callText } from '../../shared/explanation.ts';
+import { callText } from '../../shared/reflex/wording.ts';
 import { links } from '../../shared/links.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { plural } from '../../shared/words.ts';
