@@ -6,10 +6,24 @@ const RECONNECT_MS = 1000;
 /** The least time between two rounds of refetching, while changes keep coming. */
 const REFETCH_GAP_MS = 100;
 
-export const useEngine = create<{ lost: boolean; progress: Progress | null }>(() => ({
-  lost: false,
-  progress: null,
-}));
+/** Catching up on fewer items than this is over before she could read a word about it. */
+const LONG_WORK = 100;
+
+interface Engine {
+  lost: boolean;
+  progress: Progress | null;
+  /** From the first long stage to the last: the short stages after it change the figures too. */
+  catchingUp: boolean;
+}
+
+export const useEngine = create<Engine>(() => ({ lost: false, progress: null, catchingUp: false }));
+
+function showProgress(progress: Progress | null): void {
+  useEngine.setState(({ catchingUp }) => ({
+    progress,
+    catchingUp: progress !== null && progress.total > (catchingUp ? 0 : LONG_WORK),
+  }));
+}
 
 const pause = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -34,13 +48,13 @@ export async function followEngine(): Promise<never> {
     try {
       for await (const event of await client.app.events()) {
         useEngine.setState({ lost: false });
-        if (event.type === 'progress') useEngine.setState({ progress: event.progress });
+        if (event.type === 'progress') showProgress(event.progress);
         else void refetchAll();
       }
     } catch {
       // However the stream ends, the engine is gone; the banner says so.
     }
-    useEngine.setState({ lost: true, progress: null });
+    useEngine.setState({ lost: true, progress: null, catchingUp: false });
     await pause(RECONNECT_MS);
     dropConnection();
   }

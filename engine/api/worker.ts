@@ -42,10 +42,14 @@ const watching: Watching = {
 
 async function pass(): Promise<void> {
   const upTo = state.asked;
+  const { reportedAt } = state;
   state.stale = false;
   const error = await indexHome(desk, onProgress, watching).then(() => null, messageOf);
   state.served = upTo;
   post({ type: 'refreshed', upTo, error });
+  // Background work reports nothing, so the last stage would stay on screen for as long as it takes.
+  if (state.reportedAt !== reportedAt)
+    post({ type: 'progress', progress: { stage: 'Finishing up', done: 0, total: 0 } });
 }
 
 async function work(change: Change): Promise<void> {

@@ -17,9 +17,6 @@ import { Saved } from './Saved.tsx';
 // The charts are most of this screen's code, and start below the fold.
 const Trends = lazy(async () => ({ default: (await import('../trends/Trends.tsx')).Trends }));
 
-/** Catching up on fewer items than this is over before she could read a word about it. */
-const LONG_WORK = 100;
-
 interface Records {
   skills: SkillRow[];
   cron_jobs: CronRow[];
@@ -43,7 +40,7 @@ function Findings({ skills, cron_jobs }: Records): ReactNode {
 }
 
 function Watching({ skills, cron_jobs }: Records): ReactNode {
-  const stage = useEngine(({ progress }) => (progress && progress.total > LONG_WORK ? progress.stage : null));
+  const stage = useEngine(({ progress, catchingUp }) => catchingUp && progress?.stage);
   if (stage) return <p className="muted truncate">{stage}, so these figures are not final yet.</p>;
   return (
     <p className="muted truncate">

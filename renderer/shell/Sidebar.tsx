@@ -34,7 +34,7 @@ function Activity({ indexed }: { indexed: boolean }): ReactNode {
     return (
       <label className="sidebar-activity">
         {progress.stage}…
-        <progress value={progress.done} max={Math.max(progress.total, 1)} />
+        <progress value={progress.total > 0 ? progress.done / progress.total : 1} />
       </label>
     );
   }

@@ -81,7 +81,10 @@ export function BatchDialog({ batch, onClose }: { batch: string; onClose: () => 
       <p>Each goes back to what it was before. If one cannot, none does.</p>
       <Changes
         label="Changes to undo"
-        rows={data.map((version) => [version.path, `was ${version.change}`])}
+        rows={data.map((version) => [
+          version.path,
+          version.change === 'created' ? 'is new, and will be removed' : `was ${version.change}`,
+        ])}
       />
     </ReasonDialog>
   );

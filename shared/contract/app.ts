@@ -4,6 +4,7 @@ import { Alert } from '../alert.ts';
 import { Home } from '../home.ts';
 import { Problem } from '../reason.ts';
 
+/** A `total` of 0 is work that changes no figure. */
 export const Progress = z.object({ stage: z.string(), done: z.number(), total: z.number() });
 export type Progress = z.infer<typeof Progress>;
 
