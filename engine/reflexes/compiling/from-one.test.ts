@@ -40,3 +40,10 @@ it.each<[string, Episode]>([
 ])('refuses %s', (_, from) => {
   expect(() => draft(from)).toThrow(/nothing to repeat|made up/);
 });
+
+it('suggests a first argument that the request names as a thing, and keeps a subcommand', () => {
+  const named = draft(episode('top 5 errors for worker', [sh('bin/errors worker --top 5', 'none')]));
+  expect(served([named], 'top 3 errors for billing')).toEqual(['bin/errors billing --top 3']);
+  const action = draft(episode('reconcile the last 5 days', [sh('bin/books reconcile --days 5', 'done')]));
+  expect(action.suggestions.map(({ value }) => value)).toEqual(['5']);
+});

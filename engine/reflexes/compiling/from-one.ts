@@ -19,7 +19,10 @@ function holesOf(part: Part, move: Move, sources: Sources): Span[] {
   const { text, leads } = part;
   if (!isExplainedWhole(part, sources))
     return mentionsIn(part, sources).filter(({ start, end }) => !isPlain(text.slice(start, end)));
-  const isSubcommand = leads && (move.parts.length > 1 || VERBS.has(text));
+  // "errors for worker" names a thing, where "books export" names an action.
+  const isNamed = () =>
+    new RegExp(`\\b(?:for|of|on|in|from|about) (?:the )?${text}\\b`, 'i').test(sources.episode.request);
+  const isSubcommand = leads && isPlain(text) && (VERBS.has(text) || (move.parts.length > 1 && !isNamed()));
   return isPlain(text) && (isSubcommand || (certainTurn(text) ?? likelyTurn(text)))
     ? []
     : [{ start: 0, end: text.length }];
