@@ -169,6 +169,25 @@ test('a test case made from it leaves its suite and the suite’s past versions,
   expect(await api.app.refresh()).toEqual({ problems: [] });
 });
 
+test('a turn takes its own sub-agent’s work with it, as she is told, and not that of a turn with the same goal', async () => {
+  const { api, hermes, read } = writtenHome();
+  hermes.session('parent', []);
+  const goal = 'Count the rows';
+  for (const turn of ['first', 'second', 'third']) {
+    hermes.append('parent', [user(turn)]);
+    hermes.session(`of ${turn}`, [user(goal), reply('Ten.')], {
+      source: 'subagent',
+      parent_session_id: 'parent',
+    });
+    hermes.append('parent', [...tool('delegate_task', { goal }, { results: [] }), reply('Ten.')]);
+  }
+  const ids = read().flatMap(({ id, request }) => (request === 'second' ? id : []));
+  expect(await api.episodes.wouldForget({ ids })).toMatchObject({ episodes: 2 });
+  expect(await api.episodes.forget({ ids })).toMatchObject({ episodes: 2 });
+  const left = read().filter(({ kind }) => kind === 'subagent');
+  expect(left.map(({ session_id }) => session_id).sort()).toEqual(['of first', 'of third']);
+});
+
 test('its run, the report that it was wrong, and a turn that Hermes never saved all lose their words', async () => {
   const { api, desk, data, work, goLive, send, turn } = routedDesk(writtenHome());
   await goLive();

@@ -82,18 +82,29 @@ export function previousSession(desk: Desk, sessionId: string): string | undefin
   );
 }
 
+const goalsOf = ({ steps }: Episode): string[] =>
+  steps.filter((step) => step.tool === 'delegate_task').map((step) => JSON.stringify(step.args));
+
 /** The work of the sub-agents that an episode dispatched. */
 export function delegatedEpisodes(desk: Desk, episode: Episode): Episode[] {
-  const goals = episode.steps
-    .filter((step) => step.tool === 'delegate_task')
-    .map((step) => JSON.stringify(step.args));
-  if (goals.length === 0) return [];
+  if (goalsOf(episode).length === 0) return [];
+  const turns = desk.store
+    .sql<Row>(`${SELECT} WHERE session_id = ? AND instr(tools, '"delegate_task"') ORDER BY e.position`)
+    .all(episode.session_id)
+    .map(episodeOf)
+    .map((turn) => ({ id: turn.id, at: turn.at, goals: goalsOf(turn) }));
+  // Two turns may set the same goal.
+  const dispatcherOf = ({ request, at }: Row): string | undefined => {
+    const quoted = JSON.stringify(request).slice(1, -1);
+    const asking = turns.filter(({ goals }) => goals.some((goal) => goal.includes(quoted)));
+    return (asking.findLast((turn) => turn.at <= at) ?? asking[0])?.id;
+  };
   return desk.store
     .sql<Row>(
       `${SELECT} WHERE session_id IN (SELECT id FROM read_sessions WHERE delegated_by = ?) ORDER BY at`,
     )
     .all(episode.session_id)
-    .filter((row) => goals.some((goal) => goal.includes(JSON.stringify(row.request).slice(1, -1))))
+    .filter((row) => dispatcherOf(row) === episode.id)
     .map(episodeOf);
 }
 

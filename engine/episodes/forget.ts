@@ -25,12 +25,28 @@ function conditionOf(desk: Desk, which: Forgetting): Condition {
   return { sql: 'session_id IN (SELECT id FROM read_sessions WHERE pruned_at IS NOT NULL)', params: [] };
 }
 
-export function episodesToForget(desk: Desk, which: Forgetting): string[] {
-  const { sql, params } = conditionOf(desk, which);
-  return desk.store.sql<string>(`SELECT id FROM episodes WHERE ${sql}`).pluck().all(params);
+/** With the work that they delegated, at any depth. */
+function withDelegated(desk: Desk, ids: string[]): string[] {
+  const delegates = desk.store.sql(
+    `SELECT 1 FROM episode_rows WHERE id = ? AND instr(tools, '"delegate_task"')`,
+  );
+  const all = new Set(ids);
+  for (const id of all) {
+    const episode = delegates.get(id) ? getEpisode(desk, id) : undefined;
+    for (const child of episode ? delegatedEpisodes(desk, episode) : []) all.add(child.id);
+  }
+  return [...all];
 }
 
-/** Replaces an episode, and the work that it delegated, with tombstones; returns their places in the search index. */
+export function episodesToForget(desk: Desk, which: Forgetting): string[] {
+  const { sql, params } = conditionOf(desk, which);
+  return withDelegated(
+    desk,
+    desk.store.sql<string>(`SELECT id FROM episodes WHERE ${sql}`).pluck().all(params),
+  );
+}
+
+/** Replaces an episode with a tombstone; returns its place in the search index. */
 function bury(desk: Desk, id: string): number[] {
   const { store } = desk;
   const episode = getEpisode(desk, id);
@@ -42,7 +58,7 @@ function bury(desk: Desk, id: string): number[] {
   const seqs = store.sql<number>('DELETE FROM episode_rows WHERE id = ? RETURNING seq').pluck().all(id);
   store.sql('DELETE FROM episode_bodies WHERE seq = ?').run(seqs);
   store.sql('DELETE FROM episode_skills WHERE episode_id = ?').run(id);
-  return [...seqs, ...delegatedEpisodes(desk, episode).flatMap((child) => bury(desk, child.id))];
+  return seqs;
 }
 
 const UNREFERENCED = `
@@ -96,6 +112,6 @@ export function applyRetention(desk: Desk): PassResult {
     )
     .pluck()
     .all(new Date(now - keep_days * DAY_MS).toISOString(), EXPIRED_AT_ONCE);
-  erase(desk, THE_DESK, ids, `Pruned by Hermes at least ${keep_days} days ago`);
+  erase(desk, THE_DESK, withDelegated(desk, ids), `Pruned by Hermes at least ${keep_days} days ago`);
   return { more: ids.length === EXPIRED_AT_ONCE };
 }
