@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { command, commandJson } from '../e2e/support/command.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { commandJson } from '../e2e/support/command.ts';
 import type { TestDesk } from '../e2e/support/desk.ts';
 import { placesHolding } from '../e2e/support/desk-files.ts';
 import { scratchHome } from '../e2e/support/homes.ts';
@@ -10,6 +10,7 @@ import { plant, plantInSkills } from '../e2e/support/planted.ts';
 import { routedDesk, toolResult, turnBegan, turnEnded } from '../e2e/support/routing.ts';
 import { ran, reply, user } from '../e2e/support/state-writer.ts';
 import { backUpIfDue, listBackups } from '../engine/store/backups.ts';
+import { program } from './program.ts';
 
 const RANDOM = 'zq7lm2xv9rt4bn8kc3wd6yh1pf5gs0ja7uet';
 const SECRETS = [
@@ -47,6 +48,22 @@ async function deskWith(text: string): Promise<TestDesk> {
   return written;
 }
 
+/** Runs a command in this process: starting one for each would take most of these tests' time. */
+async function outputOf({ home, data }: TestDesk, args: string[]): Promise<string> {
+  const streams = [process.stdout, process.stderr].map((stream) =>
+    vi.spyOn(stream, 'write').mockReturnValue(true),
+  );
+  try {
+    await program()
+      .parseAsync(['--home', home, '--data', data, ...args], { from: 'user' })
+      .catch((error: unknown) => expect(String(error)).toContain('--out FILE'));
+    expect([args, process.exitCode ?? 0]).toEqual([args, 0]);
+    return streams.flatMap(({ mock }) => mock.calls.map(([text]) => String(text))).join('');
+  } finally {
+    for (const stream of streams) stream.mockRestore();
+  }
+}
+
 /** What each command that shows history prints, on either stream. */
 async function printed(made: TestDesk, ...flags: string[]): Promise<[string, string][]> {
   const decisions = await made.api.routing.decisions({});
@@ -58,11 +75,9 @@ async function printed(made: TestDesk, ...flags: string[]): Promise<[string, str
     ...decisions.map(({ id }) => `why ${id}`),
     ...proposals.flatMap(({ id, form }) => (form === 'change' ? [`diff ${id}`, `patch ${id}`] : [])),
   ];
-  return lines.map((line) => {
-    const { status, stdout, stderr } = command(made, ...flags, ...line.split(' '));
-    expect([line, status === 0 || stderr.includes('--out FILE') || stderr]).toEqual([line, true]);
-    return [line, stdout + stderr];
-  });
+  const outputs: [string, string][] = [];
+  for (const line of lines) outputs.push([line, await outputOf(made, [...flags, ...line.split(' ')])]);
+  return outputs;
 }
 
 const holding = (outputs: [string, string][], text: RegExp): string[] =>
