@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Client, directClient } from '../engine/api/client.ts';
 import { chosenHome, dataFolder, type Launch } from '../engine/api/launch.ts';
-import { backUpIfDue } from '../engine/store/backups.ts';
+import { backUpAfterCommand } from '../engine/store/backups.ts';
 import { type Desk, openDesk } from '../engine/store/desk.ts';
 import type { Progress } from '../shared/contract/app.ts';
 import { describeProblem, type Problem } from '../shared/reason.ts';
@@ -81,8 +81,7 @@ export function indexed<Options = object, Args extends unknown[] = string[]>(
     const { problems } = await invocation.api.app.refresh();
     problems.forEach(warnOf);
     const output = await run(invocation, ...args);
-    // Someone who uses commands alone never runs the background work.
-    (await backUpIfDue(invocation.desk, ['desk'])).forEach(warnOf);
+    (await backUpAfterCommand(invocation.desk)).forEach(warnOf);
     return output;
   });
 }

@@ -11,6 +11,8 @@ import {
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { AGENT, OPERATOR, type TestDesk, testDesk } from '../../e2e/support/desk.ts';
+import { writtenHome } from '../../e2e/support/history.ts';
+import { reply, user } from '../../e2e/support/state-writer.ts';
 import { fingerprint, put, skillText } from '../../e2e/support/files.ts';
 import { reflexYaml } from '../../e2e/support/reflex.ts';
 import { directClient } from '../api/client.ts';
@@ -22,7 +24,7 @@ import { approveReflex } from '../review/reflex/approval.ts';
 import { readSwitches, setSwitch } from '../routing/switches.ts';
 import { scanHome } from '../versions/scan.ts';
 import { audit, verifyAudit } from './audit.ts';
-import { backUpIfDue, listBackups } from './backups.ts';
+import { backUpAfterCommand, backUpIfDue, listBackups } from './backups.ts';
 import { type Desk, openDesk } from './desk.ts';
 
 const note = (desk: Desk): void => audit(desk, OPERATOR, { action: 'note', subject: 'x', reason: '' });
@@ -193,3 +195,18 @@ test.each(['header', 'stages', 'cursors'])(
     expect(outcomes(watching)).toEqual(before);
   },
 );
+
+test('a command backs up the episodes too, once the desk has the only copy of some', async () => {
+  const { desk, hermes, read } = writtenHome();
+  const backedUp = async (): Promise<string[]> => {
+    read();
+    expect(await backUpAfterCommand(desk)).toEqual([]);
+    return listBackups(desk.dir)
+      .map(({ part }) => part)
+      .sort();
+  };
+  for (const id of ['a', 'b']) hermes.session(id, [user(`request ${id}`), reply('Done.')]);
+  expect(await backedUp()).toEqual(['desk']);
+  hermes.prune('a');
+  expect(await backedUp()).toEqual(['desk', 'history']);
+});

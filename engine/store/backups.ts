@@ -21,6 +21,7 @@ import type { PassResult } from './pass.ts';
 
 const HOUR_MS = 3_600_000;
 const SLICE_MS = 100;
+const QUICK_BYTES = 100_000_000;
 
 /** How often each file is copied, if it has changed; the newest `recent` copies stay, and the last of each of `days` days. */
 const SCHEDULE = {
@@ -149,6 +150,13 @@ export async function backUpIfDue(desk: Desk, parts = KEPT_PARTS): Promise<Probl
     release();
   }
   return problems;
+}
+
+/** Someone who uses commands alone never runs the background work. A command waits for its backups, so they must be quick. */
+export function backUpAfterCommand(desk: Desk): Promise<Problem[]> {
+  const onlyCopy = desk.store.sql('SELECT 1 FROM read_sessions WHERE pruned_at IS NOT NULL').get();
+  const quick = statSync(join(desk.dir, PARTS.history.file)).size <= QUICK_BYTES;
+  return backUpIfDue(desk, onlyCopy && quick ? KEPT_PARTS : ['desk']);
 }
 
 /** For when a restore would bring back what was forgotten. No backup goes until a new one is sound. */
