@@ -126,8 +126,11 @@ test('with no Hermes home and no desktop, it says why and serves the sample, wit
   try {
     await page.goto(`${server.url}#/episodes`);
     await expect(page.getByText('Sample home.')).toBeVisible();
-    const newest = await page.getByRole('main').locator('time').first().getAttribute('datetime');
-    expect(newest && new Date(newest) > new Date(Date.now() - 2 * 86_400_000)).toBe(true);
+    // The list fills in while the sample is first read.
+    const newest = page.getByRole('main').locator('time').first();
+    await expect
+      .poll(async () => Date.parse((await newest.getAttribute('datetime')) ?? ''))
+      .toBeGreaterThan(Date.now() - 2 * 86_400_000);
     expect(server.stderr()).toMatch(/^The desktop window cannot open \(.+\)/);
   } finally {
     await page.goto('about:blank');
