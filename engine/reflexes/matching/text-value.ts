@@ -232,7 +232,8 @@ function ordinaryWord(slot: TextSlot, value: string, seen: Seen, setting: Settin
   });
   if (forms.some((word) => ownWords?.has(word) || stepWords?.has(word)))
     return doubt("one of the reflex's own words");
-  if (!forms.some(isOrdinary)) return undefined;
+  // Firms are often called by a plural, so having typed "stone" casts no doubt on "Marble Stones".
+  if (![last, `${last}s`].some(isOrdinary)) return undefined;
   const areOrdinary =
     parts.length === 1 && [...seen.values.keys()].filter(isOrdinary).length * 2 > seen.values.size;
   return areOrdinary ? undefined : doubt('an ordinary word in earlier requests');
