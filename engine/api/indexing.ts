@@ -55,15 +55,18 @@ interface Run {
   onProgress: OnProgress;
   watching?: Watching;
   reader?: ReaderThread;
+  rounds: number;
 }
 
-function passFor({ onProgress, watching }: Run, stage: Stage): Pass {
+function passFor({ onProgress, watching, rounds }: Run, stage: Stage): Pass {
   const began = performance.now();
   const makesWay = stage.when === 'settled' || stage.when === 'background';
+  // A window may have nothing to show until the first round ends.
+  const slice = watching && rounds === 1 && stage.when === 'every' ? LEAST_SLICE_MS : SLICE_MS;
   return {
     shouldYield() {
       const spent = performance.now() - began;
-      return spent > SLICE_MS || (makesWay && spent > LEAST_SLICE_MS && watching?.historyChanged() === true);
+      return spent > slice || (makesWay && spent > LEAST_SLICE_MS && watching?.historyChanged() === true);
     },
     progress: (done, total) => onProgress({ stage: stage.name, done, total }),
   };
@@ -145,12 +148,13 @@ export async function indexHome(
   onProgress: OnProgress = () => {},
   watching?: Watching,
 ): Promise<void> {
-  const run: Run = { desk, onProgress, watching };
-  let [rounds, tried] = [0, false];
+  const run: Run = { desk, onProgress, watching, rounds: 0 };
+  let tried = false;
   const next = (): Promise<boolean> => {
     // One thread is tried, once. Whatever stops it is met again here, and reported.
-    if (++rounds > 1 && !tried && isWorthAThread(desk)) [run.reader, tried] = [new ReaderThread(desk), true];
-    return round(run, watching?.beginRound().files ?? rounds === 1);
+    if (++run.rounds > 1 && !tried && isWorthAThread(desk))
+      [run.reader, tried] = [new ReaderThread(desk), true];
+    return round(run, watching?.beginRound().files ?? run.rounds === 1);
   };
   try {
     while (await locked(desk, next)) await setImmediate();
@@ -161,7 +165,8 @@ export async function indexHome(
 
 /** Hermes's plugin needs hints even where no window is ever open to do the background work. */
 export async function catchUpOnHints(desk: Desk): Promise<void> {
-  while (await locked(desk, () => runStage({ desk, onProgress: () => {} }, hintsStage))) await setImmediate();
+  while (await locked(desk, () => runStage({ desk, onProgress: () => {}, rounds: 0 }, hintsStage)))
+    await setImmediate();
 }
 
 /** Does one slice of the work that no report waits for, and says whether any is left. */
@@ -171,5 +176,5 @@ export function indexInBackground(
   watching?: Watching,
 ): Promise<boolean> {
   const stages = STAGES.filter(({ when }) => when === 'background');
-  return locked(desk, () => runStages({ desk, onProgress, watching }, stages));
+  return locked(desk, () => runStages({ desk, onProgress, watching, rounds: 0 }, stages));
 }
