@@ -46,6 +46,8 @@ function configFor(model: Model, mode: ApiMode): Record<string, unknown> {
     auxiliary: { title_generation: { enabled: false } },
     skills: { creation_nudge_interval: 0 },
     memory: { nudge_interval: 0 },
+    // On a busy machine the probe runs out of time, and its line is then missing from the system prompt.
+    agent: { environment_probe: false },
   };
 }
 

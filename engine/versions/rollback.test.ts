@@ -80,7 +80,7 @@ test('any version comes back byte for byte, whatever took its place, and nothing
     }),
     { numRuns: 30 },
   );
-}, 30_000);
+});
 
 test('a deleted skill comes back with its scripts, modes and reflexes, and can go again', async () => {
   const { api, desk, home } = testDesk();

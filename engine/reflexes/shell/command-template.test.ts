@@ -60,7 +60,7 @@ describe('a value in a command', () => {
     });
     fc.assert(property, { numRuns: 150 });
     expect(arrived).toBeGreaterThan(1200);
-  }, 60_000);
+  });
 
   it('is written as a person would type it', () => {
     expect(render('bin/hours "{{v}}"', "O'Neil & Sons")).toBe(`bin/hours "O'Neil & Sons"`);
