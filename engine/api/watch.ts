@@ -2,15 +2,27 @@ import { relative, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { historyStamp, isWorthWatching } from '../hermes/homes.ts';
 import type { Desk } from '../store/desk.ts';
+import { listSubjects } from '../versions/subjects.ts';
 
 const POLL_MS = 200;
 /** Catches what sends no event: a network mount, a skill folder outside the home, a proposal's expiry. */
 const SWEEP_MS = 30_000;
+/** A sweep looks at every skill, so a home with hundreds is swept less often. */
+const SWEEP_MS_PER_SUBJECT = 120;
 /** An editor's save or a Hermes write is several events in a row. */
 const SETTLE_MS = 80;
 
 /** Hermes's history alone, or anything. */
 export type Change = 'history' | 'any';
+
+/** A damaged database is for indexing to report; the watch must go on. */
+function subjectCount(desk: Desk): number {
+  try {
+    return listSubjects(desk).length;
+  } catch {
+    return 0;
+  }
+}
 
 /** Calls `onChange` when the home, or what the operator decided about it, may have changed. It runs until its thread ends. */
 export function watchHome(desk: Desk, onChange: (what: Change) => void): void {
@@ -45,5 +57,9 @@ export function watchHome(desk: Desk, onChange: (what: Change) => void): void {
     else if (next.history !== seen.history) onChange('history');
     seen = next;
   }, POLL_MS);
-  setInterval(onAny, SWEEP_MS);
+  const sweep = (): void => {
+    setTimeout(sweep, Math.max(SWEEP_MS, subjectCount(desk) * SWEEP_MS_PER_SUBJECT));
+    onAny();
+  };
+  setTimeout(sweep, SWEEP_MS);
 }

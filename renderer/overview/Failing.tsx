@@ -43,19 +43,20 @@ function FailingRow({ row, patch }: { row: SkillRow | CronRow; patch?: Suggestio
 interface Props {
   skills: SkillRow[];
   cron_jobs: CronRow[];
+  /** Whether any record has a judged use. */
+  judged: boolean;
   /** Each stands in its skill's row. */
   patches: Suggestion[];
 }
 
-export function Failing({ skills, cron_jobs, patches }: Props): ReactNode {
-  const all = [...skills, ...cron_jobs];
-  const failing = all.filter((row) => row.failing);
+export function Failing({ skills, cron_jobs, judged, patches }: Props): ReactNode {
+  const failing = [...skills, ...cron_jobs];
   return (
     <Section title="Failing" actions={<Link href={links.skills}>All skills</Link>}>
       {failing.length === 0 ? (
         <div className="card row muted">
           <CircleCheck aria-hidden className="good" />
-          {all.some((row) => row.confidence_score !== null)
+          {judged
             ? 'No skill or cron job is failing.'
             : 'No skill or cron job has a judged use yet. Use Hermes as usual, and their records fill in.'}
         </div>

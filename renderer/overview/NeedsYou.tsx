@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Alert } from '../../shared/alert.ts';
 import { links } from '../../shared/links.ts';
-import type { SkillRow } from '../../shared/record.ts';
+import type { Overview } from '../../shared/record.ts';
 import { api } from '../api.ts';
 import { FLAG_NAMES } from '../skills/marks.tsx';
 import { Rows } from '../ui/Rows.tsx';
@@ -67,20 +67,19 @@ function AlertRow({ group }: { group: Group }): ReactNode {
   );
 }
 
-function flagsInWords(skills: SkillRow[]): string {
+function flagsInWords({ failing, flags }: Overview): string {
   const counts = Object.entries(FLAG_NAMES).map(
-    ([code, name]) =>
-      [skills.filter(({ flags }) => flags.some((flag) => flag.code === code)).length, name] as const,
+    ([code, words]) => [flags.find(({ name }) => name === code)?.count ?? 0, words] as const,
   );
-  const failing = [skills.filter((skill) => skill.failing).length, 'failing'] as const;
-  return [failing, ...counts].flatMap(([times, name]) => (times > 0 ? `${times} ${name}` : [])).join(', ');
+  return [[failing.skills.length, 'failing'] as const, ...counts]
+    .flatMap(([times, words]) => (times > 0 ? `${times} ${words}` : []))
+    .join(', ');
 }
 
-export function NeedsYou({ skills }: { skills: SkillRow[] }): ReactNode {
+export function NeedsYou({ overview }: { overview: Overview }): ReactNode {
   const { data: inbox } = useQuery(api.inbox.counts.queryOptions());
   const { data: alerts = [] } = useQuery(api.app.alerts.queryOptions());
   const { data: questions } = useQuery(api.outcomes.questions.queryOptions());
-  const flagged = skills.filter((skill) => skill.failing || skill.flags.length > 0);
   return (
     <Section title="Needs you">
       <div className="stats">
@@ -104,8 +103,8 @@ export function NeedsYou({ skills }: { skills: SkillRow[] }): ReactNode {
         />
         <Stat
           label="Flagged skills"
-          value={count(flagged.length)}
-          note={flagsInWords(flagged) || `of ${count(skills.length)}`}
+          value={count(overview.flagged)}
+          note={flagsInWords(overview) || `of ${count(overview.skills)}`}
           link={`${links.skills}?tab=flagged`}
         />
       </div>

@@ -1,7 +1,15 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { Gates, Threshold } from '../confidence.ts';
-import { CronRow, RecordDetail, SkillRow, Suggestion, VersionRecord, WaitingProposal } from '../record.ts';
+import {
+  CronRow,
+  Overview,
+  RecordDetail,
+  SkillRow,
+  Suggestion,
+  VersionRecord,
+  WaitingProposal,
+} from '../record.ts';
 import { Window } from '../time.ts';
 import { Trend, TrendQuery } from '../trend.ts';
 
@@ -31,6 +39,7 @@ export const confidence = {
   insights: oc.input(Window).output(Insights),
   /** The same rows without their session ids, which a screen has no use for. */
   records: oc.input(Window).output(z.object({ skills: z.array(SkillRow), cron_jobs: z.array(CronRow) })),
+  overview: oc.output(Overview),
   suggestions: oc.output(z.array(Suggestion)),
   skill: oc.input(z.object({ name })).output(SkillPage),
   cronJob: oc.input(z.object({ id: name })).output(CronPage),

@@ -8,7 +8,7 @@ import { measureScreens, openOverview } from './screens.ts';
 
 const TURNS = 10;
 /** Long enough for two of the watcher's sweeps. */
-const IDLE_MS = 60_000;
+const IDLE_MS = 125_000;
 const PATIENCE_MS = 600_000;
 export const MOST_MEMORY = 400e6;
 
@@ -42,13 +42,11 @@ function atRest(server: Served, forMs: number): Promise<void> {
 const episodeCount = async ({ api }: Served): Promise<number> =>
   (await api.outcomes.list({ limit: 1 })).total ?? 0;
 
-/** Starts `serve` on a home never seen, quits once the Overview shows skills in use, and starts it again. */
+/** Starts `serve` on a home never seen, quits once the Overview shows records with uses, and starts it again. */
 export async function measureFirstScreen(place: Place): Promise<Figure[]> {
   const began = performance.now();
   const first = await served(place);
-  await onScreen(first, 'a skill with uses', async () =>
-    (await first.api.confidence.records({})).skills.some((skill) => skill.use_count > 0),
-  );
+  await onScreen(first, 'a record with uses', async () => (await first.api.confidence.overview()).used);
   await openOverview(first.api);
   const useful = performance.now() - began;
   const [reports, before] = [first.heard.progress, await episodeCount(first)];

@@ -14,7 +14,7 @@ const shell = (api: Api): Calls => [
 ];
 
 const overview = (api: Api): Calls => [
-  () => api.confidence.records({}),
+  () => api.confidence.overview(),
   () => api.confidence.suggestions(),
   () => api.app.alerts(),
   () => api.outcomes.questions(),
@@ -38,11 +38,7 @@ async function screensOf(api: Api): Promise<Record<string, Calls>> {
     api.outcomes.list({ filter });
   return {
     Overview: overview(api),
-    'Overview, 30 days': [
-      () => api.confidence.records({ days: 30 }),
-      ...overview(api).slice(1, -1),
-      () => api.confidence.trend({ days: 30 }),
-    ],
+    'Skills, 30 days': [() => api.confidence.records({ days: 30 })],
     'trend by skill': [() => api.confidence.trend({ by: 'skill' })],
     'trend by person': [() => api.confidence.trend({ by: 'person' })],
     Skills: [() => api.confidence.records({})],

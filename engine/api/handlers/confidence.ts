@@ -7,6 +7,7 @@ import { collectUses } from '../../confidence/collect.ts';
 import { cronJobsCsv, skillsCsv } from '../../confidence/csv.ts';
 import { recordDetail } from '../../confidence/detail.ts';
 import { gateChoices, gateSettings } from '../../confidence/gates.ts';
+import { overviewOf } from '../../confidence/overview.ts';
 import {
   cronRows,
   sinceOf,
@@ -56,6 +57,9 @@ export const confidence = on.router({
     skills: skillsIn(desk, input),
     cron_jobs: cronRows(desk, input),
   })),
+  overview: on.overview.handler(({ context: { desk } }) =>
+    overviewOf(skillsIn(desk, {}), cronRows(desk, {})),
+  ),
   suggestions: on.suggestions.handler(({ context }) => suggestionPlans(context.desk)),
   skill: on.skill.handler(({ context: { desk }, input: { name } }) => {
     const skill = skillRow(desk, name, executableSkills(desk));
