@@ -38,7 +38,8 @@ const MANNER =
 
 /** These are names too ("Jan", "Max", "Li Jun"), so they count only in lower case, after another word. */
 const AFTER_A_NAME = wordSet(
-  'mon wed thu sat sun jan mar apr jun jul aug sep dec april june august max min said',
+  `mon wed thu sat sun jan mar apr jun jul aug sep dec march april june august spring summer autumn winter quarter
+  year-end month-end max min said`,
 );
 
 export const PREPOSITIONS =
