@@ -58,3 +58,10 @@ test('a lock has one holder at a time', () => {
   expect(again).not.toBeNull();
   again?.();
 });
+
+test('a statement gives whole rows after another caller has plucked from the same text', () => {
+  const { store } = testDesk().desk;
+  expect(store.sql('SELECT 1 AS one').pluck().get()).toBe(1);
+  expect(store.sql('SELECT 1 AS one').raw().get()).toEqual([1]);
+  expect(store.sql('SELECT 1 AS one').get()).toEqual({ one: 1 });
+});

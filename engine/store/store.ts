@@ -34,6 +34,8 @@ export class Store {
       statement = this.db.prepare(text);
       this.#statements.set(text, statement);
     }
+    // `pluck` and `raw` last, and two callers may have the same text.
+    if (statement.reader) statement.pluck(false).raw(false);
     return statement as Statement<Row>;
   }
 
