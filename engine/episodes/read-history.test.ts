@@ -19,8 +19,7 @@ test('a first reading takes the newest sessions first, and goes on where it stop
     for (let i = 0; i < 1100; i++) hermes.session(`s${i}`, [user(`request ${i}`), reply('Done.')]);
   })();
   expect(readHistory(desk, { ...WHOLE_PASS, shouldYield: () => true }).more).toBe(true);
-  const first = episodesChangedSince(desk, 0, -1).map(({ request }) => Number(request.split(' ')[1]));
-  expect(Math.min(...first)).toBeGreaterThan(900);
+  expect(episodesChangedSince(desk, 0, 1)[0]?.request).toBe('request 1099');
   expect(latestRevision(desk)).toBeLessThan(1100);
   expect(read()).toHaveLength(1100);
   expect(latestRevision(desk)).toBe(1100);

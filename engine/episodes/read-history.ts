@@ -4,7 +4,7 @@ import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { beginSweepIfDue, continueSweep, noticeChanges } from './changes.ts';
 import { ABANDONED_SECONDS } from './drafts.ts';
-import { getEpisodes } from './episodes.ts';
+import { getEpisodes, latestRevision } from './episodes.ts';
 import { newestUnread, queueProgress, unreadable } from './queue.ts';
 import { saveEpisodes } from './save.ts';
 import { absorbReading, type Reading, readSession } from './sessions.ts';
@@ -14,11 +14,12 @@ const BATCH_SESSIONS = 120;
 const BATCH_MS = 200;
 
 function readBatch(desk: Desk, ids: string[]): void {
+  // Disks read ahead and not behind. But a batch may be cut short, and the first must have the newest session.
+  const inOrder = latestRevision(desk) === 0 ? ids : ids.toReversed();
   const readings = readStateDb(desk.home.path, (state) => {
     const deadline = performance.now() + BATCH_MS;
     const done: Reading[] = [];
-    // Oldest first within a batch, since disks read ahead and not behind.
-    for (const id of ids.toReversed()) {
+    for (const id of inOrder) {
       done.push(readSession(desk, state, id));
       if (performance.now() > deadline) break;
     }
