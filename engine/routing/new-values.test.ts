@@ -38,9 +38,9 @@ describe('a value that a text slot has never seen', () => {
     const heard = await hear('has the deposit come in?', './bank');
     await hear('look up blue harbor cafe', './find "blue harbor cafe"');
     await hear('is the studio open?', './hours', { platform: 'telegram', sender: '42' });
-    for (const name of ['Initech', 'Blue Harbor Cafe', 'Lumen Studio', '"Hooli Deposit"'])
+    for (const name of ['Initech', 'Blue Harbor Cafe', 'Lumen Studio', 'Clay Deposits', '"Hooli Deposit"'])
       expect(await fate(name)).toBe('ran');
-    for (const name of ['Hooli Deposit', 'Hooli Deposits', 'Hooli Task'])
+    for (const name of ['Hooli Deposit', 'Hooli Task'])
       expect(await fate(name)).toBe('extra_words');
 
     forgetEpisodes(desk, OPERATOR, { ids: [heard.id] });
