@@ -15,6 +15,8 @@ const SWEEP_PAGE = 1000;
 /** A home with no more sessions than this is swept after every change. */
 const SMALL_HOME = 1000;
 const SWEEP_EVERY_MS = 10 * 60_000;
+/** A sweep looks at every session, so a larger home waits longer for the next. */
+const WAIT_MS_PER_SESSION = 100;
 
 const Place = z.object({
   /** The last row seen, and what it was. */
@@ -125,7 +127,10 @@ export function continueSweep(desk: Desk, pass: Pass, only?: 'urgent'): boolean 
 /** Now and then a large home is compared whole, for what was pruned or edited in old sessions. */
 export function beginSweepIfDue(desk: Desk): void {
   const { sweep, swept_at, swept_stamp } = readPlace(desk);
-  if (sweep || swept_stamp === '' || Math.abs(desk.now().getTime() - swept_at) < SWEEP_EVERY_MS) return;
+  const waited = Math.abs(desk.now().getTime() - swept_at);
+  if (sweep || swept_stamp === '' || waited < SWEEP_EVERY_MS) return;
+  const earned = Math.floor(waited / WAIT_MS_PER_SESSION);
+  if (desk.store.sql('SELECT 1 FROM read_sessions LIMIT 1 OFFSET ?').get(earned)) return;
   const stamp = stateDbStamp(desk.home.path);
   if (stamp !== swept_stamp) beginSweep(desk, stamp, false);
 }
