@@ -40,8 +40,7 @@ describe('a value that a text slot has never seen', () => {
     await hear('is the studio open?', './hours', { platform: 'telegram', sender: '42' });
     for (const name of ['Initech', 'Blue Harbor Cafe', 'Lumen Studio', 'Clay Deposits', '"Hooli Deposit"'])
       expect(await fate(name)).toBe('ran');
-    for (const name of ['Hooli Deposit', 'Hooli Task'])
-      expect(await fate(name)).toBe('extra_words');
+    for (const name of ['Hooli Deposit', 'Hooli Task']) expect(await fate(name)).toBe('extra_words');
 
     forgetEpisodes(desk, OPERATOR, { ids: [heard.id] });
     await api.app.refresh();
