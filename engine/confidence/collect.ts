@@ -7,7 +7,7 @@ import type { Desk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
 import { sha256 } from '../versions/snapshots.ts';
 import { retotalDays } from './day-totals.ts';
-import { incidentOf } from './incident.ts';
+import { incidentOf } from '../outcomes/incident.ts';
 import { recordSkillCalls } from './skill-calls.ts';
 
 const BATCH = 500;

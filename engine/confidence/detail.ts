@@ -2,7 +2,7 @@ import type { FailureMode, RecordDetail, RecordKey, Recovery, WaitingProposal } 
 import { getEpisode } from '../episodes/episodes.ts';
 import type { Desk } from '../store/desk.ts';
 import { gateFrom, gateSettings } from './gates.ts';
-import { recoveryIn } from './incident.ts';
+import { recoveryIn } from '../outcomes/incident.ts';
 import { confidenceFrom } from './posterior.ts';
 import { mentions } from './known-failure.ts';
 import { skillsUsedWith } from './uses.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { uses } from '../../e2e/support/uses.ts';
-import { errorPattern } from './error-pattern.ts';
+import { errorPattern } from '../outcomes/error-pattern.ts';
 import { lineageOf } from './lineage.ts';
 import { failureModesOf } from './modes.ts';
 import type { Incident } from './use.ts';

@@ -7,7 +7,7 @@ import type {
   TrackRecord,
   VersionRecord,
 } from '../../shared/record.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { type Window, windowStart } from '../../shared/time.ts';
 import { lastUses } from '../hermes/authors.ts';
 import { type CronJob, readCronJobs } from '../hermes/cron.ts';

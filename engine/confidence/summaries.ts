@@ -1,7 +1,7 @@
 import type { Alert } from '../../shared/alert.ts';
 import { links } from '../../shared/links.ts';
 import { type Drift, driftInWords, type RecordKey } from '../../shared/record.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { getEpisodes } from '../episodes/episodes.ts';
 import { readCronJobs } from '../hermes/cron.ts';
 import { replaceAlerts } from '../store/alerts.ts';

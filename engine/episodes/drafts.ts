@@ -1,5 +1,5 @@
 import type { Episode, SkillLoad } from '../../shared/episode.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import type { LoadedSkill } from '../hermes/skill-markers.ts';
 import type { Transcript } from '../hermes/transcript.ts';
 import { isReflexStep, type Turn } from '../hermes/turns.ts';

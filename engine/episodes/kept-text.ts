@@ -1,5 +1,5 @@
 import type { Step, ToolResult } from '../../shared/episode.ts';
-import { isSecretField, MASK, maskSecrets } from '../../shared/secrets.ts';
+import { isSecretField, MASK, maskSecrets } from '../text/secrets.ts';
 
 /** How many characters of each text the desk keeps. Hermes's own database has the rest. */
 export const LIMITS = { request: 16_000, reply: 8000, said: 1000, args: 16_000, result: 4000 };

@@ -1,6 +1,6 @@
 import type { Episode } from '../../shared/episode.ts';
 import { messageOf } from '../../shared/reason.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { isDamage } from '../hermes/state-db.ts';
 import type { StateReader } from '../hermes/state-reader.ts';
 import { readTranscript, type Transcript } from '../hermes/transcript.ts';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import type { Time } from '../../shared/time.ts';
 import { frontmatterName } from '../hermes/skill-markers.ts';
 import type { Desk } from '../store/desk.ts';

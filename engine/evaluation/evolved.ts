@@ -1,7 +1,7 @@
 import type { Actor } from '../../shared/actor.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { messageOf, type Reason, Refusal } from '../../shared/reason.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { skillFileFault } from '../hermes/skill-limits.ts';
 import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import { isMapping, type Mapping } from '../hermes/yaml.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { Refusal } from '../../shared/reason.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { installed } from '../install.ts';
 import { readConfig } from './config.ts';
 import { findInstallation } from './installation.ts';

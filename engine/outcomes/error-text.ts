@@ -1,4 +1,4 @@
-import { cueFinder } from '../../shared/cues.ts';
+import { cueFinder } from '../text/cues.ts';
 
 /** Lines by which a program reports its own failure. Each is anchored, so that prose about errors does not match. */
 export const ERROR_LINES = [

@@ -2,7 +2,7 @@ import { type Actor, requireOperator } from '../../shared/actor.ts';
 import type { Episode } from '../../shared/episode.ts';
 import type { OutcomeKind } from '../../shared/outcome.ts';
 import { Refusal } from '../../shared/reason.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { getEpisode } from '../episodes/episodes.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { hasConflict } from '../../shared/conflicts.ts';
 import { type Finding, isOffer } from '../../shared/proposal.ts';
-import { findSecrets } from '../../shared/secrets.ts';
+import { findSecrets } from '../text/secrets.ts';
 import type { FileDiff } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
 import { memoryFault } from '../hermes/memory-writes.ts';

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { type Actor, actorLabel } from '../../shared/actor.ts';
 import { type Evidence, isOffer, isWaiting, type Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import type { Subject } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import type { PendingFile } from '../hermes/pending.ts';

@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import type { Actor } from '../../shared/actor.ts';
 import type { ProposalFile, Review } from '../../shared/contract/inbox.ts';
 import { type Evidence, isOffer, isWaiting, type Proposal } from '../../shared/proposal.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import type { FileDiff } from '../../shared/version.ts';
 import { getEpisodes } from '../episodes/episodes.ts';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Speaker, TurnEnded } from '../../shared/bridge.ts';
 import type { Decision, DecisionFilter, DecisionRow, RecordedDecision } from '../../shared/decision.ts';
 import { Refusal } from '../../shared/reason.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import type { Desk } from '../store/desk.ts';
 import { runAt } from './runs.ts';
 import { shadowRunAt } from './shadow.ts';

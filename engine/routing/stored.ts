@@ -1,4 +1,4 @@
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 
 const MAX_REQUEST_CHARACTERS = 4000;
 

@@ -1,7 +1,7 @@
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
-import { maskSecrets } from '../../shared/secrets.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { recordVerdict } from '../outcomes/verdicts.ts';
 import { timeZoneOf } from '../reflexes/backtest/history.ts';
 import { addWrongCase, removeWrongCase } from '../reflexes/backtest/wrong-cases.ts';

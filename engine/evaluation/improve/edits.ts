@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { findSecrets, MASK } from '../../../shared/secrets.ts';
+import { findSecrets, MASK } from '../../text/secrets.ts';
 import { skillFileFault } from '../../hermes/skill-limits.ts';
 import { parseSkill, SKILL_FILE } from '../../hermes/skills.ts';
 import { sectionsOf } from '../../review/checks/sections.ts';

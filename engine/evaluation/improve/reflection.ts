@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Episode } from '../../../shared/episode.ts';
-import { maskSecrets } from '../../../shared/secrets.ts';
+import { maskSecrets } from '../../text/secrets.ts';
 import type { Runs } from '../evaluate.ts';
 import { askFor, type Complete, clipped, quoted, stepInWords } from '../replies.ts';
 import { type Bounds, Edit, mostCharacters } from './edits.ts';

@@ -1,5 +1,5 @@
 import { passesInWords, type Run, type Variant } from '../../../shared/evaluation.ts';
-import { maskSecrets } from '../../../shared/secrets.ts';
+import { maskSecrets } from '../../text/secrets.ts';
 import type { Subject } from '../../../shared/version.ts';
 import { SKILL_FILE } from '../../hermes/skills.ts';
 import { overlay } from '../../review/overlay.ts';

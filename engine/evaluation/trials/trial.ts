@@ -3,7 +3,7 @@ import { join, posix, relative } from 'node:path';
 import { z } from 'zod';
 import type { Run } from '../../../shared/evaluation.ts';
 import { Refusal } from '../../../shared/reason.ts';
-import { maskSecrets } from '../../../shared/secrets.ts';
+import { maskSecrets } from '../../text/secrets.ts';
 import type { Played } from '../../hermes/player.ts';
 import { openSandbox, type Sandbox } from '../../sandbox/sandbox.ts';
 import type { Desk } from '../../store/desk.ts';

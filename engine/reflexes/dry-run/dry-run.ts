@@ -6,7 +6,7 @@ import { type Reason, Refusal } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
 import { ASKS_FIRST } from '../../../shared/reflex/wording.ts';
-import { maskSecrets } from '../../../shared/secrets.ts';
+import { maskSecrets } from '../../text/secrets.ts';
 import { readConfig } from '../../hermes/config.ts';
 import type { FileChange } from '../../sandbox/changes.ts';
 import { isWithin } from '../../sandbox/host.ts';

@@ -1,5 +1,5 @@
 import type { Outline, Source } from '../../../shared/contract/reflexes.ts';
-import { maskSecrets } from '../../../shared/secrets.ts';
+import { maskSecrets } from '../../text/secrets.ts';
 import { exampleRequest } from '../../reflexes/dry-run/dry-run.ts';
 import { asksFirst, effectsOf } from '../../reflexes/effects/effects.ts';
 import { parseReflex } from '../../reflexes/file/parse.ts';

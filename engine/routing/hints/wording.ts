@@ -1,5 +1,5 @@
 import type { Episode } from '../../../shared/episode.ts';
-import { maskSecrets } from '../../../shared/secrets.ts';
+import { maskSecrets } from '../../text/secrets.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
 
 const CHARACTERS_PER_TOKEN = 4;

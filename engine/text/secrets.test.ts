@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { nearMatches } from '../e2e/support/near-matches.ts';
+import { nearMatches } from '../../e2e/support/near-matches.ts';
 import { ASSIGNMENT, ASSIGNMENT_CUES, findSecrets, MASK, maskSecrets, RULES } from './secrets.ts';
 
 // Assembled here, so that no scanner takes this file for a leak.

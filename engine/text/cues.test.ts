@@ -14,3 +14,10 @@ test('every cue in a text is found, in either case and however they overlap', ()
     }),
   );
 });
+
+test('a cue is found once wherever it stands in a long text', () => {
+  const find = cueFinder(['key', 'ошибка']);
+  for (let at = 16_370; at < 16_395; at++)
+    for (const cue of ['key', 'ошибка'])
+      expect(find(`${'.'.repeat(at)}${cue.toUpperCase()}${'.'.repeat(at % 3)}`)).toEqual([{ cue, at }]);
+});

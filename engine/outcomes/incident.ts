@@ -1,11 +1,11 @@
 import type { Episode, Step } from '../../shared/episode.ts';
 import type { Outcome } from '../../shared/outcome.ts';
 import type { Recovery } from '../../shared/record.ts';
-import { standingErrors } from '../outcomes/standing.ts';
-import { stepFailure } from '../outcomes/step-failure.ts';
-import { isHousekeeping, roleOf } from '../outcomes/step-role.ts';
+import { standingErrors } from './standing.ts';
+import { stepFailure } from './step-failure.ts';
+import { isHousekeeping, roleOf } from './step-role.ts';
 import { errorPattern } from './error-pattern.ts';
-import type { Incident } from './use.ts';
+import type { Incident } from '../confidence/use.ts';
 
 const LONGEST_MESSAGE = 200;
 const MOST_STEPS = 6;
