@@ -1,3 +1,4 @@
+import type { MessagePort } from 'node:worker_threads';
 import type { Progress } from '../../shared/contract/app.ts';
 import type { Home } from '../../shared/home.ts';
 
@@ -9,6 +10,8 @@ export interface IndexerStart {
 export interface ReaderStart extends IndexerStart {
   /** Shared with the thread that started it: 1 asks it to pause. */
   pause: Int32Array;
+  /** Takes the studies of each batch, as JSON by revision. */
+  studies: MessagePort;
 }
 
 /** Asks for a pass that starts after now. Numbers rise. */

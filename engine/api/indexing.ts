@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Progress } from '../../shared/contract/app.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
-import { queueProgress } from '../episodes/queue.ts';
+import { onlyOldRunsWait, queueProgress } from '../episodes/queue.ts';
+import { judgeHistory } from '../outcomes/judge-history.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Release, tryLock } from '../store/lock.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
@@ -11,7 +12,7 @@ import { candidatesStages } from './handlers/candidates.ts';
 import { confidenceStages } from './handlers/confidence.ts';
 import { episodesStages, readingStage } from './handlers/episodes.ts';
 import { inboxStages } from './handlers/inbox.ts';
-import { outcomesStages } from './handlers/outcomes.ts';
+import { judgingStage } from './handlers/outcomes.ts';
 import { pluginStages } from './handlers/plugin.ts';
 import { reflexesStages } from './handlers/reflexes.ts';
 import { hintsStage, routingStages } from './handlers/routing.ts';
@@ -21,7 +22,7 @@ import { isWorthAThread, ReaderThread } from './reader-thread.ts';
 import type { Stage } from './stage.ts';
 
 /** What a new turn needs to reach the screen. */
-const JUDGING: Stage[] = [...versionsStages, ...episodesStages, ...provenanceStages, ...outcomesStages];
+const JUDGING: Stage[] = [...versionsStages, ...episodesStages, ...provenanceStages, judgingStage];
 const SCORING: Stage[] = [...JUDGING, ...confidenceStages];
 const FOLLOWING: Stage[] = [
   ...candidatesStages,
@@ -32,10 +33,21 @@ const FOLLOWING: Stage[] = [
 ];
 const STAGES = [...SCORING, ...FOLLOWING];
 
+/** While another thread reads: what follows judging at every step, and what is looked at only if files have changed. */
+const KEEPING_UP = [...confidenceStages, ...candidatesStages].filter(({ when }) => when === 'every');
+const BESIDE_FILES = STAGES.filter(
+  (stage) =>
+    ['every', 'files'].includes(stage.when) && ![readingStage, judgingStage, ...KEEPING_UP].includes(stage),
+);
+
 /** How long a stage works before it lets later ones show what it has. */
 const SLICE_MS = 700;
 /** A stage has this long even if Hermes never stops writing. */
 const LEAST_SLICE_MS = 100;
+
+/** Between two rounds both threads stand still, and another process may have its turn. */
+const ROUND_BESIDE_MS = 4000;
+const WAIT_MS = 300;
 
 export type OnProgress = (progress: Progress) => void;
 
@@ -56,6 +68,8 @@ interface Run {
   watching?: Watching;
   reader?: ReaderThread;
   rounds: number;
+  /** The early stages that have yet to go ahead of the old cron runs. */
+  early: Stage[];
 }
 
 function passFor({ onProgress, watching, rounds }: Run, stage: Stage): Pass {
@@ -115,25 +129,41 @@ async function runStages(run: Run, stages: Stage[], more = false): Promise<boole
   return more;
 }
 
+function judgingBeside({ studied }: ReaderThread): Stage {
+  return { ...judgingStage, run: (desk, pass) => judgeHistory(desk, pass, studied) };
+}
+
+/** Brings what the other thread has read up to date, or else takes an early stage further. Says whether work is left. */
+async function keepUp(run: Run, reader: ReaderThread): Promise<boolean> {
+  const [{ desk }, [early]] = [run, run.early];
+  const ready = early && onlyOldRunsWait(desk);
+  const behind = await runStages(run, [judgingBeside(reader), ...KEEPING_UP]);
+  desk.store.checkpoint('history');
+  run.onProgress({ stage: readingStage.name, ...queueProgress(desk) });
+  if (behind || !ready) return behind;
+  if (!(await runStage(run, early))) run.early.shift();
+  return true;
+}
+
 /** While another thread reads history, this one works on what has been read. */
-async function roundBeside(run: Run, reader: ReaderThread, stages: Stage[]): Promise<true> {
-  const others = stages.filter((stage) => stage !== readingStage);
-  const more = await reader.readDuring(() =>
-    Promise.all([runStages(run, others, true), setTimeout(SLICE_MS)]),
-  );
-  run.onProgress({ stage: readingStage.name, ...queueProgress(run.desk) });
-  if (!more) {
-    run.reader = undefined;
-    await reader.stop();
-  }
+async function roundBeside(run: Run, reader: ReaderThread, others: Stage[]): Promise<true> {
+  const until = performance.now() + ROUND_BESIDE_MS;
+  const more = await reader.readDuring(async () => {
+    for (const stage of others) await runStage(run, stage);
+    do {
+      await setTimeout((await keepUp(run, reader)) ? 0 : WAIT_MS);
+    } while (performance.now() < until && reader.isReading);
+  });
+  if (more || (await runStage(run, judgingBeside(reader)))) return true;
+  run.reader = undefined;
+  await reader.stop();
   return true;
 }
 
 async function round(run: Run, withFiles: boolean): Promise<boolean> {
   const due = ({ when }: Stage) => when !== 'background' && (when !== 'files' || withFiles);
   // The inbox and the reflexes are looked at in full, which is wasted on rounds that only bring more history.
-  if (run.reader)
-    return roundBeside(run, run.reader, (withFiles ? STAGES : [...SCORING, ...candidatesStages]).filter(due));
+  if (run.reader) return roundBeside(run, run.reader, withFiles ? BESIDE_FILES : []);
   let more = false;
   for (const stages of [JUDGING, confidenceStages]) {
     more = await runStages(run, stages.filter(due), more);
@@ -148,7 +178,7 @@ export async function indexHome(
   onProgress: OnProgress = () => {},
   watching?: Watching,
 ): Promise<void> {
-  const run: Run = { desk, onProgress, watching, rounds: 0 };
+  const run: Run = { desk, onProgress, watching, rounds: 0, early: STAGES.filter(({ early }) => early) };
   let tried = false;
   const next = (): Promise<boolean> => {
     // One thread is tried, once. Whatever stops it is met again here, and reported.
@@ -165,7 +195,7 @@ export async function indexHome(
 
 /** Hermes's plugin needs hints even where no window is ever open to do the background work. */
 export async function catchUpOnHints(desk: Desk): Promise<void> {
-  while (await locked(desk, () => runStage({ desk, onProgress: () => {}, rounds: 0 }, hintsStage)))
+  while (await locked(desk, () => runStage({ desk, onProgress: () => {}, rounds: 0, early: [] }, hintsStage)))
     await setImmediate();
 }
 
@@ -176,5 +206,5 @@ export function indexInBackground(
   watching?: Watching,
 ): Promise<boolean> {
   const stages = STAGES.filter(({ when }) => when === 'background');
-  return locked(desk, () => runStages({ desk, onProgress, watching, rounds: 0 }, stages));
+  return locked(desk, () => runStages({ desk, onProgress, watching, rounds: 0, early: [] }, stages));
 }

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
-import { newestUnread } from '../episodes/queue.ts';
+import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { nextUnread } from '../episodes/queue.ts';
 import { installed } from '../install.ts';
+import type { Studied, Study } from '../outcomes/study.ts';
 import type { Desk } from '../store/desk.ts';
 import { type ReaderStart, THREAD_LIMITS } from './indexer-messages.ts';
 
@@ -13,7 +14,7 @@ const FEWEST_SESSIONS = 1500;
 export function isWorthAThread(desk: Desk): boolean {
   return (
     availableParallelism() > 1 &&
-    newestUnread(desk, FEWEST_SESSIONS).length === FEWEST_SESSIONS &&
+    nextUnread(desk, FEWEST_SESSIONS).length === FEWEST_SESSIONS &&
     existsSync(installed.reader)
   );
 }
@@ -23,13 +24,37 @@ export class ReaderThread {
   readonly #worker: Worker;
   readonly #pause = new Int32Array(new SharedArrayBuffer(4));
   readonly #ended: Promise<false>;
+  readonly #studies = new MessageChannel();
+  #reading = false;
+  #batch = { notes: new Map<number, string>(), last: 0 };
 
   constructor({ dataDir, home }: Desk) {
-    const workerData: ReaderStart = { dataDir, home, pause: this.#pause };
-    this.#worker = new Worker(installed.reader, { workerData, resourceLimits: THREAD_LIMITS });
+    const studies = this.#studies.port2;
+    const workerData: ReaderStart = { dataDir, home, pause: this.#pause, studies };
+    this.#worker = new Worker(installed.reader, {
+      workerData,
+      transferList: [studies],
+      resourceLimits: THREAD_LIMITS,
+    });
     this.#ended = new Promise((resolve) => {
       for (const event of ['error', 'exit']) this.#worker.on(event, () => resolve(false));
     });
+  }
+
+  /** Revisions must be asked for in rising order. The thread has studied the cron runs, while it had them in hand. */
+  readonly studied: Studied = (revision) => {
+    while (this.#batch.last < revision) {
+      const notes = receiveMessageOnPort(this.#studies.port1)?.message as Map<number, string> | undefined;
+      if (!notes) break;
+      this.#batch = { notes, last: Math.max(0, ...notes.keys()) };
+    }
+    const note = this.#batch.notes.get(revision);
+    return note === undefined ? undefined : (JSON.parse(note) as Study);
+  };
+
+  /** False once it has run out of sessions, or died. */
+  get isReading(): boolean {
+    return this.#reading;
   }
 
   /** Reads for as long as `work` takes, and says whether it can go on. The caller holds the indexing lock. */
@@ -38,18 +63,21 @@ export class ReaderThread {
       ([more]) => more === true,
       () => false,
     );
+    this.#reading = true;
+    const over = Promise.race([answer, this.#ended]).finally(() => (this.#reading = false));
     Atomics.store(this.#pause, 0, 0);
     this.#worker.postMessage(null);
     try {
       await work();
     } finally {
       Atomics.store(this.#pause, 0, 1);
-      await Promise.race([answer, this.#ended]);
+      await over;
     }
-    return Promise.race([answer, this.#ended]);
+    return over;
   }
 
   async stop(): Promise<void> {
     await this.#worker.terminate();
+    this.#studies.port1.close();
   }
 }

@@ -1,17 +1,29 @@
 // The thread behind `ReaderThread`: at each message it reads history until it is told to pause.
 import { parentPort, workerData } from 'node:worker_threads';
-import { readHistory } from '../episodes/read-history.ts';
+import { type Onlooker, readHistory } from '../episodes/read-history.ts';
+import { studyAlone } from '../outcomes/study.ts';
 import { openDesk } from '../store/desk.ts';
+import type { Pass } from '../store/pass.ts';
 import type { ReaderStart } from './indexer-messages.ts';
 
-const { dataDir, home, pause } = workerData as ReaderStart;
+const { dataDir, home, pause, studies } = workerData as ReaderStart;
 const desk = openDesk(dataDir, home);
-// Most batches touch the same index pages, which are then copied once and not each time.
-desk.store.db.pragma('wal_autocheckpoint = 8000');
+// The other thread copies the log into the database, and waits for the disk in this one's stead.
+desk.store.db.pragma('wal_autocheckpoint = 0');
+
+const pass: Pass = { shouldYield: () => Atomics.load(pause, 0) === 1, progress: () => {} };
+
+const onlooker: Onlooker = {
+  look(episode) {
+    const study = studyAlone(episode);
+    return study && JSON.stringify(study);
+  },
+  onSaved: (notes) => studies.postMessage(notes),
+};
 
 parentPort?.on('message', () => {
-  const { more } = readHistory(desk, { shouldYield: () => Atomics.load(pause, 0) === 1, progress: () => {} });
-  // The other thread reads all the while, so only in this pause can the log be emptied.
-  desk.store.db.pragma('history.wal_checkpoint(PASSIVE)');
+  const { more } = readHistory(desk, pass, onlooker);
+  // The log starts again only if all of it has been copied, which takes a pause in the writing.
+  desk.store.checkpoint('history');
   parentPort?.postMessage(more);
 });

@@ -11,5 +11,7 @@ export interface Stage {
    * or in the `background`, after that, where no report waits for it.
    */
   when: 'every' | 'files' | 'settled' | 'background';
+  /** It needs only the latest runs of each cron job, so it can go ahead while the older ones are read. */
+  early?: true;
   run(desk: Desk, pass: Pass): PassResult | void | Promise<PassResult | void>;
 }

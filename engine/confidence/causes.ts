@@ -1,5 +1,5 @@
 import type { Fault } from '../../shared/record.ts';
-import type { Incident } from './use.ts';
+import type { Incident } from '../outcomes/incident.ts';
 
 export interface Cause {
   name: string;

@@ -1,136 +1,87 @@
-import { groupBy } from '../../shared/group-by.ts';
 import type { RecordKey } from '../../shared/record.ts';
-import { episodesForgottenSince, getEpisode } from '../episodes/episodes.ts';
-import { outcomeOf } from '../outcomes/outcomes.ts';
+import { episodesForgottenSince, getEpisodes } from '../episodes/episodes.ts';
 import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
-import { sha256 } from '../versions/snapshots.ts';
 import { retotalDays } from './day-totals.ts';
-import { incidentOf } from '../outcomes/incident.ts';
 import { recordSkillCalls } from './skill-calls.ts';
 
-const BATCH = 500;
+const BATCH = 2000;
 
 interface Change {
   id: string;
   revision: number;
 }
 
-/** A row of `uses` that was added or removed. */
-interface Touched {
-  kind: RecordKey['kind'] | 'all';
-  name: string;
-  at: number;
-}
-
-/** What the desk looks at in an episode's row, and then the columns that `uses` copies as they are. */
-type Row = [
-  at: string,
-  cron_job: string | null,
-  prompt: string,
-  skills: string,
-  tools: string,
-  troubled: number,
-  ...copied: unknown[],
-];
-
-const COPIED = `position, episode_id, session_id, outcome, confirmed, model, platform, sender, shared_chat, by_reflex,
+const COPIED = `episode_id, session_id, outcome, confirmed, model, platform, sender, shared_chat, by_reflex,
   api_calls, tool_calls, errors, tokens, cost_usd, usage_exact, duration_ms`;
 
-const READ = `SELECT e.at, cron_job, iif(cron_job IS NULL, '', request),
-    (SELECT json_group_array(json_array(skill, text_hash, via)) FROM episode_skills s WHERE s.episode_id = e.id),
-    tools, outcome = 'failure' OR errors > 0, ${COPIED}
-  FROM episodes e JOIN outcomes ON episode_id = e.id WHERE e.id = ?`;
+/** Every statement here is about one batch of episodes, whose ids are its parameter. */
+const IN_BATCH = 'IN (SELECT value FROM json_each(?))';
 
-const WRITE = `INSERT INTO uses (kind, name, text_hash, carried, at, tools, incident, ${COPIED})
-  VALUES (?, ?, ?, ?, ?, ?, ?, ${COPIED.replace(/\w+/g, '?')})`;
+const insertion = (own: string, more: string): string =>
+  `INSERT INTO uses (kind, name, text_hash, carried, tools, incident, at, position, ${COPIED})
+   SELECT ${own}, round(unixepoch(e.at, 'subsec') * 1000), e.position, ${COPIED.replace('episode_id', 'e.id')}
+   FROM json_each(?) batch CROSS JOIN episode_rows e ON e.id = batch.value CROSS JOIN outcomes o ON o.episode_id = e.id ${more}`;
 
-function removeUses(desk: Desk, id: string): Touched[] {
-  const removed = desk.store.sql<Touched>('SELECT kind, name, at FROM uses WHERE episode_id = ?').all(id);
-  if (removed.length === 0) return [];
-  desk.store.sql('DELETE FROM uses WHERE episode_id = ?').run(id);
-  desk.store.sql('DELETE FROM skill_calls WHERE episode_id = ?').run(id);
-  return removed;
+/** A job's instructions are its prompt and the skills that it loads. */
+const INSTRUCTIONS = `short_hash((SELECT hash FROM requests WHERE id = request_id) ||
+  (SELECT json_group_array(json_array(skill, text_hash, via)) FROM episode_skills WHERE episode_id = e.id))`;
+
+const INSERTIONS = [
+  insertion("'all', '', NULL, 0, '', NULL", ''),
+  insertion(
+    "'skill', skill, text_hash, via = 'carried', tools, incident",
+    'CROSS JOIN episode_skills s ON s.episode_id = e.id',
+  ),
+  insertion(`'cron', cron_job, ${INSTRUCTIONS}, 0, tools, incident`, "WHERE cron_job <> ''"),
+];
+
+function addUses(desk: Desk, ids: string): void {
+  for (const sql of INSERTIONS) desk.store.sql(sql).run(ids);
+  const calling = desk.store
+    .sql<string>(`SELECT id FROM episode_rows WHERE id ${IN_BATCH} AND instr(tools, '"skill_')`)
+    .pluck()
+    .all(ids);
+  for (const episode of getEpisodes(desk, calling)) recordSkillCalls(desk, episode);
 }
 
-function addUses(desk: Desk, id: string): Touched[] {
-  const row = desk.store.sql<Row>(READ).raw().get(id);
-  if (!row) return [];
-  const [time, cron_job, prompt, skills, tools, troubled, ...copied] = row;
-  const uses = (JSON.parse(skills) as [string, string | null, string][]).map(
-    ([name, text_hash, via]): RecordKey & { text_hash: string | null; carried: boolean } => ({
-      kind: 'skill',
-      name,
-      text_hash,
-      carried: via === 'carried',
-    }),
-  );
-  // A job's instructions are its prompt and the skills that it loads.
-  if (cron_job)
-    uses.push({
-      kind: 'cron',
-      name: cron_job,
-      text_hash: sha256(prompt + skills).slice(0, 16),
-      carried: false,
-    });
-
-  // Most episodes are clean cron runs, whose steps need not be unpacked.
-  const episode =
-    (troubled && uses.length > 0) || tools.includes('"skill_') ? getEpisode(desk, id) : undefined;
-  if (episode) recordSkillCalls(desk, episode);
-  const outcome = episode && troubled ? outcomeOf(desk, id) : null;
-  const incident = episode && outcome ? incidentOf(episode, outcome) : null;
-
-  const [write, at] = [desk.store.sql(WRITE), Date.parse(time)];
-  write.run('all', '', null, 0, at, '', null, copied);
-  for (const { kind, name, text_hash, carried } of uses) {
-    write.run(
-      kind,
-      name,
-      text_hash,
-      Number(carried),
-      at,
-      tools,
-      incident && JSON.stringify(incident),
-      copied,
-    );
-  }
-  return [{ kind: 'all', name: '', at }, ...uses.map(({ kind, name }) => ({ kind, name, at }))];
-}
-
-function noteChanges(desk: Desk, touched: Touched[]): void {
-  retotalDays(
-    desk,
-    touched.map(({ at }) => at),
-  );
-  const changed = touched.filter(({ kind }) => kind !== 'all');
-  const note = desk.store.sql(
+/** Counts the batch's present uses as changes to their records, and returns their times. */
+function noteUses({ store }: Desk, ids: string): number[] {
+  const records = store
+    .sql<{ kind: RecordKey['kind'] | 'all'; name: string; count: number; times: string }>(
+      `SELECT kind, name, count(*) AS count, json_group_array(at) AS times
+       FROM uses INDEXED BY uses_by_episode WHERE episode_id ${IN_BATCH} GROUP BY kind, name`,
+    )
+    .all(ids);
+  const note = store.sql(
     'INSERT INTO records (kind, name, changes) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET changes = changes + excluded.changes',
   );
-  for (const alike of groupBy(changed, ({ kind, name }) => `${kind}:${name}`).values())
-    note.run(alike[0]?.kind, alike[0]?.name, alike.length);
+  for (const { kind, name, count } of records) if (kind !== 'all') note.run(kind, name, count);
+  return JSON.parse(records.find(({ kind }) => kind === 'all')?.times ?? '[]') as number[];
+}
+
+/** Gives these episodes the uses that they have now: none, if they are forgotten. */
+function replaceUses(desk: Desk, changes: Change[]): void {
+  const ids = JSON.stringify(changes.map(({ id }) => id));
+  const before = noteUses(desk, ids);
+  for (const table of before.length > 0 ? ['uses', 'skill_calls'] : [])
+    desk.store.sql(`DELETE FROM ${table} WHERE episode_id ${IN_BATCH}`).run(ids);
+  addUses(desk, ids);
+  retotalDays(desk, [...before, ...noteUses(desk, ids)]);
 }
 
 /** Applies what changed after a cursor, a batch to a transaction, and says whether any is left. */
-function follow(
-  desk: Desk,
-  pass: Pass,
-  cursor: string,
-  after: (revision: number) => Change[],
-  apply: (id: string) => Touched[],
-): boolean {
+function follow(desk: Desk, pass: Pass, cursor: string, after: (revision: number) => Change[]): boolean {
   for (;;) {
     const changes = after(Number(readCursor(desk, cursor) ?? 0));
     const last = changes.at(-1);
     if (!last) return false;
     desk.store.transaction('derived', () => {
-      noteChanges(
-        desk,
-        changes.flatMap(({ id }) => apply(id)),
-      );
+      replaceUses(desk, changes);
       writeCursor(desk, cursor, `${last.revision}`);
     });
+    if (changes.length < BATCH) return false;
     if (pass.shouldYield()) return true;
   }
 }
@@ -144,9 +95,5 @@ export function collectUses(desk: Desk, pass: Pass): boolean {
         'SELECT episode_id AS id, revision FROM outcomes WHERE revision > ? ORDER BY revision LIMIT ?',
       )
       .all(revision, BATCH);
-  const replace = (id: string) => [...removeUses(desk, id), ...addUses(desk, id)];
-  return (
-    follow(desk, pass, 'uses:forgotten', forgotten, (id) => removeUses(desk, id)) ||
-    follow(desk, pass, 'uses:judged', judged, replace)
-  );
+  return follow(desk, pass, 'uses:forgotten', forgotten) || follow(desk, pass, 'uses:judged', judged);
 }

@@ -1,9 +1,10 @@
 import { groupBy } from '../../shared/group-by.ts';
 import type { Figures, RecordKey } from '../../shared/record.ts';
+import type { Incident } from '../outcomes/incident.ts';
 import type { Desk } from '../store/desk.ts';
 import { MOST_MODES, summaryOf } from './modes.ts';
 import { commonest } from './statistics.ts';
-import { type Incident, timeOf } from './use.ts';
+import { timeOf } from './use.ts';
 
 const MOST_TOOLS = 10;
 const USES = 'FROM uses WHERE kind = @kind AND name = @name AND at >= @since';

@@ -3,9 +3,10 @@ import { groupBy } from '../../shared/group-by.ts';
 import type { FailureMode } from '../../shared/record.ts';
 import { plural } from '../../shared/words.ts';
 import { dayOf } from '../../shared/time.ts';
+import type { Incident } from '../outcomes/incident.ts';
 import { type Cause, causeOf } from './causes.ts';
 import type { Lineage } from './lineage.ts';
-import { type Incident, isJudged, type RecordedUse, timeOf } from './use.ts';
+import { isJudged, type RecordedUse, timeOf } from './use.ts';
 
 type TroubledUse = RecordedUse & { incident: Incident };
 

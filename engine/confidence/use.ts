@@ -1,17 +1,7 @@
 import type { OutcomeKind } from '../../shared/outcome.ts';
 import type { Counts } from '../../shared/record.ts';
 import type { Time } from '../../shared/time.ts';
-
-/** What went wrong in an episode, whether or not it was put right. */
-export interface Incident {
-  /** Equal for incidents of one failure mode. */
-  pattern: string;
-  message: string;
-  /** `error` is a tool's; `correction` the person's; `other` is any other sign of failure. */
-  source: 'error' | 'correction' | 'other';
-  /** The agent got past the error by doing something else, rather than by trying again. */
-  worked_around: boolean;
-}
+import type { Incident } from '../outcomes/incident.ts';
 
 /** The little that scoring needs of one episode that used a skill, or ran a cron job. */
 export interface RecordedUse {

@@ -1,6 +1,7 @@
 import type { RecordKey } from '../../shared/record.ts';
+import type { Incident } from '../outcomes/incident.ts';
 import type { Desk } from '../store/desk.ts';
-import type { Incident, RecordedUse } from './use.ts';
+import type { RecordedUse } from './use.ts';
 
 type Row = [
   episode_id: string,

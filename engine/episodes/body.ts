@@ -23,16 +23,64 @@ const LONG = 2000;
 const BROTLI = Buffer.of(0b111);
 const QUICKEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
 
-export function packBody({ steps, reply }: Body): Buffer {
-  const json = JSON.stringify({ steps, reply });
-  if (json.length < LONG) return deflateRawSync(json, { dictionary, level: 1 });
-  return Buffer.concat([BROTLI, brotliCompressSync(json, QUICKEST)]);
+/**
+ * Escaping text as JSON takes about as long as compressing it, so results' long texts follow the JSON as plain UTF-8,
+ * after a zero byte. `apart` has the step, the field and the length in bytes of each.
+ */
+interface Stored extends Body {
+  apart?: [step: number, field: string, bytes: number][];
+}
+const SHORTEST_APART = 200;
+
+function standsApart(value: unknown): value is string {
+  return typeof value === 'string' && value.length >= SHORTEST_APART && value.isWellFormed();
+}
+
+function bytesOf({ steps, reply }: Body): Buffer {
+  const [apart, texts]: [NonNullable<Stored['apart']>, string[]] = [[], []];
+  const bare = steps.map((step, n) => {
+    let fields = step.result?.fields;
+    for (const field of ['output', 'content']) {
+      const text = fields?.[field];
+      if (!standsApart(text)) continue;
+      apart.push([n, field, Buffer.byteLength(text)]);
+      texts.push(text);
+      fields = { ...fields, [field]: '' };
+    }
+    return fields === step.result?.fields ? step : { ...step, result: { ...step.result, fields } };
+  });
+  if (texts.length === 0) return Buffer.from(JSON.stringify({ steps, reply }));
+  const json = `${JSON.stringify({ steps: bare, reply, apart })}\0`;
+  const bytes = Buffer.allocUnsafe(apart.reduce((sum, each) => sum + each[2], Buffer.byteLength(json)));
+  [json, ...texts].reduce((at, text) => at + bytes.write(text, at), 0);
+  return bytes;
+}
+
+function bodyOf(bytes: Buffer): Body {
+  let at = bytes.indexOf(0) + 1;
+  const {
+    steps,
+    reply,
+    apart = [],
+  } = JSON.parse(bytes.toString('utf8', 0, at ? at - 1 : undefined)) as Stored;
+  for (const [step, field, length] of apart) {
+    const fields = steps[step]?.result?.fields;
+    if (fields) fields[field] = bytes.toString('utf8', at, at + length);
+    at += length;
+  }
+  return { steps, reply };
+}
+
+export function packBody(body: Body): Buffer {
+  const bytes = bytesOf(body);
+  if (bytes.length < LONG) return deflateRawSync(bytes, { dictionary, level: 1 });
+  return Buffer.concat([BROTLI, brotliCompressSync(bytes, QUICKEST)]);
 }
 
 export function unpackBody(packed: Buffer): Body {
-  const json =
+  return bodyOf(
     packed[0] === BROTLI[0]
       ? brotliDecompressSync(packed.subarray(1))
-      : inflateRawSync(packed, { dictionary });
-  return JSON.parse(json.toString()) as Body;
+      : inflateRawSync(packed, { dictionary }),
+  );
 }

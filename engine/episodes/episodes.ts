@@ -13,6 +13,8 @@ const SELECT = `
      FROM episode_skills WHERE episode_id = e.id) AS skills
   FROM episodes e CROSS JOIN episode_bodies USING (seq)`;
 
+const SELECT_ONE = `${SELECT} WHERE e.id = ?`;
+
 function episodeOf(row: Row): Episode {
   const { steps, reply } = unpackBody(row.body);
   return {
@@ -48,7 +50,7 @@ function episodeOf(row: Row): Episode {
 export function getEpisode(desk: Desk, id: string): Episode | undefined {
   const kept = atHand(desk, id);
   if (kept) return kept;
-  const row = desk.store.sql<Row>(`${SELECT} WHERE e.id = ?`).get(id);
+  const row = desk.store.sql<Row>(SELECT_ONE).get(id);
   return row && episodeOf(row);
 }
 
@@ -108,11 +110,26 @@ export function delegatedEpisodes(desk: Desk, episode: Episode): Episode[] {
     .map(episodeOf);
 }
 
-/** Episodes added or changed after `revision`, in the order of their revisions. */
-export function episodesChangedSince(desk: Desk, revision: number, limit: number): Revised[] {
+/** The episodes that were added or changed after `revision`, in the order of their revisions. */
+export function changesSince(
+  desk: Desk,
+  revision: number,
+  limit: number,
+): Pick<Revised, 'id' | 'at' | 'revision'>[] {
   return desk.store
-    .sql<Row>(`${SELECT} WHERE revision > ? ORDER BY revision LIMIT ?`)
+    .sql<[string, string, number]>(
+      'SELECT id, at, revision FROM episode_rows WHERE revision > ? ORDER BY revision LIMIT ?',
+    )
+    .raw()
     .all(revision, limit)
+    .map(([id, at, revision]) => ({ id, at, revision }));
+}
+
+/** Those that still have these revisions, in the order of them. They are kept at hand for the stages that follow. */
+export function episodesOfRevisions(desk: Desk, revisions: number[]): Revised[] {
+  return desk.store
+    .sql<Row>(`${SELECT} WHERE revision IN (SELECT value FROM json_each(?)) ORDER BY revision`)
+    .all(JSON.stringify(revisions))
     .map((row) =>
       keepAtHand(desk, Object.assign(episodeOf(row), { revision: row.revision }), row.body.length),
     );

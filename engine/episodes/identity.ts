@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Episode } from '../../shared/episode.ts';
+import { shortHash } from '../text/short-hash.ts';
 import type { Draft } from './drafts.ts';
 
 /** What an episode is known by when Hermes gives its rows new ids. */
@@ -14,10 +14,6 @@ export interface Known extends Identity {
   position: number;
   /** Null once forgotten. */
   episode: Episode | null;
-}
-
-export function shortHash(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 
 export function identityOf({ session_id, request, steps }: Draft): Identity {

@@ -42,12 +42,17 @@ class Keeper {
     return kept;
   }
 
+  /** The record itself where nothing in it changes, which is most of the time. */
   record(record: Record<string, unknown>, depth = 0): Record<string, unknown> {
-    const entries = Object.entries(record);
-    if (entries.length > MOST_ITEMS) this.exact = false;
-    return Object.fromEntries(
-      entries.slice(0, MOST_ITEMS).map(([name, value]) => [this.text(name), this.#value(name, value, depth)]),
-    );
+    const names = Object.keys(record);
+    let same = names.length <= MOST_ITEMS;
+    if (!same) this.exact = false;
+    const entries = names.slice(0, MOST_ITEMS).map((name): [string, unknown] => {
+      const entry: [string, unknown] = [this.text(name), this.#value(name, record[name], depth)];
+      same &&= entry[0] === name && entry[1] === record[name];
+      return entry;
+    });
+    return same ? record : Object.fromEntries(entries);
   }
 
   #value(name: string, value: unknown, depth: number): unknown {

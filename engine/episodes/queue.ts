@@ -1,17 +1,36 @@
 import type { Activity } from '../hermes/state-reader.ts';
+import { CRON_RUNS } from '../hermes/transcript.ts';
 import type { Desk } from '../store/desk.ts';
+
+/** Only this many of a cron job's runs, the latest, are mined. */
+export const LATEST_RUNS = 120;
+
+const IN_ORDER = 'FROM unread_sessions WHERE failure IS NULL ORDER BY put_off, last_at DESC';
 
 /** Sessions that wait to be read. The queue is stored, so a first index resumes where it was stopped. */
 export function queueSessions({ store }: Desk, sessions: Activity[]): void {
-  const insert = store.sql('INSERT OR REPLACE INTO unread_sessions VALUES (?, ?, NULL)');
+  const insert = store.sql('INSERT OR REPLACE INTO unread_sessions (id, last_at) VALUES (?, ?)');
   for (const { session_id, last_at } of sessions) insert.run(String(session_id), Number(last_at) || 0);
 }
 
-export function newestUnread({ store }: Desk, limit: number): string[] {
-  return store
-    .sql<string>('SELECT id FROM unread_sessions WHERE failure IS NULL ORDER BY last_at DESC LIMIT ?')
-    .pluck()
-    .all(limit);
+/** Most of a large home is old cron runs. Reading them last lets everything else be mined meanwhile. */
+export function putOffOldRuns({ store }: Desk): void {
+  store
+    .sql(
+      `UPDATE unread_sessions SET put_off = 1 WHERE NOT put_off AND id IN (SELECT id FROM (
+         SELECT id, row_number() OVER (PARTITION BY substr(id, 1, length(id) - ${CRON_RUNS.stampLength}) ORDER BY last_at DESC) AS nth
+         FROM unread_sessions WHERE id GLOB '${CRON_RUNS.glob}') WHERE nth > ${LATEST_RUNS})`,
+    )
+    .run();
+}
+
+/** Whether all that waits is what `putOffOldRuns` put off. */
+export function onlyOldRunsWait({ store }: Desk): boolean {
+  return store.sql(`SELECT put_off ${IN_ORDER} LIMIT 1`).pluck().get() === 1;
+}
+
+export function nextUnread({ store }: Desk, limit: number): string[] {
+  return store.sql<string>(`SELECT id ${IN_ORDER} LIMIT ?`).pluck().all(limit);
 }
 
 export function markRead({ store }: Desk, sessionId: string): void {

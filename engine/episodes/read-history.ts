@@ -5,40 +5,55 @@ import type { Pass, PassResult } from '../store/pass.ts';
 import { beginSweepIfDue, continueSweep, noticeChanges } from './changes.ts';
 import { ABANDONED_SECONDS } from './drafts.ts';
 import { getEpisodes, latestRevision } from './episodes.ts';
-import { newestUnread, queueProgress, unreadable } from './queue.ts';
-import { saveEpisodes } from './save.ts';
-import { absorbReading, type Reading, readSession } from './sessions.ts';
+import { nextUnread, queueProgress, unreadable } from './queue.ts';
+import { saveEpisodes, savePacked } from './save.ts';
+import { absorbReading, type Look, type Reading, readSession } from './sessions.ts';
 
-const BATCH_SESSIONS = 120;
-/** How long one view of `state.db` is held, and about how long the desk's own history is locked. */
-const BATCH_MS = 200;
+/** Each commit writes the pages of several indexes anew, so a thread that nobody waits for makes fewer. */
+const BATCH_SESSIONS = { alone: 120, watched: 600 };
+/** How long one view of `state.db` is held. */
+const VIEW_MS = 200;
 
-function readBatch(desk: Desk, ids: string[]): void {
-  // Disks read ahead and not behind. But a batch may be cut short, and the first must have the newest session.
-  const inOrder = latestRevision(desk) === 0 ? ids : ids.toReversed();
-  const readings = readStateDb(desk.home.path, (state) => {
-    const deadline = performance.now() + BATCH_MS;
+/** Sees the episodes of new sessions as they are read, which spares a later stage from unpacking them. */
+export interface Onlooker {
+  look: Look;
+  /** Has the notes, by revision, once their episodes are stored. */
+  onSaved(notes: Map<number, string>): void;
+}
+
+function readInOneView(desk: Desk, ids: string[], look?: Look): Reading[] {
+  return readStateDb(desk.home.path, (state) => {
+    const deadline = performance.now() + VIEW_MS;
     const done: Reading[] = [];
-    for (const id of inOrder) {
-      done.push(readSession(desk, state, id));
+    for (const id of ids) {
+      done.push(readSession(desk, state, id, look));
       if (performance.now() > deadline) break;
     }
     return done;
   });
-  desk.store.transaction('history', () =>
-    saveEpisodes(
-      desk,
-      readings.flatMap((reading) => absorbReading(desk, reading)),
-    ),
-  );
 }
 
-/** Reads queued sessions, newest first and at least one batch, and says whether any are left. */
-function readQueued(desk: Desk, pass: Pass): boolean {
-  let ids = newestUnread(desk, BATCH_SESSIONS);
+function readBatch(desk: Desk, ids: string[], pass: Pass, onlooker?: Onlooker): void {
+  // Disks read ahead and not behind. But a batch may be cut short, and the first must have the newest session.
+  const inOrder = latestRevision(desk) === 0 ? ids : ids.toReversed();
+  const readings: Reading[] = [];
+  do readings.push(...readInOneView(desk, inOrder.slice(readings.length), onlooker?.look));
+  while (readings.length < ids.length && !pass.shouldYield());
+  const notes = desk.store.transaction('history', () => {
+    const episodes = readings.flatMap((reading) => absorbReading(desk, reading));
+    const first = savePacked(desk, episodes);
+    return new Map(episodes.flatMap(({ note }, n) => (note === undefined ? [] : [[first + n, note]])));
+  });
+  onlooker?.onSaved(notes);
+}
+
+/** Reads queued sessions, in the queue's order and at least one batch, and says whether any are left. */
+function readQueued(desk: Desk, pass: Pass, onlooker?: Onlooker): boolean {
+  const next = () => nextUnread(desk, BATCH_SESSIONS[onlooker ? 'watched' : 'alone']);
+  let ids = next();
   while (ids.length > 0) {
-    readBatch(desk, ids);
-    ids = newestUnread(desk, BATCH_SESSIONS);
+    readBatch(desk, ids, pass, onlooker);
+    ids = next();
     if (ids.length > 0 && pass.shouldYield()) {
       const { done, total } = queueProgress(desk);
       pass.progress(done, total);
@@ -71,7 +86,7 @@ function unreadableProblems(desk: Desk): Problem[] {
 }
 
 /** Brings the desk's episodes up to date with Hermes's database. */
-export function readHistory(desk: Desk, pass: Pass): PassResult {
+export function readHistory(desk: Desk, pass: Pass, onlooker?: Onlooker): PassResult {
   const problems: Problem[] = [];
   let damaged = false;
   const attempt = (work: () => boolean | void): boolean => {
@@ -88,7 +103,7 @@ export function readHistory(desk: Desk, pass: Pass): PassResult {
   };
   attempt(() => noticeChanges(desk));
   const sweeping = attempt(() => continueSweep(desk, pass, 'urgent'));
-  const reading = attempt(() => readQueued(desk, pass));
+  const reading = attempt(() => readQueued(desk, pass, onlooker));
   settleAbandoned(desk);
   return { more: sweeping || reading, problems: [...problems, ...unreadableProblems(desk)] };
 }

@@ -2,7 +2,7 @@ import type { Episode } from '../../shared/episode.ts';
 import type { Desk } from '../store/desk.ts';
 import { packBody } from './body.ts';
 import { latestRevision } from './episodes.ts';
-import { shortHash } from './identity.ts';
+import { shortHash } from '../text/short-hash.ts';
 
 const COLUMNS: Record<string, (episode: Episode) => string | number | boolean | null> = {
   session_id: (e) => e.session_id,
@@ -34,6 +34,21 @@ const GETTERS = Object.values(COLUMNS);
 const INSERT = `INSERT INTO episode_rows (${NAMES.join()}, id) VALUES (${NAMES.map(() => '?').join()}, ?)`;
 const UPDATE = `UPDATE episode_rows SET ${NAMES.map((name) => `${name} = ?`).join()} WHERE id = ?`;
 
+/** An episode as it is written. Packing is most of the work of saving, and needs no lock. */
+export interface PackedEpisode extends Pick<Episode, 'id' | 'request' | 'skills'> {
+  fields: (string | number | null)[];
+  body: Buffer;
+}
+
+export function packEpisode(episode: Episode): PackedEpisode {
+  const fields = GETTERS.map((get) => {
+    const value = get(episode);
+    return typeof value === 'boolean' ? Number(value) : value;
+  });
+  const { id, request, skills } = episode;
+  return { id, request, skills, fields, body: packBody(episode) };
+}
+
 function requestId({ store }: Desk, text: string): number | bigint {
   const hash = shortHash(text);
   return (
@@ -42,29 +57,27 @@ function requestId({ store }: Desk, text: string): number | bigint {
   );
 }
 
-function saveEpisode(desk: Desk, episode: Episode, revision: number): void {
+function write(desk: Desk, { id, request, skills, fields, body }: PackedEpisode, revision: number): void {
   const { store } = desk;
-  const fields = GETTERS.map((get) => get(episode)).map((value) =>
-    typeof value === 'boolean' ? Number(value) : value,
-  );
-  const values = [revision, requestId(desk, episode.request), ...fields, episode.id];
-  const kept = store.sql<number>('SELECT seq FROM episode_rows WHERE id = ?').pluck().get(episode.id);
-  const { lastInsertRowid } = store.sql(kept === undefined ? INSERT : UPDATE).run(values);
-  store
-    .sql('INSERT OR REPLACE INTO episode_bodies VALUES (?, ?)')
-    .run(kept ?? lastInsertRowid, packBody(episode));
-  if (kept !== undefined) store.sql('DELETE FROM episode_skills WHERE episode_id = ?').run(episode.id);
-  for (const [position, { name, via, text_hash }] of episode.skills.entries())
-    store
-      .sql('INSERT INTO episode_skills VALUES (?, ?, ?, ?, ?)')
-      .run(episode.id, name, position, via, text_hash);
+  const kept = store.sql<number>('SELECT seq FROM episode_rows WHERE id = ?').pluck().get(id);
+  const { lastInsertRowid } = store
+    .sql(kept === undefined ? INSERT : UPDATE)
+    .run(revision, requestId(desk, request), ...fields, id);
+  store.sql('INSERT OR REPLACE INTO episode_bodies VALUES (?, ?)').run(kept ?? lastInsertRowid, body);
+  if (kept !== undefined) store.sql('DELETE FROM episode_skills WHERE episode_id = ?').run(id);
+  for (const [position, { name, via, text_hash }] of skills.entries())
+    store.sql('INSERT INTO episode_skills VALUES (?, ?, ?, ?, ?)').run(id, name, position, via, text_hash);
 }
 
-/** Adds or replaces episodes, giving each the next revision. */
+/** Adds or replaces episodes, giving each the next revision, and returns the first of those. The caller holds history's lock. */
+export function savePacked(desk: Desk, episodes: PackedEpisode[]): number {
+  const first = latestRevision(desk) + 1;
+  for (const [n, episode] of episodes.entries()) write(desk, episode, first + n);
+  return first;
+}
+
 export function saveEpisodes(desk: Desk, episodes: Episode[]): void {
   if (episodes.length === 0) return;
-  desk.store.transaction('history', () => {
-    let revision = latestRevision(desk);
-    for (const episode of episodes) saveEpisode(desk, episode, ++revision);
-  });
+  const packed = episodes.map(packEpisode);
+  desk.store.transaction('history', () => savePacked(desk, packed));
 }

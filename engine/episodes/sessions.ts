@@ -1,5 +1,6 @@
 import type { Episode } from '../../shared/episode.ts';
 import { messageOf } from '../../shared/reason.ts';
+import type { Time } from '../../shared/time.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { isDamage } from '../hermes/state-db.ts';
 import type { StateReader } from '../hermes/state-reader.ts';
@@ -14,18 +15,46 @@ import { identityOf, type Known } from './identity.ts';
 import { pluginNotes } from './plugin-notes.ts';
 import { markRead, markUnreadable, queueSessions } from './queue.ts';
 import { reconcile } from './reconcile.ts';
-import { noteSkillText } from './skill-texts.ts';
+import { type PackedEpisode, packEpisode } from './save.ts';
+import { noteSkillText, type SeenText } from './skill-texts.ts';
 
 type Outline = Omit<Transcript, 'turns' | 'earlierTurns'>;
 
-export type Reading = { id: string } & (
-  | { state: 'read'; outline: Outline; drafted: Drafted[]; mark: string; lastAt: number }
-  | { state: 'gone' }
-  | { state: 'unreadable'; failure: string }
-);
+/** Looks at an episode while it is in hand, and may give a note on it. It must have no effects. */
+export type Look = (episode: Episode) => string | undefined;
+
+export type NotedEpisode = PackedEpisode & { note?: string };
+
+/** What a session adds or changes. */
+interface Yield {
+  episodes: NotedEpisode[];
+  texts: { text: SeenText; at: Time }[];
+}
+
+interface Read {
+  state: 'read';
+  outline: Outline;
+  mark: string;
+  lastAt: number;
+  /** A session that is known must be compared with its episodes, which needs history's lock. */
+  found: Yield | Drafted[];
+}
+
+export type Reading = { id: string } & (Read | { state: 'gone' } | { state: 'unreadable'; failure: string });
+
+function yieldOf(drafted: Drafted[], known: Known[], { compacted }: Outline, look?: Look): Yield {
+  const drafts = drafted.map(({ draft }) => draft);
+  const { changed, forgotten } = reconcile(drafts, known, compacted);
+  return {
+    episodes: changed.map((episode) => Object.assign(packEpisode(episode), { note: look?.(episode) })),
+    texts: drafted.flatMap(({ draft, texts }) =>
+      forgotten.has(draft) ? [] : texts.map((text) => ({ text, at: draft.at })),
+    ),
+  };
+}
 
 /** Reads one session whole, keeping only what is masked and cut. One bad session does not stop the others. */
-export function readSession(desk: Desk, state: StateReader, id: string): Reading {
+export function readSession(desk: Desk, state: StateReader, id: string, look?: Look): Reading {
   try {
     const session = state.session(id);
     if (!session) return { id, state: 'gone' };
@@ -34,10 +63,11 @@ export function readSession(desk: Desk, state: StateReader, id: string): Reading
       .pluck()
       .get(id);
     const transcript = readTranscript(state, session, copied);
-    const { turns, earlierTurns: _, ...outline } = transcript;
     const drafted = draftsOf(transcript, pluginNotes(desk, id), desk.now());
+    const { turns, earlierTurns: _, ...outline } = transcript;
     const lastAt = turns.at(-1)?.lastAt ?? (Number(session.started_at) || 0);
-    return { id, state: 'read', outline, drafted, mark: sessionMark(state, session), lastAt };
+    const found = copied === undefined ? yieldOf(drafted, [], outline, look) : drafted;
+    return { id, state: 'read', outline, found, mark: sessionMark(state, session), lastAt };
   } catch (error) {
     if (isDamage(error))
       return { id, state: 'unreadable', failure: `the file is damaged (${messageOf(error)})` };
@@ -65,13 +95,13 @@ function noteSender({ store }: Desk, { platform, sender, senderName }: Outline):
       .run(platform, sender, maskSecrets(senderName));
 }
 
-function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: Reading & { state: 'read' }): Episode[] {
-  const drafts = drafted.map(({ draft }) => draft);
-  const { changed, forgotten } = reconcile(drafts, knownEpisodes(desk, id), outline.compacted);
-  for (const { draft, texts } of drafted)
-    for (const text of forgotten.has(draft) ? [] : texts) noteSkillText(desk, text, draft.at);
-  if (changed.length > 0) noteSender(desk, outline);
-  const before = desk.store.sql<string>('SELECT mark FROM read_sessions WHERE id = ?').pluck().get(id);
+function absorb(desk: Desk, { id, outline, found, mark, lastAt }: Reading & Read): NotedEpisode[] {
+  const { episodes, texts } = Array.isArray(found) ? yieldOf(found, knownEpisodes(desk, id), outline) : found;
+  for (const { text, at } of texts) noteSkillText(desk, text, at);
+  if (episodes.length > 0) noteSender(desk, outline);
+  const same = desk.store.sql('SELECT 1 FROM read_sessions WHERE id = ? AND mark = ?');
+  if (outline.finishesEarlierTurn && outline.continues && !same.get(id, mark))
+    queueSessions(desk, [{ session_id: outline.continues, last_at: lastAt }]);
   desk.store
     .sql(
       `INSERT INTO read_sessions VALUES (?, ?, ?, ?, ?, ?, NULL)
@@ -80,13 +110,11 @@ function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: Reading & { 
          delegated_by = coalesce(excluded.delegated_by, delegated_by)`,
     )
     .run(id, mark, lastAt, outline.copiedThrough, outline.continues, outline.delegatedBy);
-  if (outline.finishesEarlierTurn && outline.continues && before !== mark)
-    queueSessions(desk, [{ session_id: outline.continues, last_at: lastAt }]);
-  return changed;
+  return episodes;
 }
 
 /** Records a reading, and returns the episodes that it adds or changes for the caller to save. */
-export function absorbReading(desk: Desk, reading: Reading): Episode[] {
+export function absorbReading(desk: Desk, reading: Reading): NotedEpisode[] {
   if (reading.state === 'unreadable') {
     markUnreadable(desk, reading.id, reading.failure);
     return [];

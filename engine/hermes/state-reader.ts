@@ -55,6 +55,15 @@ function typed(name: string): string {
     : `CAST(${name} AS TEXT)`;
 }
 
+const NO_SESSION = Object.fromEntries(SESSION_COLUMNS.map((name) => [name, null]));
+
+/** Several times quicker than having the binding name each value. */
+function sessionOfRow(row: unknown[]): SessionRow {
+  const session: Record<string, unknown> = { ...NO_SESSION };
+  for (const [n, name] of SESSION_COLUMNS.entries()) session[name] = row[n];
+  return session as unknown as SessionRow;
+}
+
 const REQUIRED = {
   sessions: ['id', 'source'],
   messages: ['id', 'session_id', 'role', 'content', 'timestamp'],
@@ -75,7 +84,9 @@ export class StateReader {
   readonly #db: Database;
   readonly #statements = new Map<string, Statement<unknown>>();
   readonly #messageColumns: Set<string>;
-  readonly #selectSessions: string;
+  readonly #selectSession: string;
+  readonly #selectChildren: string;
+  readonly #selectMark: string;
   readonly #selectMessages: string;
   #usageColumns?: Set<string>;
 
@@ -86,8 +97,12 @@ export class StateReader {
     // Hermes adds columns without changing its schema version.
     const list = (wanted: readonly string[], present: Set<string>, read = (name: string) => name) =>
       wanted.map((name) => `${present.has(name) ? read(name) : 'NULL'} AS ${name}`).join(', ');
-    this.#selectSessions = `SELECT ${list(SESSION_COLUMNS, sessionColumns, typed)} FROM sessions`;
-    this.#selectMessages = `SELECT ${list(MESSAGE_COLUMNS, this.#messageColumns)} FROM messages`;
+    const sessions = `SELECT ${list(SESSION_COLUMNS, sessionColumns, typed)} FROM sessions`;
+    this.#selectSession = `${sessions} WHERE id = ?`;
+    this.#selectChildren = `${sessions} WHERE parent_session_id = ? ORDER BY started_at`;
+    this.#selectMark = `SELECT count(*), max(id), max(timestamp), ${this.stampsLive ? 'total(active)' : '0'}
+      FROM messages WHERE session_id = ?`;
+    this.#selectMessages = `SELECT ${list(MESSAGE_COLUMNS, this.#messageColumns)} FROM messages WHERE session_id = ?`;
   }
 
   #sql<Row>(text: string): Statement<Row> {
@@ -117,17 +132,16 @@ export class StateReader {
   }
 
   session(id: string): SessionRow | undefined {
-    return this.#sql<SessionRow>(`${this.#selectSessions} WHERE id = ?`).get(id);
+    const row = this.#sql<unknown[]>(this.#selectSession).raw().get(id);
+    return row && sessionOfRow(row);
   }
 
   children(id: string): SessionRow[] {
-    return this.#sql<SessionRow>(
-      `${this.#selectSessions} WHERE parent_session_id = ? ORDER BY started_at`,
-    ).all(id);
+    return this.#sql<unknown[]>(this.#selectChildren).raw().all(id).map(sessionOfRow);
   }
 
   messages(sessionId: string): Message[] {
-    const rows = this.#sql<unknown[]>(`${this.#selectMessages} WHERE session_id = ?`).raw().all(sessionId);
+    const rows = this.#sql<unknown[]>(this.#selectMessages).raw().all(sessionId);
     // Sorted here: SQLite would copy every row's content into its sorter.
     return rows.map(messageOfRow).sort((a, b) => a.id - b.id);
   }
@@ -144,13 +158,7 @@ export class StateReader {
 
   /** Changes when a session's rows are added, removed, rewritten or undone. It reads only an index. */
   rowsMark(sessionId: string): string {
-    const active = this.stampsLive ? 'total(active)' : '0';
-    return this.#sql<unknown[]>(
-      `SELECT count(*), max(id), max(timestamp), ${active} FROM messages WHERE session_id = ?`,
-    )
-      .raw()
-      .all(sessionId)
-      .join();
+    return this.#sql<unknown[]>(this.#selectMark).raw().all(sessionId).join();
   }
 
   lastMessageId(): number {

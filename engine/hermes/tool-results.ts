@@ -3,8 +3,8 @@ import { isRecord, jsonOrNull } from './messages.ts';
 
 const UNTRUSTED_OPEN = '<untrusted_tool_result ';
 const UNTRUSTED_CLOSE = '</untrusted_tool_result>';
-const CUT_BY_HERMES =
-  /\[OUTPUT TRUNCATED - |^<persisted-output>|^\[Old tool output cleared|^\[Duplicate tool output/;
+const CUT_BY_HERMES = /^(?:<persisted-output>|\[Old tool output cleared|\[Duplicate tool output)/;
+const CUT_INSIDE = '[OUTPUT TRUNCATED - ';
 
 function unwrapped(content: string): string {
   if (!content.startsWith(UNTRUSTED_OPEN)) return content;
@@ -26,7 +26,11 @@ function leadingObject(content: string): Pick<ToolResult, 'fields' | 'text'> {
 /** Reads the content of a `tool` row. Secrets are not masked. */
 export function toolResultOf(content: string): ToolResult {
   const { fields, text } = leadingObject(unwrapped(content).trimStart());
-  const cut = fields?.truncated === true || fields?.dedup === true || CUT_BY_HERMES.test(content);
+  const cut =
+    fields?.truncated === true ||
+    fields?.dedup === true ||
+    CUT_BY_HERMES.test(content) ||
+    content.includes(CUT_INSIDE);
   return { fields, text, exact: !cut };
 }
 

@@ -1,11 +1,21 @@
 import type { Episode, Step } from '../../shared/episode.ts';
-import type { Outcome } from '../../shared/outcome.ts';
+import type { Evidence, OutcomeKind } from '../../shared/outcome.ts';
 import type { Recovery } from '../../shared/record.ts';
-import { standingErrors } from './standing.ts';
+import { type Errors, standingErrors } from './standing.ts';
 import { stepFailure } from './step-failure.ts';
 import { isHousekeeping, roleOf } from './step-role.ts';
 import { errorPattern } from './error-pattern.ts';
-import type { Incident } from '../confidence/use.ts';
+
+/** What went wrong in an episode, whether or not it was put right. */
+export interface Incident {
+  /** Equal for incidents of one failure mode. */
+  pattern: string;
+  message: string;
+  /** `error` is a tool's; `correction` the person's; `other` is any other sign of failure. */
+  source: 'error' | 'correction' | 'other';
+  /** The agent got past the error by doing something else, rather than by trying again. */
+  worked_around: boolean;
+}
 
 const LONGEST_MESSAGE = 200;
 const MOST_STEPS = 6;
@@ -45,8 +55,10 @@ function usefulSteps(steps: Step[]): Step[] {
 }
 
 /** The first error that the agent got past, with the steps from there to the one that did it. */
-function recoveryWithin({ steps }: Episode): { failed: Step; message: string; steps: Step[] } | null {
-  const { recovered, bypassed } = standingErrors(steps);
+function recoveryWithin(
+  steps: Step[],
+  { recovered, bypassed }: Errors,
+): { failed: Step; message: string; steps: Step[] } | null {
   // A failed look at something that is not there is how the agent explores, and no failure mode.
   const first = [...recovered, ...bypassed].find(({ step }) => roleOf(step) !== 'looks');
   if (!first) return null;
@@ -58,25 +70,33 @@ function recoveryWithin({ steps }: Episode): { failed: Step; message: string; st
   };
 }
 
-function failureOf(episode: Episode, { evidence }: Outcome): Incident {
-  const { standing, bypassed } = standingErrors(episode.steps);
+function failureOf(episode: Episode, { standing, bypassed }: Errors, evidence: Evidence[]): Incident {
   const error = standing.find(({ step }) => roleOf(step) !== 'looks') ?? standing[0] ?? bypassed.at(-1);
   if (error) return errorIncident(episode, error.failure.message);
   const sign = evidence.map(({ code }) => SIGNS[code]).find(Boolean) ?? NO_SIGN;
   return { ...sign, pattern: sign.message, worked_around: false };
 }
 
-export function incidentOf(episode: Episode, outcome: Outcome): Incident | null {
-  if (outcome.outcome === 'failure') return failureOf(episode, outcome);
-  const recovery = outcome.outcome === 'success' ? recoveryWithin(episode) : null;
+function nearMissOf(episode: Episode, errors: Errors): Incident | null {
+  const recovery = recoveryWithin(episode.steps, errors);
   if (!recovery) return null;
   const differently = recovery.steps.some((step) => written(step) !== written(recovery.failed));
   return errorIncident(episode, recovery.message, differently);
 }
 
+/** What went wrong, under each outcome that the weights or a verdict may give the episode. */
+export function incidentsOf(episode: Episode, evidence: Evidence[]): Record<OutcomeKind, Incident | null> {
+  const errors = standingErrors(episode.steps);
+  return {
+    failure: failureOf(episode, errors, evidence),
+    success: nearMissOf(episode, errors),
+    unknown: null,
+  };
+}
+
 /** What worked in an episode: after an error of its own, or after the failure of the turn before it. */
 export function recoveryIn(episode: Episode, ownError: boolean): Recovery {
-  const within = ownError ? recoveryWithin(episode) : null;
+  const within = ownError ? recoveryWithin(episode.steps, standingErrors(episode.steps)) : null;
   const steps = within?.steps ?? usefulSteps(episode.steps).slice(0, MOST_STEPS);
   return {
     episode_id: episode.id,

@@ -1,10 +1,16 @@
-import { episodesChangedSince, episodesForgottenSince, latestRevision } from '../episodes/episodes.ts';
+import {
+  changesSince,
+  episodesForgottenSince,
+  episodesOfRevisions,
+  latestRevision,
+} from '../episodes/episodes.ts';
 import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { Ledger } from './ledger.ts';
 import { idsAround, previousTurnId } from './neighbours.ts';
 import { reweighBatch, takeInVerdicts } from './retuning.ts';
+import type { Studied } from './study.ts';
 
 const CHANGED = 'outcomes:episodes';
 const FORGOTTEN = 'outcomes:forgotten';
@@ -12,12 +18,20 @@ const BATCH = 500;
 
 const cursor = (desk: Desk, name: string): number => Number(readCursor(desk, name) ?? 0);
 
-function judgeBatch(desk: Desk): boolean {
-  const episodes = episodesChangedSince(desk, cursor(desk, CHANGED), BATCH);
-  const last = episodes.at(-1);
+function judgeBatch(desk: Desk, studied?: Studied): boolean {
+  const changes = changesSince(desk, cursor(desk, CHANGED), BATCH).map((change) => ({
+    change,
+    study: studied?.(change.revision),
+  }));
+  const last = changes.at(-1)?.change;
   if (!last) return false;
+  const episodes = episodesOfRevisions(
+    desk,
+    changes.flatMap(({ change, study }) => (study ? [] : change.revision)),
+  );
   const changed = new Map(episodes.map((episode) => [episode.id, episode]));
   Ledger.write(desk, (ledger) => {
+    for (const { change, study } of changes) if (study) ledger.enter(change, study, true);
     for (const episode of episodes) {
       ledger.judge(episode, changed);
       const previous = previousTurnId(desk, episode);
@@ -25,7 +39,7 @@ function judgeBatch(desk: Desk): boolean {
     }
     writeCursor(desk, CHANGED, String(last.revision));
   });
-  return episodes.length === BATCH;
+  return changes.length === BATCH;
 }
 
 /** A forgotten turn's words must also leave the evidence of the turn before it. */
@@ -44,9 +58,9 @@ function forgetBatch(desk: Desk): boolean {
 }
 
 /** Brings outcomes up to date with the episodes and the verdicts. */
-export function judgeHistory(desk: Desk, pass: Pass): PassResult {
+export function judgeHistory(desk: Desk, pass: Pass, studied?: Studied): PassResult {
   takeInVerdicts(desk);
-  while (forgetBatch(desk) || judgeBatch(desk) || reweighBatch(desk)) {
+  while (forgetBatch(desk) || judgeBatch(desk, studied) || reweighBatch(desk)) {
     if (!pass.shouldYield()) continue;
     pass.progress(cursor(desk, CHANGED), latestRevision(desk));
     return { more: true };

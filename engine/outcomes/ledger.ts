@@ -3,18 +3,23 @@ import type { Outcome } from '../../shared/outcome.ts';
 import { getEpisode } from '../episodes/episodes.ts';
 import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
-import { type Examination, examine, type Weights } from './judge.ts';
+import type { Weights } from './judge.ts';
 import { nextTurnId } from './neighbours.ts';
 import { rule, type Verdict } from './ruling.ts';
-import { stepFailure } from './step-failure.ts';
+import { type Study, study } from './study.ts';
 import { currentWeights } from './weights.ts';
 
 const REVISION = 'outcomes:revision';
 
-export function examineKept(desk: Desk, episode: Episode, atHand?: Map<string, Episode>): Examination {
+const JUDGED = 'outcome, confirmed, probability, judged_by, findings, evidence, incident';
+const IS_SAME = `SELECT 1 FROM outcomes WHERE episode_id = ? AND (${JUDGED}) IS (?, ?, ?, ?, ?, ?, ?)`;
+const WRITE = `INSERT OR REPLACE INTO outcomes (episode_id, revision, at, errors, ${JUDGED})
+  VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
+
+export function studyKept(desk: Desk, episode: Episode, atHand?: Map<string, Episode>): Study {
   const id = nextTurnId(desk, episode);
   const next = id === undefined ? undefined : (atHand?.get(id) ?? getEpisode(desk, id));
-  return examine(episode, next ? [next] : []);
+  return study(episode, next ? [next] : []);
 }
 
 /** The only writer of the `outcomes` table, for the length of one transaction. */
@@ -40,19 +45,19 @@ export class Ledger {
 
   /** `changed` holds the episodes that have themselves changed: their revision rises even if their outcome stays. */
   judge(episode: Episode, changed?: Map<string, Episode>): void {
+    this.enter(episode, studyKept(this.#desk, episode, changed), changed?.has(episode.id) ?? false);
+  }
+
+  enter({ id, at }: Pick<Episode, 'id' | 'at'>, studied: Study, hasChanged: boolean): void {
     const { store } = this.#desk;
-    const examination = examineKept(this.#desk, episode, changed);
     const verdicts = store
       .sql<Verdict>(
         'SELECT judged_by, outcome, reason FROM verdicts WHERE episode_id = ? AND outcome IS NOT NULL',
       )
-      .all(episode.id);
-    const { outcome, confirmed, probability, judged_by, evidence } = rule(
-      examination,
-      this.weights,
-      verdicts,
-    );
-    const { strengths, footing } = examination;
+      .all(id);
+    const { outcome, confirmed, probability, judged_by, evidence } = rule(studied, this.weights, verdicts);
+    const { strengths, footing, errors, incidents } = studied;
+    const incident = incidents?.[outcome];
     const values = [
       outcome,
       Number(confirmed),
@@ -60,17 +65,10 @@ export class Ledger {
       judged_by,
       JSON.stringify({ strengths, footing }),
       JSON.stringify(evidence),
+      incident ? JSON.stringify(incident) : null,
     ];
-    const columns = 'outcome, confirmed, probability, judged_by, findings, evidence';
-    const same = store.sql(
-      `SELECT 1 FROM outcomes WHERE episode_id = ? AND (${columns}) = (?, ?, ?, ?, ?, ?)`,
-    );
-    if (!changed?.has(episode.id) && same.get(episode.id, ...values)) return;
-    store
-      .sql(
-        `INSERT OR REPLACE INTO outcomes (episode_id, revision, at, errors, ${columns}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-      )
-      .run(episode.id, ++this.#revision, episode.at, episode.steps.filter(stepFailure).length, ...values);
+    if (!hasChanged && store.sql(IS_SAME).get(id, ...values)) return;
+    store.sql(WRITE).run(id, ++this.#revision, at, errors, ...values);
   }
 
   judgeById(id: string, changed?: Map<string, Episode>): void {

@@ -7,7 +7,7 @@ import { getEpisode } from '../episodes/episodes.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { weigh } from './judge.ts';
-import { examineKept } from './ledger.ts';
+import { studyKept } from './ledger.ts';
 import { takeInVerdicts } from './retuning.ts';
 import { currentWeights } from './weights.ts';
 
@@ -36,7 +36,7 @@ export function recordVerdict(
 ): void {
   requireOperator(actor, 'give a verdict');
   const episode = requireEpisode(desk, episode_id);
-  const { strengths, footing } = examineKept(desk, episode);
+  const { strengths, footing } = studyKept(desk, episode);
   const findings = { strengths, footing };
   const said = weigh(findings, currentWeights(desk)).outcome;
   const skills = episode.skills.map(({ name }) => name);

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Database, type Statement } from '../sqlite.ts';
+import { shortHash } from '../text/short-hash.ts';
 import { migrate, PARTS, type Part } from './migrate.ts';
 
 /**
@@ -24,7 +25,10 @@ export class Store {
     this.db.pragma('temp_store = MEMORY');
     // Up to three threads have a connection, and each would keep 16 MB of every file.
     for (const { schema } of Object.values(PARTS)) this.db.pragma(`${schema}.cache_size = -8000`);
+    // Most batches touch the same index pages, which are then copied from the log once and not each time.
+    this.db.pragma('wal_autocheckpoint = 6000');
     this.db.pragma('foreign_keys = ON');
+    this.db.function('short_hash', { deterministic: true }, shortHash);
   }
 
   /** A prepared statement, cached by its text. */
@@ -54,6 +58,11 @@ export class Store {
   stamp(parts: Part[] = ['desk', 'history', 'derived']): string {
     const others = parts.map((part) => this.sql(`PRAGMA ${PARTS[part].schema}.data_version`).pluck().get());
     return [...others, this.sql('SELECT total_changes()').pluck().get()].join(':');
+  }
+
+  /** Copies what it can of a part's log into its file, and waits for no one. */
+  checkpoint(part: Part): void {
+    this.db.pragma(`${PARTS[part].schema}.wal_checkpoint(PASSIVE)`);
   }
 
   close(): void {

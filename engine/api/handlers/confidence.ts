@@ -144,6 +144,7 @@ export const confidenceStages: Stage[] = [
   {
     name: 'Scoring skills',
     when: 'settled',
+    early: true,
     run: (desk, pass) => {
       const more = summariseRecords(desk, pass, 'changed');
       if (!more) raiseDriftAlerts(desk);

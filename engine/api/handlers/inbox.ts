@@ -102,6 +102,7 @@ export const inboxStages: Stage[] = [
   {
     name: 'Offering candidates',
     when: 'settled',
+    early: true,
     run: (desk) => withInbox(desk, () => takeInCandidates(desk)),
   },
   {

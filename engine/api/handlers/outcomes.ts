@@ -21,4 +21,4 @@ export const outcomes = api.outcomes.router({
   weights: api.outcomes.weights.handler(({ context }) => weightsReport(context.desk)),
 });
 
-export const outcomesStages: Stage[] = [{ name: 'Judging outcomes', when: 'every', run: judgeHistory }];
+export const judgingStage: Stage = { name: 'Judging outcomes', when: 'every', run: judgeHistory };

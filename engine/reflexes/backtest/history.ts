@@ -2,6 +2,7 @@ import type { Episode } from '../../../shared/episode.ts';
 import type { OutcomeKind } from '../../../shared/outcome.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
+import { LATEST_RUNS } from '../../episodes/queue.ts';
 import { readConfig } from '../../hermes/config.ts';
 import type { Desk } from '../../store/desk.ts';
 import { buildMatcher, type Circumstances } from '../matching/matcher.ts';
@@ -11,7 +12,7 @@ import { isTimeZone } from '../stepping/clock.ts';
 import type { Judged } from './replay.ts';
 
 /** The newest episodes that one pattern is learned from and tested on. They bound the cost of a new turn. */
-export const WINDOW = { cron: 120, turn: 300, lookAlikes: 30 };
+export const WINDOW = { cron: LATEST_RUNS, turn: 300, lookAlikes: 30 };
 /** Look-alikes cost a pass over the index, so only the commonest phrasings are searched for them. */
 const SEARCHED_PHRASINGS = 6;
 
@@ -66,13 +67,21 @@ export function loaderFor(desk: Desk): Loader {
   };
 }
 
+const RUNS = `FROM episodes CROSS JOIN outcomes ON episode_id = id WHERE cron_job = ? AND kind = 'cron' AND NOT by_reflex`;
+
 export function runsOfJob(desk: Desk, job: string): Row[] {
   return desk.store
-    .sql<Row>(
-      `SELECT id, outcome, episodes.revision FROM episodes CROSS JOIN outcomes ON episode_id = id
-       WHERE cron_job = ? AND kind = 'cron' AND NOT by_reflex ORDER BY episodes.at DESC LIMIT ?`,
-    )
+    .sql<Row>(`SELECT id, outcome, episodes.revision ${RUNS} ORDER BY episodes.at DESC LIMIT ?`)
     .all(job, WINDOW.cron);
+}
+
+/** Whether a run at this time is one that `runsOfJob` may give. */
+export function isAmongLatestRuns(desk: Desk, job: string, at: string): boolean {
+  const oldest = desk.store
+    .sql<string>(`SELECT episodes.at ${RUNS} ORDER BY episodes.at DESC LIMIT 1 OFFSET ?`)
+    .pluck()
+    .get(job, WINDOW.cron - 1);
+  return at >= (oldest ?? '');
 }
 
 /** The person's requests that hold a phrasing's own words: those that it fits, and some look-alikes. */

@@ -2,10 +2,10 @@ import type { Episode } from '../../../shared/episode.ts';
 import type { OutcomeKind } from '../../../shared/outcome.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { episodesForgottenSince, getEpisodes } from '../../episodes/episodes.ts';
-import { peopleOf, personOf, type Speaker } from '../../episodes/people.ts';
+import { peopleOf, type Speaker } from '../../episodes/people.ts';
 import { readCursor, writeCursor } from '../../store/cursors.ts';
 import type { Desk } from '../../store/desk.ts';
-import { showsTheModel } from '../backtest/history.ts';
+import { isAmongLatestRuns, showsTheModel } from '../backtest/history.ts';
 import { buildMatcher, MAX_REQUEST_LENGTH, type Matcher } from '../matching/matcher.ts';
 import { readRequest } from '../matching/request.ts';
 import { filingOf } from './filing.ts';
@@ -32,17 +32,25 @@ function unfile(desk: Desk, id: string): TypedWord[] {
   return old ? forgetWords(desk, id) : [];
 }
 
-function file(desk: Desk, episode: Episode, outcome: OutcomeKind, candidates: Matcher<Known>): void {
+const isFiled = (episode: Episode): boolean =>
+  showsTheModel(episode) && episode.request.length <= MAX_REQUEST_LENGTH;
+
+function file(
+  desk: Desk,
+  episode: Episode,
+  outcome: OutcomeKind,
+  person: string | null,
+  candidates: Matcher<Known>,
+): void {
   // Whatever it did, a request that a candidate fits is a case in that candidate's back-test.
   for (const { reflex } of candidates.match(episode.request, {
     now: new Date(episode.at),
     eligible: () => false,
   }).excluded)
     enqueue(desk, reflex);
-  if (!showsTheModel(episode) || episode.request.length > MAX_REQUEST_LENGTH) return;
+  if (!isFiled(episode)) return;
   const { platform, sender, shared_chat } = episode;
-  const [who, person] = [JSON.stringify({ platform, sender, shared_chat }), personOf(desk, episode)];
-  if (person !== null) noteWords(desk, person, episode);
+  const who = JSON.stringify({ platform, sender, shared_chat });
   const filing = filingOf(episode);
   const bucket = filing && person !== null ? bucketName({ person, head: filing.head }) : null;
   desk.store.sql('INSERT OR IGNORE INTO request_senders VALUES (?, ?)').run(who, person);
@@ -68,28 +76,38 @@ function fileAll(desk: Desk, rows: { id: string; outcome: OutcomeKind }[]): void
     candidateMatcher(desk),
     new Map(rows.map(({ id, outcome }) => [id, outcome])),
   ];
-  const dropped = getEpisodes(desk, [...outcomes.keys()]).flatMap((episode) => {
-    const words = unfile(desk, episode.id);
-    file(desk, episode, outcomes.get(episode.id) ?? 'unknown', candidates);
-    return words;
-  });
+  const whoIs = peopleOf(desk);
+  const spoken = getEpisodes(desk, [...outcomes.keys()]).map((episode) => ({
+    episode,
+    person: whoIs(episode),
+  }));
+  const dropped = spoken.flatMap(({ episode }) => unfile(desk, episode.id));
+  for (const { episode, person } of spoken)
+    file(desk, episode, outcomes.get(episode.id) ?? 'unknown', person, candidates);
+  noteWords(
+    desk,
+    spoken.filter(({ episode }) => isFiled(episode)),
+  );
   relearnWords(desk, dropped);
 }
 
 /** Files a batch of newly judged episodes, and says whether more are waiting. A cron run's body is not even read. */
 export function fileJudged(desk: Desk): boolean {
   const rows = desk.store
-    .sql<{ id: string; outcome: OutcomeKind; revision: number; kind: string; cron_job: string | null }>(
-      `SELECT id, outcome, outcomes.revision, kind, cron_job FROM outcomes CROSS JOIN episodes ON id = episode_id
+    .sql<[id: string, outcome: OutcomeKind, revision: number, at: string, kind: string, job: string | null]>(
+      `SELECT id, outcome, outcomes.revision, outcomes.at, kind, cron_job FROM outcomes CROSS JOIN episodes ON id = episode_id
        WHERE outcomes.revision > ? ORDER BY outcomes.revision LIMIT ?`,
     )
-    .all(Number(readCursor(desk, 'mining') ?? 0), BATCH);
+    .raw()
+    .all(Number(readCursor(desk, 'mining') ?? 0), BATCH)
+    .map(([id, outcome, revision, at, kind, job]) => ({ id, outcome, revision, at, kind, job }));
   if (rows.length === 0) return false;
+  const newest = new Map<string, string>();
+  for (const { kind, job, at } of rows)
+    if (kind === 'cron' && job && at > (newest.get(job) ?? '')) newest.set(job, at);
   desk.store.transaction('derived', () => {
-    for (const job of new Set(
-      rows.flatMap(({ kind, cron_job }) => (kind === 'cron' && cron_job ? [cron_job] : [])),
-    ))
-      enqueue(desk, { bucket: bucketName({ job }), lead: '' });
+    for (const [job, at] of newest)
+      if (isAmongLatestRuns(desk, job, at)) enqueue(desk, { bucket: bucketName({ job }), lead: '' });
     fileAll(
       desk,
       rows.filter(({ kind }) => kind === 'turn'),

@@ -24,14 +24,22 @@ function valuesIn(step: Step): string[] {
 }
 
 /** A value, even a name typed in a hurry, goes on into a step's arguments. An ordinary word stays behind. */
-export function noteWords({ store }: Desk, person: string, { id, at, request, steps }: Episode): void {
-  const typed = new Set(request.slice(0, TYPED_LENGTH).match(LOWER_CASE_WORD)?.map(fold));
-  const isKnown = store.sql('SELECT 1 FROM ordinary_words WHERE person = ? AND word = ? AND at <= ?');
-  const fresh = [...typed].filter((word) => !isKnown.get(person, word, at));
-  if (fresh.length === 0) return;
-  const passed = fold(steps.flatMap(valuesIn).join(' '));
-  for (const word of fresh.filter((each) => !passed.includes(each)))
-    store.sql('INSERT OR REPLACE INTO ordinary_words VALUES (?, ?, ?, ?)').run(person, word, at, id);
+function ordinaryWordsIn({ request, steps }: Episode): string[] {
+  const typed = request.slice(0, TYPED_LENGTH).match(LOWER_CASE_WORD)?.map(fold) ?? [];
+  const passed = typed.length > 0 ? fold(steps.flatMap(valuesIn).join(' ')) : '';
+  return typed.filter((word) => !passed.includes(word));
+}
+
+/** Keeps the first time that each person used each ordinary word. */
+export function noteWords({ store }: Desk, spoken: { person: string | null; episode: Episode }[]): void {
+  const note = store.sql(
+    `INSERT INTO ordinary_words SELECT ?, value, ?, ? FROM json_each(?) WHERE true
+     ON CONFLICT DO UPDATE SET at = excluded.at, episode_id = excluded.episode_id WHERE excluded.at < at`,
+  );
+  // Oldest first, so that a word is written once.
+  const inOrder = spoken.toSorted((a, b) => Date.parse(a.episode.at) - Date.parse(b.episode.at));
+  for (const { person, episode } of inOrder)
+    if (person !== null) note.run(person, episode.at, episode.id, JSON.stringify(ordinaryWordsIn(episode)));
 }
 
 export interface TypedWord {
@@ -57,7 +65,10 @@ export function relearnWords(desk: Desk, dropped: TypedWord[]): void {
     .pluck();
   for (const each of dropped) {
     if (isKnown.get(each)) continue;
-    for (const episode of getEpisodes(desk, holding.all(each))) noteWords(desk, each.person, episode);
+    noteWords(
+      desk,
+      getEpisodes(desk, holding.all(each)).map((episode) => ({ person: each.person, episode })),
+    );
   }
 }
 

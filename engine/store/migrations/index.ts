@@ -13,6 +13,7 @@ import proposals from './desk/06-proposals.ts';
 import routing from './desk/07-routing.ts';
 import evaluations from './desk/08-evaluations.ts';
 import episodes from './history/01-episodes.ts';
+import oldRuns from './history/02-old-runs.ts';
 
 // A released migration is never edited or reordered: append a new one.
 export const deskMigrations = [
@@ -26,7 +27,7 @@ export const deskMigrations = [
   evaluations,
 ];
 
-export const historyMigrations = [episodes];
+export const historyMigrations = [episodes, oldRuns];
 
 export const derivedSchema = [
   stagesIndex,

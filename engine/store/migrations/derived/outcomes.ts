@@ -11,7 +11,8 @@ CREATE TABLE outcomes (
   errors INTEGER NOT NULL,
   -- What the weights act on, so that retuning them reads no episode.
   findings TEXT NOT NULL,
-  evidence TEXT NOT NULL
+  evidence TEXT NOT NULL,
+  incident TEXT
 ) STRICT;
 CREATE UNIQUE INDEX outcomes_by_revision ON outcomes (revision);
 CREATE INDEX outcomes_by_outcome ON outcomes (outcome, at, confirmed, episode_id);
