@@ -47,7 +47,6 @@ const LEAST_SLICE_MS = 100;
 
 /** Between two rounds both threads stand still, and another process may have its turn. */
 const ROUND_BESIDE_MS = 4000;
-const WAIT_MS = 300;
 
 export type OnProgress = (progress: Progress) => void;
 
@@ -78,6 +77,7 @@ function passFor({ onProgress, watching, rounds }: Run, stage: Stage): Pass {
   // A window may have nothing to show until the first round ends.
   const slice = watching && rounds === 1 && stage.when === 'every' ? LEAST_SLICE_MS : SLICE_MS;
   return {
+    watched: watching !== undefined,
     shouldYield() {
       const spent = performance.now() - began;
       return spent > slice || (makesWay && spent > LEAST_SLICE_MS && watching?.historyChanged() === true);
@@ -151,7 +151,7 @@ async function roundBeside(run: Run, reader: ReaderThread, others: Stage[]): Pro
   const more = await reader.readDuring(async () => {
     for (const stage of others) await runStage(run, stage);
     do {
-      await setTimeout((await keepUp(run, reader)) ? 0 : WAIT_MS);
+      await ((await keepUp(run, reader)) ? setImmediate() : reader.waitForMore());
     } while (performance.now() < until && reader.isReading);
   });
   if (more || (await runStage(run, judgingBeside(reader)))) return true;

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { nextUnread } from '../episodes/queue.ts';
 import { installed } from '../install.ts';
@@ -10,6 +11,7 @@ import { type ReaderStart, THREAD_LIMITS } from './indexer-messages.ts';
 
 /** Fewer sessions are read sooner than a thread starts and warms up. */
 const FEWEST_SESSIONS = 1500;
+const WAIT_MS = 500;
 
 export function isWorthAThread(desk: Desk): boolean {
   return (
@@ -23,6 +25,7 @@ export function isWorthAThread(desk: Desk): boolean {
 export class ReaderThread {
   readonly #worker: Worker;
   readonly #pause = new Int32Array(new SharedArrayBuffer(4));
+  readonly #idle = new Int32Array(new SharedArrayBuffer(4));
   readonly #ended: Promise<false>;
   readonly #studies = new MessageChannel();
   #reading = false;
@@ -30,7 +33,7 @@ export class ReaderThread {
 
   constructor({ dataDir, home }: Desk) {
     const studies = this.#studies.port2;
-    const workerData: ReaderStart = { dataDir, home, pause: this.#pause, studies };
+    const workerData: ReaderStart = { dataDir, home, pause: this.#pause, idle: this.#idle, studies };
     this.#worker = new Worker(installed.reader, {
       workerData,
       transferList: [studies],
@@ -74,6 +77,13 @@ export class ReaderThread {
       await over;
     }
     return over;
+  }
+
+  /** Waits for more to be read. The thread leaves what it reads meanwhile for this one to study, which shares out the work. */
+  async waitForMore(): Promise<void> {
+    Atomics.store(this.#idle, 0, 1);
+    await setTimeout(WAIT_MS);
+    Atomics.store(this.#idle, 0, 0);
   }
 
   async stop(): Promise<void> {

@@ -6,7 +6,7 @@ import { openDesk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
 import type { ReaderStart } from './indexer-messages.ts';
 
-const { dataDir, home, pause, studies } = workerData as ReaderStart;
+const { dataDir, home, pause, idle, studies } = workerData as ReaderStart;
 const desk = openDesk(dataDir, home);
 // The other thread copies the log into the database, and waits for the disk in this one's stead.
 desk.store.db.pragma('wal_autocheckpoint = 0');
@@ -15,7 +15,7 @@ const pass: Pass = { shouldYield: () => Atomics.load(pause, 0) === 1, progress: 
 
 const onlooker: Onlooker = {
   look(episode) {
-    const study = studyAlone(episode);
+    const study = Atomics.load(idle, 0) === 1 ? undefined : studyAlone(episode);
     return study && JSON.stringify(study);
   },
   onSaved: (notes) => studies.postMessage(notes),

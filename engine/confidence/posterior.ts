@@ -1,5 +1,6 @@
 import betaQuantile from '@stdlib/stats-base-dists-beta-quantile';
 import type { Confidence } from '../../shared/confidence.ts';
+import { Memo } from '../../shared/memo.ts';
 import type { OutcomeKind } from '../../shared/outcome.ts';
 
 export interface Use {
@@ -46,15 +47,12 @@ export function scoreOf({ successes, failures }: Tally): number {
 }
 
 // A percentile is slow to work out, and each request and each look at a curve asks for the same ones again.
-const known = new Map<string, number>();
-const MOST_KNOWN = 5000;
+const percentiles = new Memo<number>(5000);
 
 function percentile(share: number, { successes, failures }: Tally): number {
-  const key = `${share} ${successes} ${failures}`;
-  const value = known.get(key) ?? betaQuantile(share, successes + 1, failures + 1);
-  if (known.size >= MOST_KNOWN) known.clear();
-  known.set(key, value);
-  return value;
+  return percentiles.get(`${share} ${successes} ${failures}`, () =>
+    betaQuantile(share, successes + 1, failures + 1),
+  );
 }
 
 export function lowOf(tally: Tally): number {

@@ -56,7 +56,7 @@ export function getEpisode(desk: Desk, id: string): Episode | undefined {
 
 /** In the order asked for, without those that are unknown or forgotten. */
 export function getEpisodes(desk: Desk, ids: string[]): Episode[] {
-  return ids.flatMap((id) => getEpisode(desk, id) ?? []);
+  return desk.store.reading(() => ids.flatMap((id) => getEpisode(desk, id) ?? []));
 }
 
 export function sessionEpisodes(desk: Desk, sessionId: string): Episode[] {

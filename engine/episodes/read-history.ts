@@ -25,10 +25,12 @@ function readInOneView(desk: Desk, ids: string[], look?: Look): Reading[] {
   return readStateDb(desk.home.path, (state) => {
     const deadline = performance.now() + VIEW_MS;
     const done: Reading[] = [];
-    for (const id of ids) {
-      done.push(readSession(desk, state, id, look));
-      if (performance.now() > deadline) break;
-    }
+    desk.store.reading(() => {
+      for (const id of ids) {
+        done.push(readSession(desk, state, id, look));
+        if (performance.now() > deadline) break;
+      }
+    });
     return done;
   });
 }

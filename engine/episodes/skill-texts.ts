@@ -1,8 +1,9 @@
-import { createHash } from 'node:crypto';
+import { Memo } from '../../shared/memo.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import type { Time } from '../../shared/time.ts';
 import { frontmatterName } from '../hermes/skill-markers.ts';
 import type { Desk } from '../store/desk.ts';
+import { shortHash } from '../text/short-hash.ts';
 
 const SKILL_DIR = '${HERMES_SKILL_DIR}';
 const SESSION_ID = '${HERMES_SESSION_ID}';
@@ -32,25 +33,21 @@ function withFolderVariable(text: string): string {
 /** The `text_hash` of a SKILL.md, the same for the file on disk and for every way in which Hermes loads it. */
 export function skillTextHash(text: string): string {
   const plain = withFolderVariable(text.replaceAll('\r\n', '\n').trim());
-  return createHash('sha256').update(plain).digest('hex').slice(0, 16);
+  return shortHash(plain);
 }
 
 // A cron job loads the same long text on every run.
-const recent = new Map<string, Omit<SeenText, 'skill'>>();
-const RECENT_TEXTS = 600;
+const recent = new Memo<Omit<SeenText, 'skill'>>(600);
 
 export function seenText(skill: string, loaded: string, dir: string | null, sessionId: string): SeenText {
   const shown = loaded.trim();
   const inFolder = dir ? shown.replaceAll(dir, () => SKILL_DIR) : shown;
   // Real ids are long; a short one could be any word of the text.
   const template = sessionId.length > 12 ? inFolder.replaceAll(sessionId, () => SESSION_ID) : inFolder;
-  let seen = recent.get(template);
-  if (!seen) {
+  const seen = recent.get(template, () => {
     const text = maskSecrets(withFolderVariable(template));
-    seen = { hash: skillTextHash(template), text: `${text}\n`, exact: text === template };
-    if (recent.size >= RECENT_TEXTS) recent.clear();
-    recent.set(template, seen);
-  }
+    return { hash: skillTextHash(template), text: `${text}\n`, exact: text === template };
+  });
   return { skill, ...seen, exact: seen.exact && template === shown };
 }
 

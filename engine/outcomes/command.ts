@@ -1,4 +1,5 @@
 import type { Step } from '../../shared/episode.ts';
+import { Memo } from '../../shared/memo.ts';
 
 /** One simple command of a command line: `sudo ./bin/site deploy -v` is `site` with `deploy`, `-v`. */
 export interface Invocation {
@@ -10,7 +11,7 @@ const TOKEN = /(?:'[^']*'|"(?:\\.|[^"\\])*"|\d?>&\d?|&>|\\.|[^\s|;&()'"\\])+|[|;
 const PREFIX = /^(\w+=.*|-.*|\d+[smh]?|sudo|env|time|timeout|nohup|nice|exec|npx|do|then|else|if|!|\{)$/s;
 const INTERPRETER = /^(python[\d.]*|py|node|(ba|z)?sh|ruby|perl|php|pwsh)$/;
 const SCAFFOLDING = /^(cd|export|set|source|\.|sleep|true|:|done|fi|for|\})$/;
-const LONGEST_READ = 2000;
+export const LONGEST_READ = 2000;
 
 const nameOf = (path: string): string => path.replace(/^.*[\\/]/s, '').replace(/\.(exe|sh|py|[cm]?js)$/, '');
 
@@ -35,17 +36,11 @@ function invocationsIn(line: string): Invocation[] {
 }
 
 // Most signals ask about each step, and a cron job runs the same commands every time.
-const recent = new Map<string, readonly Invocation[]>();
-const RECENT_COMMANDS = 2000;
+const recent = new Memo<readonly Invocation[]>(2000);
 
 /** What a terminal step ran, in order. A rough reading, fit for weighing evidence and never for running anything. */
 export function invocationsOf({ args: { command } }: Step): readonly Invocation[] {
-  if (typeof command !== 'string') return [];
-  const line = command.slice(0, LONGEST_READ);
-  const invocations = recent.get(line) ?? invocationsIn(line);
-  if (recent.size >= RECENT_COMMANDS) recent.clear();
-  recent.set(line, invocations);
-  return invocations;
+  return typeof command === 'string' ? recent.get(command.slice(0, LONGEST_READ), invocationsIn) : [];
 }
 
 /** The step as a person would name it: its command, or its tool and main argument. */

@@ -114,10 +114,12 @@ const known = new WeakMap<Step, StepFailure | null>();
 
 /** Whether a step really failed. A denial, an interrupt and a harmless exit 1 are no failures. */
 export function stepFailure(step: Step): StepFailure | null {
-  if (!step.result || wasDenied(step.result) || wasInterrupted(step)) return null;
-  if (!known.has(step)) {
-    const failure = failureOf(step, step.result);
-    known.set(step, failure && { ...failure, message: excerpt(failure.message, 200) });
+  let failure = known.get(step);
+  if (failure === undefined) {
+    const { result } = step;
+    failure = result && !wasDenied(result) && !wasInterrupted(step) ? failureOf(step, result) : null;
+    if (failure) failure.message = excerpt(failure.message, 200);
+    known.set(step, failure);
   }
-  return known.get(step) ?? null;
+  return failure;
 }

@@ -1,13 +1,17 @@
 import type { Step } from '../../shared/episode.ts';
+import { Memo } from '../../shared/memo.ts';
 import type { Effect } from '../../shared/reflex/steps.ts';
-import { type Invocation, invocationsOf } from './command.ts';
+import { type Invocation, invocationsOf, LONGEST_READ } from './command.ts';
 import { kindsOfProgram } from './programs.ts';
 
 /** The agent's own notes and skills are `housekeeping`; a step that only reads `looks`; any other `acts`. */
 export type StepRole = 'housekeeping' | 'looks' | 'acts';
 
-const HOUSEKEEPING =
-  /^(skill_view|skills_list|skill_manage|todo|memory|session_search|tool_search|tool_describe|clarify|think)$/;
+const HOUSEKEEPING = new Set(
+  'skill_view skills_list skill_manage todo memory session_search tool_search tool_describe clarify think'.split(
+    ' ',
+  ),
+);
 const LOOKING_TOOL = /(^|_)(read|search|get|list|find|view|snapshot|extract|lookup|query|describe)(_|$)/;
 const LOOKING_VERB =
   /^(--help|-h|help|--version|version|list|ls|ps|show|status|get|search|find|lookup|info|view|logs|stats|summary|history|query|count|describe|inspect|preview|diff|check|health|doctor|whoami|ping|peek|--list|--dry-run)$/;
@@ -48,12 +52,18 @@ function onlyLooks(invocation: Invocation): boolean {
   return changes.every((kind) => kind === 'unknown' && seemsToLook(invocation));
 }
 
+const ofCommand = new Memo<StepRole>(2000);
+
 export function roleOf(step: Step): StepRole {
   if (isHousekeeping(step)) return 'housekeeping';
   if (step.tool !== 'terminal') return toolSeemsToLook(step.tool) ? 'looks' : 'acts';
-  return invocationsOf(step).every(onlyLooks) ? 'looks' : 'acts';
+  const { command } = step.args;
+  if (typeof command !== 'string') return 'looks';
+  return ofCommand.get(command.slice(0, LONGEST_READ), () =>
+    invocationsOf(step).every(onlyLooks) ? 'looks' : 'acts',
+  );
 }
 
 export function isHousekeeping(step: Step): boolean {
-  return HOUSEKEEPING.test(step.tool);
+  return HOUSEKEEPING.has(step.tool);
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { type Actor, requireOperator } from '../../shared/actor.ts';
+import { Memo } from '../../shared/memo.ts';
 import type { Finding } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
@@ -17,17 +18,13 @@ import { stateAfter } from './states.ts';
 const NEAR_DUPLICATE = 0.6;
 
 /** By snapshot, so an entry never goes out of date. */
-const knownTerms = new Map<string, Set<string>>();
+const knownTerms = new Memo<Set<string>>(2000);
 
 function termsIn(desk: Desk, snapshot: string): Set<string> {
-  if (knownTerms.size > 2000) knownTerms.clear();
-  let terms = knownTerms.get(snapshot);
-  if (!terms) {
+  return knownTerms.get(snapshot, () => {
     const { name, description, body } = parseSkill(snapshotText(desk, snapshot, SKILL_FILE) ?? '');
-    terms = termsOf(`${name ?? ''} ${description} ${body}`);
-    knownTerms.set(snapshot, terms);
-  }
-  return terms;
+    return termsOf(`${name ?? ''} ${description} ${body}`);
+  });
 }
 
 type Written = Change & { next: string };

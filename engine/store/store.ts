@@ -9,6 +9,7 @@ import { migrate, PARTS, type Part } from './migrate.ts';
  */
 export class Store {
   readonly db: Database;
+  readonly #run: (work: () => unknown) => unknown;
   readonly #statements = new Map<string, Statement<unknown>>();
 
   constructor(dir: string) {
@@ -28,6 +29,7 @@ export class Store {
     // Most batches touch the same index pages, which are then copied from the log once and not each time.
     this.db.pragma('wal_autocheckpoint = 6000');
     this.db.pragma('foreign_keys = ON');
+    this.#run = this.db.transaction((work: () => unknown) => work());
     this.db.function('short_hash', { deterministic: true }, shortHash);
   }
 
@@ -45,13 +47,18 @@ export class Store {
 
   /** Runs `work` atomically in each of `parts`, locking those files alone. Transactions nest. */
   transaction<T>(parts: Part | Part[], work: () => T): T {
-    return this.db.transaction(() => {
+    return this.#run(() => {
       // BEGIN IMMEDIATE would lock all three files; a write that changes nothing locks just the one.
       for (const [part, { schema }] of Object.entries(PARTS)) {
         if ([parts].flat().includes(part as Part)) this.sql(`DELETE FROM ${schema}.write_lock WHERE 0`).run();
       }
       return work();
-    })();
+    }) as T;
+  }
+
+  /** Runs `work`, which must only read, on one view of the files. Each statement would otherwise take locks of its own. */
+  reading<T>(work: () => T): T {
+    return this.db.inTransaction ? work() : (this.#run(work) as T);
   }
 
   /** Differs from an earlier stamp when any connection, in any process, has written to those parts since. */

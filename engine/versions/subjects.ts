@@ -23,6 +23,15 @@ export function listSubjects(desk: Desk, kind?: Subject['kind']): Subject[] {
   return everySubject(desk).filter((subject) => subject.kind === (kind ?? subject.kind));
 }
 
+/** The skills in the home that have this name, path or id. */
+export function skillsCalled(desk: Desk, name: string): Subject[] {
+  return select(
+    desk,
+    "? IN (name, path, id) AND kind = 'skill' AND snapshot IS NOT NULL ORDER BY name, path",
+    name,
+  );
+}
+
 export function getSubject(desk: Desk, id: string): Subject {
   const [subject] = select(desk, 'id = ?', id);
   if (!subject) throw new Refusal('no_subject', `Nothing has the id ${id}.`);

@@ -138,7 +138,7 @@ export const confidenceStages: Stage[] = [
     when: 'every',
     run: (desk, pass) => {
       const more = collectUses(desk, pass);
-      return { more: summariseRecords(desk, pass, 'multiplied') || more };
+      return { more: (pass.watched && summariseRecords(desk, pass, 'multiplied')) || more };
     },
   },
   {

@@ -4,7 +4,7 @@ import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { SlotValues } from '../../../shared/reflex/slots.ts';
 import type { ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
-import { callLine, sameCall, takeApart } from '../compiling/call-parts.ts';
+import { type CallParts, callLine, sameCall } from '../compiling/call-parts.ts';
 import { examine, type Move, skillFolderIn, type Trace, traceOf } from '../compiling/trace.ts';
 import { captureFrom } from '../stepping/capture.ts';
 import { planStep, startingValues } from '../stepping/render.ts';
@@ -32,6 +32,7 @@ export interface Comparison {
 
 interface Planned {
   call: ToolCall;
+  parts: CallParts;
   acts: boolean;
   move: Move | undefined;
 }
@@ -57,7 +58,7 @@ function follow(file: ReflexFile, values: Values, moves: Move[]): Planned[] {
     const move = free.find((each) => moves.indexOf(each) > lastAct) ?? (acts ? undefined : free[0]);
     if (move && acts) lastAct = moves.indexOf(move);
     if (move) Object.assign(values, valuesFrom(step, move));
-    planned.push({ call: parts.call, acts, move });
+    planned.push({ call: parts.call, parts, acts, move });
   }
   return planned;
 }
@@ -80,7 +81,7 @@ function pairUp(
       const instead = rest.findIndex(
         (move) => unplanned.includes(move) || (!each.acts && move.role === 'read'),
       );
-      const tried = errors.find((move) => sameCall(takeApart(each.call), move));
+      const tried = errors.find((move) => sameCall(each.parts, move));
       const model = (instead < 0 ? tried : rest.splice(instead, 1)[0])?.call ?? null;
       return [{ reflex: each.call, model, status: missing.includes(each) ? 'differs' : 'aside' }];
     }
@@ -104,8 +105,8 @@ function failedCheck({ steps }: ReflexFile, planned: Planned[], values: Values):
 
 /** Whether the model had done just what the reflex does until one of those steps failed, and parted from it only on seeing that. */
 function partedAtFailure(planned: Planned[], { errors }: Trace, unplanned: Move[]): boolean {
-  for (const [i, { call }] of planned.entries()) {
-    const failure = errors.find((move) => sameCall(takeApart(call), move));
+  for (const [i, { parts }] of planned.entries()) {
+    const failure = errors.find((move) => sameCall(parts, move));
     if (!failure) continue;
     const { round } = failure.step;
     const isBefore = (move: Move | undefined) => move !== undefined && move.step.round <= round;
@@ -148,7 +149,7 @@ export function compareWithEpisode(
   const failedAlike =
     unplanned.length === 0 &&
     firstMissing !== undefined &&
-    errors.some((move) => sameCall(takeApart(firstMissing.call), move));
+    errors.some((move) => sameCall(firstMissing.parts, move));
 
   const recovered = unplanned.length > 0 && partedAtFailure(planned, trace, unplanned);
 
@@ -170,7 +171,9 @@ export function compareWithEpisode(
     ],
     planned: planned.map(({ call }) => call),
     actual: moves.map(({ call }) => call),
-    pairings: pairUp(planned, trace, missing, unplanned),
+    get pairings() {
+      return pairUp(planned, trace, missing, unplanned);
+    },
     callsSaved: answered
       ? episode.api_calls
       : Math.min(episode.api_calls - 1, (moves[last]?.step.round ?? -1) + 1),

@@ -67,18 +67,19 @@ export function loaderFor(desk: Desk): Loader {
   };
 }
 
-const RUNS = `FROM episodes CROSS JOIN outcomes ON episode_id = id WHERE cron_job = ? AND kind = 'cron' AND NOT by_reflex`;
+const OF_JOB = "cron_job = ? AND kind = 'cron' AND NOT by_reflex";
 
 export function runsOfJob(desk: Desk, job: string): Row[] {
   return desk.store
-    .sql<Row>(`SELECT id, outcome, episodes.revision ${RUNS} ORDER BY episodes.at DESC LIMIT ?`)
+    .sql<Row>(`SELECT id, outcome, episodes.revision FROM episodes CROSS JOIN outcomes ON episode_id = id
+       WHERE ${OF_JOB} ORDER BY episodes.at DESC LIMIT ?`)
     .all(job, WINDOW.cron);
 }
 
 /** Whether a run at this time is one that `runsOfJob` may give. */
 export function isAmongLatestRuns(desk: Desk, job: string, at: string): boolean {
   const oldest = desk.store
-    .sql<string>(`SELECT episodes.at ${RUNS} ORDER BY episodes.at DESC LIMIT 1 OFFSET ?`)
+    .sql<string>(`SELECT at FROM episodes WHERE ${OF_JOB} ORDER BY at DESC LIMIT 1 OFFSET ?`)
     .pluck()
     .get(job, WINDOW.cron - 1);
   return at >= (oldest ?? '');

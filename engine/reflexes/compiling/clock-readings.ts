@@ -1,4 +1,5 @@
 import { groupBy } from '../../../shared/group-by.ts';
+import { Memo } from '../../../shared/memo.ts';
 import type { ClockValue } from '../../../shared/reflex/steps.ts';
 import { formatClock } from '../stepping/clock.ts';
 
@@ -48,7 +49,7 @@ const WEAK: ClockValue[] = [
 
 export const isWeak = (value: ClockValue): boolean => WEAK.includes(value);
 
-const MAY_BE_STRONG = /^(?=.*20\d\d)[\d ,./_-]*(W|[ADFJMNOS][a-z]{2,8})?[\d ,./_-]*$/;
+const MAY_BE_STRONG = /^(?!\d{5}$)(?=.*20\d\d)[\d ,./_-]*(W|[ADFJMNOS][a-z]{2,8})?[\d ,./_-]*$/;
 const MAY_BE_WEAK = /^(\d\d?|\d\d-\d\d|\d{6}|[ADFJMNOSTW][a-z]{2,8}( \d\d?)?)$/;
 
 let latest = { at: Number.NaN, timeZone: undefined as string | undefined, day: '' };
@@ -60,7 +61,7 @@ function dayOf(at: Date, timeZone: string | undefined): string {
   return latest.day;
 }
 
-const byDay = new Map<string, Map<string, ClockValue[]>>();
+const byDay = new Memo<Map<string, ClockValue[]>>(800);
 
 /** The ways in which the clock could have given `text` at a moment, likeliest first. */
 export function clockReadings(text: string, at: Date, timeZone?: string): ClockValue[] {
@@ -69,13 +70,10 @@ export function clockReadings(text: string, at: Date, timeZone?: string): ClockV
   const hasYear = MAY_BE_STRONG.test(text);
   if (!hasYear && !MAY_BE_WEAK.test(text)) return [];
   const day = dayOf(at, timeZone);
-  let readings = byDay.get(`${day} ${hasYear}`);
-  if (!readings) {
+  const readings = byDay.get(`${day} ${hasYear}`, () => {
     const localNoon = new Date(`${day}T12:00:00`);
-    readings = groupBy(hasYear ? [...STRONG, ...WEAK] : WEAK, (value) => formatClock(value, localNoon));
-    if (byDay.size > 800) byDay.clear();
-    byDay.set(`${day} ${hasYear}`, readings);
-  }
+    return groupBy(hasYear ? [...STRONG, ...WEAK] : WEAK, (value) => formatClock(value, localNoon));
+  });
   return readings.get(text) ?? [];
 }
 

@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
+import { Memo } from '../../../shared/memo.ts';
 import type { ToolCall } from '../../../shared/reflex/steps.ts';
 import { outputOf, wasCut } from '../../hermes/tool-output.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
@@ -41,25 +42,26 @@ function roleOf(call: ToolCall, head: string): Role {
   return programs.every(([program = '', ...args]) => seemsToLook({ program, args })) ? 'read' : 'act';
 }
 
-const examined = new Map<string, CallParts & { role: Role }>();
+const examined = new Memo<CallParts & { role: Role }>(2000);
+const LONGEST_KEPT = 2000;
 
 /** A call's parts and role. A cron job repeats its commands word for word, so they are parsed once. */
 export function examine(call: ToolCall): CallParts & { role: Role } {
   const key = JSON.stringify(call);
-  let known = examined.get(key);
-  if (!known) {
-    const parts = takeApart(call);
-    known = { ...parts, role: roleOf(call, parts.head) };
-    if (examined.size > 2000) examined.clear();
-    if (key.length < 2000) examined.set(key, known);
-  }
+  const afresh = (): CallParts & { role: Role } => {
+    const { frame, head, parts } = takeApart(call);
+    return { call, frame, head, parts, role: roleOf(call, head) };
+  };
+  if (key.length >= LONGEST_KEPT) return afresh();
+  const known = examined.get(key, afresh);
   return { ...known, parts: known.parts.map((part) => ({ ...part })) };
 }
 
 function moveOf(step: Step): Move {
   const { result } = step;
   const output = result?.exact && !wasCut(result) ? outputOf(step.tool, result) : null;
-  return { ...examine({ tool: step.tool, args: step.args }), step, output };
+  const { call, frame, head, parts, role } = examine({ tool: step.tool, args: step.args });
+  return { call, frame, head, parts, role, step, output };
 }
 
 /** Whether a reflex may hold this step at all. */

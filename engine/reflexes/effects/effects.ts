@@ -1,3 +1,4 @@
+import { Memo } from '../../../shared/memo.ts';
 import type { Effect, ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
 import { kindsOfProgram, kindsOfVerbs } from '../../outcomes/programs.ts';
 import { changesSomething } from '../../outcomes/step-role.ts';
@@ -54,9 +55,13 @@ function commandEffects(source: string, depth: number): Effect[] {
   });
 }
 
+// Every match of a reflex asks whether its steps need confirming.
+const recent = new Memo<Effect[]>(2000);
+
 /** What a step does to the world, as far as its text shows. */
 export function effectsOf({ tool, args }: ToolCall): Effect[] {
-  if (tool === 'terminal' && typeof args.command === 'string') return commandEffects(args.command, 0);
+  if (tool === 'terminal' && typeof args.command === 'string')
+    return [...recent.get(args.command, (command) => commandEffects(command, 0))];
   const target = [args.path, args.url, args.query, args.name, args.target].find(
     (each) => typeof each === 'string',
   );

@@ -4,7 +4,6 @@ import type { BacktestFigures } from '../../../shared/candidate.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { audit } from '../../store/audit.ts';
 import type { Desk } from '../../store/desk.ts';
-import { listSubjects } from '../../versions/subjects.ts';
 import { takeApart } from '../compiling/call-parts.ts';
 import { freshName } from '../compiling/counting.ts';
 
@@ -37,10 +36,10 @@ export function shapeOf({ steps, when }: ReflexFile): string {
 
 /** A name that no candidate and no reflex has. */
 export function unusedName(desk: Desk, wanted: string): string {
-  const reflexes = new Set(listSubjects(desk, 'reflex').map(({ name }) => name));
-  const isCandidate = (name: string) =>
-    desk.store.sql('SELECT 1 FROM candidate_ids WHERE name = ?').get(name) !== undefined;
-  return freshName(wanted, (name) => reflexes.has(name) || isCandidate(name), '-');
+  const taken = desk.store.sql(
+    "SELECT 1 FROM candidate_ids WHERE name = @name UNION ALL SELECT 1 FROM subjects WHERE kind = 'reflex' AND name = @name",
+  );
+  return freshName(wanted, (name) => taken.get({ name }) !== undefined, '-');
 }
 
 /**

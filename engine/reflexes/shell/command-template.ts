@@ -1,3 +1,4 @@
+import { Memo } from '../../../shared/memo.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import { SKILL_DIR, templatePieces } from '../../../shared/reflex/template.ts';
 import { type Hole, holesIn } from './holes.ts';
@@ -14,7 +15,7 @@ export interface CommandTemplate {
 export type Lookup = (name: string) => string | null;
 
 const STAND_IN = 'xxxx';
-const compiled = new Map<string, CommandTemplate>();
+const compiled = new Memo<CommandTemplate>(5000);
 
 function compile(template: string): CommandTemplate {
   const pieces = templatePieces(template);
@@ -35,10 +36,7 @@ function compile(template: string): CommandTemplate {
 
 /** A command with the place of each placeholder judged. */
 export function commandTemplate(template: string): CommandTemplate {
-  if (compiled.size > 5000) compiled.clear();
-  const found = compiled.get(template) ?? compile(template);
-  compiled.set(template, found);
-  return found;
+  return compiled.get(template, compile);
 }
 
 /** Digits and the separators of dates and times: no language reads them as an instruction. */

@@ -1,7 +1,8 @@
 import { RE2JS } from 're2js';
+import { Memo } from '../../../shared/memo.ts';
 import type { Capture } from '../../../shared/reflex/steps.ts';
 
-const patterns = new Map<string, RE2JS>();
+const patterns = new Memo<RE2JS>(2000);
 
 /** A search takes at most the pattern's size, with its repeats written out, for each character. */
 const LARGEST_PATTERN = 3000;
@@ -9,11 +10,11 @@ const MOST_WORK = 100_000_000;
 
 /** RE2 runs in linear time, so no pattern can hang the engine. `^` and `$` match at each line. */
 export function compilePattern(source: string): RE2JS {
-  if (patterns.size > 2000) patterns.clear();
-  const pattern = patterns.get(source) ?? RE2JS.compile(source, RE2JS.MULTILINE);
-  if (pattern.programSize() > LARGEST_PATTERN) throw new Error('its repeats make it too large');
-  patterns.set(source, pattern);
-  return pattern;
+  return patterns.get(source, () => {
+    const pattern = RE2JS.compile(source, RE2JS.MULTILINE);
+    if (pattern.programSize() > LARGEST_PATTERN) throw new Error('its repeats make it too large');
+    return pattern;
+  });
 }
 
 /** The value at a path such as `items[0].id`, `items.0.id` or `$.total`; undefined where there is none. */

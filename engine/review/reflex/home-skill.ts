@@ -4,7 +4,7 @@ import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { Subject } from '../../../shared/version.ts';
 import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
-import { listSubjects } from '../../versions/subjects.ts';
+import { skillsCalled } from '../../versions/subjects.ts';
 
 /** The skill whose folder holds a reflex. `subject` is missing when approval will create it. */
 export interface HomeSkill {
@@ -17,9 +17,8 @@ export function homeSkillOf(desk: Desk, skill: string | null, reflexName: string
   const [approved] = reflexesCalled(desk, reflexName);
   // A skill named as its reflex would make that name ambiguous in every command.
   const ownName = `reflex-${reflexName}`.slice(0, 64);
-  const skills = listSubjects(desk, 'skill').filter((each) => each.present);
   for (const name of [skill ?? approved?.skill, ownName]) {
-    const found = skills.filter((each) => each.name === name || each.path === name || each.id === name);
+    const found = name ? skillsCalled(desk, name) : [];
     const subject =
       found.length > 1 ? found.find(({ path }) => approved?.path.startsWith(`${path}/`)) : found[0];
     if (subject) return { name: subject.name, path: subject.path, subject };
