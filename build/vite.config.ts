@@ -5,7 +5,7 @@ import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
 
 const at = (path: string): string => join(import.meta.dirname, '..', path);
 
-function node(input: Record<string, string>, format: 'es' | 'cjs'): EnvironmentOptions {
+function node(input: Record<string, string>, format: 'es' | 'cjs', licenses?: string): EnvironmentOptions {
   return {
     consumer: 'server',
     resolve: { noExternal: true, external: ['electron', 'better-sqlite3'] },
@@ -13,11 +13,12 @@ function node(input: Record<string, string>, format: 'es' | 'cjs'): EnvironmentO
       outDir: at('dist/node'),
       emptyOutDir: format === 'es',
       target: 'node20',
-      license: format === 'es' && { fileName: 'LICENSES.md' },
+      license: licenses !== undefined && { fileName: licenses },
       rolldownOptions: {
         input,
         output: {
           format,
+          ...(format === 'cjs' && { codeSplitting: false }),
           // Every command parses the bundle, half of which would be comments. Names stay, for stack traces.
           minify: { compress: false, mangle: false },
           comments: false,
@@ -83,7 +84,10 @@ export default defineConfig({
         engine: at('electron/engine-process.ts'),
       },
       'es',
+      'LICENSES.md',
     ),
+    // One script, so that its compiled code can be kept: see cli/code-cache.ts.
+    commands: node({ commands: at('cli/run.ts') }, 'cjs', 'LICENSES-commands.md'),
     // A sandboxed preload script cannot be a module.
     preload: node({ preload: at('electron/preload.ts') }, 'cjs'),
   },

@@ -1,11 +1,16 @@
 #!/usr/bin/env node
-import module from 'node:module';
+import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import envPaths from 'env-paths';
+import { loadCached } from './code-cache.ts';
+import type * as Commands from './run.ts';
 
 // Left to itself, V8 lets garbage grow to four times what is in use, which a first index makes hundreds of megabytes.
-if (!process.versions.electron) setFlagsFromString('--heap-growing-percent=30');
+// And it starts with so little room for new objects that a short command is mostly collecting them.
+if (!process.versions.electron) setFlagsFromString('--heap-growing-percent=30 --semi-space-growth-factor=16');
 
-// Compiling the bundle takes longer than most commands do. Node 22 can keep the result, for what is imported after.
-module.enableCompileCache?.(envPaths('reflex-desk', { suffix: '' }).cache);
-await import('./run.ts');
+const bundle = loadCached(
+  join(import.meta.dirname, 'commands.cjs'),
+  envPaths('reflex-desk', { suffix: '' }).cache,
+);
+bundle.keep(await (bundle.exports as typeof Commands).run());

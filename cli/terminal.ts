@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import type * as StringWidth from 'string-width';
 
 // Control characters, and the marks that reorder text: a transcript must not be able to drive the terminal.
 const UNSAFE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
@@ -27,8 +27,11 @@ function cellText(cell: Cell, max = Number.POSITIVE_INFINITY): string {
   return text.length > max ? `${text.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…` : text;
 }
 
-/** The library's first look at anything but ASCII loads Unicode tables, which takes longer than most tables do. */
-const widthOf = (text: string): number => (/^[ -~À-ɏ–—…]*$/.test(text) ? text.length : stringWidth(text));
+function widthOf(text: string): number {
+  if (/^[ -~À-ɏ–—…]*$/.test(text)) return text.length;
+  // Loading the library builds Unicode tables, which takes longer than most commands do. The bundler follows this call.
+  return (require('string-width') as typeof StringWidth).default(text);
+}
 
 /** Aligned columns for people, or `empty` when there are no rows. */
 export function table<Row>(rows: Row[], columns: Column<Row>[], empty: string): string {

@@ -1,6 +1,10 @@
 /** "1 use", "3 uses". */
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? one : many}`;
+  // The first use of a locale loads its data, which a command would notice.
+  const figure = Number.isInteger(count)
+    ? String(count).replace(/\B(?=(\d{3})+$)/g, ',')
+    : count.toLocaleString('en');
+  return `${figure} ${count === 1 ? one : many}`;
 }
 
 /** A share as "31%", and a dash where there is none. */

@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
-import open from 'open';
 import { chosenHome } from '../../engine/api/launch.ts';
 import { LiveSession } from '../../engine/api/live-session.ts';
 import { profilesOf } from '../../engine/hermes/homes.ts';
 import { currentActor } from '../actor.ts';
 import { type Globals, print, wholeNumber } from '../command.ts';
 import { hasDisplay, runDesktop } from '../desktop.ts';
-import { serve } from '../serve/server.ts';
 import { table, warn } from '../terminal.ts';
 
 async function serveUntilStopped(options: Globals, port: number): Promise<string> {
   const session = new LiveSession(options);
+  // No other command should wait for a web server to load.
+  const { serve } = await import('../serve/server.ts');
   const server = await serve({ session, actor: currentActor() }, port).catch(async (error: unknown) => {
     await session.close();
     throw error;
@@ -36,7 +36,7 @@ async function openApp(this: Command): Promise<void> {
   warn(`The desktop window cannot open (${obstacle}), so the same UI is served for your browser.`);
   const url = await serveUntilStopped(options, 0);
   // The address is already printed, so a missing browser costs nothing.
-  if (hasDisplay()) await open(url).catch(() => {});
+  if (hasDisplay()) await (await import('open')).default(url).catch(() => {});
 }
 
 export function appCommands(program: Command): void {

@@ -99,13 +99,13 @@ export function skillRows(desk: Desk, { executable, only, ...window }: SkillQuer
 
   const names = new Set(installed.map((skill) => skill.name));
   const wanted = (name: string): boolean => only === undefined || name === only;
-  const gone = [...summaries.keys()]
-    .filter((name) => !names.has(name) && wanted(name))
-    .map((name) => rowOf(name));
-  return [
-    ...installed.filter((skill) => wanted(skill.name)).map((skill) => rowOf(skill.name, skill)),
-    ...gone.filter((row) => row.use_count > 0),
-  ].sort(byUrgency);
+  const gone = [...summaries.keys()].filter((name) => !names.has(name) && wanted(name));
+  return desk.store
+    .reading(() => [
+      ...installed.filter((skill) => wanted(skill.name)).map((skill) => rowOf(skill.name, skill)),
+      ...gone.map((name) => rowOf(name)).filter((row) => row.use_count > 0),
+    ])
+    .sort(byUrgency);
 }
 
 export function skillRow(desk: Desk, name: string, executable?: ReadonlySet<string>): SkillRow {

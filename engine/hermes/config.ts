@@ -13,6 +13,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
+import { Memo } from '../../shared/memo.ts';
 import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
 import { isMapping, type Mapping, parseMapping, stringsAt, valueAt } from './yaml.ts';
 
@@ -37,14 +38,13 @@ function expand(homePath: string, path: string): string {
   return resolve(homePath, filled.replace(/^~(?=$|[\\/])/, homedir));
 }
 
-let lastParsed = { text: '', parsed: parseMapping('') };
+// It is read for every request and every scan, and parsing it costs far more than reading it.
+const parsings = new Memo<ReturnType<typeof parseMapping>>(4);
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 function load(file: string): Pick<HermesConfig, 'values' | 'problem'> {
   try {
-    const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
-    // It is read for every request and every scan, and parsing it costs far more than reading it.
-    if (text !== lastParsed.text) lastParsed = { text, parsed: parseMapping(text) };
-    const { parsed } = lastParsed;
+    const parsed = parsings.get(UTF8.decode(readFileSync(file)), parseMapping);
     if ('values' in parsed) return { values: parsed.values, problem: null };
     return { values: {}, problem: { file, message: `Not valid YAML: ${parsed.error}.` } };
   } catch (error) {

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
@@ -11,7 +11,7 @@ export type Tree = Map<string, TreeFile>;
 export type Entry = { blob: string; mode: number } | { link: string; behind?: string };
 export type Manifest = Map<string, Entry>;
 
-export const sha256 = (data: Buffer | string): string => createHash('sha256').update(data).digest('hex');
+export const sha256 = (data: Buffer | string): string => hash('sha256', data);
 
 export function textFile(text: string, mode = 0o644): TreeFile {
   return { bytes: Buffer.from(text), mode };

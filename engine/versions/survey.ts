@@ -47,8 +47,14 @@ export function survey(desk: Desk): Survey {
   const unseen = new Map(
     listSubjects(desk).flatMap((subject) => (subject.present ? [[subject.path, subject]] : [])),
   );
-  const lastRead = desk.store.sql<{ stamp: string; problems: string }>(
-    'SELECT stamp, problems FROM subjects WHERE id = ?',
+  const lastRead = new Map(
+    desk.store
+      .sql<[id: string, stamp: string, problems: string]>(
+        'SELECT id, stamp, problems FROM subjects WHERE snapshot IS NOT NULL',
+      )
+      .raw()
+      .all()
+      .map(([id, stamp, problems]) => [id, { stamp, problems }]),
   );
   const changed: (Listed & { known?: Subject })[] = [];
   for (const listed of listHome(desk, folders)) {

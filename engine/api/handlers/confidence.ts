@@ -37,10 +37,10 @@ function skillsIn(desk: Desk, { days }: Window) {
 
 function skillsWithSessions(desk: Desk, window: Window): Insights['skills'] {
   const since = sinceOf(desk, window);
-  return skillsIn(desk, window).map((skill) => ({
-    ...skill,
-    session_ids: sessionsUsing(desk, skill.name, since),
-  }));
+  const skills = skillsIn(desk, window);
+  return desk.store.reading(() =>
+    skills.map((skill) => Object.assign(skill, { session_ids: sessionsUsing(desk, skill.name, since) })),
+  );
 }
 
 const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;

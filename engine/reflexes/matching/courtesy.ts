@@ -1,8 +1,9 @@
+import { once } from '../../../shared/once.ts';
 import { type Token, tokenize } from './tokens.ts';
 
-function phrases(list: string): Set<string> {
+function phrases(list: string): () => Set<string> {
   const keyOf = (phrase: string) => tokenize(phrase).map((token) => token.key);
-  return new Set(list.split(',').map((phrase) => keyOf(phrase).join('')));
+  return once(() => new Set(list.split(',').map((phrase) => keyOf(phrase).join(''))));
 }
 
 const ANYWHERE =
@@ -38,8 +39,8 @@ function phraseLength(tokens: Token[], side: 1 | -1, known: Set<string>): number
 function trimSide(text: string, tokens: Token[], side: 1 | -1): { rest: Token[]; doubtful: boolean } {
   let [rest, doubtful] = [tokens, false];
   for (let round = 0; round < 6; round++) {
-    const polite = phraseLength(rest, side, side === 1 ? OPENINGS : CLOSINGS);
-    const length = polite || phraseLength(rest, side, GREETINGS);
+    const polite = phraseLength(rest, side, side === 1 ? OPENINGS() : CLOSINGS());
+    const length = polite || phraseLength(rest, side, GREETINGS());
     const cut = side === 1 ? length : rest.length - length;
     const [left, right] = [rest[cut - 1], rest[cut]];
     if (!left || !right) break;
@@ -66,5 +67,5 @@ export function withoutCourtesy(text: string, tokens: Token[]): Trimmed {
 
 /** A "please" in mid-sentence. */
 export function isFiller(token: Token): boolean {
-  return FILLERS.has(token.key);
+  return FILLERS().has(token.key);
 }
