@@ -67,17 +67,20 @@ interface Run {
   watching?: Watching;
   reader?: ReaderThread;
   rounds: number;
+  /** Some round has looked at the home's files. */
+  sawFiles?: boolean;
   /** The early stages that have yet to go ahead of the old cron runs. */
   early: Stage[];
 }
 
-function passFor({ onProgress, watching, rounds }: Run, stage: Stage): Pass {
+function passFor({ onProgress, watching, rounds, sawFiles }: Run, stage: Stage): Pass {
   const began = performance.now();
   const makesWay = stage.when === 'settled' || stage.when === 'background';
   // A window may have nothing to show until the first round ends.
   const slice = watching && rounds === 1 && stage.when === 'every' ? LEAST_SLICE_MS : SLICE_MS;
   return {
     watched: watching !== undefined,
+    onlyHistory: !sawFiles,
     shouldYield() {
       const spent = performance.now() - began;
       return spent > slice || (makesWay && spent > LEAST_SLICE_MS && watching?.historyChanged() === true);
@@ -184,7 +187,9 @@ export async function indexHome(
     // One thread is tried, once. Whatever stops it is met again here, and reported.
     if (++run.rounds > 1 && !tried && isWorthAThread(desk))
       [run.reader, tried] = [new ReaderThread(desk), true];
-    return round(run, watching?.beginRound().files ?? run.rounds === 1);
+    const withFiles = watching?.beginRound().files ?? run.rounds === 1;
+    run.sawFiles ||= withFiles;
+    return round(run, withFiles);
   };
   try {
     while (await locked(desk, next)) await setImmediate();

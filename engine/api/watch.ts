@@ -16,7 +16,7 @@ const SETTLE_MS = 80;
 export type Change = 'history' | 'any';
 
 /** A damaged database is for indexing to report; the watch must go on. */
-function subjectCount(desk: Desk): number {
+export function subjectCount(desk: Desk): number {
   try {
     return listSubjects(desk).length;
   } catch {

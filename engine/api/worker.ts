@@ -7,12 +7,14 @@ import { historyStamp } from '../hermes/homes.ts';
 import { openDesk } from '../store/desk.ts';
 import type { FromIndexer, IndexerStart, ToIndexer } from './indexer-messages.ts';
 import { indexHome, indexInBackground, type Watching } from './indexing.ts';
-import { type Change, watchHome } from './watch.ts';
+import { type Change, subjectCount, watchHome } from './watch.ts';
 
 /** A pass shorter than this shows no progress, and a longer one reports this often. */
 const PROGRESS_MS = 250;
 /** While Hermes works, skills are looked at this often even with no event: some mounts send none. */
 const RESCAN_MS = 5000;
+/** A look takes in every skill, so a home with hundreds waits longer for the next. */
+const RESCAN_MS_PER_SUBJECT = 60;
 
 const { dataDir, home } = workerData as IndexerStart;
 const desk = openDesk(dataDir, home);
@@ -32,7 +34,8 @@ const watching: Watching = {
   beginRound() {
     state.history = historyStamp(home.path);
     const files = performance.now() >= state.scanAt;
-    if (files) state.scanAt = performance.now() + RESCAN_MS;
+    if (files)
+      state.scanAt = performance.now() + Math.max(RESCAN_MS, subjectCount(desk) * RESCAN_MS_PER_SUBJECT);
     return { files };
   },
   // Someone who asked for a refresh waits for every stage, so none makes way then.

@@ -7,6 +7,8 @@ import { retotalDays } from './day-totals.ts';
 import { recordSkillCalls } from './skill-calls.ts';
 
 const BATCH = 2000;
+const JUDGED = 'uses:judged';
+const FORGOTTEN = 'uses:forgotten';
 
 interface Change {
   id: string;
@@ -86,6 +88,14 @@ function follow(desk: Desk, pass: Pass, cursor: string, after: (revision: number
   }
 }
 
+/** The last outcome, and the last forgetting, that the `uses` table has taken in. */
+export function collectedThrough(desk: Desk): { judged: number; forgotten: number } {
+  return {
+    judged: Number(readCursor(desk, JUDGED) ?? 0),
+    forgotten: Number(readCursor(desk, FORGOTTEN) ?? 0),
+  };
+}
+
 /** Brings the `uses` table up to date, and says whether work is left. An outcome's revision rises with its episode's. */
 export function collectUses(desk: Desk, pass: Pass): boolean {
   const forgotten = (revision: number) => episodesForgottenSince(desk, revision, BATCH);
@@ -95,5 +105,5 @@ export function collectUses(desk: Desk, pass: Pass): boolean {
         'SELECT episode_id AS id, revision FROM outcomes WHERE revision > ? ORDER BY revision LIMIT ?',
       )
       .all(revision, BATCH);
-  return follow(desk, pass, 'uses:forgotten', forgotten) || follow(desk, pass, 'uses:judged', judged);
+  return follow(desk, pass, FORGOTTEN, forgotten) || follow(desk, pass, JUDGED, judged);
 }

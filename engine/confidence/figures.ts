@@ -1,41 +1,19 @@
 import { groupBy } from '../../shared/group-by.ts';
 import type { Figures, RecordKey } from '../../shared/record.ts';
-import type { Incident } from '../outcomes/incident.ts';
 import type { Desk } from '../store/desk.ts';
 import { MOST_MODES, summaryOf } from './modes.ts';
-import { commonest } from './statistics.ts';
-import { timeOf } from './use.ts';
+import { commonest, meanOf } from './statistics.ts';
+import { type RecordedUse, timeOf } from './use.ts';
+import { usesSince } from './uses.ts';
 
 const MOST_TOOLS = 10;
-const USES = 'FROM uses WHERE kind = @kind AND name = @name AND at >= @since';
 
-export const NO_FIGURES: Figures = {
-  use_count: 0,
-  success_count: 0,
-  confirmed_count: 0,
-  failure_count: 0,
-  unknown_count: 0,
-  last_used_at: null,
-  last_success_at: null,
-  last_failure_at: null,
-  known_failure_modes: [],
-  common_tools: [],
-  avg_api_calls: null,
-  avg_tool_calls: null,
-  avg_tokens: null,
-  avg_cost_usd: null,
-  avg_duration_ms: null,
-};
+export const NO_FIGURES = figuresOf([]);
 
-type Scope = RecordKey & { since: number };
-type Times = 'last_used_at' | 'last_success_at' | 'last_failure_at';
-type Sums = Omit<Figures, Times | 'known_failure_modes' | 'common_tools'> & Record<Times, number | null>;
-
-function commonTools(desk: Desk, scope: Scope): Figures['common_tools'] {
-  const lists = desk.store.sql<string>(`SELECT tools ${USES}`).pluck().all(scope);
+function commonTools(uses: readonly RecordedUse[]): Figures['common_tools'] {
   const counts = new Map<string, number>();
   // Most uses call the same tools, so each distinct list is unpacked once.
-  for (const { name: list, count } of commonest(lists))
+  for (const { name: list, count } of commonest(uses.map(({ tools }) => tools)))
     for (const tool of JSON.parse(list) as string[]) counts.set(tool, (counts.get(tool) ?? 0) + count);
   return [...counts]
     .sort(([a, times], [b, others]) => others - times || (a < b ? -1 : 1))
@@ -43,12 +21,8 @@ function commonTools(desk: Desk, scope: Scope): Figures['common_tools'] {
     .map(([name, count]) => ({ name, count }));
 }
 
-function knownModes(desk: Desk, scope: Scope): Figures['known_failure_modes'] {
-  const incidents = desk.store
-    .sql<string>(`SELECT incident ${USES} AND outcome = 'failure' AND incident IS NOT NULL`)
-    .pluck()
-    .all(scope)
-    .map((text) => JSON.parse(text) as Incident);
+function knownModes(failures: RecordedUse[]): Figures['known_failure_modes'] {
+  const incidents = failures.flatMap(({ incident }) => incident ?? []);
   return [...groupBy(incidents, (incident) => incident.pattern).values()]
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_MODES)
@@ -67,31 +41,35 @@ export function figuresSince(desk: Desk, key: RecordKey, whole: Figures, since: 
   if (first === null) return NO_FIGURES;
   const known = windowed.get(whole);
   if (known?.first === first) return known.figures;
-  const figures = first === firstFrom.get(key.kind, key.name, 0) ? whole : figuresOf(desk, key, since);
+  const figures =
+    first === firstFrom.get(key.kind, key.name, 0) ? whole : figuresOf(usesSince(desk, key, since));
   windowed.set(whole, { first, figures });
   return figures;
 }
 
-/** What a record's uses add up to, from a time on. */
-export function figuresOf(desk: Desk, key: RecordKey, since = 0): Figures {
-  const scope = { ...key, since };
-  const sums = desk.store
-    .sql<Sums>(
-      `SELECT count(*) AS use_count, sum(outcome = 'success') AS success_count, sum(confirmed) AS confirmed_count,
-         sum(outcome = 'failure') AS failure_count, sum(outcome = 'unknown') AS unknown_count, max(at) AS last_used_at,
-         max(iif(outcome = 'success', at, NULL)) AS last_success_at, max(iif(outcome = 'failure', at, NULL)) AS last_failure_at,
-         avg(api_calls) AS avg_api_calls, avg(tool_calls) AS avg_tool_calls, avg(tokens) AS avg_tokens,
-         avg(cost_usd) AS avg_cost_usd, avg(duration_ms) AS avg_duration_ms ${USES}`,
-    )
-    .get(scope);
-  if (!sums?.use_count) return NO_FIGURES;
-  const when = (at: number | null) => (at === null ? null : timeOf(at));
+/** What these uses, oldest first, add up to. */
+export function figuresOf(uses: readonly RecordedUse[]): Figures {
+  const successes = uses.filter(({ outcome }) => outcome === 'success');
+  const failures = uses.filter(({ outcome }) => outcome === 'failure');
+  const latest = (some: readonly RecordedUse[]) => {
+    const use = some.at(-1);
+    return use ? timeOf(use.at) : null;
+  };
   return {
-    ...sums,
-    last_used_at: when(sums.last_used_at),
-    last_success_at: when(sums.last_success_at),
-    last_failure_at: when(sums.last_failure_at),
-    known_failure_modes: sums.failure_count === 0 ? [] : knownModes(desk, scope),
-    common_tools: commonTools(desk, scope),
+    use_count: uses.length,
+    success_count: successes.length,
+    confirmed_count: successes.filter(({ confirmed }) => confirmed).length,
+    failure_count: failures.length,
+    unknown_count: uses.length - successes.length - failures.length,
+    last_used_at: latest(uses),
+    last_success_at: latest(successes),
+    last_failure_at: latest(failures),
+    known_failure_modes: knownModes(failures),
+    common_tools: commonTools(uses),
+    avg_api_calls: meanOf(uses, (use) => use.api_calls),
+    avg_tool_calls: meanOf(uses, (use) => use.tool_calls),
+    avg_tokens: meanOf(uses, (use) => use.tokens),
+    avg_cost_usd: meanOf(uses, (use) => use.cost_usd),
+    avg_duration_ms: meanOf(uses, (use) => use.duration_ms),
   };
 }

@@ -46,12 +46,14 @@ function keptFor(at: number, hash: string | null, kept: KeptVersion[]): KeptVers
 
 /** A use that shows no text (a preload, a repeat view) used what its session saw last, else what was in force. */
 function textsSeen(uses: readonly RecordedUse[], kept: KeptVersion[]): (string | null)[] {
+  if (uses.every((use) => use.text_hash)) return uses.map((use) => use.text_hash);
   const inSession = new Map<string, string>();
   let last = { hash: uses.find((use) => use.text_hash)?.text_hash ?? null, at: 0 };
   return uses.map(({ text_hash, session_id, at }) => {
     if (text_hash) {
       inSession.set(session_id, text_hash);
       last = { hash: text_hash, at };
+      return text_hash;
     }
     const changedSince = kept.some((version) => version.at > last.at && version.at <= at);
     return inSession.get(session_id) ?? (changedSince ? null : last.hash);
@@ -79,12 +81,11 @@ function editionsOf(uses: readonly RecordedUse[], kept: KeptVersion[]): [Edition
     // Text that was brought back later shares that version's record, yet was a version of its own at the time.
     const broughtBack = alike && alike.at > use.at && alike !== kept.find(({ at }) => at > use.at);
     const key = alike && !broughtBack ? alike : text_hash;
-    const label = `${kept.length > 0 ? 'recovered' : 'version'} ${editions.size - kept.length + 1}`;
     const edition = editions.get(key) ?? {
       kept: null,
       bytes: alike?.bytes ?? `text:${text_hash}`,
       text_hash,
-      label,
+      label: `${kept.length > 0 ? 'recovered' : 'version'} ${editions.size - kept.length + 1}`,
       since: use.at,
       uses: [],
     };

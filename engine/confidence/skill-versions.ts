@@ -5,9 +5,9 @@ import { skillTextHash, skillTexts } from '../episodes/skill-texts.ts';
 import type { Desk } from '../store/desk.ts';
 import { historyOf } from '../versions/history.ts';
 import { blobOf, modeOf, readManifest, sha256, snapshotText } from '../versions/snapshots.ts';
+import { usesOf } from './busy-records.ts';
 import { type Edition, type KeptVersion, type Lineage, lineageOf } from './lineage.ts';
 import { editTimes } from './skill-calls.ts';
-import { usesOf } from './uses.ts';
 
 const INLINE_SHELL = /!`[^`\n]+`/;
 

@@ -1,7 +1,16 @@
-export function mean(values: readonly (number | null)[]): number | null {
-  const known = values.filter((value) => value !== null);
-  return known.length === 0 ? null : known.reduce((sum, value) => sum + value, 0) / known.length;
+/** Of the items that have a value; null if none has. */
+export function meanOf<T>(items: readonly T[], valueOf: (item: T) => number | null): number | null {
+  let [sum, count] = [0, 0];
+  for (const item of items) {
+    const value = valueOf(item);
+    if (value === null) continue;
+    sum += value;
+    count++;
+  }
+  return count === 0 ? null : sum / count;
 }
+
+export const mean = (values: readonly (number | null)[]): number | null => meanOf(values, (value) => value);
 
 export function median(values: readonly number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;

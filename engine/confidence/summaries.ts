@@ -8,14 +8,13 @@ import { replaceAlerts } from '../store/alerts.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
 import { DRIFT_WINDOW } from './drift.ts';
-import { figuresOf, NO_FIGURES } from './figures.ts';
 import { lineageOf } from './lineage.ts';
 import { loadLineage } from './skill-versions.ts';
 import { type Detail, type Summary, summarise } from './summary.ts';
 import { isTypical } from './use.ts';
 
 /** The summary of something that was never used. */
-export const UNUSED = summarise('skill', lineageOf([], []), NO_FIGURES, []);
+export const UNUSED = summarise('skill', lineageOf([], []), []);
 
 /** Rises with each new version of a skill of the record's name. */
 const LATEST_VERSION = `(SELECT max(seq) FROM subjects JOIN versions ON subject_id = subjects.id
@@ -35,7 +34,6 @@ function rebuild(desk: Desk, key: RecordKey): void {
   const { summary, detail } = summarise(
     key.kind,
     lineage,
-    figuresOf(desk, key),
     getEpisodes(
       desk,
       successes.map(({ use }) => use.episode_id),

@@ -11,12 +11,13 @@ import type {
 } from '../../shared/record.ts';
 import { driftOf } from './drift.ts';
 import { failingOf, worseSinceEdit } from './failing.ts';
+import { figuresOf } from './figures.ts';
 import { currentTally, currentUses, type Lineage, versionRecordsOf } from './lineage.ts';
 import { failureModesOf } from './modes.ts';
 import { confidenceFrom, type Tally } from './posterior.ts';
 import { routineOf, type ShellRoutine, shellRoutineOf } from './routine.ts';
 import { median } from './statistics.ts';
-import { isJudged, timeOf } from './use.ts';
+import { isJudged, type RecordedUse, timeOf } from './use.ts';
 
 /** What a row in a table needs, kept for every record so that a report reads no uses. */
 export interface Summary {
@@ -47,18 +48,14 @@ export interface Detail {
 const RECENT_USES = 10;
 const RECURRENCES = 3;
 
-function recurringMode(modes: FailureMode[], lineage: Lineage, failing: boolean): FailureMode | null {
-  const lately = new Set(
-    currentUses(lineage)
-      .slice(-RECENT_USES)
-      .map((use) => use.episode_id),
-  );
+function recurringMode(modes: FailureMode[], current: RecordedUse[], failing: boolean): FailureMode | null {
+  const lately = new Set(current.slice(-RECENT_USES).map((use) => use.episode_id));
   const times = (ids: string[]): number => ids.filter((id) => lately.has(id)).length;
   const weight = (mode: FailureMode): number =>
     failing ? times(mode.episodes) : times([...mode.episodes, ...mode.recovered_episodes]);
   const [worst] = modes.toSorted((a, b) => weight(b) - weight(a));
   if (!worst || weight(worst) < (failing ? 1 : RECURRENCES)) return null;
-  const streak = currentUses(lineage).slice(-5);
+  const streak = current.slice(-5);
   return failing || streak.some((use) => use.incident) ? worst : null;
 }
 
@@ -74,7 +71,6 @@ function textBeforeEdit({ placed }: Lineage): string | null {
 export function summarise(
   kind: RecordKey['kind'],
   lineage: Lineage,
-  figures: Figures,
   successes: Episode[],
 ): { summary: Summary; detail: Detail } {
   const uses = lineage.placed.map(({ use }) => use);
@@ -91,14 +87,14 @@ export function summarise(
   const modes = failureModesOf(lineage);
   const routines = new Map(successes.map((episode) => [episode.id, routineOf(episode)]));
   const summary: Summary = {
-    figures,
+    figures: figuresOf(uses),
     tally,
     confidence: confidenceFrom(tally),
     confirmed: current.some((use) => use.confirmed),
     recent: recent.map((use) => use.outcome),
     failing,
     good_text: failing ? textBeforeEdit(lineage) : null,
-    recurring: recurringMode(modes, lineage, failing !== null),
+    recurring: recurringMode(modes, current, failing !== null),
     drift: driftOf(lineage.placed, routines, failing !== null),
     routine: shellRoutineOf(successes.filter((episode) => untroubled.has(episode.id))),
     usual_gap_ms: median(recent.slice(1).map((use, index) => use.at - (recent[index]?.at ?? 0))),

@@ -19,6 +19,11 @@ export interface RecordedUse {
   by_reflex: boolean;
   /** Tool calls, loading a skill aside. */
   steps: number;
+  /** The tools that it called, in order, as JSON. */
+  tools: string;
+  tool_calls: number;
+  api_calls: number;
+  duration_ms: number | null;
   tokens: number | null;
   cost_usd: number | null;
   incident: Incident | null;
@@ -32,9 +37,11 @@ export function isJudged(use: { outcome: OutcomeKind }): boolean {
   return use.outcome !== 'unknown';
 }
 
+const COUNT = { success: 'success_count', failure: 'failure_count', unknown: 'unknown_count' } as const;
+
 export function countsOf(uses: readonly { outcome: OutcomeKind }[]): Counts {
   const counts = { success_count: 0, failure_count: 0, unknown_count: 0 };
-  for (const { outcome } of uses) counts[`${outcome}_count`]++;
+  for (const { outcome } of uses) counts[COUNT[outcome]]++;
   return counts;
 }
 

@@ -13,7 +13,10 @@ type Row = [
   carried: number,
   model: string | null,
   by_reflex: number,
-  steps: number,
+  tools: string,
+  tool_calls: number,
+  api_calls: number,
+  duration_ms: number | null,
   tokens: number | null,
   cost_usd: number | null,
   incident: string | null,
@@ -29,7 +32,10 @@ function recordedUse([
   carried,
   model,
   by_reflex,
-  steps,
+  tools,
+  tool_calls,
+  api_calls,
+  duration_ms,
   tokens,
   cost_usd,
   incident,
@@ -44,24 +50,25 @@ function recordedUse([
     carried: carried === 1,
     model,
     by_reflex: by_reflex === 1,
-    steps,
+    steps: tool_calls - Number(tools.includes('"skill_view"')),
+    tools,
+    tool_calls,
+    api_calls,
+    duration_ms,
     tokens,
     cost_usd,
     incident: incident === null ? null : (JSON.parse(incident) as Incident),
   };
 }
 
-/** Oldest first. Rows are read as arrays, which is quicker for a job with ten thousand runs. */
-export function usesOf(desk: Desk, key: RecordKey): RecordedUse[] {
-  return desk.store
-    .sql<Row>(
-      `SELECT episode_id, session_id, at, outcome, confirmed, text_hash, carried, model, by_reflex,
-         tool_calls - (instr(tools, '"skill_view"') > 0), tokens, cost_usd, incident
-       FROM uses WHERE kind = @kind AND name = @name ORDER BY at, position`,
-    )
-    .raw()
-    .all(key)
-    .map(recordedUse);
+/** Rows are read as arrays, which is quicker for a job with ten thousand runs. */
+const SELECT = `SELECT episode_id, session_id, at, outcome, confirmed, text_hash, carried, model, by_reflex,
+  tools, tool_calls, api_calls, duration_ms, tokens, cost_usd, incident
+  FROM uses WHERE kind = ? AND name = ? AND at >= ? ORDER BY at, position`;
+
+/** A record's uses from a time on, oldest first. */
+export function usesSince(desk: Desk, { kind, name }: RecordKey, since: number): RecordedUse[] {
+  return desk.store.sql<Row>(SELECT).raw().all(kind, name, since).map(recordedUse);
 }
 
 export function sessionsUsing(desk: Desk, skill: string, since: number): string[] {

@@ -3,7 +3,7 @@ import type { Candidate } from '../../shared/candidate.ts';
 import { isWaiting } from '../../shared/proposal.ts';
 import { withNewPhrasings } from '../reflexes/compiling/new-phrasings.ts';
 import { parseReflex } from '../reflexes/file/parse.ts';
-import { listCandidates } from '../reflexes/mining/candidates.ts';
+import { listCandidates, withChangedCandidates } from '../reflexes/mining/candidates.ts';
 import { reflexesCalled } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
@@ -87,9 +87,7 @@ function follow(desk: Desk, candidate: Candidate, item: Item): void {
   }
 }
 
-/** Gives each candidate a proposal of the same id. */
-export function takeInCandidates(desk: Desk): void {
-  const candidates = listCandidates(desk);
+function takeIn(desk: Desk, candidates: Candidate[], items: () => Item[]): void {
   const created_at = desk.now().toISOString();
   desk.store.transaction('desk', () => {
     for (const candidate of candidates) {
@@ -98,10 +96,19 @@ export function takeInCandidates(desk: Desk): void {
       else addItem(desk, THE_DESK, { ...fieldsOf(desk, candidate), id: candidate.id, created_at });
     }
     const ids = new Set(candidates.map(({ id }) => id));
-    for (const item of waitingItems(desk)) {
+    for (const item of items()) {
       const isFirstVersion = item.origin === ORIGIN && item.changes[0]?.base === null;
-      if (isFirstVersion && !item.opened && !ids.has(item.id))
+      if (isWaiting(item) && isFirstVersion && !item.opened && !ids.has(item.id))
         withdrawItem(desk, THE_DESK, item, 'The history no longer supports it.');
     }
+  });
+}
+
+/** Gives each candidate a proposal of the same id. Unless the operator has decided something, those that have `changed` are enough. */
+export function takeInCandidates(desk: Desk, which: 'all' | 'changed' = 'all'): void {
+  withChangedCandidates(desk, (ids) => {
+    if (which === 'all') takeIn(desk, listCandidates(desk), () => waitingItems(desk));
+    else if (ids.length > 0)
+      takeIn(desk, listCandidates(desk, ids), () => ids.flatMap((id) => findItem(desk, id) ?? []));
   });
 }

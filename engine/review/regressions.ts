@@ -9,7 +9,7 @@ import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import { historyOf } from '../versions/history.ts';
 import { rollback } from '../versions/rollback.ts';
-import { listSubjects } from '../versions/subjects.ts';
+import { skillsCalled } from '../versions/subjects.ts';
 import { unchanged } from './changes.ts';
 import { FEWEST_FAILURES, isClearlyWorse, judged } from './clearly-worse.ts';
 import { guardSettings } from './guard.ts';
@@ -136,10 +136,9 @@ function dueSkills(desk: Desk, policy: unknown): { skills: Subject[]; cursor: st
     )
     .pluck()
     .all(...from);
-  const present = names.length > 0 ? listSubjects(desk, 'skill').filter((skill) => skill.present) : [];
   // Transcripts cannot tell two skills of one name apart.
   const skills = names
-    .map((name) => present.filter((skill) => skill.name === name))
+    .map((name) => skillsCalled(desk, name).filter((skill) => skill.name === name))
     .flatMap((found) => (found.length === 1 ? found : []));
   return { skills, cursor };
 }
@@ -158,13 +157,15 @@ function withdrawOvertaken(desk: Desk): void {
 }
 
 /** Rolls back a version whose record is clearly worse than the one before; without the guard, proposes to. */
-export function watchForRegressions(desk: Desk): Problem[] {
+export function watchForRegressions(desk: Desk, onlyHistory = false): Problem[] {
   const { on, roll_back, roll_back_after_uses } = guardSettings.read(desk);
   const { skills, cursor } = dueSkills(desk, [on, roll_back, roll_back_after_uses]);
   const problems: Problem[] = [];
+  let found = false;
   for (const skill of roll_back ? skills : []) {
     try {
       const regression = regressionOf(desk, skill, roll_back_after_uses);
+      found ||= regression !== undefined;
       if (regression) respond(desk, regression, on);
     } catch (error) {
       problems.push({
@@ -173,8 +174,10 @@ export function watchForRegressions(desk: Desk): Problem[] {
       });
     }
   }
-  if (skills.length > 0) withdrawOvertaken(desk);
-  alertOnSuggestions(desk);
+  if (!onlyHistory || found) {
+    withdrawOvertaken(desk);
+    alertOnSuggestions(desk);
+  }
   if (problems.length === 0) writeCursor(desk, CURSOR, cursor);
   return problems;
 }

@@ -2,6 +2,8 @@ import type { Problem } from '../../shared/reason.ts';
 
 /** One round of indexing, as a stage sees it. */
 export interface Pass {
+  /** Nothing but Hermes's history has changed: no file, and no decision of the operator's. */
+  onlyHistory?: boolean;
   /** A window shows what is there so far. */
   watched?: boolean;
   /** True once the stage should commit what it has and return `more`, so that later stages can show it. */

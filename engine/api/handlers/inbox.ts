@@ -90,7 +90,7 @@ export const inbox = on.router({
 export const inboxStages: Stage[] = [
   {
     name: 'Reading staged writes',
-    when: 'every',
+    when: 'files',
     run: (desk) =>
       withInbox(desk, () => {
         const problems = takeInStaged(desk);
@@ -103,11 +103,11 @@ export const inboxStages: Stage[] = [
     name: 'Offering candidates',
     when: 'settled',
     early: true,
-    run: (desk) => withInbox(desk, () => takeInCandidates(desk)),
+    run: (desk, pass) => withInbox(desk, () => takeInCandidates(desk, pass.onlyHistory ? 'changed' : 'all')),
   },
   {
     name: 'Comparing versions',
     when: 'settled',
-    run: (desk) => ({ problems: withInbox(desk, () => watchForRegressions(desk)) }),
+    run: (desk, pass) => ({ problems: withInbox(desk, () => watchForRegressions(desk, pass.onlyHistory)) }),
   },
 ];

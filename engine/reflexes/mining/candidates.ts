@@ -14,12 +14,13 @@ const SHORTEST_SPAN_DAYS = { cron: 1 / 24, turn: 14 };
 const MOST_REPEATS = 30;
 
 /** Ranked by the model calls that each would save in a month, at the pace since its first episode. */
-export function listCandidates(desk: Desk): Candidate[] {
+export function listCandidates(desk: Desk, only?: string[]): Candidate[] {
   const rows = desk.store
     .sql<{ candidate: string; calls: number; since: string }>(
-      'SELECT candidate, calls, since FROM candidates ORDER BY id',
+      `SELECT candidate, calls, since FROM candidates
+       WHERE @only IS NULL OR id IN (SELECT value FROM json_each(@only)) ORDER BY id`,
     )
-    .all();
+    .all({ only: only ? JSON.stringify(only) : null });
   return rows
     .map(({ candidate: text, calls, since }) => {
       const candidate = JSON.parse(text) as Offer['candidate'];
@@ -30,6 +31,13 @@ export function listCandidates(desk: Desk): Candidate[] {
       return { ...candidate, calls_saved_per_month: Math.round((calls * 300) / days) / 10 };
     })
     .sort((a, b) => b.calls_saved_per_month - a.calls_saved_per_month);
+}
+
+/** Has `work` deal with the ids of the candidates that were mined anew, or went, since it last did. */
+export function withChangedCandidates({ store }: Desk, work: (ids: string[]) => void): void {
+  const ids = store.sql<string>('SELECT id FROM changed_candidates').pluck().all();
+  work(ids);
+  if (ids.length > 0) store.sql('DELETE FROM changed_candidates').run();
 }
 
 /** Requests that keep coming back word for word, and that neither a candidate nor a refused pattern accounts for. */

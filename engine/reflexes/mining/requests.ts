@@ -16,9 +16,21 @@ const BATCH = 500;
 
 type Known = Shelf & { file: ReflexFile };
 
+const matchers = new WeakMap<Desk, { key: string; matcher: Matcher<Known> }>();
+
+/** Most turns change no candidate's file, and a large home has hundreds. */
 function candidateMatcher(desk: Desk): Matcher<Known> {
-  const rows = desk.store.sql<Shelf & { file: string }>('SELECT bucket, lead, file FROM candidates').all();
-  return buildMatcher(rows.map((row) => ({ ...row, file: JSON.parse(row.file) as ReflexFile })));
+  const rows = desk.store
+    .sql<[string, string, string]>('SELECT bucket, lead, file FROM candidates ORDER BY id')
+    .raw()
+    .all();
+  const [key, known] = [rows.join(), matchers.get(desk)];
+  if (known?.key === key) return known.matcher;
+  const matcher = buildMatcher(
+    rows.map(([bucket, lead, file]) => ({ bucket, lead, file: JSON.parse(file) as ReflexFile })),
+  );
+  matchers.set(desk, { key, matcher });
+  return matcher;
 }
 
 /** Takes a request off its shelf, which must then be mined again. Returns the words that went with it. */

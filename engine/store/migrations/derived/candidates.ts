@@ -41,5 +41,13 @@ CREATE TABLE candidates (
   since TEXT NOT NULL,
   ledger TEXT NOT NULL
 ) STRICT;
+-- Those that the inbox has yet to look at again: mined anew, or gone.
+CREATE TABLE changed_candidates (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
+CREATE TRIGGER candidate_added AFTER INSERT ON candidates BEGIN
+  INSERT INTO changed_candidates VALUES (new.id) ON CONFLICT DO NOTHING;
+END;
+CREATE TRIGGER candidate_removed AFTER DELETE ON candidates BEGIN
+  INSERT INTO changed_candidates VALUES (old.id) ON CONFLICT DO NOTHING;
+END;
 CREATE INDEX candidates_by_shelf ON candidates (bucket, lead);
 `;
