@@ -83,6 +83,8 @@ export function isWaiting({ state }: { state: ProposalState }): boolean {
   return state === 'pending' || state === 'stale';
 }
 
+export const OFFERS: ProposalForm[] = ['go_live', 'reapprove'];
+
 export function isOffer({ form }: { form: ProposalForm }): boolean {
-  return form === 'go_live' || form === 'reapprove';
+  return OFFERS.includes(form);
 }

@@ -19,10 +19,10 @@ const held = new WeakMap<Desk, Map<string, Held>>();
 function broughtUpToDate(
   desk: Desk,
   key: RecordKey,
-  { uses, judged, forgotten }: Held,
+  { uses, judged, forgotten, build }: Held,
 ): RecordedUse[] | null {
   const now = collectedThrough(desk);
-  if (now.forgotten !== forgotten || now.judged < judged || now.judged - judged > uses.length) return null;
+  if (now.build !== build || now.forgotten !== forgotten || now.judged - judged > uses.length) return null;
   // An episode never changes its time.
   const earliest = desk.store
     .sql<string | null>('SELECT min(+at) FROM outcomes WHERE revision > ?')

@@ -88,9 +88,10 @@ function follow(desk: Desk, pass: Pass, cursor: string, after: (revision: number
   }
 }
 
-/** The last outcome, and the last forgetting, that the `uses` table has taken in. */
-export function collectedThrough(desk: Desk): { judged: number; forgotten: number } {
+/** The last outcome, and the last forgetting, that the `uses` table has taken in. They count anew in each `build` of the index. */
+export function collectedThrough(desk: Desk): { judged: number; forgotten: number; build: unknown } {
   return {
+    build: desk.store.sql('PRAGMA derived.schema_version').pluck().get(),
     judged: Number(readCursor(desk, JUDGED) ?? 0),
     forgotten: Number(readCursor(desk, FORGOTTEN) ?? 0),
   };

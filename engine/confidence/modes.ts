@@ -33,11 +33,13 @@ export function summaryOf(alike: Incident[]): string {
 }
 
 /** Set when the mode appeared within a version's first uses, having been absent from the uses before. */
-function editBehind(group: TroubledUse[], { placed }: Lineage): string | null {
-  const first = placed.findIndex(({ use }) => use === group[0]);
-  const edition = placed[first]?.edition;
+function editBehind(group: TroubledUse[], { placed, editions }: Lineage): string | null {
+  const [first] = group;
+  const edition =
+    first && group.length > 1 && editions.find(({ uses }) => uses[0] === first || uses[1] === first);
+  if (!edition) return null;
   const start = placed.findIndex((other) => other.edition === edition);
-  if (!edition || group.length < 2 || start < 3 || first - start > 1) return null;
+  if (start < 3 || !placed.slice(start, start + 2).some(({ use }) => use === first)) return null;
   return `It began with the edit of ${dayOf(edition.since)}, after ${plural(start, 'use')} without it.`;
 }
 
@@ -51,21 +53,27 @@ function blame(group: TroubledUse[], cause: Cause, lineage: Lineage): Pick<Cause
   return cause;
 }
 
+/** For each troubled use that a success followed in the same session, that success. */
+function sequelsIn(uses: readonly RecordedUse[]): Map<RecordedUse, RecordedUse> {
+  const sequels = new Map<RecordedUse, RecordedUse>();
+  uses.forEach((use, index) => {
+    const next = use.incident && uses[index + 1];
+    if (next?.outcome === 'success' && next.session_id === use.session_id) sequels.set(use, next);
+  });
+  return sequels;
+}
+
 /** An episode that worked around the error, else the successful turn that followed a failure in its session. */
-function recoveryEpisode(group: TroubledUse[], uses: readonly RecordedUse[]): string | null {
+function recoveryEpisode(group: TroubledUse[], sequels: Map<RecordedUse, RecordedUse>): string | null {
   const recovered = group.filter((use) => !failed(use));
   const within = recovered.findLast((use) => use.incident.worked_around) ?? recovered.at(-1);
-  if (within) return within.episode_id;
-  const failures = new Set<RecordedUse>(group);
-  const after = uses.findLast((use, index) => {
-    const before = uses[index - 1];
-    return use.outcome === 'success' && before?.session_id === use.session_id && failures.has(before);
-  });
-  return after?.episode_id ?? null;
+  const followed = group.findLast((use) => sequels.has(use));
+  return (within ?? (followed && sequels.get(followed)))?.episode_id ?? null;
 }
 
 export function failureModesOf(lineage: Lineage): FailureMode[] {
   const uses = lineage.placed.map(({ use }) => use);
+  const sequels = sequelsIn(uses);
   return groupedIncidents(uses).map((group) => {
     const last = group.at(-1) as TroubledUse;
     const cause = causeOf(last.incident);
@@ -82,7 +90,7 @@ export function failureModesOf(lineage: Lineage): FailureMode[] {
       fault_reason: reason,
       episodes: latestIds(failures),
       recovered_episodes: latestIds(recovered),
-      recovery_episode: recoveryEpisode(group, uses),
+      recovery_episode: recoveryEpisode(group, sequels),
     };
   });
 }

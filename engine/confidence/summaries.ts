@@ -1,6 +1,7 @@
 import type { Alert } from '../../shared/alert.ts';
 import { links } from '../../shared/links.ts';
 import { type Drift, driftInWords, type RecordKey } from '../../shared/record.ts';
+import { remembered } from '../store/remembered.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { getEpisodes } from '../episodes/episodes.ts';
 import { readCronJobs } from '../hermes/cron.ts';
@@ -111,14 +112,21 @@ function summaryIn(desk: Desk, key: string, text: string): Summary {
   return summary;
 }
 
-/** Every summary of a kind, by name. One that has not changed is the same object as before, so none may be altered. */
-export function summariesOf(desk: Desk, kind: RecordKey['kind']): Map<string, Summary> {
+const everySummary = remembered('derived', (desk) => {
+  const all = { skill: new Map<string, Summary>(), cron: new Map<string, Summary>() };
   const rows = desk.store
-    .sql<{ name: string; summary: string }>(
-      'SELECT name, summary FROM records WHERE kind = ? AND summary IS NOT NULL',
+    .sql<[RecordKey['kind'], string, string]>(
+      'SELECT kind, name, summary FROM records WHERE summary IS NOT NULL',
     )
-    .all(kind);
-  return new Map(rows.map(({ name, summary }) => [name, summaryIn(desk, `${kind}:${name}`, summary)]));
+    .raw()
+    .all();
+  for (const [kind, name, text] of rows) all[kind].set(name, summaryIn(desk, `${kind}:${name}`, text));
+  return all;
+});
+
+/** Every summary of a kind, by name. One that has not changed is the same object as before, so none may be altered. */
+export function summariesOf(desk: Desk, kind: RecordKey['kind']): ReadonlyMap<string, Summary> {
+  return everySummary(desk)[kind];
 }
 
 export function storedRecord(desk: Desk, key: RecordKey): { summary: Summary; detail: Detail } {

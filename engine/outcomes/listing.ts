@@ -18,6 +18,15 @@ const OUTCOME_CONDITIONS = {
   unknown: "o.outcome = 'unknown'",
 };
 
+/** From this many, a page of a skill's episodes is found sooner by going back through time than by sorting them all. */
+const MANY_USES = 1500;
+
+function usesOfSkill(desk: Desk, skill: string): number {
+  return (
+    desk.store.sql<number>('SELECT count(*) FROM episode_skills WHERE skill = ?').pluck().get(skill) ?? 0
+  );
+}
+
 function conditionsOf(desk: Desk, filter: EpisodeFilter): Condition[] {
   const { skill, cron_job, outcome, model, platform, person, since, until, search, ids } = filter;
   const where = (sql: string, value: string | undefined): Condition[] =>
@@ -27,7 +36,12 @@ function conditionsOf(desk: Desk, filter: EpisodeFilter): Condition[] {
   return [
     { sql: withSubagents ? '1' : "e.kind <> 'subagent'", params: [] },
     { sql: outcome ? OUTCOME_CONDITIONS[outcome] : '1', params: [] },
-    ...where('e.id IN (SELECT episode_id FROM episode_skills WHERE skill = ?)', skill),
+    ...where(
+      skill !== undefined && usesOfSkill(desk, skill) >= MANY_USES
+        ? 'EXISTS (SELECT 1 FROM episode_skills WHERE episode_id = +e.id AND skill = ? LIMIT 1)'
+        : 'e.id IN (SELECT episode_id FROM episode_skills WHERE skill = ?)',
+      skill,
+    ),
     ...where('e.cron_job = ?', cron_job),
     ...where('e.model = ?', model),
     ...where('e.platform = ?', platform),
@@ -47,10 +61,15 @@ function rowOf({ seq: _seq, skills, ...row }: Row): EpisodeRow {
 
 const JOIN = 'CROSS JOIN outcomes o ON o.episode_id = e.id';
 
+const isBlank = (filter: EpisodeFilter): boolean =>
+  Object.values(filter).every((value) => value === undefined);
+
 function countOf(desk: Desk, { outcome, ...rest }: EpisodeFilter, { sql, params }: Condition): number {
+  const { skill, ...others } = rest;
+  if (skill !== undefined && !outcome && isBlank(others)) return usesOfSkill(desk, skill);
   // An outcome alone is counted from its index, with no look at each episode.
   const from =
-    outcome && Object.values(rest).every((value) => value === undefined)
+    outcome && isBlank(rest)
       ? `outcomes o WHERE ${OUTCOME_CONDITIONS[outcome]} AND episode_id NOT IN (SELECT +id FROM episodes WHERE kind = 'subagent')`
       : `episodes e ${outcome ? JOIN : ''} WHERE ${sql}`;
   return (

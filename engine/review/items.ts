@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { type Actor, actorLabel } from '../../shared/actor.ts';
-import { type Evidence, isOffer, isWaiting, type Proposal } from '../../shared/proposal.ts';
+import { type Evidence, isOffer, isWaiting, OFFERS, type Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import type { Subject } from '../../shared/version.ts';
@@ -85,6 +85,16 @@ const waiting = remembered('desk', ({ store }) =>
 /** Pending and stale proposals, newest first. */
 export function waitingItems(desk: Desk): Item[] {
   return [...waiting(desk)];
+}
+
+/** Asked after every turn, so the hundreds of others are not read. */
+export function waitingOffers({ store }: Desk): Item[] {
+  return store
+    .sql<Row>(
+      "SELECT * FROM proposals WHERE state IN ('pending', 'stale') AND form IN (SELECT value FROM json_each(?))",
+    )
+    .all(JSON.stringify(OFFERS))
+    .map(fromRow);
 }
 
 /** The others, latest decision first. */

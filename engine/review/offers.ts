@@ -1,9 +1,9 @@
 import { THE_DESK } from '../../shared/actor.ts';
-import { type Evidence, isOffer } from '../../shared/proposal.ts';
+import type { Evidence } from '../../shared/proposal.ts';
 import type { FileDiff } from '../../shared/version.ts';
 import type { Desk } from '../store/desk.ts';
 import { fileTree, saveSnapshot } from '../versions/snapshots.ts';
-import { addItem, type Change, digest, findItem, waitingItems, withdrawItem } from './items.ts';
+import { addItem, type Change, digest, findItem, waitingOffers, withdrawItem } from './items.ts';
 import { withInbox } from './lock.ts';
 
 /** A move of a reflex's state that only the operator may make. It writes no file. */
@@ -47,9 +47,8 @@ function addOffer(desk: Desk, offer: Offer): void {
 export function replaceOffers(desk: Desk, offers: Offer[]): void {
   withInbox(desk, () => {
     const ids = new Set(offers.map(idOf));
-    for (const item of waitingItems(desk))
-      if (isOffer(item) && !ids.has(item.id))
-        withdrawItem(desk, THE_DESK, item, 'The offer no longer holds.');
+    for (const item of waitingOffers(desk))
+      if (!ids.has(item.id)) withdrawItem(desk, THE_DESK, item, 'The offer no longer holds.');
     for (const offer of offers) {
       const known = findItem(desk, idOf(offer));
       // One that was accepted and holds again, as after a return to shadow, is a new question.

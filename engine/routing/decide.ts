@@ -124,6 +124,10 @@ export function decide(desk: Desk, asked: Asked, whatIf?: Field): Decided {
 }
 
 export function decideAmong(desk: Desk, asked: Asked, field: () => Field, whatIf = false): Decided {
+  return desk.store.reading(() => weighUp(desk, asked, field, whatIf));
+}
+
+function weighUp(desk: Desk, asked: Asked, field: () => Field, whatIf: boolean): Decided {
   const switches = whatIf ? { ...readSwitches(desk), routing: true } : readSwitches(desk);
   const { winner, reasons, runners_up } = asked.doubt
     ? { winner: null, reasons: [asked.doubt], runners_up: [] }

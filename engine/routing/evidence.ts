@@ -3,7 +3,6 @@ import { gateFrom, gateSettings } from '../confidence/gates.ts';
 import {
   confidenceFrom,
   inheritedFrom,
-  lowOf,
   NO_USES,
   type Tally,
   tallyOf,
@@ -20,24 +19,26 @@ export interface Bytes {
 /** Older evidence has faded to nothing. */
 const LATEST = 300;
 
-const latest = (table: string, order: string): string =>
-  `SELECT * FROM (SELECT ${order} AS n, outcome FROM ${table}
-   WHERE reflex_id = @id AND hash = @hash AND outcome <> 'unknown' ORDER BY ${order} DESC LIMIT ${LATEST})`;
-
 const TABLES = ['approved_backtest_cases', 'shadow_runs', 'runs'] as const;
+
+const latest = (table: string, value: string, order: string): string =>
+  `SELECT ${value} FROM ${table} WHERE reflex_id = ? AND hash = ? AND outcome <> 'unknown'
+   ORDER BY ${order} DESC LIMIT ${LATEST}`;
+
+/** A request waits for these, so a use is one number: odd for a success, and for a run rising with its decision. */
+const BACKTEST = latest(TABLES[0], "outcome = 'success'", 'at');
+const RUNS = TABLES.slice(1).map((table) => latest(table, "2 * seq + (outcome = 'success')", 'seq'));
 
 const [SUCCESS, FAILURE]: [Use, Use] = [{ outcome: 'success' }, { outcome: 'failure' }];
 
-/** The back-test, then shadow runs and real runs as they happened. A request waits for this, so it is one row: a letter to a use. */
+/** The back-test, then shadow runs and real runs as they happened. */
 function usesOf(desk: Desk, { id, hash }: Bytes): Use[] {
-  const letters = (rows: string): string =>
-    `(SELECT coalesce(group_concat(substr(outcome, 1, 1), '' ORDER BY n), '') FROM (${rows}))`;
-  const since = `${latest(TABLES[1], 'seq')} UNION ALL ${latest(TABLES[2], 'seq')}`;
-  const uses = desk.store
-    .sql<string>(`SELECT ${letters(latest(TABLES[0], 'at'))} || ${letters(since)}`)
-    .pluck()
-    .get({ id, hash });
-  return Array.from(uses ?? '', (letter) => (letter === 's' ? SUCCESS : FAILURE));
+  const read = (sql: string): number[] => desk.store.sql<number>(sql).pluck().all(id, hash).reverse();
+  const [shadowed = [], ran = []] = RUNS.map(read);
+  const since = shadowed.concat(ran).sort((a, b) => a - b);
+  return read(BACKTEST)
+    .concat(since)
+    .map((use) => (use % 2 === 1 ? SUCCESS : FAILURE));
 }
 
 function hasConfirmedSuccess(desk: Desk, { id, hash }: Bytes): boolean {
@@ -68,10 +69,10 @@ export function reflexConfidence(desk: Desk, bytes: Bytes): Confidence | null {
 export function confidenceGate(desk: Desk, bytes: Bytes): Gate {
   const tally = tallyFor(desk, bytes);
   const gate = gateFrom(tally, hasConfirmedSuccess(desk, bytes), gateSettings.read(desk).live);
-  const figure =
-    tally.successes + tally.failures === 0
-      ? 'It has no evidence yet.'
-      : `Its lower bound is ${Math.round(lowOf(tally) * 100)}%.`;
+  const confidence = confidenceFrom(tally);
+  const figure = confidence
+    ? `Its lower bound is ${Math.round(confidence.low * 100)}%.`
+    : 'It has no evidence yet.';
   return { ...gate, detail: `${figure} ${gate.detail}` };
 }
 

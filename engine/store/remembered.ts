@@ -13,7 +13,7 @@ export function remembered<T>(part: Part, read: (desk: Desk) => T): (desk: Desk)
     if (known?.stamp === stamp) return known.value;
     const value = read(desk);
     // A rollback would leave the stamp as it is, and the reading wrong.
-    if (!desk.store.db.inTransaction) last.set(desk, { stamp, value });
+    if (!desk.store.isWriting) last.set(desk, { stamp, value });
     return value;
   };
 }

@@ -11,6 +11,7 @@ export class Store {
   readonly db: Database;
   readonly #run: (work: () => unknown) => unknown;
   readonly #statements = new Map<string, Statement<unknown>>();
+  #onlyReading = false;
 
   constructor(dir: string) {
     migrate(dir);
@@ -58,7 +59,18 @@ export class Store {
 
   /** Runs `work`, which must only read, on one view of the files. Each statement would otherwise take locks of its own. */
   reading<T>(work: () => T): T {
-    return this.db.inTransaction ? work() : (this.#run(work) as T);
+    if (this.db.inTransaction) return work();
+    this.#onlyReading = true;
+    try {
+      return this.#run(work) as T;
+    } finally {
+      this.#onlyReading = false;
+    }
+  }
+
+  /** Whether what is read now could yet be rolled back. */
+  get isWriting(): boolean {
+    return this.db.inTransaction && !this.#onlyReading;
   }
 
   /** Differs from an earlier stamp when any connection, in any process, has written to those parts since. */
