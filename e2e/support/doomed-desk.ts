@@ -13,21 +13,32 @@ const open = (): ReturnType<typeof openDesk> =>
   openDesk(data, { name: 'default', path: home, sample: false }, () => NOW);
 const die = (): void => void process.kill(process.pid, 'SIGKILL');
 
+/** Null until the task is under way. */
+let commits: number | null = null;
+let depth = 0;
+
+const real = Reflect.get(Database.prototype, 'transaction');
+function transaction(this: Database, work: (...args: unknown[]) => unknown): unknown {
+  const written = (): unknown =>
+    this.prepare("SELECT total_changes() || ':' || user_version FROM pragma_user_version").pluck().get();
+  return real.call(this, (...args: unknown[]) => {
+    if (commits === null || depth > 0) return work(...args);
+    const before = written();
+    depth++;
+    try {
+      const result = work(...args);
+      if (written() !== before && ++commits === Number(nth)) die();
+      return result;
+    } finally {
+      depth--;
+    }
+  });
+}
+Object.assign(Database.prototype, { transaction });
+
 /** Dies with the `nth` outermost transaction that has something to commit done, but not committed. */
 function dieBeforeCommit(): void {
-  const real = Reflect.get(Database.prototype, 'transaction');
-  let commits = 0;
-  const transaction = function (this: Database, work: () => unknown): unknown {
-    const outermost = !this.inTransaction;
-    const written = (): unknown =>
-      this.prepare("SELECT total_changes() || ':' || user_version FROM pragma_user_version").pluck().get();
-    return real.call(this, () => {
-      const [before, result] = [written(), work()];
-      if (outermost && written() !== before && ++commits === Number(nth)) die();
-      return result;
-    });
-  };
-  Object.assign(Database.prototype, { transaction });
+  commits = 0;
 }
 
 const TASKS: Record<string, () => unknown> = {

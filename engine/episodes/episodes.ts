@@ -135,6 +135,13 @@ export function episodesOfRevisions(desk: Desk, revisions: number[]): Revised[] 
     );
 }
 
+export function episodesChangedSince(desk: Desk, revision: number, limit: number): Revised[] {
+  return episodesOfRevisions(
+    desk,
+    changesSince(desk, revision, limit).map((change) => change.revision),
+  );
+}
+
 export interface Forgotten {
   id: string;
   session_id: string;

@@ -2,7 +2,7 @@ import type { Episode } from '../../shared/episode.ts';
 import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
-import { changesSince, episodesOfRevisions, latestRevision } from './episodes.ts';
+import { episodesChangedSince, latestRevision } from './episodes.ts';
 
 const CURSOR = 'search';
 const BATCH = 200;
@@ -46,12 +46,11 @@ function indexedThrough(desk: Desk): number {
 function indexBatch(desk: Desk): void {
   desk.store.transaction('derived', () => {
     const latest = latestRevision(desk);
-    const revisions = changesSince(desk, indexedThrough(desk), BATCH).map(({ revision }) => revision);
+    const episodes = episodesChangedSince(desk, indexedThrough(desk), BATCH);
     const insert = desk.store.sql('INSERT OR REPLACE INTO episode_search (rowid, words) VALUES (?, ?)');
     const seq = desk.store.sql<number>('SELECT seq FROM episode_rows WHERE id = ?').pluck();
-    for (const episode of episodesOfRevisions(desk, revisions))
-      insert.run(seq.get(episode.id), wordsOf(episode));
-    writeCursor(desk, CURSOR, String(revisions[BATCH - 1] ?? latest));
+    for (const episode of episodes) insert.run(seq.get(episode.id), wordsOf(episode));
+    writeCursor(desk, CURSOR, String(episodes[BATCH - 1]?.revision ?? latest));
   });
 }
 

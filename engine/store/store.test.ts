@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testDesk } from '../../e2e/support/desk.ts';
 import { fingerprint } from '../../e2e/support/files.ts';
+import { Database } from '../sqlite.ts';
 import { tryLock } from './lock.ts';
+import { historyMigrations } from './migrations/index.ts';
 import { Store } from './store.ts';
 
 test('a write to the index does not hold up a write to the desk', () => {
@@ -64,4 +66,17 @@ test('a statement gives whole rows after another caller has plucked from the sam
   expect(store.sql('SELECT 1 AS one').pluck().get()).toBe(1);
   expect(store.sql('SELECT 1 AS one').raw().get()).toEqual([1]);
   expect(store.sql('SELECT 1 AS one').get()).toEqual({ one: 1 });
+});
+
+test('history in its first form opens with its queue as it was', () => {
+  const { root } = testDesk();
+  const old = new Database(join(root, 'episodes.db'));
+  old.exec(`CREATE TABLE write_lock (unused INTEGER); ${historyMigrations[0]}; PRAGMA user_version = 1`);
+  old.exec("INSERT INTO unread_sessions VALUES ('s1', 5, NULL)");
+  old.close();
+  const store = new Store(root);
+  expect(store.sql('SELECT * FROM unread_sessions').all()).toEqual([
+    { id: 's1', last_at: 5, failure: null, put_off: 0 },
+  ]);
+  store.close();
 });

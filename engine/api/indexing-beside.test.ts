@@ -1,0 +1,86 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { WHOLE_PASS, writtenHome } from '../../e2e/support/history.ts';
+import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
+import { LATEST_RUNS, nextUnread } from '../episodes/queue.ts';
+import { readHistory } from '../episodes/read-history.ts';
+import { type Desk, openDesk } from '../store/desk.ts';
+import { indexHome } from './indexing.ts';
+
+const RUNS = 4000;
+const CHATS = 12;
+
+/** A few old chats, and then a job's many runs, of which some fail and some get past an error. */
+function largeHome() {
+  const made = writtenHome();
+  const { hermes } = made;
+  const failed = () =>
+    tool('terminal', { command: 'bin/sync now' }, { output: 'sync: Connection refused', exit_code: 1 });
+  hermes.db.transaction(() => {
+    for (let n = 0; n < CHATS; n++) {
+      const rows = [
+        user(`file report ${n + 10}`),
+        ...ran(`bin/file ${n + 10}`),
+        reply('Filed.'),
+        user('thanks'),
+        reply('Any time.'),
+      ];
+      hermes.session(`chat${n}`, rows, { ended_at: hermes.clock + 60 });
+    }
+    for (let n = 0; n < RUNS; n++) {
+      const steps = [...(n % 50 < 2 ? failed() : []), ...(n % 50 === 0 ? [] : ran('bin/sync now'))];
+      const fields = { source: 'cron', ended_at: hermes.clock + 60 };
+      hermes.session(
+        `cron_sync_20260101_${String(n).padStart(6, '0')}`,
+        [user('sync the files'), ...steps, reply('Over.')],
+        fields,
+      );
+    }
+  })();
+  return made;
+}
+
+function indexOf({ store }: Desk): unknown[][] {
+  return [
+    'SELECT episode_id, outcome, probability, errors, findings, evidence, incident FROM outcomes ORDER BY 1',
+    'SELECT * FROM uses ORDER BY kind, name, episode_id',
+    'SELECT kind, name, summary, detail FROM records ORDER BY 1, 2',
+    'SELECT id, file, candidate FROM candidates ORDER BY 1',
+    'SELECT id, state, summary, evidence FROM proposals ORDER BY 1',
+  ].map((sql) => store.sql(sql).all());
+}
+
+test("a job's old runs are read after even older chats", () => {
+  const { desk } = largeHome();
+  const slice = () => readHistory(desk, { ...WHOLE_PASS, shouldYield: () => true });
+  while (
+    desk.store.sql("SELECT 1 FROM reading WHERE name = 'place' AND value ->> 'sweep' IS NULL").get() ===
+    undefined
+  )
+    slice();
+  const waiting = nextUnread(desk, -1);
+  const lastChat = waiting.findLastIndex((id) => id.startsWith('chat'));
+  expect(waiting.length).toBeGreaterThan(RUNS / 2);
+  expect(lastChat).toBeLessThan(LATEST_RUNS + CHATS);
+  expect(desk.store.sql("SELECT count(*) FROM read_sessions WHERE id GLOB 'chat*'").pluck().get()).toBe(
+    CHATS - waiting.filter((id) => id.startsWith('chat')).length,
+  );
+});
+
+test('a large home that two threads index comes out as from one, though it is mined before all is read', async () => {
+  const { desk, data } = largeHome();
+  const alone = openDesk(`${data}/alone`, desk.home, desk.now);
+  onTestFinished(() => alone.store.close());
+  readHistory(alone, WHOLE_PASS);
+  await indexHome(alone);
+
+  await indexHome(desk);
+
+  expect(indexOf(alone).map((rows) => rows.length)).toEqual([
+    RUNS + 2 * CHATS,
+    2 * RUNS + 2 * CHATS,
+    1,
+    2,
+    2,
+  ]);
+  expect(indexOf(desk)).toEqual(indexOf(alone));
+});

@@ -1,0 +1,40 @@
+import { brotliCompressSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import type { Step } from '../../shared/episode.ts';
+import { packBody, unpackBody } from './body.ts';
+
+const step = (fields: Record<string, unknown> | null): Step => ({
+  call_id: 'call_1',
+  tool: 'terminal',
+  args: { command: 'ls' },
+  exact: true,
+  round: 0,
+  said: '',
+  result: { fields, text: '', exact: true },
+  duration_ms: null,
+});
+
+test('a body comes back as it was, whatever its texts hold and however long they are', () => {
+  const unit = fc.constantFrom('a', '\0', '\n', '"', 'é', '日', '😀', '\ud83d', '\ufeff');
+  const text = fc.tuple(fc.string({ unit, maxLength: 6 }), fc.nat(400)).map(([piece, n]) => piece.repeat(n));
+  const fields = fc.record(
+    { output: text, content: fc.oneof(text, fc.nat()), error: text },
+    { requiredKeys: [] },
+  );
+  const steps = fc.array(fc.option(fields).map(step), { maxLength: 4 });
+  fc.assert(
+    fc.property(steps, fc.option(text), (each, reply) => {
+      const json = JSON.stringify({ steps: each, reply });
+      expect(JSON.stringify(unpackBody(packBody({ steps: each, reply })))).toBe(json);
+      expect(JSON.stringify({ steps: each, reply })).toBe(json);
+    }),
+  );
+});
+
+test('a body that is all JSON is read too', () => {
+  const body = { steps: [step({ output: 'a\0'.repeat(2000) })], reply: 'Done.' };
+  expect(unpackBody(Buffer.concat([Buffer.of(0b111), brotliCompressSync(JSON.stringify(body))]))).toEqual(
+    body,
+  );
+});
