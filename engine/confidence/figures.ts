@@ -3,14 +3,14 @@ import type { Figures, RecordKey } from '../../shared/record.ts';
 import type { Desk } from '../store/desk.ts';
 import { MOST_MODES, summaryOf } from './modes.ts';
 import { commonest, meanOf } from './statistics.ts';
-import { type RecordedUse, timeOf } from './use.ts';
-import { usesSince } from './uses.ts';
+import { type CountedUse, timeOf } from './use.ts';
+import { countedSince } from './uses.ts';
 
 const MOST_TOOLS = 10;
 
 export const NO_FIGURES = figuresOf([]);
 
-function commonTools(uses: readonly RecordedUse[]): Figures['common_tools'] {
+function commonTools(uses: readonly CountedUse[]): Figures['common_tools'] {
   const counts = new Map<string, number>();
   // Most uses call the same tools, so each distinct list is unpacked once.
   for (const { name: list, count } of commonest(uses.map(({ tools }) => tools)))
@@ -21,7 +21,7 @@ function commonTools(uses: readonly RecordedUse[]): Figures['common_tools'] {
     .map(([name, count]) => ({ name, count }));
 }
 
-function knownModes(failures: RecordedUse[]): Figures['known_failure_modes'] {
+function knownModes(failures: CountedUse[]): Figures['known_failure_modes'] {
   const incidents = failures.flatMap(({ incident }) => incident ?? []);
   return [...groupBy(incidents, (incident) => incident.pattern).values()]
     .sort((a, b) => b.length - a.length)
@@ -34,6 +34,7 @@ const windowed = new WeakMap<Figures, { first: number; figures: Figures }>();
 /** The part of a record's stored figures that is from a time on. It is added up again only if they, or its first use, differ. */
 export function figuresSince(desk: Desk, key: RecordKey, whole: Figures, since: number): Figures {
   if (since === 0 || whole.use_count === 0) return whole;
+  if (Date.parse(whole.last_used_at ?? '') < since) return NO_FIGURES;
   const firstFrom = desk.store
     .sql<number | null>('SELECT min(at) FROM uses WHERE kind = ? AND name = ? AND at >= ?')
     .pluck();
@@ -42,16 +43,16 @@ export function figuresSince(desk: Desk, key: RecordKey, whole: Figures, since: 
   const known = windowed.get(whole);
   if (known?.first === first) return known.figures;
   const figures =
-    first === firstFrom.get(key.kind, key.name, 0) ? whole : figuresOf(usesSince(desk, key, since));
+    first === firstFrom.get(key.kind, key.name, 0) ? whole : figuresOf(countedSince(desk, key, since));
   windowed.set(whole, { first, figures });
   return figures;
 }
 
 /** What these uses, oldest first, add up to. */
-export function figuresOf(uses: readonly RecordedUse[]): Figures {
+export function figuresOf(uses: readonly CountedUse[]): Figures {
   const successes = uses.filter(({ outcome }) => outcome === 'success');
   const failures = uses.filter(({ outcome }) => outcome === 'failure');
-  const latest = (some: readonly RecordedUse[]) => {
+  const latest = (some: readonly CountedUse[]) => {
     const use = some.at(-1);
     return use ? timeOf(use.at) : null;
   };

@@ -1,74 +1,72 @@
 import type { RecordKey } from '../../shared/record.ts';
 import type { Incident } from '../outcomes/incident.ts';
 import type { Desk } from '../store/desk.ts';
-import type { RecordedUse } from './use.ts';
+import type { CountedUse, RecordedUse } from './use.ts';
 
-type Row = [
-  episode_id: string,
-  session_id: string,
+/** Rows are read as arrays, which is quicker for a job with ten thousand runs. */
+type CountedRow = [
+  incident: string | null,
   at: number,
   outcome: RecordedUse['outcome'],
   confirmed: number,
-  text_hash: string | null,
-  carried: number,
-  model: string | null,
-  by_reflex: number,
   tools: string,
   tool_calls: number,
   api_calls: number,
   duration_ms: number | null,
   tokens: number | null,
   cost_usd: number | null,
-  incident: string | null,
+];
+type Row = [
+  ...CountedRow,
+  episode_id: string,
+  session_id: string,
+  text_hash: string | null,
+  carried: number,
+  model: string | null,
+  by_reflex: number,
 ];
 
-function recordedUse([
-  episode_id,
-  session_id,
-  at,
-  outcome,
-  confirmed,
-  text_hash,
-  carried,
-  model,
-  by_reflex,
-  tools,
-  tool_calls,
-  api_calls,
-  duration_ms,
-  tokens,
-  cost_usd,
-  incident,
-]: Row): RecordedUse {
+const COUNTED = 'at, outcome, confirmed, tools, tool_calls, api_calls, duration_ms, tokens, cost_usd';
+const SINCE = 'FROM uses WHERE kind = ? AND name = ? AND at >= ? ORDER BY at, position';
+const SELECT = `SELECT incident, ${COUNTED}, episode_id, session_id, text_hash, carried, model, by_reflex ${SINCE}`;
+const SELECT_COUNTED = `SELECT iif(outcome = 'failure', incident, NULL), ${COUNTED} ${SINCE}`;
+
+function countedUse(row: CountedRow | Row): CountedUse {
   return {
-    episode_id,
-    session_id,
-    at,
-    outcome,
-    confirmed: confirmed === 1,
-    text_hash,
-    carried: carried === 1,
-    model,
-    by_reflex: by_reflex === 1,
-    steps: tool_calls - Number(tools.includes('"skill_view"')),
-    tools,
-    tool_calls,
-    api_calls,
-    duration_ms,
-    tokens,
-    cost_usd,
-    incident: incident === null ? null : (JSON.parse(incident) as Incident),
+    incident: row[0] === null ? null : (JSON.parse(row[0]) as Incident),
+    at: row[1],
+    outcome: row[2],
+    confirmed: row[3] === 1,
+    tools: row[4],
+    tool_calls: row[5],
+    api_calls: row[6],
+    duration_ms: row[7],
+    tokens: row[8],
+    cost_usd: row[9],
   };
 }
 
-/** Rows are read as arrays, which is quicker for a job with ten thousand runs. */
-const SELECT = `SELECT episode_id, session_id, at, outcome, confirmed, text_hash, carried, model, by_reflex,
-  tools, tool_calls, api_calls, duration_ms, tokens, cost_usd, incident
-  FROM uses WHERE kind = ? AND name = ? AND at >= ? ORDER BY at, position`;
+function recordedUse(row: Row): RecordedUse {
+  const use = countedUse(row);
+  return Object.assign(use, {
+    episode_id: row[10],
+    session_id: row[11],
+    text_hash: row[12],
+    carried: row[13] === 1,
+    model: row[14],
+    by_reflex: row[15] === 1,
+    steps: use.tool_calls - Number(use.tools.includes('"skill_view"')),
+  });
+}
 
 /** A record's uses from a time on, oldest first. */
 export function usesSince(desk: Desk, { kind, name }: RecordKey, since: number): RecordedUse[] {
   return desk.store.sql<Row>(SELECT).raw().all(kind, name, since).map(recordedUse);
+}
+
+/** The same in half the time, with only the incidents of failures. */
+export function countedSince(desk: Desk, { kind, name }: RecordKey, since: number): CountedUse[] {
+  return desk.store.sql<CountedRow>(SELECT_COUNTED).raw().all(kind, name, since).map(countedUse);
 }
 
 export function sessionsUsing(desk: Desk, skill: string, since: number): string[] {

@@ -55,6 +55,8 @@ function withConnection<T>(path: string, options: string, work: (db: Database) =
     timeout: BUSY_MS,
   });
   try {
+    // Few pages are read twice, and a small cache reuses its memory.
+    db.pragma('cache_size = -1000');
     // One snapshot for all of `work`. Closing ends it, so Hermes's checkpoints are never held up for long.
     db.exec('BEGIN');
     return work(db);

@@ -71,7 +71,8 @@ function trustGates(desk: Desk, reflex: Reflex, asked: Asked, slots: Winner['slo
 function fitOf(desk: Desk, winner: Winner, asked: Asked, switches: Switches, trusted: boolean): Fit {
   const { contender, template, slots } = winner;
   const { file, skill, skill_dir, approved } = contender;
-  const plan = planSteps(file, slots, desk.now(), { skillDir: skill_dir, timeZone: timeZoneOf(desk) });
+  const timeZone = Object.keys(file.clock).length > 0 ? timeZoneOf(desk) : undefined;
+  const plan = planSteps(file, slots, desk.now(), { skillDir: skill_dir, timeZone });
   const isOff = approved?.state === 'disabled' || approved?.state === 'suspended';
   const gates = [
     ...(approved && (!trusted || isOff) ? trustGates(desk, approved, asked, slots) : []),

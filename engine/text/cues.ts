@@ -28,10 +28,10 @@ function squeezed(word: number): number {
 function nextWord(from: number, end: number, opens: Uint8Array): number {
   let before = from === 0 ? 0 : squeezed(words[from - 1] ?? 0);
   for (let at = from; at < end; at++) {
-    const word = squeezed(words[at] ?? 0);
+    const word = squeezed(words[at] as number);
     const six = (before >> 10) | (word << 10);
-    if (opens[six & 0x7fff] || opens[(six >> 5) & 0x7fff] || opens[word & 0x7fff] || opens[word >> 5])
-      return at;
+    const early = (opens[six & 0x7fff] as number) | (opens[(six >> 5) & 0x7fff] as number);
+    if ((early | (opens[word & 0x7fff] as number) | (opens[word >> 5] as number)) !== 0) return at;
     before = word;
   }
   return end;

@@ -10,6 +10,7 @@ import { command, type Place } from './processes.ts';
 
 /** Hermes's default, and all of a generated home. */
 const WINDOWS = [30, 365];
+const RUNS = 5;
 
 export async function measureFirstIndex(place: Place): Promise<Figure[]> {
   // The first reading fills the system's file cache, for the floor and the index alike.
@@ -37,7 +38,7 @@ export async function measureFirstIndex(place: Place): Promise<Figure[]> {
 export function measureInsights(place: Place, hermes: string | null): Promise<Figure[]> {
   return repeated(WINDOWS.length, async (at) => {
     const days = WINDOWS[at] ?? 0;
-    const runs = await repeated(3, async () => ({
+    const runs = await repeated(RUNS, async () => ({
       ours: (await command(place, 'insights', '--days', String(days))).wall_ms,
       theirs: hermes ? await hermesInsights(hermes, place.home, days) : Number.NaN,
     }));

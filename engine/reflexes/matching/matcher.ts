@@ -89,7 +89,7 @@ function unaccounted(request: Request, template: Template): Reason {
 
 function nearest<R extends Matchable>(
   request: Request,
-  missed: (Entry<R> & { refusal: Reason | null })[],
+  missed: (Pick<Entry<R>, 'reflex' | 'template'> & { refusal: Reason | null })[],
 ): RunnerUp<R>[] {
   const closeness = ({ template, refusal }: (typeof missed)[number]) => {
     const present = template.literals.filter((literal) => request.key.includes(literal)).join('').length;
@@ -202,7 +202,7 @@ export function buildMatcher<R extends Matchable>(
             circumstances.vocabulary?.(reflex.file.when.scope.person, word, options.now) ?? false,
         });
         fits.push(...ways.map((slots) => ({ reflex, template: template.source, slots })));
-        if (ways.length === 0) missed.push({ ...entry, refusal });
+        if (ways.length === 0) missed.push({ reflex, template, refusal });
       }
       return decide(fits, nearest(request, missed), options);
     },
