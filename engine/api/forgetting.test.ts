@@ -11,6 +11,7 @@ import { conclude, getEvaluation } from '../evaluation/evaluations.ts';
 import { figuresOf } from '../evaluation/figures.ts';
 import type { Work } from '../evaluation/jobs.ts';
 import { backUpIfDue, listBackups } from '../store/backups.ts';
+import { tryLock } from '../store/lock.ts';
 import { findSubject } from '../versions/subjects.ts';
 
 const WORD = /ylophone/i;
@@ -156,6 +157,15 @@ test.each(['still in', 'since taken out of'])(
     expect(placesHolding(data, WORD)).toEqual([]);
   },
 );
+
+test('what a test case quotes is not forgotten while an evaluation runs, which would store it again', async () => {
+  const { api, desk, data } = await withSuite();
+  const release = tryLock(join(desk.dir, 'job.lock'));
+  await expect(api.episodes.forget({ session_id: 'private' })).rejects.toThrow('Nothing was forgotten');
+  release?.();
+  expect(await api.episodes.forget({ session_id: 'private' })).toMatchObject({ episodes: 1, test_cases: 1 });
+  expect(placesHolding(data, WORD)).toEqual([]);
+});
 
 test('a test case made from it leaves its suite and the suite’s past versions, and the other cases stay', async () => {
   const { api, data, home } = await withSuite();

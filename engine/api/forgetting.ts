@@ -1,7 +1,8 @@
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import type { Forgetting, Forgot } from '../../shared/contract/episodes.ts';
-import { describeProblem } from '../../shared/reason.ts';
+import { describeProblem, Refusal } from '../../shared/reason.ts';
 import { episodesToForget, forgetEpisodes } from '../episodes/forget.ts';
+import { isAnyRunning } from '../evaluation/jobs.ts';
 import { forgetCases, suitesFrom, suitesKept } from '../evaluation/suites/forgotten.ts';
 import { eraseProposals, isHers, proposalsFrom } from '../review/forgotten.ts';
 import type { Item } from '../review/items.ts';
@@ -45,6 +46,11 @@ export async function forget(
   // Found now, because the next refresh takes the episodes out of their evidence.
   const proposals = proposalsFrom(desk, ids);
   const before = outlook(desk, ids, proposals);
+  if (before.test_cases > 0 && isAnyRunning(desk))
+    throw new Refusal(
+      'busy',
+      'A test case quotes these episodes, and the evaluation that is running could store it again. Nothing was forgotten: wait for it, or cancel it.',
+    );
   const requests = forgetUnsaved(desk, which);
   if (ids.size + requests === 0) return before;
   const suites = forgetCases(desk, actor, ids);

@@ -43,7 +43,7 @@ export function usualBudget({ estimate }: Plan): number {
   return Math.ceil((2 * estimate.tokens) / 1000) * 1000;
 }
 
-function isAnyRunning(desk: Desk): boolean {
+export function isAnyRunning(desk: Desk): boolean {
   const release = tryLock(lockOf(desk));
   release?.();
   return release === null;
