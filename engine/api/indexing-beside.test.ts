@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { WHOLE_PASS, writtenHome } from '../../e2e/support/history.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
 import { LATEST_RUNS, nextUnread } from '../episodes/queue.ts';
@@ -64,6 +64,18 @@ test("a job's old runs are read after even older chats", () => {
   expect(desk.store.sql("SELECT count(*) FROM read_sessions WHERE id GLOB 'chat*'").pluck().get()).toBe(
     CHATS - waiting.filter((id) => id.startsWith('chat')).length,
   );
+});
+
+test('a new turn is read at once, though the disk is too slow for a whole batch', () => {
+  const { desk, hermes } = largeHome();
+  let time = 0;
+  const slow = vi.spyOn(performance, 'now').mockImplementation(() => (time += 50));
+  onTestFinished(() => slow.mockRestore());
+  const slice = () => readHistory(desk, { ...WHOLE_PASS, shouldYield: () => true });
+  slice();
+  hermes.session('newest', [user('hello'), reply('Hello.')]);
+  slice();
+  expect(nextUnread(desk, -1)).not.toContain('newest');
 });
 
 test('a large home that two threads index comes out as from one, though it is mined before all is read', async () => {

@@ -11,6 +11,8 @@ import { absorbReading, type Look, type Reading, readSession } from './sessions.
 
 /** Each commit writes the pages of several indexes anew, so a thread that nobody waits for makes fewer. */
 const BATCH_SESSIONS = { alone: 120, watched: 600 };
+/** So many of a batch are read newest first. On a slow disk they would otherwise wait for the whole queue. */
+const NEWEST_FIRST = 10;
 /** How long one view of `state.db` is held. */
 const VIEW_MS = 200;
 
@@ -36,8 +38,9 @@ function readInOneView(desk: Desk, ids: string[], look?: Look): Reading[] {
 }
 
 function readBatch(desk: Desk, ids: string[], pass: Pass, onlooker?: Onlooker): void {
-  // Disks read ahead and not behind. But a batch may be cut short, and the first must have the newest session.
-  const inOrder = latestRevision(desk) === 0 ? ids : ids.toReversed();
+  // Disks read ahead and not behind. But a batch may be cut short, and must still have the newest sessions.
+  const ahead = latestRevision(desk) === 0 ? ids.length : NEWEST_FIRST;
+  const inOrder = [...ids.slice(0, ahead), ...ids.slice(ahead).reverse()];
   const readings: Reading[] = [];
   do readings.push(...readInOneView(desk, inOrder.slice(readings.length), onlooker?.look));
   while (readings.length < ids.length && !pass.shouldYield());
