@@ -97,6 +97,16 @@ export function waitingOffers({ store }: Desk): Item[] {
     .map(fromRow);
 }
 
+/** The unreviewed changes whose maker is not known. This too is asked after every turn. */
+export function untracedItems({ store }: Desk): Item[] {
+  return store
+    .sql<Row>(
+      "SELECT * FROM proposals WHERE state IN ('pending', 'stale') AND form = 'unreviewed' AND origin = 'disk'",
+    )
+    .all()
+    .map(fromRow);
+}
+
 /** The others, latest decision first. */
 export function decidedItems(desk: Desk, limit: number): Item[] {
   return desk.store

@@ -12,6 +12,7 @@ import {
   type Item,
   moveItem,
   saveItem,
+  untracedItems,
   waitingItems,
   withdrawItem,
 } from './items.ts';
@@ -192,11 +193,15 @@ export function takeInUnreviewed(desk: Desk): boolean {
   }
   const items = unreviewedItems(desk);
   const wasApproved = items.length > 0 ? approvedInHermes(desk) : () => false;
-  for (const item of items) {
-    const origin =
-      item.origin === 'disk' && item.changes[0] ? versionBehind(desk, item.changes[0])?.origin : undefined;
+  for (const item of items)
     if (item.changes.every(wasApproved)) withdrawItem(desk, THE_DESK, item, 'It was approved in Hermes.');
-    else if (origin && origin !== item.origin) saveItem(desk, { ...item, origin });
-  }
   return last !== undefined;
+}
+
+/** Who made a change is often traced only later, once the turn that made it has been read. */
+export function followOrigins(desk: Desk): void {
+  for (const item of untracedItems(desk)) {
+    const origin = item.changes[0] && versionBehind(desk, item.changes[0])?.origin;
+    if (origin && origin !== item.origin) saveItem(desk, { ...item, origin });
+  }
 }

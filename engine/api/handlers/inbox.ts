@@ -19,7 +19,7 @@ import { skillContext } from '../../review/skill-context.ts';
 import { takeInStaged } from '../../review/staged.ts';
 import { checkBases } from '../../review/staleness.ts';
 import { undo } from '../../review/undo.ts';
-import { takeInUnreviewed } from '../../review/unreviewed.ts';
+import { followOrigins, takeInUnreviewed } from '../../review/unreviewed.ts';
 import { findSubject } from '../../versions/subjects.ts';
 import { acceptOffer } from '../../routing/offers.ts';
 import { api } from '../procedure.ts';
@@ -108,6 +108,10 @@ export const inboxStages: Stage[] = [
   {
     name: 'Comparing versions',
     when: 'settled',
-    run: (desk, pass) => ({ problems: withInbox(desk, () => watchForRegressions(desk, pass.onlyHistory)) }),
+    run: (desk, pass) =>
+      withInbox(desk, () => {
+        followOrigins(desk);
+        return { problems: watchForRegressions(desk, pass.onlyHistory) };
+      }),
   },
 ];
