@@ -2,9 +2,10 @@ import { createRouterClient, type RouterClient } from '@orpc/server';
 import type { Actor } from '../../shared/actor.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
-import { indexHome, type OnProgress } from './indexing.ts';
+import { indexHome } from './indexing.ts';
 import type { Session } from './procedure.ts';
 import { router } from './router.ts';
+import type { OnProgress } from './run.ts';
 
 export type Client = RouterClient<typeof router>;
 

@@ -11,7 +11,15 @@ const desk = openDesk(dataDir, home);
 // The other thread copies the log into the database, and waits for the disk in this one's stead.
 desk.store.db.pragma('wal_autocheckpoint = 0');
 
-const pass: Pass = { shouldYield: () => Atomics.load(pause, 0) === 1, progress: () => {} };
+/** How often it stops to look for new turns. */
+const SLICE_MS = 700;
+
+const isPaused = (): boolean => Atomics.load(pause, 0) === 1;
+
+function slice(): Pass {
+  const until = performance.now() + SLICE_MS;
+  return { shouldYield: () => isPaused() || performance.now() > until, progress: () => {} };
+}
 
 const onlooker: Onlooker = {
   look(episode) {
@@ -22,7 +30,9 @@ const onlooker: Onlooker = {
 };
 
 parentPort?.on('message', () => {
-  const { more } = readHistory(desk, pass, onlooker);
+  let more: boolean | undefined;
+  do ({ more } = readHistory(desk, slice(), onlooker));
+  while (more && !isPaused());
   // The log starts again only if all of it has been copied, which takes a pause in the writing.
   desk.store.checkpoint('history');
   parentPort?.postMessage(more);

@@ -6,7 +6,8 @@ import { messageOf } from '../../shared/reason.ts';
 import { historyStamp } from '../hermes/homes.ts';
 import { openDesk } from '../store/desk.ts';
 import type { FromIndexer, IndexerStart, ToIndexer } from './indexer-messages.ts';
-import { indexHome, indexInBackground, type Watching } from './indexing.ts';
+import { indexHome, indexInBackground } from './indexing.ts';
+import type { Watching } from './run.ts';
 import { type Change, subjectCount, watchHome } from './watch.ts';
 
 /** A pass shorter than this shows no progress, and a longer one reports this often. */

@@ -102,7 +102,6 @@ export const inboxStages: Stage[] = [
   {
     name: 'Offering candidates',
     when: 'settled',
-    early: true,
     run: (desk, pass) => withInbox(desk, () => takeInCandidates(desk, pass.onlyHistory ? 'changed' : 'all')),
   },
   {
