@@ -1,11 +1,11 @@
 import { candidatesStages } from './handlers/candidates.ts';
 import { confidenceStages } from './handlers/confidence.ts';
-import { episodesStages, readingStage } from './handlers/episodes.ts';
+import { episodesStages } from './handlers/episodes.ts';
 import { inboxStages } from './handlers/inbox.ts';
 import { judgingStage } from './handlers/outcomes.ts';
 import { pluginStages } from './handlers/plugin.ts';
 import { reflexesStages } from './handlers/reflexes.ts';
-import { hintsStage, routingStages } from './handlers/routing.ts';
+import { routingStages } from './handlers/routing.ts';
 import { provenanceStages, versionsStages } from './handlers/versions.ts';
 import type { Stage } from './stage.ts';
 
