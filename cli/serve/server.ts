@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { createServer, STATUS_CODES } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { RPCHandler } from '@orpc/server/ws';
 import sirv from 'sirv';
@@ -10,6 +9,9 @@ import { installed } from '../../engine/install.ts';
 import { CONTENT_SECURITY_POLICY } from '../../shared/csp.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { Access } from './access.ts';
+
+// The bundler would move an import to the top, where every command would wait for it.
+const { createServer, STATUS_CODES } = process.getBuiltinModule('node:http');
 
 const HEADERS = {
   'Content-Security-Policy': CONTENT_SECURITY_POLICY,

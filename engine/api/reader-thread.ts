@@ -12,6 +12,8 @@ import { type ReaderStart, THREAD_LIMITS } from './indexer-messages.ts';
 /** Fewer sessions are read sooner than a thread starts and warms up. */
 const FEWEST_SESSIONS = 1500;
 const WAIT_MS = 500;
+/** Half of V8's usual room for new objects: little of a session outlives its reading. */
+const YOUNG_MB = 24;
 
 export function isWorthAThread(desk: Desk): boolean {
   return (
@@ -37,7 +39,7 @@ export class ReaderThread {
     this.#worker = new Worker(installed.reader, {
       workerData,
       transferList: [studies],
-      resourceLimits: THREAD_LIMITS,
+      resourceLimits: { ...THREAD_LIMITS, maxYoungGenerationSizeMb: YOUNG_MB },
     });
     this.#ended = new Promise((resolve) => {
       for (const event of ['error', 'exit']) this.#worker.on(event, () => resolve(false));

@@ -29,21 +29,24 @@ function knownModes(failures: CountedUse[]): Figures['known_failure_modes'] {
     .map((alike) => ({ summary: summaryOf(alike), count: alike.length }));
 }
 
+const FIRST = 'SELECT min(at) FROM uses WHERE kind = ? AND name = ?';
+const FIRST_USES = `SELECT (${FIRST} AND at >= ?), (${FIRST})`;
+
 const windowed = new WeakMap<Figures, { first: number; figures: Figures }>();
 
 /** The part of a record's stored figures that is from a time on. It is added up again only if they, or its first use, differ. */
 export function figuresSince(desk: Desk, key: RecordKey, whole: Figures, since: number): Figures {
   if (since === 0 || whole.use_count === 0) return whole;
   if (Date.parse(whole.last_used_at ?? '') < since) return NO_FIGURES;
-  const firstFrom = desk.store
-    .sql<number | null>('SELECT min(at) FROM uses WHERE kind = ? AND name = ? AND at >= ?')
-    .pluck();
-  const first = firstFrom.get(key.kind, key.name, since) ?? null;
-  if (first === null) return NO_FIGURES;
+  const [first, ever] =
+    desk.store
+      .sql<[number | null, number | null]>(FIRST_USES)
+      .raw()
+      .get(key.kind, key.name, since, key.kind, key.name) ?? [];
+  if (first == null) return NO_FIGURES;
   const known = windowed.get(whole);
   if (known?.first === first) return known.figures;
-  const figures =
-    first === firstFrom.get(key.kind, key.name, 0) ? whole : figuresOf(countedSince(desk, key, since));
+  const figures = first === ever ? whole : figuresOf(countedSince(desk, key, since));
   windowed.set(whole, { first, figures });
   return figures;
 }

@@ -22,18 +22,20 @@ const KEPT_AFTER = { success: 0.985, failure: 0.8 };
 /** A parent's record is worth at most this many uses of the new version. */
 const INHERITED_USES = 2;
 
-export function afterUse(tally: Tally, { outcome }: Use): Tally {
-  if (outcome === 'unknown') return tally;
-  const kept = KEPT_AFTER[outcome];
-  return {
-    successes: tally.successes * kept + Number(outcome === 'success'),
-    failures: tally.failures * kept + Number(outcome === 'failure'),
-  };
-}
-
 /** `uses` are oldest first. */
 export function tallyOf(uses: readonly Use[], prior: Tally = NO_USES): Tally {
-  return uses.reduce(afterUse, prior);
+  let { successes, failures } = prior;
+  for (const { outcome } of uses) {
+    if (outcome === 'unknown') continue;
+    const kept = KEPT_AFTER[outcome];
+    successes = successes * kept + Number(outcome === 'success');
+    failures = failures * kept + Number(outcome === 'failure');
+  }
+  return { successes, failures };
+}
+
+export function afterUse(tally: Tally, use: Use): Tally {
+  return tallyOf([use], tally);
 }
 
 /** What a new version starts from. */

@@ -92,8 +92,12 @@ function nearest<R extends Matchable>(
   missed: (Pick<Entry<R>, 'reflex' | 'template'> & { refusal: Reason | null })[],
 ): RunnerUp<R>[] {
   const closeness = ({ template, refusal }: (typeof missed)[number]) => {
-    const present = template.literals.filter((literal) => request.key.includes(literal)).join('').length;
-    return present * 2 < template.literals.join('').length ? 0 : present + (refusal ? 1000 : 0);
+    let [present, all] = [0, 0];
+    for (const literal of template.literals) {
+      all += literal.length;
+      if (request.key.includes(literal)) present += literal.length;
+    }
+    return present * 2 < all ? 0 : present + (refusal ? 1000 : 0);
   };
   const ranked = missed.map((miss) => ({ miss, score: closeness(miss) })).sort((a, b) => b.score - a.score);
   const runnersUp: RunnerUp<R>[] = [];
@@ -186,12 +190,17 @@ export function buildMatcher<R extends Matchable>(
 
   return {
     match(text, options) {
-      const fits = [...(prompts.get(verbatim(text)) ?? [])];
+      const fits = [...((prompts.size > 0 && prompts.get(verbatim(text))) || [])];
       if (entries.length === 0 || text.length > MAX_REQUEST_LENGTH) return decide(fits, [], options);
       const request = readRequest(text);
       const missed = [];
       for (const entry of lookUp(request)) {
         const { reflex, template, ownWords, stepWords } = entry;
+        // Among many reflexes, most that share a request's words do not even open as it does.
+        if (!request.key.startsWith(template.literals[0] ?? '')) {
+          missed.push({ reflex, template, refusal: null });
+          continue;
+        }
         const { fits: ways, refusal } = fitTemplate(request, template, reflex.file.slots, {
           now: options.now,
           timeZone: takesDate(reflex) ? circumstances.timeZone : undefined,
