@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import type * as StringWidth from 'string-width';
 
 // Control characters, and the marks that reorder text: a transcript must not be able to drive the terminal.
@@ -29,8 +30,10 @@ function cellText(cell: Cell, max = Number.POSITIVE_INFINITY): string {
 
 function widthOf(text: string): number {
   if (/^[ -~À-ɏ–—…]*$/.test(text)) return text.length;
-  // Loading the library builds Unicode tables, which takes longer than most commands do. The bundler follows this call.
-  return (require('string-width') as typeof StringWidth).default(text);
+  // Loading the library builds Unicode tables, which takes longer than most commands do. The bundler follows `require`.
+  const library: typeof StringWidth =
+    typeof require === 'function' ? require('string-width') : createRequire(import.meta.url)('string-width');
+  return library.default(text);
 }
 
 /** Aligned columns for people, or `empty` when there are no rows. */

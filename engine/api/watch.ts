@@ -4,7 +4,7 @@ import { historyStamp, isWorthWatching } from '../hermes/homes.ts';
 import type { Desk } from '../store/desk.ts';
 import { listSubjects } from '../versions/subjects.ts';
 
-const POLL_MS = 200;
+const POLL_MS = 280;
 /** Catches what sends no event: a network mount, a skill folder outside the home, a proposal's expiry. */
 const SWEEP_MS = 30_000;
 /** A sweep looks at every skill, so a home with hundreds is swept less often. */

@@ -16,6 +16,8 @@ interface Use {
   open: number;
 }
 
+type UseRow = [string, string | null, string | null, OutcomeKind, number, number, number];
+
 interface Worth {
   id: string;
   worth: number;
@@ -50,14 +52,18 @@ function bestOf(uses: Use[], name: string): Worth[] {
 /** The few episodes whose verdict would change most: at most one for each skill or cron job. */
 export function questionsWorthAsking(desk: Desk): Question[] {
   const uses = desk.store
-    .sql<Use>(
+    .sql<UseRow>(
       `SELECT id, skill, cron_job, outcome, confirmed, probability,
          judged_by <> 'operator' AND findings ->> 'footing' <> 'excused' AND NOT undone AS open
        FROM (SELECT id, at, cron_job, undone FROM episodes ORDER BY at DESC LIMIT ${RECENT}) e
        CROSS JOIN outcomes o ON o.episode_id = id LEFT JOIN episode_skills s ON s.episode_id = id
        WHERE skill IS NOT NULL OR cron_job IS NOT NULL ORDER BY e.at DESC`,
     )
-    .all();
+    .raw()
+    .all()
+    .map(([id, skill, cron_job, outcome, confirmed, probability, open]): Use => {
+      return { id, skill, cron_job, outcome, confirmed, probability, open };
+    });
   const records = new Map<string | null, Use[]>();
   for (const use of uses) {
     const key = use.skill ?? use.cron_job;

@@ -59,8 +59,9 @@ const JSON_COLUMNS = ['changes', 'evidence', 'record', 'fault'] as const;
 type Row = Record<string, string | number | null>;
 
 function fromRow(row: Row): Item {
-  const parsed = JSON_COLUMNS.map((column) => [column, JSON.parse(String(row[column]))]);
-  return { ...row, ...Object.fromEntries(parsed), edited: row.edited === 1, opened: row.opened === 1 };
+  const item: Record<string, unknown> = row;
+  for (const column of JSON_COLUMNS) item[column] = JSON.parse(String(row[column]));
+  return Object.assign(item, { edited: row.edited === 1, opened: row.opened === 1 }) as unknown as Item;
 }
 
 export function findItem(desk: Desk, id: string): Item | undefined {

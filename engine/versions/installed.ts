@@ -27,21 +27,19 @@ export function saveDetails(desk: Desk, id: string, details: SkillDetails): void
 }
 
 const scanned = remembered('desk', (desk): InstalledSkill[] => {
-  const details = desk.store.sql<{ details: string }>(
-    'SELECT details FROM skill_details WHERE subject_id = ?',
+  const details = new Map(
+    desk.store.sql<[string, string]>('SELECT subject_id, details FROM skill_details').raw().all(),
   );
   return listSubjects(desk, 'skill').flatMap((subject) => {
-    const row = details.get(subject.id);
-    if (subject.snapshot === null || !row) return [];
-    const parts = subject.path.split('/');
-    return {
-      ...subject,
-      ...(JSON.parse(row.details) as SkillDetails),
-      snapshot: subject.snapshot,
+    const [{ snapshot, path }, text] = [subject, details.get(subject.id)];
+    if (snapshot === null || text === undefined) return [];
+    const parts = path.split('/');
+    return Object.assign(JSON.parse(text) as SkillDetails, subject, {
+      snapshot,
       folder: parts.at(-1) ?? '',
       category: parts[0] === 'skills' ? parts.slice(1, -1).join('/') : '',
       disabled: false,
-    };
+    });
   });
 });
 

@@ -7,13 +7,16 @@ import { remembered } from '../store/remembered.ts';
 
 export const newId = (): string => randomBytes(6).toString('hex');
 
+type Row = [string, Subject['kind'], string, string, string | null, Subject['version'], string | null];
+
 function select(desk: Desk, where: string, ...values: unknown[]): Subject[] {
   return desk.store
-    .sql<Omit<Subject, 'present'>>(
-      `SELECT id, kind, name, path, parent, version, snapshot FROM subjects WHERE ${where}`,
-    )
+    .sql<Row>(`SELECT id, kind, name, path, parent, version, snapshot FROM subjects WHERE ${where}`)
+    .raw()
     .all(...values)
-    .map((row) => ({ ...row, present: row.snapshot !== null }));
+    .map(([id, kind, name, path, parent, version, snapshot]) => {
+      return { id, kind, name, path, parent, version, snapshot, present: snapshot !== null };
+    });
 }
 
 const everySubject = remembered('desk', (desk) => select(desk, '1 ORDER BY name, path'));

@@ -28,7 +28,7 @@ export function listCandidates(desk: Desk, only?: string[]): Candidate[] {
         (desk.now().getTime() - Date.parse(since)) / DAY_MS,
         SHORTEST_SPAN_DAYS[candidate.cron_job ? 'cron' : 'turn'],
       );
-      return { ...candidate, calls_saved_per_month: Math.round((calls * 300) / days) / 10 };
+      return Object.assign(candidate, { calls_saved_per_month: Math.round((calls * 300) / days) / 10 });
     })
     .sort((a, b) => b.calls_saved_per_month - a.calls_saved_per_month);
 }
