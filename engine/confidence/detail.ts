@@ -1,8 +1,8 @@
 import type { FailureMode, RecordDetail, RecordKey, Recovery, WaitingProposal } from '../../shared/record.ts';
 import { getEpisode } from '../episodes/episodes.ts';
+import { recoveryIn } from '../outcomes/incident.ts';
 import type { Desk } from '../store/desk.ts';
 import { gateFrom, gateSettings } from './gates.ts';
-import { recoveryIn } from '../outcomes/incident.ts';
 import { confidenceFrom } from './posterior.ts';
 import { mentions } from './known-failure.ts';
 import { skillsUsedWith } from './uses.ts';

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { uses } from '../../e2e/support/uses.ts';
 import { errorPattern } from '../outcomes/error-pattern.ts';
+import type { Incident } from '../outcomes/incident.ts';
 import { lineageOf } from './lineage.ts';
 import { failureModesOf } from './modes.ts';
-import type { Incident } from '../outcomes/incident.ts';
 
 function error(message: string, worked_around = false): { incident: Incident } {
   return { incident: { message, pattern: errorPattern(message, ''), source: 'error', worked_around } };

@@ -7,11 +7,11 @@ import type {
   TrackRecord,
   VersionRecord,
 } from '../../shared/record.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import { type Window, windowStart } from '../../shared/time.ts';
 import { lastUses } from '../hermes/authors.ts';
 import { type CronJob, readCronJobs } from '../hermes/cron.ts';
 import type { Desk } from '../store/desk.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { type InstalledSkill, installedSkills } from '../versions/installed.ts';
 import { figuresSince } from './figures.ts';
 import { flagsOf } from './flags.ts';

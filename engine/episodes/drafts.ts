@@ -1,8 +1,8 @@
 import type { Episode, SkillLoad } from '../../shared/episode.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import type { LoadedSkill } from '../hermes/skill-markers.ts';
 import type { Transcript } from '../hermes/transcript.ts';
 import { isReflexStep, type Turn } from '../hermes/turns.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { skillsByTurn } from './carried.ts';
 import { keptStep, keptText, LIMITS } from './kept-text.ts';
 import type { PluginNotes } from './plugin-notes.ts';

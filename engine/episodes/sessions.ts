@@ -1,12 +1,12 @@
 import type { Episode } from '../../shared/episode.ts';
 import { messageOf } from '../../shared/reason.ts';
 import type { Time } from '../../shared/time.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import { isDamage } from '../hermes/state-db.ts';
 import type { StateReader } from '../hermes/state-reader.ts';
 import { readTranscript, type Transcript } from '../hermes/transcript.ts';
 import { sqliteCode } from '../sqlite.ts';
 import type { Desk } from '../store/desk.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { sessionMark } from './changes.ts';
 import { countedTime } from './counted-time.ts';
 import { type Drafted, draftsOf } from './drafts.ts';

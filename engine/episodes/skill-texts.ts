@@ -1,8 +1,8 @@
 import { Memo } from '../../shared/memo.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import type { Time } from '../../shared/time.ts';
 import { frontmatterName } from '../hermes/skill-markers.ts';
 import type { Desk } from '../store/desk.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { shortHash } from '../text/short-hash.ts';
 
 const SKILL_DIR = '${HERMES_SKILL_DIR}';

@@ -1,13 +1,13 @@
 import type { Actor } from '../../shared/actor.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { messageOf, type Reason, Refusal } from '../../shared/reason.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import { skillFileFault } from '../hermes/skill-limits.ts';
 import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import { isMapping, type Mapping } from '../hermes/yaml.ts';
 import { digest } from '../review/items.ts';
 import { propose, skillNamed } from '../review/propose.ts';
 import type { Desk } from '../store/desk.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 
 const MAX_CLAIMS = 20;

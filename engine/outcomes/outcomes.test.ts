@@ -126,3 +126,25 @@ test('each filter narrows the list, and pages cover it once', async () => {
     a.id,
   ]);
 });
+
+test("a busy skill's episodes are listed and counted as a rare one's are", async () => {
+  const all = Array.from({ length: 1700 }, (_, n) =>
+    episode(`job ${n}`, [sh('./job', 'ok')], {
+      ...using(n % 10 === 0 ? 'rare' : 'busy'),
+      at: new Date(Date.UTC(2026, 0, 1, 0, n)).toISOString(),
+    }),
+  );
+  const { api } = await deskWith(all);
+  for (const skill of ['rare', 'busy']) {
+    const ids = all
+      .filter(({ skills }) => skills[0]?.name === skill)
+      .map(({ id }) => id)
+      .reverse();
+    for (const filter of [{ skill }, { skill, outcome: 'success' as const }]) {
+      const first = await api.outcomes.list({ filter, limit: 20 });
+      const second = await api.outcomes.list({ filter, limit: 20, after: first.next });
+      expect(first.total).toBe(ids.length);
+      expect([...first.episodes, ...second.episodes].map(({ id }) => id)).toEqual(ids.slice(0, 40));
+    }
+  }
+});

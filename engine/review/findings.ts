@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { hasConflict } from '../../shared/conflicts.ts';
 import { type Finding, isOffer } from '../../shared/proposal.ts';
-import { findSecrets } from '../text/secrets.ts';
 import type { FileDiff } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
 import { memoryFault } from '../hermes/memory-writes.ts';
 import { isWritablePath, skillFileFault } from '../hermes/skill-limits.ts';
 import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
+import { findSecrets } from '../text/secrets.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import { listSubjects } from '../versions/subjects.ts';
 import { filesOf, prefixOf } from './changes.ts';

@@ -2,13 +2,13 @@ import { createHash, randomBytes } from 'node:crypto';
 import { type Actor, actorLabel } from '../../shared/actor.ts';
 import { type Evidence, isOffer, isWaiting, OFFERS, type Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import type { Subject } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import type { PendingFile } from '../hermes/pending.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { remembered } from '../store/remembered.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { boundBy } from './reflex/bound.ts';
 import { type Move, stateAfter } from './states.ts';
 

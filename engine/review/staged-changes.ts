@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { type Reason, Refusal } from '../../shared/reason.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import { applyMemoryWrites, describeMemoryWrite, memoryWritesOf } from '../hermes/memory-writes.ts';
 import { type PendingRecord, parsePending } from '../hermes/pending.ts';
 import { isWritablePath } from '../hermes/skill-limits.ts';
 import { applyPatch, describeSkillWrite, type SkillWrite, skillWritesOf } from '../hermes/skill-writes.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import { readBlob, readManifest, snapshotText } from '../versions/snapshots.ts';
 import { getSubject } from '../versions/subjects.ts';
 import { fileAt, isEmpty, namesOf, newSkill, unchanged, withFiles, withText } from './changes.ts';

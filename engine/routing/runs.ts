@@ -1,6 +1,6 @@
 import type { Run, RunStep, Saved } from '../../shared/decision.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import type { Desk } from '../store/desk.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import type { Bytes } from './evidence.ts';
 import { maskedJson, storedRequest } from './stored.ts';
 

@@ -1,7 +1,6 @@
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import { recordVerdict } from '../outcomes/verdicts.ts';
 import { timeZoneOf } from '../reflexes/backtest/history.ts';
 import { addWrongCase, removeWrongCase } from '../reflexes/backtest/wrong-cases.ts';
@@ -9,6 +8,7 @@ import { approvalsOf } from '../reflexes/registry/approvals.ts';
 import { planSteps } from '../reflexes/stepping/render.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import type { Logged } from './decisions.ts';
 import type { Bytes } from './evidence.ts';
 import { suspend } from './monitor.ts';

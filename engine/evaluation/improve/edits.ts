@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { findSecrets, MASK } from '../../text/secrets.ts';
 import { skillFileFault } from '../../hermes/skill-limits.ts';
 import { parseSkill, SKILL_FILE } from '../../hermes/skills.ts';
 import { sectionsOf } from '../../review/checks/sections.ts';
+import { findSecrets, MASK } from '../../text/secrets.ts';
 
 const [GROWTH, LEAST_GROWTH] = [0.2, 500];
 

@@ -1,8 +1,8 @@
 import { passesInWords, type Run, type Variant } from '../../../shared/evaluation.ts';
-import { maskSecrets } from '../../text/secrets.ts';
 import type { Subject } from '../../../shared/version.ts';
 import { SKILL_FILE } from '../../hermes/skills.ts';
 import { overlay } from '../../review/overlay.ts';
+import { maskSecrets } from '../../text/secrets.ts';
 import { COMPLETION_TOKENS, playCases, type Runs } from '../evaluate.ts';
 import { figuresOf } from '../figures.ts';
 import type { Work } from '../jobs.ts';

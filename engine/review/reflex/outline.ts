@@ -1,10 +1,10 @@
 import type { Outline, Source } from '../../../shared/contract/reflexes.ts';
-import { maskSecrets } from '../../text/secrets.ts';
 import { exampleRequest } from '../../reflexes/dry-run/dry-run.ts';
 import { asksFirst, effectsOf } from '../../reflexes/effects/effects.ts';
 import { parseReflex } from '../../reflexes/file/parse.ts';
 import { boundScripts } from '../../reflexes/registry/binding.ts';
 import type { Desk } from '../../store/desk.ts';
+import { maskSecrets } from '../../text/secrets.ts';
 import { unseenPrograms, whyNoCronScript } from './export.ts';
 import { folderOf } from './folders.ts';
 import { findSource, trialOf } from './source.ts';

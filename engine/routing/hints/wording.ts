@@ -1,6 +1,6 @@
 import type { Episode } from '../../../shared/episode.ts';
-import { maskSecrets } from '../../text/secrets.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
+import { maskSecrets } from '../../text/secrets.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
 const LONGEST_REQUEST = 200;
