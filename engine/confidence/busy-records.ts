@@ -20,7 +20,7 @@ function broughtUpToDate(
   desk: Desk,
   key: RecordKey,
   { uses, judged, forgotten, build }: Held,
-): RecordedUse[] | null {
+): readonly RecordedUse[] | null {
   const now = collectedThrough(desk);
   if (now.build !== build || now.forgotten !== forgotten || now.judged - judged > uses.length) return null;
   // An episode never changes its time.
@@ -28,7 +28,7 @@ function broughtUpToDate(
     .sql<string | null>('SELECT min(+at) FROM outcomes WHERE revision > ?')
     .pluck()
     .get(judged);
-  if (!earliest) return [...uses];
+  if (!earliest) return uses;
   const from = Date.parse(earliest);
   return uses.slice(0, uses.findLastIndex(({ at }) => at < from) + 1).concat(usesSince(desk, key, from));
 }

@@ -10,7 +10,7 @@ import { saveEpisodes, savePacked } from './save.ts';
 import { absorbReading, type Look, type Reading, readSession } from './sessions.ts';
 
 /** Each commit writes the pages of several indexes anew, so a thread that nobody waits for makes fewer. */
-const BATCH_SESSIONS = { alone: 120, watched: 600 };
+const BATCH_SESSIONS = { alone: 120, beside: 600 };
 /** So many of a batch are read newest first. On a slow disk they would otherwise wait for the whole queue. */
 const NEWEST_FIRST = 10;
 /** How long one view of `state.db` is held. */
@@ -54,7 +54,7 @@ function readBatch(desk: Desk, ids: string[], pass: Pass, onlooker?: Onlooker): 
 
 /** Reads queued sessions, in the queue's order and at least one batch, and says whether any are left. */
 function readQueued(desk: Desk, pass: Pass, onlooker?: Onlooker): boolean {
-  const next = () => nextUnread(desk, BATCH_SESSIONS[onlooker ? 'watched' : 'alone']);
+  const next = () => nextUnread(desk, BATCH_SESSIONS[onlooker ? 'beside' : 'alone']);
   let ids = next();
   while (ids.length > 0) {
     readBatch(desk, ids, pass, onlooker);

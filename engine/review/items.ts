@@ -76,12 +76,16 @@ export function getItem(desk: Desk, id: string): Item {
   return item;
 }
 
-const waiting = remembered('desk', ({ store }) =>
-  store
-    .sql<Row>("SELECT * FROM proposals WHERE state IN ('pending', 'stale') ORDER BY created_at DESC, rowid")
-    .all()
-    .map(fromRow),
-);
+function waitingWhere({ store }: Desk, condition: string, ...values: unknown[]): Item[] {
+  return store
+    .sql<Row>(
+      `SELECT * FROM proposals WHERE state IN ('pending', 'stale') AND ${condition} ORDER BY created_at DESC, rowid`,
+    )
+    .all(...values)
+    .map(fromRow);
+}
+
+const waiting = remembered('desk', (desk) => waitingWhere(desk, '1'));
 
 /** Pending and stale proposals, newest first. */
 export function waitingItems(desk: Desk): Item[] {
@@ -89,23 +93,13 @@ export function waitingItems(desk: Desk): Item[] {
 }
 
 /** Asked after every turn, so the hundreds of others are not read. */
-export function waitingOffers({ store }: Desk): Item[] {
-  return store
-    .sql<Row>(
-      "SELECT * FROM proposals WHERE state IN ('pending', 'stale') AND form IN (SELECT value FROM json_each(?))",
-    )
-    .all(JSON.stringify(OFFERS))
-    .map(fromRow);
+export function waitingOffers(desk: Desk): Item[] {
+  return waitingWhere(desk, 'form IN (SELECT value FROM json_each(?))', JSON.stringify(OFFERS));
 }
 
 /** The unreviewed changes whose maker is not known. This too is asked after every turn. */
-export function untracedItems({ store }: Desk): Item[] {
-  return store
-    .sql<Row>(
-      "SELECT * FROM proposals WHERE state IN ('pending', 'stale') AND form = 'unreviewed' AND origin = 'disk'",
-    )
-    .all()
-    .map(fromRow);
+export function untracedItems(desk: Desk): Item[] {
+  return waitingWhere(desk, "form = 'unreviewed' AND origin = 'disk'");
 }
 
 /** The others, latest decision first. */

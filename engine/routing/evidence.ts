@@ -3,6 +3,7 @@ import { gateFrom, gateSettings } from '../confidence/gates.ts';
 import {
   confidenceFrom,
   inheritedFrom,
+  lowOf,
   NO_USES,
   type Tally,
   tallyOf,
@@ -69,10 +70,11 @@ export function reflexConfidence(desk: Desk, bytes: Bytes): Confidence | null {
 export function confidenceGate(desk: Desk, bytes: Bytes): Gate {
   const tally = tallyFor(desk, bytes);
   const gate = gateFrom(tally, hasConfirmedSuccess(desk, bytes), gateSettings.read(desk).live);
-  const confidence = confidenceFrom(tally);
-  const figure = confidence
-    ? `Its lower bound is ${Math.round(confidence.low * 100)}%.`
-    : 'It has no evidence yet.';
+  // A request waits for this, and `confidenceFrom` would work out the high end too.
+  const figure =
+    tally.successes + tally.failures === 0
+      ? 'It has no evidence yet.'
+      : `Its lower bound is ${Math.round(lowOf(tally) * 100)}%.`;
   return { ...gate, detail: `${figure} ${gate.detail}` };
 }
 

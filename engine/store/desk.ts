@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { chmodSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Home } from '../../shared/home.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
+import { shortHash } from '../text/short-hash.ts';
 import { Store } from './store.ts';
 
 const UNWRITABLE = /^(SQLITE_(IOERR|FULL|CANTOPEN|READONLY)|ENOSPC|EDQUOT|EROFS|EACCES|EPERM)/;
@@ -19,7 +19,7 @@ export interface Desk {
 }
 
 export function deskFolder(dataDir: string, home: Home): string {
-  return join(dataDir, 'homes', createHash('sha256').update(home.path).digest('hex').slice(0, 16));
+  return join(dataDir, 'homes', shortHash(home.path));
 }
 
 export function openDesk(dataDir: string, home: Home, now: () => Date = () => new Date()): Desk {

@@ -49,6 +49,7 @@ const WEAK: ClockValue[] = [
 
 export const isWeak = (value: ClockValue): boolean => WEAK.includes(value);
 
+/** No format gives five bare digits, and logs are full of them. */
 const MAY_BE_STRONG = /^(?!\d{5}$)(?=.*20\d\d)[\d ,./_-]*(W|[ADFJMNOS][a-z]{2,8})?[\d ,./_-]*$/;
 const MAY_BE_WEAK = /^(\d\d?|\d\d-\d\d|\d{6}|[ADFJMNOSTW][a-z]{2,8}( \d\d?)?)$/;
 
