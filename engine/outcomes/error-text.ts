@@ -26,7 +26,7 @@ export const DIAGNOSTIC =
 
 /** An error line has one of these, so the other lines of an output need not be tried. */
 const troubleIn = cueFinder([
-  ...`erro|err!|critical|erreur|fail|fatal|fehler|fout|panic|exception|not|n't|unable|denied|refused
+  ...`erro|err!|critical|erreur|fail|fatal|fehler|fout|panic|exception|not found|could not|cannot|n't|unable|denied|refused
     |rejected|abort|unauthor|limit|invalid|illegal|unrecog|unknown|missing|no s|directory|curl|***|fault|killed|syntax
     |traceback|http|<title>|<h1>| bad|forbidden|too many|internal|service|gateway|ошибка|エラー`.split(
     /(?:\n *)?\|/,
@@ -46,6 +46,19 @@ const tidy = (line: string): string => line.slice(0, LONGEST_LINE).trim();
 
 export function linesOf(output: string): string[] {
   return edgesOf(output).split('\n').map(tidy).filter(Boolean);
+}
+
+/** The last few of `linesOf`, found without splitting the rest. */
+export function lastLinesOf(output: string, count: number): string[] {
+  const text = edgesOf(output);
+  const lines: string[] = [];
+  for (let end = text.length; end > 0 && lines.length < count; ) {
+    const start = text.lastIndexOf('\n', end - 1);
+    const line = tidy(text.slice(start + 1, end));
+    if (line) lines.unshift(line);
+    end = start;
+  }
+  return lines;
 }
 
 /** The lines of an output in which a program says what went wrong. */

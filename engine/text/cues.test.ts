@@ -4,9 +4,11 @@ import { cueFinder } from './cues.ts';
 
 test('every cue in a text is found, in either case and however they overlap', () => {
   const unit = fc.constantFrom(...Array.from('aA!-mшШ'));
-  const cues = fc.uniqueArray(fc.string({ unit, minLength: 3, maxLength: 4 }), { maxLength: 20 });
+  const cues = fc.uniqueArray(fc.string({ unit, minLength: 3, maxLength: 7 }), { maxLength: 20 });
+  const pieces = fc.array(fc.oneof(unit, fc.nat()), { maxLength: 40, size: 'max' });
   fc.assert(
-    fc.property(cues, fc.string({ unit, maxLength: 60, size: 'max' }), (all, text) => {
+    fc.property(cues, pieces, (all, chosen) => {
+      const text = chosen.map((each) => (typeof each === 'string' ? each : all[each % all.length])).join('');
       const expected = Array.from(text).flatMap((_, at) =>
         all.filter((cue) => text.toLowerCase().startsWith(cue.toLowerCase(), at)).map((cue) => ({ cue, at })),
       );

@@ -2,7 +2,7 @@ import type { Step } from '../../../shared/episode.ts';
 import { plural } from '../../../shared/words.ts';
 import { outputOf } from '../../hermes/tool-output.ts';
 import { excerpt, invocationsOf, stepLabel } from '../command.ts';
-import { linesOf } from '../error-text.ts';
+import { lastLinesOf } from '../error-text.ts';
 import { stepFailure } from '../step-failure.ts';
 import { roleOf } from '../step-role.ts';
 import type { Scene, Signal } from './signal.ts';
@@ -27,7 +27,7 @@ function isCheck(step: Step): boolean {
 }
 
 const isClean = ({ errors }: Scene): boolean =>
-  Object.values(errors).every((list: unknown[]) => list.length === 0);
+  errors.standing.length + errors.recovered.length + errors.bypassed.length === 0;
 
 const printed = (step: Step): string | null => step.result && outputOf(step.tool, step.result);
 
@@ -71,11 +71,7 @@ export const workSignals: Signal[] = [
     weight: -2,
     find: ({ work }) => {
       const step = work.at(-1);
-      const line =
-        step &&
-        linesOf(printed(step) ?? '')
-          .slice(-3)
-          .find((each) => DID_NOTHING.test(each));
+      const line = step && lastLinesOf(printed(step) ?? '', 3).find((each) => DID_NOTHING.test(each));
       return line && roleOf(step) === 'acts'
         ? { detail: `${stepLabel(step)} printed “${excerpt(line)}”.`, step }
         : null;
