@@ -36,24 +36,34 @@ function standsApart(value: unknown): value is string {
   return typeof value === 'string' && value.length >= SHORTEST_APART && value.isWellFormed();
 }
 
+/** Nearly every body fits in this, which spares measuring it and making a buffer of its own. */
+const scratch = Buffer.allocUnsafeSlow(2 ** 18);
+const MOST_BYTES_PER_CHARACTER = 3;
+
+/** The bytes last until the next call. */
 function bytesOf({ steps, reply }: Body): Buffer {
   const [apart, texts]: [NonNullable<Stored['apart']>, string[]] = [[], []];
   const bare = steps.map((step, n) => {
-    let fields = step.result?.fields;
+    const { result } = step;
+    if (!result?.fields) return step;
+    let { fields } = result;
     for (const field of ['output', 'content']) {
-      const text = fields?.[field];
+      const text = fields[field];
       if (!standsApart(text)) continue;
       apart.push([n, field, Buffer.byteLength(text)]);
       texts.push(text);
-      fields = { ...fields, [field]: '' };
+      fields = { ...fields };
+      fields[field] = '';
     }
-    return fields === step.result?.fields ? step : { ...step, result: { ...step.result, fields } };
+    return fields === result.fields ? step : { ...step, result: { ...result, fields } };
   });
-  if (texts.length === 0) return Buffer.from(JSON.stringify({ steps, reply }));
-  const json = `${JSON.stringify({ steps: bare, reply, apart })}\0`;
-  const bytes = Buffer.allocUnsafe(apart.reduce((sum, each) => sum + each[2], Buffer.byteLength(json)));
-  [json, ...texts].reduce((at, text) => at + bytes.write(text, at), 0);
-  return bytes;
+  const json = JSON.stringify(texts.length === 0 ? { steps, reply } : { steps: bare, reply, apart });
+  const most = apart.reduce((sum, each) => sum + each[2], json.length * MOST_BYTES_PER_CHARACTER + 1);
+  const bytes = most > scratch.length ? Buffer.allocUnsafe(most) : scratch;
+  let end = bytes.write(json);
+  if (texts.length > 0) bytes[end++] = 0;
+  for (const text of texts) end += bytes.write(text, end);
+  return bytes.subarray(0, end);
 }
 
 function bodyOf(bytes: Buffer): Body {

@@ -1,4 +1,5 @@
 import type { Episode, SkillLoad } from '../../shared/episode.ts';
+import { Memo } from '../../shared/memo.ts';
 import type { LoadedSkill } from '../hermes/skill-markers.ts';
 import type { Transcript } from '../hermes/transcript.ts';
 import { isReflexStep, type Turn } from '../hermes/turns.ts';
@@ -42,8 +43,8 @@ function loadsOf(skills: LoadedSkill[], sessionId: string): { loads: SkillLoad[]
     const name = maskSecrets(typed);
     const seen = text === null ? null : seenText(name, text, dir, sessionId);
     if (seen && via !== 'carried') texts.push(seen);
-    const load = loads.get(name) ?? { name, via, text_hash: null };
-    loads.set(name, { ...load, text_hash: load.text_hash ?? seen?.hash ?? null });
+    const first = loads.get(name);
+    loads.set(name, { name, via: first?.via ?? via, text_hash: first?.text_hash ?? seen?.hash ?? null });
   }
   return { loads: [...loads.values()], texts };
 }
@@ -58,6 +59,13 @@ function wordsOf({ sharedChat }: Transcript, { request }: Turn): string {
   return sharedChat ? request.text.replace(/^\[[^\]\n]{1,80}\] /, '') : request.text;
 }
 
+const prompts = new Memo<string>(100);
+
+function keptPrompt(words: string): string {
+  const keep = () => keptText(words, LIMITS.request);
+  return words.length > LIMITS.request ? keep() : prompts.get(words, keep);
+}
+
 export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date): Drafted[] {
   const { turns, earlierTurns, timed } = transcript;
   const skills = skillsByTurn([...earlierTurns, ...withPreloads(turns, notes.preloads)]).slice(
@@ -69,7 +77,7 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
     const { loads, texts } = loadsOf(skills[i] ?? [], transcript.id);
     const model = modelOf(transcript, turn);
     const words = wordsOf(transcript, turn);
-    const request = keptText(words, LIMITS.request);
+    const request = turn.request.from === 'cron' ? keptPrompt(words) : keptText(words, LIMITS.request);
     const live =
       !next && !transcript.ended && !turn.undone && now.getTime() / 1000 - turn.lastAt < ABANDONED_SECONDS;
     const draft: Draft = {
@@ -94,7 +102,9 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
       retried: isRetried(turn, next),
       by_reflex: turn.steps.some(isReflexStep),
       api_calls: turn.modelCalls,
-      ...usage,
+      tokens: usage.tokens,
+      cost_usd: usage.cost_usd,
+      usage_exact: usage.usage_exact,
     };
     return [{ draft, texts }];
   });

@@ -47,11 +47,14 @@ class Keeper {
     const names = Object.keys(record);
     let same = names.length <= MOST_ITEMS;
     if (!same) this.exact = false;
-    const entries = names.slice(0, MOST_ITEMS).map((name): [string, unknown] => {
-      const entry: [string, unknown] = [this.text(name), this.#value(name, record[name], depth)];
-      same &&= entry[0] === name && entry[1] === record[name];
-      return entry;
-    });
+    const entries: [string, unknown][] = [];
+    for (const name of names) {
+      if (entries.length === MOST_ITEMS) break;
+      const value = record[name];
+      const entry: [string, unknown] = [this.text(name), this.#value(name, value, depth)];
+      same &&= entry[0] === name && entry[1] === value;
+      entries.push(entry);
+    }
     return same ? record : Object.fromEntries(entries);
   }
 

@@ -46,7 +46,10 @@ function readBatch(desk: Desk, ids: string[], pass: Pass, onlooker?: Onlooker): 
   while (readings.length < ids.length && !pass.shouldYield());
   const notes = desk.store.transaction('history', () => {
     const episodes = readings.flatMap((reading) => absorbReading(desk, reading));
-    const first = savePacked(desk, episodes);
+    const first = savePacked(
+      desk,
+      episodes.map(({ packed }) => packed),
+    );
     return new Map(episodes.flatMap(({ note }, n) => (note === undefined ? [] : [[first + n, note]])));
   });
   onlooker?.onSaved(notes);

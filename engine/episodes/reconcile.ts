@@ -47,7 +47,7 @@ export function reconcile(
   const forgotten = new Set<Draft>();
   for (const [i, draft] of drafts.entries()) {
     const match = matches[i];
-    if (!match) changed.push({ ...draft, id: newId(identityOf(draft), taken), position: position++ });
+    if (!match) changed.push({ id: newId(identityOf(draft), taken), position: position++, ...draft });
     else if (!match.episode) forgotten.add(draft);
     else {
       const episode = { ...merged(match.episode, draft), id: match.id, position: match.position };

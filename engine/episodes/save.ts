@@ -1,8 +1,9 @@
 import type { Episode } from '../../shared/episode.ts';
+import { Memo } from '../../shared/memo.ts';
 import type { Desk } from '../store/desk.ts';
+import { shortHash } from '../text/short-hash.ts';
 import { packBody } from './body.ts';
 import { latestRevision } from './episodes.ts';
-import { shortHash } from '../text/short-hash.ts';
 
 const COLUMNS: Record<string, (episode: Episode) => string | number | boolean | null> = {
   session_id: (e) => e.session_id,
@@ -57,12 +58,16 @@ function requestId({ store }: Desk, text: string): number | bigint {
   );
 }
 
-function write(desk: Desk, { id, request, skills, fields, body }: PackedEpisode, revision: number): void {
-  const { store } = desk;
+function write(
+  { store }: Desk,
+  { id, skills, fields, body }: PackedEpisode,
+  revision: number,
+  request: number | bigint,
+): void {
   const kept = store.sql<number>('SELECT seq FROM episode_rows WHERE id = ?').pluck().get(id);
   const { lastInsertRowid } = store
     .sql(kept === undefined ? INSERT : UPDATE)
-    .run(revision, requestId(desk, request), ...fields, id);
+    .run(revision, request, ...fields, id);
   store.sql('INSERT OR REPLACE INTO episode_bodies VALUES (?, ?)').run(kept ?? lastInsertRowid, body);
   if (kept !== undefined) store.sql('DELETE FROM episode_skills WHERE episode_id = ?').run(id);
   for (const [position, { name, via, text_hash }] of skills.entries())
@@ -72,7 +77,10 @@ function write(desk: Desk, { id, request, skills, fields, body }: PackedEpisode,
 /** Adds or replaces episodes, giving each the next revision, and returns the first of those. The caller holds history's lock. */
 export function savePacked(desk: Desk, episodes: PackedEpisode[]): number {
   const first = latestRevision(desk) + 1;
-  for (const [n, episode] of episodes.entries()) write(desk, episode, first + n);
+  const requests = new Memo<number | bigint>(episodes.length);
+  const idOf = (text: string) => requestId(desk, text);
+  for (const [n, episode] of episodes.entries())
+    write(desk, episode, first + n, requests.get(episode.request, idOf));
   return first;
 }
 

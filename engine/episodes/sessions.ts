@@ -18,12 +18,39 @@ import { reconcile } from './reconcile.ts';
 import { type PackedEpisode, packEpisode } from './save.ts';
 import { noteSkillText, type SeenText } from './skill-texts.ts';
 
-type Outline = Omit<Transcript, 'turns' | 'earlierTurns'>;
+/** What is kept of a transcript until its batch is saved. */
+function outlineOf(transcript: Transcript) {
+  const {
+    platform,
+    sender,
+    senderName,
+    compacted,
+    continues,
+    finishesEarlierTurn,
+    copiedThrough,
+    delegatedBy,
+  } = transcript;
+  return {
+    platform,
+    sender,
+    senderName,
+    compacted,
+    continues,
+    finishesEarlierTurn,
+    copiedThrough,
+    delegatedBy,
+  };
+}
+
+type Outline = ReturnType<typeof outlineOf>;
 
 /** Looks at an episode while it is in hand, and may give a note on it. It must have no effects. */
 export type Look = (episode: Episode) => string | undefined;
 
-export type NotedEpisode = PackedEpisode & { note?: string };
+export interface NotedEpisode {
+  packed: PackedEpisode;
+  note: string | undefined;
+}
 
 /** What a session adds or changes. */
 interface Yield {
@@ -46,7 +73,7 @@ function yieldOf(drafted: Drafted[], known: Known[], { compacted }: Outline, loo
   const drafts = drafted.map(({ draft }) => draft);
   const { changed, forgotten } = reconcile(drafts, known, compacted);
   return {
-    episodes: changed.map((episode) => Object.assign(packEpisode(episode), { note: look?.(episode) })),
+    episodes: changed.map((episode) => ({ packed: packEpisode(episode), note: look?.(episode) })),
     texts: drafted.flatMap(({ draft, texts }) =>
       forgotten.has(draft) ? [] : texts.map((text) => ({ text, at: draft.at })),
     ),
@@ -64,8 +91,8 @@ export function readSession(desk: Desk, state: StateReader, id: string, look?: L
       .get(id);
     const transcript = readTranscript(state, session, copied);
     const drafted = draftsOf(transcript, pluginNotes(desk, id), desk.now());
-    const { turns, earlierTurns: _, ...outline } = transcript;
-    const lastAt = turns.at(-1)?.lastAt ?? (Number(session.started_at) || 0);
+    const outline = outlineOf(transcript);
+    const lastAt = transcript.turns.at(-1)?.lastAt ?? (Number(session.started_at) || 0);
     const found = copied === undefined ? yieldOf(drafted, [], outline, look) : drafted;
     return { id, state: 'read', outline, found, mark: sessionMark(state, session), lastAt };
   } catch (error) {
@@ -99,8 +126,9 @@ function absorb(desk: Desk, { id, outline, found, mark, lastAt }: Reading & Read
   const { episodes, texts } = Array.isArray(found) ? yieldOf(found, knownEpisodes(desk, id), outline) : found;
   for (const { text, at } of texts) noteSkillText(desk, text, at);
   if (episodes.length > 0) noteSender(desk, outline);
-  const same = desk.store.sql('SELECT 1 FROM read_sessions WHERE id = ? AND mark = ?');
-  if (outline.finishesEarlierTurn && outline.continues && !same.get(id, mark))
+  const isAsBefore = () =>
+    desk.store.sql('SELECT 1 FROM read_sessions WHERE id = ? AND mark = ?').get(id, mark);
+  if (outline.finishesEarlierTurn && outline.continues && !isAsBefore())
     queueSessions(desk, [{ session_id: outline.continues, last_at: lastAt }]);
   desk.store
     .sql(

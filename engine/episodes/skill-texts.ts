@@ -48,7 +48,7 @@ export function seenText(skill: string, loaded: string, dir: string | null, sess
     const text = maskSecrets(withFolderVariable(template));
     return { hash: skillTextHash(template), text: `${text}\n`, exact: text === template };
   });
-  return { skill, ...seen, exact: seen.exact && template === shown };
+  return { skill, hash: seen.hash, text: seen.text, exact: seen.exact && template === shown };
 }
 
 export function noteSkillText(desk: Desk, { skill, hash, text, exact }: SeenText, at: Time): void {

@@ -88,18 +88,35 @@ function unansweredAfter(key: string, message: Message): string {
   return message.role === 'assistant' && message.calls.length === 0 ? '' : key;
 }
 
+/** Without a summary or a parent, only what the model wrote can begin a run of copies. */
+function mayRepeatWork(messages: Message[]): boolean {
+  const seen = new Set<string | number>();
+  for (const { role, calls, text } of messages) {
+    if (role === 'tool' || (role === 'user' && calls.length === 0)) continue;
+    const key = calls[0]?.id ?? text.length;
+    if (seen.has(key)) return true;
+    seen.add(key);
+  }
+  return false;
+}
+
 /**
  * A session's rows, each real one once. Compaction and `/branch` write old rows again under new ids and
  * times, in the same session or at the start of a child; `inherited` is the parent's rows.
  */
 export function withoutCopies(messages: Message[], inherited: Message[]): Message[] {
+  const cleaned = messages.map(withoutSummary);
+  if (inherited.length === 0 && !cleaned.some(({ summary }) => summary)) {
+    const plain = cleaned.map(({ message }) => message);
+    if (!mayRepeatWork(plain)) return plain;
+  }
   const seen = new Map<string, Message>();
   let unanswered = '';
   for (const { message } of inherited.map(withoutSummary)) {
     seen.set(keyOf(message), message);
     unanswered = unansweredAfter(unanswered, message);
   }
-  const rows = messages.map(withoutSummary).map(({ message, summary }): Row => {
+  const rows = cleaned.map(({ message, summary }): Row => {
     const key = keyOf(message);
     const earlier = seen.get(key);
     if (!earlier) seen.set(key, message);

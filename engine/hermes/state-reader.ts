@@ -60,7 +60,7 @@ const NO_SESSION = Object.fromEntries(SESSION_COLUMNS.map((name) => [name, null]
 /** Several times quicker than having the binding name each value. */
 function sessionOfRow(row: unknown[]): SessionRow {
   const session: Record<string, unknown> = { ...NO_SESSION };
-  for (const [n, name] of SESSION_COLUMNS.entries()) session[name] = row[n];
+  SESSION_COLUMNS.forEach((name, n) => (session[name] = row[n]));
   return session as unknown as SessionRow;
 }
 
@@ -89,6 +89,9 @@ export class StateReader {
   readonly #selectMark: string;
   readonly #selectMessages: string;
   #usageColumns?: Set<string>;
+  #taken: Message[] = [];
+  /** Of the sessions whose rows have been read. */
+  readonly #marks = new Map<string, string>();
 
   constructor(db: Database) {
     this.#db = db;
@@ -96,18 +99,23 @@ export class StateReader {
     this.#messageColumns = this.#requiredColumns('messages');
     // Hermes adds columns without changing its schema version.
     const list = (wanted: readonly string[], present: Set<string>, read = (name: string) => name) =>
-      wanted.map((name) => `${present.has(name) ? read(name) : 'NULL'} AS ${name}`).join(', ');
+      wanted.map((name) => (present.has(name) ? read(name) : 'NULL')).join(', ');
     const sessions = `SELECT ${list(SESSION_COLUMNS, sessionColumns, typed)} FROM sessions`;
     this.#selectSession = `${sessions} WHERE id = ?`;
-    this.#selectChildren = `${sessions} WHERE parent_session_id = ? ORDER BY started_at`;
-    this.#selectMark = `SELECT count(*), max(id), max(timestamp), ${this.stampsLive ? 'total(active)' : '0'}
+    this.#selectChildren = `${sessions} WHERE parent_session_id = ? ORDER BY ${sessionColumns.has('started_at') ? typed('started_at') : 'rowid'}`;
+    const mark = `count(*), max(id), max(timestamp), ${this.stampsLive ? 'total(active)' : '0'}`;
+    this.#selectMark = `SELECT ${mark} FROM messages WHERE session_id = ?`;
+    // The binding passes a function its arguments in half the time that it takes to make a row.
+    db.function('take', { varargs: true, directOnly: true }, (...row: unknown[]) =>
+      this.#taken.push(messageOfRow(row)),
+    );
+    this.#selectMessages = `SELECT count(take(${list(MESSAGE_COLUMNS, this.#messageColumns)})), ${mark}
       FROM messages WHERE session_id = ?`;
-    this.#selectMessages = `SELECT ${list(MESSAGE_COLUMNS, this.#messageColumns)} FROM messages WHERE session_id = ?`;
   }
 
   #sql<Row>(text: string): Statement<Row> {
-    const statement = this.#statements.get(text) ?? this.#db.prepare(text);
-    this.#statements.set(text, statement);
+    let statement = this.#statements.get(text);
+    if (!statement) this.#statements.set(text, (statement = this.#db.prepare(text)));
     return statement as Statement<Row>;
   }
 
@@ -141,9 +149,11 @@ export class StateReader {
   }
 
   messages(sessionId: string): Message[] {
-    const rows = this.#sql<unknown[]>(this.#selectMessages).raw().all(sessionId);
+    this.#taken = [];
+    const totals = this.#sql<unknown[]>(this.#selectMessages).raw().get(sessionId) ?? [];
+    this.#marks.set(sessionId, totals.slice(1).join());
     // Sorted here: SQLite would copy every row's content into its sorter.
-    return rows.map(messageOfRow).sort((a, b) => a.id - b.id);
+    return this.#taken.sort((a, b) => a.id - b.id);
   }
 
   /** The models of a session's main loop, in the order in which they took over. */
@@ -158,7 +168,7 @@ export class StateReader {
 
   /** Changes when a session's rows are added, removed, rewritten or undone. It reads only an index. */
   rowsMark(sessionId: string): string {
-    return this.#sql<unknown[]>(this.#selectMark).raw().all(sessionId).join();
+    return this.#marks.get(sessionId) ?? this.#sql<unknown[]>(this.#selectMark).raw().all(sessionId).join();
   }
 
   lastMessageId(): number {

@@ -119,11 +119,16 @@ export function readTranscript(state: StateReader, session: SessionRow, copiedTh
   const turns = turnsOf([...own, ...rowsInSuccessors(state, session, all)], state.stampsLive);
   const delegated = relation === 'delegated' || session.source === 'subagent';
   const firstOwn = own[0]?.id ?? Infinity;
+  const setting = settingOf(session, before, all);
   return {
     id: session.id,
     kind: delegated ? 'subagent' : session.source === 'cron' ? 'cron' : 'turn',
-    ...settingOf(session, before, all),
-    ...(delegated && { platform: 'subagent', sender: null, cronJob: null }),
+    platform: delegated ? 'subagent' : setting.platform,
+    sender: delegated ? null : setting.sender,
+    senderName: setting.senderName,
+    sharedChat: setting.sharedChat,
+    cronJob: delegated ? null : setting.cronJob,
+    cwd: setting.cwd,
     model: session.model,
     models: turns.length > 1 ? state.models(session.id) : [],
     ended: session.ended_at !== null,

@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../shared/episode.ts';
+import { Memo } from '../../shared/memo.ts';
 import type { Message } from './messages.ts';
 import { isBackgroundReview } from './notices.ts';
 import { type Request, requestOf } from './request.ts';
@@ -127,9 +128,15 @@ class TurnBuilder {
   }
 }
 
+/** A cron job's message, with its skills' whole text, is the same in run after run. */
+const marked = new Memo<Request>(100);
+const LONGEST_KEPT = 100_000;
+
 function requestIn(message: Message): Request | null {
   if (message.role !== 'user' || message.observed || message.labelled) return null;
-  const request = requestOf(message.text);
+  const { text } = message;
+  const request =
+    text[0] === '[' && text.length < LONGEST_KEPT ? marked.get(text, requestOf) : requestOf(text);
   return request.from === 'hermes' ? null : request;
 }
 
