@@ -42,8 +42,9 @@ export class Beside {
     const [reader, until] = [this.#reader, performance.now() + ROUND_MS];
     const more = await reader.readDuring(async () => {
       if (withFiles) await runStages(this.#run, WITH_FILES);
-      do await ((await this.#keepUp()) ? setImmediate() : reader.waitForMore());
+      do await ((await this.#keepUp(until)) ? setImmediate() : reader.waitForMore());
       while (performance.now() < until && reader.isReading);
+      this.#run.desk.store.checkpoint('history');
     });
     return more || runStage(this.#run, this.#judging);
   }
@@ -52,15 +53,23 @@ export class Beside {
     return this.#reader.stop();
   }
 
-  /** Brings what has been read up to date, or else takes an early stage further. Says whether work is left. */
-  async #keepUp(): Promise<boolean> {
-    const [run, [early]] = [this.#run, this.#early];
-    const ready = early && onlyOldRunsWait(run.desk);
+  /** Brings what has been read up to date, and then takes the early stages further. Says whether work is left. */
+  async #keepUp(until: number): Promise<boolean> {
+    const run = this.#run;
+    const ready = this.#early.length > 0 && onlyOldRunsWait(run.desk);
     const behind = await runStages(run, [this.#judging, ...KEEPING_UP]);
-    run.desk.store.checkpoint('history');
     run.onProgress({ stage: readingStage.name, ...queueProgress(run.desk) });
     if (behind || !ready) return behind;
-    if (!(await runStage(run, early))) this.#early.shift();
+    await this.#goAhead(until);
     return true;
+  }
+
+  /** Old runs pile up meanwhile, and are then taken in with few commits. A new turn does not wait. */
+  async #goAhead(until: number): Promise<void> {
+    for (let [stage] = this.#early; stage; [stage] = this.#early) {
+      if (!(await runStage(this.#run, stage))) this.#early.shift();
+      await setImmediate();
+      if (performance.now() > until || this.#run.watching?.historyChanged()) return;
+    }
   }
 }

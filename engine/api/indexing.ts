@@ -51,8 +51,10 @@ export async function indexHome(
   const run: Run = { desk, onProgress, watching, rounds: 0 };
   const thread: { tried: boolean; beside?: Beside } = { tried: false };
   const next = async (): Promise<boolean> => {
+    // A window's first round is short, and gives it something to show.
+    const mayShare = ++run.rounds > 1 || !watching;
     // One thread is tried, once. Whatever stops it is met again here, and reported.
-    if (++run.rounds > 1 && !thread.tried && isWorthAThread(desk))
+    if (mayShare && !thread.tried && isWorthAThread(desk))
       [thread.beside, thread.tried] = [new Beside(run), true];
     const withFiles = watching?.beginRound().files ?? run.rounds === 1;
     run.sawFiles ||= withFiles;

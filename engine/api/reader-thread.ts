@@ -1,9 +1,11 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { latestRevision } from '../episodes/episodes.ts';
 import { nextUnread } from '../episodes/queue.ts';
+import { stateDbPath } from '../hermes/state-db.ts';
 import { installed } from '../install.ts';
 import type { Studied, Study } from '../outcomes/study.ts';
 import type { Desk } from '../store/desk.ts';
@@ -11,16 +13,25 @@ import { type ReaderStart, THREAD_LIMITS } from './indexer-messages.ts';
 
 /** Fewer sessions are read sooner than a thread starts and warms up. */
 const FEWEST_SESSIONS = 1500;
+/** About what as many take in `state.db`. */
+const FEWEST_BYTES = 250e6;
 const WAIT_MS = 500;
 /** Half of V8's usual room for new objects: little of a session outlives its reading. */
 const YOUNG_MB = 24;
 
+function hasMuchToRead(desk: Desk): boolean {
+  if (nextUnread(desk, FEWEST_SESSIONS).length === FEWEST_SESSIONS) return true;
+  // A first index has no queue yet.
+  if (latestRevision(desk) > 0) return false;
+  try {
+    return statSync(stateDbPath(desk.home.path)).size >= FEWEST_BYTES;
+  } catch {
+    return false;
+  }
+}
+
 export function isWorthAThread(desk: Desk): boolean {
-  return (
-    availableParallelism() > 1 &&
-    nextUnread(desk, FEWEST_SESSIONS).length === FEWEST_SESSIONS &&
-    existsSync(installed.reader)
-  );
+  return hasMuchToRead(desk) && availableParallelism() > 1 && existsSync(installed.reader);
 }
 
 /** A second thread for a long reading of history. It writes episodes.db alone, so it holds up no later stage. */
