@@ -21,3 +21,12 @@ export class Memo<Value> {
     return value;
   }
 }
+
+/** For a pure function that is asked the same thing several times running. */
+export function forTheLast<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
+  let last: { key: Key; value: Value } | undefined;
+  return (key) => {
+    if (!last || last.key !== key) last = { key, value: make(key) };
+    return last.value;
+  };
+}

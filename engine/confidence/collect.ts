@@ -6,7 +6,7 @@ import type { Pass } from '../store/pass.ts';
 import { retotalDays } from './day-totals.ts';
 import { recordSkillCalls } from './skill-calls.ts';
 
-const BATCH = 2000;
+const BATCH = 4000;
 const JUDGED = 'uses:judged';
 const FORGOTTEN = 'uses:forgotten';
 

@@ -15,14 +15,24 @@ import type { Studied } from './study.ts';
 const CHANGED = 'outcomes:episodes';
 const FORGOTTEN = 'outcomes:forgotten';
 const BATCH = 500;
+/** Each commit writes the pages of several indexes anew, and an episode that has been studied costs little else. */
+const STUDIED_BATCH = 4000;
 
 const cursor = (desk: Desk, name: string): number => Number(readCursor(desk, name) ?? 0);
 
+function nextBatch(desk: Desk, studied?: Studied) {
+  const changes = [];
+  let unstudied = 0;
+  for (const change of changesSince(desk, cursor(desk, CHANGED), studied ? STUDIED_BATCH : BATCH)) {
+    const study = studied?.(change.revision);
+    changes.push({ change, study });
+    if (!study && ++unstudied === BATCH) return { changes, full: true };
+  }
+  return { changes, full: changes.length === STUDIED_BATCH };
+}
+
 function judgeBatch(desk: Desk, studied?: Studied): boolean {
-  const changes = changesSince(desk, cursor(desk, CHANGED), BATCH).map((change) => ({
-    change,
-    study: studied?.(change.revision),
-  }));
+  const { changes, full } = nextBatch(desk, studied);
   const last = changes.at(-1)?.change;
   if (!last) return false;
   const episodes = episodesOfRevisions(
@@ -39,7 +49,7 @@ function judgeBatch(desk: Desk, studied?: Studied): boolean {
     }
     writeCursor(desk, CHANGED, String(last.revision));
   });
-  return changes.length === BATCH;
+  return full;
 }
 
 /** A forgotten turn's words must also leave the evidence of the turn before it. */

@@ -6,7 +6,7 @@ import { agentSignals } from './signals/agent.ts';
 import { doubtSignals } from './signals/doubts.ts';
 import { errorSignals } from './signals/errors.ts';
 import { personSignals } from './signals/person.ts';
-import type { Scene, Signal } from './signals/signal.ts';
+import type { Scene, Sighting, Signal } from './signals/signal.ts';
 import { workSignals } from './signals/work.ts';
 
 export const SIGNALS: Signal[] = [
@@ -55,10 +55,12 @@ function isIdle({ episode, work, admission }: Scene): boolean {
 /** Gathers the evidence on an episode. `following` are the later episodes of its session, in order. */
 export function examine(episode: Episode, following: Episode[]): Examination {
   const scene = sceneOf(episode, following);
-  const seen = SIGNALS.flatMap((signal) => {
-    const sighting = signal.find(scene);
-    return sighting ? [{ signal, strength: 1, ...sighting }] : [];
-  }).sort((a, b) => Math.abs(b.signal.weight * b.strength) - Math.abs(a.signal.weight * a.strength));
+  const seen: (Sighting & { signal: Signal; strength: number })[] = [];
+  for (const signal of SIGNALS) {
+    const found = signal.find(scene);
+    if (found) seen.push({ signal, strength: found.strength ?? 1, detail: found.detail, step: found.step });
+  }
+  seen.sort((a, b) => Math.abs(b.signal.weight * b.strength) - Math.abs(a.signal.weight * a.strength));
   const strengths = Object.fromEntries(seen.map(({ signal, strength }) => [signal.code, strength]));
   const evidence = seen.map(({ signal, detail, step }): Evidence => {
     return { code: signal.code, detail, points_to: pointsTo(signal), call_id: step?.call_id ?? null };

@@ -99,7 +99,9 @@ function failureOf(step: Step, result: ToolResult): StepFailure | null {
   if (exit === 124 || fields.status === 'timeout') return { kind: 'timeout', message: 'timed out' };
   const output = typeof fields.output === 'string' ? fields.output.trim() : '';
   // A record that a tool fetched may have a `status` of its own, such as a failed payment.
-  const declared = declaredError(fields.status === 'error' ? fields : { ...fields, status: null });
+  const declared = declaredError(
+    fields.status === 'error' || fields.status === undefined ? fields : { ...fields, status: null },
+  );
   if (declared || (typeof exit === 'number' && exit !== 0 && !isHarmlessExit(step))) {
     const lines = linesOf(typeof fields.error === 'string' && fields.error ? fields.error : output);
     const message = mainErrorLine(lines) ?? lines.at(-1) ?? declared ?? `exit code ${String(exit)}`;

@@ -54,7 +54,7 @@ export function weigh(comparison: Comparison, { ending }: Episode, { outcome, co
     const detail = "The model's own attempt failed or was cut short, so it is nothing to go by.";
     return { ...common, state: 'not_compared', detail, outcome: 'unknown' };
   }
-  const differing = pairings.flatMap(({ status, reflex, model }) =>
+  const differing = pairings().flatMap(({ status, reflex, model }) =>
     status === 'differs' ? [reflex, model] : [],
   );
   const in_writing_step = differing.some((call) => call && !isReadOnly(call));

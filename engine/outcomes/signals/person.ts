@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
+import { forTheLast } from '../../../shared/memo.ts';
 import { excerpt, invocationsOf, stepLabel } from '../command.ts';
 import { roleOf } from '../step-role.ts';
 import { saysRedone } from '../wording/admission.ts';
@@ -60,13 +61,15 @@ function askedBack({ reply }: Episode): boolean {
 }
 
 /** An objection in no set phrase counts only right after finished work; later, it is news of something else. */
-function objection({ episode, work, next }: Scene): Objection | null {
+function objectionTo({ episode, work, next }: Scene): Objection | null {
   if (!next || work.length === 0 || !isSoon(episode, next) || askedBack(episode)) return null;
   const topic = (): string =>
     [episode.request.slice(0, 600), episode.reply?.slice(0, 600), ...work.slice(-6).map(stepLabel)].join(' ');
   const found = objectionIn(next.request, topic);
   return found && (found.aimed || !isNews(episode.request)) ? found : null;
 }
+
+const objection = forTheLast(objectionTo);
 
 const told = ({ words }: { words: string }): Sighting => ({
   detail: `The person then said: “${excerpt(words)}”`,
@@ -123,7 +126,7 @@ export const personSignals: Signal[] = [
     label: 'The person asked again',
     weight: -2.2,
     find: ({ episode, next }) => {
-      if (GO_ON.test(plain(episode.request.slice(0, 40)))) return null;
+      if (!(next || episode.retried) || GO_ON.test(plain(episode.request.slice(0, 40)))) return null;
       if (episode.retried) return { detail: 'The person had Hermes retry it.' };
       if (!next || !isSoon(episode, next)) return null;
       const again = repeats(episode, next) || TRY_AGAIN.test(plain(next.request.slice(0, 100)));

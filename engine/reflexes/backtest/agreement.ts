@@ -19,11 +19,11 @@ export interface Comparison {
   /** The same, except that the model then mended it, as it would have when the reflex stopped there and handed over. */
   recovered: boolean;
   /** The first check that a recorded result would have failed. */
-  failedCheck: string | null;
+  failedCheck(): string | null;
   differences: string[];
   planned: ToolCall[];
   actual: ToolCall[];
-  pairings: Pairing[];
+  pairings(): Pairing[];
   /** Every placeholder's value, as far as the recorded outputs give them. */
   values: Values;
   /** The model calls that the reflex would have replaced. */
@@ -31,19 +31,18 @@ export interface Comparison {
 }
 
 interface Planned {
-  call: ToolCall;
   parts: CallParts;
   acts: boolean;
   move: Move | undefined;
 }
 
-function valuesFrom({ id, capture = {} }: ReflexStep, { output }: Move): Values {
-  if (output === null) return {};
-  const captured = Object.entries(capture).flatMap(([name, each]) => {
+function addValues(values: Values, { id, capture = {} }: ReflexStep, { output }: Move): void {
+  if (output === null) return;
+  values[`${id}.output`] = output;
+  for (const [name, each] of Object.entries(capture)) {
     const value = captureFrom(output, each);
-    return value === null ? [] : [[`${id}.${name}`, value] as const];
-  });
-  return { [`${id}.output`]: output, ...Object.fromEntries(captured) };
+    if (value !== null) values[`${id}.${name}`] = value;
+  }
 }
 
 /** Fills each step in from the recorded outputs, and finds it among the model's. Acts must keep their order. */
@@ -57,8 +56,8 @@ function follow(file: ReflexFile, values: Values, moves: Move[]): Planned[] {
     const free = moves.filter((each) => sameCall(parts, each) && !planned.some(({ move }) => move === each));
     const move = free.find((each) => moves.indexOf(each) > lastAct) ?? (acts ? undefined : free[0]);
     if (move && acts) lastAct = moves.indexOf(move);
-    if (move) Object.assign(values, valuesFrom(step, move));
-    planned.push({ call: parts.call, parts, acts, move });
+    if (move) addValues(values, step, move);
+    planned.push({ parts, acts, move });
   }
   return planned;
 }
@@ -83,13 +82,13 @@ function pairUp(
       );
       const tried = errors.find((move) => sameCall(each.parts, move));
       const model = (instead < 0 ? tried : rest.splice(instead, 1)[0])?.call ?? null;
-      return [{ reflex: each.call, model, status: missing.includes(each) ? 'differs' : 'aside' }];
+      return [{ reflex: each.parts.call, model, status: missing.includes(each) ? 'differs' : 'aside' }];
     }
     const before = rest.splice(
       0,
       rest.filter((move) => moves.indexOf(move) < moves.indexOf(each.move as Move)).length,
     );
-    return [...before.map(alone), { reflex: each.call, model: each.move.call, status: 'same' }];
+    return [...before.map(alone), { reflex: each.parts.call, model: each.move.call, status: 'same' }];
   });
   return [...pairings, ...rest.map(alone)];
 }
@@ -158,22 +157,18 @@ export function compareWithEpisode(
     agreed: missing.length === 0 && unplanned.length === 0,
     failedAlike,
     recovered,
-    get failedCheck() {
-      return failedCheck(file, planned, values);
-    },
+    failedCheck: () => failedCheck(file, planned, values),
     values,
     differences: [
       ...missing.map(
-        ({ call }) =>
-          `The reflex runs ${shown(call)}; the model did not${failedAlike || recovered ? ' get it to work' : ''}.`,
+        ({ parts }) =>
+          `The reflex runs ${shown(parts.call)}; the model did not${failedAlike || recovered ? ' get it to work' : ''}.`,
       ),
       ...unplanned.map(({ call }) => `The model ran ${shown(call)}; the reflex does not.`),
     ],
-    planned: planned.map(({ call }) => call),
+    planned: planned.map(({ parts }) => parts.call),
     actual: moves.map(({ call }) => call),
-    get pairings() {
-      return pairUp(planned, trace, missing, unplanned);
-    },
+    pairings: () => pairUp(planned, trace, missing, unplanned),
     callsSaved: answered
       ? episode.api_calls
       : Math.min(episode.api_calls - 1, (moves[last]?.step.round ?? -1) + 1),

@@ -44,7 +44,7 @@ function pastDraft(today: ReflexFile, circumstances: Circumstances) {
     tryOn(judged: Judged): Fired | undefined {
       const run = fire(judged);
       const isDue = run
-        ? (!run.comparison.agreed || run.comparison.failedCheck !== null) && teachers.length > compiledAt
+        ? (!run.comparison.agreed || run.comparison.failedCheck() !== null) && teachers.length > compiledAt
         : teachers.length >= dueAt;
       if (!isDue) return run;
       const [draft] = minePatterns(teachers, options).drafts;
@@ -72,9 +72,9 @@ function judgedThen(today: Case | undefined, then: Fired | undefined): Case | un
   if (today?.verdict !== 'agreed') return today;
   if (!then?.comparison.agreed)
     return { ...today, verdict: 'learned', detail: 'Earlier runs had not taught it this request.', saved: 0 };
-  const { failedCheck, callsSaved } = then.comparison;
+  const failedCheck = then.comparison.failedCheck();
   return failedCheck === null
-    ? { ...today, saved: Math.min(today.saved, callsSaved) }
+    ? { ...today, saved: Math.min(today.saved, then.comparison.callsSaved) }
     : { ...today, detail: `The same steps, but the model would have taken over. ${failedCheck}`, saved: 0 };
 }
 

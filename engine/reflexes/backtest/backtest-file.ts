@@ -28,5 +28,5 @@ export function sideBySide(desk: Desk, file: ReflexFile, episode: Episode): Side
   const acting = fit ? file : { ...file, steps: [], answer: 'model' };
   const { pairings, values } = compareWithEpisode(acting, fit?.slots ?? {}, episode, timeZoneOf(desk));
   const answer = renderAnswer(acting, values);
-  return { pairings, answer: answer.ok ? answer.text : file.answer, reply: episode.reply };
+  return { pairings: pairings(), answer: answer.ok ? answer.text : file.answer, reply: episode.reply };
 }

@@ -36,13 +36,12 @@ export function trierOf(
   circumstances: Circumstances,
 ): (judged: Judged) => Fired | Case | undefined {
   const [matcher, { timeZone }] = [buildMatcher([{ file }], circumstances), circumstances];
-  return (judged) => {
-    const { episode } = judged;
+  return ({ episode, outcome }) => {
     const now = new Date(episode.at);
     const { fit, runners_up } = matcher.match(episode.request, { now });
     const plan = fit && planSteps(file, fit.slots, now, { timeZone });
     if (fit && plan?.ok)
-      return { ...judged, fit, comparison: compareWithEpisode(file, fit.slots, episode, timeZone) };
+      return { episode, outcome, fit, comparison: compareWithEpisode(file, fit.slots, episode, timeZone) };
     const refusal = plan && !plan.ok ? plan.reason : runners_up[0]?.reason;
     return refusal && { ...caseOf(episode, {}), verdict: 'declined', detail: refusal.detail, saved: 0 };
   };
@@ -159,7 +158,7 @@ export function casesOf(file: ReflexFile, { fired, declined }: Tried): Case[] {
         known.values.set(name, (known.values.get(name) ?? new Set()).add(value));
     }
     const saved = verdict.verdict === 'agreed' ? run.comparison.callsSaved : 0;
-    return { ...caseOf(run.episode, run.fit.slots), ...verdict, saved };
+    return Object.assign(caseOf(run.episode, run.fit.slots), verdict, { saved });
   });
   return [...cases, ...declined];
 }

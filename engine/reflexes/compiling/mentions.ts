@@ -20,6 +20,7 @@ export interface Said extends Span {
 /** Longer arguments are prose or programs that the model wrote, and are not searched for values. */
 const LONGEST_PART = 1500;
 const LONGEST_OUTPUT = 20_000;
+const MOST_ATOMS = 24;
 
 /** Whether a cut at `index` splits no word and no number. A number may be cut from its unit. */
 function cutsAt(text: string, index: number, numeric: boolean): boolean {
@@ -32,13 +33,11 @@ function cutsAt(text: string, index: number, numeric: boolean): boolean {
 
 /** Where `value` stands whole in `text`. */
 export function placesOf(text: string, value: string, limit = 20): Span[] {
+  let at = value ? text.indexOf(value) : -1;
+  if (at < 0) return [];
   const numeric = /^\d(.*\d)?$/.test(value) && !/\p{L}/u.test(value);
   const places: Span[] = [];
-  for (
-    let at = text.indexOf(value);
-    value && at >= 0 && places.length < limit;
-    at = text.indexOf(value, at + 1)
-  ) {
+  for (; at >= 0 && places.length < limit; at = text.indexOf(value, at + 1)) {
     if (cutsAt(text, at, numeric) && cutsAt(text, at + value.length, numeric))
       places.push({ start: at, end: at + value.length });
   }
@@ -84,6 +83,7 @@ export function saidIn(episode: Episode, value: string, timeZone?: string): Said
   const { lowered, respelled } = spokenIn(episode, timeZone);
   const { request } = episode;
   const all = respelled.get(value) ?? placesOf(lowered, lower(value));
+  if (all.length < 2) return all;
   const prefer = (places: Said[], test: (place: Said) => boolean) =>
     places.some(test) ? places.filter(test) : places;
   const clear = ({ start, end }: Span) =>
@@ -121,35 +121,46 @@ export function isExplainedWhole(part: Part, sources: Sources): boolean {
   );
 }
 
+const ATOM = /\d+|[\p{L}\p{M}]+/gu;
+
+function atomsOf(text: string): Span[] {
+  const atoms: Span[] = [];
+  for (let found = ATOM.exec(text); found; found = ATOM.exec(text))
+    atoms.push({ start: found.index, end: ATOM.lastIndex });
+  return atoms;
+}
+
 /** The longest stretches of a part, left to right, that the request, the clock or an earlier output gives. */
 export function mentionsIn(part: Part, sources: Sources): Span[] {
   const { text } = part;
   if (text.length > LONGEST_PART) return [];
   const { lowered, respelled } = spokenIn(sources.episode, sources.timeZone);
-  const [atoms, folded] = [[...text.matchAll(/\d+|[\p{L}\p{M}]+/gu)], lower(text)];
-  const tokens = UNSPACED_LETTER.test(text)
-    ? tokenize(text)
-    : atoms.map(({ 0: atom, index }) => ({ start: index, end: index + atom.length }));
+  const folded = lower(text);
+  const tokens = UNSPACED_LETTER.test(text) ? tokenize(text) : atomsOf(text);
   const wholeOutputs = sources.outputs.flatMap((output) =>
     output.length > 3 ? placesOf(text, output, 3) : [],
   );
   const mentions: Span[] = [];
   for (const [i, { start }] of tokens.entries()) {
     if (start < (mentions.at(-1)?.end ?? 0)) continue;
-    let best = Math.max(0, ...wholeOutputs.filter((place) => place.start === start).map(({ end }) => end));
-    for (const { end } of tokens.slice(i, i + 24)) {
+    let best = 0;
+    for (const place of wholeOutputs) if (place.start === start) best = Math.max(best, place.end);
+    for (let last = i; last < Math.min(tokens.length, i + MOST_ATOMS); last++) {
+      const end = tokens[last]?.end ?? start;
       const value = text.slice(start, end);
       const maybeSaid = lowered.includes(folded.slice(start, end)) || respelled.has(value);
-      const isId = /^[\w.-]*\d[\w.-]*$/.test(value) && !/\w/.test(text.charAt(start - 1) + text.charAt(end));
       if (!maybeSaid && (end - start > 64 || (value.includes(' ') && !/^[\dA-Z].{0,19}$/.test(value)))) break;
+      const isId = /^[\w.-]*\d[\w.-]*$/.test(value) && !/\w/.test(text.charAt(start - 1) + text.charAt(end));
+      const isTime = onClock(sources, value);
+      if (!maybeSaid && !isId && !isTime) continue;
       const numeric = !/\p{L}/u.test(value);
       const given =
-        (value.length > 3 && onClock(sources, value) && !/\d/.test(text.charAt(end))) ||
+        (value.length > 3 && isTime && !/\d/.test(text.charAt(end))) ||
         (cutsAt(text, start, numeric) &&
           cutsAt(text, end, numeric) &&
           ((maybeSaid && saidIn(sources.episode, value).length > 0) ||
             (isId && value.length > 1 && inOutputs(sources, value)) ||
-            onClock(sources, value)));
+            isTime));
       if (given && mayBeValue(part, value)) best = Math.max(best, end);
     }
     if (best > 0) mentions.push({ start, end: best });

@@ -53,8 +53,8 @@ export function examine(call: ToolCall): CallParts & { role: Role } {
     return { call, frame, head, parts, role: roleOf(call, head) };
   };
   if (key.length >= LONGEST_KEPT) return afresh();
-  const known = examined.get(key, afresh);
-  return { ...known, parts: known.parts.map((part) => ({ ...part })) };
+  const { call: same, frame, head, parts, role } = examined.get(key, afresh);
+  return { call: same, frame, head, role, parts: parts.map((part) => ({ ...part })) };
 }
 
 function moveOf(step: Step): Move {

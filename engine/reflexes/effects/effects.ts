@@ -57,11 +57,14 @@ function commandEffects(source: string, depth: number): Effect[] {
 
 // Every match of a reflex asks whether its steps need confirming.
 const recent = new Memo<Effect[]>(2000);
+const LONGEST_KEPT = 2000;
 
 /** What a step does to the world, as far as its text shows. */
 export function effectsOf({ tool, args }: ToolCall): Effect[] {
-  if (tool === 'terminal' && typeof args.command === 'string')
-    return [...recent.get(args.command, (command) => commandEffects(command, 0))];
+  if (tool === 'terminal' && typeof args.command === 'string') {
+    const afresh = (command: string) => commandEffects(command, 0);
+    return args.command.length > LONGEST_KEPT ? afresh(args.command) : [...recent.get(args.command, afresh)];
+  }
   const target = [args.path, args.url, args.query, args.name, args.target].find(
     (each) => typeof each === 'string',
   );

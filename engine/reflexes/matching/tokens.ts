@@ -42,19 +42,27 @@ const SPELLED_OUT = new Map(
   }),
 );
 
+const BEYOND_ASCII = /[^ -~]/;
+
 export function fold(text: string): string {
-  if (!/[^ -~]/.test(text)) return text.toLowerCase();
+  if (!BEYOND_ASCII.test(text)) return text.toLowerCase();
   // Upper-casing first makes "ß" equal "SS", and a final sigma equal any other.
   return text.normalize('NFKC').toUpperCase().toLowerCase().replaceAll('’', "'").replaceAll('ς', 'σ');
 }
 
+function keyOf(word: string): string {
+  return SPELLED_OUT.get(word) ?? (word.includes("'") ? word.replaceAll("'", '') : word);
+}
+
 export function tokenize(text: string): Token[] {
   const tokens: Token[] = [];
-  for (const found of text.matchAll(TOKEN)) {
-    const folded = fold(found[0]);
+  const isPlain = !BEYOND_ASCII.test(text);
+  TOKEN.lastIndex = 0;
+  for (let found = TOKEN.exec(text); found; found = TOKEN.exec(text)) {
+    const folded = isPlain ? found[0].toLowerCase() : fold(found[0]);
     const kind = found[1] ? 'word' : found[2] ? 'number' : 'symbol';
     // The bar keeps "1 5" apart from "15" once keys are joined.
-    const key = kind === 'number' ? `${folded}|` : (SPELLED_OUT.get(folded) ?? folded.replaceAll("'", ''));
+    const key = kind === 'number' ? `${folded}|` : keyOf(folded);
     tokens.push({ start: found.index, end: found.index + found[0].length, key, kind });
   }
   return tokens;

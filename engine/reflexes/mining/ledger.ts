@@ -47,7 +47,7 @@ function isSteady(file: ReflexFile, run: Fired): boolean {
   // Its verdict depends on the runs before it.
   if (comparison.recovered) return false;
   if (outcome === 'failure' || (outcome === 'unknown' && !comparison.agreed)) return true;
-  if (!comparison.agreed || comparison.failedCheck !== null) return false;
+  if (!comparison.agreed || comparison.failedCheck() !== null) return false;
   const answer = renderAnswer(file, comparison.values);
   return answer.ok && (answer.text === null || answer.text === episode.reply?.trim());
 }

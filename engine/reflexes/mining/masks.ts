@@ -62,8 +62,10 @@ function habitsAt(sightings: Sighting[]): { unprompted: Set<string>; ever: Set<s
       sighting.whole || sighting.mentions.some((span) => span.start <= start && end <= span.end);
     const unexplained = new Set(atoms.filter((atom) => !isGiven(atom)).map(({ key }) => key));
     for (const key of new Set(atoms.map((atom) => atom.key))) {
-      const count = counts.get(key) ?? { all: 0, unexplained: 0 };
-      counts.set(key, { all: count.all + 1, unexplained: count.unexplained + Number(unexplained.has(key)) });
+      let count = counts.get(key);
+      if (!count) counts.set(key, (count = { all: 0, unexplained: 0 }));
+      count.all++;
+      if (unexplained.has(key)) count.unexplained++;
     }
   }
   const keys = (test: (count: { all: number; unexplained: number }) => boolean) =>
@@ -174,7 +176,9 @@ export function maskTraces(traces: Trace[], timeZone?: string): Map<Trace, Maske
       trace.moves.slice(0, MOST_MOVES).map((move) => {
         const own = move.parts.map((part) => holes.get(part) ?? []);
         const masks = move.parts.map((part, i) => maskText(part, own[i] ?? []));
-        return { ...move, holes: own, signature: JSON.stringify([move.frame, masks]) };
+        const { call, frame, head, parts, role, step, output } = move;
+        const signature = JSON.stringify([frame, masks]);
+        return { call, frame, head, parts, role, step, output, holes: own, signature };
       }),
     ]),
   );

@@ -13,6 +13,10 @@ import { bucketName, enqueue, type Shelf } from './shelves.ts';
 import { forgetWords, noteWords, relearnWords, type TypedWord } from './vocabulary.ts';
 
 const BATCH = 500;
+/** A batch of requests is looked for among this many episodes, most of which may be cron runs. */
+const MOST_PASSED = 5000;
+const JUDGED_BETWEEN =
+  'FROM outcomes CROSS JOIN episode_rows ON id = episode_id WHERE outcomes.revision > ? AND outcomes.revision <= ?';
 
 type Known = Shelf & { file: ReflexFile };
 
@@ -105,28 +109,29 @@ function fileAll(desk: Desk, rows: { id: string; outcome: OutcomeKind }[]): void
 
 /** Files a batch of newly judged episodes, and says whether more are waiting. A cron run's body is not even read. */
 export function fileJudged(desk: Desk): boolean {
-  const rows = desk.store
-    .sql<[id: string, outcome: OutcomeKind, revision: number, at: string, kind: string, job: string | null]>(
-      `SELECT id, outcome, outcomes.revision, outcomes.at, kind, cron_job FROM outcomes CROSS JOIN episodes ON id = episode_id
-       WHERE outcomes.revision > ? ORDER BY outcomes.revision LIMIT ?`,
+  const { store } = desk;
+  const after = Number(readCursor(desk, 'mining') ?? 0);
+  const latest = store.sql<number | null>('SELECT max(revision) FROM outcomes').pluck().get() ?? 0;
+  if (latest <= after) return false;
+  const most = Math.min(latest, after + MOST_PASSED);
+  const turns = store
+    .sql<{ id: string; outcome: OutcomeKind; revision: number }>(
+      `SELECT id, outcome, outcomes.revision ${JUDGED_BETWEEN} AND kind = 'turn' ORDER BY outcomes.revision LIMIT ?`,
     )
-    .raw()
-    .all(Number(readCursor(desk, 'mining') ?? 0), BATCH)
-    .map(([id, outcome, revision, at, kind, job]) => ({ id, outcome, revision, at, kind, job }));
-  if (rows.length === 0) return false;
-  const newest = new Map<string, string>();
-  for (const { kind, job, at } of rows)
-    if (kind === 'cron' && job && at > (newest.get(job) ?? '')) newest.set(job, at);
-  desk.store.transaction('derived', () => {
-    for (const [job, at] of newest)
+    .all(after, most, BATCH);
+  const through = turns[BATCH - 1]?.revision ?? most;
+  const jobs = store
+    .sql<{ job: string; at: string }>(
+      `SELECT cron_job AS job, max(outcomes.at) AS at ${JUDGED_BETWEEN} AND kind = 'cron' AND cron_job <> '' GROUP BY cron_job`,
+    )
+    .all(after, through);
+  store.transaction('derived', () => {
+    for (const { job, at } of jobs)
       if (isAmongLatestRuns(desk, job, at)) enqueue(desk, { bucket: bucketName({ job }), lead: '' });
-    fileAll(
-      desk,
-      rows.filter(({ kind }) => kind === 'turn'),
-    );
-    writeCursor(desk, 'mining', String(rows.at(-1)?.revision));
+    fileAll(desk, turns);
+    writeCursor(desk, 'mining', String(through));
   });
-  return rows.length === BATCH;
+  return through < latest;
 }
 
 /** Nothing of a forgotten episode may stay in a candidate. */

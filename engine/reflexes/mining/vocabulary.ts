@@ -27,7 +27,7 @@ function valuesIn(step: Step): string[] {
 function ordinaryWordsIn({ request, steps }: Episode): string[] {
   const typed = request.slice(0, TYPED_LENGTH).match(LOWER_CASE_WORD)?.map(fold) ?? [];
   const passed = typed.length > 0 ? fold(steps.flatMap(valuesIn).join(' ')) : '';
-  return typed.filter((word) => !passed.includes(word));
+  return [...new Set(typed)].filter((word) => !passed.includes(word));
 }
 
 /** Keeps the first time that each person used each ordinary word. */

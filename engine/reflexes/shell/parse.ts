@@ -1,4 +1,5 @@
 import { type Command, forEachChild, parse, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import { forTheLast } from '../../../shared/memo.ts';
 
 export interface ShellWord {
   /** With quotes and escapes removed. Expansions and globs stay as written. */
@@ -53,8 +54,7 @@ function isTooNested(source: string): boolean {
   return false;
 }
 
-/** Reads a command line as bash would, without running it. */
-export function parseShell(source: string): ShellScript {
+function scriptIn(source: string): ShellScript {
   if (isTooNested(source)) return { commands: [], error: TOO_NESTED };
   const script: ShellScript = { commands: [], error: null };
   // Inside escaped backticks, positions index a decoded copy, so those words must not be edited by position.
@@ -76,3 +76,6 @@ export function parseShell(source: string): ShellScript {
   visit(parse(source), true);
   return script;
 }
+
+/** Reads a command line as bash would, without running it. Callers share the result, so none may alter it. */
+export const parseShell = forTheLast(scriptIn);
