@@ -22,6 +22,8 @@ function node(input: Record<string, string>, format: 'es' | 'cjs', licenses?: st
           // Every command parses the bundle, half of which would be comments. Names stay, for stack traces.
           minify: { compress: false, mangle: false },
           comments: false,
+          // Vite would turn each `const` into a `var`, which V8 must read again at every turn of a loop.
+          topLevelVar: false,
           entryFileNames: format === 'es' ? '[name].js' : '[name].cjs',
           chunkFileNames: '[name]-[hash].js',
         },

@@ -24,7 +24,8 @@ export interface Column<Row> {
 }
 
 function cellText(cell: Cell, max = Number.POSITIVE_INFINITY): string {
-  const text = printable(String(cell ?? '-').replace(/\s+/g, ' '));
+  const given = String(cell ?? '-');
+  const text = /[^!-~]/.test(given) ? printable(given.replace(/\s+/g, ' ')) : given;
   return text.length > max ? `${text.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…` : text;
 }
 
@@ -41,9 +42,10 @@ export function table<Row>(rows: Row[], columns: Column<Row>[], empty: string): 
   if (rows.length === 0) return empty;
   const padded = columns.map(({ title, cell, align, max }) => {
     const texts = [title.toUpperCase(), ...rows.map((row) => cellText(cell(row), max))];
-    const width = texts.reduce((widest, text) => Math.max(widest, widthOf(text)), 0);
-    return texts.map((text) => {
-      const padding = ' '.repeat(width - widthOf(text));
+    const widths = texts.map(widthOf);
+    const widest = widths.reduce((a, b) => Math.max(a, b));
+    return texts.map((text, n) => {
+      const padding = ' '.repeat(widest - (widths[n] ?? 0));
       return align === 'right' ? padding + text : text + padding;
     });
   });

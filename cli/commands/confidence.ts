@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Insights } from '../../shared/contract/confidence.ts';
-import type { TrackRecord } from '../../shared/record.ts';
+import type { CronRow, SkillRow, Suggestion, TrackRecord } from '../../shared/record.ts';
 import { percent } from '../../shared/words.ts';
 import { indexed } from '../command.ts';
 import { type Column, table } from '../terminal.ts';
@@ -25,9 +24,9 @@ function listed(title: string, lines: string[]): string[] {
     : [[title, ...lines.map((line) => `  ${line.replace(/\s+/g, ' ')}`)].join('\n')];
 }
 
-function insightsText({ skills, cron_jobs, suggestions }: Insights): string {
+function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Suggestion[]): string {
   const name: Column<TrackRecord> = { title: 'Skill', cell: (row) => row.name, max: 32 };
-  const notes = (skill: Insights['skills'][number]): string =>
+  const notes = (skill: SkillRow): string =>
     [
       skill.failing && 'failing',
       skill.path === null && 'not installed',
@@ -71,8 +70,10 @@ export function confidenceCommands(program: Command): void {
     .description('show how well each skill and cron job works')
     .action(
       indexed(async ({ api, options }) => {
-        const insights = await api.confidence.insights({ days: options.days });
-        return { json: insights, text: options.json ? '' : insightsText(insights) };
+        const window = { days: options.days };
+        if (options.json) return { json: await api.confidence.insights(window), text: '' };
+        const { skills, cron_jobs } = await api.confidence.records(window);
+        return { json: null, text: insightsText(skills, cron_jobs, await api.confidence.suggestions()) };
       }),
     );
 

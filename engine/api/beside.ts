@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { onlyOldRunsWait, queueProgress } from '../episodes/queue.ts';
 import { judgeHistory } from '../outcomes/judge-history.ts';
 import { candidatesStages } from './handlers/candidates.ts';
@@ -12,6 +12,8 @@ import { STAGES } from './stages.ts';
 
 /** Between two rounds both threads stand still, and another process may have its turn. */
 const ROUND_MS = 4000;
+/** How long this thread waits for more to be read. */
+const WAIT_MS = 150;
 
 /** What follows judging at every step. */
 const KEEPING_UP = [...confidenceStages, ...candidatesStages].filter(({ when }) => when === 'every');
@@ -42,8 +44,11 @@ export class Beside {
     const [reader, until] = [this.#reader, performance.now() + ROUND_MS];
     const more = await reader.readDuring(async () => {
       if (withFiles) await runStages(this.#run, WITH_FILES);
-      do await ((await this.#keepUp(until)) ? setImmediate() : reader.waitForMore());
-      while (performance.now() < until && reader.isReading);
+      do {
+        const busy = await this.#keepUp(until);
+        reader.takeStudies(!busy);
+        await (busy ? setImmediate() : setTimeout(WAIT_MS));
+      } while (performance.now() < until && reader.isReading);
       this.#run.desk.store.checkpoint('history');
     });
     return more || runStage(this.#run, this.#judging);

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { existsSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { setTimeout } from 'node:timers/promises';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { latestRevision } from '../episodes/episodes.ts';
 import { nextUnread } from '../episodes/queue.ts';
@@ -15,7 +14,6 @@ import { type ReaderStart, THREAD_LIMITS } from './indexer-messages.ts';
 const FEWEST_SESSIONS = 1500;
 /** About what as many take in `state.db`. */
 const FEWEST_BYTES = 250e6;
-const WAIT_MS = 500;
 /** Half of V8's usual room for new objects: little of a session outlives its reading. */
 const YOUNG_MB = 24;
 
@@ -92,11 +90,9 @@ export class ReaderThread {
     return over;
   }
 
-  /** Waits for more to be read. The thread leaves what it reads meanwhile for this one to study, which shares out the work. */
-  async waitForMore(): Promise<void> {
-    Atomics.store(this.#idle, 0, 1);
-    await setTimeout(WAIT_MS);
-    Atomics.store(this.#idle, 0, 0);
+  /** While this thread has time to spare, the other leaves it the studying, which shares out the work. */
+  takeStudies(spare: boolean): void {
+    Atomics.store(this.#idle, 0, Number(spare));
   }
 
   async stop(): Promise<void> {

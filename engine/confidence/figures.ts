@@ -1,19 +1,20 @@
 import { groupBy } from '../../shared/group-by.ts';
 import type { Figures, RecordKey } from '../../shared/record.ts';
+import type { Incident } from '../outcomes/incident.ts';
 import type { Desk } from '../store/desk.ts';
 import { MOST_MODES, summaryOf } from './modes.ts';
-import { commonest, meanOf } from './statistics.ts';
-import { type CountedUse, timeOf } from './use.ts';
-import { countedSince } from './uses.ts';
+import { commonest } from './statistics.ts';
+import { type Totals, totalsOf, totalsSince } from './totals.ts';
+import { type RecordedUse, timeOf } from './use.ts';
 
 const MOST_TOOLS = 10;
 
 export const NO_FIGURES = figuresOf([]);
 
-function commonTools(uses: readonly CountedUse[]): Figures['common_tools'] {
+function commonTools(lists: string[]): Figures['common_tools'] {
   const counts = new Map<string, number>();
   // Most uses call the same tools, so each distinct list is unpacked once.
-  for (const { name: list, count } of commonest(uses.map(({ tools }) => tools)))
+  for (const { name: list, count } of commonest(lists))
     for (const tool of JSON.parse(list) as string[]) counts.set(tool, (counts.get(tool) ?? 0) + count);
   return [...counts]
     .sort(([a, times], [b, others]) => others - times || (a < b ? -1 : 1))
@@ -21,8 +22,7 @@ function commonTools(uses: readonly CountedUse[]): Figures['common_tools'] {
     .map(([name, count]) => ({ name, count }));
 }
 
-function knownModes(failures: CountedUse[]): Figures['known_failure_modes'] {
-  const incidents = failures.flatMap(({ incident }) => incident ?? []);
+function knownModes(incidents: Incident[]): Figures['known_failure_modes'] {
   return [...groupBy(incidents, (incident) => incident.pattern).values()]
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_MODES)
@@ -46,34 +46,34 @@ export function figuresSince(desk: Desk, key: RecordKey, whole: Figures, since: 
   if (first == null) return NO_FIGURES;
   const known = windowed.get(whole);
   if (known?.first === first) return known.figures;
-  const figures = first === ever ? whole : figuresOf(countedSince(desk, key, since));
+  const figures = first === ever ? whole : figuresFrom(totalsSince(desk, key, since));
   windowed.set(whole, { first, figures });
   return figures;
 }
 
-/** What these uses, oldest first, add up to. */
-export function figuresOf(uses: readonly CountedUse[]): Figures {
-  const successes = uses.filter(({ outcome }) => outcome === 'success');
-  const failures = uses.filter(({ outcome }) => outcome === 'failure');
-  const latest = (some: readonly CountedUse[]) => {
-    const use = some.at(-1);
-    return use ? timeOf(use.at) : null;
-  };
+function figuresFrom(totals: Totals): Figures {
+  const { uses, successes, failures, latest, means } = totals;
+  const time = (at: number | null) => (at === null ? null : timeOf(at));
   return {
-    use_count: uses.length,
-    success_count: successes.length,
-    confirmed_count: successes.filter(({ confirmed }) => confirmed).length,
-    failure_count: failures.length,
-    unknown_count: uses.length - successes.length - failures.length,
-    last_used_at: latest(uses),
-    last_success_at: latest(successes),
-    last_failure_at: latest(failures),
-    known_failure_modes: knownModes(failures),
-    common_tools: commonTools(uses),
-    avg_api_calls: meanOf(uses, (use) => use.api_calls),
-    avg_tool_calls: meanOf(uses, (use) => use.tool_calls),
-    avg_tokens: meanOf(uses, (use) => use.tokens),
-    avg_cost_usd: meanOf(uses, (use) => use.cost_usd),
-    avg_duration_ms: meanOf(uses, (use) => use.duration_ms),
+    use_count: uses,
+    success_count: successes,
+    confirmed_count: totals.confirmed,
+    failure_count: failures,
+    unknown_count: uses - successes - failures,
+    last_used_at: time(latest.use),
+    last_success_at: time(latest.success),
+    last_failure_at: time(latest.failure),
+    known_failure_modes: knownModes(totals.incidents),
+    common_tools: commonTools(totals.tools),
+    avg_api_calls: means.api_calls,
+    avg_tool_calls: means.tool_calls,
+    avg_tokens: means.tokens,
+    avg_cost_usd: means.cost_usd,
+    avg_duration_ms: means.duration_ms,
   };
+}
+
+/** What these uses, oldest first, add up to. */
+export function figuresOf(uses: readonly RecordedUse[]): Figures {
+  return figuresFrom(totalsOf(uses));
 }

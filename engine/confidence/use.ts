@@ -29,21 +29,6 @@ export interface RecordedUse {
   incident: Incident | null;
 }
 
-/** What figures are added up from. */
-export type CountedUse = Pick<
-  RecordedUse,
-  | 'at'
-  | 'outcome'
-  | 'confirmed'
-  | 'tools'
-  | 'tool_calls'
-  | 'api_calls'
-  | 'duration_ms'
-  | 'tokens'
-  | 'cost_usd'
-  | 'incident'
->;
-
 export function timeOf(at: number): Time {
   return new Date(at).toISOString();
 }

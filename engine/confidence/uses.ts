@@ -1,10 +1,10 @@
 import type { RecordKey } from '../../shared/record.ts';
 import type { Incident } from '../outcomes/incident.ts';
 import type { Desk } from '../store/desk.ts';
-import type { CountedUse, RecordedUse } from './use.ts';
+import type { RecordedUse } from './use.ts';
 
 /** Rows are read as arrays, which is quicker for a job with ten thousand runs. */
-type CountedRow = [
+type Row = [
   incident: string | null,
   at: number,
   outcome: RecordedUse['outcome'],
@@ -15,9 +15,6 @@ type CountedRow = [
   duration_ms: number | null,
   tokens: number | null,
   cost_usd: number | null,
-];
-type Row = [
-  ...CountedRow,
   episode_id: string,
   session_id: string,
   text_hash: string | null,
@@ -26,12 +23,11 @@ type Row = [
   by_reflex: number,
 ];
 
-const COUNTED = 'at, outcome, confirmed, tools, tool_calls, api_calls, duration_ms, tokens, cost_usd';
-const SINCE = 'FROM uses WHERE kind = ? AND name = ? AND at >= ? ORDER BY at, position';
-const SELECT = `SELECT incident, ${COUNTED}, episode_id, session_id, text_hash, carried, model, by_reflex ${SINCE}`;
-const SELECT_COUNTED = `SELECT iif(outcome = 'failure', incident, NULL), ${COUNTED} ${SINCE}`;
+const SELECT = `SELECT incident, at, outcome, confirmed, tools, tool_calls, api_calls, duration_ms, tokens, cost_usd,
+    episode_id, session_id, text_hash, carried, model, by_reflex
+  FROM uses WHERE kind = ? AND name = ? AND at >= ? ORDER BY at, position`;
 
-function countedUse(row: CountedRow | Row): CountedUse {
+function recordedUse(row: Row): RecordedUse {
   return {
     incident: row[0] === null ? null : (JSON.parse(row[0]) as Incident),
     at: row[1],
@@ -43,30 +39,19 @@ function countedUse(row: CountedRow | Row): CountedUse {
     duration_ms: row[7],
     tokens: row[8],
     cost_usd: row[9],
-  };
-}
-
-function recordedUse(row: Row): RecordedUse {
-  const use = countedUse(row);
-  return Object.assign(use, {
     episode_id: row[10],
     session_id: row[11],
     text_hash: row[12],
     carried: row[13] === 1,
     model: row[14],
     by_reflex: row[15] === 1,
-    steps: use.tool_calls - Number(use.tools.includes('"skill_view"')),
-  });
+    steps: row[5] - Number(row[4].includes('"skill_view"')),
+  };
 }
 
 /** A record's uses from a time on, oldest first. */
 export function usesSince(desk: Desk, { kind, name }: RecordKey, since: number): RecordedUse[] {
   return desk.store.sql<Row>(SELECT).raw().all(kind, name, since).map(recordedUse);
-}
-
-/** The same in half the time, with only the incidents of failures. */
-export function countedSince(desk: Desk, { kind, name }: RecordKey, since: number): CountedUse[] {
-  return desk.store.sql<CountedRow>(SELECT_COUNTED).raw().all(kind, name, since).map(countedUse);
 }
 
 export function sessionsUsing(desk: Desk, skill: string, since: number): string[] {

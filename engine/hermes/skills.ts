@@ -80,6 +80,8 @@ export function parseSkill(source: string): ParsedSkill {
 export interface SkillScan {
   /** Each folder that Hermes takes for a skill, as a subject's path. */
   folders: string[];
+  /** What each of those folders held. */
+  entries: Map<string, Dirent[]>;
   /** Folders that could not be searched: nothing can be said about the skills under them. */
   unknown: string[];
   problems: Problem[];
@@ -99,7 +101,7 @@ interface Folder {
 
 /** Searches the given roots as Hermes does. A folder that two paths reach counts once, so link loops end. */
 export function findSkillFolders(homePath: string, roots: string[]): SkillScan {
-  const scan: SkillScan = { folders: [], unknown: [], problems: [] };
+  const scan: SkillScan = { folders: [], entries: new Map(), unknown: [], problems: [] };
   const seen = new Set<string>();
   // Links wait their turn, so that a folder is known by its own path where it has one.
   const links = roots.map((path) => ({ path, depth: 0 }));
@@ -121,7 +123,10 @@ export function findSkillFolders(homePath: string, roots: string[]): SkillScan {
       return giveUp(path, messageOf(error));
     }
     const isSkill = depth > 0 && entries.some((entry) => entry.name === SKILL_FILE && !entry.isDirectory());
-    if (isSkill) scan.folders.push(path);
+    if (isSkill) {
+      scan.folders.push(path);
+      scan.entries.set(path, entries);
+    }
     const misnamed = !isSkill && entries.find(({ name }) => /^skill\.md(\.txt)?$/i.test(name));
     if (misnamed && depth > 0 && !isInSkill(path))
       scan.problems.push({
@@ -130,9 +135,9 @@ export function findSkillFolders(homePath: string, roots: string[]): SkillScan {
       });
     for (const entry of entries) {
       if (UNSEARCHED_FOLDERS.has(entry.name) || (isSkill && SUPPORT_FOLDERS.has(entry.name))) continue;
-      const child = { path: `${path}/${entry.name}`, depth: depth + 1 };
-      if (entry.isDirectory()) search({ ...child, real: join(real, entry.name) });
-      else if (entry.isSymbolicLink()) links.push(child);
+      const child = `${path}/${entry.name}`;
+      if (entry.isDirectory()) search({ path: child, real: join(real, entry.name), depth: depth + 1 });
+      else if (entry.isSymbolicLink()) links.push({ path: child, depth: depth + 1 });
     }
   };
   for (const link of links) {

@@ -90,8 +90,9 @@ function follow(desk: Desk, candidate: Candidate, item: Item): void {
 function takeIn(desk: Desk, candidates: Candidate[], items: () => Item[]): void {
   const created_at = desk.now().toISOString();
   desk.store.transaction('desk', () => {
+    const known = new Map(items().map((item) => [item.id, item]));
     for (const candidate of candidates) {
-      const item = findItem(desk, candidate.id);
+      const item = known.get(candidate.id) ?? findItem(desk, candidate.id);
       if (item) follow(desk, candidate, item);
       else addItem(desk, THE_DESK, { ...fieldsOf(desk, candidate), id: candidate.id, created_at });
     }

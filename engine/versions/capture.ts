@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { basename, join, posix, resolve } from 'node:path';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
@@ -27,8 +27,8 @@ export interface Capture {
 }
 
 /** A skill's listing without the files that have their own histories, and their paths. */
-export function listSkill(root: string): { own: Listing; others: string[] } {
-  const own = listFolder(root);
+export function listSkill(root: string, top?: Dirent[]): { own: Listing; others: string[] } {
+  const own = listFolder(root, top);
   const others = [...own.files.keys()].filter(ownKind);
   for (const path of others) own.files.delete(path);
   return { own, others };

@@ -51,8 +51,8 @@ function tooBig(listing: Listing, folder: string, entries: Dirent[]): string | n
   return tooMany ? `the skill has more than ${LIMITS.files} files` : null;
 }
 
-/** A skill's whole folder, apart from skills nested in it. Links are listed, never followed. */
-export function listFolder(root: string): Listing {
+/** A skill's whole folder, apart from skills nested in it. Links are listed, never followed. `top` is its entries, if they have just been read. */
+export function listFolder(root: string, top?: Dirent[]): Listing {
   const listing: Listing = { root, files: new Map(), gaps: new Map() };
   const attempt = (path: string, work: () => void): void => {
     try {
@@ -65,7 +65,7 @@ export function listFolder(root: string): Listing {
   let bytes = 0;
   for (const folder of folders) {
     attempt(folder, () => {
-      const entries = readdirSync(join(root, folder), { withFileTypes: true });
+      const entries = (folder === '' && top) || readdirSync(join(root, folder), { withFileTypes: true });
       const pathOf = (entry: Dirent): string => (folder ? `${folder}/${entry.name}` : entry.name);
       if (entries.some((entry) => entry.name === SKILL_FILE && isNestedSkillFile(pathOf(entry)))) return;
       const excess = tooBig(listing, folder, entries);

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Problem } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
-import { MEMORY_FILES, scanSkills } from '../hermes/skills.ts';
+import { MEMORY_FILES, type SkillScan, scanSkills } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Capture, capture, listSkill, listSubject } from './capture.ts';
 import { gapOver, type Listing, ownKind, stampOf } from './listing.ts';
@@ -29,9 +29,9 @@ const CAPTURES_PER_TRANSACTION = 25;
 
 type Listed = Pick<Sighting, 'kind' | 'path' | 'within'> & { listing: Listing };
 
-function* listHome(desk: Desk, folders: string[]): Generator<Listed> {
+function* listHome(desk: Desk, { folders, entries }: SkillScan): Generator<Listed> {
   for (const folder of folders) {
-    const { own, others } = listSkill(resolve(desk.home.path, folder));
+    const { own, others } = listSkill(resolve(desk.home.path, folder), entries.get(folder));
     yield { kind: 'skill', path: folder, listing: own };
     for (const file of others) {
       const [kind, path] = [ownKind(file) ?? 'suite', `${folder}/${file}`];
@@ -43,7 +43,8 @@ function* listHome(desk: Desk, folders: string[]): Generator<Listed> {
 
 /** Compares the home with what the desk knows, reading only the files whose `stat` has changed. */
 export function survey(desk: Desk): Survey {
-  const { folders, unknown, problems } = scanSkills(desk.home.path);
+  const scan = scanSkills(desk.home.path);
+  const { unknown, problems } = scan;
   const unseen = new Map(
     listSubjects(desk).flatMap((subject) => (subject.present ? [[subject.path, subject]] : [])),
   );
@@ -57,7 +58,7 @@ export function survey(desk: Desk): Survey {
       .map(([id, stamp, problems]) => [id, { stamp, problems }]),
   );
   const changed: (Listed & { known?: Subject })[] = [];
-  for (const listed of listHome(desk, folders)) {
+  for (const listed of listHome(desk, scan)) {
     const { path, listing } = listed;
     if (listing.files.size + listing.gaps.size === 0) continue;
     const known = unseen.get(path);

@@ -3,6 +3,7 @@ import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { DAY_MS } from '../../../shared/time.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
 import type { Desk } from '../../store/desk.ts';
+import { remembered } from '../../store/remembered.ts';
 import { loaderFor, type Row } from '../backtest/history.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 import { buildMatcher } from '../matching/matcher.ts';
@@ -13,22 +14,34 @@ import { notOffered, whyNoPattern } from './offering.ts';
 const SHORTEST_SPAN_DAYS = { cron: 1 / 24, turn: 14 };
 const MOST_REPEATS = 30;
 
-/** Ranked by the model calls that each would save in a month, at the pace since its first episode. */
-export function listCandidates(desk: Desk, only?: string[]): Candidate[] {
-  const rows = desk.store
-    .sql<{ candidate: string; calls: number; since: string }>(
+interface Stored {
+  candidate: Offer['candidate'];
+  calls: number;
+  since: string;
+}
+
+function stored({ store }: Desk, only: string[] | null): Stored[] {
+  return store
+    .sql<[candidate: string, calls: number, since: string]>(
       `SELECT candidate, calls, since FROM candidates
        WHERE @only IS NULL OR id IN (SELECT value FROM json_each(@only)) ORDER BY id`,
     )
-    .all({ only: only ? JSON.stringify(only) : null });
-  return rows
-    .map(({ candidate: text, calls, since }) => {
-      const candidate = JSON.parse(text) as Offer['candidate'];
+    .raw()
+    .all({ only: only && JSON.stringify(only) })
+    .map(([text, calls, since]) => ({ candidate: JSON.parse(text) as Offer['candidate'], calls, since }));
+}
+
+const allStored = remembered('derived', (desk) => stored(desk, null));
+
+/** Ranked by the model calls that each would save in a month, at the pace since its first episode. */
+export function listCandidates(desk: Desk, only?: string[]): Candidate[] {
+  return (only ? stored(desk, only) : allStored(desk))
+    .map(({ candidate, calls, since }) => {
       const days = Math.max(
         (desk.now().getTime() - Date.parse(since)) / DAY_MS,
         SHORTEST_SPAN_DAYS[candidate.cron_job ? 'cron' : 'turn'],
       );
-      return Object.assign(candidate, { calls_saved_per_month: Math.round((calls * 300) / days) / 10 });
+      return { calls_saved_per_month: Math.round((calls * 300) / days) / 10, ...candidate };
     })
     .sort((a, b) => b.calls_saved_per_month - a.calls_saved_per_month);
 }
