@@ -7,7 +7,7 @@ import type * as Commands from './run.ts';
 
 // Left to itself, V8 lets garbage grow to four times what is in use, which a first index makes hundreds of megabytes.
 // And it starts with so little room for new objects that a short command is mostly collecting them.
-if (!process.versions.electron) setFlagsFromString('--heap-growing-percent=30 --semi-space-growth-factor=16');
+if (!process.versions.electron) setFlagsFromString('--heap-growing-percent=50 --semi-space-growth-factor=16');
 
 const bundle = loadCached(
   join(import.meta.dirname, 'commands.cjs'),

@@ -1,5 +1,6 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { onlyOldRunsWait, queueProgress } from '../episodes/queue.ts';
+import { readFromTheEnd } from '../episodes/read-history.ts';
 import { judgeHistory } from '../outcomes/judge-history.ts';
 import { candidatesStages } from './handlers/candidates.ts';
 import { confidenceStages } from './handlers/confidence.ts';
@@ -9,6 +10,7 @@ import { ReaderThread } from './reader-thread.ts';
 import { type Run, runStage, runStages } from './run.ts';
 import type { Stage } from './stage.ts';
 import { STAGES } from './stages.ts';
+import { type Notes, studying, studyIn } from './studying.ts';
 
 /** Between two rounds both threads stand still, and another process may have its turn. */
 const ROUND_MS = 4000;
@@ -31,7 +33,19 @@ export class Beside {
   readonly #early = STAGES.filter(({ early }) => early);
   readonly #judging: Stage = {
     ...judgingStage,
-    run: (desk, pass) => judgeHistory(desk, pass, this.#reader.studied),
+    run: (desk, pass) =>
+      judgeHistory(
+        desk,
+        pass,
+        (revision) => studyIn(this.#notes, revision) ?? this.#reader.studied(revision),
+      ),
+  };
+  /** On the batch that this thread read last. */
+  #notes: Notes = new Map();
+  readonly #onlooker = studying((notes) => (this.#notes = notes));
+  readonly #helping: Stage = {
+    ...readingStage,
+    run: (desk, pass) => ({ more: readFromTheEnd(desk, pass, this.#onlooker) }),
   };
 
   constructor(run: Run) {
@@ -44,11 +58,8 @@ export class Beside {
     const [reader, until] = [this.#reader, performance.now() + ROUND_MS];
     const more = await reader.readDuring(async () => {
       if (withFiles) await runStages(this.#run, WITH_FILES);
-      do {
-        const busy = await this.#keepUp(until);
-        reader.takeStudies(!busy);
-        await (busy ? setImmediate() : setTimeout(WAIT_MS));
-      } while (performance.now() < until && reader.isReading);
+      do await ((await this.#keepUp(until)) ? setImmediate() : setTimeout(WAIT_MS));
+      while (performance.now() < until && reader.isReading);
       this.#run.desk.store.checkpoint('history');
     });
     return more || runStage(this.#run, this.#judging);
@@ -58,13 +69,14 @@ export class Beside {
     return this.#reader.stop();
   }
 
-  /** Brings what has been read up to date, and then takes the early stages further. Says whether work is left. */
+  /** Brings what has been read up to date, and then takes the early stages further, or else helps to read. Says whether work is left. */
   async #keepUp(until: number): Promise<boolean> {
     const run = this.#run;
     const ready = this.#early.length > 0 && onlyOldRunsWait(run.desk);
     const behind = await runStages(run, [this.#judging, ...KEEPING_UP]);
     run.onProgress({ stage: readingStage.name, ...queueProgress(run.desk) });
-    if (behind || !ready) return behind;
+    if (behind) return true;
+    if (!ready) return runStage(run, this.#helping);
     await this.#goAhead(until);
     return true;
   }

@@ -10,8 +10,6 @@ export interface IndexerStart {
 export interface ReaderStart extends IndexerStart {
   /** Shared with the thread that started it: 1 asks it to pause. */
   pause: Int32Array;
-  /** Shared too: 1 while that thread has nothing to do, and may as well do the studying. */
-  idle: Int32Array;
   /** Takes the studies of each batch, as JSON by revision. */
   studies: MessagePort;
 }

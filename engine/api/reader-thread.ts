@@ -6,9 +6,10 @@ import { latestRevision } from '../episodes/episodes.ts';
 import { nextUnread } from '../episodes/queue.ts';
 import { stateDbPath } from '../hermes/state-db.ts';
 import { installed } from '../install.ts';
-import type { Studied, Study } from '../outcomes/study.ts';
+import type { Studied } from '../outcomes/study.ts';
 import type { Desk } from '../store/desk.ts';
 import { type ReaderStart, THREAD_LIMITS } from './indexer-messages.ts';
+import { type Notes, studyIn } from './studying.ts';
 
 /** Fewer sessions are read sooner than a thread starts and warms up. */
 const FEWEST_SESSIONS = 1500;
@@ -36,7 +37,6 @@ export function isWorthAThread(desk: Desk): boolean {
 export class ReaderThread {
   readonly #worker: Worker;
   readonly #pause = new Int32Array(new SharedArrayBuffer(4));
-  readonly #idle = new Int32Array(new SharedArrayBuffer(4));
   readonly #ended: Promise<false>;
   readonly #studies = new MessageChannel();
   #reading = false;
@@ -44,7 +44,7 @@ export class ReaderThread {
 
   constructor({ dataDir, home }: Desk) {
     const studies = this.#studies.port2;
-    const workerData: ReaderStart = { dataDir, home, pause: this.#pause, idle: this.#idle, studies };
+    const workerData: ReaderStart = { dataDir, home, pause: this.#pause, studies };
     this.#worker = new Worker(installed.reader, {
       workerData,
       transferList: [studies],
@@ -58,12 +58,11 @@ export class ReaderThread {
   /** Revisions must be asked for in rising order. The thread has studied the cron runs, while it had them in hand. */
   readonly studied: Studied = (revision) => {
     while (this.#batch.last < revision) {
-      const notes = receiveMessageOnPort(this.#studies.port1)?.message as Map<number, string> | undefined;
+      const notes = receiveMessageOnPort(this.#studies.port1)?.message as Notes | undefined;
       if (!notes) break;
       this.#batch = { notes, last: Math.max(0, ...notes.keys()) };
     }
-    const note = this.#batch.notes.get(revision);
-    return note === undefined ? undefined : (JSON.parse(note) as Study);
+    return studyIn(this.#batch.notes, revision);
   };
 
   /** False once it has run out of sessions, or died. */
@@ -88,11 +87,6 @@ export class ReaderThread {
       await over;
     }
     return over;
-  }
-
-  /** While this thread has time to spare, the other leaves it the studying, which shares out the work. */
-  takeStudies(spare: boolean): void {
-    Atomics.store(this.#idle, 0, Number(spare));
   }
 
   async stop(): Promise<void> {

@@ -1,12 +1,12 @@
 // The thread behind `ReaderThread`: at each message it reads history until it is told to pause.
 import { parentPort, workerData } from 'node:worker_threads';
-import { type Onlooker, readHistory } from '../episodes/read-history.ts';
-import { studyAlone } from '../outcomes/study.ts';
+import { readHistory } from '../episodes/read-history.ts';
 import { openDesk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
 import type { ReaderStart } from './indexer-messages.ts';
+import { studying } from './studying.ts';
 
-const { dataDir, home, pause, idle, studies } = workerData as ReaderStart;
+const { dataDir, home, pause, studies } = workerData as ReaderStart;
 const desk = openDesk(dataDir, home);
 // The other thread copies the log into the database, and waits for the disk in this one's stead.
 desk.store.db.pragma('wal_autocheckpoint = 0');
@@ -24,13 +24,7 @@ function slice(): Pass {
   return { shouldYield: () => isPaused() || performance.now() > until, progress: () => {} };
 }
 
-const onlooker: Onlooker = {
-  look(episode) {
-    const study = Atomics.load(idle, 0) === 1 ? undefined : studyAlone(episode);
-    return study && JSON.stringify(study);
-  },
-  onSaved: (notes) => studies.postMessage(notes),
-};
+const onlooker = studying((notes) => studies.postMessage(notes));
 
 parentPort?.on('message', () => {
   let more: boolean | undefined;

@@ -81,10 +81,12 @@ function bodyOf(bytes: Buffer): Body {
   return { steps, reply };
 }
 
-export function packBody(body: Body): Buffer {
+export type Join = (parts: Buffer[]) => Buffer;
+
+export function packBody(body: Body, join: Join = Buffer.concat): Buffer {
   const bytes = bytesOf(body);
-  if (bytes.length < LONG) return deflateRawSync(bytes, { dictionary, level: 1 });
-  return Buffer.concat([BROTLI, brotliCompressSync(bytes, QUICKEST)]);
+  if (bytes.length < LONG) return join([deflateRawSync(bytes, { dictionary, level: 1 })]);
+  return join([BROTLI, brotliCompressSync(bytes, QUICKEST)]);
 }
 
 export function unpackBody(packed: Buffer): Body {

@@ -33,6 +33,17 @@ export function nextUnread({ store }: Desk, limit: number): string[] {
   return store.sql<string>(`SELECT id ${IN_ORDER} LIMIT ?`).pluck().all(limit);
 }
 
+/** The last of those that were put off, newest first. There are none unless `apart` others stand before them. */
+export function oldestPutOff({ store }: Desk, limit: number, apart: number): string[] {
+  const ids = store
+    .sql<string>(
+      'SELECT id FROM unread_sessions WHERE failure IS NULL AND put_off = 1 ORDER BY last_at LIMIT ?',
+    )
+    .pluck()
+    .all(limit + apart);
+  return ids.slice(0, Math.max(0, ids.length - apart)).reverse();
+}
+
 export function markRead({ store }: Desk, sessionId: string): void {
   store.sql('DELETE FROM unread_sessions WHERE id = ?').run(sessionId);
 }

@@ -5,9 +5,9 @@ import type { Pass, PassResult } from '../store/pass.ts';
 import { beginSweepIfDue, continueSweep, noticeChanges } from './changes.ts';
 import { ABANDONED_SECONDS } from './drafts.ts';
 import { getEpisodes, latestRevision } from './episodes.ts';
-import { nextUnread, queueProgress, unreadable } from './queue.ts';
+import { nextUnread, oldestPutOff, queueProgress, unreadable } from './queue.ts';
 import { saveEpisodes, savePacked } from './save.ts';
-import { absorbReading, type Look, type Reading, readSession } from './sessions.ts';
+import { absorbReading, type Handling, type Reading, readSession } from './sessions.ts';
 
 /** Each commit writes the pages of several indexes anew, so a thread that nobody waits for makes fewer. */
 const BATCH_SESSIONS = { alone: 120, beside: 600 };
@@ -17,19 +17,18 @@ const NEWEST_FIRST = 10;
 const VIEW_MS = 200;
 
 /** Sees the episodes of new sessions as they are read, which spares a later stage from unpacking them. */
-export interface Onlooker {
-  look: Look;
+export interface Onlooker extends Handling {
   /** Has the notes, by revision, once their episodes are stored. */
   onSaved(notes: Map<number, string>): void;
 }
 
-function readInOneView(desk: Desk, ids: string[], look?: Look): Reading[] {
+function readInOneView(desk: Desk, ids: string[], handling?: Handling): Reading[] {
   return readStateDb(desk.home.path, (state) => {
     const deadline = performance.now() + VIEW_MS;
     const done: Reading[] = [];
     desk.store.reading(() => {
       for (const id of ids) {
-        done.push(readSession(desk, state, id, look));
+        done.push(readSession(desk, state, id, handling));
         if (performance.now() > deadline) break;
       }
     });
@@ -42,7 +41,8 @@ function readBatch(desk: Desk, ids: string[], pass: Pass, onlooker?: Onlooker): 
   const ahead = latestRevision(desk) === 0 ? ids.length : NEWEST_FIRST;
   const inOrder = [...ids.slice(0, ahead), ...ids.slice(ahead).reverse()];
   const readings: Reading[] = [];
-  do readings.push(...readInOneView(desk, inOrder.slice(readings.length), onlooker?.look));
+  onlooker?.room.clear();
+  do readings.push(...readInOneView(desk, inOrder.slice(readings.length), onlooker));
   while (readings.length < ids.length && !pass.shouldYield());
   const notes = desk.store.transaction('history', () => {
     const episodes = readings.flatMap((reading) => absorbReading(desk, reading));
@@ -69,6 +69,19 @@ function readQueued(desk: Desk, pass: Pass, onlooker?: Onlooker): boolean {
     }
   }
   return false;
+}
+
+/** Reads a batch of old cron runs from the far end of the queue, while another thread reads from its head. Says whether there was one. */
+export function readFromTheEnd(desk: Desk, pass: Pass, onlooker: Onlooker): boolean {
+  const ids = oldestPutOff(desk, BATCH_SESSIONS.beside, BATCH_SESSIONS.beside);
+  try {
+    if (ids.length > 0) readBatch(desk, ids, pass, onlooker);
+    return ids.length > 0;
+  } catch (error) {
+    // `readHistory` reports what is wrong with the file.
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
 }
 
 function settleAbandoned(desk: Desk): void {

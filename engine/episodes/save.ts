@@ -2,7 +2,7 @@ import type { Episode } from '../../shared/episode.ts';
 import { Memo } from '../../shared/memo.ts';
 import type { Desk } from '../store/desk.ts';
 import { shortHash } from '../text/short-hash.ts';
-import { packBody } from './body.ts';
+import { type Join, packBody } from './body.ts';
 import { latestRevision } from './episodes.ts';
 
 const COLUMNS: Record<string, (episode: Episode) => string | number | boolean | null> = {
@@ -41,13 +41,13 @@ export interface PackedEpisode extends Pick<Episode, 'id' | 'request' | 'skills'
   body: Buffer;
 }
 
-export function packEpisode(episode: Episode): PackedEpisode {
+export function packEpisode(episode: Episode, join?: Join): PackedEpisode {
   const fields = GETTERS.map((get) => {
     const value = get(episode);
     return typeof value === 'boolean' ? Number(value) : value;
   });
   const { id, request, skills } = episode;
-  return { id, request, skills, fields, body: packBody(episode) };
+  return { id, request, skills, fields, body: packBody(episode, join) };
 }
 
 function requestId({ store }: Desk, text: string): number | bigint {
@@ -86,6 +86,6 @@ export function savePacked(desk: Desk, episodes: PackedEpisode[]): number {
 
 export function saveEpisodes(desk: Desk, episodes: Episode[]): void {
   if (episodes.length === 0) return;
-  const packed = episodes.map(packEpisode);
+  const packed = episodes.map((episode) => packEpisode(episode));
   desk.store.transaction('history', () => savePacked(desk, packed));
 }

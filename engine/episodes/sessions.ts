@@ -15,6 +15,7 @@ import { identityOf, type Known } from './identity.ts';
 import { pluginNotes } from './plugin-notes.ts';
 import { markRead, markUnreadable, queueSessions } from './queue.ts';
 import { reconcile } from './reconcile.ts';
+import type { Room } from './room.ts';
 import { type PackedEpisode, packEpisode } from './save.ts';
 import { noteSkillText, type SeenText } from './skill-texts.ts';
 
@@ -44,8 +45,12 @@ function outlineOf(transcript: Transcript) {
 
 type Outline = ReturnType<typeof outlineOf>;
 
-/** Looks at an episode while it is in hand, and may give a note on it. It must have no effects. */
-export type Look = (episode: Episode) => string | undefined;
+/** What a long reading does with each new episode while it is in hand. */
+export interface Handling {
+  /** May give a note on it. It must have no effects. */
+  look(episode: Episode): string | undefined;
+  room: Room;
+}
 
 export interface NotedEpisode {
   packed: PackedEpisode;
@@ -69,11 +74,14 @@ interface Read {
 
 export type Reading = { id: string } & (Read | { state: 'gone' } | { state: 'unreadable'; failure: string });
 
-function yieldOf(drafted: Drafted[], known: Known[], { compacted }: Outline, look?: Look): Yield {
+function yieldOf(drafted: Drafted[], known: Known[], { compacted }: Outline, handling?: Handling): Yield {
   const drafts = drafted.map(({ draft }) => draft);
   const { changed, forgotten } = reconcile(drafts, known, compacted);
   return {
-    episodes: changed.map((episode) => ({ packed: packEpisode(episode), note: look?.(episode) })),
+    episodes: changed.map((episode) => ({
+      packed: packEpisode(episode, handling?.room.join),
+      note: handling?.look(episode),
+    })),
     texts: drafted.flatMap(({ draft, texts }) =>
       forgotten.has(draft) ? [] : texts.map((text) => ({ text, at: draft.at })),
     ),
@@ -81,7 +89,7 @@ function yieldOf(drafted: Drafted[], known: Known[], { compacted }: Outline, loo
 }
 
 /** Reads one session whole, keeping only what is masked and cut. One bad session does not stop the others. */
-export function readSession(desk: Desk, state: StateReader, id: string, look?: Look): Reading {
+export function readSession(desk: Desk, state: StateReader, id: string, handling?: Handling): Reading {
   try {
     const session = state.session(id);
     if (!session) return { id, state: 'gone' };
@@ -93,7 +101,7 @@ export function readSession(desk: Desk, state: StateReader, id: string, look?: L
     const drafted = draftsOf(transcript, pluginNotes(desk, id), desk.now());
     const outline = outlineOf(transcript);
     const lastAt = transcript.turns.at(-1)?.lastAt ?? (Number(session.started_at) || 0);
-    const found = copied === undefined ? yieldOf(drafted, [], outline, look) : drafted;
+    const found = copied === undefined ? yieldOf(drafted, [], outline, handling) : drafted;
     return { id, state: 'read', outline, found, mark: sessionMark(state, session), lastAt };
   } catch (error) {
     if (isDamage(error))

@@ -154,16 +154,18 @@ const SEARCHES = [
   ...RULES.map((rule) => ({ cues: rule.cues, find: (text: string) => shapedSecrets(text, rule) })),
   { cues: ASSIGNMENT_CUES, find: assignedSecrets },
 ];
-const cuesIn = cueFinder(SEARCHES.flatMap(({ cues }) => cues));
+/** Each cue, with the places in `SEARCHES` of those that it calls for. */
+const searchesFor = new Map<string, number[]>();
+for (const [at, { cues }] of SEARCHES.entries())
+  for (const cue of cues) searchesFor.set(cue, [...(searchesFor.get(cue) ?? []), at]);
+const cuesIn = cueFinder([...searchesFor.keys()]);
 
 /** Where a text holds keys, tokens and passwords, in order and without overlaps. */
 export function findSecrets(text: string): Secret[] {
   const sightings = cuesIn(text);
   if (sightings.length === 0) return [];
-  const seen = new Set(sightings.map(({ cue }) => cue));
-  const found = SEARCHES.flatMap(({ cues, find }) =>
-    cues.some((cue) => seen.has(cue)) ? [...find(text)] : [],
-  );
+  const called = new Set(sightings.flatMap(({ cue }) => searchesFor.get(cue) ?? []));
+  const found = [...called].sort((a, b) => a - b).flatMap((at) => [...(SEARCHES[at]?.find(text) ?? [])]);
   const secrets: Secret[] = [];
   for (const secret of found.sort((a, b) => a.start - b.start)) {
     const last = secrets.at(-1);
