@@ -84,5 +84,9 @@ export function indexInBackground(
   watching?: Watching,
 ): Promise<boolean> {
   const stages = STAGES.filter(({ when }) => when === 'background');
-  return locked(desk, () => runStages({ desk, onProgress, watching, rounds: 0 }, stages));
+  return locked(desk, async () => {
+    const more = await runStages({ desk, onProgress, watching, rounds: 0 }, stages);
+    if (!more) desk.store.trimLog('history');
+    return more;
+  });
 }

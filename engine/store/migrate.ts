@@ -16,6 +16,9 @@ export const PARTS = {
 } as const;
 export type Part = keyof typeof PARTS;
 
+/** A first index writes a gigabyte of episodes, and each page costs several system calls. */
+const HISTORY_PAGE_BYTES = 16_384;
+
 const WRITE_LOCK = 'CREATE TABLE IF NOT EXISTS write_lock (unused INTEGER)';
 
 function versionOf(db: Database): number {
@@ -27,6 +30,8 @@ function withFile(path: string, work: (db: Database) => void): void {
   createOnce(path);
   const db = new Database(path, { timeout: 10_000 });
   try {
+    // This counts only for a new file.
+    if (path.endsWith(PARTS.history.file)) db.pragma(`page_size = ${HISTORY_PAGE_BYTES}`);
     // Reading the schema shows damage now, while it is still plain which file has it.
     db.prepare('SELECT count(*) FROM sqlite_schema').get();
     work(db);

@@ -3,6 +3,8 @@ import { Database, type Statement } from '../sqlite.ts';
 import { shortHash } from '../text/short-hash.ts';
 import { migrate, PARTS, type Part } from './migrate.ts';
 
+const RESTING_LOG_BYTES = 4_000_000;
+
 /**
  * The desk's three SQLite files on one connection; table names are unique across them.
  * They are apart so that indexing never holds the lock that a switch or a decision needs.
@@ -82,6 +84,12 @@ export class Store {
   /** Copies what it can of a part's log into its file, and waits for no one. */
   checkpoint(part: Part): void {
     this.db.pragma(`${PARTS[part].schema}.wal_checkpoint(PASSIVE)`);
+  }
+
+  /** For a process that stays: a log otherwise keeps the greatest size that it ever had. */
+  trimLog(part: Part): void {
+    this.db.pragma(`${PARTS[part].schema}.journal_size_limit = ${RESTING_LOG_BYTES}`);
+    this.checkpoint(part);
   }
 
   close(): void {
