@@ -2,6 +2,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { onlyOldRunsWait, queueProgress } from '../episodes/queue.ts';
 import { readFromTheEnd } from '../episodes/read-history.ts';
 import { judgeHistory } from '../outcomes/judge-history.ts';
+import type { Studied } from '../outcomes/study.ts';
 import { candidatesStages } from './handlers/candidates.ts';
 import { confidenceStages } from './handlers/confidence.ts';
 import { readingStage } from './handlers/episodes.ts';
@@ -12,10 +13,12 @@ import type { Stage } from './stage.ts';
 import { STAGES } from './stages.ts';
 import { type Notes, studying, studyIn } from './studying.ts';
 
-/** Between two rounds both threads stand still, and another process may have its turn. */
-const ROUND_MS = 4000;
+/** Between two rounds both threads stand still, another process may have its turn, and a window looks at the home's files. */
+const ROUND_MS = { watched: 4000, alone: 8000 };
 /** How long this thread waits for more to be read. */
 const WAIT_MS = 150;
+/** Enough for the pages of the index that one batch changes. */
+const CACHE_KB = 20_000;
 
 /** What follows judging at every step. */
 const KEEPING_UP = [...confidenceStages, ...candidatesStages].filter(({ when }) => when === 'every');
@@ -29,53 +32,55 @@ const WITH_FILES = STAGES.filter(
 export class Beside {
   readonly #run: Run;
   readonly #reader: ReaderThread;
-  /** Those that have yet to go ahead of the old cron runs. */
-  readonly #early = STAGES.filter(({ early }) => early);
+  /** On what this thread has read, and not yet judged. */
+  readonly #notes: Notes = new Map();
+  readonly #onlooker = studying((notes) =>
+    notes.forEach((note, revision) => this.#notes.set(revision, note)),
+  );
+  readonly #studied: Studied = (revision) => studyIn(this.#notes, revision) ?? this.#reader.studied(revision);
   readonly #judging: Stage = {
     ...judgingStage,
-    run: (desk, pass) =>
-      judgeHistory(
-        desk,
-        pass,
-        (revision) => studyIn(this.#notes, revision) ?? this.#reader.studied(revision),
-      ),
+    run: (desk, pass) => judgeHistory(desk, pass, this.#studied),
   };
-  /** On the batch that this thread read last. */
-  #notes: Notes = new Map();
-  readonly #onlooker = studying((notes) => (this.#notes = notes));
   readonly #helping: Stage = {
     ...readingStage,
     run: (desk, pass) => ({ more: readFromTheEnd(desk, pass, this.#onlooker) }),
   };
+  /** What is left for this thread once only old cron runs wait. */
+  readonly #spare: Stage[] = [...STAGES.filter(({ early }) => early), this.#helping];
 
   constructor(run: Run) {
     this.#run = run;
     this.#reader = new ReaderThread(run.desk);
+    run.desk.store.setCache('derived', CACHE_KB);
   }
 
   /** Says whether the thread is still of use. The caller holds the indexing lock. */
   async round(withFiles: boolean): Promise<boolean> {
-    const [reader, until] = [this.#reader, performance.now() + ROUND_MS];
+    const [run, reader] = [this.#run, this.#reader];
+    const until = performance.now() + ROUND_MS[run.watching ? 'watched' : 'alone'];
     const more = await reader.readDuring(async () => {
-      if (withFiles) await runStages(this.#run, WITH_FILES);
+      if (withFiles) await runStages(run, WITH_FILES);
       do await ((await this.#keepUp(until)) ? setImmediate() : setTimeout(WAIT_MS));
       while (performance.now() < until && reader.isReading);
-      this.#run.desk.store.checkpoint('history');
+      run.desk.store.checkpoint('history');
     });
-    return more || runStage(this.#run, this.#judging);
+    return more || runStage(run, this.#judging);
   }
 
-  stop(): Promise<void> {
-    return this.#reader.stop();
+  async stop(): Promise<void> {
+    await this.#reader.stop();
+    this.#run.desk.store.setCache('derived');
   }
 
-  /** Brings what has been read up to date, and then takes the early stages further, or else helps to read. Says whether work is left. */
+  /** Brings what has been read up to date, and then goes on to spare work. Says whether work is left. */
   async #keepUp(until: number): Promise<boolean> {
     const run = this.#run;
-    const ready = this.#early.length > 0 && onlyOldRunsWait(run.desk);
+    const ready = this.#spare.length > 0 && onlyOldRunsWait(run.desk);
     const behind = await runStages(run, [this.#judging, ...KEEPING_UP]);
-    run.onProgress({ stage: readingStage.name, ...queueProgress(run.desk) });
+    this.#report();
     if (behind) return true;
+    this.#notes.clear();
     if (!ready) return runStage(run, this.#helping);
     await this.#goAhead(until);
     return true;
@@ -83,10 +88,15 @@ export class Beside {
 
   /** Old runs pile up meanwhile, and are then taken in with few commits. A new turn does not wait. */
   async #goAhead(until: number): Promise<void> {
-    for (let [stage] = this.#early; stage; [stage] = this.#early) {
-      if (!(await runStage(this.#run, stage))) this.#early.shift();
+    for (let [stage] = this.#spare; stage; [stage] = this.#spare) {
+      if (!(await runStage(this.#run, stage))) this.#spare.shift();
+      this.#report();
       await setImmediate();
       if (performance.now() > until || this.#run.watching?.historyChanged()) return;
     }
+  }
+
+  #report(): void {
+    this.#run.onProgress({ stage: readingStage.name, ...queueProgress(this.#run.desk) });
   }
 }

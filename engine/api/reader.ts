@@ -11,8 +11,7 @@ const desk = openDesk(dataDir, home);
 // The other thread copies the log into the database, and waits for the disk in this one's stead.
 desk.store.db.pragma('wal_autocheckpoint = 0');
 
-// A batch's pages must fit, or they are written to the log before it ends, and then again.
-desk.store.db.pragma('history.cache_size = -16000');
+desk.store.setCache('history', 16_000);
 
 /** How often it stops to look for new turns. */
 const SLICE_MS = 700;

@@ -13,6 +13,8 @@ import { absorbReading, type Handling, type Reading, readSession } from './sessi
 const BATCH_SESSIONS = { alone: 120, beside: 600 };
 /** So many of a batch are read newest first. On a slow disk they would otherwise wait for the whole queue. */
 const NEWEST_FIRST = 10;
+/** Two threads that read the queue never meet, and one can take in what was read while the other finishes. */
+const LEFT_AT_THE_HEAD = 2000;
 /** How long one view of `state.db` is held. */
 const VIEW_MS = 200;
 
@@ -73,7 +75,7 @@ function readQueued(desk: Desk, pass: Pass, onlooker?: Onlooker): boolean {
 
 /** Reads a batch of old cron runs from the far end of the queue, while another thread reads from its head. Says whether there was one. */
 export function readFromTheEnd(desk: Desk, pass: Pass, onlooker: Onlooker): boolean {
-  const ids = oldestPutOff(desk, BATCH_SESSIONS.beside, BATCH_SESSIONS.beside);
+  const ids = oldestPutOff(desk, BATCH_SESSIONS.beside, LEFT_AT_THE_HEAD);
   try {
     if (ids.length > 0) readBatch(desk, ids, pass, onlooker);
     return ids.length > 0;

@@ -3,6 +3,8 @@ import { Database, type Statement } from '../sqlite.ts';
 import { shortHash } from '../text/short-hash.ts';
 import { migrate, PARTS, type Part } from './migrate.ts';
 
+/** Up to three threads have a connection, and each would keep 16 MB of every file. */
+const CACHE_KB = 8000;
 const RESTING_LOG_BYTES = 4_000_000;
 
 /**
@@ -27,8 +29,7 @@ export class Store {
     this.db.pragma('main.synchronous = FULL');
     // Nested transactions would otherwise copy each page that they change to a temporary file.
     this.db.pragma('temp_store = MEMORY');
-    // Up to three threads have a connection, and each would keep 16 MB of every file.
-    for (const { schema } of Object.values(PARTS)) this.db.pragma(`${schema}.cache_size = -8000`);
+    for (const part of Object.keys(PARTS) as Part[]) this.setCache(part);
     // Most batches touch the same index pages, which are then copied from the log once and not each time.
     this.db.pragma('wal_autocheckpoint = 6000');
     this.db.pragma('foreign_keys = ON');
@@ -79,6 +80,11 @@ export class Store {
   stamp(parts: Part[] = ['desk', 'history', 'derived']): string {
     const others = parts.map((part) => this.sql(`PRAGMA ${PARTS[part].schema}.data_version`).pluck().get());
     return [...others, this.sql('SELECT total_changes()').pluck().get()].join(':');
+  }
+
+  /** A transaction that changes more than the cache holds writes some of its pages twice. */
+  setCache(part: Part, kilobytes = CACHE_KB): void {
+    this.db.pragma(`${PARTS[part].schema}.cache_size = -${kilobytes}`);
   }
 
   /** Copies what it can of a part's log into its file, and waits for no one. */
