@@ -1,14 +1,16 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import { type ChildProcess, execFile, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/websocket';
 import type { ContractRouterClient } from '@orpc/contract';
 import { WebSocket } from 'ws';
 import { installed } from '../../../engine/install.ts';
 import type { contract } from '../../../shared/contract/index.ts';
+import { timed } from './figure.ts';
 
 export interface Place {
   home: string;
@@ -53,6 +55,15 @@ export async function command(place: Place, ...args: string[]): Promise<Usage & 
   // A stage that fails is only a warning, and would pass for a quick one.
   if (code !== 0 || errors.includes('warning:')) throw new Error(`${args.join(' ')} failed:\n${errors}`);
   return { wall_ms, ...usageOf(JSON.parse(usage) as NodeJS.ResourceUsage) };
+}
+
+/** Times a short command as a shell would run it, with nothing loaded to watch it. */
+export function timeCommand({ home, data }: Place, ...args: string[]): Promise<number> {
+  return timed(async () => {
+    const argv = [installed.command, '--home', home, '--data', data, ...args];
+    const { stderr } = await promisify(execFile)(process.execPath, argv, { maxBuffer: 2 ** 30 });
+    if (stderr.includes('warning:')) throw new Error(`${args.join(' ')} failed:\n${stderr}`);
+  });
 }
 
 export interface Served {

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { chosenHome } from '../../../engine/api/launch.ts';
 import { deskFolder } from '../../../engine/store/desk.ts';
@@ -6,31 +6,42 @@ import { PARTS } from '../../../engine/store/migrate.ts';
 import { hermesInsights, readFloor } from './baselines.ts';
 import { type Figure, megabytes, ms, quantile, repeated } from './figure.ts';
 import { MOST_MEMORY } from './live.ts';
-import { command, type Place } from './processes.ts';
+import { command, type Place, timeCommand } from './processes.ts';
 
 /** Hermes's default, and all of a generated home. */
 const WINDOWS = [30, 365];
 const RUNS = 5;
+const FIRST_INDEXES = 3;
 
 export async function measureFirstIndex(place: Place): Promise<Figure[]> {
   // The first reading fills the system's file cache, for the floor and the index alike.
   readFloor(place.home);
-  const floor = readFloor(place.home);
-  const { wall_ms, cpu_ms, peak_bytes } = await command(place, 'insights');
-  const floors = wall_ms / floor.wall_ms;
+  let before = readFloor(place.home).wall_ms;
+  const runs = await repeated(FIRST_INDEXES, async () => {
+    rmSync(place.data, { recursive: true, force: true });
+    const run = await command(place, 'insights');
+    // A machine's speed drifts, so each run is held against the floors on both sides of it.
+    const after = readFloor(place.home).wall_ms;
+    const floor_ms = (before + after) / 2;
+    before = after;
+    return { ...run, floor_ms, floors: run.wall_ms / floor_ms };
+  });
+  const ratios = runs.map(({ floors }) => floors);
+  const median = runs[ratios.indexOf(quantile(ratios, 0.5))] as (typeof runs)[number];
+  const peak = Math.max(...runs.map(({ peak_bytes }) => peak_bytes));
   return [
     {
       work: 'first index',
-      measured: `${ms(wall_ms)}, ${floors.toFixed(1)} floors (CPU ${ms(cpu_ms)})`,
-      baseline: `floor ${ms(floor.wall_ms)} (CPU ${ms(floor.cpu_ms)})`,
+      measured: `${ms(median.wall_ms)}, ${median.floors.toFixed(2)} floors (CPU ${ms(median.cpu_ms)}; each run: ${ratios.map((ratio) => ratio.toFixed(2)).join(', ')})`,
+      baseline: `floor ${ms(median.floor_ms)}`,
       target: '3 floors',
-      met: floors <= 3,
+      met: median.floors <= 3,
     },
     {
       work: 'peak memory, first index',
-      measured: megabytes(peak_bytes),
+      measured: megabytes(peak),
       target: megabytes(MOST_MEMORY),
-      met: peak_bytes <= MOST_MEMORY,
+      met: peak <= MOST_MEMORY,
     },
   ];
 }
@@ -39,7 +50,7 @@ export function measureInsights(place: Place, hermes: string | null): Promise<Fi
   return repeated(WINDOWS.length, async (at) => {
     const days = WINDOWS[at] ?? 0;
     const runs = await repeated(RUNS, async () => ({
-      ours: (await command(place, 'insights', '--days', String(days))).wall_ms,
+      ours: await timeCommand(place, 'insights', '--days', String(days)),
       theirs: hermes ? await hermesInsights(hermes, place.home, days) : Number.NaN,
     }));
     const median = (whose: 'ours' | 'theirs') =>
