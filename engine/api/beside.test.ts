@@ -1,10 +1,12 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { WHOLE_PASS, writtenHome } from '../../e2e/support/history.ts';
+import { readEpisodes, WHOLE_PASS, writtenHome } from '../../e2e/support/history.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
+import { noticeChanges } from '../episodes/changes.ts';
 import { LATEST_RUNS, nextUnread } from '../episodes/queue.ts';
-import { readHistory } from '../episodes/read-history.ts';
+import { readFromTheEnd, readHistory } from '../episodes/read-history.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { indexHome } from './indexing.ts';
+import { studying } from './studying.ts';
 
 const RUNS = 4000;
 const CHATS = 12;
@@ -49,14 +51,15 @@ function indexOf({ store }: Desk): unknown[][] {
   ].map((sql) => store.sql(sql).all());
 }
 
+/** Reads until every session has been found. */
+function queueAll(desk: Desk) {
+  const swept = "SELECT 1 FROM reading WHERE name = 'place' AND value ->> 'sweep' IS NULL";
+  while (!desk.store.sql(swept).get()) readHistory(desk, { ...WHOLE_PASS, shouldYield: () => true });
+}
+
 test("a job's old runs are read after even older chats", () => {
   const { desk } = largeHome();
-  const slice = () => readHistory(desk, { ...WHOLE_PASS, shouldYield: () => true });
-  while (
-    desk.store.sql("SELECT 1 FROM reading WHERE name = 'place' AND value ->> 'sweep' IS NULL").get() ===
-    undefined
-  )
-    slice();
+  queueAll(desk);
   const waiting = nextUnread(desk, -1);
   const lastChat = waiting.findLastIndex((id) => id.startsWith('chat'));
   expect(waiting.length).toBeGreaterThan(RUNS / 2);
@@ -64,6 +67,42 @@ test("a job's old runs are read after even older chats", () => {
   expect(desk.store.sql("SELECT count(*) FROM read_sessions WHERE id GLOB 'chat*'").pluck().get()).toBe(
     CHATS - waiting.filter((id) => id.startsWith('chat')).length,
   );
+});
+
+test('runs read from the far end of the queue come out the same, and its head is left alone', () => {
+  const { desk, data } = largeHome();
+  const alone = openDesk(`${data}/alone`, desk.home, desk.now);
+  onTestFinished(() => alone.store.close());
+  queueAll(desk);
+  const [before, onlooker] = [nextUnread(desk, -1), studying(() => {})];
+
+  while (readFromTheEnd(desk, WHOLE_PASS, onlooker));
+
+  const left = nextUnread(desk, -1);
+  expect(before.length - left.length).toBeGreaterThan(1000);
+  expect(left).toEqual(before.slice(0, left.length));
+  expect(readEpisodes(desk)).toEqual(readEpisodes(alone));
+});
+
+test('an old run that goes on while it is read from the far end is read again', () => {
+  const { desk, hermes, data } = largeHome();
+  queueAll(desk);
+  const oldest = nextUnread(desk, -1).at(-1) as string;
+  const onlooker = studying(() => {});
+  const look = vi.spyOn(onlooker, 'look').mockImplementation(({ session_id }) => {
+    if (session_id !== oldest) return undefined;
+    hermes.append(oldest, [user('and again'), reply('Done again.')]);
+    // As the other thread would, on its own connection.
+    const other = openDesk(data, desk.home, desk.now);
+    noticeChanges(other);
+    other.store.close();
+    return undefined;
+  });
+
+  readFromTheEnd(desk, WHOLE_PASS, onlooker);
+
+  expect(look).toHaveBeenCalledWith(expect.objectContaining({ session_id: oldest }));
+  expect(nextUnread(desk, 1)).toEqual([oldest]);
 });
 
 test('a new turn is read at once, though the disk is too slow for a whole batch', () => {

@@ -83,7 +83,7 @@ function bodyOf(bytes: Buffer): Body {
 
 export type Join = (parts: Buffer[]) => Buffer;
 
-export function packBody(body: Body, join: Join = Buffer.concat): Buffer {
+export function packBody(body: Body, join: Join = (parts) => Buffer.concat(parts)): Buffer {
   const bytes = bytesOf(body);
   if (bytes.length < LONG) return join([deflateRawSync(bytes, { dictionary, level: 1 })]);
   return join([BROTLI, brotliCompressSync(bytes, QUICKEST)]);

@@ -44,6 +44,10 @@ export function oldestPutOff({ store }: Desk, limit: number, apart: number): str
   return ids.slice(0, Math.max(0, ids.length - apart)).reverse();
 }
 
+export function isPutOff({ store }: Desk, sessionId: string): boolean {
+  return store.sql('SELECT put_off FROM unread_sessions WHERE id = ?').pluck().get(sessionId) === 1;
+}
+
 export function markRead({ store }: Desk, sessionId: string): void {
   store.sql('DELETE FROM unread_sessions WHERE id = ?').run(sessionId);
 }

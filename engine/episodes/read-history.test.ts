@@ -4,8 +4,10 @@ import { expect, test } from 'vitest';
 import { testDesk } from '../../e2e/support/desk.ts';
 import { readEpisodes, WHOLE_PASS, writtenHome } from '../../e2e/support/history.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
+import { noticeChanges } from './changes.ts';
 import { delegatedEpisodes, episodesChangedSince, latestRevision } from './episodes.ts';
 import { notePreloads, noteTurnTokens } from './plugin-notes.ts';
+import { nextUnread } from './queue.ts';
 import { readHistory, sweepHistory } from './read-history.ts';
 import { skillTextHash, skillTexts } from './skill-texts.ts';
 
@@ -165,4 +167,13 @@ test("the plugin's notes add preloaded skills and exact tokens; a reflex's steps
     [750, 1.5, true, 2, false],
   ]);
   expect(read()[0]?.skills).toMatchObject([{ name: 'ship', via: 'preload' }]);
+});
+
+test('a session that was read and has not changed is not found changed', () => {
+  const { desk, hermes, read } = writtenHome();
+  hermes.session('empty', []);
+  hermes.session('chat', [user('hello'), reply('Hello.')]);
+  read();
+  noticeChanges(desk);
+  expect(nextUnread(desk, -1)).toEqual([]);
 });

@@ -5,7 +5,7 @@ import type { Pass, PassResult } from '../store/pass.ts';
 import { beginSweepIfDue, continueSweep, noticeChanges } from './changes.ts';
 import { ABANDONED_SECONDS } from './drafts.ts';
 import { getEpisodes, latestRevision } from './episodes.ts';
-import { nextUnread, oldestPutOff, queueProgress, unreadable } from './queue.ts';
+import { isPutOff, nextUnread, oldestPutOff, queueProgress, unreadable } from './queue.ts';
 import { saveEpisodes, savePacked } from './save.ts';
 import { absorbReading, type Handling, type Reading, readSession } from './sessions.ts';
 
@@ -38,7 +38,7 @@ function readInOneView(desk: Desk, ids: string[], handling?: Handling): Reading[
   });
 }
 
-function readBatch(desk: Desk, ids: string[], pass: Pass, onlooker?: Onlooker): void {
+function readBatch(desk: Desk, ids: string[], pass: Pass, onlooker?: Onlooker): Reading[] {
   // Disks read ahead and not behind. But a batch may be cut short, and must still have the newest sessions.
   const ahead = latestRevision(desk) === 0 ? ids.length : NEWEST_FIRST;
   const inOrder = [...ids.slice(0, ahead), ...ids.slice(ahead).reverse()];
@@ -46,8 +46,18 @@ function readBatch(desk: Desk, ids: string[], pass: Pass, onlooker?: Onlooker): 
   onlooker?.room.clear();
   do readings.push(...readInOneView(desk, inOrder.slice(readings.length), onlooker));
   while (readings.length < ids.length && !pass.shouldYield());
+  return readings;
+}
+
+/** `stands` is asked of each session under the lock. */
+function saveBatch(
+  desk: Desk,
+  readings: Reading[],
+  onlooker?: Onlooker,
+  stands = (_id: string) => true,
+): void {
   const notes = desk.store.transaction('history', () => {
-    const episodes = readings.flatMap((reading) => absorbReading(desk, reading));
+    const episodes = readings.flatMap((reading) => (stands(reading.id) ? absorbReading(desk, reading) : []));
     const first = savePacked(
       desk,
       episodes.map(({ packed }) => packed),
@@ -62,7 +72,7 @@ function readQueued(desk: Desk, pass: Pass, onlooker?: Onlooker): boolean {
   const next = () => nextUnread(desk, BATCH_SESSIONS[onlooker ? 'beside' : 'alone']);
   let ids = next();
   while (ids.length > 0) {
-    readBatch(desk, ids, pass, onlooker);
+    saveBatch(desk, readBatch(desk, ids, pass, onlooker), onlooker);
     ids = next();
     if (ids.length > 0 && pass.shouldYield()) {
       const { done, total } = queueProgress(desk);
@@ -76,9 +86,11 @@ function readQueued(desk: Desk, pass: Pass, onlooker?: Onlooker): boolean {
 /** Reads a batch of old cron runs from the far end of the queue, while another thread reads from its head. Says whether there was one. */
 export function readFromTheEnd(desk: Desk, pass: Pass, onlooker: Onlooker): boolean {
   const ids = oldestPutOff(desk, BATCH_SESSIONS.beside, LEFT_AT_THE_HEAD);
+  if (ids.length === 0) return false;
   try {
-    if (ids.length > 0) readBatch(desk, ids, pass, onlooker);
-    return ids.length > 0;
+    // One that changed meanwhile has moved to the head of the queue, and this reading of it may be stale.
+    saveBatch(desk, readBatch(desk, ids, pass, onlooker), onlooker, (id) => isPutOff(desk, id));
+    return true;
   } catch (error) {
     // `readHistory` reports what is wrong with the file.
     if (error instanceof Refusal) return false;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testDesk } from '../../e2e/support/desk.ts';
 import { fingerprint } from '../../e2e/support/files.ts';
+import { indexInBackground } from '../api/indexing.ts';
 import { Database } from '../sqlite.ts';
 import { tryLock } from './lock.ts';
 import { historyMigrations } from './migrations/index.ts';
@@ -79,4 +80,18 @@ test('history in its first form opens with its queue as it was', () => {
     { id: 's1', last_at: 5, failure: null, put_off: 0 },
   ]);
   store.close();
+});
+
+test('a log that a long reading made large is small again at rest', async () => {
+  const { desk } = testDesk();
+  const write = (n: number, bytes: number) =>
+    desk.store.sql('INSERT INTO episode_bodies VALUES (?, zeroblob(?))').run(n, bytes);
+  const size = () => statSync(join(desk.dir, 'episodes.db-wal')).size;
+  write(1, 30_000_000);
+  expect(size()).toBeGreaterThan(30_000_000);
+
+  while (await indexInBackground(desk));
+  write(2, 10);
+
+  expect(size()).toBeLessThan(5_000_000);
 });

@@ -19,11 +19,11 @@ export interface Comparison {
   /** The same, except that the model then mended it, as it would have when the reflex stopped there and handed over. */
   recovered: boolean;
   /** The first check that a recorded result would have failed. */
-  failedCheck(): string | null;
+  failedCheck: () => string | null;
   differences: string[];
   planned: ToolCall[];
   actual: ToolCall[];
-  pairings(): Pairing[];
+  pairings: () => Pairing[];
   /** Every placeholder's value, as far as the recorded outputs give them. */
   values: Values;
   /** The model calls that the reflex would have replaced. */
