@@ -82,6 +82,18 @@ async function withSuite() {
   return { ...made, folder, file: join(folder, 'evals/cases.yaml') };
 }
 
+async function takeOutFirstCase({ api, desk, file }: Awaited<ReturnType<typeof withSuite>>) {
+  const suite = parseDocument(readFileSync(file, 'utf8'));
+  suite.deleteIn(['cases', 0]);
+  const { path, snapshot: base } = findSubject(desk, 'rooms/evals/cases.yaml');
+  await api.evaluation.saveSuite({
+    skill: 'rooms',
+    path: posix.relative('skills/rooms', path),
+    text: String(suite),
+    base,
+  });
+}
+
 test('the last backups stay while no new ones can be made, and she is told', async () => {
   const { api, desk } = await bookings();
   const before = listBackups(desk.dir);
@@ -120,7 +132,8 @@ test('a skill that once held a copy of the suite can still be rolled back to the
 test.each(['still in', 'since taken out of'])(
   'an evaluation that ran a case %s the suite is erased, and other evaluations stay',
   async (where) => {
-    const { api, desk, data, file } = await withSuite();
+    const made = await withSuite();
+    const { api, desk, data } = made;
     const evaluated = (room: string): string => {
       const name = `book the room ${room}`;
       const run = {
@@ -140,17 +153,7 @@ test.each(['still in', 'since taken out of'])(
       ).id;
     };
     const [quoting, other] = [evaluated('Xylophone'), evaluated('Birch')];
-    if (where !== 'still in') {
-      const suite = parseDocument(readFileSync(file, 'utf8'));
-      suite.deleteIn(['cases', 0]);
-      const { path, snapshot: base } = findSubject(desk, 'rooms/evals/cases.yaml');
-      await api.evaluation.saveSuite({
-        skill: 'rooms',
-        path: posix.relative('skills/rooms', path),
-        text: String(suite),
-        base,
-      });
-    }
+    if (where !== 'still in') await takeOutFirstCase(made);
     await api.episodes.forget({ session_id: 'private' });
     expect(() => getEvaluation(desk, quoting)).toThrow('no evaluation');
     expect(getEvaluation(desk, other).verdict).toBe('passed');
@@ -164,6 +167,18 @@ test('what a test case quotes is not forgotten while an evaluation runs, which w
   await expect(api.episodes.forget({ session_id: 'private' })).rejects.toThrow('Nothing was forgotten');
   release?.();
   expect(await api.episodes.forget({ session_id: 'private' })).toMatchObject({ episodes: 1, test_cases: 1 });
+  expect(placesHolding(data, WORD)).toEqual([]);
+});
+
+test('nor is it once the case has left the suite, since the evaluation may have begun before that', async () => {
+  const made = await withSuite();
+  const { api, desk, data } = made;
+  const release = tryLock(join(desk.dir, 'job.lock'));
+  await takeOutFirstCase(made);
+  await expect(api.episodes.forget({ session_id: 'private' })).rejects.toThrow('Nothing was forgotten');
+  expect(await api.episodes.forget({ session_id: 's4' })).toMatchObject({ episodes: 1 });
+  release?.();
+  expect(await api.episodes.forget({ session_id: 'private' })).toMatchObject({ episodes: 1 });
   expect(placesHolding(data, WORD)).toEqual([]);
 });
 

@@ -3,7 +3,7 @@ import type { Forgetting, Forgot } from '../../shared/contract/episodes.ts';
 import { describeProblem, Refusal } from '../../shared/reason.ts';
 import { episodesToForget, forgetEpisodes } from '../episodes/forget.ts';
 import { isAnyRunning } from '../evaluation/jobs.ts';
-import { forgetCases, suitesFrom, suitesKept } from '../evaluation/suites/forgotten.ts';
+import { everHadCaseFrom, forgetCases, suitesFrom, suitesKept } from '../evaluation/suites/forgotten.ts';
 import { eraseProposals, isHers, proposalsFrom } from '../review/forgotten.ts';
 import type { Item } from '../review/items.ts';
 import { forgetUnsaved } from '../routing/forgotten.ts';
@@ -46,10 +46,11 @@ export async function forget(
   // Found now, because the next refresh takes the episodes out of their evidence.
   const proposals = proposalsFrom(desk, ids);
   const before = outlook(desk, ids, proposals);
-  if (before.test_cases > 0 && isAnyRunning(desk))
+  // An evaluation holds the suite as it was when it began.
+  if (isAnyRunning(desk) && (before.test_cases > 0 || everHadCaseFrom(desk, ids)))
     throw new Refusal(
       'busy',
-      'A test case quotes these episodes, and the evaluation that is running could store it again. Nothing was forgotten: wait for it, or cancel it.',
+      'A test case quotes these episodes, or once did, and the evaluation that is running could store it again. Nothing was forgotten: wait for it, or cancel it.',
     );
   const requests = forgetUnsaved(desk, which);
   if (ids.size + requests === 0) return before;

@@ -75,6 +75,13 @@ function lastText(desk: Desk, suite: Subject): string {
   return textOf(desk, suite.snapshot ?? historyOf(desk, suite).at(-1)?.previous ?? null);
 }
 
+/** Whether any version of a suite, past or present, has a case that was made from one of these episodes. */
+export function everHadCaseFrom(desk: Desk, episodes: Set<string>): boolean {
+  return listSubjects(desk, 'suite')
+    .flatMap((suite) => historyOf(desk, suite))
+    .some(({ snapshot }) => casesIn(textOf(desk, snapshot)).some((each) => isFrom(episodes, each)));
+}
+
 function erasePastVersions(desk: Desk, episodes: Set<string>): void {
   const suites = listSubjects(desk, 'suite');
   const underReview = waitingItems(desk)
