@@ -2,10 +2,12 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { readEpisodes, WHOLE_PASS, writtenHome } from '../../e2e/support/history.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
 import { noticeChanges } from '../episodes/changes.ts';
-import { LATEST_RUNS, nextUnread } from '../episodes/queue.ts';
+import { LATEST_RUNS, nextUnread, onlyOldRunsWait } from '../episodes/queue.ts';
 import { readFromTheEnd, readHistory } from '../episodes/read-history.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
+import { Beside } from './beside.ts';
 import { indexHome } from './indexing.ts';
+import { ReaderThread } from './reader-thread.ts';
 import { studying } from './studying.ts';
 
 const RUNS = 4000;
@@ -115,6 +117,37 @@ test('a new turn is read at once, though the disk is too slow for a whole batch'
   hermes.session('newest', [user('hello'), reply('Hello.')]);
   slice();
   expect(nextUnread(desk, -1)).not.toContain('newest');
+});
+
+test('a turn that ended just before a round is judged once it is read, ahead of the spare work', async () => {
+  const { desk, hermes } = largeHome();
+  const slice = () => readHistory(desk, { ...WHOLE_PASS, shouldYield: () => true });
+  queueAll(desk);
+  while (!onlyOldRunsWait(desk)) slice();
+  hermes.session('newest', [user('hello'), reply('Hello.')]);
+  const has = (sql: string) => desk.store.sql(sql).get() !== undefined;
+  const isJudged = () =>
+    has("SELECT 1 FROM outcomes JOIN episode_rows ON id = episode_id WHERE session_id = 'newest'");
+  // The test plays the other thread, on a clock that ends no slice and no round.
+  vi.spyOn(performance, 'now').mockReturnValue(0);
+  vi.spyOn(ReaderThread.prototype, 'readDuring').mockImplementation((work) => work().then(() => true));
+  vi.spyOn(ReaderThread.prototype, 'isReading', 'get').mockImplementation(() => !isJudged());
+  onTestFinished(() => void vi.restoreAllMocks());
+  let steps = 0;
+  const beside = new Beside({
+    desk,
+    rounds: 2,
+    watching: { beginRound: () => ({ files: false }), historyChanged: () => false, onScored() {} },
+    onProgress() {
+      if (steps === 0) slice();
+      if (!isJudged()) steps++;
+    },
+  });
+  onTestFinished(() => beside.stop());
+
+  await beside.round(false);
+
+  expect(steps).toBeLessThanOrEqual(2);
 });
 
 test('a large home that two threads index comes out as from one, though it is mined before all is read', async () => {

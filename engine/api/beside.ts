@@ -1,5 +1,5 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { onlyOldRunsWait, queueProgress } from '../episodes/queue.ts';
+import { newestRead, onlyOldRunsWait, queueProgress } from '../episodes/queue.ts';
 import { readFromTheEnd } from '../episodes/read-history.ts';
 import { judgeHistory } from '../outcomes/judge-history.ts';
 import type { Studied } from '../outcomes/study.ts';
@@ -77,23 +77,30 @@ export class Beside {
   async #keepUp(until: number): Promise<boolean> {
     const run = this.#run;
     const ready = this.#spare.length > 0 && onlyOldRunsWait(run.desk);
+    const newest = newestRead(run.desk);
     const behind = await runStages(run, [this.#judging, ...KEEPING_UP]);
     this.#report();
     if (behind) return true;
     this.#notes.clear();
     if (!ready) return runStage(run, this.#helping);
-    await this.#goAhead(until);
+    await this.#goAhead(until, newest);
     return true;
   }
 
   /** Old runs pile up meanwhile, and are then taken in with few commits. A new turn does not wait. */
-  async #goAhead(until: number): Promise<void> {
+  async #goAhead(until: number, newest: number): Promise<void> {
     for (let [stage] = this.#spare; stage; [stage] = this.#spare) {
       if (!(await runStage(this.#run, stage))) this.#spare.shift();
       this.#report();
       await setImmediate();
-      if (performance.now() > until || this.#run.watching?.historyChanged()) return;
+      if (performance.now() > until || this.#isTurnWaiting(newest)) return;
     }
+  }
+
+  /** A turn that ended just before the round is no change to the watcher, but may have been read only since. */
+  #isTurnWaiting(newest: number): boolean {
+    const { desk, watching } = this.#run;
+    return watching !== undefined && (watching.historyChanged() || newestRead(desk) > newest);
   }
 
   #report(): void {

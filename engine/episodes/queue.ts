@@ -48,6 +48,11 @@ export function isPutOff({ store }: Desk, sessionId: string): boolean {
   return store.sql('SELECT put_off FROM unread_sessions WHERE id = ?').pluck().get(sessionId) === 1;
 }
 
+/** The last activity in any session that has been read. A new turn raises it, and an old run does not. */
+export function newestRead({ store }: Desk): number {
+  return store.sql<number | null>('SELECT max(last_at) FROM read_sessions').pluck().get() ?? 0;
+}
+
 export function markRead({ store }: Desk, sessionId: string): void {
   store.sql('DELETE FROM unread_sessions WHERE id = ?').run(sessionId);
 }
