@@ -91,7 +91,23 @@ test('a log that a long reading made large is small again at rest', async () => 
   expect(size()).toBeGreaterThan(30_000_000);
 
   while (await indexInBackground(desk));
-  write(2, 10);
 
   expect(size()).toBeLessThan(5_000_000);
+});
+
+test('trimming a log waits for no reader, and is made up for later', () => {
+  const { desk } = testDesk();
+  const file = join(desk.dir, 'episodes.db');
+  const reader = new Database(file);
+  reader.exec('BEGIN; SELECT count(*) FROM episode_bodies');
+  desk.store.sql('INSERT INTO episode_bodies VALUES (1, zeroblob(6000000))').run();
+  const began = performance.now();
+
+  desk.store.trimLog('history');
+
+  expect(performance.now() - began).toBeLessThan(5000);
+  expect(desk.store.db.pragma('busy_timeout', { simple: true })).toBe(10_000);
+  reader.close();
+  desk.store.trimLog('history');
+  expect(statSync(`${file}-wal`).size).toBe(0);
 });

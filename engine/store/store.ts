@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Database, type Statement } from '../sqlite.ts';
 import { shortHash } from '../text/short-hash.ts';
@@ -5,6 +6,7 @@ import { migrate, PARTS, type Part } from './migrate.ts';
 
 /** Up to three threads have a connection, and each would keep 16 MB of every file. */
 const CACHE_KB = 8000;
+const BUSY_MS = 10_000;
 const RESTING_LOG_BYTES = 4_000_000;
 
 /**
@@ -13,13 +15,15 @@ const RESTING_LOG_BYTES = 4_000_000;
  */
 export class Store {
   readonly db: Database;
+  readonly #dir: string;
   readonly #run: (work: () => unknown) => unknown;
   readonly #statements = new Map<string, Statement<unknown>>();
   #onlyReading = false;
 
   constructor(dir: string) {
     migrate(dir);
-    this.db = new Database(join(dir, PARTS.desk.file), { timeout: 10_000 });
+    this.#dir = dir;
+    this.db = new Database(join(dir, PARTS.desk.file), { timeout: BUSY_MS });
     for (const part of ['history', 'derived'] as const) {
       this.db.prepare(`ATTACH ? AS ${part}`).run(join(dir, PARTS[part].file));
       this.db.pragma(`${part}.synchronous = NORMAL`);
@@ -92,10 +96,18 @@ export class Store {
     this.db.pragma(`${PARTS[part].schema}.wal_checkpoint(PASSIVE)`);
   }
 
-  /** For a process that stays: a log otherwise keeps the greatest size that it ever had. */
+  /** For a process that stays: a log otherwise keeps the greatest size that it ever had. One that is in use is left for next time. */
   trimLog(part: Part): void {
-    this.db.pragma(`${PARTS[part].schema}.journal_size_limit = ${RESTING_LOG_BYTES}`);
+    const { file, schema } = PARTS[part];
     this.checkpoint(part);
+    const size = statSync(join(this.#dir, `${file}-wal`), { throwIfNoEntry: false })?.size ?? 0;
+    if (size <= RESTING_LOG_BYTES) return;
+    this.db.pragma('busy_timeout = 0');
+    try {
+      this.db.pragma(`${schema}.wal_checkpoint(TRUNCATE)`);
+    } finally {
+      this.db.pragma(`busy_timeout = ${BUSY_MS}`);
+    }
   }
 
   close(): void {
