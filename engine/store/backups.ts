@@ -94,10 +94,24 @@ function dateBack(desk: Desk, part: KeptPart, now: number): void {
   for (const { path, to } of moves.reverse()) if (path !== to) renameSync(path, to);
 }
 
+/** SQLite sizes the cache of a copy by the pages that it first finds: for 16 KB pages, an empty file would get 64 MB. */
+function createLike(source: Database, path: string): void {
+  const pageSize = Number(source.pragma('page_size', { simple: true }));
+  createOnce(path);
+  const db = new Database(path);
+  try {
+    db.exec(`PRAGMA page_size = ${pageSize}; VACUUM`);
+  } finally {
+    db.close();
+  }
+}
+
 async function copy(from: string, to: string): Promise<void> {
-  createOnce(to);
   const source = new Database(from, { timeout: 10_000 });
   try {
+    // Each page is read once.
+    source.pragma('cache_size = -500');
+    createLike(source, to);
     // Within one read, so that others may write meanwhile without the copy starting again.
     source.exec('BEGIN; SELECT count(*) FROM sqlite_schema');
     await source.backup(to);

@@ -46,6 +46,7 @@ const LARGE_BYTES = 32 * 2 ** 20;
 const CHECK = `
   const { parentPort, workerData } = require('node:worker_threads');
   const db = new (require(workerData.bindingPath))(workerData.path);
+  db.pragma('cache_size = -2000');
   const result = db.pragma('quick_check(1)', { simple: true });
   db.close();
   parentPort.postMessage(result === 'ok');`;
