@@ -31,3 +31,12 @@ export async function repeated<T>(times: number, work: (run: number) => Promise<
 export function row({ work, measured, baseline = '', target = '', met }: Figure): string {
   return `| ${[work, measured, baseline, target, met === undefined ? '' : met ? 'met' : 'MISSED'].join(' | ')} |`;
 }
+
+const MOST_MEMORY = 400e6;
+
+export const peakMemory = (of: string, bytes: number): Figure => ({
+  work: `peak memory, ${of}`,
+  measured: megabytes(bytes),
+  target: megabytes(MOST_MEMORY),
+  met: bytes <= MOST_MEMORY,
+});

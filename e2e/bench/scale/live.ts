@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { readCronJobs } from '../../../engine/hermes/cron.ts';
 import { ran, reply, type Row, StateWriter, user } from '../../support/state-writer.ts';
-import { type Figure, megabytes, ms, quantile, repeated, timed } from './figure.ts';
+import { type Figure, ms, peakMemory, quantile, repeated, timed } from './figure.ts';
 import { type Place, type Served, served } from './processes.ts';
 import { measureScreens, openOverview } from './screens.ts';
 
@@ -10,7 +10,6 @@ const TURNS = 10;
 /** Long enough for two of the watcher's sweeps. */
 const IDLE_MS = 125_000;
 const PATIENCE_MS = 600_000;
-export const MOST_MEMORY = 400e6;
 
 async function until(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
   const deadline = performance.now() + PATIENCE_MS;
@@ -42,7 +41,14 @@ function atRest(server: Served, forMs: number): Promise<void> {
 const episodeCount = async ({ api }: Served): Promise<number> =>
   (await api.outcomes.list({ limit: 1 })).total ?? 0;
 
-/** Starts `serve` on a home never seen, quits once the Overview shows records with uses, and starts it again. */
+/** Keeps the Overview open, and fetches it again each second, until the index and the background work are done. */
+async function watchToTheEnd(server: Served): Promise<void> {
+  const resting = atRest(server, 2000).then(() => true);
+  while (!(await Promise.race([resting, setTimeout(1000, false)])))
+    if (server.heard.working) await openOverview(server.api);
+}
+
+/** Starts `serve` on a home never seen, quits once the Overview shows records with uses, and starts it again to finish. */
 export async function measureFirstScreen(place: Place): Promise<Figure[]> {
   const began = performance.now();
   const first = await served(place);
@@ -53,6 +59,8 @@ export async function measureFirstScreen(place: Place): Promise<Figure[]> {
   await first.stop();
   const second = await served(place);
   const after = await episodeCount(second);
+  await watchToTheEnd(second);
+  const { peak_bytes } = await second.usage();
   await second.stop();
   rmSync(place.data, { recursive: true });
   return [
@@ -62,6 +70,7 @@ export async function measureFirstScreen(place: Place): Promise<Figure[]> {
       target: '3.0 s',
       met: useful <= 3000 && after >= before,
     },
+    peakMemory('`serve` through a first index', peak_bytes),
   ];
 }
 
@@ -138,11 +147,7 @@ export async function* measureLive(place: Place): AsyncIterable<Figure[]> {
     yield await measureTurns(server, place.home);
     yield await measureScreens(server, () => playTurn(server, place.home, 1));
     yield await measureIdle(server);
-    const { peak_bytes } = await server.usage();
-    const met = peak_bytes <= MOST_MEMORY;
-    yield [
-      { work: 'peak memory, `serve`', measured: megabytes(peak_bytes), target: megabytes(MOST_MEMORY), met },
-    ];
+    yield [peakMemory('`serve`', (await server.usage()).peak_bytes)];
   } finally {
     await server.stop();
   }

@@ -4,8 +4,7 @@ import { chosenHome } from '../../../engine/api/launch.ts';
 import { deskFolder } from '../../../engine/store/desk.ts';
 import { PARTS } from '../../../engine/store/migrate.ts';
 import { hermesInsights, readFloor } from './baselines.ts';
-import { type Figure, megabytes, ms, quantile, repeated } from './figure.ts';
-import { MOST_MEMORY } from './live.ts';
+import { type Figure, megabytes, ms, peakMemory, quantile, repeated } from './figure.ts';
 import { command, type Place, timeCommand } from './processes.ts';
 
 /** Hermes's default, and all of a generated home. */
@@ -37,12 +36,7 @@ export async function measureFirstIndex(place: Place): Promise<Figure[]> {
       target: '3 floors',
       met: median.floors <= 3,
     },
-    {
-      work: 'peak memory, first index',
-      measured: megabytes(peak),
-      target: megabytes(MOST_MEMORY),
-      met: peak <= MOST_MEMORY,
-    },
+    peakMemory('first index', peak),
   ];
 }
 
