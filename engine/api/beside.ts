@@ -17,7 +17,7 @@ import { type Notes, studying, studyIn } from './studying.ts';
 const ROUND_MS = { watched: 4000, alone: 8000 };
 /** How long this thread waits for more to be read. */
 const WAIT_MS = 150;
-/** Enough for the pages of the index that one batch changes. */
+/** Enough for the pages of the index that one batch changes. An engine with a window has no memory to spare for it. */
 const CACHE_KB = 20_000;
 
 /** What follows judging at every step. */
@@ -51,8 +51,8 @@ export class Beside {
 
   constructor(run: Run) {
     this.#run = run;
-    this.#reader = new ReaderThread(run.desk);
-    run.desk.store.setCache('derived', CACHE_KB);
+    this.#reader = new ReaderThread(run.desk, run.watching !== undefined);
+    if (!run.watching) run.desk.store.setCache('derived', CACHE_KB);
   }
 
   /** Says whether the thread is still of use. The caller holds the indexing lock. */

@@ -1,4 +1,4 @@
-import type { MessagePort } from 'node:worker_threads';
+import type { MessagePort, ResourceLimits } from 'node:worker_threads';
 import type { Progress } from '../../shared/contract/app.ts';
 import type { Home } from '../../shared/home.ts';
 
@@ -10,6 +10,8 @@ export interface IndexerStart {
 export interface ReaderStart extends IndexerStart {
   /** Shared with the thread that started it: 1 asks it to pause. */
   pause: Int32Array;
+  /** Whether its process also serves a window, and so has no memory to spare. */
+  watched: boolean;
   /** Takes the studies of each batch, as JSON by revision. */
   studies: MessagePort;
 }
@@ -25,5 +27,9 @@ export type FromIndexer =
   /** Every request up to `upTo` is served. */
   | { type: 'refreshed'; upTo: number; error: string | null };
 
-/** With more room than this, V8 lets garbage grow to four times what is in use before it collects. */
-export const THREAD_LIMITS = { maxOldGenerationSizeMb: 1024 };
+export const threadLimits = (watched: boolean): ResourceLimits => ({
+  // With more room than this, V8 lets garbage grow to four times what is in use before it collects.
+  maxOldGenerationSizeMb: 1024,
+  // V8's usual room for new objects is 48, but little of a session outlives its reading.
+  maxYoungGenerationSizeMb: watched ? 12 : 24,
+});

@@ -2,7 +2,7 @@ import { Worker } from 'node:worker_threads';
 import type { Progress } from '../../shared/contract/app.ts';
 import { messageOf } from '../../shared/reason.ts';
 import { installed } from '../install.ts';
-import { type FromIndexer, type IndexerStart, THREAD_LIMITS, type ToIndexer } from './indexer-messages.ts';
+import { type FromIndexer, type IndexerStart, type ToIndexer, threadLimits } from './indexer-messages.ts';
 
 const RESTART_MS = 2000;
 
@@ -55,7 +55,7 @@ export class Indexer {
   }
 
   #spawn(): Worker {
-    return new Worker(installed.worker, { workerData: this.#start, resourceLimits: THREAD_LIMITS })
+    return new Worker(installed.worker, { workerData: this.#start, resourceLimits: threadLimits(true) })
       .on('message', (message: FromIndexer) => {
         if (this.#stopped) return;
         if (message.type === 'progress') return this.#listener.onProgress(message.progress);

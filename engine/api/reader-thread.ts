@@ -8,15 +8,13 @@ import { stateDbPath } from '../hermes/state-db.ts';
 import { installed } from '../install.ts';
 import type { Studied } from '../outcomes/study.ts';
 import type { Desk } from '../store/desk.ts';
-import { type ReaderStart, THREAD_LIMITS } from './indexer-messages.ts';
+import { type ReaderStart, threadLimits } from './indexer-messages.ts';
 import { type Notes, studyIn } from './studying.ts';
 
 /** Fewer sessions are read sooner than a thread starts and warms up. */
 const FEWEST_SESSIONS = 1500;
 /** About what as many take in `state.db`. */
 const FEWEST_BYTES = 250e6;
-/** Half of V8's usual room for new objects: little of a session outlives its reading. */
-const YOUNG_MB = 24;
 
 function hasMuchToRead(desk: Desk): boolean {
   if (nextUnread(desk, FEWEST_SESSIONS).length === FEWEST_SESSIONS) return true;
@@ -42,13 +40,13 @@ export class ReaderThread {
   #reading = false;
   #batch = { notes: new Map<number, string>(), last: 0 };
 
-  constructor({ dataDir, home }: Desk) {
+  constructor({ dataDir, home }: Desk, watched = false) {
     const studies = this.#studies.port2;
-    const workerData: ReaderStart = { dataDir, home, pause: this.#pause, studies };
+    const workerData: ReaderStart = { dataDir, home, pause: this.#pause, watched, studies };
     this.#worker = new Worker(installed.reader, {
       workerData,
       transferList: [studies],
-      resourceLimits: { ...THREAD_LIMITS, maxYoungGenerationSizeMb: YOUNG_MB },
+      resourceLimits: threadLimits(watched),
     });
     this.#ended = new Promise((resolve) => {
       for (const event of ['error', 'exit']) this.#worker.on(event, () => resolve(false));

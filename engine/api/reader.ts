@@ -6,12 +6,12 @@ import type { Pass } from '../store/pass.ts';
 import type { ReaderStart } from './indexer-messages.ts';
 import { studying } from './studying.ts';
 
-const { dataDir, home, pause, studies } = workerData as ReaderStart;
+const { dataDir, home, pause, watched, studies } = workerData as ReaderStart;
 const desk = openDesk(dataDir, home);
 // The other thread copies the log into the database, and waits for the disk in this one's stead.
 desk.store.db.pragma('wal_autocheckpoint = 0');
 
-desk.store.setCache('history', 16_000);
+if (!watched) desk.store.setCache('history', 16_000);
 
 /** How often it stops to look for new turns. */
 const SLICE_MS = 700;

@@ -6,8 +6,8 @@ import { usesSince } from './uses.ts';
 
 /** Fewer uses than this are read again sooner than it is found out which of them have changed. */
 const BUSY_FROM = 200;
-/** About 20 MB. */
-const MOST_HELD = 50_000;
+/** About 9 MB: room for a job that has run every hour for a year, and for its skill. */
+const MOST_HELD = 25_000;
 
 interface Held extends ReturnType<typeof collectedThrough> {
   uses: readonly RecordedUse[];
