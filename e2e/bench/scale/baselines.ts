@@ -21,6 +21,13 @@ export function readFloor(home: string): { wall_ms: number; cpu_ms: number } {
   return { wall_ms: performance.now() - start, cpu_ms: (user + system) / 1000 };
 }
 
+/** The floor keeps only the messages in the system's file cache. This brings in the other table that an index reads. */
+export function warmSessions(home: string): void {
+  const db = new Database(join(home, 'state.db'), { readonly: true });
+  for (const _row of db.prepare('SELECT * FROM sessions').raw().iterate());
+  db.close();
+}
+
 export function hermesInsights(hermes: string, home: string, days: number): Promise<number> {
   return timed(async () => {
     const { stdout } = await promisify(execFile)(hermes, ['insights', '--days', String(days)], {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { chosenHome } from '../../../engine/api/launch.ts';
 import { deskFolder } from '../../../engine/store/desk.ts';
 import { PARTS } from '../../../engine/store/migrate.ts';
-import { hermesInsights, readFloor } from './baselines.ts';
+import { hermesInsights, readFloor, warmSessions } from './baselines.ts';
 import { type Figure, megabytes, ms, peakMemory, quantile, repeated } from './figure.ts';
 import { command, type Place, timeCommand } from './processes.ts';
 
@@ -13,11 +13,12 @@ const RUNS = 5;
 const FIRST_INDEXES = 3;
 
 export async function measureFirstIndex(place: Place): Promise<Figure[]> {
-  // The first reading fills the system's file cache, for the floor and the index alike.
+  // The first reading fills the system's file cache.
   readFloor(place.home);
   let before = readFloor(place.home).wall_ms;
   const runs = await repeated(FIRST_INDEXES, async () => {
     rmSync(place.data, { recursive: true, force: true });
+    warmSessions(place.home);
     const run = await command(place, 'insights');
     // A machine's speed drifts, so each run is held against the floors on both sides of it.
     const after = readFloor(place.home).wall_ms;
