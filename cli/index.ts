@@ -10,8 +10,11 @@ function tune(flags: string): void {
 }
 
 // Left to itself, V8 lets garbage grow to four times what is in use, which a first index makes hundreds of megabytes.
-// And it starts with so little room for new objects that a short command is mostly collecting them.
-tune('--heap-growing-percent=50 --semi-space-growth-factor=16');
+tune('--heap-growing-percent=50');
+// It starts with so little room for new objects that a short command is mostly collecting them.
+tune('--semi-space-growth-factor=16');
+// Its helper threads compete with the two that index, and for these they cost more than they save.
+tune('--no-parallel-scavenge --no-turbo-loop-peeling --max-inlined-bytecode-size-cumulative=200');
 
 const bundle = loadCached(
   join(import.meta.dirname, 'commands.cjs'),
