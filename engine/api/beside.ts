@@ -3,6 +3,9 @@ import { newestRead, onlyOldRunsWait, queueProgress } from '../episodes/queue.ts
 import { readFromTheEnd } from '../episodes/read-history.ts';
 import { judgeHistory } from '../outcomes/judge-history.ts';
 import type { Studied } from '../outcomes/study.ts';
+import { fileRequests } from '../reflexes/mining/mine.ts';
+import type { Desk } from '../store/desk.ts';
+import type { Pass, PassResult } from '../store/pass.ts';
 import { candidatesStages } from './handlers/candidates.ts';
 import { confidenceStages } from './handlers/confidence.ts';
 import { readingStage } from './handlers/episodes.ts';
@@ -11,10 +14,10 @@ import { ReaderThread } from './reader-thread.ts';
 import { type Run, runStage, runStages } from './run.ts';
 import type { Stage } from './stage.ts';
 import { STAGES } from './stages.ts';
-import { type Notes, studying, studyIn } from './studying.ts';
+import { type Notes, studyIn, studying } from './studying.ts';
 
 /** Between two rounds both threads stand still, another process may have its turn, and a window looks at the home's files. */
-const ROUND_MS = { watched: 4000, alone: 8000 };
+const ROUND_MS = { watched: 4000, alone: 16_000 };
 /** How long this thread waits for more to be read. */
 const WAIT_MS = 150;
 /** Enough for the pages of the index that one batch changes. An engine with a window has no memory to spare for it. */
@@ -28,6 +31,16 @@ const WITH_FILES = STAGES.filter(
     ['every', 'files'].includes(stage.when) && ![readingStage, judgingStage, ...KEEPING_UP].includes(stage),
 );
 
+/** Each batch is filed as soon as it is judged, while its episodes are at hand and their commands are parsed. */
+function judgeAndFile(desk: Desk, pass: Pass, studied: Studied): PassResult {
+  const oneBatch = { ...pass, shouldYield: () => true };
+  for (;;) {
+    const result = judgeHistory(desk, oneBatch, studied);
+    if (!result.more || pass.shouldYield()) return result;
+    fileRequests(desk, pass);
+  }
+}
+
 /** Indexing while a second thread reads history: this one works on what has been read. */
 export class Beside {
   readonly #run: Run;
@@ -40,7 +53,7 @@ export class Beside {
   readonly #studied: Studied = (revision) => studyIn(this.#notes, revision) ?? this.#reader.studied(revision);
   readonly #judging: Stage = {
     ...judgingStage,
-    run: (desk, pass) => judgeHistory(desk, pass, this.#studied),
+    run: (desk, pass) => judgeAndFile(desk, pass, this.#studied),
   };
   readonly #helping: Stage = {
     ...readingStage,

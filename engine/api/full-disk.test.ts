@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, type TestContext } from 'vitest';
+import { expect, onTestFinished, type TestContext, test } from 'vitest';
 import { command, commandJson } from '../../e2e/support/command.ts';
 import { fingerprint } from '../../e2e/support/files.ts';
 import { type Scratch, scratchHome } from '../../e2e/support/homes.ts';

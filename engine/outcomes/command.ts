@@ -36,7 +36,7 @@ function invocationsIn(line: string): Invocation[] {
 }
 
 // Most signals ask about each step, and a cron job runs the same commands every time.
-const recent = new Memo<readonly Invocation[]>(2000);
+const recent = new Memo<readonly Invocation[]>(5000);
 
 /** What a terminal step ran, in order. A rough reading, fit for weighing evidence and never for running anything. */
 export function invocationsOf({ args: { command } }: Step): readonly Invocation[] {

@@ -52,7 +52,7 @@ function onlyLooks(invocation: Invocation): boolean {
   return changes.every((kind) => kind === 'unknown' && seemsToLook(invocation));
 }
 
-const ofCommand = new Memo<StepRole>(2000);
+const ofCommand = new Memo<StepRole>(5000);
 
 export function roleOf(step: Step): StepRole {
   if (isHousekeeping(step)) return 'housekeeping';

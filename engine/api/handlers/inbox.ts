@@ -20,8 +20,8 @@ import { takeInStaged } from '../../review/staged.ts';
 import { checkBases } from '../../review/staleness.ts';
 import { undo } from '../../review/undo.ts';
 import { followOrigins, takeInUnreviewed } from '../../review/unreviewed.ts';
-import { findSubject } from '../../versions/subjects.ts';
 import { acceptOffer } from '../../routing/offers.ts';
+import { findSubject } from '../../versions/subjects.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 

@@ -1,5 +1,5 @@
-import { describeProblem } from '../../../shared/reason.ts';
 import type { Finding } from '../../../shared/contract/plugin.ts';
+import { describeProblem } from '../../../shared/reason.ts';
 import { examineChain } from '../../routing/plugin/doctor.ts';
 import { installPlugin, pluginStatus, uninstallPlugin } from '../../routing/plugin/install.ts';
 import { currentProblems } from '../problems.ts';

@@ -5,6 +5,7 @@ import { askedInTrial } from '../../routing/asked.ts';
 import { decide } from '../../routing/decide.ts';
 import { findDecision, listDecisions } from '../../routing/decisions.ts';
 import { whatIfField } from '../../routing/field.ts';
+import { indexForHints, indexLatestForHints } from '../../routing/hints/indexing.ts';
 import { moveReflex } from '../../routing/moves.ts';
 import { reflexDetail, reflexRow } from '../../routing/report.ts';
 import { savings } from '../../routing/savings.ts';
@@ -12,7 +13,6 @@ import { acknowledge } from '../../routing/shadow.ts';
 import { followOutcomes, superviseReflexes } from '../../routing/stages.ts';
 import { readSwitches, setSwitch, tuningSettings } from '../../routing/switches.ts';
 import { reportWrong, withdrawWrong } from '../../routing/wrong.ts';
-import { indexForHints, indexLatestForHints } from '../../routing/hints/indexing.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
