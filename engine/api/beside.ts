@@ -17,7 +17,7 @@ import { STAGES } from './stages.ts';
 import { type Notes, studyIn, studying } from './studying.ts';
 
 /** Between two rounds both threads stand still, another process may have its turn, and a window looks at the home's files. */
-const ROUND_MS = { watched: 4000, alone: 16_000 };
+const ROUND_MS = { watched: 4000, alone: 8000 };
 /** How long this thread waits for more to be read. */
 const WAIT_MS = 150;
 /** Enough for the pages of the index that one batch changes. An engine with a window has no memory to spare for it. */
