@@ -28,6 +28,15 @@ export function warmSessions(home: string): void {
   db.close();
 }
 
+/** Without free pages: an added turn can make SQLite merge Hermes's search tables, which leaves gigabytes of them. */
+export function bytesInUse(home: string): number {
+  const db = new Database(join(home, 'state.db'), { readonly: true });
+  const read = (pragma: string) => Number(db.pragma(pragma, { simple: true }));
+  const bytes = (read('page_count') - read('freelist_count')) * read('page_size');
+  db.close();
+  return bytes;
+}
+
 export function hermesInsights(hermes: string, home: string, days: number): Promise<number> {
   return timed(async () => {
     const { stdout } = await promisify(execFile)(hermes, ['insights', '--days', String(days)], {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { chosenHome } from '../../../engine/api/launch.ts';
 import { deskFolder } from '../../../engine/store/desk.ts';
 import { PARTS } from '../../../engine/store/migrate.ts';
-import { hermesInsights, readFloor, warmSessions } from './baselines.ts';
+import { bytesInUse, hermesInsights, readFloor, warmSessions } from './baselines.ts';
 import { type Figure, megabytes, ms, peakMemory, quantile, repeated } from './figure.ts';
 import { command, type Place, timeCommand } from './processes.ts';
 
@@ -71,7 +71,7 @@ export function measureSize(place: Place): Figure[] {
   const ours = Object.values(PARTS)
     .flatMap(({ file }) => [file, `${file}-wal`])
     .reduce((sum, file) => sum + size(join(folder, file)), 0);
-  const theirs = size(join(place.home, 'state.db'));
+  const theirs = bytesInUse(place.home);
   return [
     {
       work: "the desk's databases",
