@@ -76,8 +76,8 @@ export function valueAt(values: unknown, path: string[]): unknown {
 
 /** Hermes takes one string wherever it takes a list of them. */
 export function stringsAt(values: unknown, path: string[]): string[] {
-  return [valueAt(values, path)]
-    .flat()
-    .flatMap((item) => (typeof item === 'string' || typeof item === 'number' ? [String(item).trim()] : []))
+  const value = valueAt(values, path);
+  return (Array.isArray(value) ? (value as unknown[]) : [value])
+    .map((item) => (typeof item === 'string' || typeof item === 'number' ? String(item).trim() : ''))
     .filter(Boolean);
 }

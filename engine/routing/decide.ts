@@ -1,10 +1,10 @@
 import type { Decision, Fit, GateCheck } from '../../shared/decision.ts';
 import type { Reason } from '../../shared/reason.ts';
 import type { Switches } from '../../shared/switches.ts';
-import { readConfig } from '../hermes/config.ts';
+import { type HermesConfig, readConfig } from '../hermes/config.ts';
 import { stringsAt } from '../hermes/yaml.ts';
 import { timeZoneOf } from '../reflexes/backtest/history.ts';
-import { checkBinding } from '../reflexes/registry/binding.ts';
+import { changedSinceApproval } from '../reflexes/registry/binding.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import { planSteps } from '../reflexes/stepping/render.ts';
 import type { Desk } from '../store/desk.ts';
@@ -38,20 +38,25 @@ export function slow(reasons: Reason[]): Decision {
 export const reasonsIn = (gates: GateCheck[]): Reason[] =>
   gates.flatMap(({ open, code, detail }) => (open ? [] : [{ code, detail }]));
 
-function skillGate(desk: Desk, skill: string, platform: string): GateCheck {
-  const { disabledSkills, values } = readConfig(desk.home.path);
+function skillGate({ disabledSkills, values }: HermesConfig, skill: string, platform: string): GateCheck {
   return [...disabledSkills, ...stringsAt(values, ['skills', 'platform_disabled', platform])].includes(skill)
     ? shut('skill_disabled', `The skill ${skill} is disabled in Hermes's config.yaml.`)
     : opened('skill_enabled', `The skill ${skill} is enabled in Hermes.`);
 }
 
 /** The gates that a what-if takes as open. */
-function trustGates(desk: Desk, reflex: Reflex, asked: Asked, slots: Winner['slots']): GateCheck[] {
+function trustGates(
+  desk: Desk,
+  reflex: Reflex,
+  asked: Asked,
+  slots: Winner['slots'],
+  config: HermesConfig,
+): GateCheck[] {
   const supervised = reflex.state === 'supervised';
   const { open, detail } = confidenceGate(desk, reflex);
   const complaint = reflex.state === 'live' ? reportedWrong(desk, reflex, asked.text) : null;
   return [
-    approvalGate(checkBinding(desk, reflex).changes.map(({ path }) => path)),
+    approvalGate(changedSinceApproval(desk, reflex, config)),
     stateGate(reflex.state, reflex.state_reason),
     open || supervised
       ? opened('confidence', open ? detail : `A supervised run needs no confidence. To go live: ${detail}`)
@@ -74,11 +79,12 @@ function fitOf(desk: Desk, winner: Winner, asked: Asked, switches: Switches, tru
   const timeZone = Object.keys(file.clock).length > 0 ? timeZoneOf(desk) : undefined;
   const plan = planSteps(file, slots, desk.now(), { skillDir: skill_dir, timeZone });
   const isOff = approved?.state === 'disabled' || approved?.state === 'suspended';
+  const config = readConfig(desk.home.path);
   const gates = [
-    ...(approved && (!trusted || isOff) ? trustGates(desk, approved, asked, slots) : []),
+    ...(approved && (!trusted || isOff) ? trustGates(desk, approved, asked, slots, config) : []),
     ...switchGates(switches, skill),
     opened('in_scope', `It serves ${file.when.scope.person}, who asked.`),
-    skillGate(desk, skill, asked.platform),
+    skillGate(config, skill, asked.platform),
     plan.ok ? opened('values', 'Every value is within its limits.') : { ...plan.reason, open: false },
   ];
   const approval = approved && {
@@ -121,18 +127,15 @@ function withHint(desk: Desk, decision: Decision, asked: Asked, switches: Switch
 
 /** Chooses the route for one request. It runs nothing and writes nothing. With `whatIf`, that field is live and trusted. */
 export function decide(desk: Desk, asked: Asked, whatIf?: Field): Decided {
-  return decideAmong(desk, asked, () => whatIf ?? approvedField(desk), whatIf !== undefined);
+  return desk.store.reading(() => weighUp(desk, asked, whatIf));
 }
 
-export function decideAmong(desk: Desk, asked: Asked, field: () => Field, whatIf = false): Decided {
-  return desk.store.reading(() => weighUp(desk, asked, field, whatIf));
-}
-
-function weighUp(desk: Desk, asked: Asked, field: () => Field, whatIf: boolean): Decided {
+function weighUp(desk: Desk, asked: Asked, trusted?: Field): Decided {
+  const whatIf = trusted !== undefined;
   const switches = whatIf ? { ...readSwitches(desk), routing: true } : readSwitches(desk);
   const { winner, reasons, runners_up } = asked.doubt
     ? { winner: null, reasons: [asked.doubt], runners_up: [] }
-    : contest(field(), asked, desk.now());
+    : contest(trusted ?? approvedField(desk), asked, desk.now());
   if (!winner) {
     const off = reasonsIn(switchGates(switches, ''));
     return { decision: withHint(desk, { ...slow([...off, ...reasons]), runners_up }, asked, switches) };

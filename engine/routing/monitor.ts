@@ -2,7 +2,7 @@ import { THE_DESK } from '../../shared/actor.ts';
 import { links } from '../../shared/links.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { type Approval, approvalsOf } from '../reflexes/registry/approvals.ts';
-import { checkBinding } from '../reflexes/registry/binding.ts';
+import { changedSinceApproval } from '../reflexes/registry/binding.ts';
 import { type Reflex, reflexesCalled } from '../reflexes/registry/reflexes.ts';
 import { runsSteps, setReflexState } from '../reflexes/registry/state.ts';
 import { rollBackReflex } from '../review/reflex/rollback.ts';
@@ -45,7 +45,7 @@ export function dismissPastSuspensions(desk: Desk, reflexes: Reflex[]): void {
 }
 
 export function suspendIfChanged(desk: Desk, reflex: Reflex): void {
-  const changed = checkBinding(desk, reflex).changes.map(({ path }) => path);
+  const changed = changedSinceApproval(desk, reflex);
   if (changed.length > 0) suspend(desk, reflex, `${changed.join(', ')} changed since it was approved.`);
 }
 
@@ -75,9 +75,9 @@ function goodEarlierVersion(desk: Desk, reflex: Reflex): Approval | undefined {
   return approvals.findLast((approval) => {
     const bytes = { id: reflex.id, hash: approval.hash };
     if (!earlier.has(approval.hash) || !approval.been_live) return false;
-    const { changes } = checkBinding(desk, { ...reflex, ...approval });
+    const changed = changedSinceApproval(desk, { ...reflex, ...approval });
     return (
-      changes.every(({ path }) => path === reflex.path) &&
+      changed.every((path) => path === reflex.path) &&
       confidenceGate(desk, bytes).open &&
       !keepsFailing(desk, bytes, '')
     );

@@ -3,7 +3,7 @@ import type { Move } from '../../shared/contract/routing.ts';
 import type { GateCheck } from '../../shared/decision.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { plural } from '../../shared/words.ts';
-import { checkBinding } from '../reflexes/registry/binding.ts';
+import { changedSinceApproval } from '../reflexes/registry/binding.ts';
 import { findReflex, type Reflex } from '../reflexes/registry/reflexes.ts';
 import { runsSteps, setReflexState } from '../reflexes/registry/state.ts';
 import { lacksFolder } from '../reflexes/stepping/pin.ts';
@@ -35,7 +35,7 @@ function shadowGates(desk: Desk, reflex: Reflex): GateCheck[] {
 }
 
 function approvalHolds(desk: Desk, reflex: Reflex): GateCheck {
-  return approvalGate(checkBinding(desk, reflex).changes.map(({ path }) => path));
+  return approvalGate(changedSinceApproval(desk, reflex));
 }
 
 /** What its record must show before it may go live. */

@@ -14,6 +14,8 @@ function real(folder: string): string {
   }
 }
 
+const isSameFolder = (a: string, b: string): boolean => a === b || real(a) === real(b);
+
 /** Why a reflex may not serve this request, or null when it may. */
 export function outOfScope(
   { file, skill }: { file: ReflexFile; skill: string },
@@ -36,7 +38,7 @@ export function outOfScope(
       detail: `It belongs to ${skill}, and the request invoked ${skills.join(' and ')}.`,
     };
   }
-  if (scope.cwd === undefined || cwd === undefined || (cwd !== null && real(cwd) === real(scope.cwd)))
+  if (scope.cwd === undefined || cwd === undefined || (cwd !== null && isSameFolder(cwd, scope.cwd)))
     return null;
   return {
     code: 'other_folder',

@@ -6,7 +6,7 @@ import { fingerprint } from '../../e2e/support/files.ts';
 import { indexInBackground } from '../api/indexing.ts';
 import { Database } from '../sqlite.ts';
 import { tryLock } from './lock.ts';
-import { historyMigrations } from './migrations/index.ts';
+import { deskMigrations, historyMigrations } from './migrations/index.ts';
 import { Store } from './store.ts';
 
 test('a write to the index does not hold up a write to the desk', () => {
@@ -79,6 +79,30 @@ test('history in its first form opens with its queue as it was', () => {
   expect(store.sql('SELECT * FROM unread_sessions').all()).toEqual([
     { id: 's1', last_at: 5, failure: null, put_off: 0 },
   ]);
+  store.close();
+});
+
+test('a desk from before the index of outcomes opens with its runs, and reads their outcomes from the index alone', () => {
+  const { root } = testDesk();
+  const old = new Database(join(root, 'desk.db'));
+  old.exec(
+    `CREATE TABLE write_lock (unused INTEGER); ${deskMigrations.slice(0, 8).join(';')}; PRAGMA user_version = 8`,
+  );
+  old.exec(`INSERT INTO decisions (seq, id, turn, at, session_id, platform, request, route, decision)
+            VALUES (1, 'd', 't', 'noon', 's', 'cli', 'log time', 'REFLEX', '{}');
+            INSERT INTO runs (seq, at, reflex_id, hash, supervised, state, steps, outcome)
+            VALUES (1, 'noon', 'r', 'h', 0, 'answered', '[]', 'success')`);
+  const before = old.prepare('SELECT * FROM runs').all();
+  old.close();
+
+  const store = new Store(root);
+
+  expect(store.sql('SELECT * FROM runs').all()).toEqual(before);
+  const outcomes = "SELECT outcome FROM runs WHERE reflex_id = 'r' AND hash = 'h' ORDER BY seq DESC";
+  expect(store.sql(outcomes).pluck().all()).toEqual(['success']);
+  expect(store.sql(`EXPLAIN QUERY PLAN ${outcomes}`).get()).toMatchObject({
+    detail: expect.stringContaining('COVERING INDEX'),
+  });
   store.close();
 });
 

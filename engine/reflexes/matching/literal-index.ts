@@ -4,10 +4,7 @@ import type { Request } from './request.ts';
 const DEPTH = 64;
 
 /** Files each item under its rarest literal, and finds those whose literal stands in a request. */
-export function indexByLiteral<T>(
-  items: T[],
-  literalsOf: (item: T) => string[],
-): (request: Request) => Set<T> {
+export function indexByLiteral<T>(items: T[], literalsOf: (item: T) => string[]): (request: Request) => T[] {
   const headsOf = (item: T) =>
     literalsOf(item).flatMap((literal) => (literal ? [literal.slice(0, DEPTH)] : []));
   const counts = new Map<string, number>();
@@ -38,6 +35,6 @@ export function indexByLiteral<T>(
         }
       }
     }
-    return new Set([...hits].flat());
+    return ([] as T[]).concat(...hits);
   };
 }

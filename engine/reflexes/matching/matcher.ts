@@ -99,10 +99,13 @@ function nearest<R extends Matchable>(
     }
     return present * 2 < all ? 0 : present + (refusal ? 1000 : 0);
   };
-  const ranked = missed.map((miss) => ({ miss, score: closeness(miss) })).sort((a, b) => b.score - a.score);
+  const ranked = missed
+    .map((miss) => ({ miss, score: closeness(miss) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score);
   const runnersUp: RunnerUp<R>[] = [];
-  for (const { miss, score } of ranked) {
-    if (score === 0 || runnersUp.length === RUNNERS_UP) break;
+  for (const { miss } of ranked) {
+    if (runnersUp.length === RUNNERS_UP) break;
     if (runnersUp.some(({ reflex }) => reflex === miss.reflex)) continue;
     const reason = miss.refusal ?? unaccounted(request, miss.template);
     runnersUp.push({ reflex: miss.reflex, template: miss.template.source, reason });

@@ -59,14 +59,19 @@ export function boundScripts(file: ReflexFile, skillDir: string): { path: string
 }
 
 /** Fixed rule 1: what an approval binds besides the file. */
-export function boundContents(desk: Desk, file: ReflexFile, skillDir: string): Map<string, Buffer> {
+export function boundContents(
+  desk: Desk,
+  file: ReflexFile,
+  skillDir: string,
+  { terminalBackend } = readConfig(desk.home.path),
+): Map<string, Buffer> {
   const contents = new Map<string, Buffer>();
   const skillText = { path: SKILL_FILE, content: contentOf(join(skillDir, SKILL_FILE)) };
   for (const { path, content } of [skillText, ...boundScripts(file, skillDir)])
     if (content) contents.set(path, content);
   const folder = file.when.scope.cwd && localPath(file.when.scope.cwd);
   if (folder) contents.set('(folder)', Buffer.from(`${isFolder(folder) ? realpathSync(folder) : folder}\n`));
-  return contents.set('(terminal backend)', Buffer.from(`${readConfig(desk.home.path).terminalBackend}\n`));
+  return contents.set('(terminal backend)', Buffer.from(`${terminalBackend}\n`));
 }
 
 /** Keeps the contents, so that a later change can be shown as a diff. */
@@ -88,19 +93,40 @@ export interface BindingCheck {
   hash: string;
 }
 
-/** Compares the approval with the disk as it is this instant. It writes nothing. */
-export function checkBinding(desk: Desk, reflex: Reflex): BindingCheck {
-  const contents = boundContents(desk, reflex.file, reflex.skill_dir);
+interface Difference {
+  path: string;
+  /** The hash of what was approved. */
+  before: string | undefined;
+  after: Buffer | undefined;
+}
+
+function differences(desk: Desk, reflex: Reflex, contents: Map<string, Buffer>): Difference[] {
   const own = contentOf(resolve(desk.home.path, reflex.path));
   const now = new Map([...contents, ...(own ? [[reflex.path, own] as const] : [])]);
   const approved = new Map([...Object.entries(reflex.binding), [reflex.path, reflex.hash]]);
-  const changes = [...new Set([...approved.keys(), ...now.keys()])].flatMap((path): FileDiff[] => {
-    const [before, after] = [approved.get(path), now.get(path)];
-    if (after && before === sha256(after)) return [];
-    return [
-      { path, before: before ? readBlob(desk, before).toString() : null, after: after?.toString() ?? null },
-    ];
-  });
+  return [...new Set([...approved.keys(), ...now.keys()])]
+    .map((path) => ({ path, before: approved.get(path), after: now.get(path) }))
+    .filter(({ before, after }) => !after || before !== sha256(after));
+}
+
+/** Names what differs from the approval on the disk this instant. */
+export function changedSinceApproval(
+  desk: Desk,
+  reflex: Reflex,
+  config = readConfig(desk.home.path),
+): string[] {
+  const contents = boundContents(desk, reflex.file, reflex.skill_dir, config);
+  return differences(desk, reflex, contents).map(({ path }) => path);
+}
+
+/** Compares the approval with the disk as it is this instant. It writes nothing. */
+export function checkBinding(desk: Desk, reflex: Reflex): BindingCheck {
+  const contents = boundContents(desk, reflex.file, reflex.skill_dir);
+  const changes = differences(desk, reflex, contents).map(({ path, before, after }) => ({
+    path,
+    before: before ? readBlob(desk, before).toString() : null,
+    after: after?.toString() ?? null,
+  }));
   const fileChanged = changes.some(({ path }) => path === reflex.path);
   return { holds: changes.length === 0, fileChanged, changes, hash: bindingHash(contents) };
 }

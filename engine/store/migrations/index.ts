@@ -12,6 +12,7 @@ import candidates from './desk/05-candidates.ts';
 import proposals from './desk/06-proposals.ts';
 import routing from './desk/07-routing.ts';
 import evaluations from './desk/08-evaluations.ts';
+import runOutcomes from './desk/09-run-outcomes.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 
@@ -25,6 +26,7 @@ export const deskMigrations = [
   proposals,
   routing,
   evaluations,
+  runOutcomes,
 ];
 
 export const historyMigrations = [episodes, oldRuns];
