@@ -44,8 +44,8 @@ async function* figuresOn(place: Place): AsyncIterable<Figure[]> {
   yield await measureFirstScreen({ ...place, data: `${place.data}-first` });
   yield await measureInsights(place, options.hermes ?? which.sync('hermes', { nothrow: true }));
   yield* measureLive(place);
-  yield measureRouting(place);
   yield measureSize(place);
+  yield measureRouting(place);
 }
 
 const load = (): string => (loadavg()[0] ?? 0).toFixed(1);

@@ -1,63 +1,94 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { chosenHome } from '../../../engine/api/launch.ts';
-import { buildMatcher } from '../../../engine/reflexes/matching/matcher.ts';
 import type { Reflex } from '../../../engine/reflexes/registry/reflexes.ts';
 import { approveReflex } from '../../../engine/review/reflex/approval.ts';
 import { askedInTrial } from '../../../engine/routing/asked.ts';
-import { decideAmong } from '../../../engine/routing/decide.ts';
-import type { Field } from '../../../engine/routing/field.ts';
-import { setSwitch } from '../../../engine/routing/switches.ts';
+import { decide, slow } from '../../../engine/routing/decide.ts';
+import { recordDecision } from '../../../engine/routing/decisions.ts';
+import { moveReflex } from '../../../engine/routing/moves.ts';
+import { beginRun, endRun } from '../../../engine/routing/runs.ts';
+import { beginShadowRun } from '../../../engine/routing/shadow.ts';
+import { setSwitch, tuningSettings } from '../../../engine/routing/switches.ts';
 import { type Desk, openDesk } from '../../../engine/store/desk.ts';
+import type { TriedRequest } from '../../../shared/contract/routing.ts';
 import { reflexYaml } from '../../support/reflex.ts';
 import { known, reflexes } from '../many-reflexes.ts';
 import { type Figure, ms, quantile } from './figure.ts';
 import type { Place } from './processes.ts';
 
 const REQUESTS = 1000;
-const RECORD = 300;
+const CASES = 50;
+/** More than confidence looks at. */
+const RUNS = 320;
 const OPERATOR = { kind: 'operator', name: 'bench' } as const;
 
-/** Approves one reflex with a script and a long record. */
-function liveReflex(desk: Desk, work: string): Reflex {
-  mkdirSync(work, { recursive: true });
-  writeFileSync(join(work, 'file.sh'), '#!/bin/sh\necho "filed $1 $2"\n');
-  const yaml = reflexYaml(['./file.sh {{who}} {{n}}'], { cwd: work }, reflexes[0]?.file);
-  const reflex = approveReflex(desk, OPERATOR, {
-    skill: null,
-    yaml,
-    reason: 'Benchmark',
-    origin: 'operator',
+/** Gives each reflex more runs and spot checks, in turn. Two early ones fail, at places that give no two the same confidence. */
+function addRuns(desk: Desk, approved: Reflex[], rounds: number): void {
+  const origin = {
+    turn: '',
+    session_id: '',
+    platform: 'cli',
+    sender: null,
+    shared_chat: false,
+    person: 'owner',
+    request: '',
+  };
+  const every = tuningSettings.read(desk).spot_check_every;
+  const first = Number(desk.store.sql('SELECT count(*) FROM decisions').pluck().get()) / approved.length;
+  desk.store.transaction('desk', () => {
+    for (let n = first; n < first + rounds; n++) {
+      for (const [at, reflex] of approved.entries()) {
+        const seq = recordDecision(desk, origin, slow([]));
+        const fails = n === 100 + (at % 50) || n === 150 + Math.floor(at / 50);
+        if (n % every === 0) beginShadowRun(desk, seq, reflex, true);
+        else {
+          beginRun(desk, seq, reflex, false);
+          endRun(desk, seq, [], { state: 'answered', detail: '', outcome: fails ? 'failure' : 'success' });
+        }
+      }
+    }
   });
+}
+
+function addBacktests(desk: Desk, approved: Reflex[]): void {
   const insert = desk.store.sql(
     "INSERT INTO approved_backtest_cases VALUES (?, ?, ?, ?, 'agreed', 'success', 1)",
   );
   desk.store.transaction('desk', () => {
-    for (let n = 0; n < RECORD; n++)
-      insert.run(reflex.id, reflex.hash, `case-${n}`, new Date(n).toISOString());
+    for (const { id, hash } of approved)
+      for (let n = 0; n < CASES; n++) insert.run(id, hash, `case-${n}`, new Date(n).toISOString());
   });
-  return { ...reflex, state: 'live' };
 }
 
-/** All share one approval, which each match checks against the disk and weighs the record of. */
-function crowdedField(approved: Reflex): Field {
-  const contenders = reflexes.map(({ file }) => ({
-    file: { ...approved.file, ...file },
-    skill: approved.skill,
-    approved,
-  }));
-  return { contenders, matcher: buildMatcher(contenders) };
+/** Approves each reflex, with a script and a long record, and makes it live. */
+function liveReflexes(desk: Desk, work: string): Reflex[] {
+  mkdirSync(work, { recursive: true });
+  writeFileSync(join(work, 'file.sh'), '#!/bin/sh\necho "filed $1 $2"\n');
+  const approved = reflexes.map(({ file }) => {
+    const when = { ...file.when, scope: { ...file.when.scope, cwd: work } };
+    const yaml = reflexYaml(['./file.sh {{who}} {{n}}'], {}, { ...file, when });
+    return approveReflex(desk, OPERATOR, { skill: null, yaml, reason: 'Benchmark', origin: 'operator' });
+  });
+  addBacktests(desk, approved);
+  addRuns(desk, approved, RUNS);
+  for (const { id } of approved)
+    moveReflex(desk, OPERATOR, { name: id, state: 'live', waive_shadow: 'Benchmark' });
+  return approved;
 }
 
-function measure(desk: Desk, field: Field, requests: string[], hints: boolean): Figure {
+function measure(desk: Desk, approved: Reflex[], requests: TriedRequest[], hints: boolean): Figure {
   for (const name of ['fast', 'hybrid'] as const) setSwitch(desk, OPERATOR, { name, on: hints });
   setSwitch(desk, OPERATOR, { name: 'routing', on: true });
-  const pass = () =>
-    requests.map((text) => {
+  const pass = () => {
+    // As after a run, nothing that was worked out from a record still holds.
+    addRuns(desk, approved, 1);
+    return requests.map((request) => {
       const start = performance.now();
-      const { route } = decideAmong(desk, askedInTrial(desk, { text }), () => field).decision;
+      const { route } = decide(desk, askedInTrial(desk, request)).decision;
       return { route, time: performance.now() - start };
     });
+  };
   const [earlier, results] = [[pass(), pass()], pass()];
   // On a busy machine one try measures the scheduler, so each request's best of three is given as well.
   const best = results.map(({ time }, at) =>
@@ -81,11 +112,13 @@ export function measureRouting(place: Place): Figure[] {
     .sql<string>("SELECT request FROM episodes WHERE kind = 'turn' ORDER BY at DESC LIMIT ?")
     .pluck()
     .all(REQUESTS);
-  const requests = past.flatMap((text, at) => [text, known[at * 5] ?? '']);
-  const reflex = liveReflex(desk, `${place.data}-work`);
-  const field = crowdedField(reflex);
-  const figures = [false, true].map((hints) => measure(desk, field, requests, hints));
+  const cwd = `${place.data}-work`;
+  const requests = past
+    .flatMap((text, at) => [text, known[at * 5 + (at % 5)] ?? ''])
+    .map((text) => ({ text, cwd }));
+  const approved = liveReflexes(desk, cwd);
+  const figures = [false, true].map((hints) => measure(desk, approved, requests, hints));
   desk.store.close();
-  rmSync(reflex.skill_dir, { recursive: true });
+  for (const { skill_dir } of approved) rmSync(skill_dir, { recursive: true });
   return figures;
 }
