@@ -21,26 +21,25 @@ const COPIED = `episode_id, session_id, outcome, confirmed, model, platform, sen
 /** Every statement here is about one batch of episodes, whose ids are its parameter. */
 const IN_BATCH = 'IN (SELECT value FROM json_each(?))';
 
-const insertion = (own: string, more: string): string =>
-  `INSERT INTO uses (kind, name, text_hash, carried, tools, incident, at, position, ${COPIED})
-   SELECT ${own}, round(unixepoch(e.at, 'subsec') * 1000), e.position, ${COPIED.replace('episode_id', 'e.id')}
-   FROM json_each(?) batch CROSS JOIN episode_rows e ON e.id = batch.value CROSS JOIN outcomes o ON o.episode_id = e.id ${more}`;
-
 /** A job's instructions are its prompt and the skills that it loads. */
 const INSTRUCTIONS = `short_hash((SELECT hash FROM requests WHERE id = request_id) ||
-  (SELECT json_group_array(json_array(skill, text_hash, via)) FROM episode_skills WHERE episode_id = e.id))`;
+  (SELECT json_group_array(json_array(skill, text_hash, via)) FROM episode_skills WHERE episode_id = batch.episode_id))`;
 
-const INSERTIONS = [
-  insertion("'all', '', NULL, 0, '', NULL", ''),
-  insertion(
-    "'skill', skill, text_hash, via = 'carried', tools, incident",
-    'CROSS JOIN episode_skills s ON s.episode_id = e.id',
-  ),
-  insertion(`'cron', cron_job, ${INSTRUCTIONS}, 0, tools, incident`, "WHERE cron_job <> ''"),
-];
+/** An episode is a use of the whole home, of each of its skills and of its cron job. One pass looks each up once. */
+const ADD = `
+  WITH batch AS MATERIALIZED (
+    SELECT round(unixepoch(e.at, 'subsec') * 1000) AS at, position, ${COPIED}, tools, incident, cron_job, request_id
+    FROM json_each(?) ids CROSS JOIN episode_rows e ON e.id = ids.value CROSS JOIN outcomes ON episode_id = e.id)
+  INSERT INTO uses (kind, name, text_hash, carried, tools, incident, at, position, ${COPIED})
+  SELECT 'all', '', NULL, 0, '', NULL, at, position, ${COPIED} FROM batch
+  UNION ALL
+  SELECT 'skill', skill, text_hash, via = 'carried', tools, incident, at, batch.position, ${COPIED}
+  FROM batch CROSS JOIN episode_skills USING (episode_id)
+  UNION ALL
+  SELECT 'cron', cron_job, ${INSTRUCTIONS}, 0, tools, incident, at, position, ${COPIED} FROM batch WHERE cron_job <> ''`;
 
 function addUses(desk: Desk, ids: string): void {
-  for (const sql of INSERTIONS) desk.store.sql(sql).run(ids);
+  desk.store.sql(ADD).run(ids);
   const calling = desk.store
     .sql<string>(`SELECT id FROM episode_rows WHERE id ${IN_BATCH} AND instr(tools, '"skill_')`)
     .pluck()

@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
+import { groupBy } from '../../../shared/group-by.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
 import { invocationsOf } from '../../outcomes/command.ts';
 import { isHousekeeping } from '../../outcomes/step-role.ts';
@@ -33,13 +34,21 @@ function ordinaryWordsIn({ request, steps }: Episode): string[] {
 /** Keeps the first time that each person used each ordinary word. */
 export function noteWords({ store }: Desk, spoken: { person: string | null; episode: Episode }[]): void {
   const note = store.sql(
-    `INSERT INTO ordinary_words SELECT ?, value, ?, ? FROM json_each(?) WHERE true
+    `INSERT INTO ordinary_words VALUES (?, ?, ?, ?)
      ON CONFLICT DO UPDATE SET at = excluded.at, episode_id = excluded.episode_id WHERE excluded.at < at`,
   );
   // Oldest first, so that a word is written once.
   const inOrder = spoken.toSorted((a, b) => Date.parse(a.episode.at) - Date.parse(b.episode.at));
-  for (const { person, episode } of inOrder)
-    if (person !== null) note.run(person, episode.at, episode.id, JSON.stringify(ordinaryWordsIn(episode)));
+  for (const [person, turns] of groupBy(inOrder, (each) => each.person)) {
+    if (person === null) continue;
+    const noted = new Set<string>();
+    for (const { episode } of turns) {
+      for (const word of ordinaryWordsIn(episode)) {
+        if (!noted.has(word)) note.run(person, word, episode.at, episode.id);
+        noted.add(word);
+      }
+    }
+  }
 }
 
 export interface TypedWord {
