@@ -41,12 +41,17 @@ function shapesOf(value: string): string[] {
   return [...narrow, String.raw`[\w-]+`, String.raw`[^\s,;"')]*[^\s,;"').]`, String.raw`\S+`];
 }
 
-function patternsFor(output: string, value: string): string[] {
+/** Whether most outputs have these words. Compiling a pattern around any others would be wasted. */
+type IsUsual = (words: string) => boolean;
+
+function patternsFor(output: string, value: string, isUsual: IsUsual): string[] {
   return placesOf(output, value, 2).flatMap(({ start, end }) => {
     const line = output.slice(output.lastIndexOf('\n', start) + 1, start);
-    const lead = /(?:\p{L}+[^\p{L}\d]{0,4})$/u.exec(line)?.[0];
-    const longLead = /(?:\p{L}+[^\p{L}\d]{1,4}){2,3}$/u.exec(line)?.[0];
-    const trail = /^[^\p{L}\d\n]{0,4}\p{L}+/u.exec(output.slice(end))?.[0];
+    const [lead, longLead, trail] = [
+      /(?:\p{L}+[^\p{L}\d]{0,4})$/u.exec(line),
+      /(?:\p{L}+[^\p{L}\d]{1,4}){2,3}$/u.exec(line),
+      /^[^\p{L}\d\n]{0,4}\p{L}+/u.exec(output.slice(end)),
+    ].map((found) => (found && isUsual(found[0]) ? found[0] : undefined));
     const spaced = (text: string) => text.split(/ +/).map(quoted).join(' +');
     const leads = [...new Set([lead, longLead].flatMap((text) => (text ? [spaced(text)] : [])))];
     return shapesOf(value).flatMap((shape) => [
@@ -60,7 +65,7 @@ function patternsFor(output: string, value: string): string[] {
   });
 }
 
-function guesses({ output, value }: Sample): Capture[] {
+function guesses({ output, value }: Sample, isUsual: IsUsual): Capture[] {
   if (output === null || !output.includes(value)) return [];
   const paths = jsonLeaves(parseJson(output)).filter(([, leaf]) => leaf === value);
   if (paths.length > 0) return paths.map(([json]) => ({ json }));
@@ -72,7 +77,7 @@ function guesses({ output, value }: Sample): Capture[] {
         ? [separator ? { field, separator } : { field }]
         : [];
     });
-  const patterns = patternsFor(output, value).map((pattern) => ({ pattern }));
+  const patterns = patternsFor(output, value, isUsual).map((pattern) => ({ pattern }));
   // Words before a value mark it more surely than its place in a sentence does.
   return [...fieldsBy([',', '\t', '|', ';']), ...patterns, ...fieldsBy([undefined])];
 }
@@ -105,7 +110,11 @@ function countTaken(capture: Capture | 'output', samples: Sample[]): number {
 export function learnCapture(samples: Sample[]): Capture | 'output' | null {
   const present = samples.filter(({ output, value }) => output && placesOf(output, value, 1).length > 0);
   if (!isMost(present.length, samples.length)) return null;
-  const all = [present[0], present.at(-1)].flatMap((sample) => (sample ? guesses(sample) : []));
+  const isUsual: IsUsual = (words) =>
+    words
+      .split(' ')
+      .every((word) => isMost(present.filter(({ output }) => output?.includes(word)).length, present.length));
+  const all = [present[0], present.at(-1)].flatMap((sample) => (sample ? guesses(sample, isUsual) : []));
   let best: { capture: Capture | 'output'; count: number } | null = null;
   for (const capture of [
     'output' as const,
