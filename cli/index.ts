@@ -10,7 +10,7 @@ function tune(flags: string): void {
 }
 
 // Left to itself, V8 lets garbage grow to four times what is in use, which a first index makes hundreds of megabytes.
-tune('--heap-growing-percent=50');
+tune('--heap-growing-percent=35');
 // It starts with so little room for new objects that a short command is mostly collecting them.
 tune('--semi-space-growth-factor=16');
 // Its helper threads compete with the two that index, and for these they cost more than they save.

@@ -1,4 +1,5 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
+import { clearAtHand } from '../episodes/at-hand.ts';
 import { newestRead, onlyOldRunsWait, queueProgress } from '../episodes/queue.ts';
 import { readFromTheEnd } from '../episodes/read-history.ts';
 import { judgeHistory } from '../outcomes/judge-history.ts';
@@ -66,6 +67,7 @@ export class Beside {
     this.#run = run;
     this.#reader = new ReaderThread(run.desk, run.watching !== undefined);
     if (!run.watching) run.desk.store.setCache('derived', CACHE_KB);
+    run.desk.store.setCheckpoints('manual');
   }
 
   /** Says whether the thread is still of use. The caller holds the indexing lock. */
@@ -76,7 +78,7 @@ export class Beside {
       if (withFiles) await runStages(run, WITH_FILES);
       do await ((await this.#keepUp(until)) ? setImmediate() : setTimeout(WAIT_MS));
       while (performance.now() < until && reader.isReading);
-      run.desk.store.checkpoint('history');
+      for (const part of ['derived', 'history'] as const) run.desk.store.checkpoint(part);
     });
     return more || runStage(run, this.#judging);
   }
@@ -84,6 +86,7 @@ export class Beside {
   async stop(): Promise<void> {
     await this.#reader.stop();
     this.#run.desk.store.setCache('derived');
+    this.#run.desk.store.setCheckpoints('automatic');
   }
 
   /** Brings what has been read up to date, and then goes on to spare work. Says whether work is left. */
@@ -102,6 +105,8 @@ export class Beside {
 
   /** Old runs pile up meanwhile, and are then taken in with few commits. A new turn does not wait. */
   async #goAhead(until: number, newest: number): Promise<void> {
+    // Mining needs the memory, and few of the episodes that were judged last.
+    clearAtHand(this.#run.desk);
     for (let [stage] = this.#spare; stage; [stage] = this.#spare) {
       if (!(await runStage(this.#run, stage))) this.#spare.shift();
       this.#report();

@@ -86,7 +86,7 @@ export function indexInBackground(
   const stages = STAGES.filter(({ when }) => when === 'background');
   return locked(desk, async () => {
     const more = await runStages({ desk, onProgress, watching, rounds: 0 }, stages);
-    if (!more) desk.store.trimLog('history');
+    if (!more) for (const part of ['history', 'derived'] as const) desk.store.trimLog(part);
     return more;
   });
 }

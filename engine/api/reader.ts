@@ -9,7 +9,7 @@ import { studying } from './studying.ts';
 const { dataDir, home, pause, watched, studies } = workerData as ReaderStart;
 const desk = openDesk(dataDir, home);
 // The other thread copies the log into the database, and waits for the disk in this one's stead.
-desk.store.db.pragma('wal_autocheckpoint = 0');
+desk.store.setCheckpoints('manual');
 
 if (!watched) desk.store.setCache('history', 16_000);
 

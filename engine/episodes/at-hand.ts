@@ -37,3 +37,7 @@ export function atHand(desk: Desk, id: string): Episode | undefined {
   const stored = desk.store.sql<number>('SELECT revision FROM episode_rows WHERE id = ?').pluck().get(id);
   return stored === revision ? episode : undefined;
 }
+
+export function clearAtHand(desk: Desk): void {
+  held.delete(desk);
+}

@@ -7,6 +7,8 @@ import { migrate, PARTS, type Part } from './migrate.ts';
 /** Up to three threads have a connection, and each would keep 16 MB of every file. */
 const CACHE_KB = 8000;
 const BUSY_MS = 10_000;
+/** Most batches touch the same index pages, which are then copied from the log once and not each time. */
+const LOG_PAGES = 6000;
 const RESTING_LOG_BYTES = 4_000_000;
 
 /**
@@ -34,8 +36,7 @@ export class Store {
     // Nested transactions would otherwise copy each page that they change to a temporary file.
     this.db.pragma('temp_store = MEMORY');
     for (const part of Object.keys(PARTS) as Part[]) this.setCache(part);
-    // Most batches touch the same index pages, which are then copied from the log once and not each time.
-    this.db.pragma('wal_autocheckpoint = 6000');
+    this.setCheckpoints('automatic');
     this.db.pragma('foreign_keys = ON');
     this.#run = this.db.transaction((work: () => unknown) => work());
     this.db.function('short_hash', { deterministic: true }, shortHash);
@@ -89,6 +90,11 @@ export class Store {
   /** A transaction that changes more than the cache holds writes some of its pages twice. */
   setCache(part: Part, kilobytes = CACHE_KB): void {
     this.db.pragma(`${PARTS[part].schema}.cache_size = -${kilobytes}`);
+  }
+
+  /** With `manual`, this connection's commits leave the logs to `checkpoint`. */
+  setCheckpoints(how: 'automatic' | 'manual'): void {
+    this.db.pragma(`wal_autocheckpoint = ${how === 'manual' ? 0 : LOG_PAGES}`);
   }
 
   /** Copies what it can of a part's log into its file, and waits for no one. */
