@@ -21,16 +21,23 @@ export interface Place {
 export interface Usage {
   cpu_ms: number;
   peak_bytes: number;
+  /** What the system's file cache did not have. */
+  disk_bytes: number;
 }
 
 export type Api = ContractRouterClient<typeof contract>;
 
-/** Loaded before the command: it tells its resource usage when asked, and as it exits. */
+/**
+ * Loaded before the command: it tells its resource usage when asked, and as it exits.
+ * On Linux `maxRSS` begins at the size of the parent process, so the process's own peak is read instead.
+ */
 const PROBE = `data:text/javascript,${encodeURIComponent(`
-  import { writeSync } from 'node:fs';
+  import { readFileSync, writeSync } from 'node:fs';
+  const ownPeak = () => parseInt(readFileSync('/proc/self/status', 'utf8').split('VmHWM:')[1]);
+  const usage = () => ({ ...process.resourceUsage(), ...(process.platform === 'linux' && { maxRSS: ownPeak() }) });
   if (process.channel) {
-    process.on('message', () => process.send(process.resourceUsage())).channel.unref();
-    process.on('exit', () => writeSync(4, JSON.stringify(process.resourceUsage())));
+    process.on('message', () => process.send(usage())).channel.unref();
+    process.on('exit', () => writeSync(4, JSON.stringify(usage())));
   }`)}`;
 
 function start({ home, data }: Place, args: string[]): ChildProcess {
@@ -40,8 +47,12 @@ function start({ home, data }: Place, args: string[]): ChildProcess {
   });
 }
 
-function usageOf({ userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage): Usage {
-  return { cpu_ms: (userCPUTime + systemCPUTime) / 1000, peak_bytes: maxRSS * 1024 };
+function usageOf({ userCPUTime, systemCPUTime, maxRSS, fsRead }: NodeJS.ResourceUsage): Usage {
+  return {
+    cpu_ms: (userCPUTime + systemCPUTime) / 1000,
+    peak_bytes: maxRSS * 1024,
+    disk_bytes: fsRead * 512,
+  };
 }
 
 /** Runs the built command to its end. */

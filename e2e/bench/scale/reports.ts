@@ -10,21 +10,24 @@ import { command, type Place, timeCommand } from './processes.ts';
 /** Hermes's default, and all of a generated home. */
 const WINDOWS = [30, 365];
 const RUNS = 5;
-const FIRST_INDEXES = 3;
+const FIRST_INDEXES = 5;
 
 export async function measureFirstIndex(place: Place): Promise<Figure[]> {
   // The first reading fills the system's file cache.
   readFloor(place.home);
-  let before = readFloor(place.home).wall_ms;
+  let before = readFloor(place.home);
   const runs = await repeated(FIRST_INDEXES, async () => {
     rmSync(place.data, { recursive: true, force: true });
     warmSessions(place.home);
     const run = await command(place, 'insights');
     // A machine's speed drifts, so each run is held against the floors on both sides of it.
-    const after = readFloor(place.home).wall_ms;
-    const floor_ms = (before + after) / 2;
+    const after = readFloor(place.home);
+    const [floor_ms, floor_cpu_ms] = [
+      (before.wall_ms + after.wall_ms) / 2,
+      (before.cpu_ms + after.cpu_ms) / 2,
+    ];
     before = after;
-    return { ...run, floor_ms, floors: run.wall_ms / floor_ms };
+    return { ...run, floor_ms, floor_cpu_ms, floors: run.wall_ms / floor_ms };
   });
   const ratios = runs.map(({ floors }) => floors);
   const median = runs[ratios.indexOf(quantile(ratios, 0.5))] as (typeof runs)[number];
@@ -32,8 +35,8 @@ export async function measureFirstIndex(place: Place): Promise<Figure[]> {
   return [
     {
       work: 'first index',
-      measured: `${ms(median.wall_ms)}, ${median.floors.toFixed(2)} floors (CPU ${ms(median.cpu_ms)}; each run: ${ratios.map((ratio) => ratio.toFixed(2)).join(', ')})`,
-      baseline: `floor ${ms(median.floor_ms)}`,
+      measured: `${ms(median.wall_ms)}, ${median.floors.toFixed(2)} floors (CPU ${ms(median.cpu_ms)}; ${megabytes(median.disk_bytes)} from disk; each run: ${ratios.map((ratio) => ratio.toFixed(2)).join(', ')})`,
+      baseline: `floor ${ms(median.floor_ms)} (CPU ${ms(median.floor_cpu_ms)})`,
       target: '3 floors',
       met: median.floors <= 3,
     },
