@@ -106,12 +106,13 @@ test('a desk from before the index of outcomes opens with its runs, and reads th
   store.close();
 });
 
-test('a log that a long reading made large is small again at rest', async () => {
+test.each([
+  ['history', 'episodes.db-wal'],
+  ['derived', 'index.db-wal'],
+])('the log of %s, which a long reading made large, is small again at rest', async (part, file) => {
   const { desk } = testDesk();
-  const write = (n: number, bytes: number) =>
-    desk.store.sql('INSERT INTO episode_bodies VALUES (?, zeroblob(?))').run(n, bytes);
-  const size = () => statSync(join(desk.dir, 'episodes.db-wal')).size;
-  write(1, 30_000_000);
+  const size = () => statSync(join(desk.dir, file)).size;
+  desk.store.db.exec(`CREATE TABLE ${part}.bulk AS SELECT zeroblob(30000000)`);
   expect(size()).toBeGreaterThan(30_000_000);
 
   while (await indexInBackground(desk));
