@@ -53,3 +53,19 @@ test("a busy job's held uses equal the index's after new runs, late ones, verdic
     { numRuns: 24, endOnFailure: true },
   );
 });
+
+test('a job and its skill are both held, though together they pass the limit', () => {
+  const { desk } = writtenHome();
+  desk.store.db.exec(`
+    WITH RECURSIVE runs (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM runs WHERE n < 13000)
+    INSERT INTO uses (kind, name, at, position, episode_id, session_id, outcome, confirmed, carried, platform,
+                      shared_chat, by_reflex, api_calls, tool_calls, tools, errors, usage_exact)
+    SELECT value, 'backup', n, 0, n, n, 'success', 0, 0, 'cron', 0, 0, 1, 0, '[]', 0, 1
+    FROM runs, json_each('["cron", "skill"]')`);
+  const skill = { ...JOB, kind: 'skill' } as const;
+  const [ofJob, ofSkill] = [usesOf(desk, JOB), usesOf(desk, skill)];
+
+  expect(ofJob).toHaveLength(13_000);
+  expect(usesOf(desk, JOB)).toBe(ofJob);
+  expect(usesOf(desk, skill)).toBe(ofSkill);
+});

@@ -6,8 +6,10 @@ import { usesSince } from './uses.ts';
 
 /** Fewer uses than this are read again sooner than it is found out which of them have changed. */
 const BUSY_FROM = 200;
-/** About 9 MB: room for a job that has run every hour for a year, and for its skill. */
+/** About 9 MB. */
 const MOST_HELD = 25_000;
+/** A run reads its job's record and its skills'. However long these are, they must not push each other out. */
+const ALWAYS_HELD = 3;
 
 interface Held extends ReturnType<typeof collectedThrough> {
   uses: readonly RecordedUse[];
@@ -47,7 +49,7 @@ export function usesOf(desk: Desk, key: RecordKey): readonly RecordedUse[] {
     records.set(id, { uses, ...collectedThrough(desk) });
     let count = [...records.values()].reduce((sum, each) => sum + each.uses.length, 0);
     for (const [oldest, each] of records) {
-      if (count <= MOST_HELD) break;
+      if (count <= MOST_HELD || records.size <= ALWAYS_HELD) break;
       records.delete(oldest);
       count -= each.uses.length;
     }
