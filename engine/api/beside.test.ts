@@ -1,3 +1,5 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readEpisodes, WHOLE_PASS, writtenHome } from '../../e2e/support/history.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
@@ -148,6 +150,32 @@ test('a turn that ended just before a round is judged once it is read, ahead of 
   await beside.round(false);
 
   expect(steps).toBeLessThanOrEqual(2);
+});
+
+test("each round copies the index's log into its file, and afterwards commits do so again", async () => {
+  const { desk } = largeHome();
+  const size = () => statSync(join(desk.dir, 'index.db')).size;
+  const limit = () => desk.store.db.pragma('wal_autocheckpoint', { simple: true });
+  const before = { size: size(), limit: limit() };
+  const beside = new Beside({ desk, rounds: 1, onProgress() {} });
+  onTestFinished(() => beside.stop());
+  desk.store.db.exec('CREATE TABLE derived.bulk AS SELECT zeroblob(30000000)');
+  expect(size()).toBe(before.size);
+
+  await beside.round(false);
+
+  expect(size()).toBeGreaterThan(30_000_000);
+  await beside.stop();
+  expect(limit()).toBe(before.limit);
+});
+
+test('a long command leaves no large logs, though the files stay open', async () => {
+  const { desk } = largeHome();
+
+  await indexHome(desk);
+
+  for (const log of ['episodes.db-wal', 'index.db-wal'])
+    expect(statSync(join(desk.dir, log)).size).toBeLessThanOrEqual(4_000_000);
 });
 
 test('a large home that two threads index comes out as from one, though it is mined before all is read', async () => {

@@ -16,7 +16,7 @@ interface SmallDisk extends Scratch {
   remount: (mode: 'ro' | 'rw') => void;
 }
 
-/** A home with one staged write, with it or the desk's folder on a real disk of 16 MB. Mounting one needs root. */
+/** A home with one staged write, with it or the desk's folder on a real disk of 32 MB. Mounting one needs root. */
 function smallDisk({ skip }: TestContext, holds: 'home' | 'data'): SmallDisk {
   const scratch = scratchHome('v0.10.0');
   onTestFinished(scratch.remove);
@@ -24,7 +24,7 @@ function smallDisk({ skip }: TestContext, holds: 'home' | 'data'): SmallDisk {
   stage(scratch.home, 'a1', { action: 'patch', name: 'notes', old_string: 'Third.', new_string: 'Last.' });
   const disk = join(scratch.root, 'disk');
   mkdirSync(disk);
-  skip(spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=16m', 'tmpfs', disk]).status !== 0, 'cannot mount');
+  skip(spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=32m', 'tmpfs', disk]).status !== 0, 'cannot mount');
   onTestFinished(() => void execFileSync('umount', ['--lazy', disk]));
   if (holds === 'home') cpSync(scratch.home, join(disk, 'home'), { recursive: true });
   const [ballast, reserve] = [join(disk, 'ballast'), join(disk, 'reserve')];
@@ -33,7 +33,7 @@ function smallDisk({ skip }: TestContext, holds: 'home' | 'data'): SmallDisk {
     [holds]: join(disk, holds),
     fill(spare = 0) {
       writeFileSync(reserve, Buffer.alloc(spare));
-      expect(() => writeFileSync(ballast, Buffer.alloc(2 ** 24))).toThrow('ENOSPC');
+      expect(() => writeFileSync(ballast, Buffer.alloc(2 ** 25))).toThrow('ENOSPC');
       rmSync(reserve);
     },
     free: () => rmSync(ballast),

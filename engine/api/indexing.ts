@@ -32,6 +32,15 @@ async function locked(desk: Desk, work: () => Promise<boolean>): Promise<boolean
   }
 }
 
+/** A log lasts for as long as any process, such as the plugin's bridge, has its file open. */
+const trimming: Stage = {
+  name: 'Trimming logs',
+  when: 'settled',
+  run({ store }) {
+    for (const part of ['history', 'derived'] as const) store.trimLog(part);
+  },
+};
+
 async function round(run: Run, withFiles: boolean): Promise<boolean> {
   const due = ({ when }: Stage) => when !== 'background' && (when !== 'files' || withFiles);
   let more = false;
@@ -39,7 +48,9 @@ async function round(run: Run, withFiles: boolean): Promise<boolean> {
     more = await runStages(run, stages.filter(due), more);
     run.watching?.onScored();
   }
-  return runStages(run, FOLLOWING.filter(due), more);
+  more = await runStages(run, FOLLOWING.filter(due), more);
+  // A window trims after its background work, which a command leaves out.
+  return run.watching ? more : runStages(run, [trimming], more);
 }
 
 /** Brings everything that a report reads up to date. One process at a time does so; the others wait their turn. */
@@ -84,9 +95,5 @@ export function indexInBackground(
   watching?: Watching,
 ): Promise<boolean> {
   const stages = STAGES.filter(({ when }) => when === 'background');
-  return locked(desk, async () => {
-    const more = await runStages({ desk, onProgress, watching, rounds: 0 }, stages);
-    if (!more) for (const part of ['history', 'derived'] as const) desk.store.trimLog(part);
-    return more;
-  });
+  return locked(desk, () => runStages({ desk, onProgress, watching, rounds: 0 }, [...stages, trimming]));
 }

@@ -102,7 +102,7 @@ export class Store {
     this.db.pragma(`${PARTS[part].schema}.wal_checkpoint(PASSIVE)`);
   }
 
-  /** For a process that stays: a log otherwise keeps the greatest size that it ever had. One that is in use is left for next time. */
+  /** A log otherwise keeps the greatest size that it ever had. One that is in use is left for next time. */
   trimLog(part: Part): void {
     const { file, schema } = PARTS[part];
     this.checkpoint(part);
