@@ -97,6 +97,10 @@ function measure(desk: Desk, approved: Reflex[], requests: TriedRequest[], hints
   const times = results.map(({ time }) => time);
   const [p99, target] = [quantile(times, 0.99), hints ? 10 : 1];
   const routed = results.filter(({ route }) => route !== 'SLOW').length;
+  const fired = results.filter(({ route }) => route === 'REFLEX').length;
+  // A matcher that found nothing would pass for a quick one.
+  if (fired * 2 !== requests.length)
+    throw new Error(`Half of ${requests.length} requests should go to a reflex, but ${fired} did.`);
   return {
     work: `routing, 1,000 reflexes${hints ? ', with hints' : ''}`,
     measured: `p99 ${ms(p99)} (of the best of three ${ms(quantile(best, 0.99))}; median ${ms(quantile(times, 0.5))}; ${routed} of ${times.length} routed)`,
