@@ -13,7 +13,7 @@ function tune(flags: string): void {
 tune('--heap-growing-percent=35');
 // It starts with so little room for new objects that a short command is mostly collecting them.
 tune('--semi-space-growth-factor=16');
-// Its helper threads compete with the two that index, and for these they cost more than they save.
+// Its collector's and optimiser's threads compete with the two that index, so they are given less to do.
 tune('--no-parallel-scavenge --no-turbo-loop-peeling --max-inlined-bytecode-size-cumulative=200');
 
 const bundle = loadCached(

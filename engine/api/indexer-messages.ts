@@ -30,6 +30,6 @@ export type FromIndexer =
 export const threadLimits = (watched: boolean): ResourceLimits => ({
   // With more room than this, V8 lets garbage grow to four times what is in use before it collects.
   maxOldGenerationSizeMb: 1024,
-  // V8's usual room for new objects is 48, but little of a session outlives its reading.
+  // V8's usual 48 MB for new objects is more than indexing needs. A server has two such threads, so each gets half.
   maxYoungGenerationSizeMb: watched ? 12 : 24,
 });
