@@ -9,6 +9,7 @@ import { readFromTheEnd, readHistory } from '../episodes/read-history.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { Beside } from './beside.ts';
 import { indexHome } from './indexing.ts';
+import { currentProblems } from './problems.ts';
 import { ReaderThread } from './reader-thread.ts';
 import { studying } from './studying.ts';
 
@@ -167,6 +168,21 @@ test("each round copies the index's log into its file, and afterwards commits do
   expect(size()).toBeGreaterThan(30_000_000);
   await beside.stop();
   expect(limit()).toBe(before.limit);
+});
+
+test('a failure to file requests is reported as that, and does not hold judging up', async () => {
+  const { desk } = largeHome();
+  readHistory(desk, WHOLE_PASS);
+  desk.store.db.exec(
+    "CREATE TRIGGER derived.broken BEFORE INSERT ON filed_requests BEGIN SELECT raise(ABORT, 'no shelf'); END",
+  );
+  const beside = new Beside({ desk, rounds: 1, onProgress() {} });
+  onTestFinished(() => beside.stop());
+
+  while (await beside.round(false));
+
+  expect(currentProblems(desk).map(({ message }) => message)).toEqual(['Filing requests failed: no shelf']);
+  expect(desk.store.sql('SELECT count(*) FROM outcomes').pluck().get()).toBe(RUNS + 2 * CHATS);
 });
 
 test('a long command leaves no large logs, though the files stay open', async () => {

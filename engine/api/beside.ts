@@ -38,7 +38,12 @@ function judgeAndFile(desk: Desk, pass: Pass, studied: Studied): PassResult {
   for (;;) {
     const result = judgeHistory(desk, oneBatch, studied);
     if (!result.more || pass.shouldYield()) return result;
-    fileRequests(desk, pass);
+    try {
+      fileRequests(desk, pass);
+    } catch {
+      // The filing stage, which follows, meets the same failure and reports it.
+      return result;
+    }
   }
 }
 
