@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { bridgesEnded } from '../e2e/support/bridges.ts';
 import { commandJson, type Ran, served } from '../e2e/support/command.ts';
 import { scratchHome } from '../e2e/support/homes.ts';
 import { turnBegan } from '../e2e/support/routing.ts';
@@ -15,7 +16,7 @@ import { PROTOCOL } from '../shared/bridge.ts';
 test('the app, commands and a bridge start at once on a new desk, and of three approvals one is applied', async () => {
   const scratch = scratchHome('v0.19.0');
   const { home, data, work } = scratch;
-  onTestFinished(scratch.remove);
+  onTestFinished(() => bridgesEnded(data).then(scratch.remove));
   putFile(home, 'skills/notes/SKILL.md', skillText('notes'));
   stage(home, 'a1', { action: 'patch', name: 'notes', old_string: 'Third.', new_string: 'Third. Again.' });
   const folders = ['--home', home, '--data', data];

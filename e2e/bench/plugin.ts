@@ -96,7 +96,7 @@ async function workload(reflexes: boolean): Promise<Record<string, string | numb
       'side tokens': tokens(['side', 'review']),
     };
   } finally {
-    lab.close();
+    await lab.close();
   }
 }
 
@@ -129,7 +129,7 @@ async function overhead(): Promise<Record<string, string>[]> {
     await lab.api.plugin.uninstall();
     return [...rows, await timeTurns(lab, 'no plugin', unrelated)];
   } finally {
-    lab.close();
+    await lab.close();
   }
 }
 

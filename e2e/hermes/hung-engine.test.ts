@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { dirname } from 'node:path';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { installed } from '../../engine/install.ts';
 import { bridgeSettings } from '../../engine/routing/plugin/bridge-settings.ts';
+import { bridgesEnded } from '../support/bridges.ts';
 import { testDesk } from '../support/desk.ts';
 import { venv } from './venv.ts';
 
@@ -25,8 +26,10 @@ it.skipIf(!venv || process.platform === 'win32')(
   'the plugin goes on without an engine that has hung, then ends it and starts another',
   { timeout: 180_000 },
   () => {
+    const { desk, data } = testDesk();
+    onTestFinished(() => bridgesEnded(data));
     const settings = {
-      ...bridgeSettings(testDesk().desk),
+      ...bridgeSettings(desk),
       deadlines_ms: { start: 60_000, turn: 50, step: 50 },
     };
     const said = execFileSync(venv?.python ?? '', ['-B', '-c', DRIVER, JSON.stringify(settings)], {

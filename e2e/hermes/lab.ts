@@ -1,8 +1,9 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { directClient } from '../../engine/api/client.ts';
 import { openDesk } from '../../engine/store/desk.ts';
 import type { BridgeSettings } from '../../shared/bridge.ts';
+import { bridgesEnded } from '../support/bridges.ts';
 import { OPERATOR, type TestDesk } from '../support/desk.ts';
 import { scratchHome } from '../support/homes.ts';
 import { type Hermes, type HermesOptions, startHermes } from './hermes.ts';
@@ -12,7 +13,7 @@ export interface Lab extends TestDesk {
   hermes: Hermes;
   /** Installs the plugin, with deadlines that a busy machine can meet, and any other change to its settings. */
   install: (change?: (settings: BridgeSettings) => Partial<BridgeSettings>) => Promise<void>;
-  close: () => void;
+  close: () => Promise<void>;
 }
 
 const PATIENT = { start: 60_000, turn: 60_000, step: 60_000 };
@@ -27,12 +28,11 @@ export async function openLab(options: HermesOptions = {}, recorded?: string): P
     const settings = { ...(JSON.parse(readFileSync(file, 'utf8')) as BridgeSettings), deadlines_ms: PATIENT };
     writeFileSync(file, `${JSON.stringify({ ...settings, ...change?.(settings) }, null, 2)}\n`);
   };
-  const close = (): void => {
+  const close = async (): Promise<void> => {
     hermes.close();
     desk.store.close();
-    // The home goes first, so that an engine which is still catching up finds nothing to do.
-    for (const folder of [scratch.home, scratch.root])
-      rmSync(folder, { recursive: true, force: true, maxRetries: 20 });
+    await bridgesEnded(scratch.data);
+    scratch.remove();
   };
   return { ...scratch, hermes, desk, api, clock: { now: new Date() }, install, close };
 }

@@ -11,6 +11,7 @@ const succeeds = (program: string, ...args: string[]): boolean =>
 const NEEDED: Record<string, () => boolean> = {
   chromium: () => findChromium() === undefined,
   bubblewrap: () => process.platform === 'linux' && !has('bwrap'),
+  procps: () => process.platform === 'linux' && !has('ps'),
   // Debian's Python cannot make the virtual environment for Hermes without it.
   'python3-venv': () => has('apt-get') && has('python3') && !succeeds('python3', '-c', 'import ensurepip'),
 };
