@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeEach, expect, test, vi } from 'vitest';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchHome } from '../e2e/support/homes.ts';
 import { loadCached } from './code-cache.ts';
 
@@ -11,7 +11,8 @@ beforeEach(() => {
 });
 
 function bundle() {
-  const { root } = scratchHome();
+  const { root, remove } = scratchHome();
+  onTestFinished(remove);
   const [path, folder] = [join(root, 'bundle.cjs'), join(root, 'cache')];
   const write = (word: string) =>
     writeFileSync(path, `exports.say = () => require('node:path').basename(__filename) + ' ${word}';`);
