@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { createPatch, OMIT_HEADERS } from 'diff';
-import { requireReflex } from '../../engine/reflexes/file/parse.ts';
+import { requireReflex } from '../../engine/reflexes/program/file/parse.ts';
 import type {
   DryRun,
   DryRunRequest,

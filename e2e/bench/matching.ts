@@ -1,6 +1,6 @@
 // Usage: npx tsx e2e/bench/matching.ts
 // Times the matcher alone, with 1,000 reflexes of five phrasings each that share most of their words.
-import { buildMatcher, MAX_REQUEST_LENGTH } from '../../engine/reflexes/matching/matcher.ts';
+import { buildMatcher, MAX_REQUEST_LENGTH } from '../../engine/reflexes/match/matcher.ts';
 import { known, reflexes } from './many-reflexes.ts';
 
 const started = performance.now();

@@ -1,4 +1,4 @@
-import { printReflex } from '../../engine/reflexes/file/print.ts';
+import { printReflex } from '../../engine/reflexes/program/file/print.ts';
 import type { ReflexFile, Scope } from '../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../shared/reflex/steps.ts';
 

@@ -4,7 +4,7 @@ import { newestRead, onlyOldRunsWait, queueProgress } from '../episodes/queue.ts
 import { readFromTheEnd } from '../episodes/read-history.ts';
 import { judgeHistory } from '../outcomes/judge-history.ts';
 import type { Studied } from '../outcomes/study.ts';
-import { fileRequests } from '../reflexes/mining/mine.ts';
+import { fileRequests } from '../reflexes/learn/mining/mine.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { candidatesStages } from './handlers/candidates.ts';

@@ -12,9 +12,9 @@ import { ran, reply, StateWriter, tool, user } from '../../e2e/support/state-wri
 import { parseSuite } from '../evaluation/suites/parse.ts';
 import { editConfig, readConfig } from '../hermes/config.ts';
 import { parseSkill } from '../hermes/skills.ts';
-import type { Parsed } from '../reflexes/file/located.ts';
-import { parseReflex } from '../reflexes/file/parse.ts';
-import { captureFrom } from '../reflexes/stepping/capture.ts';
+import type { Parsed } from '../reflexes/program/file/located.ts';
+import { parseReflex } from '../reflexes/program/file/parse.ts';
+import { captureFrom } from '../reflexes/program/capture.ts';
 
 const REFLEX = reflexYaml(['echo {{client}}']);
 const SUITE = 'format: 1\ncases:\n  - name: a\n    request: Déploie\n    expect: { max_errors: 0 }\n';

@@ -9,8 +9,8 @@ import { helperPlan, type Plan, patchPlan, scriptPlan } from '../confidence/sugg
 import { summariesOf } from '../confidence/summaries.ts';
 import type { Summary } from '../confidence/summary.ts';
 import { skillTexts } from '../episodes/skill-texts.ts';
-import { draftFromEpisode } from '../reflexes/mining/by-hand.ts';
-import { listCandidates } from '../reflexes/mining/candidates.ts';
+import { draftFromEpisode } from '../reflexes/learn/mining/by-hand.ts';
+import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
 import { filesOf } from '../review/changes.ts';
 import { digest, findItem, type Item, waitingItems } from '../review/items.ts';
 import { propose } from '../review/propose.ts';

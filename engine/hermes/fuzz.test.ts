@@ -9,7 +9,7 @@ import { NOW } from '../../e2e/support/homes.ts';
 import { skillText } from '../../e2e/support/staged-files.ts';
 import { testInbox } from '../../e2e/support/staging.ts';
 import type { Row } from '../../e2e/support/state-writer.ts';
-import { attempt } from '../reflexes/stepping/attempt.ts';
+import { attempt } from '../reflexes/program/attempt.ts';
 import { findSecrets, maskSecrets } from '../text/secrets.ts';
 import { editConfig } from './config.ts';
 import { readCronJobs } from './cron.ts';

@@ -3,7 +3,7 @@ import type { Evidence, OutcomeKind } from '../../shared/outcome.ts';
 import type { Recovery } from '../../shared/record.ts';
 import { type Errors, standingErrors } from './standing.ts';
 import { stepFailure } from './step-failure.ts';
-import { isHousekeeping, roleOf } from './step-role.ts';
+import { isHousekeeping, roleOf } from '../steps/role.ts';
 import { errorPattern } from './error-pattern.ts';
 
 /** What went wrong in an episode, whether or not it was put right. */

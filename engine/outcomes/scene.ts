@@ -2,7 +2,7 @@ import type { Episode } from '../../shared/episode.ts';
 import { invocationsOf } from './command.ts';
 import type { Scene } from './signals/signal.ts';
 import { type FailedStep, standingErrors } from './standing.ts';
-import { isHousekeeping } from './step-role.ts';
+import { isHousekeeping } from '../steps/role.ts';
 import { admissionIn } from './wording/admission.ts';
 
 const YES_OR_NO =

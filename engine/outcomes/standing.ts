@@ -2,7 +2,7 @@ import type { Step } from '../../shared/episode.ts';
 import { wasDenied } from '../hermes/tool-output.ts';
 import { invocationsOf } from './command.ts';
 import { type StepFailure, stepFailure, wasInterrupted } from './step-failure.ts';
-import { isHousekeeping, roleOf } from './step-role.ts';
+import { isHousekeeping, roleOf } from '../steps/role.ts';
 
 export interface FailedStep {
   step: Step;

@@ -10,7 +10,7 @@ import {
   linesOf,
   mainErrorLine,
 } from './error-text.ts';
-import { roleOf } from './step-role.ts';
+import { roleOf } from '../steps/role.ts';
 
 export interface StepFailure {
   /** `hidden` is a failure behind exit 0. */

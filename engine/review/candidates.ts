@@ -1,9 +1,9 @@
 import { THE_DESK } from '../../shared/actor.ts';
 import type { Candidate } from '../../shared/candidate.ts';
 import { isWaiting } from '../../shared/proposal.ts';
-import { withNewPhrasings } from '../reflexes/compiling/new-phrasings.ts';
-import { parseReflex } from '../reflexes/file/parse.ts';
-import { listCandidates, withChangedCandidates } from '../reflexes/mining/candidates.ts';
+import { withNewPhrasings } from '../reflexes/learn/compiling/new-phrasings.ts';
+import { parseReflex } from '../reflexes/program/file/parse.ts';
+import { listCandidates, withChangedCandidates } from '../reflexes/learn/mining/candidates.ts';
 import { reflexesCalled } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';

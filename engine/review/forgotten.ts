@@ -1,6 +1,6 @@
 import type { Actor } from '../../shared/actor.ts';
 import { isOffer, isWaiting } from '../../shared/proposal.ts';
-import { listCandidates } from '../reflexes/mining/candidates.ts';
+import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
 import type { Desk } from '../store/desk.ts';
 import { dropUnusedSnapshots } from '../versions/erasure.ts';
 import { decidedItems, findItem, type Item, saveItem, waitingItems, withdrawItem } from './items.ts';

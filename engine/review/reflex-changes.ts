@@ -1,8 +1,8 @@
 import type { Actor } from '../../shared/actor.ts';
 import type { Finding } from '../../shared/proposal.ts';
-import { parseReflex } from '../reflexes/file/parse.ts';
+import { parseReflex } from '../reflexes/program/file/parse.ts';
 import { isApprovedText } from '../reflexes/registry/approvals.ts';
-import { attempt } from '../reflexes/stepping/attempt.ts';
+import { attempt } from '../reflexes/program/attempt.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import type { Write } from '../versions/write.ts';

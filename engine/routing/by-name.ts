@@ -1,7 +1,7 @@
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexFile } from '../../shared/reflex/file.ts';
 import type { SlotValues } from '../../shared/reflex/slots.ts';
-import { readSlot } from '../reflexes/matching/values.ts';
+import { readSlot } from '../reflexes/match/values.ts';
 
 const CALL = /^(?:run\s+)?(?:the\s+)?reflex\s+([a-z0-9][a-z0-9._-]*)(\s.*)?$/is;
 /** Phones curl quotation marks as they are typed. */

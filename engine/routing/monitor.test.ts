@@ -2,7 +2,7 @@ import { appendFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { logTime, type RoutedDesk, routedDesk } from '../../e2e/support/routing.ts';
-import { backtestFile } from '../reflexes/backtest/backtest-file.ts';
+import { backtestFile } from '../reflexes/verify/backtest/backtest-file.ts';
 import { findReflex } from '../reflexes/registry/reflexes.ts';
 
 const REQUEST = 'log time for Elm';

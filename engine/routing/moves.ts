@@ -6,7 +6,7 @@ import { plural } from '../../shared/words.ts';
 import { changedSinceApproval } from '../reflexes/registry/binding.ts';
 import { findReflex, type Reflex } from '../reflexes/registry/reflexes.ts';
 import { runsSteps, setReflexState } from '../reflexes/registry/state.ts';
-import { lacksFolder } from '../reflexes/stepping/pin.ts';
+import { lacksFolder } from '../reflexes/program/pin.ts';
 import type { Desk } from '../store/desk.ts';
 import { confidenceGate } from './evidence.ts';
 import { approvalGate, opened, shut } from './rules.ts';

@@ -18,8 +18,8 @@ import type { SlotValues } from '../../shared/reflex/slots.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import type { Switches } from '../../shared/switches.ts';
 import { asOffered } from '../hermes/turn.ts';
-import { asksFirst, isReadOnly } from '../reflexes/effects/effects.ts';
-import { valuesToConfirm } from '../reflexes/matching/text-value.ts';
+import { asksFirst, isReadOnly } from '../steps/effects.ts';
+import { valuesToConfirm } from '../reflexes/match/text-value.ts';
 
 export const opened = (code: string, detail: string): GateCheck => ({ code, detail, open: true });
 export const shut = (code: string, detail: string): GateCheck => ({ code, detail, open: false });

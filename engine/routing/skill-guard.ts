@@ -2,10 +2,10 @@ import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { readConfig } from '../hermes/config.ts';
-import { kindsOfProgram } from '../outcomes/programs.ts';
+import { kindsOfProgram } from '../steps/program-effects.ts';
 import { localPath } from '../reflexes/folder.ts';
-import { parseShell } from '../reflexes/shell/parse.ts';
-import { isInterpreter, isShell, programName, programPlaces, scriptOf } from '../reflexes/shell/programs.ts';
+import { parseShell } from '../steps/shell.ts';
+import { isInterpreter, isShell, programName, programPlaces, scriptOf } from '../steps/programs.ts';
 import type { Desk } from '../store/desk.ts';
 
 export const GUARDED_TOOLS = ['write_file', 'patch', 'terminal'];

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../shared/group-by.ts';
-import { parseReflex } from '../../../engine/reflexes/file/parse.ts';
+import { parseReflex } from '../../../engine/reflexes/program/file/parse.ts';
 import type { Candidate } from '../../../shared/candidate.ts';
 import { SWALLOWED, WHOLE } from './hard-values.ts';
 import { filled, nearMissesOf, newValue, type Phrased, RESTYLED } from './near-misses.ts';

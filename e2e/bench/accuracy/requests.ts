@@ -1,7 +1,7 @@
 import { directClient } from '../../../engine/api/client.ts';
 import { saveEpisodes } from '../../../engine/episodes/save.ts';
-import { callLine, sameCall, takeApart } from '../../../engine/reflexes/compiling/call-parts.ts';
-import { quoteWord } from '../../../engine/reflexes/shell/quote.ts';
+import { callLine, sameCall, takeApart } from '../../../engine/reflexes/learn/compiling/call-parts.ts';
+import { quoteWord } from '../../../engine/reflexes/program/shell/quote.ts';
 import { openDesk } from '../../../engine/store/desk.ts';
 import type { Decision } from '../../../shared/decision.ts';
 import { episode, sh } from '../../support/episode.ts';

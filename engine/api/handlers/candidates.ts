@@ -1,11 +1,11 @@
 import { Refusal } from '../../../shared/reason.ts';
 import { windowStart } from '../../../shared/time.ts';
 import { episodeIdsSince, getEpisodes } from '../../episodes/episodes.ts';
-import { sideBySide } from '../../reflexes/backtest/backtest-file.ts';
-import { parseReflex, requireReflex } from '../../reflexes/file/parse.ts';
-import { draftFromEpisode } from '../../reflexes/mining/by-hand.ts';
-import { listCandidates, listNotOffered } from '../../reflexes/mining/candidates.ts';
-import { fileRequests, mine } from '../../reflexes/mining/mine.ts';
+import { sideBySide } from '../../reflexes/verify/backtest/backtest-file.ts';
+import { parseReflex, requireReflex } from '../../reflexes/program/file/parse.ts';
+import { draftFromEpisode } from '../../reflexes/learn/mining/by-hand.ts';
+import { listCandidates, listNotOffered } from '../../reflexes/learn/mining/candidates.ts';
+import { fileRequests, mine } from '../../reflexes/learn/mining/mine.ts';
 import { propose } from '../../review/propose.ts';
 import { backtestOf } from '../../review/reflex/backtest.ts';
 import { api } from '../procedure.ts';

@@ -1,7 +1,7 @@
 import { requireOperator } from '../../../shared/actor.ts';
-import { dryRun } from '../../reflexes/dry-run/dry-run.ts';
-import { editReflex } from '../../reflexes/file/edit.ts';
-import { parseReflex, requireReflex } from '../../reflexes/file/parse.ts';
+import { dryRun } from '../../reflexes/verify/dry-run/dry-run.ts';
+import { editReflex } from '../../reflexes/program/file/edit.ts';
+import { parseReflex, requireReflex } from '../../reflexes/program/file/parse.ts';
 import { lostFolder } from '../../reflexes/folder.ts';
 import { settleReflexes } from '../../reflexes/registry/state.ts';
 import { exportScript } from '../../review/reflex/export.ts';

@@ -4,7 +4,7 @@ import type { SuiteFile } from '../../../shared/contract/evaluation.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import type { Case } from '../../../shared/suite.ts';
 import type { Subject } from '../../../shared/version.ts';
-import { attempt } from '../../reflexes/stepping/attempt.ts';
+import { attempt } from '../../reflexes/program/attempt.ts';
 import { waitingItems } from '../../review/items.ts';
 import { approvedSuites } from '../../review/suites.ts';
 import type { Desk } from '../../store/desk.ts';

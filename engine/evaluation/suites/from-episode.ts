@@ -2,9 +2,9 @@ import type { Episode, Step } from '../../../shared/episode.ts';
 import type { Outcome } from '../../../shared/outcome.ts';
 import type { Case, Recorded } from '../../../shared/suite.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
-import { isHousekeeping, roleOf } from '../../outcomes/step-role.ts';
-import { whyNotSandboxed } from '../../reflexes/dry-run/tools.ts';
-import { effectsOf } from '../../reflexes/effects/effects.ts';
+import { isHousekeeping, roleOf } from '../../steps/role.ts';
+import { whyNotSandboxed } from '../../reflexes/verify/dry-run/tools.ts';
+import { effectsOf } from '../../steps/effects.ts';
 
 const MAX_RECORDED = 20;
 const MAX_COMMANDS = 5;

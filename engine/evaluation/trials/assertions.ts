@@ -5,7 +5,7 @@ import type { Step } from '../../../shared/episode.ts';
 import type { Reason } from '../../../shared/reason.ts';
 import type { Expect, Needle } from '../../../shared/suite.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
-import { isHousekeeping } from '../../outcomes/step-role.ts';
+import { isHousekeeping } from '../../steps/role.ts';
 import { jsonIn } from '../replies.ts';
 
 /** What one run did. */

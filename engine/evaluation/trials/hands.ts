@@ -7,7 +7,7 @@ import type { ToolCall } from '../../../shared/reflex/steps.ts';
 import type { Recorded } from '../../../shared/suite.ts';
 import type { Hands } from '../../hermes/player.ts';
 import { toolResultOf } from '../../hermes/tool-results.ts';
-import { runInSandbox } from '../../reflexes/dry-run/tools.ts';
+import { runInSandbox } from '../../reflexes/verify/dry-run/tools.ts';
 import { localPath } from '../../reflexes/folder.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 

@@ -1,6 +1,6 @@
 import { outputOf } from '../../hermes/tool-output.ts';
 import { invocationsOf, stepLabel } from '../command.ts';
-import { roleOf } from '../step-role.ts';
+import { roleOf } from '../../steps/role.ts';
 import type { Signal } from './signal.ts';
 
 const USUAL_STEPS = 3;

@@ -1,7 +1,7 @@
 import { stepLabel } from '../command.ts';
 import type { FailedStep } from '../standing.ts';
 import { isHarmlessExit } from '../step-failure.ts';
-import { roleOf } from '../step-role.ts';
+import { roleOf } from '../../steps/role.ts';
 import type { Scene, Signal } from './signal.ts';
 
 function told({ step, failure }: FailedStep): string {

@@ -4,7 +4,7 @@ import { outputOf } from '../../hermes/tool-output.ts';
 import { excerpt, invocationsOf, stepLabel } from '../command.ts';
 import { lastLinesOf } from '../error-text.ts';
 import { stepFailure } from '../step-failure.ts';
-import { roleOf } from '../step-role.ts';
+import { roleOf } from '../../steps/role.ts';
 import type { Scene, Signal } from './signal.ts';
 
 const CHECKING_PROGRAM = /^(pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|tsc|mypy|cmp)$/;

@@ -1,8 +1,8 @@
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { SKILL_DIR, templatePieces } from '../../../shared/reflex/template.ts';
 import { localPath } from '../folder.ts';
-import { parseShell, type SimpleCommand } from '../shell/parse.ts';
-import { isInterpreter, isShell, programName, programPlaces, scriptOf } from '../shell/programs.ts';
+import { parseShell, type SimpleCommand } from '../../steps/shell.ts';
+import { isInterpreter, isShell, programName, programPlaces, scriptOf } from '../../steps/programs.ts';
 
 /** Stand-ins that survive shell parsing. */
 const [SKILL, VALUE] = ['/__skill_dir__', '__value__'];

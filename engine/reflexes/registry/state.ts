@@ -3,7 +3,7 @@ import { Refusal } from '../../../shared/reason.ts';
 import type { ReflexState } from '../../../shared/reflex/file.ts';
 import { audit } from '../../store/audit.ts';
 import type { Desk } from '../../store/desk.ts';
-import { lacksFolder } from '../stepping/pin.ts';
+import { lacksFolder } from '../program/pin.ts';
 import { changedReflexes, findReflex, type Reflex } from './reflexes.ts';
 
 type Standing = Pick<

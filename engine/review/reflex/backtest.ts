@@ -1,9 +1,9 @@
 import type { Backtest } from '../../../shared/candidate.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
-import { backtestFile } from '../../reflexes/backtest/backtest-file.ts';
-import { parseReflex } from '../../reflexes/file/parse.ts';
-import { printReflex } from '../../reflexes/file/print.ts';
-import { listCandidates } from '../../reflexes/mining/candidates.ts';
+import { backtestFile } from '../../reflexes/verify/backtest/backtest-file.ts';
+import { parseReflex } from '../../reflexes/program/file/parse.ts';
+import { printReflex } from '../../reflexes/program/file/print.ts';
+import { listCandidates } from '../../reflexes/learn/mining/candidates.ts';
 import type { Desk } from '../../store/desk.ts';
 import { snapshotText } from '../../versions/snapshots.ts';
 import { findItem } from '../items.ts';

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { parseReflex } from '../../reflexes/file/parse.ts';
+import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import type { Binding } from '../../reflexes/registry/approvals.ts';
 import { boundContents } from '../../reflexes/registry/binding.ts';
-import { attempt } from '../../reflexes/stepping/attempt.ts';
+import { attempt } from '../../reflexes/program/attempt.ts';
 import type { Desk } from '../../store/desk.ts';
 import { sha256, snapshotText } from '../../versions/snapshots.ts';
 import { homeSkillOf } from './home-skill.ts';

@@ -6,8 +6,8 @@ import { call } from '../../../e2e/support/episode.ts';
 import { put } from '../../../e2e/support/files.ts';
 import { reflexYaml } from '../../../e2e/support/reflex.ts';
 import { directClient } from '../../api/client.ts';
-import { play } from '../../reflexes/dry-run/play.ts';
-import { requireReflex } from '../../reflexes/file/parse.ts';
+import { play } from '../../reflexes/verify/dry-run/play.ts';
+import { requireReflex } from '../../reflexes/program/file/parse.ts';
 
 const request = 'log time for Birch & Bloom';
 

@@ -1,7 +1,7 @@
 import type { Outline, Source } from '../../../shared/contract/reflexes.ts';
-import { exampleRequest } from '../../reflexes/dry-run/dry-run.ts';
-import { asksFirst, effectsOf } from '../../reflexes/effects/effects.ts';
-import { parseReflex } from '../../reflexes/file/parse.ts';
+import { exampleRequest } from '../../reflexes/verify/dry-run/dry-run.ts';
+import { asksFirst, effectsOf } from '../../steps/effects.ts';
+import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import { boundScripts } from '../../reflexes/registry/binding.ts';
 import type { Desk } from '../../store/desk.ts';
 import { maskSecrets } from '../../text/secrets.ts';

@@ -4,7 +4,7 @@ import type { Reason } from '../../../shared/reason.ts';
 import type { Switches } from '../../../shared/switches.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
 import { personOf } from '../../episodes/people.ts';
-import { turnsIn } from '../../reflexes/matching/lexicon.ts';
+import { turnsIn } from '../../reflexes/match/lexicon.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Asked } from '../asked.ts';
 import { belongsTo } from '../rules.ts';

@@ -1,0 +1,110 @@
+import type { Step } from '../../../../shared/episode.ts';
+import type { Capture, ClockValue } from '../../../../shared/reflex/steps.ts';
+import { learnCapture, type Sample, takes } from './captures.ts';
+import { clockReadings, isWeak } from './clock-readings.ts';
+import { commonest, isMost } from './counting.ts';
+import type { Example } from './example.ts';
+import { saidIn } from './mentions.ts';
+
+export type Source =
+  | { from: 'constant' }
+  | { from: 'request' }
+  | { from: 'clock'; clock: ClockValue }
+  | { from: 'step'; step: number; capture: Capture | 'output' };
+
+export interface Explanation {
+  source: Source;
+  /** For each example, whether the source gives its value. */
+  holds: boolean[];
+}
+
+/** One hole of one step, across a pattern's examples. */
+export interface Column {
+  examples: Example[];
+  values: string[];
+  /** Which step of the core it is in; only earlier ones can supply it. */
+  step: number;
+  timeZone: string | undefined;
+}
+
+function ifMost(source: Source, holds: boolean[]): Explanation | null {
+  return isMost(holds.filter(Boolean).length, holds.length) ? { source, holds } : null;
+}
+
+/** On a Tuesday, "this week" began yesterday. Runs of one day cannot show that it does not always. */
+function isChanceDistance({ days }: ClockValue, examples: Example[]): boolean {
+  const period = /\b(?:week|month|quarter|year|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/i;
+  return days % 7 !== 0 && examples.some(({ trace }) => period.test(trace.episode.request));
+}
+
+export function fromClock({ examples, values, timeZone }: Omit<Column, 'step'>): Explanation | null {
+  const varies = new Set(values).size > 1;
+  const ways = examples.map(({ trace }, i) =>
+    clockReadings(values[i] ?? '', new Date(trace.episode.at), timeZone),
+  );
+  const clock = commonest(ways.flat().filter((way) => varies || !isWeak(way)))?.item;
+  if (clock && !varies && isChanceDistance(clock, examples)) return null;
+  return clock
+    ? ifMost(
+        { from: 'clock', clock },
+        ways.map((each) => each.includes(clock)),
+      )
+    : null;
+}
+
+function fromRequest({ examples, values }: Column): Explanation | null {
+  return ifMost(
+    { from: 'request' },
+    examples.map(({ trace }, i) => saidIn(trace.episode, values[i] ?? '').length > 0),
+  );
+}
+
+const learned = new WeakMap<Step, Map<string, ReturnType<typeof learnCapture>>>();
+
+/** A pattern that is cut short is compiled again, and asks the same of the same outputs. */
+function captureFor(examples: Example[], step: number, samples: Sample[]): ReturnType<typeof learnCapture> {
+  const first = examples[0]?.core[step]?.step;
+  if (!first) return null;
+  const known = learned.get(first) ?? new Map<string, ReturnType<typeof learnCapture>>();
+  const key = JSON.stringify(
+    examples.map(({ core, trace }, i) => [trace.episode.id, core[step]?.step.call_id, samples[i]?.value]),
+  );
+  if (!known.has(key)) learned.set(first, known.set(key, learnCapture(samples)));
+  return known.get(key) ?? null;
+}
+
+export function fromStep({ examples, values, step: before }: Omit<Column, 'timeZone'>): Explanation | null {
+  for (let step = 0; step < before; step++) {
+    const samples = examples.map(({ core }, i) => ({
+      output: core[step]?.output ?? null,
+      value: values[i] ?? '',
+    }));
+    const capture = captureFor(examples, step, samples);
+    if (capture)
+      return {
+        source: { from: 'step', step, capture },
+        holds: samples.map((sample) => takes(capture, sample)),
+      };
+  }
+  return null;
+}
+
+/** Where a value comes from, or null when the model made it up. `suggests`: take it for a slot though it never varied. */
+export function explain(column: Column, suggests: (value: string) => boolean): Explanation | null {
+  const { examples, values } = column;
+  const [first = ''] = values;
+  const spelledOut = examples.every(({ trace }, i) => trace.episode.request.includes(values[i] ?? ''));
+  const clock = spelledOut ? null : fromClock(column);
+  if (values.some((value) => value !== first)) {
+    const found = [clock, fromRequest(column), fromStep(column)].filter((each) => each !== null);
+    return found.find(({ holds }) => !holds.includes(false)) ?? found[0] ?? null;
+  }
+  const said = fromRequest(column);
+  const constant: Explanation = { source: { from: 'constant' }, holds: values.map(() => true) };
+  if (clock) return clock;
+  if (said) return suggests(first) ? said : constant;
+  // The newest file may have been the same one every time, and still be another tomorrow.
+  const looked = fromStep(column);
+  const isWhole = looked?.source.from === 'step' && looked.source.capture === 'output';
+  return looked && (isWhole || /\d/.test(first)) && first.length > 2 ? looked : constant;
+}

@@ -1,0 +1,105 @@
+import type { Episode, Step } from '../../../../shared/episode.ts';
+import { Memo } from '../../../../shared/memo.ts';
+import type { ToolCall } from '../../../../shared/reflex/steps.ts';
+import { outputOf, wasCut } from '../../../hermes/tool-output.ts';
+import { stepFailure } from '../../../outcomes/step-failure.ts';
+import { changesSomething, isHousekeeping, seemsToLook, toolSeemsToLook } from '../../../steps/role.ts';
+import { effectsOf } from '../../../steps/effects.ts';
+import { type CallParts, takeApart } from './call-parts.ts';
+
+/** An `act` may change something. A `read` does not, and a `glance` is the kind of read that explores. */
+export type Role = 'act' | 'read' | 'glance';
+
+/** A step of an episode's real work. */
+export interface Move extends CallParts {
+  step: Step;
+  role: Role;
+  /** Null when it was masked or cut, so that nothing may be learned from it. */
+  output: string | null;
+}
+
+export interface Trace {
+  episode: Episode;
+  /** The steps that worked, without the agent's own housekeeping. */
+  moves: Move[];
+  /** The steps that failed. */
+  errors: Move[];
+}
+
+/** What these do depends on the conversation, a person or another agent, so the model must issue them. */
+const MODEL_ONLY = /^(clarify|delegate_task|memory|skill_manage)$/;
+const GLANCES =
+  /^(ls|ll|pwd|cd|which|type|whoami|tree|file|stat|cat|head|tail|wc|man|echo|read_file|search_files)$/;
+
+function roleOf(call: ToolCall, head: string): Role {
+  const effects = effectsOf(call).filter(({ kind }) => changesSomething(kind));
+  if (effects.length === 0) return GLANCES.test(head) ? 'glance' : 'read';
+  if (effects.some(({ kind }) => kind !== 'unknown')) return 'act';
+  // A guess from names, used only to see through exploration: the review still shows these as unknown.
+  if (call.tool !== 'terminal') return toolSeemsToLook(call.tool) ? 'read' : 'act';
+  const programs = effects.map(({ detail }) => detail.split(' '));
+  if (programs.every((words) => words.includes('--help'))) return 'glance';
+  return programs.every(([program = '', ...args]) => seemsToLook({ program, args })) ? 'read' : 'act';
+}
+
+const examined = new Memo<CallParts & { role: Role }>(2000);
+const LONGEST_KEPT = 2000;
+
+/** A call's parts and role. A cron job repeats its commands word for word, so they are parsed once. */
+export function examine(call: ToolCall): CallParts & { role: Role } {
+  const key = JSON.stringify(call);
+  const afresh = (): CallParts & { role: Role } => {
+    const { frame, head, parts } = takeApart(call);
+    return { call, frame, head, parts, role: roleOf(call, head) };
+  };
+  if (key.length >= LONGEST_KEPT) return afresh();
+  const { call: same, frame, head, parts, role } = examined.get(key, afresh);
+  return { call: same, frame, head, role, parts: parts.map((part) => ({ ...part })) };
+}
+
+function moveOf(step: Step): Move {
+  const { result } = step;
+  const output = result?.exact && !wasCut(result) ? outputOf(step.tool, result) : null;
+  const { call, frame, head, parts, role } = examine({ tool: step.tool, args: step.args });
+  return { call, frame, head, parts, role, step, output };
+}
+
+/** Whether a reflex may hold this step at all. */
+export function isCompilable({ step }: Move): boolean {
+  return step.exact && !MODEL_ONLY.test(step.tool);
+}
+
+const isWork = (step: Step) => !isHousekeeping(step) || MODEL_ONLY.test(step.tool);
+const worked = (step: Step) => step.result !== null && !stepFailure(step);
+
+/** The first act among a trace's moves, found without reading the steps after it. */
+export function firstActOf({ steps }: Episode): CallParts | undefined {
+  for (const step of steps.filter(isWork)) {
+    const call = examine({ tool: step.tool, args: step.args });
+    if (call.role === 'act' && worked(step)) return call;
+  }
+  return undefined;
+}
+
+const traces = new WeakMap<Episode, Trace>();
+
+export function traceOf(episode: Episode): Trace {
+  let trace = traces.get(episode);
+  if (!trace) {
+    trace = { episode, moves: [], errors: [] };
+    for (const step of episode.steps.filter(isWork))
+      (worked(step) ? trace.moves : trace.errors).push(moveOf(step));
+    traces.set(episode, trace);
+  }
+  return trace;
+}
+
+/** The folder of the skill whose own files the episode's steps name, if they name any. */
+export function skillFolderIn({ moves }: Trace): string | undefined {
+  const inSkill =
+    /((?:\/|[A-Za-z]:\\)[^\s"']*[/\\]skills[/\\][^\s"']+?)[/\\](?:scripts|references|templates|assets)[/\\]/;
+  const texts = moves.flatMap(({ call }) =>
+    Object.values(call.args).filter((value) => typeof value === 'string'),
+  );
+  return texts.flatMap((text) => inSkill.exec(text.slice(0, 2000))?.[1] ?? [])[0];
+}

@@ -1,0 +1,123 @@
+import type { Candidate, NotOffered } from '../../../../shared/candidate.ts';
+import type { ReflexFile } from '../../../../shared/reflex/file.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
+import { getEpisodes } from '../../../episodes/episodes.ts';
+import type { Desk } from '../../../store/desk.ts';
+import { remembered } from '../../../store/remembered.ts';
+import { loaderFor, type Row } from '../../verify/backtest/history.ts';
+import { FEWEST_EPISODES } from '../compiling/example.ts';
+import { buildMatcher } from '../../match/matcher.ts';
+import type { Offer } from './mine-shelf.ts';
+import { notOffered, whyNoPattern } from './offering.ts';
+
+/** Three requests in one afternoon are no promise of ninety a month; three runs of a job are. */
+const SHORTEST_SPAN_DAYS = { cron: 1 / 24, turn: 14 };
+const MOST_REPEATS = 30;
+
+interface Stored {
+  candidate: Offer['candidate'];
+  calls: number;
+  since: string;
+}
+
+function stored({ store }: Desk, only: string[] | null): Stored[] {
+  return store
+    .sql<[candidate: string, calls: number, since: string]>(
+      `SELECT candidate, calls, since FROM candidates
+       WHERE @only IS NULL OR id IN (SELECT value FROM json_each(@only)) ORDER BY id`,
+    )
+    .raw()
+    .all({ only: only && JSON.stringify(only) })
+    .map(([text, calls, since]) => ({ candidate: JSON.parse(text) as Offer['candidate'], calls, since }));
+}
+
+const allStored = remembered('derived', (desk) => stored(desk, null));
+
+/** Ranked by the model calls that each would save in a month, at the pace since its first episode. */
+export function listCandidates(desk: Desk, only?: string[]): Candidate[] {
+  return (only ? stored(desk, only) : allStored(desk))
+    .map(({ candidate, calls, since }) => {
+      const days = Math.max(
+        (desk.now().getTime() - Date.parse(since)) / DAY_MS,
+        SHORTEST_SPAN_DAYS[candidate.cron_job ? 'cron' : 'turn'],
+      );
+      return { calls_saved_per_month: Math.round((calls * 300) / days) / 10, ...candidate };
+    })
+    .sort((a, b) => b.calls_saved_per_month - a.calls_saved_per_month);
+}
+
+/** Has `work` deal with the ids of the candidates that were mined anew, or went, since it last did. */
+export function withChangedCandidates({ store }: Desk, work: (ids: string[]) => void): void {
+  const ids = store.sql<string>('SELECT id FROM changed_candidates').pluck().all();
+  work(ids);
+  if (ids.length > 0) store.sql('DELETE FROM changed_candidates').run();
+}
+
+/** Requests that keep coming back word for word, and that neither a candidate nor a refused pattern accounts for. */
+function unexplainedRepeats(desk: Desk, explained: Set<string>): NotOffered[] {
+  const { store } = desk;
+  const files = store.sql<string>('SELECT file FROM candidates').pluck().all();
+  const matcher = buildMatcher(files.map((file) => ({ file: JSON.parse(file) as ReflexFile })));
+  const repeats = store
+    .sql<{ person: string; key: string; count: number }>(
+      `SELECT person, key, count(*) AS count FROM filed_requests WHERE bucket IS NOT NULL
+       GROUP BY person, key HAVING count >= ? ORDER BY count DESC LIMIT ?`,
+    )
+    .all(FEWEST_EPISODES, MOST_REPEATS);
+  return repeats.flatMap(({ person, key, count }) => {
+    const rows = store
+      .sql<Row>(
+        'SELECT episode_id AS id, outcome FROM filed_requests WHERE person = ? AND key = ? AND bucket IS NOT NULL ORDER BY at DESC LIMIT 10',
+      )
+      .all(person, key);
+    if (rows.some(({ id }) => explained.has(id))) return [];
+    const runs = loaderFor(desk)(rows);
+    const { excluded } = matcher.match(runs[0]?.episode.request ?? '', {
+      now: desk.now(),
+      eligible: () => false,
+    });
+    if (runs.length === 0 || excluded.some(({ reflex }) => reflex.file.when.scope.person === person))
+      return [];
+    return [
+      {
+        ...notOffered(
+          runs.map(({ episode }) => episode),
+          whyNoPattern(runs),
+        ),
+        count,
+      },
+    ];
+  });
+}
+
+function fromStrangers(desk: Desk): NotOffered[] {
+  const senders = desk.store
+    .sql<string>('SELECT sender FROM request_senders WHERE person IS NULL')
+    .pluck()
+    .all();
+  return senders.flatMap((sender) => {
+    const ids = desk.store
+      .sql<string>('SELECT episode_id FROM filed_requests WHERE sender = ? LIMIT 100')
+      .pluck()
+      .all(sender);
+    const [sample] = ids.length < FEWEST_EPISODES ? [] : getEpisodes(desk, ids.slice(0, 1));
+    if (!sample) return [];
+    const detail =
+      'The desk does not know whose these are. Say so under Settings, People, and they will be mined.';
+    const request = `Requests from ${sample.sender ?? 'an unnamed sender'} on ${sample.platform}`;
+    return [
+      { request, skill: null, count: ids.length, episodes: ids, reason: { code: 'unknown_sender', detail } },
+    ];
+  });
+}
+
+/** Frequent patterns that gave no candidate, each with its reason, the most frequent first. */
+export function listNotOffered(desk: Desk): NotOffered[] {
+  const shelves = desk.store
+    .sql<string>("SELECT not_offered FROM shelves WHERE not_offered <> '[]' ORDER BY bucket")
+    .pluck()
+    .all();
+  const refused = shelves.flatMap((text) => JSON.parse(text) as NotOffered[]);
+  const repeats = unexplainedRepeats(desk, new Set(refused.flatMap(({ episodes }) => episodes)));
+  return [...refused, ...repeats, ...fromStrangers(desk)].sort((a, b) => b.count - a.count);
+}

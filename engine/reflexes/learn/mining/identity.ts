@@ -1,0 +1,99 @@
+import { createHash } from 'node:crypto';
+import { THE_DESK } from '../../../../shared/actor.ts';
+import type { BacktestFigures } from '../../../../shared/candidate.ts';
+import type { ReflexFile } from '../../../../shared/reflex/file.ts';
+import { audit } from '../../../store/audit.ts';
+import type { Desk } from '../../../store/desk.ts';
+import { takeApart } from '../compiling/call-parts.ts';
+import { freshName } from '../compiling/counting.ts';
+
+export interface Identity {
+  id: string;
+  name: string;
+}
+
+interface Row extends Identity {
+  shape: string;
+  episodes: string;
+}
+
+const REMEMBERED_EPISODES = 20;
+
+export const digest = (value: unknown): string =>
+  createHash('sha256').update(JSON.stringify(value)).digest('hex');
+
+/** The same for two files whose steps do the same, whatever they call their values and however they quote them. */
+export function shapeOf({ steps, when }: ReflexFile): string {
+  const calls = steps.map(({ tool, args }) => {
+    const { frame, parts } = takeApart({
+      tool,
+      args: JSON.parse(JSON.stringify(args).replace(/\{\{[\w.-]+\}\}/g, 'VALUE')) as typeof args,
+    });
+    return [frame, parts.map(({ text }) => text)];
+  });
+  return digest([calls, when.scope.cwd]);
+}
+
+/** A name that no candidate and no reflex has. */
+export function unusedName(desk: Desk, wanted: string): string {
+  const taken = desk.store.sql(
+    "SELECT 1 FROM candidate_ids WHERE name = @name UNION ALL SELECT 1 FROM subjects WHERE kind = 'reflex' AND name = @name",
+  );
+  return freshName(wanted, (name) => taken.get({ name }) !== undefined, '-');
+}
+
+/**
+ * A candidate keeps its id and name as it grows: it is the one with the same steps, or the same job,
+ * or most of the same episodes (a constant having become a slot). `claimed` ids belong to its neighbours.
+ */
+export function identify(
+  desk: Desk,
+  bucket: string,
+  file: ReflexFile,
+  episodes: string[],
+  claimed: Set<string>,
+): Identity {
+  const { store } = desk;
+  const [shape, newest] = [shapeOf(file), JSON.stringify(episodes.slice(-REMEMBERED_EPISODES))];
+  const rows = store
+    .sql<Row>('SELECT * FROM candidate_ids WHERE bucket = ? ORDER BY rowid')
+    .all(bucket)
+    .filter(({ id }) => !claimed.has(id));
+  const shares = (row: Row) => {
+    const before = JSON.parse(row.episodes) as string[];
+    return before.filter((id) => episodes.includes(id)).length * 2 > before.length;
+  };
+  const known =
+    rows.find((row) => row.shape === shape) ??
+    rows.find((row) => file.when.scope.cron_job !== undefined || shares(row));
+  if (known) {
+    if (known.shape !== shape || known.episodes !== newest)
+      store.sql('UPDATE candidate_ids SET shape = ?, episodes = ? WHERE id = ?').run(shape, newest, known.id);
+    return known;
+  }
+  const isTaken = (id: string) => store.sql('SELECT 1 FROM candidate_ids WHERE id = ?').get(id) !== undefined;
+  const identity = {
+    id: freshName(digest([bucket, shape]).slice(0, 10), isTaken, ''),
+    name: unusedName(desk, file.name),
+  };
+  store
+    .sql('INSERT INTO candidate_ids (id, name, bucket, shape, episodes) VALUES (?, ?, ?, ?, ?)')
+    .run(identity.id, identity.name, bucket, shape, newest);
+  return identity;
+}
+
+/** Logs the reason once, when a candidate comes to fail its back-test. */
+export function noteGate(desk: Desk, { id, name }: Identity, { gate, reason }: BacktestFigures): void {
+  const failed = Number(gate === 'failed');
+  if (desk.store.sql('SELECT 1 FROM candidate_ids WHERE id = ? AND failed = ?').get(id, failed)) return;
+  desk.store.transaction('desk', () => {
+    desk.store.sql('UPDATE candidate_ids SET failed = ? WHERE id = ?').run(failed, id);
+    if (failed)
+      audit(desk, THE_DESK, {
+        action: 'fail_backtest',
+        subject: `reflex:${name}`,
+        reason: reason.detail,
+        detail: { candidate: id },
+      });
+  });
+}

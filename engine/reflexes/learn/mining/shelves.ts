@@ -1,0 +1,46 @@
+import type { Desk } from '../../../store/desk.ts';
+import { type Row, runsOfJob, WINDOW } from '../../verify/backtest/history.ts';
+import { FEWEST_EPISODES } from '../compiling/example.ts';
+
+/** Episodes that are mined together: a cron job's, or one person's with one program. */
+export type Bucket = { job: string } | { person: string; head: string };
+
+/** A bucket, or one subcommand's share of a bucket that has outgrown the window. */
+export interface Shelf {
+  bucket: string;
+  lead: string;
+}
+
+export const bucketName = (bucket: Bucket): string => JSON.stringify(bucket);
+export const bucketOf = ({ bucket }: Shelf): Bucket => JSON.parse(bucket) as Bucket;
+
+export function enqueue(desk: Desk, { bucket, lead }: Shelf): void {
+  desk.store.sql('INSERT OR IGNORE INTO mining_queue VALUES (?, ?)').run(bucket, lead);
+}
+
+/** The subcommands that get a shelf of their own, so that a busy one does not crowd the others out. */
+export function ownLeads(desk: Desk, bucket: string): string[] {
+  const leads = desk.store
+    .sql<{ lead: string; all: number; unsaid: number }>(
+      `SELECT lead, count(*) AS "all", sum(NOT lead_said) AS unsaid FROM filed_requests
+       WHERE bucket = ? AND outcome = 'success' GROUP BY lead`,
+    )
+    .all(bucket);
+  if (leads.reduce((sum, { all }) => sum + all, 0) <= WINDOW.turn) return [];
+  return leads
+    .filter(({ lead, all, unsaid }) => lead !== '' && unsaid >= FEWEST_EPISODES && unsaid * 10 >= all)
+    .map(({ lead }) => lead);
+}
+
+/** The newest episodes on a shelf, newest first. */
+export function rowsOn(desk: Desk, shelf: Shelf, own: string[]): Row[] {
+  const bucket = bucketOf(shelf);
+  if ('job' in bucket) return runsOfJob(desk, bucket.job);
+  return desk.store
+    .sql<Row>(
+      `SELECT episode_id AS id, outcome FROM filed_requests WHERE bucket = @bucket AND outcome = 'success'
+       AND iif(@lead = '', lead NOT IN (SELECT value FROM json_each(@own)), lead = @lead)
+       ORDER BY at DESC LIMIT @limit`,
+    )
+    .all({ ...shelf, own: JSON.stringify(own), limit: WINDOW.turn });
+}

@@ -1,0 +1,90 @@
+import { formatClock } from '../program/clock.ts';
+import { fold } from './tokens.ts';
+
+const LOCALES = ['en', 'de', 'fr', 'es', 'pt', 'it', 'nl', 'ru', 'pl', 'sv', 'ja', 'zh'];
+
+function lazily<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => (made ??= make());
+}
+
+function namesIn(locale: string, options: Intl.DateTimeFormatOptions, dates: Date[]): string[] {
+  const format = new Intl.DateTimeFormat(locale, options);
+  return dates.map((date) => format.format(date));
+}
+
+const MONTHS = Array.from({ length: 12 }, (_, month) => new Date(2024, month, 15));
+const WEEK = Array.from({ length: 7 }, (_, day) => new Date(2024, 0, 1 + day));
+
+const monthNames = lazily(() => LOCALES.map((locale) => namesIn(locale, { month: 'long' }, MONTHS)));
+
+/** The months, and the days of the week, in each language: sets that are closed by nature. */
+export const calendarSets = lazily(() => [
+  ...monthNames(),
+  ...LOCALES.map((locale) => namesIn(locale, { weekday: 'long' }, WEEK)),
+]);
+
+const NEAR_DAYS = new Map(
+  [
+    'yesterday gestern hier ayer ontem ieri gisteren вчера wczoraj igår 昨日 昨天',
+    "today heute aujourd'hui hoy hoje oggi vandaag сегодня dzisiaj idag 今日 今天",
+    'tomorrow morgen demain mañana amanhã domani завтра jutro imorgon 明日 明天',
+  ].flatMap((words, i) => words.split(' ').map((word) => [word, i - 1] as const)),
+);
+
+function monthNumber(name: string): number | undefined {
+  for (const [language, names] of monthNames().entries()) {
+    const index = names.findIndex(
+      (full) => fold(full) === name || (language === 0 && fold(full.slice(0, 3)) === name),
+    );
+    if (index >= 0) return index + 1;
+  }
+  return undefined;
+}
+
+function realDate(year: number, month: number | undefined, day: number): Date | null {
+  if (month === undefined) return null;
+  const date = new Date(year, month - 1, day, 12);
+  return date.getMonth() === month - 1 && date.getDate() === day ? date : null;
+}
+
+/**
+ * The local day that `text` names beyond doubt. "3/4", "Friday" and "3 March" name none:
+ * the order, the week or the year would be a guess.
+ */
+export function parseDate(text: string, now: Date, timeZone?: string): Date | null {
+  const folded = fold(text);
+  const offset = NEAR_DAYS.get(folded);
+  if (offset !== undefined) return new Date(formatClock({ days: offset, format: '%FT12:00' }, now, timeZone));
+  const iso = /^(\d{4})[-/](\d\d)[-/](\d\d)$/.exec(folded);
+  if (iso) return realDate(Number(iso[1]), Number(iso[2]), Number(iso[3]));
+  const dotted = /^(\d\d?)\.(\d\d?)\.(\d{4})$/.exec(folded);
+  if (dotted) return realDate(Number(dotted[3]), Number(dotted[2]), Number(dotted[1]));
+  const named =
+    /^(?<day>\d\d?)(?:st|nd|rd|th|\.)? (?:of |de )?(?<month>\p{L}+),? (?:de )?(?<year>\d{4})$/u.exec(
+      folded,
+    ) ?? /^(?<month>\p{L}+) (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})$/u.exec(folded);
+  const { year, month, day } = named?.groups ?? {};
+  return month ? realDate(Number(year), monthNumber(month), Number(day)) : null;
+}
+
+const MAYBE_DATE = new RegExp(
+  [
+    String.raw`\d{4}[-/]\d\d[-/]\d\d|\d\d?\.\d\d?\.\d{4}`,
+    String.raw`\d\d?(?:st|nd|rd|th|\.)? (?:of |de )?\p{L}+,? (?:de )?\d{4}|\p{L}{3,12} \d\d?(?:st|nd|rd|th)?,? \d{4}`,
+    ...NEAR_DAYS.keys(),
+  ].join('|'),
+  'giu',
+);
+
+/** The days that a text names, and where. */
+export function datesIn(
+  text: string,
+  now: Date,
+  timeZone?: string,
+): { start: number; end: number; date: Date }[] {
+  return [...text.matchAll(MAYBE_DATE)].flatMap(({ 0: found, index: start }) => {
+    const date = parseDate(found, now, timeZone);
+    return date ? [{ start, end: start + found.length, date }] : [];
+  });
+}

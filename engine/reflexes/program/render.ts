@@ -1,0 +1,124 @@
+import { Refusal } from '../../../shared/reason.ts';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import type { SlotValues } from '../../../shared/reflex/slots.ts';
+import type { ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
+import { SKILL_DIR, templatePieces, type Values, valueOf } from '../../../shared/reflex/template.ts';
+import { climbs, isNumeric, type Lookup, renderCommand } from './shell/command-template.ts';
+import { type Attempt, attempt } from './attempt.ts';
+import { clockValues } from './clock.ts';
+
+/** How a tool reads one of its arguments. */
+export function argumentKind(tool: string, key: string): 'shell' | 'code' | 'path' | 'text' {
+  if (tool === 'terminal' && key === 'command') return 'shell';
+  if (/^(code|script|command|cmd|sql|expression)$/.test(key) || (tool === 'process' && key === 'data'))
+    return 'code';
+  if (tool === 'patch' && key === 'patch') return 'code';
+  return /(^|_)(path|file|dir|workdir|url)s?$/.test(key) ? 'path' : 'text';
+}
+
+function strictly(values: Values): (name: string) => string {
+  return (name) => {
+    const value = valueOf(values, name);
+    if (value === undefined)
+      throw new Refusal('missing_value', `There is no whole, exact value for {{${name}}}.`);
+    return value;
+  };
+}
+
+function fill(template: string, lookup: Lookup, kind: 'code' | 'path' | 'text' = 'text'): string {
+  return templatePieces(template)
+    .map((piece) => {
+      if ('text' in piece) return piece.text;
+      const value = lookup(piece.name);
+      if (value === null || piece.name === SKILL_DIR) return value ?? `{{${piece.name}}}`;
+      if (kind === 'code' && !isNumeric(value)) {
+        throw new Refusal(
+          'unsafe_value',
+          `{{${piece.name}}} stands inside code, where only a number or a date may.`,
+        );
+      }
+      if (kind === 'path' && (value === '' || climbs(value))) {
+        throw new Refusal(
+          'unsafe_value',
+          `{{${piece.name}}} is empty, or climbs out of its folder with "..".`,
+        );
+      }
+      return value;
+    })
+    .join('');
+}
+
+function renderArgument(tool: string, key: string, value: unknown, lookup: Lookup): unknown {
+  if (Array.isArray(value)) return value.map((each) => renderArgument(tool, key, each, lookup));
+  if (typeof value === 'object' && value !== null) return renderArguments(tool, value, lookup);
+  if (typeof value !== 'string') return value;
+  const kind = argumentKind(tool, key);
+  return kind === 'shell' ? renderCommand(value, lookup) : fill(value, lookup, kind);
+}
+
+function renderArguments(tool: string, args: object, lookup: Lookup): ToolCall['args'] {
+  return Object.fromEntries(
+    Object.entries(args).map(([key, value]) => [key, renderArgument(tool, key, value, lookup)]),
+  );
+}
+
+export interface Surroundings {
+  /** The skill's folder. Without it a plan shows `{{skill_dir}}`. */
+  skillDir?: string;
+  /** The machine's own, unless given. */
+  timeZone?: string;
+}
+
+/** The values known before the first step. Merge in what `readResult` gives after each. */
+export function startingValues(
+  file: ReflexFile,
+  slots: SlotValues,
+  now: Date,
+  { skillDir, timeZone }: Surroundings = {},
+): Values {
+  return {
+    ...clockValues(file.clock, now, timeZone),
+    ...slots,
+    ...(skillDir ? { [SKILL_DIR]: skillDir } : {}),
+  };
+}
+
+export function renderStep({ tool, args }: ReflexStep, values: Values): Attempt<{ call: ToolCall }> {
+  return attempt(() => ({ call: { tool, args: renderArguments(tool, args, strictly(values)) } }));
+}
+
+/** A step as far as it is known: what earlier steps would supply stays as `{{step.name}}`. */
+export function planStep({ tool, args }: ReflexStep, values: Values): Attempt<{ call: ToolCall }> {
+  return attempt(() => ({
+    call: { tool, args: renderArguments(tool, args, (name) => valueOf(values, name) ?? null) },
+  }));
+}
+
+/** Every step, before any has run. It fails if a value is unfit for any of them, so none runs in vain. */
+export function planSteps(
+  file: ReflexFile,
+  slots: SlotValues,
+  now: Date,
+  surroundings: Surroundings = {},
+): Attempt<{ steps: ToolCall[] }> {
+  const values = startingValues(file, slots, now, surroundings);
+  const steps: ToolCall[] = [];
+  for (const step of file.steps) {
+    const planned = planStep(step, values);
+    if (!planned.ok) return planned;
+    steps.push(planned.call);
+  }
+  return { ok: true, steps };
+}
+
+export function renderText(template: string, values: Values): string {
+  return fill(template, strictly(values));
+}
+
+/** The reply, or null where the model goes on from the results. */
+export function renderAnswer(
+  { answer }: Pick<ReflexFile, 'answer'>,
+  values: Values,
+): Attempt<{ text: string | null }> {
+  return attempt(() => ({ text: answer === 'model' ? null : renderText(answer, values) }));
+}

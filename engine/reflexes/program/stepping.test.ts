@@ -1,0 +1,53 @@
+import { describe, expect, it } from 'vitest';
+import { call, sh } from '../../../e2e/support/episode.ts';
+import { effectKinds } from '../../../shared/reflex/wording.ts';
+import { effectsOf } from '../../steps/effects.ts';
+import { captureFrom } from './capture.ts';
+import { formatClock } from './clock.ts';
+import { readResult } from './result.ts';
+
+const step = { id: 's', tool: 'terminal', args: {} };
+
+describe('stepping', () => {
+  it('tells a failure from a denial and from an unknown result', () => {
+    const denied = call('terminal', {}, { exit_code: -1, error: 'BLOCKED: no', status: 'blocked' });
+    const codes = [sh('', '', 1).result, denied.result, sh('', '', 124).result, null].map((result) => {
+      const reading = readResult(step, result);
+      return reading.ok || reading.reason.code;
+    });
+    expect(codes).toEqual(['check_failed', 'denied', 'result_unknown', 'result_unknown']);
+  });
+
+  it('passes on no masked or cut output', () => {
+    const reading = readResult(step, { fields: { output: 'abc…', exit_code: 0 }, text: '', exact: false });
+    expect(reading.ok && reading.values).toEqual({});
+  });
+
+  it('captures nothing that is in doubt', () => {
+    expect(captureFrom('C-1,Acme\nC-2,Acme Two', { field: 1, separator: ',' })).toBeNull();
+    expect(captureFrom('id 1, id 2', { pattern: 'id (\\d)' })).toBeNull();
+    expect(captureFrom('{"id": 12345678901234567890}', { json: 'id' })).toBeNull();
+    expect(captureFrom('{"items": [{"id": 7}]}', { json: 'items[0].id' })).toBe('7');
+  });
+
+  it('reads the clock in the given zone, across month and year ends', () => {
+    const now = new Date('2027-03-30T23:30:00Z');
+    expect(formatClock({ days: 0, months: -1, format: '%F' }, now, 'Asia/Tokyo')).toBe('2027-02-28');
+    expect(formatClock({ days: -88, format: '%a %-d %B, %G-W%V' }, now, 'UTC')).toBe(
+      'Fri 1 January, 2026-W53',
+    );
+  });
+
+  it.each([
+    ['df -h | tail -1 2>/dev/null', ['reads']],
+    ['sort a > b', ['writes', 'reads']],
+    ['sed -i s/a/b/ f', ['writes']],
+    ['curl -s example.test', ['network']],
+    ['curl -X POST example.test', ['sends', 'network']],
+    ['sudo bash -c "ls | xargs rm"', ['destroys', 'reads']],
+    ['bin/ls', ['unknown']],
+    ['python3 tools/bank.py pay 5', ['sends', 'unknown']],
+  ])('says what `%s` does to the world', (command, kinds) => {
+    expect(effectKinds(effectsOf({ tool: 'terminal', args: { command } }))).toEqual(kinds);
+  });
+});

@@ -1,0 +1,97 @@
+import type { Episode } from '../../../../shared/episode.ts';
+import type { ReflexFile } from '../../../../shared/reflex/file.ts';
+import { FEWEST_EPISODES } from '../../learn/compiling/example.ts';
+import { printReflex } from '../../program/file/print.ts';
+import { minePatterns } from '../../learn/mining/patterns.ts';
+import {
+  type Case,
+  caseOf,
+  casesOf,
+  type Fired,
+  isEvidence,
+  type Judged,
+  type Tried,
+  trierOf,
+} from './replay.ts';
+import type { Circumstances } from '../../match/matcher.ts';
+
+/** A draft is compiled again only once its episodes have grown by this share, which bounds the cost of a long history. */
+const GROWTH = 1 / 6;
+
+/** The candidate as the episodes so far would have made it. */
+function pastDraft(today: ReflexFile, circumstances: Circumstances) {
+  const teachers: Episode[] = [];
+  const options = {
+    person: today.when.scope.person,
+    timeZone: circumstances.timeZone,
+    // Only the rest of the shelf shows loose wording, and without it a closed slot would seem to have been open.
+    looselyWorded: Object.values(today.slots).some(
+      (slot) => slot.type === 'choice' && slot.of.some((value) => value.includes(' ')),
+    ),
+  };
+  let trier: ReturnType<typeof trierOf> | undefined;
+  let dueAt = FEWEST_EPISODES;
+  let compiledAt = 0;
+
+  function fire(judged: Judged): Fired | undefined {
+    const tried = trier?.(judged);
+    return tried && 'fit' in tried ? tried : undefined;
+  }
+
+  return {
+    learn: (episode: Episode) => teachers.push(episode),
+    /** A draft that still agrees need not be compiled again; one that declines or errs may have learned since. */
+    tryOn(judged: Judged): Fired | undefined {
+      const run = fire(judged);
+      const isDue = run
+        ? (!run.comparison.agreed || run.comparison.failedCheck() !== null) && teachers.length > compiledAt
+        : teachers.length >= dueAt;
+      if (!isDue) return run;
+      const [draft] = minePatterns(teachers, options).drafts;
+      trier = draft && trierOf(draft.file, circumstances);
+      compiledAt = teachers.length;
+      dueAt = compiledAt + Math.ceil(compiledAt * GROWTH);
+      return fire(judged);
+    },
+  };
+}
+
+function wrongThen({ episode, fit, comparison }: Fired): Case {
+  return {
+    ...caseOf(episode, fit.slots),
+    verdict: 'wrong',
+    detail: `As the earlier runs had taught it, it was wrong. ${comparison.differences.join(' ')}`,
+    draft: printReflex(fit.reflex.file),
+    saved: 0,
+  };
+}
+
+function judgedThen(today: Case | undefined, then: Fired | undefined): Case | undefined {
+  if (then && !then.comparison.agreed && !then.comparison.failedAlike && !then.comparison.recovered)
+    return wrongThen(then);
+  if (today?.verdict !== 'agreed') return today;
+  if (!then?.comparison.agreed)
+    return { ...today, verdict: 'learned', detail: 'Earlier runs had not taught it this request.', saved: 0 };
+  const failedCheck = then.comparison.failedCheck();
+  return failedCheck === null
+    ? { ...today, saved: Math.min(today.saved, then.comparison.callsSaved) }
+    : { ...today, detail: `The same steps, but the model would have taken over. ${failedCheck}`, saved: 0 };
+}
+
+/**
+ * A mined file holds all that history taught, so replaying it alone would let later episodes help earlier ones.
+ * Here an episode is also put to the draft that the episodes before it give: it is agreed only if both agree,
+ * and wrong if either is.
+ */
+export function casesAsMined(file: ReflexFile, tried: Tried, circumstances: Circumstances): Case[] {
+  const past = pastDraft(file, circumstances);
+  const today = new Map(casesOf(file, tried).map((each) => [each.episode_id, each]));
+  const evidence = new Set(tried.fired.filter(isEvidence).map(({ episode }) => episode));
+  return tried.history.flatMap((judged) => {
+    const known = today.get(judged.episode.id);
+    const isOpen = !known || known.verdict === 'agreed' || known.verdict === 'declined';
+    const verdict = isOpen ? judgedThen(known, past.tryOn(judged)) : known;
+    if (evidence.has(judged.episode)) past.learn(judged.episode);
+    return verdict ?? [];
+  });
+}

@@ -1,0 +1,174 @@
+import type { Backtest, BacktestCase, BacktestFigures } from '../../../../shared/candidate.ts';
+import type { Episode } from '../../../../shared/episode.ts';
+import type { OutcomeKind } from '../../../../shared/outcome.ts';
+import type { ReflexFile } from '../../../../shared/reflex/file.ts';
+import type { Slot, SlotValues } from '../../../../shared/reflex/slots.ts';
+import { isMost, MOST } from '../../learn/compiling/counting.ts';
+import { FEWEST_EPISODES } from '../../learn/compiling/example.ts';
+import { learnSlot } from '../../learn/compiling/slot-limits.ts';
+import { buildMatcher, type Circumstances, type Fit } from '../../match/matcher.ts';
+import { readSlot } from '../../match/values.ts';
+import { planSteps } from '../../program/render.ts';
+import { type Comparison, compareWithEpisode } from './agreement.ts';
+
+export interface Judged {
+  episode: Episode;
+  outcome: OutcomeKind;
+}
+
+export interface Fired extends Judged {
+  fit: Fit<{ file: ReflexFile }>;
+  comparison: Comparison;
+}
+
+/** A case, with the model calls that the reflex would have saved in it. */
+export type Case = BacktestCase & { saved: number };
+
+export interface Tried {
+  history: Judged[];
+  fired: Fired[];
+  declined: Case[];
+}
+
+/** What the reflex makes of an episode: it fires, declines a look-alike, or has nothing to do with it. */
+export function trierOf(
+  file: ReflexFile,
+  circumstances: Circumstances,
+): (judged: Judged) => Fired | Case | undefined {
+  const [matcher, { timeZone }] = [buildMatcher([{ file }], circumstances), circumstances];
+  return ({ episode, outcome }) => {
+    const now = new Date(episode.at);
+    const { fit, runners_up } = matcher.match(episode.request, { now });
+    const plan = fit && planSteps(file, fit.slots, now, { timeZone });
+    if (fit && plan?.ok)
+      return { episode, outcome, fit, comparison: compareWithEpisode(file, fit.slots, episode, timeZone) };
+    const refusal = plan && !plan.ok ? plan.reason : runners_up[0]?.reason;
+    return refusal && { ...caseOf(episode, {}), verdict: 'declined', detail: refusal.detail, saved: 0 };
+  };
+}
+
+export function tryOn(file: ReflexFile, history: Judged[], circumstances: Circumstances = {}): Tried {
+  const tried = history.map(trierOf(file, circumstances)).filter((each) => each !== undefined);
+  return {
+    history,
+    fired: tried.filter((each) => 'fit' in each),
+    declined: tried.filter((each) => 'verdict' in each),
+  };
+}
+
+export const isEvidence = ({ comparison, outcome }: Fired): boolean =>
+  comparison.agreed && outcome === 'success';
+
+export function caseOf({ id, at, request }: Episode, slots: SlotValues) {
+  return { episode_id: id, at, request: request.slice(0, 300), slots };
+}
+
+/** Whether the limits that the earlier values would have given let this one through. */
+function wasForeseen(slot: Slot, value: string, earlier: Set<string>, now: Date): boolean {
+  if (earlier.has(value)) return true;
+  if (earlier.size < 2) return false;
+  if (slot.type === 'date') return true;
+  const then = learnSlot(
+    [...earlier]
+      .slice(-20)
+      .map((each) => ({ typed: each, value: each, money: slot.type === 'number' && slot.decimals === 2 })),
+  );
+  return 'value' in readSlot(then, value, { now, quoted: then.type === 'path' });
+}
+
+/** All that the episodes so far have shown of the reflex. */
+interface Known {
+  runs: number;
+  /** How many of the latest runs, in a row, the model had to mend. */
+  mended: number;
+  templates: Set<string>;
+  values: Map<string, Set<string>>;
+}
+
+function lesson(file: ReflexFile, { fit, episode }: Fired, known: Known): string | null {
+  if (known.runs < FEWEST_EPISODES) return 'One of the first runs, from which the steps were learned.';
+  if (!known.templates.has(fit.template)) return 'The first use of this phrasing.';
+  const unforeseen = Object.entries(fit.slots).find(([name, value]) => {
+    const slot = file.slots[name];
+    return slot && !wasForeseen(slot, value, known.values.get(name) ?? new Set(), new Date(episode.at));
+  });
+  return unforeseen ? `Earlier runs would not have allowed "${unforeseen[1]}" as ${unforeseen[0]}.` : null;
+}
+
+function verdictOn(
+  file: ReflexFile,
+  run: Fired,
+  known: Known,
+  begins: boolean,
+): Pick<BacktestCase, 'verdict' | 'detail'> {
+  const { comparison, outcome } = run;
+  if (comparison.failedAlike || (comparison.agreed && outcome === 'failure'))
+    return {
+      verdict: 'failed',
+      detail: comparison.differences[0] ?? 'The model ran the same steps, and the episode failed.',
+    };
+  // A step that has to be mended every time is no longer how the work is done.
+  if (comparison.recovered && known.mended + 1 < FEWEST_EPISODES)
+    return {
+      verdict: 'failed',
+      detail:
+        'The model began with the same steps, and mended one that failed. The reflex would have stopped there and handed over.',
+    };
+  if (!comparison.agreed) {
+    const verdict = begins && known.runs < FEWEST_EPISODES ? 'earlier' : 'wrong';
+    return { verdict, detail: comparison.differences.join(' ') };
+  }
+  const detail = lesson(file, run, known);
+  return detail
+    ? { verdict: 'learned', detail }
+    : { verdict: 'agreed', detail: 'The same steps and arguments.' };
+}
+
+export function figuresOf(cases: Pick<Case, 'verdict' | 'saved'>[]): BacktestFigures {
+  const calls_saved = cases.reduce((sum, { saved }) => sum + saved, 0);
+  const count = (verdict: string) => cases.filter((each) => each.verdict === verdict).length;
+  const [agreed, wrong] = [count('agreed'), count('wrong')];
+  const fired = agreed + wrong;
+  const gate = fired === 0 ? 'untested' : isMost(agreed, fired) ? 'passed' : 'failed';
+  const record = `It agreed with the model in ${agreed} of the ${fired} times that it would have fired`;
+  const detail = {
+    untested: 'It would not have fired yet, so it is untested. It may still go to shadow.',
+    passed: `${record}.`,
+    failed: `${record} (${Math.floor((100 * agreed) / fired)}%); the gate is ${MOST * 100}%.`,
+  }[gate];
+  return { fired, agreed, wrong, gate, reason: { code: `backtest_${gate}`, detail }, calls_saved };
+}
+
+/**
+ * Replays history, oldest first. An episode counts for the reflex only if the ones before it had already shown
+ * its steps, its phrasing and room for its values. It counts against it from the moment that the pattern began.
+ */
+export function casesOf(file: ReflexFile, { fired, declined }: Tried): Case[] {
+  const known: Known = { runs: 0, mended: 0, templates: new Set(), values: new Map() };
+  // A file that history never taught (written by hand, or broken by an edit) is held to all of it.
+  const begins = fired.filter(isEvidence).length >= FEWEST_EPISODES;
+  const cases = fired.map((run): Case => {
+    const verdict = verdictOn(file, run, known, begins);
+    if (run.comparison.recovered) known.mended++;
+    if (isEvidence(run)) {
+      known.mended = 0;
+      known.runs++;
+      known.templates.add(run.fit.template);
+      for (const [name, value] of Object.entries(run.fit.slots))
+        known.values.set(name, (known.values.get(name) ?? new Set()).add(value));
+    }
+    const saved = verdict.verdict === 'agreed' ? run.comparison.callsSaved : 0;
+    return Object.assign(caseOf(run.episode, run.fit.slots), verdict, { saved });
+  });
+  return [...cases, ...declined];
+}
+
+/** `marked` are the requests that the operator marked as wrong. */
+export function resultOf(cases: Case[], marked: BacktestCase[] = []): Backtest {
+  return {
+    ...figuresOf([...cases, ...marked.map(({ verdict }) => ({ verdict, saved: 0 }))]),
+    cases: [...cases.map(({ saved: _saved, ...each }) => each), ...marked].sort((a, b) =>
+      a.at.localeCompare(b.at),
+    ),
+  };
+}
