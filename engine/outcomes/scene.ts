@@ -1,5 +1,5 @@
 import type { Episode } from '../../shared/episode.ts';
-import { invocationsOf } from './command.ts';
+import { invocationsOf } from '../steps/invocations.ts';
 import type { Scene } from './signals/signal.ts';
 import { type FailedStep, standingErrors } from './standing.ts';
 import { isHousekeeping } from '../steps/role.ts';

@@ -1,6 +1,6 @@
 import type { Step } from '../../shared/episode.ts';
 import { wasDenied } from '../hermes/tool-output.ts';
-import { invocationsOf } from './command.ts';
+import { invocationsOf } from '../steps/invocations.ts';
 import { type StepFailure, stepFailure, wasInterrupted } from './step-failure.ts';
 import { isHousekeeping, roleOf } from '../steps/role.ts';
 

@@ -1,7 +1,8 @@
 import type { Step, ToolResult } from '../../shared/episode.ts';
 import { outputOf, wasDenied } from '../hermes/tool-output.ts';
 import { wasInterrupted as showsInterrupt } from '../hermes/tool-results.ts';
-import { excerpt, type Invocation, invocationsOf } from './command.ts';
+import { type Invocation, invocationsOf } from '../steps/invocations.ts';
+import { excerpt } from './command.ts';
 import {
   declaredError,
   errorLinesIn,
@@ -75,7 +76,7 @@ function hiddenError(step: Step, output: string): string | null {
     ({ program, args }) =>
       SHOWS_RECORDS.test(program) ||
       SHOWS_RECORDS.test(args[0] ?? '') ||
-      (program !== 'tee' && args.some((arg, n) => /^[^>]*\.log$/.test(arg) && !args[n - 1]?.endsWith('>'))),
+      (program !== 'tee' && args.some((arg) => arg.endsWith('.log'))),
   );
   if (step.tool === 'terminal' && (showsRecords || roleOf(step) === 'looks')) {
     // What such a command prints is somebody else's errors, unless it speaks in its own name.

@@ -1,8 +1,6 @@
-import type { Step } from '../../shared/episode.ts';
-import { Memo } from '../../shared/memo.ts';
-import type { Effect } from '../../shared/reflex/steps.ts';
-import { type Invocation, invocationsOf, LONGEST_READ } from '../outcomes/command.ts';
-import { kindsOfProgram } from './program-effects.ts';
+import type { ToolCall } from '../../shared/reflex/steps.ts';
+import { effectsOf, plainlyChanges } from './effects.ts';
+import { commandLineOf, type Invocation, invocationsOf } from './invocations.ts';
 
 /** The agent's own notes and skills are `housekeeping`; a step that only reads `looks`; any other `acts`. */
 export type StepRole = 'housekeeping' | 'looks' | 'acts';
@@ -20,15 +18,11 @@ const ACTING_VERB =
 /** Looking verbs that name things too: `list add milk`, `logs rotate`. */
 const ALSO_A_NOUN = /^(list|logs|history|status|version|search|stats|view|query|count)$/;
 const FIXING_OPTION = /^--(fix|repair|write|apply|clear|reset|update)$/;
-const REDIRECT = /^>>?(?!\/dev\/null)/;
-
-export const changesSomething = (kind: Effect['kind']): boolean => kind !== 'reads' && kind !== 'network';
-
-export const toolSeemsToLook = (tool: string): boolean => LOOKING_TOOL.test(tool);
 
 /** A guess from its words, for a program that the desk does not know: `check_disk.sh`, `books list`. */
-export function seemsToLook({ program, args }: Invocation): boolean {
-  const name = program.replace(/^.*[/\\]/, '').split(/[-_.]/)[0] ?? '';
+function seemsToLook({ program, args }: Invocation): boolean {
+  if (args.includes('--help') || args.includes('--version')) return true;
+  const name = program.split(/[-_.]/)[0] ?? '';
   // In `svc restart search`, "search" is what is restarted.
   const [verb, next = ''] = [name, ...args.slice(0, 2)].filter(
     (word) => LOOKING_VERB.test(word) || ACTING_VERB.test(word),
@@ -42,28 +36,28 @@ export function seemsToLook({ program, args }: Invocation): boolean {
   return LOOKING_VERB.test(verb) && !actsOnIt && !args.some((arg) => FIXING_OPTION.test(arg));
 }
 
-function onlyLooks(invocation: Invocation): boolean {
-  const { program, args } = invocation;
-  if (args.some((arg) => REDIRECT.test(arg) || arg === '-exec') || program === 'xargs') return false;
-  if (args.includes('--help') || args.includes('--version')) return true;
-  // A fetch changes nothing, but what it prints is a service's answer to the work, errors included.
-  if (/^(curl|wget|http)$/.test(program)) return false;
-  const changes = kindsOfProgram(program, args).filter(changesSomething);
-  return changes.every((kind) => kind === 'unknown' && seemsToLook(invocation));
+/**
+ * Whether a call changes nothing, as far as its text shows or its names suggest. The guess serves to see through
+ * exploration: the review still shows such a program as unknown.
+ */
+export function onlyLooks(call: ToolCall): boolean {
+  if (plainlyChanges(call)) return false;
+  const unknown = effectsOf(call).filter(({ kind }) => kind === 'unknown');
+  const line = commandLineOf(call);
+  if (!line) return unknown.length === 0 || call.tool === 'terminal' || LOOKING_TOOL.test(call.tool);
+  const harmless = line.invocations.filter(seemsToLook).flatMap(({ effects }) => effects);
+  return unknown.every((effect) => harmless.includes(effect));
 }
 
-const ofCommand = new Memo<StepRole>(5000);
+/** A fetch changes nothing, but what it prints is a service's answer to the work, errors included. */
+const fetches = (call: ToolCall): boolean =>
+  invocationsOf(call).some(({ program }) => /^(curl|wget|http)$/.test(program));
 
-export function roleOf(step: Step): StepRole {
-  if (isHousekeeping(step)) return 'housekeeping';
-  if (step.tool !== 'terminal') return toolSeemsToLook(step.tool) ? 'looks' : 'acts';
-  const { command } = step.args;
-  if (typeof command !== 'string') return 'looks';
-  return ofCommand.get(command.slice(0, LONGEST_READ), () =>
-    invocationsOf(step).every(onlyLooks) ? 'looks' : 'acts',
-  );
+export function roleOf(call: ToolCall): StepRole {
+  if (isHousekeeping(call)) return 'housekeeping';
+  return onlyLooks(call) && !fetches(call) ? 'looks' : 'acts';
 }
 
-export function isHousekeeping(step: Step): boolean {
-  return HOUSEKEEPING.has(step.tool);
+export function isHousekeeping({ tool }: ToolCall): boolean {
+  return HOUSEKEEPING.has(tool);
 }

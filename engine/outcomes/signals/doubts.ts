@@ -1,5 +1,6 @@
 import { outputOf } from '../../hermes/tool-output.ts';
-import { invocationsOf, stepLabel } from '../command.ts';
+import { invocationsOf } from '../../steps/invocations.ts';
+import { stepLabel } from '../command.ts';
 import { roleOf } from '../../steps/role.ts';
 import type { Signal } from './signal.ts';
 

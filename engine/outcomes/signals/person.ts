@@ -1,6 +1,7 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
 import { forTheLast } from '../../../shared/memo.ts';
-import { excerpt, invocationsOf, stepLabel } from '../command.ts';
+import { invocationsOf } from '../../steps/invocations.ts';
+import { excerpt, stepLabel } from '../command.ts';
 import { roleOf } from '../../steps/role.ts';
 import { saysRedone } from '../wording/admission.ts';
 import { isNews, type Objection, objectionIn } from '../wording/objection.ts';

@@ -1,7 +1,8 @@
 import type { Step } from '../../../shared/episode.ts';
 import { plural } from '../../../shared/words.ts';
 import { outputOf } from '../../hermes/tool-output.ts';
-import { excerpt, invocationsOf, stepLabel } from '../command.ts';
+import { invocationsOf } from '../../steps/invocations.ts';
+import { excerpt, stepLabel } from '../command.ts';
 import { lastLinesOf } from '../error-text.ts';
 import { stepFailure } from '../step-failure.ts';
 import { roleOf } from '../../steps/role.ts';

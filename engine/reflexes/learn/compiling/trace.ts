@@ -3,8 +3,8 @@ import { Memo } from '../../../../shared/memo.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
 import { outputOf, wasCut } from '../../../hermes/tool-output.ts';
 import { stepFailure } from '../../../outcomes/step-failure.ts';
-import { changesSomething, isHousekeeping, seemsToLook, toolSeemsToLook } from '../../../steps/role.ts';
-import { effectsOf } from '../../../steps/effects.ts';
+import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
+import { invocationsOf } from '../../../steps/invocations.ts';
 import { type CallParts, takeApart } from './call-parts.ts';
 
 /** An `act` may change something. A `read` does not, and a `glance` is the kind of read that explores. */
@@ -32,14 +32,10 @@ const GLANCES =
   /^(ls|ll|pwd|cd|which|type|whoami|tree|file|stat|cat|head|tail|wc|man|echo|read_file|search_files)$/;
 
 function roleOf(call: ToolCall, head: string): Role {
-  const effects = effectsOf(call).filter(({ kind }) => changesSomething(kind));
-  if (effects.length === 0) return GLANCES.test(head) ? 'glance' : 'read';
-  if (effects.some(({ kind }) => kind !== 'unknown')) return 'act';
-  // A guess from names, used only to see through exploration: the review still shows these as unknown.
-  if (call.tool !== 'terminal') return toolSeemsToLook(call.tool) ? 'read' : 'act';
-  const programs = effects.map(({ detail }) => detail.split(' '));
-  if (programs.every((words) => words.includes('--help'))) return 'glance';
-  return programs.every(([program = '', ...args]) => seemsToLook({ program, args })) ? 'read' : 'act';
+  if (!onlyLooks(call)) return 'act';
+  return GLANCES.test(head) || invocationsOf(call).some(({ args }) => args.includes('--help'))
+    ? 'glance'
+    : 'read';
 }
 
 const examined = new Memo<CallParts & { role: Role }>(2000);

@@ -1,7 +1,7 @@
 import type { Episode, Step } from '../../../../shared/episode.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { getEpisodes } from '../../../episodes/episodes.ts';
-import { invocationsOf } from '../../../outcomes/command.ts';
+import { invocationsOf } from '../../../steps/invocations.ts';
 import { isHousekeeping } from '../../../steps/role.ts';
 import type { Desk } from '../../../store/desk.ts';
 import type { Circumstances } from '../../match/matcher.ts';
