@@ -34,6 +34,18 @@ export const SkillLoad = z.object({
 });
 export type SkillLoad = z.infer<typeof SkillLoad>;
 
+/** What Hermes put before a cron job's prompt: its script's output, or another job's. */
+export const PromptInput = z.object({
+  /** `script`, or `job_<id>`. */
+  name: z.string(),
+  output: z.string(),
+  /** The script failed, and `output` is its error. */
+  failed: z.boolean(),
+  /** False when it was masked or cut. */
+  exact: z.boolean(),
+});
+export type PromptInput = z.infer<typeof PromptInput>;
+
 /** One request and all the agent's work until the next. Secrets in it are already masked. */
 export const Episode = z.object({
   /** The desk's own permanent id: Hermes's row ids change when it rewrites a session. */

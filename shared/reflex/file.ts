@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Branch, MODEL } from './branches.ts';
 import { Slot } from './slots.ts';
 import { ClockValue, ReflexStep } from './steps.ts';
 
@@ -12,7 +13,7 @@ export type Scope = z.infer<typeof Scope>;
 
 /** `<skill>/reflexes/<name>.yaml`. */
 export const ReflexFile = z.strictObject({
-  format: z.literal(1),
+  format: z.literal([1, 2]),
   name: z
     .string()
     .regex(/^[a-z0-9][a-z0-9._-]{0,63}$/, 'Use up to 64 lower-case letters, digits, dots and dashes'),
@@ -21,8 +22,10 @@ export const ReflexFile = z.strictObject({
   slots: z.record(z.string(), Slot).default({}),
   clock: z.record(z.string(), ClockValue).default({}),
   steps: z.array(ReflexStep),
-  /** A template, or `model`: the model goes on from the results. */
-  answer: z.string(),
+  /** The first whose checks hold is taken. */
+  branches: z.array(Branch).min(1).optional(),
+  /** Without `branches`: a template, `silent`, or `model`, which goes on from the results. */
+  answer: z.string().default(MODEL),
 });
 export type ReflexFile = z.infer<typeof ReflexFile>;
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Checks } from './checks.ts';
 
 /** A named part of a step's output, which later steps use as `{{step.name}}`. */
 export const Capture = z.union([
@@ -7,20 +8,6 @@ export const Capture = z.union([
   z.strictObject({ pattern: z.string() }),
 ]);
 export type Capture = z.infer<typeof Capture>;
-
-export const Checks = z.strictObject({
-  /** 0 unless given. */
-  exit_code: z.int().optional(),
-  lines: z.int().min(0).optional(),
-  not_empty: z.boolean().optional(),
-  /** Templates: a check may ask for a slot's value in the output. */
-  contains: z.array(z.string()).optional(),
-  lacks: z.array(z.string()).optional(),
-  matches: z.string().optional(),
-  /** JSON paths that must be there and hold something other than null or an empty string. */
-  json_keys: z.array(z.string()).optional(),
-});
-export type Checks = z.infer<typeof Checks>;
 
 export const ReflexStep = z.strictObject({
   id: z.string(),

@@ -59,7 +59,8 @@ function formatterFor(timeZone: string): Intl.DateTimeFormat | null {
 
 export const isTimeZone = (name: string): boolean => formatterFor(name) !== null;
 
-function wallClock(now: Date, timeZone?: string): Date {
+/** A date whose UTC fields hold what a clock on the wall shows. */
+export function wallClock(now: Date, timeZone?: string): Date {
   const formatter = timeZone && formatterFor(timeZone);
   if (!formatter) return new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
   return new Date(`${formatter.format(now).replace(' ', 'T')}Z`);

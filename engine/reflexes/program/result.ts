@@ -1,6 +1,7 @@
 import type { ToolResult } from '../../../shared/episode.ts';
 import type { Reason } from '../../../shared/reason.ts';
-import type { Checks, ReflexStep } from '../../../shared/reflex/steps.ts';
+import type { Checks } from '../../../shared/reflex/checks.ts';
+import type { ReflexStep } from '../../../shared/reflex/steps.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
 import { outputOf, wasCut, wasCutShort, wasDenied } from '../../hermes/tool-output.ts';
 import { attempt } from './attempt.ts';

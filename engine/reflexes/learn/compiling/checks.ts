@@ -1,4 +1,4 @@
-import type { Checks } from '../../../../shared/reflex/steps.ts';
+import type { Checks } from '../../../../shared/reflex/checks.ts';
 import type { Values } from '../../../../shared/reflex/template.ts';
 import { compilePattern, jsonAt } from '../../program/capture.ts';
 import { jsonLeaves, parseJson, quoted } from './captures.ts';

@@ -6,7 +6,14 @@ import { readCronJobs } from '../../../hermes/cron.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { historyFor, loaderFor, type Row } from '../../verify/backtest/history.ts';
 import { casesAsMined } from '../../verify/backtest/as-mined.ts';
-import { figuresOf, isEvidence, type Judged, resultOf, type Tried, tryOn } from '../../verify/backtest/replay.ts';
+import {
+  figuresOf,
+  isEvidence,
+  type Judged,
+  resultOf,
+  type Tried,
+  tryOn,
+} from '../../verify/backtest/replay.ts';
 import type { Circumstances } from '../../match/matcher.ts';
 import { wrongCases } from '../../verify/backtest/wrong-cases.ts';
 import type { Draft } from '../compiling/compile.ts';
