@@ -1,6 +1,6 @@
 import { messageOf, Refusal } from '../../../shared/reason.ts';
 import { type Case, type Needle, Suite } from '../../../shared/suite.ts';
-import type { Fault } from '../../reflexes/program/file/faults.ts';
+import type { Fault } from '../../reflexes/program/file/fault.ts';
 import { type Parsed, parseLocated } from '../../reflexes/program/file/located.ts';
 import { compilePattern } from '../../reflexes/program/capture.ts';
 import { innerPath } from '../../review/overlay.ts';

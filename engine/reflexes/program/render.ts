@@ -1,4 +1,5 @@
 import { Refusal } from '../../../shared/reason.ts';
+import { MODEL, SILENT, SILENT_REPLY } from '../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { SlotValues } from '../../../shared/reflex/slots.ts';
 import type { ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
@@ -120,5 +121,6 @@ export function renderAnswer(
   { answer }: Pick<ReflexFile, 'answer'>,
   values: Values,
 ): Attempt<{ text: string | null }> {
-  return attempt(() => ({ text: answer === 'model' ? null : renderText(answer, values) }));
+  if (answer === MODEL) return { ok: true, text: null };
+  return attempt(() => ({ text: answer === SILENT ? SILENT_REPLY : renderText(answer, values) }));
 }

@@ -4,51 +4,22 @@ import type { Checks } from '../../../shared/reflex/checks.ts';
 import type { ReflexStep } from '../../../shared/reflex/steps.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
 import { outputOf, wasCut, wasCutShort, wasDenied } from '../../hermes/tool-output.ts';
-import { attempt } from './attempt.ts';
-import { captureFrom, compilePattern, jsonAt } from './capture.ts';
-import { renderText } from './render.ts';
+import { captureFrom } from './capture.ts';
+import { type Checked, type CheckResult, checkOutput, type Output } from './checks/output.ts';
+import type { CheckContext } from './checks/shapes.ts';
 
-export interface CheckResult {
-  /** What was asked, as a phrase: "exits with 0". */
-  check: string;
-  passed: boolean;
+export function stepOutput(tool: string, result: ToolResult): Output {
+  const exit = result.fields?.exit_code;
+  return {
+    text: outputOf(tool, result),
+    exit: typeof exit === 'number' ? exit : null,
+    whole: result.exact && !wasCut(result),
+  };
 }
 
-export type Reading = { output: string; checks: CheckResult[] } & (
-  | { ok: true; values: Values }
-  /** The reason's code is `denied`, `result_unknown`, `tool_error` or `check_failed`. */
-  | { ok: false; reason: Reason }
-);
-
-function outputChecks(expect: Checks, output: string, values: Values): CheckResult[] {
-  const checks: CheckResult[] = [];
-  const add = (check: string, passed: boolean): number => checks.push({ check, passed });
-  const { lines, not_empty, contains = [], lacks = [], matches, json_keys = [] } = expect;
-  if (lines !== undefined) {
-    add(
-      `prints ${lines} ${lines === 1 ? 'line' : 'lines'}`,
-      (output ? output.split('\n').length : 0) === lines,
-    );
-  }
-  if (not_empty) add('prints something', output !== '');
-  for (const [verb, templates, wanted] of [
-    ['contains', contains, true],
-    ['lacks', lacks, false],
-  ] as const) {
-    for (const template of templates) {
-      const filled = attempt(() => ({ text: renderText(template, values) }));
-      add(
-        `${verb} "${filled.ok ? filled.text : template}"`,
-        filled.ok && output.includes(filled.text) === wanted,
-      );
-    }
-  }
-  if (matches !== undefined) add(`matches /${matches}/`, compilePattern(matches).matcher(output).find());
-  for (const key of json_keys) add(`has JSON "${key}"`, (jsonAt(output, key) ?? '') !== '');
-  return checks;
-}
-
-function faultOf(step: ReflexStep, result: ToolResult): Reason | null {
+/** Why a result cannot be checked at all: the code is `denied`, `result_unknown` or `tool_error`. */
+export function faultOf(step: ReflexStep, result: ToolResult | null): Reason | null {
+  if (!result) return { code: 'result_unknown', detail: `Step "${step.id}" gave no result.` };
   const { error, success, status } = result.fields ?? {};
   if (wasDenied(result)) return { code: 'denied', detail: `Step "${step.id}" was not permitted.` };
   if (wasCutShort(result))
@@ -60,42 +31,64 @@ function faultOf(step: ReflexStep, result: ToolResult): Reason | null {
   return { code: 'tool_error', detail: `Step "${step.id}" failed: ${cause.slice(0, 300)}` };
 }
 
-/** Runs a step's checks on its result and takes its captures. `values` fills the checks that quote a slot. */
-export function readResult(step: ReflexStep, result: ToolResult | null, values: Values = {}): Reading {
-  if (!result) {
-    return {
-      ok: false,
-      output: '',
-      checks: [],
-      reason: { code: 'result_unknown', detail: `Step "${step.id}" gave no result.` },
-    };
-  }
-  const output = outputOf(step.tool, result);
-  const fault = faultOf(step, result);
-  if (fault) return { ok: false, output, checks: [], reason: fault };
+/** A step, or an input. */
+export type Source = Pick<ReflexStep, 'id' | 'expect' | 'capture'>;
 
-  const exit = result.fields?.exit_code;
-  const wanted = step.expect?.exit_code ?? 0;
-  const captures = Object.entries(step.capture ?? {}).map(
-    ([name, each]) => [name, captureFrom(output, each)] as const,
+export interface SourceReading extends Checked {
+  /** Why it was not accepted; null if it was. */
+  reason: Reason | null;
+  /** It exited with an error that no check expected. */
+  erred: boolean;
+  /** What later steps and the answer may use. */
+  values: Values;
+}
+
+/** Holds an output against its step's own checks and one branch's, and takes its captures. */
+export function readOutput(
+  { id, expect, capture = {} }: Source,
+  ofBranch: Checks | undefined,
+  output: Output,
+  context: CheckContext,
+): SourceReading {
+  const wanted = ofBranch?.exit_code ?? expect?.exit_code ?? 0;
+  const parts = [expect, ofBranch].flatMap((checks) =>
+    checks ? [checkOutput(checks, output, context)] : [],
   );
-  const checks = [
-    ...(typeof exit === 'number' ? [{ check: `exits with ${wanted}`, passed: exit === wanted }] : []),
-    ...outputChecks(step.expect ?? {}, output, values),
+  const captures = Object.entries(capture).map(
+    ([name, each]) => [name, captureFrom(output.text, each)] as const,
+  );
+  const checks: CheckResult[] = [
+    ...(output.exit === null ? [] : [{ check: `exits with ${wanted}`, passed: output.exit === wanted }]),
+    ...parts.flatMap((part) => part.checks),
     ...captures.map(([name, value]) => ({ check: `gives one "${name}"`, passed: value !== null })),
   ];
+  const found = new Map(parts.flatMap((part) => [...part.found]));
+  const line = parts.find((part) => part.line !== null)?.line ?? null;
   const failed = checks.find((each) => !each.passed);
   if (failed) {
-    const exited = typeof exit === 'number' && exit !== wanted ? ` (it exited with ${exit})` : '';
-    const detail = `Step "${step.id}" failed its check: ${failed.check}${exited}.`;
-    return { ok: false, output, checks, reason: { code: 'check_failed', detail } };
+    const exited = output.exit !== null && output.exit !== wanted;
+    const detail = `Step "${id}" failed its check: ${failed.check}${exited ? ` (it exited with ${output.exit})` : ''}.`;
+    const reason = { code: 'check_failed', detail };
+    return { checks, found, line, reason, erred: exited && output.exit !== 0, values: {} };
   }
+  const typed = [...found].flatMap(([name, texts]) =>
+    new Set(texts).size === 1 ? [[name, texts[0]] as const] : [],
+  );
   // Masked or cut text is never passed on: whatever needs it fails to render.
-  const found = result.exact && !wasCut(result) ? [['output', output] as const, ...captures] : [];
-  return {
-    ok: true,
-    output,
-    checks,
-    values: Object.fromEntries(found.map(([name, value]) => [`${step.id}.${name}`, value ?? ''])),
-  };
+  const given = output.whole ? [...typed, ['output', output.text] as const, ...captures] : [];
+  const values = Object.fromEntries(given.map(([name, value]) => [`${id}.${name}`, value ?? '']));
+  return { checks, found, line, reason: null, erred: false, values };
+}
+
+export type Reading = { output: string; checks: CheckResult[] } & (
+  | { ok: true; values: Values }
+  | { ok: false; reason: Reason }
+);
+
+export function readResult(step: ReflexStep, result: ToolResult | null, values: Values = {}): Reading {
+  const output = result ? stepOutput(step.tool, result) : { text: '', exit: null, whole: false };
+  const fault = faultOf(step, result);
+  if (fault) return { ok: false, output: output.text, checks: [], reason: fault };
+  const { checks, reason, values: given } = readOutput(step, undefined, output, { values });
+  return { output: output.text, checks, ...(reason ? { ok: false, reason } : { ok: true, values: given }) };
 }

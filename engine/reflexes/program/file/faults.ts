@@ -1,47 +1,15 @@
-import { messageOf } from '../../../../shared/reason.ts';
+import { type Branch, branchesOf, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { placeholdersIn, SKILL_DIR } from '../../../../shared/reflex/template.ts';
 import { templateProblems } from '../../match/template.ts';
 import { commandTemplate, holeFault, isNumeric } from '../shell/command-template.ts';
-import { compilePattern } from '../capture.ts';
 import { formatClock, unknownClockFields } from '../clock.ts';
 import { argumentKind } from '../render.ts';
+import type { Source } from '../result.ts';
+import { branchFaults, checkFaults, namesGiven } from './check-faults.ts';
+import { type Fault, nameFaults, type Path, patternFaults, unknownFaults } from './fault.ts';
 import { LIMITS } from './limits.ts';
-
-type Path = PropertyKey[];
-export interface Fault {
-  path: Path;
-  message: string;
-}
-
-const NAME = /^[A-Za-z_][\w-]*$/;
-
-function* nameFaults(path: Path, name: string, taken: string[]): Generator<Fault> {
-  if (!NAME.test(name))
-    yield {
-      path,
-      message: `"${name}" cannot be a name: start with a letter, then use letters, digits, _ and -.`,
-    };
-  if (taken.includes(name)) yield { path, message: `The name "${name}" is already in use.` };
-}
-
-function* unknownFaults(path: Path, template: string, known: string[]): Generator<Fault> {
-  for (const name of new Set(placeholdersIn(template))) {
-    if (known.includes(name)) continue;
-    const message = `{{${name}}} is no slot, clock value or output of an earlier step. For plain braces write {{!${name}}}.`;
-    yield { path, message };
-  }
-}
-
-function* patternFaults(path: Path, pattern: string): Generator<Fault> {
-  try {
-    if (pattern.length > LIMITS.pattern) throw new Error(`it is over ${LIMITS.pattern} characters long`);
-    compilePattern(pattern);
-  } catch (error) {
-    yield { path, message: `This pattern cannot be used: ${messageOf(error)}.` };
-  }
-}
 
 function alwaysNumeric({ slots, clock }: ReflexFile, name: string): boolean {
   const [slot, time] = [slots[name], clock[name]];
@@ -90,10 +58,7 @@ function* stepFaults(file: ReflexFile, step: ReflexStep, at: Path, known: string
     if (kind === 'shell') yield* commandFaults(file, path, text);
     if (kind === 'code') for (const name of placeholdersIn(text)) yield* codeFaults(file, path, name);
   }
-  const { contains, lacks, matches } = step.expect ?? {};
-  for (const [path, text] of stringsIn({ contains, lacks }, [...at, 'expect']))
-    yield* unknownFaults(path, text, known);
-  if (matches !== undefined) yield* patternFaults([...at, 'expect', 'matches'], matches);
+  yield* checkFaults([...at, 'expect'], step.expect ?? {}, known);
   for (const [name, capture] of Object.entries(step.capture ?? {})) {
     yield* nameFaults([...at, 'capture', name], name, ['output']);
     if ('pattern' in capture) yield* patternFaults([...at, 'capture', name, 'pattern'], capture.pattern);
@@ -126,6 +91,25 @@ function* requestFaults({ when, slots }: ReflexFile): Generator<Fault> {
     yield { path: ['slots'], message: "A cron job's prompt is fixed, so its reflex has no slots." };
 }
 
+function* wayFaults(file: ReflexFile, branch: Branch, at: Path, given: string[]): Generator<Fault> {
+  const ids = file.steps.map((step) => step.id);
+  yield* branchFaults(at, branch, ids);
+  const known = [...given];
+  function* check(source: Source): Generator<Fault> {
+    const checks = Object.hasOwn(branch.when, source.id) ? branch.when[source.id] : undefined;
+    if (checks) yield* checkFaults([...at, 'when', source.id], checks, known);
+    known.push(...namesGiven(source, checks));
+  }
+  for (const id of Object.keys(branch.when).filter((name) => !ids.includes(name))) yield* check({ id });
+  for (const [index, step] of file.steps.entries()) {
+    if (branch.run && !branch.run.includes(step.id)) continue;
+    yield* stepFaults(file, step, ['steps', index], known);
+    yield* check(step);
+  }
+  yield* unknownFaults([...at, 'answer'], branch.answer, known);
+  yield* unknownFaults([...at, 'or'], branch.or ?? '', known);
+}
+
 /** What is wrong with a file whose shape is right: names, references, patterns and unsafe places for values. */
 export function* faultsIn(file: ReflexFile): Generator<Fault> {
   if (file.steps.length > LIMITS.steps || file.when.requests.length > LIMITS.requests) {
@@ -133,6 +117,10 @@ export function* faultsIn(file: ReflexFile): Generator<Fault> {
       path: [],
       message: `A reflex may have ${LIMITS.steps} steps and ${LIMITS.requests} requests.`,
     };
+  }
+  const ran = (id: string): boolean => branchesOf(file).some((branch) => branch.run?.includes(id) ?? true);
+  for (const [index, { id }] of file.steps.entries()) {
+    if (!ran(id)) yield { path: ['steps', index, 'id'], message: `No branch runs the step "${id}".` };
   }
   const { cwd } = file.when.scope;
   if (cwd !== undefined && !/^(~$|~[\\/]|[\\/]|[A-Za-z]:[\\/])/.test(cwd)) {
@@ -156,8 +144,15 @@ export function* faultsIn(file: ReflexFile): Generator<Fault> {
       step.id,
       file.steps.slice(0, index).map((each) => each.id),
     );
-    yield* stepFaults(file, step, ['steps', index], known);
-    known.push(...['output', ...Object.keys(step.capture ?? {})].map((name) => `${step.id}.${name}`));
   }
-  yield* unknownFaults(['answer'], file.answer, known);
+  if (file.branches && file.answer !== MODEL) {
+    yield { path: ['answer'], message: 'With branches, each branch has its own answer: remove this one.' };
+  }
+  const faults = new Map<string, Fault>();
+  // A step may use only what is known on every branch that runs it.
+  for (const [index, branch] of branchesOf(file).entries()) {
+    const at = file.branches ? ['branches', index] : [];
+    for (const fault of wayFaults(file, branch, at, known)) faults.set(JSON.stringify(fault), fault);
+  }
+  yield* faults.values();
 }

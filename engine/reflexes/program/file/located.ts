@@ -13,7 +13,7 @@ import type { z } from 'zod';
 import { messageOf } from '../../../../shared/reason.ts';
 import type { FileError } from '../../../../shared/reflex/file.ts';
 import { nestsDeeperThan, slipsIn } from '../../../hermes/yaml-slips.ts';
-import type { Fault } from './faults.ts';
+import type { Fault } from './fault.ts';
 import { LIMITS } from './limits.ts';
 
 export type Parsed<File> = { ok: true; file: File } | { ok: false; errors: FileError[] };
@@ -56,7 +56,10 @@ function shapeFaults(form: Form<unknown>, document: Document, issue: z.core.$Zod
   if (name === '') return [{ path, message: `A ${form.noun} file is a YAML mapping with ${form.fields}.` }];
   if (node === undefined || (isScalar(node) && node.value === null))
     return [{ path, message: `"${name}" is missing.` }];
-  if (name === 'format') return [{ path, message: 'This release reads only format: 1, with no quotes.' }];
+  if (name === 'format' && issue.code === 'invalid_value')
+    return [
+      { path, message: `This release reads only format: ${issue.values.join(' or ')}, with no quotes.` },
+    ];
   if (issue.code === 'invalid_type' && issue.expected === 'string' && (isMap(node) || isScalar(node))) {
     return [{ path, message: `"${name}" must be text: put it in quotes.` }];
   }

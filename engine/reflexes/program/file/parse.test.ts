@@ -8,7 +8,7 @@ import { renderStep } from '../render.ts';
 import { parseReflex, requireReflex } from './parse.ts';
 import { printReflex } from './print.ts';
 
-const manual = readFileSync(new URL('../../../docs/reflex-file.md', import.meta.url), 'utf8');
+const manual = readFileSync(new URL('../../../../docs/reflex-file.md', import.meta.url), 'utf8');
 const EXAMPLE = /```yaml\n(.*?)```/s.exec(manual)?.[1] ?? '';
 
 function firstError(text: string): string {

@@ -1,4 +1,4 @@
-import { Document, isCollection, isMap, isSeq } from 'yaml';
+import { Document, isCollection, isMap, isSeq, type YAMLMap } from 'yaml';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 
 const ONE_LINE = 80;
@@ -14,6 +14,18 @@ function valuesOf(node: unknown): unknown[] {
   return isMap(node) ? node.items.map((item) => item.value) : [];
 }
 
+function mapsIn(node: unknown): YAMLMap[] {
+  return isSeq(node) ? node.items.filter((item) => isMap(item)) : [];
+}
+
+/** Each shape and each value has a line of its own. */
+function layOutChecks(node: unknown): void {
+  if (!isMap(node) || !node.has('shapes')) return keepOnOneLine(node);
+  for (const each of [node.get('lines'), ...mapsIn(node.get('shapes')), ...valuesOf(node.get('values'))]) {
+    if (isCollection(each)) each.flow = true;
+  }
+}
+
 /** The file as a person would lay it out. Equal reflexes print as equal bytes. */
 export function printReflex({
   format,
@@ -23,6 +35,7 @@ export function printReflex({
   slots,
   clock,
   steps,
+  branches,
   answer,
 }: ReflexFile): string {
   const document = new Document(
@@ -41,14 +54,29 @@ export function printReflex({
         expect: unlessEmpty(expect),
         confirm,
       })),
-      answer,
+      branches: branches?.map((branch) => ({
+        name: branch.name,
+        run: branch.run,
+        when: unlessEmpty(branch.when),
+        repeats: branch.repeats,
+        answer: branch.answer,
+        or: branch.or,
+      })),
+      answer: branches ? undefined : answer,
     },
     { aliasDuplicateObjects: false },
   );
-  const stepNodes = document.get('steps');
-  const ofSteps = (isSeq(stepNodes) ? stepNodes.items : [])
-    .filter((step) => isMap(step))
-    .flatMap((step) => [step.get('expect'), ...valuesOf(step.get('capture'))]);
-  [...valuesOf(document.get('slots')), ...valuesOf(document.get('clock')), ...ofSteps].forEach(keepOnOneLine);
+  const stepNodes = mapsIn(document.get('steps'));
+  const branchNodes = mapsIn(document.get('branches'));
+  [
+    ...valuesOf(document.get('slots')),
+    ...valuesOf(document.get('clock')),
+    ...stepNodes.flatMap((step) => valuesOf(step.get('capture'))),
+    ...branchNodes.map((branch) => branch.get('run')),
+  ].forEach(keepOnOneLine);
+  [
+    ...stepNodes.map((step) => step.get('expect')),
+    ...branchNodes.flatMap((branch) => valuesOf(branch.get('when'))),
+  ].forEach(layOutChecks);
   return document.toString({ lineWidth: 0, blockQuote: 'literal' });
 }

@@ -1,0 +1,63 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** Columns are padded to fit their values, so a run of spaces counts as one. */
+export function tidy(line: string): string {
+  return line.trim().replace(/\s{2,}|[^\S ]/g, ' ');
+}
+
+/** The lines that shapes describe: no colour codes, no blank ones. */
+export function textLines(output: string): string[] {
+  return stripVTControlCharacters(output).split('\n').map(tidy).filter(Boolean);
+}
+
+const DEEPEST = 40;
+
+const isScalar = (value: unknown): boolean => typeof value !== 'object' || value === null;
+
+/** A field's name that could be taken for the punctuation around it is quoted. */
+const spelled = (key: string): string => (/^[\p{L}\p{N}_@$-]+$/u.test(key) ? key : JSON.stringify(key));
+
+/** An object's fields, with those of the objects in it; lists stay whole. */
+function fieldsOf(value: unknown, path: string, depth: number): [string, unknown][] {
+  if (depth > DEEPEST) throw new RangeError('Too deep.');
+  if (isScalar(value) || Array.isArray(value)) return [[path, value]];
+  const entries = Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1));
+  if (entries.length === 0) return [[path, value]];
+  return entries.flatMap(([key, each]) => fieldsOf(each, `${path}${path && '.'}${spelled(key)}`, depth + 1));
+}
+
+const isFilledList = (value: unknown): value is unknown[] => Array.isArray(value) && value.length > 0;
+const written = ([path, value]: [string, unknown]): string =>
+  `${path}${path && ': '}${JSON.stringify(value)}`;
+
+/** An item's own fields share a line, so that two items cannot trade values unnoticed. */
+function itemLines(path: string, items: unknown[], depth: number): string[] {
+  return items.flatMap((item) => {
+    const fields = fieldsOf(item, '', depth + 1);
+    const own = fields.filter(([, value]) => !isFilledList(value));
+    const lists = fields.flatMap(([key, value]) =>
+      isFilledList(value) ? itemLines(`${path}[]${key && '.'}${key}`, value, depth + 1) : [],
+    );
+    return own.length > 0 ? [`${path}[] ${own.map(written).join(', ')}`, ...lists] : lists;
+  });
+}
+
+/** A JSON object or list as lines such as `queue.depth: 3` and `doors[] name: "garage", locked: true`; else null. */
+export function jsonLines(output: string): string[] | null {
+  if (!/^[[{]/.test(output)) return null;
+  try {
+    return fieldsOf(JSON.parse(output), '', 0)
+      .flatMap(([path, value]) =>
+        isFilledList(value) ? itemLines(path, value, 0) : [written([path, value])],
+      )
+      .map(tidy);
+  } catch {
+    return null;
+  }
+}
+
+/** What a `lines` check counts: blank lines too, and for JSON its fields and items. */
+export function countLines(output: string, json: boolean): number {
+  if (json) return jsonLines(output)?.length ?? 0;
+  return output ? output.split('\n').length : 0;
+}

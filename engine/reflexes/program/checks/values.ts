@@ -1,0 +1,96 @@
+import type { NumberCheck, Range, ValueCheck } from '../../../../shared/reflex/checks.ts';
+import { ageReader, escaped, hasDate, timePattern } from './times.ts';
+
+const MASK: Record<string, string> = {
+  '**': '\\S{1,300}',
+  '*': '[\\p{L}\\p{N}]{1,200}(?![\\p{L}\\p{N}])',
+  '#': '\\d{1,40}(?!\\d)',
+};
+
+/** The regular expression, without groups, for what may stand in a value's place. Ranges are tested afterwards. */
+export function valuePattern(check: ValueCheck): string {
+  if (check.type === 'number') return '-?\\d{1,30}(?:[.,]\\d{1,30}){0,6}(?!\\d)';
+  if (check.type === 'time') return timePattern(check.format);
+  if (check.type === 'word') return check.of.map(escaped).join('|');
+  return check.like
+    .map((mask) => mask.replace(/\*\*?|#|[^*#]+/g, (part) => MASK[part] ?? escaped(part)))
+    .join('|');
+}
+
+/** NaN for what is no number in that style, such as `1.2.3`. */
+export function numberOf(text: string, decimalComma = false): number {
+  const plain = decimalComma ? text.replace(/[.,]/g, (mark) => (mark === '.' ? ',' : '.')) : text;
+  if (!plain.includes(',')) return Number(plain);
+  return /^-?\d{1,3}(,\d{3})+(\.\d+)?$/.test(plain) ? Number(plain.replaceAll(',', '')) : NaN;
+}
+
+/** Without the noise that binary fractions add. */
+export const difference = (a: number, b: number): number => Number((a - b).toFixed(9));
+
+export function within(value: number, { min = -Infinity, max = Infinity }: Range): boolean {
+  return value >= min && value <= max;
+}
+
+export function rangeInWords({ min, max }: Range): string {
+  if (min === undefined) return max === undefined ? 'any number' : `at most ${max}`;
+  if (max === undefined) return `at least ${min}`;
+  return min === max ? `${min}` : `${min} to ${max}`;
+}
+
+/** What is wrong with one value by itself; null if nothing. */
+export function rangeFault(name: string, text: string, check: ValueCheck): string | null {
+  if (check.type !== 'number' || within(numberOf(text, check.decimal_comma), check)) return null;
+  return `${name} is ${text}, not ${rangeInWords(check)}`;
+}
+
+export interface Comparison {
+  /** What stood under this name in the last run. */
+  before: string[] | undefined;
+  /** What `equals` names. */
+  other: string | undefined;
+  now: Date | null;
+  timeZone?: string;
+}
+
+const least = (numbers: number[]): number => numbers.reduce((a, b) => Math.min(a, b));
+
+function stepFault(texts: string[], { step, decimal_comma }: NumberCheck, before?: string[]): string | null {
+  if (!step) return null;
+  if (!before?.length) return 'has no earlier run to be compared with';
+  const greatest = (each: string[]): number => -least(each.map((text) => -numberOf(text, decimal_comma)));
+  const moved = difference(greatest(texts), greatest(before));
+  return within(moved, step) ? null : `moved by ${moved}, not by ${rangeInWords(step)}`;
+}
+
+function ageFault(
+  texts: string[],
+  format: string,
+  age: Range,
+  { now, timeZone, before }: Comparison,
+): string | null {
+  const read = ageReader(now ?? new Date(0), timeZone);
+  const ageOf = (each: string[]): number => least([...new Set(each)].map((text) => read(text, format)));
+  if (now) {
+    const seconds = ageOf(texts);
+    return within(seconds, age) ? null : `is ${seconds} seconds old, not ${rangeInWords(age)}`;
+  }
+  // A replay that does not say when it ran can only tell that a time went back.
+  if (!before?.length) return 'has no earlier run to be compared with';
+  const dated = hasDate(format) && /%[Ys]/.test(format);
+  return dated && ageOf(texts) > ageOf(before) ? 'is earlier than in the last run' : null;
+}
+
+/** What is wrong with all the values of one name, against the clock, the last run or another value. */
+export function comparisonFault(texts: string[], check: ValueCheck, comparison: Comparison): string | null {
+  const { before, other } = comparison;
+  if ('equals' in check && check.equals !== undefined && texts.some((text) => text !== other)) {
+    return `differs from ${check.equals}`;
+  }
+  if ('changes' in check && check.changes) {
+    if (!before?.length) return 'has no earlier run to be compared with';
+    const old = new Set(before);
+    if (texts.every((text) => old.has(text))) return 'has not changed since the last run';
+  }
+  if (check.type === 'number') return stepFault(texts, check, before);
+  return check.type === 'time' && check.age ? ageFault(texts, check.format, check.age, comparison) : null;
+}
