@@ -2,6 +2,7 @@ import { chmodSync, cpSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
+import { addStudioJobs } from '../e2e/sample/jobs.ts';
 
 const at = (path: string): string => join(import.meta.dirname, '..', path);
 
@@ -41,6 +42,8 @@ function shippedFiles(): Plugin {
     'build/icons': 'icons',
     'e2e/homes/v0.19.0': 'sample/home',
     'e2e/studio-work': 'sample/work',
+    'e2e/sample/home': 'sample/home',
+    'e2e/sample/work': 'sample/work',
   };
   return {
     name: 'shipped-files',
@@ -48,6 +51,7 @@ function shippedFiles(): Plugin {
     writeBundle() {
       for (const [from, to] of Object.entries(copies))
         cpSync(at(from), at(`dist/${to}`), { recursive: true, filter });
+      addStudioJobs(at('dist/sample/home'));
       chmodSync(at('dist/node/cli.js'), 0o755);
     },
   };

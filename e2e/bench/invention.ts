@@ -1,3 +1,5 @@
+import { Dice } from '../support/dice.ts';
+
 const SYLLABLES = 'ba co de fi gu ha jo ki lu me no pa qui ro sa te vi wa xo ze an er in ol us'.split(' ');
 const COMMON = 'the of and to in is for on with at from by not file data value status item user time'.split(
   ' ',
@@ -6,43 +8,16 @@ const COMMON = 'the of and to in is for on with at from by not file data value s
 const LOG_LENGTH = 8_000_000;
 
 /** Seeded, made-up text, so that every run of a benchmark has the same home. */
-export class Invention {
-  #state: number;
+export class Invention extends Dice {
   readonly #words: string[];
   readonly #log: string;
 
   constructor(seed: number) {
-    this.#state = seed;
+    super(seed);
     const word = () => Array.from({ length: this.between(2, 4) }, () => this.pick(SYLLABLES)).join('');
     this.#words = [...COMMON, ...Array.from({ length: 8000 }, word)];
     const line = () => `${this.between(1, 99_999)} ${this.words(this.between(3, 10))}\n`;
     this.#log = Array.from({ length: LOG_LENGTH / 40 }, line).join('');
-  }
-
-  next(): number {
-    this.#state = (this.#state * 48_271) % 2_147_483_647;
-    return this.#state / 2_147_483_647;
-  }
-
-  chance(probability: number): boolean {
-    return this.next() < probability;
-  }
-
-  between(low: number, high: number): number {
-    return low + Math.floor(this.next() * (high - low + 1));
-  }
-
-  pick<T>(items: readonly T[]): T {
-    return items[this.between(0, items.length - 1)] as T;
-  }
-
-  /** Early items come up far more often than late ones, as words and skills do. */
-  favourite<T>(items: readonly T[]): T {
-    return items[Math.floor((items.length + 1) ** this.next()) - 1] as T;
-  }
-
-  hex(length: number): string {
-    return Array.from({ length }, () => this.between(0, 15).toString(16)).join('');
   }
 
   name(): string {
