@@ -1,11 +1,22 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { readCronJobs } from '../hermes/cron.ts';
+import { gatewayFolder } from '../hermes/gateway-folder.ts';
 import type { Desk } from '../store/desk.ts';
 
 /** A path from a reflex file as this machine spells it. */
 export function localPath(path: string, from = homedir()): string {
   return resolve(from, path.replace(/^(~|\$HOME|\$\{HOME\})(?=$|[\\/])/, homedir));
+}
+
+/**
+ * Where Hermes runs a cron job's commands: its `workdir`, else the latest folder that its runs recorded (oldest
+ * first; most releases record none), else the gateway's. Undefined where that cannot be told from the home's files.
+ */
+export function jobFolder(desk: Desk, job: string, runs: { cwd: string | null }[] = []): string | undefined {
+  const workdir = readCronJobs(desk.home.path).jobs.find(({ id }) => id === job)?.workdir;
+  return workdir?.trim() || runs.findLast(({ cwd }) => cwd)?.cwd || gatewayFolder(desk.home.path);
 }
 
 /** The folders that recent episodes ran in, commonest first. */

@@ -39,8 +39,8 @@ function read(message: string | null): Pick<Asked, 'text' | 'doubt' | 'skills'> 
   return { text, skills: skills.map(({ name }) => name), doubt, isRequest: from !== 'hermes' };
 }
 
-function folderOf(desk: Desk, turn: TurnBegan, job: string | null): Asked['cwd'] {
-  if (isAtTheMachine(turn.platform)) return turn.cwd;
+/** A job with no `workdir` runs wherever Hermes does, and so is tied to no folder. */
+function workdirOf(desk: Desk, job: string | null): string | undefined {
   return (
     (job !== null && readCronJobs(desk.home.path).jobs.find(({ id }) => id === job)?.workdir) || undefined
   );
@@ -60,7 +60,7 @@ export function askedInTurn(desk: Desk, turn: TurnBegan): Asked | null {
     session_id,
     cron_job,
     person: personOf(desk, speakerOf(turn)),
-    cwd: folderOf(desk, turn, cron_job),
+    cwd: isAtTheMachine(platform) ? turn.cwd : workdirOf(desk, cron_job),
   };
 }
 
@@ -75,5 +75,6 @@ export function askedInTrial(desk: Desk, { text, user, cwd, cron_job = null, ...
     : isStranger
       ? `${platform}:${sender}`
       : personOf(desk, { platform, sender, shared_chat: false });
-  return { ...read(text), platform, person, cwd: cwd ?? undefined, cron_job };
+  const hasFolder = cwd != null && (cron_job === null || workdirOf(desk, cron_job) !== undefined);
+  return { ...read(text), platform, person, cwd: hasFolder ? cwd : undefined, cron_job };
 }

@@ -5,12 +5,11 @@ import { isWaiting, type Proposal } from '../../../shared/proposal.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { readConfig } from '../../hermes/config.ts';
-import { readCronJobs } from '../../hermes/cron.ts';
 import { stringsAt } from '../../hermes/yaml.ts';
 import type { Trial } from '../../reflexes/verify/dry-run/dry-run.ts';
 import { editReflex } from '../../reflexes/program/file/edit.ts';
 import { requireReflex } from '../../reflexes/program/file/parse.ts';
-import { isFolder, localPath, lostFolder, recentFolders } from '../../reflexes/folder.ts';
+import { isFolder, jobFolder, localPath, lostFolder, recentFolders } from '../../reflexes/folder.ts';
 import { listReflexes } from '../../reflexes/registry/reflexes.ts';
 import { scriptsCalled } from '../../reflexes/registry/scripts.ts';
 import { needsFolder } from '../../reflexes/program/pin.ts';
@@ -24,8 +23,9 @@ const SUGGESTED = 3;
 
 /** Folders that she gave other reflexes come first, so that she is asked only once. */
 function knownFolders(desk: Desk, file: ReflexFile): string[] {
+  const { cron_job } = file.when.scope;
   const all = [
-    readCronJobs(desk.home.path).jobs.find(({ id }) => id === file.when.scope.cron_job)?.workdir,
+    cron_job && jobFolder(desk, cron_job),
     ...listReflexes(desk).map((reflex) => reflex.file.when.scope.cwd),
     ...stringsAt(readConfig(desk.home.path).values, ['terminal', 'cwd']),
     ...recentFolders(desk),
