@@ -181,9 +181,11 @@ class Relay:
         reply = self._ask("after_tool", {"tool": tool_name, "args": args or {}})
         return f"{result}\n\n{reply['append']}" if reply and reply["append"] else None
 
-    def sign_reply(self, response_text: str = "", session_id: str = "", **_: Any) -> str | None:
+    def sign_reply(
+        self, response_text: str = "", session_id: str = "", platform: str = "", **_: Any
+    ) -> str | None:
         turn = next((t for t in reversed(list(self._turns.values())) if t.session_id == session_id), None)
-        if not turn or not turn.signature or wire.SILENCE.search(response_text):
+        if not turn or not turn.signature or wire.means_silence(response_text, platform):
             return None
         return f"{response_text}\n\n{turn.signature}"
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from types import SimpleNamespace
 from typing import Any
 
@@ -10,8 +11,8 @@ from .bridge import Json
 MODES = ("chat_completions", "anthropic_messages", "codex_responses")
 PRELOADED = re.compile(r'The user launched this CLI session with the "([^"\n]+)" skill preloaded')
 STEERED = "[OUT-OF-BAND USER MESSAGE"
-# Cron and the gateways deliver such a reply to nobody, provided that nothing is added to it.
-SILENCE = re.compile(r"\[SILENT]|^\W*(SILENT|NO[_ ]REPLY)\W*$", re.IGNORECASE | re.MULTILINE)
+SILENCE_MARKS = ("[SILENT]", "SILENT", "NO_REPLY", "NO REPLY")
+LONGEST_CHAT_SILENCE = 64
 # Gemini 3 refuses a history with an unsigned call; this is Google's value for calls that it did not make.
 UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
@@ -40,6 +41,20 @@ def tool_call(mode: str, model: str, call_id: str, tool: str, args: Json) -> Sim
         call.extra_content = UNSIGNED
     message = SimpleNamespace(content=None, tool_calls=[call])
     return SimpleNamespace(choices=[SimpleNamespace(finish_reason="tool_calls", message=message)])
+
+
+def _is_silence_mark(text: str) -> bool:
+    return " ".join(text.upper().split()) in SILENCE_MARKS
+
+
+def means_silence(reply: str, platform: str) -> bool:
+    """Hermes delivers such a reply to nobody, if nothing is added. Only cron allows a note by the mark."""
+    text = reply.strip()
+    if platform != "cron":
+        punctuation = "".join(c for c in set(text) - set("[]") if unicodedata.category(c).startswith("P"))
+        return len(text) <= LONGEST_CHAT_SILENCE and _is_silence_mark(text.strip(punctuation))
+    lines = text.splitlines() or [""]
+    return text.upper().startswith("[SILENT]") or _is_silence_mark(lines[0]) or _is_silence_mark(lines[-1])
 
 
 def offered_tools(request: Json) -> list[str]:

@@ -6,7 +6,7 @@ export const ToolResult = z.object({
   fields: z.record(z.string(), z.unknown()).nullable(),
   /** What follows that object (Hermes's hints and warnings), or the whole of a result that is not JSON. */
   text: z.string(),
-  /** False when something in it was masked or cut, by Hermes or by the desk. */
+  /** False when what the tool gave was masked or cut, by Hermes or by the desk. Hermes's hints do not count. */
   exact: z.boolean(),
 });
 export type ToolResult = z.infer<typeof ToolResult>;
@@ -46,6 +46,10 @@ export const PromptInput = z.object({
 });
 export type PromptInput = z.infer<typeof PromptInput>;
 
+/** What Hermes told the model about a run that could not go as it should. */
+export const Notice = z.enum(['skill_skipped', 'iteration_limit']);
+export type Notice = z.infer<typeof Notice>;
+
 /** One request and all the agent's work until the next. Secrets in it are already masked. */
 export const Episode = z.object({
   /** The desk's own permanent id: Hermes's row ids change when it rewrites a session. */
@@ -66,8 +70,11 @@ export const Episode = z.object({
   model: z.string().nullable(),
   /** The person's own words or the cron job's prompt, without Hermes's wrappers. */
   request: z.string(),
-  /** False when the request was masked or cut, or came with more than its words (an image, a quote, script output). */
+  /** False when the request was masked or cut, or came with more than its words (an image, a file, a quote). */
   request_exact: z.boolean(),
+  /** In the order of the prompt. Only a cron run has any. */
+  inputs: z.array(PromptInput),
+  notices: z.array(Notice),
   skills: z.array(SkillLoad),
   steps: z.array(Step),
   reply: z.string().nullable(),

@@ -30,6 +30,8 @@ export function episode(request: string, steps: Step[] = [], rest: Partial<Episo
     model: 'mock-model',
     request,
     request_exact: true,
+    inputs: [],
+    notices: [],
     skills: [],
     steps: steps.map((step, round) => ({ ...step, round })),
     reply: 'Done.',

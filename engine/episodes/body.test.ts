@@ -26,18 +26,22 @@ test('a body comes back as it was, whatever its texts hold and however long they
   const steps = fc.array(fc.option(fields).map(step), { maxLength: 4 });
   fc.assert(
     fc.property(steps, fc.option(text), (each, reply) => {
-      const json = JSON.stringify({ steps: each, reply });
-      expect(JSON.stringify(unpackBody(packBody({ steps: each, reply })))).toBe(json);
-      expect(JSON.stringify({ steps: each, reply })).toBe(json);
+      const inputs = reply === null ? [] : [{ name: 'script', output: reply, failed: false, exact: true }];
+      const body = { steps: each, reply, inputs, notices: [] };
+      const json = JSON.stringify(body);
+      expect(JSON.stringify(unpackBody(packBody(body)))).toBe(json);
+      expect(JSON.stringify(body)).toBe(json);
     }),
   );
 });
 
 test('a body that is all JSON is read too', () => {
   const body = { steps: [step({ output: 'a\0'.repeat(2000) })], reply: 'Done.' };
-  expect(unpackBody(Buffer.concat([Buffer.of(0b111), brotliCompressSync(JSON.stringify(body))]))).toEqual(
-    body,
-  );
+  expect(unpackBody(Buffer.concat([Buffer.of(0b111), brotliCompressSync(JSON.stringify(body))]))).toEqual({
+    ...body,
+    inputs: [],
+    notices: [],
+  });
 });
 
 test('bodies packed one after another stay whole, in a room or past its end', () => {
@@ -45,6 +49,8 @@ test('bodies packed one after another stay whole, in a room or past its end', ()
   const bodies = [10, 3000, 400_000, 50, 90_000, 2500].map((length) => ({
     steps: [step({ output: Array.from({ length: length / 5 }, (_, n) => `é${(n * n) % 9973}`).join('') })],
     reply: '日'.repeat(length),
+    inputs: [],
+    notices: [],
   }));
   for (const batch of [bodies, bodies.toReversed()]) {
     room.clear();

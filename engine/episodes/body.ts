@@ -7,7 +7,7 @@ import {
 } from 'node:zlib';
 import type { Episode } from '../../shared/episode.ts';
 
-export type Body = Pick<Episode, 'steps' | 'reply'>;
+export type Body = Pick<Episode, 'steps' | 'reply' | 'inputs' | 'notices'>;
 
 // Stored bodies cannot be read without these exact bytes. Most bodies are too short to compress well alone.
 const dictionary = Buffer.from(
@@ -27,7 +27,7 @@ const QUICKEST = { params: { [constants.BROTLI_PARAM_QUALITY]: 0 } };
  * Escaping text as JSON takes about as long as compressing it, so results' long texts follow the JSON as plain UTF-8,
  * after a zero byte. `apart` has the step, the field and the length in bytes of each.
  */
-interface Stored extends Body {
+interface Stored extends Pick<Body, 'steps' | 'reply'>, Partial<Pick<Body, 'inputs' | 'notices'>> {
   apart?: [step: number, field: string, bytes: number][];
 }
 const SHORTEST_APART = 200;
@@ -40,8 +40,10 @@ function standsApart(value: unknown): value is string {
 const scratch = Buffer.allocUnsafeSlow(2 ** 18);
 const MOST_BYTES_PER_CHARACTER = 3;
 
+const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
+
 /** The bytes last until the next call. */
-function bytesOf({ steps, reply }: Body): Buffer {
+function bytesOf({ steps, reply, inputs, notices }: Body): Buffer {
   const [apart, texts]: [NonNullable<Stored['apart']>, string[]] = [[], []];
   const bare = steps.map((step, n) => {
     const { result } = step;
@@ -57,7 +59,13 @@ function bytesOf({ steps, reply }: Body): Buffer {
     }
     return fields === result.fields ? step : { ...step, result: { ...result, fields } };
   });
-  const json = JSON.stringify(texts.length === 0 ? { steps, reply } : { steps: bare, reply, apart });
+  const json = JSON.stringify({
+    steps: bare,
+    reply,
+    apart: unlessEmpty(apart),
+    inputs: unlessEmpty(inputs),
+    notices: unlessEmpty(notices),
+  } satisfies Stored);
   const most = apart.reduce((sum, each) => sum + each[2], json.length * MOST_BYTES_PER_CHARACTER + 1);
   const bytes = most > scratch.length ? Buffer.allocUnsafe(most) : scratch;
   let end = bytes.write(json);
@@ -72,13 +80,15 @@ function bodyOf(bytes: Buffer): Body {
     steps,
     reply,
     apart = [],
+    inputs = [],
+    notices = [],
   } = JSON.parse(bytes.toString('utf8', 0, at ? at - 1 : undefined)) as Stored;
   for (const [step, field, length] of apart) {
     const fields = steps[step]?.result?.fields;
     if (fields) fields[field] = bytes.toString('utf8', at, at + length);
     at += length;
   }
-  return { steps, reply };
+  return { steps, reply, inputs, notices };
 }
 
 export type Join = (parts: Buffer[]) => Buffer;

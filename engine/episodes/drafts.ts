@@ -5,7 +5,7 @@ import type { Transcript } from '../hermes/transcript.ts';
 import { isReflexStep, type Turn } from '../hermes/turns.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { skillsByTurn } from './carried.ts';
-import { keptStep, keptText, LIMITS } from './kept-text.ts';
+import { CRON_LIMITS, keptInput, keptStep, keptText, LIMITS } from './kept-text.ts';
 import type { PluginNotes } from './plugin-notes.ts';
 import { type SeenText, seenText } from './skill-texts.ts';
 import { usageByTurn } from './usage.ts';
@@ -68,6 +68,7 @@ function keptPrompt(words: string): string {
 
 export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date): Drafted[] {
   const { turns, earlierTurns, timed } = transcript;
+  const limits = transcript.kind === 'cron' ? CRON_LIMITS : LIMITS;
   const skills = skillsByTurn([...earlierTurns, ...withPreloads(turns, notes.preloads)]).slice(
     earlierTurns.length,
   );
@@ -94,9 +95,11 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
       model: model && maskSecrets(model),
       request,
       request_exact: turn.request.exact && request === words,
+      inputs: turn.request.inputs.map(keptInput),
+      notices: turn.notices,
       skills: loads,
-      steps: turn.steps.map((step) => keptStep(step, timed)),
-      reply: turn.reply && keptText(turn.reply, LIMITS.reply),
+      steps: turn.steps.map((step) => keptStep(step, timed, limits)),
+      reply: turn.reply && keptText(turn.reply, limits.reply),
       ending: turn.ending === 'no_reply' && live ? 'running' : turn.ending,
       undone: turn.undone,
       retried: isRetried(turn, next),

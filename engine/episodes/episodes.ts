@@ -1,10 +1,10 @@
 import type { Episode, SkillLoad } from '../../shared/episode.ts';
 import type { Desk } from '../store/desk.ts';
 import { atHand, keepAtHand, type Revised } from './at-hand.ts';
-import { unpackBody } from './body.ts';
+import { type Body, unpackBody } from './body.ts';
 
 type Flag = 'shared_chat' | 'request_exact' | 'undone' | 'retried' | 'by_reflex' | 'usage_exact';
-type Row = Omit<Episode, Flag | 'skills' | 'steps' | 'reply'> &
+type Row = Omit<Episode, Flag | 'skills' | keyof Body> &
   Record<Flag | 'revision', number> & { skills: string; body: Buffer };
 
 const SELECT = `
@@ -16,7 +16,7 @@ const SELECT = `
 const SELECT_ONE = `${SELECT} WHERE e.id = ?`;
 
 function episodeOf(row: Row): Episode {
-  const { steps, reply } = unpackBody(row.body);
+  const { steps, reply, inputs, notices } = unpackBody(row.body);
   return {
     id: row.id,
     session_id: row.session_id,
@@ -33,6 +33,8 @@ function episodeOf(row: Row): Episode {
     model: row.model,
     request: row.request,
     request_exact: row.request_exact === 1,
+    inputs,
+    notices,
     skills: JSON.parse(row.skills) as SkillLoad[],
     steps,
     reply,

@@ -1,4 +1,5 @@
 import type { Episode } from '../../shared/episode.ts';
+import { groupBy } from '../../shared/group-by.ts';
 import { shortHash } from '../text/short-hash.ts';
 import type { Draft } from './drafts.ts';
 
@@ -24,18 +25,23 @@ type Rule = (known: Known, draft: Draft & Identity) => boolean;
 
 /** Surest first. Some providers number their calls from zero each time, so a call id alone is not enough. */
 const RULES: Rule[] = [
-  (known, draft) => known.episode?.message_id === draft.message_id && known.episode.at === draft.at,
   (known, draft) => known.first_call === draft.first_call && known.episode?.undone !== !draft.undone,
   (known, draft) => known.first_call === draft.first_call && known.first_call !== '',
   (known) =>
     known.first_call === '' && !known.episode?.undone && (known.episode?.ending ?? 'running') === 'running',
 ];
 
-/** For each draft, the known episode that it is: by its request and its row or first call, in order. */
+const rowOf = ({ message_id, at }: Draft): string => `${message_id} ${at}`;
+
+/** For each draft, the known episode that it is: by its row, or else by its request and first call, in order. */
 export function matchDrafts(drafts: (Draft & Identity)[], known: Known[]): (Known | undefined)[] {
-  const free = new Map<string, Known[]>();
-  for (const entry of known) free.set(entry.request_key, [...(free.get(entry.request_key) ?? []), entry]);
-  const matches = new Array<Known | undefined>(drafts.length).fill(undefined);
+  const byRow = new Map(known.flatMap((entry) => (entry.episode ? [[rowOf(entry.episode), entry]] : [])));
+  const matches = drafts.map((draft) => byRow.get(rowOf(draft)));
+  const matched = new Set(matches);
+  const free = groupBy(
+    known.filter((entry) => !matched.has(entry)),
+    (entry) => entry.request_key,
+  );
   for (const rule of RULES) {
     for (const [i, draft] of drafts.entries()) {
       const alike = matches[i] ? [] : (free.get(draft.request_key) ?? []);

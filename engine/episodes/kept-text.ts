@@ -1,8 +1,10 @@
-import type { Step, ToolResult } from '../../shared/episode.ts';
+import type { PromptInput, Step, ToolResult } from '../../shared/episode.ts';
 import { isSecretField, MASK, maskSecrets } from '../text/secrets.ts';
 
 /** How many characters of each text the desk keeps. Hermes's own database has the rest. */
 export const LIMITS = { request: 16_000, reply: 8000, said: 1000, args: 16_000, result: 4000 };
+/** A reflex learns a job's checks only from outputs that are whole, and may pass one on as its reply. */
+export const CRON_LIMITS = { ...LIMITS, reply: 16_000, result: 16_000 };
 
 /** Masking looks this far past a cut, so that a secret which straddles it is still recognised. */
 const MARGIN = 400;
@@ -80,9 +82,23 @@ class Keeper {
   }
 }
 
-function keptResult({ fields, text, exact }: ToolResult): ToolResult {
-  const keeper = new Keeper(LIMITS.result);
-  return { fields: fields && keeper.record(fields), text: keeper.text(text), exact: exact && keeper.exact };
+function keptResult({ fields, text, exact }: ToolResult, limit: number): ToolResult {
+  const keeper = new Keeper(limit);
+  if (!fields) return { fields, text: keeper.text(text), exact: exact && keeper.exact };
+  const kept = keeper.record(fields);
+  // What follows the fields is Hermes's hints, and no part of what the tool gave.
+  const whole = exact && keeper.exact;
+  return { fields: kept, text: keeper.text(text), exact: whole };
+}
+
+export function keptInput({ name, output, failed, exact }: PromptInput): PromptInput {
+  const kept = keptText(output, CRON_LIMITS.result);
+  return {
+    name: maskSecrets(name.slice(0, SHORTEST)),
+    output: kept,
+    failed,
+    exact: exact && kept === output,
+  };
 }
 
 /** A loaded skill's text is kept once, with the skill, and not in every episode. */
@@ -92,8 +108,8 @@ function withoutSkillText({ tool, result }: Step): ToolResult | null {
   return { ...result, fields: { success: true, name, path, skill_dir } };
 }
 
-export function keptStep(step: Step, timed: boolean): Step {
-  const keeper = new Keeper(LIMITS.args);
+export function keptStep(step: Step, timed: boolean, limits = LIMITS): Step {
+  const keeper = new Keeper(limits.args);
   const args = keeper.record(step.args);
   const result = withoutSkillText(step);
   return {
@@ -102,8 +118,8 @@ export function keptStep(step: Step, timed: boolean): Step {
     args,
     exact: step.exact && keeper.exact,
     round: step.round,
-    said: keptText(step.said, LIMITS.said),
-    result: result && keptResult(result),
+    said: keptText(step.said, limits.said),
+    result: result && keptResult(result, limits.result),
     duration_ms: timed ? step.duration_ms : null,
   };
 }

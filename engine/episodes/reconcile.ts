@@ -1,7 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Episode } from '../../shared/episode.ts';
+import type { Episode, Step } from '../../shared/episode.ts';
 import type { Draft } from './drafts.ts';
 import { identityOf, type Known, matchDrafts, newId } from './identity.ts';
+
+/** Whether a result that was kept in part can now be kept whole. Compaction leaves a result no fields. */
+const completes = ({ result }: Step, kept: Step): boolean =>
+  kept.result?.exact === false && result?.exact === true && result.fields !== null;
 
 /** A row written again has a new time, and compaction may have emptied its results: the first reading is better. */
 function merged(kept: Episode, draft: Draft): Draft {
@@ -9,7 +13,10 @@ function merged(kept: Episode, draft: Draft): Draft {
   const sameRow = kept.message_id === draft.message_id && kept.at === draft.at;
   const grown = kept.ending === 'running' || draft.steps.length > kept.steps.length;
   if (whole && (sameRow || grown) && (draft.reply !== null || kept.reply === null)) {
-    const steps = draft.steps.map((step, i) => (kept.steps[i]?.result ? kept.steps[i] : step));
+    const steps = draft.steps.map((step, i) => {
+      const before = kept.steps[i];
+      return before?.result && !(sameRow && completes(step, before)) ? before : step;
+    });
     return { ...draft, at: kept.at, steps };
   }
   const { message_id, undone, tokens, cost_usd, usage_exact } = draft;

@@ -29,14 +29,19 @@ function textsIn(value: unknown): string[] {
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
-function wordsOf({ request, reply, skills, steps }: Episode): string {
-  const work = steps.flatMap(({ tool, args, said, result }) => {
-    const output = textsIn(result).join('\n');
-    const ends =
-      output.length > 2 * RESULT_END ? [output.slice(0, RESULT_END), output.slice(-RESULT_END)] : [output];
-    return [tool, said, ...textsIn(args), ...ends];
-  });
-  return inPairs([request, reply ?? '', ...skills.map((skill) => skill.name), ...work].join('\n'));
+function endsOf(output: string): string[] {
+  return output.length > 2 * RESULT_END ? [output.slice(0, RESULT_END), output.slice(-RESULT_END)] : [output];
+}
+
+function wordsOf({ request, inputs, reply, skills, steps }: Episode): string {
+  const given = inputs.flatMap(({ output }) => endsOf(output));
+  const work = steps.flatMap(({ tool, args, said, result }) => [
+    tool,
+    said,
+    ...textsIn(args),
+    ...endsOf(textsIn(result).join('\n')),
+  ]);
+  return inPairs([request, ...given, reply ?? '', ...skills.map((skill) => skill.name), ...work].join('\n'));
 }
 
 function indexedThrough(desk: Desk): number {

@@ -4,6 +4,8 @@ const SUMMARY = /^\s*\[CONTEXT (?:COMPACTION|SUMMARY\])/;
 const SUMMARY_END = /--- END OF CONTEXT SUMMARY[^\n]*---/;
 const MERGED = /^\[PRIOR CONTEXT[^\n]*\]\n([\s\S]*?)(?:\[END OF PRIOR CONTEXT|$)/;
 
+const ITERATION_LIMIT = "You've reached the maximum number of tool-calling";
+
 const NOTICES = [
   '[System:',
   '[SYSTEM:',
@@ -15,7 +17,7 @@ const NOTICES = [
   '[Cron delivery: ',
   '[Delivered from ',
   '[Session was just handed off',
-  "You've reached the maximum number of tool-calling",
+  ITERATION_LIMIT,
   'You just executed tool calls but returned an empty response',
   'Continue from the compressed conversation context above',
 ];
@@ -63,6 +65,16 @@ export function withoutTaskList(text: string): string {
 
 export function isNotice(text: string): boolean {
   return NOTICES.some((start) => text.startsWith(start));
+}
+
+/** Hermes stopped the model's work, and asks it to sum up. */
+export function saysIterationsRanOut(text: string): boolean {
+  return text.startsWith(ITERATION_LIMIT);
+}
+
+/** A cron job names a skill that is gone, and the model is to say so. */
+export function saysSkillWasSkipped(text: string): boolean {
+  return /^\[(?:IMPORTANT|SYSTEM): The following skill\(s\) were listed/.test(text);
 }
 
 /** Hermes's review of its own skills and memory, which some versions leave in the conversation. */

@@ -22,7 +22,7 @@ test.each([
   [`${SLASH}${INSTRUCTION}ship it\n\n[Runtime note: x]`, true],
   [
     `${CRON}## Output from job 'ab'\nUse it.\n\n\`\`\`\n# Report\n\`\`\`sh\nls\n\`\`\`\n\nmore\n\`\`\`\n\nship it`,
-    false,
+    true,
   ],
 ])('the words of %j are found', (message, exact) => {
   expect(requestOf(message)).toMatchObject({ text: 'ship it', exact });
@@ -43,7 +43,14 @@ test.each([
 test.each(['[urgent] ship it', 'Review the conversation above and list the dates'])(
   "%j is the person's own",
   (text) => {
-    expect(requestOf(text)).toEqual({ from: 'person', text, skills: [], exact: true });
+    expect(requestOf(text)).toEqual({
+      from: 'person',
+      text,
+      skills: [],
+      exact: true,
+      inputs: [],
+      notices: [],
+    });
   },
 );
 
@@ -72,4 +79,69 @@ test('any words come back unchanged from a slash command or a cron run', () => {
       },
     ),
   );
+});
+
+const block = (title: string, output: string): string =>
+  `## ${title}\nUse it.\n\n\`\`\`\n${output}\n\`\`\`\n\n`;
+const input = (name: string, output: string) => ({ name, output, failed: false, exact: true });
+
+test.each([
+  'disk 41%',
+  '```\nls\n```',
+  '# Report\n```sh\nls\n```\n\nmore',
+  'a fence that never closes\n```\nmore',
+  'a stray fence\n```\n\nmore',
+])("a script's output %j is an input, and no part of the prompt", (output) => {
+  for (const text of ['ship it', 'run\n```\n./ship\n```\n\nand report', ''])
+    expect(requestOf(CRON + block('Script Output', output) + text)).toMatchObject({
+      text,
+      exact: true,
+      inputs: [input('script', output)],
+    });
+});
+
+test("another job's output stays whole though it quotes that job's skill, notice and script", () => {
+  const quoted = `## Prompt\n\n${SLASH}${INSTRUCTION}${CRON}${block('Script Output', 'inner')}count\n\n## Response\n\n7`;
+  const message = `${SLASH}${INSTRUCTION}${CRON}${block("Output from job 'ab'", quoted)}${block('Script Error', 'no disk')}ship it`;
+  expect(requestOf(message)).toMatchObject({
+    text: 'ship it',
+    skills: [{ name: 'deploy' }],
+    inputs: [input('job_ab', quoted), { ...input('script', 'no disk'), failed: true }],
+  });
+});
+
+test('an output that Hermes cut inside a fence is not exact', () => {
+  const cut = `${'```\n\n'.padEnd(8000, 'x')}\n\n[... output truncated ...]`;
+  expect(requestOf(`${CRON}${block("Output from job 'ab'", cut)}ship it`)).toMatchObject({
+    text: 'ship it',
+    inputs: [{ output: cut, exact: false }],
+  });
+});
+
+test('a script that printed nothing is an empty input', () => {
+  expect(requestOf(`${CRON}[Script ran successfully but produced no output.]\n\nship it`)).toMatchObject({
+    text: 'ship it',
+    inputs: [input('script', '')],
+  });
+});
+
+test("whatever a script prints, a run that is read as the job's prompt has all of it as its input", () => {
+  const line = fc.constantFrom('```', '```sh', '', 'ok', '## Script Output\nUse it.\n\n```', 'ship it');
+  fc.assert(
+    fc.property(fc.array(line), (lines) => {
+      const output = ['first', ...lines, 'last'].join('\n');
+      const { text, inputs } = requestOf(`${CRON}${block('Script Output', output)}ship it`);
+      expect(text === 'ship it').toBe(inputs[0]?.output === output);
+    }),
+  );
+});
+
+test('a skipped skill is a notice, and the prompt is still found', () => {
+  const skipped =
+    '[IMPORTANT: The following skill(s) were listed for this job but could not be found and were skipped: a.]';
+  expect(requestOf(`${skipped}${INSTRUCTION}${CRON}ship it`)).toMatchObject({
+    from: 'cron',
+    text: 'ship it',
+    notices: ['skill_skipped'],
+  });
 });

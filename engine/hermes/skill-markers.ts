@@ -16,6 +16,9 @@ export interface Invocation {
 }
 
 const INSTRUCTION = '\n\nThe user has provided the following instruction alongside the skill invocation: ';
+const CRON_INSTRUCTION = new RegExp(
+  `${INSTRUCTION}\\[(?:IMPORTANT|SYSTEM): You are running as a scheduled cron job`,
+);
 const MARKER =
   /\[(?<=(?:^|\n\n)\[)(?:(?:IMPORTANT|SYSTEM): The (?:user has invoked the "([^"\n]+)" (skill|skill bundle|stacked skill bundle),|"([^"\n]+)" skill is auto-loaded\.)|Loaded as part of the )[^\n]*\]\n\n/g;
 const OPENS =
@@ -46,6 +49,9 @@ function afterChannelSkill(block: string): string {
 }
 
 function splitInstruction(message: string): [head: string, instruction: string] {
+  // Another job's output, further on in a cron run's message, quotes that job's whole message.
+  const cron = message.search(CRON_INSTRUCTION);
+  if (cron >= 0) return [message.slice(0, cron), message.slice(cron + INSTRUCTION.length)];
   const at = message.lastIndexOf(INSTRUCTION);
   if (at < 0) return [message, ''];
   return [

@@ -30,7 +30,7 @@ export function toolResultOf(content: string): ToolResult {
     fields?.truncated === true ||
     fields?.dedup === true ||
     CUT_BY_HERMES.test(content) ||
-    content.includes(CUT_INSIDE);
+    (content.includes(CUT_INSIDE) && (!fields || JSON.stringify(fields).includes(CUT_INSIDE)));
   return { fields, text, exact: !cut };
 }
 

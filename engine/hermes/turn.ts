@@ -35,7 +35,21 @@ export function pointsToEarlierResult({ fields }: ToolResult): boolean {
   return fields?.dedup === true || (fields?.already_read ?? fields?.already_searched) !== undefined;
 }
 
-/** A reply that cron or a gateway delivers to nobody, provided that nothing follows it. */
-export function meansSilence(reply: string): boolean {
-  return /^\W*(SILENT|NO[_ ]REPLY)\W*$/i.test(reply);
+const SILENCE_MARKS = new Set(['[SILENT]', 'SILENT', 'NO_REPLY', 'NO REPLY']);
+const EDGE_PUNCTUATION = /^(?:(?![[\]])\p{P})+|(?:(?![[\]])\p{P})+$/gu;
+const LONGEST_CHAT_SILENCE = 64;
+
+const isSilenceMark = (text: string): boolean =>
+  SILENCE_MARKS.has(text.trim().toUpperCase().replace(/\s+/g, ' '));
+
+/**
+ * Whether Hermes delivers the reply to nobody, provided that nothing is added to it. Cron lets a note stand beside
+ * the mark (`cron/scheduler.py`); a gateway takes only the mark itself (`gateway/response_filters.py`).
+ */
+export function meansSilence(reply: string, platform = 'cron'): boolean {
+  const text = reply.trim();
+  if (platform !== 'cron')
+    return text.length <= LONGEST_CHAT_SILENCE && isSilenceMark(text.replace(EDGE_PUNCTUATION, ''));
+  const lines = text.split(/[\n\r]/);
+  return /^\[SILENT]/i.test(text) || isSilenceMark(lines[0] ?? '') || isSilenceMark(lines.at(-1) ?? '');
 }

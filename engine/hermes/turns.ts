@@ -1,7 +1,7 @@
-import type { Episode, Step } from '../../shared/episode.ts';
+import type { Episode, Notice, Step } from '../../shared/episode.ts';
 import { Memo } from '../../shared/memo.ts';
 import type { Message } from './messages.ts';
-import { isBackgroundReview } from './notices.ts';
+import { isBackgroundReview, saysIterationsRanOut } from './notices.ts';
 import { type Request, requestOf } from './request.ts';
 import { type LoadedSkill, viewedSkill } from './skill-markers.ts';
 import { toolResultOf, wasInterrupted } from './tool-results.ts';
@@ -16,6 +16,7 @@ export interface Turn {
   seconds: number;
   request: Request;
   skills: LoadedSkill[];
+  notices: Notice[];
   steps: Step[];
   reply: string | null;
   ending: Exclude<Episode['ending'], 'running'>;
@@ -51,6 +52,7 @@ class TurnBuilder {
       undone,
       request: message.attachments ? { ...request, exact: false } : request,
       skills: [...request.skills],
+      notices: [...request.notices],
       steps: [],
       reply: null,
       ending: 'no_reply',
@@ -60,6 +62,7 @@ class TurnBuilder {
 
   notice(message: Message): void {
     this.#noticeAt = message.at;
+    if (saysIterationsRanOut(message.text)) this.turn.notices.push('iteration_limit');
   }
 
   /** False for rows whose request Hermes lost, and for deliveries that it mirrors into a chat. */

@@ -1,5 +1,6 @@
 import type { TurnBegan } from '../../shared/bridge.ts';
 import type { TriedRequest } from '../../shared/contract/routing.ts';
+import type { PromptInput } from '../../shared/episode.ts';
 import type { Reason } from '../../shared/reason.ts';
 import { personOf } from '../episodes/people.ts';
 import { readCronJobs } from '../hermes/cron.ts';
@@ -20,6 +21,8 @@ export interface Asked {
   session_id?: string;
   /** The skills that were loaded along with the request. */
   skills: string[];
+  /** What Hermes put before a cron job's prompt. Secrets are not masked. */
+  inputs: PromptInput[];
 }
 
 const MORE_THAN_WORDS = {
@@ -27,16 +30,27 @@ const MORE_THAN_WORDS = {
   detail:
     "More came with the request than its words (an image, a file, a quote or a script's output), and only the model can read that.",
 };
+const SKILL_SKIPPED = {
+  code: 'skill_skipped',
+  detail: "Hermes could not find one of the job's skills, and asks the model to say so.",
+};
 const UNKNOWN_HERMES = {
   code: 'unknown_hermes',
   detail: "With this release of Hermes, the plugin cannot tell a person's request from Hermes's own review.",
 };
 
-function read(message: string | null): Pick<Asked, 'text' | 'doubt' | 'skills'> & { isRequest: boolean } {
-  if (message === null) return { text: '', skills: [], doubt: MORE_THAN_WORDS, isRequest: true };
-  const { text, skills, exact, from } = requestOf(message);
-  const doubt = exact ? undefined : MORE_THAN_WORDS;
-  return { text, skills: skills.map(({ name }) => name), doubt, isRequest: from !== 'hermes' };
+function read(
+  message: string | null,
+): Pick<Asked, 'text' | 'doubt' | 'skills' | 'inputs'> & { isRequest: boolean } {
+  if (message === null) return { text: '', skills: [], inputs: [], doubt: MORE_THAN_WORDS, isRequest: true };
+  const { text, skills, exact, from, inputs, notices } = requestOf(message);
+  const doubt =
+    !exact || inputs.length > 0
+      ? MORE_THAN_WORDS
+      : notices.includes('skill_skipped')
+        ? SKILL_SKIPPED
+        : undefined;
+  return { text, skills: skills.map(({ name }) => name), inputs, doubt, isRequest: from !== 'hermes' };
 }
 
 /** A job with no `workdir` runs wherever Hermes does, and so is tied to no folder. */

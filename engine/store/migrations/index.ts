@@ -15,6 +15,7 @@ import evaluations from './desk/08-evaluations.ts';
 import runOutcomes from './desk/09-run-outcomes.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
+import promptInputs from './history/03-prompt-inputs.ts';
 
 // A released migration is never edited or reordered: append a new one.
 export const deskMigrations = [
@@ -29,7 +30,7 @@ export const deskMigrations = [
   runOutcomes,
 ];
 
-export const historyMigrations = [episodes, oldRuns];
+export const historyMigrations = [episodes, oldRuns, promptInputs];
 
 export const derivedSchema = [
   stagesIndex,

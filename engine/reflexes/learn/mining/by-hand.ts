@@ -8,6 +8,7 @@ import type { Desk } from '../../../store/desk.ts';
 import { timeZoneOf } from '../../verify/backtest/history.ts';
 import { draftFromOne } from '../compiling/from-one.ts';
 import { printReflex } from '../../program/file/print.ts';
+import { isBrokenRun } from './broken.ts';
 import { listCandidates } from './candidates.ts';
 import { unusedName } from './identity.ts';
 import { manualOf } from './manual.ts';
@@ -19,8 +20,9 @@ function unfitness(desk: Desk, episode: Episode): string | null {
   if (episode.shared_chat) return 'This episode is from a shared chat, where reflexes never fire.';
   if (episode.undone) return 'This episode was undone.';
   if (episode.ending === 'running' || episode.ending === 'interrupted') return 'This episode did not finish.';
-  if (episode.kind === 'cron' && !episode.request_exact)
+  if (episode.kind === 'cron' && (!episode.request_exact || episode.inputs.length > 0))
     return 'This job’s prompt comes with a script’s or another job’s output, or holds a secret, so it never matches twice.';
+  if (isBrokenRun(episode)) return 'This episode broke off, or Hermes reported trouble in it.';
   if (outcomeOf(desk, episode.id)?.outcome === 'failure')
     return 'This episode failed. If that is wrong, mark it as a success first.';
   return null;

@@ -8,6 +8,7 @@ import { FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/exa
 import { type Trace, traceOf } from '../compiling/trace.ts';
 import { wordingKey } from '../../match/template.ts';
 import { looseWordingIn } from './wording.ts';
+import { isBrokenRun } from './broken.ts';
 import { patternsIn } from './groups.ts';
 import { maskTraces } from './masks.ts';
 
@@ -102,7 +103,8 @@ function sharesSteps(traces: Trace[]): boolean {
 }
 
 /** The reflexes that one person's successful episodes, or one job's, give. Episodes come oldest first. */
-export function minePatterns(episodes: Episode[], options: CompileOptions): Mined {
+export function minePatterns(successes: Episode[], options: CompileOptions): Mined {
+  const episodes = successes.filter((episode) => !isBrokenRun(episode) && episode.inputs.length === 0);
   if (episodes.length < FEWEST_EPISODES) return { drafts: [], refused: [] };
   const recent = episodes[0]?.kind === 'cron' ? episodes.slice(-RECENT_RUNS) : episodes;
   const traces = recent.map(traceOf);
