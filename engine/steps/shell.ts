@@ -1,4 +1,12 @@
-import { type Command, forEachChild, parse, type SyntaxNode, type Word, type WordPart } from 'unbash';
+import {
+  type Command,
+  forEachChild,
+  parse,
+  type Statement,
+  type SyntaxNode,
+  type Word,
+  type WordPart,
+} from 'unbash';
 import { forTheLast } from '../../shared/memo.ts';
 
 export interface ShellWord {
@@ -29,7 +37,7 @@ function isLiteral(part: WordPart): boolean {
   return part.type === 'Literal' || part.type === 'SingleQuoted' || part.type === 'AnsiCQuoted';
 }
 
-function shellWord({ value, pos, end, text, parts = [] }: Word): ShellWord {
+export function shellWord({ value, pos, end, text, parts = [] }: Word): ShellWord {
   return { value, pos, end, literal: !text.startsWith('~') && parts.every(isLiteral) };
 }
 
@@ -79,3 +87,8 @@ function scriptIn(source: string): ShellScript {
 
 /** Reads a command line as bash would, without running it. Callers share the result, so none may alter it. */
 export const parseShell = forTheLast(scriptIn);
+
+/** A command line's statements, for a reader that needs to know how they are joined. Null where bash would refuse it. */
+export function statementsOf(source: string): readonly Statement[] | null {
+  return parseShell(source).error === null ? parse(source).commands : null;
+}

@@ -1,0 +1,141 @@
+import type { ToolResult } from '../../shared/episode.ts';
+import type { ToolCall } from '../../shared/reflex/steps.ts';
+import { outputOf } from '../hermes/tool-output.ts';
+import { asResultOf, countAt, exitCodeOf, joinResults, splitResult } from './joint-output.ts';
+import { isAbsolute } from './paths.ts';
+import { isHousekeeping, onlyLooks } from './role.ts';
+import { operator } from './terms.ts';
+import { sameButForPlace, sameWork, segmentsIn, type Work, workOf, workOfRun } from './work.ts';
+
+export interface RecordedStep extends ToolCall {
+  result: ToolResult | null;
+}
+
+/** One work of a recorded step. */
+export interface Recorded {
+  /** The index of its step. */
+  step: number;
+  work: Work;
+  /** Undefined where it shared a call with other work, and the output does not tell which printed what. */
+  result: ToolResult | null | undefined;
+}
+
+export interface Answer {
+  result: ToolResult | null;
+  /** The indexes of the steps that gave it. */
+  used: number[];
+}
+
+export interface Recording {
+  /** What the first unused calls that do the same work gave. Null when none did, or their output cannot be told apart. */
+  answer(call: ToolCall): Answer | null;
+  /** Uses up the same work without asking what it gave: the indexes of its steps, or null when it was not done. */
+  skip(call: ToolCall): number[] | null;
+  /** What has not been used, without the attempts that the model redid. */
+  rest(): Recorded[];
+}
+
+function hasFailed({ result }: Recorded): boolean {
+  return Boolean(result?.fields?.error) || (exitCodeOf(result ?? null) ?? 0) !== 0;
+}
+
+/** The shell could not run it, or it was run from the wrong folder, and the model put that right at once. */
+function wasRedone(attempt: Recorded, later: Recorded[]): boolean {
+  if (!hasFailed(attempt)) return false;
+  const redo = later.find(
+    ({ work }) => sameButForPlace(attempt.work, work) || !(isHousekeeping(work.call) || onlyLooks(work.call)),
+  );
+  if (!redo || !sameButForPlace(attempt.work, redo.work)) return false;
+  const exit = exitCodeOf(attempt.result ?? null);
+  if (exit === 126 || exit === 127) return true;
+  // With a folder or a whole path of its own, it was meant for that place, and the next call for another.
+  const { call, folder, key } = attempt.work;
+  const isPlaced = workOf(call).some(({ terms }) =>
+    terms.some(({ kind, text }) => kind === 'file' && isAbsolute(text)),
+  );
+  return !isPlaced && (folder !== redo.work.folder || key !== redo.work.key) && attempt.work.place === null;
+}
+
+function recordedIn(steps: RecordedStep[], cwd: string | null): Recorded[] {
+  const all = workOfRun(steps, cwd).flatMap((works, step) => {
+    const { result, ...call } = steps[step] as RecordedStep;
+    const segments = segmentsIn(call);
+    const parts = segments && result ? splitResult(segments, result) : works.map(() => result);
+    return works.map((work, at): Recorded => ({ step, work, result: parts?.[at] }));
+  });
+  return all.filter((each, at) => !wasRedone(each, all.slice(at + 1)));
+}
+
+const PIPE = operator('|').text;
+
+/** A `| tail -n 50` that had nothing to cut off changes nothing. */
+function doesWork({ work, result }: Recorded, wanted: Work): boolean {
+  if (sameWork(work, wanted)) return true;
+  const limit = work.terms.at(-4)?.text === PIPE ? countAt(work.terms, work.terms.length - 3) : null;
+  if (!limit || !result?.exact) return false;
+  const output = outputOf('terminal', result);
+  const size = limit.unit === '-n' ? output.split('\n').length : Buffer.byteLength(output) + 1;
+  return size < limit.count && sameWork({ ...work, terms: work.terms.slice(0, -4) }, wanted);
+}
+
+function printsOf(call: ToolCall): string {
+  return JSON.stringify(segmentsIn(call)?.map((segment) => (segment.kind === 'print' ? segment.text : null)));
+}
+
+// A back-test plays several files on the same episodes.
+const known = new WeakMap<RecordedStep[], { cwd: string | null; recorded: Recorded[] }>();
+
+/** A run's calls and results, as answers for a reflex's steps. Each is used once. */
+export function recordingOf(steps: RecordedStep[], cwd: string | null = null): Recording {
+  const kept = known.get(steps);
+  const recorded = kept?.cwd === cwd ? kept.recorded : recordedIn(steps, cwd);
+  known.set(steps, { cwd, recorded });
+  const unused = new Set(recorded);
+
+  const find = (call: ToolCall): Recorded[] | null => {
+    const found: Recorded[] = [];
+    for (const wanted of workOf(call, cwd)) {
+      const match = recorded.find(
+        (each) => unused.has(each) && !found.includes(each) && doesWork(each, wanted),
+      );
+      if (!match) return found.some(hasFailed) ? found : null;
+      found.push(match);
+    }
+    return found;
+  };
+  const use = (found: Recorded[]): number[] => {
+    for (const each of found) unused.delete(each);
+    return [...new Set(found.map(({ step }) => step))];
+  };
+  const resultOf = (call: ToolCall, found: Recorded[]): ToolResult | null | undefined => {
+    const step = steps[found[0]?.step ?? -1];
+    const isOneStep = found.every((each) => steps[each.step] === step);
+    if (step && isOneStep && step.tool === call.tool && printsOf(step) === printsOf(call)) return step.result;
+    const results: ToolResult[] = [];
+    for (const { result, work } of found) {
+      if (!result) return result;
+      results.push(asResultOf(call.tool, work.call.tool, result));
+    }
+    const segments = segmentsIn(call);
+    return segments && segments.length > 1 ? joinResults(segments, results) : results[0];
+  };
+  /** A call with no work, such as an `echo`, is answered only by the very same one. */
+  const repeatOf = (call: ToolCall): Answer | null => {
+    const at = steps.findIndex(({ tool, args }) => tool === call.tool && args.command === call.args.command);
+    return at < 0 ? null : { result: steps[at]?.result ?? null, used: [at] };
+  };
+
+  return {
+    answer(call) {
+      const found = find(call);
+      if (found?.length === 0) return repeatOf(call);
+      const result = found ? resultOf(call, found) : undefined;
+      return found && result !== undefined ? { result, used: use(found) } : null;
+    },
+    skip(call) {
+      const found = find(call);
+      return found?.length ? use(found) : null;
+    },
+    rest: () => [...unused],
+  };
+}
