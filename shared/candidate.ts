@@ -6,9 +6,9 @@ import { Time } from './time.ts';
 /**
  * Only `agreed` and `wrong` count as fired. `learned`: it taught the reflex something, so it cannot also test it.
  * `earlier`: the model did otherwise before the pattern began. `failed`: the same steps ran and the episode failed.
- * `declined`: a look-alike on which the reflex does not fire.
+ * `declined`: a look-alike on which the reflex does not fire. `handed_over`: it fitted, and its checks left the run to the model.
  */
-export const Verdict = z.enum(['agreed', 'wrong', 'learned', 'earlier', 'failed', 'declined']);
+export const Verdict = z.enum(['agreed', 'wrong', 'learned', 'earlier', 'failed', 'declined', 'handed_over']);
 export type Verdict = z.infer<typeof Verdict>;
 
 export const BacktestCase = z.object({
@@ -19,6 +19,10 @@ export const BacktestCase = z.object({
   verdict: Verdict,
   detail: z.string(),
   slots: z.record(z.string(), z.string()),
+  /** The branch that it took, from 0. */
+  branch: z.number().nullable(),
+  /** The line of an output that no check accepted. */
+  line: z.string().nullable(),
   /** The candidate as it would have been at the time, where that was wrong and today's file is not. */
   draft: z.string().optional(),
 });
@@ -31,6 +35,10 @@ export const BacktestFigures = z.object({
   gate: z.enum(['passed', 'failed', 'untested']),
   reason: Reason,
   calls_saved: z.number(),
+  /** The runs that it would have served with no model. */
+  answered: z.number(),
+  /** All the runs that it fitted. */
+  runs: z.number(),
 });
 export type BacktestFigures = z.infer<typeof BacktestFigures>;
 

@@ -78,6 +78,10 @@ export const Run = z.object({
   steps: z.array(RunStep),
   /** Why it ended as it did. */
   detail: z.string(),
+  /** The branch that it took, from 0. A run that is handed over without one met an output that no branch accepts. */
+  branch: z.number().nullable(),
+  /** The line of an output that no check accepted. */
+  line: z.string().nullable(),
   outcome: OutcomeKind,
   /** What the person said, if it was reported as wrong. */
   wrong: z.string().nullable(),
@@ -91,6 +95,8 @@ export const ShadowRun = z.object({
   spot_check: z.boolean(),
   state: z.enum(['waiting', 'agreed', 'disagreed', 'not_compared']),
   detail: z.string(),
+  branch: z.number().nullable(),
+  line: z.string().nullable(),
   model_steps: z.array(ToolCall),
   /** They disagreed in a step that changes something, which the operator must acknowledge. */
   in_writing_step: z.boolean(),

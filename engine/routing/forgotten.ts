@@ -19,8 +19,8 @@ export function blankDecisions({ store }: Desk, where: string, values: object): 
     for (const sql of [
       `DELETE FROM wrong_cases WHERE (reflex, request) IN
          (SELECT reflex, request FROM decisions JOIN runs USING (seq) WHERE wrong IS NOT NULL AND seq IN (${own}))`,
-      `UPDATE runs SET steps = '[]', detail = '' WHERE seq IN (${own})`,
-      `UPDATE shadow_runs SET model_steps = '[]', detail = '' WHERE seq IN (${own})`,
+      `UPDATE runs SET steps = '[]', detail = '', line = NULL, seen = NULL WHERE seq IN (${own})`,
+      `UPDATE shadow_runs SET model_steps = '[]', detail = '', line = NULL WHERE seq IN (${own})`,
     ])
       store.sql(sql).run(values);
     return store

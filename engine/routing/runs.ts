@@ -37,7 +37,9 @@ type Row = Omit<Run, 'steps' | 'saved' | 'supervised'> & {
 
 export function runAt(desk: Desk, seq: number): Run | null {
   const row = desk.store
-    .sql<Row>('SELECT state, supervised, steps, detail, outcome, wrong, saved FROM runs WHERE seq = ?')
+    .sql<Row>(
+      'SELECT state, supervised, steps, detail, branch, line, outcome, wrong, saved FROM runs WHERE seq = ?',
+    )
     .get(seq);
   if (!row) return null;
   const saved = JSON.parse(row.saved ?? 'null') as Saved | null;

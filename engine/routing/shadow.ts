@@ -16,7 +16,7 @@ export function beginShadowRun(desk: Desk, seq: number, { id, hash }: Bytes, spo
     .run(seq, desk.now().toISOString(), id, hash, Number(spotCheck));
 }
 
-type Row = Pick<ShadowRun, 'state' | 'detail' | 'acknowledged_by'> & {
+type Row = Pick<ShadowRun, 'state' | 'detail' | 'branch' | 'line' | 'acknowledged_by'> & {
   spot_check: number;
   in_writing_step: number;
   model_steps: string;
@@ -25,7 +25,7 @@ type Row = Pick<ShadowRun, 'state' | 'detail' | 'acknowledged_by'> & {
 export function shadowRunAt(desk: Desk, seq: number): ShadowRun | null {
   const row = desk.store
     .sql<Row>(
-      'SELECT spot_check, state, detail, model_steps, in_writing_step, acknowledged_by FROM shadow_runs WHERE seq = ?',
+      'SELECT spot_check, state, detail, branch, line, model_steps, in_writing_step, acknowledged_by FROM shadow_runs WHERE seq = ?',
     )
     .get(seq);
   if (!row) return null;

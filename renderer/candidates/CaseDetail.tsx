@@ -12,6 +12,7 @@ const VERDICTS: Record<Verdict, { label: string; tone: Tone }> = {
   agreed: { label: 'Agreed', tone: 'good' },
   wrong: { label: 'Wrong', tone: 'bad' },
   learned: { label: 'Learned from', tone: 'accent' },
+  handed_over: { label: 'Left to the model', tone: 'neutral' },
   earlier: { label: 'Before the pattern', tone: 'neutral' },
   failed: { label: 'Failed alike', tone: 'warn' },
   declined: { label: 'Did not fire', tone: 'neutral' },

@@ -8,11 +8,14 @@ import { VirtualList } from '../ui/VirtualList.tsx';
 import { CaseDetail, VerdictBadge } from './CaseDetail.tsx';
 
 const FILTERS = {
-  all: { label: 'All', verdicts: ['agreed', 'wrong', 'learned', 'earlier', 'failed', 'declined'] },
+  all: {
+    label: 'All',
+    verdicts: ['agreed', 'wrong', 'learned', 'earlier', 'failed', 'declined', 'handed_over'],
+  },
   fired: { label: 'Fired', verdicts: ['agreed', 'wrong'] },
   agreed: { label: 'Agreed', verdicts: ['agreed'] },
   wrong: { label: 'Wrong', verdicts: ['wrong'] },
-  uncounted: { label: 'Not counted', verdicts: ['learned', 'earlier', 'failed'] },
+  uncounted: { label: 'Not counted', verdicts: ['learned', 'earlier', 'failed', 'handed_over'] },
   declined: { label: 'Look-alikes', verdicts: ['declined'] },
 } satisfies Record<string, { label: string; verdicts: Verdict[] }>;
 export type CaseFilter = keyof typeof FILTERS;

@@ -52,6 +52,10 @@ export const DryRun = z.object({
   /** Paths are relative to the folder, where they are inside it. */
   changes: z.array(FileDiff.extend({ kind: z.enum(['created', 'modified', 'deleted']) })),
   answer: z.string().nullable(),
+  /** The branch that it took, from 0. */
+  branch: z.number().nullable(),
+  /** The line of an output that no check accepted. */
+  line: z.string().nullable(),
   folder: z.string().nullable(),
   /** The kind of sandbox; null when nothing ran. */
   sandbox: z.string().nullable(),

@@ -13,6 +13,7 @@ import proposals from './desk/06-proposals.ts';
 import routing from './desk/07-routing.ts';
 import evaluations from './desk/08-evaluations.ts';
 import runOutcomes from './desk/09-run-outcomes.ts';
+import branches from './desk/10-branches.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
@@ -28,6 +29,7 @@ export const deskMigrations = [
   routing,
   evaluations,
   runOutcomes,
+  branches,
 ];
 
 export const historyMigrations = [episodes, oldRuns, promptInputs];

@@ -60,7 +60,7 @@ export const isEvidence = ({ comparison, outcome }: Fired): boolean =>
   comparison.agreed && outcome === 'success';
 
 export function caseOf({ id, at, request }: Episode, slots: SlotValues) {
-  return { episode_id: id, at, request: request.slice(0, 300), slots };
+  return { episode_id: id, at, request: request.slice(0, 300), slots, branch: null, line: null };
 }
 
 /** Whether the limits that the earlier values would have given let this one through. */
@@ -136,7 +136,16 @@ export function figuresOf(cases: Pick<Case, 'verdict' | 'saved'>[]): BacktestFig
     passed: `${record}.`,
     failed: `${record} (${Math.floor((100 * agreed) / fired)}%); the gate is ${MOST * 100}%.`,
   }[gate];
-  return { fired, agreed, wrong, gate, reason: { code: `backtest_${gate}`, detail }, calls_saved };
+  return {
+    fired,
+    agreed,
+    wrong,
+    gate,
+    reason: { code: `backtest_${gate}`, detail },
+    calls_saved,
+    answered: 0,
+    runs: cases.length - count('declined'),
+  };
 }
 
 /**

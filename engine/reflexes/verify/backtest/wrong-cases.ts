@@ -55,6 +55,8 @@ export function wrongCases(desk: Desk, file: ReflexFile, circumstances: Circumst
       slots: fit?.slots ?? {},
       verdict: repeats ? 'wrong' : 'declined',
       detail,
+      branch: null,
+      line: null,
     };
   });
 }

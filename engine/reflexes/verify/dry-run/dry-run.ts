@@ -138,6 +138,8 @@ export async function dryRun(
     steps: [],
     changes: [],
     answer: null,
+    branch: null,
+    line: null,
     folder,
     sandbox: null,
     notes: chosen && !options.cwd ? [`It has no folder yet, so this dry-run uses ${chosen}.`] : [],
