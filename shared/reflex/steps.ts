@@ -23,6 +23,8 @@ export type ReflexStep = z.infer<typeof ReflexStep>;
 export const ClockValue = z.strictObject({
   days: z.int().min(-36_500).max(36_500).default(0),
   months: z.int().min(-1200).max(1200).optional(),
+  /** Goes back to the period's first day, after `months` and before `days`. A week begins on Monday. */
+  start_of: z.enum(['week', 'month', 'quarter', 'year']).optional(),
   /** As for strftime: `%Y-%m-%d`. */
   format: z.string().min(1),
 });

@@ -19,6 +19,7 @@ const FIELDS: Record<string, (d: Date) => string> = {
   Y: (d) => String(d.getUTCFullYear()),
   y: (d) => two(d.getUTCFullYear() % 100),
   m: (d) => two(d.getUTCMonth() + 1),
+  q: (d) => String(Math.floor(d.getUTCMonth() / 3) + 1),
   d: (d) => two(d.getUTCDate()),
   H: (d) => two(d.getUTCHours()),
   M: (d) => two(d.getUTCMinutes()),
@@ -66,10 +67,19 @@ export function wallClock(now: Date, timeZone?: string): Date {
   return new Date(`${formatter.format(now).replace(' ', 'T')}Z`);
 }
 
-export function formatClock({ days, months = 0, format }: ClockValue, now: Date, timeZone?: string): string {
+const TO_START: Record<NonNullable<ClockValue['start_of']>, (d: Date) => number> = {
+  week: (d) => d.setUTCDate(d.getUTCDate() - ((d.getUTCDay() + 6) % 7)),
+  month: (d) => d.setUTCDate(1),
+  quarter: (d) => d.setUTCMonth(d.getUTCMonth() - (d.getUTCMonth() % 3), 1),
+  year: (d) => d.setUTCMonth(0, 1),
+};
+
+export function formatClock({ days, months = 0, start_of, format }: ClockValue, now: Date, timeZone?: string): string {
   const date = wallClock(now, timeZone);
   const lastDay = new Date(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + months + 1, 0)).getUTCDate();
-  date.setUTCMonth(date.getUTCMonth() + months, Math.min(date.getUTCDate(), lastDay) + days);
+  date.setUTCMonth(date.getUTCMonth() + months, Math.min(date.getUTCDate(), lastDay));
+  if (start_of) TO_START[start_of](date);
+  date.setUTCDate(date.getUTCDate() + days);
   return format.replace(FIELD, (whole, unpadded: string, letter: string) => {
     const text = FIELDS[letter]?.(date) ?? whole;
     return unpadded ? text.replace(/^0+(?=\d)/, '') : text;

@@ -39,6 +39,15 @@ describe('stepping', () => {
   });
 
   it.each([
+    [{ start_of: 'week', days: -7 }, '2027-02-01 Q1'],
+    [{ start_of: 'month', days: -1 }, '2027-01-31 Q1'],
+    [{ start_of: 'quarter', months: -3, days: 0 }, '2026-10-01 Q4'],
+    [{ start_of: 'year', days: -1 }, '2026-12-31 Q4'],
+  ] as const)('finds the bounds of a period: %o', (value, text) => {
+    expect(formatClock({ ...value, format: '%F Q%q' }, new Date('2027-02-14T12:00:00Z'), 'UTC')).toBe(text);
+  });
+
+  it.each([
     ['df -h | tail -1 2>/dev/null', ['reads']],
     ['sort a > b', ['writes', 'reads']],
     ['sed -i s/a/b/ f', ['writes']],

@@ -101,8 +101,14 @@ it.each<[string, ReflexStep['expect'], boolean]>([
 });
 
 it('reads the clock alike', () => {
-  const clock = { day: { days: -3, months: -13, format: '%F %y %-d %-m %j %G-W%V %A %a %B %b' } };
-  expect(expectSame(['true'], { clock, answer: '{{day}}' })).toMatch(/^\d{4}-/);
+  const format = '%F %y %-d %-m %j %G-W%V %A %a %B %b Q%q %%q';
+  const bounds = (['week', 'month', 'quarter', 'year'] as const).map((start_of) => [
+    start_of,
+    { days: -1, months: -1, start_of, format },
+  ]);
+  const clock = { day: { days: -3, months: -13, format }, ...Object.fromEntries(bounds) };
+  const answer = '{{day}} {{week}} {{month}} {{quarter}} {{year}}';
+  expect(expectSame(['true'], { clock, answer })).toMatch(/^\d{4}-/);
 });
 
 it('keeps the pattern that the compiler learns for an identifier', () => {

@@ -168,8 +168,8 @@ export function pythonScript(
       check(ref('user agreed'), `ask the user about ${asks.join(', ')} first, then add --user-agreed`),
     ...Object.entries(file.slots).flatMap(slotLines),
     ...Object.entries(file.clock).map(
-      ([name, { format, days, months = 0 }]) =>
-        `${ref(name)} = clock(${py(format)}, ${days}, ${months}, ${py(timeZone)})`,
+      ([name, { format, days, months = 0, start_of }]) =>
+        `${ref(name)} = clock(${py(format)}, ${days}, ${months}, ${py(start_of)}, ${py(timeZone)})`,
     ),
     JSON.stringify([file.steps, file.answer]).includes(`{{${SKILL_DIR}}}`) &&
       `${ref(SKILL_DIR)} = ${py(skillDir)}`,

@@ -58,13 +58,19 @@ def json_safe(value):
     return value
 
 
-def clock(form, days, months, zone):
+def clock(form, days, months, start_of, zone):
     if zone:
         import zoneinfo
     now = datetime.datetime.now(zoneinfo.ZoneInfo(zone) if zone else None)
     year, month = divmod(now.year * 12 + now.month - 1 + months, 12)
     day = min(now.day, calendar.monthrange(year, month + 1)[1])
-    return (now.replace(year, month + 1, day) + datetime.timedelta(days)).strftime(form)
+    date = now.replace(year, month + 1, day)
+    if start_of == "week":
+        date -= datetime.timedelta(date.weekday())
+    elif start_of:
+        date = date.replace(year, month + 1 - month % {"month": 1, "quarter": 3, "year": 12}[start_of], 1)
+    date += datetime.timedelta(days)
+    return date.strftime(re.sub("%(%|-?q)", lambda field: "%%" if field[1] == "%" else str((date.month + 2) // 3), form))
 
 
 def shell(step, command, exit_code):
