@@ -7,14 +7,19 @@ const MASK: Record<string, string> = {
   '#': '\\d{1,40}(?!\\d)',
 };
 
+/** A plain word is never an id: `unknown` does not pass for a commit. */
+function maskPattern(mask: string): string {
+  const needsDigit = mask.includes('*') && !/[\d#./]/.test(mask);
+  const pattern = mask.replace(/\*\*?|#|[^*#]+/g, (part) => MASK[part] ?? escaped(part));
+  return needsDigit ? `(?=[A-Za-z_@+-]{0,200}(?:\\d|[./]\\w))${pattern}` : pattern;
+}
+
 /** The regular expression, without groups, for what may stand in a value's place. Ranges are tested afterwards. */
 export function valuePattern(check: ValueCheck): string {
   if (check.type === 'number') return '-?\\d{1,30}(?:[.,]\\d{1,30}){0,6}(?!\\d)';
   if (check.type === 'time') return timePattern(check.format);
   if (check.type === 'word') return check.of.map(escaped).join('|');
-  return check.like
-    .map((mask) => mask.replace(/\*\*?|#|[^*#]+/g, (part) => MASK[part] ?? escaped(part)))
-    .join('|');
+  return check.like.map(maskPattern).join('|');
 }
 
 /** NaN for what is no number in that style, such as `1.2.3`. */

@@ -1,0 +1,80 @@
+import type { Checks, Range, Shape, ValueCheck } from '../../../../shared/reflex/checks.ts';
+import { masksOf } from './masks.ts';
+import type { Measure } from './measures.ts';
+import type { Ranges } from './ranges.ts';
+import { extent } from './statistics.ts';
+import { type Column, columnsOf, isSingle, type LineShape, type Row, shapesOf } from './table.ts';
+
+/** Fewer runs than this may agree by chance. */
+const FEWEST_FOR_A_RULE = 5;
+
+export function hasChanged(row: Row, column: Column): boolean | undefined {
+  const before = row.before.get(column);
+  return before && row.cells.get(column)?.some((text) => !before.includes(text));
+}
+
+function alwaysChanged(rows: Row[], column: Column): true | undefined {
+  const changes = rows.map((row) => hasChanged(row, column)).filter((each) => each !== undefined);
+  return (changes.length >= FEWEST_FOR_A_RULE && changes.every(Boolean)) || undefined;
+}
+
+export const placeholderOf = ({ source, name }: Column): string => `${source}.${name}`;
+
+/** An earlier column that held the same as this one in every run, however both varied. */
+export function twinOf(rows: Row[], column: Column): Column | undefined {
+  const text = (row: Row, each: Column): string | undefined => row.cells.get(each)?.[0];
+  if (column.type.type === 'time' || rows.length < FEWEST_FOR_A_RULE || !isSingle(rows, column))
+    return undefined;
+  if (new Set(rows.map((row) => text(row, column))).size < 3) return undefined;
+  const columns = columnsOf(rows.slice(0, 1));
+  return columns
+    .slice(0, columns.indexOf(column))
+    .find((other) => rows.every((row) => text(row, other) === text(row, column)) && isSingle(rows, other));
+}
+
+function valueCheck(
+  rows: Row[],
+  column: Column,
+  rangeOf: (kind: Measure['kind']) => Range | undefined,
+): ValueCheck {
+  const { type } = column;
+  if (type.type === 'time') return { ...type, age: rangeOf('age'), changes: alwaysChanged(rows, column) };
+  const twin = twinOf(rows, column);
+  const equals = twin && (twin.source === column.source ? twin.name : placeholderOf(twin));
+  if (type.type === 'number') return { ...type, ...rangeOf('value'), step: rangeOf('step'), equals };
+  const like = masksOf(rows.flatMap((row) => row.cells.get(column) ?? []));
+  return { ...type, like, changes: alwaysChanged(rows, column), equals };
+}
+
+function counted(rows: Row[], shape: LineShape): Shape {
+  const { min, max } = extent(rows.map((row) => row.counts.get(shape) ?? 0));
+  return min === 1 && max === 1 ? shape.line : { line: shape.line, min, max };
+}
+
+/** The checks that one source's outputs in these rows pass. The rows share an exit code and a form. */
+export function describe(rows: Row[], source: string, ranges: Ranges): Checks {
+  const { exit, kind } = rows[0]?.forms.get(source) ?? {};
+  const exit_code = exit || undefined;
+  const rangeOf = (wanted: Measure['kind'], column?: Column): Range | undefined =>
+    [...ranges].find(
+      ([each]) => each.kind === wanted && each.source === source && each.column === column,
+    )?.[1];
+  const lines = shapesOf(rows).filter((shape) => shape.source === source);
+  const shapes = lines.map((shape) => counted(rows, shape));
+  const values = lines
+    .flatMap((shape) => shape.columns)
+    .map((column) => [column.name, valueCheck(rows, column, (wanted) => rangeOf(wanted, column))]);
+  const count = shapes.every((shape) => typeof shape === 'string') ? undefined : rangeOf('lines');
+  const checks: Checks =
+    kind === 'empty'
+      ? { exit_code, empty: true }
+      : {
+          exit_code,
+          json: kind === 'json' || undefined,
+          lines: count?.min === count?.max ? count?.min : count,
+          shapes,
+          values: values.length > 0 ? Object.fromEntries(values) : undefined,
+        };
+  // Drops what is undefined, so that the checks equal those read back from their file.
+  return JSON.parse(JSON.stringify(checks)) as Checks;
+}

@@ -1,0 +1,69 @@
+import { ageReader } from '../../program/checks/times.ts';
+import { difference, numberOf } from '../../program/checks/values.ts';
+import type { Learning } from './observed.ts';
+import { extent, share } from './statistics.ts';
+import { type Column, columnsOf, type Row } from './table.ts';
+
+/** Something about a run's outputs that a range can hold. */
+export interface Measure {
+  kind: 'value' | 'step' | 'age' | 'lines';
+  source: string;
+  column?: Column;
+  /** Its step is held in place of its value. */
+  counter?: boolean;
+  of(row: Row): number[];
+}
+
+function remembered(read: (row: Row) => number[]): Measure['of'] {
+  const known = new Map<Row, number[]>();
+  return (row) => known.get(row) ?? known.set(row, read(row)).get(row) ?? [];
+}
+
+/** It only ever rises, but for a rare restart. A percentage has an end, so it is no counter. */
+function isCounter(column: Column, steps: number[]): boolean {
+  const rises = steps.filter((step) => step > 0).length;
+  const falls = steps.filter((step) => step < 0).length;
+  return (
+    rises >= 3 &&
+    steps.length >= 10 &&
+    falls <= rises / 20 &&
+    !/^ ?%/.test(column.unit) &&
+    share(steps, (step) => step < 0) <= 0.05
+  );
+}
+
+function columnMeasures(column: Column, rows: Row[], { periodic, timeZone }: Learning): Measure[] {
+  const { source, type } = column;
+  if (column.free || type.type === 'id') return [];
+  if (type.type === 'time') {
+    const of = remembered((row) => {
+      const read = ageReader(row.run.at, timeZone);
+      const ages = (row.cells.get(column) ?? []).map((text) => read(text, type.format));
+      return ages.length > 0 ? [extent(ages).min] : [];
+    });
+    return [{ kind: 'age', source, column, of }];
+  }
+  const numbers = (texts: string[] = []): number[] => texts.map((text) => numberOf(text, type.decimal_comma));
+  const value = remembered((row) => numbers(row.cells.get(column)));
+  if (!periodic) return [{ kind: 'value', source, column, of: value }];
+  const step = remembered((row) =>
+    row.before.has(column)
+      ? [difference(extent(value(row)).max, extent(numbers(row.before.get(column))).max)]
+      : [],
+  );
+  const counter = isCounter(column, rows.flatMap(step));
+  return [
+    { kind: 'value', source, column, counter, of: value },
+    { kind: 'step', source, column, counter, of: step },
+  ];
+}
+
+/** The measures of a group of runs. Whether a number is a counter is judged on all runs. */
+export function measuresOf(group: Row[], all: Row[], learning: Learning): Measure[] {
+  return [
+    ...columnsOf(group).flatMap((column) => columnMeasures(column, all, learning)),
+    ...learning.sources.map(
+      (source): Measure => ({ kind: 'lines', source, of: (row) => [row.forms.get(source)?.lines ?? 0] }),
+    ),
+  ];
+}

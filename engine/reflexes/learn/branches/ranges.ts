@@ -1,0 +1,66 @@
+import type { Range } from '../../../../shared/reflex/checks.ts';
+import { difference, within } from '../../program/checks/values.ts';
+import type { Measure } from './measures.ts';
+import { type Extent, extent, share } from './statistics.ts';
+import type { Row } from './table.ts';
+
+export type Ranges = Map<Measure, Range>;
+
+/** A job does not start on the second, and its steps take a while. */
+const LEAST_SLACK = 60;
+
+function rangeOf(measure: Measure, rows: Row[], telling: boolean, limits: number[]): Range | null {
+  const values = rows.flatMap((row) => measure.of(row));
+  if (values.length === 0) return null;
+  const { min, max } = extent(values);
+  if (measure.kind === 'age') {
+    const slack = telling ? 0 : Math.max(LEAST_SLACK, Math.round((max - min) / 10));
+    return { min: min - slack, max: max + slack };
+  }
+  if (measure.kind === 'step') {
+    if (measure.counter) return { min: extent(values.filter((step) => step >= 0)).min, max };
+    const levels = new Set(rows.flatMap((row) => (measure.column && row.cells.get(measure.column)) ?? []));
+    // A figure that stands still for long, and now and then moves: the move is what the operator may want to hear of.
+    return telling ||
+      (levels.size > 1 && min === 0 && max === 0) ||
+      (levels.size > 1 && share(values, (step) => step === 0) >= 0.95)
+      ? { min, max }
+      : null;
+  }
+  if (!measure.counter) return { min, max };
+  const ahead = limits.filter((limit) => limit > max);
+  return ahead.length > 0 ? { max: difference(extent(ahead).min, 1) } : telling ? { max } : null;
+}
+
+/** The range seen at both ends, for each measure that is held. */
+export function rangesOf(rows: Row[], measures: Measure[], telling: Set<Measure>, limits: number[]): Ranges {
+  return new Map(
+    measures.flatMap((measure) => {
+      const range = rangeOf(measure, rows, telling.has(measure), limits);
+      return range && (range.min ?? -Infinity) <= (range.max ?? Infinity) ? [[measure, range] as const] : [];
+    }),
+  );
+}
+
+export function isWithin(row: Row, ranges: Ranges): boolean {
+  return [...ranges].every(([measure, range]) => measure.of(row).every((value) => within(value, range)));
+}
+
+/** A figure of the prompt this many spans away, or nearer, may be a limit that no run has yet passed. */
+const NEAR_LIMIT = 3;
+
+/**
+ * The range for a number that the answer prints. A bare answer leaves it free. One with the model's own words around
+ * it ("all fine") holds only near what the model said them of.
+ */
+export function widened({ min, max }: Extent, bare: boolean, limits: number[]): Range {
+  const span = difference(max, min);
+  if (span === 0) return { min, max };
+  const limited = (from: number, sign: number): boolean =>
+    limits.some((limit) => (limit - from) * sign >= 0 && (limit - from) * sign <= span * NEAR_LIMIT);
+  const lowest = bare ? undefined : difference(min, span);
+  return {
+    min: limited(min, -1) ? min : min >= 0 ? Math.max(0, lowest ?? 0) : lowest,
+    max: limited(max, 1) ? max : bare ? undefined : difference(max, -span),
+  };
+}

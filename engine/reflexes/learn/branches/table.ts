@@ -1,0 +1,221 @@
+import { groupBy } from '../../../../shared/group-by.ts';
+import { literalTemplate } from '../../../../shared/reflex/template.ts';
+import { meansSilence } from '../../../hermes/turn.ts';
+import { countLines, jsonLines, textLines } from '../../program/checks/lines.ts';
+import { LONGEST_LINE } from '../../program/checks/shapes.ts';
+import { freshName, isMost } from '../compiling/counting.ts';
+import { type ColumnType, columnType, fitsType } from './column-types.ts';
+import type { Learning, Observed } from './observed.ts';
+import { only, type Piece, piecesOf, wholeValue } from './pieces.ts';
+import { ownWords } from './replies.ts';
+
+export interface Column {
+  source: string;
+  name: string;
+  type: ColumnType;
+  free: boolean;
+  /** The text that follows it in its line. */
+  unit: string;
+}
+
+export interface LineShape {
+  source: string;
+  /** With `{{name}}` for each column. */
+  line: string;
+  columns: Column[];
+}
+
+export interface Form {
+  exit: number | null;
+  /** `cut` can be neither learned nor accepted. */
+  kind: 'empty' | 'json' | 'text' | 'cut';
+  lines: number;
+}
+
+/** One run's outputs, as shapes and the values in them. */
+export interface Row {
+  run: Observed;
+  index: number;
+  forms: Map<string, Form>;
+  counts: Map<LineShape, number>;
+  cells: Map<Column, string[]>;
+  /** What each of its columns held when a run last had it. */
+  before: Map<Column, string[]>;
+  silent: boolean;
+  /** The words of the reply, quoted output aside. */
+  words: Set<string>;
+}
+
+interface Line {
+  row: Row;
+  pieces: Piece[];
+}
+
+const varies = (piece: Piece): boolean => piece.kind === 'time' || piece.kind === 'figure';
+
+const keyOf = (pieces: Piece[]): string =>
+  pieces
+    .map((piece) =>
+      piece.kind === 'text' ? piece.text : `\0${piece.kind === 'known' ? piece.name : piece.kind}\0`,
+    )
+    .join('');
+
+/** The names whose value most outputs repeat. A chance likeness in one run does not make a shape. */
+function echoedNames(runs: Observed[], source: string, later: string[]): string[] {
+  const names = Object.keys(runs.at(-1)?.known ?? {}).filter(
+    (name) => !later.some((id) => name.startsWith(`${id}.`)),
+  );
+  const printing = runs.filter((run) => run.sources[source]?.output);
+  return names.filter((name) => {
+    const echoing = printing.filter(
+      ({ known, sources }) =>
+        known[name] && new RegExp(wholeValue(known[name])).test(sources[source]?.output ?? ''),
+    );
+    return isMost(echoing.length, printing.length);
+  });
+}
+
+function linesOf(row: Row, source: string, echoed: string[], read: Map<string, Piece[]>): Line[] {
+  const { output = '', exit = null, whole = false } = row.run.sources[source] ?? {};
+  const json = jsonLines(output);
+  const lines = json ?? textLines(output);
+  const unreadable = !whole || lines.some((line) => line.length > LONGEST_LINE);
+  const kind = unreadable ? 'cut' : json ? 'json' : output ? 'text' : 'empty';
+  row.forms.set(source, { exit, kind, lines: json?.length ?? countLines(output, false) });
+  const known = only(row.run.known, echoed);
+  const prefix = JSON.stringify(known);
+  return (unreadable ? [] : lines).map((line) => {
+    const pieces = read.get(prefix + line) ?? piecesOf(line, known);
+    read.set(prefix + line, pieces);
+    return { row, pieces };
+  });
+}
+
+type Typed = Piece & { type?: ColumnType; free?: boolean };
+
+/** Lines that differ only in their figures and times: types each place, and turns what is a mere name back into text. */
+function typed(lines: Line[], { free = [], timeZone }: Learning): (Line & { pieces: Typed[] })[] {
+  const cells = lines.map(({ pieces }) => pieces.filter(varies));
+  const byRun = [...groupBy(lines.keys(), (index) => lines[index]?.row as Row)];
+  const types = (cells[0] ?? []).map(({ kind }, place) => {
+    const standings = byRun.map(([row, indexes]) => ({
+      at: row.run.at,
+      texts: indexes.map((index) => cells[index]?.[place]?.text ?? ''),
+    }));
+    const isFree = standings.every(({ texts }) => texts.every((text) => free.includes(text)));
+    return {
+      free: isFree,
+      type: columnType(kind as 'time' | 'figure', standings, { free: isFree, timeZone }),
+    };
+  });
+  return lines.map(({ row, pieces }) => {
+    let place = 0;
+    return {
+      row,
+      pieces: pieces.map((piece): Typed => {
+        if (!varies(piece)) return piece;
+        const { type, free: isFree } = types[place++] ?? {};
+        return type && fitsType(piece.text, type)
+          ? { ...piece, type, free: isFree }
+          : { kind: 'text', text: piece.text };
+      }),
+    };
+  });
+}
+
+/** After the word before it in its line, or else the one after. */
+function nameFor(before: string, after: string, type: ColumnType): string {
+  const words = (text: string): string[] =>
+    text
+      .normalize('NFD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z][a-z_]+/g) ?? [];
+  const labelled = /[:=]\W*$/.test(before) || type.type === 'number';
+  return ((labelled ? (words(before).at(-1) ?? words(after)[0]) : undefined) ?? type.type).slice(0, 24);
+}
+
+function shapeOf(source: string, pieces: Typed[], taken: Set<string>): LineShape {
+  const columns: Column[] = [];
+  const texts = [''];
+  const holes = pieces.filter((piece) => {
+    if (piece.kind === 'text') texts[texts.length - 1] += piece.text;
+    else texts.push('');
+    return piece.kind !== 'text';
+  });
+  const placeholders = holes.map((piece, index) => {
+    if (piece.kind === 'known') return `{{${piece.name}}}`;
+    const [type, unit] = [piece.type as ColumnType, texts[index + 1] ?? ''];
+    const name = freshName(nameFor(texts[index] ?? '', unit, type), (each) => taken.has(each));
+    taken.add(name);
+    columns.push({ source, name, type, free: piece.free ?? false, unit });
+    return `{{${name}}}`;
+  });
+  return {
+    source,
+    columns,
+    line: texts.map((text, index) => literalTemplate(text) + (placeholders[index] ?? '')).join(''),
+  };
+}
+
+function fillSource(rows: Row[], source: string, learning: Learning): void {
+  const runs = rows.map((row) => row.run);
+  const echoed = echoedNames(runs, source, learning.sources.slice(learning.sources.indexOf(source)));
+  const read = new Map<string, Piece[]>();
+  const lines = rows.flatMap((row) => linesOf(row, source, echoed, read));
+  const settled = [...groupBy(lines, (line) => keyOf(line.pieces)).values()].flatMap((alike) =>
+    typed(alike, learning),
+  );
+  const shapes = [...groupBy(settled, (line) => keyOf(line.pieces)).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  const known = Object.keys(runs.at(-1)?.known ?? {}).map((name) => name.replace(`${source}.`, ''));
+  const taken = new Set(['output', 'skill_dir', ...known]);
+  for (const alike of shapes) {
+    // A line seen once is never written down, and need not use up a name.
+    const shape = shapeOf(
+      source,
+      alike[0]?.pieces ?? [],
+      alike.length > 1 || rows.length < 10 ? taken : new Set(),
+    );
+    for (const { row, pieces } of alike) {
+      row.counts.set(shape, (row.counts.get(shape) ?? 0) + 1);
+      for (const [place, { text }] of pieces.filter(varies).entries()) {
+        const column = shape.columns[place] as Column;
+        const texts = row.cells.get(column) ?? [];
+        texts.push(text);
+        row.cells.set(column, texts);
+      }
+    }
+  }
+}
+
+/** Reads every run's outputs into shapes. Equal shapes, and their columns, are the same objects in all rows. */
+export function tableOf(runs: Observed[], learning: Learning): Row[] {
+  const rows = runs.map((run, index): Row => {
+    const silent = learning.periodic && meansSilence(run.reply ?? '');
+    const [forms, counts, cells, before] = [new Map(), new Map(), new Map(), new Map()];
+    return { run, index, forms, counts, cells, before, silent, words: silent ? new Set() : ownWords(run) };
+  });
+  for (const source of learning.sources) fillSource(rows, source, learning);
+  const last = new Map<Column, string[]>();
+  for (const row of learning.periodic ? rows : []) {
+    for (const [column, texts] of row.cells) {
+      const before = last.get(column);
+      if (before) row.before.set(column, before);
+      last.set(column, texts);
+    }
+  }
+  return rows;
+}
+
+export const columnsOf = (rows: Row[]): Column[] => [
+  ...new Set(rows.flatMap((row) => [...row.cells.keys()])),
+];
+export const shapesOf = (rows: Row[]): LineShape[] => [
+  ...new Set(rows.flatMap((row) => [...row.counts.keys()])),
+];
+
+/** Whether the column stands exactly once in each of the rows. */
+export const isSingle = (rows: Row[], column: Column): boolean =>
+  rows.every((row) => row.cells.get(column)?.length === 1);
