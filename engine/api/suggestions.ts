@@ -15,7 +15,8 @@ import { filesOf } from '../review/changes.ts';
 import { digest, findItem, type Item, waitingItems } from '../review/items.ts';
 import { propose } from '../review/propose.ts';
 import { recover } from '../review/recovered.ts';
-import { exportScript } from '../review/reflex/export.ts';
+import { requireReflex } from '../reflexes/program/file/parse.ts';
+import { exportScript, whyNoScript } from '../review/reflex/export.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import { findSubject, listSubjects } from '../versions/subjects.ts';
@@ -141,11 +142,12 @@ export function proposeKnownFailure(desk: Desk, actor: Actor, name: string, mode
 function proposeScript(desk: Desk, actor: Actor, skill: string, episodes: string[]): string {
   const covered = (candidate: Candidate): number =>
     candidate.episodes.filter(({ id }) => episodes.includes(id)).length;
-  const [best] = listCandidates(desk).sort((a, b) => covered(b) - covered(a));
-  const source =
-    best && covered(best) > 0
-      ? { id: best.id, yaml: best.yaml }
-      : { yaml: draftFromEpisode(desk, episodes.at(-1) ?? '').yaml };
+  const [best] = listCandidates(desk)
+    .filter((each) => covered(each) > 0 && !whyNoScript(requireReflex(each.yaml, each.name)))
+    .sort((a, b) => covered(b) - covered(a));
+  const source = best
+    ? { id: best.id, yaml: best.yaml }
+    : { yaml: draftFromEpisode(desk, episodes.at(-1) ?? '').yaml };
   return exportScript(desk, actor, { ...source, as: 'skill' }, scriptProposalId(skill)).id;
 }
 

@@ -10,13 +10,23 @@ const Schedule = z.union([
   z.object({ kind: z.literal('interval'), minutes: z.number(), display: z.string() }),
 ]);
 
-/** When a job runs and where its output goes, in Hermes's own fields. */
-export const JobTiming = z.object({
+const optionalText = z.string().nullish().catch(undefined);
+const optionalList = z.array(z.string()).nullish().catch(undefined);
+
+/** When a job runs, where its output goes, and what its model is given, in Hermes's own fields. */
+export const JobSettings = z.object({
   schedule: Schedule,
   deliver: z.string().catch('local'),
   origin: z.record(z.string(), z.unknown()).nullable().catch(null),
+  /** Without one the job has no model: its script's output is delivered. */
+  prompt: optionalText,
+  skills: optionalList,
+  enabled_toolsets: optionalList,
+  workdir: optionalText,
+  model: optionalText,
+  provider: optionalText,
 });
-export type JobTiming = z.infer<typeof JobTiming>;
+export type JobSettings = z.infer<typeof JobSettings>;
 
 function documentOf(text: string | null): Mapping & { jobs: unknown[] } {
   try {
@@ -29,11 +39,20 @@ function documentOf(text: string | null): Mapping & { jobs: unknown[] } {
   throw new Refusal('bad_jobs', `${JOBS_FILE} is not a list of jobs that Hermes could read. Mend it first.`);
 }
 
-export function timingOfJob(text: string | null, id: string): JobTiming | undefined {
-  return JobTiming.safeParse(documentOf(text).jobs.find((job) => isMapping(job) && job.id === id)).data;
+/** `hasInputs`: its prompt comes with a script's or another job's output. */
+export function settingsOfJob(
+  text: string | null,
+  id: string,
+): { settings: Partial<JobSettings>; hasInputs: boolean } | undefined {
+  const job = documentOf(text).jobs.find((each) => isMapping(each) && each.id === id);
+  if (!isMapping(job)) return undefined;
+  return {
+    settings: JobSettings.extend({ schedule: Schedule.optional().catch(undefined) }).parse(job),
+    hasInputs: [job.script, job.context_from].flat().some(Boolean),
+  };
 }
 
-export function cronTiming(expression: string): JobTiming {
+export function cronSchedule(expression: string): JobSettings['schedule'] {
   const expr = expression.trim().replace(/\s+/g, ' ');
   if (!/^([\d*,/-]+ ){4}[\d*,/-]+$/.test(expr)) {
     throw new Refusal(
@@ -41,14 +60,14 @@ export function cronTiming(expression: string): JobTiming {
       `"${expr}" is not a schedule. Give five cron fields, such as "0 7 * * *".`,
     );
   }
-  return { schedule: { kind: 'cron', expr, display: expr }, deliver: 'local', origin: null };
+  return { kind: 'cron', expr, display: expr };
 }
 
-/** The file with a paused job that runs `script` and no model; null if a job runs that script already. */
+/** The file with a paused job that runs `script`; null if a job runs that script already. */
 export function withPausedJob(
   text: string | null,
   script: string,
-  timing: JobTiming,
+  settings: JobSettings,
   now: Date,
 ): string | null {
   const document = documentOf(text);
@@ -57,12 +76,12 @@ export function withPausedJob(
   const job = {
     id: randomBytes(6).toString('hex'),
     name: script.replace(/\.\w+$/, ''),
-    prompt: '',
-    skills: [],
+    ...settings,
+    prompt: settings.prompt ?? '',
+    skills: settings.skills ?? [],
     script,
-    no_agent: true,
-    ...timing,
-    schedule_display: timing.schedule.display,
+    no_agent: !settings.prompt,
+    schedule_display: settings.schedule.display,
     repeat: { times: null, completed: 0 },
     enabled: false,
     state: 'paused',

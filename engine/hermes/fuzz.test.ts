@@ -13,7 +13,7 @@ import { attempt } from '../reflexes/program/attempt.ts';
 import { findSecrets, maskSecrets } from '../text/secrets.ts';
 import { editConfig } from './config.ts';
 import { readCronJobs } from './cron.ts';
-import { cronTiming, timingOfJob, withPausedJob } from './cron-jobs-file.ts';
+import { cronSchedule, settingsOfJob, withPausedJob } from './cron-jobs-file.ts';
 import { requestOf } from './request.ts';
 import { skillFileFault } from './skill-limits.ts';
 import { parseSkill } from './skills.ts';
@@ -279,7 +279,8 @@ describe('whatever is put in', { timeout: FUZZ_MS }, () => {
       put(home, 'cron/jobs.json', text);
       const read = readCronJobs(home);
       expect(read.jobs.length + Number.parseInt(read.problems[0]?.message ?? '0', 10)).toBe(jobs.length);
-      const added = withPausedJob(text, 'a.py', timingOfJob(text, 'j1') ?? cronTiming('0 7 * * *'), NOW);
+      const settings = { deliver: 'local', origin: null, ...settingsOfJob(text, 'j1')?.settings };
+      const added = withPausedJob(text, 'a.py', { ...settings, schedule: cronSchedule('0 7 * * *') }, NOW);
       expect(JSON.parse(added ?? '').jobs.slice(0, -1)).toEqual(JSON.parse(text).jobs);
     });
     fc.assert(property, runs(100));

@@ -17,7 +17,7 @@ const KINDS = [
 const ABOUT = {
   skill:
     'A new skill with one Python script that has the same steps, limits and checks. The model calls it once.',
-  cron: "A script that Hermes's cron runs with no model and no plugin. Its job is created paused, since it runs outside Hermes's approvals.",
+  cron: "A script that Hermes's cron runs with no plugin. The model sleeps while the checks hold and the answer is silent, and is otherwise woken with what the steps printed. Its job is created paused, since it runs outside Hermes's approvals.",
 };
 
 function ExportDialog({ source, onClose }: { source: Source; onClose: () => void }): ReactNode {
@@ -31,7 +31,7 @@ function ExportDialog({ source, onClose }: { source: Source; onClose: () => void
       onSuccess: ({ id }) => navigate(links.proposal(id)),
     }),
   );
-  const obstacle = as === 'cron' && outline?.no_cron_script;
+  const obstacle = outline?.no_script ?? (as === 'cron' && outline?.no_cron_script);
   const unseen = as === 'cron' && !obstacle ? (outline?.unseen_programs ?? []) : [];
   const submit = {
     label: 'Send to inbox',

@@ -24,6 +24,8 @@ export const Outline = z.object({
   scripts: z.array(z.object({ path: z.string(), text: z.string().nullable() })),
   /** A request from history that it fits. */
   example: z.string().nullable(),
+  /** Why it cannot become a script of either kind; null if it can. */
+  no_script: z.string().nullable(),
   /** Why it cannot become a cron script; null if it can. */
   no_cron_script: z.string().nullable(),
   /** The programs whose effects the desk cannot see. A cron script needs her word that they change nothing. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../shared/reason.ts';
-import { JOBS_FILE, JobTiming, withPausedJob } from '../../hermes/cron-jobs-file.ts';
+import { JOBS_FILE, JobSettings, withPausedJob } from '../../hermes/cron-jobs-file.ts';
 import { withJobsLock } from '../../hermes/cron-lock.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Change } from '../../versions/plan.ts';
@@ -11,14 +11,14 @@ import type { Item } from '../items.ts';
 const MARK = 'Paused cron job: ';
 
 /** Hermes rewrites its jobs file at every run, so the job under review is a line of the script, not a diff of that file. */
-export function jobHeader(timing: JobTiming): string {
-  return `${MARK}${JSON.stringify(timing)}`;
+export function jobHeader(settings: JobSettings): string {
+  return `${MARK}${JSON.stringify(settings)}`;
 }
 
-function timingIn(script: string, path: string): JobTiming | null {
+function settingsIn(script: string, path: string): JobSettings | null {
   const line = script.split(/\r?\n/, 3).find((each) => each.startsWith(`# ${MARK}`));
   try {
-    return line ? JobTiming.parse(JSON.parse(line.slice(MARK.length + 2))) : null;
+    return line ? JobSettings.parse(JSON.parse(line.slice(MARK.length + 2))) : null;
   } catch {
     throw new Refusal(
       'bad_schedule',
@@ -27,10 +27,10 @@ function timingIn(script: string, path: string): JobTiming | null {
   }
 }
 
-function jobOf(desk: Desk, { changes }: Item): { script: string; timing: JobTiming } | null {
+function jobOf(desk: Desk, { changes }: Item): { script: string; settings: JobSettings } | null {
   const script = changes.find(({ kind, path }) => kind === 'file' && path.startsWith('scripts/'));
-  const timing = script && timingIn(snapshotText(desk, script.next) ?? '', script.path);
-  return timing ? { script: posix.basename(script.path), timing } : null;
+  const settings = script && settingsIn(snapshotText(desk, script.next) ?? '', script.path);
+  return settings ? { script: posix.basename(script.path), settings } : null;
 }
 
 /** Keeps Hermes from rewriting its jobs while an approval adds one. */
@@ -45,7 +45,7 @@ export function cronJobChanges(desk: Desk, item: Item): Change[] {
   if (!job) return [];
   const target = { kind: 'file', path: JOBS_FILE } as const;
   const base = snapshotOnDisk(desk, target);
-  const text = withPausedJob(snapshotText(desk, base), job.script, job.timing, desk.now());
+  const text = withPausedJob(snapshotText(desk, base), job.script, job.settings, desk.now());
   return text === null
     ? []
     : [{ ...target, base, next: saveSnapshot(desk, fileTree(posix.basename(JOBS_FILE), text, 0o600)) }];

@@ -43,12 +43,33 @@ describe('a reflex exported as a script', () => {
     await expect(exported('date > notes/today')).rejects.toThrow('writes');
     await api.inbox.approve({ id: (await exported('grep -c . notes/todo.md')).id });
     expect(readCronJobs(home).jobs).toMatchObject([
-      { script: 'task.py', no_agent: true, enabled: false, state: 'paused', schedule: '0 7 * * *' },
+      {
+        script: 'task.py',
+        prompt: 'count the tasks',
+        no_agent: false,
+        enabled: false,
+        state: 'paused',
+        schedule: '0 7 * * *',
+      },
     ]);
-    expect(python(join(home, 'scripts/task.py')).stdout).toBe('2\n');
+    expect(python(join(home, 'scripts/task.py')).stdout).toMatch(/todo.md\n2\n\n\{"wakeAgent": true\}\n$/);
   });
 
-  it('needs her word for a program that the desk cannot see into, and stops once that program changes', async () => {
+  it.each([
+    ['silent', '', /^\{"wakeAgent": false\}\n$/],
+    ['silent', 'news', /s1 printed something.*\$ printf 'news'\nnews\n\n\{"wakeAgent": true\}\n$/s],
+    ['All clear.', '', /The reply to give is:\n\nAll clear\..*\{"wakeAgent": true\}\n$/s],
+  ])('gates the model, for the answer %j and the output %j', async (answer, output, printed) => {
+    const { api, home, work } = testDesk();
+    const when = { requests: ['look'], scope: { person: 'owner', cwd: work } };
+    const steps = [{ args: { command: `printf '${output}'` }, expect: { empty: true } }];
+    const yaml = reflexYaml(steps, {}, { format: 2, when, slots: {}, answer });
+    const { id } = await api.reflexes.exportScript({ yaml, as: 'cron', schedule: '0 7 * * *' });
+    await api.inbox.approve({ id });
+    expect(python(join(home, 'scripts/task.py')).stdout).toMatch(printed);
+  });
+
+  it('needs the operator’s word for a program that the desk cannot see into, and stops once that program changes', async () => {
     const { api, desk, home, work } = testDesk();
     writeFileSync(join(work, 'report.sh'), '#!/bin/sh\necho fine\n', { mode: 0o755 });
     const when = { requests: ['report'], scope: { person: 'owner', cwd: work } };
@@ -63,9 +84,9 @@ describe('a reflex exported as a script', () => {
 
     const script = join(home, 'scripts/task.py');
     expect(readFileSync(script, 'utf8')).toContain('stated that nothing is changed or sent by "./report.sh"');
-    expect(python(script).stdout).toBe('fine\n');
+    expect(python(script).stdout).toContain('\nfine\n');
     appendFileSync(join(work, 'report.sh'), 'touch changed\n');
-    expect(python(script).stderr).toContain('has changed since the export');
+    expect(python(script).stdout).toContain('has changed since the export');
     expect(existsSync(join(work, 'changed'))).toBe(false);
   });
 });

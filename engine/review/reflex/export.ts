@@ -5,11 +5,13 @@ import { type Actor, requireOperator } from '../../../shared/actor.ts';
 import type { ScriptExport } from '../../../shared/contract/reflexes.ts';
 import type { Proposal } from '../../../shared/proposal.ts';
 import { type Reason, Refusal } from '../../../shared/reason.ts';
+import { branchesOf, MODEL, SILENT, SILENT_REPLY } from '../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
-import { cronTiming, JOBS_FILE, type JobTiming, timingOfJob } from '../../hermes/cron-jobs-file.ts';
+import { cronSchedule, JOBS_FILE, type JobSettings, settingsOfJob } from '../../hermes/cron-jobs-file.ts';
 import { SKILL_FILE } from '../../hermes/skills.ts';
 import { timeZoneOf } from '../../reflexes/verify/backtest/history.ts';
 import { asksFirst, effectsOf } from '../../steps/effects.ts';
+import { attempt } from '../../reflexes/program/attempt.ts';
 import { pythonScript } from '../../reflexes/program/export/python.ts';
 import { requireReflex } from '../../reflexes/program/file/parse.ts';
 import { boundScripts } from '../../reflexes/registry/binding.ts';
@@ -22,6 +24,13 @@ import { skillText } from './home-skill.ts';
 import { findSource, trialOf } from './source.ts';
 
 type Export = Omit<Draft, 'kind' | 'origin' | 'evidence'> & { notes: Reason[] };
+
+const answerOf = (file: ReflexFile): string => branchesOf(file)[0]?.answer ?? MODEL;
+
+export function whyNoScript(file: ReflexFile): string | null {
+  const made = attempt(() => ({ script: pythonScript(file, {}) }));
+  return made.ok ? null : made.reason.detail;
+}
 
 export function whyNoCronScript(file: ReflexFile): string | null {
   if (Object.keys(file.slots).length > 0)
@@ -78,7 +87,7 @@ function instructions(name: string, file: ReflexFile): string {
       .join('\n'),
     asks.length > 0 &&
       `Step ${asks.join(', ')} cannot be undone. Ask the user first, and only then add \`--user-agreed\`.`,
-    file.answer === 'model'
+    answerOf(file) === MODEL
       ? 'It prints what each step gave. Go on from there.'
       : 'It prints the answer. Pass that on.',
     'If it stops, it says which steps already ran: do not run those again.',
@@ -103,15 +112,30 @@ function asSkill(file: ReflexFile, surroundings: Surroundings): Export {
   };
 }
 
-function timingFor(desk: Desk, file: ReflexFile, schedule: string | undefined): JobTiming {
+function settingsFor(desk: Desk, file: ReflexFile, given: string | undefined): JobSettings {
   const [id, path] = [file.when.scope.cron_job, join(desk.home.path, JOBS_FILE)];
-  const own = id && existsSync(path) ? timingOfJob(readFileSync(path, 'utf8'), id) : undefined;
-  if (schedule) return { ...cronTiming(schedule), ...(own && { deliver: own.deliver, origin: own.origin }) };
-  if (own) return own;
-  throw new Refusal(
-    'no_schedule',
-    `${file.name} serves no cron job, so give a schedule, such as "0 7 * * *".`,
-  );
+  const own = id && existsSync(path) ? settingsOfJob(readFileSync(path, 'utf8'), id) : undefined;
+  if (own?.hasInputs)
+    throw new Refusal(
+      'not_exportable',
+      `${file.name} cannot be a cron script. Its job's prompt comes with a script's or another job's output, which this script would not see.`,
+    );
+  const schedule = given ? cronSchedule(given) : own?.settings.schedule;
+  if (!schedule)
+    throw new Refusal(
+      'no_schedule',
+      `${file.name} serves no cron job, so give a schedule, such as "0 7 * * *".`,
+    );
+  const prompt = own?.settings.prompt || file.when.requests[0];
+  return { deliver: 'local', origin: null, ...own?.settings, schedule, prompt };
+}
+
+function whenItWakes(answer: string): string {
+  if (answer === SILENT || answer === SILENT_REPLY)
+    return 'While every check holds, the job calls no model and delivers nothing. Otherwise the model is woken with what the steps printed.';
+  return answer === MODEL
+    ? 'Every run wakes the model, with what the steps printed.'
+    : 'Every run wakes the model, to pass the answer on or to meet news: a wake gate cannot deliver. As a live reflex it would answer with no model.';
 }
 
 function asCronScript(
@@ -124,7 +148,7 @@ function asCronScript(
   const obstacle = whyNoCronScript(file);
   if (obstacle) throw new Refusal('not_exportable', `${file.name} cannot be a cron script. ${obstacle}`);
   const statement = statementOn(actor, file, read_only);
-  const timing = timingFor(desk, file, schedule);
+  const settings = settingsFor(desk, file, schedule);
   // Her word is about the scripts as they are now.
   const pinned = boundScripts(file, surroundings.skillDir).flatMap(({ path, content }) =>
     content
@@ -137,11 +161,11 @@ function asCronScript(
       : [],
   );
   const notes = [
-    `Approving adds a cron job (${timing.schedule.display}), paused because it runs outside Hermes's approvals. Start it with "hermes cron resume".`,
+    `Approving adds a cron job (${settings.schedule.display}), paused because it runs outside Hermes's approvals. Start it with "hermes cron resume".`,
     statement,
     pinned.length > 0 &&
-      `The job stops if one of these changes: ${pinned.map(({ path }) => path).join(', ')}.`,
-    file.answer === 'model' && "With no model to word it, the job delivers the steps' output as it is.",
+      `The script runs no step, and wakes the model, if one of these changes: ${pinned.map(({ path }) => path).join(', ')}.`,
+    whenItWakes(answerOf(file)),
     file.when.scope.cron_job && 'The job that it came from goes on until you pause it.',
   ];
   return {
@@ -149,11 +173,12 @@ function asCronScript(
     files: {},
     scripts: {
       [`${file.name}.py`]: pythonScript(file, surroundings, {
-        header: [jobHeader(timing), ...(statement ? [statement] : [])],
+        header: [jobHeader(settings), ...(statement ? [statement] : [])],
         pinned,
+        gate: true,
       }),
     },
-    summary: `The reflex ${file.name} as a cron script that needs no model${statement ? ' (stated to be read-only)' : ''}`,
+    summary: `The reflex ${file.name} as a cron script${statement ? ' (stated to be read-only)' : ''}`,
     notes: notes
       .filter((detail) => typeof detail === 'string')
       .map((detail) => ({ code: 'cron_script', detail })),
@@ -164,6 +189,8 @@ function asCronScript(
 export function exportScript(desk: Desk, actor: Actor, request: ScriptExport, id?: string): Proposal {
   const found = findSource(desk, request);
   const file = requireReflex(found.yaml, request.id ?? 'The reflex');
+  const obstacle = whyNoScript(file);
+  if (obstacle) throw new Refusal('not_exportable', `${file.name} cannot be a script. ${obstacle}`);
   const surroundings = { skillDir: trialOf(desk, found, file).skillDir, timeZone: timeZoneOf(desk) };
   const { notes, ...draft } =
     request.as === 'skill'

@@ -5,7 +5,7 @@ import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import { boundScripts } from '../../reflexes/registry/binding.ts';
 import type { Desk } from '../../store/desk.ts';
 import { maskSecrets } from '../../text/secrets.ts';
-import { unseenPrograms, whyNoCronScript } from './export.ts';
+import { unseenPrograms, whyNoCronScript, whyNoScript } from './export.ts';
 import { folderOf } from './folders.ts';
 import { findSource, trialOf } from './source.ts';
 
@@ -28,6 +28,7 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
       text: content && maskSecrets(content.toString()),
     })),
     example: exampleRequest(trial, desk.now()),
+    no_script: whyNoScript(file),
     no_cron_script: whyNoCronScript(file),
     unseen_programs: unseenPrograms(file),
   };

@@ -9,8 +9,8 @@ import { reflexYaml } from '../../../../e2e/support/reflex.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { requireReflex } from '../file/parse.ts';
-import { renderAnswer, renderStep, startingValues } from '../render.ts';
-import { readResult } from '../result.ts';
+import { play } from '../interpreter.ts';
+import { startingValues } from '../render.ts';
 import { pythonScript } from './python.ts';
 
 const timeZone = 'Pacific/Kiritimati';
@@ -18,17 +18,11 @@ const timeZone = 'Pacific/Kiritimati';
 /** The answer, or null where the run stops. */
 function byTheDesk(file: ReflexFile, client: string): string | null {
   const values = startingValues(file, { client }, new Date(), { timeZone });
-  for (const step of file.steps) {
-    const rendered = renderStep(step, values);
-    if (!rendered.ok) return null;
-    const command = String(rendered.call.args.command);
+  return play(file, { values }, ({ call }) => {
+    const command = String(call.args.command);
     const { stdout, status } = spawnSync('bash', ['--norc', '-c', command], { encoding: 'utf8' });
-    const reading = readResult(step, sh(command, stdout.trim(), status ?? 1).result, values);
-    if (!reading.ok) return null;
-    Object.assign(values, reading.values);
-  }
-  const answer = renderAnswer(file, values);
-  return answer.ok ? answer.text : null;
+    return sh(command, stdout.trim(), status ?? 1).result;
+  }).answer;
 }
 
 function byTheScript(file: ReflexFile, client: string): string | null {
@@ -91,6 +85,8 @@ it.each<[string, ReflexStep['expect'], boolean]>([
   ['a\\nb', { lines: 2, not_empty: true, matches: '^b$' }, true],
   ['a\\fb', { lines: 1 }, true],
   ['', { not_empty: true }, false],
+  [' \\n', { empty: true }, true],
+  ['a', { empty: true }, false],
   ['to Acme', { contains: ['{{client}}'], lacks: ['ERROR'] }, true],
   ['ERROR', { lacks: ['ERROR'] }, false],
   ['{"a":0,"b":false}', { json_keys: ['a', 'b'] }, true],

@@ -1,21 +1,17 @@
 import { Refusal } from '../../../../shared/reason.ts';
+import { type Branch, branchesOf, MODEL, SILENT, SILENT_REPLY } from '../../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { Slot } from '../../../../shared/reflex/slots.ts';
 import type { Capture, ReflexStep } from '../../../../shared/reflex/steps.ts';
-import { SKILL_DIR, templatePieces } from '../../../../shared/reflex/template.ts';
+import { SKILL_DIR } from '../../../../shared/reflex/template.ts';
 import { asksFirst } from '../../../steps/effects.ts';
 import { commandTemplate } from '../shell/command-template.ts';
 import type { Hole } from '../shell/holes.ts';
 import type { Surroundings } from '../render.ts';
+import { checkLines } from './checks.ts';
+import { check, joined, py, ref, text } from './expressions.ts';
 import { pythonPattern } from './pattern.ts';
 import { PYTHON_RUNTIME } from './runtime.ts';
-
-/** A JSON string is also a Python string. */
-const py = (value: string | string[] | undefined): string =>
-  value === undefined ? 'None' : JSON.stringify(value);
-const ref = (name: string): string => `v[${py(name)}]`;
-const joined = (parts: string[]): string => parts.join(' + ') || '""';
-const check = (condition: string, problem: string): string => `require(${condition}, ${py(problem)})`;
 
 function cannot(step: ReflexStep, what: string): never {
   throw new Refusal(
@@ -24,12 +20,19 @@ function cannot(step: ReflexStep, what: string): never {
   );
 }
 
-function text(template: unknown, guard = (value: string): string => value): string {
-  return joined(
-    templatePieces(typeof template === 'string' ? template : '').map((piece) =>
-      'text' in piece ? py(piece.text) : guard(ref(piece.name)),
-    ),
-  );
+/** A script is a straight line: choosing among branches, and remembering the last run, stay with the interpreter. */
+function onlyBranch(file: ReflexFile): Branch {
+  const [branch, ...others] = branchesOf(file);
+  const refuse = (why: string): never => {
+    throw new Refusal('not_exportable', `${why} Run it as a reflex.`);
+  };
+  if (!branch || others.length > 0)
+    return refuse(`It has ${others.length + 1} branches, and a script can hold only one.`);
+  if (branch.repeats)
+    refuse('It answers only when the previous run went the same way, which a script cannot know.');
+  const input = Object.keys(branch.when).find((name) => !file.steps.some(({ id }) => id === name));
+  if (input) refuse(`It checks the input "${input}" of its job's prompt, which a script is not given.`);
+  return branch;
 }
 
 function quoted(step: ReflexStep, name: string, hole: Hole): string {
@@ -42,7 +45,7 @@ function quoted(step: ReflexStep, name: string, hole: Hole): string {
   return hole.quoting === 'bare' && !hole.mayStayBare ? `"'" + in_single(${given}) + "'"` : value;
 }
 
-function call(step: ReflexStep): string {
+function call(step: ReflexStep, exitCode: number): string {
   const { id, tool, args } = step;
   const path = text(args.path, (value) => `safe(${value})`);
   if (tool === 'read_file' && args.offset === undefined && args.limit === undefined)
@@ -59,7 +62,7 @@ function call(step: ReflexStep): string {
         py(' || exit 126; '),
       ]
     : [];
-  return `shell(${py(id)}, ${joined([...move, ...parts])}, ${step.expect?.exit_code ?? 0})`;
+  return `shell(${py(id)}, ${joined([...move, ...parts])}, ${exitCode})`;
 }
 
 function captured(capture: Capture): string {
@@ -69,21 +72,17 @@ function captured(capture: Capture): string {
     : `sole_match(out, ${py(pythonPattern(capture.pattern))})`;
 }
 
-function stepLines(step: ReflexStep, prints: boolean): string[] {
+function stepLines(step: ReflexStep, { when }: Branch): string[] {
   const { id, expect = {}, capture = {} } = step;
-  const { lines, not_empty, contains = [], lacks = [], matches, json_keys = [] } = expect;
+  const ofBranch = (Object.hasOwn(when, id) && when[id]) || {};
+  const hasShapes = expect.shapes ?? ofBranch.shapes;
   return [
     '',
-    `out = ${ref(`${id}.output`)} = ${call(step)}`,
-    prints && 'print(out, flush=True)',
-    lines !== undefined &&
-      check(`len(out.split("\\n") if out else []) == ${lines}`, `${id} did not print ${lines} line(s)`),
-    not_empty && check('out', `${id} printed nothing`),
-    ...contains.map((each) => check(`${text(each)} in out`, `${id} did not print ${each}`)),
-    ...lacks.map((each) => check(`${text(each)} not in out`, `${id} printed ${each}`)),
-    matches !== undefined &&
-      check(`re.search(${py(pythonPattern(matches))}, out, re.M)`, `${id} printed something unexpected`),
-    ...json_keys.map((key) => `json_at(out, ${py(key)})`),
+    `out = ${ref(`${id}.output`)} = ${call(step, ofBranch.exit_code ?? expect.exit_code ?? 0)}`,
+    hasShapes && 'found = {}',
+    ...checkLines(id, expect),
+    ...checkLines(id, ofBranch),
+    hasShapes && `keep(${py(id)}, found)`,
     ...Object.entries(capture).map(([name, each]) => `${ref(`${id}.${name}`)} = ${captured(each)}`),
   ].filter((line) => typeof line === 'string');
 }
@@ -144,12 +143,20 @@ function slotLines([name, slot]: [string, Slot]): string[] {
   ].filter((line) => typeof line === 'string');
 }
 
-/** A Python script that does what the reflex does, with the same limits and checks, and needs nothing of the desk. */
+interface ScriptOptions {
+  header?: string[];
+  pinned?: { path: string; sha256: string }[];
+  /** It runs before a cron job's prompt, and decides whether the model is woken. */
+  gate?: boolean;
+}
+
+/** A Python script that does what the reflex does, and needs nothing of the desk. It refuses what it cannot hold. */
 export function pythonScript(
   file: ReflexFile,
   { skillDir, timeZone }: Surroundings,
-  { header = [], pinned = [] }: { header?: string[]; pinned?: { path: string; sha256: string }[] } = {},
+  { header = [], pinned = [], gate = false }: ScriptOptions = {},
 ): string {
+  const branch = onlyBranch(file);
   const { cwd } = file.when.scope;
   const asks = file.steps.filter(asksFirst).map(({ id }) => id);
   const asksOfValues = Object.values(file.slots).some(
@@ -163,7 +170,7 @@ export function pythonScript(
     ),
     (asks.length > 0 || asksOfValues) &&
       'parser.add_argument("--user-agreed", dest="user agreed", action="store_true")',
-    'v = vars(parser.parse_args())',
+    'v.update(vars(parser.parse_args()))',
     asks.length > 0 &&
       check(ref('user agreed'), `ask the user about ${asks.join(', ')} first, then add --user-agreed`),
     ...Object.entries(file.slots).flatMap(slotLines),
@@ -171,22 +178,25 @@ export function pythonScript(
       ([name, { format, days, months = 0, start_of }]) =>
         `${ref(name)} = clock(${py(format)}, ${days}, ${months}, ${py(start_of)}, ${py(timeZone)})`,
     ),
-    JSON.stringify([file.steps, file.answer]).includes(`{{${SKILL_DIR}}}`) &&
+    JSON.stringify([file.steps, branch]).includes(`{{${SKILL_DIR}}}`) &&
       `${ref(SKILL_DIR)} = ${py(skillDir)}`,
     cwd && check(`os.path.isdir(os.path.expanduser(${py(cwd)}))`, `there is no folder ${cwd}`),
     cwd && `os.chdir(os.path.expanduser(${py(cwd)}))`,
     ...pinned.map(({ path, sha256 }) => `unchanged(${py(path)}, ${py(sha256)})`),
-    ...file.steps.flatMap((step) => stepLines(step, file.answer === 'model')),
-    ...(file.answer === 'model' ? [] : ['', `print(${text(file.answer)})`]),
+    ...file.steps.flatMap((step) => stepLines(step, branch)),
+    '',
+    `return ${branch.answer === MODEL ? 'None' : text(branch.answer === SILENT ? SILENT_REPLY : branch.answer)}`,
   ].filter((line) => typeof line === 'string');
   return [
     '#!/usr/bin/env python3',
+    // Python would take "coding: x" anywhere in a comment on this line for the file's encoding.
+    '# coding: utf-8',
     ...header.map((line) => `# ${line.replace(/[\r\n]/g, ' ')}`),
     `"""The reflex ${file.name}, exported by Reflex Desk. Its steps are in main(), at the end."""`,
     PYTHON_RUNTIME,
     '',
     'def main():',
     ...main.map((line) => line && `    ${line}`),
-    '\n\nif __name__ == "__main__":\n    main()\n',
+    `\n\nif __name__ == "__main__":\n    ${gate ? 'as_wake_gate' : 'as_command'}(main)\n`,
   ].join('\n');
 }

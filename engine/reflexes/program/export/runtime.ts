@@ -4,6 +4,7 @@ import calendar
 import datetime
 import hashlib
 import json
+import math
 import os
 import re
 import shlex
@@ -12,12 +13,58 @@ import sys
 import urllib.parse
 from pathlib import Path
 
-done = []
+SPACE = " \t\n\v\f\r\xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x200B)))
+MOST_SHOWN = 50_000
+
+
+class Stopped(Exception):
+    pass
 
 
 def require(condition, problem):
     if not condition:
-        sys.exit(f"Stopped: {problem}. Steps that already ran: {', '.join(done) or 'none'}.")
+        raise Stopped(problem)
+
+
+class Values(dict):
+    def __missing__(self, name):
+        raise Stopped(f"there is no single value for {name}")
+
+
+v = Values()
+done = []
+
+
+def transcript():
+    told = [f"Steps that already ran: {', '.join(step for step, _, _ in done) or 'none'}."]
+    for _, call, output in done:
+        if len(output) > MOST_SHOWN:
+            output = f"{output[: MOST_SHOWN // 2]}\n[cut here]\n{output[-MOST_SHOWN // 2 :]}"
+        told += ["", call, output or "(no output)"]
+    return "\n".join(told)
+
+
+def as_command(main):
+    try:
+        answer = main()
+    except Stopped as problem:
+        sys.exit(f"Stopped: {problem}. {transcript()}")
+    print("\n".join(output for _, _, output in done) if answer is None else answer)
+
+
+def as_wake_gate(main):
+    """Hermes skips the model if the last line says so, and otherwise puts all that is printed before the job's prompt."""
+    try:
+        answer = main()
+    except Exception as problem:
+        print(f"This run is not like the usual ones: {problem}.")
+    else:
+        if answer == "[SILENT]":
+            return print('{"wakeAgent": false}')
+        if answer:
+            print(f"Every check held. The reply to give is:\n\n{answer}\n")
+    print(f"Go on from here, and repeat no step. {transcript()}\n")
+    print('{"wakeAgent": true}')
 
 
 def safe(value):
@@ -75,25 +122,67 @@ def clock(form, days, months, start_of, zone):
 
 def shell(step, command, exit_code):
     ran = subprocess.run(["bash", "-c", command], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    done.append(step)
-    output = ran.stdout.decode(errors="replace").strip()
-    require(ran.returncode == exit_code, f"{step} exited with {ran.returncode}: {output}")
+    output = ran.stdout.decode(errors="replace").strip(SPACE)
+    done.append((step, f"$ {command}", output))
+    require(ran.returncode == exit_code, f"{step} exited with {ran.returncode}")
     return output
 
 
 def read_file(step, path):
     file = Path(path).expanduser()
     require(file.is_file(), f"there is no file {path}")
-    done.append(step)
-    return file.read_text("utf-8").rstrip()
+    output = file.read_text("utf-8").rstrip(SPACE)
+    done.append((step, f"read_file {path}", output))
+    return output
 
 
 def write_file(step, path, content):
     file = Path(path).expanduser()
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(content, "utf-8")
-    done.append(step)
+    done.append((step, f"write_file {path}", f"Wrote {path}"))
     return f"Wrote {path}"
+
+
+def within(value, low, high):
+    return low <= value <= high
+
+
+def tidy(line):
+    return re.sub(f"[{SPACE}]+", " ", line.strip(SPACE))
+
+
+def in_range(text, low, high, decimal_comma):
+    plain = text.translate(str.maketrans(".,", ",.")) if decimal_comma else text
+    readable = re.fullmatch(r"-?([0-9]+|[0-9]{1,3}(,[0-9]{3})+)(\.[0-9]+)?", plain)
+    return readable and within(float(plain.replace(",", "")), low, high)
+
+
+def read_shapes(step, output, shapes, ranges, equals, longest):
+    """Gives each line the first shape that takes it, those that must come first. Returns what stood in their places."""
+    shapes = sorted(shapes, key=lambda shape: shape[3] == 0)
+    counts, found = [0] * len(shapes), {}
+    for line in filter(None, map(tidy, re.sub(r"\x1b\[[0-9;]*[mK]", "", output).split("\n"))):
+        for index, (_, pattern, names, _, most) in enumerate(shapes):
+            match = counts[index] < most and len(line) <= longest and re.match(pattern, line)
+            texts = list(zip(names, match.groups())) if match else []
+            if match and all(in_range(text, *ranges[name]) for name, text in texts if name in ranges):
+                break
+        else:
+            raise Stopped(f"no check of {step} accepts the line {line[:300]!r}")
+        counts[index] += 1
+        for name, text in texts:
+            found.setdefault(name, []).append(text)
+    for (shape, _, _, fewest, _), count in zip(shapes, counts):
+        require(count >= fewest, f"{step} printed too few lines like {shape!r}")
+    for name, other in equals.items():
+        wanted = found[other][0] if other in found else v.get(other)
+        require(all(text == wanted for text in found.get(name, [])), f"{name} differs from {other}")
+    return found
+
+
+def keep(step, found):
+    v.update({f"{step}.{name}": texts[0] for name, texts in found.items() if len(set(texts)) == 1})
 
 
 def number(text):
