@@ -74,7 +74,11 @@ const TO_START: Record<NonNullable<ClockValue['start_of']>, (d: Date) => number>
   year: (d) => d.setUTCMonth(0, 1),
 };
 
-export function formatClock({ days, months = 0, start_of, format }: ClockValue, now: Date, timeZone?: string): string {
+export function formatClock(
+  { days, months = 0, start_of, format }: ClockValue,
+  now: Date,
+  timeZone?: string,
+): string {
   const date = wallClock(now, timeZone);
   const lastDay = new Date(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + months + 1, 0)).getUTCDate();
   date.setUTCMonth(date.getUTCMonth() + months, Math.min(date.getUTCDate(), lastDay));

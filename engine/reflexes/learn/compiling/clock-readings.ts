@@ -18,7 +18,18 @@ export const DAY_FORMATS = [
   '%d %b %Y',
   '%d-%b-%Y',
 ];
-const MONTH_FORMATS = ['%Y-%m-01', '%Y-%m', '%Y/%m', '%Y_%m', '%Y%m', '%B %Y', '%m/%Y'];
+const MONTH_FORMATS = [
+  '%Y-%m-01',
+  '%Y-%m',
+  '%Y/%m',
+  '%Y_%m',
+  '%Y%m',
+  '%B %Y',
+  '%m/%Y',
+  '%b %Y',
+  '%m-%Y',
+  '%m.%Y',
+];
 /** So short that a constant may equal one by chance: believed only of a value that changes with the clock. */
 const WEAK_FORMATS = ['%A', '%a', '%b %-d', '%b %d', '%m-%d', '%y%m%d'];
 const FURTHEST_DAYS = 31;
@@ -28,12 +39,38 @@ const nearestFirst = (limit: number) => [
   ...Array.from({ length: limit }, (_, i) => [-i - 1, i + 1]).flat(),
 ];
 
+const inMonths = (months: number, format: string): ClockValue => ({
+  days: 0,
+  ...(months ? { months } : {}),
+  format,
+});
+
+/** The first and last days of this period and the one before, and the first of the next. */
+function boundsOf(start_of: NonNullable<ClockValue['start_of']>): ClockValue[] {
+  const months = { week: 0, month: 1, quarter: 3, year: 12 }[start_of];
+  const shifts =
+    start_of === 'week'
+      ? [0, -7, -1, 6, 7, 4, -3, -8, -2].map((days) => ({ days }))
+      : [{ days: 0 }, { days: 0, months: -months }, { days: -1 }, { days: -1, months }, { days: 0, months }];
+  return shifts.flatMap((shift) =>
+    DAY_FORMATS.filter((format) => start_of !== 'month' || shift.days !== 0 || format !== '%Y-%m-%d').map(
+      (format) => ({ ...shift, start_of, format }),
+    ),
+  );
+}
+
+/** Readings that the first runs may be trusted for, though the value has not changed yet. */
 const STRONG: ClockValue[] = [
   ...nearestFirst(1).flatMap((days) => DAY_FORMATS.map((format) => ({ days, format }))),
-  ...nearestFirst(1).flatMap((months) =>
-    MONTH_FORMATS.map((format) => ({ days: 0, ...(months ? { months } : {}), format })),
-  ),
+  ...nearestFirst(1).flatMap((months) => MONTH_FORMATS.map((format) => inMonths(months, format))),
+  ...boundsOf('month'),
   ...[0, -7, 7].map((days) => ({ days, format: '%G-W%V' })),
+  ...[0, -3].flatMap((months) =>
+    ['%Y-Q%q', '%YQ%q', 'Q%q %Y', 'Q%q-%Y'].map((format) => inMonths(months, format)),
+  ),
+];
+const DISTANT: ClockValue[] = [
+  ...(['week', 'quarter', 'year'] as const).flatMap(boundsOf),
   ...nearestFirst(FURTHEST_DAYS)
     .slice(3)
     .concat(-60, -90)
@@ -41,17 +78,16 @@ const STRONG: ClockValue[] = [
 ];
 const WEAK: ClockValue[] = [
   ...nearestFirst(1).flatMap((days) => WEAK_FORMATS.map((format) => ({ days, format }))),
-  ...[0, -7].flatMap((days) => ['%V', '%-V'].map((format) => ({ days, format }))),
-  ...[0, -1].flatMap((months) =>
-    ['%B', '%Y'].map((format) => ({ days: 0, ...(months ? { months } : {}), format })),
-  ),
+  ...[0, -7].flatMap((days) => ['%V', '%-V', 'W%V'].map((format) => ({ days, format }))),
+  ...[0, -1].flatMap((months) => ['%B', '%b', '%m', '%-m', '%Y'].map((format) => inMonths(months, format))),
+  ...[0, -3].map((months) => inMonths(months, 'Q%q')),
 ];
 
-export const isWeak = (value: ClockValue): boolean => WEAK.includes(value);
+export const isStrong = (value: ClockValue): boolean => STRONG.includes(value);
 
 /** No format gives five bare digits, and logs are full of them. */
-const MAY_BE_STRONG = /^(?!\d{5}$)(?=.*20\d\d)[\d ,./_-]*(W|[ADFJMNOS][a-z]{2,8})?[\d ,./_-]*$/;
-const MAY_BE_WEAK = /^(\d\d?|\d\d-\d\d|\d{6}|[ADFJMNOSTW][a-z]{2,8}( \d\d?)?)$/;
+const MAY_BE_STRONG = /^(?!\d{5}$)(?=.*20\d\d)[\d ,./_-]*([WQ]|[ADFJMNOS][a-z]{2,8})?[\d ,./_-]*$/;
+const MAY_BE_WEAK = /^([WQ]?\d\d?|20\d\d|\d\d-\d\d|\d{6}|[ADFJMNOSTW][a-z]{2,8}( \d\d?)?)$/;
 
 let latest = { at: Number.NaN, timeZone: undefined as string | undefined, day: '' };
 
@@ -73,14 +109,21 @@ export function clockReadings(text: string, at: Date, timeZone?: string): ClockV
   const day = dayOf(at, timeZone);
   const readings = byDay.get(`${day} ${hasYear}`, () => {
     const localNoon = new Date(`${day}T12:00:00`);
-    return groupBy(hasYear ? [...STRONG, ...WEAK] : WEAK, (value) => formatClock(value, localNoon));
+    return groupBy(hasYear ? [...STRONG, ...DISTANT, ...WEAK] : WEAK, (value) =>
+      formatClock(value, localNoon),
+    );
   });
   return readings.get(text) ?? [];
 }
 
-export function clockName({ days, months, format }: ClockValue): string {
-  if (format.includes('V')) return days === 0 ? 'this_week' : days < 0 ? 'last_week' : 'next_week';
+export function clockName({ days, months = 0, start_of, format }: ClockValue): string {
+  const which = (shift: number): string => (shift === 0 ? 'this' : shift < 0 ? 'last' : 'next');
+  if (start_of === 'week') return `${which(Math.floor(days / 7))}_week_${days % 7 === 0 ? 'start' : 'end'}`;
+  if (start_of)
+    return days < 0 ? `${which(months > 0 ? 0 : -1)}_${start_of}_end` : `${which(months)}_${start_of}_start`;
+  if (format.includes('%q')) return `${which(months)}_quarter`;
+  if (format.includes('V')) return `${which(days)}_week`;
   if (format === '%Y') return 'year';
-  if (!/%-?[daA]/.test(format)) return !months ? 'this_month' : months < 0 ? 'last_month' : 'next_month';
+  if (!/%-?[daA]/.test(format)) return `${which(months)}_month`;
   return ['yesterday', 'today', 'tomorrow'][days + 1] ?? (days < 0 ? `days_ago_${-days}` : `in_days_${days}`);
 }

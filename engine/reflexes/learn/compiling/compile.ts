@@ -13,8 +13,9 @@ import { firstChosenStep, isConditional } from './conditions.ts';
 import { commonest } from './counting.ts';
 import { type Example, FEWEST_EPISODES, type Pattern, valuesOf } from './example.ts';
 import { slug, workName } from './names.ts';
-import { firstPassingValue } from './passing-values.ts';
+import { firstPassingValue, type PassingValue } from './passing-values.ts';
 import { learnPhrasings } from './phrasings.ts';
+import { withPrintedHoles } from './printed-values.ts';
 import { closeLooseText, learnSlots } from './slots.ts';
 import { skillFolderIn } from './trace.ts';
 
@@ -23,6 +24,8 @@ export interface Draft {
   skill: string | null;
   handsOver: boolean;
   examples: Example[];
+  /** Only in a draft from one run, whose maker is warned of it and can edit it. */
+  passing?: PassingValue | undefined;
 }
 
 export type Compiled = Draft | { reason: Reason };
@@ -72,11 +75,11 @@ function improvised({ examples }: Pattern): Compiled {
   };
 }
 
-function willGoStale(value: string): Compiled {
+function willGoStale({ value, follows }: PassingValue): Compiled {
   return {
     reason: {
       code: 'improvised',
-      detail: `The first step holds "${value}", which belongs to the time or the conversation of these runs. A reflex would go on using it.`,
+      detail: `The first step holds "${value}", which may follow from ${follows}. A reflex would go on using it.`,
     },
   };
 }
@@ -95,7 +98,7 @@ function cutAt({ examples }: Pattern, steps: number): Pattern {
 /** Turns like episodes into a reflex, as far as their steps can be explained, or says why they give none. */
 export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   const { person, timeZone, fewest = FEWEST_EPISODES, suggests = () => false } = options;
-  const explained = explainArguments(pattern.examples, { timeZone, fewest, suggests });
+  const explained = explainArguments(withPrintedHoles(pattern.examples), { timeZone, fewest, suggests });
   const { examples } = explained;
   const newest = examples.at(-1);
   if (!newest || explained.steps === 0) return improvised(pattern);
@@ -104,11 +107,8 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   if (chosen) return compile(cutAt(pattern, chosen), options);
 
   const skill = skillOf(examples);
-  const {
-    slots: open,
-    slotOf,
-    values,
-  } = learnSlots(explained, pattern.handsOver, options.manualOf?.(skill ?? '') ?? '');
+  const learned = learnSlots(explained, pattern.handsOver, options.manualOf?.(skill ?? '') ?? '');
+  const { slots: open, slotOf, values } = learned;
   const { episode } = newest.trace;
   const phrasings =
     episode.kind === 'cron'
@@ -134,13 +134,9 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   const slots = options.looselyWorded ? closeLooseText(open, templates) : open;
   const bindings: Bindings = { clock: {}, steps: [], slots: Object.keys(slots) };
   writeSteps(explained, slotOf, bindings);
-  const passing = firstPassingValue(
-    bindings.steps,
-    examples.map(({ trace }) => trace.episode),
-  );
-  // One who makes a reflex by hand is warned instead, and can edit the value.
+  const passing = firstPassingValue(explained, learned, timeZone);
   if (passing && fewest > 1)
-    return passing.step > 0 ? compile(cutAt(pattern, passing.step), options) : willGoStale(passing.value);
+    return passing.step > 0 ? compile(cutAt(pattern, passing.step), options) : willGoStale(passing);
   const feeds = bindings.steps.map(({ id }) => JSON.stringify(bindings.steps).includes(`{{${id}.`));
   // A fixed answer would pass over the day on which a condition is met.
   const needsModel = pattern.handsOver || examples.some(isConditional);
@@ -170,7 +166,7 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
 
   // A value that would stand inside code ends the reflex at that step, as an improvised one does.
   const [fault] = faultsIn(file);
-  if (!fault) return { file, skill, handsOver: pattern.handsOver, examples };
+  if (!fault) return { file, skill, handsOver: pattern.handsOver, examples, passing };
   const [section, index] = fault.path;
   if (section === 'steps' && typeof index === 'number' && index > 0)
     return compile(cutAt(pattern, index), options);

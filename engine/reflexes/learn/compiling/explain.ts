@@ -1,10 +1,12 @@
 import type { Step } from '../../../../shared/episode.ts';
 import type { Capture, ClockValue } from '../../../../shared/reflex/steps.ts';
+import { namesNearMonth } from './calendar-values.ts';
 import { learnCapture, type Sample, takes } from './captures.ts';
-import { clockReadings, isWeak } from './clock-readings.ts';
+import { clockReadings, isStrong } from './clock-readings.ts';
 import { commonest, isMost } from './counting.ts';
 import type { Example } from './example.ts';
 import { saidIn } from './mentions.ts';
+import { isDistinctive } from './printed-values.ts';
 
 export type Source =
   | { from: 'constant' }
@@ -31,19 +33,29 @@ function ifMost(source: Source, holds: boolean[]): Explanation | null {
   return isMost(holds.filter(Boolean).length, holds.length) ? { source, holds } : null;
 }
 
-/** On a Tuesday, "this week" began yesterday. Runs of one day cannot show that it does not always. */
-function isChanceDistance({ days }: ClockValue, examples: Example[]): boolean {
-  const period = /\b(?:week|month|quarter|year|(?:mon|tues|wednes|thurs|fri|satur|sun)day)\b/i;
-  return days % 7 !== 0 && examples.some(({ trace }) => period.test(trace.episode.request));
+/**
+ * A value that never changed is the clock's only if it can be read in one way. On a Tuesday "this week" began
+ * yesterday, and runs of one day cannot show which was meant. Nor does "for March" mean this month.
+ */
+function soleReading(
+  ways: ClockValue[][],
+  { examples, timeZone }: Omit<Column, 'step'>,
+): ClockValue | undefined {
+  const [reading, ...others] = (ways[0] ?? []).filter((way) => ways.every((each) => each.includes(way)));
+  const isNamed = examples.some(({ trace: { episode } }) =>
+    namesNearMonth(episode.request, new Date(episode.at), timeZone),
+  );
+  // One who makes a reflex by hand sees the reading, and can change it.
+  const isClear = examples.length === 1 || others.length === 0;
+  return reading && isStrong(reading) && isClear && !isNamed ? reading : undefined;
 }
 
-export function fromClock({ examples, values, timeZone }: Omit<Column, 'step'>): Explanation | null {
-  const varies = new Set(values).size > 1;
+export function fromClock(column: Omit<Column, 'step'>): Explanation | null {
+  const { examples, values, timeZone } = column;
   const ways = examples.map(({ trace }, i) =>
     clockReadings(values[i] ?? '', new Date(trace.episode.at), timeZone),
   );
-  const clock = commonest(ways.flat().filter((way) => varies || !isWeak(way)))?.item;
-  if (clock && !varies && isChanceDistance(clock, examples)) return null;
+  const clock = new Set(values).size > 1 ? commonest(ways.flat())?.item : soleReading(ways, column);
   return clock
     ? ifMost(
         { from: 'clock', clock },
@@ -106,5 +118,5 @@ export function explain(column: Column, suggests: (value: string) => boolean): E
   // The newest file may have been the same one every time, and still be another tomorrow.
   const looked = fromStep(column);
   const isWhole = looked?.source.from === 'step' && looked.source.capture === 'output';
-  return looked && (isWhole || /\d/.test(first)) && first.length > 2 ? looked : constant;
+  return looked && (isDistinctive(first) || (isWhole && first.length > 2)) ? looked : constant;
 }

@@ -8,7 +8,6 @@ import { callLine, type Part } from './call-parts.ts';
 import { type CompileOptions, compile, type Draft } from './compile.ts';
 import { type MaskedMove, valuesOf } from './example.ts';
 import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from './mentions.ts';
-import { firstPassingValue } from './passing-values.ts';
 import { isCompilable, type Move, traceOf } from './trace.ts';
 
 const LONGEST_SAID = 120;
@@ -71,15 +70,11 @@ function isExploration(move: MaskedMove, later: MaskedMove[], episode: Episode):
   return move.role === 'glance' && later.some(({ role }) => role !== 'glance') && !feeds;
 }
 
-function notesOn({ file, examples }: Draft, stop: MaskedMove | undefined): string[] {
-  const passing = firstPassingValue(
-    file.steps,
-    examples.map(({ trace }) => trace.episode),
-  );
+function notesOn({ file, passing }: Draft, stop: MaskedMove | undefined): string[] {
   return [
     ...(passing
       ? [
-          `"${passing.value}" is a constant here, and will go out of date. Replace it with a clock value or a slot.`,
+          `"${passing.value}" is a constant here, but may follow from ${passing.follows}. If it does, replace it with a clock value or a slot.`,
         ]
       : []),
     ...(stop

@@ -130,6 +130,11 @@ function atomsOf(text: string): Span[] {
   return atoms;
 }
 
+const WHOLE_DATE = /20\d\d([-/_.])\d\d\1\d\d|\d\d([-/.])\d\d\2(?:20\d\d)/g;
+
+const isInside = (inner: Span, outer: Span): boolean =>
+  outer.start <= inner.start && inner.end <= outer.end && inner.end - inner.start < outer.end - outer.start;
+
 /** The longest stretches of a part, left to right, that the request, the clock or an earlier output gives. */
 export function mentionsIn(part: Part, sources: Sources): Span[] {
   const { text } = part;
@@ -140,6 +145,10 @@ export function mentionsIn(part: Part, sources: Sources): Span[] {
   const wholeOutputs = sources.outputs.flatMap((output) =>
     output.length > 3 ? placesOf(text, output, 3) : [],
   );
+  const dates = [...text.matchAll(WHOLE_DATE)].map(({ 0: date, index }) => ({
+    start: index,
+    end: index + date.length,
+  }));
   const mentions: Span[] = [];
   for (const [i, { start }] of tokens.entries()) {
     if (start < (mentions.at(-1)?.end ?? 0)) continue;
@@ -151,7 +160,8 @@ export function mentionsIn(part: Part, sources: Sources): Span[] {
       const maybeSaid = lowered.includes(folded.slice(start, end)) || respelled.has(value);
       if (!maybeSaid && (end - start > 64 || (value.includes(' ') && !/^[\dA-Z].{0,19}$/.test(value)))) break;
       const isId = /^[\w.-]*\d[\w.-]*$/.test(value) && !/\w/.test(text.charAt(start - 1) + text.charAt(end));
-      const isTime = onClock(sources, value);
+      // The month of a whole date is no value by itself.
+      const isTime = onClock(sources, value) && !dates.some((date) => isInside({ start, end }, date));
       if (!maybeSaid && !isId && !isTime) continue;
       const numeric = !/\p{L}/u.test(value);
       const given =

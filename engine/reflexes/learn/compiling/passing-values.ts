@@ -1,65 +1,120 @@
 import type { Episode } from '../../../../shared/episode.ts';
-import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
-import { DAY_MS } from '../../../../shared/time.ts';
-import { calendarSets } from '../../match/dates.ts';
+import type { Slot } from '../../../../shared/reflex/slots.ts';
+import { effectsOf } from '../../../steps/effects.ts';
 import { fold } from '../../match/tokens.ts';
-import { saidIn } from './mentions.ts';
+import { type Explained, type Hole, valueAt } from './arguments.ts';
+import { calendarValuesIn } from './calendar-values.ts';
+import { type Constant, constantsOf, isSpelledOut } from './constants.ts';
+import type { LearnedSlots } from './slots.ts';
 
-const NEAR_DAYS = 62;
-const FULL_DATE = /(?<!\d)(20\d\d)([-/_.]?)(0[1-9]|1[0-2])\2([0-3]\d)(?!\d)/g;
-/** A date that outlasts a week of runs, in a request that names no period, is meant to stay. */
-const LASTING_DAYS = 7;
-const RELATIVE_PERIOD =
-  /\b(?:(?:this|last|next|past|current|previous) (?:week|month|quarter|year)|to[- ]date|ytd|(?:week|month|quarter|year)ly)\b/i;
-const RELATIVE_DAY = /\b(?:today|yesterday|tomorrow)\b/i;
+/** A value that stayed the same only as long as its source did. No check would notice when it no longer holds. */
+export interface PassingValue {
+  step: number;
+  value: string;
+  follows: 'the calendar' | 'the conversation' | 'a value in the request';
+}
+
 /** "OPS-41", "#512", a commit or a UUID. */
 const IDENTIFIER = /(?<![\w-])(?:[A-Z]{2,}-\d+|#?\d{3,}|(?=[a-f-]*\d)[0-9a-f][0-9a-f-]{6,})(?![\w-])/g;
 
-function nearDates(text: string, { at, request }: Episode, first: Episode): string[] {
-  const lasted = Date.parse(at) - Date.parse(first.at) > LASTING_DAYS * DAY_MS;
-  if (lasted && !RELATIVE_PERIOD.test(request)) return [];
-  return [...text.matchAll(FULL_DATE)]
-    .filter(([, y, , m, d]) => Math.abs(Date.parse(`${y}-${m}-${d}`) - Date.parse(at)) <= NEAR_DAYS * DAY_MS)
-    .map(([date]) => date);
+/** In `tail -n 3`, `sleep 1` and `2>&1` the desk knows what the number is for. In `./report -n 3` it does not. */
+function isCount({ move: { call }, part }: Constant): boolean {
+  if (!/^[-+]?\d{1,3}(,\d{1,3}p)?$/.test(part.text)) return false;
+  if (!part.span) return !effectsOf(call).some(({ kind }) => kind === 'unknown');
+  const before = String(call.args.command).slice(0, part.span[0]);
+  if (/([<>]&|\b(sleep|timeout|exit) +)$/.test(before)) return true;
+  const command = `${before.split(/[|;&(\n]/).at(-1)}${part.text}`;
+  const isKnown = !effectsOf({ tool: call.tool, args: { command } }).some(({ kind }) => kind === 'unknown');
+  return isKnown && / [-+][\w-]* *[-+]?[\d,p]*$/.test(command);
 }
 
-function periodNames(text: string, { at, request }: Episode): string[] {
-  const period = RELATIVE_PERIOD.test(request);
-  if (!period && !RELATIVE_DAY.test(request)) return [];
-  const calendar = new Set(calendarSets().flat().map(fold));
-  const isNearYear = (word: string) => Math.abs(Number(word) - new Date(at).getUTCFullYear()) <= 1;
-  return (text.match(/\b[QW]\d\d?\b|\p{L}{4,}|\bMay\b|\d+/gu) ?? []).filter(
-    (word) => calendar.has(fold(word)) || (period && (/^[QW]\d/.test(word) || isNearYear(word))),
-  );
+function fromCalendar(constant: Constant, episodes: Episode[], timeZone?: string): string[] {
+  if (isCount(constant)) return [];
+  const { text } = constant;
+  const times = episodes.map(({ at }) => new Date(at));
+  return calendarValuesIn(text, times, timeZone).map(({ start, end }) => text.slice(start, end));
 }
 
 /** In the middle of one conversation, "the ticket" is whichever was being talked about. */
-function topics(text: string, episodes: Episode[]): string[] {
+function fromConversation({ text }: Constant, episodes: Episode[]): string[] {
   const oneTalk = episodes.every(
     ({ session_id, position }) => position > 0 && session_id === episodes[0]?.session_id,
   );
   return oneTalk && episodes.length > 1 ? (text.match(IDENTIFIER) ?? []) : [];
 }
 
+const atomsOf = (text: string): string[] =>
+  fold(text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2'))
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .match(/\p{L}+|\d+/gu) ?? [];
+
+/** Cents for euros, minutes for hours, and the like. */
+const UNIT_FACTORS = [7, 24, 60, 100, 1000, 1024, 3600];
+
+/** What a step may make of a value: its words (a domain, a prefix, a slug), its numbers in a row, or another unit. */
+function piecesOf(value: string, slot: Slot): string[] {
+  if (slot.type === 'number') return UNIT_FACTORS.map((factor) => String(Math.round(Number(value) * factor)));
+  const atoms = atomsOf(value);
+  const pairs = atoms.slice(1).map((atom, i) => `${atoms[i]} ${atom}`);
+  return [...atoms.filter((atom) => atom.length > 1), ...pairs, atoms.join('')];
+}
+
+/** What the slot's own limits ask of every new value too. */
+function heldBy(slot: Slot, values: string[]): string[] {
+  if (slot.type === 'path')
+    return [slot.under ?? '', slot.extensions?.length === 1 ? slot.extensions.join() : ''];
+  if (slot.type === 'url') return ['http', 'https', ...(slot.hosts ?? [])];
+  return slot.type === 'choice' && slot.of.every((each) => values.includes(each)) ? slot.of : [];
+}
+
+function fromSlots({ text }: Constant, { slots, values }: LearnedSlots): string[] {
+  const own = ` ${atomsOf(text).join(' ')} `;
+  return Object.entries(slots).flatMap(([name, slot]) => {
+    const seen = values.map((each) => each[name] ?? '');
+    const held = new Set(heldBy(slot, seen).flatMap(atomsOf));
+    const [first = [], ...rest] = seen.map((value) => piecesOf(value, slot));
+    return first.filter(
+      (piece) =>
+        own.includes(` ${piece} `) &&
+        !piece.split(' ').every((atom) => held.has(atom)) &&
+        rest.every((pieces) => pieces.includes(piece)),
+    );
+  });
+}
+
 /**
- * The first value that stayed the same only because the runs were close together: "February" for "last month",
- * Monday's date for "this week". As a constant it would be wrong before long, and no check would notice.
+ * The first constant that may follow from something else: 11 for "last month", Monday's date for "this week", the
+ * domain that all the addresses asked for happened to share. What every request spells out is meant to stay.
  */
 export function firstPassingValue(
-  steps: ReflexStep[],
-  episodes: Episode[],
-): { step: number; value: string } | undefined {
-  const [first, newest] = [episodes[0], episodes.at(-1)];
-  if (!first || !newest) return undefined;
-  for (const [step, { args }] of steps.entries()) {
-    const texts = Object.values(args).filter((arg) => typeof arg === 'string');
-    const text = texts.join(' ').replace(/\{\{[\w.]+\}\}/g, ' ');
-    const value = [
-      ...nearDates(text, newest, first),
-      ...periodNames(text, newest),
-      ...topics(text, episodes),
-    ].find((each) => !newest.request.includes(each) && saidIn(newest, each).length === 0);
-    if (value) return { step, value };
-  }
-  return undefined;
+  explained: Explained,
+  learned: LearnedSlots,
+  timeZone?: string,
+): PassingValue | undefined {
+  const { examples } = explained;
+  const episodes = examples.map(({ trace }) => trace.episode);
+  const isAsked = (value: string): boolean =>
+    episodes.every((episode, i) => isSpelledOut(episode, value, Object.values(learned.values[i] ?? {})));
+  const found = (
+    constants: Constant[],
+    follows: PassingValue['follows'],
+    find: (each: Constant) => string[],
+  ): PassingValue[] =>
+    constants.flatMap((constant) => find(constant).map((value) => ({ step: constant.step, value, follows })));
+
+  const isFilled = ({ source }: Hole): boolean => source.from !== 'constant';
+  const constants = constantsOf(explained, isFilled);
+  // A month that never changed may be the clock's, or that of the day asked for.
+  const isSure = (hole: Hole): boolean =>
+    hole.source.from === 'clock'
+      ? new Set(examples.map((each) => valueAt(each, hole))).size > 1
+      : isFilled(hole);
+  return [
+    ...found(constantsOf(explained, isSure), 'a value in the request', (each) => fromSlots(each, learned)),
+    ...found(constants, 'the calendar', (each) => fromCalendar(each, episodes, timeZone)),
+    ...found(constants, 'the conversation', (each) => fromConversation(each, episodes)),
+  ]
+    .sort((a, b) => a.step - b.step)
+    .find(({ value }) => !isAsked(value));
 }

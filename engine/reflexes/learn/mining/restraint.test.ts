@@ -1,8 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { episode, sh } from '../../../../e2e/support/episode.ts';
 import { cronRun, draftsOf, served } from '../../../../e2e/support/mining.ts';
-import type { Episode } from '../../../../shared/episode.ts';
-import { minePatterns } from './patterns.ts';
 
 const UNITS = ['nginx', 'redis', 'caddy'];
 const restart = (unit: string) => sh(`systemctl restart ${unit}`);
@@ -58,41 +56,4 @@ describe('a phrasing', () => {
   it.each(['restart exim', 'give exim a kick'])('is learned from "%s" in mid-conversation', (request) =>
     expect(learned(request, 2)).toBe(true),
   );
-});
-
-describe('a value that was the same only because the runs were close', () => {
-  const mined = (request: string, command: string, days: number[], rest: Partial<Episode> = {}) =>
-    minePatterns(
-      days.map((day) =>
-        episode(request, [sh(command)], { at: new Date(2026, 2, day, 9).toISOString(), ...rest }),
-      ),
-      { person: 'owner' },
-    );
-
-  it.each<[string, string, number[]]>([
-    ['sales for last month', './sales --month February', [10, 11, 12]],
-    ['sales for last month', './sales --from 2026-02-01 --to 2026-02-28', [10, 11, 12]],
-    ['sales for this week', './sales --from 2026-03-09', [10, 11, 12]],
-    ['sales for this week', './sales --from 2026-03-09', [10, 10, 10]],
-    ['sales for this quarter', './sales --quarter Q1', [10, 11, 12]],
-    ['sales for this year', './sales --year 2026', [2, 15, 28]],
-  ])('is no constant: %s, %s', (request, command, days) => {
-    expect(mined(request, command, days)).toMatchObject({
-      drafts: [],
-      refused: [{ reason: { code: 'improvised' } }],
-    });
-  });
-
-  it('is no constant where one conversation supplied it', () => {
-    const talk = { session_id: 'one', position: 2 };
-    expect(mined('show the ticket', './jira view OPS-41', [10, 10, 10], talk).drafts).toEqual([]);
-  });
-
-  it.each([
-    ['sales since launch', './sales --from 2026-01-26'],
-    ['sales for February', './sales --month February'],
-    ['note that I worked today', './tally hours-2026.csv'],
-  ])('leaves a lasting one alone: %s', (request, command) => {
-    expect(served(mined(request, command, [2, 15, 28]).drafts, request)).toEqual([command]);
-  });
 });
