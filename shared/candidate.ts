@@ -79,6 +79,8 @@ export const Candidate = z.object({
   slots: z.array(z.string()),
   backtest: BacktestFigures,
   calls_saved_per_month: z.number(),
+  /** At a job's own pace, or the pace of the requests so far. Candidates are ranked by it. */
+  tokens_saved_per_month: z.number(),
   /** Changes with the steps, the phrasings or the gate, and not with one more run of the same. */
   evidence_key: z.string(),
 });

@@ -11,6 +11,11 @@ const CANDIDATES: Column<Candidate>[] = [
   { title: 'agreed', cell: ({ backtest }) => `${backtest.agreed}/${backtest.fired}`, align: 'right' },
   { title: 'back-test', cell: ({ backtest }) => backtest.gate },
   { title: 'calls saved/month', cell: (row) => Math.round(row.calls_saved_per_month), align: 'right' },
+  {
+    title: 'tokens saved/month',
+    cell: (row) => row.tokens_saved_per_month.toLocaleString('en'),
+    align: 'right',
+  },
 ];
 
 const NOT_OFFERED: Column<NotOffered>[] = [
@@ -22,7 +27,7 @@ const NOT_OFFERED: Column<NotOffered>[] = [
 export function candidatesCommands(program: Command): void {
   program
     .command('candidates')
-    .description('repeated successes that could become reflexes, by the model calls they would save')
+    .description('repeated successes that could become reflexes, by the tokens they would save')
     .option('--not-offered', 'list instead the frequent patterns that gave no candidate, and why')
     .action(
       indexed<{ notOffered?: boolean }>(async ({ api, options }) => {

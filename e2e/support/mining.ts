@@ -1,3 +1,5 @@
+import { unlistedJob } from '../../engine/hermes/cron.ts';
+import { mineJob } from '../../engine/reflexes/learn/jobs/mine-job.ts';
 import type { Draft } from '../../engine/reflexes/learn/compiling/compile.ts';
 import { callLine } from '../../engine/reflexes/learn/compiling/call-parts.ts';
 import { buildMatcher } from '../../engine/reflexes/match/matcher.ts';
@@ -6,10 +8,21 @@ import { planSteps } from '../../engine/reflexes/program/render.ts';
 import type { Episode, Step } from '../../shared/episode.ts';
 import { episode } from './episode.ts';
 
-export const draftsOf = (episodes: Episode[]): Draft[] => minePatterns(episodes, { person: 'owner' }).drafts;
+/** What a person's requests, or one job's runs, give. */
+export function draftsOf(episodes: Episode[]): Pick<Draft, 'file' | 'skill'>[] {
+  const [first] = episodes;
+  if (!first?.cron_job) return minePatterns(episodes, { person: 'owner' }).drafts;
+  const job = { ...unlistedJob(first.cron_job), prompt: first.request };
+  const mined = mineJob({ job, runs: episodes, earlier: [], failed: () => false });
+  return 'reason' in mined ? [] : [mined];
+}
 
 /** The steps that the drafts would take for a request, one line each; null when none fires. */
-export function served(drafts: Draft[], request: string, now = new Date(2027, 5, 15, 9)): string[] | null {
+export function served(
+  drafts: Pick<Draft, 'file'>[],
+  request: string,
+  now = new Date(2027, 5, 15, 9),
+): string[] | null {
   const { fit } = buildMatcher(drafts).match(request, { now });
   const plan = fit && planSteps(fit.reflex.file, fit.slots, now);
   return plan?.ok ? plan.steps.map(callLine) : null;

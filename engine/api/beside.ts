@@ -110,7 +110,7 @@ export class Beside {
 
   /** Old runs pile up meanwhile, and are then taken in with few commits. A new turn does not wait. */
   async #goAhead(until: number, newest: number): Promise<void> {
-    // Mining needs the memory, and few of the episodes that were judged last.
+    // Scoring needs the memory, and few of the episodes that were judged last.
     clearAtHand(this.#run.desk);
     for (let [stage] = this.#spare; stage; [stage] = this.#spare) {
       if (!(await runStage(this.#run, stage))) this.#spare.shift();

@@ -2,7 +2,7 @@ import type { Activity } from '../hermes/state-reader.ts';
 import { CRON_RUNS } from '../hermes/transcript.ts';
 import type { Desk } from '../store/desk.ts';
 
-/** Only this many of a cron job's runs, the latest, are mined. */
+/** So many of a cron job's runs, the latest, are read along with everything else. */
 export const LATEST_RUNS = 120;
 
 const IN_ORDER = 'FROM unread_sessions WHERE failure IS NULL ORDER BY put_off, last_at DESC';
@@ -13,7 +13,7 @@ export function queueSessions({ store }: Desk, sessions: Activity[]): void {
   for (const { session_id, last_at } of sessions) insert.run(String(session_id), Number(last_at) || 0);
 }
 
-/** Most of a large home is old cron runs. Reading them last lets everything else be mined meanwhile. */
+/** Most of a large home is old cron runs. Reading them last lets everything else be scored meanwhile. */
 export function putOffOldRuns({ store }: Desk): void {
   store
     .sql(

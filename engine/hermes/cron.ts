@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, type Problem } from '../../shared/reason.ts';
@@ -37,8 +37,20 @@ const Job = z
 /** A job of `cron/jobs.json`. Its `last_status` is `ok` even when the task failed. Secrets are not masked. */
 export type CronJob = z.output<typeof Job>;
 
+const jobsFile = (homePath: string): string => join(homePath, 'cron', 'jobs.json');
+
+/** Hermes keeps the file when its last job is removed. */
+export function hasJobsFile(homePath: string): boolean {
+  return existsSync(jobsFile(homePath));
+}
+
+/** A job that is known only from its runs. */
+export function unlistedJob(id: string): CronJob {
+  return Job.parse({ id });
+}
+
 export function readCronJobs(homePath: string): { jobs: CronJob[]; problems: Problem[] } {
-  const file = join(homePath, 'cron', 'jobs.json');
+  const file = jobsFile(homePath);
   try {
     const document: unknown = JSON.parse(new TextDecoder().decode(readFileSync(file)));
     const entries = isRecord(document) ? document.jobs : document;

@@ -73,14 +73,13 @@ function follow(desk: Desk, candidate: Candidate, item: Item): void {
     const fresh = { ...item, ...fieldsOf(desk, candidate), edited: false, opened: false };
     const reason = 'Its steps or phrasings have changed since it was rejected.';
     auditItem(desk, THE_DESK, 'reopen', moveItem(desk, THE_DESK, fresh, 'reopen', null), reason);
-  } else if (changed && !item.opened) {
-    auditItem(
-      desk,
-      THE_DESK,
-      'propose',
-      saveItem(desk, { ...item, ...fieldsOf(desk, candidate) }),
-      'Compiled again from new episodes.',
-    );
+  } else if (
+    !item.opened &&
+    (changed || snapshotText(desk, item.changes[0]?.mined ?? null) !== candidate.yaml)
+  ) {
+    const saved = saveItem(desk, { ...item, ...fieldsOf(desk, candidate) });
+    // Ranges widen with many a run, and the approval records the bytes that count.
+    if (changed) auditItem(desk, THE_DESK, 'propose', saved, 'Compiled again from new episodes.');
   } else if (changed || item.summary !== summary || episodes.join() !== item.evidence.episodes.join()) {
     // Once she has opened it, only its evidence grows.
     saveItem(desk, { ...item, summary, source_key, evidence: { ...item.evidence, episodes } });

@@ -140,7 +140,7 @@ export default function InboxScreen({ id }: { id?: string }): ReactNode {
   const filters = useFilters();
   const candidates = useQuery(api.candidates.list.queryOptions());
   const savings = useMemo(
-    () => new Map(candidates.data?.map((one) => [one.id, one.calls_saved_per_month])),
+    () => new Map(candidates.data?.map((one) => [one.id, one.tokens_saved_per_month])),
     [candidates.data],
   );
   const listed = useMemo(() => filtered(query.data ?? [], filters, savings), [query.data, filters, savings]);

@@ -18,15 +18,15 @@ export function StatusBadge({ proposal }: { proposal: Proposal }): ReactNode {
 
 function Aside({ proposal, saved }: { proposal: Proposal; saved: number | undefined }): ReactNode {
   if (statusOf(proposal)) return <StatusBadge proposal={proposal} />;
-  if (saved === undefined)
+  if (!saved)
     return (
       <span className="muted small">
         <When at={proposal.created_at} />
       </span>
     );
   return (
-    <span className="muted small number" title="Model calls that it would save in a month">
-      saves {count(Math.round(saved))} calls
+    <span className="muted small number" title="Tokens that it would save in a month">
+      saves {count(saved)} tokens
     </span>
   );
 }

@@ -44,7 +44,7 @@ function urgency(proposal: Proposal): number {
   return proposal.form === 'go_live' ? 2 : 1;
 }
 
-/** Model calls that each candidate would save in a month, by id. */
+/** Tokens that each candidate would save in a month, by id. */
 export type Savings = ReadonlyMap<string, number>;
 
 export function filtered(

@@ -46,5 +46,5 @@ export const candidates = api.candidates.router({
 
 export const candidatesStages: Stage[] = [
   { name: 'Filing requests', when: 'every', run: fileRequests },
-  { name: 'Finding patterns', when: 'settled', early: true, run: mine },
+  { name: 'Finding patterns', when: 'settled', run: mine },
 ];

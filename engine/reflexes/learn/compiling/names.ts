@@ -1,4 +1,6 @@
+import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { Slot } from '../../../../shared/reflex/slots.ts';
+import type { CronJob } from '../../../hermes/cron.ts';
 import { certainTurn, likelyTurn, VERBS } from '../../match/lexicon.ts';
 import { jsonLeaves, parseJson } from './captures.ts';
 import { commonest } from './counting.ts';
@@ -31,6 +33,44 @@ export function stepName(move: MaskedMove): string {
 export function workName(core: MaskedMove[]): string {
   const main = core.find(({ role }) => role === 'act') ?? core.find(({ role }) => role === 'read') ?? core[0];
   return (main && slug(`${programOf(main)} ${subcommandOf(main) ?? ''}`)) || 'reflex';
+}
+
+const NAME = { words: 5, length: 40 };
+
+/** As many of a text's first words as make a short name. */
+function firstWords(text: string, most = NAME.words): string {
+  const words = slug(text.replace(/\{\{[^}]*\}\}/g, ' ').replace(/(?<=\p{L})['’](?=\p{L})/gu, ''))
+    .split('-')
+    .slice(0, most);
+  while (words.length > 1 && words.join('-').length > NAME.length) words.pop();
+  return words.join('-');
+}
+
+/** A script with a path is the operator's own, and its name says what it does. `curl` or `read_file` says nothing. */
+function isNamedAfterItsTool({ name, steps }: ReflexFile): boolean {
+  return steps.some(({ tool, args: { command } }) =>
+    typeof command === 'string'
+      ? command.split(/[\s;&|()]+/).some((word) => /^[\w-]+$/.test(word) && slug(word) === name)
+      : slug(tool) === name,
+  );
+}
+
+/** What to call a person's reflex, best first: after its skill or its own script, or else after what is asked. */
+export function namesForWork(file: ReflexFile, skill: string | null): string[] {
+  const asked = file.when.requests
+    .map((request) => firstWords(request))
+    .filter((name) => /[a-z]{2}/.test(name));
+  const [first = ''] = asked;
+  const saysLittle = file.name !== slug(skill ?? '') && isNamedAfterItsTool(file);
+  const both = slug(`${file.name} ${first}`);
+  return saysLittle ? [...asked, both] : [file.name, ...asked, both];
+}
+
+/** What to call a job's reflex, best first. A name in another script leaves no slug, or only its digits. */
+export function namesForJob({ id, name, prompt }: CronJob, skill: string | null): string[] {
+  const own = [name === id ? '' : firstWords(name, Infinity), slug(skill ?? ''), firstWords(prompt)];
+  const best = own.find((each) => /[a-z]{2}/.test(each));
+  return best ? [best, slug(`${best} ${id.slice(0, 6)}`)] : [slug(`job ${id}`)];
 }
 
 export const MONEY =

@@ -7,6 +7,7 @@ import { outcomeOf } from '../../../outcomes/outcomes.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { timeZoneOf } from '../../verify/backtest/history.ts';
 import { draftFromOne } from '../compiling/from-one.ts';
+import { namesForWork } from '../compiling/names.ts';
 import { printReflex } from '../../program/file/print.ts';
 import { isBrokenRun } from './broken.ts';
 import { listCandidates } from './candidates.ts';
@@ -45,7 +46,7 @@ export function draftFromEpisode(desk: Desk, episodeId: string, constants: strin
     { person, timeZone: timeZoneOf(desk), manualOf: (name) => manualOf(desk, name) },
     constants,
   );
-  const name = unusedName(desk, file.name);
+  const name = unusedName(desk, namesForWork(file, skill));
   const twin = listCandidates(desk).find(({ episodes }) => episodes.some(({ id }) => id === episodeId));
   if (twin)
     notes.unshift(

@@ -1,49 +1,42 @@
 import type { Candidate, NotOffered } from '../../../../shared/candidate.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
-import { DAY_MS } from '../../../../shared/time.ts';
 import { getEpisodes } from '../../../episodes/episodes.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { remembered } from '../../../store/remembered.ts';
 import { loaderFor, type Row } from '../../verify/backtest/history.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 import { buildMatcher } from '../../match/matcher.ts';
-import type { Offer } from './mine-shelf.ts';
+import type { Offer } from './offer.ts';
 import { notOffered, whyNoPattern } from './offering.ts';
+import { perMonth } from './savings.ts';
 
-/** Three requests in one afternoon are no promise of ninety a month; three runs of a job are. */
-const SHORTEST_SPAN_DAYS = { cron: 1 / 24, turn: 14 };
 const MOST_REPEATS = 30;
 
-interface Stored {
-  candidate: Offer['candidate'];
-  calls: number;
-  since: string;
-}
-
-function stored({ store }: Desk, only: string[] | null): Stored[] {
+function stored({ store }: Desk, only: string[] | null): Omit<Offer, 'file'>[] {
   return store
-    .sql<[candidate: string, calls: number, since: string]>(
-      `SELECT candidate, calls, since FROM candidates
+    .sql<[candidate: string, savings: string]>(
+      `SELECT candidate, savings FROM candidates
        WHERE @only IS NULL OR id IN (SELECT value FROM json_each(@only)) ORDER BY id`,
     )
     .raw()
     .all({ only: only && JSON.stringify(only) })
-    .map(([text, calls, since]) => ({ candidate: JSON.parse(text) as Offer['candidate'], calls, since }));
+    .map(([candidate, savings]) => ({
+      candidate: JSON.parse(candidate) as Offer['candidate'],
+      savings: JSON.parse(savings) as Offer['savings'],
+    }));
 }
 
 const allStored = remembered('derived', (desk) => stored(desk, null));
 
-/** Ranked by the model calls that each would save in a month, at the pace since its first episode. */
+/** Ranked by the tokens that each would save in a month, and where those are unknown by the model calls. */
 export function listCandidates(desk: Desk, only?: string[]): Candidate[] {
   return (only ? stored(desk, only) : allStored(desk))
-    .map(({ candidate, calls, since }) => {
-      const days = Math.max(
-        (desk.now().getTime() - Date.parse(since)) / DAY_MS,
-        SHORTEST_SPAN_DAYS[candidate.cron_job ? 'cron' : 'turn'],
-      );
-      return { calls_saved_per_month: Math.round((calls * 300) / days) / 10, ...candidate };
-    })
-    .sort((a, b) => b.calls_saved_per_month - a.calls_saved_per_month);
+    .map(({ candidate, savings }) => ({ ...candidate, ...perMonth(savings, desk.now()) }))
+    .sort(
+      (a, b) =>
+        b.tokens_saved_per_month - a.tokens_saved_per_month ||
+        b.calls_saved_per_month - a.calls_saved_per_month,
+    );
 }
 
 /** Has `work` deal with the ids of the candidates that were mined anew, or went, since it last did. */

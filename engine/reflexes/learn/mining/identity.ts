@@ -34,47 +34,63 @@ export function shapeOf({ steps, when }: ReflexFile): string {
   return digest([calls, when.scope.cwd]);
 }
 
-/** A name that no candidate and no reflex has. */
-export function unusedName(desk: Desk, wanted: string): string {
+/** The first of the names that no reflex and no other candidate has; failing all, the first with a number. */
+export function unusedName(desk: Desk, names: string[], own = ''): string {
   const taken = desk.store.sql(
-    "SELECT 1 FROM candidate_ids WHERE name = @name UNION ALL SELECT 1 FROM subjects WHERE kind = 'reflex' AND name = @name",
+    `SELECT 1 FROM candidate_ids WHERE name = @name AND id <> @own
+     UNION ALL SELECT 1 FROM subjects WHERE kind = 'reflex' AND name = @name`,
   );
-  return freshName(wanted, (name) => taken.get({ name }) !== undefined, '-');
+  const isTaken = (name: string): boolean => taken.get({ name, own }) !== undefined;
+  return names.find((name) => !isTaken(name)) ?? freshName(names[0] ?? 'reflex', isTaken, '-');
+}
+
+/** Once the operator has opened or decided on a candidate, it keeps the name that it had then. */
+function wasSeen({ store }: Desk, id: string): boolean {
+  return (
+    store.sql('SELECT 1 FROM proposals WHERE id = ? AND (opened OR decided_at IS NOT NULL)').get(id) !==
+    undefined
+  );
+}
+
+interface Wanted {
+  bucket: string;
+  file: ReflexFile;
+  /** Best first. */
+  names: string[];
+  episodes: string[];
+  /** The ids of its neighbours. */
+  claimed?: Set<string>;
 }
 
 /**
- * A candidate keeps its id and name as it grows: it is the one with the same steps, or the same job,
- * or most of the same episodes (a constant having become a slot). `claimed` ids belong to its neighbours.
+ * A candidate keeps its id as it grows: it is the one with the same steps, or the same job,
+ * or most of the same episodes (a constant having become a slot).
  */
-export function identify(
-  desk: Desk,
-  bucket: string,
-  file: ReflexFile,
-  episodes: string[],
-  claimed: Set<string>,
-): Identity {
+export function identify(desk: Desk, { bucket, file, names, episodes, claimed }: Wanted): Identity {
   const { store } = desk;
+  const isJob = file.when.scope.cron_job !== undefined;
   const [shape, newest] = [shapeOf(file), JSON.stringify(episodes.slice(-REMEMBERED_EPISODES))];
   const rows = store
     .sql<Row>('SELECT * FROM candidate_ids WHERE bucket = ? ORDER BY rowid')
     .all(bucket)
-    .filter(({ id }) => !claimed.has(id));
+    .filter(({ id }) => !claimed?.has(id));
   const shares = (row: Row) => {
     const before = JSON.parse(row.episodes) as string[];
     return before.filter((id) => episodes.includes(id)).length * 2 > before.length;
   };
-  const known =
-    rows.find((row) => row.shape === shape) ??
-    rows.find((row) => file.when.scope.cron_job !== undefined || shares(row));
+  const known = rows.find((row) => row.shape === shape) ?? rows.find((row) => isJob || shares(row));
   if (known) {
-    if (known.shape !== shape || known.episodes !== newest)
-      store.sql('UPDATE candidate_ids SET shape = ?, episodes = ? WHERE id = ?').run(shape, newest, known.id);
-    return known;
+    const name = wasSeen(desk, known.id) ? known.name : unusedName(desk, names, known.id);
+    if (known.name !== name || known.shape !== shape || known.episodes !== newest)
+      store
+        .sql('UPDATE candidate_ids SET name = ?, shape = ?, episodes = ? WHERE id = ?')
+        .run(name, shape, newest, known.id);
+    return { id: known.id, name };
   }
   const isTaken = (id: string) => store.sql('SELECT 1 FROM candidate_ids WHERE id = ?').get(id) !== undefined;
   const identity = {
-    id: freshName(digest([bucket, shape]).slice(0, 10), isTaken, ''),
-    name: unusedName(desk, file.name),
+    id: freshName(digest(isJob ? [bucket] : [bucket, shape]).slice(0, 10), isTaken, ''),
+    name: unusedName(desk, names),
   };
   store
     .sql('INSERT INTO candidate_ids (id, name, bucket, shape, episodes) VALUES (?, ?, ?, ?, ?)')

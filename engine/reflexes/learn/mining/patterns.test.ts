@@ -217,7 +217,7 @@ describe('a cron job', () => {
       cronRun(i + 1, [sh('./fetch'), sh(i % 2 ? './archive' : './alert')]),
     );
     expect(draftsOf(runs)).toMatchObject([
-      { handsOver: true, file: { steps: [{ args: { command: './fetch' } }] } },
+      { file: { steps: [{ args: { command: './fetch' } }], answer: 'model' } },
     ]);
   });
 });

@@ -5,10 +5,11 @@ import { episodesForgottenSince, getEpisodes } from '../../../episodes/episodes.
 import { peopleOf, type Speaker } from '../../../episodes/people.ts';
 import { readCursor, writeCursor } from '../../../store/cursors.ts';
 import type { Desk } from '../../../store/desk.ts';
-import { isAmongLatestRuns, showsTheModel } from '../../verify/backtest/history.ts';
+import { showsTheModel } from '../../verify/backtest/history.ts';
 import { buildMatcher, MAX_REQUEST_LENGTH, type Matcher } from '../../match/matcher.ts';
 import { readRequest } from '../../match/request.ts';
 import { filingOf } from './filing.ts';
+import { wakeAll, wakeJob } from './job-queue.ts';
 import { bucketName, enqueue, type Shelf } from './shelves.ts';
 import { forgetWords, noteWords, relearnWords, type TypedWord } from './vocabulary.ts';
 
@@ -121,13 +122,15 @@ export function fileJudged(desk: Desk): boolean {
     .all(after, most, BATCH);
   const through = turns[BATCH - 1]?.revision ?? most;
   const jobs = store
-    .sql<{ job: string; at: string }>(
-      `SELECT cron_job AS job, max(outcomes.at) AS at ${JUDGED_BETWEEN} AND kind = 'cron' AND cron_job <> '' GROUP BY cron_job`,
+    .sql<{ job: string; marked: number }>(
+      `SELECT cron_job AS job, max(judged_by = 'operator') AS marked ${JUDGED_BETWEEN} AND kind = 'cron' AND cron_job <> '' GROUP BY cron_job`,
     )
     .all(after, through);
   store.transaction('derived', () => {
-    for (const { job, at } of jobs)
-      if (isAmongLatestRuns(desk, job, at)) enqueue(desk, { bucket: bucketName({ job }), lead: '' });
+    for (const { job, marked } of jobs) {
+      if (marked) wakeJob(desk, job);
+      else enqueue(desk, { bucket: bucketName({ job }), lead: '' });
+    }
     fileAll(desk, turns);
     writeCursor(desk, 'mining', String(through));
   });
@@ -144,11 +147,7 @@ export function unfileForgotten(desk: Desk): boolean {
       gone.flatMap(({ id }) => unfile(desk, id)),
     );
     // A tombstone no longer says which job or back-test it was part of.
-    desk.store
-      .sql(
-        `INSERT OR IGNORE INTO mining_queue SELECT bucket, lead FROM candidates UNION SELECT bucket, lead FROM shelves WHERE not_offered <> '[]'`,
-      )
-      .run();
+    wakeAll(desk);
     writeCursor(desk, 'mining-forgotten', String(gone.at(-1)?.revision));
   });
   return gone.length === BATCH;

@@ -1,5 +1,5 @@
 import type { Desk } from '../../../store/desk.ts';
-import { type Row, runsOfJob, WINDOW } from '../../verify/backtest/history.ts';
+import { type Row, WINDOW } from '../../verify/backtest/history.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 
 /** Episodes that are mined together: a cron job's, or one person's with one program. */
@@ -32,10 +32,8 @@ export function ownLeads(desk: Desk, bucket: string): string[] {
     .map(({ lead }) => lead);
 }
 
-/** The newest episodes on a shelf, newest first. */
+/** The newest episodes on a person's shelf, newest first. */
 export function rowsOn(desk: Desk, shelf: Shelf, own: string[]): Row[] {
-  const bucket = bucketOf(shelf);
-  if ('job' in bucket) return runsOfJob(desk, bucket.job);
   return desk.store
     .sql<Row>(
       `SELECT episode_id AS id, outcome FROM filed_requests WHERE bucket = @bucket AND outcome = 'success'

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { testDesk } from '../../../../e2e/support/desk.ts';
 import { episode, sh } from '../../../../e2e/support/episode.ts';
-import { cronRun, draftsOf } from '../../../../e2e/support/mining.ts';
+import { draftsOf } from '../../../../e2e/support/mining.ts';
 import type { Candidate } from '../../../../shared/candidate.ts';
 import type { Episode } from '../../../../shared/episode.ts';
 import { saveEpisodes } from '../../../episodes/save.ts';
@@ -44,12 +44,15 @@ it('gives an episode the same verdict whatever comes after it', () => {
   expect(agreed).toBeGreaterThan(10);
 });
 
-const close = (day: number, queue: string) =>
-  cronRun(day, [sh('./queue status', `oldest: ${queue}, waiting`), sh(`./drain ${queue}`, 'ok')]);
+const close = (queue: string) =>
+  episode('drain the oldest queue', [
+    sh('./queue status', `oldest: ${queue}, waiting`),
+    sh(`./drain ${queue}`, 'ok'),
+  ]);
 const QUEUES = ['mail', 'mail', 'mail', 'mail', 'print', 'fax', 'mail', 'print'];
 
 it('is wrong where the earlier runs had taken a value for a constant, though the file has since learned better', () => {
-  const cases = backtest(QUEUES.map((queue, i) => close(i + 1, queue)));
+  const cases = backtest(QUEUES.map(close));
   expect(cases.map(({ verdict }) => verdict).slice(3, 5)).toEqual(['agreed', 'wrong']);
   expect(cases[4]?.draft).toContain('./drain mail');
   expect(cases.at(-1)?.verdict).toBe('agreed');
@@ -66,10 +69,7 @@ it('saves nothing where a check of that time would have handed over', () => {
 
 it('replays an edited file as edited, and one that was only given its folder as mined', async () => {
   const { desk, api, work } = testDesk();
-  saveEpisodes(
-    desk,
-    QUEUES.map((queue, i) => close(i + 1, queue)),
-  );
+  saveEpisodes(desk, QUEUES.map(close));
   await api.app.refresh();
   const [{ yaml, backtest: figures }] = (await api.candidates.list()) as [Candidate];
   expect(figures).toMatchObject({ wrong: 1 });

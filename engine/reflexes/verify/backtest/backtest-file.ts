@@ -15,7 +15,7 @@ export function backtestFile(desk: Desk, file: ReflexFile, isMined = false): Bac
   const circumstances = circumstancesOf(desk);
   const tried = tryOn(file, historyFor(desk, file, loaderFor(desk)), circumstances);
   return resultOf(
-    isMined ? casesAsMined(file, tried, circumstances) : casesOf(file, tried),
+    isMined && !file.when.scope.cron_job ? casesAsMined(file, tried, circumstances) : casesOf(file, tried),
     wrongCases(desk, file, circumstances),
   );
 }

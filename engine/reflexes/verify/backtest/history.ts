@@ -45,8 +45,6 @@ export function showsTheModel(episode: Episode): boolean {
 export interface Row {
   id: string;
   outcome: OutcomeKind;
-  /** Given for a job's runs. It changes when the episode is read again. */
-  revision?: number;
 }
 
 /** Reads episodes, each only once however many patterns ask for it. Rows come newest first, episodes oldest first. */
@@ -69,20 +67,11 @@ export function loaderFor(desk: Desk): Loader {
 
 const OF_JOB = "cron_job = ? AND kind = 'cron' AND NOT by_reflex";
 
-export function runsOfJob(desk: Desk, job: string): Row[] {
+function runsOfJob(desk: Desk, job: string): Row[] {
   return desk.store
-    .sql<Row>(`SELECT id, outcome, episodes.revision FROM episodes CROSS JOIN outcomes ON episode_id = id
+    .sql<Row>(`SELECT id, outcome FROM episodes CROSS JOIN outcomes ON episode_id = id
        WHERE ${OF_JOB} ORDER BY episodes.at DESC LIMIT ?`)
     .all(job, WINDOW.cron);
-}
-
-/** Whether a run at this time is one that `runsOfJob` may give. */
-export function isAmongLatestRuns(desk: Desk, job: string, at: string): boolean {
-  const oldest = desk.store
-    .sql<string>(`SELECT at FROM episodes WHERE ${OF_JOB} ORDER BY at DESC LIMIT 1 OFFSET ?`)
-    .pluck()
-    .get(job, WINDOW.cron - 1);
-  return at >= (oldest ?? '');
 }
 
 /** The person's requests that hold a phrasing's own words: those that it fits, and some look-alikes. */

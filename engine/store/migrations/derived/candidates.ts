@@ -37,10 +37,15 @@ CREATE TABLE candidates (
   lead TEXT NOT NULL,
   file TEXT NOT NULL,
   candidate TEXT NOT NULL,
-  calls INTEGER NOT NULL,
-  since TEXT NOT NULL,
-  ledger TEXT NOT NULL
+  savings TEXT NOT NULL
 ) STRICT;
+-- Each job as jobs.json had it when it was last mined. A window leaves it alone for a while after that.
+CREATE TABLE mined_jobs (
+  job TEXT PRIMARY KEY,
+  definition TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  rest_ms INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
 -- Those that the inbox has yet to look at again: mined anew, or gone.
 CREATE TABLE changed_candidates (id TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 CREATE TRIGGER candidate_added AFTER INSERT ON candidates BEGIN
