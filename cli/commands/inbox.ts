@@ -4,6 +4,7 @@ import type { Proposal } from '../../shared/proposal.ts';
 import { windowStart } from '../../shared/time.ts';
 import { indexed, type Invocation, type Output } from '../command.ts';
 import { type Column, table } from '../terminal.ts';
+import { checklistText } from './checklist.ts';
 
 const COLUMNS: Column<Proposal>[] = [
   { title: 'id', cell: (row) => row.id },
@@ -33,12 +34,12 @@ function approvalText({ subject, kind, form, waiver }: Proposal): string {
   return `${form === 'unreviewed' ? 'Kept the change to' : 'Approved'} ${subject}.${waiver ? ` Waiver recorded: ${waiver}` : ''}`;
 }
 
-/** Said at once, because adding the folder makes a new version, whose shadow runs start again. */
-async function folderAdvice(api: Invocation<object>['api'], { kind, subject }: Proposal): Promise<string> {
-  if (kind !== 'reflex') return '';
-  const reflex = await api.routing.reflex({ name: subject }).catch(() => null);
-  const gate = reflex?.live_gates.find(({ code }) => code === 'no_folder');
-  return gate ? `\n${gate.detail} Do that first: its shadow runs count from then.` : '';
+async function nextSteps(api: Invocation<object>['api'], { id, kind }: Proposal): Promise<string> {
+  // A deleted reflex has none.
+  const checklist = kind === 'reflex' && (await api.routing.checklist({ id }).catch(() => null));
+  return checklist && checklist.lines.some(({ state }) => state !== 'done')
+    ? `\n\n${checklistText(checklist, checklist.name)}`
+    : '';
 }
 
 export function inboxCommands(program: Command): void {
@@ -66,7 +67,7 @@ export function inboxCommands(program: Command): void {
           expect: options.expect,
           waiver: options.waiveEvaluation,
         });
-        return said(proposal, approvalText(proposal) + (await folderAdvice(api, proposal)));
+        return said(proposal, approvalText(proposal) + (await nextSteps(api, proposal)));
       }),
     );
   program

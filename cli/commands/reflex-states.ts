@@ -1,8 +1,10 @@
 import type { Command } from 'commander';
 import type { Move, ReflexRow } from '../../shared/contract/routing.ts';
+import { Refusal } from '../../shared/reason.ts';
 import { percent } from '../../shared/words.ts';
 import { immediate, indexed, type Invocation, type Output } from '../command.ts';
 import { table } from '../terminal.ts';
+import { checklistText } from './checklist.ts';
 
 function reflexTable(rows: ReflexRow[]): string {
   return table(
@@ -64,6 +66,17 @@ export function reflexStateCommands(program: Command): void {
     );
 
   const reflex = program.command('reflex').description('move a reflex, or answer for one of its runs');
+  reflex
+    .command('checklist <id>')
+    .description('what stands between a candidate, or an approved reflex, and serving requests')
+    .action(
+      indexed<object, [string]>(async ({ api }, id) => {
+        const json = await api.routing.checklist({ id });
+        if (!json)
+          throw new Refusal('bad_reflex', `Its file has errors. \`reflex-desk diff ${id}\` lists them.`);
+        return { json, text: checklistText(json, id) };
+      }),
+    );
   for (const [verb, state, action, description] of MOVES) {
     reflex
       .command(`${verb} <name>`)

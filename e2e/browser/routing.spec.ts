@@ -26,7 +26,7 @@ test('the operator acknowledges a disagreement, waives the rest, and makes a ref
   await expect(page.getByText(/Acknowledged by operator/)).toBeVisible();
 
   await page.getByRole('link', { name: 'task', exact: true }).click();
-  await expect(page.getByText('No disagreement in a writing step')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Go live now…' })).toBeVisible();
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Live', exact: true }).click();
   await page.getByLabel('Reason').fill('I have read it');

@@ -12,7 +12,7 @@ import { confidenceGate } from './evidence.ts';
 import { approvalGate, opened, shut } from './rules.ts';
 import { shadowRecord } from './shadow.ts';
 
-const AGREEMENTS = 3;
+export const AGREEMENTS = 3;
 
 function shadowGates(desk: Desk, reflex: Reflex): GateCheck[] {
   const { agreements, unacknowledged } = shadowRecord(desk, reflex);

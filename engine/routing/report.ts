@@ -4,7 +4,6 @@ import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
 import { readBlob } from '../versions/snapshots.ts';
 import { reflexConfidence } from './evidence.ts';
-import { liveGates } from './moves.ts';
 import { shadowRecord } from './shadow.ts';
 
 type RunFigures = Pick<ReflexRow, 'runs' | 'failed_runs' | 'calls_saved' | 'last_run_at'>;
@@ -53,8 +52,6 @@ export function reflexDetail(desk: Desk, reflex: Reflex): ReflexDetail {
     suspended_from,
     scope: file.when.scope,
     yaml: readBlob(desk, hash).toString(),
-    live_gates: liveGates(desk, reflex),
-    unacknowledged: shadowRecord(desk, reflex).unacknowledged,
     backtest: {
       fired: cases.length,
       agreed: cases.filter(({ verdict }) => verdict === 'agreed').length,

@@ -18,7 +18,16 @@ async function undo(id: string): Promise<void> {
   navigate(links.proposal(id));
 }
 
-function whyNotApprovable({ proposal, findings, gate, files }: Review): string | undefined {
+function announce(id: string, message: string, undoable: boolean): void {
+  toast(message, { undo: undoable ? () => undo(id) : undefined });
+  void refreshInbox();
+}
+
+export function approved(proposal: Proposal): void {
+  announce(proposal.id, verbsFor(proposal).didYes, !isOffer(proposal));
+}
+
+export function whyNotApprovable({ proposal, findings, gate, files }: Review): string | undefined {
   if (proposal.fault) return proposal.fault.detail;
   const blocking = findings.find(({ blocks }) => blocks);
   if (blocking) return blocking.detail;
@@ -34,18 +43,15 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
   const { id, hash: expect, form } = proposal;
   const verbs = verbsFor(proposal);
   const [asking, setAsking] = useState<'reject' | 'waiver' | null>(null);
-  const decided = (message: string, undoable: boolean): void => {
-    toast(message, { undo: undoable ? () => undo(id) : undefined });
-    void refreshInbox();
-    onDecided();
-  };
   const approveWith = async (waiver?: string): Promise<void> => {
     await client.inbox.approve({ id, expect, waiver });
-    decided(verbs.didYes, !isOffer(proposal));
+    approved(proposal);
+    onDecided();
   };
   const rejectWith = async (reason: string): Promise<void> => {
     await client.inbox.reject({ id, expect, reason });
-    decided(verbs.didNo, true);
+    announce(id, verbs.didNo, true);
+    onDecided();
   };
   const approve = useMutation({ mutationFn: () => approveWith(), onSettled: refreshInbox });
   const discard = useMutation({ mutationFn: () => rejectWith('Discarded by its author.') });

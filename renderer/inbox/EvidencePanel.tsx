@@ -7,6 +7,7 @@ import { isOffer, isWaiting } from '../../shared/proposal.ts';
 import { originLabel } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
+import { Checklist } from '../checklist/Checklist.tsx';
 import { PatchButton } from '../evaluation/ProposalResults.tsx';
 import { ReflexReview } from '../reflex-review/ReflexReview.tsx';
 import { count, When } from '../ui/format.tsx';
@@ -110,6 +111,7 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
         </Section>
       )}
       {flagged && checks}
+      {proposal.form === 'go_live' && isWaiting(proposal) && <Checklist source={{ id: proposal.id }} />}
       {reflex && (
         <ReflexReview
           proposalId={proposal.id}

@@ -3,10 +3,12 @@ import { type ReactNode, useState } from 'react';
 import type { Review } from '../../shared/contract/inbox.ts';
 import { isWaiting } from '../../shared/proposal.ts';
 import { api } from '../api.ts';
+import { ApprovalButton } from '../checklist/approval-button.ts';
 import { useMovedFiles } from '../reflex-review/MovedFiles.tsx';
 import { When } from '../ui/format.tsx';
 import { Loaded, Notice } from '../ui/layout.tsx';
 import { Actions } from './Actions.tsx';
+import { ApproveAndOpen } from './ApproveAndOpen.tsx';
 import { EvidencePanel } from './EvidencePanel.tsx';
 import { FilesView, type Place } from './FilesView.tsx';
 import { StatusBadge } from './ProposalList.tsx';
@@ -79,7 +81,9 @@ function Reviewing({ review, stepper, onDecided }: Props & { review: Review }): 
         <div className="inbox-files">
           <FilesView review={review} edits={edits} place={place} onPlace={setPlace} />
         </div>
-        <EvidencePanel review={review} edits={edits} onPlace={setPlace} />
+        <ApprovalButton value={<ApproveAndOpen review={moved.review} edits={edits} />}>
+          <EvidencePanel review={review} edits={edits} onPlace={setPlace} />
+        </ApprovalButton>
       </div>
     </>
   );

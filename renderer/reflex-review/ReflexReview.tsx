@@ -3,6 +3,7 @@ import { type ReactNode, useDeferredValue, useState } from 'react';
 import type { FileEdit } from '../../shared/contract/reflexes.ts';
 import { api } from '../api.ts';
 import { Backtest } from '../candidates/Backtest.tsx';
+import { Checklist } from '../checklist/Checklist.tsx';
 import { Notice, Section } from '../ui/layout.tsx';
 import { FolderQuestion } from './FolderQuestion.tsx';
 import { SlotsSection } from './SlotsSection.tsx';
@@ -49,7 +50,8 @@ export function ReflexReview({ proposalId, yaml: typed, onChange }: Props): Reac
           ))}
         </Section>
       )}
-      {folderQuestion}
+      <Checklist source={source} onEdit={onChange && onEdit} />
+      {problem && <Notice tone="bad">{problem.message}</Notice>}
       {outline && <TryRequest source={source} outline={outline} folderQuestion={folderQuestion} />}
       <Backtest proposalId={proposalId} yaml={yaml} />
       {outline && <SlotsSection slots={outline.slots} onEdit={onChange && onEdit} />}

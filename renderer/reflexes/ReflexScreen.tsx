@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ReflexDetail } from '../../shared/contract/routing.ts';
@@ -7,6 +7,7 @@ import { links } from '../../shared/links.ts';
 import { percent } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { AuditLog } from '../audit/AuditLog.tsx';
+import { Checklist } from '../checklist/Checklist.tsx';
 import { RouteBadge, StateBadge } from '../decisions/marks.tsx';
 import { EditButton } from '../inbox/EditButton.tsx';
 import { DryRunButton } from '../reflex-review/DryRunButton.tsx';
@@ -19,7 +20,6 @@ import { Empty, Loaded, Page, Stat } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
 import { useTab } from '../ui/tab.ts';
 import { History } from '../versions/History.tsx';
-import { RoutingNotice } from './RoutingNotice.tsx';
 import { Reapproval, Standing } from './Standing.tsx';
 
 function Figures({ reflex }: { reflex: ReflexDetail }): ReactNode {
@@ -147,6 +147,18 @@ function Facts({
   );
 }
 
+/** An approved file never changes in place, so another folder is proposed as its next version. */
+function WayToLive({ id }: { id: string }): ReactNode {
+  const setFolder = useMutation(
+    api.reflexes.setFolder.mutationOptions({
+      onSuccess: (proposal) => navigate(links.proposal(proposal.id)),
+    }),
+  );
+  return (
+    <Checklist source={{ id }} onEdit={(edit) => 'cwd' in edit && setFolder.mutate({ id, cwd: edit.cwd })} />
+  );
+}
+
 export default function ReflexScreen({ name }: { name: string }): ReactNode {
   const query = useQuery(api.routing.reflex.queryOptions({ input: { name } }));
   const found = query.data;
@@ -168,11 +180,11 @@ export default function ReflexScreen({ name }: { name: string }): ReactNode {
       <Loaded query={query}>
         {(reflex) => (
           <>
-            <RoutingNotice skill={reflex.skill} />
             {reflex.to_reapprove && <Reapproval reflex={reflex} changed={reflex.to_reapprove} />}
             <Facts reflex={reflex} />
             <Figures reflex={reflex} />
             <Standing reflex={reflex} />
+            <WayToLive id={reflex.id} />
             <Record reflex={reflex} />
           </>
         )}

@@ -6,8 +6,8 @@ import { api } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
 import { Notice } from '../ui/layout.tsx';
 
-/** The first thing that keeps reflexes from running at all, or those of one skill, and the way to mend it. */
-export function RoutingNotice({ skill }: { skill?: string }): ReactNode {
+/** The first thing that keeps reflexes from running at all, and the way to put it right. */
+export function RoutingNotice(): ReactNode {
   const plugin = useQuery(api.plugin.status.queryOptions()).data;
   const switches = useQuery(api.routing.switches.queryOptions()).data;
   const setSwitch = useMutation(api.routing.setSwitch.mutationOptions());
@@ -19,14 +19,10 @@ export function RoutingNotice({ skill }: { skill?: string }): ReactNode {
       </Notice>
     );
   }
-  const offFor = switches.routing ? switches.skills_off.find((name) => name === skill) : undefined;
-  if (switches.routing && !offFor) return null;
+  if (switches.routing) return null;
   return (
-    <Notice
-      action={<Button onClick={() => setSwitch.mutate({ on: true, skill: offFor })}>Turn it on</Button>}
-    >
-      Routing is off{offFor && ` for the skill ${offFor}`}, so the model takes the requests. Reflexes in
-      shadow still learn.
+    <Notice action={<Button onClick={() => setSwitch.mutate({ on: true })}>Turn it on</Button>}>
+      Routing is off, so the model takes the requests. Reflexes in shadow still learn.
     </Notice>
   );
 }

@@ -1,15 +1,12 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { Link } from 'wouter';
 import type { Move, ReflexDetail } from '../../shared/contract/routing.ts';
-import { links } from '../../shared/links.ts';
 import type { ReflexState } from '../../shared/reflex/file.ts';
-import { api, client } from '../api.ts';
-import { Gates } from '../decisions/marks.tsx';
+import { api } from '../api.ts';
+import { WaiveShadow } from '../checklist/WaiveShadow.tsx';
 import { Button, Segmented } from '../ui/controls.tsx';
-import { ReasonDialog } from '../ui/Dialog.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
-import { Notice, Section } from '../ui/layout.tsx';
+import { Section } from '../ui/layout.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { toast } from '../ui/toast.ts';
 
@@ -28,21 +25,18 @@ const CHOICES: { id: ReflexState; label: string }[] = [
   { id: 'live', label: 'Live' },
 ];
 
-const withoutCommands = (text: string): string => text.replace(/ \(`reflex-desk.*$/, '.');
-
-/** The reflex's state, the control that moves it, and what stands between it and going live. */
-export function Standing({ reflex }: { reflex: ReflexDetail }): ReactNode {
-  const { id, name, state, state_reason, live_gates, unacknowledged } = reflex;
+/** The reflex's state, and the control that moves it. */
+export function Standing({ reflex: { id, name, state } }: { reflex: ReflexDetail }): ReactNode {
   const [waiving, setWaiving] = useState(false);
+  const checklist = useQuery(api.routing.checklist.queryOptions({ input: { id } })).data;
   const move = useMutation(
     api.routing.move.mutationOptions({
       onSuccess: (moved) => toast(`${moved.name} is ${moved.state}, from the next request.`),
     }),
   );
-  const shut = live_gates.filter(({ open }) => !open);
   const choose = (to: ReflexState): void => {
     if (to === state) return;
-    if (to === 'live' && shut.length === 1 && shut[0]?.code === 'shadow_agreements') setWaiving(true);
+    if (to === 'live' && checklist?.lines.some(({ remedy }) => remedy?.do === 'waive')) setWaiving(true);
     else move.mutate({ name: id, state: to as Move['state'] });
   };
   return (
@@ -51,30 +45,7 @@ export function Standing({ reflex }: { reflex: ReflexDetail }): ReactNode {
       hint={MEANINGS[state]}
       actions={<Segmented label="State" value={state} options={CHOICES} onChange={choose} />}
     >
-      {state === 'suspended' && <Notice tone="warn">Suspended: {state_reason}</Notice>}
-      {state !== 'live' && (
-        <div className="card stack">
-          <strong>{shut.length === 0 ? 'It is ready to go live' : 'Before it can go live'}</strong>
-          <Gates gates={live_gates.map((gate) => ({ ...gate, detail: withoutCommands(gate.detail) }))} />
-          {unacknowledged[0] && (
-            <Link href={links.decisionsWhere({ show: 'compared', reflex: name }, unacknowledged[0])}>
-              See the disagreement
-            </Link>
-          )}
-        </div>
-      )}
-      {waiving && (
-        <ReasonDialog
-          title="Go live without three shadow agreements"
-          confirm="Make it live"
-          onConfirm={(waive_shadow) => client.routing.move({ name: id, state: 'live', waive_shadow })}
-          onClose={() => setWaiving(false)}
-        >
-          <p>
-            {name} has the confidence, but has not yet been compared with the model on three new requests.
-          </p>
-        </ReasonDialog>
-      )}
+      {waiving && <WaiveShadow id={id} name={name} onClose={() => setWaiving(false)} />}
     </Section>
   );
 }

@@ -24,7 +24,8 @@ type Verb = keyof typeof VERBS;
 
 const TONES: Record<Finding['status'], Tone> = { ok: 'good', note: 'neutral', problem: 'bad' };
 
-function Confirm({
+/** Says what will change in the home before it does. */
+export function PluginDialog({
   verb,
   status,
   onClose,
@@ -111,7 +112,7 @@ export function PluginSettings(): ReactNode {
             )}
           </SettingRow>
           <Doctor />
-          {verb && <Confirm verb={verb} status={status} onClose={() => setVerb(null)} />}
+          {verb && <PluginDialog verb={verb} status={status} onClose={() => setVerb(null)} />}
         </div>
       )}
     </Loaded>

@@ -1,18 +1,12 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import {
-  Decision,
-  DecisionFilter,
-  DecisionRow,
-  GateCheck,
-  RecordedDecision,
-  Route,
-  Saved,
-} from '../decision.ts';
+import { Checklist } from '../checklist.ts';
+import { Decision, DecisionFilter, DecisionRow, RecordedDecision, Route, Saved } from '../decision.ts';
 import { ReflexState, Scope } from '../reflex/file.ts';
 import { SwitchChange, Switches, Tuning } from '../switches.ts';
 import { Time, Window } from '../time.ts';
 import { FileDiff } from '../version.ts';
+import { Source } from './reflexes.ts';
 
 /** By default the owner's, on the command line, in the reflex's own folder. */
 export const TriedRequest = z.object({
@@ -52,9 +46,6 @@ export const ReflexDetail = ReflexRow.extend({
   suspended_from: ReflexState.nullable(),
   scope: Scope,
   yaml: z.string(),
-  live_gates: z.array(GateCheck),
-  /** Decisions. */
-  unacknowledged: z.array(z.string()),
   backtest: z.object({ fired: z.number(), agreed: z.number(), episodes: z.array(z.string()) }),
   /** What has changed in its skill or scripts since the approval. */
   to_reapprove: z.object({ hash: z.string(), changes: z.array(FileDiff) }).nullable(),
@@ -98,6 +89,8 @@ export const routing = {
   setTuning: oc.input(Tuning).output(Tuning),
   reflexes: oc.output(z.array(ReflexRow)),
   reflex: oc.input(Named).output(ReflexDetail),
+  /** Null while the file has errors. */
+  checklist: oc.input(Source).output(Checklist.nullable()),
   move: oc.input(Move).output(ReflexRow),
   reapprove: oc.input(Named.extend({ hash: z.string() })).output(ReflexRow),
   decisions: oc.input(DecisionFilter).output(z.array(DecisionRow)),

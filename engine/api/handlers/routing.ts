@@ -2,6 +2,7 @@ import { requireOperator } from '../../../shared/actor.ts';
 import { findReflex, listReflexes } from '../../reflexes/registry/reflexes.ts';
 import { reapproveBinding } from '../../review/reflex/reapproval.ts';
 import { askedInTrial } from '../../routing/asked.ts';
+import { checklistOf } from '../../routing/checklist/checklist.ts';
 import { decide } from '../../routing/decide.ts';
 import { findDecision, listDecisions } from '../../routing/decisions.ts';
 import { whatIfField } from '../../routing/field.ts';
@@ -36,6 +37,7 @@ export const routing = api.routing.router({
   reflex: api.routing.reflex.handler(({ context: { desk }, input }) =>
     reflexDetail(desk, findReflex(desk, input.name)),
   ),
+  checklist: api.routing.checklist.handler(({ context, input }) => checklistOf(context.desk, input)),
   move: api.routing.move.handler(({ context: { desk, actor }, input }) =>
     reflexRow(desk, moveReflex(desk, actor, input)),
   ),

@@ -21,7 +21,7 @@ import { findSource } from './source.ts';
 
 const SUGGESTED = 3;
 
-/** Folders that she gave other reflexes come first, so that she is asked only once. */
+/** Its job's folder comes first, then those given to other reflexes, so that the operator is asked only once. */
 function knownFolders(desk: Desk, file: ReflexFile): string[] {
   const { cron_job } = file.when.scope;
   const all = [
@@ -39,14 +39,19 @@ export function folderOf(desk: Desk, { file, skillDir }: Trial): Outline['folder
   const path = file.when.scope.cwd ?? null;
   if (path && isFolder(localPath(path))) return { path, status: 'present', suggestions: [] };
   if (!file.steps.some(needsFolder)) return { path, status: 'not_needed', suggestions: [] };
+  return { path, status: path ? 'missing' : 'unset', suggestions: otherFolders(desk, { file, skillDir }) };
+}
+
+/** Folders on this machine that it might run in instead, those that hold its scripts first. */
+export function otherFolders(desk: Desk, { file, skillDir }: Pick<Trial, 'file' | 'skillDir'>): string[] {
   const scriptsIn = (cwd: string): number =>
     scriptsCalled({ ...file, when: { ...file.when, scope: { ...file.when.scope, cwd } } }, skillDir).filter(
       existsSync,
     ).length;
-  const suggestions = knownFolders(desk, file)
+  return knownFolders(desk, file)
+    .filter((path) => path !== file.when.scope.cwd)
     .sort((a, b) => scriptsIn(b) - scriptsIn(a))
     .slice(0, SUGGESTED);
-  return { path, status: path ? 'missing' : 'unset', suggestions };
 }
 
 /** A remote backend's folders cannot be seen from here, so only a local one is checked. */

@@ -1,0 +1,84 @@
+import { resolve } from 'node:path';
+import type { Checklist, Line } from '../../../shared/checklist.ts';
+import type { Source } from '../../../shared/contract/reflexes.ts';
+import { isWaiting } from '../../../shared/proposal.ts';
+import { attempt } from '../../reflexes/program/attempt.ts';
+import { parseReflex } from '../../reflexes/program/file/parse.ts';
+import { type Reflex, reflexesCalled } from '../../reflexes/registry/reflexes.ts';
+import { checkReflexApproval } from '../../review/reflex/approval.ts';
+import { homeSkillOf } from '../../review/reflex/home-skill.ts';
+import { type Found, findSource } from '../../review/reflex/source.ts';
+import type { Desk } from '../../store/desk.ts';
+import { sha256 } from '../../versions/snapshots.ts';
+import { AGREEMENTS } from '../moves.ts';
+import { askingLine, folderLine } from './file-lines.ts';
+import { pluginLine, routingLine } from './home-lines.ts';
+import { type Standing, todo, waiting } from './line.ts';
+import { approvalLine, confirmedLine, liveLine, shadowLine } from './record-lines.ts';
+
+type OfRecord = Record<'approval' | 'shadow' | 'confirmed' | 'live', Standing>;
+
+function toApprove(desk: Desk, found: Found, hasFolder: boolean): Standing {
+  const { item } = found;
+  if (!item || !isWaiting(item)) return waiting('This text is not the approved one.');
+  const [blocker] = checkReflexApproval(desk, found);
+  if (blocker?.code === 'cron_cannot_ask') return waiting('After you have decided on the steps that ask.');
+  if (blocker) return todo(blocker.detail);
+  const detail = hasFolder
+    ? 'It starts in shadow, where it runs nothing.'
+    : 'Choose the folder first: a later change makes a new version, whose shadow runs start again.';
+  return todo(detail, { do: 'approve', proposal: item.id });
+}
+
+function beforeApproval(approval: Standing): OfRecord {
+  return {
+    approval,
+    shadow: waiting(`${AGREEMENTS} runs, after approval.`),
+    confirmed: waiting('After approval.'),
+    live: waiting('After the lines above.'),
+  };
+}
+
+function onRecord(desk: Desk, reflex: Reflex, canServe: boolean): OfRecord {
+  return {
+    approval: approvalLine(desk, reflex),
+    shadow: shadowLine(desk, reflex),
+    confirmed: confirmedLine(desk, reflex),
+    live: liveLine(desk, reflex, canServe),
+  };
+}
+
+/** Where a proposal's text, or an approved reflex, stands on its way to serving requests. It changes nothing. */
+export function checklistOf(desk: Desk, source: Source): Checklist | null {
+  const found = findSource(desk, source);
+  const parsed = parseReflex(found.yaml);
+  if (!parsed.ok) return null;
+  const { file } = parsed;
+  const hash = sha256(found.yaml);
+  const reflex = [source.id ?? '', file.name]
+    .flatMap((name) => reflexesCalled(desk, name))
+    .find((each) => each.hash === hash);
+  const home = attempt(() => homeSkillOf(desk, found.skill, file.name));
+  const skillDir = reflex?.skill_dir ?? resolve(desk.home.path, home.ok ? home.path : 'skills');
+  const folder = folderLine(desk, file, skillDir);
+  const plugin = pluginLine(desk);
+  const routing = routingLine(desk, reflex?.skill ?? (home.ok ? home.name : file.name));
+  const { approval, shadow, confirmed, live } = reflex
+    ? onRecord(desk, reflex, plugin.state === 'done' && routing.state === 'done')
+    : beforeApproval(toApprove(desk, found, folder.state === 'done'));
+  const lines: Record<Line['id'], Standing> = {
+    folder,
+    asking: askingLine(file),
+    approval,
+    plugin,
+    routing,
+    shadow,
+    confirmed,
+    live,
+  };
+  return {
+    name: file.name,
+    reflex: reflex?.id ?? null,
+    lines: Object.entries(lines).map(([id, line]) => ({ id: id as Line['id'], ...line })),
+  };
+}

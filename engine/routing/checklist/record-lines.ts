@@ -1,0 +1,102 @@
+import { plural } from '../../../shared/words.ts';
+import { readCronJobs } from '../../hermes/cron.ts';
+import { outcomeOf } from '../../outcomes/outcomes.ts';
+import { changedSinceApproval } from '../../reflexes/registry/binding.ts';
+import type { Reflex } from '../../reflexes/registry/reflexes.ts';
+import { waitingItems } from '../../review/items.ts';
+import type { Desk } from '../../store/desk.ts';
+import { agreeingEpisodes, confidenceGate } from '../evidence.ts';
+import { AGREEMENTS, liveGates } from '../moves.ts';
+import { shadowRecord } from '../shadow.ts';
+import { done, type Standing, todo, waiting } from './line.ts';
+
+/** How far back to look for a run that could be confirmed. */
+const LATEST_RUNS = 30;
+
+function shutGates(desk: Desk, reflex: Reflex): string[] {
+  return liveGates(desk, reflex).flatMap(({ open, code }) => (open ? [] : code));
+}
+
+export function approvalLine(desk: Desk, reflex: Reflex): Standing {
+  const changed = changedSinceApproval(desk, reflex);
+  if (changed.length === 0)
+    return done(`Version ${reflex.version}, by ${reflex.approved_by.replace(/^operator:/, '')}.`);
+  const item = waitingItems(desk).find(
+    ({ kind, subject, form }) =>
+      kind === 'reflex' && subject === reflex.name && (form === 'reapprove' || form === 'unreviewed'),
+  );
+  return todo(
+    `Changed since it was approved: ${changed.join(', ')}.`,
+    item ? { do: 'review', proposal: item.id } : null,
+  );
+}
+
+function nextChance(desk: Desk, { file, state }: Reflex): string {
+  if (state !== 'shadow') return `It is compared only in shadow, and it is ${state}.`;
+  const { cron_job } = file.when.scope;
+  if (cron_job === undefined) return 'Each request that it fits is compared.';
+  const job = readCronJobs(desk.home.path).jobs.find(({ id }) => id === cron_job);
+  if (!job) return 'Its job has been removed, so no run will come.';
+  if (!job.enabled) return `${job.name} is paused, so no run will come.`;
+  return `Each run of ${job.name} is compared${job.schedule && ` (${job.schedule})`}.`;
+}
+
+export function shadowLine(desk: Desk, reflex: Reflex): Standing {
+  const { agreements, disagreements, unacknowledged } = shadowRecord(desk, reflex);
+  const [decision] = unacknowledged;
+  if (decision !== undefined) {
+    const runs = plural(unacknowledged.length, 'run');
+    return todo(`In ${runs} it differed from the model in a step that changes something.`, {
+      do: 'acknowledge',
+      decision,
+    });
+  }
+  if (agreements >= AGREEMENTS)
+    return done(`It agreed with the model in ${agreements} of ${plural(agreements + disagreements, 'run')}.`);
+  if (reflex.been_live) return done('Not needed: this version has been live.');
+  return waiting(
+    `It must agree with the model in ${AGREEMENTS} runs, and has in ${agreements}. ${nextChance(desk, reflex)}`,
+    shutGates(desk, reflex).join() === 'shadow_agreements' ? { do: 'waive' } : null,
+  );
+}
+
+export function confirmedLine(desk: Desk, reflex: Reflex): Standing {
+  if (!confidenceGate(desk, reflex).needs_confirmation)
+    return done('A run like its own is known to have gone well.');
+  const ran = desk.store
+    .sql<string>(
+      `SELECT episode_id FROM runs JOIN decisions USING (seq)
+       WHERE reflex_id = ? AND hash = ? AND state = 'answered' AND wrong IS NULL AND episode_id IS NOT NULL
+       ORDER BY seq DESC LIMIT ?`,
+    )
+    .pluck()
+    .all(reflex.id, reflex.hash, LATEST_RUNS);
+  const episode = [...ran, ...agreeingEpisodes(desk, reflex, LATEST_RUNS)].find(
+    (id) => (outcomeOf(desk, id)?.outcome ?? 'failure') !== 'failure',
+  );
+  return episode === undefined
+    ? waiting('There is no run to confirm yet.')
+    : todo('A run with no error may still be wrong. Read one, and say that it was right.', {
+        do: 'confirm',
+        episode,
+      });
+}
+
+/** `canServe`: the plugin and the switches let a request reach it. */
+export function liveLine(desk: Desk, reflex: Reflex, canServe: boolean): Standing {
+  const { state, state_reason } = reflex;
+  if (state === 'live')
+    return canServe
+      ? done('It serves the requests that it fits.')
+      : waiting('It is live, but may get no request until the lines above are done.');
+  const shut = shutGates(desk, reflex);
+  if (state === 'suspended' || state === 'disabled') {
+    const off = state === 'suspended' ? `Suspended: ${state_reason}` : 'It is disabled.';
+    return shut.includes('changed_since_approval')
+      ? waiting(off)
+      : todo(off, { do: 'move', state: 'shadow' });
+  }
+  if (shut.length === 0) return todo('It is ready.', { do: 'move', state: 'live' });
+  const confidence = confidenceGate(desk, reflex);
+  return waiting(confidence.successes_needed > 0 ? confidence.detail : 'After the lines above.');
+}

@@ -1,0 +1,34 @@
+import { useMutation } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { Review } from '../../shared/contract/inbox.ts';
+import { links } from '../../shared/links.ts';
+import { client } from '../api.ts';
+import { navigate } from '../shell/location.ts';
+import { Button } from '../ui/controls.tsx';
+import { approved, whyNotApprovable } from './Actions.tsx';
+import type { Edits } from './unsaved.ts';
+
+/** The checklist's approval. It goes on to the reflex's page, where the key goes on to the next proposal. */
+export function ApproveAndOpen({ review, edits }: { review: Review; edits: Edits }): ReactNode {
+  const { proposal } = review;
+  const save = useMutation({ mutationFn: () => edits.save() });
+  const approve = useMutation({
+    mutationFn: () => client.inbox.approve({ id: proposal.id, expect: proposal.hash }),
+    onSuccess: () => {
+      approved(proposal);
+      navigate(links.reflex(proposal.subject));
+    },
+  });
+  if (edits.dirty)
+    return (
+      <Button disabled={save.isPending} onClick={() => save.mutate()}>
+        Save first
+      </Button>
+    );
+  const blocked = proposal.state === 'stale' ? 'Merge it first.' : whyNotApprovable(review);
+  return (
+    <Button title={blocked} disabled={!!blocked || approve.isPending} onClick={() => approve.mutate()}>
+      Approve and go on
+    </Button>
+  );
+}
