@@ -55,7 +55,7 @@ test('a reflex is approved, edited into a second version and rolled back, and al
   await button(page, 'Reject').click();
   await giveReason(page, 'Vendors need a human');
   await page.getByRole('link', { name: /^hours/ }).click();
-  await expect(page.getByText('name: hours')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Steps' })).toBeVisible();
   await page.getByRole('textbox', { name: 'Folder' }).fill(app.work);
   await button(page, 'Use folder').click();
   await button(page, 'Save edits').click();
@@ -69,7 +69,7 @@ test('a reflex is approved, edited into a second version and rolled back, and al
   await expect(page.getByRole('dialog').getByText('data/hours.csv', { exact: true })).toBeVisible();
   await button(page, 'Close').first().click();
   await button(page, 'Edit').click();
-  await page.getByText('format: 1').last().click();
+  await page.getByText('name: hours').last().click();
   await page.keyboard.press('ControlOrMeta+End');
   await page.keyboard.insertText('# Second thoughts');
   await button(page, 'Save edits').click();

@@ -1,6 +1,8 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Locator } from '@playwright/test';
 import { links } from '../../shared/links.ts';
+import { addTankWatch } from '../support/branching.ts';
 import { commandJson } from '../support/command.ts';
 import { put, skillText } from '../support/files.ts';
 import { reflexYaml } from '../support/reflex.ts';
@@ -32,7 +34,8 @@ test('a candidate is given a folder, tried, dry-run and edited with help', async
   expect(invoices()).toBe(before);
   await dialog.getByRole('button', { name: 'Close' }).click();
 
-  await page.getByText('format: 1').click();
+  await page.keyboard.press('e');
+  await expect(page.locator('.monaco-editor :focus')).toHaveCount(1);
   await page.keyboard.press('ControlOrMeta+End');
   await page.keyboard.type('descr');
   await expect(page.locator('.suggest-widget')).toContainText('description');
@@ -40,6 +43,75 @@ test('a candidate is given a folder, tried, dry-run and edited with help', async
   await page.keyboard.type('5');
   await expect(page.locator('.squiggly-error').first()).toBeVisible();
   await expect(page.getByText('"description" must be text').first()).toBeVisible();
+});
+
+test.describe('a reflex with branches', () => {
+  test.use({ recorded: '' });
+
+  test('is read in plain words, tried on changed outputs, and widened with the counts following', async ({
+    page,
+    app,
+  }) => {
+    test.slow();
+    const prompt = `${'Keep to the house rules.\\n'.repeat(80)}Run `;
+    const yaml = addTankWatch(app.home, app.work);
+    put(app.home, 'skills/tanks/SKILL.md', skillText('tanks'));
+    put(app.home, 'skills/tanks/reflexes/tank-watch.yaml', yaml);
+    put(
+      app.home,
+      'skills/tanks/reflexes/wordy.yaml',
+      yaml.replace('tank-watch', 'wordy').replace('Run ', prompt),
+    );
+    const waiting = commandJson<{ id: string; subject: string; origin: string }[]>(app, 'inbox');
+    const open = (name: string): Promise<void> =>
+      app.open(
+        links.proposal(
+          waiting.find(({ subject, origin }) => subject === name && origin === 'disk')?.id ?? '',
+        ),
+      );
+    const part = (name: string): Locator => page.getByRole('region', { name, exact: true });
+    const [idle, report, rest] = [part('Branch 1'), part('Branch 2'), part('To the model')];
+
+    await open('wordy');
+    await expect(part('Steps')).toBeInViewport({ ratio: 1 });
+    await page.keyboard.press('e');
+    await expect(page.locator('.view-line', { hasText: 'steps:' })).toBeInViewport();
+
+    await open('tank-watch');
+    await expect(page.getByText('17 of 20 past runs')).toBeVisible();
+    await expect(report).toContainText(
+      /The model replied.*stands at 69%.*The reflex would reply.*North is at 69%/,
+    );
+    await expect(rest).toContainText(/3 runs.*north: 95% \(filling\)2 runs.*LEAK/);
+
+    await expect(idle).toContainText('the model was silent 6 times and spoke 4 times');
+    await idle.getByRole('button', { name: 'Reply with this instead' }).click();
+    await expect(idle.getByRole('heading')).toHaveText('Replies with a fixed text');
+
+    const output = report.getByRole('textbox', { name: 'Output' });
+    const real = await output.inputValue();
+    await output.fill('');
+    await expect(report.getByRole('status')).toContainText('It takes branch 1');
+    await output.fill(real.replace('69%', '85%'));
+    await expect(report.getByRole('status')).toContainText('No check accepts this line:north: 85% (filling)');
+    await report.getByRole('button', { name: 'Accept north up to 89' }).click();
+    await expect(report).toContainText('North is at 85%.');
+
+    await report.getByRole('button', { name: '40 to 89' }).click();
+    await report.getByLabel('Value, to').fill('30');
+    await page.keyboard.press('Enter');
+    await expect(report.getByRole('alert')).toContainText('Nothing would fit');
+    await expectAccessible(page);
+    await report.getByLabel('Value, to').fill('96');
+    await page.keyboard.press('Enter');
+    await expect(page.getByText('18 of 20 past runs')).toBeVisible();
+    await rest.getByText('LEAK in the east pipe').click();
+    await rest.getByRole('button', { name: /^Accept this very line in branch 2/ }).click();
+    await expect(page.getByText('19 of 20 past runs')).toBeVisible();
+
+    await page.getByRole('button', { name: 'File', exact: true }).click();
+    await expect(page.getByText('max: 96 } # As in winter.')).toBeAttached();
+  });
 });
 
 test.describe('a cron reflex that sends', () => {
@@ -66,7 +138,7 @@ test.describe('a cron reflex that sends', () => {
 
     await expect(approve).toBeDisabled();
     await click('Run it unasked');
-    await expect(page.getByText('confirm: false')).toBeVisible();
+    await expect(page.getByText('asks first', { exact: true })).toBeHidden();
     await click('Discard edits');
     await click('Leave it to the model');
     await click('Save edits');

@@ -15,6 +15,7 @@ import { Section } from '../ui/layout.tsx';
 import { Checks } from './Checks.tsx';
 import { EvaluationSection } from './EvaluationSection.tsx';
 import type { Place } from './FilesView.tsx';
+import { reflexFileOf } from './reflex-file.ts';
 import { SkillFacts } from './SkillFacts.tsx';
 import type { Edits } from './unsaved.ts';
 
@@ -94,9 +95,7 @@ interface Props {
 /** Beside the diff: what the checks found, and what there is to know before deciding. */
 export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
   const { proposal, files, skills, record } = review;
-  const reflex = files.find(
-    ({ path, after }) => proposal.kind === 'reflex' && after !== null && /^reflexes\/.*\.ya?ml$/.test(path),
-  );
+  const reflex = reflexFileOf(review);
   const flagged = review.findings.length > 0;
   const checks = isWaiting(proposal) && !proposal.fault && files.length > 0 && (
     <Section title="Checks">

@@ -6,11 +6,13 @@ import { hasConflict, resolveConflicts } from '../../shared/conflicts.ts';
 import type { ProposalFile, Review } from '../../shared/contract/inbox.ts';
 import { isWaiting } from '../../shared/proposal.ts';
 import { plural } from '../../shared/words.ts';
+import { ReflexOutline } from '../reflex-review/outline/ReflexOutline.tsx';
 import { Badge, Button, Segmented } from '../ui/controls.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
 import { Empty, Loading, Notice } from '../ui/layout.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { usePreferences } from './preferences.ts';
+import { reflexFileOf } from './reflex-file.ts';
 import type { Edits } from './unsaved.ts';
 
 const Preview = lazy(() => import('./Preview.tsx'));
@@ -19,6 +21,7 @@ const Preview = lazy(() => import('./Preview.tsx'));
 export interface Place {
   path?: string;
   line?: number;
+  /** Markdown as it reads, or a reflex in plain words; a reflex opens so unless this is false. */
   preview?: boolean;
 }
 
@@ -26,6 +29,18 @@ function changeOf({ before, after, note }: ProposalFile): string {
   if (before === null) return 'new';
   if (after === null) return 'deleted';
   return before === after && !note ? 'unchanged' : 'changed';
+}
+
+/** A job's prompt stands first in its reflex, and may fill the editor. */
+function revealSteps(code: editor.IStandaloneCodeEditor): void {
+  const lineNumber =
+    (code
+      .getModel()
+      ?.getLinesContent()
+      .findIndex((line) => line.startsWith('steps:')) ?? -1) + 1;
+  if (code.getTopForLineNumber(lineNumber) < code.getLayoutInfo().height / 2) return;
+  code.setPosition({ lineNumber, column: 1 });
+  code.revealLineNearTop(lineNumber);
 }
 
 function Conflict({ text, onChange }: { text: string; onChange: (text: string) => void }): ReactNode {
@@ -94,21 +109,32 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
   const layout = usePreferences((preferences) => preferences.layout);
   const setPreviewing = (preview: boolean): void => onPlace({ path: place.path, preview });
   const code = useRef<editor.IStandaloneCodeEditor>(null);
-  const wantsFocus = useRef(useSearch() === 'edit');
-  const file = files.find(({ path }) => path === place.path) ?? files[0];
+  const opensToEdit = useSearch() === 'edit';
+  const wantsFocus = useRef(opensToEdit);
+  const reflex = reflexFileOf({ files, proposal });
+  const file = files.find(({ path }) => path === place.path) ?? reflex ?? files[0];
   const editable = !!file?.editable && isWaiting(proposal);
   const isReflex = editable && proposal.kind === 'reflex';
   const isMarkdown = /\.md$/i.test(file?.path ?? '');
-  const preview = !!place.preview && isMarkdown;
+  const hasOutline = reflex !== undefined && file === reflex;
+  const preview = hasOutline
+    ? (place.preview ?? (!opensToEdit && !place.line && !hasConflict(reflex.after ?? '')))
+    : !!place.preview && isMarkdown;
 
   const attach = useCallback(
     (attached: editor.IStandaloneCodeEditor) => {
       code.current = attached;
+      const focus = (): void => {
+        if (wantsFocus.current) attached.focus();
+        wantsFocus.current = false;
+      };
+      // Completion is ready before the first key.
       if (isReflex)
-        void import('../reflex-review/language.ts').then(({ assistReflex }) => assistReflex(attached));
-      if (wantsFocus.current) attached.focus();
-      wantsFocus.current = false;
-      if (!place.line) return;
+        void import('../reflex-review/language.ts')
+          .then(({ assistReflex }) => assistReflex(attached))
+          .then(focus);
+      else focus();
+      if (!place.line) return hasOutline && !file?.before ? revealSteps(attached) : undefined;
       attached.setSelection({
         startLineNumber: place.line,
         startColumn: 1,
@@ -117,7 +143,7 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
       });
       attached.revealLineInCenter(place.line);
     },
-    [place, isReflex],
+    [place, isReflex, hasOutline, file?.before],
   );
   const edit = (): void => {
     wantsFocus.current = preview || !code.current;
@@ -130,7 +156,12 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
   };
   useShortcut('e', 'Edit the proposal', edit, { enabled: editable });
   useShortcut('v', 'Inline or side by side', () => show(layout === 'inline' ? 'split' : 'inline'));
-  useShortcut('p', 'Preview Markdown', () => setPreviewing(!preview), { enabled: isMarkdown });
+  useShortcut(
+    'p',
+    hasOutline ? 'Plain words or the file' : 'Preview Markdown',
+    () => setPreviewing(!preview),
+    { enabled: isMarkdown || hasOutline },
+  );
 
   if (!file) {
     return (
@@ -141,15 +172,22 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
   }
   const text = edits.texts[file.path] ?? file.after ?? '';
   const change = (next: string): void => edits.change(file.path, next);
+  const isOneText = hasOutline && changeOf(file) !== 'changed';
   const views = [
-    { id: 'inline', label: 'Inline' } as const,
-    { id: 'split', label: 'Side by side' } as const,
+    ...(hasOutline ? [{ id: 'preview', label: 'Plain words' } as const] : []),
+    ...(isOneText
+      ? [{ id: layout, label: 'File' }]
+      : [{ id: 'inline', label: 'Inline' } as const, { id: 'split', label: 'Side by side' } as const]),
     ...(isMarkdown ? [{ id: 'preview', label: 'Preview' } as const] : []),
   ];
   return (
     <>
       <div className="row inbox-filebar">
-        <FileChooser files={files} file={file} onChoose={(path) => onPlace({ path, preview })} />
+        <FileChooser
+          files={files}
+          file={file}
+          onChoose={(path) => onPlace({ path, preview: place.preview })}
+        />
         {file.note && <Badge>{file.note}</Badge>}
         <span className="grow" />
         {editable && (
@@ -160,7 +198,16 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
         <Segmented label="View" value={preview ? 'preview' : layout} options={views} onChange={show} />
       </div>
       {editable && hasConflict(text) && <Conflict text={text} onChange={change} />}
-      {preview ? (
+      {preview && hasOutline ? (
+        <div className="inbox-outline" role="region" aria-label="The reflex in plain words" tabIndex={0}>
+          {!isOneText && (
+            <Notice action={<Button onClick={() => setPreviewing(false)}>Show the change</Button>}>
+              This is the reflex as it would be after the change.
+            </Notice>
+          )}
+          <ReflexOutline id={proposal.id} yaml={text} onChange={editable ? change : undefined} />
+        </div>
+      ) : preview ? (
         <Suspense fallback={<Loading />}>
           <Preview text={file.after === null ? (file.before ?? '') : text} />
         </Suspense>

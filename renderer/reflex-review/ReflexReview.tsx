@@ -1,14 +1,13 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { type ReactNode, useDeferredValue, useState } from 'react';
+import { type ReactNode, useDeferredValue } from 'react';
 import type { FileEdit } from '../../shared/contract/reflexes.ts';
 import { api } from '../api.ts';
 import { Backtest } from '../candidates/Backtest.tsx';
 import { Checklist } from '../checklist/Checklist.tsx';
 import { Notice, Section } from '../ui/layout.tsx';
 import { FolderQuestion } from './FolderQuestion.tsx';
-import { SlotsSection } from './SlotsSection.tsx';
-import { StepsSection } from './StepsSection.tsx';
 import { TryRequest } from './TryRequest.tsx';
+import { useOutline } from './use-outline.ts';
 
 interface Props {
   proposalId: string;
@@ -18,21 +17,19 @@ interface Props {
   onChange?: (yaml: string) => void;
 }
 
-/** Beside a reflex's text: what it would do, how it would have done, and ways to try it. */
+/** Beside a reflex: how it would have done, and ways to try it. */
 export function ReflexReview({ proposalId, yaml: typed, onChange }: Props): ReactNode {
   const yaml = useDeferredValue(typed);
   const source = { id: proposalId, yaml };
   const options = { placeholderData: keepPreviousData, gcTime: 0 };
   const errors = useQuery(api.reflexes.errors.queryOptions({ input: { yaml }, ...options })).data ?? [];
-  const query = useQuery(api.reflexes.outline.queryOptions({ input: source, ...options }));
-  // Half-typed YAML is broken most of the time, and the panel must not empty itself at each key.
-  const [outline, setOutline] = useState(query.data);
-  if (query.data && query.data !== outline) setOutline(query.data);
+  const { valid, error } = useOutline(source);
+  const outline = valid?.outline;
   const edited = useMutation(
     api.reflexes.edited.mutationOptions({ onSuccess: (text) => onChange?.(text), onError: () => {} }),
   );
   const onEdit = (edit: FileEdit): void => edited.mutate({ yaml: typed, edit });
-  const problem = query.error ?? edited.error;
+  const problem = error ?? edited.error;
   const folderQuestion = (
     <>
       {outline && onChange && <FolderQuestion folder={outline.folder} onChoose={(cwd) => onEdit({ cwd })} />}
@@ -54,8 +51,6 @@ export function ReflexReview({ proposalId, yaml: typed, onChange }: Props): Reac
       {problem && <Notice tone="bad">{problem.message}</Notice>}
       {outline && <TryRequest source={source} outline={outline} folderQuestion={folderQuestion} />}
       <Backtest proposalId={proposalId} yaml={yaml} />
-      {outline && <SlotsSection slots={outline.slots} onEdit={onChange && onEdit} />}
-      {outline && <StepsSection outline={outline} onEdit={onChange && onEdit} />}
     </>
   );
 }

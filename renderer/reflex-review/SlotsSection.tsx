@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import type { FileEdit, Outline } from '../../shared/contract/reflexes.ts';
+import type { FileEdit } from '../../shared/contract/reflexes.ts';
 import type { NewValues, SlotOf } from '../../shared/reflex/slots.ts';
 import { limitsText } from '../../shared/reflex/wording.ts';
 import { plural } from '../../shared/words.ts';
 import { Segmented } from '../ui/controls.tsx';
-import { Section } from '../ui/layout.tsx';
+import { useOutlined, useQuickEdit } from './outline/context.ts';
 
 type Edit = (edit: FileEdit) => void;
 
@@ -59,20 +59,23 @@ function NewValueRule({
 }
 
 /** Each slot's limits in words, and what becomes of text that it has never seen. */
-export function SlotsSection({ slots, onEdit }: { slots: Outline['slots']; onEdit?: Edit }): ReactNode {
+export function SlotsSection(): ReactNode {
+  const { slots } = useOutlined().outline;
+  const onEdit = useQuickEdit();
   if (Object.keys(slots).length === 0) return null;
   return (
-    <Section title="What it takes">
+    <section className="outline-part" aria-label="What it takes">
+      <h3>It takes</h3>
       <ul className="plain-list reflex-slots">
         {Object.entries(slots).map(([name, slot]) => (
           <li key={name}>
             <p>
-              <code>{`{{${name}}}`}</code> {limitsText(slot)}
+              <span className="outline-value">{name}</span> {limitsText(slot)}
             </p>
             {slot.type === 'text' && <NewValueRule name={name} slot={slot} onEdit={onEdit} />}
           </li>
         ))}
       </ul>
-    </Section>
+    </section>
   );
 }

@@ -3,7 +3,9 @@ import type { FileEdit, Outline } from '../../shared/contract/reflexes.ts';
 import { Badge, Button } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
-import { Notice, Section } from '../ui/layout.tsx';
+import { Notice } from '../ui/layout.tsx';
+import { ChecksView } from './outline/ChecksView.tsx';
+import { useOutlined, useQuickEdit } from './outline/context.ts';
 import { StepView } from './StepView.tsx';
 
 type Edit = (edit: FileEdit) => void;
@@ -41,10 +43,26 @@ function Script({ path, text, folder }: Outline['scripts'][number] & { folder: s
   );
 }
 
-export function StepsSection({ outline, onEdit }: { outline: Outline; onEdit?: Edit }): ReactNode {
-  const { steps, cron_job, answer, folder, scripts } = outline;
+export function StepsSection(): ReactNode {
+  const { steps, cron_job, folder, scripts } = useOutlined().outline;
+  const onEdit = useQuickEdit();
+  if (steps.length === 0) {
+    return (
+      <section className="outline-part" aria-label="Steps">
+        <h3>It runs no tool</h3>
+      </section>
+    );
+  }
   return (
-    <Section title="What it does">
+    <section className="outline-part" aria-label="Steps">
+      <div className="row">
+        <h3>It runs</h3>
+        {folder.status === 'present' && (
+          <span className="muted grow truncate" title={folder.path ?? undefined}>
+            in <span className="mono">{folder.path}</span>
+          </span>
+        )}
+      </div>
       <ol className="plain-list reflex-steps">
         {steps.map((step, index) => (
           <StepView
@@ -56,29 +74,20 @@ export function StepsSection({ outline, onEdit }: { outline: Outline; onEdit?: E
             {step.asks_first && cron_job !== null && onEdit && (
               <CronDecision step={step.id} onEdit={onEdit} />
             )}
+            {step.expect && (
+              <ChecksView lead="It goes on only if" at={{ branch: null, of: step.id }} checks={step.expect} />
+            )}
           </StepView>
         ))}
       </ol>
-      <dl className="facts">
-        <dt>Answer</dt>
-        <dd>{answer === null ? 'The model words it' : 'From the template, with no model call'}</dd>
-        {folder.status === 'present' && (
-          <>
-            <dt>Folder</dt>
-            <dd className="mono">{folder.path}</dd>
-          </>
-        )}
-        {scripts.length > 0 && (
-          <>
-            <dt>Scripts</dt>
-            <dd>
-              {scripts.map((script) => (
-                <Script key={script.path} {...script} folder={folder.path} />
-              ))}
-            </dd>
-          </>
-        )}
-      </dl>
-    </Section>
+      {scripts.length > 0 && (
+        <div className="row wrap">
+          <span className="muted">Approval also covers</span>
+          {scripts.map((script) => (
+            <Script key={script.path} {...script} folder={folder.path} />
+          ))}
+        </div>
+      )}
+    </section>
   );
 }

@@ -12,6 +12,7 @@ import { RouteBadge, StateBadge } from '../decisions/marks.tsx';
 import { EditButton } from '../inbox/EditButton.tsx';
 import { DryRunButton } from '../reflex-review/DryRunButton.tsx';
 import { ExportButton } from '../reflex-review/ExportButton.tsx';
+import { ReflexOutline } from '../reflex-review/outline/ReflexOutline.tsx';
 import { navigate } from '../shell/location.ts';
 import { Tabs } from '../ui/controls.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
@@ -98,17 +99,19 @@ function LatestDecisions({ name }: { name: string }): ReactNode {
 
 const TABS = [
   { id: 'decisions', label: 'Decisions' },
+  { id: 'outline', label: 'Plain words' },
   { id: 'file', label: 'File' },
   { id: 'history', label: 'History' },
   { id: 'audit', label: 'Audit' },
 ] as const;
 
 function Record({ reflex }: { reflex: ReflexDetail }): ReactNode {
-  const [tab, setTab] = useTab(['decisions', 'file', 'history', 'audit']);
+  const [tab, setTab] = useTab(['decisions', 'outline', 'file', 'history', 'audit']);
   return (
     <div className="stack">
       <Tabs label="Its record" value={tab} options={[...TABS]} onChange={setTab} />
       {tab === 'decisions' && <LatestDecisions name={reflex.name} />}
+      {tab === 'outline' && <ReflexOutline id={reflex.name} yaml={reflex.yaml} />}
       {tab === 'file' && <Editor path={reflex.path} value={reflex.yaml} height={460} />}
       {tab === 'history' && <History subject={reflex.id} />}
       {tab === 'audit' && <AuditLog subject={reflex.name} />}

@@ -1,5 +1,6 @@
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
+import { MODEL, SILENT } from './branches.ts';
 import { ReflexFile } from './file.ts';
 import { SKILL_DIR } from './template.ts';
 
@@ -65,27 +66,40 @@ function dataOf(text: string): Record<string, unknown> {
   }
 }
 
+const listed = (value: unknown): Record<string, unknown>[] => Object.values(record(value)).map(record);
+
+const valueNames = (checks: unknown): string[] => Object.keys(record(record(checks).values));
+
+/** What the branch that is being typed adds: the values of its checks, and its inputs. */
+function branchValues(earlier: string): string[] {
+  return Object.entries(record(listed(dataOf(earlier).branches).at(-1)?.when)).flatMap(([of, checks]) =>
+    ['output', ...valueNames(checks)].map((name) => `${of}.${name}`),
+  );
+}
+
 function placeholders(before: string, after: string, section: string | undefined): Completion[] {
   const close = after.startsWith('}}') ? '' : '}}';
   const offer = (detail: string) => (label: string) => ({ label, insert: label + close, detail });
   const earlier = before.slice(0, before.lastIndexOf('\n') + 1);
   const { slots, clock } = dataOf(earlier + after.replace(/^.*/, ''));
   if (section === 'when') return Object.keys(record(slots)).map(offer('slot'));
-  const steps = Object.values(record(dataOf(earlier).steps)).map(record);
-  const outputs = (section === 'steps' ? steps.slice(0, -1) : steps).flatMap(({ id, capture }) =>
-    ['output', ...Object.keys(record(capture))].map((name) => `${String(id)}.${name}`),
+  const steps = listed(dataOf(earlier).steps);
+  const outputs = (section === 'steps' ? steps.slice(0, -1) : steps).flatMap(({ id, capture, expect }) =>
+    ['output', ...Object.keys(record(capture)), ...valueNames(expect)].map((name) => `${String(id)}.${name}`),
   );
   return [
     ...Object.keys(record(slots)).map(offer('slot')),
     ...Object.keys(record(clock)).map(offer('clock')),
-    ...outputs.map(offer('from an earlier step')),
+    ...[...new Set([...outputs, ...(section === 'branches' ? branchValues(earlier) : [])])].map(
+      offer('from an earlier step'),
+    ),
     offer("the skill's folder")(SKILL_DIR),
   ];
 }
 
 function valuesFor(path: string[]): string[] {
   if (path.join('.') === 'steps.tool') return Object.keys(TOOL_ARGUMENTS);
-  if (path.join('.') === 'answer') return ['model'];
+  if (/^(answer|branches\.(answer|or))$/.test(path.join('.'))) return [SILENT, MODEL];
   return schemasAt(path)
     .flatMap((each) => (each.type === 'boolean' ? [true, false] : (each.enum ?? each.const ?? [])))
     .map(String);
@@ -94,11 +108,22 @@ function valuesFor(path: string[]): string[] {
 /** What may be typed in a reflex file between `before` and `after`. Fields come from the file's own schema. */
 export function completionsAt(before: string, after: string): Completion[] {
   const path = pathAt(before);
-  if (/\{\{[\w.-]*$/.test(before.slice(-200))) return placeholders(before, after, path[0]);
+  if (/\{\{[\w.-]*$/.test(before.slice(-200))) {
+    // In a shape, a name is being given, not used.
+    return /shapes: *\[[^\n]*$/.test(before) || path.includes('shapes')
+      ? []
+      : placeholders(before, after, path[0]);
+  }
   const line = before.slice(before.lastIndexOf('\n') + 1);
   const key = /([\w-]+): +[\w-]*$/.exec(line)?.[1];
   if (key) return [...new Set(valuesFor([...path, key]))].map((label) => ({ label, insert: label }));
   if (!/(^[ -]*|[{,] *)\w*$/.test(line)) return [];
+  if (path.join('.') === 'branches.when') {
+    const ids = listed(dataOf(before.slice(0, before.search(/^branches:/m))).steps).map(({ id }) =>
+      String(id),
+    );
+    return [...ids, 'script'].map((label) => ({ label, insert: `${label}: ` }));
+  }
   const latest = (field: string): string =>
     [...before.matchAll(new RegExp(`\\b${field}: *(\\w+)`, 'g'))].at(-1)?.[1] ?? '';
   const all = schemasAt(path);

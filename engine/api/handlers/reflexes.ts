@@ -7,6 +7,8 @@ import { settleReflexes } from '../../reflexes/registry/state.ts';
 import { exportScript } from '../../review/reflex/export.ts';
 import { folderOf, requireUsableFolder, setFolder } from '../../review/reflex/folders.ts';
 import { outlineOf } from '../../review/reflex/outline.ts';
+import { pastRunsOf } from '../../review/reflex/past-runs.ts';
+import { sampleOf } from '../../review/reflex/sample.ts';
 import { findSource, trialOf } from '../../review/reflex/source.ts';
 import { audit } from '../../store/audit.ts';
 import { api } from '../procedure.ts';
@@ -20,6 +22,10 @@ export const reflexes = on.router({
     return parsed.ok ? [] : parsed.errors;
   }),
   outline: on.outline.handler(({ context, input }) => outlineOf(context.desk, input)),
+  pastRuns: on.pastRuns.handler(({ context, input }) =>
+    pastRunsOf(context.desk, requireReflex(input.yaml, 'The reflex')),
+  ),
+  sample: on.sample.handler(({ context, input }) => sampleOf(context.desk, input)),
   edited: on.edited.handler(({ context, input: { yaml, edit } }) => {
     const text = editReflex(yaml, edit, lostFolder(context.desk));
     if ('cwd' in edit) requireUsableFolder(context.desk, edit.cwd);

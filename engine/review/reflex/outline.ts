@@ -1,15 +1,32 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Outline, Source } from '../../../shared/contract/reflexes.ts';
+import { branchesOf } from '../../../shared/reflex/branches.ts';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import { readCronJobs } from '../../hermes/cron.ts';
 import { exampleRequest } from '../../reflexes/verify/dry-run/dry-run.ts';
 import { asksFirst, effectsOf } from '../../steps/effects.ts';
 import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import { boundScripts } from '../../reflexes/registry/binding.ts';
+import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 import { unseenPrograms, whyNoCronScript, whyNoScript } from './export.ts';
+import { readBlob } from '../../versions/snapshots.ts';
 import { folderOf } from './folders.ts';
+import { promptLimits } from './prompt-limits.ts';
 import { findSource, trialOf } from './source.ts';
 
-/** What the operator should know of a reflex before she approves it. */
+function markedBranches(desk: Desk, file: ReflexFile): Outline['branches'] {
+  const [reflex] = reflexesCalled(desk, file.name);
+  const parsed = reflex && parseReflex(readBlob(desk, reflex.hash).toString());
+  const approved = parsed?.ok ? branchesOf(parsed.file) : undefined;
+  return branchesOf(file).map((branch) => ({
+    ...branch,
+    is_new: approved?.every((each) => !isDeepStrictEqual(each, branch)) ?? false,
+  }));
+}
+
+/** What the operator should know of a reflex before approving it. */
 export function outlineOf(desk: Desk, source: Source): Outline | null {
   const found = findSource(desk, source);
   const parsed = parseReflex(found.yaml);
@@ -18,10 +35,13 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
   const trial = trialOf(desk, found, file);
   return {
     name: file.name,
+    requests: file.when.requests,
+    job_names: Object.fromEntries(readCronJobs(desk.home.path).jobs.map(({ id, name }) => [id, name])),
     cron_job: file.when.scope.cron_job ?? null,
     slots: file.slots,
     steps: file.steps.map((step) => ({ ...step, effects: effectsOf(step), asks_first: asksFirst(step) })),
-    answer: file.answer === 'model' ? null : file.answer,
+    branches: markedBranches(desk, file),
+    prompt_limits: promptLimits(file),
     folder: folderOf(desk, trial),
     scripts: boundScripts(file, trial.skillDir).map(({ path, content }) => ({
       path,

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import type { PastRuns } from '../../../shared/contract/reflexes.ts';
+import { MODEL } from '../../../shared/reflex/branches.ts';
+import { plural } from '../../../shared/words.ts';
+import { useOutlined } from './context.ts';
+
+/** The outline in one sentence: how much of the past it would have served. */
+export function Coverage({ past: { runs, unknown, branches, to_model } }: { past: PastRuns }): ReactNode {
+  const answers = useOutlined().outline.branches.map(({ answer }) => answer);
+  if (runs === 0)
+    return <p className="outline-lead">No past run {unknown > 0 ? 'took all of its steps' : 'fits it'}.</p>;
+  const alone = branches.reduce((sum, each, index) => sum + (answers[index] === MODEL ? 0 : each.runs), 0);
+  const all = plural(runs, 'past run');
+  const [served, how] = answers.every((answer) => answer === MODEL)
+    ? [runs - to_model, 'pass its checks; the model still words the answer']
+    : [alone, 'would have needed no model'];
+  return (
+    <div className="stack">
+      <p className="outline-lead">
+        <strong className="number">
+          {served.toLocaleString('en')} of {all}
+        </strong>{' '}
+        {how}.
+      </p>
+      <progress aria-label="Share of past runs" value={served} max={runs} />
+      {unknown > 0 && (
+        <p className="muted small">
+          Not counted: {plural(unknown, 'run')} in which the model left out one of its steps.
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import type { ReactNode } from 'react';
+import type { FileEdit } from '../../../shared/contract/reflexes.ts';
+import { useQuickEdit } from './context.ts';
+
+/** One edit, a click away; nothing where the reflex cannot be changed. */
+export function Offer({ edit, children }: { edit: FileEdit; children: ReactNode }): ReactNode {
+  const apply = useQuickEdit();
+  return (
+    apply && (
+      <button type="button" className="link-button" onClick={() => apply(edit)}>
+        {children}
+      </button>
+    )
+  );
+}
