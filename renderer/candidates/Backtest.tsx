@@ -1,14 +1,16 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useDeferredValue, useState } from 'react';
 import { Link } from 'wouter';
-import type { BacktestCase, Backtest as Result } from '../../shared/candidate.ts';
+import type { BacktestCase } from '../../shared/candidate.ts';
+import type { BacktestView as Result } from '../../shared/contract/candidates.ts';
 import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Badge, Button, type Tone } from '../ui/controls.tsx';
 import { count } from '../ui/format.tsx';
 import { Loaded } from '../ui/layout.tsx';
-import { type CaseFilter, CasesDialog, casesIn } from './CasesDialog.tsx';
+import { VERDICTS } from './CaseDetail.tsx';
+import { type CaseFilter, CasesDialog, countIn } from './CasesDialog.tsx';
 import './candidates.css';
 
 const GATES: Record<Result['gate'], { label: string; tone: Tone }> = {
@@ -18,41 +20,46 @@ const GATES: Record<Result['gate'], { label: string; tone: Tone }> = {
 };
 
 const FIGURES: [CaseFilter, string][] = [
-  ['fired', 'Fired'],
   ['agreed', 'Agreed'],
   ['wrong', 'Wrong'],
+  ['handed_over', 'To the model'],
 ];
+const IN_STRIP = 60;
 
 /** The newest cases as a row of marks, so that a run of wrong ones shows at a glance. */
 function Strip({ cases }: { cases: BacktestCase[] }): ReactNode {
-  const shown = cases.filter(({ verdict }) => verdict !== 'declined').slice(-60);
+  const shown = cases.filter(({ verdict }) => verdict !== 'declined');
   if (shown.length === 0) return null;
   return (
     <div className="case-strip" aria-hidden>
-      {shown.map(({ episode_id, at, verdict, request }) => (
-        <span key={`${episode_id}${at}`} data-verdict={verdict} title={`${verdict}: ${request}`} />
+      {shown.map(({ episode_id, at, verdict, request, line }) => (
+        <span
+          key={`${episode_id}${at}`}
+          data-verdict={verdict}
+          title={`${VERDICTS[verdict].label}: ${line ?? request}`}
+        />
       ))}
     </div>
   );
 }
 
-function Figures({
-  result,
-  yaml,
-  proposalId,
-}: {
-  result: Result;
-  yaml: string;
+interface Props {
   proposalId?: string;
-}): ReactNode {
+  yaml: string;
+  /** A job's cases all have one request, so they go by their time. */
+  isJob: boolean;
+}
+
+function Figures({ result, yaml, proposalId, isJob }: Props & { result: Result }): ReactNode {
   const [open, setOpen] = useState<CaseFilter | null>(null);
   const candidate = useQuery(api.candidates.list.queryOptions()).data?.find(({ id }) => id === proposalId);
   const { cases } = result;
+  const all = countIn(result, 'all');
   return (
     <>
       <div className="backtest-figures">
         {FIGURES.map(([filter, label]) => {
-          const { length } = casesIn(cases, filter);
+          const length = countIn(result, filter);
           return (
             <button
               key={filter}
@@ -61,7 +68,7 @@ function Figures({
               disabled={length === 0}
               onClick={() => setOpen(filter)}
             >
-              <span className="muted small">{label}</span> <strong className="number">{length}</strong>
+              <span className="muted small">{label}</span> <strong className="number">{count(length)}</strong>
             </button>
           );
         })}
@@ -80,21 +87,27 @@ function Figures({
           . At their pace it saves about {count(Math.round(candidate.calls_saved_per_month))} calls a month.
         </p>
       )}
-      {cases.length > 0 && (
+      {all > 0 && (
         <div>
-          <Button onClick={() => setOpen('all')}>Compare {plural(cases.length, 'case')}</Button>
+          <Button onClick={() => setOpen('all')}>Compare {plural(all, 'case')}</Button>
         </div>
       )}
-      {open && <CasesDialog cases={cases} yaml={yaml} start={open} onClose={() => setOpen(null)} />}
+      {open && (
+        <CasesDialog summary={result} isJob={isJob} yaml={yaml} start={open} onClose={() => setOpen(null)} />
+      )}
     </>
   );
 }
 
 /** How a reflex's present text would have done on history. It runs again with every edit. */
-export function Backtest({ proposalId, yaml: typed }: { proposalId?: string; yaml: string }): ReactNode {
+export function Backtest({ proposalId, yaml: typed, isJob }: Props): ReactNode {
   const yaml = useDeferredValue(typed);
   const query = useQuery(
-    api.candidates.backtest.queryOptions({ input: { yaml }, placeholderData: keepPreviousData, gcTime: 0 }),
+    api.candidates.backtest.queryOptions({
+      input: { yaml, latest: IN_STRIP },
+      placeholderData: keepPreviousData,
+      gcTime: 0,
+    }),
   );
   const gate = query.data && GATES[query.data.gate];
   return (
@@ -106,7 +119,7 @@ export function Backtest({ proposalId, yaml: typed }: { proposalId?: string; yam
       <Loaded query={query}>
         {(result) =>
           result ? (
-            <Figures result={result} yaml={yaml} proposalId={proposalId} />
+            <Figures result={result} yaml={yaml} proposalId={proposalId} isJob={isJob} />
           ) : (
             <p className="muted">Mend the errors in the file, and the back-test will run again.</p>
           )

@@ -8,7 +8,7 @@ import { api } from '../api.ts';
 import { Badge, type Tone } from '../ui/controls.tsx';
 import { Loaded } from '../ui/layout.tsx';
 
-const VERDICTS: Record<Verdict, { label: string; tone: Tone }> = {
+export const VERDICTS: Record<Verdict, { label: string; tone: Tone }> = {
   agreed: { label: 'Agreed', tone: 'good' },
   wrong: { label: 'Wrong', tone: 'bad' },
   learned: { label: 'Learned from', tone: 'accent' },
@@ -80,16 +80,21 @@ function Steps({ yaml, episodeId, fires }: { yaml: string; episodeId: string; fi
 }
 
 export function CaseDetail({ item, yaml }: { item: BacktestCase; yaml: string }): ReactNode {
-  const { request, verdict, detail, slots, episode_id } = item;
+  const { request, verdict, detail, slots, episode_id, line } = item;
   return (
     <div className="case-detail" role="region" aria-label="The case" tabIndex={0}>
       <div className="row">
-        <strong className="grow">{request}</strong>
+        <strong className="grow case-request">{request}</strong>
         {episode_id && <Link href={links.episode(episode_id)}>Open episode</Link>}
       </div>
       <p>
         <VerdictBadge verdict={verdict} /> {detail}
       </p>
+      {line !== null && (
+        <p>
+          No check accepted <code>{line}</code>
+        </p>
+      )}
       {Object.keys(slots).length > 0 && (
         <dl className="facts">
           {Object.entries(slots).flatMap(([name, value]) => [

@@ -50,7 +50,7 @@ export function ReflexReview({ proposalId, yaml: typed, onChange }: Props): Reac
       <Checklist source={source} onEdit={onChange && onEdit} />
       {problem && <Notice tone="bad">{problem.message}</Notice>}
       {outline && <TryRequest source={source} outline={outline} folderQuestion={folderQuestion} />}
-      <Backtest proposalId={proposalId} yaml={yaml} />
+      <Backtest proposalId={proposalId} yaml={yaml} isJob={!!outline?.cron_job} />
     </>
   );
 }

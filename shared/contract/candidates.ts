@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { Backtest, Candidate, HandDraft, NotOffered, SideBySide } from '../candidate.ts';
+import { Backtest, Candidate, HandDraft, NotOffered, SideBySide, Verdict } from '../candidate.ts';
 import { Proposal } from '../proposal.ts';
 import { Window } from '../time.ts';
 
@@ -10,12 +10,18 @@ const FromEpisode = z.object({
   constants: z.array(z.string()).default([]),
 });
 
+/** `cases` may be only the latest, of a job's thousands; `verdicts` counts them all. */
+export const BacktestView = Backtest.extend({ verdicts: z.partialRecord(Verdict, z.number()) });
+export type BacktestView = z.infer<typeof BacktestView>;
+
 export const candidates = {
   /** A window keeps those that ran in it; their evidence is always all of history. */
   list: oc.input(Window.optional()).output(z.array(Candidate)),
   notOffered: oc.output(z.array(NotOffered)),
   /** Null while the text is not a valid reflex file. */
-  backtest: oc.input(z.object({ yaml: z.string() })).output(Backtest.nullable()),
+  backtest: oc
+    .input(z.object({ yaml: z.string(), latest: z.int().positive().optional() }))
+    .output(BacktestView.nullable()),
   sideBySide: oc.input(z.object({ yaml: z.string(), episode_id: z.string() })).output(SideBySide),
   /** What "Make this a reflex" would propose. */
   draft: oc.input(FromEpisode).output(HandDraft),

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import { windowStart } from '../../../shared/time.ts';
 import { episodeIdsSince, getEpisodes } from '../../episodes/episodes.ts';
@@ -20,7 +21,16 @@ export const candidates = api.candidates.router({
   notOffered: api.candidates.notOffered.handler(({ context }) => listNotOffered(context.desk)),
   backtest: api.candidates.backtest.handler(({ context, input }) => {
     const parsed = parseReflex(input.yaml);
-    return parsed.ok ? backtestOf(context.desk, parsed.file) : null;
+    if (!parsed.ok) return null;
+    const { cases, ...figures } = backtestOf(context.desk, parsed.file);
+    const counts = [...groupBy(cases, ({ verdict }) => verdict)].map(
+      ([verdict, { length }]) => [verdict, length] as const,
+    );
+    return {
+      ...figures,
+      verdicts: Object.fromEntries(counts),
+      cases: cases.slice(-(input.latest ?? cases.length)),
+    };
   }),
   sideBySide: api.candidates.sideBySide.handler(({ context: { desk }, input }) => {
     const [episode] = getEpisodes(desk, [input.episode_id]);
