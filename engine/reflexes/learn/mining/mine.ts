@@ -1,5 +1,6 @@
 import { messageOf } from '../../../../shared/reason.ts';
 import type { CronJob } from '../../../hermes/cron.ts';
+import { gatewayFolder } from '../../../hermes/gateway-folder.ts';
 import { readCursor, writeCursor } from '../../../store/cursors.ts';
 import type { Desk } from '../../../store/desk.ts';
 import type { Pass, PassResult } from '../../../store/pass.ts';
@@ -96,10 +97,10 @@ function mineRuns(desk: Desk, shelf: Shelf, id: string, job: CronJob | undefined
   });
 }
 
-/** Candidates also rest on the time zone, and on the requests that the operator marked as wrong. */
+/** Candidates also rest on the time zone, on where Hermes runs its jobs, and on the requests that the operator marked as wrong. */
 function wakeIfCircumstancesChanged(desk: Desk): void {
   const marks = desk.store.sql('SELECT reflex, at FROM wrong_cases ORDER BY 1, 2').all();
-  const stamp = digest([timeZoneOf(desk), marks]);
+  const stamp = digest([timeZoneOf(desk), gatewayFolder(desk.home.path), marks]);
   if (readCursor(desk, 'mining-circumstances') === stamp) return;
   desk.store.transaction('derived', () => {
     wakeAll(desk);

@@ -9,6 +9,7 @@ import { wordingKey } from '../../match/template.ts';
 import { looseWordingIn } from './wording.ts';
 import { isBrokenRun } from './broken.ts';
 import { patternsIn } from './groups.ts';
+import { withoutChanceLikeness } from './likeness.ts';
 import { maskTraces } from './masks.ts';
 
 export interface Mined {
@@ -54,7 +55,8 @@ export function draftsFrom(
     );
   const isLoose = looseWordingIn(masked);
   const mined: Mined = { drafts: [], refused: [] };
-  for (const pattern of patternsIn(masked, mostActs).sort((a, b) => weight(b) - weight(a))) {
+  const patterns = patternsIn(masked, mostActs).flatMap((pattern) => withoutChanceLikeness(pattern) ?? []);
+  for (const pattern of patterns.sort((a, b) => weight(b) - weight(a))) {
     const compiled = compile(pattern, {
       ...options,
       looselyWorded: options.looselyWorded || isLoose(pattern),
