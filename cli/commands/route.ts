@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { z } from 'zod';
-import { TriedRequest } from '../../shared/contract/routing.ts';
-import type { Decision } from '../../shared/decision.ts';
+import { type TriedDecision, TriedRequest } from '../../shared/contract/routing.ts';
 import { explain } from '../../shared/explanation.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import { indexed } from '../command.ts';
@@ -39,14 +38,21 @@ function readBatch(file: string): TriedRequest[] {
     });
 }
 
-function batchTable(requests: TriedRequest[], decisions: Decision[]): string {
+function batchTable(requests: TriedRequest[], decisions: TriedDecision[]): string {
   return table(
     decisions.map((decision, index) => ({ ...decision, text: requests[index]?.text })),
     [
       { title: 'Request', cell: (row) => row.text, max: 50 },
       { title: 'Route', cell: (row) => row.route },
       { title: 'Reflex', cell: (row) => row.reflex },
-      { title: 'Why', cell: (row) => row.reasons[0]?.detail, max: 70 },
+      ...(decisions.some(({ run }) => run)
+        ? [{ title: 'Run', cell: (row: TriedDecision) => row.run?.state }]
+        : []),
+      {
+        title: 'Why',
+        cell: ({ run, reasons }) => run?.answer ?? (run?.detail || reasons[0]?.detail),
+        max: 70,
+      },
     ],
     'The file holds no requests.',
   );
@@ -56,7 +62,10 @@ export function routeCommand(program: Command): void {
   program
     .command('route [text]')
     .description('say how a request would be routed; runs nothing and records nothing')
-    .option('--batch <file>', 'JSON Lines of {text, platform?, user?, cwd?, cron_job?}; - for standard input')
+    .option(
+      '--batch <file>',
+      'JSON Lines of {text, platform?, user?, cwd?, cron_job?, results?, at?}; - for standard input',
+    )
     .option(
       '--what-if',
       'as if routing were on, and every candidate that has not failed its back-test were live',
@@ -75,7 +84,11 @@ export function routeCommand(program: Command): void {
         const given = batch === undefined ? [{ text }] : readBatch(batch);
         const requests = given.map((request) => ({ platform, user, cwd, cron_job: cronJob, ...request }));
         const decisions = await api.routing.route({ requests, what_if: whatIf });
-        if (batch === undefined) return { json: decisions[0], text: decisions.map(explain).join('') };
+        if (batch === undefined)
+          return {
+            json: decisions[0],
+            text: decisions.map((decision) => explain({ ...decision, run: null })).join(''),
+          };
         return { json: decisions, text: options.json ? '' : batchTable(requests, decisions) };
       }),
     );

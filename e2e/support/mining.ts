@@ -4,7 +4,7 @@ import type { Draft } from '../../engine/reflexes/learn/compiling/compile.ts';
 import { callLine } from '../../engine/reflexes/learn/compiling/call-parts.ts';
 import { buildMatcher } from '../../engine/reflexes/match/matcher.ts';
 import { minePatterns } from '../../engine/reflexes/learn/mining/patterns.ts';
-import { planSteps } from '../../engine/reflexes/program/render.ts';
+import { planSteps } from '../../engine/reflexes/program/plan.ts';
 import type { Episode, Step } from '../../shared/episode.ts';
 import { episode } from './episode.ts';
 

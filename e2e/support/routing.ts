@@ -31,6 +31,8 @@ export interface TurnOptions {
   result?: Partial<StepDone>;
   /** What the model does if it gets the request. */
   model?: Step[];
+  /** What else is known of the turn's episode. */
+  episode?: Partial<Episode>;
 }
 
 export interface Played {
@@ -161,7 +163,7 @@ async function playTurn(
   const { session_id, platform, sender, cwd } = began;
   const position = test.desk.store.sql('SELECT 1 FROM episodes WHERE session_id = ?').all(session_id).length;
   const facts = { at, session_id, position, platform, sender, cwd, by_reflex: calls.length > 0 };
-  saveEpisodes(test.desk, [episode(text, [...steps, ...(byModel ?? [])], facts)]);
+  saveEpisodes(test.desk, [episode(text, [...steps, ...(byModel ?? [])], { ...facts, ...options.episode })]);
   await test.api.app.refresh();
   return { reply, calls, last, decision: await test.api.routing.why({}) };
 }

@@ -8,7 +8,7 @@ import { skillsByTurn } from './carried.ts';
 import { CRON_LIMITS, keptInput, keptStep, keptText, LIMITS } from './kept-text.ts';
 import type { PluginNotes } from './plugin-notes.ts';
 import { type SeenText, seenText } from './skill-texts.ts';
-import { usageByTurn } from './usage.ts';
+import { countedTokens, usageByTurn } from './usage.ts';
 
 /** An episode as a transcript shows it, before it is matched with those already kept. */
 export type Draft = Omit<Episode, 'id' | 'position'>;
@@ -72,6 +72,7 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
   const skills = skillsByTurn([...earlierTurns, ...withPreloads(turns, notes.preloads)]).slice(
     earlierTurns.length,
   );
+  const counted = countedTokens(transcript, notes.tokens);
   return usageByTurn(transcript, notes.tokens).flatMap((usage, i) => {
     const [turn, next] = [turns[i], turns[i + 1]];
     if (!turn) return [];
@@ -81,6 +82,8 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
     const request = turn.request.from === 'cron' ? keptPrompt(words) : keptText(words, LIMITS.request);
     const live =
       !next && !transcript.ended && !turn.undone && now.getTime() / 1000 - turn.lastAt < ABANDONED_SECONDS;
+    // A reflex with no steps leaves no mark in a transcript. The plugin notes no tokens only where no model was called.
+    const withNoModel = counted[i] === 0;
     const draft: Draft = {
       session_id: transcript.id,
       message_id: turn.messageId,
@@ -103,8 +106,8 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
       ending: turn.ending === 'no_reply' && live ? 'running' : turn.ending,
       undone: turn.undone,
       retried: isRetried(turn, next),
-      by_reflex: turn.steps.some(isReflexStep),
-      api_calls: turn.modelCalls,
+      by_reflex: withNoModel || turn.steps.some(isReflexStep),
+      api_calls: withNoModel ? 0 : turn.modelCalls,
       tokens: usage.tokens,
       cost_usd: usage.cost_usd,
       usage_exact: usage.usage_exact,

@@ -4,10 +4,14 @@ import type { TurnTokens } from './plugin-notes.ts';
 
 type Usage = Pick<Episode, 'tokens' | 'cost_usd' | 'usage_exact'>;
 
-function countedTokens({ turns }: Transcript, notes: TurnTokens[]): (number | undefined)[] {
+export function countedTokens({ turns, kind }: Transcript, notes: TurnTokens[]): (number | undefined)[] {
   const counted = new Array<number | undefined>(turns.length).fill(undefined);
   for (const note of notes) {
-    const i = turns.findLastIndex((turn) => Math.floor(turn.at * 1000) <= Date.parse(note.at));
+    // A job's session holds one run, however soon that ended.
+    const i = Math.max(
+      kind === 'cron' ? 0 : -1,
+      turns.findLastIndex((turn) => Math.floor(turn.at * 1000) <= Date.parse(note.at)),
+    );
     if (i >= 0) counted[i] = (counted[i] ?? 0) + note.tokens;
   }
   return counted;

@@ -15,7 +15,7 @@ import { printReflex } from '../reflexes/program/file/print.ts';
 import { buildMatcher } from '../reflexes/match/matcher.ts';
 import { renderCommand } from '../reflexes/program/shell/command-template.ts';
 import { attempt } from '../reflexes/program/attempt.ts';
-import { planSteps } from '../reflexes/program/render.ts';
+import { planSteps } from '../reflexes/program/plan.ts';
 import { propose } from '../review/propose.ts';
 import { scanHome } from '../versions/scan.ts';
 import { parseSuite } from './suites/parse.ts';

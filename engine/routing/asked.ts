@@ -28,7 +28,7 @@ export interface Asked {
 const MORE_THAN_WORDS = {
   code: 'more_than_words',
   detail:
-    "More came with the request than its words (an image, a file, a quote or a script's output), and only the model can read that.",
+    'More came with the request than its words (an image, a file or a quote), and only the model can read that.',
 };
 const SKILL_SKIPPED = {
   code: 'skill_skipped',
@@ -44,12 +44,7 @@ function read(
 ): Pick<Asked, 'text' | 'doubt' | 'skills' | 'inputs'> & { isRequest: boolean } {
   if (message === null) return { text: '', skills: [], inputs: [], doubt: MORE_THAN_WORDS, isRequest: true };
   const { text, skills, exact, from, inputs, notices } = requestOf(message);
-  const doubt =
-    !exact || inputs.length > 0
-      ? MORE_THAN_WORDS
-      : notices.includes('skill_skipped')
-        ? SKILL_SKIPPED
-        : undefined;
+  const doubt = !exact ? MORE_THAN_WORDS : notices.includes('skill_skipped') ? SKILL_SKIPPED : undefined;
   return { text, skills: skills.map(({ name }) => name), inputs, doubt, isRequest: from !== 'hermes' };
 }
 

@@ -6,11 +6,11 @@ import { stringsAt } from '../hermes/yaml.ts';
 import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
 import { changedSinceApproval } from '../reflexes/registry/binding.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
-import { planSteps } from '../reflexes/program/render.ts';
+import { planSteps } from '../reflexes/program/plan.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Asked } from './asked.ts';
 import { confidenceGate } from './evidence.ts';
-import { approvedField, contest, type Field, type Winner } from './field.ts';
+import { approvedField, type Contender, contest, type Field, type Winner } from './field.ts';
 import { hintFor } from './hints/hint.ts';
 import { approvalGate, askingGate, opened, shut, stateGate, switchGates } from './rules.ts';
 import { reportedWrong, runsSinceSpotCheck } from './runs.ts';
@@ -18,6 +18,8 @@ import { readSwitches, tuningSettings } from './switches.ts';
 
 export interface Decided {
   decision: Decision;
+  /** The reflex or candidate that runs. */
+  contender?: Contender;
   /** The approved reflex that fitted, and what becomes of it. */
   fitted?: { reflex: Reflex; action: 'run' | 'shadow' | 'spot_check' | 'suspend' | 'none' };
 }
@@ -150,7 +152,11 @@ function weighUp(desk: Desk, asked: Asked, trusted?: Field): Decided {
   if (action === 'run') {
     const how = fit.template === null ? 'calls it by name' : `fits "${fit.template}"`;
     const matched = { code: 'matched', detail: `The request ${how}, and every gate is open.` };
-    return { decision: { ...planned, route: 'REFLEX', reasons: [matched] }, fitted };
+    return {
+      decision: { ...planned, route: 'REFLEX', reasons: [matched] },
+      fitted,
+      contender: winner.contender,
+    };
   }
   // A compared turn gets no hint, which would lead the model to agree.
   if (action === 'shadow') return { decision: planned, fitted };

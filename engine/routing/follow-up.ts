@@ -1,14 +1,18 @@
 import type { Fit } from '../../shared/decision.ts';
 import type { Outcome } from '../../shared/outcome.ts';
+import type { ReflexFile } from '../../shared/reflex/file.ts';
 import { getEpisode } from '../episodes/episodes.ts';
 import { outcomeOf } from '../outcomes/outcomes.ts';
 import { compareWithEpisode } from '../reflexes/verify/backtest/agreement.ts';
 import { backtestOf } from '../review/reflex/backtest.ts';
 import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
+import { outcomeForJob } from '../reflexes/verify/backtest/job-runs.ts';
 import { approvalsOf } from '../reflexes/registry/approvals.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
+import type { Bytes } from './evidence.ts';
 import { blankDecisions } from './forgotten.ts';
+import { lastSeen } from './last-seen.ts';
 import { recordComparison, weigh } from './shadow.ts';
 import { storedRequest } from './stored.ts';
 
@@ -39,36 +43,65 @@ function linkSession({ store }: Desk, sessionId: string): void {
   }
 }
 
-/** A run whose steps passed stands or falls with its episode, the person's next words included. Nothing redeems one that failed. */
-function judgeRun({ store }: Desk, episodeId: string, { outcome, confirmed }: Outcome): void {
-  store
-    .sql(
-      `UPDATE runs SET outcome = ?, confirmed = ? WHERE seq IN (SELECT seq FROM decisions WHERE episode_id = ?)
-       AND state IN ('answered', 'handed_over') AND wrong IS NULL`,
+function fileOf(desk: Desk, { id, hash }: Bytes): ReflexFile | undefined {
+  return approvalsOf(desk, id).find((approval) => approval.hash === hash)?.file;
+}
+
+/** The episode's outcome, as it counts for a reflex that took this branch. */
+function countedAs(file: ReflexFile | undefined, branch: number | null, outcome: Outcome): Outcome {
+  if (file?.when.scope.cron_job === undefined || branch === null) return outcome;
+  return { ...outcome, outcome: outcomeForJob(file, branch, outcome) };
+}
+
+/**
+ * A run that took a branch stands or falls with its episode, the person's next words included. Nothing redeems one that
+ * failed, and what the model makes of news is not the reflex's doing.
+ */
+function judgeRun(desk: Desk, episodeId: string, judged: Outcome): void {
+  const run = desk.store
+    .sql<Bytes & { seq: number; branch: number; state: string }>(
+      `SELECT seq, reflex_id AS id, hash, branch, state FROM runs JOIN decisions USING (seq)
+       WHERE episode_id = ? AND state IN ('answered', 'handed_over') AND branch IS NOT NULL AND wrong IS NULL`,
     )
-    .run(outcome, Number(confirmed), episodeId);
+    .get(episodeId);
+  if (!run) return;
+  const { outcome, confirmed } =
+    run.state === 'answered' ? countedAs(fileOf(desk, run), run.branch, judged) : judged;
+  desk.store
+    .sql('UPDATE runs SET outcome = ?, confirmed = ? WHERE seq = ?')
+    .run(outcome, Number(confirmed), run.seq);
 }
 
 function judgeShadowRun(desk: Desk, episodeId: string, outcome: Outcome): void {
   const shadow = desk.store
-    .sql<{ seq: number; reflex_id: string; hash: string; fit: string | null }>(
-      "SELECT seq, reflex_id, hash, decision ->> 'fit' AS fit FROM shadow_runs JOIN decisions USING (seq) WHERE episode_id = ?",
+    .sql<Bytes & { seq: number; fit: string | null }>(
+      "SELECT seq, reflex_id AS id, hash, decision ->> 'fit' AS fit FROM shadow_runs JOIN decisions USING (seq) WHERE episode_id = ?",
     )
     .get(episodeId);
   const episode = shadow && getEpisode(desk, episodeId);
-  const file = shadow && approvalsOf(desk, shadow.reflex_id).find(({ hash }) => hash === shadow.hash)?.file;
+  const file = shadow && fileOf(desk, shadow);
   if (!shadow?.fit || !episode || !file || episode.ending === 'running') return;
-  const compared = compareWithEpisode(file, (JSON.parse(shadow.fit) as Fit).slots, episode, timeZoneOf(desk));
-  recordComparison(desk, shadow.seq, weigh(compared, episode, outcome));
+  const { slots } = JSON.parse(shadow.fit) as Fit;
+  const last = lastSeen(desk, file, shadow, episode.at);
+  const compared = compareWithEpisode(file, slots, episode, timeZoneOf(desk), last);
+  const counted =
+    compared.agreed && compared.ending.state === 'answered'
+      ? countedAs(file, compared.ending.branch, outcome)
+      : outcome;
+  recordComparison(desk, shadow.seq, weigh(compared, episode, counted));
 }
 
-function judgeCases({ store }: Desk, episodeId: string, { outcome, confirmed }: Outcome): void {
+function judgeCases({ store }: Desk, episodeId: string, { outcome, confirmed, judged_by }: Outcome): void {
+  // No signal speaks for a job's run without tools, so there the agreement itself is the evidence.
+  const isJob =
+    store.sql("SELECT 1 FROM episodes WHERE id = ? AND kind = 'cron'").get(episodeId) !== undefined;
+  const counted = isJob && outcome === 'unknown' && judged_by === 'signals' ? 'success' : outcome;
   store
     .sql(
       `UPDATE approved_backtest_cases SET outcome = iif(verdict = 'agreed', ?, outcome), confirmed = ?
        WHERE episode_id = ? AND verdict <> 'wrong'`,
     )
-    .run(outcome, Number(confirmed), episodeId);
+    .run(counted, Number(confirmed), episodeId);
 }
 
 /** Passes an episode's outcome, new or revised, to the run, shadow run or back-test case that it belongs to. */

@@ -2,10 +2,10 @@ import { randomBytes } from 'node:crypto';
 import type { IfLost, Offer, Order, StepDone } from '../../shared/bridge.ts';
 import type { Fit, RunStep } from '../../shared/decision.ts';
 import { callText } from '../../shared/reflex/wording.ts';
+import type { PromptInput } from '../../shared/episode.ts';
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexStep } from '../../shared/reflex/steps.ts';
-import type { Values } from '../../shared/reflex/template.ts';
-import { RESULT_PATTERNS } from '../hermes/tool-output.ts';
+import { outputOf, RESULT_PATTERNS } from '../hermes/tool-output.ts';
 import { toolResultOf } from '../hermes/tool-results.ts';
 import { asOffered, meansSilence, pointsToEarlierResult } from '../hermes/turn.ts';
 import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
@@ -13,12 +13,18 @@ import { asksFirst, isReadOnly } from '../steps/effects.ts';
 import { valuesToConfirm } from '../reflexes/match/text-value.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import { pinCall } from '../reflexes/program/pin.ts';
-import { renderAnswer, renderStep, startingValues } from '../reflexes/program/render.ts';
-import { readResult } from '../reflexes/program/result.ts';
+import {
+  type Ending as Interpreted,
+  interpret,
+  type Move,
+  type Reply,
+} from '../reflexes/program/interpreter.ts';
+import { startingValues } from '../reflexes/program/render.ts';
 import type { Desk } from '../store/desk.ts';
+import { lastSeen } from './last-seen.ts';
 import { endsTheTurn } from './rules.ts';
 import { noteForModel, reportForPerson, signature } from './run-wording.ts';
-import { beginRun, type Ending, endRun, recordSteps } from './runs.ts';
+import { beginRun, type Ending, endRun, recordChecks, recordSteps } from './runs.ts';
 
 const KEPT_OUTPUT = 2000;
 
@@ -30,7 +36,7 @@ export interface LiveRun {
   offer: Offer;
   /** The decision's id, for a reply that is read in a chat where it is not the latest request. */
   cited?: string;
-  values: Values;
+  interpreter: Generator<Move, Interpreted, Reply>;
   steps: RunStep[];
   ending?: Ending;
 }
@@ -38,41 +44,50 @@ export interface LiveRun {
 /** Nine letters and digits suit every provider's rule for ids, and `rfx` marks the step as ours in state.db. */
 const newCallId = (): string => `rfx${randomBytes(3).toString('hex')}`;
 
-function end(desk: Desk, run: LiveRun, ending: Ending): Order {
-  const { name, file } = run.reflex;
+function end(desk: Desk, run: LiveRun, ending: Ending, planned = run.reflex.file.steps.length): Order {
+  const { name } = run.reflex;
   run.ending = ending;
   endRun(desk, run.seq, run.steps, ending);
-  if (ending.state === 'stopped')
-    return {
-      do: 'answer',
-      text: reportForPerson(name, ending.detail, run.steps, file.steps.length),
-      final: true,
-    };
-  const note = noteForModel(name, ending.detail, run.steps, file.steps.length);
-  return ending.state === 'handed_over'
-    ? { do: 'model', note, signature: signature(name, false, run.cited) }
-    : { do: 'model', note };
+  return ending.state === 'stopped'
+    ? { do: 'answer', text: reportForPerson(name, ending.detail, run.steps, planned), final: true }
+    : { do: 'model', note: noteForModel(name, ending.detail, run.steps, planned) };
 }
 
-function finish(desk: Desk, run: LiveRun): Order {
-  const answer = renderAnswer(run.reflex.file, run.values);
-  if (!answer.ok || !answer.text?.trim()) {
-    return end(desk, run, {
-      state: 'handed_over',
-      detail: 'Its steps all passed their checks.',
-      outcome: 'success',
-    });
+function afterFailure(desk: Desk, run: LiveRun, reason: Reason): Order {
+  const issued = run.steps.at(-1);
+  const denied = reason.code === 'denied';
+  if (issued && issued.status !== 'ok') {
+    issued.status = denied ? 'denied' : reason.code === 'result_unknown' ? 'unknown' : 'failed';
+    issued.detail = reason.detail;
   }
-  end(desk, run, {
-    state: 'answered',
-    detail: 'Its steps all passed their checks, and it gave the answer.',
-    outcome: 'success',
-  });
+  const state = issued && endsTheTurn(issued, reason) ? 'stopped' : 'fell_back';
+  // A person's "no" says nothing about whether the reflex works.
+  return end(desk, run, { state, detail: reason.detail, outcome: denied ? 'unknown' : 'failure' });
+}
+
+/** No branch fits. That is how a reflex meets news, and counts neither for it nor against it. */
+function afterNews(desk: Desk, run: LiveRun, { detail }: Reason): Order {
+  const issued = run.steps.at(-1);
+  if (issued && issued.status !== 'ok') Object.assign(issued, { status: 'ok', detail });
+  return end(desk, run, { state: 'handed_over', detail, outcome: 'unknown' });
+}
+
+function finish(desk: Desk, run: LiveRun, ending: Interpreted): Order {
+  const { reflex, steps, cited } = run;
+  const { state, reason, branch, answer } = ending;
+  recordChecks(desk, run.seq, ending, reflex.file.when.scope.cron_job !== undefined);
+  if (branch === null && reason) return (state === 'fell_back' ? afterFailure : afterNews)(desk, run, reason);
+  const passed = steps.length > 0 ? 'Its steps all passed their checks' : 'Its checks held';
+  if (answer === null) {
+    const order = end(desk, run, { state, detail: `${passed}.`, outcome: 'success' }, steps.length);
+    return order.do === 'model' && steps.length > 0
+      ? { ...order, signature: signature(reflex.name, false, cited) }
+      : order;
+  }
+  end(desk, run, { state, detail: `${passed}, and it gave the answer.`, outcome: 'success' });
   return {
     do: 'answer',
-    text: meansSilence(answer.text)
-      ? answer.text
-      : `${answer.text}\n\n${signature(run.reflex.name, true, run.cited)}`,
+    text: meansSilence(answer) ? answer : `${answer}\n\n${signature(reflex.name, true, cited)}`,
   };
 }
 
@@ -102,17 +117,11 @@ function ifLost({ reflex: { name, file }, steps }: LiveRun, issued: RunStep): If
   };
 }
 
-function issueNext(desk: Desk, run: LiveRun): Order {
-  const { file } = run.reflex;
-  const step = file.steps[run.steps.length];
-  if (!step) return finish(desk, run);
-  const rendered = renderStep(step, run.values);
-  if (!rendered.ok)
-    return end(desk, run, { state: 'fell_back', detail: rendered.reason.detail, outcome: 'failure' });
-  const call = asOffered(pinCall(rendered.call, file.when.scope.cwd), run.offer);
+function issue(desk: Desk, run: LiveRun, { step, call: rendered }: Move): Order {
+  const call = asOffered(pinCall(rendered, run.reflex.file.when.scope.cwd), run.offer);
   if (!call) throw new Error(`Hermes does not offer ${step.tool}, and the gates let the run begin.`);
   const issued: RunStep = {
-    ...rendered.call,
+    ...rendered,
     id: step.id,
     call_id: newCallId(),
     status: 'issued',
@@ -134,67 +143,44 @@ function issueNext(desk: Desk, run: LiveRun): Order {
 export function startRun(
   desk: Desk,
   about: Pick<LiveRun, 'seq' | 'reflex' | 'fit' | 'offer' | 'cited'>,
-  askedAt: Date,
+  { at: now, inputs }: { at: Date; inputs: PromptInput[] },
 ): [LiveRun, Order] {
   const { seq, reflex, fit } = about;
+  const timeZone = timeZoneOf(desk);
+  const values = startingValues(reflex.file, fit.slots, now, { skillDir: reflex.skill_dir, timeZone });
+  const last = lastSeen(desk, reflex.file, reflex);
   const run = {
     ...about,
     steps: [],
-    values: startingValues(reflex.file, fit.slots, askedAt, {
-      skillDir: reflex.skill_dir,
-      timeZone: timeZoneOf(desk),
-    }),
+    interpreter: interpret(reflex.file, { values, inputs, now, timeZone, last }),
   };
   beginRun(desk, seq, reflex, reflex.state === 'supervised');
-  return [run, issueNext(desk, run)];
-}
-
-function afterFailure(desk: Desk, run: LiveRun, issued: RunStep, reason: Reason): Order {
-  const denied = reason.code === 'denied';
-  issued.status = denied ? 'denied' : reason.code === 'result_unknown' ? 'unknown' : 'failed';
-  issued.detail = reason.detail;
-  // A person's "no" says nothing about whether the reflex works.
-  const outcome = denied ? 'unknown' : 'failure';
-  return end(desk, run, {
-    state: endsTheTurn(issued, reason) ? 'stopped' : 'fell_back',
-    detail: reason.detail,
-    outcome,
-  });
+  const first = run.interpreter.next(null);
+  return [run, first.done ? finish(desk, run, first.value) : issue(desk, run, first.value)];
 }
 
 /** Reads the result of the step that was last issued, and says what comes next. */
 export function continueRun(desk: Desk, run: LiveRun, done: StepDone): Order {
   const issued = run.steps.at(-1);
-  const step = run.reflex.file.steps[run.steps.length - 1];
-  if (run.ending || !step || issued?.call_id !== done.call_id)
+  if (run.ending || issued?.call_id !== done.call_id)
     throw new Error(`Step ${done.call_id} is not the one that is awaited.`);
   const result = done.result && toolResultOf(done.result.text);
-  const reading = readResult(step, result, run.values);
-  Object.assign(issued, {
-    status: 'ok',
-    output: reading.output.slice(0, KEPT_OUTPUT),
-    duration_ms: done.result?.duration_ms ?? null,
-  });
+  issued.output = result ? outputOf(issued.tool, result).slice(0, KEPT_OUTPUT) : '';
+  issued.duration_ms = done.result?.duration_ms ?? null;
+  const leave = (detail: string): Order => {
+    issued.status = 'ok';
+    return end(desk, run, { state: 'fell_back', detail, outcome: 'unknown' });
+  };
   if (done.result?.blocked)
-    return afterFailure(desk, run, issued, {
-      code: 'denied',
-      detail: `Step "${step.id}" was not permitted.`,
-    });
-  if (result && pointsToEarlierResult(result)) {
-    return end(desk, run, {
-      state: 'fell_back',
-      detail: `Step "${step.id}" pointed to an earlier result.`,
-      outcome: 'unknown',
-    });
+    return afterFailure(desk, run, { code: 'denied', detail: `Step "${issued.id}" was not permitted.` });
+  if (result && pointsToEarlierResult(result))
+    return leave(`Step "${issued.id}" pointed to an earlier result.`);
+
+  const next = run.interpreter.next(result);
+  const played = next.value.played.at(-1);
+  if (played?.accepted) {
+    Object.assign(issued, { status: 'ok', detail: played.checks.map(({ check }) => check).join(', ') });
+    if (done.steered) return leave('The person said more while it ran.');
   }
-  if (!reading.ok) return afterFailure(desk, run, issued, reading.reason);
-  issued.detail = reading.checks.map(({ check }) => check).join(', ');
-  if (done.steered)
-    return end(desk, run, {
-      state: 'fell_back',
-      detail: 'The person said more while it ran.',
-      outcome: 'unknown',
-    });
-  run.values = { ...run.values, ...reading.values };
-  return issueNext(desk, run);
+  return next.done ? finish(desk, run, next.value) : issue(desk, run, next.value);
 }

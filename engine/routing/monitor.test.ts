@@ -120,7 +120,7 @@ describe('a live reflex', () => {
   it('is rolled back to an earlier version that was live with a good record', async () => {
     const desk = routedDesk();
     await desk.goLive();
-    await desk.approve([{ args: { command: './log.sh {{client}}' }, expect: { contains: ['saved'] } }]);
+    await desk.approve(['./log.sh {{client}} | grep saved']);
     await desk.api.routing.move({ name: 'task', state: 'supervised' });
     await desk.turn(REQUEST);
     await desk.turn(REQUEST);

@@ -1,4 +1,5 @@
 import type { Run, RunStep, Saved } from '../../shared/decision.ts';
+import type { Ending as Interpreted } from '../reflexes/program/interpreter.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import type { Bytes } from './evidence.ts';
@@ -23,6 +24,20 @@ export function endRun(desk: Desk, seq: number, steps: RunStep[], { state, detai
   desk.store
     .sql('UPDATE runs SET steps = ?, state = ?, detail = ?, outcome = ? WHERE seq = ?')
     .run(maskedJson(settled), state, maskSecrets(detail), outcome, seq);
+}
+
+const KEPT_LINE = 500;
+
+/** Where its checks led. `seen` is kept only for a job, whose next run compares with it. */
+export function recordChecks(
+  desk: Desk,
+  seq: number,
+  { branch, line, seen }: Interpreted,
+  isJob: boolean,
+): void {
+  desk.store
+    .sql('UPDATE runs SET branch = ?, line = ?, seen = ? WHERE seq = ?')
+    .run(branch, line && maskSecrets(line).slice(0, KEPT_LINE), isJob ? maskedJson(seen) : null, seq);
 }
 
 export function recordSaved(desk: Desk, seq: number, saved: Saved): void {

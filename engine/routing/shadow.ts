@@ -4,6 +4,7 @@ import type { Episode } from '../../shared/episode.ts';
 import type { Outcome } from '../../shared/outcome.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
+import { isBrokenRun } from '../reflexes/learn/mining/broken.ts';
 import type { Comparison } from '../reflexes/verify/backtest/agreement.ts';
 import { isReadOnly } from '../steps/effects.ts';
 import { audit } from '../store/audit.ts';
@@ -39,21 +40,32 @@ export function shadowRunAt(desk: Desk, seq: number): ShadowRun | null {
 }
 
 /** A comparison, and what it counts as for the reflex's confidence. */
-type Weighed = Pick<ShadowRun, 'state' | 'detail' | 'model_steps' | 'in_writing_step'> &
+type Weighed = Pick<ShadowRun, 'state' | 'detail' | 'branch' | 'line' | 'model_steps' | 'in_writing_step'> &
   Pick<Outcome, 'outcome' | 'confirmed'>;
 
-export function weigh(comparison: Comparison, { ending }: Episode, { outcome, confirmed }: Outcome): Weighed {
-  const { agreed, failedAlike, differences, pairings, actual } = comparison;
-  const common = { model_steps: actual, in_writing_step: false, confirmed: false };
-  if (agreed) {
+export function weigh(comparison: Comparison, episode: Episode, { outcome, confirmed }: Outcome): Weighed {
+  const { verdict, differs, pairings, actual, ending } = comparison;
+  const { branch, line } = ending;
+  const common = { branch, line, model_steps: actual, in_writing_step: false, confirmed: false };
+  const notCompared = (detail: string): Weighed => ({
+    ...common,
+    state: 'not_compared',
+    detail,
+    outcome: 'unknown',
+  });
+  if (verdict === 'handed_over')
+    return notCompared(
+      differs ? comparison.detail : `It would have left this to the model. ${comparison.detail}`,
+    );
+  const cutShort = episode.kind === 'cron' ? isBrokenRun(episode) : episode.ending !== 'replied';
+  if (verdict === 'agreed' && !(cutShort && episode.kind === 'cron')) {
     const detail =
       outcome === 'failure' ? 'The model did the same, and it went wrong.' : 'The model did the same.';
     return { ...common, state: 'agreed', detail, outcome, confirmed };
   }
-  if (failedAlike || outcome === 'failure' || ending !== 'replied') {
-    const detail = "The model's own attempt failed or was cut short, so it is nothing to go by.";
-    return { ...common, state: 'not_compared', detail, outcome: 'unknown' };
-  }
+  // A model that reports a failure where the reflex is silent is just what to go by.
+  if (cutShort || verdict === 'failed' || (outcome === 'failure' && differs !== 'manner'))
+    return notCompared("The model's own attempt failed or was cut short, so it is nothing to go by.");
   const differing = pairings().flatMap(({ status, reflex, model }) =>
     status === 'differs' ? [reflex, model] : [],
   );
@@ -61,21 +73,23 @@ export function weigh(comparison: Comparison, { ending }: Episode, { outcome, co
   return {
     ...common,
     state: 'disagreed',
-    detail: differences.join(' '),
+    detail: comparison.detail,
     in_writing_step,
     outcome: 'failure',
   };
 }
 
 export function recordComparison(desk: Desk, seq: number, weighed: Weighed): void {
-  const { state, detail, model_steps, in_writing_step, outcome, confirmed } = weighed;
+  const { state, detail, branch, line, model_steps, in_writing_step, outcome, confirmed } = weighed;
   desk.store
     .sql(
-      'UPDATE shadow_runs SET state = ?, detail = ?, model_steps = ?, in_writing_step = ?, outcome = ?, confirmed = ? WHERE seq = ?',
+      'UPDATE shadow_runs SET state = ?, detail = ?, branch = ?, line = ?, model_steps = ?, in_writing_step = ?, outcome = ?, confirmed = ? WHERE seq = ?',
     )
     .run(
       state,
       detail,
+      branch,
+      line,
       JSON.stringify(model_steps),
       Number(in_writing_step),
       outcome,

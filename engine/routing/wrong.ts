@@ -5,7 +5,7 @@ import { recordVerdict } from '../outcomes/verdicts.ts';
 import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
 import { addWrongCase, removeWrongCase } from '../reflexes/verify/backtest/wrong-cases.ts';
 import { approvalsOf } from '../reflexes/registry/approvals.ts';
-import { planSteps } from '../reflexes/program/render.ts';
+import { planSteps } from '../reflexes/program/plan.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';

@@ -91,20 +91,26 @@ export function recordingOf(steps: RecordedStep[], cwd: string | null = null): R
   const recorded = kept?.cwd === cwd ? kept.recorded : recordedIn(steps, cwd);
   known.set(steps, { cwd, recorded });
   const unused = new Set(recorded);
+  // A look that follows a change is not answered by one from before it.
+  let lastChange = -1;
 
   const find = (call: ToolCall): Recorded[] | null => {
     const found: Recorded[] = [];
     for (const wanted of workOf(call, cwd)) {
-      const match = recorded.find(
+      const matches = recorded.filter(
         (each) => unused.has(each) && !found.includes(each) && doesWork(each, wanted),
       );
+      const match = matches.find(({ step }) => step >= lastChange) ?? matches[0];
       if (!match) return found.some(hasFailed) ? found : null;
       found.push(match);
     }
     return found;
   };
   const use = (found: Recorded[]): number[] => {
-    for (const each of found) unused.delete(each);
+    for (const each of found) {
+      unused.delete(each);
+      if (!onlyLooks(each.work.call)) lastChange = Math.max(lastChange, each.step);
+    }
     return [...new Set(found.map(({ step }) => step))];
   };
   const resultOf = (call: ToolCall, found: Recorded[]): ToolResult | null | undefined => {

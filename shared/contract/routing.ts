@@ -1,8 +1,9 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { Checklist } from '../checklist.ts';
-import { Decision, DecisionFilter, DecisionRow, RecordedDecision, Route, Saved } from '../decision.ts';
+import { Decision, DecisionFilter, DecisionRow, RecordedDecision, Route, Run, Saved } from '../decision.ts';
 import { ReflexState, Scope } from '../reflex/file.ts';
+import { ToolCall } from '../reflex/steps.ts';
 import { SwitchChange, Switches, Tuning } from '../switches.ts';
 import { Time, Window } from '../time.ts';
 import { FileDiff } from '../version.ts';
@@ -15,8 +16,24 @@ export const TriedRequest = z.object({
   user: z.union([z.string(), z.number()]).nullish(),
   cwd: z.string().nullish(),
   cron_job: z.string().nullish(),
+  /** Recorded calls, each with Hermes's raw result. They answer the reflex's steps. */
+  results: z.array(ToolCall.extend({ result: z.string().nullable() })).nullish(),
+  /** When they were recorded: ISO 8601, or seconds since 1970. */
+  at: z.union([z.iso.datetime({ offset: true }), z.number().min(0).max(1e11)]).nullish(),
 });
 export type TriedRequest = z.infer<typeof TriedRequest>;
+
+export const TriedDecision = Decision.extend({
+  /** Given when the request came with results, and a reflex would serve it. */
+  run: Run.pick({ state: true, branch: true, line: true, detail: true })
+    .extend({
+      /** Null unless no model would be called. Silence is `[SILENT]`. */
+      answer: z.string().nullable(),
+      steps: z.array(ToolCall.extend({ id: z.string(), output: z.string(), accepted: z.boolean() })),
+    })
+    .optional(),
+});
+export type TriedDecision = z.infer<typeof TriedDecision>;
 
 export const ReflexRow = z.object({
   id: z.string(),
@@ -82,7 +99,7 @@ export const routing = {
   /** Runs nothing and records nothing. */
   route: oc
     .input(z.object({ requests: z.array(TriedRequest), what_if: z.boolean().default(false) }))
-    .output(z.array(Decision)),
+    .output(z.array(TriedDecision)),
   switches: oc.output(Switches),
   setSwitch: oc.input(SwitchChange).output(Switches),
   tuning: oc.output(Tuning),

@@ -1,11 +1,8 @@
 import { requireOperator } from '../../../shared/actor.ts';
 import { findReflex, listReflexes } from '../../reflexes/registry/reflexes.ts';
 import { reapproveBinding } from '../../review/reflex/reapproval.ts';
-import { askedInTrial } from '../../routing/asked.ts';
 import { checklistOf } from '../../routing/checklist/checklist.ts';
-import { decide } from '../../routing/decide.ts';
 import { findDecision, listDecisions } from '../../routing/decisions.ts';
-import { whatIfField } from '../../routing/field.ts';
 import { indexForHints, indexLatestForHints } from '../../routing/hints/indexing.ts';
 import { moveReflex } from '../../routing/moves.ts';
 import { reflexDetail, reflexRow } from '../../routing/report.ts';
@@ -13,15 +10,15 @@ import { savings } from '../../routing/savings.ts';
 import { acknowledge } from '../../routing/shadow.ts';
 import { followOutcomes, superviseReflexes } from '../../routing/stages.ts';
 import { readSwitches, setSwitch, tuningSettings } from '../../routing/switches.ts';
+import { tryRequests } from '../../routing/trials.ts';
 import { reportWrong, withdrawWrong } from '../../routing/wrong.ts';
 import { api } from '../procedure.ts';
 import type { Stage } from '../stage.ts';
 
 export const routing = api.routing.router({
-  route: api.routing.route.handler(({ context: { desk }, input }) => {
-    const whatIf = input.what_if ? whatIfField(desk) : undefined;
-    return input.requests.map((request) => decide(desk, askedInTrial(desk, request), whatIf).decision);
-  }),
+  route: api.routing.route.handler(({ context: { desk }, input }) =>
+    tryRequests(desk, input.requests, input.what_if),
+  ),
   switches: api.routing.switches.handler(({ context }) => readSwitches(context.desk)),
   setSwitch: api.routing.setSwitch.handler(({ context, input }) =>
     setSwitch(context.desk, context.actor, input),

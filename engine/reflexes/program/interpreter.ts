@@ -18,6 +18,8 @@ export interface Start {
   timeZone?: string;
   /** What the job's previous run left. */
   last?: Seen | null;
+  /** A value that `values` lacks stays a placeholder, as in a plan. */
+  partial?: boolean;
 }
 
 export interface Played {
@@ -146,10 +148,9 @@ function answer(run: Run, { index, branch, values }: Way, last: Start['last']): 
   }
   const rendered = renderAnswer(branch, values);
   if (rendered.ok) {
-    return run.end(rendered.text === null ? 'handed_over' : 'answered', {
-      branch: index,
-      answer: rendered.text,
-    });
+    // Hermes takes an empty reply for a fault of the model.
+    const text = rendered.text?.trim() ? rendered.text : null;
+    return run.end(text === null ? 'handed_over' : 'answered', { branch: index, answer: text });
   }
   if (run.assumed) return run.end('answered', { branch: index });
   return run.end('handed_over', { branch: index, reason: rendered.reason });
@@ -172,7 +173,7 @@ export function* interpret(file: ReflexFile, start: Start): Generator<Move, Endi
     const step = way.steps[index];
     if (!step) return answer(run, way, start.last);
     run.ways = run.ways.filter((each) => each.steps[index] === step);
-    const rendered = (run.assumed ? planStep : renderStep)(step, way.values);
+    const rendered = (run.assumed || start.partial ? planStep : renderStep)(step, way.values);
     if (!rendered.ok) return run.end('fell_back', { reason: rendered.reason });
 
     const { call } = rendered;

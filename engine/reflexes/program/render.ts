@@ -70,7 +70,7 @@ export interface Surroundings {
   timeZone?: string;
 }
 
-/** The values known before the first step. Merge in what `readResult` gives after each. */
+/** The values known before the first step. */
 export function startingValues(
   file: ReflexFile,
   slots: SlotValues,
@@ -93,23 +93,6 @@ export function planStep({ tool, args }: ReflexStep, values: Values): Attempt<{ 
   return attempt(() => ({
     call: { tool, args: renderArguments(tool, args, (name) => valueOf(values, name) ?? null) },
   }));
-}
-
-/** Every step, before any has run. It fails if a value is unfit for any of them, so none runs in vain. */
-export function planSteps(
-  file: ReflexFile,
-  slots: SlotValues,
-  now: Date,
-  surroundings: Surroundings = {},
-): Attempt<{ steps: ToolCall[] }> {
-  const values = startingValues(file, slots, now, surroundings);
-  const steps: ToolCall[] = [];
-  for (const step of file.steps) {
-    const planned = planStep(step, values);
-    if (!planned.ok) return planned;
-    steps.push(planned.call);
-  }
-  return { ok: true, steps };
 }
 
 export function renderText(template: string, values: Values): string {

@@ -79,16 +79,3 @@ export function readOutput(
   const values = Object.fromEntries(given.map(([name, value]) => [`${id}.${name}`, value ?? '']));
   return { checks, found, line, reason: null, erred: false, values };
 }
-
-export type Reading = { output: string; checks: CheckResult[] } & (
-  | { ok: true; values: Values }
-  | { ok: false; reason: Reason }
-);
-
-export function readResult(step: ReflexStep, result: ToolResult | null, values: Values = {}): Reading {
-  const output = result ? stepOutput(step.tool, result) : { text: '', exit: null, whole: false };
-  const fault = faultOf(step, result);
-  if (fault) return { ok: false, output: output.text, checks: [], reason: fault };
-  const { checks, reason, values: given } = readOutput(step, undefined, output, { values });
-  return { output: output.text, checks, ...(reason ? { ok: false, reason } : { ok: true, values: given }) };
-}

@@ -1,26 +1,32 @@
 import { describe, expect, it } from 'vitest';
 import { call, sh } from '../../../e2e/support/episode.ts';
+import { ReflexFile } from '../../../shared/reflex/file.ts';
 import { effectKinds } from '../../../shared/reflex/wording.ts';
 import { effectsOf } from '../../steps/effects.ts';
 import { captureFrom } from './capture.ts';
 import { formatClock } from './clock.ts';
-import { readResult } from './result.ts';
+import { play } from './interpreter.ts';
 
-const step = { id: 's', tool: 'terminal', args: {} };
+const file = ReflexFile.parse({
+  format: 2,
+  name: 'task',
+  when: { requests: ['go'] },
+  steps: [{ id: 's', tool: 'terminal', args: {} }],
+});
 
 describe('stepping', () => {
   it('tells a failure from a denial and from an unknown result', () => {
     const denied = call('terminal', {}, { exit_code: -1, error: 'BLOCKED: no', status: 'blocked' });
-    const codes = [sh('', '', 1).result, denied.result, sh('', '', 124).result, null].map((result) => {
-      const reading = readResult(step, result);
-      return reading.ok || reading.reason.code;
-    });
+    const codes = [sh('', '', 1).result, denied.result, sh('', '', 124).result, null].map(
+      (result) => play(file, { values: {} }, () => result).reason?.code,
+    );
     expect(codes).toEqual(['check_failed', 'denied', 'result_unknown', 'result_unknown']);
   });
 
   it('passes on no masked or cut output', () => {
-    const reading = readResult(step, { fields: { output: 'abc…', exit_code: 0 }, text: '', exact: false });
-    expect(reading.ok && reading.values).toEqual({});
+    const cut = { fields: { output: 'abc…', exit_code: 0 }, text: '', exact: false };
+    const { branch, values } = play(file, { values: {} }, () => cut);
+    expect([branch, values]).toEqual([0, {}]);
   });
 
   it('captures nothing that is in doubt', () => {

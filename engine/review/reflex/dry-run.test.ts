@@ -6,7 +6,7 @@ import { call } from '../../../e2e/support/episode.ts';
 import { put } from '../../../e2e/support/files.ts';
 import { reflexYaml } from '../../../e2e/support/reflex.ts';
 import { directClient } from '../../api/client.ts';
-import { play } from '../../reflexes/verify/dry-run/play.ts';
+import { playOnStage } from '../../reflexes/verify/dry-run/play.ts';
 import { requireReflex } from '../../reflexes/program/file/parse.ts';
 
 const request = 'log time for Birch & Bloom';
@@ -113,7 +113,11 @@ describe.skipIf(process.platform === 'win32')('a dry-run', () => {
     const search = { tool: 'web_search', args: { query: '{{client}}' }, capture: { url: { json: 'url' } } };
     const file = requireReflex(reflexYaml([search], {}, { answer: '{{s1.url}}' }), 'task');
     const recorded = [call('web_search', { query: 'Acme' }, { url: 'acme.example' })];
-    const played = await play(file, { client: 'Dune' }, { run: () => Promise.resolve(null), recorded });
+    const played = await playOnStage(
+      file,
+      { values: { client: 'Dune' } },
+      { run: () => Promise.resolve(null), recorded },
+    );
     expect(played).toMatchObject({
       answer: 'acme.example',
       steps: [{ ran: false, args: { query: 'Dune' } }],

@@ -1,5 +1,6 @@
 import type { Offer, Order, StepDone, TurnBegan, TurnReply } from '../../../shared/bridge.ts';
 import type { Decision } from '../../../shared/decision.ts';
+import type { PromptInput } from '../../../shared/episode.ts';
 import { speakerOf } from '../../hermes/turn.ts';
 import { type Reflex, reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import { guardSettings } from '../../review/guard.ts';
@@ -28,6 +29,7 @@ interface Served {
   decision: Decision;
   reflex: Reflex;
   at: Date;
+  inputs: PromptInput[];
   run?: LiveRun;
 }
 
@@ -60,7 +62,13 @@ export class Turns {
     };
     if (fitted?.action === 'run') {
       const seq = recordDecision(desk, origin, decision);
-      this.#served.set(turn.turn, { seq, decision, reflex: fitted.reflex, at: desk.now() });
+      this.#served.set(turn.turn, {
+        seq,
+        decision,
+        reflex: fitted.reflex,
+        at: desk.now(),
+        inputs: asked.inputs,
+      });
       return { result: { serve: true, context: null, watch } };
     }
     const notes = [decision.hint?.text, ...asked.skills.map((skill) => warningFor(desk, skill, switches))];
@@ -82,7 +90,7 @@ export class Turns {
     const desk = this.#desk;
     const served = this.#served.get(turn);
     if (!served?.decision.fit || served.run) throw new Error(`No run is waiting to start in turn ${turn}.`);
-    const { seq, decision, reflex, at } = served;
+    const { seq, decision, reflex } = served;
     const backend = readBlob(desk, reflex.binding['(terminal backend)'] ?? '')
       .toString()
       .trim();
@@ -105,7 +113,7 @@ export class Turns {
     return desk.store.transaction('desk', () => {
       amendDecision(desk, seq, { ...decision, fit });
       const cited = reflex.file.when.scope.cron_job && decisionOfTurn(desk, turn)?.id;
-      const [run, order] = startRun(desk, { seq, reflex, fit, offer, cited }, at);
+      const [run, order] = startRun(desk, { seq, reflex, fit, offer, cited }, served);
       served.run = run;
       return order;
     });

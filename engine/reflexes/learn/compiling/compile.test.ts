@@ -7,8 +7,7 @@ import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { printReflex } from '../../program/file/print.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { quoteFor, quoteWord } from '../../program/shell/quote.ts';
-import { renderAnswer, renderStep } from '../../program/render.ts';
-import { readResult } from '../../program/result.ts';
+import { play } from '../../program/interpreter.ts';
 import { sameCall, takeApart } from './call-parts.ts';
 import { draftFromOne } from './from-one.ts';
 import { withNewPhrasings } from './new-phrasings.ts';
@@ -53,14 +52,12 @@ it('reproduces the episodes that it came from: steps, checks and answer', () => 
       const file = requireReflex(printReflex(drafts[0]?.file as never), 'draft');
       for (const { request, steps, reply } of episodes) {
         const values = { ...buildMatcher([{ file }]).match(request, { now: new Date(0) }).fit?.slots };
-        for (const [i, recorded] of steps.slice(-2).entries()) {
-          const step = file.steps[i] as never;
-          const [rendered, reading] = [renderStep(step, values), readResult(step, recorded.result, values)];
-          expect(rendered.ok && sameCall(takeApart(rendered.call), takeApart(recorded))).toBe(true);
-          expect(reading).toMatchObject({ ok: true });
-          Object.assign(values, reading.ok && reading.values);
-        }
-        expect(renderAnswer(file, values)).toEqual({ ok: true, text: reply });
+        const { answer } = play(file, { values }, ({ call, played }) => {
+          const recorded = steps.slice(-2)[played.length] as (typeof steps)[number];
+          expect(sameCall(takeApart(call), takeApart(recorded))).toBe(true);
+          return recorded.result;
+        });
+        expect(answer).toBe(reply);
       }
     }),
     { numRuns: 60 },
@@ -72,8 +69,10 @@ const welcome = (who: string, request = `welcome ${who}`) =>
 const welcomes = () => ['Ann Lee', 'Bo', 'Cy Young'].map((who) => welcome(who));
 
 it('learns checks that catch a run which exits with 0 and empty fields', () => {
-  const step = draftsOf(welcomes())[0]?.file.steps[0] as never;
-  const reading = (output: string) => readResult(step, sh('', output).result).ok;
+  const file = draftsOf(welcomes())[0]?.file as ReflexFile;
+  const reading = (output: string) =>
+    play(file, { values: { [Object.keys(file.slots)[0] ?? '']: 'Di Li Po' } }, () => sh('', output).result)
+      .played[0]?.accepted;
   expect([
     reading('name=Di Li Po, tier=gold, id=77'),
     reading(', tier=gold, '),

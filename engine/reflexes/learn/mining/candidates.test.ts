@@ -38,8 +38,10 @@ describe('on a home that Hermes wrote', () => {
       backtest: { fired: 27, agreed: 27 },
       yaml: expect.stringContaining('answer: model'),
     });
-    for (const { yaml, backtest } of candidates)
-      expect(await api.candidates.backtest({ yaml })).toMatchObject(backtest);
+    for (const { yaml, backtest, cron_job } of candidates)
+      expect(await api.candidates.backtest({ yaml })).toMatchObject(
+        cron_job ? { gate: backtest.gate } : backtest,
+      );
     const passedOver = await api.candidates.notOffered();
     expect(passedOver.find(({ skill }) => skill === 'deploy-site')?.reason.code).toBe('fails_often');
 

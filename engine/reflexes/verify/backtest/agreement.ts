@@ -1,176 +1,163 @@
-import type { SideBySide } from '../../../../shared/candidate.ts';
-import type { Episode } from '../../../../shared/episode.ts';
+import type { SideBySide, Verdict } from '../../../../shared/candidate.ts';
+import type { Episode, Step } from '../../../../shared/episode.ts';
+import { branchesOf, MODEL, SILENT } from '../../../../shared/reflex/branches.ts';
+import type { Seen } from '../../../../shared/reflex/checks.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { SlotValues } from '../../../../shared/reflex/slots.ts';
-import type { ReflexStep, ToolCall } from '../../../../shared/reflex/steps.ts';
-import type { Values } from '../../../../shared/reflex/template.ts';
-import { type CallParts, callLine, sameCall } from '../../learn/compiling/call-parts.ts';
-import { examine, type Move, skillFolderIn, type Trace, traceOf } from '../../learn/compiling/trace.ts';
-import { captureFrom } from '../../program/capture.ts';
-import { planStep, startingValues } from '../../program/render.ts';
-import { readResult } from '../../program/result.ts';
+import type { ToolCall } from '../../../../shared/reflex/steps.ts';
+import { meansSilence } from '../../../hermes/turn.ts';
+import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
+import { callLine } from '../../learn/compiling/call-parts.ts';
+import type { Ending } from '../../program/interpreter.ts';
+import { type Differences, differencesOf, isVariantOf, leavesAMark } from './differences.ts';
+import { type Retracing, retrace } from './retrace.ts';
 
 type Pairing = SideBySide['pairings'][number];
 
-export interface Comparison {
+interface Finding {
+  /** `failed`: one of the reflex's steps failed for the model too. */
+  verdict: Extract<Verdict, 'agreed' | 'wrong' | 'handed_over' | 'failed'>;
+  detail: string;
+  /**
+   * How they differ: in a step that is known to change something, in another step, or in that one was silent and the
+   * other spoke. `options`, for a job, means that the model ran the same programs another way, which shows nothing.
+   */
+  differs: 'write' | 'step' | 'manner' | 'options' | null;
+}
+
+export interface Comparison extends Finding {
   agreed: boolean;
-  /** The model issued the reflex's own steps up to one that failed, and did nothing else that matters. */
-  failedAlike: boolean;
-  /** The same, except that the model then mended it, as it would have when the reflex stopped there and handed over. */
+  /** A step failed and the model then mended it, as it would have when the reflex stopped there and handed over. */
   recovered: boolean;
-  /** The first check that a recorded result would have failed. */
-  failedCheck: () => string | null;
-  differences: string[];
-  planned: ToolCall[];
+  /** How the reflex would have ended: its answer, its branch, the line that it did not accept, and what it saw. */
+  ending: Ending;
   actual: ToolCall[];
   pairings: () => Pairing[];
-  /** Every placeholder's value, as far as the recorded outputs give them. */
-  values: Values;
   /** The model calls that the reflex would have replaced. */
   callsSaved: number;
 }
 
-interface Planned {
-  parts: CallParts;
-  acts: boolean;
-  move: Move | undefined;
-}
-
-function addValues(values: Values, { id, capture = {} }: ReflexStep, { output }: Move): void {
-  if (output === null) return;
-  values[`${id}.output`] = output;
-  for (const [name, each] of Object.entries(capture)) {
-    const value = captureFrom(output, each);
-    if (value !== null) values[`${id}.${name}`] = value;
-  }
-}
-
-/** Fills each step in from the recorded outputs, and finds it among the model's. Acts must keep their order. */
-function follow(file: ReflexFile, values: Values, moves: Move[]): Planned[] {
-  const planned: Planned[] = [];
-  let lastAct = -1;
-  for (const step of file.steps) {
-    const rendered = planStep(step, values);
-    const parts = examine(rendered.ok ? rendered.call : { tool: step.tool, args: step.args });
-    const acts = parts.role === 'act';
-    const free = moves.filter((each) => sameCall(parts, each) && !planned.some(({ move }) => move === each));
-    const move = free.find((each) => moves.indexOf(each) > lastAct) ?? (acts ? undefined : free[0]);
-    if (move && acts) lastAct = moves.indexOf(move);
-    if (move) addValues(values, step, move);
-    planned.push({ parts, acts, move });
-  }
-  return planned;
-}
+const shown = (call: ToolCall): string => `\`${callLine(call).slice(0, 120)}\``;
+const callOf = ({ tool, args }: Step): ToolCall => ({ tool, args });
 
 /** The two lists of steps in one, each of the reflex's beside the model's that is, or stands in for, it. */
-function pairUp(
-  planned: Planned[],
-  { moves, errors }: Trace,
-  missing: Planned[],
-  unplanned: Move[],
-): Pairing[] {
-  const alone = (move: Move): Pairing => ({
+function pairUp({ moves }: Retracing, { missing, unplanned }: Differences, steps: Step[]): Pairing[] {
+  const differs = (at: number): boolean => unplanned.some(({ step }) => step === at);
+  const modelAt = (at: number): ToolCall => callOf(steps[at] as Step);
+  const alone = (at: number): Pairing => ({
     reflex: null,
-    model: move.call,
-    status: unplanned.includes(move) ? 'differs' : 'aside',
+    model: modelAt(at),
+    status: differs(at) ? 'differs' : 'aside',
   });
-  const rest = moves.filter((move) => !planned.some((each) => each.move === move));
-  const pairings = planned.flatMap((each): Pairing[] => {
-    if (!each.move) {
-      const instead = rest.findIndex(
-        (move) => unplanned.includes(move) || (!each.acts && move.role === 'read'),
-      );
-      const tried = errors.find((move) => sameCall(each.parts, move));
-      const model = (instead < 0 ? tried : rest.splice(instead, 1)[0])?.call ?? null;
-      return [{ reflex: each.parts.call, model, status: missing.includes(each) ? 'differs' : 'aside' }];
+  const isPaired = (at: number): boolean => moves.some(({ used }) => used.includes(at));
+  const rest = steps.flatMap((step, at) =>
+    differs(at) || !(isPaired(at) || isHousekeeping(step)) ? [at] : [],
+  );
+  const pairings = moves.flatMap((move): Pairing[] => {
+    const { call: reflex, used } = move;
+    if (used.length === 0) {
+      const standsIn = (at: number): boolean => differs(at) || isVariantOf(reflex, [modelAt(at)]);
+      const instead = rest.find(standsIn) ?? rest.find((at) => onlyLooks(reflex) && onlyLooks(modelAt(at)));
+      if (instead !== undefined) rest.splice(rest.indexOf(instead), 1);
+      const model = instead === undefined ? null : modelAt(instead);
+      return [{ reflex, model, status: missing.includes(move) ? 'differs' : 'aside' }];
     }
-    const before = rest.splice(
-      0,
-      rest.filter((move) => moves.indexOf(move) < moves.indexOf(each.move as Move)).length,
+    const before = rest.splice(0, rest.filter((at) => at < Math.min(...used)).length);
+    const same = used.map(
+      (at, i): Pairing => ({ reflex: i === 0 ? reflex : null, model: modelAt(at), status: 'same' }),
     );
-    return [...before.map(alone), { reflex: each.parts.call, model: each.move.call, status: 'same' }];
+    return [...before.map(alone), ...same];
   });
   return [...pairings, ...rest.map(alone)];
 }
 
-function failedCheck({ steps }: ReflexFile, planned: Planned[], values: Values): string | null {
-  for (const [i, step] of steps.entries()) {
-    const move = planned[i]?.move;
-    const reading = move && move.output !== null ? readResult(step, move.step.result, values) : undefined;
-    if (reading && !reading.ok) return reading.reason.detail;
-  }
-  return null;
-}
-
-/** Whether the model had done just what the reflex does until one of those steps failed, and parted from it only on seeing that. */
-function partedAtFailure(planned: Planned[], { errors }: Trace, unplanned: Move[]): boolean {
-  for (const [i, { parts }] of planned.entries()) {
-    const failure = errors.find((move) => sameCall(parts, move));
-    if (!failure) continue;
-    const { round } = failure.step;
-    const isBefore = (move: Move | undefined) => move !== undefined && move.step.round <= round;
-    return (
-      planned.every(({ move, acts }, j) => !acts || isBefore(move) === j < i) && !unplanned.some(isBefore)
+function inSteps({ missing, unplanned }: Differences, { kind, steps }: Episode): Finding {
+  const detail = [
+    ...missing.map(({ call }) => `The reflex runs ${shown(call)}; the model did not.`),
+    ...unplanned.map(({ work }) => `The model ran ${shown(work.call)}; the reflex does not.`),
+  ].join(' ');
+  const lacking = missing.map(({ call }) => call).filter((call) => !isVariantOf(call, steps));
+  const added = unplanned
+    .map(({ work }) => work.call)
+    .filter(
+      (call) =>
+        !isVariantOf(
+          call,
+          missing.map((move) => move.call),
+        ),
     );
-  }
-  return false;
+  if (
+    kind === 'cron' &&
+    added.length + lacking.length === 0 &&
+    !missing.some(({ call }) => leavesAMark(call))
+  )
+    return {
+      verdict: 'handed_over',
+      differs: 'options',
+      detail: `${detail} So this run cannot show what the reflex would have done.`,
+    };
+  // A model that skipped the job altogether made no choice against the step.
+  const skipped = steps.every(isHousekeeping);
+  return {
+    verdict: 'wrong',
+    detail,
+    differs: !skipped && [...lacking, ...added].some(leavesAMark) ? 'write' : 'step',
+  };
 }
 
-const shown = (call: ToolCall) => `\`${callLine(call).slice(0, 120)}\``;
+/** A job's model is silent or speaks by whim, so either will do where the branch says that both were seen. */
+function inManner(file: ReflexFile, { answer, branch }: Ending, { reply }: Episode): Finding | null {
+  const taken = branchesOf(file)[branch ?? 0];
+  const isSilent = (text: string): boolean => text === SILENT || meansSilence(text);
+  const wasSilent = meansSilence(reply ?? '');
+  if ((answer === null ? taken?.answer === SILENT : meansSilence(answer)) === wasSilent) return null;
+  if (taken?.or !== undefined && taken.or !== MODEL && isSilent(taken.or) === wasSilent) return null;
+  const detail = wasSilent
+    ? 'The reflex sends a report; the model was silent.'
+    : 'The reflex is silent; the model sent a report.';
+  return { verdict: 'wrong', differs: 'manner', detail };
+}
 
-/** Whether the reflex, given these slots, has the same explained steps and arguments as the model, exploration aside. */
+function findingOf(file: ReflexFile, ending: Ending, differences: Differences, episode: Episode): Finding {
+  const { missing, unplanned, failed } = differences;
+  if (missing.length + unplanned.length > 0) return inSteps(differences, episode);
+  if (failed)
+    return {
+      verdict: 'failed',
+      differs: null,
+      detail: `The reflex runs ${shown(failed.call)}, which failed for the model too.`,
+    };
+  if (ending.branch === null)
+    return { verdict: 'handed_over', differs: null, detail: ending.reason?.detail ?? '' };
+  const manner =
+    episode.kind === 'cron' && ending.state === 'answered' ? inManner(file, ending, episode) : null;
+  return manner ?? { verdict: 'agreed', differs: null, detail: 'The same steps and arguments.' };
+}
+
+/**
+ * Whether the reflex, given these slots, does what the model did. Skill loads, digging and failed attempts are no
+ * disagreement, and wording is not compared. For a job, `last` is the `ending.seen` of its previous run.
+ */
 export function compareWithEpisode(
   file: ReflexFile,
   slots: SlotValues,
   episode: Episode,
   timeZone?: string,
+  last: Seen | null = null,
 ): Comparison {
-  const trace = traceOf(episode);
-  const { moves, errors } = trace;
-  const values = startingValues(file, slots, new Date(episode.at), {
-    skillDir: skillFolderIn(trace),
-    timeZone,
-  });
-  const planned = follow(file, values, moves);
-  const matched = planned.flatMap(({ move }) => move ?? []);
-  const last = Math.max(-1, ...matched.map((move) => moves.indexOf(move)));
-  const lastAct = Math.max(-1, ...planned.map(({ move, acts }) => (move && acts ? moves.indexOf(move) : -1)));
-  const others = moves.filter((move) => !matched.includes(move));
-
-  // A check that the model skipped does no harm, unless it read something else in its place.
-  const mayBeSkipped = lastAct >= 0 && others.every(({ role }) => role !== 'read');
-  const missing = planned.filter(({ move, acts }) => !move && (acts || !mayBeSkipped));
-  const handsOver = file.answer === 'model' && missing.length === 0;
-  const unplanned = others.filter(
-    (move) => move.role === 'act' && !(handsOver && moves.indexOf(move) > lastAct),
-  );
-  const [firstMissing] = missing;
-  const failedAlike =
-    unplanned.length === 0 &&
-    firstMissing !== undefined &&
-    errors.some((move) => sameCall(firstMissing.parts, move));
-
-  const recovered = unplanned.length > 0 && partedAtFailure(planned, trace, unplanned);
-
-  const answered = file.answer !== 'model';
+  const { steps, api_calls } = episode;
+  const retracing = retrace(file, slots, episode, timeZone, last);
+  const { ending, moves } = retracing;
+  const differences = differencesOf(retracing, episode);
+  const finding = findingOf(file, ending, differences, episode);
+  const rounds = (steps[Math.max(-1, ...moves.flatMap(({ used }) => used))]?.round ?? -1) + 1;
   return {
-    agreed: missing.length === 0 && unplanned.length === 0,
-    failedAlike,
-    recovered,
-    failedCheck: () => failedCheck(file, planned, values),
-    values,
-    differences: [
-      ...missing.map(
-        ({ parts }) =>
-          `The reflex runs ${shown(parts.call)}; the model did not${failedAlike || recovered ? ' get it to work' : ''}.`,
-      ),
-      ...unplanned.map(({ call }) => `The model ran ${shown(call)}; the reflex does not.`),
-    ],
-    planned: planned.map(({ parts }) => parts.call),
-    actual: moves.map(({ call }) => call),
-    pairings: () => pairUp(planned, trace, missing, unplanned),
-    callsSaved: answered
-      ? episode.api_calls
-      : Math.min(episode.api_calls - 1, (moves[last]?.step.round ?? -1) + 1),
+    ...finding,
+    agreed: finding.verdict === 'agreed',
+    recovered: finding.verdict === 'failed' && differences.afterwards.length > 0,
+    ending,
+    actual: steps.filter((step) => !isHousekeeping(step)).map(callOf),
+    pairings: () => pairUp(retracing, differences, steps),
+    callsSaved: ending.state === 'answered' ? api_calls : Math.max(0, Math.min(api_calls - 1, rounds)),
   };
 }

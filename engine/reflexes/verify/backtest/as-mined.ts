@@ -43,9 +43,7 @@ function pastDraft(today: ReflexFile, circumstances: Circumstances) {
     /** A draft that still agrees need not be compiled again; one that declines or errs may have learned since. */
     tryOn(judged: Judged): Fired | undefined {
       const run = fire(judged);
-      const isDue = run
-        ? (!run.comparison.agreed || run.comparison.failedCheck() !== null) && teachers.length > compiledAt
-        : teachers.length >= dueAt;
+      const isDue = run ? !run.comparison.agreed && teachers.length > compiledAt : teachers.length >= dueAt;
       if (!isDue) return run;
       const [draft] = minePatterns(teachers, options).drafts;
       trier = draft && trierOf(draft.file, circumstances);
@@ -58,24 +56,31 @@ function pastDraft(today: ReflexFile, circumstances: Circumstances) {
 
 function wrongThen({ episode, fit, comparison }: Fired): Case {
   return {
-    ...caseOf(episode, fit.slots),
+    ...caseOf(episode, fit.slots, comparison.ending),
     verdict: 'wrong',
-    detail: `As the earlier runs had taught it, it was wrong. ${comparison.differences.join(' ')}`,
+    detail: `As the earlier runs had taught it, it was wrong. ${comparison.detail}`,
     draft: printReflex(fit.reflex.file),
     saved: 0,
   };
 }
 
 function judgedThen(today: Case | undefined, then: Fired | undefined): Case | undefined {
-  if (then && !then.comparison.agreed && !then.comparison.failedAlike && !then.comparison.recovered)
-    return wrongThen(then);
+  if (then?.comparison.verdict === 'wrong') return wrongThen(then);
   if (today?.verdict !== 'agreed') return today;
+  const unserved = { ...today, saved: 0, answered: false };
+  if (then?.comparison.verdict === 'handed_over') {
+    const { ending, detail } = then.comparison;
+    const why = `As the earlier runs had taught it, it would have left this to the model. ${detail}`;
+    return { ...unserved, verdict: 'handed_over', branch: null, line: ending.line, detail: why };
+  }
   if (!then?.comparison.agreed)
-    return { ...today, verdict: 'learned', detail: 'Earlier runs had not taught it this request.', saved: 0 };
-  const failedCheck = then.comparison.failedCheck();
-  return failedCheck === null
-    ? { ...today, saved: Math.min(today.saved, then.comparison.callsSaved) }
-    : { ...today, detail: `The same steps, but the model would have taken over. ${failedCheck}`, saved: 0 };
+    return { ...unserved, verdict: 'learned', detail: 'Earlier runs had not taught it this request.' };
+  const { callsSaved, ending } = then.comparison;
+  return {
+    ...today,
+    saved: Math.min(today.saved, callsSaved),
+    answered: today.answered && ending.state === 'answered',
+  };
 }
 
 /**

@@ -8,7 +8,8 @@ import { FEWEST_EPISODES } from '../../learn/compiling/example.ts';
 import { learnSlot } from '../../learn/compiling/slot-limits.ts';
 import { buildMatcher, type Circumstances, type Fit } from '../../match/matcher.ts';
 import { readSlot } from '../../match/values.ts';
-import { planSteps } from '../../program/render.ts';
+import type { Ending } from '../../program/interpreter.ts';
+import { planSteps } from '../../program/plan.ts';
 import { type Comparison, compareWithEpisode } from './agreement.ts';
 
 export interface Judged {
@@ -21,8 +22,8 @@ export interface Fired extends Judged {
   comparison: Comparison;
 }
 
-/** A case, with the model calls that the reflex would have saved in it. */
-export type Case = BacktestCase & { saved: number };
+/** A case, with the model calls that the reflex would have saved in it, and whether that is all of them. */
+export type Case = BacktestCase & { saved: number; answered?: boolean };
 
 export interface Tried {
   history: Judged[];
@@ -59,8 +60,13 @@ export function tryOn(file: ReflexFile, history: Judged[], circumstances: Circum
 export const isEvidence = ({ comparison, outcome }: Fired): boolean =>
   comparison.agreed && outcome === 'success';
 
-export function caseOf({ id, at, request }: Episode, slots: SlotValues) {
-  return { episode_id: id, at, request: request.slice(0, 300), slots, branch: null, line: null };
+export function caseOf(
+  { id, at, request }: Episode,
+  slots: SlotValues,
+  ending?: Ending,
+): Omit<BacktestCase, 'verdict' | 'detail'> {
+  const { branch = null, line = null } = ending ?? {};
+  return { episode_id: id, at, request: request.slice(0, 300), slots, branch, line };
 }
 
 /** Whether the limits that the earlier values would have given let this one through. */
@@ -102,11 +108,10 @@ function verdictOn(
   begins: boolean,
 ): Pick<BacktestCase, 'verdict' | 'detail'> {
   const { comparison, outcome } = run;
-  if (comparison.failedAlike || (comparison.agreed && outcome === 'failure'))
-    return {
-      verdict: 'failed',
-      detail: comparison.differences[0] ?? 'The model ran the same steps, and the episode failed.',
-    };
+  if (comparison.agreed && outcome === 'failure')
+    return { verdict: 'failed', detail: 'The model ran the same steps, and the episode failed.' };
+  if (comparison.verdict === 'handed_over' || (comparison.verdict === 'failed' && !comparison.recovered))
+    return { verdict: comparison.verdict, detail: comparison.detail };
   // A step that has to be mended every time is no longer how the work is done.
   if (comparison.recovered && known.mended + 1 < FEWEST_EPISODES)
     return {
@@ -116,7 +121,7 @@ function verdictOn(
     };
   if (!comparison.agreed) {
     const verdict = begins && known.runs < FEWEST_EPISODES ? 'earlier' : 'wrong';
-    return { verdict, detail: comparison.differences.join(' ') };
+    return { verdict, detail: comparison.detail };
   }
   const detail = lesson(file, run, known);
   return detail
@@ -124,7 +129,7 @@ function verdictOn(
     : { verdict: 'agreed', detail: 'The same steps and arguments.' };
 }
 
-export function figuresOf(cases: Pick<Case, 'verdict' | 'saved'>[]): BacktestFigures {
+export function figuresOf(cases: Pick<Case, 'verdict' | 'saved' | 'answered'>[]): BacktestFigures {
   const calls_saved = cases.reduce((sum, { saved }) => sum + saved, 0);
   const count = (verdict: string) => cases.filter((each) => each.verdict === verdict).length;
   const [agreed, wrong] = [count('agreed'), count('wrong')];
@@ -143,7 +148,7 @@ export function figuresOf(cases: Pick<Case, 'verdict' | 'saved'>[]): BacktestFig
     gate,
     reason: { code: `backtest_${gate}`, detail },
     calls_saved,
-    answered: 0,
+    answered: cases.filter(({ answered }) => answered).length,
     runs: cases.length - count('declined'),
   };
 }
@@ -167,7 +172,10 @@ export function casesOf(file: ReflexFile, { fired, declined }: Tried): Case[] {
         known.values.set(name, (known.values.get(name) ?? new Set()).add(value));
     }
     const saved = verdict.verdict === 'agreed' ? run.comparison.callsSaved : 0;
-    return Object.assign(caseOf(run.episode, run.fit.slots), verdict, { saved });
+    return Object.assign(caseOf(run.episode, run.fit.slots, run.comparison.ending), verdict, {
+      saved,
+      answered: verdict.verdict === 'agreed' && run.comparison.ending.state === 'answered',
+    });
   });
   return [...cases, ...declined];
 }
@@ -176,7 +184,7 @@ export function casesOf(file: ReflexFile, { fired, declined }: Tried): Case[] {
 export function resultOf(cases: Case[], marked: BacktestCase[] = []): Backtest {
   return {
     ...figuresOf([...cases, ...marked.map(({ verdict }) => ({ verdict, saved: 0 }))]),
-    cases: [...cases.map(({ saved: _saved, ...each }) => each), ...marked].sort((a, b) =>
+    cases: [...cases.map(({ saved: _saved, answered: _answered, ...each }) => each), ...marked].sort((a, b) =>
       a.at.localeCompare(b.at),
     ),
   };

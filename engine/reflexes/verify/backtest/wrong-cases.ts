@@ -4,7 +4,7 @@ import type { ToolCall } from '../../../../shared/reflex/steps.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { sameCall, takeApart } from '../../learn/compiling/call-parts.ts';
 import { buildMatcher, type Circumstances } from '../../match/matcher.ts';
-import { planSteps } from '../../program/render.ts';
+import { planSteps } from '../../program/plan.ts';
 
 export interface WrongCase {
   request: string;

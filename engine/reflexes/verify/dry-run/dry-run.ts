@@ -4,7 +4,6 @@ import type { DryRun, DryRunRequest } from '../../../../shared/contract/reflexes
 import type { Episode } from '../../../../shared/episode.ts';
 import { type Reason, Refusal } from '../../../../shared/reason.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
-import type { Values } from '../../../../shared/reflex/template.ts';
 import { ASKS_FIRST } from '../../../../shared/reflex/wording.ts';
 import { readConfig } from '../../../hermes/config.ts';
 import type { FileChange } from '../../../sandbox/changes.ts';
@@ -13,14 +12,17 @@ import { MAX_CHANGES, openSandbox } from '../../../sandbox/sandbox.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { maskSecrets } from '../../../text/secrets.ts';
 import { circumstancesOf, timeZoneOf } from '../backtest/history.ts';
+import { seenInHistory } from '../backtest/job-runs.ts';
 import { relocated } from '../../program/file/relocate.ts';
 import { isFolder, localPath, lostFolder } from '../../folder.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { valuesToConfirm } from '../../match/text-value.ts';
 import { scriptsCalled } from '../../registry/scripts.ts';
 import { needsFolder } from '../../program/pin.ts';
-import { planSteps, startingValues } from '../../program/render.ts';
-import { notRun, play } from './play.ts';
+import type { Start } from '../../program/interpreter.ts';
+import { planSteps } from '../../program/plan.ts';
+import { startingValues } from '../../program/render.ts';
+import { notRun, playOnStage } from './play.ts';
 import { runInSandbox } from './tools.ts';
 
 /** A reflex to try, approved or not. */
@@ -86,7 +88,7 @@ function notesOn(desk: Desk, run: Pick<DryRun, 'steps' | 'changes' | 'reason'>, 
 async function runSteps(
   desk: Desk,
   trial: Trial,
-  values: Values,
+  start: Start,
   folder: string | null,
   network: boolean,
 ): Promise<Partial<DryRun>> {
@@ -100,7 +102,7 @@ async function runSteps(
     network,
   });
   try {
-    const played = await play(file, values, {
+    const played = await playOnStage(file, start, {
       run: (call) => runInSandbox(sandbox, call, cwd ?? '/'),
       recorded: episodes.flatMap((episode) => episode.steps),
     });
@@ -110,6 +112,8 @@ async function runSteps(
       reason: played.reason && { ...played.reason, detail: maskSecrets(played.reason.detail) },
       steps: played.steps.map((step) => ({ ...step, output: maskSecrets(step.output) })),
       answer: played.answer && maskSecrets(played.answer),
+      branch: played.branch,
+      line: played.line && maskSecrets(played.line),
       changes,
       sandbox: sandbox.kind,
       notes: notesOn(desk, { ...played, changes }, network),
@@ -159,17 +163,26 @@ export async function dryRun(
   const surroundings = { skillDir: given.skillDir, timeZone: timeZoneOf(desk) };
   const planned = planSteps(file, fit.slots, now, surroundings);
   if (!planned.ok) return failed({ ...empty, slots: fit.slots }, planned.reason);
-  const values = startingValues(file, fit.slots, now, surroundings);
   const asks = valuesToConfirm(file.slots, fit.slots).map((value) => `${ASKS_FIRST}: ${value} is new.`);
   const plan = {
     ...empty,
     notes: [...empty.notes, ...asks],
     slots: fit.slots,
-    steps: file.steps.map((step) => notRun(step, values)),
+    steps: file.steps.map((step, at) => notRun(step.id, planned.steps[at] ?? step)),
   };
   if (!options.run) return plan;
+  const inputs =
+    given.episodes.find((episode) => !episode.inputs.some((input) => input.failed))?.inputs ?? [];
+  if (inputs.length > 0) plan.notes.push("What comes before the job's prompt is taken from a past run.");
+  const start: Start = {
+    values: startingValues(file, fit.slots, now, surroundings),
+    inputs,
+    now,
+    timeZone: surroundings.timeZone,
+    last: seenInHistory(desk, file, { before: inputs.length > 0 ? given.episodes[0]?.at : undefined }),
+  };
   try {
-    const run = await runSteps(desk, { ...given, file }, values, folder, options.network ?? false);
+    const run = await runSteps(desk, { ...given, file }, start, folder, options.network ?? false);
     return { ...plan, ...run, notes: [...plan.notes, ...(run.notes ?? [])] };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;

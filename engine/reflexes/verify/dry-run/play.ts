@@ -5,10 +5,9 @@ import type { Reason } from '../../../../shared/reason.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep, ToolCall } from '../../../../shared/reflex/steps.ts';
 import type { Values } from '../../../../shared/reflex/template.ts';
-import { outputOf } from '../../../hermes/tool-output.ts';
 import { effectsOf } from '../../../steps/effects.ts';
-import { planStep, renderAnswer, renderStep } from '../../program/render.ts';
-import { readResult } from '../../program/result.ts';
+import { interpret, type Move, type Played, type Start } from '../../program/interpreter.ts';
+import { planStep } from '../../program/render.ts';
 import { whyNotSandboxed } from './tools.ts';
 
 export interface Stage {
@@ -18,21 +17,13 @@ export interface Stage {
   recorded: Step[];
 }
 
-type Played = { shown: DryRunStep; values?: Values; reason?: Reason };
+export function notRun(id: string, { tool, args }: ToolCall, note: string | null = null): DryRunStep {
+  return { id, tool, args, ran: false, output: '', checks: [], effects: effectsOf({ tool, args }), note };
+}
 
-export function notRun(step: ReflexStep, values: Values, note: string | null = null): DryRunStep {
+function notReached(step: ReflexStep, values: Values): DryRunStep {
   const planned = planStep(step, values);
-  const { tool, args } = planned.ok ? planned.call : step;
-  return {
-    id: step.id,
-    tool,
-    args,
-    ran: false,
-    output: '',
-    checks: [],
-    effects: effectsOf({ tool, args }),
-    note,
-  };
+  return notRun(step.id, planned.ok ? planned.call : step, 'Not reached.');
 }
 
 function nearestResult(call: ToolCall, recorded: Step[]): ToolResult | null {
@@ -44,50 +35,61 @@ function nearestResult(call: ToolCall, recorded: Step[]): ToolResult | null {
   );
 }
 
-function fromHistory(step: ReflexStep, call: ToolCall, values: Values, recorded: Step[]): Played {
-  const result = nearestResult(call, recorded);
-  const note = `${whyNotSandboxed(call)}, ${result ? 'so this is a result from history' : 'and history has no result for it'}.`;
-  const shown = { ...notRun(step, values, note), output: result ? outputOf(step.tool, result) : '' };
-  // That result answered another request, so checks on it would say nothing about this one.
-  const reading = readResult({ ...step, expect: { exit_code: step.expect?.exit_code } }, result);
-  return { shown, values: reading.ok ? reading.values : {} };
+/** A result from history answered another request, so its step keeps only the checks that give values. */
+function withoutChecksOnHistory(file: ReflexFile): ReflexFile {
+  const steps = file.steps.map((step) => {
+    const { exit_code, json, shapes, values } = step.expect ?? {};
+    return whyNotSandboxed(step)
+      ? { ...step, expect: values ? { exit_code, json, shapes, values } : { exit_code } }
+      : step;
+  });
+  return { ...file, steps };
 }
 
-async function playStep(step: ReflexStep, values: Values, stage: Stage): Promise<Played> {
-  const rendered = renderStep(step, values);
-  if (!rendered.ok) return { shown: notRun(step, values, rendered.reason.detail), reason: rendered.reason };
-  const result = await stage.run(rendered.call);
-  if (!result) return fromHistory(step, rendered.call, values, stage.recorded);
-  const reading = readResult(step, result, values);
-  const error = result.fields?.error;
+/** A step is never run with a placeholder in it. */
+function lackingValue({ step, played }: Move): Reason | null {
+  const args = JSON.stringify(step.args);
+  const source = played.find((each) => each.assumed && args.includes(`{{${each.step.id}.`));
+  const detail = `Step "${step.id}" needs a value from "${source?.step.id}", which did not run.`;
+  return source ? { code: 'missing_value', detail } : null;
+}
+
+function shown({ step, call, result, output, checks }: Played): DryRunStep {
+  const why = whyNotSandboxed(call);
+  if (why) {
+    const note = `${why}, ${result ? 'so this is a result from history' : 'and history has no result for it'}.`;
+    return { ...notRun(step.id, call, note), output };
+  }
+  const error = result?.fields?.error;
   const note = typeof error === 'string' ? `Stopped: ${error}.` : null;
-  const shown = {
-    ...notRun(step, values, note),
+  return {
+    ...notRun(step.id, call, note),
     ran: true,
-    output: note && !result.fields?.output ? '' : reading.output,
-    checks: reading.checks,
+    output: note && !result?.fields?.output ? '' : output,
+    checks,
   };
-  return reading.ok ? { shown, values: reading.values } : { shown, reason: reading.reason };
 }
 
 /** Steps through a reflex as a live run does, stopping where that would hand over to the model. */
-export async function play(
+export async function playOnStage(
   file: ReflexFile,
-  start: Values,
+  start: Start,
   stage: Stage,
-): Promise<Pick<DryRun, 'steps' | 'answer' | 'reason'>> {
-  const values = { ...start };
-  const steps: DryRunStep[] = [];
-  let reason: Reason | null = null;
-  for (const step of file.steps) {
-    const played: Played = reason
-      ? { shown: notRun(step, values, 'Not reached.') }
-      : await playStep(step, values, stage);
-    steps.push(played.shown);
-    Object.assign(values, played.values);
-    reason ??= played.reason ?? null;
+): Promise<Pick<DryRun, 'steps' | 'answer' | 'reason' | 'branch' | 'line'>> {
+  const stepsOf = (played: Played[], values: Values): DryRunStep[] =>
+    file.steps.map((step) => {
+      const own = played.find((each) => each.step.id === step.id);
+      return own ? shown(own) : notReached(step, values);
+    });
+  const run = interpret(withoutChecksOnHistory(file), start);
+  let next = run.next(null);
+  while (!next.done) {
+    const { call, played } = next.value;
+    const reason = lackingValue(next.value);
+    if (reason)
+      return { steps: stepsOf(played, start.values), answer: null, reason, branch: null, line: null };
+    next = run.next((await stage.run(call)) ?? nearestResult(call, stage.recorded) ?? 'assume');
   }
-  if (reason) return { steps, answer: null, reason };
-  const answer = renderAnswer(file, values);
-  return answer.ok ? { steps, answer: answer.text, reason } : { steps, answer: null, reason: answer.reason };
+  const { played, values, answer, reason, branch, line } = next.value;
+  return { steps: stepsOf(played, values), answer, reason, branch, line };
 }

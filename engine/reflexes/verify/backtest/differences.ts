@@ -1,0 +1,88 @@
+import type { Episode, Step } from '../../../../shared/episode.ts';
+import type { ToolCall } from '../../../../shared/reflex/steps.ts';
+import { stepFailure } from '../../../outcomes/step-failure.ts';
+import { changesSomething, effectsOf, plainlyChanges } from '../../../steps/effects.ts';
+import { type Invocation, invocationsOf } from '../../../steps/invocations.ts';
+import type { Recorded } from '../../../steps/recording.ts';
+import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
+import { sameWork, workOf } from '../../../steps/work.ts';
+import { examine } from '../../learn/compiling/trace.ts';
+import type { Retraced, Retracing } from './retrace.ts';
+
+/** Where a reflex's steps and the model's part, digging and failed attempts aside. */
+export interface Differences {
+  /** The reflex's steps that the model did not take. */
+  missing: Retraced[];
+  /** The model's acts that the reflex lacks, and would not have left to it. */
+  unplanned: Recorded[];
+  /** The reflex's step that failed for the model too. */
+  failed: Retraced | undefined;
+  /** The model's acts once that step had failed, or once the reflex would have handed over. */
+  afterwards: Recorded[];
+}
+
+/** Of the agent's own housekeeping, these are what a person may have asked for. */
+const ASKED_FOR = /^(clarify|memory|skill_manage)$/;
+const SCRATCH = /^\/(var\/|private\/)?tmp\//;
+
+/** The program and its subcommand. */
+const verbOf = ({ program, args: [first = '-'] }: Invocation): string =>
+  first.startsWith('-') || /[./]/.test(first) ? program : `${program} ${first}`;
+
+/** Whether every program of the call that may act is one that the others run, at most with other options. */
+export function isVariantOf(call: ToolCall, others: ToolCall[]): boolean {
+  const known = new Set(others.flatMap(invocationsOf).map(verbOf));
+  const own = invocationsOf(call);
+  const acting = own.filter(({ effects }) => effects.some(({ kind }) => changesSomething(kind)));
+  return (
+    own.length > 0 && (acting.length > 0 ? acting : own.slice(0, 1)).every((each) => known.has(verbOf(each)))
+  );
+}
+
+/** It is known to change something other than a scratch file. */
+export function leavesAMark(call: ToolCall): boolean {
+  return effectsOf(call).some(
+    ({ kind, detail }) =>
+      kind !== 'unknown' && changesSomething(kind) && !(kind === 'writes' && SCRATCH.test(detail)),
+  );
+}
+
+/** A job's model runs the job's own program again, with other options, to be sure of what it saw. */
+function isDigging({ work }: Recorded, own: ToolCall[], cwd: string | null): boolean {
+  if (work.call.tool === 'terminal' && !leavesAMark(work.call) && isVariantOf(work.call, own)) return true;
+  return own.some((call) => workOf(call, cwd).some((each) => sameWork(each, work)));
+}
+
+export function differencesOf(
+  { ending, moves, rest }: Retracing,
+  { steps, kind, cwd }: Episode,
+): Differences {
+  const isJob = kind === 'cron';
+  const stepAt = (at: number): Step => steps[at] as Step;
+  const hasFailed = (at: number): boolean => stepAt(at).result === null || stepFailure(stepAt(at)) !== null;
+  // A job's branch may be for an output that tells of an error.
+  const failed = moves.find(({ used, accepted }) => used.some(hasFailed) && !(isJob && accepted));
+  const reached = failed ? moves.slice(0, moves.indexOf(failed) + 1) : moves;
+  const made = reached.filter(({ used }) => used.length > 0);
+  const acted = made.filter((move) => move === failed || !onlyLooks(move.call));
+  const others = rest.filter(
+    ({ step, work: { call } }) => !hasFailed(step) && (!isHousekeeping(call) || ASKED_FOR.test(call.tool)),
+  );
+
+  // A look that the model skipped does no harm, unless it read something else in its place.
+  const mayBeSkipped =
+    !isJob && acted.length > 0 && others.every(({ work }) => examine(work.call).role !== 'read');
+  const missing = reached.filter(({ used, call }) => used.length === 0 && !(mayBeSkipped && onlyLooks(call)));
+  const own = moves.map(({ call }) => call);
+  const acts = others.filter((each) => !onlyLooks(each.work.call) && !(isJob && isDigging(each, own, cwd)));
+  const leavesTheRest = (ending.state !== 'answered' || failed !== undefined) && missing.length === 0;
+  const end = leavesTheRest ? Math.max(-1, ...acted.flatMap(({ used }) => used)) : Infinity;
+  // What a job's model does before the job's own steps is part of the job only if it leaves a mark.
+  const matters = ({ work }: Recorded): boolean => !isJob || !leavesTheRest || plainlyChanges(work.call);
+  return {
+    missing,
+    failed,
+    unplanned: acts.filter((each) => each.step < end && matters(each)),
+    afterwards: acts.filter(({ step }) => step >= end),
+  };
+}

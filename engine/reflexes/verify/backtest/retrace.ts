@@ -1,0 +1,54 @@
+import type { Episode } from '../../../../shared/episode.ts';
+import type { Seen } from '../../../../shared/reflex/checks.ts';
+import type { ReflexFile } from '../../../../shared/reflex/file.ts';
+import type { SlotValues } from '../../../../shared/reflex/slots.ts';
+import { SKILL_DIR } from '../../../../shared/reflex/template.ts';
+import { plainlyChanges } from '../../../steps/effects.ts';
+import { type Recorded, recordingOf } from '../../../steps/recording.ts';
+import { onlyLooks } from '../../../steps/role.ts';
+import { skillFolderIn, traceOf } from '../../learn/compiling/trace.ts';
+import { type Ending, type Played, play } from '../../program/interpreter.ts';
+import { startingValues } from '../../program/render.ts';
+
+export interface Retraced extends Played {
+  /** The indexes of the episode's steps that did the same work; none if the model did not, or not in this order. */
+  used: number[];
+}
+
+/** A reflex played on what the model's calls gave. A step that the model did not take is assumed. */
+export interface Retracing {
+  ending: Ending;
+  moves: Retraced[];
+  /** The model's work that no step of the reflex stands for. */
+  rest: Recorded[];
+}
+
+export function retrace(
+  file: ReflexFile,
+  slots: SlotValues,
+  episode: Episode,
+  timeZone?: string,
+  last: Seen | null = null,
+): Retracing {
+  const now = new Date(episode.at);
+  const namesItsSkill = JSON.stringify(file.steps).includes(SKILL_DIR);
+  const skillDir = namesItsSkill ? skillFolderIn(traceOf(episode)) : undefined;
+  const values = startingValues(file, slots, now, { skillDir, timeZone });
+  const start = { values, inputs: episode.inputs, now, timeZone, last, partial: namesItsSkill && !skillDir };
+  const recording = recordingOf(episode.steps, episode.cwd);
+  // Nearly every job runs a program that the desk cannot see into, and models call those side by side in any order.
+  const keepsItsPlace = episode.kind === 'cron' ? plainlyChanges : (call: Played['call']) => !onlyLooks(call);
+  const used: number[][] = [];
+  let lastAct = -1;
+  const ending = play(file, start, ({ call }) => {
+    const answer = recording.answer(call);
+    const steps = answer?.used ?? recording.skip(call) ?? [];
+    const isOrdered = keepsItsPlace(call);
+    const isInPlace = !isOrdered || steps.every((step) => step >= lastAct);
+    used.push(isInPlace ? steps : []);
+    if (isOrdered) lastAct = Math.max(lastAct, ...steps);
+    return answer && isInPlace ? answer.result : 'assume';
+  });
+  const moves = ending.played.map((played, at) => ({ ...played, used: used[at] ?? [] }));
+  return { ending, moves, rest: recording.rest() };
+}

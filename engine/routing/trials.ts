@@ -1,0 +1,67 @@
+import type { TriedDecision, TriedRequest } from '../../shared/contract/routing.ts';
+import type { Seen } from '../../shared/reflex/checks.ts';
+import { toolResultOf } from '../hermes/tool-results.ts';
+import { type Ending, play, type Start } from '../reflexes/program/interpreter.ts';
+import { startingValues } from '../reflexes/program/render.ts';
+import { callLine } from '../reflexes/learn/compiling/call-parts.ts';
+import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
+import { recordingOf } from '../steps/recording.ts';
+import type { Desk } from '../store/desk.ts';
+import { askedInTrial } from './asked.ts';
+import { decide } from './decide.ts';
+import { type Contender, whatIfField } from './field.ts';
+import { lastSeen } from './last-seen.ts';
+import { endsTheTurn } from './rules.ts';
+
+type TriedRun = NonNullable<TriedDecision['run']>;
+
+function runOf({ state, answer, branch, line, reason, played }: Ending): TriedRun {
+  const unrecorded = played.findIndex(({ assumed }) => assumed);
+  const steps = played
+    .slice(0, unrecorded < 0 ? undefined : unrecorded)
+    .map(({ step, call, output, accepted }) => ({ id: step.id, ...call, output, accepted }));
+  const missed = played[unrecorded];
+  if (missed) {
+    const detail = `No recorded call shows what \`${callLine(missed.call).slice(0, 120)}\` gives.`;
+    return { state: 'handed_over', answer: null, branch: null, line: null, detail, steps };
+  }
+  const last = played.at(-1);
+  const stops = last && reason && endsTheTurn(last.call, reason);
+  return { state: stops ? 'stopped' : state, answer, branch, line, detail: reason?.detail ?? '', steps };
+}
+
+/**
+ * Decides each request and, where it comes with recorded results, plays the reflex that would serve it. A job's requests
+ * are taken as its next runs, in order. Nothing is run or stored.
+ */
+export function tryRequests(desk: Desk, requests: TriedRequest[], whatIf: boolean): TriedDecision[] {
+  const field = whatIf ? whatIfField(desk) : undefined;
+  const timeZone = timeZoneOf(desk);
+  const seen = new Map<Contender, Seen | null>();
+  return requests.map((request) => {
+    const asked = askedInTrial(desk, request);
+    const { decision, contender } = decide(desk, asked, field);
+    if (!request.results || !contender || decision.route !== 'REFLEX') return decision;
+
+    const { file, skill_dir: skillDir, approved } = contender;
+    const now =
+      request.at == null ? null : new Date(typeof request.at === 'number' ? request.at * 1000 : request.at);
+    const values = startingValues(file, decision.slots, now ?? desk.now(), { skillDir, timeZone });
+    const last = seen.get(contender) ?? lastSeen(desk, file, approved, now?.toISOString());
+    const start: Start = { values, inputs: asked.inputs, now, timeZone, last };
+    const steps = request.results.map(({ tool, args, result }) => ({
+      tool,
+      args,
+      result: result === null ? null : toolResultOf(result),
+    }));
+    const recording = recordingOf(steps, request.cwd ?? null);
+    const ending = play(file, start, ({ call, played }) => {
+      const answer = played.some(({ assumed }) => assumed) ? null : recording.answer(call);
+      return answer ? answer.result : 'assume';
+    });
+    const isWhole = !ending.played.some(({ assumed }) => assumed);
+    if (asked.cron_job !== null)
+      seen.set(contender, isWhole ? ending.seen : { ...ending.seen, branch: null });
+    return { ...decision, run: runOf(ending) };
+  });
+}
