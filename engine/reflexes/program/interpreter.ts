@@ -4,7 +4,7 @@ import { type Branch, branchesOf, isInputName } from '../../../shared/reflex/bra
 import type { Seen } from '../../../shared/reflex/checks.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
-import type { Values } from '../../../shared/reflex/template.ts';
+import { placeholdersIn, type Values } from '../../../shared/reflex/template.ts';
 import type { CheckResult, Output } from './checks/output.ts';
 import { planStep, renderAnswer, renderStep } from './render.ts';
 import { faultOf, readOutput, type Source, type SourceReading, stepOutput } from './result.ts';
@@ -62,7 +62,28 @@ interface Way {
   index: number;
   branch: Branch;
   steps: ReflexStep[];
+  /** The placeholders that it uses. Null in a file without branches, where a capture is a check even if unused. */
+  uses: Set<string> | null;
   values: Values;
+}
+
+const knownWays = new WeakMap<ReflexFile, Omit<Way, 'values'>[]>();
+
+function waysOf(file: ReflexFile): Omit<Way, 'values'>[] {
+  const ways =
+    knownWays.get(file) ??
+    branchesOf(file).map((branch, index) => {
+      const steps = file.steps.filter((step) => branch.run?.includes(step.id) ?? true);
+      return { index, branch, steps, uses: file.branches ? new Set(placeholdersIn(JSON.stringify([steps, branch]))) : null };
+    });
+  knownWays.set(file, ways);
+  return ways;
+}
+
+/** A branch that ends early need not find what only a longer one goes on to use. */
+function withCapturesOf({ uses }: Way, source: Source): Source {
+  if (!uses || !source.capture) return source;
+  return { ...source, capture: Object.fromEntries(Object.entries(source.capture).filter(([name]) => uses.has(`${source.id}.${name}`))) };
 }
 
 class Run {
@@ -73,12 +94,7 @@ class Run {
 
   constructor(file: ReflexFile, start: Start) {
     this.#start = start;
-    this.ways = branchesOf(file).map((branch, index) => ({
-      index,
-      branch,
-      steps: file.steps.filter((step) => branch.run?.includes(step.id) ?? true),
-      values: start.values,
-    }));
+    this.ways = waysOf(file).map((way) => ({ ...way, values: start.values }));
   }
 
   get assumed(): boolean {
@@ -93,7 +109,7 @@ class Run {
       const checks = Object.hasOwn(way.branch.when, source.id) ? way.branch.when[source.id] : undefined;
       return {
         way,
-        reading: readOutput(source, checks, output, { values: way.values, before, now, timeZone }),
+        reading: readOutput(withCapturesOf(way, source), checks, output, { values: way.values, before, now, timeZone }),
       };
     });
     const nearness = ({ reason, found }: SourceReading): number => (reason ? found.size : Infinity);
