@@ -74,7 +74,12 @@ function waysOf(file: ReflexFile): Omit<Way, 'values'>[] {
     knownWays.get(file) ??
     branchesOf(file).map((branch, index) => {
       const steps = file.steps.filter((step) => branch.run?.includes(step.id) ?? true);
-      return { index, branch, steps, uses: file.branches ? new Set(placeholdersIn(JSON.stringify([steps, branch]))) : null };
+      return {
+        index,
+        branch,
+        steps,
+        uses: file.branches ? new Set(placeholdersIn(JSON.stringify([steps, branch]))) : null,
+      };
     });
   knownWays.set(file, ways);
   return ways;
@@ -83,7 +88,12 @@ function waysOf(file: ReflexFile): Omit<Way, 'values'>[] {
 /** A branch that ends early need not find what only a longer one goes on to use. */
 function withCapturesOf({ uses }: Way, source: Source): Source {
   if (!uses || !source.capture) return source;
-  return { ...source, capture: Object.fromEntries(Object.entries(source.capture).filter(([name]) => uses.has(`${source.id}.${name}`))) };
+  return {
+    ...source,
+    capture: Object.fromEntries(
+      Object.entries(source.capture).filter(([name]) => uses.has(`${source.id}.${name}`)),
+    ),
+  };
 }
 
 class Run {
@@ -109,7 +119,12 @@ class Run {
       const checks = Object.hasOwn(way.branch.when, source.id) ? way.branch.when[source.id] : undefined;
       return {
         way,
-        reading: readOutput(withCapturesOf(way, source), checks, output, { values: way.values, before, now, timeZone }),
+        reading: readOutput(withCapturesOf(way, source), checks, output, {
+          values: way.values,
+          before,
+          now,
+          timeZone,
+        }),
       };
     });
     const nearness = ({ reason, found }: SourceReading): number => (reason ? found.size : Infinity);

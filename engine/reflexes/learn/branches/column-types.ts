@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../../shared/time.ts';
 import { ageReader, timePattern } from '../../program/checks/times.ts';
 import { numberOf } from '../../program/checks/values.ts';
 import { isMost } from '../compiling/counting.ts';
@@ -59,9 +60,13 @@ export function columnType(
 ): ColumnType | null {
   const texts = runs.flatMap((run) => run.texts);
   const distinct = new Set(texts).size;
-  if (distinct === 1 && !free) return null;
+  const days = ((runs.at(-1)?.at.getTime() ?? 0) - (runs[0]?.at.getTime() ?? 0)) / DAY_MS;
+  // Runs of one day cannot show that the date in them moves.
+  const mayBeToday = kind === 'time' && runs.length > 1 && !texts[0]?.includes(':') && distinct >= days;
+  if (distinct === 1 && !free && !mayBeToday) return null;
   if (kind === 'time') {
-    const format = distinct > 3 || free || keepsBringingNew(runs) ? timeFormat(runs, timeZone) : undefined;
+    const format =
+      distinct > 3 || mayBeToday || free || keepsBringingNew(runs) ? timeFormat(runs, timeZone) : undefined;
     return format ? { type: 'time', format } : null;
   }
   if (texts.every((text) => EPOCH.test(text)) && !free) return { type: 'time', format: '%s' };

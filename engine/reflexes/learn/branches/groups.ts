@@ -28,12 +28,12 @@ export function kindsOf(rows: Row[]): Row[][] {
 }
 
 /** Whether the model took `some` as it took `usual`: what sets them apart made no difference to it. */
-export function handledAlike(some: Row[], usual: Row[]): boolean {
+function handledAlike(some: Row[], usual: Row[], fewest = ENOUGH_REPLIES): boolean {
   const acting = (rows: Row[]): number => share(rows, (row) => row.run.acted);
   if (acting(some) > STRAY || acting(usual) > 0.5) return false;
   if (isQuiet(usual)) return isQuiet(some);
   const sameManner = Math.abs(silentShare(some) - silentShare(usual)) <= 0.3;
-  return some.length >= ENOUGH_REPLIES && sameManner && !wordedApart(some, usual);
+  return some.length >= fewest && sameManner && !wordedApart(some, usual);
 }
 
 /** The commonest kind of output, with the kinds that differ from it only in lines that the model passed over. */
@@ -50,12 +50,15 @@ export function usualGroup(rows: Row[], merge: boolean): Row[] {
     near.flatMap((row) => differences(row).map((shape) => ({ row, shape }))),
     ({ shape }) => shape,
   );
+  // A line of a list that comes any number of times may as well come none.
+  const isListed = (shape: LineShape): boolean => new Set(base.map((row) => row.counts.get(shape))).size > 2;
   const harmless = new Set(
     [...differing]
-      .filter(([, each]) =>
+      .filter(([shape, each]) =>
         handledAlike(
           each.map(({ row }) => row),
           base,
+          isListed(shape) ? 1 : undefined,
         ),
       )
       .map(([shape]) => shape),
@@ -89,16 +92,18 @@ const SETTLED_RUNS = 20;
  * Whether a job's group of runs is routine. What the model seldom saw, and spoke up about, is news however alike its
  * replies were, until an approved reflex has handed it over several times.
  */
-export function isRoutine(group: Row[], all: Row[], usual: Row[] | undefined): boolean {
+export function isRoutine(group: Row[], all: Row[], served: number, usual: Row[] | undefined): boolean {
   if (isQuiet(group)) return true;
   if (share(group, (row) => row.run.failed === true) > 0.5) return false;
   const members = new Set(group);
   const stretches = group.filter((row) => !members.has(all[row.index - 1] as Row)).length;
-  const part = group.length / all.length;
+  const part = group.length / (all.length + (usual ? served : 0));
   return (
     part >= 0.5 ||
     (part >= 0.2 && stretches >= 3) ||
-    (all.length >= SETTLED_RUNS && all.slice(-SETTLED_RUNS).every((row) => members.has(row))) ||
+    (served === 0 &&
+      all.length >= SETTLED_RUNS &&
+      all.slice(-SETTLED_RUNS).every((row) => members.has(row))) ||
     group.filter((row) => row.run.handedOver).length >= FEWEST_EXITS ||
     (usual !== undefined && handledAlike(group, usual))
   );

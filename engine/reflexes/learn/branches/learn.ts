@@ -120,7 +120,7 @@ export function learnBranches(runs: Observed[], learning: Learning): Learned[] {
     const group = usualGroup(left, learning.periodic && !repeats);
     if (group.length < FEWEST_RUNS) break;
     const { branch, rows } = branchFor(group, all, learning);
-    const routine = !learning.periodic || isRoutine(rows, all, taken[0]?.rows);
+    const routine = !learning.periodic || isRoutine(rows, all, learning.served ?? 0, taken[0]?.rows);
     if (branch && routine) taken.push({ branch: repeats ? { ...branch, repeats } : branch, rows });
     const done = new Set(rows);
     left = left.filter((row) => !done.has(row));

@@ -26,6 +26,8 @@ export interface Learning {
   prompt?: string;
   /** The runs follow one another, as a cron job's do, so each can be compared with the last. */
   periodic: boolean;
+  /** How many more runs a reflex answered. They were routine, but show nothing of the model. */
+  served?: number;
   /** Texts that later steps take from the output: typed, but held to no range. */
   free?: string[];
   /** The sources that a write follows. Their numbers stay in the range seen, even if the answer prints them. */

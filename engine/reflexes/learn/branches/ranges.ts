@@ -1,4 +1,5 @@
 import type { Range } from '../../../../shared/reflex/checks.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
 import { difference, within } from '../../program/checks/values.ts';
 import type { Measure } from './measures.ts';
 import { type Extent, extent, share } from './statistics.ts';
@@ -8,12 +9,17 @@ export type Ranges = Map<Measure, Range>;
 
 /** A job does not start on the second, and its steps take a while. */
 const LEAST_SLACK = 60;
+const DAY = DAY_MS / 1000;
 
 function rangeOf(measure: Measure, rows: Row[], telling: boolean, limits: number[]): Range | null {
   const values = rows.flatMap((row) => measure.of(row));
   if (values.length === 0) return null;
   const { min, max } = extent(values);
   if (measure.kind === 'age') {
+    const { type } = measure.column ?? {};
+    // A date is as old as the hour of the run makes it.
+    if (type?.type === 'time' && !/%[HIs]/.test(type.format))
+      return { min: Math.floor(min / DAY) * DAY, max: (Math.floor(max / DAY) + 1) * DAY + LEAST_SLACK };
     const slack = telling ? 0 : Math.max(LEAST_SLACK, Math.round((max - min) / 10));
     return { min: min - slack, max: max + slack };
   }

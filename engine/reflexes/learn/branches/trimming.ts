@@ -1,7 +1,7 @@
 import { commonest, MOST } from '../compiling/counting.ts';
 import { silentShare } from './groups.ts';
 import type { Measure } from './measures.ts';
-import { ENOUGH_REPLIES, spoken, wordCounts } from './replies.ts';
+import { ENOUGH_REPLIES, wordCounts } from './replies.ts';
 import { extent, surprise, UNLIKELY } from './statistics.ts';
 import type { Row } from './table.ts';
 
@@ -59,7 +59,7 @@ function oddEnd(rows: Row[], measure: Measure, traits: Trait[]): Row[] {
   return best.rows;
 }
 
-/** The few runs past a figure of the prompt, unless the model was silent on all of them. */
+/** The few runs past a figure of the prompt, unless the model was mostly silent on them. */
 function pastLimits(rows: Row[], measure: Measure, limits: number[]): Row[] {
   if (measure.kind !== 'value') return [];
   return limits
@@ -68,7 +68,7 @@ function pastLimits(rows: Row[], measure: Measure, limits: number[]): Row[] {
         rows.filter((row) => measure.of(row).some((value) => (value - limit) * sign > 0)),
       ),
     )
-    .filter((beyond) => beyond.length <= rows.length * BEYOND_LIMIT && spoken(beyond).length > 0)
+    .filter((beyond) => beyond.length <= rows.length * BEYOND_LIMIT && silentShare(beyond) <= 0.5)
     .flat();
 }
 
@@ -107,8 +107,8 @@ export function trim(
       // A counter's value only tells the time, and the model's wording drifts with time.
       const open = !(measure.counter && kind === 'value');
       for (let cuts = 0; open && cuts < MOST_CUTS && cut(measure, oddEnd(rows, measure, traits)); ) cuts++;
-      cut(measure, pastLimits(rows, measure, limits));
     }
   }
+  for (const measure of measures) cut(measure, pastLimits(rows, measure, limits));
   return { rows, telling };
 }

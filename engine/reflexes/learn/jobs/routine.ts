@@ -31,12 +31,16 @@ const COMMON_WAY = 0.2;
 const JOINED = 0.4;
 
 const withoutFigures = (text: string): string =>
-  piecesOf(text.slice(0, 2000)).map((piece) => (piece.kind === 'text' || !/\d/.test(piece.text) ? piece.text : piece.text.replace(/[^/]*\d[^/]*/g, '#'))).join('');
+  piecesOf(text.slice(0, 2000))
+    .map((piece) =>
+      piece.kind === 'text' || !/\d/.test(piece.text) ? piece.text : piece.text.replace(/[^/]*\d[^/]*/g, '#'),
+    )
+    .join('');
 
 const programOf = ({ terms }: Work): string => posix.basename(terms[0]?.text ?? '').replace('\0', '');
 
 /** The program, and the word after it if that is a subcommand. */
-export function familyOf(work: Work): string {
+function familyOf(work: Work): string {
   const next = work.terms[1];
   return `${programOf(work)} ${next?.kind === 'word' && /^[a-z][a-z-]*$/.test(next.text) ? next.text : ''}`;
 }
@@ -67,33 +71,52 @@ function usualWork(runs: Episode[], prompt: string): { done: Done[]; improvised:
       .map((each, order): Done => ({ ...each, episode, order })),
   );
   const belongs = (members: Done[], unnamed: number): boolean => {
-    const isNamed = new RegExp(wholeValue(programOf((members[0] as Done).work))).test(prompt.replaceAll('/', ' '));
+    const isNamed = new RegExp(wholeValue(programOf((members[0] as Done).work))).test(
+      prompt.replaceAll('/', ' '),
+    );
     return members.length >= runs.length * (isNamed ? NAMED : unnamed);
   };
   const keyOf = likeWork(done);
   const classes = classesOf(done, keyOf);
   const isRerun = (members: Done[]): boolean =>
-    members.some((each) => done.some((other) => other.episode === each.episode && other.order < each.order && familyOf(other.work) === familyOf(each.work)));
+    members.some((each) =>
+      done.some(
+        (other) =>
+          other.episode === each.episode &&
+          other.order < each.order &&
+          familyOf(other.work) === familyOf(each.work),
+      ),
+    );
   // That the prompt names a program does not make every further call of it a step.
-  const steady = classes.filter((members) => members.length >= runs.length * MOST || (belongs(members, MOST) && !isRerun(members)));
+  const steady = classes.filter(
+    (members) => members.length >= runs.length * MOST || (belongs(members, MOST) && !isRerun(members)),
+  );
   const families = new Set(steady.map(([first]) => first && familyOf(first.work)));
   const varied = [...groupBy(done, ({ work }) => familyOf(work))]
     .filter(([family]) => !families.has(family))
-    .map(([, members]) => [...groupBy(members, (each) => each.episode).values()].map(([first]) => first as Done))
+    .map(([, members]) =>
+      [...groupBy(members, (each) => each.episode).values()].map(([first]) => first as Done),
+    )
     .filter((members) => belongs(members, NEARLY_ALL))
     .map((members) => {
       const [way = []] = classesOf(members, keyOf).sort((a, b) => b.length - a.length);
-      const stands = way.length >= members.length * COMMON_WAY && members.every(({ work }) => onlyLooks(work.call));
+      const stands =
+        way.length >= members.length * COMMON_WAY && members.every(({ work }) => onlyLooks(work.call));
       return { done: stands ? way : members, improvised: !stands };
     });
-  const place = (members: Done[]): number => members.reduce((sum, each) => sum + each.order, 0) / members.length;
-  return [...steady.map((members) => ({ done: members, improvised: false })), ...varied].sort((a, b) => place(a.done) - place(b.done));
+  const place = (members: Done[]): number =>
+    members.reduce((sum, each) => sum + each.order, 0) / members.length;
+  return [...steady.map((members) => ({ done: members, improvised: false })), ...varied].sort(
+    (a, b) => place(a.done) - place(b.done),
+  );
 }
 
 const stepOf = ({ episode, step }: Done): Step => episode.steps[step] as Step;
 
 function isJoined(earlier: Done[], later: Done[]): boolean {
-  const joined = later.filter((each) => each.result === undefined && earlier.some((other) => stepOf(other) === stepOf(each)));
+  const joined = later.filter(
+    (each) => each.result === undefined && earlier.some((other) => stepOf(other) === stepOf(each)),
+  );
   return joined.length >= later.length * JOINED;
 }
 
@@ -102,13 +125,19 @@ function callsFor([first = [], ...joined]: Done[][]): Usual['calls'] {
   const own = first.flatMap((each): [Episode, ToolCall][] => {
     if (!stepOf(each).exact) return [];
     if (joined.length === 0) return [[each.episode, each.work.call]];
-    const { tool, args: { timeout: _timeout, ...args } } = stepOf(each);
+    const {
+      tool,
+      args: { timeout: _timeout, ...args },
+    } = stepOf(each);
     return workOf({ tool, args }).length === joined.length + 1 ? [[each.episode, { tool, args }]] : [];
   });
   const wording = commonest(own.map(([, call]) => JSON.stringify(call)))?.item;
   const usual = own.find(([, call]) => JSON.stringify(call) === wording)?.[1];
   const timeouts = first.map((each) => stepOf(each).args.timeout).filter((each) => typeof each === 'number');
-  const timeout = usual?.tool === 'terminal' && timeouts.length >= first.length / 4 ? { timeout: Math.max(...timeouts) } : {};
+  const timeout =
+    usual?.tool === 'terminal' && timeouts.length >= first.length / 4
+      ? { timeout: Math.max(...timeouts) }
+      : {};
   return new Map(
     own.map(([episode, call]) => {
       const { tool, args } = usual && recordingOf(episode.steps, episode.cwd).skip(usual) ? usual : call;

@@ -35,25 +35,45 @@ function plainRun(episode: Episode, routine: Usual[]): Episode {
 
 /** The runs whose first `count` steps differ only in values that something explains; none where too few do. */
 function examplesOf(runs: Episode[], routine: Usual[], timeZone?: string): Example[] {
-  const traces = runs.map((run) => traceOf(plainRun(run, routine))).filter(({ moves }) => moves.length === routine.length && moves.every(isCompilable));
-  let examples = [...maskTraces(traces, timeZone)].map(([trace, core]): Example => ({ trace, core, extras: [], later: [] }));
+  const traces = runs
+    .map((run) => traceOf(plainRun(run, routine)))
+    .filter(({ moves }) => moves.length === routine.length && moves.every(isCompilable));
+  let examples = [...maskTraces(traces, timeZone)].map(
+    ([trace, core]): Example => ({ trace, core, extras: [], later: [] }),
+  );
   for (const step of routine.keys()) {
-    const [alike = []] = [...groupBy(examples, ({ core }) => core[step]?.signature).values()].sort((a, b) => b.length - a.length);
+    const [alike = []] = [...groupBy(examples, ({ core }) => core[step]?.signature).values()].sort(
+      (a, b) => b.length - a.length,
+    );
     const looks = alike.every(({ core }) => core[step] && onlyLooks(core[step].call));
     examples = alike.length >= examples.length * (looks ? 0.2 : MOST) ? alike : [];
   }
   return examples;
 }
 
-function written(runs: Episode[], routine: Usual[], timeZone?: string): Pick<ReflexFile, 'steps' | 'clock'> | null {
+function written(
+  runs: Episode[],
+  routine: Usual[],
+  timeZone?: string,
+): Pick<ReflexFile, 'steps' | 'clock'> | null {
   const examples = examplesOf(runs, routine, timeZone);
   if (examples.length < FEWEST_EPISODES) return null;
-  const explained = explainArguments(withPrintedHoles(examples), { timeZone, fewest: FEWEST_EPISODES, suggests: () => false });
-  if (explained.steps < routine.length || firstPassingValue(explained, { slots: {}, slotOf: new Map(), values: [] }, timeZone)) return null;
+  const explained = explainArguments(withPrintedHoles(examples), {
+    timeZone,
+    fewest: FEWEST_EPISODES,
+    suggests: () => false,
+  });
+  if (
+    explained.steps < routine.length ||
+    firstPassingValue(explained, { slots: {}, slotOf: new Map(), values: [] }, timeZone)
+  )
+    return null;
   const bindings: Bindings = { clock: {}, steps: [], slots: [] };
   writeSteps(explained, new Map(), bindings);
   const calls = explained.examples.at(-1)?.core.map(({ call }) => call) ?? [];
-  const steps = bindings.steps.map((step, index) => (deservesConfirmation(calls[index] ?? step) ? { ...step, confirm: true } : step));
+  const steps = bindings.steps.map((step, index) =>
+    deservesConfirmation(calls[index] ?? step) ? { ...step, confirm: true } : step,
+  );
   return { steps, clock: bindings.clock };
 }
 

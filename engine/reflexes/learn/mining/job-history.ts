@@ -3,10 +3,10 @@ import { getEpisodes } from '../../../episodes/episodes.ts';
 import { keptText, LIMITS } from '../../../episodes/kept-text.ts';
 import { type CronJob, hasJobsFile, readCronJobs, unlistedJob } from '../../../hermes/cron.ts';
 import type { Desk } from '../../../store/desk.ts';
+import { jobFolder } from '../../folder.ts';
 import { timeZoneOf } from '../../verify/backtest/history.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 import type { JobHistory } from '../jobs/mine-job.ts';
-import { manualOf } from './manual.ts';
 
 const MOST_RUNS = { present: 3000, earlier: 40 };
 const OF_JOB = "cron_job = ? AND kind = 'cron' AND NOT undone AND ending <> 'running'";
@@ -65,12 +65,13 @@ export function historyOfJob(desk: Desk, job: CronJob): JobHistory {
   const [prompts, wanted] = [promptsOf(desk, job.id), keptText(job.prompt.trim(), LIMITS.request)];
   const present = presentAmong(prompts, wanted);
   const previous = prompts.find((prompt) => prompt !== present && prompt.runs >= FEWEST_EPISODES);
+  const runs = runsUnder(present, MOST_RUNS.present);
   return {
     job: { ...job, prompt: present?.text ?? wanted },
-    runs: runsUnder(present, MOST_RUNS.present),
+    runs,
     earlier: runsUnder(previous, MOST_RUNS.earlier),
     failed: ({ id }) => failures.has(id),
     timeZone: timeZoneOf(desk),
-    manualOf: (skill) => manualOf(desk, skill),
+    folder: jobFolder(desk, job.id, runs),
   };
 }
