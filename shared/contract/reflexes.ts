@@ -99,6 +99,8 @@ export const PastRuns = z.object({
     SomeRuns.extend({
       /** In how many of them the model delivered nothing. */
       silent: z.number(),
+      /** Those in which the model took other steps, or spoke where the branch is silent, or the reverse. */
+      differed: SomeRuns,
     }),
   ),
   to_model: z.number(),

@@ -49,6 +49,17 @@ describe('past runs', () => {
     });
   });
 
+  test('show the news that a widened silent branch would swallow', async () => {
+    const { api, yaml } = await tankWatch();
+    const silent = yaml.replace(/North is at.*/, 'silent').replace('min: 40, max: 75', 'min: 90');
+    const { differed } = (await api.reflexes.pastRuns({ yaml: silent })).branches[1] ?? {};
+    expect(differed?.runs).toBe(2);
+    expect(await api.reflexes.sample({ yaml: silent, episode_id: differed?.examples[0] })).toMatchObject({
+      answer: '[SILENT]',
+      run: { reply: 'The tanks need a look.' },
+    });
+  });
+
   test('in which the model left a step out count for no branch', async () => {
     const { api, yaml } = await tankWatch();
     const other = yaml.replace('command: bin/tanks', 'command: bin/pumps');

@@ -1,15 +1,42 @@
 import type { PastRuns } from '../../../shared/contract/reflexes.ts';
+import type { Episode } from '../../../shared/episode.ts';
 import { groupBy } from '../../../shared/group-by.ts';
 import { branchesOf } from '../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { meansSilence } from '../../hermes/turn.ts';
+import type { Ending } from '../../reflexes/program/interpreter.ts';
+import { circumstancesOf, historyFor, loaderFor } from '../../reflexes/verify/backtest/history.ts';
+import { compareJobRuns } from '../../reflexes/verify/backtest/job-runs.ts';
+import { tryOn } from '../../reflexes/verify/backtest/replay.ts';
 import type { Desk } from '../../store/desk.ts';
-import { type PastPlay, playPast } from './past-play.ts';
-import { keepStarts } from './sample.ts';
 
 const EXAMPLES = 12;
 const EXITS = 6;
 const LINE_SHOWN = 300;
+
+interface PastPlay {
+  episode: Episode;
+  ending: Ending;
+  /** The model did otherwise than the reflex would have. */
+  differed: boolean;
+}
+
+/** The file as it stands on each past run that it fits, newest first. */
+function playPast(desk: Desk, file: ReflexFile): PastPlay[] {
+  const runs =
+    file.when.scope.cron_job === undefined
+      ? tryOn(file, historyFor(desk, file, loaderFor(desk)), circumstancesOf(desk)).fired
+      : compareJobRuns(desk, file);
+  return runs
+    .map(({ episode, comparison: { ending, verdict } }) => ({
+      episode,
+      ending,
+      differed: verdict === 'wrong',
+    }))
+    .toReversed();
+}
+
+const idsOf = (plays: PastPlay[]): string[] => plays.slice(0, EXAMPLES).map(({ episode }) => episode.id);
 
 const wasSilent = ({ episode }: PastPlay): boolean => meansSilence(episode.reply ?? '', episode.platform);
 
@@ -32,7 +59,7 @@ function exitsOf(plays: PastPlay[]): PastRuns['exits'] {
     .slice(0, EXITS)
     .map((group) => ({
       runs: group.length,
-      examples: group.slice(0, EXAMPLES).map(({ episode }) => episode.id),
+      examples: idsOf(group),
       line: group[0]?.ending.line?.slice(0, LINE_SHOWN) ?? null,
       reason: group[0]?.ending.reason?.detail ?? '',
     }));
@@ -40,8 +67,7 @@ function exitsOf(plays: PastPlay[]): PastRuns['exits'] {
 
 /** How many past runs take each branch, and what is left to the model. */
 export function pastRunsOf(desk: Desk, file: ReflexFile): PastRuns {
-  const all = playPast(desk, file).toReversed();
-  keepStarts(file, all);
+  const all = playPast(desk, file);
   const plays = all.filter(({ ending }) => !ending.played.some(({ assumed }) => assumed));
   const byBranch = groupBy(plays, ({ ending }) => (ending.reason ? null : ending.branch));
   const toModel = byBranch.get(null) ?? [];
@@ -50,7 +76,13 @@ export function pastRunsOf(desk: Desk, file: ReflexFile): PastRuns {
     unknown: all.length - plays.length,
     branches: branchesOf(file).map((_, index) => {
       const took = byBranch.get(index) ?? [];
-      return { runs: took.length, silent: took.filter(wasSilent).length, examples: examplesOf(took) };
+      const differed = took.filter((each) => each.differed);
+      return {
+        differed: { runs: differed.length, examples: idsOf(differed) },
+        runs: took.length,
+        silent: took.filter(wasSilent).length,
+        examples: examplesOf(took),
+      };
     }),
     to_model: toModel.length,
     exits: exitsOf(toModel),

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Outline, PastRuns } from '../../../shared/contract/reflexes.ts';
 import { MODEL, SILENT } from '../../../shared/reflex/branches.ts';
 import { answerText, passesOutputOn } from '../../../shared/reflex/wording.ts';
@@ -42,6 +42,32 @@ function Choice({ index, or, past }: Pick<Props, 'index' | 'past'> & { or: strin
   );
 }
 
+function Examples({
+  index,
+  past: { examples, differed },
+}: {
+  index: number;
+  past: PastRuns['branches'][number];
+}): ReactNode {
+  const [wantsOdd, setWantsOdd] = useState(false);
+  const showsOdd = wantsOdd && differed.runs > 0;
+  return (
+    <>
+      {differed.runs > 0 && (
+        <p className="outline-offers">
+          <span className="warn">
+            The model did otherwise in {differed.runs.toLocaleString('en')} of these runs.
+          </span>
+          <button type="button" className="link-button" onClick={() => setWantsOdd(!showsOdd)}>
+            {showsOdd ? 'Show any run' : differed.runs > 1 ? 'Show them' : 'Show it'}
+          </button>
+        </p>
+      )}
+      <Example key={String(showsOdd)} episodes={showsOdd ? differed.examples : examples} branch={index} />
+    </>
+  );
+}
+
 export function BranchView({ index, branch, past }: Props): ReactNode {
   const { outline } = useOutlined();
   const { name, run, when, repeats, answer, or, is_new } = branch;
@@ -74,12 +100,7 @@ export function BranchView({ index, branch, past }: Props): ReactNode {
         </div>
       )}
       {or !== undefined && <Choice index={index} or={or} past={past} />}
-      {or === undefined && answer === SILENT && past && past.silent < past.runs && (
-        <p className="warn">
-          The model spoke in {past.runs - past.silent} of these runs. The reflex would not have.
-        </p>
-      )}
-      {past && past.examples.length > 0 && <Example episodes={past.examples} branch={index} />}
+      {past && past.runs > 0 && <Examples index={index} past={past} />}
     </section>
   );
 }

@@ -99,18 +99,29 @@ function caseFor({ episode, outcome }: Judged, comparison: Comparison, showsNoth
 }
 
 /** Plays the file on the runs in order, each with what the one before it left. */
+function compareInOrder(file: ReflexFile, runs: Judged[], timeZone?: string): Comparison[] {
+  let last: Seen | null = null;
+  return runs.map(({ episode }) => {
+    const comparison = compareWithEpisode(file, {}, episode, timeZone, last);
+    last = comparison.ending.seen;
+    return comparison;
+  });
+}
+
+/** Each of the job's runs beside what the file would have done, oldest first. */
+export function compareJobRuns(desk: Desk, file: ReflexFile): (Judged & { comparison: Comparison })[] {
+  const runs = runsUnder(desk, file, MOST_RUNS, {});
+  const compared = compareInOrder(file, runs, timeZoneOf(desk));
+  return runs.map((run, at) => ({ ...run, comparison: compared[at] as Comparison }));
+}
+
 export function backtestOnRuns(
   file: ReflexFile,
   runs: Judged[],
   timeZone?: string,
   marked: BacktestCase[] = [],
 ): Backtest {
-  let last: Seen | null = null;
-  const compared = runs.map(({ episode }) => {
-    const comparison = compareWithEpisode(file, {}, episode, timeZone, last);
-    last = comparison.ending.seen;
-    return comparison;
-  });
+  const compared = compareInOrder(file, runs, timeZone);
   const count = (kind: Comparison['differs']): number =>
     compared.filter(({ differs }) => differs === kind).length;
   // Where the model hardly ever ran the steps as they are written, it is the file that is off.
