@@ -1,16 +1,16 @@
 import { once } from '../../../../shared/once.ts';
 import { MODEL, SILENT } from '../../../../shared/reflex/branches.ts';
-import { literalTemplate, placeholdersIn } from '../../../../shared/reflex/template.ts';
+import { placeholdersIn } from '../../../../shared/reflex/template.ts';
 import { calendarSets } from '../../match/dates.ts';
 import { fold } from '../../match/tokens.ts';
 import { textLines } from '../../program/checks/lines.ts';
 import { isMost } from '../compiling/counting.ts';
 import { placeholderOf } from './describe.ts';
 import type { Learning } from './observed.ts';
-import { only, piecesOf } from './pieces.ts';
+import { HABIT, Origins } from './origins.ts';
 import { ENOUGH_REPLIES, spoken, wordCounts, wordsIn } from './replies.ts';
 import { share } from './statistics.ts';
-import { type Column, columnsOf, isSingle, type Row, shapesOf } from './table.ts';
+import { type Column, columnsOf, type Row, shapesOf } from './table.ts';
 
 export interface Answer {
   template: string;
@@ -20,8 +20,6 @@ export interface Answer {
   bare: boolean;
 }
 
-/** The share of the replies that makes something a habit of the model's. */
-const HABIT = 0.3;
 /** Below this mean likeness to the other replies, each reply is a new piece of writing. */
 const LEAST_LIKENESS = 0.22;
 const MOST_CANDIDATES = 150;
@@ -46,79 +44,6 @@ function passedOn(rows: Row[], { sources }: Learning): Answer | null {
   return shown.length > 0 ? { template: parts.join('\n\n'), prints, bare: true } : null;
 }
 
-/** Where the figures of a reply can come from. */
-class Origins {
-  /** The placeholders that the model makes a habit of, each with its value in a row. */
-  readonly values = new Map<string, (row: Row) => string | undefined>();
-  readonly usual: string[] = [];
-  readonly #rows: Row[];
-  readonly #constants: Set<string>;
-
-  constructor(rows: Row[], prompt: string) {
-    this.#rows = rows;
-    const always = shapesOf(rows).filter((shape) => rows.every((row) => row.counts.has(shape)));
-    const fixed = [prompt, ...always.map(({ line }) => line.replace(/\{\{[\w.-]+\}\}/g, ' '))];
-    this.#constants = new Set(fixed.flatMap((text) => piecesOf(text).map((piece) => piece.text)));
-    const said = new Map(
-      rows.map((row) => [row, new Set(piecesOf(row.run.reply ?? '').map((piece) => piece.text))]),
-    );
-    const add = (
-      name: string,
-      read: (row: Row) => string | undefined,
-      mentions: (row: Row) => boolean,
-    ): void => {
-      const mentioned = share(rows, mentions);
-      if (mentioned >= HABIT) this.values.set(name, read);
-      if (mentioned >= 0.6) this.usual.push(name);
-    };
-    for (const name of Object.keys(rows.at(-1)?.run.known ?? {})) {
-      add(
-        name,
-        (row) => row.run.known[name],
-        ({ run }) => piecesOf(run.reply ?? '', only(run.known, [name])).some(({ kind }) => kind === 'known'),
-      );
-    }
-    for (const column of columnsOf(rows)) {
-      const texts = new Set(rows.flatMap((row) => row.cells.get(column) ?? []));
-      const single = isSingle(rows, column);
-      const read = (row: Row): string | undefined => (single ? row.cells.get(column)?.[0] : undefined);
-      if (single && texts.size === 1) this.#constants.add([...texts].join());
-      else
-        add(
-          placeholderOf(column),
-          read,
-          (row) => row.cells.get(column)?.some((text) => said.get(row)?.has(text)) === true,
-        );
-    }
-  }
-
-  #alike(a: string, b: string): boolean {
-    return this.#rows.every((row) => this.values.get(a)?.(row) === this.values.get(b)?.(row));
-  }
-
-  /** The reply with a placeholder for each figure; null if one has no origin, or more than one. */
-  template(row: Row): string | null {
-    const pieces = piecesOf(row.run.reply?.trim() ?? '', only(row.run.known, [...this.values.keys()]));
-    let [template, text] = ['', ''];
-    const used: string[] = [];
-    for (const piece of pieces) {
-      const [name, ...others] =
-        piece.kind === 'text'
-          ? []
-          : [...this.values].filter(([, read]) => read(row) === piece.text).map(([each]) => each);
-      const constant = piece.kind === 'text' || this.#constants.has(piece.text);
-      if (name === undefined ? !constant : constant || others.some((other) => !this.#alike(name, other)))
-        return null;
-      if (name === undefined) text += piece.text;
-      else {
-        [template, text] = [`${template}${literalTemplate(text)}{{${name}}}`, ''];
-        used.push(name, ...others);
-      }
-    }
-    return this.usual.every((name) => used.includes(name)) ? template + literalTemplate(text) : null;
-  }
-}
-
 function likeness(a: Set<string>, b: Set<string>): number {
   const shared = [...a].filter((word) => b.has(word)).length;
   return a.size + b.size === 0 ? 1 : shared / (a.size + b.size - shared);
@@ -127,21 +52,17 @@ function likeness(a: Set<string>, b: Set<string>): number {
 const calendarWords = once(() => new Set(calendarSets().flat().map(fold)));
 
 /** The model's own reply that is most like its others, and says nothing that held only for some of the runs. */
-function ownReply(
-  rows: Row[],
-  { prompt = '' }: Learning,
-  isOccasional: (word: string) => boolean,
-): Answer | null {
-  const origins = new Origins(rows, prompt);
+function ownReply(rows: Row[], learning: Learning, isOccasional: (word: string) => boolean): Answer | null {
+  const origins = new Origins(rows, learning);
   const counts = wordCounts(rows);
   const shapes = shapesOf(rows);
   const wordsOfShapes = (always: boolean): string[] =>
     shapes
       .filter((shape) => rows.every((row) => row.counts.has(shape)) === always)
       .flatMap(({ line }) => [...wordsIn(line.replace(/\{\{[\w.-]+\}\}/g, ' '))]);
-  const given = new Set([...wordsIn(prompt), ...wordsOfShapes(true)]);
+  const given = new Set([...wordsIn(learning.prompt ?? ''), ...wordsOfShapes(true)]);
   const sometimes = new Set(wordsOfShapes(false));
-  const fewest = rows.length < ENOUGH_REPLIES ? Math.min(2, rows.length) : Math.max(2, rows.length * 0.05);
+  const fewest = rows.length < ENOUGH_REPLIES ? Math.min(2, rows.length) : Math.max(2, rows.length * 0.02);
   const isSafe = (word: string): boolean =>
     given.has(word) ||
     ((counts.get(word) ?? 0) >= fewest && !sometimes.has(word) && !calendarWords().has(word));
@@ -152,6 +73,7 @@ function ownReply(
         row.run.lean &&
         !row.run.acted &&
         !row.run.failed &&
+        !/\[masked]|characters not kept/.test(row.run.reply ?? '') &&
         [...wordsIn(row.run.reply ?? '', row.run.known)].every(isSafe),
     )
     .map((row) => {

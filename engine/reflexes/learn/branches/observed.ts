@@ -32,5 +32,7 @@ export interface Learning {
   free?: string[];
   /** The sources that a write follows. Their numbers stay in the range seen, even if the answer prints them. */
   held?: string[];
+  /** Gives the name of the clock value with this format, for an answer that tells the date or the time. */
+  nameClock?: (format: string) => string;
   timeZone?: string;
 }

@@ -14,7 +14,7 @@ export interface Bindings {
 
 const equal = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
-function nameIn<T>(named: Record<string, T>, value: T, wanted: string, taken: string[]): string {
+export function nameIn<T>(named: Record<string, T>, value: T, wanted: string, taken: string[]): string {
   const name =
     Object.keys(named).find((key) => equal(named[key], value)) ??
     freshName(wanted, (each) => each in named || taken.includes(each));

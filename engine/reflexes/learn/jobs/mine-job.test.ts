@@ -43,6 +43,16 @@ describe('the steps', () => {
     });
   });
 
+  it('leave out digging, though the model has dug in every recent run', () => {
+    const job = taughtJob('Keep watch.', 200, (n) => ({
+      steps:
+        n < 140
+          ? [sh('./probe', 'calm')]
+          : [sh('./probe'), sh(`grep -c ${'abcdefghijk'.slice(n % 11)} notes`, '1')],
+    }));
+    expect([commands(job), answerTo(job, 'calm')]).toEqual([['./probe'], SILENT]);
+  });
+
   it('take a new id from the output before', () => {
     const run = (id) => ({
       steps: [sh('assay latest', `${id} ready`), sh(`assay show ${id}`, `batch ${id}\ngrade A`)],
@@ -109,6 +119,15 @@ describe('the answer', () => {
     expect(answerTo(job, 'hives: 440')).toBeNull();
   });
 
+  it('gives the date and time of its own run where the model did', () => {
+    const stamp = (at) => at.toISOString().slice(0, 16).replace('T', ' ');
+    const job = taughtJob('Look at the pond.', 30, (_, at) => ({
+      steps: [sh('./probe', 'clear')],
+      reply: `Pond, ${stamp(at)}: clear.`,
+    }));
+    expect(answerTo(job, 'clear')).toBe('Pond, 2026-03-02 15:00: clear.');
+  });
+
   it('is an input passed on, while its totals agree', () => {
     const text = (out, back) => `lent ${out}\nback ${back}`;
     const run = (output) => ({
@@ -130,7 +149,9 @@ describe('the answer', () => {
     }));
     expect(reminder.draft.file.answer).toMatch(/feed the starter/);
     const word = (n) =>
-      [...(n * 7919 + 1000).toString(26)]
+      (n * 7919 + 1000)
+        .toString(26)
+        .split('')
         .map((each) => String.fromCodePoint(97 + Number.parseInt(each, 26)))
         .join('');
     const verse = taughtJob('Write me a line of verse.', 30, (n) => ({

@@ -2,16 +2,20 @@ import type { Episode } from '../../../../shared/episode.ts';
 import { type Branch, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
+import { placeholdersIn } from '../../../../shared/reflex/template.ts';
 import { onlyLooks } from '../../../steps/role.ts';
 import { learnBranches, learnChecks } from '../branches/learn.ts';
 import type { Observed } from '../branches/observed.ts';
 import { share } from '../branches/statistics.ts';
+import { nameIn } from '../compiling/bindings.ts';
 import { commonest, isMost } from '../compiling/counting.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 import { observe } from './observing.ts';
 import { type JobSteps, stepsOf } from './steps.ts';
 
 export type Program = Pick<ReflexFile, 'steps' | 'clock' | 'branches' | 'answer'>;
+
+type Clock = ReflexFile['clock'];
 
 export interface Lessons {
   prompt: string;
@@ -73,7 +77,7 @@ const capturedTexts = (runs: Observed[]): string[] => [
 ];
 
 /** The branches that end after these steps. Where the usual steps go further, a run that did speaks against them. */
-function branchesAfter(lessons: Lessons, found: JobSteps, endsEarly = false): Branch[] {
+function branchesAfter(lessons: Lessons, found: JobSteps, clock: Clock, endsEarly = false): Branch[] {
   const { steps } = found;
   const { runs: seen, inputs } = observed(lessons, found);
   const runs = endsEarly ? seen.map((run) => ({ ...run, acted: run.acted || !run.lean })) : seen;
@@ -88,6 +92,7 @@ function branchesAfter(lessons: Lessons, found: JobSteps, endsEarly = false): Br
     prompt: lessons.prompt,
     periodic: true,
     served: lessons.served,
+    nameClock: (format) => nameIn(clock, { days: 0, format }, format.includes('%H') ? 'now' : 'today', []),
     timeZone: lessons.timeZone,
   });
   return learned.map(({ branch }) => ({ run: ids, ...branch }));
@@ -133,36 +138,54 @@ function withFurtherSteps(lessons: Lessons, usual: JobSteps): JobSteps {
 }
 
 /** The branches that end within the usual steps, shortest first: where two fit, the one that does less is taken. */
-function usualBranches(lessons: Lessons, usual: JobSteps): Branch[] {
+function usualBranches(lessons: Lessons, usual: JobSteps, clock: Clock): Branch[] {
   const counts = usual.steps.length === 0 ? [0] : usual.steps.map((_, index) => index + 1);
   return counts.flatMap((count) => {
     const steps = usual.steps.slice(0, count);
-    return branchesAfter(lessons, { ...usual, steps }, count < usual.steps.length);
+    return branchesAfter(lessons, { ...usual, steps }, clock, count < usual.steps.length);
   });
 }
 
-/** Leaves out the steps that no branch runs, and `run` where a branch runs all the rest. */
-function assembled({ steps, clock }: JobSteps, branches: Branch[]): Program {
-  const longest = Math.max(...branches.map(({ run = [] }) => run.length));
+/** Leaves out the steps and clock values that no branch uses, and `run` where a branch runs every step. */
+function assembled(found: JobSteps, clock: Clock, branches: Branch[]): Program {
+  const steps = found.steps.slice(0, Math.max(...branches.map(({ run = [] }) => run.length)));
+  const used = placeholdersIn(JSON.stringify([steps, branches]));
   return {
-    steps: steps.slice(0, longest),
-    clock,
-    branches: branches.map(({ run, ...branch }) => (run?.length === longest ? branch : { run, ...branch })),
+    steps,
+    clock: Object.fromEntries(Object.entries(clock).filter(([name]) => used.includes(name))),
+    branches: branches.map(({ run, ...branch }) =>
+      run?.length === steps.length ? branch : { run, ...branch },
+    ),
     answer: MODEL,
   };
 }
 
+function* answering(lessons: Lessons, usual: JobSteps): Generator<Program> {
+  if (!usual.whole) return;
+  const longer = withFurtherSteps(lessons, usual);
+  const clock = { ...longer.clock };
+  const branches = usualBranches(lessons, usual, clock);
+  const further = longer === usual ? [] : branchesAfter(lessons, longer, clock);
+  if (further.length > 0) yield assembled(longer, clock, [...branches, ...further]);
+  if (branches.length > 0) yield assembled(usual, clock, branches);
+}
+
 /** What a job's runs teach, from the program that spares the model most to the one that only runs its first steps. */
 export function* programsOf(lessons: Lessons): Generator<Program> {
+  const { runs, prompt, timeZone } = lessons;
   const usual = usualSteps(lessons);
-  const recent = lessons.runs.slice(-RECENT_RUNS);
-  const needsModel = share(recent, (run) => run.steps.some(({ tool }) => MODELS_OWN.test(tool))) >= 0.5;
-  if (usual.whole && !needsModel) {
-    const branches = usualBranches(lessons, usual);
-    const longer = withFurtherSteps(lessons, usual);
-    const further = longer === usual ? [] : branchesAfter(lessons, longer);
-    if (further.length > 0) yield assembled(longer, [...branches, ...further]);
-    if (branches.length > 0) yield assembled(usual, branches);
+  const needsModel =
+    share(runs.slice(-RECENT_RUNS), (run) => run.steps.some(({ tool }) => MODELS_OWN.test(tool))) >= 0.5;
+  if (!needsModel) yield* answering(lessons, usual);
+  if (!needsModel && !usual.whole && runs.length > RECENT_RUNS) {
+    // In a long spell of one output the model may dig every time. Runs from all of history tell that from a step.
+    const stride = Math.ceil(runs.length / RECENT_RUNS);
+    const spread = stepsOf(
+      runs.filter((_, index) => index % stride === 0),
+      prompt,
+      timeZone,
+    );
+    if (beginsWith(usual.steps, spread.steps)) yield* answering(lessons, spread);
   }
   yield* stepsAlone(lessons, usual);
 }

@@ -1,0 +1,108 @@
+import { literalTemplate } from '../../../../shared/reflex/template.ts';
+import { ageReader } from '../../program/checks/times.ts';
+import { formatClock, unknownClockFields } from '../../program/clock.ts';
+import { placeholderOf } from './describe.ts';
+import type { Learning } from './observed.ts';
+import { only, type Piece, piecesOf, timeFormatsOf } from './pieces.ts';
+import { share } from './statistics.ts';
+import { columnsOf, isSingle, type Row, shapesOf } from './table.ts';
+
+/** The share of the replies that makes something a habit of the model's. */
+export const HABIT = 0.3;
+/** How long after a run began its reply may still give the time as now, in seconds. */
+const RUN_LENGTH = 300;
+
+/** Where the figures of a reply can come from. */
+export class Origins {
+  /** The placeholders that the model makes a habit of, each with its value in a row. */
+  readonly values = new Map<string, (row: Row) => string | undefined>();
+  readonly usual: string[] = [];
+  readonly #rows: Row[];
+  readonly #constants: Set<string>;
+
+  readonly #learning: Learning;
+
+  constructor(rows: Row[], learning: Learning) {
+    this.#rows = rows;
+    this.#learning = learning;
+    const always = shapesOf(rows).filter((shape) => rows.every((row) => row.counts.has(shape)));
+    const fixed = [learning.prompt ?? '', ...always.map(({ line }) => line.replace(/\{\{[\w.-]+\}\}/g, ' '))];
+    this.#constants = new Set(fixed.flatMap((text) => piecesOf(text).map((piece) => piece.text)));
+    const said = new Map(
+      rows.map((row) => [row, new Set(piecesOf(row.run.reply ?? '').map((piece) => piece.text))]),
+    );
+    const add = (
+      name: string,
+      read: (row: Row) => string | undefined,
+      mentions: (row: Row) => boolean,
+    ): void => {
+      const mentioned = share(rows, mentions);
+      if (mentioned >= HABIT) this.values.set(name, read);
+      if (mentioned >= 0.6) this.usual.push(name);
+    };
+    for (const name of Object.keys(rows.at(-1)?.run.known ?? {})) {
+      add(
+        name,
+        (row) => row.run.known[name],
+        ({ run }) => piecesOf(run.reply ?? '', only(run.known, [name])).some(({ kind }) => kind === 'known'),
+      );
+    }
+    for (const column of columnsOf(rows)) {
+      const texts = new Set(rows.flatMap((row) => row.cells.get(column) ?? []));
+      const single = isSingle(rows, column);
+      const read = (row: Row): string | undefined => (single ? row.cells.get(column)?.[0] : undefined);
+      if (single && texts.size === 1) this.#constants.add([...texts].join());
+      else
+        add(
+          placeholderOf(column),
+          read,
+          (row) => row.cells.get(column)?.some((text) => said.get(row)?.has(text)) === true,
+        );
+    }
+  }
+
+  #alike(a: string, b: string): boolean {
+    return this.#rows.every((row) => this.values.get(a)?.(row) === this.values.get(b)?.(row));
+  }
+
+  /** The clock value, where a reply gives the date or the time of its own run. */
+  #fromClock({ kind, text }: Piece, { run: { at } }: Row): string[] {
+    const { nameClock, timeZone } = this.#learning;
+    if (kind !== 'time' || !nameClock) return [];
+    const isNow = (format: string): boolean =>
+      format.includes('%H')
+        ? Math.abs(ageReader(at, timeZone)(text, format.replace('%-d', '%d'))) <= RUN_LENGTH
+        : formatClock({ days: 0, format }, at, timeZone) === text;
+    // On the 3rd of March, nothing tells day from month.
+    const [format, ...others] = timeFormatsOf(text)
+      .flatMap((each) => [each, each.replace('%d', '%-d')])
+      .filter((each) => unknownClockFields(each).length === 0 && isNow(each));
+    const plain = (each: string): string => each.replace('%-d', '%d');
+    return format === undefined || others.some((each) => plain(each) !== plain(format))
+      ? []
+      : [nameClock(format)];
+  }
+
+  /** The reply with a placeholder for each figure; null if one has no origin, or more than one. */
+  template(row: Row): string | null {
+    const pieces = piecesOf(row.run.reply?.trim() ?? '', only(row.run.known, [...this.values.keys()]));
+    let [template, text] = ['', ''];
+    const used: string[] = [];
+    for (const piece of pieces) {
+      const constant = piece.kind === 'text' || this.#constants.has(piece.text);
+      const holders =
+        piece.kind === 'text'
+          ? []
+          : [...this.values].filter(([, read]) => read(row) === piece.text).map(([each]) => each);
+      const [name, ...others] = constant || holders.length > 0 ? holders : this.#fromClock(piece, row);
+      if (name === undefined ? !constant : constant || others.some((other) => !this.#alike(name, other)))
+        return null;
+      if (name === undefined) text += piece.text;
+      else {
+        [template, text] = [`${template}${literalTemplate(text)}{{${name}}}`, ''];
+        used.push(name, ...others);
+      }
+    }
+    return this.usual.every((name) => used.includes(name)) ? template + literalTemplate(text) : null;
+  }
+}
