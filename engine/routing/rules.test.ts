@@ -288,3 +288,24 @@ it('rule 8: the decision and each step are on record before Hermes is given the 
   });
   await expect(send({ op: 'start', turn: 't', offer: OFFER })).rejects.toThrow('No run is waiting');
 });
+
+it('rule 9: no step follows an output that the checks do not accept', async () => {
+  const { approve, api, turn } = routedDesk();
+  await approve(
+    [{ args: { command: 'echo unlocked' }, expect: { shapes: ['locked'] } }, './log.sh {{client}}'],
+    { format: 2 },
+  );
+  await api.routing.move({ name: 'task', state: 'supervised' });
+  await api.routing.setSwitch({ on: true });
+
+  const { calls, last, decision } = await turn(REQUEST);
+
+  expect(calls).toHaveLength(1);
+  expect(last).toEqual({ do: 'model', note: expect.stringContaining('The last step did not run.') });
+  expect(decision.run).toMatchObject({
+    state: 'handed_over',
+    line: 'unlocked',
+    outcome: 'unknown',
+    saved: null,
+  });
+});

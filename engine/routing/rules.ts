@@ -9,6 +9,7 @@
  * 6. One person's history never serves another, nor a shared chat: `belongsTo`.
  * 7. Only the operator approves or switches on: `requireOperator`, in shared/actor.ts.
  * 8. Every decision is recorded with its reasons: `recordDecision`, before any step is issued.
+ * 9. A reflex goes on only from outputs that its checks accept: `interpret`, in reflexes/program.
  */
 import type { Offer } from '../../shared/bridge.ts';
 import type { GateCheck } from '../../shared/decision.ts';

@@ -97,7 +97,9 @@ test('a desk from before the index of outcomes opens with its runs, and reads th
 
   const store = new Store(root);
 
-  expect(store.sql('SELECT * FROM runs').all()).toEqual(before);
+  expect(store.sql('SELECT * FROM runs').all()).toEqual([
+    { ...(before[0] as object), branch: 0, line: null, seen: null },
+  ]);
   const outcomes = "SELECT outcome FROM runs WHERE reflex_id = 'r' AND hash = 'h' ORDER BY seq DESC";
   expect(store.sql(outcomes).pluck().all()).toEqual(['success']);
   expect(store.sql(`EXPLAIN QUERY PLAN ${outcomes}`).get()).toMatchObject({

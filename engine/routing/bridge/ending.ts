@@ -34,7 +34,10 @@ function settleRun(desk: Desk, seq: number, run: Run, turn: TurnEnded): void {
   const ending = trueEnding(run, turn);
   if (ending) endRun(desk, seq, run.steps.slice(0, turn.issued), ending);
   const [reflex] = reflexesCalled(desk, bytesOfRun(desk, seq)?.id ?? '');
-  if (reflex && (ending ?? run).state !== 'stopped') recordSaved(desk, seq, savedBy(desk, reflex, turn));
+  // News would have cost more than the usual run anyway, so it is neither a saving nor a loss.
+  const metNews = run.state === 'handed_over' && run.branch === null;
+  if (reflex && !metNews && (ending ?? run).state !== 'stopped')
+    recordSaved(desk, seq, savedBy(desk, reflex, turn));
 }
 
 /** Records what the turn cost, and corrects the record where the plugin did not do as it was told. */
