@@ -82,6 +82,21 @@ describe('the steps', () => {
     ]);
   });
 
+  it('are not lost to one stray repair, but are to a write that the model sometimes skips for no visible reason', () => {
+    const tidy = sh('rm /srv/stale.lock');
+    const once = taughtJob('Keep watch.', 120, (n) => ({
+      steps: [sh('./probe --list', 'calm'), ...(n === 50 ? [tidy] : [])],
+    }));
+    const mostly = taughtJob('Keep watch.', 120, (n) => ({
+      steps: [sh('./probe --list', 'calm'), ...(n % 10 ? [tidy] : [])],
+    }));
+    expect([once.draft.file.answer, mostly.draft.file.answer, commands(mostly)]).toEqual([
+      'silent',
+      'model',
+      ['./probe --list'],
+    ]);
+  });
+
   it('carry over an edit of the prompt, and the checks do not', () => {
     const earlier = Array.from({ length: 30 }, (_, n) =>
       episode('Old words.', [sh('./probe', `level ${spread(n, 10, 90)}`)], {

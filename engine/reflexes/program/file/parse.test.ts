@@ -39,7 +39,7 @@ describe('a reflex file', () => {
   });
 
   it.each([
-    ['format: 1', 'format: 3', /^1: .*format: 1 or 2/],
+    ['format: 2', 'format: 3', /^1: .*format: 1 or 2/],
     ['expect: { lines', 'expect: { line', /^16: "line" is not a field/],
     ['{{log.output}}', '{{count.output}}', /^19: {{count.output}} is no slot/],
     ['ls -t', 'eval', /^15: {{service}} stands where it would be read as code/],

@@ -6,9 +6,11 @@ import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { Memo } from '../../../../shared/memo.ts';
 import { plural } from '../../../../shared/words.ts';
 import type { Desk } from '../../../store/desk.ts';
+import { STRAY } from '../../learn/branches/groups.ts';
 import { isBrokenRun } from '../../learn/mining/broken.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { type Comparison, compareWithEpisode } from './agreement.ts';
+import { leavesAMark } from './differences.ts';
 import { loaderFor, type Row, timeZoneOf } from './history.ts';
 import { type Case, caseOf, type Judged, resultOf } from './replay.ts';
 import { retrace } from './retrace.ts';
@@ -132,7 +134,12 @@ export function backtestOnRuns(
   );
   if (result.gate === 'untested') return result;
   const { agreed, fired, wrong } = result;
-  const writes = count('write');
+  const differing = compared.filter(({ differs }) => differs === 'write');
+  // A repair that the model once thought of is no fault of the reflex's. One write that the model did not make is.
+  const overreaches = differing.some(({ ending }) =>
+    ending.played.some(({ assumed, call }) => assumed && leavesAMark(call)),
+  );
+  const writes = overreaches || differing.length > fired * STRAY ? differing.length : 0;
   const fault =
     (writes > 0 && `; in ${plural(writes, 'run')} they differ in a step that changes something`) ||
     (wrong > fired * WHIM && ` (${Math.floor((100 * agreed) / fired)}%); the gate is ${100 - WHIM * 100}%`) ||
