@@ -5,8 +5,10 @@ import { callLine } from '../../engine/reflexes/learn/compiling/call-parts.ts';
 import { buildMatcher } from '../../engine/reflexes/match/matcher.ts';
 import { minePatterns } from '../../engine/reflexes/learn/mining/patterns.ts';
 import { planSteps } from '../../engine/reflexes/program/plan.ts';
+import { play } from '../../engine/reflexes/program/interpreter.ts';
+import { startingValues } from '../../engine/reflexes/program/render.ts';
 import type { Episode, Step } from '../../shared/episode.ts';
-import { episode } from './episode.ts';
+import { episode, sh } from './episode.ts';
 
 /** What a person's requests, or one job's runs, give. */
 export function draftsOf(episodes: Episode[]): Pick<Draft, 'file' | 'skill'>[] {
@@ -26,6 +28,23 @@ export function served(
   const { fit } = buildMatcher(drafts).match(request, { now });
   const plan = fit && planSteps(fit.reflex.file, fit.slots, now);
   return plan?.ok ? plan.steps.map(callLine) : null;
+}
+
+/** How many steps the draft that takes a request runs on these outputs (with their exit codes), and what it answers. */
+export function playedOn(
+  drafts: Pick<Draft, 'file'>[],
+  request: string,
+  outputs: (string | [string, number])[],
+): { ran: number; answer: string | null } {
+  const now = new Date(2027, 5, 15, 9);
+  const { fit } = buildMatcher(drafts).match(request, { now });
+  if (!fit) throw new Error(`No draft takes "${request}".`);
+  const { file } = fit.reflex;
+  const { played, answer } = play(file, { values: startingValues(file, fit.slots, now), now }, (move) => {
+    const output = outputs[move.played.length] ?? '';
+    return (typeof output === 'string' ? sh('', output) : sh('', ...output)).result;
+  });
+  return { ran: played.length, answer };
 }
 
 /** A cron run at 07:00, local time, on the given day of March 2026. */

@@ -56,7 +56,7 @@ function timeFormat(runs: Standing[], timeZone?: string): string | undefined {
 export function columnType(
   kind: 'time' | 'figure',
   runs: Standing[],
-  { free, timeZone }: { free: boolean; timeZone?: string },
+  { free, periodic, timeZone }: { free: boolean; periodic: boolean; timeZone?: string },
 ): ColumnType | null {
   const texts = runs.flatMap((run) => run.texts);
   const distinct = new Set(texts).size;
@@ -71,7 +71,10 @@ export function columnType(
   }
   if (texts.every((text) => EPOCH.test(text)) && !free) return { type: 'time', format: '%s' };
   const numbers = texts.filter((text) => isNumber(text) && !LONG_NUMBER.test(text));
-  if (!isMost(numbers.length, texts.length)) return free || keepsBringingNew(runs) ? { type: 'id' } : null;
+  // A person asks about the same things again and again, so their ids come back.
+  const areIds =
+    free || keepsBringingNew(runs) || (!periodic && distinct >= 3 && !numbersItsLines(runs, distinct));
+  if (!isMost(numbers.length, texts.length)) return areIds ? { type: 'id' } : null;
   if (!free && numbersItsLines(runs, distinct)) return null;
   const readable = (comma: boolean): number =>
     numbers.filter((text) => !Number.isNaN(numberOf(text, comma))).length;

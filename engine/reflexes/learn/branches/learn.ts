@@ -18,7 +18,7 @@ import type { Learning, Observed } from './observed.ts';
 import { occasionTest } from './occasions.ts';
 import { numbersIn } from './pieces.ts';
 import { isWithin, type Ranges, rangesOf, widened } from './ranges.ts';
-import { spoken, typical } from './replies.ts';
+import { spoken, typical, wordedLike } from './replies.ts';
 import { extent, gathers, share } from './statistics.ts';
 import { type Row, shapesOf, tableOf } from './table.ts';
 import { trim } from './trimming.ts';
@@ -74,7 +74,7 @@ function branchFor(group: Row[], all: Row[], learning: Learning): { branch: Bran
   if (basis.length < FEWEST_RUNS || shapes.size > MOST_SHAPES) return { branch: null, rows: group };
 
   const ranges = rangesOf(basis, measures, telling, limits);
-  const rows = group.filter(
+  let rows = group.filter(
     (row) => isWithin(row, ranges) && [...row.counts.keys()].every((shape) => shapes.has(shape)),
   );
   const none = { branch: null, rows: rows.length > 0 ? rows : group };
@@ -91,6 +91,13 @@ function branchFor(group: Row[], all: Row[], learning: Learning): { branch: Bran
       ? answerFor(quiet ? rows : spoken(basis), learning, occasionTest(spoken(rows), learning))
       : null;
   if (!answer && (!quiet || speaking > 2 * WHIM)) return none;
+  if (answer && !learning.periodic) {
+    // A person's few runs prove nothing by statistics, so one reply in other words is enough to end a range.
+    const alike = wordedLike(basis, answer.template);
+    for (const [measure, range] of rangesOf(alike, measures, telling, limits)) ranges.set(measure, range);
+    rows = rows.filter((row) => isWithin(row, ranges));
+    if (rows.length < FEWEST_RUNS) return { branch: null, rows: rows.length > 0 ? rows : none.rows };
+  }
   if (answer && !quiet) loosen(ranges, answer, all, limits, learning);
   const when = Object.fromEntries(
     learning.sources.map((source) => [source, describe(basis, source, ranges)]),

@@ -66,14 +66,14 @@ function wordPieces(word: string): Piece[] {
   if (parts.length > 1 && (word.includes(',') || parts.every((part) => part === '/' || isNumber(part)))) {
     return parts.flatMap((part, index) => (index % 2 ? [{ kind: 'text', text: part }] : wordPieces(part)));
   }
-  const varies = /\d/.test(word) || /\/.*\.[a-z]{1,5}$|\/.*\//.test(word);
+  const varies = /[\d@]/.test(word) || /\/.*\.[a-z]{1,5}$|\/.*\//.test(word);
   return withUnit(word) ?? [{ kind: varies ? 'figure' : 'text', text: word }];
 }
 
 function plainPieces(text: string): Piece[] {
   const pieces: Piece[] = [];
   let from = 0;
-  for (const found of /[\d/]/.test(text) ? text.matchAll(TOKEN) : []) {
+  for (const found of /[\d/@]/.test(text) ? text.matchAll(TOKEN) : []) {
     pieces.push({ kind: 'text', text: text.slice(from, found.index) });
     pieces.push(...(found[1] ? [{ kind: 'time' as const, text: found[0] }] : wordPieces(found[0])));
     from = found.index + found[0].length;

@@ -58,6 +58,17 @@ export function typical<T extends Worded>(rows: T[]): T[] {
   return rows.filter((row) => rare(row) <= Math.max(1, high + 1.5 * (high - low)));
 }
 
+/** The share of replies in the very same words from which any other wording means something. */
+const SET_WORDING = 0.6;
+
+/** The rows whose reply bears a template out: it has all its words, and no others where the wording is set. */
+export function wordedLike<T extends Worded>(rows: T[], template: string): T[] {
+  const words = [...wordsIn(template.replace(/\{\{[\w.-]+\}\}/g, ' '))];
+  const having = rows.filter((row) => words.every((word) => row.words.has(word)));
+  const same = having.filter((row) => row.words.size === words.length);
+  return same.length >= rows.length * SET_WORDING ? same : having;
+}
+
 /** Whether the model used words for `some` that it hardly ever used for `usual`. */
 export function wordedApart(some: Worded[], usual: Worded[]): boolean {
   const [ours, theirs] = [spoken(some), spoken(usual)];

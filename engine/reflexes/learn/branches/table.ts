@@ -94,7 +94,7 @@ function linesOf(row: Row, source: string, echoed: string[], read: Map<string, P
 type Typed = Piece & { type?: ColumnType; free?: boolean };
 
 /** Lines that differ only in their figures and times: types each place, and turns what is a mere name back into text. */
-function typed(lines: Line[], { free = [], timeZone }: Learning): (Line & { pieces: Typed[] })[] {
+function typed(lines: Line[], { free = [], periodic, timeZone }: Learning): (Line & { pieces: Typed[] })[] {
   const cells = lines.map(({ pieces }) => pieces.filter(varies));
   const byRun = [...groupBy(lines.keys(), (index) => lines[index]?.row as Row)];
   const types = (cells[0] ?? []).map(({ kind }, place) => {
@@ -105,7 +105,7 @@ function typed(lines: Line[], { free = [], timeZone }: Learning): (Line & { piec
     const isFree = standings.every(({ texts }) => texts.every((text) => free.includes(text)));
     return {
       free: isFree,
-      type: columnType(kind as 'time' | 'figure', standings, { free: isFree, timeZone }),
+      type: columnType(kind as 'time' | 'figure', standings, { free: isFree, periodic, timeZone }),
     };
   });
   return lines.map(({ row, pieces }) => {

@@ -1,150 +1,121 @@
-import type { SlotValues } from '../../../../shared/reflex/slots.ts';
-import { literalTemplate } from '../../../../shared/reflex/template.ts';
-import { wordSet } from '../../match/lexicon.ts';
-import { fold, wordsOf } from '../../match/tokens.ts';
-import { type Bindings, bind } from './bindings.ts';
-import { commonest } from './counting.ts';
-import type { Example } from './example.ts';
-import { fromClock, fromStep, type Source } from './explain.ts';
-import { placesOf, type Span } from './mentions.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { type Branch, MODEL, SILENT } from '../../../../shared/reflex/branches.ts';
+import type { ReflexFile } from '../../../../shared/reflex/file.ts';
+import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
+import { templatePieces } from '../../../../shared/reflex/template.ts';
+import { meansSilence } from '../../../hermes/turn.ts';
+import { checkOutput } from '../../program/checks/output.ts';
+import { numberOf } from '../../program/checks/values.ts';
+import { FEWEST_RUNS } from '../branches/groups.ts';
+import { learnBranches } from '../branches/learn.ts';
+import type { Observed } from '../branches/observed.ts';
+import { numbersIn } from '../branches/pieces.ts';
+import { wordsIn } from '../branches/replies.ts';
+import { calendarValuesIn } from './calendar-values.ts';
+import { hasOutput, type History, takenTexts, withChecks, writesAfter } from './holds.ts';
+import { piecesOfSlotsIn } from './passing-values.ts';
+import type { LearnedSlots } from './slots.ts';
 
-const LONGEST_WORDING = 300;
+const wordingOf = (template: string): string =>
+  templatePieces(template)
+    .map((piece) => ('text' in piece ? piece.text : ' '))
+    .join('');
 
-/** Words that state nothing, or only that the steps ran. */
-const WORDING =
-  wordSet(`a an the is are was were has have had been be it its it's i i've i'm you your you've we to for of on
-  in at as by with from and about now here here's there that this done ok okay sure up set got currently s h
-  added booked created entered filed logged made noted put ran recorded saved scheduled sent started stopped updated
-  removed deleted renamed moved copied restarted total eur usd gbp`);
+/** Whether the answer has a word of its own that held only for the time of these runs, or for what they asked about. */
+function saysWhatMayPass(
+  { when, answer }: Branch,
+  runs: Observed[],
+  { file, timeZone }: History,
+  learned: LearnedSlots,
+): boolean {
+  const wording = wordingOf(answer);
+  const given = wordingOf([...file.when.requests, JSON.stringify(when)].join('\n')).toLowerCase();
+  const dated = calendarValuesIn(
+    wording,
+    runs.map(({ at }) => at),
+    timeZone,
+  ).map(({ start, end }) => wording.slice(start, end));
+  const askedIn = (some: Observed[]): number =>
+    new Set(some.map(({ known }) => JSON.stringify(Object.keys(file.slots).map((name) => known[name])))).size;
+  const isSlotted = learned.values.length > 1 && Object.keys(file.slots).length > 0;
+  const said = runs.map(({ reply, known }) => wordsIn(reply ?? '', known));
+  const particular = [...wordsIn(wording)].filter(
+    (word) => isSlotted && askedIn(runs.filter((_, i) => said[i]?.has(word))) < 2,
+  );
+  return [...dated, ...particular, ...piecesOfSlotsIn(wording, learned)].some(
+    (text) => !given.includes(text.toLowerCase()),
+  );
+}
 
-/** Counts and verdicts. The model drew them from the outputs, and another day it would draw others. */
-const JUDGEMENT =
-  wordSet(`no none nothing not all every only zero one two three four five six seven eight nine ten few many
-  several fine good bad healthy normal low high higher lower more less enough same unchanged still already`);
-
-type Fact = Span & ({ slot: string } | { text: string });
-
-/** The stretches of a reply that a slot or an output gives, or that hold a figure and so must be traced. */
-function factsIn({ trace, core }: Example, values: SlotValues): Fact[] {
-  const reply = trace.episode.reply?.trim() ?? '';
-  const outputs = core.flatMap(({ output }) => (output && /\d|\s/.test(output) ? [output] : []));
-  const found: Fact[] = [
-    ...outputs.flatMap((text) => placesOf(reply, text).map((span) => ({ ...span, text }))),
-    ...Object.entries(values)
-      .sort((a, b) => b[1].length - a[1].length)
-      .flatMap(([slot, value]) => placesOf(reply, value).map((span) => ({ ...span, slot }))),
-    ...[...reply.matchAll(/[\w@/-]*\d(?:[\w@/-]|[.,:](?=\w))*/g)].map(({ 0: text, index }) => ({
-      start: index,
-      end: index + text.length,
-      text,
-    })),
-  ];
-  const isInside = (fact: Fact, other: Fact) =>
-    'slot' in fact &&
-    'text' in other &&
-    /\d/.test(other.text) &&
-    /[-/_]/.test(reply.charAt(fact.start - 1)) &&
-    other.start < fact.start &&
-    fact.end <= other.end;
-  return found
-    .filter((fact) => !found.some((other) => isInside(fact, other)))
-    .reduce<Fact[]>(
-      (kept, fact) =>
-        kept.some(({ start, end }) => fact.start < end && start < fact.end) ? kept : [...kept, fact],
-      [],
+function branchesOf(history: History, learned: LearnedSlots): Branch[] {
+  const { file, runs, contraries, timeZone } = history;
+  const sources = file.steps.filter(hasOutput).map(({ id }) => id);
+  const prompt = file.when.requests.map(wordingOf).join('\n');
+  // A number in the request may be a limit, past which the model would have done something else.
+  const hasLimit = numbersIn(prompt).length > 0;
+  const held = file.steps
+    .filter((_, index) => hasLimit || writesAfter(history, index).length > 0)
+    .map(({ id }) => id);
+  // One run is all that a reflex made by hand has. Nothing varies in it, so its output is the shape.
+  const own = runs.length === 1 ? Array.from({ length: FEWEST_RUNS }, () => runs[0] as Observed) : runs;
+  const all = [...own, ...contraries.map(({ run }) => run).filter(({ acted }) => acted)].sort(
+    (a, b) => a.at.getTime() - b.at.getTime(),
+  );
+  return learnBranches(all, { sources, prompt, periodic: false, free: takenTexts(history), held, timeZone })
+    .filter(
+      ({ branch, runs: ids }) =>
+        !saysWhatMayPass(
+          branch,
+          runs.filter(({ id }) => ids.includes(id)),
+          history,
+          learned,
+        ),
     )
-    .sort((a, b) => a.start - b.start);
+    .map(({ branch }) =>
+      file.when.scope.cron_job && meansSilence(branch.answer) ? { ...branch, answer: SILENT } : branch,
+    );
 }
 
-function wordingOf({ trace }: Example, facts: Fact[]): string[] {
-  const reply = trace.episode.reply?.trim() ?? '';
-  return [
-    ...facts.map(({ start }, i) => reply.slice(facts[i - 1]?.end ?? 0, start)),
-    reply.slice(facts.at(-1)?.end ?? 0),
-  ];
+/** So many new highs or lows in a row are no chance. */
+const DRIFT_RUNS = 5;
+
+/** Whether a number keeps moving one way, as a balance does, so that the next run will be outside its range. */
+function drifts({ when }: Branch, runs: Observed[]): boolean {
+  const recent = runs.slice(-DRIFT_RUNS - 1);
+  return Object.entries(when).some(([id, checks]) => {
+    const found = recent.map(
+      ({ sources, known }) =>
+        checkOutput(checks, { text: sources[id]?.output ?? '', exit: null, whole: true }, { values: known })
+          .found,
+    );
+    return Object.entries(checks.values ?? {}).some(([name, check]) => {
+      if (check.type !== 'number' || recent.length <= DRIFT_RUNS) return false;
+      const numbers = found.map((each) => numberOf(each.get(name)?.[0] ?? 'NaN', check.decimal_comma));
+      const moves = new Set(numbers.slice(1).map((number, i) => Math.sign(number - (numbers[i] ?? NaN))));
+      return moves.size === 1 && numbers.at(-1) === (moves.has(1) ? check.max : check.min) && !moves.has(0);
+    });
+  });
 }
 
-/** Whether each word of the wording is mere wording, or stands in the requests or in every run's output. */
-function statesNothingElse(wording: string[], examples: Example[], asked: Set<string>): boolean {
-  const printed = examples.map(({ core }) =>
-    fold(
-      core
-        .map(({ output, call, role }) =>
-          role === 'glance' ? '' : `${output?.slice(0, 500)} ${JSON.stringify(call.args)}`,
-        )
-        .join(' '),
+/**
+ * The reflex with an answer for each kind of output on which the model's replies can be put as a template. On any
+ * other, the model answers, once the steps that their own checks allow have run.
+ */
+export function withAnswers(history: History, steps: ReflexStep[], learned: LearnedSlots): ReflexFile {
+  const expected = new Map(steps.map(({ id, expect }) => [id, expect]));
+  const branches = branchesOf(history, learned).map((branch) => ({
+    ...branch,
+    when: Object.fromEntries(
+      Object.entries(branch.when).filter(([id, checks]) => !isDeepStrictEqual(checks, expected.get(id))),
     ),
-  );
-  const stem = (word: string) => (word.length > 5 ? word.slice(0, -2) : word);
-  const traces = (word: string) => asked.has(word) || printed.every((text) => text.includes(stem(word)));
-  const text = wording.join(' ');
-  return (
-    text.length <= LONGEST_WORDING &&
-    wordsOf(text).every((word) => !JUDGEMENT.has(word) && (WORDING.has(word) || traces(word)))
-  );
-}
-
-interface Reply {
-  example: Example;
-  facts: Fact[];
-  wording: string[];
-  form: string;
-}
-
-function sourceOf(replies: Reply[], index: number, timeZone: string | undefined): Source | null {
-  const examples = replies.map(({ example }) => example);
-  const values = replies.map(({ facts }) => {
-    const fact = facts[index];
-    return fact && 'text' in fact ? fact.text : '';
-  });
-  const found =
-    fromStep({ examples, values, step: examples[0]?.core.length ?? 0 }) ??
-    fromClock({ examples, values, timeZone });
-  return found && !found.holds.includes(false) ? found.source : null;
-}
-
-/** The reply as a template, where every fact in the recorded replies traces to a slot or an output; else `model`. */
-export function learnAnswer(
-  examples: Example[],
-  values: SlotValues[],
-  bindings: Bindings,
-  timeZone?: string,
-): string {
-  const replies = examples.map((example, i): Reply => {
-    const facts = factsIn(example, values[i] ?? {});
-    const wording = wordingOf(example, facts);
-    return {
-      example,
-      facts,
-      wording,
-      form: JSON.stringify([wording, facts.map((fact) => ('slot' in fact ? fact.slot : ''))]),
-    };
-  });
-  const asked = new Set(
-    examples
-      .flatMap(({ trace }) => wordsOf(trace.episode.request))
-      .filter((word) => !values.some((each) => fold(Object.values(each).join(' ')).includes(word))),
-  );
-  const traced = (fact: Fact, { example }: Reply) =>
-    'slot' in fact ||
-    example.core.some(({ output }) => output?.includes(fact.text)) ||
-    /^\d{4}-\d\d/.test(fact.text);
-  const forms = [...new Map(replies.map((reply) => [reply.form, reply])).values()];
-  const allTrace =
-    replies.every((reply) => reply.facts.every((fact) => traced(fact, reply))) &&
-    forms.every(({ wording }) => statesNothingElse(wording, examples, asked));
-  const usual = commonest(replies.filter(({ facts }) => facts.length > 0).map(({ form }) => form));
-  if (!allTrace || !usual || usual.count < Math.min(2, examples.length)) return 'model';
-
-  const same = replies.filter(({ form }) => form === usual.item);
-  const { facts, wording } = same[0] as Reply;
-  const sources = facts.map((fact, i) => ('slot' in fact ? fact.slot : sourceOf(same, i, timeZone)));
-  // A reflex that only reads is run for what it finds, so an answer without any of it is no answer.
-  const acts = examples[0]?.core.some(({ role }) => role === 'act');
-  if (sources.includes(null) || (!acts && sources.every((source) => typeof source === 'string')))
-    return 'model';
-  const names = sources.map((source) =>
-    typeof source === 'string' ? source : bind(bindings, source as Extract<Source, { from: 'step' }>),
-  );
-  return wording.map((text, i) => literalTemplate(text) + (names[i] ? `{{${names[i]}}}` : '')).join('');
+  }));
+  const file = { ...history.file, steps };
+  const [first, second] = branches;
+  if (!first) return file;
+  const last = steps.at(-1);
+  const checksEarly = branches.some(({ when }) => Object.keys(when).some((id) => id !== last?.id));
+  if (checksEarly || drifts(first, history.runs))
+    return { ...file, branches: [...branches, { when: {}, answer: MODEL }] };
+  if (second) return { ...file, branches };
+  return { ...file, steps: steps.map((step) => withChecks(step, first.when[step.id])), answer: first.answer };
 }

@@ -147,7 +147,7 @@ function isPassingDate(named: string[], days: string[]): boolean {
 /** A short word with its number (`Q4`), a number that is no part of a name, a time or an amount, a year, the month of `31.07.`, or a word. */
 const TOKENS = [
   /(?<![A-Za-z])[A-Za-z]{1,7}\d\d?(?!\.?\d)|(?<!\d\.?)\d[A-Za-z](?![A-Za-z])/g,
-  /(?<![A-Za-z\d$]|\d[.:])\d{1,6}(?:\.\d{1,4})?(?![A-Za-z\d%]|[.:]\d)/g,
+  /(?<![A-Za-z\d$~^\\<>[{+]|\d[.:])\d{1,6}(?:\.\d{1,4})?(?![A-Za-z\d%]|[.:]\d| (?:min|hour|day|week|month|year))/g,
   /(?<!\d)20\d\d(?:\d\d)?(?!\d)/g,
   /(?<=(?<![\d.])\d\d?\.)\d\d?(?=\.(?!\d))/g,
   /[\p{L}\p{M}]{2,}/gu,

@@ -74,7 +74,7 @@ it('learns checks that catch a run which exits with 0 and empty fields', () => {
     play(file, { values: { [Object.keys(file.slots)[0] ?? '']: 'Di Li Po' } }, () => sh('', output).result)
       .played[0]?.accepted;
   expect([
-    reading('name=Di Li Po, tier=gold, id=77'),
+    reading('name=Di Li Po, tier=gold, id=5'),
     reading(', tier=gold, '),
     reading('name=, tier=gold, id='),
     reading(''),

@@ -1,22 +1,24 @@
+import type { Episode } from '../../../../shared/episode.ts';
 import type { Reason } from '../../../../shared/reason.ts';
+import { MODEL } from '../../../../shared/reflex/branches.ts';
 import type { ReflexFile, Scope } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { literalTemplate, SKILL_DIR } from '../../../../shared/reflex/template.ts';
 import { deservesConfirmation } from '../../../steps/effects.ts';
 import { faultsIn } from '../../program/file/faults.ts';
-import { learnAnswer } from './answer.ts';
+import { withAnswers } from './answer.ts';
 import { explainArguments, type Options, writeSteps } from './arguments.ts';
 import type { Bindings } from './bindings.ts';
 import { callLine } from './call-parts.ts';
-import { learnChecks } from './checks.ts';
-import { firstChosenStep, isConditional } from './conditions.ts';
 import { commonest } from './counting.ts';
 import { type Example, FEWEST_EPISODES, type Pattern, valuesOf } from './example.ts';
+import { type History, learnHolds } from './holds.ts';
 import { slug, workName } from './names.ts';
+import { contrariesIn, observeExample } from './observing.ts';
 import { firstPassingValue, type PassingValue } from './passing-values.ts';
 import { learnPhrasings } from './phrasings.ts';
-import { withPrintedHoles } from './printed-values.ts';
-import { closeLooseText, learnSlots } from './slots.ts';
+import { printedConstants, withPrintedHoles } from './printed-values.ts';
+import { closeLooseText, type LearnedSlots, learnSlots } from './slots.ts';
 import { skillFolderIn } from './trace.ts';
 
 export interface Draft {
@@ -36,6 +38,8 @@ export interface CompileOptions extends Partial<Options> {
   looselyWorded?: boolean;
   /** A skill's text, for the names that it gives to values. */
   manualOf?: (skill: string) => string | undefined;
+  /** The successful episodes whose request a draft may fit, whatever the model did in them. */
+  historyOf?: (file: ReflexFile) => Episode[];
 }
 
 /** The skill that at least half of the episodes loaded. */
@@ -95,6 +99,19 @@ function cutAt({ examples }: Pattern, steps: number): Pattern {
   };
 }
 
+function historyOf(
+  file: ReflexFile,
+  examples: Example[],
+  { values }: LearnedSlots,
+  options: CompileOptions,
+): History {
+  const { timeZone } = options;
+  const runs = examples.map((example, i) => observeExample(file, example, values[i] ?? {}, timeZone));
+  const own = new Set(runs.map(({ id }) => id));
+  const others = (options.historyOf?.(file) ?? []).filter(({ id }) => !own.has(id));
+  return { file, examples, runs, contraries: contrariesIn(file, others, timeZone), timeZone };
+}
+
 /** Turns like episodes into a reflex, as far as their steps can be explained, or says why they give none. */
 export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   const { person, timeZone, fewest = FEWEST_EPISODES, suggests = () => false } = options;
@@ -103,8 +120,6 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   const newest = examples.at(-1);
   if (!newest || explained.steps === 0) return improvised(pattern);
   if (explained.steps < newest.core.length) return compile(cutAt(pattern, explained.steps), options);
-  const chosen = firstChosenStep(examples);
-  if (chosen) return compile(cutAt(pattern, chosen), options);
 
   const skill = skillOf(examples);
   const learned = learnSlots(explained, pattern.handsOver, options.manualOf?.(skill ?? '') ?? '');
@@ -119,7 +134,7 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
       reason: {
         code: 'no_request',
         detail:
-          'Each request leans on the turns before it, sets a condition that the model had to judge, or does not show which of its words are the values.',
+          'Each request leans on the turns before it, had the model look at something else first, or does not show which of its words are the values.',
       },
     };
   if (pattern.handsOver && slotOf.size === 0 && fewest > 1 && phrasings.every(({ count }) => count === 1))
@@ -137,38 +152,37 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   const passing = firstPassingValue(explained, learned, timeZone);
   if (passing && fewest > 1)
     return passing.step > 0 ? compile(cutAt(pattern, passing.step), options) : willGoStale(passing);
-  const feeds = bindings.steps.map(({ id }) => JSON.stringify(bindings.steps).includes(`{{${id}.`));
-  // A fixed answer would pass over the day on which a condition is met.
-  const needsModel = pattern.handsOver || examples.some(isConditional);
-  const answer = needsModel ? 'model' : learnAnswer(examples, values, bindings, timeZone);
 
-  const steps = bindings.steps.map((step, index): ReflexStep => {
-    const runs = examples.flatMap(({ core }, i) =>
-      core[index] ? [{ move: core[index], values: values[i] ?? {} }] : [],
-    );
-    const confirm = deservesConfirmation(newest.core[index]?.call ?? step) ? { confirm: true } : {};
-    return {
-      ...fromSkillFolder(step, skillFolderIn(newest.trace), skill),
-      expect: learnChecks(runs, feeds[index] ?? false),
-      ...confirm,
-    };
-  });
-  const when = { requests: templates, scope: scopeOf(examples, person) };
   const file: ReflexFile = {
-    format: 1,
+    format: 2,
     name: slug(skill ?? '') || workName(newest.core),
-    when,
+    when: { requests: templates, scope: scopeOf(examples, person) },
     slots,
     clock: bindings.clock,
-    steps,
-    answer,
+    steps: bindings.steps.map((step, index) => ({
+      ...fromSkillFolder(step, skillFolderIn(newest.trace), skill),
+      ...(deservesConfirmation(newest.core[index]?.call ?? step) ? { confirm: true } : {}),
+    })),
+    answer: MODEL,
   };
-
   // A value that would stand inside code ends the reflex at that step, as an improvised one does.
   const [fault] = faultsIn(file);
-  if (!fault) return { file, skill, handsOver: pattern.handsOver, examples, passing };
-  const [section, index] = fault.path;
-  if (section === 'steps' && typeof index === 'number' && index > 0)
-    return compile(cutAt(pattern, index), options);
-  return { reason: { code: 'unsafe', detail: fault.message } };
+  if (fault) {
+    const [section, index] = fault.path;
+    return section === 'steps' && typeof index === 'number' && index > 0
+      ? compile(cutAt(pattern, index), options)
+      : { reason: { code: 'unsafe', detail: fault.message } };
+  }
+
+  const history = historyOf(file, examples, learned, options);
+  const held = learnHolds(history, printedConstants(explained));
+  if ('endsAt' in held) return compile(cutAt(pattern, held.endsAt), options);
+  const unanswered = { ...file, steps: held.steps };
+  const checked = [
+    pattern.handsOver ? unanswered : withAnswers(history, held.steps, learned),
+    unanswered,
+  ].find((each) => faultsIn(each).next().done);
+  if (checked) return { file: checked, skill, handsOver: pattern.handsOver, examples, passing };
+  // Checks too large for a file hold nothing.
+  return explained.steps > 1 ? compile(cutAt(pattern, explained.steps - 1), options) : improvised(pattern);
 }

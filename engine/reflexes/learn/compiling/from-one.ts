@@ -1,6 +1,7 @@
 import type { HandDraft } from '../../../../shared/candidate.ts';
 import type { Episode } from '../../../../shared/episode.ts';
 import { type Reason, Refusal } from '../../../../shared/reason.ts';
+import { branchesOf, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { SlotValues } from '../../../../shared/reflex/slots.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { certainTurn, likelyTurn, VERBS } from '../../match/lexicon.ts';
@@ -8,7 +9,7 @@ import { callLine, type Part } from './call-parts.ts';
 import { type CompileOptions, compile, type Draft } from './compile.ts';
 import { type MaskedMove, valuesOf } from './example.ts';
 import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from './mentions.ts';
-import { isCompilable, type Move, traceOf } from './trace.ts';
+import { answersByExit, isCompilable, isOrientation, type Move, traceOf } from './trace.ts';
 
 const LONGEST_SAID = 120;
 
@@ -41,13 +42,11 @@ function isImprovised(move: MaskedMove): boolean {
   );
 }
 
-/** In a good episode where every step failed, a failed look was the answer: "there is no lock file". */
+/** In a good episode, a look that failed gave an answer: "there is no lock file". */
 function movesOf(episode: Episode): Move[] {
   const { moves, errors } = traceOf(episode);
-  if (moves.length > 0) return moves;
-  return errors.filter(
-    ({ role, step }) => role !== 'act' && typeof step.result?.fields?.exit_code === 'number',
-  );
+  const answered = errors.filter((move) => answersByExit(move, moves));
+  return [...moves, ...answered].sort((a, b) => a.step.round - b.step.round);
 }
 
 function mainMove<M extends Move>(moves: M[]): M | undefined {
@@ -67,7 +66,7 @@ function maskedMoves(episode: Episode, timeZone: string | undefined): MaskedMove
 function isExploration(move: MaskedMove, later: MaskedMove[], episode: Episode): boolean {
   const taken = later.flatMap(valuesOf);
   const feeds = taken.some((value) => move.output?.includes(value) && saidIn(episode, value).length === 0);
-  return move.role === 'glance' && later.some(({ role }) => role !== 'glance') && !feeds;
+  return isOrientation(move) && later.some(({ role }) => role !== 'glance') && !feeds;
 }
 
 function notesOn({ file, passing }: Draft, stop: MaskedMove | undefined): string[] {
@@ -79,13 +78,13 @@ function notesOn({ file, passing }: Draft, stop: MaskedMove | undefined): string
       : []),
     ...(stop
       ? [
-          `The reflex ends before \`${callLine(stop.call).slice(0, 80)}\`, which the model made up or chose to run. The model goes on from there.`,
+          `The reflex ends before \`${callLine(stop.call).slice(0, 80)}\`, which the model made up, or chose on an output that no check can hold. The model goes on from there.`,
         ]
       : []),
-    ...(!stop && file.answer === 'model'
+    ...(!stop && branchesOf(file).every(({ answer }) => answer === MODEL)
       ? ['The model will word the answer: not every fact in its reply traces to a slot or an output.']
       : []),
-    'Its limits and checks come from this one run. Look them over before you approve it.',
+    'Its limits and checks come from this one run, so any other output goes to the model. Look them over before you approve it.',
   ];
 }
 
@@ -104,11 +103,11 @@ function draftOf(
   const stop = all.find((move) => (move === first ? !isCompilable(move) : isImprovised(move)));
   const before = stop ? all.slice(0, all.indexOf(stop)) : all;
   const core = before.filter((move, i) => !isExploration(move, before.slice(i + 1), episode));
-  const trace = traceOf(episode);
+  const trace = { episode, moves: all, errors: [] };
   const pattern = {
     examples: [{ trace, core, extras: [], later: [] }],
     // The reply answered other words than these, or a failure.
-    handsOver: stop !== undefined || keepsFirst || trace.moves.length === 0,
+    handsOver: stop !== undefined || keepsFirst || traceOf(episode).moves.length === 0,
   };
   const attempt = (suggests: (value: string) => boolean): Attempt => {
     const compiled = compile(pattern, { ...options, fewest: 1, suggests });
@@ -160,7 +159,7 @@ export function draftFromOne(episode: Episode, options: CompileOptions, constant
   const why =
     asAsked.reason.code === 'improvised'
       ? 'The model made up part of the first step, which the request must now give or the file holds as it was.'
-      : 'The request cannot be a phrasing: it leans on earlier turns, sets a condition, or came with more than its words.';
+      : 'The request cannot be a phrasing: it leans on earlier turns, had the model look at something else first, or came with more than its words.';
   return {
     ...reworded,
     notes: [

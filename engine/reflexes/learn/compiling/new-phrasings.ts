@@ -1,4 +1,5 @@
 import { isSeq, parseDocument } from 'yaml';
+import { branchesOf, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { parseReflex } from '../../program/file/parse.ts';
 import { turnsIn } from '../../match/lexicon.ts';
@@ -15,9 +16,11 @@ function slotUses({ steps, slots }: ReflexFile): [name: string, head: string][] 
   return uses.filter(([name], i) => name in slots && uses.findIndex(([other]) => other === name) === i);
 }
 
+const answersItself = (file: ReflexFile): boolean => branchesOf(file).some(({ answer }) => answer !== MODEL);
+
 /**
  * The approved file with the phrasings that its candidate has learned since, or null if there are none.
- * The operator's edits and comments stay, and so do her names for the slots.
+ * The operator's edits and comments stay, and so do their names for the slots.
  */
 export function withNewPhrasings(
   approvedYaml: string,
@@ -26,15 +29,15 @@ export function withNewPhrasings(
 ): string | null {
   const [approved, candidate] = [parseReflex(approvedYaml), parseReflex(candidateYaml)];
   if (!approved.ok || !candidate.ok) return null;
-  const [hers, ours] = [slotUses(approved.file), slotUses(candidate.file)];
-  const sameNames = hers.every(([name]) => name in candidate.file.slots);
-  if (hers.length !== ours.length || (!sameNames && hers.some(([, head], i) => head !== ours[i]?.[1])))
+  const [theirs, ours] = [slotUses(approved.file), slotUses(candidate.file)];
+  const sameNames = theirs.every(([name]) => name in candidate.file.slots);
+  if (theirs.length !== ours.length || (!sameNames && theirs.some(([, head], i) => head !== ours[i]?.[1])))
     return null;
   const renamed = (name: string) =>
-    sameNames ? name : (hers[ours.findIndex(([each]) => each === name)]?.[0] ?? name);
+    sameNames ? name : (theirs[ours.findIndex(([each]) => each === name)]?.[0] ?? name);
   const known = new Set(approved.file.when.requests.map(phrasingKey));
-  // Her fixed answer would end the turn before "…and tell me why" was seen to.
-  const endsEarly = approved.file.answer !== 'model' && candidate.file.answer === 'model';
+  // A fixed answer would end the turn before "…and tell me why" was seen to.
+  const endsEarly = answersItself(approved.file) && !answersItself(candidate.file);
   const asksForMore = (request: string) =>
     turnsIn(request).some(({ turn }) => turn === 'condition' || turn === 'second_task');
   const added = candidate.file.when.requests

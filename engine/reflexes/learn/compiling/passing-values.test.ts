@@ -44,6 +44,9 @@ describe('a value that stayed the same because the runs were close', () => {
     './payroll --from 1782864000',
     'curl "https://hr.example/slips?month=7"',
     'cal 7 2026',
+    'slips/2026-07/send.sh',
+    'MONTH=7 ./payroll',
+    'cat slips/07-*.txt',
     call('mcp_payroll_list', { period: { month: 7 } }, { success: true }),
   ])('is no constant, in whatever language it was asked: %j', (step) => {
     expect(minePatterns(runs('laske palkat', step, ONE_WEEK), { person: 'owner' })).toMatchObject({
@@ -101,6 +104,7 @@ describe('a value that stayed the same because the runs were close', () => {
     ['payroll since launch', './payroll --from 2026-05-26', [-20, 11, 28]],
     ['payroll in brief', './payroll --top 7', [-70, 11, 28]],
     ['payroll in brief', './payroll --api 2022-11-28 --port 8080 --host 10.0.8.7 --v 1.8.7 out/s3', ONE_WEEK],
+    ['payroll in brief', 'git log HEAD~3 --since "7 days ago"', ONE_WEEK],
     ['payroll in brief', "./payroll | tail -n 8 | awk '{print $7}' | head -3", ONE_WEEK],
   ])('stays where it is asked for, has lasted, or is no time: %s, %s', (request, command, days) => {
     expect(served(draftsOf(runs(request, command, days)), request)).toEqual([command]);

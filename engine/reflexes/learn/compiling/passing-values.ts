@@ -28,9 +28,7 @@ function isCount({ move: { call }, part }: Constant): boolean {
   return isKnown && / [-+][\w-]* *[-+]?[\d,p]*$/.test(command);
 }
 
-function fromCalendar(constant: Constant, episodes: Episode[], timeZone?: string): string[] {
-  if (isCount(constant)) return [];
-  const { text } = constant;
+function calendarTextsIn(text: string, episodes: Episode[], timeZone?: string): string[] {
   const times = episodes.map(({ at }) => new Date(at));
   return calendarValuesIn(text, times, timeZone).map(({ start, end }) => text.slice(start, end));
 }
@@ -68,7 +66,8 @@ function heldBy(slot: Slot, values: string[]): string[] {
   return slot.type === 'choice' && slot.of.every((each) => values.includes(each)) ? slot.of : [];
 }
 
-function fromSlots({ text }: Constant, { slots, values }: LearnedSlots): string[] {
+/** The words and numbers of a text that were part of a slot's value in every run. */
+export function piecesOfSlotsIn(text: string, { slots, values }: LearnedSlots): string[] {
   const own = ` ${atomsOf(text).join(' ')} `;
   return Object.entries(slots).flatMap(([name, slot]) => {
     const seen = values.map((each) => each[name] ?? '');
@@ -111,8 +110,17 @@ export function firstPassingValue(
       ? new Set(examples.map((each) => valueAt(each, hole))).size > 1
       : isFilled(hole);
   return [
-    ...found(constantsOf(explained, isSure), 'a value in the request', (each) => fromSlots(each, learned)),
-    ...found(constants, 'the calendar', (each) => fromCalendar(each, episodes, timeZone)),
+    ...found(constantsOf(explained, isSure), 'a value in the request', (each) =>
+      piecesOfSlotsIn(each.text, learned),
+    ),
+    ...found(constants, 'the calendar', (each) =>
+      isCount(each) ? [] : calendarTextsIn(each.text, episodes, timeZone),
+    ),
+    ...(examples.at(-1)?.core ?? []).flatMap(({ head }, step) =>
+      calendarTextsIn(head, episodes, timeZone).map(
+        (value): PassingValue => ({ step, value, follows: 'the calendar' }),
+      ),
+    ),
     ...found(constants, 'the conversation', (each) => fromConversation(each, episodes)),
   ]
     .sort((a, b) => a.step - b.step)

@@ -1,23 +1,33 @@
 import { groupBy } from '../../../../shared/group-by.ts';
 import type { Episode } from '../../../../shared/episode.ts';
+import { isReadOnly } from '../../../steps/effects.ts';
 import { readRequest } from '../../match/request.ts';
 import type { SlotValues } from '../../../../shared/reflex/slots.ts';
 import { MAX_REQUEST_LENGTH } from '../../match/matcher.ts';
 import { parseTemplate, phrasingKey } from '../../match/template.ts';
 import { SLOT_MARK } from '../../match/tokens.ts';
-import { chosenAct } from './conditions.ts';
+import { isMost } from './counting.ts';
 import type { Example } from './example.ts';
 import { standsAlone } from './follow-ups.ts';
 import { saidIn } from './mentions.ts';
+import { isOrientation } from './trace.ts';
 
 const MOST_PHRASINGS = 200;
 
 /** An extra read may have answered a part of the request that the reflex would pass over. */
-function mayAskForMore({ trace, core, extras }: Example): boolean {
-  const readOnly = core.every(({ role }) => role !== 'act');
-  const joined = /\b(and|then|also|plus|und|et|y|и)\b|[;&] /i.test(trace.episode.request);
+function mayAskForMore({ core, extras }: Example): boolean {
   const last = Math.max(...core.map(({ step }) => step.round));
-  return extras.some(({ role, step }) => step.round >= last && (joined || (readOnly && role !== 'glance')));
+  return extras.some((move) => move.step.round >= last && !isOrientation(move));
+}
+
+/** "Restart it if it is down": the model saw something that the reflex does not look at, and then chose to act. */
+function lookedFirst({ trace, core, extras }: Example): boolean {
+  const lastWrite = core.findLast(({ call }) => !isReadOnly(call))?.step.round ?? -1;
+  // A failed try at the work itself is no look.
+  const failedLooks = trace.errors.filter(
+    ({ role, head }) => role !== 'act' || core.every((move) => move.head !== head),
+  );
+  return [...extras, ...failedLooks].some((move) => move.step.round < lastWrite && !isOrientation(move));
 }
 
 /** The request with its values replaced by their slots; null where it is not clear which words those are. */
@@ -57,7 +67,7 @@ export function learnPhrasings(
   });
   return [...groupBy(taught, ({ template }) => phrasingKey(template)).values()]
     .filter((same) => handsOver || !same.every(({ example }) => mayAskForMore(example)))
-    .filter((same) => same.every(({ example }) => chosenAct(example) < 0))
+    .filter((same) => !isMost(same.filter(({ example }) => lookedFirst(example)).length, same.length))
     .filter((same) =>
       standsAlone(
         same[0]?.template ?? '',

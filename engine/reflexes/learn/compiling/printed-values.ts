@@ -12,7 +12,8 @@ function printersOf(value: string, step: number, examples: Example[]): number[] 
   const earlier = examples.at(-1)?.core.slice(0, step) ?? [];
   const printers = earlier.flatMap((_, i) => {
     const isEcho = earlier.slice(0, i + 1).some(({ parts }) => parts.some(({ text }) => holds(text)));
-    return !isEcho && examples.every(({ core }) => holds(core[i]?.output)) ? [i] : [];
+    const outputs = examples.flatMap(({ core }) => core[i]?.output ?? []);
+    return !isEcho && outputs.length > 0 && outputs.every(holds) ? [i] : [];
   });
   return printers.length > 0 && examples.every(({ trace }) => isSpelledOut(trace.episode, value))
     ? []
@@ -22,11 +23,10 @@ function printersOf(value: string, step: number, examples: Example[]): number[] 
 /** The longest stretches of a text, left to right, that an earlier step printed in every run. */
 function printedIn(text: string, step: number, examples: Example[]): Span[] {
   if (step === 0 || text.length > LONGEST_TEXT) return [];
-  const outputs =
-    examples
-      .at(-1)
-      ?.core.slice(0, step)
-      .map(({ output }) => output ?? '') ?? [];
+  const outputs = Array.from(
+    { length: step },
+    (_, i) => examples.findLast(({ core }) => core[i]?.output)?.core[i]?.output ?? '',
+  );
   const atoms = [...text.matchAll(/(?:(?<![^\s=:])[~.]*\/)?[\p{L}\p{M}\p{N}]+/gu)];
   const spans: Span[] = [];
   for (const [i, { index: start }] of atoms.entries()) {

@@ -3,6 +3,7 @@ import { Memo } from '../../../../shared/memo.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
 import { outputOf, wasCut } from '../../../hermes/tool-output.ts';
 import { stepFailure } from '../../../outcomes/step-failure.ts';
+import { plainlyChanges } from '../../../steps/effects.ts';
 import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
 import { invocationsOf } from '../../../steps/invocations.ts';
 import { type CallParts, takeApart } from './call-parts.ts';
@@ -53,7 +54,7 @@ export function examine(call: ToolCall): CallParts & { role: Role } {
   return { call: same, frame, head, role, parts: parts.map((part) => ({ ...part })) };
 }
 
-function moveOf(step: Step): Move {
+export function moveOf(step: Step): Move {
   const { result } = step;
   const output = result?.exact && !wasCut(result) ? outputOf(step.tool, result) : null;
   const { call, frame, head, parts, role } = examine({ tool: step.tool, args: step.args });
@@ -63,6 +64,37 @@ function moveOf(step: Step): Move {
 /** Whether a reflex may hold this step at all. */
 export function isCompilable({ step }: Move): boolean {
   return step.exact && !MODEL_ONLY.test(step.tool);
+}
+
+const ORIENTS = /^(pwd|cd|which|type|whoami|man)$/;
+const MANUAL = /(^|[/\\])(README|SKILL|AGENTS|CLAUDE)(\.\w+)?$/i;
+const CANNOT_RUN = new Set<unknown>([126, 127]);
+
+/** Whether the step only showed the model how to do the work. Any other look may have told it whether to. */
+export function isOrientation({ call, head, parts, role, step }: Move): boolean {
+  if (CANNOT_RUN.has(step.result?.fields?.exit_code)) return true;
+  if (role !== 'glance') return false;
+  const invocations = invocationsOf(call);
+  if (invocations.length > 1)
+    return invocations.every(({ program }) => ORIENTS.test(program) || program === 'ls');
+  const listsFolder =
+    /^(ls|ll|tree)$/.test(head) && parts.every(({ text }) => /^(\.|(\.\/)?(bin|scripts)\/?)$/.test(text));
+  return (
+    ORIENTS.test(head) ||
+    listsFolder ||
+    invocations.some(({ args }) => args.includes('--help')) ||
+    parts.some(({ text }) => MANUAL.test(text) || (head !== 'ls' && /\.(sh|py)$/.test(text)))
+  );
+}
+
+/** Whether a failed step's exit code was its answer: it changes nothing that shows, and the model did not try it again. */
+export function answersByExit({ call, head, role, step }: Move, worked: Move[]): boolean {
+  const exit = step.result?.fields?.exit_code;
+  if (typeof exit !== 'number' || exit < 1 || exit >= 124 || plainlyChanges(call)) return false;
+  const later = worked.filter((move) => move.step.round > step.round);
+  return role === 'act'
+    ? later.length > 0 && later.every((move) => move.head !== head)
+    : later.every((move) => move.head !== head || move.role === 'act');
 }
 
 const isWork = (step: Step) => !isHousekeeping(step) || MODEL_ONLY.test(step.tool);

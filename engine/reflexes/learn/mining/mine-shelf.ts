@@ -4,7 +4,7 @@ import type { Desk } from '../../../store/desk.ts';
 import type { Circumstances } from '../../match/matcher.ts';
 import { casesAsMined } from '../../verify/backtest/as-mined.ts';
 import { historyFor, loaderFor } from '../../verify/backtest/history.ts';
-import { isEvidence, resultOf, type Tried, tryOn } from '../../verify/backtest/replay.ts';
+import { isEvidence, resultOf, successesIn, type Tried, tryOn } from '../../verify/backtest/replay.ts';
 import { wrongCases } from '../../verify/backtest/wrong-cases.ts';
 import type { Draft } from '../compiling/compile.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
@@ -74,7 +74,12 @@ export function mineShelf(
   if (rows.length < FEWEST_EPISODES) return { offers: [], refused: [] };
   const mined = minePatterns(
     load(rows).map(({ episode }) => episode),
-    { person, timeZone: circumstances.timeZone, manualOf: (skill) => manualOf(desk, skill) },
+    {
+      person,
+      timeZone: circumstances.timeZone,
+      manualOf: (skill) => manualOf(desk, skill),
+      historyOf: (file) => successesIn(historyFor(desk, file, load)),
+    },
   );
   const neighbours = desk.store
     .sql<string>('SELECT id FROM candidates WHERE bucket = @bucket AND lead <> @lead')

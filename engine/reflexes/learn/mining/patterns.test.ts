@@ -30,7 +30,7 @@ describe('mining', () => {
     ]);
     expect(drafts[0]?.file.steps[0]).toMatchObject({
       capture: { id: { json: 'book.id' } },
-      expect: { json_keys: ['book.id'] },
+      expect: { json: true, shapes: ['book.id: "{{id_2}}"'] },
     });
     expect(drafts[0]?.file.answer).toBe('{{name}} is lent for {{days}} days.');
   });

@@ -4,6 +4,7 @@ import { tryOn } from '../../verify/backtest/replay.ts';
 import { type CompileOptions, compile, type Draft } from '../compiling/compile.ts';
 import { commonest } from '../compiling/counting.ts';
 import { FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/example.ts';
+import { alignTraces } from '../compiling/spellings.ts';
 import { type Trace, traceOf } from '../compiling/trace.ts';
 import { wordingKey } from '../../match/template.ts';
 import { looseWordingIn } from './wording.ts';
@@ -76,7 +77,7 @@ function sharesSteps(traces: Trace[]): boolean {
 
 /** The reflexes that one person's successful episodes give. Episodes come oldest first. */
 export function minePatterns(successes: Episode[], options: CompileOptions): Mined {
-  const traces = successes.filter((episode) => !isBrokenRun(episode)).map(traceOf);
+  const traces = alignTraces(successes.filter((episode) => !isBrokenRun(episode)).map(traceOf));
   if (!sharesSteps(traces)) return { drafts: [], refused: [] };
-  return draftsFrom(maskTraces(traces, options.timeZone), options);
+  return draftsFrom(maskTraces(traces, options.timeZone), { historyOf: () => successes, ...options });
 }

@@ -49,7 +49,7 @@ const close = (queue: string) =>
     sh('./queue status', `oldest: ${queue}, waiting`),
     sh(`./drain ${queue}`, 'ok'),
   ]);
-const QUEUES = ['mail', 'mail', 'mail', 'mail', 'print', 'fax', 'mail', 'print'];
+const QUEUES = ['mail', 'mail', 'mail', 'mail', 'print', 'print', 'mail', 'print'];
 
 it('leaves it to the model where the earlier runs had taken a value for a constant, though the file has since learned better', () => {
   const cases = backtest(QUEUES.map(close));
@@ -61,7 +61,7 @@ it('saves nothing where a check of that time would have handed over', () => {
   const history = [bill('Acme', 12), bill('Elm', 13), bill('Cobalt', 14), bill('Elm', 15)];
   const cases = backtest([...history, bill('Acme', 16, undefined, 'sent a copy')]);
   expect(cases.slice(3)).toMatchObject([
-    { verdict: 'agreed', saved: 1 },
+    { verdict: 'agreed', saved: 2 },
     { verdict: 'handed_over', saved: 0, detail: expect.stringContaining('failed its check') },
   ]);
 });
@@ -74,6 +74,6 @@ it('replays an edited file as edited, and one that was only given its folder as 
   expect(figures.agreed).toBeLessThan(5);
   const placed = await api.reflexes.edited({ yaml, edit: { cwd: work } });
   expect(await api.candidates.backtest({ yaml: placed })).toMatchObject(figures);
-  const edited = yaml.replace(/^answer: .*/m, 'answer: Drained.');
+  const edited = yaml.replace(/answer: .*/g, 'answer: Drained.');
   expect(await api.candidates.backtest({ yaml: edited })).toMatchObject({ agreed: 5, wrong: 0 });
 });

@@ -21,7 +21,9 @@ const GROWTH = 1 / 6;
 /** The candidate as the episodes so far would have made it. */
 function pastDraft(today: ReflexFile, circumstances: Circumstances) {
   const teachers: Episode[] = [];
+  const successes: Episode[] = [];
   const options = {
+    historyOf: () => successes,
     person: today.when.scope.person,
     timeZone: circumstances.timeZone,
     // Only the rest of the shelf shows loose wording, and without it a closed slot would seem to have been open.
@@ -39,11 +41,17 @@ function pastDraft(today: ReflexFile, circumstances: Circumstances) {
   }
 
   return {
-    learn: (episode: Episode) => teachers.push(episode),
-    /** A draft that still agrees need not be compiled again; one that declines or errs may have learned since. */
+    learn({ episode, outcome }: Judged, teaches: boolean): void {
+      if (outcome === 'success') successes.push(episode);
+      if (teaches) teachers.push(episode);
+    },
+    /** A draft that still answers need not be compiled again; one that declines, errs or leaves the answer to the model may have learned since. */
     tryOn(judged: Judged): Fired | undefined {
       const run = fire(judged);
-      const isDue = run ? !run.comparison.agreed && teachers.length > compiledAt : teachers.length >= dueAt;
+      const isDue =
+        run?.comparison.verdict === 'wrong'
+          ? teachers.length > compiledAt
+          : run?.comparison.ending.state !== 'answered' && teachers.length >= dueAt;
       if (!isDue) return run;
       const [draft] = minePatterns(teachers, options).drafts;
       trier = draft && trierOf(draft.file, circumstances);
@@ -96,7 +104,7 @@ export function casesAsMined(file: ReflexFile, tried: Tried, circumstances: Circ
     const known = today.get(judged.episode.id);
     const isOpen = !known || known.verdict === 'agreed' || known.verdict === 'declined';
     const verdict = isOpen ? judgedThen(known, past.tryOn(judged)) : known;
-    if (evidence.has(judged.episode)) past.learn(judged.episode);
+    past.learn(judged, evidence.has(judged.episode));
     return verdict ?? [];
   });
 }

@@ -55,7 +55,7 @@ it('forgives exploration, but not another argument or a further act, and fails t
     water(7, undefined, './pump 7', './valve shut'),
     water(8, 'do not water 8 litres', 'ls'),
   ];
-  const result = backtest(fileFrom(history), history);
+  const result = backtest(fileFrom(history.slice(0, 4)), history);
   expect(result.verdicts.slice(3)).toEqual(['agreed', 'wrong', 'wrong', 'declined']);
   expect(result).toMatchObject({ gate: 'failed', reason: { detail: expect.stringContaining('1 of the 3') } });
 });

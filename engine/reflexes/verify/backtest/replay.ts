@@ -189,3 +189,6 @@ export function resultOf(cases: Case[], marked: BacktestCase[] = []): Backtest {
     ),
   };
 }
+
+export const successesIn = (history: Judged[]): Episode[] =>
+  history.flatMap(({ episode, outcome }) => (outcome === 'success' ? [episode] : []));
