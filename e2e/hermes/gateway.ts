@@ -22,25 +22,29 @@ export type Say = (
 /** The first reply waits for the gateway to start, which takes over a minute on a busy machine. */
 const PATIENCE_MS = 200_000;
 
-/** Hermes's real gateway, on a chat platform that is a pair of files. */
-export function startGateway({ home, work }: Scratch, hermes: Hermes): Say {
-  const [inbox, outbox] = [join(home, 'chat-in.jsonl'), join(home, 'chat-out.jsonl')];
+/** Gives Hermes a chat platform that is a pair of files. The function that it gives reads all that was sent there. */
+export function addTestChat(home: string, hermes: Hermes): () => string[] {
+  const outbox = join(home, 'chat-out.jsonl');
   cpSync(join(import.meta.dirname, 'testchat'), join(home, 'plugins', 'testchat'), { recursive: true });
-  for (const file of [inbox, outbox]) writeFileSync(file, '');
-  Object.assign(hermes.env, {
-    GATEWAY_ALLOWED_USERS: 'ada,bo',
-    TERMINAL_CWD: work,
-    TESTCHAT_HOME_CHANNEL: 'dm-ada',
-  });
-  const child = hermes.start('hermes', ['gateway', 'run']);
-  let log = '';
-  for (const stream of [child.stdout, child.stderr])
-    stream.on('data', (text: Buffer) => (log += text.toString()));
-  const replies = (): string[] =>
+  writeFileSync(outbox, '');
+  hermes.env.TESTCHAT_HOME_CHANNEL = 'dm-ada';
+  return () =>
     readFileSync(outbox, 'utf8')
       .split('\n')
       .slice(0, -1)
       .map((line) => JSON.parse(line) as string);
+}
+
+/** Hermes's real gateway, on the test chat. */
+export function startGateway({ home, work }: Scratch, hermes: Hermes): Say {
+  const replies = addTestChat(home, hermes);
+  const inbox = join(home, 'chat-in.jsonl');
+  writeFileSync(inbox, '');
+  Object.assign(hermes.env, { GATEWAY_ALLOWED_USERS: 'ada,bo', TERMINAL_CWD: work });
+  const child = hermes.start('hermes', ['gateway', 'run']);
+  let log = '';
+  for (const stream of [child.stdout, child.stderr])
+    stream.on('data', (text: Buffer) => (log += text.toString()));
 
   return async (text, awaited, { sender = 'ada', type = 'dm' } = {}) => {
     const before = replies().length;

@@ -30,6 +30,8 @@ export interface Model {
   script: Script;
   /** Some providers do not say how many tokens a reply took. */
   hidesUsage?: boolean;
+  /** While it is down, it answers every request with 500. */
+  down?: boolean;
   close(): void;
 }
 
@@ -73,6 +75,7 @@ async function answer(model: Model, incoming: IncomingMessage, out: ServerRespon
   const body = JSON.parse(raw) as Body;
   const request = readRequest(raw, body);
   model.requests.push(request);
+  if (model.down) return void out.writeHead(500).end('{"error": {"message": "The provider is down."}}');
   const reply = await model.script(request);
   const usage = { input_tokens: request.tokens, output_tokens: tokensIn(JSON.stringify(reply)) };
   request.tokens += usage.output_tokens;

@@ -42,7 +42,7 @@ function writeRun(state: StateWriter, { id, job }: History, run: Run): void {
   });
 }
 
-function jobRecord({ id, job, runs }: History): object {
+function jobRecord({ id, job, runs }: History, deliver: string): object {
   const [first, last] = [runs[0], runs.at(-1)];
   if (!first || !last) throw new Error(`${job.name} has no runs.`);
   const { at, prompt, workdir } = last.occasion;
@@ -63,7 +63,7 @@ function jobRecord({ id, job, runs }: History): object {
     next_run_at: new Date(at.getTime() + job.every * 60_000).toISOString(),
     last_run_at: at.toISOString(),
     last_status: last.reply === null ? 'error' : 'ok',
-    deliver: 'local',
+    deliver,
     workdir,
   };
 }
@@ -74,7 +74,7 @@ function write(path: string, text: string): void {
 }
 
 /** Adds the jobs, their runs and the skills that they load to a home, as Hermes 0.19 stores them. */
-export function addHistories(home: string, histories: History[]): void {
+export function addHistories(home: string, histories: History[], deliver = 'local'): void {
   const runs = histories
     .flatMap((history) => history.runs.map((run) => ({ history, run })))
     .sort((a, b) => a.run.occasion.at.getTime() - b.run.occasion.at.getTime());
@@ -88,6 +88,6 @@ export function addHistories(home: string, histories: History[]): void {
 
   const file = join(home, 'cron', 'jobs.json');
   const listed = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as { jobs: object[] }) : null;
-  const jobs = [...(listed?.jobs ?? []), ...histories.map(jobRecord)];
+  const jobs = [...(listed?.jobs ?? []), ...histories.map((history) => jobRecord(history, deliver))];
   write(file, JSON.stringify({ ...listed, jobs }, null, 2));
 }

@@ -3,7 +3,7 @@ import { addHistories } from '../lifelike/home.ts';
 
 // Each job's command is beside this file, and prints what a routine run saw.
 
-const siteWatch = job({
+export const siteWatch = job({
   name: 'Site watch',
   every: 60,
   runs: 120,
@@ -33,7 +33,7 @@ const siteWatch = job({
   },
 });
 
-const renderReport = job({
+export const renderReport = job({
   name: 'Render report',
   every: 1440,
   runs: 45,
@@ -83,7 +83,7 @@ const proofComments = job({
   },
 });
 
-const plotterInk = job({
+export const plotterInk = job({
   name: 'Plotter ink',
   every: 720,
   runs: 50,

@@ -12,6 +12,14 @@ def register(ctx: Any) -> None:
 
     home = get_hermes_home()
 
+    def deliver(content: str) -> None:
+        with (home / "chat-out.jsonl").open("a") as out:
+            out.write(json.dumps(content) + "\n")
+
+    async def send_without_gateway(_config: Any, _chat: str, content: str, **_: Any) -> dict[str, bool]:
+        deliver(content)
+        return {"success": True}
+
     class TestChat(BasePlatformAdapter):
         async def connect(self, **_: Any) -> bool:
             self._mark_connected()
@@ -35,13 +43,17 @@ def register(ctx: Any) -> None:
             self.poller.cancel()
 
         async def send(self, chat_id: str, content: str, *_: Any, **__: Any) -> Any:
-            with (home / "chat-out.jsonl").open("a") as out:
-                out.write(json.dumps(content) + "\n")
+            deliver(content)
             return SendResult(success=True, message_id="sent")
 
         async def get_chat_info(self, chat_id: str) -> dict[str, str]:
             return {"name": chat_id, "type": chat_id.split("-")[0]}
 
     ctx.register_platform(
-        "testchat", "Test chat", lambda config: TestChat(config, Platform("testchat")), lambda: True
+        "testchat",
+        "Test chat",
+        lambda config: TestChat(config, Platform("testchat")),
+        lambda: True,
+        cron_deliver_env_var="TESTCHAT_HOME_CHANNEL",
+        standalone_sender_fn=send_without_gateway,
     )
