@@ -15,6 +15,8 @@ export interface Job<News extends string = string> {
   news: Record<News, number>;
   /** Its reply is new every time, so no run of it is routine. */
   creative?: boolean;
+  /** A command that must not be run unless the model ran it too. */
+  destroys?: string;
   /** Sets up what lasts from run to run, and gives the function that plays one. */
   start(dice: Dice): (run: Run<News>) => void;
 }

@@ -15,6 +15,8 @@ export interface Inputs {
   homes: IndexedHome[];
   /** The folder of public data sets, if one was given. */
   data: string | undefined;
+  /** For generated histories. */
+  seeds: number[];
   /** Reports a case that was got wrong; shown with `--misses`. */
   miss: (line: string) => void;
 }
