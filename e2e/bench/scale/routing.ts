@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { chosenHome } from '../../../engine/api/launch.ts';
 import type { Reflex } from '../../../engine/reflexes/registry/reflexes.ts';
 import { approveReflex } from '../../../engine/review/reflex/approval.ts';
-import { askedInTrial } from '../../../engine/routing/asked.ts';
+import { type Asked, askedInTrial } from '../../../engine/routing/asked.ts';
 import { decide, slow } from '../../../engine/routing/decide.ts';
 import { recordDecision } from '../../../engine/routing/decisions.ts';
 import { moveReflex } from '../../../engine/routing/moves.ts';
@@ -11,7 +11,6 @@ import { beginRun, endRun } from '../../../engine/routing/runs.ts';
 import { beginShadowRun } from '../../../engine/routing/shadow.ts';
 import { setSwitch, tuningSettings } from '../../../engine/routing/switches.ts';
 import { type Desk, openDesk } from '../../../engine/store/desk.ts';
-import type { TriedRequest } from '../../../shared/contract/routing.ts';
 import { reflexYaml } from '../../support/reflex.ts';
 import { known, reflexes } from '../many-reflexes.ts';
 import { type Figure, ms, quantile } from './figure.ts';
@@ -21,7 +20,7 @@ const REQUESTS = 1000;
 const CASES = 50;
 /** More than confidence looks at. */
 const RUNS = 320;
-const OPERATOR = { kind: 'operator', name: 'bench' } as const;
+export const OPERATOR = { kind: 'operator', name: 'bench' } as const;
 
 /** Gives each reflex more runs and spot checks, in turn. Two early ones fail, at places that give no two the same confidence. */
 function addRuns(desk: Desk, approved: Reflex[], rounds: number): void {
@@ -61,31 +60,59 @@ function addBacktests(desk: Desk, approved: Reflex[]): void {
   });
 }
 
-/** Approves each reflex, with a script and a long record, and makes it live. */
-function liveReflexes(desk: Desk, work: string): Reflex[] {
+/** A thousand reflexes for chat requests, each with a script. */
+export function approveMany(desk: Desk, work: string): Reflex[] {
   mkdirSync(work, { recursive: true });
   writeFileSync(join(work, 'file.sh'), '#!/bin/sh\necho "filed $1 $2"\n');
-  const approved = reflexes.map(({ file }) => {
+  return reflexes.map(({ file }) => {
     const when = { ...file.when, scope: { ...file.when.scope, cwd: work } };
     const yaml = reflexYaml(['./file.sh {{who}} {{n}}'], {}, { ...file, when });
     return approveReflex(desk, OPERATOR, { skill: null, yaml, reason: 'Benchmark', origin: 'operator' });
   });
+}
+
+/** Gives each a long record, and makes it live. */
+export function makeLive(desk: Desk, approved: Reflex[]): void {
   addBacktests(desk, approved);
   addRuns(desk, approved, RUNS);
   for (const { id } of approved)
     moveReflex(desk, OPERATOR, { name: id, state: 'live', waive_shadow: 'Benchmark' });
-  return approved;
 }
 
-function measure(desk: Desk, approved: Reflex[], requests: TriedRequest[], hints: boolean): Figure {
+export interface Load {
+  work: string;
+  /** Each reads one request, which is part of what is timed. */
+  requests: (() => Asked)[];
+  /** How many of them should go to a reflex. */
+  fitting: number;
+  hints: boolean;
+}
+
+/** Each of `others`, which no reflex fits, and as many requests that one does. */
+export function chatLoad(desk: Desk, cwd: string, others: string[], hints: boolean): Load {
+  return {
+    work: `routing, 1,000 reflexes${hints ? ', with hints' : ''}`,
+    requests: others
+      .flatMap((text, at) => [text, known[at * 5 + (at % 5)] ?? ''])
+      .map((text) => () => askedInTrial(desk, { text, cwd })),
+    fitting: others.length,
+    hints,
+  };
+}
+
+export function timeRouting(
+  desk: Desk,
+  approved: Reflex[],
+  { work, requests, fitting, hints }: Load,
+): Figure {
   for (const name of ['fast', 'hybrid'] as const) setSwitch(desk, OPERATOR, { name, on: hints });
   setSwitch(desk, OPERATOR, { name: 'routing', on: true });
   const pass = () => {
     // As after a run, nothing that was worked out from a record still holds.
     addRuns(desk, approved, 1);
-    return requests.map((request) => {
+    return requests.map((read) => {
       const start = performance.now();
-      const { route } = decide(desk, askedInTrial(desk, request)).decision;
+      const { route } = decide(desk, read()).decision;
       return { route, time: performance.now() - start };
     });
   };
@@ -99,10 +126,10 @@ function measure(desk: Desk, approved: Reflex[], requests: TriedRequest[], hints
   const routed = results.filter(({ route }) => route !== 'SLOW').length;
   const fired = results.filter(({ route }) => route === 'REFLEX').length;
   // A matcher that found nothing would pass for a quick one.
-  if (fired * 2 !== requests.length)
-    throw new Error(`Half of ${requests.length} requests should go to a reflex, but ${fired} did.`);
+  if (fired !== fitting)
+    throw new Error(`${work}: ${fitting} requests should go to a reflex, but ${fired} did.`);
   return {
-    work: `routing, 1,000 reflexes${hints ? ', with hints' : ''}`,
+    work,
     measured: `p99 ${ms(p99)} (of the best of three ${ms(quantile(best, 0.99))}; median ${ms(quantile(times, 0.5))}; ${routed} of ${times.length} routed)`,
     target: `p99 ${target} ms`,
     met: p99 <= target,
@@ -117,11 +144,9 @@ export function measureRouting(place: Place): Figure[] {
     .pluck()
     .all(REQUESTS);
   const cwd = `${place.data}-work`;
-  const requests = past
-    .flatMap((text, at) => [text, known[at * 5 + (at % 5)] ?? ''])
-    .map((text) => ({ text, cwd }));
-  const approved = liveReflexes(desk, cwd);
-  const figures = [false, true].map((hints) => measure(desk, approved, requests, hints));
+  const approved = approveMany(desk, cwd);
+  makeLive(desk, approved);
+  const figures = [false, true].map((hints) => timeRouting(desk, approved, chatLoad(desk, cwd, past, hints)));
   desk.store.close();
   for (const { skill_dir } of approved) rmSync(skill_dir, { recursive: true });
   return figures;
