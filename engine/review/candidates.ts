@@ -4,10 +4,13 @@ import { isWaiting } from '../../shared/proposal.ts';
 import { withNewPhrasings } from '../reflexes/learn/compiling/new-phrasings.ts';
 import { parseReflex } from '../reflexes/program/file/parse.ts';
 import { listCandidates, withChangedCandidates } from '../reflexes/learn/mining/candidates.ts';
-import { reflexesCalled } from '../reflexes/registry/reflexes.ts';
+import { jobOfCandidate } from '../reflexes/learn/mining/identity.ts';
+import { jobFinder } from '../reflexes/learn/mining/job-history.ts';
+import { listReflexes, type Reflex, reflexesCalled } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import { getSubject } from '../versions/subjects.ts';
+import { isHers } from './forgotten.ts';
 import {
   addItem,
   auditItem,
@@ -19,6 +22,7 @@ import {
   waitingItems,
   withdrawItem,
 } from './items.ts';
+import { offerNextVersion } from './reflex/next-version.ts';
 import { reflexChange } from './reflex-changes.ts';
 
 const ORIGIN = 'mined';
@@ -67,8 +71,9 @@ function follow(desk: Desk, candidate: Candidate, item: Item): void {
   const { evidence_key: source_key, summary } = candidate;
   const episodes = candidate.episodes.map(({ id }) => id);
   const changed = item.source_key !== source_key;
-  if (item.state === 'approved') offerNewPhrasings(desk, candidate, item);
-  else if (!isWaiting(item)) {
+  if (item.state === 'approved') {
+    if (!candidate.cron_job) offerNewPhrasings(desk, candidate, item);
+  } else if (!isWaiting(item)) {
     if (!changed) return;
     const fresh = { ...item, ...fieldsOf(desk, candidate), edited: false, opened: false };
     const reason = 'Its steps or phrasings have changed since it was rejected.';
@@ -86,22 +91,44 @@ function follow(desk: Desk, candidate: Candidate, item: Item): void {
   }
 }
 
+/** Whether the item is for a cron job that has been removed. A version's id begins with its candidate's. */
+function isForRemovedJob(desk: Desk, { id }: Item): boolean {
+  const job = jobOfCandidate(desk, id.split('-')[0] ?? '');
+  return job !== undefined && !jobFinder(desk)(job);
+}
+
+function withdrawIfUnsupported(desk: Desk, item: Item): void {
+  if (!isWaiting(item) || item.origin !== ORIGIN) return;
+  if (isForRemovedJob(desk, item) && !isHers(desk, item))
+    withdrawItem(desk, THE_DESK, item, 'Its cron job has been removed.');
+  else if (item.changes[0]?.base === null && !item.opened)
+    withdrawItem(desk, THE_DESK, item, 'The history no longer supports it.');
+}
+
 function takeIn(desk: Desk, candidates: Candidate[], items: () => Item[]): void {
   const created_at = desk.now().toISOString();
+  // A job has one reflex, however it was made: a run that two fit fires neither.
+  const reflexes = candidates.some(({ cron_job }) => cron_job) ? listReflexes(desk) : [];
+  const reflexFor = ({ cron_job, name }: Candidate): Reflex | undefined => {
+    const own = reflexes.filter(({ file }) => file.when.scope.cron_job === cron_job);
+    return own.find(({ state }) => state !== 'disabled') ?? own.find((reflex) => reflex.name === name);
+  };
   desk.store.transaction('desk', () => {
     const known = new Map(items().map((item) => [item.id, item]));
+    const supported = new Set<string>();
     for (const candidate of candidates) {
       const item = known.get(candidate.id) ?? findItem(desk, candidate.id);
+      if (reflexFor(candidate) && item?.state !== 'approved') continue;
+      supported.add(candidate.id);
       if (item) follow(desk, candidate, item);
       else addItem(desk, THE_DESK, { ...fieldsOf(desk, candidate), id: candidate.id, created_at });
     }
-    const ids = new Set(candidates.map(({ id }) => id));
-    for (const item of items()) {
-      const isFirstVersion = item.origin === ORIGIN && item.changes[0]?.base === null;
-      if (isWaiting(item) && isFirstVersion && !item.opened && !ids.has(item.id))
-        withdrawItem(desk, THE_DESK, item, 'The history no longer supports it.');
-    }
+    for (const item of items()) if (!supported.has(item.id)) withdrawIfUnsupported(desk, item);
   });
+  for (const candidate of candidates) {
+    const reflex = reflexFor(candidate);
+    if (reflex) offerNextVersion(desk, reflex, candidate);
+  }
 }
 
 /** Gives each candidate a proposal of the same id. Unless the operator has decided something, those that have `changed` are enough. */

@@ -87,7 +87,9 @@ function finish(desk: Desk, run: LiveRun, ending: Interpreted): Order {
   end(desk, run, { state, detail: `${passed}, and it gave the answer.`, outcome: 'success' });
   return {
     do: 'answer',
-    text: meansSilence(answer) ? answer : `${answer}\n\n${signature(reflex.name, true, cited)}`,
+    text: meansSilence(answer, reflex.file.when.scope.cron_job ? 'cron' : 'chat')
+      ? answer
+      : `${answer}\n\n${signature(reflex.name, true, cited)}`,
   };
 }
 

@@ -20,14 +20,9 @@ interface Run {
   key: string;
 }
 
-function runOf(
-  trace: Trace,
-  all: MaskedMove[],
-  recurs: (move: MaskedMove) => boolean,
-  mostActs: number,
-): Run {
+function runOf(trace: Trace, all: MaskedMove[], recurs: (move: MaskedMove) => boolean): Run {
   const acts = all.filter(({ role }) => role === 'act');
-  const improvised = acts.find((move, i) => !recurs(move) || i >= mostActs);
+  const improvised = acts.find((move) => !recurs(move));
   const moves = improvised ? all.slice(0, all.indexOf(improvised)) : all;
   const handsOver = improvised !== undefined || all.length < trace.moves.length;
   const steady = moves.filter(recurs);
@@ -39,8 +34,6 @@ function runOf(
   // Reads may come in any order, and be repeated.
   const key = telling[0]?.role === 'act' ? signatures : [...new Set(signatures)].sort();
   const after = all.slice(moves.length);
-  if (mostActs < Infinity)
-    return { trace, moves, after, handsOver: true, key: telling[0]?.role === 'act' ? key.join() : '' };
   return { trace, moves, after, handsOver, key: JSON.stringify([key, improvised?.head]) };
 }
 
@@ -137,15 +130,15 @@ function apartByFolder(runs: Run[]): Run[][] {
   return [...groupBy(runs, ({ trace }) => trace.episode.cwd ?? usual).values()];
 }
 
-/** Episodes that did the same things, exploration aside. With `mostActs`, only so many acts need be the same. */
-export function patternsIn(masked: Map<Trace, MaskedMove[]>, mostActs = Infinity): Pattern[] {
+/** Episodes that did the same things, exploration aside. */
+export function patternsIn(masked: Map<Trace, MaskedMove[]>): Pattern[] {
   const support = groupBy(
     [...masked.values()].flatMap((moves) => [...new Set(moves.map(({ signature }) => signature))]),
     (signature) => signature,
   );
   const recurs = (move: MaskedMove) =>
     isCompilable(move) && (support.get(move.signature)?.length ?? 0) >= FEWEST_EPISODES;
-  const runs = [...masked].map(([trace, moves]) => runOf(trace, moves, recurs, mostActs));
+  const runs = [...masked].map(([trace, moves]) => runOf(trace, moves, recurs));
   return [...groupBy(runs, ({ key }) => key).values()]
     .flatMap(apartBySkill)
     .flatMap(apartByFolder)

@@ -98,6 +98,14 @@ export function identify(desk: Desk, { bucket, file, names, episodes, claimed }:
   return identity;
 }
 
+/** The job that a candidate is, or was, for. */
+export function jobOfCandidate({ store }: Desk, id: string): string | undefined {
+  return (
+    store.sql<string | null>("SELECT bucket ->> 'job' FROM candidate_ids WHERE id = ?").pluck().get(id) ??
+    undefined
+  );
+}
+
 /** Logs the reason once, when a candidate comes to fail its back-test. */
 export function noteGate(desk: Desk, { id, name }: Identity, { gate, reason }: BacktestFigures): void {
   const failed = Number(gate === 'failed');

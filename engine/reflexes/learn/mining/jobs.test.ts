@@ -121,9 +121,7 @@ it('ranks jobs by the tokens saved at their own pace, however long ago they last
     ...runs(0, 40, { cron_job: 'paused' }),
   ]);
   expect([heavy?.name, often?.name, paused?.tokens_saved_per_month]).toEqual(['heavy', 'often', 0]);
-  expect(often?.tokens_saved_per_month).toBeGreaterThan(720 * 1000 * 0.4);
-  expect(often?.tokens_saved_per_month).toBeLessThanOrEqual(720 * 1000);
-  expect((heavy?.tokens_saved_per_month ?? 0) / (often?.tokens_saved_per_month ?? 1)).toBeCloseTo(2);
+  expect([heavy?.tokens_saved_per_month, often?.tokens_saved_per_month]).toEqual([30 * 48_000, 720 * 1000]);
 });
 
 it('names a candidate after its job or what is asked, and not after the program that it runs', async () => {

@@ -13,13 +13,13 @@ import { patternsIn } from './groups.ts';
 import { withoutChanceLikeness } from './likeness.ts';
 import { maskTraces } from './masks.ts';
 
-export interface Mined {
+interface Mined {
   drafts: Draft[];
   refused: { episodes: Episode[]; reason: Reason }[];
 }
 
 /** Each later episode leaves an earlier one this much of its weight, so that a changed routine wins in a few runs. */
-const FADE = { cron: 0.75, turn: 0.97 };
+const FADE = 0.97;
 
 const episodesOf = ({ examples }: Pattern | Draft) => examples.map(({ trace }) => trace.episode);
 const asSuccesses = (episodes: Episode[]) =>
@@ -42,21 +42,13 @@ function isOvershadowed(draft: Draft, stronger: Draft, timeZone: string | undefi
   return claimed.length * 2 >= draft.examples.length;
 }
 
-export function draftsFrom(
-  masked: Map<Trace, MaskedMove[]>,
-  options: CompileOptions,
-  mostActs?: number,
-): Mined {
+function draftsFrom(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mined {
   const age = new Map([...masked.keys()].reverse().map((trace, i) => [trace, i]));
   const weight = ({ examples }: Pattern) =>
-    examples.reduce(
-      (sum, { trace }) =>
-        sum + FADE[trace.episode.kind === 'cron' ? 'cron' : 'turn'] ** (age.get(trace) ?? 0),
-      0,
-    );
+    examples.reduce((sum, { trace }) => sum + FADE ** (age.get(trace) ?? 0), 0);
   const isLoose = looseWordingIn(masked);
   const mined: Mined = { drafts: [], refused: [] };
-  const patterns = patternsIn(masked, mostActs).flatMap((pattern) => withoutChanceLikeness(pattern) ?? []);
+  const patterns = patternsIn(masked).flatMap((pattern) => withoutChanceLikeness(pattern) ?? []);
   for (const pattern of patterns.sort((a, b) => weight(b) - weight(a))) {
     const compiled = compile(pattern, {
       ...options,

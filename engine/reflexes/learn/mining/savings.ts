@@ -30,9 +30,9 @@ function runsPerMonth(runs: Episode[]): number {
   );
 }
 
-/** The share of a job's model calls that its reflex saves. */
-function shareSaved({ fired, calls_saved }: BacktestFigures, callsPerRun: number): number {
-  return Math.min(1, calls_saved / Math.max(1, fired * callsPerRun));
+/** The share of the job's runs that need no model; for a reflex that only runs steps, the share of its model calls. */
+function shareSaved({ answered, runs, calls_saved }: BacktestFigures, callsPerRun: number): number {
+  return Math.min(1, (answered || calls_saved / Math.max(1, callsPerRun)) / Math.max(1, runs));
 }
 
 /** At the pace of the job's latest runs. A paused job costs nothing. */
