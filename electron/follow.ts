@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Home } from '../shared/home.ts';
-import { isWaiting } from '../shared/proposal.ts';
+import { needsYou } from '../shared/proposal.ts';
 import type { EngineClient } from './engine-host.ts';
 import type { TrayState } from './menu.ts';
 import { type News, newsOf } from './news.ts';
@@ -26,7 +26,7 @@ export async function glance(client: EngineClient, now: Date): Promise<Glance> {
   ]);
   return {
     home,
-    tray: { home: home.name, waiting: proposals.filter(isWaiting).length, routing: switches.routing },
+    tray: { home: home.name, waiting: proposals.filter(needsYou).length, routing: switches.routing },
     news: newsOf({ proposals, alerts, guard: guard.on }, now),
   };
 }

@@ -26,6 +26,10 @@ test('one new proposal opens that proposal', () => {
   ]);
 });
 
+test('a candidate that fails its back-test is no news', () => {
+  expect(notices({ proposals: [proposal('a', { backtest_failed: true })] })).toEqual([]);
+});
+
 test('many of a kind make one notification', () => {
   expect(notices({ proposals: ['a', 'b', 'c', 'd', 'e', 'f'].map((id) => proposal(id)) })).toEqual([
     { title: 'New proposals: 6', body: 'a, b, c, d and 2 more', link: '/inbox' },

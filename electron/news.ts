@@ -1,7 +1,7 @@
 import type { Alert } from '../shared/alert.ts';
 import { NOTIFICATION_KINDS, type NotificationKind } from '../shared/desktop.ts';
 import { links } from '../shared/links.ts';
-import { isWaiting, type Proposal } from '../shared/proposal.ts';
+import { needsYou, type Proposal } from '../shared/proposal.ts';
 
 const NEAR_EXPIRY_MS = 2 * 3_600_000;
 const NAMED_IN_A_GROUP = 4;
@@ -60,7 +60,7 @@ export interface Standing {
 export function newsOf({ proposals, alerts, guard }: Standing, now: Date): News[] {
   const expiresFrom = guard ? now.getTime() + NEAR_EXPIRY_MS : Number.NEGATIVE_INFINITY;
   return [
-    ...proposals.filter(isWaiting).flatMap((proposal) => proposalNews(proposal, expiresFrom)),
+    ...proposals.filter(needsYou).flatMap((proposal) => proposalNews(proposal, expiresFrom)),
     ...alerts.map(alertNews),
   ];
 }

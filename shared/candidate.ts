@@ -42,6 +42,11 @@ export const BacktestFigures = z.object({
 });
 export type BacktestFigures = z.infer<typeof BacktestFigures>;
 
+/** Of the runs that it fitted; null if none. Rounded down, so that one run left to the model never reads as 100%. */
+export function shareWithNoModel({ answered, runs }: BacktestFigures): number | null {
+  return runs === 0 ? null : Math.floor((100 * answered) / runs) / 100;
+}
+
 export const Backtest = BacktestFigures.extend({
   /** Oldest first. */
   cases: z.array(BacktestCase),
@@ -85,6 +90,9 @@ export const Candidate = z.object({
   evidence_key: z.string(),
 });
 export type Candidate = z.infer<typeof Candidate>;
+
+export const ListedCandidate = Candidate.extend({ job_name: z.string().nullable() });
+export type ListedCandidate = z.infer<typeof ListedCandidate>;
 
 /** A frequent pattern that gave no candidate. */
 export const NotOffered = z.object({

@@ -104,6 +104,17 @@ export const ShadowRun = z.object({
 });
 export type ShadowRun = z.infer<typeof ShadowRun>;
 
+/** A branch, as the version that ran has it. */
+export const Taken = z.object({
+  /** From 1, as the review counts. */
+  number: z.number(),
+  of: z.number(),
+  name: z.string().nullable(),
+  /** A template, `silent` or `model`. */
+  answer: z.string(),
+});
+export type Taken = z.infer<typeof Taken>;
+
 export const RecordedDecision = Decision.extend({
   id: z.string(),
   at: Time,
@@ -118,6 +129,8 @@ export const RecordedDecision = Decision.extend({
   duration_ms: z.number().nullable(),
   run: Run.nullable(),
   shadow: ShadowRun.nullable(),
+  /** The branch that its run took, or its shadow run would have. */
+  taken: Taken.nullable(),
 });
 export type RecordedDecision = z.infer<typeof RecordedDecision>;
 
@@ -127,19 +140,24 @@ export const DecisionRow = RecordedDecision.pick({
   request: true,
   route: true,
   platform: true,
+  taken: true,
 }).extend({
   seq: z.number(),
   /** The reflex that fitted. */
   reflex: z.string().nullable(),
   /** How its run or its comparison ended. */
   result: z.string().nullable(),
+  /** The line that no check accepted. */
+  line: z.string().nullable(),
+  /** Why its run or its comparison ended so. */
+  detail: z.string().nullable(),
   reason: z.string(),
 });
 export type DecisionRow = z.infer<typeof DecisionRow>;
 
 export const DecisionFilter = z.object({
   /** `declined`: a reflex fitted, or nearly, and did not run. */
-  show: z.enum(['all', 'ran', 'hinted', 'compared', 'declined']).default('all'),
+  show: z.enum(['all', 'ran', 'answered', 'handed_over', 'hinted', 'compared', 'declined']).default('all'),
   reflex: z.string().optional(),
   search: z.string().max(500).optional(),
   /** The `seq` of the last row already shown. */

@@ -1,5 +1,14 @@
-import type { Decision, Fit, RecordedDecision, Run, Saved, ShadowRun } from './decision.ts';
-import { callText } from './reflex/wording.ts';
+import type {
+  Decision,
+  DecisionRow,
+  Fit,
+  RecordedDecision,
+  Run,
+  Saved,
+  ShadowRun,
+  Taken,
+} from './decision.ts';
+import { answerText, callText } from './reflex/wording.ts';
 import { plural } from './words.ts';
 
 export const ROUTE_MEANINGS: Record<Decision['route'], string> = {
@@ -18,6 +27,24 @@ export function savedText({ calls, tokens, time_ms }: Saved): string {
     ...(time_ms === null ? [] : [time_ms < 0 ? `but took ${seconds(-time_ms)} longer` : seconds(time_ms)]),
   ].join(', ');
 }
+
+/** "Branch 2 (quiet): stays silent". A reflex's only branch has no number. */
+export function takenText({ number, of, name, answer }: Taken): string {
+  const does = answerText(answer);
+  return of === 1 ? does : `Branch ${number}${name ? ` (${name})` : ''}: ${does.toLowerCase()}`;
+}
+
+/** What came of a decision, in one line of a list. */
+export function endingText({ result, taken, line, detail, reason }: DecisionRow): string {
+  if (line !== null && result !== 'fell_back') return `No check accepted: ${line}`;
+  return taken && result !== 'disagreed' ? takenText(taken) : detail || reason;
+}
+
+/** The model took over because no branch fitted, which is how a reflex meets news. */
+export const metNews = ({ state, branch }: Run): boolean => state === 'handed_over' && branch === null;
+
+export const NEWS =
+  'So the model took over, with the steps already done. That is how a reflex meets news: it is no failure.';
 
 const under = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
@@ -40,7 +67,13 @@ function fitLines({ reflex, template, slots, approval, gates }: Fit): string[] {
   ];
 }
 
-function runLines({ state, detail, steps, saved, wrong, outcome }: Run): string[] {
+function branchLines(taken: Taken | null, line: string | null): string[] {
+  if (line !== null) return [`No check accepted: ${line}`];
+  return taken ? [takenText(taken)] : [];
+}
+
+function runLines(run: Run, taken: Taken | null): string[] {
+  const { state, detail, steps, saved, wrong, outcome, line } = run;
   const brief = (output: string): string => output.replace(/\s+/g, ' ').slice(0, 160);
   return [
     ...under(
@@ -50,29 +83,33 @@ function runLines({ state, detail, steps, saved, wrong, outcome }: Run): string[
         ...(step.output ? [`    ${brief(step.output)}`] : []),
       ]),
     ),
-    `Run: ${state.replace('_', ' ')}; outcome: ${outcome}. ${detail}`,
+    ...branchLines(taken, line),
+    metNews(run)
+      ? `Run: handed over. ${detail} ${NEWS}`
+      : `Run: ${state.replace('_', ' ')}; outcome: ${outcome}. ${detail}`,
     ...(saved ? [`Saved: ${savedText(saved)}`] : []),
     ...(wrong === null ? [] : [`Reported as wrong: ${wrong}`]),
   ];
 }
 
-function shadowLines({ state, detail, model_steps }: ShadowRun): string[] {
+function shadowLines({ state, detail, model_steps, line }: ShadowRun, taken: Taken | null): string[] {
   return [
     ...under('The model ran:', model_steps.map(callText)),
+    ...branchLines(taken, line),
     `Compared: ${state.replace('_', ' ')}. ${detail}`,
   ];
 }
 
 /** A decision in plain text, for a terminal or a chat. */
 export function explain(decision: Decision & Partial<RecordedDecision>): string {
-  const { id, at, request, route, reasons, fit, runners_up, hint, run, shadow } = decision;
+  const { id, at, request, route, reasons, fit, runners_up, hint, run, shadow, taken = null } = decision;
   return [
     ...(id ? [`Decision ${id}, at ${at}`, `Request: ${request}`] : []),
     `Route: ${route} (${ROUTE_MEANINGS[route]})`,
     ...reasons.map(({ detail }) => `  ${detail}`),
     ...(fit ? fitLines(fit) : []),
-    ...(run ? runLines(run) : under('Its steps:', fit?.steps.map(callText) ?? [])),
-    ...(shadow ? shadowLines(shadow) : []),
+    ...(run ? runLines(run, taken) : under('Its steps:', fit?.steps.map(callText) ?? [])),
+    ...(shadow ? shadowLines(shadow, taken) : []),
     ...under(
       'Runners-up:',
       runners_up.map(({ reflex, detail }) => `${reflex}: ${detail}`),

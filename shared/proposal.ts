@@ -35,6 +35,8 @@ export const Proposal = z.object({
   edited: z.boolean(),
   /** Why a staged record gives no bytes to approve. */
   fault: Reason.nullable(),
+  /** A candidate, as mined, whose back-test fails. It can be read and edited, but asks for nobody's time. */
+  backtest_failed: z.boolean(),
   created_at: Time,
   /** When the guard will expire it or, with the guard off, would. */
   expires_at: Time.nullable(),
@@ -81,6 +83,11 @@ export type Gate = z.infer<typeof Gate>;
 
 export function isWaiting({ state }: { state: ProposalState }): boolean {
   return state === 'pending' || state === 'stale';
+}
+
+/** What badges count and notifications tell. */
+export function needsYou(proposal: Pick<Proposal, 'state' | 'backtest_failed'>): boolean {
+  return isWaiting(proposal) && !proposal.backtest_failed;
 }
 
 export const OFFERS: ProposalForm[] = ['go_live', 'reapprove'];

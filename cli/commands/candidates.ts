@@ -1,16 +1,17 @@
 import type { Command } from 'commander';
-import type { Candidate, NotOffered } from '../../shared/candidate.ts';
+import { type ListedCandidate, type NotOffered, shareWithNoModel } from '../../shared/candidate.ts';
+import { percent } from '../../shared/words.ts';
 import { indexed } from '../command.ts';
 import { type Column, table } from '../terminal.ts';
 
-const CANDIDATES: Column<Candidate>[] = [
+const CANDIDATES: Column<ListedCandidate>[] = [
   { title: 'id', cell: ({ id }) => id },
   { title: 'name', cell: ({ name }) => name, max: 32 },
+  { title: 'job', cell: ({ job_name, cron_job }) => job_name ?? cron_job, max: 28 },
   { title: 'episodes', cell: ({ episodes }) => episodes.length, align: 'right' },
-  { title: 'slots', cell: ({ slots }) => slots.join(', ') || null, max: 32 },
+  { title: 'no model', cell: ({ backtest }) => percent(shareWithNoModel(backtest)), align: 'right' },
   { title: 'agreed', cell: ({ backtest }) => `${backtest.agreed}/${backtest.fired}`, align: 'right' },
   { title: 'back-test', cell: ({ backtest }) => backtest.gate },
-  { title: 'calls saved/month', cell: (row) => Math.round(row.calls_saved_per_month), align: 'right' },
   {
     title: 'tokens saved/month',
     cell: (row) => row.tokens_saved_per_month.toLocaleString('en'),
@@ -38,7 +39,15 @@ export function candidatesCommands(program: Command): void {
         const json = await api.candidates.list({ days: options.days });
         const none =
           'No candidates: nothing has succeeded three times in the same way. `candidates --not-offered` says why.';
-        return { json, text: table(json, CANDIDATES, none) };
+        const fails = ({ backtest }: ListedCandidate): number => Number(backtest.gate === 'failed');
+        return {
+          json,
+          text: table(
+            json.toSorted((a, b) => fails(a) - fails(b)),
+            CANDIDATES,
+            none,
+          ),
+        };
       }),
     );
 }

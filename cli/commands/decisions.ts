@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { explain } from '../../shared/explanation.ts';
+import { endingText, explain } from '../../shared/explanation.ts';
 import { indexed, wholeNumber } from '../command.ts';
 import { table } from '../terminal.ts';
 
@@ -28,8 +28,9 @@ export function decisionCommands(program: Command): void {
             { title: 'At', cell: (row) => row.at },
             { title: 'Route', cell: (row) => row.route },
             { title: 'Reflex', cell: (row) => row.reflex },
-            { title: 'Result', cell: (row) => row.result },
-            { title: 'Request', cell: (row) => row.request, max: 60 },
+            { title: 'Result', cell: (row) => row.result?.replace('_', ' ') },
+            { title: 'Why', cell: endingText, max: 56 },
+            { title: 'Request', cell: (row) => row.request, max: 40 },
           ],
           'No decision has been recorded. `reflex-desk doctor` checks the plugin.',
         );

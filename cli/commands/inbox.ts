@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { hasConflict } from '../../shared/conflicts.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { windowStart } from '../../shared/time.ts';
+import { plural } from '../../shared/words.ts';
 import { indexed, type Invocation, type Output } from '../command.ts';
 import { type Column, table } from '../terminal.ts';
 import { checklistText } from './checklist.ts';
@@ -52,7 +53,13 @@ export function inboxCommands(program: Command): void {
         const all = await api.inbox.list({ decided: options.waiting ? 0 : options.json ? 100_000 : 10 });
         const since = windowStart(options, desk.now());
         const proposals = all.filter(({ decided_at }) => decided_at === null || decided_at >= since);
-        return { json: proposals, text: table(proposals, COLUMNS, 'Nothing waits for you.') };
+        const shown = proposals.filter(({ backtest_failed }) => !backtest_failed);
+        const failed = proposals.length - shown.length;
+        const rest =
+          failed > 0
+            ? `\nLeft out: ${plural(failed, 'candidate')} with a failed back-test. See \`reflex-desk candidates\`.`
+            : '';
+        return { json: proposals, text: table(shown, COLUMNS, 'Nothing waits for you.') + rest };
       }),
     );
   program

@@ -11,7 +11,7 @@ function reflexTable(rows: ReflexRow[]): string {
     rows,
     [
       { title: 'Reflex', cell: (row) => row.name },
-      { title: 'Skill', cell: (row) => row.skill },
+      { title: 'Job or skill', cell: (row) => row.job_name ?? row.skill, max: 28 },
       { title: 'State', cell: (row) => row.state },
       { title: 'Confidence', cell: (row) => percent(row.confidence_score), align: 'right' },
       {
@@ -20,7 +20,9 @@ function reflexTable(rows: ReflexRow[]): string {
         align: 'right',
       },
       { title: 'Runs', cell: (row) => row.runs, align: 'right' },
-      { title: 'Calls saved', cell: (row) => Math.round(row.calls_saved), align: 'right' },
+      { title: 'No model', cell: (row) => row.answered_runs, align: 'right' },
+      { title: 'Handed over', cell: (row) => row.handed_over_runs, align: 'right' },
+      { title: 'Tokens saved', cell: (row) => row.tokens_saved?.toLocaleString('en'), align: 'right' },
     ],
     'No reflex has been approved yet. `reflex-desk inbox` lists the candidates.',
   );

@@ -91,7 +91,6 @@ export function suggestionPlans(desk: Desk): Plan[] {
   const pending = new Set(items.map((item) => item.id));
   const helpers = listCandidates(desk)
     .filter(({ id, backtest }) => pending.has(id) && backtest.gate === 'passed' && backtest.agreed > 1)
-    .sort((a, b) => b.calls_saved_per_month - a.calls_saved_per_month)
     .map(helperPlan);
   const scripts = skills.flatMap(([name, { routine, failing }]) =>
     routine && !failing && !scriptDecided(desk, name) ? scriptPlan(name, routine) : [],

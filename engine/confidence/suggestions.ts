@@ -1,5 +1,6 @@
+import { type BacktestFigures, shareWithNoModel } from '../../shared/candidate.ts';
 import type { FailureMode, Suggestion } from '../../shared/record.ts';
-import { plural } from '../../shared/words.ts';
+import { percent, plural } from '../../shared/words.ts';
 import type { ShellRoutine } from './routine.ts';
 import type { Summary } from './summary.ts';
 
@@ -73,22 +74,31 @@ export interface Repetition {
   name: string;
   skill: string | null;
   episodes: { id: string }[];
-  backtest: { fired: number; agreed: number };
-  calls_saved_per_month: number;
+  backtest: BacktestFigures;
+  tokens_saved_per_month: number;
 }
 
 const LINKED_EPISODES = 100;
 
-export function helperPlan({ id, name, skill, episodes, backtest, calls_saved_per_month }: Repetition): Plan {
-  const saving =
-    calls_saved_per_month >= 1
-      ? `, and save about ${plural(Math.round(calls_saved_per_month), 'model call')} a month`
-      : '';
+export function helperPlan({
+  id,
+  name,
+  skill,
+  episodes,
+  backtest,
+  tokens_saved_per_month,
+}: Repetition): Plan {
+  const tokens = Number(tokens_saved_per_month.toPrecision(2));
+  const saving = tokens > 0 ? `, and save about ${plural(tokens, 'token')} a month` : '';
+  const record =
+    backtest.answered > 0
+      ? `would serve ${percent(shareWithNoModel(backtest))} of them with no model`
+      : `would have got ${backtest.agreed} of ${backtest.fired} right`;
   return {
     id: `helper:${id}`,
     kind: 'deterministic_helper',
     skill: skill ?? name,
-    message: `${name} took the same steps ${plural(episodes.length, 'time')}. A reflex would have got ${backtest.agreed} of ${backtest.fired} right${saving}.`,
+    message: `${name} has run ${plural(Math.max(episodes.length, backtest.runs), 'time')}. A reflex ${record}${saving}.`,
     episodes: episodes.slice(-LINKED_EPISODES).map((episode) => episode.id),
     action: 'Review the reflex',
     act: { does: 'open', proposal: id },

@@ -66,3 +66,7 @@ export function readCronJobs(homePath: string): { jobs: CronJob[]; problems: Pro
     return { jobs: [], problems: [{ file, message: `The cron jobs cannot be read: ${messageOf(error)}` }] };
   }
 }
+
+export function cronJobNames(homePath: string): Map<string, string> {
+  return new Map(readCronJobs(homePath).jobs.map(({ id, name }) => [id, name]));
+}

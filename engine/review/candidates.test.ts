@@ -96,3 +96,27 @@ describe('a candidate in the inbox', () => {
     expect(listReflexes(test.desk)).toMatchObject([{ state: 'shadow' }]);
   });
 });
+
+describe('a candidate that fails its back-test', () => {
+  it('is listed, but needs nobody until the operator edits it', async () => {
+    const { api, desk } = testDesk();
+    const feed = (pet: string, command = `./feeder "${pet}"`) => episode(`feed ${pet}`, [sh(command, 'fed')]);
+    saveEpisodes(
+      desk,
+      ['Rex', 'Tom Cat', 'Polly', 'Nemo'].map((pet) => feed(pet)),
+    );
+    await api.app.refresh();
+    expect(await api.inbox.counts()).toMatchObject({ waiting: 1, reflex: 1 });
+
+    saveEpisodes(desk, [feed('Starter', './sourdough'), feed('Dory')]);
+    await api.app.refresh();
+    expect(await api.inbox.counts()).toMatchObject({ waiting: 0, reflex: 0 });
+    const proposals = await api.inbox.list({});
+    expect(proposals).toMatchObject([{ state: 'pending', backtest_failed: true }]);
+
+    const id = proposals[0]?.id ?? '';
+    const [file] = (await api.inbox.diff({ id })).files;
+    const edited = await api.inbox.edit({ id, files: { [file?.path ?? '']: `# Mine\n${file?.after}` } });
+    expect([edited.backtest_failed, (await api.inbox.counts()).reflex]).toEqual([false, 1]);
+  });
+});

@@ -38,7 +38,7 @@ export interface StagedRecord extends PendingFile {
 }
 
 /** A proposal as it is stored. */
-export interface Item extends Omit<Proposal, 'staged' | 'expires_at'> {
+export interface Item extends Omit<Proposal, 'staged' | 'expires_at' | 'backtest_failed'> {
   changes: Change[];
   evidence: Evidence;
   record: StagedRecord | null;

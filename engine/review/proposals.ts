@@ -1,6 +1,7 @@
 import { isWaiting, type Proposal } from '../../shared/proposal.ts';
 import type { Time } from '../../shared/time.ts';
 import type { FileDiff } from '../../shared/version.ts';
+import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
 import type { Desk } from '../store/desk.ts';
 import { filesOf } from './changes.ts';
 import { guardSettings } from './guard.ts';
@@ -14,7 +15,18 @@ export function expiryOf(item: Item, hours: number): Time | null {
   return new Date(Date.parse(item.shown_at) + hours * HOUR_MS).toISOString();
 }
 
-export function toProposal(desk: Desk, item: Item, guard = guardSettings.read(desk)): Proposal {
+/** The ids of the candidates whose back-test fails, which are also their proposals'. */
+export function failedCandidates(desk: Desk, only?: string[]): string[] {
+  return listCandidates(desk, only).flatMap(({ id, backtest }) => (backtest.gate === 'failed' ? id : []));
+}
+
+/** A caller with many items reads `guard` and `failed` once. */
+export function toProposal(
+  desk: Desk,
+  item: Item,
+  guard = guardSettings.read(desk),
+  failed = failedCandidates(desk, [item.id]),
+): Proposal {
   const {
     changes: _,
     evidence: _evidence,
@@ -25,7 +37,8 @@ export function toProposal(desk: Desk, item: Item, guard = guardSettings.read(de
     ...fields
   } = item;
   const expires_at = guard.expire ? expiryOf(item, guard.expire_after_hours) : null;
-  return { ...fields, staged: record !== null, expires_at };
+  const backtest_failed = isWaiting(item) && !item.edited && failed.includes(item.id);
+  return { ...fields, staged: record !== null, expires_at, backtest_failed };
 }
 
 export function getProposal(desk: Desk, id: string): Proposal {

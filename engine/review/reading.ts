@@ -16,7 +16,7 @@ import { findingsOn } from './findings.ts';
 import { gateOf } from './gate.ts';
 import { guardSettings } from './guard.ts';
 import { decidedItems, getItem, type Item, rehashed, waitingItems } from './items.ts';
-import { toProposal } from './proposals.ts';
+import { failedCandidates, toProposal } from './proposals.ts';
 import { protectedSections } from './protection.ts';
 import { boundBy } from './reflex/bound.ts';
 import { readRecord } from './staged-changes.ts';
@@ -31,7 +31,10 @@ export function listProposals(desk: Desk, actor: Actor, decided: number): Propos
   if (actor.kind === 'operator' && desk.store.sql(`SELECT 1 FROM proposals WHERE ${unshown}`).get())
     desk.store.sql(`UPDATE proposals SET shown_at = ? WHERE ${unshown}`).run(desk.now().toISOString());
   const guard = guardSettings.read(desk);
-  return [...waitingItems(desk), ...decidedItems(desk, decided)].map((item) => toProposal(desk, item, guard));
+  const failed = failedCandidates(desk);
+  return [...waitingItems(desk), ...decidedItems(desk, decided)].map((item) =>
+    toProposal(desk, item, guard, failed),
+  );
 }
 
 /** Gets a proposal to show its bytes, and notes that the operator has seen them. */
@@ -130,12 +133,14 @@ export function reviewOf(desk: Desk, actor: Actor, id: string): Review {
   };
 }
 
+/** Only those that need the operator. */
 export function countWaiting(desk: Desk): Record<Proposal['kind'] | 'waiting', number> {
   const rows = desk.store
     .sql<{ kind: Proposal['kind']; count: number }>(
-      "SELECT kind, count(*) AS count FROM proposals WHERE state IN ('pending', 'stale') GROUP BY kind",
+      `SELECT kind, count(*) AS count FROM proposals
+       WHERE state IN ('pending', 'stale') AND (edited OR id NOT IN (SELECT value FROM json_each(?))) GROUP BY kind`,
     )
-    .all();
+    .all(JSON.stringify(failedCandidates(desk)));
   const counts = {
     reflex: 0,
     skill: 0,

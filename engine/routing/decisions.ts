@@ -7,6 +7,7 @@ import { maskSecrets } from '../text/secrets.ts';
 import { runAt } from './runs.ts';
 import { shadowRunAt } from './shadow.ts';
 import { maskedJson, storedRequest } from './stored.ts';
+import { BRANCH_COLUMNS, type BranchColumns, branchFinder } from './taken.ts';
 
 export interface Origin extends Speaker {
   turn: string;
@@ -47,20 +48,24 @@ export function recordCost(desk: Desk, seq: number, { model_calls, tokens, durat
     .run(model_calls, Math.round(tokens), Math.round(duration_ms), seq);
 }
 
-type Stored = Omit<RecordedDecision, keyof Decision | 'run' | 'shadow'> & { seq: number; decision: string };
+const JOINED = 'decisions d LEFT JOIN runs r USING (seq) LEFT JOIN shadow_runs s USING (seq)';
+
+type Stored = Omit<RecordedDecision, keyof Decision | 'run' | 'shadow' | 'taken'> &
+  BranchColumns & { seq: number; decision: string };
 export type Logged = RecordedDecision & { seq: number };
 
 function latestWhere(desk: Desk, where: string, ...values: unknown[]): Logged | undefined {
   const row = desk.store
-    .sql<Stored>(`SELECT * FROM decisions WHERE ${where} ORDER BY seq DESC LIMIT 1`)
+    .sql<Stored>(`SELECT d.*, ${BRANCH_COLUMNS} FROM ${JOINED} WHERE ${where} ORDER BY d.seq DESC LIMIT 1`)
     .get(...values);
   if (!row) return undefined;
-  const { decision, ...rest } = row;
+  const { decision, reflex_id, hash, branch, ...rest } = row;
   return {
     ...rest,
     ...(JSON.parse(decision) as Decision),
     run: runAt(desk, row.seq),
     shadow: shadowRunAt(desk, row.seq),
+    taken: branchFinder(desk)({ reflex_id, hash, branch }),
   };
 }
 
@@ -93,6 +98,8 @@ export function findDecision(desk: Desk, id?: string): Logged {
 const SHOWN = {
   all: '1',
   ran: "d.route = 'REFLEX'",
+  answered: "d.route = 'REFLEX' AND r.state = 'answered' AND r.wrong IS NULL",
+  handed_over: "d.route = 'REFLEX' AND r.state = 'handed_over'",
   hinted: "d.route IN ('FAST', 'HYBRID')",
   compared: 's.seq IS NOT NULL',
   declined:
@@ -104,14 +111,17 @@ export function listDecisions(
   desk: Desk,
   { show, reflex, search, before, limit }: DecisionFilter,
 ): DecisionRow[] {
+  const takenIn = branchFinder(desk);
   return desk.store
-    .sql<DecisionRow>(
+    .sql<Omit<DecisionRow, 'taken'> & BranchColumns>(
       `SELECT d.seq, d.id, d.at, substr(d.request, 1, 200) AS request, d.route, d.platform, d.reflex,
-         iif(r.wrong IS NULL, coalesce(r.state, s.state), 'wrong') AS result, d.decision ->> '$.reasons[0].detail' AS reason
-       FROM decisions d LEFT JOIN runs r USING (seq) LEFT JOIN shadow_runs s USING (seq)
+         iif(r.wrong IS NULL, coalesce(r.state, s.state), 'wrong') AS result, d.decision ->> '$.reasons[0].detail' AS reason,
+         coalesce(r.line, s.line) AS line, coalesce(r.detail, s.detail) AS detail, ${BRANCH_COLUMNS}
+       FROM ${JOINED}
        WHERE ${SHOWN[show]} AND ${reflex ? 'd.reflex = @reflex' : '1'} AND ${search ? 'instr(lower(d.request), lower(@search))' : '1'}
          AND d.seq < @before
        ORDER BY d.seq DESC LIMIT @limit`,
     )
-    .all({ reflex, search: search && maskSecrets(search), before: before ?? Number.MAX_SAFE_INTEGER, limit });
+    .all({ reflex, search: search && maskSecrets(search), before: before ?? Number.MAX_SAFE_INTEGER, limit })
+    .map(({ reflex_id, hash, branch, ...row }) => ({ ...row, taken: takenIn({ reflex_id, hash, branch }) }));
 }

@@ -1,73 +1,18 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { episode, sh } from '../../e2e/support/episode.ts';
-import { type Played, routedDesk } from '../../e2e/support/routing.ts';
+import { sh } from '../../e2e/support/episode.ts';
+import { PROMPT, NOTICE, read, meterJob } from '../../e2e/support/meter-job.ts';
+import { routedDesk } from '../../e2e/support/routing.ts';
 import type { TriedRequest } from '../../shared/contract/routing.ts';
 import type { Episode, Step } from '../../shared/episode.ts';
-import { Branch } from '../../shared/reflex/branches.ts';
-import { saveEpisodes } from '../episodes/save.ts';
 import { findReflex } from '../reflexes/registry/reflexes.ts';
 import { backtestFile } from '../reflexes/verify/backtest/backtest-file.ts';
 
-const PROMPT = 'Read the meter, and tell me if anything is off.';
-const JOB = { kind: 'cron', platform: 'cron', cron_job: 'meter', cwd: null } as const;
-const NOTICE =
-  '[IMPORTANT: You are running as a scheduled cron job. DELIVERY: Your final response will be automatically delivered to the user. ' +
-  'Either report your findings normally, or say [SILENT] and nothing more.]\n\n';
 const withScript = (output: string): string =>
   `${NOTICE}## Script Output\nThe following data was collected by a pre-run script. Use it as context for your analysis.\n\n\`\`\`\n${output}\n\`\`\`\n\n${PROMPT}`;
 
-const COUNTER = { shapes: ['total {{n}}'], values: { n: { type: 'number', step: { min: 1, max: 3 } } } };
-const BRANCHES = [
-  { when: { s1: { empty: true } }, answer: 'silent' },
-  { when: { s1: COUNTER }, answer: 'The meter stands at {{s1.n}}.' },
-];
-const read = (output: string): Step[] => [sh('cat meter', output)];
-
-/** A job with twenty good runs by the model, and its reflex in shadow. */
-async function meterJob(
-  steps = ['cat meter'],
-  branches: object[] = BRANCHES,
-  past = (n: number): Partial<Episode> & { steps: Step[] } => ({ steps: read(`total ${n}`) }),
-) {
-  const test = routedDesk();
-  const at = (n: number): string => new Date(test.clock.now.getTime() - (30 - n) * 60_000).toISOString();
-  const runs = Array.from({ length: 20 }, (_, i) =>
-    episode(PROMPT, [], { ...JOB, at: at(i), api_calls: 2, ...past(i + 1) }),
-  );
-  saveEpisodes(test.desk, runs);
-  await test.api.app.refresh();
-  await test.api.outcomes.verdict({ id: runs.at(-1)?.id ?? '', outcome: 'success' });
-  const when = { requests: [PROMPT], scope: { person: 'owner', cron_job: 'meter', cwd: test.work } };
-  await test.approve(steps, {
-    format: 2,
-    when,
-    slots: {},
-    answer: 'model',
-    branches: branches.map((each) => Branch.parse(each)),
-  });
-  let count = 0;
-  return {
-    ...test,
-    async start(): Promise<void> {
-      await test.api.routing.move({ name: 'task', state: 'live', waive_shadow: 'Seen enough' });
-      await test.api.routing.setSwitch({ on: true });
-    },
-    fire(meter: string, rest: Partial<Episode> = {}, message = NOTICE + PROMPT): Promise<Played> {
-      writeFileSync(join(test.work, 'meter'), meter);
-      const from = {
-        platform: 'cron',
-        session_id: `cron_meter_20260101_${String(++count).padStart(6, '0')}`,
-      };
-      return test.turn(message, { from, model: rest.steps, episode: { ...JOB, request: PROMPT, ...rest } });
-    },
-  };
-}
-
 describe("a job's live reflex", () => {
   it('is silent, or reports by template, going on from what the last run saw', async () => {
-    const job = await meterJob();
+    const job = await meterJob(routedDesk());
     await job.start();
     expect((await job.fire('total 22')).last).toMatchObject({
       do: 'answer',
@@ -80,7 +25,7 @@ describe("a job's live reflex", () => {
   });
 
   it('hands news to the model, however often, at no cost to its record', async () => {
-    const job = await meterJob();
+    const job = await meterJob(routedDesk());
     await job.start();
     for (const news of ['total 20', 'total 21\nLEAK in the cellar', 'total 90']) {
       const { last, calls, decision } = await job.fire(news, {
@@ -95,7 +40,7 @@ describe("a job's live reflex", () => {
   });
 
   it("compares with the model's run when that was the last", async () => {
-    const job = await meterJob();
+    const job = await meterJob(routedDesk());
     await job.start();
     await job.fire('total 21');
     await job.api.routing.setSwitch({ on: false });
@@ -107,7 +52,7 @@ describe("a job's live reflex", () => {
   it("needs no step, and checks its script's output", async () => {
     const inputs = [{ name: 'script', output: 'all dry', failed: false, exact: true }];
     const branch = { when: { script: { shapes: ['all dry'] } }, answer: '{{script.output}}' };
-    const job = await meterJob([], [branch], () => ({ steps: [], inputs }));
+    const job = await meterJob(routedDesk(), [], [branch], () => ({ steps: [], inputs }));
     await job.start();
     const served = await job.fire('', { inputs }, withScript('all dry'));
     expect(served.last).toMatchObject({ do: 'answer', text: expect.stringMatching(/^all dry\n/) });
@@ -122,7 +67,7 @@ describe("a job's live reflex", () => {
 
 describe("a job's reflex in shadow", () => {
   it('agrees whatever the wording and the digging, and is not compared on news', async () => {
-    const job = await meterJob();
+    const job = await meterJob(routedDesk());
     const shadowOf = async (steps: Step[], reply: string) =>
       (await job.fire('', { steps, reply })).decision.shadow;
     expect(await shadowOf([sh('ls'), sh('cat ./meter 2>&1', 'total 21')], 'Twenty-one.')).toMatchObject({
@@ -148,7 +93,7 @@ describe("a job's back-test", () => {
     branches: object[] = quiet,
     step = './probe --all',
   ) {
-    const job = await meterJob([step], branches, (n) => ({
+    const job = await meterJob(routedDesk(), [step], branches, (n) => ({
       steps: [sh('./probe --all')],
       reply: '[SILENT]',
       ...past(n),
@@ -187,7 +132,7 @@ describe("a job's back-test", () => {
 });
 
 it('plays tried requests on their recorded results, one run after another, and stores nothing', async () => {
-  const job = await meterJob();
+  const job = await meterJob(routedDesk());
   const line = (output: string, command = 'cat meter 2>&1'): TriedRequest => ({
     text: NOTICE + PROMPT,
     cron_job: 'meter',

@@ -1,21 +1,34 @@
 import type { ReflexDetail, ReflexRow } from '../../shared/contract/routing.ts';
+import { cronJobNames } from '../hermes/cron.ts';
 import { checkBinding } from '../reflexes/registry/binding.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
 import { readBlob } from '../versions/snapshots.ts';
 import { reflexConfidence } from './evidence.ts';
+import { RUN_ENDINGS } from './savings.ts';
 import { shadowRecord } from './shadow.ts';
 
-type RunFigures = Pick<ReflexRow, 'runs' | 'failed_runs' | 'calls_saved' | 'last_run_at'>;
+type RunFigures = Pick<
+  ReflexRow,
+  | 'runs'
+  | 'answered_runs'
+  | 'handed_over_runs'
+  | 'failed_runs'
+  | 'calls_saved'
+  | 'tokens_saved'
+  | 'last_run_at'
+>;
 
-export function reflexRow(desk: Desk, reflex: Reflex): ReflexRow {
+export function reflexRow(desk: Desk, reflex: Reflex, jobNames = cronJobNames(desk.home.path)): ReflexRow {
   const { id, name, skill, state, state_reason, version } = reflex;
+  const job = reflex.file.when.scope.cron_job;
   const confidence = reflexConfidence(desk, reflex);
   const { agreements, disagreements } = shadowRecord(desk, reflex);
   const runs = desk.store
     .sql<RunFigures>(
       `SELECT count(*) AS runs, count(*) FILTER (WHERE outcome = 'failure') AS failed_runs, max(at) AS last_run_at,
-         total(saved ->> 'calls') FILTER (WHERE wrong IS NULL) AS calls_saved
+         total(saved ->> 'calls') FILTER (WHERE wrong IS NULL) AS calls_saved,
+         round(sum(saved ->> 'tokens') FILTER (WHERE wrong IS NULL)) AS tokens_saved, ${RUN_ENDINGS}
        FROM runs WHERE reflex_id = ?`,
     )
     .get(id) as RunFigures;
@@ -23,6 +36,7 @@ export function reflexRow(desk: Desk, reflex: Reflex): ReflexRow {
     id,
     name,
     skill,
+    job_name: job === undefined ? null : (jobNames.get(job) ?? job),
     state,
     state_reason,
     version,

@@ -1,6 +1,7 @@
 import type { TurnEnded } from '../../shared/bridge.ts';
 import type { HintEffect, Savings } from '../../shared/contract/routing.ts';
-import type { Saved } from '../../shared/decision.ts';
+import type { Run, Saved } from '../../shared/decision.ts';
+import { branchesOf } from '../../shared/reflex/branches.ts';
 import { type Window, windowStart } from '../../shared/time.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
@@ -8,8 +9,26 @@ import { agreeingEpisodes } from './evidence.ts';
 
 const BASELINE_EPISODES = 30;
 
-/** What the model used to spend on this work, less what this turn spent. A run that fell back can come out below zero. */
-export function savedBy(desk: Desk, reflex: Reflex, turn: TurnEnded): Saved {
+/** SQL: how many of a set of `runs` needed no model, and how many were handed to it. */
+export const RUN_ENDINGS = `count(*) FILTER (WHERE state = 'answered' AND wrong IS NULL) AS answered_runs,
+  count(*) FILTER (WHERE state = 'handed_over') AS handed_over_runs`;
+
+type Ended = Pick<Run, 'state' | 'branch'>;
+
+/** The baseline is the routine run. News would have cost the model more than that, with or without a reflex. */
+function isRoutine({ file }: Reflex, { state, branch }: Ended): boolean {
+  if (state === 'fell_back') return file.when.scope.cron_job === undefined;
+  return (
+    state === 'answered' || (state === 'handed_over' && branch !== null && branchesOf(file).length === 1)
+  );
+}
+
+/**
+ * What the model used to spend on this work, less what this turn spent; null where the two cannot be compared.
+ * A person's request that fell back can come out below zero.
+ */
+export function savedBy(desk: Desk, reflex: Reflex, run: Ended, turn: TurnEnded): Saved | null {
+  if (!isRoutine(reflex, run)) return null;
   const before = desk.store
     .sql<Record<keyof Saved, number | null>>(
       `SELECT avg(api_calls) AS calls, avg(tokens) AS tokens, avg(cost_usd) AS cost_usd, avg(duration_ms) AS time_ms
@@ -43,7 +62,7 @@ export function savings(desk: Desk, window: Window): Savings {
   const since = windowStart(window, desk.now());
   const totals = desk.store
     .sql<Omit<Savings, 'hints'>>(
-      `SELECT count(*) AS runs, total(saved ->> 'calls') AS calls, sum(saved ->> 'tokens') AS tokens,
+      `SELECT count(*) AS runs, ${RUN_ENDINGS}, total(saved ->> 'calls') AS calls, sum(saved ->> 'tokens') AS tokens,
          sum(saved ->> 'cost_usd') AS cost_usd, sum(saved ->> 'time_ms') AS time_ms
        FROM runs WHERE at >= ? AND wrong IS NULL`,
     )

@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useDeferredValue, useState } from 'react';
 import { Link } from 'wouter';
-import type { BacktestCase } from '../../shared/candidate.ts';
+import { type BacktestCase, type ListedCandidate, shareWithNoModel } from '../../shared/candidate.ts';
 import type { BacktestView as Result } from '../../shared/contract/candidates.ts';
 import { links } from '../../shared/links.ts';
-import { plural } from '../../shared/words.ts';
+import { percent, plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Badge, Button, type Tone } from '../ui/controls.tsx';
 import { count } from '../ui/format.tsx';
@@ -43,6 +43,32 @@ function Strip({ cases }: { cases: BacktestCase[] }): ReactNode {
   );
 }
 
+function Origin({ candidate }: { candidate: ListedCandidate }): ReactNode {
+  const {
+    episodes,
+    cron_job,
+    job_name,
+    tokens_saved_per_month: tokens,
+    calls_saved_per_month: calls,
+  } = candidate;
+  const saves = tokens > 0 ? `${count(tokens)} tokens` : plural(Math.round(calls), 'model call');
+  return (
+    <p className="muted">
+      Learned from{' '}
+      <Link href={links.episodes(cron_job ? { cron_job } : { ids: episodes.map(({ id }) => id) })}>
+        {plural(episodes.length, cron_job ? 'run' : 'episode')}
+      </Link>
+      {cron_job && (
+        <>
+          {' '}
+          of <Link href={links.cronJob(cron_job)}>{job_name ?? cron_job}</Link>
+        </>
+      )}
+      .{calls >= 0.5 && ` At ${cron_job ? 'its' : 'their'} pace it saves about ${saves} a month.`}
+    </p>
+  );
+}
+
 interface Props {
   proposalId?: string;
   yaml: string;
@@ -75,18 +101,14 @@ function Figures({ result, yaml, proposalId, isJob }: Props & { result: Result }
       </div>
       <Strip cases={cases} />
       <p>
+        {result.answered > 0 && (
+          <strong>
+            {percent(shareWithNoModel(result))} of {plural(result.runs, 'run')} would have needed no model.{' '}
+          </strong>
+        )}
         {result.reason.detail}
-        {result.calls_saved > 0 && ` That would have saved ${plural(result.calls_saved, 'model call')}.`}
       </p>
-      {candidate && (
-        <p className="muted">
-          Learned from{' '}
-          <Link href={links.episodes({ ids: candidate.episodes.map(({ id }) => id) })}>
-            {plural(candidate.episodes.length, 'episode')}
-          </Link>
-          . At their pace it saves about {count(Math.round(candidate.calls_saved_per_month))} calls a month.
-        </p>
-      )}
+      {candidate && <Origin candidate={candidate} />}
       {all > 0 && (
         <div>
           <Button onClick={() => setOpen('all')}>Compare {plural(all, 'case')}</Button>

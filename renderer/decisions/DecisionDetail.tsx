@@ -3,7 +3,7 @@ import { ThumbsDown, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { RecordedDecision, Run, ShadowRun } from '../../shared/decision.ts';
-import { savedText } from '../../shared/explanation.ts';
+import { metNews, NEWS, savedText } from '../../shared/explanation.ts';
 import { callText } from '../../shared/reflex/wording.ts';
 import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
@@ -13,6 +13,7 @@ import { ReasonDialog } from '../ui/Dialog.tsx';
 import { duration, When } from '../ui/format.tsx';
 import { Loaded, Notice, Section } from '../ui/layout.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
+import { BranchTaken, News } from './BranchTaken.tsx';
 import { Calls, Explanation, Reasons } from './Explanation.tsx';
 import { RouteBadge, StateBadge } from './marks.tsx';
 
@@ -68,26 +69,37 @@ function RunView({ decision, run }: { decision: RecordedDecision; run: Run }): R
       }
     >
       {run.wrong !== null && <Notice tone="warn">Reported as wrong: {run.wrong}</Notice>}
-      <ol className="plain-list decision-steps card">
-        {run.steps.map((step) => (
-          <li key={step.call_id}>
-            <div className="row">
-              <span className="mono decision-call grow">{callText(step)}</span>
-              <span className="muted small number">{duration(step.duration_ms)}</span>
-              <StateBadge state={step.status} title={step.detail} />
-            </div>
-            {step.output && (
-              <pre className="decision-text" tabIndex={0}>
-                {step.output}
-              </pre>
-            )}
-          </li>
-        ))}
-      </ol>
-      <p>
-        {run.detail} Outcome: {run.outcome}.
-        {run.saved && run.wrong === null && ` Saved ${savedText(run.saved)}.`}
-      </p>
+      {decision.taken && <BranchTaken taken={decision.taken} />}
+      {metNews(run) && (
+        <News line={run.line}>
+          <p>{run.detail}</p>
+          <p className="muted">{NEWS}</p>
+        </News>
+      )}
+      {run.steps.length > 0 && (
+        <ol className="plain-list decision-steps card">
+          {run.steps.map((step) => (
+            <li key={step.call_id}>
+              <div className="row">
+                <span className="mono decision-call grow">{callText(step)}</span>
+                <span className="muted small number">{duration(step.duration_ms)}</span>
+                <StateBadge state={step.status} title={step.detail} />
+              </div>
+              {step.output && (
+                <pre className="decision-text" tabIndex={0}>
+                  {step.output}
+                </pre>
+              )}
+            </li>
+          ))}
+        </ol>
+      )}
+      {!metNews(run) && (
+        <p>
+          {run.detail} Outcome: {run.outcome}.
+          {run.saved && run.wrong === null && ` Saved ${savedText(run.saved)}.`}
+        </p>
+      )}
     </Section>
   );
 }
@@ -111,6 +123,12 @@ function ShadowView({ decision, shadow }: { decision: RecordedDecision; shadow: 
         <Notice tone="warn" action={button}>
           They differ in a step that changes something. The reflex cannot go live until you have seen this.
         </Notice>
+      )}
+      {decision.taken && <BranchTaken taken={decision.taken} />}
+      {shadow.line !== null && (
+        <News line={shadow.line}>
+          <p className="muted">Live, it would have handed this run to the model.</p>
+        </News>
       )}
       <div className="decision-sides">
         <div className="card stack">

@@ -3,6 +3,7 @@ import { Route as RouteIcon } from 'lucide-react';
 import { type ReactNode, useCallback } from 'react';
 import { Link, useSearch } from 'wouter';
 import { DecisionFilter, type DecisionRow } from '../../shared/decision.ts';
+import { endingText } from '../../shared/explanation.ts';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
@@ -21,6 +22,8 @@ const PAGE = 100;
 const SHOWN: Record<DecisionFilter['show'], string> = {
   all: 'All requests',
   ran: 'A reflex ran',
+  answered: 'Served with no model',
+  handed_over: 'Handed to the model',
   compared: 'Compared with the model',
   declined: 'A reflex did not fire',
   hinted: 'Hinted',
@@ -71,14 +74,17 @@ function Filters({ filter }: { filter: Filter }): ReactNode {
 }
 
 function Row({ row, href }: { row: DecisionRow; href: string }): ReactNode {
+  // Every run of a job has the same prompt, so what tells them apart is how they ended.
+  const job = row.platform === 'cron' && row.result !== null && row.reflex;
   return (
     <Link href={href} className="list-row" replace>
-      <span className="truncate">{row.request || '(no words)'}</span>
+      <span className="truncate">{job ? endingText(row) : row.request || '(no words)'}</span>
       <span className="row small muted">
-        <RouteBadge route={row.route} />
+        {!job && <RouteBadge route={row.route} />}
         {row.result && <StateBadge state={row.result} />}
         <span className="truncate grow">
           <When at={row.at} />
+          {job && ` · ${job}`}
         </span>
       </span>
     </Link>

@@ -23,7 +23,7 @@ export function RouteBadge({ route }: { route: Route }): ReactNode {
 const STATE_TONES: Record<string, Tone> = {
   live: 'good',
   answered: 'good',
-  handed_over: 'good',
+  handed_over: 'accent',
   agreed: 'good',
   ok: 'good',
   supervised: 'accent',

@@ -13,7 +13,7 @@ import { useListKeys } from '../ui/list-keys.ts';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { BulkPane } from './BulkPane.tsx';
 import { FilterBar } from './FilterBar.tsx';
-import { type Filters, filtered, kindIn, NO_FILTERS, type Savings, useFilters } from './filters.ts';
+import { type Filters, filtered, kindIn, NO_FILTERS, type Candidates, useFilters } from './filters.ts';
 import './inbox.css';
 import { NotOfferedButton } from './NotOfferedButton.tsx';
 import { ProposalList } from './ProposalList.tsx';
@@ -57,11 +57,11 @@ function NothingListed({ filters }: { filters: Filters }): ReactNode {
 
 function Proposals({
   listed,
-  savings,
+  candidates,
   id,
 }: {
   listed: Proposal[];
-  savings: Savings;
+  candidates: Candidates;
   id: string | undefined;
 }): ReactNode {
   const filters = useFilters();
@@ -111,7 +111,7 @@ function Proposals({
         <div className="inbox-list">
           <ProposalList
             proposals={listed}
-            savings={savings}
+            candidates={candidates}
             current={id}
             chosen={new Set(chosen.map((one) => one.id))}
             onChoose={choose}
@@ -138,12 +138,12 @@ function Proposals({
 export default function InboxScreen({ id }: { id?: string }): ReactNode {
   const query = useQuery(api.inbox.list.queryOptions({ input: { decided: DECIDED_SHOWN } }));
   const filters = useFilters();
-  const candidates = useQuery(api.candidates.list.queryOptions());
-  const savings = useMemo(
-    () => new Map(candidates.data?.map((one) => [one.id, one.tokens_saved_per_month])),
-    [candidates.data],
+  const mined = useQuery(api.candidates.list.queryOptions()).data;
+  const candidates = useMemo(() => new Map(mined?.map((one) => [one.id, one])), [mined]);
+  const listed = useMemo(
+    () => filtered(query.data ?? [], filters, candidates),
+    [query.data, filters, candidates],
   );
-  const listed = useMemo(() => filtered(query.data ?? [], filters, savings), [query.data, filters, savings]);
   const asked = kindIn(useSearch());
   useLayoutEffect(() => {
     if (!asked) return;
@@ -157,12 +157,12 @@ export default function InboxScreen({ id }: { id?: string }): ReactNode {
   }, [id, first]);
   const changeFilters = (change: Partial<Filters>): void => {
     useFilters.setState(change);
-    const next = filtered(query.data ?? [], { ...filters, ...change }, savings);
+    const next = filtered(query.data ?? [], { ...filters, ...change }, candidates);
     if (!next.some((one) => one.id === id)) open(next[0]?.id);
   };
   return (
     <Page title="Inbox" fill actions={<FilterBar proposals={query.data ?? []} onChange={changeFilters} />}>
-      <Loaded query={query}>{() => <Proposals listed={listed} savings={savings} id={id} />}</Loaded>
+      <Loaded query={query}>{() => <Proposals listed={listed} candidates={candidates} id={id} />}</Loaded>
     </Page>
   );
 }

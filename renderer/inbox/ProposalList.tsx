@@ -1,12 +1,14 @@
 import { BookOpen, Brain, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { type ListedCandidate, shareWithNoModel } from '../../shared/candidate.ts';
 import { links } from '../../shared/links.ts';
 import type { Proposal } from '../../shared/proposal.ts';
+import { percent } from '../../shared/words.ts';
 import { Badge } from '../ui/controls.tsx';
 import { count, When } from '../ui/format.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
-import type { Savings } from './filters.ts';
+import type { Candidates } from './filters.ts';
 import { statusOf } from './wording.ts';
 
 const ICONS = { skill: BookOpen, reflex: Zap, memory: Brain };
@@ -16,9 +18,9 @@ export function StatusBadge({ proposal }: { proposal: Proposal }): ReactNode {
   return status && <Badge tone={status.tone}>{status.label}</Badge>;
 }
 
-function Aside({ proposal, saved }: { proposal: Proposal; saved: number | undefined }): ReactNode {
+function Aside({ proposal, candidate }: { proposal: Proposal; candidate?: ListedCandidate }): ReactNode {
   if (statusOf(proposal)) return <StatusBadge proposal={proposal} />;
-  if (!saved)
+  if (!candidate?.tokens_saved_per_month)
     return (
       <span className="muted small">
         <When at={proposal.created_at} />
@@ -26,20 +28,25 @@ function Aside({ proposal, saved }: { proposal: Proposal; saved: number | undefi
     );
   return (
     <span className="muted small number" title="Tokens that it would save in a month">
-      saves {count(saved)} tokens
+      {count(candidate.tokens_saved_per_month)} tokens
     </span>
   );
 }
 
+function gistOf({ summary, edited }: Proposal, candidate?: ListedCandidate): string {
+  const share = candidate && !edited && shareWithNoModel(candidate.backtest);
+  return share ? `${percent(share)} with no model · ${candidate.job_name ?? summary}` : summary;
+}
+
 interface Props {
   proposals: Proposal[];
-  savings: Savings;
+  candidates: Candidates;
   current: string | undefined;
   chosen: ReadonlySet<string>;
   onChoose: (id: string) => void;
 }
 
-export function ProposalList({ proposals, savings, current, chosen, onChoose }: Props): ReactNode {
+export function ProposalList({ proposals, candidates, current, chosen, onChoose }: Props): ReactNode {
   return (
     <VirtualList
       label="Proposals"
@@ -50,6 +57,7 @@ export function ProposalList({ proposals, savings, current, chosen, onChoose }: 
     >
       {(proposal) => {
         const Icon = ICONS[proposal.kind];
+        const candidate = candidates.get(proposal.id);
         return (
           <>
             <label className="inbox-choice" data-choosing={chosen.size > 0 || undefined}>
@@ -65,9 +73,9 @@ export function ProposalList({ proposals, savings, current, chosen, onChoose }: 
             <Link href={links.proposal(proposal.id)} className="list-row inbox-row">
               <span className="row">
                 <strong className="truncate grow">{proposal.subject}</strong>
-                <Aside proposal={proposal} saved={savings.get(proposal.id)} />
+                <Aside proposal={proposal} candidate={candidate} />
               </span>
-              <span className="muted small truncate">{proposal.summary}</span>
+              <span className="muted small truncate">{gistOf(proposal, candidate)}</span>
             </Link>
           </>
         );

@@ -1,14 +1,16 @@
 import { create } from 'zustand';
-import { isWaiting, type Proposal, type ProposalKind } from '../../shared/proposal.ts';
+import type { ListedCandidate } from '../../shared/candidate.ts';
+import { isWaiting, needsYou, type Proposal, type ProposalKind } from '../../shared/proposal.ts';
 
 export const VIEWS = {
-  waiting: { label: 'Waiting', holds: isWaiting },
+  waiting: { label: 'Waiting', holds: needsYou },
   staged: { label: 'Staged by Hermes', holds: (one) => isWaiting(one) && one.staged },
   unreviewed: { label: 'Already live', holds: (one) => isWaiting(one) && one.form === 'unreviewed' },
   stuck: {
     label: 'Stale or not applying',
     holds: (one) => one.state === 'stale' || (isWaiting(one) && one.fault !== null),
   },
+  failed: { label: 'Failed their back-test', holds: (one) => one.backtest_failed },
   approved: { label: 'Approved', holds: (one) => one.state === 'approved' },
   rejected: { label: 'Rejected', holds: (one) => one.state === 'rejected' },
   expired: { label: 'Expired', holds: (one) => one.state === 'expired' },
@@ -44,16 +46,17 @@ function urgency(proposal: Proposal): number {
   return proposal.form === 'go_live' ? 2 : 1;
 }
 
-/** Tokens that each candidate would save in a month, by id. */
-export type Savings = ReadonlyMap<string, number>;
+/** By id, which is also their proposals'. */
+export type Candidates = ReadonlyMap<string, ListedCandidate>;
 
 export function filtered(
   proposals: Proposal[],
   { view, kind, search }: Filters,
-  savings?: Savings,
+  candidates?: Candidates,
 ): Proposal[] {
   const words = search.toLowerCase().split(/\s+/);
-  const saved = (one: Proposal): number => (isWaiting(one) && savings?.get(one.id)) || 0;
+  const saved = (one: Proposal): number =>
+    (isWaiting(one) && candidates?.get(one.id)?.tokens_saved_per_month) || 0;
   const fits = (one: Proposal): boolean => {
     const text = `${one.subject} ${one.skill ?? ''} ${one.summary} ${one.origin} ${one.id}`.toLowerCase();
     return words.every((word) => text.includes(word));

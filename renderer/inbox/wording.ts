@@ -8,6 +8,7 @@ export function statusOf({
   form,
   fault,
   origin,
+  backtest_failed,
 }: Proposal): { label: string; tone: Tone } | null {
   if (state === 'approved') return { label: form === 'unreviewed' ? 'Kept' : 'Approved', tone: 'good' };
   if (state === 'rejected')
@@ -15,6 +16,7 @@ export function statusOf({
   if (state === 'expired') return { label: 'Expired', tone: 'neutral' };
   if (state === 'stale') return { label: 'Stale', tone: 'warn' };
   if (fault) return { label: fault.code === 'malformed' ? 'Malformed' : 'Does not apply', tone: 'bad' };
+  if (backtest_failed) return { label: 'Failed back-test', tone: 'bad' };
   // A reflex file that nobody approved never runs.
   if (form === 'unreviewed')
     return { label: kind === 'reflex' ? 'Not approved' : 'Already live', tone: 'warn' };

@@ -47,10 +47,10 @@ export function ReflexReview({ proposalId, yaml: typed, onChange }: Props): Reac
           ))}
         </Section>
       )}
+      <Backtest proposalId={proposalId} yaml={yaml} isJob={!!outline?.cron_job} />
       <Checklist source={source} onEdit={onChange && onEdit} />
       {problem && <Notice tone="bad">{problem.message}</Notice>}
       {outline && <TryRequest source={source} outline={outline} folderQuestion={folderQuestion} />}
-      <Backtest proposalId={proposalId} yaml={yaml} isJob={!!outline?.cron_job} />
     </>
   );
 }

@@ -1,26 +1,11 @@
 import { type ReactNode, useState } from 'react';
-import type { FileEdit, Outline } from '../../shared/contract/reflexes.ts';
-import { Badge, Button } from '../ui/controls.tsx';
+import type { Outline } from '../../shared/contract/reflexes.ts';
+import { Badge } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
-import { Notice } from '../ui/layout.tsx';
 import { ChecksView } from './outline/ChecksView.tsx';
-import { useOutlined, useQuickEdit } from './outline/context.ts';
+import { useOutlined } from './outline/context.ts';
 import { StepView } from './StepView.tsx';
-
-type Edit = (edit: FileEdit) => void;
-
-function CronDecision({ step, onEdit }: { step: string; onEdit: Edit }): ReactNode {
-  return (
-    <Notice tone="warn">
-      <div className="row wrap">
-        <span>Cron cannot ask, so decide now.</span>
-        <Button onClick={() => onEdit({ step, confirm: false })}>Run it unasked</Button>
-        <Button onClick={() => onEdit({ hand_over_at: step })}>Leave it to the model</Button>
-      </div>
-    </Notice>
-  );
-}
 
 function Script({ path, text, folder }: Outline['scripts'][number] & { folder: string | null }): ReactNode {
   const [open, setOpen] = useState(false);
@@ -44,8 +29,7 @@ function Script({ path, text, folder }: Outline['scripts'][number] & { folder: s
 }
 
 export function StepsSection(): ReactNode {
-  const { steps, cron_job, folder, scripts } = useOutlined().outline;
-  const onEdit = useQuickEdit();
+  const { steps, folder, scripts } = useOutlined().outline;
   if (steps.length === 0) {
     return (
       <section className="outline-part" aria-label="Steps">
@@ -71,9 +55,6 @@ export function StepsSection(): ReactNode {
             index={index}
             badge={step.asks_first && <Badge tone="accent">asks first</Badge>}
           >
-            {step.asks_first && cron_job !== null && onEdit && (
-              <CronDecision step={step.id} onEdit={onEdit} />
-            )}
             {step.expect && (
               <ChecksView lead="It goes on only if" at={{ branch: null, of: step.id }} checks={step.expect} />
             )}

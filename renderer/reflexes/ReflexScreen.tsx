@@ -2,9 +2,10 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ReflexDetail } from '../../shared/contract/routing.ts';
-import type { DecisionRow } from '../../shared/decision.ts';
+import type { DecisionFilter, DecisionRow } from '../../shared/decision.ts';
+import { endingText } from '../../shared/explanation.ts';
 import { links } from '../../shared/links.ts';
-import { percent } from '../../shared/words.ts';
+import { percent, plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { AuditLog } from '../audit/AuditLog.tsx';
 import { Checklist } from '../checklist/Checklist.tsx';
@@ -21,27 +22,38 @@ import { Empty, Loaded, Page, Stat } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
 import { useTab } from '../ui/tab.ts';
 import { History } from '../versions/History.tsx';
+import { savedNote } from './Savings.tsx';
 import { Reapproval, Standing } from './Standing.tsx';
 
 function Figures({ reflex }: { reflex: ReflexDetail }): ReactNode {
-  const {
-    name,
-    confidence_score,
-    confidence_low,
-    confidence_high,
-    backtest,
-    agreements,
-    disagreements,
-    runs,
-    failed_runs,
-  } = reflex;
-  const behind = (show?: string): string => links.decisionsWhere({ show, reflex: name });
+  const { name, confidence_score, confidence_low, confidence_high, backtest, agreements, disagreements } =
+    reflex;
+  const { runs, answered_runs, handed_over_runs, failed_runs, tokens_saved, calls_saved } = reflex;
+  const behind = (show?: DecisionFilter['show']): string => links.decisionsWhere({ show, reflex: name });
   const interval =
     confidence_score === null
       ? 'no evidence yet'
       : `${percent(confidence_low)} to ${percent(confidence_high)}`;
   return (
     <div className="stats">
+      <Stat
+        label="Served with no model"
+        value={count(answered_runs)}
+        note={`of ${plural(runs, 'run')}${failed_runs > 0 ? `; ${count(failed_runs)} failed` : ''}`}
+        link={behind('answered')}
+      />
+      <Stat
+        label="Handed to the model"
+        value={count(handed_over_runs)}
+        note="with the steps done"
+        link={behind('handed_over')}
+      />
+      <Stat
+        label="Tokens saved"
+        value={count(runs === 0 ? 0 : tokens_saved)}
+        note={savedNote(calls_saved)}
+        link={behind('ran')}
+      />
       <Stat label="Confidence" value={percent(confidence_score)} note={interval} link={behind()} />
       <Stat
         label="Back-test"
@@ -55,32 +67,33 @@ function Figures({ reflex }: { reflex: ReflexDetail }): ReactNode {
         note="agreed"
         link={behind('compared')}
       />
-      <Stat label="Runs" value={count(runs)} note={`${count(failed_runs)} failed`} link={behind('ran')} />
-      <Stat label="Model calls saved" value={count(Math.round(reflex.calls_saved))} link={behind('ran')} />
     </div>
   );
 }
 
-function LatestDecisions({ name }: { name: string }): ReactNode {
+function LatestDecisions({ reflex: { name, job_name } }: { reflex: ReflexDetail }): ReactNode {
   const query = useQuery(api.routing.decisions.queryOptions({ input: { reflex: name, limit: 50 } }));
   const linkTo = ({ id }: DecisionRow): string => links.decisionsWhere({ reflex: name }, id);
   const columns: Column<DecisionRow>[] = [
     { title: 'When', width: 130, cell: (row) => <When at={row.at} /> },
-    { title: 'Request', cell: (row) => <Link href={linkTo(row)}>{row.request || '(no words)'}</Link> },
-    { title: 'Route', width: 84, cell: (row) => <RouteBadge route={row.route} /> },
+    ...(job_name === null
+      ? [{ title: 'Request', cell: (row: DecisionRow) => row.request || '(no words)' }]
+      : []),
     {
       title: 'Result',
-      width: '32%',
-      cell: (row) =>
-        row.result ? <StateBadge state={row.result} /> : <span className="muted">{row.reason}</span>,
+      width: 120,
+      cell: (row) => (row.result ? <StateBadge state={row.result} /> : <RouteBadge route={row.route} />),
     },
+    { title: 'Why', cell: (row) => <Link href={linkTo(row)}>{endingText(row)}</Link> },
   ];
   return (
     <Loaded query={query}>
       {(rows) =>
         rows.length === 0 ? (
           <Empty title="No request has fitted it yet">
-            Ask Hermes in one of the phrasings in its file, and the decision shows here.
+            {job_name === null
+              ? 'Ask Hermes in one of the phrasings in its file, and the decision shows here.'
+              : `The next run of ${job_name} shows here.`}
           </Empty>
         ) : (
           <Table
@@ -110,7 +123,7 @@ function Record({ reflex }: { reflex: ReflexDetail }): ReactNode {
   return (
     <div className="stack">
       <Tabs label="Its record" value={tab} options={[...TABS]} onChange={setTab} />
-      {tab === 'decisions' && <LatestDecisions name={reflex.name} />}
+      {tab === 'decisions' && <LatestDecisions reflex={reflex} />}
       {tab === 'outline' && <ReflexOutline id={reflex.name} yaml={reflex.yaml} />}
       {tab === 'file' && <Editor path={reflex.path} value={reflex.yaml} height={460} />}
       {tab === 'history' && <History subject={reflex.id} />}
@@ -120,7 +133,7 @@ function Record({ reflex }: { reflex: ReflexDetail }): ReactNode {
 }
 
 function Facts({
-  reflex: { skill, scope, version, approved_by, approved_at },
+  reflex: { skill, scope, job_name, version, approved_by, approved_at },
 }: {
   reflex: ReflexDetail;
 }): ReactNode {
@@ -133,7 +146,7 @@ function Facts({
       <dt>Serves</dt>
       <dd>
         {scope.cron_job ? (
-          <Link href={links.cronJob(scope.cron_job)}>the cron job {scope.cron_job}</Link>
+          <Link href={links.cronJob(scope.cron_job)}>the cron job {job_name}</Link>
         ) : (
           scope.person
         )}

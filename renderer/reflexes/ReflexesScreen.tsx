@@ -3,6 +3,7 @@ import { Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { ReflexRow } from '../../shared/contract/routing.ts';
+import type { DecisionFilter } from '../../shared/decision.ts';
 import { links } from '../../shared/links.ts';
 import { percent } from '../../shared/words.ts';
 import { api } from '../api.ts';
@@ -17,7 +18,7 @@ import { type Column, Table } from '../ui/Table.tsx';
 import { RoutingNotice } from './RoutingNotice.tsx';
 import { Savings } from './Savings.tsx';
 
-function behind(row: ReflexRow, show: 'ran' | 'compared', some: number, text: string): ReactNode {
+function behind(row: ReflexRow, show: DecisionFilter['show'], some: number, text: string): ReactNode {
   return some > 0 ? (
     <Link href={links.decisionsWhere({ show, reflex: row.name })}>{text}</Link>
   ) : (
@@ -30,13 +31,16 @@ function columns(linkTo: (row: ReflexRow) => string): Column<ReflexRow>[] {
   return [
     { title: 'Reflex', sortBy: (row) => row.name, cell: (row) => <Link href={linkTo(row)}>{row.name}</Link> },
     {
-      title: 'Skill',
-      sortBy: (row) => row.skill,
-      cell: (row) => (
-        <Link href={links.skill(row.skill)} className="muted">
-          {row.skill}
-        </Link>
-      ),
+      title: 'Job or skill',
+      sortBy: (row) => row.job_name ?? row.skill,
+      cell: (row) =>
+        row.job_name === null ? (
+          <Link href={links.skill(row.skill)} className="muted">
+            {row.skill}
+          </Link>
+        ) : (
+          <span className="muted">{row.job_name}</span>
+        ),
     },
     {
       title: 'State',
@@ -59,22 +63,29 @@ function columns(linkTo: (row: ReflexRow) => string): Column<ReflexRow>[] {
       cell: (row) => behind(row, 'compared', compared(row), `${row.agreements} of ${compared(row)}`),
     },
     {
-      title: 'Runs',
-      width: 60,
+      title: 'No model',
+      width: 84,
       align: 'right',
-      sortBy: (row) => row.runs,
-      cell: (row) => behind(row, 'ran', row.runs, count(row.runs)),
+      sortBy: (row) => row.answered_runs,
+      cell: (row) => behind(row, 'answered', row.answered_runs, count(row.answered_runs)),
     },
     {
-      title: 'Calls saved',
-      width: 92,
+      title: 'Handed over',
+      width: 104,
       align: 'right',
-      sortBy: (row) => row.calls_saved,
-      cell: (row) => behind(row, 'ran', row.runs, count(Math.round(row.calls_saved))),
+      sortBy: (row) => row.handed_over_runs,
+      cell: (row) => behind(row, 'handed_over', row.handed_over_runs, count(row.handed_over_runs)),
+    },
+    {
+      title: 'Tokens saved',
+      width: 108,
+      align: 'right',
+      sortBy: (row) => row.tokens_saved,
+      cell: (row) => behind(row, 'ran', row.runs, count(row.tokens_saved)),
     },
     {
       title: 'Last run',
-      width: 124,
+      width: 100,
       align: 'right',
       sortBy: (row) => row.last_run_at,
       cell: (row) => <When at={row.last_run_at} />,

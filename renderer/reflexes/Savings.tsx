@@ -8,20 +8,35 @@ import { api } from '../api.ts';
 import { count, duration } from '../ui/format.tsx';
 import { Stat } from '../ui/layout.tsx';
 
+export function savedNote(calls: number, cost_usd: number | null = null): string {
+  return (
+    plural(Math.round(calls), 'model call') + (cost_usd === null ? '' : `, about $${cost_usd.toFixed(2)}`)
+  );
+}
+
 /** What reflexes saved; nothing until one has run. */
 export function Savings({ days }: Window): ReactNode {
   const saved = useQuery(api.routing.savings.queryOptions({ input: { days } })).data;
   if (!saved?.runs) return null;
   const link = links.decisionsWhere({ show: 'ran' });
-  const cost = saved.cost_usd === null ? undefined : `about $${saved.cost_usd.toFixed(2)}`;
   return (
     <div className="stats">
-      <Stat label="Runs" value={count(saved.runs)} link={link} />
-      <Stat label="Model calls saved" value={count(Math.round(saved.calls))} link={link} />
+      <Stat
+        label="Served with no model"
+        value={count(saved.answered_runs)}
+        note={`of ${plural(saved.runs, 'run')}`}
+        link={links.decisionsWhere({ show: 'answered' })}
+      />
+      <Stat
+        label="Handed to the model"
+        value={count(saved.handed_over_runs)}
+        note="with the steps done"
+        link={links.decisionsWhere({ show: 'handed_over' })}
+      />
       <Stat
         label="Tokens saved"
         value={count(saved.tokens && Math.round(saved.tokens))}
-        note={cost}
+        note={savedNote(saved.calls, saved.cost_usd)}
         link={link}
       />
       <Stat label="Time saved" value={duration(saved.time_ms && Math.max(0, saved.time_ms))} link={link} />

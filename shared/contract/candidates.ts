@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { Backtest, Candidate, HandDraft, NotOffered, SideBySide, Verdict } from '../candidate.ts';
+import { Backtest, HandDraft, ListedCandidate, NotOffered, SideBySide, Verdict } from '../candidate.ts';
 import { Proposal } from '../proposal.ts';
 import { Window } from '../time.ts';
 
@@ -16,7 +16,7 @@ export type BacktestView = z.infer<typeof BacktestView>;
 
 export const candidates = {
   /** A window keeps those that ran in it; their evidence is always all of history. */
-  list: oc.input(Window.optional()).output(z.array(Candidate)),
+  list: oc.input(Window.optional()).output(z.array(ListedCandidate)),
   notOffered: oc.output(z.array(NotOffered)),
   /** Null while the text is not a valid reflex file. */
   backtest: oc

@@ -39,6 +39,8 @@ export const ReflexRow = z.object({
   id: z.string(),
   name: z.string(),
   skill: z.string(),
+  /** The cron job that it serves: its name, or its id once it is removed. */
+  job_name: z.string().nullable(),
   state: ReflexState,
   state_reason: z.string(),
   version: z.number(),
@@ -50,8 +52,14 @@ export const ReflexRow = z.object({
   disagreements: z.number(),
   /** Of all its versions. */
   runs: z.number(),
+  /** Served with no model call, and not reported as wrong. */
+  answered_runs: z.number(),
+  /** The model went on from its steps: on news, or on a branch that ends in the model. */
+  handed_over_runs: z.number(),
   failed_runs: z.number(),
   calls_saved: z.number(),
+  /** Null where Hermes recorded no tokens to compare with. */
+  tokens_saved: z.number().nullable(),
   last_run_at: Time.nullable(),
 });
 export type ReflexRow = z.infer<typeof ReflexRow>;
@@ -90,7 +98,12 @@ export const HintEffect = z.object({
 });
 export type HintEffect = z.infer<typeof HintEffect>;
 
-export const Savings = Saved.extend({ runs: z.number(), hints: z.array(HintEffect) });
+export const Savings = Saved.extend({
+  runs: z.number(),
+  answered_runs: z.number(),
+  handed_over_runs: z.number(),
+  hints: z.array(HintEffect),
+});
 export type Savings = z.infer<typeof Savings>;
 
 const Named = z.object({ name: z.string() });

@@ -2,6 +2,7 @@ import { groupBy } from '../../../shared/group-by.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import { windowStart } from '../../../shared/time.ts';
 import { episodeIdsSince, getEpisodes } from '../../episodes/episodes.ts';
+import { cronJobNames } from '../../hermes/cron.ts';
 import { sideBySide } from '../../reflexes/verify/backtest/backtest-file.ts';
 import { parseReflex, requireReflex } from '../../reflexes/program/file/parse.ts';
 import { draftFromEpisode } from '../../reflexes/learn/mining/by-hand.ts';
@@ -14,9 +15,12 @@ import type { Stage } from '../stage.ts';
 
 export const candidates = api.candidates.router({
   list: api.candidates.list.handler(({ context: { desk }, input }) => {
-    if (input?.days === undefined) return listCandidates(desk);
-    const recent = new Set(episodeIdsSince(desk, windowStart(input, desk.now())));
-    return listCandidates(desk).filter(({ episodes }) => episodes.some(({ id }) => recent.has(id)));
+    const recent =
+      input?.days === undefined ? null : new Set(episodeIdsSince(desk, windowStart(input, desk.now())));
+    const names = cronJobNames(desk.home.path);
+    return listCandidates(desk)
+      .filter(({ episodes }) => !recent || episodes.some(({ id }) => recent.has(id)))
+      .map((candidate) => ({ ...candidate, job_name: names.get(candidate.cron_job ?? '') ?? null }));
   }),
   notOffered: api.candidates.notOffered.handler(({ context }) => listNotOffered(context.desk)),
   backtest: api.candidates.backtest.handler(({ context, input }) => {

@@ -1,4 +1,5 @@
 import { requireOperator } from '../../../shared/actor.ts';
+import { cronJobNames } from '../../hermes/cron.ts';
 import { findReflex, listReflexes } from '../../reflexes/registry/reflexes.ts';
 import { reapproveBinding } from '../../review/reflex/reapproval.ts';
 import { checklistOf } from '../../routing/checklist/checklist.ts';
@@ -28,9 +29,10 @@ export const routing = api.routing.router({
     requireOperator(actor, 'change how requests are routed');
     return tuningSettings.change(desk, actor, input);
   }),
-  reflexes: api.routing.reflexes.handler(({ context: { desk } }) =>
-    listReflexes(desk).map((reflex) => reflexRow(desk, reflex)),
-  ),
+  reflexes: api.routing.reflexes.handler(({ context: { desk } }) => {
+    const jobNames = cronJobNames(desk.home.path);
+    return listReflexes(desk).map((reflex) => reflexRow(desk, reflex, jobNames));
+  }),
   reflex: api.routing.reflex.handler(({ context: { desk }, input }) =>
     reflexDetail(desk, findReflex(desk, input.name)),
   ),

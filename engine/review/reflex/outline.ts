@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Outline, Source } from '../../../shared/contract/reflexes.ts';
 import { branchesOf } from '../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
-import { readCronJobs } from '../../hermes/cron.ts';
+import { cronJobNames } from '../../hermes/cron.ts';
 import { exampleRequest } from '../../reflexes/verify/dry-run/dry-run.ts';
 import { asksFirst, effectsOf } from '../../steps/effects.ts';
 import { parseReflex } from '../../reflexes/program/file/parse.ts';
@@ -36,7 +36,7 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
   return {
     name: file.name,
     requests: file.when.requests,
-    job_names: Object.fromEntries(readCronJobs(desk.home.path).jobs.map(({ id, name }) => [id, name])),
+    job_names: Object.fromEntries(cronJobNames(desk.home.path)),
     cron_job: file.when.scope.cron_job ?? null,
     slots: file.slots,
     steps: file.steps.map((step) => ({ ...step, effects: effectsOf(step), asks_first: asksFirst(step) })),

@@ -34,10 +34,8 @@ function settleRun(desk: Desk, seq: number, run: Run, turn: TurnEnded): void {
   const ending = trueEnding(run, turn);
   if (ending) endRun(desk, seq, run.steps.slice(0, turn.issued), ending);
   const [reflex] = reflexesCalled(desk, bytesOfRun(desk, seq)?.id ?? '');
-  // News would have cost more than the usual run anyway, so it is neither a saving nor a loss.
-  const metNews = run.state === 'handed_over' && run.branch === null;
-  if (reflex && !metNews && (ending ?? run).state !== 'stopped')
-    recordSaved(desk, seq, savedBy(desk, reflex, turn));
+  const saved = reflex && savedBy(desk, reflex, { ...run, ...ending }, turn);
+  if (saved) recordSaved(desk, seq, saved);
 }
 
 /** Records what the turn cost, and corrects the record where the plugin did not do as it was told. */
