@@ -111,6 +111,8 @@ export const Task = z.discriminatedUnion('kind', [
     skill: z.string().optional(),
     limit: whole(1, 500, 20),
   }),
+  /** A reflex for the pattern, among those not offered, that this episode belongs to. */
+  z.object({ kind: z.literal('draft'), episode: z.string() }),
 ]);
 export type Task = z.infer<typeof Task>;
 export type TaskInput = z.input<typeof Task>;
@@ -128,7 +130,7 @@ export type Estimate = z.infer<typeof Estimate>;
 
 export const Job = z.object({
   id: z.string(),
-  kind: z.enum(['evaluate', 'improve', 'opinion']),
+  kind: z.enum(['evaluate', 'improve', 'opinion', 'draft']),
   subject: z.string(),
   proposal_id: z.string().nullable(),
   state: z.enum(['running', 'done', 'cancelled', 'over_budget', 'failed']),

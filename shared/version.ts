@@ -83,6 +83,7 @@ const ORIGINS: Record<string, string> = {
   recovered: 'recovered from a transcript',
   desk: 'the desk',
   improve: 'Improve, with your model',
+  drafted: 'a draft by your model',
   import: 'an import',
 };
 

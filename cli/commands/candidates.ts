@@ -20,6 +20,7 @@ const CANDIDATES: Column<ListedCandidate>[] = [
 ];
 
 const NOT_OFFERED: Column<NotOffered>[] = [
+  { title: 'episode', cell: ({ episodes }) => episodes.at(-1) ?? null },
   { title: 'request', cell: ({ request }) => request, max: 40 },
   { title: 'episodes', cell: ({ count }) => count, align: 'right' },
   { title: 'why', cell: ({ reason }) => reason.detail },

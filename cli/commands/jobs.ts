@@ -182,4 +182,18 @@ export function jobCommands(program: Command): void {
         );
       }),
     );
+  spending(
+    program
+      .command('draft-reflex <episode>')
+      .description(
+        'have the model write a reflex for a pattern in `candidates --not-offered`, and back-test it',
+      ),
+  ).action(
+    indexed<Spending, [string]>((call, episode) =>
+      runTask(call, { kind: 'draft', episode }, async (job) => ({
+        json: job,
+        text: job.proposal_id ? `${job.note} Next: reflex-desk diff ${job.proposal_id}` : job.note,
+      })),
+    ),
+  );
 }

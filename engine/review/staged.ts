@@ -25,7 +25,7 @@ import { readRecord, replay } from './staged-changes.ts';
 const HERMES: Actor = { kind: 'agent', name: 'hermes' };
 
 /** Anything can write a record, so none may pass itself off as the operator's or the desk's own. */
-const OUR_ORIGINS = /^\W*(operator|you|desk|mined|recovered|rollback|first_seen)\W*$/i;
+const OUR_ORIGINS = /^\W*(operator|you|desk|mined|drafted|recovered|rollback|first_seen)\W*$/i;
 
 /** Who decided a record that was approved or rejected in a Hermes chat. */
 export const DECIDED_IN_HERMES = 'hermes';

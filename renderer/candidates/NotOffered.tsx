@@ -1,16 +1,18 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import type { TaskInput } from '../../shared/evaluation.ts';
 import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
+import { StartButton } from '../evaluation/StartButton.tsx';
 import { Empty, Loaded } from '../ui/layout.tsx';
 import './candidates.css';
 
 const MOST_SHOWN = 100;
 
 /** Frequent patterns that gave no candidate, and why. */
-export function NotOffered(): ReactNode {
+export function NotOffered({ onDraft }: { onDraft?: (task: TaskInput) => void }): ReactNode {
   return (
     <Loaded query={useQuery(api.candidates.notOffered.queryOptions())}>
       {(patterns) =>
@@ -28,7 +30,12 @@ export function NotOffered(): ReactNode {
                   {skill && <Link href={links.skill(skill)}>{skill}</Link>}
                   <Link href={links.episodes({ ids: episodes })}>{plural(count, 'episode')}</Link>
                 </div>
-                <p className="muted">{reason.detail}</p>
+                <div className="row">
+                  <p className="muted grow">{reason.detail}</p>
+                  {episodes.length > 0 && (
+                    <StartButton task={{ kind: 'draft', episode: episodes.at(-1) ?? '' }} onOpen={onDraft} />
+                  )}
+                </div>
               </li>
             ))}
           </ul>

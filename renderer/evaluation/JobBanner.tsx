@@ -10,11 +10,17 @@ import { count } from '../ui/format.tsx';
 import { Notice } from '../ui/layout.tsx';
 import './evaluation.css';
 
-const TITLES = { evaluate: 'Evaluation of', improve: 'Improve', opinion: 'Second opinion on' };
+const TITLES = {
+  evaluate: 'Evaluation of',
+  improve: 'Improve',
+  opinion: 'Second opinion on',
+  draft: 'Draft for',
+};
 
 function linkOf({ kind, subject, proposal_id, improvement }: Job): string {
   if (kind === 'opinion') return links.episodes();
   const id = proposal_id ?? improvement?.variants.find((variant) => variant.proposal_id)?.proposal_id;
+  if (kind === 'draft' && !id) return links.reflexes;
   return id ? links.proposal(id) : `${links.skill(subject)}?tab=tests`;
 }
 

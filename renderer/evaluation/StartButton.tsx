@@ -29,6 +29,12 @@ const KINDS = {
     icon: MessageCircleQuestion,
     about: 'Your model judges whether the work did what was asked.',
   },
+  draft: {
+    label: 'Draft with my model',
+    icon: Sparkles,
+    about:
+      'Your model writes a reflex from some of these episodes, and the back-test judges it on the others. No step is run. The draft waits in the inbox for your review.',
+  },
 };
 
 interface Amount {
@@ -50,6 +56,7 @@ function amountsOf(task: TaskInput): Amount[] {
     return task.ids
       ? []
       : [{ name: 'limit', label: 'Newest episodes', usual: 20, choices: [5, 20, 50, 100, 500] }];
+  if (task.kind === 'draft') return [];
   if (task.kind === 'evaluate') return [REPEAT];
   return [
     REPEAT,
@@ -63,7 +70,7 @@ function lacksCases(error: Error): boolean {
   return code === 'no_suite' || code === 'small_suite' || code === 'bad_suite';
 }
 
-function StartDialog({ task: asked, skill, onClose }: Props & { onClose: () => void }): ReactNode {
+export function StartDialog({ task: asked, skill, onClose }: Props & { onClose: () => void }): ReactNode {
   const [amounts, setAmounts] = useState<Partial<Record<Amount['name'], number>>>({});
   const [typed, setTyped] = useState<string>();
   const task = { ...asked, ...amounts };
@@ -147,10 +154,18 @@ interface Props {
   skill?: string;
   /** Why it cannot start now. */
   blocked?: string | false;
+  /** Inside a dialog, which cannot hold another: the caller shows `StartDialog` in its own place. */
+  onOpen?: (task: TaskInput) => void;
 }
 
 /** Shows the cost first: nothing is spent until she presses Start. */
-export function StartButton({ task, skill, label = KINDS[task.kind].label, blocked }: Props): ReactNode {
+export function StartButton({
+  task,
+  skill,
+  label = KINDS[task.kind].label,
+  blocked,
+  onOpen,
+}: Props): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
@@ -158,7 +173,7 @@ export function StartButton({ task, skill, label = KINDS[task.kind].label, block
         icon={KINDS[task.kind].icon}
         disabled={!!blocked}
         title={blocked || undefined}
-        onClick={() => setOpen(true)}
+        onClick={() => (onOpen ? onOpen(task) : setOpen(true))}
       >
         {label}
       </Button>

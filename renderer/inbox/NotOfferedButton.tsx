@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from 'react';
+import type { TaskInput } from '../../shared/evaluation.ts';
 import { NotOffered } from '../candidates/NotOffered.tsx';
+import { StartDialog } from '../evaluation/StartButton.tsx';
 import { Button } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
@@ -8,6 +10,11 @@ const TITLE = 'Patterns not offered';
 
 export function NotOfferedButton(): ReactNode {
   const [shown, setShown] = useState(false);
+  const [task, setTask] = useState<TaskInput>();
+  const draft = (chosen: TaskInput): void => {
+    setShown(false);
+    setTask(chosen);
+  };
   useShortcut('n', TITLE, () => setShown(true));
   return (
     <>
@@ -16,9 +23,10 @@ export function NotOfferedButton(): ReactNode {
       </Button>
       {shown && (
         <Dialog title={TITLE} wide onClose={() => setShown(false)}>
-          <NotOffered />
+          <NotOffered onDraft={draft} />
         </Dialog>
       )}
+      {task && <StartDialog task={task} onClose={() => setTask(undefined)} />}
     </>
   );
 }

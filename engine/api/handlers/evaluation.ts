@@ -1,6 +1,7 @@
 import { requireOperator } from '../../../shared/actor.ts';
 import type { Task } from '../../../shared/evaluation.ts';
 import { Refusal } from '../../../shared/reason.ts';
+import { planDraft } from '../../evaluation/draft-reflex.ts';
 import { planEvaluation } from '../../evaluation/evaluate.ts';
 import { getEvaluation, resultsOfProposal, resultsOfSkill } from '../../evaluation/evaluations.ts';
 import { importEvolved } from '../../evaluation/evolved.ts';
@@ -22,6 +23,7 @@ async function planOf(desk: Desk, task: Task): Promise<Plan> {
   if (desk.home.sample)
     throw new Refusal('no_model', 'The sample home has no model. Open your own home to use yours.');
   if (task.kind === 'opinion') return planOpinion(desk, task);
+  if (task.kind === 'draft') return planDraft(desk, task);
   const plan = task.kind === 'evaluate' ? planEvaluation(desk, task) : planImprovement(desk, task);
   // A machine with no sandbox is told so now, not after she has agreed to the cost.
   await (await openSandbox({ folders: [] })).close();

@@ -8,6 +8,9 @@ import type { Desk } from '../../store/desk.ts';
 import { snapshotText } from '../../versions/snapshots.ts';
 import { findItem } from '../items.ts';
 
+/** The origin of a proposal that the operator's model wrote. Its evidence is the episodes that the model was shown. */
+export const DRAFTED = 'drafted';
+
 /** The file without the review's own questions: its folder, and which steps ask first. */
 function programOf(file: ReflexFile): string {
   return printReflex({
@@ -29,7 +32,17 @@ function isAsMined(desk: Desk, file: ReflexFile): boolean {
   });
 }
 
+function shownToModel({ store }: Desk, name: string): string[] {
+  return store
+    .sql<string>(
+      `SELECT value FROM proposals, json_each(evidence, '$.episodes')
+       WHERE state IN ('pending', 'stale', 'approved') AND origin = ? AND subject = ?`,
+    )
+    .pluck()
+    .all(DRAFTED, name);
+}
+
 /** A mined file is judged by what history had taught at each point; an edited one is replayed as edited. */
 export function backtestOf(desk: Desk, file: ReflexFile): Backtest {
-  return backtestFile(desk, file, isAsMined(desk, file));
+  return backtestFile(desk, file, isAsMined(desk, file), shownToModel(desk, file.name));
 }

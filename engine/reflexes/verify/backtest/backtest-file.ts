@@ -12,12 +12,12 @@ import { casesOf, resultOf, tryOn } from './replay.ts';
 import { wrongCases } from './wrong-cases.ts';
 
 /** How a file would have done on this home's history. `isMined`: history wrote it, and nobody has changed what it does. */
-export function backtestFile(desk: Desk, file: ReflexFile, isMined = false): Backtest {
+export function backtestFile(desk: Desk, file: ReflexFile, isMined = false, seen: string[] = []): Backtest {
   const circumstances = circumstancesOf(desk);
   const marked = wrongCases(desk, file, circumstances);
-  if (file.when.scope.cron_job !== undefined) return backtestJob(desk, file, marked);
+  if (file.when.scope.cron_job !== undefined) return backtestJob(desk, file, marked, seen);
   const tried = tryOn(file, historyFor(desk, file, loaderFor(desk)), circumstances);
-  return resultOf(isMined ? casesAsMined(file, tried, circumstances) : casesOf(file, tried), marked);
+  return resultOf(isMined ? casesAsMined(file, tried, circumstances) : casesOf(file, tried), marked, seen);
 }
 
 /** One case opened: what the reflex would have done beside what the model did. */

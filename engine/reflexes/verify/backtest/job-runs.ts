@@ -122,6 +122,7 @@ export function backtestOnRuns(
   runs: Judged[],
   timeZone?: string,
   marked: BacktestCase[] = [],
+  seen: string[] = [],
 ): Backtest {
   const compared = compareInOrder(file, runs, timeZone);
   const count = (kind: Comparison['differs']): number =>
@@ -131,6 +132,7 @@ export function backtestOnRuns(
   const result = resultOf(
     runs.map((run, at) => caseFor(run, compared[at] as Comparison, showsNothing)),
     marked,
+    seen,
   );
   if (result.gate === 'untested') return result;
   const { agreed, fired, wrong } = result;
@@ -149,6 +151,6 @@ export function backtestOnRuns(
   return { ...result, gate, reason: { code: `backtest_${gate}`, detail } };
 }
 
-export function backtestJob(desk: Desk, file: ReflexFile, marked: BacktestCase[]): Backtest {
-  return backtestOnRuns(file, runsUnder(desk, file, MOST_RUNS, {}), timeZoneOf(desk), marked);
+export function backtestJob(desk: Desk, file: ReflexFile, marked: BacktestCase[], seen: string[]): Backtest {
+  return backtestOnRuns(file, runsUnder(desk, file, MOST_RUNS, {}), timeZoneOf(desk), marked, seen);
 }

@@ -180,8 +180,15 @@ export function casesOf(file: ReflexFile, { fired, declined }: Tried): Case[] {
   return [...cases, ...declined];
 }
 
-/** `marked` are the requests that the operator marked as wrong. */
-export function resultOf(cases: Case[], marked: BacktestCase[] = []): Backtest {
+/** `marked` are the requests that the operator marked as wrong. A draft gets no credit for the episodes `seen`. */
+export function resultOf(all: Case[], marked: BacktestCase[] = [], seen: string[] = []): Backtest {
+  const detail = 'The model that wrote this reflex was shown this run.';
+  const cases = all.map(
+    (each): Case =>
+      each.verdict === 'agreed' && seen.includes(each.episode_id ?? '')
+        ? { ...each, verdict: 'learned', detail, saved: 0, answered: false }
+        : each,
+  );
   return {
     ...figuresOf([...cases, ...marked.map(({ verdict }) => ({ verdict, saved: 0 }))]),
     cases: [...cases.map(({ saved: _saved, answered: _answered, ...each }) => each), ...marked].sort((a, b) =>
