@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { type ReactNode, useDeferredValue, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { type BacktestCase, type ListedCandidate, shareWithNoModel } from '../../shared/candidate.ts';
 import type { BacktestView as Result } from '../../shared/contract/candidates.ts';
@@ -9,6 +9,7 @@ import { api } from '../api.ts';
 import { Badge, Button, type Tone } from '../ui/controls.tsx';
 import { count } from '../ui/format.tsx';
 import { Loaded } from '../ui/layout.tsx';
+import { usePaused } from '../ui/paused.ts';
 import { VERDICTS } from './CaseDetail.tsx';
 import { type CaseFilter, CasesDialog, countIn } from './CasesDialog.tsx';
 import './candidates.css';
@@ -123,7 +124,7 @@ function Figures({ result, yaml, proposalId, isJob }: Props & { result: Result }
 
 /** How a reflex's present text would have done on history. It runs again with every edit. */
 export function Backtest({ proposalId, yaml: typed, isJob }: Props): ReactNode {
-  const yaml = useDeferredValue(typed);
+  const yaml = usePaused(typed);
   const query = useQuery(
     api.candidates.backtest.queryOptions({
       input: { yaml, latest: IN_STRIP },

@@ -25,11 +25,14 @@ export function StepView({ step, index, badge, children }: Props): ReactNode {
   const details = (kind: Effect['kind']): string =>
     (kind === 'unknown' ? 'The desk cannot see into: ' : '') +
     step.effects.flatMap((each) => (each.kind === kind ? each.detail : [])).join('; ');
+  const { timeout, ...args } = step.args;
+  const isTimed = step.tool === 'terminal' && typeof timeout === 'number';
   return (
     <li className="reflex-step">
       <div className="row wrap">
         <span className="muted grow">
           {index + 1}. {step.id}
+          {isTimed && `, for up to ${timeout} s`}
         </span>
         {effectKinds(step.effects).map((kind) => (
           <Badge key={kind} tone={TONES[kind]} title={details(kind)}>
@@ -38,7 +41,7 @@ export function StepView({ step, index, badge, children }: Props): ReactNode {
         ))}
         {badge}
       </div>
-      <pre>{callText(step)}</pre>
+      <pre>{callText(isTimed ? { ...step, args } : step)}</pre>
       {children}
     </li>
   );

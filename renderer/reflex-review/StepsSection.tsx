@@ -33,7 +33,7 @@ export function StepsSection(): ReactNode {
   if (steps.length === 0) {
     return (
       <section className="outline-part" aria-label="Steps">
-        <h3>It runs no tool</h3>
+        <h3>It runs no tool of its own</h3>
       </section>
     );
   }

@@ -77,7 +77,11 @@ export function BranchView({ index, branch, past }: Props): ReactNode {
     <section className="outline-part" aria-label={several ? `Branch ${index + 1}` : 'Answer'}>
       <div className="row">
         {several && <span className="outline-number">{index + 1}</span>}
-        <h3>{answerText(answer)}</h3>
+        <h3>
+          {several
+            ? answerText(answer)
+            : `${checks.length > 0 ? 'It' : 'Then it'} ${answerText(answer).toLowerCase()}`}
+        </h3>
         {is_new && <Badge tone="accent">new or changed</Badge>}
         <span className="muted grow truncate">{name}</span>
         {past && <span className="number">{plural(past.runs, 'run')}</span>}
@@ -95,7 +99,7 @@ export function BranchView({ index, branch, past }: Props): ReactNode {
       )}
       {hasWords(answer) && !passesOutputOn(answer) && (
         <div className="outline-checks">
-          <p>It replies:</p>
+          {checks.length > 0 && <p>It replies:</p>}
           <Answer answer={answer} />
         </div>
       )}

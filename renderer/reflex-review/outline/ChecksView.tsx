@@ -1,11 +1,10 @@
 import { type ReactNode, useRef, useState } from 'react';
 import type { ChecksAt } from '../../../shared/contract/reflexes.ts';
-import { groupBy } from '../../../shared/group-by.ts';
 import { type Checks, countedShape } from '../../../shared/reflex/checks.ts';
 import { linesText, plainChecks, timesText, valueText } from '../../../shared/reflex/wording.ts';
 import { LinesForm, ShapeForm, ValueForm } from './CheckForms.tsx';
 import { outputName, useOutlined } from './context.ts';
-import { Offer } from './Offer.tsx';
+import { PromptLimits } from './PromptLimits.tsx';
 import { Template } from './Template.tsx';
 
 const SHAPES_SHOWN = 8;
@@ -14,29 +13,6 @@ const SHAPES_SHOWN = 8;
 interface Open {
   shape?: number;
   value?: string;
-}
-
-function PromptLimits({ at, checks }: { at: ChecksAt; checks: Checks }): ReactNode {
-  const { outline, edit } = useOutlined();
-  const here = outline.prompt_limits.filter((each) => each.at.branch === at.branch && each.at.of === at.of);
-  return (
-    edit &&
-    [...groupBy(here, ({ quote }) => quote)].map(([quote, limits]) => (
-      <p key={quote} className="muted outline-offers">
-        <span>The prompt says “{quote}”.</span>
-        {limits.map(({ value, end, limit }) => {
-          const check = checks.values?.[value];
-          return (
-            check?.type === 'number' && (
-              <Offer key={`${value} ${limit}`} edit={{ at, value, check: { ...check, [end]: limit } }}>
-                Accept {value} {end === 'max' ? 'up' : 'down'} to {limit}
-              </Offer>
-            )
-          );
-        })}
-      </p>
-    ))
-  );
 }
 
 interface Props {
@@ -83,15 +59,14 @@ export function ChecksView({ lead, at, checks }: Props): ReactNode {
   const shapes = checks.shapes?.map(countedShape) ?? [];
   const shown = showsAll || shapes.length <= SHAPES_SHOWN + 2 ? shapes : shapes.slice(0, SHAPES_SHOWN);
   const phrases: ReactNode[] = plainChecks(checks);
-  const ofShapes = shapes.length === 1 ? ' like this' : ' like these, in any order';
-  if (lines !== undefined || shapes.length > 0) {
+  if (lines !== undefined) {
     phrases.push(
       <>
-        has {lines === undefined ? 'only lines' : limit(linesText(lines), 'the number of lines', {})}
-        {shapes.length > 0 && ofShapes}
+        has {limit(linesText(lines), 'the number of lines', {})}
+        {shapes.length > 0 && (shapes.length === 1 ? ' like this' : ' like these, in any order')}
       </>,
     );
-  }
+  } else if (shapes.length > 0) phrases.push(`looks like this${shapes.length > 1 ? ', in any order' : ''}`);
   const openCheck = open?.value === undefined ? undefined : values[open.value];
   return (
     <div className="outline-checks">

@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import type { FileEdit } from '../../../shared/contract/reflexes.ts';
 import { useQuickEdit } from './context.ts';
 
-/** One edit, a click away; nothing where the reflex cannot be changed. */
-export function Offer({ edit, children }: { edit: FileEdit; children: ReactNode }): ReactNode {
+/** An edit, or several as one, a click away; nothing where the reflex cannot be changed. */
+export function Offer({ edit, children }: { edit: FileEdit | FileEdit[]; children: ReactNode }): ReactNode {
   const apply = useQuickEdit();
   return (
     apply && (
-      <button type="button" className="link-button" onClick={() => apply(edit)}>
+      <button type="button" className="link-button" onClick={() => apply(...[edit].flat())}>
         {children}
       </button>
     )

@@ -61,8 +61,11 @@ interface Props {
 export function ReflexOutline({ id, yaml, onChange }: Props): ReactNode {
   const { valid, isBroken, error } = useOutline({ id, yaml });
   const outlined = useMemo(() => {
-    const edit = async (chosen: FileEdit): Promise<void> =>
-      onChange?.(await client.reflexes.edited({ yaml, edit: chosen }));
+    const edit = async (...edits: FileEdit[]): Promise<void> => {
+      let text = yaml;
+      for (const each of edits) text = await client.reflexes.edited({ yaml: text, edit: each });
+      onChange?.(text);
+    };
     return valid && { ...valid, edit: onChange && edit };
   }, [valid, yaml, onChange]);
   if (error) return <Notice tone="bad">{error.message}</Notice>;

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { PastRuns } from '../../../shared/contract/reflexes.ts';
 import { plural } from '../../../shared/words.ts';
+import { useOutlined } from './context.ts';
 import { Example } from './Example.tsx';
 
 function Exit({ exit: { line, reason, runs, examples } }: { exit: PastRuns['exits'][number] }): ReactNode {
@@ -20,6 +21,7 @@ function Exit({ exit: { line, reason, runs, examples } }: { exit: PastRuns['exit
 
 export function ToModel({ past }: { past: PastRuns | undefined }): ReactNode {
   const { runs = 0, to_model = 0, exits = [] } = past ?? {};
+  const hasSteps = useOutlined().outline.steps.length > 0;
   const rest = to_model - exits.reduce((sum, exit) => sum + exit.runs, 0);
   return (
     <section className="outline-part" aria-label="To the model">
@@ -28,7 +30,8 @@ export function ToModel({ past }: { past: PastRuns | undefined }): ReactNode {
         {runs > 0 && <span className="number">{plural(to_model, 'run')}</span>}
       </div>
       <p className="muted">
-        It takes over with the steps already done.{exits.length > 0 && ' In past runs, no check accepted:'}
+        {hasSteps && 'It takes over with the steps already done. '}
+        {exits.length > 0 && 'In past runs, no check accepted:'}
       </p>
       {exits.length > 0 && (
         <div>

@@ -5,7 +5,7 @@ import { useOutlined } from './context.ts';
 import { Template } from './Template.tsx';
 
 const PHRASINGS_SHOWN = 3;
-const SHORT_PROMPT = 70;
+const SHORT_PROMPT = 160;
 
 /** What sets the reflex off, kept to a few lines until asked for. */
 export function Trigger(): ReactNode {
@@ -35,7 +35,7 @@ export function Trigger(): ReactNode {
           </h3>
           {isLong && toggle('Whole prompt')}
         </div>
-        <p className={whole ? 'muted outline-prompt' : 'muted outline-clamped'}>{prompt}</p>
+        <p className={whole || !isLong ? 'muted outline-prompt' : 'muted outline-clamped'}>{prompt}</p>
       </section>
     );
   }

@@ -8,7 +8,7 @@ export interface Outlined {
   yaml: string;
   outline: Outline;
   /** Absent where the reflex cannot be changed. It rejects with the reason if the edit is refused. */
-  edit?: (edit: FileEdit) => Promise<unknown>;
+  edit?: (...edits: FileEdit[]) => Promise<unknown>;
 }
 
 export const OutlineContext = createContext<Outlined | null>(null);
@@ -18,9 +18,11 @@ export function useOutlined(): Outlined {
 }
 
 /** For an edit that takes one click: a refusal shows as a toast. */
-export function useQuickEdit(): ((edit: FileEdit) => void) | undefined {
+export function useQuickEdit(): ((...edits: FileEdit[]) => void) | undefined {
   const { edit } = useOutlined();
-  return edit && ((chosen) => void edit(chosen).catch((error) => toast(messageOf(error), { tone: 'bad' })));
+  return (
+    edit && ((...chosen) => void edit(...chosen).catch((error) => toast(messageOf(error), { tone: 'bad' })))
+  );
 }
 
 /** A step's output or an input, as a sentence names it. */

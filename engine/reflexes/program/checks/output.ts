@@ -63,7 +63,7 @@ export function checkOutput(checks: Checks, { text, whole }: Output, context: Ch
   if (shapes && !whole) add('is whole, with nothing cut or masked', false);
   else if (shapes && parsed) {
     const { fault, found } = readShapes(parsed, checks, context);
-    add(fault ? `looks as expected (${fault.what})` : 'looks as expected', !fault);
+    add(fault?.what ?? 'looks as expected', !fault);
     checked.line = fault?.line ?? checked.line;
     checked.found = found;
   }
