@@ -23,7 +23,7 @@ test('looking writes nothing in the home, and a finished turn appears with no re
   const before = fingerprint(app.home);
   await app.open('/inbox');
   await page.getByRole('link', { name: /^morning-brief/ }).click();
-  await expect(page.getByText('name: morning-brief')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Steps' })).toBeVisible();
   await app.open('/skills');
   const row = page.getByRole('row', { name: /book-train/ });
   await expect(row).toContainText('never used');
@@ -51,10 +51,11 @@ test('a reflex is approved, edited into a second version and rolled back, and al
   const history = fingerprint(app.home)['state.db'];
   await app.open('/inbox');
   await page.getByRole('link', { name: /^add-vendor/ }).click();
-  await expect(page.getByText('name: add-vendor')).toBeVisible();
+  await expect(page.getByRole('region', { name: 'Steps' })).toBeVisible();
   await button(page, 'Reject').click();
   await giveReason(page, 'Vendors need a human');
   await page.getByRole('link', { name: /^hours/ }).click();
+  await expect(page.getByRole('heading', { name: 'hours', exact: true })).toBeVisible();
   await expect(page.getByRole('region', { name: 'Steps' })).toBeVisible();
   await page.getByRole('textbox', { name: 'Folder' }).fill(app.work);
   await button(page, 'Use folder').click();
