@@ -22,6 +22,8 @@ export interface Answer {
 
 /** Below this mean likeness to the other replies, each reply is a new piece of writing. */
 const LEAST_LIKENESS = 0.22;
+/** With no output to speak of, a reply must be this like the others, or take this share of its words from the prompt. */
+const RESTATES = 0.5;
 const MOST_CANDIDATES = 150;
 
 function passesOn({ run }: Row, source: string): boolean {
@@ -82,6 +84,14 @@ function ownReply(rows: Row[], learning: Learning, isOccasional: (word: string) 
       return { row, score: others.length === 0 ? 1 : sum / others.length };
     })
     .filter(({ score }) => score >= LEAST_LIKENESS)
+    .filter(
+      ({ row, score }) =>
+        learning.sources.length > 0 ||
+        Math.max(
+          score,
+          share([...row.words], (word) => given.has(word)),
+        ) >= RESTATES,
+    )
     .sort((a, b) => b.score - a.score || b.row.index - a.row.index);
   for (const { row } of ranked) {
     const template = origins.template(row);

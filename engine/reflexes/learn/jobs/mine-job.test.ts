@@ -173,7 +173,12 @@ describe('the answer', () => {
       steps: [],
       reply: `Here is a line: ${word(n)} ${word(n + 50)}.`,
     }));
-    expect(verse.draft).toBeNull();
+    const pick = (n, words) => words.split(' ')[n % words.split(' ').length];
+    const jingle = taughtJob('Write a new jingle.', 120, (n) => ({
+      steps: [],
+      reply: `${pick(n, 'Owls Cats Bees Elks Cods')} ${pick(n, 'sing hop nap row dig spin glide')} ${pick(n, 'slowly gladly madly')} on Hill Radio.`,
+    }));
+    expect([verse.draft, jingle.draft]).toEqual([null, null]);
   });
 
   it('offers the other manner where the model spoke by whim', () => {
