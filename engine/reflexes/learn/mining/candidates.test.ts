@@ -35,8 +35,7 @@ describe('on a home that Hermes wrote', () => {
     });
     expect(candidates[0]).toMatchObject({
       name: 'morning-brief',
-      backtest: { fired: 27, agreed: 27 },
-      yaml: expect.stringContaining('answer: model'),
+      backtest: { fired: 28, agreed: 28, answered: 28 },
     });
     for (const { yaml, backtest, cron_job } of candidates)
       expect(await api.candidates.backtest({ yaml })).toMatchObject(

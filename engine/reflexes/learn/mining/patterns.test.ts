@@ -191,19 +191,18 @@ describe('a cron job', () => {
       ),
     );
     expect(draft?.file).toMatchObject({
-      steps: [{ expect: { lines: 1 } }, { args: { command: './scan {{ls.output}}' } }],
+      steps: [{ expect: { shapes: ['logs/app-3.log'] } }, { args: { command: './scan {{ls.output}}' } }],
       answer: '{{scan.output}}',
     });
   });
 
-  it.each(['Two tasks are open.', 'Disk is at 41%, which is fine.', 'All good.'])(
-    'leaves the answer to the model when the replies say "%s"',
-    (reply) => {
-      expect(
-        draftsOf([5, 6, 7, 8].map((n) => cronRun(n, [sh('./disk', 'disk 41%')], { reply })))[0]?.file.answer,
-      ).toBe('model');
-    },
-  );
+  it('gives a fixed answer only on the output that the model gave it for', () => {
+    const runs = [5, 6, 7, 8].map((n) => cronRun(n, [sh('./disk', 'disk 41%')], { reply: 'All good.' }));
+    expect(draftsOf(runs)[0]?.file).toMatchObject({
+      steps: [{ expect: { shapes: ['disk 41%'] } }],
+      answer: 'All good.',
+    });
+  });
 
   it('follows a changed routine', () => {
     const runs = Array.from({ length: 15 }, (_, i) =>

@@ -22,7 +22,7 @@ it('reads the clock, and a requestâ€™s "yesterday", in the time zone of Hermesâ€
   ]);
   await api.app.refresh();
   const candidates = await api.candidates.list();
-  expect(candidates.map(({ backtest }) => backtest)).toMatchObject([{ agreed: 1 }, { agreed: 1 }]);
+  expect(candidates.map(({ backtest }) => backtest)).toMatchObject([{ agreed: 4 }, { agreed: 1 }]);
   expect(candidates.find(({ cron_job }) => cron_job)?.yaml).toContain('./report {{today}}');
 
   clock.now = new Date(at(20));
