@@ -23,6 +23,7 @@ import {
   withdrawItem,
 } from './items.ts';
 import { offerNextVersion } from './reflex/next-version.ts';
+import { offerSuccessor } from './reflex/upgrade.ts';
 import { reflexChange } from './reflex-changes.ts';
 
 const ORIGIN = 'mined';
@@ -72,6 +73,7 @@ function follow(desk: Desk, candidate: Candidate, item: Item): void {
   const episodes = candidate.episodes.map(({ id }) => id);
   const changed = item.source_key !== source_key;
   if (item.state === 'approved') {
+    if (offerSuccessor(desk, candidate, item.subject)) return;
     if (!candidate.cron_job) offerNewPhrasings(desk, candidate, item);
   } else if (!isWaiting(item)) {
     if (!changed) return;

@@ -4,6 +4,7 @@ import { checkBinding } from '../reflexes/registry/binding.ts';
 import { findReflex, type Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Offer } from '../review/offers.ts';
 import { reapproveBinding } from '../review/reflex/reapproval.ts';
+import { isUnchecked } from '../review/reflex/upgrade.ts';
 import type { Desk } from '../store/desk.ts';
 import { readBlob } from '../versions/snapshots.ts';
 import { agreeingEpisodes } from './evidence.ts';
@@ -15,6 +16,7 @@ const EPISODES_SHOWN = 20;
 const keyOf = ({ id, approval }: Reflex, hash: string): string => `${id} ${approval} ${hash}`;
 
 function toGoLive(desk: Desk, reflex: Reflex): Offer[] {
+  if (isUnchecked(desk, reflex)) return [];
   const gates = recordGates(desk, reflex);
   if (!gates.every(({ open }) => open)) return [];
   const text = readBlob(desk, reflex.hash).toString();

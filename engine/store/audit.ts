@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Actor, actorLabel } from '../../shared/actor.ts';
+import { type Actor, actorLabel, THE_DESK } from '../../shared/actor.ts';
 import type { AuditCheck, AuditEntry } from '../../shared/audit.ts';
 import { plural } from '../../shared/words.ts';
 import type { Desk } from './desk.ts';
@@ -58,6 +58,17 @@ export function audit(desk: Desk, actor: Actor, event: AuditEvent): void {
       )
       .run({ ...row, hash });
     store.sql('INSERT OR REPLACE INTO audit_head VALUES (1, ?, ?)').run(row.seq, hash);
+  });
+}
+
+/** Appends what migrations have left in the queue. */
+export function auditMigrations(desk: Desk): void {
+  const queued = desk.store.sql<AuditEvent & { detail: string }>('SELECT * FROM audit_queue ORDER BY rowid');
+  if (!queued.get()) return;
+  desk.store.transaction('desk', () => {
+    for (const event of queued.all())
+      audit(desk, THE_DESK, { ...event, detail: JSON.parse(event.detail) as AuditEvent['detail'] });
+    desk.store.sql('DELETE FROM audit_queue').run();
   });
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Home } from '../../shared/home.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import { shortHash } from '../text/short-hash.ts';
+import { auditMigrations } from './audit.ts';
 import { Store } from './store.ts';
 
 const UNWRITABLE = /^(SQLITE_(IOERR|FULL|CANTOPEN|READONLY)|ENOSPC|EDQUOT|EROFS|EACCES|EPERM)/;
@@ -27,7 +28,9 @@ export function openDesk(dataDir: string, home: Home, now: () => Date = () => ne
   try {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     chmodSync(dir, 0o700);
-    return { home, dataDir, dir, store: new Store(dir), now };
+    const desk = { home, dataDir, dir, store: new Store(dir), now };
+    auditMigrations(desk);
+    return desk;
   } catch (error) {
     // On a full disk SQLite says no more than "disk I/O error".
     if (!UNWRITABLE.test((error as NodeJS.ErrnoException).code ?? '')) throw error;

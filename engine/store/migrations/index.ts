@@ -14,6 +14,7 @@ import routing from './desk/07-routing.ts';
 import evaluations from './desk/08-evaluations.ts';
 import runOutcomes from './desk/09-run-outcomes.ts';
 import branches from './desk/10-branches.ts';
+import uncheckedReflexes from './desk/11-unchecked-reflexes.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
@@ -30,6 +31,7 @@ export const deskMigrations = [
   evaluations,
   runOutcomes,
   branches,
+  uncheckedReflexes,
 ];
 
 export const historyMigrations = [episodes, oldRuns, promptInputs];
