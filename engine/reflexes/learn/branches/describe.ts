@@ -32,6 +32,14 @@ export function twinOf(rows: Row[], column: Column): Column | undefined {
     .find((other) => rows.every((row) => text(row, other) === text(row, column)) && isSingle(rows, other));
 }
 
+/** A number that a later step takes may be an id or an amount, so it is held only to as many digits as were seen. */
+function magnitudeOf(rows: Row[], column: Column): Range {
+  const texts = rows.flatMap((row) => row.cells.get(column) ?? []);
+  if (!texts.every((text) => /^\d+$/.test(text))) return {};
+  const { min, max } = extent(texts.map(Number));
+  return { min: min === 0 ? 0 : 10 ** (String(min).length - 1), max: 10 ** String(max).length - 1 };
+}
+
 function valueCheck(
   rows: Row[],
   column: Column,
@@ -41,6 +49,7 @@ function valueCheck(
   if (type.type === 'time') return { ...type, age: rangeOf('age'), changes: alwaysChanged(rows, column) };
   const twin = twinOf(rows, column);
   const equals = twin && (twin.source === column.source ? twin.name : placeholderOf(twin));
+  if (type.type === 'number' && column.free) return { ...type, ...magnitudeOf(rows, column), equals };
   if (type.type === 'number') return { ...type, ...rangeOf('value'), step: rangeOf('step'), equals };
   const like = masksOf(rows.flatMap((row) => row.cells.get(column) ?? []));
   return { ...type, like, changes: alwaysChanged(rows, column), equals };

@@ -51,7 +51,7 @@ export class Origins {
       const texts = new Set(rows.flatMap((row) => row.cells.get(column) ?? []));
       const single = isSingle(rows, column);
       const read = (row: Row): string | undefined => (single ? row.cells.get(column)?.[0] : undefined);
-      if (single && texts.size === 1) this.#constants.add([...texts].join());
+      if (single && texts.size === 1 && !column.free) this.#constants.add([...texts].join());
       else
         add(
           placeholderOf(column),

@@ -57,6 +57,24 @@ describe('a write after a look', () => {
     ]);
   });
 
+  it('keeps a look that most runs took, and not one that few did', () => {
+    const blind = (): Episode => episode('open up', [sh('./vent open')]);
+    const careful = (): Episode => episode('open up', [sh('cat wind', 'calm'), sh('./vent open')]);
+    const steps = (...runs: (() => Episode)[]): string[] | null =>
+      served(draftsOf(runs.map((run) => run())), 'open up');
+    expect(steps(careful, blind, careful, blind, careful)).toEqual(['cat wind', './vent open']);
+    expect(steps(blind, careful, blind, careful, blind)).toEqual(['./vent open']);
+  });
+
+  it('takes a number on from the look only while it has as many digits', () => {
+    const drafts = draftsOf(
+      [310, 420, 530].map((n) => episode('empty the till', [sh('./till', `holds ${n}`), sh(`./bank ${n}`)])),
+    );
+    expect(
+      [990, 0, -310, 31_000].map((n) => playedOn(drafts, 'empty the till', [`holds ${n}`, '']).ran),
+    ).toEqual([2, 1, 1, 1]);
+  });
+
   const NEWS = ['storm warning lifted', 'ferry is late', 'market closed early'];
 
   it('is left to the model where the outputs have nothing in common', () => {

@@ -32,7 +32,7 @@ export const hasOutput = ({ tool }: ReflexStep): boolean => tool !== 'write_file
 const usedBy = (steps: ReflexStep[]): string[] =>
   placeholdersIn(JSON.stringify(steps.map(({ args }) => args)));
 
-/** The ids and names that later steps take from the outputs. An amount is held to its range like any other. */
+/** The ids and names that later steps take from the outputs. A fraction or a negative number is neither. */
 export function takenTexts({ file, runs }: History): string[] {
   const names = usedBy(file.steps).filter((name) => name.includes('.'));
   return runs

@@ -1,10 +1,13 @@
-import type { Episode, ToolResult } from '../../../../shared/episode.ts';
+import type { Episode, Step, ToolResult } from '../../../../shared/episode.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { SlotValues } from '../../../../shared/reflex/slots.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { SKILL_DIR, type Values } from '../../../../shared/reflex/template.ts';
+import { stepFailure } from '../../../outcomes/step-failure.ts';
+import { plainlyChanges } from '../../../steps/effects.ts';
 import { recordingOf } from '../../../steps/recording.ts';
-import { roleOf } from '../../../steps/role.ts';
+import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
+import { sameWork, type Work, workOf } from '../../../steps/work.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { captureFrom } from '../../program/capture.ts';
 import { clockValues } from '../../program/clock.ts';
@@ -57,14 +60,24 @@ function contraryOf(
   const recording = recordingOf(episode.steps, episode.cwd);
   const folder = skillFolderIn(traceOf(episode));
   const outputs: Values = folder ? { [SKILL_DIR]: folder } : {};
+  const taken: Work[] = [];
   for (const [steps, step] of file.steps.entries()) {
     const planned = planStep(step, { ...outputs, ...run.known });
     const answer = planned.ok ? recording.answer(planned.call) : null;
     if (!answer) return planned.ok && recording.skip(planned.call) ? null : { run, steps };
     addResult(run, step, answer.result);
+    taken.push(...(planned.ok ? workOf(planned.call, episode.cwd) : []));
     outputs[`${step.id}.output`] = run.sources[step.id]?.output ?? '';
   }
-  const acted = recording.rest().some(({ work }) => roleOf(work.call) === 'acts');
+  const acted = recording.rest().some(({ step, work }) => {
+    const isAgain = taken.some((each) => sameWork(each, work)) && !plainlyChanges(work.call);
+    return !(
+      isAgain ||
+      isHousekeeping(work.call) ||
+      onlyLooks(work.call) ||
+      stepFailure(episode.steps[step] as Step)
+    );
+  });
   return acted ? { run: { ...run, acted }, steps: file.steps.length } : null;
 }
 

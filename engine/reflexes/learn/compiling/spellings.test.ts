@@ -80,3 +80,15 @@ it('keeps a step that printed nothing, however it was spelled', () => {
   ]);
   expect(served(draftsOf(history(ways)), 'seat Gus')).toHaveLength(2);
 });
+
+it('takes `read_file` for `cat`', () => {
+  const cat = (who: string): Step[] => [sh('cat tables', 'some free'), sh(`./seat.sh ${who}`)];
+  const read = (who: string): Step[] => [
+    call('read_file', { path: 'tables' }, { content: '1|some free' }),
+    sh(`./seat.sh ${who}`),
+  ];
+  const drafts = draftsOf(history([cat, read, cat, read]));
+  expect(['some free', 'all taken'].map((output) => playedOn(drafts, 'seat Gus', [output, '']).ran)).toEqual([
+    2, 1,
+  ]);
+});

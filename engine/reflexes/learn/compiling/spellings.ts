@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Step } from '../../../../shared/episode.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
-import { splitResult } from '../../../steps/joint-output.ts';
+import { asResultOf, splitResult } from '../../../steps/joint-output.ts';
 import { isAbsolute, samePath } from '../../../steps/paths.ts';
 import { sameWork, segmentsIn, type Work, workOf, workOfRun } from '../../../steps/work.ts';
 import { quoteWord } from '../../program/shell/quote.ts';
@@ -159,6 +159,8 @@ function usualSpellings(same: Doing[]): Doing[] {
 }
 
 const MOST_SPELLINGS = 6;
+/** The reading of one whole file, which `read_file` does too. */
+const CAT = JSON.stringify([['cat', '']]);
 
 function inUsualSpelling(runs: Doing[][]): Move[][] {
   const commands = runs.flat().filter(({ move, works }) => move.call.tool === 'terminal' && works.length > 0);
@@ -175,7 +177,14 @@ function inUsualSpelling(runs: Doing[][]): Move[][] {
       }
     }
   }
-  return runs.map((run) => run.map((doing) => respelled.get(doing) ?? doing.move));
+  const cats = new Map(commands.filter(({ kind }) => kind === CAT).map((each) => [each.works[0]?.key, each]));
+  const asCat = ({ move: { step }, works, kind }: Doing): Move | undefined => {
+    const model = step.tool === 'read_file' && kind === CAT ? cats.get(works[0]?.key) : undefined;
+    if (!model || !step.result) return undefined;
+    const { call } = respelled.get(model) ?? model.move;
+    return moveOf({ ...step, ...call, result: asResultOf(call.tool, step.tool, step.result) });
+  };
+  return runs.map((run) => run.map((doing) => respelled.get(doing) ?? asCat(doing) ?? doing.move));
 }
 
 /** What another spelling's `echo` would have printed is not on record. */

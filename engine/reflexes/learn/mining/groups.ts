@@ -7,7 +7,7 @@ import {
   type Pattern,
   valuesOf,
 } from '../compiling/example.ts';
-import { isCompilable, type Trace } from '../compiling/trace.ts';
+import { isCompilable, isOrientation, type Trace } from '../compiling/trace.ts';
 
 interface Run {
   trace: Trace;
@@ -57,6 +57,13 @@ function feeds(move: MaskedMove, { moves, trace }: Run): boolean {
   return later.some((value) => move.output?.includes(value) && !trace.episode.request.includes(value));
 }
 
+/** Nor is a look on which the model may have decided whether to act. */
+function decides(move: MaskedMove, { moves }: Run): boolean {
+  return (
+    !isOrientation(move) && moves.some(({ role, step }) => role === 'act' && step.round > move.step.round)
+  );
+}
+
 function patternOf(runs: Run[]): Pattern {
   const named = runs.map(({ moves }) => numbered(moves));
   const belongs = new Set(
@@ -71,7 +78,7 @@ function patternOf(runs: Run[]): Pattern {
           isMost(all.length, runs.length) ||
           (all.length >= FEWEST_EPISODES &&
             all.length * 2 > runs.length &&
-            all.every(({ move, run }) => feeds(move, run))),
+            all.every(({ move, run }) => feeds(move, run) || decides(move, run))),
       )
       .map(([name]) => name),
   );
