@@ -138,7 +138,7 @@ test.describe('a cron reflex that sends', () => {
 
     await expect(approve).toBeDisabled();
     await click('Run it unasked');
-    await expect(page.getByText('asks first', { exact: true })).toBeHidden();
+    await expect(page.getByText('runs unasked', { exact: true })).toBeVisible();
     await click('Discard edits');
     await click('Leave it to the model');
     await click('Save edits');

@@ -1,10 +1,10 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { type BacktestCase, type ListedCandidate, shareWithNoModel } from '../../shared/candidate.ts';
+import type { BacktestCase, ListedCandidate } from '../../shared/candidate.ts';
 import type { BacktestView as Result } from '../../shared/contract/candidates.ts';
 import { links } from '../../shared/links.ts';
-import { percent, plural } from '../../shared/words.ts';
+import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Badge, Button, type Tone } from '../ui/controls.tsx';
 import { count } from '../ui/format.tsx';
@@ -81,6 +81,7 @@ function Figures({ result, yaml, proposalId, isJob }: Props & { result: Result }
   const [open, setOpen] = useState<CaseFilter | null>(null);
   const candidate = useQuery(api.candidates.list.queryOptions()).data?.find(({ id }) => id === proposalId);
   const { cases } = result;
+  const taught = result.verdicts.learned ?? 0;
   const all = countIn(result, 'all');
   return (
     <>
@@ -102,12 +103,8 @@ function Figures({ result, yaml, proposalId, isJob }: Props & { result: Result }
       </div>
       <Strip cases={cases} />
       <p>
-        {result.answered > 0 && (
-          <strong>
-            {percent(shareWithNoModel(result))} of {plural(result.runs, 'run')} would have needed no model.{' '}
-          </strong>
-        )}
         {result.reason.detail}
+        {taught > 0 && ` Not counted: ${plural(taught, 'run')} that it learned from.`}
       </p>
       {candidate && <Origin candidate={candidate} />}
       {all > 0 && (

@@ -53,7 +53,13 @@ export function StepsSection(): ReactNode {
             key={step.id}
             step={step}
             index={index}
-            badge={step.asks_first && <Badge tone="accent">asks first</Badge>}
+            badge={
+              step.asks_first ? (
+                <Badge tone="accent">asks first</Badge>
+              ) : (
+                step.confirm === false && <Badge tone="warn">runs unasked</Badge>
+              )
+            }
           >
             {step.expect && (
               <ChecksView lead="It goes on only if" at={{ branch: null, of: step.id }} checks={step.expect} />

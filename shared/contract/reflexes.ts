@@ -33,11 +33,14 @@ export const Outline = z.object({
   /** The home's cron jobs, by id: it may serve one, or take an input from one. */
   job_names: z.record(z.string(), z.string()),
   cron_job: z.string().nullable(),
+  /** Whose requests it serves: `owner`, or `platform:sender`. */
+  person: z.string(),
   slots: z.record(z.string(), Slot),
   steps: z.array(
     ToolCall.extend({
       id: z.string(),
       expect: Checks.optional(),
+      confirm: z.boolean().optional(),
       effects: z.array(Effect),
       asks_first: z.boolean(),
     }),

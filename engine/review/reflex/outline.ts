@@ -38,6 +38,7 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
     requests: file.when.requests,
     job_names: Object.fromEntries(cronJobNames(desk.home.path)),
     cron_job: file.when.scope.cron_job ?? null,
+    person: file.when.scope.person,
     slots: file.slots,
     steps: file.steps.map((step) => ({ ...step, effects: effectsOf(step), asks_first: asksFirst(step) })),
     branches: markedBranches(desk, file),

@@ -9,7 +9,7 @@ const SHORT_PROMPT = 160;
 
 /** What sets the reflex off, kept to a few lines until asked for. */
 export function Trigger(): ReactNode {
-  const { requests, cron_job, job_names } = useOutlined().outline;
+  const { requests, cron_job, person, job_names } = useOutlined().outline;
   const [whole, setWhole] = useState(false);
   const toggle = (more: string): ReactNode => (
     <button
@@ -42,7 +42,7 @@ export function Trigger(): ReactNode {
   return (
     <section className="outline-part" aria-label="When it fires">
       <div className="row">
-        <h3 className="grow">When asked</h3>
+        <h3 className="grow">When {person === 'owner' ? 'you ask' : `${person} asks`}</h3>
         {requests.length > PHRASINGS_SHOWN && toggle(`All ${requests.length} phrasings`)}
       </div>
       <ul className="plain-list outline-phrasings">
