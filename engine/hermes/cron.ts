@@ -49,14 +49,16 @@ export function unlistedJob(id: string): CronJob {
   return Job.parse({ id });
 }
 
-export function readCronJobs(homePath: string): { jobs: CronJob[]; problems: Problem[] } {
+/** With `only`, just that job, for a request that is waiting. */
+export function readCronJobs(homePath: string, only?: string): { jobs: CronJob[]; problems: Problem[] } {
   const file = jobsFile(homePath);
   try {
     const document: unknown = JSON.parse(new TextDecoder().decode(readFileSync(file)));
     const entries = isRecord(document) ? document.jobs : document;
     if (!Array.isArray(entries)) throw new Error('it has no "jobs" list');
-    const jobs = entries.flatMap((entry) => Job.safeParse(entry).data ?? []);
-    const skipped = entries.length - jobs.length;
+    const wanted = only ? entries.filter((entry) => isRecord(entry) && entry.id === only) : entries;
+    const jobs = wanted.flatMap((entry) => Job.safeParse(entry).data ?? []);
+    const skipped = wanted.length - jobs.length;
     return {
       jobs,
       problems: skipped ? [{ file, message: `${skipped} of its jobs have no id, and are left out.` }] : [],

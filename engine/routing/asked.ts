@@ -50,9 +50,7 @@ function read(
 
 /** A job with no `workdir` runs wherever Hermes does, and so is tied to no folder. */
 function workdirOf(desk: Desk, job: string | null): string | undefined {
-  return (
-    (job !== null && readCronJobs(desk.home.path).jobs.find(({ id }) => id === job)?.workdir) || undefined
-  );
+  return (job && readCronJobs(desk.home.path, job).jobs[0]?.workdir) || undefined;
 }
 
 /** Null when nobody asked: a background review, a sub-agent's goal, one of Hermes's notices. */

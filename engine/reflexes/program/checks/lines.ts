@@ -12,33 +12,41 @@ export function textLines(output: string): string[] {
 
 const DEEPEST = 40;
 
+type Field = [path: string, value: unknown];
+
 const isScalar = (value: unknown): boolean => typeof value !== 'object' || value === null;
 
 /** A field's name that could be taken for the punctuation around it is quoted. */
 const spelled = (key: string): string => (/^[\p{L}\p{N}_@$-]+$/u.test(key) ? key : JSON.stringify(key));
 
 /** An object's fields, with those of the objects in it; lists stay whole. */
-function fieldsOf(value: unknown, path: string, depth: number): [string, unknown][] {
+function fieldsOf(value: unknown, path: string, depth: number, fields: Field[] = []): Field[] {
   if (depth > DEEPEST) throw new RangeError('Too deep.');
-  if (isScalar(value) || Array.isArray(value)) return [[path, value]];
-  const entries = Object.entries(value as object).sort(([a], [b]) => (a < b ? -1 : 1));
-  if (entries.length === 0) return [[path, value]];
-  return entries.flatMap(([key, each]) => fieldsOf(each, `${path}${path && '.'}${spelled(key)}`, depth + 1));
+  const keys = isScalar(value) || Array.isArray(value) ? [] : Object.keys(value as object).sort();
+  if (keys.length === 0) fields.push([path, value]);
+  for (const key of keys)
+    fieldsOf(
+      (value as Record<string, unknown>)[key],
+      `${path}${path && '.'}${spelled(key)}`,
+      depth + 1,
+      fields,
+    );
+  return fields;
 }
 
 const isFilledList = (value: unknown): value is unknown[] => Array.isArray(value) && value.length > 0;
-const written = ([path, value]: [string, unknown]): string =>
-  `${path}${path && ': '}${JSON.stringify(value)}`;
+const written = ([path, value]: Field): string => `${path}${path && ': '}${JSON.stringify(value)}`;
 
 /** An item's own fields share a line, so that two items cannot trade values unnoticed. */
 function itemLines(path: string, items: unknown[], depth: number): string[] {
   return items.flatMap((item) => {
     const fields = fieldsOf(item, '', depth + 1);
     const own = fields.filter(([, value]) => !isFilledList(value));
-    const lists = fields.flatMap(([key, value]) =>
-      isFilledList(value) ? itemLines(`${path}[]${key && '.'}${key}`, value, depth + 1) : [],
-    );
-    return own.length > 0 ? [`${path}[] ${own.map(written).join(', ')}`, ...lists] : lists;
+    let lines = own.length > 0 ? [`${path}[] ${own.map(written).join(', ')}`] : [];
+    for (const [key, value] of fields)
+      if (isFilledList(value))
+        lines = lines.concat(itemLines(`${path}[]${key && '.'}${key}`, value, depth + 1));
+    return lines;
   });
 }
 

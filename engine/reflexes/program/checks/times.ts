@@ -1,5 +1,4 @@
 import { Memo } from '../../../../shared/memo.ts';
-import { DAY_MS } from '../../../../shared/time.ts';
 import { wallClock } from '../clock.ts';
 
 const MONTHS = 'Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec'.split(' ');
@@ -48,13 +47,19 @@ function fieldsIn(text: string, format: string): Partial<Record<string, string>>
     letters: [...format.matchAll(/%(.)/g)].map(([, letter = '']) => letter),
   }));
   const found = pattern.exec(text) ?? [];
-  return Object.fromEntries(letters.map((letter, index) => [letter, found[index + 1]]));
+  const fields: Partial<Record<string, string>> = {};
+  for (const [index, letter] of letters.entries()) fields[letter] = found[index + 1];
+  return fields;
 }
 
 function offsetMs(zone: string): number {
   const [, sign = '+', hours = 0, minutes = 0] = /([+-])(\d\d):?(\d\d)/.exec(zone) ?? [];
   return (Number(hours) * 60 + Number(minutes)) * (sign === '-' ? -60_000 : 60_000);
 }
+
+const AS_PRINTED = [{ years: 0, days: 0 }];
+const ANY_YEAR = [0, -1, 1].map((years) => ({ years, days: 0 }));
+const ANY_DAY = [0, 1, -1].map((days) => ({ years: 0, days }));
 
 const nearestToZero = (a: number, b: number): number => (Math.abs(b) < Math.abs(a) ? b : a);
 
@@ -70,12 +75,11 @@ export function ageReader(now: Date, timeZone?: string): (text: string, format: 
     const hour = I ? (Number(I) % 12) + (/p/i.test(p ?? '') ? 12 : 0) : Number(H ?? 0);
     const named = (b ?? B)?.slice(0, 3);
     const month = named ? MONTHS.indexOf(named) : m ? Number(m) - 1 : clock.getUTCMonth();
-    const ageIn = (year: number): number =>
-      clock.getTime() - Date.UTC(year, month, Number(d ?? clock.getUTCDate()), hour, Number(M), Number(S));
-    const year = Number(Y ?? clock.getUTCFullYear());
-    const ages = d
-      ? (Y ? [0] : [0, -1, 1]).map((shift) => ageIn(year + shift))
-      : [0, -DAY_MS, DAY_MS].map((shift) => ageIn(year) + shift);
+    const [year, day] = [Number(Y ?? clock.getUTCFullYear()), Number(d ?? clock.getUTCDate())];
+    const ages = (d ? (Y ? AS_PRINTED : ANY_YEAR) : ANY_DAY).map(
+      ({ years, days }) =>
+        clock.getTime() - Date.UTC(year + years, month, day + days, hour, Number(M), Number(S)),
+    );
     return Math.round(ages.reduce(nearestToZero) / 1000);
   };
 }
