@@ -22,6 +22,15 @@ export async function timed(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
+/** Milliseconds by the clock, and of the whole process's processor time, which a busy machine distorts far less. */
+export function clocked<T>(work: () => T): { result: T; time: number; cpu: number } {
+  const [used, start] = [process.cpuUsage(), performance.now()];
+  const result = work();
+  const time = performance.now() - start;
+  const { user, system } = process.cpuUsage(used);
+  return { result, time, cpu: (user + system) / 1000 };
+}
+
 export async function repeated<T>(times: number, work: (run: number) => Promise<T>): Promise<T[]> {
   const results: T[] = [];
   for (let run = 0; run < times; run++) results.push(await work(run));

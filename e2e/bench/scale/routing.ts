@@ -13,7 +13,7 @@ import { setSwitch, tuningSettings } from '../../../engine/routing/switches.ts';
 import { type Desk, openDesk } from '../../../engine/store/desk.ts';
 import { reflexYaml } from '../../support/reflex.ts';
 import { known, reflexes } from '../many-reflexes.ts';
-import { type Figure, ms, quantile } from './figure.ts';
+import { clocked, type Figure, ms, quantile } from './figure.ts';
 import type { Place } from './processes.ts';
 
 const REQUESTS = 1000;
@@ -110,27 +110,21 @@ export function timeRouting(
   const pass = () => {
     // As after a run, nothing that was worked out from a record still holds.
     addRuns(desk, approved, 1);
-    return requests.map((read) => {
-      const start = performance.now();
-      const { route } = decide(desk, read()).decision;
-      return { route, time: performance.now() - start };
-    });
+    return requests.map((read) => clocked(() => decide(desk, read()).decision.route));
   };
   const [earlier, results] = [[pass(), pass()], pass()];
-  // On a busy machine one try measures the scheduler, so each request's best of three is given as well.
-  const best = results.map(({ time }, at) =>
-    Math.min(time, ...earlier.map((each) => each[at]?.time ?? time)),
-  );
+  // On a busy machine the clock measures the scheduler, so each request's least CPU in three tries is given as well.
+  const best = results.map(({ cpu }, at) => Math.min(cpu, ...earlier.map((each) => each[at]?.cpu ?? cpu)));
   const times = results.map(({ time }) => time);
   const [p99, target] = [quantile(times, 0.99), hints ? 10 : 1];
-  const routed = results.filter(({ route }) => route !== 'SLOW').length;
-  const fired = results.filter(({ route }) => route === 'REFLEX').length;
+  const routed = results.filter(({ result }) => result !== 'SLOW').length;
+  const fired = results.filter(({ result }) => result === 'REFLEX').length;
   // A matcher that found nothing would pass for a quick one.
   if (fired !== fitting)
     throw new Error(`${work}: ${fitting} requests should go to a reflex, but ${fired} did.`);
   return {
     work,
-    measured: `p99 ${ms(p99)} (of the best of three ${ms(quantile(best, 0.99))}; median ${ms(quantile(times, 0.5))}; ${routed} of ${times.length} routed)`,
+    measured: `p99 ${ms(p99)} (of CPU, best of three, ${ms(quantile(best, 0.99))}; median ${ms(quantile(times, 0.5))}; ${routed} of ${times.length} routed)`,
     target: `p99 ${target} ms`,
     met: p99 <= target,
   };

@@ -1,7 +1,7 @@
 import { checkOutput } from '../../../engine/reflexes/program/checks/output.ts';
 import { Checks } from '../../../shared/reflex/checks.ts';
 import { Dice } from '../../support/dice.ts';
-import { type Figure, ms, quantile } from '../scale/figure.ts';
+import { clocked, type Figure, ms, quantile } from '../scale/figure.ts';
 
 const BYTES = 50_000;
 const TRIES = 300;
@@ -73,19 +73,18 @@ function outputOf({ print }: Form, dice: Dice): string {
 function measure(form: Form): Figure {
   const dice = new Dice(1);
   const outputs = Array.from({ length: 10 }, () => outputOf(form, dice));
-  const times = Array.from({ length: TRIES }, (_, n) => {
+  const tries = Array.from({ length: TRIES }, (_, n) => {
     const output = { text: outputs[n % outputs.length] ?? '', exit: 0, whole: true };
-    const start = performance.now();
-    const { checks } = checkOutput(form.checks, output, { values: {}, now: NOW });
-    const time = performance.now() - start;
-    const failed = checks.find(({ passed }) => !passed);
+    const { result, ...taken } = clocked(() => checkOutput(form.checks, output, { values: {}, now: NOW }));
+    const failed = result.checks.find(({ passed }) => !passed);
     if (failed) throw new Error(`The ${form.name} output should be accepted: ${failed.check}.`);
-    return time;
+    return taken;
   });
+  const [times, cpus] = [tries.map(({ time }) => time), tries.map(({ cpu }) => cpu)];
   const median = quantile(times, 0.5);
   return {
     work: `checking 50 KB of ${form.name}`,
-    measured: `median ${ms(median)} (least ${ms(quantile(times, 0))}; p95 ${ms(quantile(times, 0.95))}; the first ${ms(times[0] ?? 0)})`,
+    measured: `median ${ms(median)} (of CPU ${ms(quantile(cpus, 0.5))}; p95 ${ms(quantile(times, 0.95))}; the first ${ms(times[0] ?? 0)})`,
     target: `${TARGET_MS} ms`,
     met: median <= TARGET_MS,
   };
