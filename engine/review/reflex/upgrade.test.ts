@@ -121,6 +121,10 @@ it('proposes the checked successor as the next version, and does not offer the o
   const [[disk], [hours]] = [waiting(desk, 'disk-watch'), waiting(desk, 'hours')];
   expect(disk?.evidence.notes).toMatchObject([{ code: 'unchecked' }]);
 
+  const checklist = JSON.stringify(await api.routing.checklist({ id: 'disk-watch' }));
+  expect(checklist).toContain('An earlier release mined this version');
+  expect(checklist).toContain(disk?.id);
+
   await api.inbox.approve({ id: disk?.id ?? '' });
   await api.inbox.reject({ id: hours?.id ?? '', reason: 'Not now' });
   await api.app.refresh();

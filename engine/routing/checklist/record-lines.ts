@@ -4,6 +4,7 @@ import { outcomeOf } from '../../outcomes/outcomes.ts';
 import { changedSinceApproval } from '../../reflexes/registry/binding.ts';
 import type { Reflex } from '../../reflexes/registry/reflexes.ts';
 import { waitingItems } from '../../review/items.ts';
+import { isUnchecked } from '../../review/reflex/upgrade.ts';
 import type { Desk } from '../../store/desk.ts';
 import { agreeingEpisodes, confidenceGate } from '../evidence.ts';
 import { AGREEMENTS, liveGates } from '../moves.ts';
@@ -17,8 +18,21 @@ function shutGates(desk: Desk, reflex: Reflex): string[] {
   return liveGates(desk, reflex).flatMap(({ open, code }) => (open ? [] : code));
 }
 
+function successorLine(desk: Desk, { id }: Reflex): Standing {
+  const why =
+    'An earlier release mined this version without learning what its steps should print, so it could act on news.';
+  const item = waitingItems(desk).find(
+    ({ origin, changes }) => origin === 'mined' && changes[0]?.subject_id === id,
+  );
+  return item
+    ? todo(`${why} A version with checks is in the inbox.`, { do: 'review', proposal: item.id })
+    : waiting(`${why} No version with checks is waiting.`);
+}
+
 export function approvalLine(desk: Desk, reflex: Reflex): Standing {
   const changed = changedSinceApproval(desk, reflex);
+  if (changed.length === 0 && reflex.state !== 'live' && isUnchecked(desk, reflex))
+    return successorLine(desk, reflex);
   if (changed.length === 0)
     return done(`Version ${reflex.version}, by ${reflex.approved_by.replace(/^operator:/, '')}.`);
   const item = waitingItems(desk).find(
@@ -96,7 +110,8 @@ export function liveLine(desk: Desk, reflex: Reflex, canServe: boolean): Standin
       ? waiting(off)
       : todo(off, { do: 'move', state: 'shadow' });
   }
-  if (shut.length === 0) return todo('It is ready.', { do: 'move', state: 'live' });
+  if (shut.length === 0 && !isUnchecked(desk, reflex))
+    return todo('It is ready.', { do: 'move', state: 'live' });
   const confidence = confidenceGate(desk, reflex);
   return waiting(confidence.successes_needed > 0 ? confidence.detail : 'After the lines above.');
 }
