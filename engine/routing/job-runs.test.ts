@@ -157,3 +157,15 @@ it('plays tried requests on their recorded results, one run after another, and s
   ]);
   expect(await job.api.routing.decisions({})).toEqual([]);
 });
+
+it("divides one recorded call between two steps where the branch's shapes leave one way to", async () => {
+  const when = { s1: { shapes: ['tank full', 'pump on'] }, s2: { shapes: ['verified'] } };
+  const job = await meterJob(routedDesk(), ['./state', './verify'], [{ when, answer: 'silent' }]);
+  const requests = ['tank full\npump on\nverified', 'tank full\npump on\nLEAK\nverified'].map((output) => ({
+    text: PROMPT,
+    cron_job: 'meter',
+    results: [{ ...sh('./state && ./verify'), result: JSON.stringify({ output, exit_code: 0 }) }],
+  }));
+  const decisions = await job.api.routing.route({ requests, what_if: true });
+  expect(decisions.map(({ run }) => run?.state)).toEqual(['answered', 'handed_over']);
+});

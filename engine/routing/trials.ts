@@ -1,11 +1,13 @@
 import type { TriedDecision, TriedRequest } from '../../shared/contract/routing.ts';
 import type { Seen } from '../../shared/reflex/checks.ts';
+import type { ReflexFile } from '../../shared/reflex/file.ts';
 import { toolResultOf } from '../hermes/tool-results.ts';
 import { type Ending, play, type Start } from '../reflexes/program/interpreter.ts';
 import { startingValues } from '../reflexes/program/render.ts';
 import { callLine } from '../reflexes/learn/compiling/call-parts.ts';
 import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
-import { recordingOf } from '../steps/recording.ts';
+import { checksEveryLine } from '../reflexes/verify/backtest/job-runs.ts';
+import { divisionsOf, type RecordedStep, recordingOf } from '../steps/recording.ts';
 import type { Desk } from '../store/desk.ts';
 import { askedInTrial } from './asked.ts';
 import { decide } from './decide.ts';
@@ -14,6 +16,25 @@ import { lastSeen } from './last-seen.ts';
 import { endsTheTurn } from './rules.ts';
 
 type TriedRun = NonNullable<TriedDecision['run']>;
+
+const isWhole = ({ played }: Pick<Ending, 'played'>): boolean => !played.some(({ assumed }) => assumed);
+
+function replay(file: ReflexFile, start: Start, steps: RecordedStep[], cwd: string | null): Ending {
+  const playOn = (recorded: RecordedStep[]): Ending => {
+    const recording = recordingOf(recorded, cwd);
+    return play(file, start, (move) => {
+      const answer = isWhole(move) ? recording.answer(move.call) : null;
+      return answer ? answer.result : 'assume';
+    });
+  };
+  const ending = playOn(steps);
+  if (isWhole(ending)) return ending;
+  // Where two steps were recorded as one call, shapes for every line may show which printed what.
+  const [only, ...others] = divisionsOf(steps, cwd)
+    .map(playOn)
+    .filter((each) => isWhole(each) && each.branch !== null && checksEveryLine(file, each.branch));
+  return only && others.length === 0 ? only : ending;
+}
 
 function runOf({ state, answer, branch, line, reason, played }: Ending): TriedRun {
   const unrecorded = played.findIndex(({ assumed }) => assumed);
@@ -54,14 +75,9 @@ export function tryRequests(desk: Desk, requests: TriedRequest[], whatIf: boolea
       args,
       result: result === null ? null : toolResultOf(result),
     }));
-    const recording = recordingOf(steps, request.cwd ?? null);
-    const ending = play(file, start, ({ call, played }) => {
-      const answer = played.some(({ assumed }) => assumed) ? null : recording.answer(call);
-      return answer ? answer.result : 'assume';
-    });
-    const isWhole = !ending.played.some(({ assumed }) => assumed);
+    const ending = replay(file, start, steps, request.cwd ?? null);
     if (asked.cron_job !== null)
-      seen.set(contender, isWhole ? ending.seen : { ...ending.seen, branch: null });
+      seen.set(contender, isWhole(ending) ? ending.seen : { ...ending.seen, branch: null });
     return { ...decision, run: runOf(ending) };
   });
 }

@@ -145,3 +145,22 @@ export function recordingOf(steps: RecordedStep[], cwd: string | null = null): R
     rest: () => [...unused],
   };
 }
+
+const MOST_DIVIDED_LINES = 200;
+
+/** The run once for each way in which the output of its `a && b` could be divided between the two. */
+export function divisionsOf(steps: RecordedStep[], cwd: string | null = null): RecordedStep[][] {
+  const [first, second, ...more] = recordedIn(steps, cwd).filter(({ result }) => result === undefined);
+  const step = first && steps[first.step];
+  const result = step?.result;
+  if (!first || !second || more.length > 0 || !result?.exact || exitCodeOf(result) !== 0) return [];
+  const lines = outputOf('terminal', result).split('\n');
+  if (segmentsIn(step as ToolCall)?.length !== 2 || lines.length > MOST_DIVIDED_LINES) return [];
+  const part = ({ work }: Recorded, own: string[]): RecordedStep => ({
+    ...work.call,
+    result: { ...result, fields: { ...result.fields, output: own.join('\n') } },
+  });
+  return Array.from({ length: lines.length + 1 }, (_, at) =>
+    steps.toSpliced(first.step, 1, part(first, lines.slice(0, at)), part(second, lines.slice(at))),
+  );
+}

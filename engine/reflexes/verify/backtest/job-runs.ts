@@ -66,7 +66,7 @@ export function seenInHistory(
 }
 
 /** Whether the branch says, of every output, just what it may hold. */
-function checksEveryLine(file: ReflexFile, index: number): boolean {
+export function checksEveryLine(file: ReflexFile, index: number): boolean {
   const { run, when = {} } = branchesOf(file)[index] ?? {};
   return file.steps
     .filter(({ id }) => run?.includes(id) ?? true)
