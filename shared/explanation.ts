@@ -49,13 +49,13 @@ export const NEWS =
 const under = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
 
-function fitLines({ reflex, template, slots, approval, gates }: Fit): string[] {
+function fitLines({ reflex, template, slots, approval, gates }: Fit, request?: string): string[] {
   const approved = approval
     ? `version ${approval.version}, approved by ${approval.by} at ${approval.at}`
     : 'a candidate';
   return [
     `Reflex: ${reflex}, ${approved}`,
-    template === null ? 'Called by name' : `Template: ${template}`,
+    ...(template === request ? [] : [template === null ? 'Called by name' : `Template: ${template}`]),
     ...under(
       'Slots:',
       Object.entries(slots).map(([name, value]) => `${name} = ${value}`),
@@ -107,7 +107,7 @@ export function explain(decision: Decision & Partial<RecordedDecision>): string 
     ...(id ? [`Decision ${id}, at ${at}`, `Request: ${request}`] : []),
     `Route: ${route} (${ROUTE_MEANINGS[route]})`,
     ...reasons.map(({ detail }) => `  ${detail}`),
-    ...(fit ? fitLines(fit) : []),
+    ...(fit ? fitLines(fit, request) : []),
     ...(run ? runLines(run, taken) : under('Its steps:', fit?.steps.map(callText) ?? [])),
     ...(shadow ? shadowLines(shadow, taken) : []),
     ...under(

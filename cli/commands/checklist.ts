@@ -9,7 +9,7 @@ function commandFor(remedy: Remedy, id: string): string {
     case 'decide_steps':
       return `edit ${id} --from FILE  # give ${remedy.steps.map((step) => step.id).join(' and ')} "confirm: false", or end before`;
     case 'approve':
-      return `approve ${remedy.proposal}`;
+      return `approve ${remedy.proposal}  # after reading \`diff ${remedy.proposal}\``;
     case 'review':
       return `diff ${remedy.proposal}`;
     case 'install_plugin':

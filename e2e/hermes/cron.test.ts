@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { getEpisodes } from '../../engine/episodes/episodes.ts';
 import { historyOf, type Job } from '../lifelike/history.ts';
 import { addHistories } from '../lifelike/home.ts';
 import { plotterInk, renderReport, siteWatch } from '../sample/jobs.ts';
@@ -106,6 +107,17 @@ describe.skipIf(!venv)('cron jobs with irregular histories, in real Hermes', () 
 
   it('a quiet run asks no model and delivers nothing', async () => {
     expect(await run(siteWatch, sites('up, 199 ms'))).toEqual(QUIET);
+  });
+
+  it('that run is counted as served, and saves what such runs used to cost', async () => {
+    const reflex = await lab.api.routing.reflex({ name: 'site-watch' });
+    const past = getEpisodes(lab.desk, reflex.backtest.episodes).map(({ tokens }) => tokens ?? 0);
+    expect(reflex).toMatchObject({ runs: 1, answered_runs: 1, handed_over_runs: 0 });
+    expect(reflex.tokens_saved).toBeGreaterThan(Math.min(...past) / 2);
+    expect(reflex.tokens_saved).toBeLessThan(Math.max(...past));
+    expect(await lab.api.routing.why({})).toMatchObject({ tokens: 0, taken: { answer: 'silent' } });
+    const checklist = await lab.api.routing.checklist({ id: 'site-watch' });
+    expect(checklist?.lines.filter(({ state }) => state !== 'done')).toEqual([]);
   });
 
   it('a routine report is delivered by template', async () => {

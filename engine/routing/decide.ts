@@ -150,7 +150,8 @@ function weighUp(desk: Desk, asked: Asked, trusted?: Field): Decided {
   const fitted = reflex ? { reflex, action } : undefined;
   const planned = { ...declined, reflex: fit.reflex, slots: fit.slots, steps: fit.steps };
   if (action === 'run') {
-    const how = fit.template === null ? 'calls it by name' : `fits "${fit.template}"`;
+    const fits = asked.cron_job === null ? `fits "${fit.template}"` : "is its job's prompt";
+    const how = fit.template === null ? 'calls it by name' : fits;
     const matched = { code: 'matched', detail: `The request ${how}, and every gate is open.` };
     return {
       decision: { ...planned, route: 'REFLEX', reasons: [matched] },

@@ -16,6 +16,7 @@ import { useShortcut } from '../ui/shortcuts.ts';
 import { BranchTaken, News } from './BranchTaken.tsx';
 import { Calls, Explanation, Reasons } from './Explanation.tsx';
 import { RouteBadge, StateBadge } from './marks.tsx';
+import { Reply } from './Reply.tsx';
 
 function ReportWrong({ id, reflex }: Pick<RecordedDecision, 'id' | 'reflex'>): ReactNode {
   const [asking, setAsking] = useState(false);
@@ -94,6 +95,9 @@ function RunView({ decision, run }: { decision: RecordedDecision; run: Run }): R
           ))}
         </ol>
       )}
+      {decision.episode_id && run.state !== 'running' && run.state !== 'stopped' && (
+        <Reply episodeId={decision.episode_id} by={run.state === 'answered' ? 'reflex' : 'model'} />
+      )}
       {!metNews(run) && (
         <p>
           {run.detail} Outcome: {run.outcome}.
@@ -144,6 +148,7 @@ function ShadowView({ decision, shadow }: { decision: RecordedDecision; shadow: 
           )}
         </div>
       </div>
+      {decision.episode_id && <Reply episodeId={decision.episode_id} by="model" />}
       <p className="decision-call">
         {shadow.detail}
         {shadow.acknowledged_by && ` Acknowledged by ${shadow.acknowledged_by}.`}

@@ -22,7 +22,13 @@ export function Calls({ calls }: { calls: ToolCall[] }): ReactNode {
   );
 }
 
-function Match({ fit: { reflex, template, slots, approval } }: { fit: Fit }): ReactNode {
+function Match({
+  fit: { reflex, template, slots, approval },
+  request,
+}: {
+  fit: Fit;
+  request?: string;
+}): ReactNode {
   return (
     <dl className="facts">
       <dt>Reflex</dt>
@@ -36,8 +42,12 @@ function Match({ fit: { reflex, template, slots, approval } }: { fit: Fit }): Re
           </span>
         </p>
       </dd>
-      <dt>Template</dt>
-      <dd className="mono decision-request">{template ?? 'called by name'}</dd>
+      {template !== request && (
+        <>
+          <dt>Template</dt>
+          <dd className="mono decision-request">{template ?? 'called by name'}</dd>
+        </>
+      )}
       {Object.entries(slots).map(([name, value]) => (
         <Fragment key={name}>
           <dt className="mono">{`{{${name}}}`}</dt>
@@ -78,11 +88,17 @@ function GivenHint({ hint: { text, episodes, calls_before } }: { hint: Hint }): 
 }
 
 /** Why a request went the way it did. `children` is what then happened; without it, the planned steps show. */
-export function Explanation({ decision, children }: { decision: Decision; children?: ReactNode }): ReactNode {
+export function Explanation({
+  decision,
+  children,
+}: {
+  decision: Decision & { request?: string };
+  children?: ReactNode;
+}): ReactNode {
   const { fit, runners_up, hint } = decision;
   return (
     <>
-      {fit && <Match fit={fit} />}
+      {fit && <Match fit={fit} request={decision.request} />}
       {fit &&
         (children ?? (
           <Section title="Its steps" hint="not run">

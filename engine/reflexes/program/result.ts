@@ -67,7 +67,9 @@ export function readOutput(
   const failed = checks.find((each) => !each.passed);
   if (failed) {
     const exited = output.exit !== null && output.exit !== wanted;
-    const detail = `Step "${id}" failed its check: ${failed.check}${exited ? ` (it exited with ${output.exit})` : ''}.`;
+    const detail = exited
+      ? `Step "${id}" failed its check: ${failed.check} (it exited with ${output.exit}).`
+      : `The output of "${id}" did not meet a check: ${failed.check}.`;
     const reason = { code: 'check_failed', detail };
     return { checks, found, line, reason, erred: exited && output.exit !== 0, values: {} };
   }

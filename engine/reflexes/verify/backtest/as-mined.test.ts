@@ -62,7 +62,7 @@ it('saves nothing where a check of that time would have handed over', () => {
   const cases = backtest([...history, bill('Acme', 16, undefined, 'sent a copy')]);
   expect(cases.slice(3)).toMatchObject([
     { verdict: 'agreed', saved: 2 },
-    { verdict: 'handed_over', saved: 0, detail: expect.stringContaining('failed its check') },
+    { verdict: 'handed_over', saved: 0, detail: expect.stringContaining('did not meet a check') },
   ]);
 });
 
