@@ -83,7 +83,7 @@ function plainPieces(text: string): Piece[] {
 
 /** Finds a value where it stands whole, and not inside a longer word or figure. */
 export function wholeValue(value: string): string {
-  return `(?<![\\w]|\\w[./-])${escaped(tidy(value))}(?![\\w]|[.,/-]\\d)`;
+  return `(?<![\\w]|\\w[./-])${escaped(tidy(value))}(?![\\w]|[./-]\\d|(?<=\\d),\\d)`;
 }
 
 export const only = (values: Values, names: string[]): Values =>

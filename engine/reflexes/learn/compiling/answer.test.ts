@@ -122,3 +122,29 @@ it('counts on the model for the answer where a figure keeps leaving its range', 
   );
   expect(draftsOf(history)[0]?.file.branches?.map(({ answer }) => answer)).toEqual(['Spent.', 'model']);
 });
+
+it('checks a step that reads back what was written for that record alone', () => {
+  const rows = SITES.map((site, i) => `${site},${i + 21}`);
+  const history = SITES.map((site, i) =>
+    episode(
+      `count ${i + 21} at ${site}`,
+      [
+        sh(`./count --at ${site} ${i + 21}`, 'counted'),
+        sh(
+          'tail -n 3 counts.csv',
+          rows
+            .slice(0, i + 1)
+            .slice(-3)
+            .join('\n'),
+        ),
+      ],
+      {
+        reply: `Counted ${i + 21}.`,
+      },
+    ),
+  );
+  const answers = ['yard,24\nshed,30', 'mill,23\nyard,24'].map(
+    (tail) => playedOn(draftsOf(history), 'count 30 at shed', ['counted', tail]).answer,
+  );
+  expect(answers).toEqual(['Counted 30.', null]);
+});

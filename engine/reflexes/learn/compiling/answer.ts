@@ -14,6 +14,7 @@ import { wordsIn } from '../branches/replies.ts';
 import { calendarValuesIn } from './calendar-values.ts';
 import { hasOutput, type History, takenTexts, withChecks, writesAfter } from './holds.ts';
 import { piecesOfSlotsIn } from './passing-values.ts';
+import { readBackLine } from './read-back.ts';
 import type { LearnedSlots } from './slots.ts';
 
 const wordingOf = (template: string): string =>
@@ -47,9 +48,8 @@ function saysWhatMayPass(
   );
 }
 
-function branchesOf(history: History, learned: LearnedSlots): Branch[] {
+function branchesOf(history: History, sources: string[], learned: LearnedSlots): Branch[] {
   const { file, runs, contraries, timeZone } = history;
-  const sources = file.steps.filter(hasOutput).map(({ id }) => id);
   const prompt = file.when.requests.map(wordingOf).join('\n');
   // A number in the request may be a limit, past which the model would have done something else.
   const hasLimit = numbersIn(prompt).length > 0;
@@ -101,9 +101,15 @@ function drifts({ when }: Branch, runs: Observed[]): boolean {
  * The reflex with an answer for each kind of output on which the model's replies can be put as a template. On any
  * other, the model answers, once the steps that their own checks allow have run.
  */
-export function withAnswers(history: History, steps: ReflexStep[], learned: LearnedSlots): ReflexFile {
+export function withAnswers(history: History, held: ReflexStep[], learned: LearnedSlots): ReflexFile {
+  const line = readBackLine(history);
+  const readBack = line === null ? undefined : held.at(-1);
+  const steps = held.map((step) =>
+    step === readBack && line ? withChecks(step, { ...step.expect, contains: [line] }) : step,
+  );
+  const sources = held.filter((step) => hasOutput(step) && step !== readBack).map(({ id }) => id);
   const expected = new Map(steps.map(({ id, expect }) => [id, expect]));
-  const branches = branchesOf(history, learned).map((branch) => ({
+  const branches = branchesOf(history, sources, learned).map((branch) => ({
     ...branch,
     when: Object.fromEntries(
       Object.entries(branch.when).filter(([id, checks]) => !isDeepStrictEqual(checks, expected.get(id))),
@@ -111,8 +117,8 @@ export function withAnswers(history: History, steps: ReflexStep[], learned: Lear
   }));
   const file = { ...history.file, steps };
   const [first, second] = branches;
-  if (!first) return file;
-  const last = steps.at(-1);
+  if (!first) return { ...file, steps: held };
+  const last = steps.at(readBack ? -2 : -1);
   const checksEarly = branches.some(({ when }) => Object.keys(when).some((id) => id !== last?.id));
   if (checksEarly || drifts(first, history.runs))
     return { ...file, branches: [...branches, { when: {}, answer: MODEL }] };
