@@ -40,6 +40,16 @@ const MODELS_OWN = /^(memory|skill_manage|clarify)$/;
 
 const hasAll = (run: Observed, steps: ReflexStep[]): boolean => steps.every(({ id }) => id in run.sources);
 
+const tookAll = (run: Episode, found: JobSteps, timeZone?: string): boolean =>
+  hasAll(observe(run, found, timeZone), found.steps);
+
+const beginsWith = (longer: ReflexStep[], shorter: ReflexStep[]): boolean =>
+  shorter.every(
+    ({ id, args }, index) =>
+      JSON.stringify([id, args.command ?? args]) ===
+      JSON.stringify([longer[index]?.id, longer[index]?.args.command ?? longer[index]?.args]),
+  );
+
 function usualSteps({ prompt, runs, earlier, failed, timeZone }: Lessons): JobSteps {
   const recent = (each: Episode[]): Episode[] => {
     const good = each.filter((run) => !failed(run));
@@ -52,7 +62,13 @@ function usualSteps({ prompt, runs, earlier, failed, timeZone }: Lessons): JobSt
       .filter((run) => hasAll(run, carried.steps) && !run.acted);
     if (isMost(kept.length, runs.length)) return carried;
   }
-  return stepsOf(recent(runs), prompt, timeZone);
+  const usual = stepsOf(recent(runs), prompt, timeZone);
+  // The model has left those steps for good where its last few runs all took the same others.
+  const since = recent(runs).slice(recent(runs).findLastIndex((run) => tookAll(run, usual, timeZone)) + 1);
+  if (since.length < FEWEST_EPISODES || since.length === recent(runs).length) return usual;
+  const changed = stepsOf(since, prompt, timeZone);
+  const isNew = changed.whole && !beginsWith(usual.steps, changed.steps);
+  return isNew && since.every((run) => tookAll(run, changed, timeZone)) ? changed : usual;
 }
 
 /** Runs with other inputs than the usual ones are left out: no branch would take them. */
@@ -117,13 +133,6 @@ function* stepsAlone(lessons: Lessons, found: JobSteps): Generator<Program> {
   }
 }
 
-const beginsWith = (longer: ReflexStep[], shorter: ReflexStep[]): boolean =>
-  shorter.every(
-    ({ id, args }, index) =>
-      JSON.stringify([id, args.command ?? args]) ===
-      JSON.stringify([longer[index]?.id, longer[index]?.args.command ?? longer[index]?.args]),
-  );
-
 /** The usual steps and those that the model went on to where it did more, if it did the same each time. */
 function withFurtherSteps(lessons: Lessons, usual: JobSteps): JobSteps {
   const further = lessons.runs.filter((run) => {
@@ -171,9 +180,13 @@ function* answering(lessons: Lessons, usual: JobSteps): Generator<Program> {
 }
 
 /** What a job's runs teach, from the program that spares the model most to the one that only runs its first steps. */
-export function* programsOf(lessons: Lessons): Generator<Program> {
-  const { runs, prompt, timeZone } = lessons;
-  const usual = usualSteps(lessons);
+export function* programsOf(all: Lessons): Generator<Program> {
+  const { prompt, timeZone } = all;
+  const usual = usualSteps(all);
+  // Runs from before the steps were first taken belong to another routine.
+  const first = all.runs.findIndex((run) => tookAll(run, usual, timeZone));
+  const runs = all.runs.slice(Math.max(0, first));
+  const lessons = { ...all, runs };
   const needsModel =
     share(runs.slice(-RECENT_RUNS), (run) => run.steps.some(({ tool }) => MODELS_OWN.test(tool))) >= 0.5;
   if (!needsModel) yield* answering(lessons, usual);

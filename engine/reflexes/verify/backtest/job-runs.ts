@@ -124,16 +124,23 @@ export function backtestOnRuns(
   marked: BacktestCase[] = [],
   seen: string[] = [],
 ): Backtest {
-  const compared = compareInOrder(file, runs, timeZone);
+  const all = compareInOrder(file, runs, timeZone);
+  const began = Math.max(
+    0,
+    all.findIndex(({ agreed }) => agreed),
+  );
+  const compared = all.slice(began);
   const count = (kind: Comparison['differs']): number =>
     compared.filter(({ differs }) => differs === kind).length;
   // Where the model hardly ever ran the steps as they are written, it is the file that is off.
-  const showsNothing = count('options') * 2 > runs.length;
-  const result = resultOf(
-    runs.map((run, at) => caseFor(run, compared[at] as Comparison, showsNothing)),
-    marked,
-    seen,
-  );
+  const showsNothing = count('options') * 2 > compared.length;
+  const cases = runs.map((run, at): Case => {
+    const comparison = all[at] as Comparison;
+    const own = caseFor(run, comparison, showsNothing);
+    const tookOtherSteps = comparison.differs !== null && comparison.differs !== 'manner';
+    return at < began && tookOtherSteps ? { ...own, verdict: 'earlier' } : own;
+  });
+  const result = resultOf(cases, marked, seen);
   if (result.gate === 'untested') return result;
   const { agreed, fired, wrong } = result;
   const differing = compared.filter(({ differs }) => differs === 'write');
