@@ -120,11 +120,12 @@ describe.skipIf(!venv)('cron jobs with irregular histories, in real Hermes', () 
     expect(checklist?.lines.filter(({ state }) => state !== 'done')).toEqual([]);
   });
 
-  it('a routine report is delivered by template', async () => {
+  it('a routine report is delivered by template, and a night with nothing to report is silent', async () => {
     expect(await run(renderReport, renders(612))).toEqual({
       ...QUIET,
       delivered: [expect.stringMatching(/612 frames in 95 minutes.*Served by the reflex render-report/s)],
     });
+    expect(await run(renderReport, 'nothing was queued')).toEqual(QUIET);
   });
 
   it('news reaches the model with the step already done, and the reflex stays live', async () => {

@@ -36,10 +36,14 @@ export const siteWatch = job({
 export const renderReport = job({
   name: 'Render report',
   every: 1440,
-  runs: 45,
+  runs: 56,
   prompts: ["Tell me in a line how last night's renders went: `bin/renders`."],
   news: { failed: 0.05 },
   start: (dice) => (run) => {
+    if (!run.occasion.news && dice.chance(0.3)) {
+      run.shell('bin/renders', 'nothing was queued');
+      return run.staySilent('There were no renders last night.');
+    }
     const [frames, minutes] = [dice.between(200, 900), dice.between(40, 180)];
     const failed = run.occasion.news ? [`${dice.pick(['lobby', 'atrium'])}-${dice.between(1, 9)}.blend`] : [];
     run.shell('bin/renders', JSON.stringify({ frames, minutes, failed }));
