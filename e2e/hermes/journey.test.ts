@@ -44,7 +44,9 @@ describe.skipIf(!venv)('from history to a reflex that needs no model', { timeout
       ],
     ]);
     const lab = await withApprovedCandidate('hours', script, (yaml, { work }) =>
-      yaml.replace('/home/op/work', work),
+      yaml
+        .replace('/home/op/work', work)
+        .replace(/^answer: .*/m, 'answer: Logged {{hours}} hours on {{name}}.'),
     );
     const { hermes, work } = lab;
     const sheet = join(work, 'data', 'hours.csv');
@@ -95,12 +97,13 @@ describe.skipIf(!venv)('from history to a reflex that needs no model', { timeout
           / {2}- id: read_file[^]*/,
           'answer: "Good morning. {{overdue.output}}; {{balance.output}}"\n',
         )
-        .replace(/^( +)cron_job:/m, `$1cwd: ${work}\n$&`),
+        .replace(/cwd: .*/, `cwd: ${work}`),
     );
     const { hermes } = lab;
     const job = 'e52e007ebf11';
 
-    for (let run = 0; run < 3; run++) expect(await hermes.runJob(job)).toContain('Your brief.');
+    // Neither figure follows on from the recorded history, so each leaves one run to the model, uncompared.
+    for (let run = 0; run < 5; run++) expect(await hermes.runJob(job)).toContain('Your brief.');
     const asked = hermes.model.requests.length;
     commandJson(lab, 'reflex', 'live', 'morning-brief');
 
