@@ -8,7 +8,8 @@ import { sh } from '../../../../e2e/support/episode.ts';
 import { reflexYaml } from '../../../../e2e/support/reflex.ts';
 import type { Checks, ValueCheck } from '../../../../shared/reflex/checks.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
-import { placeholdersIn } from '../../../../shared/reflex/template.ts';
+import { literalTemplate, placeholdersIn } from '../../../../shared/reflex/template.ts';
+import { jsonLines } from '../checks/lines.ts';
 import { requireReflex } from '../file/parse.ts';
 import { play } from '../interpreter.ts';
 import { pythonScript } from './python.ts';
@@ -120,27 +121,63 @@ const trial = shapes.chain((chosen) => {
   });
 });
 
-it('accepts the outputs that the interpreter accepts, and no others, with the same answers', () => {
+/** The interpreter's answers, once the script is seen to give the same. */
+function agreedAnswers(checks: Checks, answer: string, outputs: string[]): (string | null)[] {
   const cwd = mkdtempSync(join(tmpdir(), 'export-'));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
+  const file = reflex({ branches: [{ when: { s1: checks }, answer }] });
+  const answers = outputs.map(
+    (output) => play(file, { values: { client: CLIENT } }, () => sh('cat out', output).result).answer,
+  );
+  writeFileSync(join(cwd, 'run.py'), pythonScript(file, {}));
+  const options = { cwd, input: JSON.stringify(outputs), encoding: 'utf8' } as const;
+  const ran = spawnSync('python3', ['-c', DRIVER, `--client=${CLIENT}`], options);
+  expect(ran.stderr).toBe('');
+  expect(JSON.parse(ran.stdout)).toEqual(answers);
+  return answers;
+}
+
+it('accepts the outputs that the interpreter accepts, and no others, with the same answers', () => {
   const all: (string | null)[] = [];
   fc.assert(
-    fc.property(trial, ({ checks, answer, outputs }) => {
-      const file = reflex({ branches: [{ when: { s1: checks }, answer }] });
-      const answers = outputs.map(
-        (output) => play(file, { values: { client: CLIENT } }, () => sh('cat out', output).result).answer,
-      );
-      writeFileSync(join(cwd, 'run.py'), pythonScript(file, {}));
-      const options = { cwd, input: JSON.stringify(outputs), encoding: 'utf8' } as const;
-      const ran = spawnSync('python3', ['-c', DRIVER, `--client=${CLIENT}`], options);
-      expect(ran.stderr).toBe('');
-      expect(JSON.parse(ran.stdout)).toEqual(answers);
-      all.push(...answers);
-    }),
+    fc.property(
+      trial,
+      ({ checks, answer, outputs }) => void all.push(...agreedAnswers(checks, answer, outputs)),
+    ),
     { numRuns: 30, endOnFailure: true },
   );
   const accepted = all.filter((answer) => answer !== null).length / all.length;
   expect(Math.min(accepted, 1 - accepted)).toBeGreaterThan(0.15);
+});
+
+const { container } = fc.letrec<{ container: unknown; value: unknown }>((tie) => ({
+  value: fc.oneof(
+    { maxDepth: 3 },
+    fc.constantFrom(null, true, 0, 12, -0.5, 1e-5, 1200, 2 ** 64, '', 'a  "é"\n'),
+    tie('container'),
+  ),
+  container: fc.oneof(
+    fc.array(tie('value'), { maxLength: 3 }),
+    fc.dictionary(fc.constantFrom('a', 'B', '10', '9', 'a.b', '', '東', '@x'), tie('value'), { maxKeys: 3 }),
+  ),
+}));
+
+it('reads JSON into the lines that the interpreter reads', () => {
+  fc.assert(
+    fc.property(container, container, (value, other) => {
+      const [output, lines] = [JSON.stringify(value, null, 1), jsonLines(JSON.stringify(value)) ?? []];
+      const checks = { json: true, lines: lines.length, shapes: lines.map(literalTemplate) };
+      const outputs = [
+        output,
+        output.replaceAll(': 12,', ': 12.0,'),
+        JSON.stringify(other),
+        `${output},`,
+        'NaN',
+      ];
+      expect(agreedAnswers(checks, 'Same.', outputs)[0]).toBe('Same.');
+    }),
+    { numRuns: 25, endOnFailure: true },
+  );
 });
 
 const holding = (x: ValueCheck): Partial<ReflexFile> => ({
@@ -162,7 +199,6 @@ it.each<[string, Partial<ReflexFile>]>([
   ['"step" of step "s1" compares with the previous run', holding({ type: 'number', step: { min: 0 } })],
   ['"changes" of step "s1"', holding({ type: 'id', like: ['#'], changes: true })],
   ['"age" of step "s1"', holding({ type: 'time', format: '%H:%M', age: { max: 60 } })],
-  ['"json" of step "s1"', { branches: [{ when: { s1: { json: true } }, answer: 'silent' }] }],
 ])('refuses what a script cannot hold: %s', (reason, rest) => {
   const file = reflex(rest);
   expect(() => pythonScript(file, {})).toThrow(reason);

@@ -10,7 +10,6 @@ const UNHELD: Record<string, string> = {
   step: 'compares with the previous run',
   changes: 'compares with the previous run',
   age: 'holds a time to its age',
-  json: 'holds the fields of JSON to shapes',
 };
 
 /** Takes whatever was not translated, so that a new kind of check is refused and never dropped. */
@@ -62,7 +61,7 @@ function shapeLines(id: string, shapes: NonNullable<Checks['shapes']>, values: C
   const listed = (key: 'range' | 'equals'): string =>
     `{${limits.flatMap((each) => each[key] ?? []).join(', ')}}`;
   return [
-    `found.update(read_shapes(${py(id)}, out, [`,
+    `found.update(read_shapes(${py(id)}, lines, [`,
     ...shapes
       .map(countedShape)
       .map((shape) => `    (${py(shape.line)}, ${shapeLiteral(shape.line, values)}, ${bounds(shape)}),`),
@@ -72,17 +71,18 @@ function shapeLines(id: string, shapes: NonNullable<Checks['shapes']>, values: C
 
 /** Python that holds `out` against one set of checks, but for the exit code, and adds its typed values to `found`. */
 export function checkLines(id: string, checks: Checks): string[] {
-  const { exit_code: _, empty, not_empty, lines, shapes, values, ...more } = checks;
+  const { exit_code: _, empty, not_empty, json, lines, shapes, values, ...more } = checks;
   const { contains = [], lacks = [], matches, json_keys = [], ...rest } = more;
   refuseRest(id, rest);
   const count = typeof lines === 'number' ? { min: lines, max: lines } : lines;
   return [
     empty && check('not out', `${id} printed something`),
     (not_empty || empty === false) && check('out', `${id} printed nothing`),
+    json ? `lines = json_lines(${py(id)}, out)` : shapes && 'lines = text_lines(out)',
     ...(shapes ? shapeLines(id, shapes, values) : []),
     count &&
       check(
-        `within(len(out.split("\\n") if out else []), ${bounds(count)})`,
+        `within(len(${json ? 'lines' : 'out.split("\\n") if out else []'}), ${bounds(count)})`,
         `${id} did not print ${rangeInWords(count)} line(s)`,
       ),
     ...contains.map((each) => check(`${text(each)} in out`, `${id} did not print ${each}`)),

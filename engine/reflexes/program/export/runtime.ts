@@ -2,6 +2,7 @@
 export const PYTHON_RUNTIME = String.raw`import argparse
 import calendar
 import datetime
+import decimal
 import hashlib
 import json
 import math
@@ -152,17 +153,56 @@ def tidy(line):
     return re.sub(f"[{SPACE}]+", " ", line.strip(SPACE))
 
 
+def text_lines(output):
+    return [line for line in map(tidy, re.sub(r"\x1b\[[0-9;]*[mK]", "", output).split("\n")) if line]
+
+
+def json_text(value):
+    if isinstance(value, float):
+        require(value == 0 or 1e-6 <= abs(value) < 1e21, f"the number {value} is too large or too small to check")
+        return format(decimal.Decimal(repr(value + 0.0)).normalize(), "f")
+    return json.dumps(value, ensure_ascii=False)
+
+
+def json_fields(value, path=""):
+    if not (value and isinstance(value, dict)):
+        yield path, value
+        return
+    for key in sorted(value, key=lambda key: key.encode("utf-16-be", "replace")):
+        name = key if re.fullmatch(r"[\w@$-]+", key) else json_text(key)
+        yield from json_fields(value[key], f"{path}{path and '.'}{name}")
+
+
+def json_rows(value, item_of=None):
+    """A line for each field, but one line for all the fields of a list's item."""
+    fields = list(json_fields(value))
+    own = [f"{path}{path and ': '}{json_text(each)}" for path, each in fields if not (each and isinstance(each, list))]
+    yield from own if item_of is None else own and [f"{item_of}[] {', '.join(own)}"]
+    for path, items in fields:
+        for item in items if isinstance(items, list) else []:
+            yield from json_rows(item, path if item_of is None else f"{item_of}[]{path and '.'}{path}")
+
+
+def json_lines(step, output):
+    try:
+        value = json.loads(output, parse_int=float)
+    except ValueError:
+        value = None
+    require(isinstance(value, (dict, list)), f"{step} did not print JSON")
+    return [tidy(line) for line in json_rows(value)]
+
+
 def in_range(text, low, high, decimal_comma):
     plain = text.translate(str.maketrans(".,", ",.")) if decimal_comma else text
     readable = re.fullmatch(r"-?([0-9]+|[0-9]{1,3}(,[0-9]{3})+)(\.[0-9]+)?", plain)
     return readable and within(float(plain.replace(",", "")), low, high)
 
 
-def read_shapes(step, output, shapes, ranges, equals, longest):
+def read_shapes(step, lines, shapes, ranges, equals, longest):
     """Gives each line the first shape that takes it, those that must come first. Returns what stood in their places."""
     shapes = sorted(shapes, key=lambda shape: shape[3] == 0)
     counts, found = [0] * len(shapes), {}
-    for line in filter(None, map(tidy, re.sub(r"\x1b\[[0-9;]*[mK]", "", output).split("\n"))):
+    for line in lines:
         for index, (_, pattern, names, _, most) in enumerate(shapes):
             match = counts[index] < most and len(line) <= longest and re.match(pattern, line)
             texts = list(zip(names, match.groups())) if match else []
