@@ -2,6 +2,7 @@ import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { OPERATOR } from '../../../e2e/support/desk.ts';
+import { meterJob, PROMPT } from '../../../e2e/support/meter-job.ts';
 import { reflexYaml } from '../../../e2e/support/reflex.ts';
 import { logTime, type RoutedDesk, routedDesk } from '../../../e2e/support/routing.ts';
 import type { Line } from '../../../shared/checklist.ts';
@@ -119,4 +120,21 @@ test('a job’s step that would ask is decided before approval, and a paused job
   expect((await linesOf(routed, id, decided)).approval?.remedy?.do).toBe('approve');
   await api.inbox.approve({ id: await proposed(routed, decided) });
   expect((await linesOf(routed)).shadow?.detail).toContain('Nightly is paused');
+});
+
+test('a live reflex is no longer done once its job’s prompt is edited', async () => {
+  const job = await meterJob(routedDesk());
+  await job.start();
+  await job.api.plugin.install();
+  await job.fire('');
+  mkdirSync(join(job.home, 'cron'), { recursive: true });
+  const liveWith = async (prompt: string): Promise<Line | undefined> => {
+    writeFileSync(join(job.home, 'cron/jobs.json'), JSON.stringify({ jobs: [{ id: 'meter', prompt }] }));
+    return (await linesOf(job)).live;
+  };
+  expect((await liveWith(`${PROMPT}\n`))?.state).toBe('done');
+  expect(await liveWith(`${PROMPT} Give the total too.`)).toMatchObject({
+    state: 'waiting',
+    detail: expect.stringContaining('has been edited'),
+  });
 });

@@ -1,6 +1,7 @@
 import { plural } from '../../../shared/words.ts';
 import { readCronJobs } from '../../hermes/cron.ts';
 import { outcomeOf } from '../../outcomes/outcomes.ts';
+import { buildMatcher } from '../../reflexes/match/matcher.ts';
 import { changedSinceApproval } from '../../reflexes/registry/binding.ts';
 import type { Reflex } from '../../reflexes/registry/reflexes.ts';
 import { waitingItems } from '../../review/items.ts';
@@ -45,14 +46,29 @@ export function approvalLine(desk: Desk, reflex: Reflex): Standing {
   );
 }
 
-function nextChance(desk: Desk, { file, state }: Reflex): string {
-  if (state !== 'shadow') return `It is compared only in shadow, and it is ${state}.`;
+/** Whether requests that it fits can be expected, and from where. */
+function outlook(desk: Desk, { file }: Reflex): { open: boolean; detail: string } {
   const { cron_job } = file.when.scope;
-  if (cron_job === undefined) return 'Each request that it fits is compared.';
+  if (cron_job === undefined) return { open: true, detail: 'Each request that it fits is compared.' };
+  const none = (why: string): { open: boolean; detail: string } => ({
+    open: false,
+    detail: `${why}, so no run will reach it.`,
+  });
   const job = readCronJobs(desk.home.path).jobs.find(({ id }) => id === cron_job);
-  if (!job) return 'Its job has been removed, so no run will come.';
-  if (!job.enabled) return `${job.name} is paused, so no run will come.`;
-  return `Each run of ${job.name} is compared${job.schedule && ` (${job.schedule})`}.`;
+  if (!job) return none('Its job has been removed');
+  if (!job.enabled) return none(`${job.name} is paused`);
+  if (!buildMatcher([{ file }]).match(job.prompt, { now: desk.now() }).fit)
+    return none(`The prompt of ${job.name} has been edited`);
+  return {
+    open: true,
+    detail: `Each run of ${job.name} is compared${job.schedule && ` (${job.schedule})`}.`,
+  };
+}
+
+function nextChance(desk: Desk, reflex: Reflex): string {
+  return reflex.state === 'shadow'
+    ? outlook(desk, reflex).detail
+    : `It is compared only in shadow, and it is ${reflex.state}.`;
 }
 
 export function shadowLine(desk: Desk, reflex: Reflex): Standing {
@@ -99,10 +115,13 @@ export function confirmedLine(desk: Desk, reflex: Reflex): Standing {
 /** `canServe`: the plugin and the switches let a request reach it. */
 export function liveLine(desk: Desk, reflex: Reflex, canServe: boolean): Standing {
   const { state, state_reason } = reflex;
-  if (state === 'live')
+  const requests = outlook(desk, reflex);
+  if (state === 'live') {
+    if (!requests.open) return waiting(`It is live. ${requests.detail}`);
     return canServe
       ? done('It serves the requests that it fits.')
       : waiting('It is live, but may get no request until the lines above are done.');
+  }
   const shut = shutGates(desk, reflex);
   if (state === 'suspended' || state === 'disabled') {
     const off = state === 'suspended' ? `Suspended: ${state_reason}` : 'It is disabled.';
@@ -111,7 +130,10 @@ export function liveLine(desk: Desk, reflex: Reflex, canServe: boolean): Standin
       : todo(off, { do: 'move', state: 'shadow' });
   }
   if (shut.length === 0 && !isUnchecked(desk, reflex))
-    return todo('It is ready.', { do: 'move', state: 'live' });
+    return todo(requests.open ? 'It is ready.' : `It is ready. ${requests.detail}`, {
+      do: 'move',
+      state: 'live',
+    });
   const confidence = confidenceGate(desk, reflex);
   return waiting(confidence.successes_needed > 0 ? confidence.detail : 'After the lines above.');
 }
