@@ -34,7 +34,9 @@ test('what the model spends on news is neither a saving nor a loss', async () =>
 
 test('a dear run that the reflex would have handed over does not raise the baseline', async () => {
   const job = await meterJob(routedDesk(), undefined, undefined, (n) =>
-    n === 10 ? { steps: [sh('cat meter', 'LEAK')], tokens: 90_000 } : { steps: [sh('cat meter')], reply: '[SILENT]' },
+    n === 10
+      ? { steps: [sh('cat meter', 'LEAK')], tokens: 90_000 }
+      : { steps: [sh('cat meter')], reply: '[SILENT]' },
   );
   await job.fire('', { steps: [sh('cat meter', 'FLOOD')], tokens: 90_000 });
   await job.start();
