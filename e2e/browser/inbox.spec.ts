@@ -17,7 +17,9 @@ async function giveReason(page: Page, reason: string): Promise<void> {
 }
 
 async function appendInEditor(page: Page, text: string): Promise<void> {
-  await expect(page.locator('.monaco-diff-editor .view-line').last()).toBeAttached();
+  // A reflex opens in plain words, and the same key brings up its file.
+  const steps = page.getByRole('region', { name: 'Steps' });
+  await expect(page.locator('.monaco-diff-editor .view-line').or(steps).last()).toBeAttached();
   await page.keyboard.press('e');
   await expect(page.locator('.monaco-editor :focus')).toHaveCount(1);
   await page.keyboard.press('ControlOrMeta+End');
@@ -168,7 +170,7 @@ test('on a recorded home she repairs the failing skill, then edits and approves 
   await page.keyboard.press('j');
   await expect(pane(page).getByRole('heading', { name: 'morning-brief' })).toBeHidden();
   await page.keyboard.press('k');
-  await expect(pane(page)).toContainText('name: morning-brief');
+  await expect(pane(page)).toContainText('Each run of Morning brief');
   await appendInEditor(page, '# Read by me');
   await page.keyboard.press('ControlOrMeta+s');
   await expect(button(page, 'Approve')).toBeEnabled();

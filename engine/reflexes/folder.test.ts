@@ -2,8 +2,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type TestDesk, testDesk } from '../../e2e/support/desk.ts';
+import { reflexYaml } from '../../e2e/support/reflex.ts';
 import { routedDesk } from '../../e2e/support/routing.ts';
 import { jobFolder } from './folder.ts';
+import { editReflex } from './program/file/edit.ts';
 
 interface Setup {
   workdir?: string;
@@ -44,4 +46,9 @@ test.each([
   await approve(['df'], { when: { requests: ['Check the disk'], scope }, slots: {} });
   const requests = [{ text: 'Check the disk', cron_job: 'j1', cwd: '/elsewhere' }];
   expect(await api.routing.route({ requests, what_if: true })).toMatchObject([{ route }]);
+});
+
+test('moving a reflex out of the home folder keeps its paths from there, and brings those of a lost folder along', () => {
+  const yaml = reflexYaml(['~/bin/check /gone/work/todo.md'], { cwd: '~' });
+  expect(editReflex(yaml, { cwd: '/srv/work' }, '/gone/work')).toContain('~/bin/check ./todo.md');
 });

@@ -42,7 +42,9 @@ function relativeArgs(folder: string, { tool, args }: ReflexStep): ReflexStep['a
 
 /** The reflex in another folder. Full paths into the old one, which history is full of, move along. */
 export function relocated(file: ReflexFile, cwd: string, lost?: string): ReflexFile {
-  const old = (file.when.scope.cwd ?? lost)?.replace(/\/$/, '');
+  const own = file.when.scope.cwd;
+  // `~` is only where a job starts for want of a folder, and a path from it means the same anywhere.
+  const old = (own === undefined || own === '~' ? lost : own)?.replace(/\/$/, '');
   const steps = file.steps.map((step) =>
     old && old !== cwd ? { ...step, args: relativeArgs(old, step) } : step,
   );
