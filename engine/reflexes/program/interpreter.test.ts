@@ -32,7 +32,7 @@ branches:
     expect(watered.played[1].call.args.command).toBe('./water south');
   });
 
-  test.each(['south at 95%', 'south at 9%', 'west at 12%', 'south at 12%\nleak'])(
+  test.each(['south at 95%', 'south at 9%', 'west at 12%', 'south at 12%\nleak', 'south at 21%\nleak'])(
     '%j goes to the model before the write',
     (output) => {
       const ending = run(file, output);

@@ -60,7 +60,7 @@ function compile(checks: Checks, known: Values): Compiled[] {
 }
 
 export interface ShapeReading {
-  /** The first thing wrong, and the line that it is in. */
+  /** The first line that no shape fits, which tells most; else the first thing wrong, and the line that it is in. */
   fault: { what: string; line: string | null } | null;
   /** Every value that stood in a shape's place, in range or not. */
   found: Map<string, string[]>;
@@ -102,10 +102,14 @@ export function readShapes(lines: string[], checks: Checks, context: CheckContex
   const found = new Map<string, string[]>();
   const lineOf = new Map<string, string>();
   let fault: ShapeReading['fault'] = null;
+  let unfitting: string | undefined;
   for (const line of lines) {
     const placed = place(line, shapes, counts, checks);
-    if (!placed || placed.fault) fault ??= { what: placed?.fault ?? 'no shape fits', line };
-    if (!placed) continue;
+    if (!placed) {
+      unfitting ??= line;
+      continue;
+    }
+    if (placed.fault) fault ??= { what: placed.fault, line };
     counts.set(placed.shape, (counts.get(placed.shape) ?? 0) + 1);
     for (const [index, name] of placed.shape.names.entries()) {
       const texts = found.get(name) ?? [];
@@ -114,6 +118,7 @@ export function readShapes(lines: string[], checks: Checks, context: CheckContex
       lineOf.set(name, line);
     }
   }
+  if (unfitting !== undefined) fault = { what: 'no shape fits', line: unfitting };
   const missing = shapes.find((shape) => (counts.get(shape) ?? 0) < shape.min);
   if (missing) fault ??= { what: `too few lines are like "${missing.line}"`, line: null };
   for (const [name, texts] of fault ? [] : found) {
