@@ -19,6 +19,7 @@ MAX_TURNS = 256
 class Turn:
     session_id: str
     serving: bool
+    standby: bool
     began: float = field(default_factory=time.monotonic)
     call: Json | None = None
     result: Json | None = None
@@ -68,7 +69,9 @@ class Relay:
         reply = self._ask("turn", request) or {}
         self._watch = reply.get("watch", self._watch)
         with self._lock:
-            self._turns[turn_id] = Turn(session_id, serving=bool(reply.get("serve")), lost_engine=not reply)
+            self._turns[turn_id] = Turn(
+                session_id, bool(reply.get("serve")), bool(reply.get("standby")), lost_engine=not reply
+            )
             if len(self._turns) > MAX_TURNS:
                 del self._turns[next(iter(self._turns))]
         return {"context": reply["context"]} if reply.get("context") else None
@@ -89,27 +92,40 @@ class Relay:
             return wire.answer(api_mode, turn.report)
         if turn.preloads is None:
             turn.preloads = wire.preloaded_skills(request)
-        if turn.serving:
-            # Set again only as a step is issued, so neither an error here nor an API retry resumes a run.
-            turn.serving = False
-            order = self._next_order(turn_id, turn, request, api_mode)
-            if order["do"] == "call":
-                turn.call, turn.result, turn.serving = order, None, True
-                turn.issued += 1
-                facts.forget_reads(given.get("task_id") or "")
-                return wire.tool_call(
-                    api_mode, given.get("model") or "", order["call_id"], order["tool"], order["args"]
-                )
-            if order["do"] == "answer":
-                turn.report = order["text"] if order.get("final") else None
-                return wire.answer(api_mode, order["text"])
-            turn.note, turn.signature = order.get("note"), order.get("signature")
+        if turn.serving and (served := self._serve(turn_id, turn, request, api_mode, given)):
+            return served
         if turn.call:
             request = wire.handed_over(request, turn.call["call_id"], turn.note)
-        response = next_call(request)
+        standby, turn.standby = turn.standby, False
+        try:
+            response = next_call(request)
+        except Exception as error:
+            # Hermes wraps what the call raised, which may be its own signal to stop the turn.
+            failed = standby and not isinstance(error.__cause__, InterruptedError)
+            if failed and (served := self._serve(turn_id, turn, request, api_mode, given)):
+                return served
+            raise
         turn.model_calls += 1
         turn.tokens += facts.tokens_used(response, given.get("provider") or "", api_mode) or 0
         return response
+
+    def _serve(self, turn_id: str, turn: Turn, request: Json, api_mode: str, given: Json) -> Any:
+        """The desk's next order as a response of the model's, or None if the model is to go on."""
+        # Set again only as a step is issued, so neither an error here nor an API retry resumes a run.
+        turn.serving = False
+        order = self._next_order(turn_id, turn, request, api_mode)
+        if order["do"] == "call":
+            turn.call, turn.result, turn.serving = order, None, True
+            turn.issued += 1
+            facts.forget_reads(given.get("task_id") or "")
+            return wire.tool_call(
+                api_mode, given.get("model") or "", order["call_id"], order["tool"], order["args"]
+            )
+        if order["do"] == "answer":
+            turn.report = order["text"] if order.get("final") else None
+            return wire.answer(api_mode, order["text"])
+        turn.note, turn.signature = order.get("note"), order.get("signature")
+        return None
 
     def _next_order(self, turn_id: str, turn: Turn, request: Json, api_mode: str) -> Json:
         if turn.call:

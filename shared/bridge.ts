@@ -2,7 +2,8 @@ import { z } from 'zod';
 
 /**
  * What the plugin and the bridge say to each other: one JSON object a line, `{protocol, id, op, …}` one way and
- * `{id, result}` or `{id, error}` the other. Raise this, and `PROTOCOL` in plugin/bridge.py, with any change.
+ * `{id, result}` or `{id, error}` the other. Raise this, and `PROTOCOL` in plugin/bridge.py, with any change
+ * that an older plugin cannot ignore.
  */
 export const PROTOCOL = 1;
 
@@ -77,6 +78,8 @@ export type BridgeRequest = z.infer<typeof BridgeRequest>;
 export interface TurnReply {
   /** Ask for orders in place of calling the model. */
   serve: boolean;
+  /** Call the model, and ask for orders if that first call fails. */
+  standby?: boolean;
   /** Appended to the person's message. */
   context: string | null;
   /** The tools to ask about before they run, and after. */

@@ -160,4 +160,27 @@ describe.skipIf(!venv)('cron jobs with irregular histories, in real Hermes', () 
     expect(await run(siteWatch, sites('up, 160 ms'))).toEqual(QUIET);
     expect(await run(plotterInk, inks(70))).toEqual(QUIET);
   });
+
+  it('a spot check that the provider fails is served by the reflex, and a later one is compared', async () => {
+    await lab.api.routing.setTuning({ spot_check_every: 1 });
+    lab.hermes.model.down = true;
+    const quiet = { status: 'ok', delivered: [], commands: 1 };
+    expect(await run(siteWatch, sites('up, 170 ms'))).toMatchObject(quiet);
+    expect(await lab.api.routing.why({})).toMatchObject({
+      route: 'REFLEX',
+      reasons: [{ code: 'provider_failed' }],
+      run: { state: 'answered' },
+      shadow: null,
+    });
+    expect(await run(plotterInk, inks(71))).toMatchObject(quiet);
+    expect(await run(plotterInk, inks(9))).toMatchObject({ status: 'error', commands: 1 });
+
+    lab.hermes.model.down = false;
+    expect(await run(siteWatch, sites('up, 175 ms'))).toMatchObject(quiet);
+    await lab.api.app.refresh();
+    expect(await lab.api.routing.why({})).toMatchObject({
+      run: null,
+      shadow: { spot_check: true, state: 'agreed' },
+    });
+  });
 });

@@ -111,7 +111,10 @@ function actionFor(desk: Desk, reflex: Reflex, fit: Fit): NonNullable<Decided['f
   if (codes.length > 0) return 'none';
   const every = tuningSettings.read(desk).spot_check_every;
   const isDue =
-    reflex.state === 'live' && comparable && every > 0 && runsSinceSpotCheck(desk, reflex) + 1 >= every;
+    reflex.state === 'live' &&
+    comparable &&
+    every > 0 &&
+    (runsSinceSpotCheck(desk, reflex) + 1) % every === 0;
   return isDue ? 'spot_check' : 'run';
 }
 
@@ -119,6 +122,12 @@ const SPOT_CHECK = {
   code: 'spot_check',
   detail: 'Every so often a match goes to the model and is compared, so that drift shows.',
 };
+
+/** What a spot check becomes when the model cannot be reached. */
+export function inPlaceOfSpotCheck(decision: Decision): Decision {
+  const detail = 'A spot check was due, but the provider failed, so the reflex took the run.';
+  return { ...decision, route: 'REFLEX', reasons: [{ code: 'provider_failed', detail }] };
+}
 
 function withHint(desk: Desk, decision: Decision, asked: Asked, switches: Switches): Decision {
   const found = hintFor(desk, asked, switches);

@@ -99,7 +99,7 @@ const SHOWN = {
   all: '1',
   ran: "d.route = 'REFLEX'",
   answered: "d.route = 'REFLEX' AND r.state = 'answered' AND r.wrong IS NULL",
-  handed_over: "d.route = 'REFLEX' AND r.state = 'handed_over'",
+  handed_over: "d.route = 'REFLEX' AND r.state IN ('handed_over', 'fell_back')",
   hinted: "d.route IN ('FAST', 'HYBRID')",
   compared: 's.seq IS NOT NULL',
   declined:

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { sh } from '../../e2e/support/episode.ts';
 import { PROMPT, NOTICE, read, meterJob } from '../../e2e/support/meter-job.ts';
-import { routedDesk } from '../../e2e/support/routing.ts';
+import { routedDesk, toolResult } from '../../e2e/support/routing.ts';
 import type { TriedRequest } from '../../shared/contract/routing.ts';
 import type { Episode, Step } from '../../shared/episode.ts';
 import { findReflex } from '../reflexes/registry/reflexes.ts';
@@ -37,6 +37,54 @@ describe("a job's live reflex", () => {
       if (news.includes('LEAK')) expect(decision.run?.line).toBe('LEAK in the cellar');
     }
     expect(await job.api.routing.reflex({ name: 'task' })).toMatchObject({ state: 'live', failed_runs: 0 });
+  });
+
+  it('stays live while its command fails, and serves again once that is mended', async () => {
+    const job = await meterJob(routedDesk());
+    await job.start();
+    for (let n = 0; n < 5; n++) {
+      const { last, decision } = await job.turn(NOTICE + PROMPT, {
+        from: { platform: 'cron', session_id: `cron_meter_20260102_00000${n}` },
+        result: toolResult({ output: 'meter: no route to host', exit_code: 7 }),
+      });
+      expect(last).toEqual({ do: 'model', note: expect.stringContaining('ran, and failed') });
+      expect(decision.run).toMatchObject({ state: 'fell_back', outcome: 'unknown' });
+    }
+    expect((await job.fire('')).last).toEqual({ do: 'answer', text: '[SILENT]' });
+    expect(await job.api.routing.reflex({ name: 'task' })).toMatchObject({
+      answered_runs: 1,
+      handed_over_runs: 5,
+      failed_runs: 0,
+    });
+  });
+
+  it('stays live though the model speaks by whim in a spot check', async () => {
+    const job = await meterJob(routedDesk());
+    await job.start();
+    const byModel = { steps: read(''), reply: 'Nothing new.' };
+    for (let n = 1; n <= 21; n++) {
+      const { run, shadow } = (await job.fire('', n === 20 ? byModel : {})).decision;
+      expect(run?.state ?? shadow?.state).toBe(n === 20 ? 'disagreed' : 'answered');
+    }
+    expect((await job.api.routing.reflex({ name: 'task' })).state).toBe('live');
+  });
+
+  it('keeps no secret of an output, in a value, a refused line or at a cut', async () => {
+    const lease = { shapes: ['token: {{id}}'], values: { id: { type: 'id', like: ['*'] } } };
+    const branches = [{ when: { s1: lease }, answer: 'silent' }];
+    const job = await meterJob(routedDesk(), undefined, branches, (n) => ({
+      steps: read(`token: a${n}`),
+      reply: '[SILENT]',
+    }));
+    await job.start();
+    const secret = 'q7Zx81LmP0aa93Kd';
+    for (const output of [
+      `token: ${secret}`,
+      `password=${secret}`,
+      `${'x'.repeat(1970)} db://me:${secret}-and-more@host`,
+    ])
+      expect((await job.fire(output)).decision.run).not.toBeNull();
+    expect(JSON.stringify(job.desk.store.sql('SELECT * FROM runs').all())).not.toContain(secret);
   });
 
   it("compares with the model's run when that was the last", async () => {

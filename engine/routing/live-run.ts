@@ -5,6 +5,7 @@ import { callText } from '../../shared/reflex/wording.ts';
 import type { PromptInput } from '../../shared/episode.ts';
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexStep } from '../../shared/reflex/steps.ts';
+import { keptText } from '../episodes/kept-text.ts';
 import { outputOf, RESULT_PATTERNS } from '../hermes/tool-output.ts';
 import { toolResultOf } from '../hermes/tool-results.ts';
 import { asOffered, meansSilence, pointsToEarlierResult } from '../hermes/turn.ts';
@@ -25,6 +26,7 @@ import { lastSeen } from './last-seen.ts';
 import { endsTheTurn } from './rules.ts';
 import { noteForModel, reportForPerson, signature } from './run-wording.ts';
 import { beginRun, type Ending, endRun, recordChecks, recordSteps } from './runs.ts';
+import { withoutSecrets } from './stored.ts';
 
 const KEPT_OUTPUT = 2000;
 
@@ -36,6 +38,7 @@ export interface LiveRun {
   offer: Offer;
   /** The decision's id, for a reply that is read in a chat where it is not the latest request. */
   cited?: string;
+  inputs: PromptInput[];
   interpreter: Generator<Move, Interpreted, Reply>;
   steps: RunStep[];
   ending?: Ending;
@@ -43,6 +46,8 @@ export interface LiveRun {
 
 /** Nine letters and digits suit every provider's rule for ids, and `rfx` marks the step as ours in state.db. */
 const newCallId = (): string => `rfx${randomBytes(3).toString('hex')}`;
+
+const isJob = ({ reflex }: LiveRun): boolean => reflex.file.when.scope.cron_job !== undefined;
 
 function end(desk: Desk, run: LiveRun, ending: Ending, planned = run.reflex.file.steps.length): Order {
   const { name } = run.reflex;
@@ -61,8 +66,10 @@ function afterFailure(desk: Desk, run: LiveRun, reason: Reason): Order {
     issued.detail = reason.detail;
   }
   const state = issued && endsTheTurn(issued, reason) ? 'stopped' : 'fell_back';
-  // A person's "no" says nothing about whether the reflex works.
-  return end(desk, run, { state, detail: reason.detail, outcome: denied ? 'unknown' : 'failure' });
+  // A person's "no" says nothing about whether the reflex works. Nor does a job's own command that exits with an
+  // error: the model would have run it too, and the fault is the news that the job is there to report.
+  const blameless = denied || (reason.code === 'check_failed' && isJob(run));
+  return end(desk, run, { state, detail: reason.detail, outcome: blameless ? 'unknown' : 'failure' });
 }
 
 /** No branch fits. That is how a reflex meets news, and counts neither for it nor against it. */
@@ -75,7 +82,8 @@ function afterNews(desk: Desk, run: LiveRun, { detail }: Reason): Order {
 function finish(desk: Desk, run: LiveRun, ending: Interpreted): Order {
   const { reflex, steps, cited } = run;
   const { state, reason, branch, answer } = ending;
-  recordChecks(desk, run.seq, ending, reflex.file.when.scope.cron_job !== undefined);
+  const outputs = [...run.inputs, ...ending.played].map(({ output }) => output);
+  recordChecks(desk, run.seq, ending, isJob(run) ? withoutSecrets(ending.seen, outputs) : null);
   if (branch === null && reason) return (state === 'fell_back' ? afterFailure : afterNews)(desk, run, reason);
   const passed = steps.length > 0 ? 'Its steps all passed their checks' : 'Its checks held';
   if (answer === null) {
@@ -87,7 +95,7 @@ function finish(desk: Desk, run: LiveRun, ending: Interpreted): Order {
   end(desk, run, { state, detail: `${passed}, and it gave the answer.`, outcome: 'success' });
   return {
     do: 'answer',
-    text: meansSilence(answer, reflex.file.when.scope.cron_job ? 'cron' : 'chat')
+    text: meansSilence(answer, isJob(run) ? 'cron' : 'chat')
       ? answer
       : `${answer}\n\n${signature(reflex.name, true, cited)}`,
   };
@@ -153,6 +161,7 @@ export function startRun(
   const last = lastSeen(desk, reflex.file, reflex);
   const run = {
     ...about,
+    inputs,
     steps: [],
     interpreter: interpret(reflex.file, { values, inputs, now, timeZone, last }),
   };
@@ -167,7 +176,7 @@ export function continueRun(desk: Desk, run: LiveRun, done: StepDone): Order {
   if (run.ending || issued?.call_id !== done.call_id)
     throw new Error(`Step ${done.call_id} is not the one that is awaited.`);
   const result = done.result && toolResultOf(done.result.text);
-  issued.output = result ? outputOf(issued.tool, result).slice(0, KEPT_OUTPUT) : '';
+  issued.output = result ? keptText(outputOf(issued.tool, result), KEPT_OUTPUT) : '';
   issued.duration_ms = done.result?.duration_ms ?? null;
   const leave = (detail: string): Order => {
     issued.status = 'ok';

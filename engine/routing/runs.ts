@@ -1,4 +1,5 @@
 import type { Run, RunStep, Saved } from '../../shared/decision.ts';
+import type { Seen } from '../../shared/reflex/checks.ts';
 import type { Ending as Interpreted } from '../reflexes/program/interpreter.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
@@ -32,12 +33,12 @@ const KEPT_LINE = 500;
 export function recordChecks(
   desk: Desk,
   seq: number,
-  { branch, line, seen }: Interpreted,
-  isJob: boolean,
+  { branch, line }: Interpreted,
+  seen: Seen | null,
 ): void {
   desk.store
     .sql('UPDATE runs SET branch = ?, line = ?, seen = ? WHERE seq = ?')
-    .run(branch, line && maskSecrets(line).slice(0, KEPT_LINE), isJob ? maskedJson(seen) : null, seq);
+    .run(branch, line && maskSecrets(line).slice(0, KEPT_LINE), seen && JSON.stringify(seen), seq);
 }
 
 export function recordSaved(desk: Desk, seq: number, saved: Saved): void {
@@ -66,6 +67,7 @@ export function bytesOfRun(desk: Desk, seq: number): Bytes | undefined {
   return desk.store.sql<Bytes>('SELECT reflex_id AS id, hash FROM runs WHERE seq = ?').get(seq);
 }
 
+/** A spot check that the provider could not take leaves no shadow run, so this count goes on. */
 export function runsSinceSpotCheck(desk: Desk, { id, hash }: Bytes): number {
   const row = desk.store
     .sql<{ runs: number }>(

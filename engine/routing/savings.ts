@@ -11,7 +11,7 @@ const BASELINE_EPISODES = 30;
 
 /** SQL: how many of a set of `runs` needed no model, and how many were handed to it. */
 export const RUN_ENDINGS = `count(*) FILTER (WHERE state = 'answered' AND wrong IS NULL) AS answered_runs,
-  count(*) FILTER (WHERE state = 'handed_over') AS handed_over_runs`;
+  count(*) FILTER (WHERE state IN ('handed_over', 'fell_back')) AS handed_over_runs`;
 
 type Ended = Pick<Run, 'state' | 'branch'>;
 

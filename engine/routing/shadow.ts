@@ -17,6 +17,10 @@ export function beginShadowRun(desk: Desk, seq: number, { id, hash }: Bytes, spo
     .run(seq, desk.now().toISOString(), id, hash, Number(spotCheck));
 }
 
+export function dropShadowRun(desk: Desk, seq: number): void {
+  desk.store.sql('DELETE FROM shadow_runs WHERE seq = ?').run(seq);
+}
+
 type Row = Pick<ShadowRun, 'state' | 'detail' | 'branch' | 'line' | 'acknowledged_by'> & {
   spot_check: number;
   in_writing_step: number;

@@ -7,14 +7,14 @@ import { guardSettings } from '../../review/guard.ts';
 import type { Desk } from '../../store/desk.ts';
 import { readBlob } from '../../versions/snapshots.ts';
 import { askedInTurn } from '../asked.ts';
-import { decide, reasonsIn, slow } from '../decide.ts';
+import { decide, inPlaceOfSpotCheck, reasonsIn, slow } from '../decide.ts';
 import { amendDecision, decisionOfTurn, recordDecision } from '../decisions.ts';
 import { warningFor } from '../hints/skill-standing.ts';
 import { continueRun, type LiveRun, startRun } from '../live-run.ts';
 import { suspendIfChanged, watchOver } from '../monitor.ts';
 import { askingGate, offerGates } from '../rules.ts';
 import { endRun } from '../runs.ts';
-import { beginShadowRun } from '../shadow.ts';
+import { beginShadowRun, dropShadowRun } from '../shadow.ts';
 import { GUARDED_TOOLS } from '../skill-guard.ts';
 import { readSwitches } from '../switches.ts';
 
@@ -60,16 +60,19 @@ export class Turns {
       person: asked.person,
       request: asked.text,
     };
-    if (fitted?.action === 'run') {
+    // Nobody is there to try a job again, so its reflex stands by in case the provider fails a spot check.
+    const standby = fitted?.action === 'spot_check' && asked.cron_job !== null;
+    if (fitted && (fitted.action === 'run' || standby)) {
       const seq = recordDecision(desk, origin, decision);
+      if (standby) beginShadowRun(desk, seq, fitted.reflex, true);
       this.#served.set(turn.turn, {
         seq,
-        decision,
+        decision: standby ? inPlaceOfSpotCheck(decision) : decision,
         reflex: fitted.reflex,
         at: desk.now(),
         inputs: asked.inputs,
       });
-      return { result: { serve: true, context: null, watch } };
+      return { result: { serve: !standby, standby, context: null, watch } };
     }
     const notes = [decision.hint?.text, ...asked.skills.map((skill) => warningFor(desk, skill, switches))];
     const afterwards = (): void =>
@@ -111,6 +114,7 @@ export class Turns {
       return { do: 'model' };
     }
     return desk.store.transaction('desk', () => {
+      dropShadowRun(desk, seq);
       amendDecision(desk, seq, { ...decision, fit });
       const cited = reflex.file.when.scope.cron_job && decisionOfTurn(desk, turn)?.id;
       const [run, order] = startRun(desk, { seq, reflex, fit, offer, cited }, served);
