@@ -103,6 +103,7 @@ export function kindsOfProgram(name: string, args: string[]): Kind[] {
   if (DESTROYERS.has(name)) return ['destroys'];
   if (FETCHERS.has(name)) return ['network'];
   if (SENDERS.has(name)) return ['network', 'sends'];
+  if (name === 'crontab' && args.join() === '-l') return ['reads'];
   if (name === 'git') return git(args);
   if (/^(curl|wget|http)$/.test(name)) return http(name, args);
   if (name === 'rsync')

@@ -37,7 +37,18 @@ function argumentTerms(args: ToolCall['args']): Term[] {
     );
 }
 
+/** Python without its comment lines and blank lines, unless they may lie within a string. */
+function withoutComments(code: string): string {
+  if (/"""|'''|\\\n/.test(code)) return code;
+  return code
+    .split('\n')
+    .filter((line) => !/^\s*(#|$)/.test(line))
+    .join('\n');
+}
+
 function toolTerms({ tool, args }: ToolCall): Term[] {
+  if (tool === 'execute_code' && typeof args.code === 'string')
+    return [word(`\0${tool}`), ...argumentTerms({ ...args, code: withoutComments(args.code) })];
   const { path, ...rest } = args;
   if (!FILE_TOOLS.has(tool) || typeof path !== 'string') return [word(`\0${tool}`), ...argumentTerms(args)];
   const file: Term = { text: path, kind: 'file' };

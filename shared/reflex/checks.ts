@@ -23,6 +23,8 @@ export const IdCheck = z.strictObject({
   like: z.array(z.string().min(1)).min(1),
   /** It must differ from the last run's. */
   changes: z.boolean().optional(),
+  /** It must be the same as the last run's. */
+  stays: z.boolean().optional(),
   equals: z.string().optional(),
 });
 export type IdCheck = z.infer<typeof IdCheck>;
@@ -34,6 +36,7 @@ export const TimeCheck = z.strictObject({
   /** Seconds before the run; below 0 for a time ahead. Of several times under one name, the latest counts. */
   age: Range.optional(),
   changes: z.boolean().optional(),
+  stays: z.boolean().optional(),
 });
 export type TimeCheck = z.infer<typeof TimeCheck>;
 
@@ -55,8 +58,10 @@ export const Checks = z.strictObject({
   lines: z.union([z.int().min(0), Range]).optional(),
   /** The output is JSON, and `shapes` describe its fields, one to a line. */
   json: z.boolean().optional(),
-  /** Every line must have one of these shapes, in any order. */
+  /** Every line must have one of these shapes, in any order unless `ordered`. */
   shapes: z.array(Shape).optional(),
+  /** The lines must come in the order of their shapes. */
+  ordered: z.boolean().optional(),
   /** What may stand for each `{{name}}` of the shapes. Later steps and the answer use it as `{{step.name}}`. */
   values: z.record(z.string(), ValueCheck).optional(),
   /** Templates: a check may ask for a slot's value in the output. */

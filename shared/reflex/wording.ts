@@ -94,6 +94,7 @@ export function valueText(check: ValueCheck): string {
     check.type === 'number' && stepText(check.step),
     'equals' in check && check.equals && `equal to ${check.equals}`,
     'changes' in check && check.changes && 'new each run',
+    'stays' in check && check.stays && 'the same as in the last run',
   ].filter(Boolean);
   switch (check.type) {
     case 'number':

@@ -226,9 +226,23 @@ export function ValueForm({
           <input
             type="checkbox"
             checked={check.changes ?? false}
-            onChange={({ target }) => setCheck({ ...check, changes: target.checked || undefined })}
+            onChange={({ target }) =>
+              setCheck({ ...check, changes: target.checked || undefined, stays: undefined })
+            }
           />
           It must differ from the last run's
+        </label>
+      )}
+      {hasLastRun && (check.type === 'id' || check.type === 'time') && (
+        <label className="row">
+          <input
+            type="checkbox"
+            checked={check.stays ?? false}
+            onChange={({ target }) =>
+              setCheck({ ...check, stays: target.checked || undefined, changes: undefined })
+            }
+          />
+          It must be the same as the last run's
         </label>
       )}
     </CheckForm>

@@ -57,16 +57,17 @@ export function ChecksView({ lead, at, checks }: Props): ReactNode {
   };
   const { lines, values = {} } = checks;
   const shapes = checks.shapes?.map(countedShape) ?? [];
+  const order = checks.ordered ? 'in this order' : 'in any order';
   const shown = showsAll || shapes.length <= SHAPES_SHOWN + 2 ? shapes : shapes.slice(0, SHAPES_SHOWN);
   const phrases: ReactNode[] = plainChecks(checks);
   if (lines !== undefined) {
     phrases.push(
       <>
         has {limit(linesText(lines), 'the number of lines', {})}
-        {shapes.length > 0 && (shapes.length === 1 ? ' like this' : ' like these, in any order')}
+        {shapes.length > 0 && (shapes.length === 1 ? ' like this' : ` like these, ${order}`)}
       </>,
     );
-  } else if (shapes.length > 0) phrases.push(`looks like this${shapes.length > 1 ? ', in any order' : ''}`);
+  } else if (shapes.length > 0) phrases.push(`looks like this${shapes.length > 1 ? `, ${order}` : ''}`);
   const openCheck = open?.value === undefined ? undefined : values[open.value];
   return (
     <div className="outline-checks">

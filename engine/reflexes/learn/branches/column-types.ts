@@ -1,8 +1,8 @@
 import { DAY_MS } from '../../../../shared/time.ts';
-import { ageReader, timePattern } from '../../program/checks/times.ts';
+import { ageReader, hasDate, timePattern } from '../../program/checks/times.ts';
 import { numberOf } from '../../program/checks/values.ts';
 import { isMost } from '../compiling/counting.ts';
-import { isNumber, timeFormatsOf } from './pieces.ts';
+import { datedNameFormat, isNumber, timeFormatsOf } from './pieces.ts';
 import { extent } from './statistics.ts';
 
 export type ColumnType =
@@ -52,6 +52,41 @@ function timeFormat(runs: Standing[], timeZone?: string): string | undefined {
   return scored.sort((a, b) => b.fits - a.fits || a.spread - b.spread)[0]?.format;
 }
 
+/** A time that has stood for longer than a week, and the model did not mind, is a fact such as when a service began. */
+const SETTLED_DAYS = 8;
+
+/** The format of a job's one time that seldom or never moves, but whose age may yet matter: a backup, a deadline. */
+function ageingFormat(runs: Standing[], format: string | undefined, timeZone?: string): string | undefined {
+  const last = runs.at(-1);
+  if (!last || !format || !hasDate(format) || runs.some(({ texts }) => texts.length > 1)) return undefined;
+  const [text = ''] = last.texts;
+  const isSettled = ageReader(last.at, timeZone)(text, format) * 1000 > SETTLED_DAYS * DAY_MS;
+  return isSettled && runs.every(({ texts }) => texts[0] === text) ? undefined : format;
+}
+
+/** The latest commit or release: one value for a spell, then the next, and never an old one again. */
+function succeedOneAnother(runs: Standing[], distinct: number): boolean {
+  const spells = runs.filter(({ texts }, index) => texts[0] !== runs[index - 1]?.texts[0]).length;
+  return distinct >= 3 && spells === distinct && runs.every(({ texts }) => texts.length === 1);
+}
+
+const MOST_CODES = 6;
+const SIGHTINGS = 10;
+
+/** 200, 304, 404: a few whole numbers, far apart, that come again and again. What lies between them is no nearer. */
+function areCodes(texts: string[]): boolean {
+  const codes = [...new Set(texts)];
+  const { min, max } = extent(codes.map(Number));
+  const spells = texts.filter((text, index) => text !== texts[index - 1]).length;
+  return (
+    codes.length <= MOST_CODES &&
+    codes.every((code) => /^[1-9]\d+$/.test(code)) &&
+    max - min > codes.length * 20 &&
+    texts.length >= codes.length * SIGHTINGS &&
+    spells > codes.length * 2
+  );
+}
+
 /** Null where each value is to be kept as it is, like a word. */
 export function columnType(
   kind: 'time' | 'figure',
@@ -63,6 +98,11 @@ export function columnType(
   const days = ((runs.at(-1)?.at.getTime() ?? 0) - (runs[0]?.at.getTime() ?? 0)) / DAY_MS;
   // Runs of one day cannot show that the date in them moves.
   const mayBeToday = kind === 'time' && runs.length > 1 && !texts[0]?.includes(':') && distinct >= days;
+  if (periodic && !free) {
+    const named = kind === 'figure' ? datedNameFormat(texts) : undefined;
+    const format = ageingFormat(runs, kind === 'time' ? timeFormat(runs, timeZone) : named, timeZone);
+    if (format) return { type: 'time', format };
+  }
   if (distinct === 1 && !free && !mayBeToday) return null;
   if (kind === 'time') {
     const format =
@@ -73,9 +113,11 @@ export function columnType(
   const numbers = texts.filter((text) => isNumber(text) && !LONG_NUMBER.test(text));
   // A person asks about the same things again and again, so their ids come back.
   const areIds =
-    free || keepsBringingNew(runs) || (!periodic && distinct >= 3 && !numbersItsLines(runs, distinct));
+    free ||
+    keepsBringingNew(runs) ||
+    (periodic ? succeedOneAnother(runs, distinct) : distinct >= 3 && !numbersItsLines(runs, distinct));
   if (!isMost(numbers.length, texts.length)) return areIds ? { type: 'id' } : null;
-  if (!free && numbersItsLines(runs, distinct)) return null;
+  if (!free && (numbersItsLines(runs, distinct) || (periodic && areCodes(texts)))) return null;
   const readable = (comma: boolean): number =>
     numbers.filter((text) => !Number.isNaN(numberOf(text, comma))).length;
   return readable(true) > readable(false) ? { type: 'number', decimal_comma: true } : { type: 'number' };

@@ -1,17 +1,13 @@
 import type { Checks, Range, Shape, ValueCheck } from '../../../../shared/reflex/checks.ts';
 import { masksOf } from './masks.ts';
 import type { Measure } from './measures.ts';
+import { shapesInOrder } from './places.ts';
 import type { Ranges } from './ranges.ts';
 import { extent } from './statistics.ts';
-import { type Column, columnsOf, isSingle, type LineShape, type Row, shapesOf } from './table.ts';
+import { type Column, columnsOf, hasChanged, isSingle, type LineShape, type Row, shapesOf } from './table.ts';
 
 /** Fewer runs than this may agree by chance. */
 const FEWEST_FOR_A_RULE = 5;
-
-export function hasChanged(row: Row, column: Column): boolean | undefined {
-  const before = row.before.get(column);
-  return before && row.cells.get(column)?.some((text) => !before.includes(text));
-}
 
 function alwaysChanged(rows: Row[], column: Column): true | undefined {
   const changes = rows.map((row) => hasChanged(row, column)).filter((each) => each !== undefined);
@@ -46,13 +42,14 @@ function valueCheck(
   rangeOf: (kind: Measure['kind']) => Range | undefined,
 ): ValueCheck {
   const { type } = column;
-  if (type.type === 'time') return { ...type, age: rangeOf('age'), changes: alwaysChanged(rows, column) };
+  const since = { changes: alwaysChanged(rows, column), stays: rangeOf('change') && true };
+  if (type.type === 'time') return { ...type, age: rangeOf('age'), ...since };
   const twin = twinOf(rows, column);
   const equals = twin && (twin.source === column.source ? twin.name : placeholderOf(twin));
   if (type.type === 'number' && column.free) return { ...type, ...magnitudeOf(rows, column), equals };
   if (type.type === 'number') return { ...type, ...rangeOf('value'), step: rangeOf('step'), equals };
   const like = masksOf(rows.flatMap((row) => row.cells.get(column) ?? []));
-  return { ...type, like, changes: alwaysChanged(rows, column), equals };
+  return { ...type, like, ...since, equals };
 }
 
 function counted(rows: Row[], shape: LineShape): Shape {
@@ -69,7 +66,8 @@ export function describe(rows: Row[], source: string, ranges: Ranges): Checks {
       ([each]) => each.kind === wanted && each.source === source && each.column === column,
     )?.[1];
   const lines = shapesOf(rows).filter((shape) => shape.source === source);
-  const shapes = lines.map((shape) => counted(rows, shape));
+  const inOrder = shapesInOrder(rows, source);
+  const shapes = inOrder ?? lines.map((shape) => counted(rows, shape));
   const values = lines
     .flatMap((shape) => shape.columns)
     .map((column) => [column.name, valueCheck(rows, column, (wanted) => rangeOf(wanted, column))]);
@@ -81,6 +79,7 @@ export function describe(rows: Row[], source: string, ranges: Ranges): Checks {
           exit_code,
           json: kind === 'json' || undefined,
           lines: count?.min === count?.max ? count?.min : count,
+          ordered: inOrder ? true : undefined,
           shapes,
           values: values.length > 0 ? Object.fromEntries(values) : undefined,
         };

@@ -1,6 +1,6 @@
 import { type Branch, SILENT } from '../../../../shared/reflex/branches.ts';
 import type { Checks } from '../../../../shared/reflex/checks.ts';
-import { commonest } from '../compiling/counting.ts';
+import { commonest, MOST } from '../compiling/counting.ts';
 import { type Answer, answerFor } from './answers.ts';
 import { describe } from './describe.ts';
 import {
@@ -61,8 +61,15 @@ function loosen(
   }
 }
 
+interface Found {
+  branch: Branch | null;
+  rows: Row[];
+  /** Runs that no later branch may take. */
+  news?: Row[];
+}
+
 /** The branch for a group of runs with like shapes, and the runs that it takes. Null if the model cannot be spared. */
-function branchFor(group: Row[], all: Row[], learning: Learning): { branch: Branch | null; rows: Row[] } {
+function branchFor(group: Row[], all: Row[], learning: Learning): Found {
   const limits = numbersIn(learning.prompt ?? '');
   const measures = measuresOf(group, all, learning);
   const { rows: trimmed, telling } = trim(group, measures, limits);
@@ -78,9 +85,12 @@ function branchFor(group: Row[], all: Row[], learning: Learning): { branch: Bran
     (row) => isWithin(row, ranges) && [...row.counts.keys()].every((shape) => shapes.has(shape)),
   );
   const none = { branch: null, rows: rows.length > 0 ? rows : group };
-  if (share(rows, (row) => row.run.acted) > STRAY) return none;
+  if (share(rows, ({ run }) => run.acted && !run.probed) > STRAY) return none;
   // Speech that follows the clock, a new id or further digging is no whim.
   const followsOccasion = occasionTest(rows, learning);
+  const probed = (row: Row): boolean => row.run.probed === true;
+  const probing = share(rows, probed);
+  if (probing > STRAY && (!quiet || probing >= MOST || followsOccasion(probed))) return none;
   const spoke = (row: Row): boolean => !row.silent;
   const reasoned = followsOccasion(spoke) || gathers(rows, spoke, (row) => row.run.lean);
   if (quiet && reasoned) return none;
@@ -108,7 +118,9 @@ function branchFor(group: Row[], all: Row[], learning: Learning): { branch: Bran
     answer: answer && !quiet ? answer.template : SILENT,
     ...(other ? { or: other } : {}),
   };
-  return { branch, rows };
+  // A new id that broke the model's silence is news, however often one comes.
+  const standing = new Map([...ranges].filter(([{ kind }]) => quiet && kind === 'change'));
+  return { branch, rows, news: spoken(group).filter((row) => !isWithin(row, standing)) };
 }
 
 /** The branches that need no model, commonest first. Give the runs oldest first. */
@@ -126,10 +138,10 @@ export function learnBranches(runs: Observed[], learning: Learning): Learned[] {
   for (let tries = 0; tries < MOST_GROUPS && taken.length < MOST_BRANCHES; tries++) {
     const group = usualGroup(left, learning.periodic && !repeats);
     if (group.length < FEWEST_RUNS) break;
-    const { branch, rows } = branchFor(group, all, learning);
+    const { branch, rows, news = [] } = branchFor(group, all, learning);
     const routine = !learning.periodic || isRoutine(rows, all, learning.served ?? 0, taken[0]?.rows);
     if (branch && routine) taken.push({ branch: repeats ? { ...branch, repeats } : branch, rows });
-    const done = new Set(rows);
+    const done = new Set([...rows, ...news]);
     left = left.filter((row) => !done.has(row));
   }
   return taken.map(({ branch, rows }) => ({ branch, runs: rows.map((row) => row.run.id) }));

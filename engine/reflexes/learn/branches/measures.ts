@@ -1,18 +1,21 @@
-import { ageReader } from '../../program/checks/times.ts';
+import { DAY_MS } from '../../../../shared/time.ts';
+import { ageReader, hasTimeOfDay } from '../../program/checks/times.ts';
 import { difference, numberOf } from '../../program/checks/values.ts';
 import type { Learning } from './observed.ts';
 import { extent, share } from './statistics.ts';
-import { type Column, columnsOf, type Row } from './table.ts';
+import { type Column, columnsOf, hasChanged, type Row } from './table.ts';
 
 /** Something about a run's outputs that a range can hold. */
 export interface Measure {
-  kind: 'value' | 'step' | 'age' | 'lines';
+  kind: 'value' | 'step' | 'age' | 'change' | 'lines';
   source: string;
   column?: Column;
   /** Its step is held in place of its value. */
   counter?: boolean;
   of(row: Row): number[];
 }
+
+export const DAY = DAY_MS / 1000;
 
 function remembered(read: (row: Row) => number[]): Measure['of'] {
   const known = new Map<Row, number[]>();
@@ -34,14 +37,20 @@ function isCounter(column: Column, steps: number[]): boolean {
 
 function columnMeasures(column: Column, rows: Row[], { periodic, timeZone }: Learning): Measure[] {
   const { source, type } = column;
-  if (column.free || type.type === 'id') return [];
+  if (column.free) return [];
+  const changed = (row: Row): number[] => [hasChanged(row, column) ?? []].flat().map(Number);
+  const change: Measure[] = periodic ? [{ kind: 'change', source, column, of: remembered(changed) }] : [];
+  if (type.type === 'id') return change;
   if (type.type === 'time') {
     const of = remembered((row) => {
       const read = ageReader(row.run.at, timeZone);
       const ages = (row.cells.get(column) ?? []).map((text) => read(text, type.format));
       return ages.length > 0 ? [extent(ages).min] : [];
     });
-    return [{ kind: 'age', source, column, of }];
+    const age: Measure = { kind: 'age', source, column, of };
+    // Today's date changes by itself, and its age holds it.
+    const isToday = !hasTimeOfDay(type.format) && rows.flatMap(of).every((each) => each >= 0 && each <= DAY);
+    return isToday ? [age] : [age, ...change];
   }
   const numbers = (texts: string[] = []): number[] => texts.map((text) => numberOf(text, type.decimal_comma));
   const value = remembered((row) => numbers(row.cells.get(column)));

@@ -11,6 +11,8 @@ export interface Observed {
   reply: string | null;
   /** The model went on to change something beyond these steps. */
   acted: boolean;
+  /** Its only acts were code of its own making, after which it was silent: digging, if nothing explains when it did. */
+  probed?: boolean;
   /** It took no other step, so its reply rests on these outputs alone. */
   lean: boolean;
   /** It was judged a failure. */

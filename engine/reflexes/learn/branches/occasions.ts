@@ -1,12 +1,28 @@
 import { wallClock } from '../../program/clock.ts';
-import { hasChanged } from './describe.ts';
+import { numberOf } from '../../program/checks/values.ts';
 import type { Learning } from './observed.ts';
 import { gathers } from './statistics.ts';
-import { columnsOf, type Row, shapesOf } from './table.ts';
+import { columnsOf, hasChanged, isSingle, type Row, shapesOf } from './table.ts';
+
+const MOST_COMPARED = 16;
+
+/** For each pair of numbers, which is the greater. Ranges hold each by itself, so they cannot hold that. */
+function comparisons(rows: Row[]): ((row: Row) => boolean)[] {
+  const numbers = columnsOf(rows)
+    .filter((column) => column.type.type === 'number' && isSingle(rows, column))
+    .slice(0, MOST_COMPARED)
+    .map((column) => {
+      const comma = column.type.type === 'number' && column.type.decimal_comma;
+      return new Map(rows.map((row) => [row, numberOf(row.cells.get(column)?.[0] ?? '', comma)]));
+    });
+  return numbers
+    .flatMap((a) => numbers.map((b) => (row: Row) => (a.get(row) ?? 0) > (b.get(row) ?? 0)))
+    .filter((isGreater) => rows.some(isGreater) && !rows.every(isGreater));
+}
 
 /**
  * Tells whether something that the model did in some of these runs went with what no check holds: the hour, the day,
- * a line that may or may not come, or an id or a time that changed.
+ * a line that may or may not come, an id or a time that changed, one id among others, or the greater of two numbers.
  */
 export function occasionTest(rows: Row[], { timeZone }: Learning): (did: (row: Row) => boolean) => boolean {
   const clocks = new Map(rows.map((row) => [row, wallClock(row.run.at, timeZone)]));
@@ -21,6 +37,12 @@ export function occasionTest(rows: Row[], { timeZone }: Learning): (did: (row: R
     ...columnsOf(rows)
       .filter((column) => column.type.type !== 'number')
       .map((column) => (row: Row) => hasChanged(row, column)),
+    ...columnsOf(rows)
+      .filter((column) => column.type.type === 'id')
+      .map((column) => (row: Row) => row.cells.get(column)?.join()),
   ];
-  return (did) => occasions.some((occasion) => gathers(rows, did, occasion));
+  const compared = comparisons(rows);
+  return (did) =>
+    [...occasions, ...compared].some((occasion) => gathers(rows, did, occasion)) ||
+    compared.some((occasion) => gathers(rows, (row) => !did(row), occasion));
 }

@@ -12,6 +12,22 @@ export const HABIT = 0.3;
 /** How long after a run began its reply may still give the time as now, in seconds. */
 const RUN_LENGTH = 300;
 
+/** The 24 in `change_24h` is as fixed as the name. */
+const fixedTexts = ({ kind, text }: Piece): string[] =>
+  kind === 'figure' && text.includes('_') ? [text, ...(text.match(/\d+/g) ?? [])] : [text];
+
+/** Makes plain text of the `1.`, `2.` that begin the items of a list. */
+function withoutNumbering(pieces: Piece[]): Piece[] {
+  let next = 1;
+  return pieces.map((piece, index) => {
+    const [before = '', after = ''] = [pieces[index - 1]?.text, pieces[index + 1]?.text];
+    const begins = (index === 1 ? /(^|\n)[ #*]*$/ : /\n[ #*]*$/).test(before) && /^[.)] /.test(after);
+    if (!begins || (piece.text !== '1' && piece.text !== String(next))) return piece;
+    next = Number(piece.text) + 1;
+    return { kind: 'text', text: piece.text };
+  });
+}
+
 /** Where the figures of a reply can come from. */
 export class Origins {
   /** The placeholders that the model makes a habit of, each with its value in a row. */
@@ -27,7 +43,7 @@ export class Origins {
     this.#learning = learning;
     const always = shapesOf(rows).filter((shape) => rows.every((row) => row.counts.has(shape)));
     const fixed = [learning.prompt ?? '', ...always.map(({ line }) => line.replace(/\{\{[\w.-]+\}\}/g, ' '))];
-    this.#constants = new Set(fixed.flatMap((text) => piecesOf(text).map((piece) => piece.text)));
+    this.#constants = new Set(fixed.flatMap((text) => piecesOf(text).flatMap(fixedTexts)));
     const said = new Map(
       rows.map((row) => [row, new Set(piecesOf(row.run.reply ?? '').map((piece) => piece.text))]),
     );
@@ -51,7 +67,9 @@ export class Origins {
       const texts = new Set(rows.flatMap((row) => row.cells.get(column) ?? []));
       const single = isSingle(rows, column);
       const read = (row: Row): string | undefined => (single ? row.cells.get(column)?.[0] : undefined);
-      if (single && texts.size === 1 && !column.free) this.#constants.add([...texts].join());
+      // Only a number's range keeps it the same. An id or a time may be another in a later run.
+      if (single && texts.size === 1 && !column.free && column.type.type === 'number')
+        this.#constants.add([...texts].join());
       else
         add(
           placeholderOf(column),
@@ -85,7 +103,9 @@ export class Origins {
 
   /** The reply with a placeholder for each figure; null if one has no origin, or more than one. */
   template(row: Row): string | null {
-    const pieces = piecesOf(row.run.reply?.trim() ?? '', only(row.run.known, [...this.values.keys()]));
+    const pieces = withoutNumbering(
+      piecesOf(row.run.reply?.trim() ?? '', only(row.run.known, [...this.values.keys()])),
+    );
     let [template, text] = ['', ''];
     const used: string[] = [];
     for (const piece of pieces) {

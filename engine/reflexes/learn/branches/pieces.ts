@@ -1,3 +1,4 @@
+import { Memo } from '../../../../shared/memo.ts';
 import type { Values } from '../../../../shared/reflex/template.ts';
 import { tidy } from '../../program/checks/lines.ts';
 import { escaped, timePattern } from '../../program/checks/times.ts';
@@ -8,7 +9,17 @@ export type Piece =
   { kind: 'text' | 'time' | 'figure'; text: string } | { kind: 'known'; text: string; name: string };
 
 const DATES = [
-  ...['%Y-%m-%d', '%Y/%m/%d', '%d/%m/%Y', '%m/%d/%Y', '%d.%m.%Y', '%d-%m-%Y', '%Y年%m月%d日', '%m月%d日'],
+  ...[
+    '%Y-%m-%d',
+    '%Y/%m/%d',
+    '%d/%m/%Y',
+    '%m/%d/%Y',
+    '%d.%m.%Y',
+    '%d-%m-%Y',
+    '%d/%b/%Y',
+    '%Y年%m月%d日',
+    '%m月%d日',
+  ],
   ...['%A, ', '%A ', '%a, ', '%a ', ''].flatMap((weekday) =>
     ['%B', '%b'].flatMap((month) =>
       [`${month} %d, %Y`, `${month} %d %Y`, `%d ${month} %Y`, `${month} %d`, `%d ${month}`].map(
@@ -28,35 +39,60 @@ const TIMES = [
   '%H:%M%z',
   '%H:%M',
 ];
-const JOINTS = ['T', ' ', ', '];
+const JOINTS = ['T', ' ', ', ', ':'];
+/** As `openssl` and C's `ctime` write a time. */
+const YEAR_LAST = ['%a %b %d %H:%M:%S %Y', '%b %d %H:%M:%S %Y'];
 
 const anyOf = (formats: string[]): string => `(?:${formats.map(timePattern).join('|')})`;
-const TIME = `(?<![\\dA-Za-z_/.:-])(?:${anyOf(DATES)}(?:${anyOf(JOINTS)}${anyOf(TIMES)})?|${anyOf(TIMES)})(?![\\dA-Za-z_]|[.:/-]\\d)`;
+// The first look-ahead only saves trying every format at every word.
+const TIME = `(?=\\d|[A-Z][a-z]{2})(?<![\\dA-Za-z_/.:-])(?:${anyOf(YEAR_LAST)}|${anyOf(DATES)}(?:${anyOf(JOINTS)}${anyOf(TIMES)})?|${anyOf(TIMES)})(?![\\dA-Za-z_]|[.:/-]\\d)`;
 const WORD = '(?:(?<![\\w)\\]%-])-(?=\\d))?\\w+(?:(?:[./+@-]|(?<=\\d),(?=\\d))\\w+)*';
 const TOKEN = new RegExp(`(${TIME})|${WORD}`, 'g');
+
+const starts = new Memo<RegExp>(2000);
 
 /** The formats in which a text can be read as a time. */
 export function timeFormatsOf(text: string): string[] {
   const fits = (format: string, whole: boolean): boolean =>
-    new RegExp(`^${timePattern(format)}${whole ? '$' : ''}`).test(text);
+    starts
+      .get(`${whole}${format}`, () => new RegExp(`^${timePattern(format)}${whole ? '$' : ''}`))
+      .test(text);
   const dated = DATES.filter((date) => fits(date, false)).flatMap((date) => [
     date,
     ...JOINTS.flatMap((joint) => TIMES.map((time) => date + joint + time)),
   ]);
-  return [...dated, ...TIMES].filter((format) => fits(format, true));
+  return [...dated, ...YEAR_LAST, ...TIMES].filter((format) => fits(format, true));
+}
+
+const STAMP =
+  /(?<!\d)20\d\d([-_.]?)(?:0[1-9]|1[0-2])\1(?:0[1-9]|[12]\d|3[01])(?:([-_T]?)[0-2]\d([-_]?)[0-5]\d(\3[0-5]\d)?)?(?!\d)/;
+
+/** `db-%Y%m%d.sql`, for names that differ only in the date or the time in them. */
+export function datedNameFormat(names: string[]): string | undefined {
+  const formatOf = (name: string): string =>
+    name.replace(STAMP, (_, dash: string, joint?: string, colon?: string, seconds?: string) => {
+      const time = joint === undefined ? '' : `${joint}%H${colon}%M${seconds ? `${colon}%S` : ''}`;
+      return `%Y${dash}%m${dash}%d${time}`;
+    });
+  const format = formatOf(names[0] ?? '');
+  return format !== names[0] && names.every((name) => formatOf(name) === format) ? format : undefined;
 }
 
 export const isNumber = (text: string): boolean =>
   /^-?\d[\d.,]*$/.test(text) && !(Number.isNaN(numberOf(text)) && Number.isNaN(numberOf(text, true)));
 
-/** `12ms` and `3.5G` are a number and its unit; `1234567a` is an id. */
-function withUnit(word: string): Piece[] | null {
-  const [, number = '', unit = ''] = /^(-?\d[\d.,]*)([A-Za-z]{1,3}(?:\/[A-Za-z]{1,3})?)$/.exec(word) ?? [];
-  if (!isNumber(number) || (word.length > 5 && /^[\da-f]+$/i.test(word))) return null;
-  return [
-    { kind: 'figure', text: number },
-    { kind: 'text', text: unit },
-  ];
+const WITH_UNIT = /^-?\d[\d.,]*(?:[A-Za-z]{1,3}|[kKMGT](?:bps|bits?|bytes))(?:\/[A-Za-z]{1,3})?$/;
+const DURATION = /^(?:\d+w)?(?:\d+d)?(?:\d+h)?(?:\d+m(?:in)?)?(?:\d+(?:\.\d+)?s)?$/;
+const EXPONENT = /^-?\d(?:\.\d+)?[eE][+-]\d+$/;
+
+/** `12ms`, `3.5G` and `2h5m` are numbers and their units; `1234567a` is an id. */
+function withUnits(word: string): Piece[] | null {
+  const isHex = word.length > 5 && /^[\da-f]+$/i.test(word) && !/^\d+B$/.test(word);
+  if (isHex || !(WITH_UNIT.test(word) || DURATION.test(word) || EXPONENT.test(word))) return null;
+  const pieces = (word.match(/^-?[\d.,]+|\d[\d.]*|\D+/g) ?? []).map(
+    (text, index): Piece => ({ kind: index % 2 ? 'text' : 'figure', text }),
+  );
+  return isNumber(pieces[0]?.text ?? '') ? pieces : null;
 }
 
 function wordPieces(word: string): Piece[] {
@@ -67,7 +103,7 @@ function wordPieces(word: string): Piece[] {
     return parts.flatMap((part, index) => (index % 2 ? [{ kind: 'text', text: part }] : wordPieces(part)));
   }
   const varies = /[\d@]/.test(word) || /\/.*\.[a-z]{1,5}$|\/.*\//.test(word);
-  return withUnit(word) ?? [{ kind: varies ? 'figure' : 'text', text: word }];
+  return withUnits(word) ?? [{ kind: varies ? 'figure' : 'text', text: word }];
 }
 
 function plainPieces(text: string): Piece[] {

@@ -1,7 +1,7 @@
 import type { Range } from '../../../../shared/reflex/checks.ts';
-import { DAY_MS } from '../../../../shared/time.ts';
+import { hasTimeOfDay } from '../../program/checks/times.ts';
 import { difference, within } from '../../program/checks/values.ts';
-import type { Measure } from './measures.ts';
+import { DAY, type Measure } from './measures.ts';
 import { type Extent, extent, share } from './statistics.ts';
 import type { Row } from './table.ts';
 
@@ -9,33 +9,50 @@ export type Ranges = Map<Measure, Range>;
 
 /** A job does not start on the second, and its steps take a while. */
 const LEAST_SLACK = 60;
-const DAY = DAY_MS / 1000;
+/** A time that has never moved may grow older by this share of its age, or nearer by this share of what is left. */
+const AGEING = 0.25;
+/** What stands still in this share of the runs seldom moves. */
+const STILL = 0.95;
+
+function ageRange({ column }: Measure, rows: Row[], { min, max }: Extent, telling: boolean): Range {
+  const stands = new Set(rows.flatMap((row) => (column && row.cells.get(column)) ?? [])).size === 1;
+  const ageing = stands && !telling ? Math.round(Math.abs(max) * AGEING) : 0;
+  // A date is as old as the hour of the run makes it.
+  if (column?.type.type === 'time' && !hasTimeOfDay(column.type.format)) {
+    const whole = (Math.floor(max / DAY) + 1 + Math.floor(ageing / DAY)) * DAY;
+    return { min: Math.floor(min / DAY) * DAY, max: whole + LEAST_SLACK };
+  }
+  const slack = telling ? 0 : Math.max(LEAST_SLACK, Math.round((max - min) / 10));
+  return { min: min - slack, max: max + Math.max(slack, ageing) };
+}
 
 function rangeOf(measure: Measure, rows: Row[], telling: boolean, limits: number[]): Range | null {
   const values = rows.flatMap((row) => measure.of(row));
   if (values.length === 0) return null;
   const { min, max } = extent(values);
-  if (measure.kind === 'age') {
-    const { type } = measure.column ?? {};
-    // A date is as old as the hour of the run makes it.
-    if (type?.type === 'time' && !/%[HIs]/.test(type.format))
-      return { min: Math.floor(min / DAY) * DAY, max: (Math.floor(max / DAY) + 1) * DAY + LEAST_SLACK };
-    const slack = telling ? 0 : Math.max(LEAST_SLACK, Math.round((max - min) / 10));
-    return { min: min - slack, max: max + slack };
-  }
+  if (measure.kind === 'age') return ageRange(measure, rows, { min, max }, telling);
+  if (measure.kind === 'change')
+    return share(values, (changed) => changed === 0) >= STILL ? { max: 0 } : null;
   if (measure.kind === 'step') {
-    if (measure.counter) return { min: extent(values.filter((step) => step >= 0)).min, max };
+    // A rare restart does not make a fall routine. Where all these runs fell, the step is still held.
+    if (measure.counter) return { min: max < 0 ? min : extent(values.filter((step) => step >= 0)).min, max };
     const levels = new Set(rows.flatMap((row) => (measure.column && row.cells.get(measure.column)) ?? []));
     // A figure that stands still for long, and now and then moves: the move is what the operator may want to hear of.
     return telling ||
       (levels.size > 1 && min === 0 && max === 0) ||
-      (levels.size > 1 && share(values, (step) => step === 0) >= 0.95)
+      (levels.size > 1 && share(values, (step) => step === 0) >= STILL)
       ? { min, max }
       : null;
   }
   if (!measure.counter) return { min, max };
-  const ahead = limits.filter((limit) => limit > max);
-  return ahead.length > 0 ? { max: difference(extent(ahead).min, 1) } : telling ? { max } : null;
+  const ahead = [
+    ...limits.filter((limit) => limit > max).map((limit) => difference(limit, 1)),
+    // In `410 GB of 520 GB`, the end comes too late to be news.
+    ...(measure.column?.beside ?? [])
+      .filter((end) => end >= max)
+      .map((end) => difference((max + end) / 2, 0)),
+  ];
+  return ahead.length > 0 ? { max: extent(ahead).min } : telling ? { max } : null;
 }
 
 /** The range seen at both ends, for each measure that is held. */

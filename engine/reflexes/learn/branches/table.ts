@@ -6,7 +6,8 @@ import { LONGEST_LINE } from '../../program/checks/shapes.ts';
 import { freshName, isMost } from '../compiling/counting.ts';
 import { type ColumnType, columnType, fitsType } from './column-types.ts';
 import type { Learning, Observed } from './observed.ts';
-import { only, type Piece, piecesOf, wholeValue } from './pieces.ts';
+import { numbersIn, only, type Piece, piecesOf, wholeValue } from './pieces.ts';
+import { byPlace } from './places.ts';
 import { ownWords } from './replies.ts';
 
 export interface Column {
@@ -16,6 +17,8 @@ export interface Column {
   free: boolean;
   /** The text that follows it in its line. */
   unit: string;
+  /** The fixed numbers of its line, such as the size of what it fills. */
+  beside: number[];
 }
 
 export interface LineShape {
@@ -38,6 +41,8 @@ export interface Row {
   index: number;
   forms: Map<string, Form>;
   counts: Map<LineShape, number>;
+  /** By source, the shape of each line. */
+  order: Map<string, LineShape[]>;
   cells: Map<Column, string[]>;
   /** What each of its columns held when a run last had it. */
   before: Map<Column, string[]>;
@@ -46,9 +51,11 @@ export interface Row {
   words: Set<string>;
 }
 
-interface Line {
+export interface Line {
   row: Row;
-  pieces: Piece[];
+  /** Its place among the output's lines. */
+  at: number;
+  pieces: Typed[];
 }
 
 const varies = (piece: Piece): boolean => piece.kind === 'time' || piece.kind === 'figure';
@@ -84,17 +91,17 @@ function linesOf(row: Row, source: string, echoed: string[], read: Map<string, P
   row.forms.set(source, { exit, kind, lines: json?.length ?? countLines(output, false) });
   const known = only(row.run.known, echoed);
   const prefix = JSON.stringify(known);
-  return (unreadable ? [] : lines).map((line) => {
+  return (unreadable ? [] : lines).map((line, at) => {
     const pieces = read.get(prefix + line) ?? piecesOf(line, known);
     read.set(prefix + line, pieces);
-    return { row, pieces };
+    return { row, at, pieces };
   });
 }
 
 type Typed = Piece & { type?: ColumnType; free?: boolean };
 
 /** Lines that differ only in their figures and times: types each place, and turns what is a mere name back into text. */
-function typed(lines: Line[], { free = [], periodic, timeZone }: Learning): (Line & { pieces: Typed[] })[] {
+function typed(lines: Line[], { free = [], periodic, timeZone }: Learning): Line[] {
   const cells = lines.map(({ pieces }) => pieces.filter(varies));
   const byRun = [...groupBy(lines.keys(), (index) => lines[index]?.row as Row)];
   const types = (cells[0] ?? []).map(({ kind }, place) => {
@@ -108,10 +115,11 @@ function typed(lines: Line[], { free = [], periodic, timeZone }: Learning): (Lin
       type: columnType(kind as 'time' | 'figure', standings, { free: isFree, periodic, timeZone }),
     };
   });
-  return lines.map(({ row, pieces }) => {
+  return lines.map(({ row, at, pieces }) => {
     let place = 0;
     return {
       row,
+      at,
       pieces: pieces.map((piece): Typed => {
         if (!varies(piece)) return piece;
         const { type, free: isFree } = types[place++] ?? {};
@@ -143,12 +151,13 @@ function shapeOf(source: string, pieces: Typed[], taken: Set<string>): LineShape
     else texts.push('');
     return piece.kind !== 'text';
   });
+  const beside = holes.length > 0 ? numbersIn(texts.join(' ')) : [];
   const placeholders = holes.map((piece, index) => {
     if (piece.kind === 'known') return `{{${piece.name}}}`;
     const [type, unit] = [piece.type as ColumnType, texts[index + 1] ?? ''];
     const name = freshName(nameFor(texts[index] ?? '', unit, type), (each) => taken.has(each));
     taken.add(name);
-    columns.push({ source, name, type, free: piece.free ?? false, unit });
+    columns.push({ source, name, type, free: piece.free ?? false, unit, beside });
     return `{{${name}}}`;
   });
   return {
@@ -166,9 +175,9 @@ function fillSource(rows: Row[], source: string, learning: Learning): void {
   const settled = [...groupBy(lines, (line) => keyOf(line.pieces)).values()].flatMap((alike) =>
     typed(alike, learning),
   );
-  const shapes = [...groupBy(settled, (line) => keyOf(line.pieces)).values()].sort(
-    (a, b) => b.length - a.length,
-  );
+  const shapes = [...groupBy(settled, (line) => keyOf(line.pieces)).values()]
+    .flatMap((alike) => byPlace(alike, learning))
+    .sort((a, b) => b.length - a.length);
   const known = Object.keys(runs.at(-1)?.known ?? {}).map((name) => name.replace(`${source}.`, ''));
   const taken = new Set(['output', 'skill_dir', ...known]);
   for (const alike of shapes) {
@@ -178,7 +187,10 @@ function fillSource(rows: Row[], source: string, learning: Learning): void {
       alike[0]?.pieces ?? [],
       alike.length > 1 || rows.length < 10 ? taken : new Set(),
     );
-    for (const { row, pieces } of alike) {
+    for (const { row, at, pieces } of alike) {
+      const order = row.order.get(source) ?? [];
+      order[at] = shape;
+      row.order.set(source, order);
       row.counts.set(shape, (row.counts.get(shape) ?? 0) + 1);
       for (const [place, { text }] of pieces.filter(varies).entries()) {
         const column = shape.columns[place] as Column;
@@ -194,8 +206,18 @@ function fillSource(rows: Row[], source: string, learning: Learning): void {
 export function tableOf(runs: Observed[], learning: Learning): Row[] {
   const rows = runs.map((run, index): Row => {
     const silent = learning.periodic && meansSilence(run.reply ?? '');
-    const [forms, counts, cells, before] = [new Map(), new Map(), new Map(), new Map()];
-    return { run, index, forms, counts, cells, before, silent, words: silent ? new Set() : ownWords(run) };
+    const [forms, counts, order, cells, before] = [new Map(), new Map(), new Map(), new Map(), new Map()];
+    return {
+      run,
+      index,
+      forms,
+      counts,
+      order,
+      cells,
+      before,
+      silent,
+      words: silent ? new Set() : ownWords(run),
+    };
   });
   for (const source of learning.sources) fillSource(rows, source, learning);
   const last = new Map<Column, string[]>();
@@ -219,3 +241,9 @@ export const shapesOf = (rows: Row[]): LineShape[] => [
 /** Whether the column stands exactly once in each of the rows. */
 export const isSingle = (rows: Row[], column: Column): boolean =>
   rows.every((row) => row.cells.get(column)?.length === 1);
+
+/** Whether the column holds something new. Undefined where no earlier run had it. */
+export function hasChanged(row: Row, column: Column): boolean | undefined {
+  const before = row.before.get(column);
+  return before && row.cells.get(column)?.some((text) => !before.includes(text));
+}

@@ -102,7 +102,7 @@ export function trim(
   };
   for (const measure of measures) cut(measure, offTheUsual(rows, measure));
   // Values go first: a high one also makes a long step, and that step alone would be no news.
-  for (const kind of ['value', 'lines', 'age', 'step']) {
+  for (const kind of ['value', 'lines', 'change', 'age', 'step']) {
     for (const measure of measures.filter((each) => each.kind === kind)) {
       // A counter's value only tells the time, and the model's wording drifts with time.
       const open = !(measure.counter && kind === 'value');

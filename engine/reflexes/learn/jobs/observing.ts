@@ -31,7 +31,7 @@ function unchecked(episode: Episode, { steps, clock }: Steps, timeZone?: string)
 /** What a run gave for each input and step, and what the model did beyond them. */
 export function observe(episode: Episode, steps: Steps, timeZone?: string): ObservedRun {
   const retracing = unchecked(episode, steps, timeZone);
-  const { missing, unplanned, afterwards } = differencesOf(retracing, episode);
+  const { missing, unplanned, afterwards, probes } = differencesOf(retracing, episode);
   const sources: Observed['sources'] = {};
   for (const { name, output, exact } of episode.inputs)
     sources[name] = { output: output.trim(), exit: null, whole: exact };
@@ -50,7 +50,8 @@ export function observe(episode: Episode, steps: Steps, timeZone?: string): Obse
       ),
     ),
     reply: episode.reply,
-    acted: unplanned.length + afterwards.length > 0,
+    acted: unplanned.length + afterwards.length + probes.length > 0,
+    probed: probes.length > 0 && unplanned.length + afterwards.length === 0,
     lean: retracing.rest.every(({ work }) => isHousekeeping(work.call)),
     handedOver: episode.by_reflex,
     variant: missing.length > 0 && missing.every(({ call }) => isVariantOf(call, episode.steps)),

@@ -96,7 +96,9 @@ const capturedTexts = (runs: Observed[]): string[] => [
 function branchesAfter(lessons: Lessons, found: JobSteps, clock: Clock, endsEarly = false): Branch[] {
   const { steps } = found;
   const { runs: seen, inputs } = observed(lessons, found);
-  const runs = endsEarly ? seen.map((run) => ({ ...run, acted: run.acted || !run.lean })) : seen;
+  const runs = endsEarly
+    ? seen.map((run) => ({ ...run, acted: run.acted || !run.lean, probed: false }))
+    : seen;
   if (runs.filter((run) => !run.acted && hasAll(run, steps)).length < FEWEST_EPISODES) return [];
   if (steps.length === 0 && share(runs, (run) => run.lean) < NO_TOOL) return [];
   const ids = steps.map(({ id }) => id);
@@ -179,13 +181,27 @@ function* answering(lessons: Lessons, usual: JobSteps): Generator<Program> {
   if (branches.length > 0) yield assembled(usual, clock, branches);
 }
 
+/** How much output a job is learned from, in characters, and how many runs whatever their size. */
+const MOST_OUTPUT = 2_000_000;
+const FEWEST_KEPT = 50;
+
+/** The latest runs whose outputs can be read in a few seconds. */
+function affordable(runs: Episode[], found: JobSteps, timeZone?: string): Episode[] {
+  let size = 0;
+  const beyond = runs.findLastIndex((run, index) => {
+    for (const { output } of Object.values(observe(run, found, timeZone).sources)) size += output.length;
+    return size > MOST_OUTPUT && runs.length - index > FEWEST_KEPT;
+  });
+  return runs.slice(beyond + 1);
+}
+
 /** What a job's runs teach, from the program that spares the model most to the one that only runs its first steps. */
 export function* programsOf(all: Lessons): Generator<Program> {
   const { prompt, timeZone } = all;
   const usual = usualSteps(all);
   // Runs from before the steps were first taken belong to another routine.
   const first = all.runs.findIndex((run) => tookAll(run, usual, timeZone));
-  const runs = all.runs.slice(Math.max(0, first));
+  const runs = affordable(all.runs.slice(Math.max(0, first)), usual, timeZone);
   const lessons = { ...all, runs };
   const needsModel =
     share(runs.slice(-RECENT_RUNS), (run) => run.steps.some(({ tool }) => MODELS_OWN.test(tool))) >= 0.5;

@@ -19,9 +19,20 @@ const isScalar = (value: unknown): boolean => typeof value !== 'object' || value
 /** A field's name that could be taken for the punctuation around it is quoted. */
 const spelled = (key: string): string => (/^[\p{L}\p{N}_@$-]+$/u.test(key) ? key : JSON.stringify(key));
 
+/** Web and MCP tools put a whole page or document in one string: it is read as the JSON or the lines that it holds. */
+function unpacked(text: string): unknown {
+  try {
+    if (/^[[{]/.test(text)) return JSON.parse(text);
+  } catch {
+    // It only begins as JSON does.
+  }
+  return text.includes('\n') ? text.split('\n').map(tidy).filter(Boolean) : text;
+}
+
 /** An object's fields, with those of the objects in it; lists stay whole. */
-function fieldsOf(value: unknown, path: string, depth: number, fields: Field[] = []): Field[] {
+function fieldsOf(given: unknown, path: string, depth: number, fields: Field[] = []): Field[] {
   if (depth > DEEPEST) throw new RangeError('Too deep.');
+  const value = typeof given === 'string' ? unpacked(given) : given;
   const keys = isScalar(value) || Array.isArray(value) ? [] : Object.keys(value as object).sort();
   if (keys.length === 0) fields.push([path, value]);
   for (const key of keys)

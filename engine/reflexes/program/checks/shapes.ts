@@ -47,7 +47,8 @@ const compiled = new WeakMap<Checks, Compiled[]>();
 function compile(checks: Checks, known: Values): Compiled[] {
   const ready = compiled.get(checks);
   if (ready) return ready;
-  const shapes = (checks.shapes ?? []).map(countedShape).sort((a, b) => Math.sign(b.min) - Math.sign(a.min));
+  const shapes = (checks.shapes ?? []).map(countedShape);
+  if (!checks.ordered) shapes.sort((a, b) => Math.sign(b.min) - Math.sign(a.min));
   const made = shapes.map((shape) => {
     const { source, names } = shapePattern(shape.line, checks.values, known);
     return { ...shape, names, pattern: patterns.get(source, () => new RegExp(source, 'u')) };
@@ -102,6 +103,7 @@ export function readShapes(lines: string[], checks: Checks, context: CheckContex
   const found = new Map<string, string[]>();
   const lineOf = new Map<string, string>();
   let fault: ShapeReading['fault'] = null;
+  let reached = 0;
   let unfitting: string | undefined;
   for (const line of lines) {
     const placed = place(line, shapes, counts, checks);
@@ -110,6 +112,11 @@ export function readShapes(lines: string[], checks: Checks, context: CheckContex
       continue;
     }
     if (placed.fault) fault ??= { what: placed.fault, line };
+    if (checks.ordered) {
+      const at = shapes.indexOf(placed.shape);
+      if (at < reached) fault ??= { what: 'a line is out of its order', line };
+      reached = at;
+    }
     counts.set(placed.shape, (counts.get(placed.shape) ?? 0) + 1);
     for (const [index, name] of placed.shape.names.entries()) {
       const texts = found.get(name) ?? [];

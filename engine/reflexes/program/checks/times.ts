@@ -64,6 +64,7 @@ const ANY_DAY = [0, 1, -1].map((days) => ({ years: 0, days }));
 const nearestToZero = (a: number, b: number): number => (Math.abs(b) < Math.abs(a) ? b : a);
 
 export const hasDate = (format: string): boolean => /%[ds]/.test(format);
+export const hasTimeOfDay = (format: string): boolean => /%[HIs]/.test(format);
 
 /** Reads how many seconds before `now` a printed time lies. Without a day or a year it is the nearest such time. */
 export function ageReader(now: Date, timeZone?: string): (text: string, format: string) => number {

@@ -91,11 +91,13 @@ export function comparisonFault(texts: string[], check: ValueCheck, comparison: 
   if ('equals' in check && check.equals !== undefined && texts.some((text) => text !== other)) {
     return `differs from ${check.equals}`;
   }
-  if ('changes' in check && check.changes) {
+  if (check.type === 'number') return stepFault(texts, check, before);
+  if (check.type !== 'word' && (check.changes || check.stays)) {
     if (!before?.length) return 'has no earlier run to be compared with';
     const old = new Set(before);
-    if (texts.every((text) => old.has(text))) return 'has not changed since the last run';
+    const same = texts.every((text) => old.has(text));
+    if (same && check.changes) return 'has not changed since the last run';
+    if (!same && check.stays) return 'has changed since the last run';
   }
-  if (check.type === 'number') return stepFault(texts, check, before);
   return check.type === 'time' && check.age ? ageFault(texts, check.format, check.age, comparison) : null;
 }

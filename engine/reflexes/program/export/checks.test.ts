@@ -153,7 +153,20 @@ it('accepts the outputs that the interpreter accepts, and no others, with the sa
 const { container } = fc.letrec<{ container: unknown; value: unknown }>((tie) => ({
   value: fc.oneof(
     { maxDepth: 3 },
-    fc.constantFrom(null, true, 0, 12, -0.5, 1e-5, 1200, 2 ** 64, '', 'a  "é"\n'),
+    fc.constantFrom(
+      null,
+      true,
+      0,
+      12,
+      -0.5,
+      1e-5,
+      1200,
+      2 ** 64,
+      '',
+      'a  "é"\n',
+      '{"k":[1,"x\\ny"]}',
+      '[x\n\ny',
+    ),
     tie('container'),
   ),
   container: fc.oneof(
@@ -178,6 +191,16 @@ it('reads JSON into the lines that the interpreter reads', () => {
     }),
     { numRuns: 25, endOnFailure: true },
   );
+});
+
+it('holds lines to their order where the checks ask for it', () => {
+  const checks = {
+    ordered: true,
+    shapes: ['a', { line: 'note', min: 0, max: 1 }, 'up', 'b', 'up', 'c', 'off'],
+  };
+  const outputs = ['a up b up c off', 'a note up b up c off', 'a up b off c up', 'a up up b c off'];
+  const lines = outputs.map((output) => output.replaceAll(' ', '\n'));
+  expect(agreedAnswers(checks, 'Same.', lines)).toEqual(['Same.', 'Same.', null, null]);
 });
 
 const holding = (x: ValueCheck): Partial<ReflexFile> => ({

@@ -9,6 +9,7 @@ import { pythonPattern } from './pattern.ts';
 const UNHELD: Record<string, string> = {
   step: 'compares with the previous run',
   changes: 'compares with the previous run',
+  stays: 'compares with the previous run',
   age: 'holds a time to its age',
 };
 
@@ -56,7 +57,7 @@ function limitsOf(id: string, name: string, value: ValueCheck): { range?: string
   };
 }
 
-function shapeLines(id: string, shapes: NonNullable<Checks['shapes']>, values: Checks['values']): string[] {
+function shapeLines(id: string, { shapes = [], values, ordered }: Checks): string[] {
   const limits = Object.entries(values ?? {}).map(([name, value]) => limitsOf(id, name, value));
   const listed = (key: 'range' | 'equals'): string =>
     `{${limits.flatMap((each) => each[key] ?? []).join(', ')}}`;
@@ -65,13 +66,13 @@ function shapeLines(id: string, shapes: NonNullable<Checks['shapes']>, values: C
     ...shapes
       .map(countedShape)
       .map((shape) => `    (${py(shape.line)}, ${shapeLiteral(shape.line, values)}, ${bounds(shape)}),`),
-    `], ranges=${listed('range')}, equals=${listed('equals')}, longest=${LONGEST_LINE}))`,
+    `], ranges=${listed('range')}, equals=${listed('equals')}, longest=${LONGEST_LINE}${ordered ? ', ordered=True' : ''}))`,
   ];
 }
 
 /** Python that holds `out` against one set of checks, but for the exit code, and adds its typed values to `found`. */
 export function checkLines(id: string, checks: Checks): string[] {
-  const { exit_code: _, empty, not_empty, json, lines, shapes, values, ...more } = checks;
+  const { exit_code: _, empty, not_empty, json, lines, shapes, values, ordered, ...more } = checks;
   const { contains = [], lacks = [], matches, json_keys = [], ...rest } = more;
   refuseRest(id, rest);
   const count = typeof lines === 'number' ? { min: lines, max: lines } : lines;
@@ -79,7 +80,7 @@ export function checkLines(id: string, checks: Checks): string[] {
     empty && check('not out', `${id} printed something`),
     (not_empty || empty === false) && check('out', `${id} printed nothing`),
     json ? `lines = json_lines(${py(id)}, out)` : shapes && 'lines = text_lines(out)',
-    ...(shapes ? shapeLines(id, shapes, values) : []),
+    ...(shapes ? shapeLines(id, { shapes, values, ordered }) : []),
     count &&
       check(
         `within(len(${json ? 'lines' : 'out.split("\\n") if out else []'}), ${bounds(count)})`,

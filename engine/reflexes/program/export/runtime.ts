@@ -164,7 +164,18 @@ def json_text(value):
     return json.dumps(value, ensure_ascii=False)
 
 
+def unpacked(text):
+    """A string that holds JSON is that JSON, and one of several lines is a list of them."""
+    try:
+        if text[:1] in ("[", "{"):
+            return json.loads(text, parse_int=float)
+    except ValueError:
+        pass
+    return [line for line in map(tidy, text.split("\n")) if line] if "\n" in text else text
+
+
 def json_fields(value, path=""):
+    value = unpacked(value) if isinstance(value, str) else value
     if not (value and isinstance(value, dict)):
         yield path, value
         return
@@ -198,10 +209,10 @@ def in_range(text, low, high, decimal_comma):
     return readable and within(float(plain.replace(",", "")), low, high)
 
 
-def read_shapes(step, lines, shapes, ranges, equals, longest):
+def read_shapes(step, lines, shapes, ranges, equals, longest, ordered=False):
     """Gives each line the first shape that takes it, those that must come first. Returns what stood in their places."""
-    shapes = sorted(shapes, key=lambda shape: shape[3] == 0)
-    counts, found = [0] * len(shapes), {}
+    shapes = shapes if ordered else sorted(shapes, key=lambda shape: shape[3] == 0)
+    counts, found, reached = [0] * len(shapes), {}, 0
     for line in lines:
         for index, (_, pattern, names, _, most) in enumerate(shapes):
             match = counts[index] < most and len(line) <= longest and re.match(pattern, line)
@@ -210,7 +221,8 @@ def read_shapes(step, lines, shapes, ranges, equals, longest):
                 break
         else:
             raise Stopped(f"no check of {step} accepts the line {line[:300]!r}")
-        counts[index] += 1
+        require(not ordered or index >= reached, f"{step} printed the line {line[:300]!r} out of its order")
+        counts[index], reached = counts[index] + 1, index
         for name, text in texts:
             found.setdefault(name, []).append(text)
     for (shape, _, _, fewest, _), count in zip(shapes, counts):

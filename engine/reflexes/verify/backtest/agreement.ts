@@ -29,6 +29,8 @@ export interface Comparison extends Finding {
   agreed: boolean;
   /** A step failed and the model then mended it, as it would have when the reflex stopped there and handed over. */
   recovered: boolean;
+  /** The model also ran code of its own, which passed for digging. */
+  probed: boolean;
   /** How the reflex would have ended: its answer, its branch, the line that it did not accept, and what it saw. */
   ending: Ending;
   actual: ToolCall[];
@@ -155,6 +157,7 @@ export function compareWithEpisode(
     ...finding,
     agreed: finding.verdict === 'agreed',
     recovered: finding.verdict === 'failed' && differences.afterwards.length > 0,
+    probed: differences.probes.length > 0,
     ending,
     actual: steps.filter((step) => !isHousekeeping(step)).map(callOf),
     pairings: () => pairUp(retracing, differences, steps),

@@ -1,8 +1,10 @@
 import type { Episode, Step } from '../../../../shared/episode.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
+import { meansSilence } from '../../../hermes/turn.ts';
 import { stepFailure } from '../../../outcomes/step-failure.ts';
 import { changesSomething, effectsOf, plainlyChanges } from '../../../steps/effects.ts';
 import { type Invocation, invocationsOf } from '../../../steps/invocations.ts';
+import { isInterpreter } from '../../../steps/programs.ts';
 import type { Recorded } from '../../../steps/recording.ts';
 import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
 import { sameWork, workOf } from '../../../steps/work.ts';
@@ -19,6 +21,8 @@ export interface Differences {
   failed: Retraced | undefined;
   /** The model's acts once that step had failed, or once the reflex would have handed over. */
   afterwards: Recorded[];
+  /** Code that a job's model wrote on the spot, with no known effect, in a run that then had nothing to report. */
+  probes: Recorded[];
 }
 
 /** Of the agent's own housekeeping, these are what a person may have asked for. */
@@ -53,9 +57,17 @@ function isDigging({ work }: Recorded, own: ToolCall[], cwd: string | null): boo
   return own.some((call) => workOf(call, cwd).some((each) => sameWork(each, work)));
 }
 
+/** All that it may do lies in code that the call itself spells out. */
+function isOwnCode(call: ToolCall): boolean {
+  if (leavesAMark(call)) return false;
+  if (call.tool === 'execute_code') return true;
+  const unknown = invocationsOf(call).filter(({ effects }) => effects.some(({ kind }) => kind === 'unknown'));
+  return unknown.length > 0 && unknown.every(({ program }) => isInterpreter(program));
+}
+
 export function differencesOf(
   { ending, moves, rest }: Retracing,
-  { steps, kind, cwd }: Episode,
+  { steps, kind, cwd, reply }: Episode,
 ): Differences {
   const isJob = kind === 'cron';
   const stepAt = (at: number): Step => steps[at] as Step;
@@ -74,7 +86,9 @@ export function differencesOf(
     !isJob && acted.length > 0 && others.every(({ work }) => examine(work.call).role !== 'read');
   const missing = reached.filter(({ used, call }) => used.length === 0 && !(mayBeSkipped && onlyLooks(call)));
   const own = moves.map(({ call }) => call);
-  const acts = others.filter((each) => !onlyLooks(each.work.call) && !(isJob && isDigging(each, own, cwd)));
+  const doings = others.filter((each) => !onlyLooks(each.work.call) && !(isJob && isDigging(each, own, cwd)));
+  const probes = isJob && meansSilence(reply ?? '') ? doings.filter(({ work }) => isOwnCode(work.call)) : [];
+  const acts = doings.filter((each) => !probes.includes(each));
   const leavesTheRest = (ending.state !== 'answered' || failed !== undefined) && missing.length === 0;
   const end = leavesTheRest ? Math.max(-1, ...acted.flatMap(({ used }) => used)) : Infinity;
   // What a job's model does before the job's own steps is part of the job only if it leaves a mark.
@@ -82,6 +96,7 @@ export function differencesOf(
   return {
     missing,
     failed,
+    probes,
     unplanned: acts.filter((each) => each.step < end && matters(each)),
     afterwards: acts.filter(({ step }) => step >= end),
   };

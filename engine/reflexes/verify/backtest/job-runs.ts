@@ -7,6 +7,7 @@ import { Memo } from '../../../../shared/memo.ts';
 import { plural } from '../../../../shared/words.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { STRAY } from '../../learn/branches/groups.ts';
+import { isMost } from '../../learn/compiling/counting.ts';
 import { isBrokenRun } from '../../learn/mining/broken.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { type Comparison, compareWithEpisode } from './agreement.ts';
@@ -149,7 +150,12 @@ export function backtestOnRuns(
     ending.played.some(({ assumed, call }) => assumed && leavesAMark(call)),
   );
   const writes = overreaches || differing.length > fired * STRAY ? differing.length : 0;
+  const answered = compared.filter((each) => each.agreed && each.ending.state === 'answered');
+  const probed = answered.filter((each) => each.probed).length;
   const fault =
+    (probed > 0 &&
+      isMost(probed, answered.length) &&
+      `; in ${plural(probed, 'run')} the model also ran code that it leaves out`) ||
     (writes > 0 && `; in ${plural(writes, 'run')} they differ in a step that changes something`) ||
     (wrong > fired * WHIM && ` (${Math.floor((100 * agreed) / fired)}%); the gate is ${100 - WHIM * 100}%`) ||
     '';
