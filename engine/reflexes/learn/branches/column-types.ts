@@ -16,7 +16,10 @@ export interface Standing {
 
 /** The share of later runs that must bring a new value, for a place to hold ids and not a few names. */
 const NEW_VALUES = 0.25;
-const EPOCH = /^[12]\d{9}$/;
+/** Seconds since 1970 and their fractions, which without a point are milliseconds or finer. */
+const EPOCHS = { '%s': /^[12]\d{9}$/, '%s%f': /^[12]\d{9}(\d{3}){1,3}$/, '%s.%f': /^[12]\d{9}\.\d{1,9}$/ };
+/** A number further than this from the time of its run is an id or an amount. */
+const EPOCH_DAYS = 400;
 /** More digits than a measure has. */
 const LONG_NUMBER = /^\d{12,}$/;
 
@@ -50,6 +53,16 @@ function timeFormat(runs: Standing[], timeZone?: string): string | undefined {
     return { format, fits: ages.length, spread: max - min };
   });
   return scored.sort((a, b) => b.fits - a.fits || a.spread - b.spread)[0]?.format;
+}
+
+function epochFormat(runs: Standing[]): string | undefined {
+  const [format] =
+    Object.entries(EPOCHS).find(([, pattern]) =>
+      runs.every(({ texts }) => texts.every((text) => pattern.test(text))),
+    ) ?? [];
+  const isNear = ({ at, texts }: Standing): boolean =>
+    texts.some((text) => Math.abs(at.getTime() - Number(text.slice(0, 10)) * 1000) < EPOCH_DAYS * DAY_MS);
+  return format && runs.some(isNear) ? format : undefined;
 }
 
 /** A time that has stood for longer than a week, and the model did not mind, is a fact such as when a service began. */
@@ -98,8 +111,9 @@ export function columnType(
   const days = ((runs.at(-1)?.at.getTime() ?? 0) - (runs[0]?.at.getTime() ?? 0)) / DAY_MS;
   // Runs of one day cannot show that the date in them moves.
   const mayBeToday = kind === 'time' && runs.length > 1 && !texts[0]?.includes(':') && distinct >= days;
+  const epoch = free ? undefined : epochFormat(runs);
   if (periodic && !free) {
-    const named = kind === 'figure' ? datedNameFormat(texts) : undefined;
+    const named = kind === 'figure' ? (epoch ?? datedNameFormat(texts)) : undefined;
     const format = ageingFormat(runs, kind === 'time' ? timeFormat(runs, timeZone) : named, timeZone);
     if (format) return { type: 'time', format };
   }
@@ -109,7 +123,7 @@ export function columnType(
       distinct > 3 || mayBeToday || free || keepsBringingNew(runs) ? timeFormat(runs, timeZone) : undefined;
     return format ? { type: 'time', format } : null;
   }
-  if (texts.every((text) => EPOCH.test(text)) && !free) return { type: 'time', format: '%s' };
+  if (epoch) return { type: 'time', format: epoch };
   const numbers = texts.filter((text) => isNumber(text) && !LONG_NUMBER.test(text));
   // A person asks about the same things again and again, so their ids come back.
   const areIds =

@@ -26,8 +26,23 @@ function ageRange({ column }: Measure, rows: Row[], { min, max }: Extent, tellin
   return { min: min - slack, max: max + Math.max(slack, ageing) };
 }
 
+/** With fewer values than this, none can be told to lie far from the rest. */
+const ENOUGH_VALUES = 20;
+
+/** Without the one or two at an end that lie further from the rest than the rest are wide: the model let them slip. */
+function withoutStrays(values: number[]): number[] {
+  if (values.length < ENOUGH_VALUES) return values;
+  const sorted = values.toSorted((a, b) => a - b);
+  const [low = 0, high = 0] = [sorted[2], sorted.at(-3)];
+  return values.filter((value) => value >= low - (high - low) && value <= high + (high - low));
+}
+
 function rangeOf(measure: Measure, rows: Row[], telling: boolean, limits: number[]): Range | null {
-  const values = rows.flatMap((row) => measure.of(row));
+  const all = rows.flatMap((row) => measure.of(row));
+  // One step of a counter that seldom rises is no stray.
+  const isSpread =
+    measure.kind === 'step' ? new Set(all).size > 3 : measure.kind === 'value' || measure.kind === 'age';
+  const values = isSpread && !(measure.counter && measure.kind === 'value') ? withoutStrays(all) : all;
   if (values.length === 0) return null;
   const { min, max } = extent(values);
   if (measure.kind === 'age') return ageRange(measure, rows, { min, max }, telling);

@@ -68,6 +68,19 @@ it.each<[(n: number) => string, string]>([
   expect(answers(job, `got ${usual(1)}`, `got ${news}`)).toEqual([SILENT, null]);
 });
 
+it('does not stretch a range to a far value that the model let slip', () => {
+  const job = taughtJob('Keep watch.', 100, (n) =>
+    probe(`load ${n === 20 ? 950 : spread(n, 5, 30)}, lost ${n === 40 ? 3 : 0}`),
+  );
+  expect(answers(job, 'load 30, lost 0', 'load 700, lost 0', 'load 9, lost 1')).toEqual([SILENT, null, null]);
+});
+
+it('holds a time in milliseconds to its age', () => {
+  const job = taughtJob('Keep watch.', 40, (_, at) => probe(`updated ${at.getTime()}`));
+  const aged = (ms: number): unknown => job.next((at) => probe(`updated ${at.getTime() - ms}`))?.answer;
+  expect([aged(5000), aged(DAY)]).toEqual([SILENT, null]);
+});
+
 it('does not let a counter run up to the total beside it', () => {
   const job = taughtJob('Keep watch.', 100, (n) => probe(`used ${100 + n} GB of 220 GB`));
   expect(job.draft?.file.steps[0]?.expect?.values).toMatchObject({ used: { max: 209.5 } });
