@@ -46,6 +46,13 @@ branches:
     },
   );
 
+  test('of two numbers out of range, the line shown holds the one furthest out', () => {
+    const level = { type: 'number', min: 20, max: 96 };
+    const inks = checking({ shapes: ['cyan {{a}}%', 'black {{b}}%'], values: { a: level, b: level } });
+    expect(run(inks, 'cyan 99%\nblack 6%').line).toBe('black 6%');
+    expect(run(inks, 'cyan 6%\nblack 99%').line).toBe('cyan 6%');
+  });
+
   test('an error is a fallback, and a masked output is not accepted', () => {
     expect(play(file, { values: {} }, () => printed('', 2)).state).toBe('fell_back');
     expect(play(file, { values: {} }, () => null).reason.code).toBe('result_unknown');

@@ -3,7 +3,7 @@ import { type Checks, type CountedShape, countedShape } from '../../../../shared
 import { templatePieces, type Values, valueOf } from '../../../../shared/reflex/template.ts';
 import { tidy } from './lines.ts';
 import { escaped } from './times.ts';
-import { comparisonFault, rangeFault, valuePattern } from './values.ts';
+import { comparisonFault, excess, rangeFault, valuePattern } from './values.ts';
 
 export interface CheckContext {
   /** Slots, clock values, and what earlier steps gave. */
@@ -61,7 +61,7 @@ function compile(checks: Checks, known: Values): Compiled[] {
 }
 
 export interface ShapeReading {
-  /** The first line that no shape fits, which tells most; else the first thing wrong, and the line that it is in. */
+  /** What tells most: a line that no shape fits, else the number furthest out of range, else the first thing wrong. */
   fault: { what: string; line: string | null } | null;
   /** Every value that stood in a shape's place, in range or not. */
   found: Map<string, string[]>;
@@ -105,13 +105,20 @@ export function readShapes(lines: string[], checks: Checks, context: CheckContex
   let fault: ShapeReading['fault'] = null;
   let reached = 0;
   let unfitting: string | undefined;
+  let furthest = -1;
   for (const line of lines) {
     const placed = place(line, shapes, counts, checks);
     if (!placed) {
       unfitting ??= line;
       continue;
     }
-    if (placed.fault) fault ??= { what: placed.fault, line };
+    if (placed.fault) {
+      const out = Math.max(
+        0,
+        ...placed.shape.names.map((name, at) => excess(placed.texts[at] ?? '', checks.values?.[name])),
+      );
+      if (out > furthest) [fault, furthest] = [{ what: placed.fault, line }, out];
+    }
     if (checks.ordered) {
       const at = shapes.indexOf(placed.shape);
       if (at < reached) fault ??= { what: 'a line is out of its order', line };

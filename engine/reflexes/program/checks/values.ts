@@ -48,6 +48,16 @@ export function rangeFault(name: string, text: string, check: ValueCheck): strin
   return `${name} is ${text}, not ${rangeInWords(check)}`;
 }
 
+/** How far a number lies outside its range, in widths of that range; 0 for any other value. */
+export function excess(text: string, check: ValueCheck | undefined): number {
+  if (check?.type !== 'number') return 0;
+  const { min = -Infinity, max = Infinity } = check;
+  const value = numberOf(text, check.decimal_comma);
+  const beyond = Math.max(0, min - value, value - max);
+  const width = Number.isFinite(max - min) ? max - min : Math.abs(value < min ? min : max);
+  return beyond / width || 0;
+}
+
 export interface Comparison {
   /** What stood under this name in the last run. */
   before: string[] | undefined;
