@@ -74,7 +74,7 @@ export function confidenceGate(desk: Desk, bytes: Bytes): Gate {
   const figure =
     tally.successes + tally.failures === 0
       ? 'It has no evidence yet.'
-      : `Its lower bound is ${Math.round(lowOf(tally) * 100)}%.`;
+      : `Its lower bound is ${Math.floor(lowOf(tally) * 100)}%.`;
   return { ...gate, detail: `${figure} ${gate.detail}` };
 }
 

@@ -58,15 +58,21 @@ describe("a job's live reflex", () => {
     });
   });
 
-  it('stays live though the model speaks by whim in a spot check', async () => {
+  it('outlasts a whim in a spot check, but not a model that reports in three in a row', async () => {
     const job = await meterJob(routedDesk());
     await job.start();
-    const byModel = { steps: read(''), reply: 'Nothing new.' };
-    for (let n = 1; n <= 21; n++) {
-      const { run, shadow } = (await job.fire('', n === 20 ? byModel : {})).decision;
-      expect(run?.state ?? shadow?.state).toBe(n === 20 ? 'disagreed' : 'answered');
+    const after = [];
+    for (let check = 0; check < 3; check++) {
+      for (let n = 1; n < 20; n++) await job.fire('');
+      const { decision } = await job.fire('', { steps: read(''), reply: 'The meter is blank.' });
+      expect(decision.shadow).toMatchObject({ spot_check: true, state: 'disagreed' });
+      after.push(await job.api.routing.reflex({ name: 'task' }));
     }
-    expect((await job.api.routing.reflex({ name: 'task' })).state).toBe('live');
+    expect(after).toMatchObject([
+      { state: 'live' },
+      { state: 'live' },
+      { state: 'suspended', state_reason: expect.stringContaining('last 3 spot checks') },
+    ]);
   });
 
   it('keeps no secret of an output, in a value, a refused line or at a cut', async () => {

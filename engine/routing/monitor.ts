@@ -11,6 +11,8 @@ import type { Desk } from '../store/desk.ts';
 import { type Bytes, confidenceGate } from './evidence.ts';
 
 const FAILURES_IN_A_ROW = 2;
+/** Fewer can be the model's whim. */
+const DISAGREEMENTS_IN_A_ROW = 3;
 
 function tell(desk: Desk, reflex: Reflex, alert_type: string, message: string): void {
   const at = desk.now().toISOString();
@@ -60,9 +62,23 @@ function keepsFailing(desk: Desk, { id, hash }: Bytes, since: string): boolean {
   return latest.filter(({ outcome }) => outcome === 'failure').length === FAILURES_IN_A_ROW;
 }
 
+/** Its confidence cannot show this: the runs that it serves between two spot checks outweigh each of them. */
+function keepsDisagreeing(desk: Desk, { id, hash, state_at }: Reflex): boolean {
+  const latest = desk.store
+    .sql<string>(
+      `SELECT state FROM shadow_runs WHERE reflex_id = ? AND hash = ? AND spot_check AND at >= ?
+       AND state IN ('agreed', 'disagreed') ORDER BY seq DESC LIMIT ${DISAGREEMENTS_IN_A_ROW}`,
+    )
+    .pluck()
+    .all(id, hash, state_at);
+  return latest.filter((state) => state === 'disagreed').length === DISAGREEMENTS_IN_A_ROW;
+}
+
 function trouble(desk: Desk, reflex: Reflex): string | null {
   if (!runsSteps(reflex.state)) return null;
   if (keepsFailing(desk, reflex, reflex.state_at)) return 'It failed twice in a row.';
+  if (keepsDisagreeing(desk, reflex))
+    return `The model did otherwise in its last ${DISAGREEMENTS_IN_A_ROW} spot checks.`;
   const gate = reflex.state === 'live' ? confidenceGate(desk, reflex) : null;
   return gate && !gate.open ? `Its confidence is under the threshold. ${gate.detail}` : null;
 }
