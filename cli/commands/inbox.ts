@@ -36,8 +36,11 @@ function approvalText({ subject, kind, form, waiver }: Proposal): string {
 }
 
 async function nextSteps(api: Invocation<object>['api'], { id, kind }: Proposal): Promise<string> {
+  if (kind !== 'reflex') return '';
+  // The back-test becomes the reflex's first evidence only in the next pass.
+  await api.app.refresh();
   // A deleted reflex has none.
-  const checklist = kind === 'reflex' && (await api.routing.checklist({ id }).catch(() => null));
+  const checklist = await api.routing.checklist({ id }).catch(() => null);
   return checklist && checklist.lines.some(({ state }) => state !== 'done')
     ? `\n\n${checklistText(checklist, checklist.name)}`
     : '';

@@ -5,7 +5,7 @@ import { getEpisodes } from '../../engine/episodes/episodes.ts';
 import { historyOf, type Job } from '../lifelike/history.ts';
 import { addHistories } from '../lifelike/home.ts';
 import { plotterInk, renderReport, siteWatch } from '../sample/jobs.ts';
-import { commandJson } from '../support/command.ts';
+import { command as commandLine } from '../support/command.ts';
 import { addTestChat, GATEWAY_CONFIG } from './gateway.ts';
 import { type Lab, openLab } from './lab.ts';
 import { follows, type ModelRequest, shell } from './model.ts';
@@ -93,7 +93,9 @@ describe.skipIf(!venv)('cron jobs with irregular histories, in real Hermes', () 
     const candidates = await api.candidates.list();
     expect(candidates.map(({ name }) => name).sort()).toEqual(['plotter-ink', 'render-report', 'site-watch']);
     for (const { id, episodes } of candidates) {
-      commandJson(lab, 'approve', id);
+      expect(commandLine(lab, 'approve', id).stdout, 'the back-test counts at once').toMatch(
+        /\[ \] A confirmed run/,
+      );
       await api.outcomes.verdict({ id: episodes.at(-1)?.id ?? '', outcome: 'success' });
     }
     for (let n = 0; n < 3; n++)
