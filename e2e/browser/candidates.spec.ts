@@ -13,6 +13,14 @@ test('a candidate’s back-test opens each case side by side', async ({ app, pag
   await expectAccessible(page);
 });
 
+test('a chat candidate’s review accounts for the share that the inbox gives it', async ({ app, page }) => {
+  await app.open('/inbox');
+  const row = page.getByRole('link', { name: /send-invoice.*with no model/ });
+  const [share] = /\d+%/.exec(await row.innerText()) ?? [];
+  await row.click();
+  await expect(page.getByText('That is with hindsight.')).toContainText(`served ${share} with no model`);
+});
+
 test('a frequent pattern that is not offered says why, and opens its episodes', async ({ app, page }) => {
   await app.open('/inbox');
   await page.getByRole('button', { name: 'Patterns not offered' }).click();

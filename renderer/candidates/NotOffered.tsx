@@ -32,7 +32,7 @@ export function NotOffered({ onDraft }: { onDraft?: (task: TaskInput) => void })
                 </div>
                 <div className="row">
                   <p className="muted grow">{reason.detail}</p>
-                  {episodes.length > 0 && (
+                  {episodes.length > 0 && reason.code !== 'unknown_sender' && (
                     <StartButton task={{ kind: 'draft', episode: episodes.at(-1) ?? '' }} onOpen={onDraft} />
                   )}
                 </div>

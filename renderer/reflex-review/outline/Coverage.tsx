@@ -1,8 +1,24 @@
+import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { shareWithNoModel } from '../../../shared/candidate.ts';
 import type { PastRuns } from '../../../shared/contract/reflexes.ts';
 import { MODEL } from '../../../shared/reflex/branches.ts';
-import { plural } from '../../../shared/words.ts';
+import { percent, plural } from '../../../shared/words.ts';
+import { api } from '../../api.ts';
 import { useOutlined } from './context.ts';
+
+/** A chat candidate is also tested on each request as the earlier ones had taught it. The inbox gives that share. */
+function AsLearned({ served }: { served: number }): ReactNode {
+  const { yaml } = useOutlined();
+  const candidate = useQuery(api.candidates.list.queryOptions()).data?.find((each) => each.yaml === yaml);
+  if (!candidate || candidate.cron_job !== null || candidate.backtest.answered >= served) return null;
+  return (
+    <p className="muted small">
+      That is with hindsight. Knowing only the requests before each one, it would have served{' '}
+      {percent(shareWithNoModel(candidate.backtest))} with no model.
+    </p>
+  );
+}
 
 /** The outline in one sentence: how much of the past it would have served. */
 export function Coverage({ past: { runs, unknown, branches, to_model } }: { past: PastRuns }): ReactNode {
@@ -23,6 +39,7 @@ export function Coverage({ past: { runs, unknown, branches, to_model } }: { past
         {how}.
       </p>
       <progress aria-label="Share of past runs" value={served} max={runs} />
+      <AsLearned served={alone} />
       {unknown > 0 && (
         <p className="muted small">
           Not counted: {plural(unknown, 'run')} in which the model left out one of its steps.
