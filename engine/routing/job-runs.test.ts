@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { sh } from '../../e2e/support/episode.ts';
 import { PROMPT, NOTICE, read, meterJob } from '../../e2e/support/meter-job.ts';
-import { routedDesk, toolResult } from '../../e2e/support/routing.ts';
+import { OFFER, routedDesk, toolResult, turnBegan } from '../../e2e/support/routing.ts';
+import type { Order } from '../../shared/bridge.ts';
 import type { TriedRequest } from '../../shared/contract/routing.ts';
 import type { Episode, Step } from '../../shared/episode.ts';
 import { findReflex } from '../reflexes/registry/reflexes.ts';
@@ -91,6 +92,27 @@ describe("a job's live reflex", () => {
     ])
       expect((await job.fire(output)).decision.run).not.toBeNull();
     expect(JSON.stringify(job.desk.store.sql('SELECT * FROM runs').all())).not.toContain(secret);
+  });
+
+  it('hands a change over again if the provider failed the first time', async () => {
+    const release = { shapes: ['release {{id}}'], values: { id: { type: 'id', like: ['v#'], stays: true } } };
+    const past = () => ({ steps: read('release v1'), reply: '[SILENT]' });
+    const job = await meterJob(routedDesk(), undefined, [{ when: { s1: release }, answer: 'silent' }], past);
+    await job.start();
+    // Hermes does not report the end of a turn in which the provider failed.
+    const turn = 'lost';
+    await job.send(
+      turnBegan(turn, NOTICE + PROMPT, job.work, {
+        platform: 'cron',
+        session_id: 'cron_meter_20260102_000000',
+      }),
+    );
+    const { call_id } = await job.send<Order & { do: 'call' }>({ op: 'start', turn, offer: OFFER });
+    const done = { result: null, steered: false, ...toolResult({ output: 'release v2', exit_code: 0 }) };
+    expect(await job.send({ op: 'step', turn, call_id, ...done })).toMatchObject({ do: 'model' });
+
+    expect((await job.fire('release v2')).last).toMatchObject({ do: 'model' });
+    expect((await job.fire('release v2')).last).toEqual({ do: 'answer', text: '[SILENT]' });
   });
 
   it("compares with the model's run when that was the last", async () => {
