@@ -12,6 +12,8 @@ export const NumberCheck = Range.extend({
   step: Range.optional(),
   /** Another value that it must equal: `total` of the same output, or `step.name` of an earlier one. */
   equals: z.string().optional(),
+  /** Another number, named in the same way, that it must not exceed. */
+  at_most: z.string().optional(),
 });
 export type NumberCheck = z.infer<typeof NumberCheck>;
 

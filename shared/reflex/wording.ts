@@ -93,6 +93,7 @@ export function valueText(check: ValueCheck): string {
   const rules = [
     check.type === 'number' && stepText(check.step),
     'equals' in check && check.equals && `equal to ${check.equals}`,
+    'at_most' in check && check.at_most && `no more than ${check.at_most}`,
     'changes' in check && check.changes && 'new each run',
     'stays' in check && check.stays && 'the same as in the last run',
   ].filter(Boolean);

@@ -202,7 +202,7 @@ test.each([
   ['    answer: ', ['silent', 'model']],
   ['- when: { ', ['tanks', 'script']],
   ['state: { type: ', ['number', 'word', 'id', 'time']],
-  ['north: { type: number, ', ['min', 'max', 'type', 'decimal_comma', 'step', 'equals']],
+  ['north: { type: number, ', ['min', 'max', 'type', 'decimal_comma', 'step', 'equals', 'at_most']],
   ['age: { ', ['min', 'max']],
   ['"north: {{', []],
 ])('in a branch, %j is completed with %j', (typed, labels) => {

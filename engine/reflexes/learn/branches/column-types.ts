@@ -68,7 +68,7 @@ function epochFormat(runs: Standing[]): string | undefined {
 /** A time that has stood for longer than a week, and the model did not mind, is a fact such as when a service began. */
 const SETTLED_DAYS = 8;
 
-/** The format of a job's one time that seldom or never moves, but whose age may yet matter: a backup, a deadline. */
+/** The format of a time that seldom or never moves, but whose age may yet matter: a backup, a deadline. */
 function ageingFormat(runs: Standing[], format: string | undefined, timeZone?: string): string | undefined {
   const last = runs.at(-1);
   if (!last || !format || !hasDate(format) || runs.some(({ texts }) => texts.length > 1)) return undefined;
@@ -112,7 +112,8 @@ export function columnType(
   // Runs of one day cannot show that the date in them moves.
   const mayBeToday = kind === 'time' && runs.length > 1 && !texts[0]?.includes(':') && distinct >= days;
   const epoch = free ? undefined : epochFormat(runs);
-  if (periodic && !free) {
+  // A person may ask about things of any date, so only a time that never moved is taken to age.
+  if (!free && (periodic || distinct === 1)) {
     const named = kind === 'figure' ? (epoch ?? datedNameFormat(texts)) : undefined;
     const format = ageingFormat(runs, kind === 'time' ? timeFormat(runs, timeZone) : named, timeZone);
     if (format) return { type: 'time', format };

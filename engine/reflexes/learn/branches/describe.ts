@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Checks, Range, Shape, ValueCheck } from '../../../../shared/reflex/checks.ts';
 import { masksOf } from './masks.ts';
 import type { Measure } from './measures.ts';
@@ -19,13 +20,30 @@ export const placeholderOf = ({ source, name }: Column): string => `${source}.${
 /** An earlier column that held the same as this one in every run, however both varied. */
 export function twinOf(rows: Row[], column: Column): Column | undefined {
   const text = (row: Row, each: Column): string | undefined => row.cells.get(each)?.[0];
-  if (column.type.type === 'time' || rows.length < FEWEST_FOR_A_RULE || !isSingle(rows, column))
-    return undefined;
+  if (column.type.type === 'time' || !isSingle(rows, column)) return undefined;
   if (new Set(rows.map((row) => text(row, column))).size < 3) return undefined;
   const columns = columnsOf(rows.slice(0, 1));
   return columns
     .slice(0, columns.indexOf(column))
     .find((other) => rows.every((row) => text(row, other) === text(row, column)) && isSingle(rows, other));
+}
+
+/** The nearest number of the same output that this one never exceeded, where their ranges alone would let it. */
+function ceilingOf(rows: Row[], column: Column, ranges: Ranges): Column | undefined {
+  const held = [...ranges].filter(
+    ([{ kind, source, column: each }]) =>
+      kind === 'value' && source === column.source && each && isDeepStrictEqual(each.type, column.type),
+  );
+  const [own, { max } = {}] = held.find(([measure]) => measure.column === column) ?? [];
+  if (!own || max === undefined) return undefined;
+  const gaps = held
+    .filter(([other, { min = -Infinity }]) => other !== own && min < max)
+    .map(([other]) => {
+      const gap = (row: Row): number =>
+        other.of(row).length === 1 ? (other.of(row)[0] ?? 0) - extent(own.of(row)).max : -1;
+      return { other, ...(rows.every((row) => gap(row) >= 0) ? extent(rows.map(gap)) : { max: 0 }) };
+    });
+  return gaps.filter((gap) => gap.max > 0).sort((a, b) => a.max - b.max)[0]?.other.column;
 }
 
 /** A number that a later step takes may be an id or an amount, so it is held only to as many digits as were seen. */
@@ -40,6 +58,7 @@ function valueCheck(
   rows: Row[],
   column: Column,
   rangeOf: (kind: Measure['kind']) => Range | undefined,
+  at_most: string | undefined,
 ): ValueCheck {
   const { type } = column;
   const since = { changes: alwaysChanged(rows, column), stays: rangeOf('change') && true };
@@ -47,7 +66,7 @@ function valueCheck(
   const twin = twinOf(rows, column);
   const equals = twin && (twin.source === column.source ? twin.name : placeholderOf(twin));
   if (type.type === 'number' && column.free) return { ...type, ...magnitudeOf(rows, column), equals };
-  if (type.type === 'number') return { ...type, ...rangeOf('value'), step: rangeOf('step'), equals };
+  if (type.type === 'number') return { ...type, ...rangeOf('value'), step: rangeOf('step'), equals, at_most };
   const like = masksOf(rows.flatMap((row) => row.cells.get(column) ?? []));
   return { ...type, like, ...since, equals };
 }
@@ -70,7 +89,10 @@ export function describe(rows: Row[], source: string, ranges: Ranges): Checks {
   const shapes = inOrder ?? lines.map((shape) => counted(rows, shape));
   const values = lines
     .flatMap((shape) => shape.columns)
-    .map((column) => [column.name, valueCheck(rows, column, (wanted) => rangeOf(wanted, column))]);
+    .map((column) => [
+      column.name,
+      valueCheck(rows, column, (wanted) => rangeOf(wanted, column), ceilingOf(rows, column, ranges)?.name),
+    ]);
   const count = shapes.every((shape) => typeof shape === 'string') ? undefined : rangeOf('lines');
   const checks: Checks =
     kind === 'empty'

@@ -54,6 +54,7 @@ function loosen(
       measure,
       widened({ min, max }, bare, [
         ...limits,
+        ...(bare ? [] : measure.column.beside),
         ...(seen.min < min ? [min] : []),
         ...(seen.max > max ? [max] : []),
       ]),

@@ -145,3 +145,38 @@ describe('a phrasing after which the model always looked first', () => {
     expect(draftsOf([...plain, asked])[0]?.file.when.requests).toEqual(['bounce {{text}}']);
   });
 });
+
+describe('what a few chats showed', () => {
+  const taught = (request: string, ...turns: [string, string][]): ((output: string) => string | null) => {
+    const drafts = draftsOf(
+      turns.map(([output, reply]) => episode(request, [sh('./books show', output)], { reply })),
+    );
+    return (output) => playedOn(drafts, request, [output]).answer;
+  };
+
+  it('is said only while two figures still agree', () => {
+    const turns = [40, 42, 47].map((n): [string, string] => [`${n}/${n}`, `All ${n} passed.`]);
+    expect(['46/46', '43/46'].map(taught('did the tests pass', ...turns))).toEqual(['All 46 passed.', null]);
+  });
+
+  it('is said only while one figure stays under the other', () => {
+    const turns = [
+      [50, 90],
+      [80, 100],
+      [60, 70],
+      [75, 95],
+    ].map(([a, b]): [string, string] => [`spent ${a}\nbudget ${b}`, `Yes, ${a} of ${b}, all well.`]);
+    const answers = ['spent 70\nbudget 79', 'spent 79\nbudget 71'].map(
+      taught('are we within budget', ...turns),
+    );
+    expect(answers).toEqual(['Yes, 70 of 79, all well.', null]);
+  });
+
+  it('does not lead to a write once the date that it rested on is old', () => {
+    const at = (hour: number): string => new Date(2026, 2, 2, hour).toISOString();
+    const request = 'prune the dumps if they are saved';
+    const steps = (): Episode['steps'] => [sh('./backup status', 'last db-20260301.sql'), sh('rm -r dumps')];
+    const drafts = draftsOf([9, 12, 15].map((hour) => episode(request, steps(), { at: at(hour) })));
+    expect(playedOn(drafts, request, ['last db-20260301.sql', '']).ran).toBe(1);
+  });
+});

@@ -53,7 +53,7 @@ export function writesAfter({ examples }: History, index: number): number[] {
 function withoutRanges({ values, ...checks }: Checks): Checks {
   const open = (check: ValueCheck): ValueCheck =>
     check.type === 'number'
-      ? { ...check, min: undefined, max: undefined }
+      ? { ...check, min: undefined, max: undefined, at_most: undefined }
       : check.type === 'time'
         ? { ...check, age: undefined }
         : check;

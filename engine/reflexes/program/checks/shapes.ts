@@ -138,10 +138,9 @@ export function readShapes(lines: string[], checks: Checks, context: CheckContex
   for (const [name, texts] of fault ? [] : found) {
     const check = checks.values?.[name];
     if (!check) continue;
-    const equals = 'equals' in check ? check.equals : undefined;
     const what = comparisonFault(texts, check, {
       before: context.before?.(name),
-      other: equals && (found.get(equals)?.[0] ?? valueOf(context.values, equals)),
+      other: (each) => found.get(each)?.[0] ?? valueOf(context.values, each),
       now: context.now ?? null,
       timeZone: context.timeZone,
     });

@@ -61,8 +61,8 @@ export function excess(text: string, check: ValueCheck | undefined): number {
 export interface Comparison {
   /** What stood under this name in the last run. */
   before: string[] | undefined;
-  /** What `equals` names. */
-  other: string | undefined;
+  /** What `equals` or `at_most` names. */
+  other: (name: string) => string | undefined;
   now: Date | null;
   timeZone?: string;
 }
@@ -98,8 +98,12 @@ function ageFault(
 /** What is wrong with all the values of one name, against the clock, the last run or another value. */
 export function comparisonFault(texts: string[], check: ValueCheck, comparison: Comparison): string | null {
   const { before, other } = comparison;
-  if ('equals' in check && check.equals !== undefined && texts.some((text) => text !== other)) {
-    return `differs from ${check.equals}`;
+  const equals = 'equals' in check ? check.equals : undefined;
+  if (equals !== undefined && texts.some((text) => text !== other(equals))) return `differs from ${equals}`;
+  if (check.type === 'number' && check.at_most !== undefined) {
+    const read = (text = 'NaN'): number => numberOf(text, check.decimal_comma);
+    const most = read(other(check.at_most));
+    if (!texts.every((text) => read(text) <= most)) return `is more than ${check.at_most}`;
   }
   if (check.type === 'number') return stepFault(texts, check, before);
   if (check.type !== 'word' && (check.changes || check.stays)) {

@@ -203,6 +203,17 @@ it('holds lines to their order where the checks ask for it', () => {
   expect(agreedAnswers(checks, 'Same.', lines)).toEqual(['Same.', 'Same.', null, null]);
 });
 
+it('holds a number to another', () => {
+  const values: Checks['values'] = { a: { type: 'number', at_most: 'b' }, b: { type: 'number' } };
+  const outputs = ['9 of 10', '10 of 10', '10.5 of 10', '1,200 of 900'];
+  expect(agreedAnswers({ shapes: ['{{a}} of {{b}}'], values }, 'Fits.', outputs)).toEqual([
+    'Fits.',
+    'Fits.',
+    null,
+    null,
+  ]);
+});
+
 const holding = (x: ValueCheck): Partial<ReflexFile> => ({
   branches: [{ when: { s1: { shapes: ['{{x}}'], values: { x } } }, answer: 'silent' }],
 });

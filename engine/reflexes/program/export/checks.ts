@@ -39,14 +39,19 @@ function shapeLiteral(line: string, values: Checks['values'] = {}): string {
   return `${joined(parts)}, ${py(names)}`;
 }
 
-/** What the shape's expression does not hold by itself: a number's range, and `equals`. */
-function limitsOf(id: string, name: string, value: ValueCheck): { range?: string; equals?: string } {
+/** What the shape's expression does not hold by itself: a number's range, `equals` and `at_most`. */
+function limitsOf(
+  id: string,
+  name: string,
+  value: ValueCheck,
+): { range?: string; equals?: string; at_most?: string } {
   const all: { [Key in 'min' | 'max' | 'of' | 'like' | 'format' | 'decimal_comma']?: unknown } & {
     type: string;
     equals?: string;
+    at_most?: string;
   } = value;
   const { type: _, min: _min, max: _max, of: _of, like: _like, format: _format, ...more } = all;
-  const { decimal_comma, equals, ...rest } = more;
+  const { decimal_comma, equals, at_most, ...rest } = more;
   refuseRest(id, rest);
   return {
     range:
@@ -54,19 +59,20 @@ function limitsOf(id: string, name: string, value: ValueCheck): { range?: string
         ? `${py(name)}: (${bounds(value)}, ${decimal_comma ? 'True' : 'False'})`
         : undefined,
     equals: equals && `${py(name)}: ${py(equals)}`,
+    at_most: at_most && `${py(name)}: ${py(at_most)}`,
   };
 }
 
 function shapeLines(id: string, { shapes = [], values, ordered }: Checks): string[] {
   const limits = Object.entries(values ?? {}).map(([name, value]) => limitsOf(id, name, value));
-  const listed = (key: 'range' | 'equals'): string =>
+  const listed = (key: 'range' | 'equals' | 'at_most'): string =>
     `{${limits.flatMap((each) => each[key] ?? []).join(', ')}}`;
   return [
     `found.update(read_shapes(${py(id)}, lines, [`,
     ...shapes
       .map(countedShape)
       .map((shape) => `    (${py(shape.line)}, ${shapeLiteral(shape.line, values)}, ${bounds(shape)}),`),
-    `], ranges=${listed('range')}, equals=${listed('equals')}, longest=${LONGEST_LINE}${ordered ? ', ordered=True' : ''}))`,
+    `], ranges=${listed('range')}, equals=${listed('equals')}, at_most=${listed('at_most')}, longest=${LONGEST_LINE}${ordered ? ', ordered=True' : ''}))`,
   ];
 }
 

@@ -203,13 +203,17 @@ def json_lines(step, output):
     return [tidy(line) for line in json_rows(value)]
 
 
-def in_range(text, low, high, decimal_comma):
+def measure(text, decimal_comma):
     plain = text.translate(str.maketrans(".,", ",.")) if decimal_comma else text
     readable = re.fullmatch(r"-?([0-9]+|[0-9]{1,3}(,[0-9]{3})+)(\.[0-9]+)?", plain)
-    return readable and within(float(plain.replace(",", "")), low, high)
+    return float(plain.replace(",", "")) if readable else math.nan
 
 
-def read_shapes(step, lines, shapes, ranges, equals, longest, ordered=False):
+def in_range(text, low, high, decimal_comma):
+    return within(measure(text, decimal_comma), low, high)
+
+
+def read_shapes(step, lines, shapes, ranges, equals, at_most, longest, ordered=False):
     """Gives each line the first shape that takes it, those that must come first. Returns what stood in their places."""
     shapes = shapes if ordered else sorted(shapes, key=lambda shape: shape[3] == 0)
     counts, found, reached = [0] * len(shapes), {}, 0
@@ -230,6 +234,10 @@ def read_shapes(step, lines, shapes, ranges, equals, longest, ordered=False):
     for name, other in equals.items():
         wanted = found[other][0] if other in found else v.get(other)
         require(all(text == wanted for text in found.get(name, [])), f"{name} differs from {other}")
+    for name, other in at_most.items():
+        comma = ranges[name][2]
+        most = measure(found[other][0] if other in found else str(v.get(other)), comma)
+        require(all(measure(text, comma) <= most for text in found.get(name, [])), f"{name} is more than {other}")
     return found
 
 

@@ -1,5 +1,11 @@
 import { type Branch, isInputName } from '../../../../shared/reflex/branches.ts';
-import { type Checks, countedShape, type Range, type ValueCheck } from '../../../../shared/reflex/checks.ts';
+import {
+  type Checks,
+  countedShape,
+  type Range,
+  type NumberCheck,
+  type ValueCheck,
+} from '../../../../shared/reflex/checks.ts';
 import { placeholdersIn } from '../../../../shared/reflex/template.ts';
 import { LONGEST_LINE } from '../checks/shapes.ts';
 import { unknownTimeFields } from '../checks/times.ts';
@@ -16,9 +22,13 @@ function* rangeFaults(path: Path, range: Range | number | undefined): Generator<
 }
 
 function* valueFaults(path: Path, check: ValueCheck, comparable: string[]): Generator<Fault> {
-  if ('equals' in check && check.equals !== undefined && !comparable.includes(check.equals)) {
-    const message = `"${check.equals}" is no other value of this output or of an earlier one.`;
-    yield { path: [...path, 'equals'], message };
+  const { equals, at_most }: Pick<NumberCheck, 'equals' | 'at_most'> = { equals: undefined, ...check };
+  for (const [key, name] of Object.entries({ equals, at_most })) {
+    if (name === undefined || comparable.includes(name)) continue;
+    yield {
+      path: [...path, key],
+      message: `"${name}" is no other value of this output or of an earlier one.`,
+    };
   }
   if (check.type === 'number') {
     yield* rangeFaults(path, check);
