@@ -33,7 +33,8 @@ function mountDiff(element: HTMLElement, path: string, value: string, before: st
   monaco.editor.create(document.createElement('div'), { model: null }).dispose();
   const view = diff.createViewModel({ original, modified });
   diff.setModel(view);
-  diff.revealFirstDiff();
+  // Revealing moves the cursor, and the diff may arrive after typing has begun.
+  void view.waitForDiff().then(() => diff.getModifiedEditor().hasTextFocus() || diff.revealFirstDiff());
   return {
     code: diff.getModifiedEditor(),
     diff,
