@@ -2,7 +2,7 @@ import { groupBy } from '../../../../shared/group-by.ts';
 import { MOST } from '../compiling/counting.ts';
 import { ENOUGH_REPLIES, wordedApart } from './replies.ts';
 import { share } from './statistics.ts';
-import { type LineShape, type Row, shapesOf } from './table.ts';
+import { isReadable, type LineShape, type Row, shapesOf } from './table.ts';
 
 /** The fewest runs that a branch, or one of its shapes, may rest on. */
 export const FEWEST_RUNS = 3;
@@ -23,7 +23,7 @@ export function kindsOf(rows: Row[]): Row[][] {
       formKey(row),
       ...[...row.counts.keys()].map((shape) => numbers.get(shape) ?? 0).sort((a, b) => a - b),
     ].join();
-  const readable = rows.filter((row) => [...row.forms.values()].every(({ kind }) => kind !== 'cut'));
+  const readable = rows.filter(isReadable);
   return [...groupBy(readable, keyOf).values()].sort((a, b) => b.length - a.length);
 }
 

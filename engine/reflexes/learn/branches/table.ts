@@ -5,6 +5,7 @@ import { countLines, jsonLines, textLines } from '../../program/checks/lines.ts'
 import { LONGEST_LINE } from '../../program/checks/shapes.ts';
 import { freshName, isMost } from '../compiling/counting.ts';
 import { type ColumnType, columnType, fitsType } from './column-types.ts';
+import { freeTextRuns } from './free-text.ts';
 import type { Learning, Observed } from './observed.ts';
 import { numbersIn, only, type Piece, piecesOf, wholeValue } from './pieces.ts';
 import { byPlace } from './places.ts';
@@ -30,7 +31,7 @@ export interface LineShape {
 
 export interface Form {
   exit: number | null;
-  /** `cut` can be neither learned nor accepted. */
+  /** `cut`, which takes in masked output and free text, can be neither learned nor accepted. */
   kind: 'empty' | 'json' | 'text' | 'cut';
   lines: number;
 }
@@ -171,7 +172,12 @@ function fillSource(rows: Row[], source: string, learning: Learning): void {
   const runs = rows.map((row) => row.run);
   const echoed = echoedNames(runs, source, learning.sources.slice(learning.sources.indexOf(source)));
   const read = new Map<string, Piece[]>();
-  const lines = rows.flatMap((row) => linesOf(row, source, echoed, read));
+  const freeText = echoed.length === 0 ? freeTextRuns(runs, source) : new Set();
+  const lines = rows.flatMap((row) => {
+    if (!freeText.has(row.run)) return linesOf(row, source, echoed, read);
+    row.forms.set(source, { exit: null, kind: 'cut', lines: 0 });
+    return [];
+  });
   const settled = [...groupBy(lines, (line) => keyOf(line.pieces)).values()].flatMap((alike) =>
     typed(alike, learning),
   );
@@ -202,6 +208,8 @@ function fillSource(rows: Row[], source: string, learning: Learning): void {
   }
 }
 
+export const isReadable = (row: Row): boolean => [...row.forms.values()].every(({ kind }) => kind !== 'cut');
+
 /** Reads every run's outputs into shapes. Equal shapes, and their columns, are the same objects in all rows. */
 export function tableOf(runs: Observed[], learning: Learning): Row[] {
   const rows = runs.map((run, index): Row => {
@@ -216,10 +224,11 @@ export function tableOf(runs: Observed[], learning: Learning): Row[] {
       cells,
       before,
       silent,
-      words: silent ? new Set() : ownWords(run),
+      words: new Set(),
     };
   });
   for (const source of learning.sources) fillSource(rows, source, learning);
+  for (const row of rows) if (!row.silent && isReadable(row)) row.words = ownWords(row.run);
   const last = new Map<Column, string[]>();
   for (const row of learning.periodic ? rows : []) {
     for (const [column, texts] of row.cells) {

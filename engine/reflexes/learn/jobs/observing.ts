@@ -28,8 +28,7 @@ function unchecked(episode: Episode, { steps, clock }: Steps, timeZone?: string)
   }
 }
 
-/** What a run gave for each input and step, and what the model did beyond them. */
-export function observe(episode: Episode, steps: Steps, timeZone?: string): ObservedRun {
+function observeAfresh(episode: Episode, steps: Steps, timeZone?: string): ObservedRun {
   const retracing = unchecked(episode, steps, timeZone);
   const { missing, unplanned, afterwards, probes } = differencesOf(retracing, episode);
   const sources: Observed['sources'] = {};
@@ -56,4 +55,15 @@ export function observe(episode: Episode, steps: Steps, timeZone?: string): Obse
     handedOver: episode.by_reflex,
     variant: missing.length > 0 && missing.every(({ call }) => isVariantOf(call, episode.steps)),
   };
+}
+
+const observed = new WeakMap<Episode, Map<string, ObservedRun>>();
+
+/** What a run gave for each input and step, and what the model did beyond them. */
+export function observe(episode: Episode, { steps, clock }: Steps, timeZone?: string): ObservedRun {
+  const known = observed.get(episode) ?? new Map<string, ObservedRun>();
+  const key = JSON.stringify([steps, clock, timeZone]);
+  const run = known.get(key) ?? observeAfresh(episode, { steps, clock }, timeZone);
+  observed.set(episode, known.set(key, run));
+  return run;
 }

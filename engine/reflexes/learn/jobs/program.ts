@@ -4,6 +4,7 @@ import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { placeholdersIn } from '../../../../shared/reflex/template.ts';
 import { onlyLooks } from '../../../steps/role.ts';
+import { freeTextRuns } from '../branches/free-text.ts';
 import { learnBranches, learnChecks } from '../branches/learn.ts';
 import type { Observed } from '../branches/observed.ts';
 import { share } from '../branches/statistics.ts';
@@ -187,6 +188,10 @@ const FEWEST_KEPT = 50;
 
 /** The latest runs whose outputs can be read in a few seconds. */
 function affordable(runs: Episode[], found: JobSteps, timeZone?: string): Episode[] {
+  const recent = runs.slice(-RECENT_RUNS).map((run) => observe(run, found, timeZone));
+  // Where the first step has long printed only free text, older runs would teach nothing more.
+  if (freeTextRuns(recent, found.steps[0]?.id ?? '').size >= RECENT_RUNS * 0.9)
+    return runs.slice(-RECENT_RUNS);
   let size = 0;
   const beyond = runs.findLastIndex((run, index) => {
     for (const { output } of Object.values(observe(run, found, timeZone).sources)) size += output.length;
