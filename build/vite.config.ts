@@ -84,8 +84,8 @@ export default defineConfig({
     node: node(
       {
         cli: at('cli/index.ts'),
-        worker: at('engine/api/worker.ts'),
-        reader: at('engine/api/reader.ts'),
+        worker: at('engine/indexing/worker.ts'),
+        reader: at('engine/indexing/reader.ts'),
         main: at('electron/main.ts'),
         engine: at('electron/engine-process.ts'),
       },

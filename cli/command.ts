@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Client, directClient } from '../engine/api/client.ts';
-import { chosenHome, dataFolder, type Launch } from '../engine/api/launch.ts';
+import { chosenHome, dataFolder, type Launch } from '../engine/app/launch.ts';
 import { backUpAfterCommand } from '../engine/store/backups.ts';
 import { type Desk, openDesk } from '../engine/store/desk.ts';
 import type { Progress } from '../shared/contract/app.ts';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import type { Launch } from '../engine/api/launch.ts';
+import type { Launch } from '../engine/app/launch.ts';
 import { installed } from '../engine/install.ts';
 import type { Actor } from '../shared/actor.ts';
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Launch } from '../engine/api/launch.ts';
+import type { Launch } from '../engine/app/launch.ts';
 
 export interface Arguments {
   launch: Launch;

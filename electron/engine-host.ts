@@ -4,7 +4,7 @@ import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/message-port';
 import type { ContractRouterClient } from '@orpc/contract';
 import { MessageChannelMain, type MessagePortMain, type UtilityProcess, utilityProcess } from 'electron';
-import type { Launch } from '../engine/api/launch.ts';
+import type { Launch } from '../engine/app/launch.ts';
 import type { contract } from '../shared/contract/index.ts';
 import type { Reason } from '../shared/reason.ts';
 

@@ -1,7 +1,7 @@
 // The utility process: the whole engine, answering the API on each port that the main process hands it.
 import { RPCHandler } from '@orpc/server/message-port';
-import { LiveSession } from '../engine/api/live-session.ts';
-import { type AppLaunch, restoreIfAsked } from '../engine/api/restore.ts';
+import { LiveSession } from '../engine/app/live-session.ts';
+import { type AppLaunch, restoreIfAsked } from '../engine/app/restore.ts';
 import { router } from '../engine/api/router.ts';
 import { currentActor } from '../cli/actor.ts';
 import { messageOf, Refusal } from '../shared/reason.ts';

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
-import { chosenHome, dataFolder, type Launch } from '../engine/api/launch.ts';
+import { chosenHome, dataFolder, type Launch } from '../engine/app/launch.ts';
 import { installed } from '../engine/install.ts';
 import { messageOf } from '../shared/reason.ts';
 import { readArguments } from './arguments.ts';

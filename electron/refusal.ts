@@ -1,4 +1,4 @@
-import type { AppLaunch } from '../engine/api/restore.ts';
+import type { AppLaunch } from '../engine/app/restore.ts';
 import type { Reason } from '../shared/reason.ts';
 
 interface Way {

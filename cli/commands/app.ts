@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { chosenHome } from '../../engine/api/launch.ts';
-import { LiveSession } from '../../engine/api/live-session.ts';
+import { chosenHome } from '../../engine/app/launch.ts';
+import { LiveSession } from '../../engine/app/live-session.ts';
 import { profilesOf } from '../../engine/hermes/homes.ts';
 import { currentActor } from '../actor.ts';
 import { type Globals, print, wholeNumber } from '../command.ts';

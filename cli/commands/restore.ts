@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { chosenHome, dataFolder } from '../../engine/api/launch.ts';
-import { restoreDesk } from '../../engine/api/restore.ts';
+import { chosenHome, dataFolder } from '../../engine/app/launch.ts';
+import { restoreDesk } from '../../engine/app/restore.ts';
 import { type Backup, listBackups } from '../../engine/store/backups.ts';
 import { deskFolder } from '../../engine/store/desk.ts';
 import type { Restored } from '../../engine/store/restore.ts';

@@ -1,6 +1,6 @@
 // npx tsx e2e/bench/inbox.ts: the inbox with 500 skills and 200 staged writes, and how often the guard rolls back.
 import { directClient } from '../../engine/api/client.ts';
-import { inboxStages } from '../../engine/api/handlers/inbox.ts';
+import { inboxStages } from '../../engine/indexing/pipeline.ts';
 import { isClearlyWorse } from '../../engine/review/clearly-worse.ts';
 import { openDesk } from '../../engine/store/desk.ts';
 import { scratchHome } from '../support/homes.ts';

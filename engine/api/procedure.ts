@@ -1,26 +1,10 @@
 import { implement, ORPCError } from '@orpc/server';
 import type { z } from 'zod';
 import type { Actor } from '../../shared/actor.ts';
-import type { DeskEvent } from '../../shared/contract/app.ts';
 import { contract } from '../../shared/contract/index.ts';
-import type { Home } from '../../shared/home.ts';
-import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
-import type { Desk } from '../store/desk.ts';
+import { messageOf, Refusal } from '../../shared/reason.ts';
+import type { Session } from '../app/session.ts';
 import { explainDamage } from '../store/repair.ts';
-
-/** What a handler may ask of the running engine. */
-export interface Session {
-  desk(): Desk;
-  /** Resolves when the index, and the versions of what is on disk, are up to date. */
-  refresh(): Promise<void>;
-  homes(): Home[];
-  /** What is wrong with the engine itself, as against a file in the home. */
-  problems(): Problem[];
-  openHome(path: string): Promise<Home>;
-  events(signal?: AbortSignal): AsyncIterable<DeskEvent>;
-  /** Tells listeners now, not at the next poll, if anything was written. */
-  announce(): void;
-}
 
 export interface Context {
   session: Session;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { RecordKey } from '../../shared/record.ts';
 import { testDesk } from '../../e2e/support/desk.ts';
-import { indexHome } from '../api/indexing.ts';
+import { indexHome } from '../indexing/scheduler.ts';
 import { type Totals, totalsOf, totalsSince } from './totals.ts';
 import { usesSince } from './uses.ts';
 

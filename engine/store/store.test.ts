@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testDesk } from '../../e2e/support/desk.ts';
 import { fingerprint } from '../../e2e/support/files.ts';
-import { indexInBackground } from '../api/indexing.ts';
+import { indexInBackground } from '../indexing/scheduler.ts';
 import { Database } from '../sqlite.ts';
 import { tryLock } from './lock.ts';
 import { deskMigrations, historyMigrations } from './migrations/index.ts';

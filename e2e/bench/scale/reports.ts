@@ -1,6 +1,6 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { chosenHome } from '../../../engine/api/launch.ts';
+import { chosenHome } from '../../../engine/app/launch.ts';
 import { deskFolder } from '../../../engine/store/desk.ts';
 import { PARTS } from '../../../engine/store/migrate.ts';
 import { bytesInUse, hermesInsights, readFloor, warmSessions } from './baselines.ts';

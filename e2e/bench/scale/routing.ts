@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { chosenHome } from '../../../engine/api/launch.ts';
+import { chosenHome } from '../../../engine/app/launch.ts';
 import type { Reflex } from '../../../engine/reflexes/registry/reflexes.ts';
 import { approveReflex } from '../../../engine/review/reflex/approval.ts';
 import { type Asked, askedInTrial } from '../../../engine/routing/asked.ts';

@@ -1,7 +1,7 @@
 import { requireOperator } from '../../../shared/actor.ts';
 import { dismissAlert, openAlerts } from '../../store/alerts.ts';
-import { chosenHome } from '../launch.ts';
-import { currentProblems, hasBeenIndexed } from '../problems.ts';
+import { chosenHome } from '../../app/launch.ts';
+import { currentProblems, hasBeenIndexed } from '../../indexing/problems.ts';
 import { api } from '../procedure.ts';
 
 export const app = api.app.router({

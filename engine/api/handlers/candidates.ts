@@ -7,11 +7,9 @@ import { sideBySide } from '../../reflexes/verify/backtest/backtest-file.ts';
 import { parseReflex, requireReflex } from '../../reflexes/program/file/parse.ts';
 import { draftFromEpisode } from '../../reflexes/learn/mining/by-hand.ts';
 import { listCandidates, listNotOffered } from '../../reflexes/learn/mining/candidates.ts';
-import { fileRequests, mine } from '../../reflexes/learn/mining/mine.ts';
 import { propose } from '../../review/propose.ts';
 import { backtestOf } from '../../review/reflex/backtest.ts';
 import { api } from '../procedure.ts';
-import type { Stage } from '../stage.ts';
 
 export const candidates = api.candidates.router({
   list: api.candidates.list.handler(({ context: { desk }, input }) => {
@@ -57,8 +55,3 @@ export const candidates = api.candidates.router({
     });
   }),
 });
-
-export const candidatesStages: Stage[] = [
-  { name: 'Filing requests', when: 'every', run: fileRequests },
-  { name: 'Finding patterns', when: 'settled', run: mine },
-];

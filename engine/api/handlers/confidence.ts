@@ -3,7 +3,6 @@ import type { Insights } from '../../../shared/contract/confidence.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import type { Window } from '../../../shared/time.ts';
 import { cardMarkdown, cardOf } from '../../confidence/card.ts';
-import { collectUses } from '../../confidence/collect.ts';
 import { cronJobsCsv, skillsCsv } from '../../confidence/csv.ts';
 import { recordDetail } from '../../confidence/detail.ts';
 import { gateChoices, gateSettings } from '../../confidence/gates.ts';
@@ -17,15 +16,12 @@ import {
   versionRecords,
 } from '../../confidence/records.ts';
 import { versionChange } from '../../confidence/skill-versions.ts';
-import { raiseDriftAlerts, summariseRecords } from '../../confidence/summaries.ts';
 import { trendOf } from '../../confidence/trends.ts';
 import { sessionsUsing } from '../../confidence/uses.ts';
-import { readCronJobs } from '../../hermes/cron.ts';
 import { listReflexes } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { api } from '../procedure.ts';
-import type { Stage } from '../stage.ts';
-import { actOn, proposeKnownFailure, suggestionPlans, waitingChanges } from '../suggestions.ts';
+import { actOn, proposeKnownFailure, suggestionPlans, waitingChanges } from '../../review/suggestions.ts';
 
 function executableSkills(desk: Desk): Set<string> {
   return new Set(listReflexes(desk).flatMap(({ skill, state }) => (state === 'live' ? skill : [])));
@@ -125,30 +121,3 @@ export const confidence = on.router({
     return gateSettings.change(desk, actor, input);
   }),
 });
-
-export const confidenceStages: Stage[] = [
-  // Jobs are read where they are needed; this is the one place that reports what is wrong with them.
-  {
-    name: 'Reading cron jobs',
-    when: 'files',
-    run: (desk) => ({ problems: readCronJobs(desk.home.path).problems }),
-  },
-  {
-    name: 'Counting uses',
-    when: 'every',
-    run: (desk, pass) => {
-      const more = collectUses(desk, pass);
-      return { more: (pass.watched && summariseRecords(desk, pass, 'multiplied')) || more };
-    },
-  },
-  {
-    name: 'Scoring skills',
-    when: 'settled',
-    early: true,
-    run: (desk, pass) => {
-      const more = summariseRecords(desk, pass, 'changed');
-      if (!more) raiseDriftAlerts(desk);
-      return { more };
-    },
-  },
-];

@@ -1,12 +1,10 @@
 import { requireOperator } from '../../../shared/actor.ts';
-import { applyRetention, retention } from '../../episodes/forget.ts';
+import { retention } from '../../episodes/forget.ts';
 import { listSenders, markSender } from '../../episodes/people.ts';
-import { readHistory, sweepHistory } from '../../episodes/read-history.ts';
 import { indexForSearch } from '../../episodes/search.ts';
 import { historySummary } from '../../episodes/summary.ts';
-import { forget, wouldForget } from '../forgetting.ts';
+import { forget, wouldForget } from '../../app/forgetting.ts';
 import { api } from '../procedure.ts';
-import type { Stage } from '../stage.ts';
 
 export const episodes = api.episodes.router({
   senders: api.episodes.senders.handler(({ context }) => listSenders(context.desk)),
@@ -24,12 +22,3 @@ export const episodes = api.episodes.router({
   ),
   completeSearch: api.episodes.completeSearch.handler(({ context }) => void indexForSearch(context.desk)),
 });
-
-export const readingStage: Stage = { name: 'Reading history', when: 'every', run: readHistory };
-
-export const episodesStages: Stage[] = [
-  readingStage,
-  { name: 'Forgetting expired history', when: 'settled', run: applyRetention },
-  { name: 'Checking old sessions', when: 'background', run: sweepHistory },
-  { name: 'Indexing for search', when: 'background', run: indexForSearch },
-];

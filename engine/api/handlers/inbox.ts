@@ -1,29 +1,21 @@
 import { requireOperator } from '../../../shared/actor.ts';
 import { decideMany } from '../../review/bulk.ts';
-import { takeInCandidates } from '../../review/candidates.ts';
 import { filesOf } from '../../review/changes.ts';
 import { approve, reject, reopen } from '../../review/decide.ts';
 import { mergeInto, nearDuplicates } from '../../review/duplicates.ts';
 import { editProposal, keepUnsaved, startEdit } from '../../review/edit.ts';
-import { expireOverdue } from '../../review/expiry.ts';
 import { changePolicies, guardStatus, switchGuard } from '../../review/guard-switch.ts';
 import { getItem } from '../../review/items.ts';
-import { withInbox } from '../../review/lock.ts';
 import { merge } from '../../review/merge.ts';
 import { toProposal } from '../../review/proposals.ts';
 import { protect } from '../../review/protection.ts';
 import { countWaiting, listProposals, openItem, reviewOf } from '../../review/reading.ts';
 import { recover } from '../../review/recovered.ts';
-import { watchForRegressions } from '../../review/regressions.ts';
 import { skillContext } from '../../review/skill-context.ts';
-import { takeInStaged } from '../../review/staged.ts';
-import { checkBases } from '../../review/staleness.ts';
 import { undo } from '../../review/undo.ts';
-import { followOrigins, takeInUnreviewed } from '../../review/unreviewed.ts';
 import { acceptOffer } from '../../routing/offers.ts';
 import { findSubject } from '../../versions/subjects.ts';
 import { api } from '../procedure.ts';
-import type { Stage } from '../stage.ts';
 
 const on = api.inbox;
 
@@ -86,31 +78,3 @@ export const inbox = on.router({
     changePolicies(desk, actor, input),
   ),
 });
-
-export const inboxStages: Stage[] = [
-  {
-    name: 'Reading staged writes',
-    when: 'files',
-    run: (desk) =>
-      withInbox(desk, () => {
-        const problems = takeInStaged(desk);
-        checkBases(desk, takeInUnreviewed(desk));
-        expireOverdue(desk);
-        return { problems };
-      }),
-  },
-  {
-    name: 'Offering candidates',
-    when: 'settled',
-    run: (desk, pass) => withInbox(desk, () => takeInCandidates(desk, pass.onlyHistory ? 'changed' : 'all')),
-  },
-  {
-    name: 'Comparing versions',
-    when: 'settled',
-    run: (desk, pass) =>
-      withInbox(desk, () => {
-        followOrigins(desk);
-        return { problems: watchForRegressions(desk, pass.onlyHistory) };
-      }),
-  },
-];

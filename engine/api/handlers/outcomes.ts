@@ -1,11 +1,9 @@
-import { judgeHistory } from '../../outcomes/judge-history.ts';
 import { episodeFacets, listEpisodes } from '../../outcomes/listing.ts';
 import { questionsWorthAsking } from '../../outcomes/questions.ts';
 import { timelineOf } from '../../outcomes/timeline.ts';
 import { recordVerdict } from '../../outcomes/verdicts.ts';
 import { weightsReport } from '../../outcomes/weights.ts';
 import { api } from '../procedure.ts';
-import type { Stage } from '../stage.ts';
 
 export const outcomes = api.outcomes.router({
   list: api.outcomes.list.handler(({ context, input }) =>
@@ -20,5 +18,3 @@ export const outcomes = api.outcomes.router({
   }),
   weights: api.outcomes.weights.handler(({ context }) => weightsReport(context.desk)),
 });
-
-export const judgingStage: Stage = { name: 'Judging outcomes', when: 'every', run: judgeHistory };

@@ -2,9 +2,8 @@ import type { Finding } from '../../../shared/contract/plugin.ts';
 import { describeProblem } from '../../../shared/reason.ts';
 import { examineChain } from '../../routing/plugin/doctor.ts';
 import { installPlugin, pluginStatus, uninstallPlugin } from '../../routing/plugin/install.ts';
-import { currentProblems } from '../problems.ts';
+import { currentProblems } from '../../indexing/problems.ts';
 import { api } from '../procedure.ts';
-import type { Stage } from '../stage.ts';
 
 export const plugin = api.plugin.router({
   status: api.plugin.status.handler(({ context }) => pluginStatus(context.desk)),
@@ -30,5 +29,3 @@ export const plugin = api.plugin.router({
     return { ok: findings.every(({ status }) => status !== 'problem'), findings };
   }),
 });
-
-export const pluginStages: Stage[] = [];

@@ -3,7 +3,6 @@ import { dryRun } from '../../reflexes/verify/dry-run/dry-run.ts';
 import { editReflex } from '../../reflexes/program/file/edit.ts';
 import { parseReflex, requireReflex } from '../../reflexes/program/file/parse.ts';
 import { lostFolder } from '../../reflexes/folder.ts';
-import { settleReflexes } from '../../reflexes/registry/state.ts';
 import { exportScript } from '../../review/reflex/export.ts';
 import { folderOf, requireUsableFolder, setFolder } from '../../review/reflex/folders.ts';
 import { outlineOf } from '../../review/reflex/outline.ts';
@@ -12,7 +11,6 @@ import { sampleOf } from '../../review/reflex/sample.ts';
 import { findSource, trialOf } from '../../review/reflex/source.ts';
 import { audit } from '../../store/audit.ts';
 import { api } from '../procedure.ts';
-import type { Stage } from '../stage.ts';
 
 const { reflexes: on } = api;
 
@@ -55,5 +53,3 @@ export const reflexes = on.router({
     exportScript(desk, actor, input),
   ),
 });
-
-export const reflexesStages: Stage[] = [{ name: 'Checking reflexes', when: 'every', run: settleReflexes }];

@@ -4,17 +4,14 @@ import { findReflex, listReflexes } from '../../reflexes/registry/reflexes.ts';
 import { reapproveBinding } from '../../review/reflex/reapproval.ts';
 import { checklistOf } from '../../routing/checklist/checklist.ts';
 import { findDecision, listDecisions } from '../../routing/decisions.ts';
-import { indexForHints, indexLatestForHints } from '../../routing/hints/indexing.ts';
 import { moveReflex } from '../../routing/moves.ts';
 import { reflexDetail, reflexRow } from '../../routing/report.ts';
 import { savings } from '../../routing/savings.ts';
 import { acknowledge } from '../../routing/shadow.ts';
-import { followOutcomes, superviseReflexes } from '../../routing/stages.ts';
 import { readSwitches, setSwitch, tuningSettings } from '../../routing/switches.ts';
 import { tryRequests } from '../../routing/trials.ts';
 import { reportWrong, withdrawWrong } from '../../routing/wrong.ts';
 import { api } from '../procedure.ts';
-import type { Stage } from '../stage.ts';
 
 export const routing = api.routing.router({
   route: api.routing.route.handler(({ context: { desk }, input }) =>
@@ -61,12 +58,3 @@ export const routing = api.routing.router({
   }),
   savings: api.routing.savings.handler(({ context, input }) => savings(context.desk, input)),
 });
-
-export const hintsStage: Stage = { name: 'Catching up on hints', when: 'background', run: indexForHints };
-
-export const routingStages: Stage[] = [
-  { name: 'Judging runs', when: 'settled', run: followOutcomes },
-  { name: 'Indexing for hints', when: 'settled', run: indexLatestForHints },
-  { name: 'Watching reflexes', when: 'settled', run: superviseReflexes },
-  hintsStage,
-];

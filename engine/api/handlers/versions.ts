@@ -1,18 +1,14 @@
 import { requireOperator } from '../../../shared/actor.ts';
 import { versionRecords } from '../../confidence/records.ts';
-import { traceVersions } from '../../episodes/provenance.ts';
 import { settleReflexes } from '../../reflexes/registry/state.ts';
 import { judged } from '../../review/clearly-worse.ts';
 import { verifyAudit } from '../../store/audit.ts';
 import { auditActions, exportAudit, searchAudit } from '../../store/audit-search.ts';
-import { backUpInSlices } from '../../store/backups.ts';
 import { diffSnapshots } from '../../versions/diff.ts';
 import { currentVersions, historyOf, versionsInBatch } from '../../versions/history.ts';
 import { rollback, rollbackBatch } from '../../versions/rollback.ts';
-import { scanHome } from '../../versions/scan.ts';
 import { findSubject, getSubject, listSubjects } from '../../versions/subjects.ts';
 import { api } from '../procedure.ts';
-import type { Stage } from '../stage.ts';
 
 export const versions = api.versions.router({
   subjects: api.versions.subjects.handler(({ context: { desk } }) =>
@@ -65,11 +61,3 @@ export const versions = api.versions.router({
     text: exportAudit(desk, filter, format),
   })),
 });
-
-export const versionsStages: Stage[] = [
-  { name: 'Reading skills', when: 'files', run: (desk) => ({ problems: scanHome(desk) }) },
-  { name: 'Backing up', when: 'background', run: backUpInSlices },
-];
-
-/** These come after the episodes, which they read. */
-export const provenanceStages: Stage[] = [{ name: 'Tracing changes', when: 'settled', run: traceVersions }];

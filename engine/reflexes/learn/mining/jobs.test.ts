@@ -7,7 +7,7 @@ import { WHOLE_PASS } from '../../../../e2e/support/history.ts';
 import { cronRun } from '../../../../e2e/support/mining.ts';
 import type { Candidate } from '../../../../shared/candidate.ts';
 import type { Episode } from '../../../../shared/episode.ts';
-import { indexHome } from '../../../api/indexing.ts';
+import { indexHome } from '../../../indexing/scheduler.ts';
 import { saveEpisodes } from '../../../episodes/save.ts';
 import { judgeHistory } from '../../../outcomes/judge-history.ts';
 import { openDesk } from '../../../store/desk.ts';

@@ -6,7 +6,7 @@ import { messageOf } from '../../shared/reason.ts';
 import { historyStamp } from '../hermes/homes.ts';
 import { openDesk } from '../store/desk.ts';
 import type { FromIndexer, IndexerStart, ToIndexer } from './indexer-messages.ts';
-import { indexHome, indexInBackground } from './indexing.ts';
+import { indexHome, indexInBackground } from './scheduler.ts';
 import type { Watching } from './run.ts';
 import { type Change, subjectCount, watchHome } from './watch.ts';
 

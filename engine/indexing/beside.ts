@@ -7,14 +7,10 @@ import type { Studied } from '../outcomes/study.ts';
 import { fileRequests } from '../reflexes/learn/mining/mine.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
-import { candidatesStages } from './handlers/candidates.ts';
-import { confidenceStages } from './handlers/confidence.ts';
-import { readingStage } from './handlers/episodes.ts';
-import { judgingStage } from './handlers/outcomes.ts';
 import { ReaderThread } from './reader-thread.ts';
 import { type Run, runStage, runStages } from './run.ts';
 import type { Stage } from './stage.ts';
-import { STAGES } from './stages.ts';
+import { candidatesStages, confidenceStages, judgingStage, readingStage, STAGES } from './pipeline.ts';
 import { type Notes, studyIn, studying } from './studying.ts';
 
 /** Between two rounds both threads stand still, another process may have its turn, and a window looks at the home's files. */

@@ -8,7 +8,7 @@ import { LATEST_RUNS, nextUnread, onlyOldRunsWait } from '../episodes/queue.ts';
 import { readFromTheEnd, readHistory } from '../episodes/read-history.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { Beside } from './beside.ts';
-import { indexHome } from './indexing.ts';
+import { indexHome } from './scheduler.ts';
 import { currentProblems } from './problems.ts';
 import { ReaderThread } from './reader-thread.ts';
 import { studying } from './studying.ts';

@@ -16,7 +16,7 @@ import { testInbox } from '../../e2e/support/staging.ts';
 import { ran, reply, user } from '../../e2e/support/state-writer.ts';
 import { approve } from '../review/decide.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
-import { directClient } from './client.ts';
+import { directClient } from '../api/client.ts';
 
 const DOOMED = await bundled('doomed-desk');
 const LONG_MS = 1_800_000;

@@ -4,9 +4,9 @@ import type { Home } from '../../shared/home.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import { profilesOf } from '../hermes/homes.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
-import { Indexer } from './indexer.ts';
+import { Indexer } from '../indexing/indexer.ts';
 import { chosenHome, chosenHomeOrSample, dataFolder, type Launch } from './launch.ts';
-import type { Session } from './procedure.ts';
+import type { Session } from './session.ts';
 
 /** The indexer says when it has written, and notices most writes by a command or a bridge. This catches the rest. */
 const POLL_MS = 1000;

@@ -5,7 +5,7 @@ import { put, skillText } from '../../e2e/support/files.ts';
 import { writtenHome } from '../../e2e/support/history.ts';
 import { reply, tool, user } from '../../e2e/support/state-writer.ts';
 import { waitingItems } from '../review/items.ts';
-import { indexHome } from './indexing.ts';
+import { indexHome } from './scheduler.ts';
 import type { Watching } from './run.ts';
 
 const ONLY_HISTORY: Watching = {

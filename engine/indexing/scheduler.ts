@@ -4,12 +4,10 @@ import type { Desk } from '../store/desk.ts';
 import { type Release, tryLock } from '../store/lock.ts';
 import { repairedAfter } from '../store/repair.ts';
 import { Beside } from './beside.ts';
-import { confidenceStages } from './handlers/confidence.ts';
-import { hintsStage } from './handlers/routing.ts';
 import { isWorthAThread } from './reader-thread.ts';
 import { type OnProgress, type Run, runStage, runStages, type Watching } from './run.ts';
 import type { Stage } from './stage.ts';
-import { FOLLOWING, JUDGING, STAGES } from './stages.ts';
+import { confidenceStages, FOLLOWING, hintsStage, JUDGING, STAGES } from './pipeline.ts';
 
 async function indexLock(desk: Desk): Promise<Release> {
   for (;;) {

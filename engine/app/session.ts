@@ -1,0 +1,18 @@
+import type { DeskEvent } from '../../shared/contract/app.ts';
+import type { Home } from '../../shared/home.ts';
+import type { Problem } from '../../shared/reason.ts';
+import type { Desk } from '../store/desk.ts';
+
+/** What a handler may ask of the running engine. */
+export interface Session {
+  desk(): Desk;
+  /** Resolves when the index, and the versions of what is on disk, are up to date. */
+  refresh(): Promise<void>;
+  homes(): Home[];
+  /** What is wrong with the engine itself, as against a file in the home. */
+  problems(): Problem[];
+  openHome(path: string): Promise<Home>;
+  events(signal?: AbortSignal): AsyncIterable<DeskEvent>;
+  /** Tells listeners now, not at the next poll, if anything was written. */
+  announce(): void;
+}
