@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { aroundDamage } from '../hermes/state-damage.ts';
 import { readStateDb, stateDbStamp } from '../hermes/state-db.ts';
 import type { Activity, SessionRow, StateReader } from '../hermes/state-reader.ts';
 import type { Desk } from '../store/desk.ts';
@@ -50,8 +51,12 @@ export function sessionMark(state: StateReader, session: SessionRow): string {
 
 function hasChanged(state: StateReader, id: string, mark: string | undefined): boolean {
   if (mark === undefined) return true;
-  const session = state.session(id);
-  return (session ? sessionMark(state, session) : '') !== mark;
+  const differs = (): boolean => {
+    const session = state.session(id);
+    return (session ? sessionMark(state, session) : '') !== mark;
+  };
+  // One that cannot be compared is queued, and reading it reports the damage.
+  return aroundDamage(differs, () => true);
 }
 
 function beginSweep(desk: Desk, stamp: string, urgent: boolean): void {

@@ -1,7 +1,7 @@
 import type { Episode } from '../../shared/episode.ts';
 import { messageOf } from '../../shared/reason.ts';
 import type { Time } from '../../shared/time.ts';
-import { isDamage } from '../hermes/state-db.ts';
+import { isDamage } from '../hermes/state-damage.ts';
 import type { StateReader } from '../hermes/state-reader.ts';
 import { readTranscript, type Transcript } from '../hermes/transcript.ts';
 import { sqliteCode } from '../sqlite.ts';

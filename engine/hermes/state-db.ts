@@ -13,6 +13,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import { Database, sqliteCode } from '../sqlite.ts';
+import { isDamage } from './state-damage.ts';
 import { StateReader } from './state-reader.ts';
 
 const BUSY_MS = 1000;
@@ -117,10 +118,6 @@ function read<T>(path: string, work: (db: Database) => T): T {
     if (result) return result.value;
   }
   return withConnection(path, '', work);
-}
-
-export function isDamage(error: unknown): boolean {
-  return sqliteCode(error).startsWith('SQLITE_CORRUPT');
 }
 
 function causeOf(error: unknown): Refusal | null {

@@ -1,6 +1,7 @@
 import { Refusal } from '../../shared/reason.ts';
 import type { Database, Statement } from '../sqlite.ts';
 import { type Message, MESSAGE_COLUMNS, messageOfRow } from './messages.ts';
+import { aroundDamage } from './state-damage.ts';
 
 /** Columns that older versions of Hermes lack are null. Times are seconds since the epoch. */
 export interface SessionRow {
@@ -84,8 +85,8 @@ export class StateReader {
   readonly #db: Database;
   readonly #statements = new Map<string, Statement<unknown>>();
   readonly #messageColumns: Set<string>;
-  readonly #selectSession: string;
-  readonly #selectChildren: string;
+  readonly #selectSessions: string;
+  readonly #byStart: string;
   readonly #selectMark: string;
   readonly #selectMessages: string;
   #usageColumns?: Set<string>;
@@ -100,17 +101,15 @@ export class StateReader {
     // Hermes adds columns without changing its schema version.
     const list = (wanted: readonly string[], present: Set<string>, read = (name: string) => name) =>
       wanted.map((name) => (present.has(name) ? read(name) : 'NULL')).join(', ');
-    const sessions = `SELECT ${list(SESSION_COLUMNS, sessionColumns, typed)} FROM sessions`;
-    this.#selectSession = `${sessions} WHERE id = ?`;
-    this.#selectChildren = `${sessions} WHERE parent_session_id = ? ORDER BY ${sessionColumns.has('started_at') ? typed('started_at') : 'rowid'}`;
+    this.#selectSessions = `SELECT ${list(SESSION_COLUMNS, sessionColumns, typed)} FROM sessions`;
+    this.#byStart = `ORDER BY ${sessionColumns.has('started_at') ? typed('started_at') : 'rowid'}`;
     const mark = `count(*), max(id), max(timestamp), ${this.stampsLive ? 'total(active)' : '0'}`;
-    this.#selectMark = `SELECT ${mark} FROM messages WHERE session_id = ?`;
+    this.#selectMark = `SELECT ${mark} FROM messages`;
     // The binding passes a function its arguments in half the time that it takes to make a row.
     db.function('take', { varargs: true, directOnly: true }, (...row: unknown[]) =>
       this.#taken.push(messageOfRow(row)),
     );
-    this.#selectMessages = `SELECT count(take(${list(MESSAGE_COLUMNS, this.#messageColumns)})), ${mark}
-      FROM messages WHERE session_id = ?`;
+    this.#selectMessages = `SELECT count(take(${list(MESSAGE_COLUMNS, this.#messageColumns)})), ${mark} FROM messages`;
   }
 
   #sql<Row>(text: string): Statement<Row> {
@@ -139,18 +138,45 @@ export class StateReader {
     return this.#messageColumns.has('active');
   }
 
+  #sessionsWhere(condition: string, value: string): SessionRow[] {
+    const by = (way: string) => () =>
+      this.#sql<unknown[]>(`${this.#selectSessions} ${way} WHERE ${condition}`).raw().all(value);
+    return aroundDamage(by(''), by('NOT INDEXED')).map(sessionOfRow);
+  }
+
+  /** By any index that is sound, and only then by reading the whole table. */
+  #messageIds(sessionId: string): number[] {
+    const by = (way: string) => () =>
+      this.#sql<number>(`SELECT id FROM messages ${way} WHERE session_id = ?`).pluck().all(sessionId);
+    const indexes = this.#sql<string>(
+      `SELECT format('INDEXED BY "%w"', list.name) FROM pragma_index_list('messages') list, pragma_index_info(list.name) part
+       WHERE NOT list.partial AND part.seqno = 0 AND part.name = 'session_id'`,
+    );
+    return aroundDamage(by(''), ...indexes.pluck().all().map(by), by('NOT INDEXED'));
+  }
+
+  /** The one row that `select` makes of a session's messages. */
+  #overMessages(select: string, sessionId: string): unknown[] {
+    const where = (condition: string, value: string): unknown[] => {
+      this.#taken = [];
+      return this.#sql<unknown[]>(`${select} WHERE ${condition}`).raw().get(value) ?? [];
+    };
+    return aroundDamage(
+      () => where('session_id = ?', sessionId),
+      () => where('id IN (SELECT value FROM json_each(?))', JSON.stringify(this.#messageIds(sessionId))),
+    );
+  }
+
   session(id: string): SessionRow | undefined {
-    const row = this.#sql<unknown[]>(this.#selectSession).raw().get(id);
-    return row && sessionOfRow(row);
+    return this.#sessionsWhere('id = ? LIMIT 1', id)[0];
   }
 
   children(id: string): SessionRow[] {
-    return this.#sql<unknown[]>(this.#selectChildren).raw().all(id).map(sessionOfRow);
+    return this.#sessionsWhere(`parent_session_id = ? ${this.#byStart}`, id);
   }
 
   messages(sessionId: string): Message[] {
-    this.#taken = [];
-    const totals = this.#sql<unknown[]>(this.#selectMessages).raw().get(sessionId) ?? [];
+    const totals = this.#overMessages(this.#selectMessages, sessionId);
     this.#marks.set(sessionId, totals.slice(1).join());
     // Sorted here: SQLite would copy every row's content into its sorter.
     return this.#taken.sort((a, b) => a.id - b.id);
@@ -160,41 +186,54 @@ export class StateReader {
   models(sessionId: string): ModelSpan[] {
     const columns = (this.#usageColumns ??= this.#columns('session_model_usage'));
     if (!columns.has('first_seen')) return [];
-    return this.#sql<ModelSpan>(
-      `SELECT model, first_seen FROM session_model_usage
-       WHERE session_id = ? AND first_seen IS NOT NULL ${columns.has('task') ? "AND task = ''" : ''} ORDER BY first_seen`,
-    ).all(sessionId);
+    const by = (way: string) => () =>
+      this.#sql<ModelSpan>(
+        `SELECT model, first_seen FROM session_model_usage ${way}
+         WHERE session_id = ? AND first_seen IS NOT NULL ${columns.has('task') ? "AND task = ''" : ''} ORDER BY first_seen`,
+      ).all(sessionId);
+    return aroundDamage(by(''), by('NOT INDEXED'));
   }
 
   /** Changes when a session's rows are added, removed, rewritten or undone. It reads only an index. */
   rowsMark(sessionId: string): string {
-    return this.#marks.get(sessionId) ?? this.#sql<unknown[]>(this.#selectMark).raw().all(sessionId).join();
+    return this.#marks.get(sessionId) ?? this.#overMessages(this.#selectMark, sessionId).join();
   }
 
   lastMessageId(): number {
-    return this.#sql<number | null>('SELECT max(id) FROM messages').pluck().get() ?? 0;
+    const highest = (of: string) => () =>
+      this.#sql<number | null>(`SELECT max(${of}) FROM messages`).pluck().get() ?? 0;
+    // With a plus sign SQLite cannot use the table's own order, and goes through an index.
+    return aroundDamage(highest('id'), highest('+id'));
   }
 
   /** Tells one database from another that has the same row ids. */
   messageMark(id: number): string | undefined {
-    return this.#sql<string>("SELECT session_id || ' ' || timestamp FROM messages WHERE id = ?")
-      .pluck()
-      .get(id);
+    const mark = this.#sql<string>("SELECT session_id || ' ' || timestamp FROM messages WHERE id = ?");
+    return aroundDamage(
+      () => mark.pluck().get(id),
+      () => undefined,
+    );
   }
 
   /** The sessions that own the rows with ids in `(after, through]`. */
   sessionsWithRows(after: number, through: number): Activity[] {
-    return this.#sql<Activity>(
-      `SELECT session_id, max(timestamp) AS last_at FROM messages NOT INDEXED
-       WHERE id > ? AND id <= ? AND session_id IS NOT NULL GROUP BY session_id`,
-    ).all(after, through);
+    const by = (way: string, id: string) => () =>
+      this.#sql<Activity>(
+        `SELECT session_id, max(timestamp) AS last_at FROM messages ${way}
+         WHERE ${id} > ? AND ${id} <= ? AND session_id IS NOT NULL GROUP BY session_id`,
+      ).all(after, through);
+    // With neither table nor index to ask, the comparison of all sessions still finds them.
+    return aroundDamage(by('NOT INDEXED', 'id'), by('', '+id'), () => []);
   }
 
   /** A page of all sessions, in the order of their ids. */
   sessionsAfter(id: string, limit: number): Activity[] {
-    return this.#sql<Activity>(
-      `SELECT id AS session_id, coalesce((SELECT max(timestamp) FROM messages WHERE session_id = sessions.id), 0) AS last_at
-       FROM sessions WHERE id > ? ORDER BY id LIMIT ?`,
-    ).all(id, limit);
+    const by = (way: string, lastAt: string) => () =>
+      this.#sql<Activity>(
+        `SELECT id AS session_id, coalesce(${lastAt}, 0) AS last_at FROM sessions ${way} WHERE id > ? ORDER BY id LIMIT ?`,
+      ).all(id, limit);
+    const lastRow = '(SELECT max(timestamp) FROM messages WHERE session_id = sessions.id)';
+    // The time only orders the reading.
+    return aroundDamage(by('', lastRow), by('', 'NULL'), by('NOT INDEXED', 'NULL'));
   }
 }

@@ -1,0 +1,16 @@
+import { sqliteCode } from '../sqlite.ts';
+
+export function isDamage(error: unknown): boolean {
+  return sqliteCode(error).startsWith('SQLITE_CORRUPT');
+}
+
+/** The result of the first of `ways` that meets no damaged page. A table and each of its indexes have pages of their own. */
+export function aroundDamage<T>(way: () => T, ...others: (() => T)[]): T {
+  try {
+    return way();
+  } catch (error) {
+    const [next, ...rest] = others;
+    if (!next || !isDamage(error)) throw error;
+    return aroundDamage(next, ...rest);
+  }
+}
