@@ -38,7 +38,6 @@ function shippedFiles(): Plugin {
   const filter = (path: string): boolean => !['truth.json', '__pycache__'].includes(basename(path));
   const copies = {
     plugin: 'plugin',
-    trial: 'trial',
     'build/icons': 'icons',
     'e2e/homes/v0.19.0': 'sample/home',
     'e2e/studio-work': 'sample/work',

@@ -12,7 +12,6 @@ export const installed = {
   reader: join(dist, 'node', 'reader.js'),
   renderer: join(dist, 'renderer'),
   plugin: join(dist, 'plugin'),
-  trial: join(dist, 'trial'),
   sample: join(dist, 'sample'),
   icons: join(dist, 'icons'),
 };

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { text as textOf } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { installed } from '../../engine/install.ts';
@@ -132,11 +132,18 @@ describe.skipIf(!venv || process.platform === 'win32')('a trial on real Hermes',
     };
     for (const [name, content] of Object.entries(files)) writeFileSync(join(home, name), content);
     const script = [
-      'import sys, pathlib; sys.path.insert(0, sys.argv[1]); import scratch',
+      'import sys, pathlib; sys.path.insert(0, sys.argv[1]); from plugin.trial import scratch',
       'scratch.enter(*map(pathlib.Path, sys.argv[2:]))',
       'from agent.credential_pool import load_pool; load_pool("anthropic")',
     ];
-    const child = hermes.start('python', ['-B', '-c', script.join('\n'), installed.trial, home, work]);
+    const child = hermes.start('python', [
+      '-B',
+      '-c',
+      script.join('\n'),
+      dirname(installed.plugin),
+      home,
+      work,
+    ]);
     const [errors] = await Promise.all([textOf(child.stderr), once(child, 'close')]);
     expect(child.exitCode, errors).toBe(0);
     expect(readFileSync(join(home, '.env'), 'utf8')).toBe(files['.env']);

@@ -13,6 +13,9 @@ const SET_BY_HERMES = [
 
 const PROGRAM = /(^|[\\/])hermes(-agent|-acp)?$/;
 const MODULE = /^(hermes_cli\.main|gateway\.run|tui_gateway\.entry)$/;
+/** From 0.22 Hermes starts as `python -I -c CODE`, and its launchers' code names one of these. */
+const BOOTSTRAP =
+  /import hermes_bootstrap|run_module\(\W+hermes_cli\.main|run_path\(\W+[^)]*[\\/]hermes\W+run_name/;
 
 interface Process {
   parent: number;
@@ -25,7 +28,7 @@ function readProcess(pid: number): Process | null {
       const parent = Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
       return { parent, words: readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0') };
     }
-    const { stdout } = spawnSync('/bin/ps', ['-o', 'ppid=,command=', '-p', String(pid)], {
+    const { stdout } = spawnSync('/bin/ps', ['-ww', '-o', 'ppid=,command=', '-p', String(pid)], {
       encoding: 'utf8',
     });
     const [parent, ...words] = stdout.trim().split(/\s+/);
@@ -35,9 +38,22 @@ function readProcess(pid: number): Process | null {
   }
 }
 
-function isHermes([program = '', first = '', second = '']: string[]): boolean {
+/** Whether a command line is Hermes's. `ps` gives it split at every space, those in a path or in code too. */
+export function isHermes(words: string[]): boolean {
+  const [program = ''] = words;
   if (PROGRAM.test(program)) return true;
-  return /python[\d.]*$/i.test(program) && (first === '-m' ? MODULE.test(second) : PROGRAM.test(first));
+  const firstOption = words.findIndex((word) => word.startsWith('-'));
+  const path = firstOption > 0 && program.startsWith('/') ? words.slice(0, firstOption) : [program];
+  const python = path.findIndex(
+    (word, at) =>
+      /(^|[\\/])python[\d.]*$/i.test(word) && !path.slice(1, at + 1).some((part) => part.startsWith('/')),
+  );
+  if (python < 0) return false;
+  const rest = words.slice(python + 1);
+  const start = rest.findIndex((word) => !/^-[IBEPsSu]+$/.test(word));
+  const [first = '', ...others] = rest.slice(start);
+  if (first === '-c') return BOOTSTRAP.test(others.join(' '));
+  return first === '-m' ? MODULE.test(others[0] ?? '') : PROGRAM.test(first);
 }
 
 /** Whether Hermes started this process: by its environment, or, should that be cleared, by its parents (not on Windows). */

@@ -1,14 +1,15 @@
-import { execFile } from 'node:child_process';
-import { closeSync, existsSync, openSync, readSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { promisify } from 'node:util';
 import which from 'which';
+
+/** A Python that can import Hermes, or (from 0.22) a launcher that says how to start one. */
+type Runtime = { kind: 'python' | 'launcher'; file: string };
 
 export interface Installation {
   executable: string;
-  /** The Python that can import Hermes; null when the executable does not show which it is. */
-  python: string | null;
+  /** Null when the executable does not show how Hermes runs. */
+  runtime: Runtime | null;
 }
 
 const WINDOWS = process.platform === 'win32';
@@ -20,6 +21,8 @@ function usualPlaces(homePath: string): string[] {
   const inVenv = (venv: string): string =>
     join(root, 'hermes-agent', venv, WINDOWS ? 'Scripts' : 'bin', name);
   return [
+    // An update to 0.22 may leave the old venv behind.
+    join(root, 'hermes-agent', '.hermes', 'bin', name),
     inVenv('venv'),
     inVenv('.venv'),
     join(homedir(), '.local', 'bin', name),
@@ -28,24 +31,27 @@ function usualPlaces(homePath: string): string[] {
   ];
 }
 
-function opening(file: string): string {
-  const [descriptor, bytes] = [openSync(file, 'r'), Buffer.alloc(2048)];
-  try {
-    return bytes.toString('utf8', 0, readSync(descriptor, bytes));
-  } finally {
-    closeSync(descriptor);
-  }
-}
+export const PRINT_COMMAND = '--print-runtime-command';
+const PYTHON = /^python[\d.]*$/;
+/** A script names its Python after `#!`; a shell wrapper names what it stands for after `exec`. */
+const NAMED = /^(?:#!|exec )(?:"([^"\n]+)"|'((?:[^'\n]|'"'"')+)'|(\S+))(?=\s)/gm;
+const LONGEST_SCRIPT = 1 << 20;
+const MOST_WRAPPERS = 4;
 
-function pythonOf(executable: string): string | null {
-  const real = realpathSync(executable);
-  const beside = (file: string): string => join(dirname(file), WINDOWS ? 'python.exe' : 'python');
-  // A script names its Python after `#!`; a shell wrapper names the real executable after `exec`.
-  const start = opening(real);
-  const interpreter = /^#!(\S*python[\d.]*)\s/.exec(start)?.[1];
-  const wrapped = /^exec "?([^"\n]+[\\/]hermes)"? /m.exec(start)?.[1];
-  const candidates = [interpreter, wrapped && beside(wrapped), beside(real)];
-  return candidates.find((file) => file && isAbsolute(file) && existsSync(file)) ?? null;
+function runtimeOf(executable: string, wrappers = 0): Runtime | null {
+  const file = realpathSync(executable);
+  const stats = statSync(file);
+  const text = stats.isFile() && stats.size <= LONGEST_SCRIPT ? readFileSync(file, 'utf8') : '';
+  if (text.includes(PRINT_COMMAND)) return { kind: 'launcher', file };
+  const named = [...text.matchAll(NAMED)]
+    .map(([, double, single, bare]) => double ?? single?.replaceAll(`'"'"'`, "'") ?? bare ?? '')
+    .filter((path) => isAbsolute(path) && existsSync(path));
+  const wrapped = named.find((path) => basename(path) === 'hermes');
+  if (wrapped && wrappers < MOST_WRAPPERS) return runtimeOf(wrapped, wrappers + 1);
+  const python =
+    named.find((path) => PYTHON.test(basename(path))) ??
+    join(dirname(file), WINDOWS ? 'python.exe' : 'python');
+  return existsSync(python) ? { kind: 'python', file: python } : null;
 }
 
 /** Hermes's executable: the one named by `REFLEX_DESK_HERMES`, else on the PATH, else in a usual place. */
@@ -57,21 +63,5 @@ export function findInstallation(
     ? [env.REFLEX_DESK_HERMES]
     : [which.sync('hermes', { nothrow: true, path: env.PATH }), ...usualPlaces(homePath)];
   const executable = places.find((file) => file && existsSync(file));
-  return executable ? { executable, python: pythonOf(executable) } : null;
-}
-
-const ASK_VERSION = "from importlib.metadata import version; print(version('hermes-agent'))";
-
-/** Asks Python, not `hermes --version`, which looks for updates and writes in the home. */
-export async function installedVersion({ python }: Installation): Promise<string | null> {
-  if (!python) return null;
-  try {
-    const { stdout } = await promisify(execFile)(python, ['-I', '-c', ASK_VERSION], {
-      timeout: 20_000,
-      windowsHide: true,
-    });
-    return stdout.trim();
-  } catch {
-    return null;
-  }
+  return executable ? { executable, runtime: runtimeOf(executable) } : null;
 }

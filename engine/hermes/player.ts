@@ -1,12 +1,11 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { Refusal } from '../../shared/reason.ts';
-import { installed } from '../install.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { readConfig } from './config.ts';
-import { findInstallation } from './installation.ts';
+import { findInstallation, type Installation } from './installation.ts';
+import { commandInHermes } from './runtime.ts';
 import { stringsAt } from './yaml.ts';
 
 const START_MS = 180_000;
@@ -68,10 +67,10 @@ const Line = z.discriminatedUnion('type', [
   z.object({ type: z.literal('broken'), error: z.string() }),
 ]);
 
-/** The model that a home names, and the Python that reaches it. Refuses where either is missing. */
-export function findModel(homePath: string): { python: string; model: string } {
-  const python = findInstallation(homePath)?.python;
-  if (!python)
+/** The model that a home names, and the Hermes that reaches it. Refuses where either is missing. */
+export function findModel(homePath: string): { hermes: Installation; model: string } {
+  const hermes = findInstallation(homePath);
+  if (!hermes?.runtime)
     throw new Refusal(
       'no_hermes',
       'Hermes was not found, and the model is reached through it. Install it, or name its executable in REFLEX_DESK_HERMES.',
@@ -82,7 +81,7 @@ export function findModel(homePath: string): { python: string; model: string } {
     stringsAt(values, path),
   );
   if (!model) throw new Refusal('no_model', 'This home names no model. Choose one with `hermes model`.');
-  return { python, model };
+  return { hermes, model };
 }
 
 interface Running {
@@ -108,7 +107,7 @@ export class Player {
   async play(order: Order, hands: Hands): Promise<Played> {
     const { signal, timeoutMs } = this.#watch;
     signal.throwIfAborted();
-    const running = (this.#running ??= this.#start());
+    const running = (this.#running ??= await this.#start());
     const send = (message: object): boolean => running.child.stdin.write(`${JSON.stringify(message)}\n`);
     let [tokens, startedAt] = [0, 0];
     send(order);
@@ -179,10 +178,17 @@ export class Player {
     return { type: 'broken', error: running.errors.trim().split('\n').at(-1) || 'it stopped without a word' };
   }
 
-  #start(): Running {
-    const script = join(installed.trial, 'player.py');
-    const child = spawn(findModel(this.#homePath).python, ['-B', script, this.#homePath, this.#scratchHome], {
+  async #start(): Promise<Running> {
+    const homePath = this.#homePath;
+    const { program, args, env } = await commandInHermes(
+      findModel(homePath).hermes,
+      homePath,
+      'trial.player',
+    );
+    this.#watch.signal.throwIfAborted();
+    const child = spawn(program, [...args, homePath, this.#scratchHome], {
       cwd: this.#scratchHome,
+      env,
       windowsHide: true,
       // Out of the terminal's reach, so that Ctrl-C cancels the job instead of breaking it.
       detached: process.platform !== 'win32',

@@ -3,8 +3,9 @@ import { type BridgeSettings, PROTOCOL } from '../../../shared/bridge.ts';
 import type { Finding } from '../../../shared/contract/plugin.ts';
 import { plural } from '../../../shared/words.ts';
 import { readConfig } from '../../hermes/config.ts';
-import { findInstallation, installedVersion } from '../../hermes/installation.ts';
+import { findInstallation } from '../../hermes/installation.ts';
 import { sideCalls, unsupportedMode } from '../../hermes/plugins.ts';
+import { installedVersion } from '../../hermes/runtime.ts';
 import { listReflexes } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { readSwitches } from '../switches.ts';
@@ -23,7 +24,7 @@ async function hermes(desk: Desk): Promise<Verdict> {
       'note',
       '`hermes` is not on the PATH, so its version is unknown. REFLEX_DESK_HERMES can name it.',
     ];
-  const version = await installedVersion(found);
+  const version = await installedVersion(found, desk.home.path);
   if (!version) return ['note', `Found ${found.executable}, but could not tell its version.`];
   return version.localeCompare('0.19', 'en', { numeric: true }) < 0
     ? ['problem', `${found.executable} is version ${version}. Reflexes need 0.19 or later.`]

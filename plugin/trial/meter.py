@@ -5,6 +5,8 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from ..internals import system_prompts
+
 # Hermes words these endings itself, and would pass its words off as the model's answer.
 PROVIDER_FAULTS = ("error", "partial_stream", "retries_exhausted")
 UNKNOWN_TOOL = "Model generated invalid tool call"
@@ -35,7 +37,7 @@ class Meter:
         """Some providers report no usage, and the budget must hold for them too: four characters a token."""
         agent = self._agent
         if self._request not in self._answered and agent.session_total_tokens == self._reported_before:
-            system = [getattr(agent, "_cached_system_prompt", ""), agent.ephemeral_system_prompt]
+            system = system_prompts(agent)
             self._estimated += (
                 len(json.dumps([system, agent.tools, messages], default=str, ensure_ascii=False)) // 4
             )

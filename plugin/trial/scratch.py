@@ -1,4 +1,4 @@
-"""Gives a scratch home the operator's model, and nothing else of hers."""
+"""Gives a scratch home the operator's model, and nothing else of theirs."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-import yaml
+from ..internals import find, patch
+from . import sign_in
 
 # What reaches the model. Hooks, MCP servers, plugins, memory and channels stay behind.
 KEPT = ("model", "providers", "custom_providers", "bedrock", "vertex", "model_aliases", "timezone")
@@ -35,7 +36,7 @@ def _without_keys(value: object, name: str = "") -> object:
 
 def _write_config(real: Path, scratch: Path) -> None:
     file = real / "config.yaml"
-    theirs = (yaml.safe_load(file.read_text(encoding="utf-8-sig")) if file.exists() else None) or {}
+    theirs = (find("safe_load")(file.read_text(encoding="utf-8-sig")) if file.exists() else None) or {}
     config = {
         **_pick(theirs, (*KEPT, "platform_toolsets")),
         "skills": {**_pick(theirs.get("skills"), KEPT_SKILLS), "creation_nudge_interval": 0},
@@ -48,33 +49,16 @@ def _write_config(real: Path, scratch: Path) -> None:
         "compression": {"enabled": False},
         "security": {"allow_lazy_installs": False},
     }
-    (scratch / "config.yaml").write_text(yaml.safe_dump(_without_keys(config)), encoding="utf-8")
-
-
-def _share_sign_in(real: Path) -> None:
-    """A refresh token works once, so renewing a copy would sign her out. Hermes renews the real one."""
-    from agent import anthropic_adapter
-    from hermes_cli import auth
-
-    own = real / "auth.json"
-    root = real.parent.parent / "auth.json"
-    if own.exists():
-        auth._auth_file_path = lambda: own
-    # Without this file in sight, Hermes takes her Anthropic sign-in for gone, and drops it from auth.json.
-    anthropic_adapter._get_hermes_oauth_file = lambda: real / ".anthropic_oauth.json"
-    if real.parent.name == "profiles" and root.exists():
-        auth._global_auth_file_path = lambda: root
+    (scratch / "config.yaml").write_text(find("safe_dump")(_without_keys(config)), encoding="utf-8")
 
 
 def enter(real: Path, scratch: Path) -> None:
     """Call before importing the agent: Hermes reads its home's path as its modules load."""
     ours = {"HERMES_HOME": str(scratch), "HERMES_SAFE_MODE": "1", "TERMINAL_ENV": "local"}
     os.environ.update(ours)
-    from hermes_cli import env_loader
-
-    # Hermes would tidy her .env in place.
-    env_loader._sanitize_env_file_if_needed = lambda _path: None
-    env_loader.load_hermes_dotenv(hermes_home=real)
+    # Hermes would tidy the operator's .env in place.
+    patch("_sanitize_env_file_if_needed", lambda _path: None)
+    find("load_hermes_dotenv")(hermes_home=real)
     os.environ.update(ours)
     _write_config(real, scratch)
-    _share_sign_in(real)
+    sign_in.lend(real)

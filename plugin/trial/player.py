@@ -11,9 +11,9 @@ import threading
 from pathlib import Path
 from typing import Any
 
-import confine
-import scratch
-from meter import Meter
+from ..internals import FOR_TRIALS, find, patch
+from . import confine, scratch
+from .meter import Meter
 
 # Hermes prints as it works, so the desk's line is moved out of its way.
 _to_desk = os.fdopen(os.dup(1), "w", encoding="utf-8")
@@ -39,16 +39,12 @@ def ask(kind: str, **fields: object) -> str:
 
 
 def read_skills(tool: str, args: dict[str, Any]) -> str:
-    from tools import skills_tool
-
     if tool == "skills_list":
-        return str(skills_tool.skills_list(category=args.get("category")))
-    return str(skills_tool.skill_view(str(args.get("name", "")), file_path=args.get("file_path")))
+        return str(find("skills_list")(category=args.get("category")))
+    return str(find("skill_view")(str(args.get("name", "")), file_path=args.get("file_path")))
 
 
 def run_tools(agent: Any, message: Any, messages: list[Any], *_: object, **__: object) -> None:
-    from agent.tool_dispatch_helpers import make_tool_result_message
-
     agent.meter.answered(messages)
     for call in message.tool_calls:
         tool = call.function.name
@@ -61,7 +57,7 @@ def run_tools(agent: Any, message: Any, messages: list[Any], *_: object, **__: o
             send("note", tool=tool, args=args, result=content, by="hermes")
         else:
             content = ask("call", tool=tool, args=args)
-        messages.append(make_tool_result_message(tool, content, call.id))
+        messages.append(find("make_tool_result_message")(tool, content, call.id))
 
 
 def run_shell(command: str, cwd: Path | None, *_: object) -> str:
@@ -69,24 +65,19 @@ def run_shell(command: str, cwd: Path | None, *_: object) -> str:
 
 
 def new_agent(order: dict[str, Any]) -> Any:
-    from hermes_cli.config import load_config
-    from hermes_cli.runtime_provider import resolve_runtime_provider
-    from hermes_cli.tools_config import _get_platform_tools
-    from run_agent import AIAgent
-
-    config = load_config()
+    config = find("load_config")()
     named = config.get("model") or ""
     model = named if isinstance(named, str) else named.get("default") or named.get("model") or ""
-    runtime = resolve_runtime_provider(requested=None, target_model=model or None)
+    runtime = find("resolve_runtime_provider")(requested=None, target_model=model or None)
     if runtime.get("api_mode") == "codex_app_server" or runtime.get("command"):
         raise RuntimeError("this provider runs tools in a program of its own, which a trial cannot confine")
-    agent = AIAgent(
+    agent = find("AIAgent")(
         **{
             key: runtime.get(key)
             for key in ("api_key", "base_url", "provider", "api_mode", "credential_pool")
         },
         model=model,
-        enabled_toolsets=sorted(_get_platform_tools(config, "cli")) if order["tools"] else [],
+        enabled_toolsets=sorted(find("_get_platform_tools")(config, "cli")) if order["tools"] else [],
         max_iterations=order["max_model_calls"],
         quiet_mode=True,
         platform="cli",
@@ -103,39 +94,37 @@ def new_agent(order: dict[str, Any]) -> Any:
 
 
 def watch(agent: Any) -> Meter:
-    """Tells the desk of each request before it is made, and of calls that never reach `run_tools`."""
+    """Tells the desk of each request before it is made."""
     meter = agent.meter = Meter(agent)
-    repair = agent._repair_tool_call
 
     def asking(*_: object) -> None:
         ask("asking", tokens=meter.tokens)
         meter.asking()
 
-    def unknown_tool(name: str) -> str | None:
-        # A case may forbid a tool that her gateway has and a trial does not.
-        known: str | None = repair(name)
+    agent.step_callback = asking
+    return meter
+
+
+def note_unknown_tools() -> None:
+    """These never reach `run_tools`, and a case may forbid a tool that the gateway has and a trial does not."""
+
+    def noting(agent: Any, name: str) -> str | None:
+        known: str | None = repair(agent, name)
         if not known:
-            meter.answered([])
+            agent.meter.answered([])
             refusal = json.dumps({"error": f"There is no tool {name} here."})
             send("note", tool=str(name), args={}, result=refusal, by="refused")
         return known
 
-    agent.step_callback = asking
-    agent._repair_tool_call = unknown_tool
-    return meter
+    repair = patch("_repair_tool_call", noting)
 
 
 def forget_skills() -> None:
-    from agent.prompt_builder import clear_skills_system_prompt_cache
-    from tools import skills_tool
-
-    clear_skills_system_prompt_cache(clear_snapshot=True)
-    getattr(skills_tool, "_SKILLS_CACHE", {}).clear()
+    find("clear_skills_system_prompt_cache")(clear_snapshot=True)
+    find("_SKILLS_CACHE").clear()
 
 
 def play(order: dict[str, Any]) -> None:
-    from agent.skill_commands import build_preloaded_skills_prompt
-
     os.environ["TERMINAL_CWD"] = order["cwd"]
     forget_skills()
     agent = new_agent(order)
@@ -143,7 +132,9 @@ def play(order: dict[str, Any]) -> None:
     send("started")
     with confine.sealed():
         if order["preload"]:
-            agent.ephemeral_system_prompt, _, missing = build_preloaded_skills_prompt([order["preload"]])
+            agent.ephemeral_system_prompt, _, missing = find("build_preloaded_skills_prompt")(
+                [order["preload"]]
+            )
             if missing:
                 cause = f"Hermes could not load {order['preload']}."
                 return send("done", reply="", error=None, gave_up=cause, model_calls=0, tokens=0)
@@ -160,7 +151,11 @@ def main() -> None:
     threading.Thread(target=listen, daemon=True).start()
     logging.disable(logging.CRITICAL)
     scratch.enter(Path(sys.argv[1]), Path(sys.argv[2]))
+    # What is missing stops the trial now, before a token is spent.
+    for name in FOR_TRIALS:
+        find(name)
     confine.confine(run_tools, run_shell)
+    note_unknown_tools()
     while True:
         play(_from_desk.get())
 
