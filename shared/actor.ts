@@ -5,13 +5,16 @@ export interface Actor {
   kind: 'operator' | 'agent' | 'desk';
   /** The operating system's user name for the operator. */
   name: string;
+  /** For a chat command: who typed it, as `platform:sender`. */
+  sender?: string;
 }
 
 export const THE_DESK: Actor = { kind: 'desk', name: 'desk' };
 
 /** How the audit log, versions and approvals name an actor. */
 export function actorLabel(actor: Actor): string {
-  return actor.kind === 'operator' ? `operator:${actor.name}` : actor.kind;
+  if (actor.kind === 'operator') return `operator:${actor.name}`;
+  return actor.sender ? `${actor.kind}:${actor.sender}` : actor.kind;
 }
 
 /** Fixed rule 7: the agent may read, propose and switch off; only the operator approves or switches on. */

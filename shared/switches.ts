@@ -8,6 +8,8 @@ export const Switches = z.object({
   /** Tell the model a failing skill's record as it loads the skill. */
   warnings: z.boolean().default(true),
   skills_off: z.array(z.string()).default([]),
+  /** Those whose own requests are not routed, each as `platform:sender`. */
+  people_off: z.array(z.string()).default([]),
 });
 export type Switches = z.infer<typeof Switches>;
 
@@ -16,6 +18,11 @@ export const SwitchChange = z.object({
   name: z.enum(['routing', 'fast', 'hybrid', 'warnings']).default('routing'),
   /** Switches routing for this skill alone. */
   skill: z.string().min(1).optional(),
+  /** Switches routing for this person's requests alone. */
+  person: z
+    .string()
+    .regex(/^[^:]+:./, 'Name a person as platform:sender.')
+    .optional(),
 });
 export type SwitchChange = z.infer<typeof SwitchChange>;
 

@@ -2,12 +2,13 @@ import { Argument, type Command, Option } from 'commander';
 import type { SwitchChange, Switches } from '../../shared/switches.ts';
 import { immediate } from '../command.ts';
 
-function switchesText({ routing, fast, hybrid, warnings, skills_off }: Switches): string {
+function switchesText({ routing, fast, hybrid, warnings, skills_off, people_off }: Switches): string {
   const state = (on: boolean): string => (on ? 'on' : 'off');
   return [
     routing ? 'Routing is on.' : 'Routing is off: the model takes every request, with nothing added.',
     `While it is on: FAST hints ${state(fast)}, HYBRID hints ${state(hybrid)}, warnings about failing skills ${state(warnings)}.`,
     ...(skills_off.length > 0 ? [`Off for: ${skills_off.join(', ')}.`] : []),
+    ...(people_off.length > 0 ? [`Off for the requests of: ${people_off.join(', ')}.`] : []),
   ].join('\n');
 }
 
@@ -18,16 +19,19 @@ export function routingCommand(program: Command): void {
     .addArgument(new Argument('[state]').choices(['on', 'off']))
     .option('--skill <name>', 'for this skill alone')
     .addOption(
+      new Option('--person <platform:sender>', "for this person's requests alone").conflicts('skill'),
+    )
+    .addOption(
       new Option('--only <switch>', 'one of the switches under it')
         .choices(['fast', 'hybrid', 'warnings'])
-        .conflicts('skill'),
+        .conflicts(['skill', 'person']),
     )
     .action(
-      immediate<{ skill?: string; only?: SwitchChange['name'] }, [string | undefined]>(
+      immediate<{ skill?: string; person?: string; only?: SwitchChange['name'] }, [string | undefined]>(
         async ({ api, options }, state) => {
-          const { skill, only: name } = options;
+          const { skill, person, only: name } = options;
           const json = await (state
-            ? api.routing.setSwitch({ on: state === 'on', name, skill })
+            ? api.routing.setSwitch({ on: state === 'on', name, skill, person })
             : api.routing.switches());
           return { json, text: switchesText(json) };
         },

@@ -13,8 +13,9 @@ import { confidenceGate } from './evidence.ts';
 import { approvedField, type Contender, contest, type Field, type Winner } from './field.ts';
 import { hintFor } from './hints/hint.ts';
 import { approvalGate, askingGate, opened, shut, stateGate, switchGates } from './rules.ts';
-import { reportedWrong, runsSinceSpotCheck } from './runs.ts';
-import { readSwitches, tuningSettings } from './switches.ts';
+import { reportedWrong } from './reported.ts';
+import { runsSinceSpotCheck } from './runs.ts';
+import { readSwitches, switchesFor, tuningSettings } from './switches.ts';
 
 export interface Decided {
   decision: Decision;
@@ -56,7 +57,7 @@ function trustGates(
 ): GateCheck[] {
   const supervised = reflex.state === 'supervised';
   const { open, detail } = confidenceGate(desk, reflex);
-  const complaint = reflex.state === 'live' ? reportedWrong(desk, reflex, asked.text) : null;
+  const complaint = reflex.state === 'live' ? reportedWrong(desk, reflex, slots) : null;
   return [
     approvalGate(changedSinceApproval(desk, reflex, config)),
     stateGate(reflex.state, reflex.state_reason),
@@ -68,7 +69,7 @@ function trustGates(
       : [
           shut(
             'reported_wrong',
-            `This version was wrong on this very request (${complaint}). Edit it, or let it get it right supervised.`,
+            `It was reported as wrong on this request (${complaint}). Edit it, or let it get it right supervised.`,
           ),
         ]),
     ...askingGate(reflex.file, slots, supervised, asked.platform !== 'cron'),
@@ -84,7 +85,7 @@ function fitOf(desk: Desk, winner: Winner, asked: Asked, switches: Switches, tru
   const config = readConfig(desk.home.path);
   const gates = [
     ...(approved && (!trusted || isOff) ? trustGates(desk, approved, asked, slots, config) : []),
-    ...switchGates(switches, skill),
+    ...switchGates(switches, skill, asked.person),
     opened('in_scope', `It serves ${file.when.scope.person}, who asked.`),
     skillGate(config, skill, asked.platform),
     plan.ok ? opened('values', 'Every value is within its limits.') : { ...plan.reason, open: false },
@@ -143,12 +144,12 @@ export function decide(desk: Desk, asked: Asked, whatIf?: Field): Decided {
 
 function weighUp(desk: Desk, asked: Asked, trusted?: Field): Decided {
   const whatIf = trusted !== undefined;
-  const switches = whatIf ? { ...readSwitches(desk), routing: true } : readSwitches(desk);
+  const switches = whatIf ? { ...readSwitches(desk), routing: true } : switchesFor(desk, asked.person);
   const { winner, reasons, runners_up } = asked.doubt
     ? { winner: null, reasons: [asked.doubt], runners_up: [] }
     : contest(trusted ?? approvedField(desk), asked, desk.now());
   if (!winner) {
-    const off = reasonsIn(switchGates(switches, ''));
+    const off = reasonsIn(switchGates(switches, '', asked.person));
     return { decision: withHint(desk, { ...slow([...off, ...reasons]), runners_up }, asked, switches) };
   }
 

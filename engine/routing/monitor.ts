@@ -5,6 +5,7 @@ import { type Approval, approvalsOf } from '../reflexes/registry/approvals.ts';
 import { changedSinceApproval } from '../reflexes/registry/binding.ts';
 import { type Reflex, reflexesCalled } from '../reflexes/registry/reflexes.ts';
 import { runsSteps, setReflexState } from '../reflexes/registry/state.ts';
+import { CHANGED } from '../review/reflex/reapproval.ts';
 import { rollBackReflex } from '../review/reflex/rollback.ts';
 import { dismissAlert, openAlerts, raiseAlert } from '../store/alerts.ts';
 import type { Desk } from '../store/desk.ts';
@@ -48,7 +49,7 @@ export function dismissPastSuspensions(desk: Desk, reflexes: Reflex[]): void {
 
 export function suspendIfChanged(desk: Desk, reflex: Reflex): void {
   const changed = changedSinceApproval(desk, reflex);
-  if (changed.length > 0) suspend(desk, reflex, `${changed.join(', ')} changed since it was approved.`);
+  if (changed.length > 0) suspend(desk, reflex, changed.join(', ') + CHANGED);
 }
 
 /** Since it was last moved, so that putting it back gives it a fresh start. */

@@ -1,9 +1,10 @@
 import type { Actor } from '../../shared/actor.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { afterReapproval } from '../../shared/reflex/wording.ts';
 import { checkBinding } from '../reflexes/registry/binding.ts';
 import { findReflex, type Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Offer } from '../review/offers.ts';
-import { reapproveBinding } from '../review/reflex/reapproval.ts';
+import { reapprovalOf, reapproveBinding } from '../review/reflex/reapproval.ts';
 import { isUnchecked } from '../review/reflex/upgrade.ts';
 import type { Desk } from '../store/desk.ts';
 import { readBlob } from '../versions/snapshots.ts';
@@ -37,19 +38,19 @@ function toGoLive(desk: Desk, reflex: Reflex): Offer[] {
 function toReapprove(desk: Desk, reflex: Reflex): Offer[] {
   const { holds, fileChanged, changes, hash } = checkBinding(desk, reflex);
   if (holds || fileChanged) return [];
-  const back = {
-    code: 'suspended',
-    detail: `Approving puts it back where it was: ${reflex.suspended_from ?? 'shadow'}.`,
-  };
+  const names = changes.map(({ path }) => path.split(/[\\/]/).at(-1) ?? path);
+  const { causes, state } = reapprovalOf(desk, reflex, names);
+  const reported = state === 'suspended' ? ', and a run was reported as wrong' : '';
+  const notes = [...causes, afterReapproval(state)].map((detail) => ({ code: 'suspended', detail }));
   return [
     {
       type: 'reapprove',
       reflex: reflex.name,
       skill: reflex.skill,
-      key: keyOf(reflex, hash),
-      summary: `${reflex.name} is suspended: ${changes.map(({ path }) => path.split(/[\\/]/).at(-1)).join(', ')} changed`,
+      key: keyOf(reflex, hash) + (causes.length > 1 ? ` ${causes.length}` : ''),
+      summary: `${reflex.name} is suspended: ${names.join(', ')} changed${reported}`,
       files: changes,
-      evidence: { notes: [back] },
+      evidence: { notes },
     },
   ];
 }

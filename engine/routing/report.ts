@@ -2,6 +2,7 @@ import type { ReflexDetail, ReflexRow } from '../../shared/contract/routing.ts';
 import { cronJobNames } from '../hermes/cron.ts';
 import { checkBinding } from '../reflexes/registry/binding.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
+import { reapprovalOf } from '../review/reflex/reapproval.ts';
 import type { Desk } from '../store/desk.ts';
 import { readBlob } from '../versions/snapshots.ts';
 import { reflexConfidence } from './evidence.ts';
@@ -71,6 +72,16 @@ export function reflexDetail(desk: Desk, reflex: Reflex): ReflexDetail {
       agreed: cases.filter(({ verdict }) => verdict === 'agreed').length,
       episodes: cases.slice(0, 200).map(({ episode_id }) => episode_id),
     },
-    to_reapprove: holds || fileChanged ? null : changed,
+    to_reapprove:
+      holds || fileChanged
+        ? null
+        : {
+            ...changed,
+            ...reapprovalOf(
+              desk,
+              reflex,
+              changed.changes.map((change) => change.path),
+            ),
+          },
   };
 }

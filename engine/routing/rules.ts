@@ -35,11 +35,17 @@ export function approvalGate(changed: string[]): GateCheck {
       );
 }
 
-export function switchGates({ routing, skills_off }: Switches, skill: string): GateCheck[] {
+export function switchGates(
+  { routing, skills_off, people_off }: Switches,
+  skill: string,
+  person: string | null,
+): GateCheck[] {
+  const off =
+    person !== null && people_off.includes(person)
+      ? `Routing is off for ${person}. Turn it on in Settings, or with \`reflex-desk routing on --person ${person}\`.`
+      : 'Routing is off. Turn it on in Settings, or with `reflex-desk routing on`.';
   return [
-    routing
-      ? opened('routing_on', 'Routing is on.')
-      : shut('routing_off', 'Routing is off. Turn it on in Settings, or with `reflex-desk routing on`.'),
+    routing ? opened('routing_on', 'Routing is on.') : shut('routing_off', off),
     skills_off.includes(skill)
       ? shut('skill_off', `Routing is off for the skill ${skill}.`)
       : opened('skill_on', `Routing is allowed for the skill ${skill}.`),

@@ -4,7 +4,7 @@ import type { Ending as Interpreted } from '../reflexes/program/interpreter.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import type { Bytes } from './evidence.ts';
-import { maskedJson, storedRequest } from './stored.ts';
+import { maskedJson } from './stored.ts';
 
 export type Ending = Pick<Run, 'state' | 'detail' | 'outcome'>;
 
@@ -76,20 +76,6 @@ export function runsSinceSpotCheck(desk: Desk, { id, hash }: Bytes): number {
     )
     .get({ id, hash });
   return row?.runs ?? 0;
-}
-
-/** What the person said when these bytes got this same request wrong, unless a supervised run has got it right since. */
-export function reportedWrong(desk: Desk, { id, hash }: Bytes, request: string): string | null {
-  const reports = desk.store
-    .sql<{ wrong: string; request: string }>(
-      `SELECT r.wrong, d.request FROM runs r INDEXED BY runs_reported_wrong JOIN decisions d USING (seq)
-       WHERE r.reflex_id = ? AND r.hash = ? AND r.wrong IS NOT NULL AND NOT EXISTS (
-         SELECT 1 FROM runs later JOIN decisions again USING (seq)
-         WHERE later.reflex_id = r.reflex_id AND later.hash = r.hash AND later.seq > r.seq
-           AND later.supervised AND later.outcome = 'success' AND again.request = d.request)`,
-    )
-    .all(id, hash);
-  return reports.find((report) => report.request === storedRequest(request))?.wrong ?? null;
 }
 
 const ABANDONED_AFTER_MS = 3_600_000;

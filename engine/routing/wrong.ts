@@ -6,6 +6,7 @@ import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
 import { addWrongCase, removeWrongCase } from '../reflexes/verify/backtest/wrong-cases.ts';
 import { approvalsOf } from '../reflexes/registry/approvals.ts';
 import { planSteps } from '../reflexes/program/plan.ts';
+import { REPORTED } from '../review/reflex/reapproval.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
@@ -41,7 +42,7 @@ export function reportWrong(desk: Desk, actor: Actor, decision: Logged, words: s
       reason,
       detail: { decision: id, hash: reflex.hash, outcome: decision.run?.outcome },
     });
-    suspend(desk, reflex, `A run was reported as wrong: ${reason}`, actor);
+    suspend(desk, reflex, REPORTED + reason, actor);
   });
   if (episode_id && actor.kind === 'operator')
     recordVerdict(desk, actor, { episode_id, outcome: 'failure', by: 'operator', reason });
@@ -56,9 +57,9 @@ export function withdrawWrong(desk: Desk, actor: Actor, decision: Logged): void 
   const report = desk.store
     .sql<{ outcome: string | null }>(
       `SELECT detail ->> 'outcome' AS outcome FROM audit
-       WHERE subject = ? AND action = 'report_wrong' AND detail ->> 'decision' = ? ORDER BY seq DESC`,
+       WHERE action = 'report_wrong' AND detail ->> 'decision' = ? ORDER BY seq DESC`,
     )
-    .get(name, id);
+    .get(id);
   desk.store.transaction('desk', () => {
     desk.store
       .sql('UPDATE runs SET wrong = NULL, outcome = ? WHERE seq = ?')

@@ -2,11 +2,12 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Move, ReflexDetail } from '../../shared/contract/routing.ts';
 import type { ReflexState } from '../../shared/reflex/file.ts';
+import { afterReapproval } from '../../shared/reflex/wording.ts';
 import { api } from '../api.ts';
 import { WaiveShadow } from '../checklist/WaiveShadow.tsx';
 import { Button, Segmented } from '../ui/controls.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
-import { Section } from '../ui/layout.tsx';
+import { Notice, Section } from '../ui/layout.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { toast } from '../ui/toast.ts';
 
@@ -71,11 +72,14 @@ export function Reapproval({
     </Button>
   );
   return (
-    <Section
-      title="Changed since it was approved"
-      hint={reflex.suspended_from && `Approving puts it back to ${reflex.suspended_from}.`}
-      actions={button}
-    >
+    <Section title="Changed since it was approved" hint={afterReapproval(changed.state)} actions={button}>
+      {changed.causes.length > 1 && (
+        <Notice tone="warn">
+          {changed.causes.map((cause) => (
+            <div key={cause}>{cause}</div>
+          ))}
+        </Notice>
+      )}
       {changed.changes.map(({ path, before, after }) => (
         <div key={path} className="card stack">
           <span className="mono truncate">{path}</span>

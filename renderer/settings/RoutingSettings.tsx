@@ -119,6 +119,11 @@ export function RoutingSettings(): ReactNode {
           ))}
           {tuning && <Numbers tuning={tuning} />}
           <SkillsOff switches={switches} />
+          {switches.people_off.map((person) => (
+            <SettingRow key={person} title={person} help="Routing is off for this person's own requests.">
+              <Button onClick={() => setSwitch.mutate({ on: true, person })}>Turn it on</Button>
+            </SettingRow>
+          ))}
         </div>
       )}
     </Loaded>

@@ -72,8 +72,10 @@ export const ReflexDetail = ReflexRow.extend({
   scope: Scope,
   yaml: z.string(),
   backtest: z.object({ fired: z.number(), agreed: z.number(), episodes: z.array(z.string()) }),
-  /** What has changed in its skill or scripts since the approval. */
-  to_reapprove: z.object({ hash: z.string(), changes: z.array(FileDiff) }).nullable(),
+  /** What has changed in its skill or scripts since the approval, why it is out of service, and its state once re-approved. */
+  to_reapprove: z
+    .object({ hash: z.string(), changes: z.array(FileDiff), causes: z.array(z.string()), state: ReflexState })
+    .nullable(),
 });
 export type ReflexDetail = z.infer<typeof ReflexDetail>;
 

@@ -1,3 +1,4 @@
+import type { ReflexState } from './file.ts';
 import { MODEL, SILENT } from './branches.ts';
 import type { Checks, CountedShape, Range, ValueCheck } from './checks.ts';
 import { DEFAULT_MAX_WORDS, type Slot } from './slots.ts';
@@ -148,4 +149,11 @@ export function answerText(answer: string): string {
   if (answer === MODEL) return 'Lets the model answer';
   if (passesOutputOn(answer)) return 'Passes the output on';
   return placeholdersIn(answer).length > 0 ? 'Replies from a template' : 'Replies with a fixed text';
+}
+
+/** What approving a changed skill or script will make of the reflex. */
+export function afterReapproval(state: ReflexState): string {
+  return state === 'suspended'
+    ? 'It stays suspended after you approve this, because of the report. Choose its state on its page.'
+    : `Approving puts it back to ${state}.`;
 }

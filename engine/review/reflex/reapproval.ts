@@ -1,5 +1,6 @@
 import { type Actor, requireOperator } from '../../../shared/actor.ts';
 import { Refusal } from '../../../shared/reason.ts';
+import type { ReflexState } from '../../../shared/reflex/file.ts';
 import { addApproval } from '../../reflexes/registry/approvals.ts';
 import { bindingHash, boundContents, checkBinding, saveBinding } from '../../reflexes/registry/binding.ts';
 import { findReflex, type Reflex } from '../../reflexes/registry/reflexes.ts';
@@ -7,7 +8,43 @@ import { saveStanding, setReflexState, settleReflexes } from '../../reflexes/reg
 import { audit } from '../../store/audit.ts';
 import type { Desk } from '../../store/desk.ts';
 
-/** Binds the skill's text and scripts as she was shown them, and puts a suspended reflex back where it was. */
+export const CHANGED = ' changed since it was approved.';
+export const REPORTED = 'A run was reported as wrong: ';
+
+/** What was said of each run that has been reported as wrong since the operator last gave the reflex a state. */
+export function openReports({ store }: Desk, { id }: Pick<Reflex, 'id'>): string[] {
+  return store
+    .sql<string>(
+      `SELECT r.wrong FROM runs r INDEXED BY runs_reported_wrong JOIN decisions d USING (seq)
+       WHERE r.reflex_id = @id AND r.wrong IS NOT NULL AND d.id IN (
+         SELECT detail ->> 'decision' FROM audit WHERE action = 'report_wrong' AND seq > (
+           SELECT coalesce(max(seq), 0) FROM audit
+           WHERE action IN ('approve', 'reflex_live', 'reflex_supervised', 'reflex_shadow') AND actor LIKE 'operator:%'
+             AND detail ->> 'subject_id' = @id))
+       ORDER BY r.seq`,
+    )
+    .pluck()
+    .all({ id });
+}
+
+/** Every reason that a reflex whose skill or scripts have `changed` is out of service, and what a re-approval makes of it. */
+export function reapprovalOf(
+  desk: Desk,
+  reflex: Reflex,
+  changed: string[],
+): { causes: string[]; state: ReflexState } {
+  const { state, state_reason, suspended_from } = reflex;
+  const change = `${changed.join(', ')}${CHANGED}`;
+  if (state !== 'suspended') return { causes: [change], state };
+  const reports = openReports(desk, reflex);
+  const other = state_reason.startsWith(REPORTED) || state_reason.endsWith(CHANGED) ? [] : [state_reason];
+  return {
+    causes: [...reports.map((said) => REPORTED + said), ...other, change],
+    state: reports.length > 0 ? 'suspended' : (suspended_from ?? 'shadow'),
+  };
+}
+
+/** Binds the skill's text and scripts as they were shown, and puts a suspended reflex back unless it was reported as wrong. */
 export function reapproveBinding(
   desk: Desk,
   actor: Actor,
@@ -45,7 +82,8 @@ export function reapproveBinding(
       binding: expectedHash,
     };
     audit(desk, actor, { action: 'reapprove', subject: reflex.name, reason, detail });
-    const state = reflex.state === 'suspended' ? (reflex.suspended_from ?? 'shadow') : reflex.state;
+    const { causes, state } = reapprovalOf(desk, reflex, []);
+    if (state === 'suspended') saveStanding(desk, { ...findReflex(desk, id), state_reason: causes[0] ?? '' });
     return setReflexState(desk, actor, reflex, state, reason);
   });
 }

@@ -1,7 +1,8 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { testDesk } from '../../../e2e/support/desk.ts';
+import { OPERATOR, testDesk } from '../../../e2e/support/desk.ts';
 import { logTime, OFFER, routedDesk, turnBegan, turnEnded } from '../../../e2e/support/routing.ts';
 import { PROTOCOL, type Speaker } from '../../../shared/bridge.ts';
+import { markSender } from '../../episodes/people.ts';
 import { pluginNotes } from '../../episodes/plugin-notes.ts';
 import { asOffered } from '../../hermes/turn.ts';
 import { openDesk } from '../../store/desk.ts';
@@ -142,6 +143,50 @@ describe('/reflex', () => {
     const id = /reflex why (\w+) explains/.exec(last?.do === 'answer' ? last.text : '')?.[1];
     await send({ op: 'command', words: `wrong ${id} not Elm`, from: OWNER });
     expect((await api.routing.why({ id })).run?.wrong).toBe('not Elm');
+  });
+
+  it("switches off only a stranger's own requests, and a reflex only if it is theirs", async () => {
+    const { say, api, turn, approve, work } = await afterARun();
+    const bo = { platform: 'telegram', sender: 'bo', shared_chat: true };
+    await approve(['./log.sh Bo'], {
+      name: 'bos',
+      slots: {},
+      when: { requests: ['log mine'], scope: { person: 'telegram:bo', cwd: work } },
+    });
+    await api.routing.move({ name: 'bos', state: 'supervised' });
+    const asBo = async () =>
+      (
+        await turn('log mine', {
+          from: { platform: 'telegram', sender: 'bo', session_key: 'agent:main:telegram:dm:bo' },
+        })
+      ).decision;
+    expect((await asBo()).route).toBe('REFLEX');
+
+    for (const words of ['off task', 'off time', 'off'])
+      expect(await say(words, bo)).toContain('your own requests');
+    expect(await say('off', null)).toContain('nothing was switched');
+    expect(await api.routing.switches()).toMatchObject({
+      routing: true,
+      skills_off: [],
+      people_off: ['telegram:bo'],
+    });
+    expect((await turn(REQUEST)).decision.route).toBe('REFLEX');
+    expect((await asBo()).reasons[0]?.detail).toContain('off for telegram:bo');
+
+    await api.routing.setSwitch({ on: true, person: 'telegram:bo' });
+    expect((await asBo()).route).toBe('REFLEX');
+    await say('off bos', bo);
+    expect(await api.routing.reflexes()).toMatchObject([{ state: 'disabled' }, { state: 'live' }]);
+  });
+
+  it('lets the owner switch off for all from a shared chat, under their own name', async () => {
+    const { say, api, desk } = await afterARun();
+    markSender(desk, OPERATOR, { platform: 'telegram', sender: 'ada' }, true);
+    await say('off', { platform: 'telegram', sender: 'ada', shared_chat: true });
+    expect((await api.routing.switches()).routing).toBe(false);
+    expect(desk.store.sql('SELECT actor FROM audit ORDER BY seq DESC').pluck().get()).toBe(
+      'agent:telegram:ada',
+    );
   });
 
   it('reports a run as wrong, and switches off, but never on', async () => {

@@ -10,17 +10,15 @@ import type { Desk } from '../../store/desk.ts';
 import { findDecision, latestDecisionOf, type Logged } from '../decisions.ts';
 import { moveReflex } from '../moves.ts';
 import { belongsTo } from '../rules.ts';
-import { readSwitches, setSwitch } from '../switches.ts';
+import { setSwitch, switchesFor } from '../switches.ts';
 import { reportWrong } from '../wrong.ts';
 
-/** Whatever comes through Hermes has the agent's rights, whoever typed it. */
-const HERMES: Actor = { kind: 'agent', name: 'hermes' };
 const SKILLS_SHOWN = 25;
 
 const USAGE = [
   '/reflex why [ID]: how your last request was routed, and why',
   '/reflex wrong [ID] [WHAT]: your last request was served wrongly; suspends the reflex',
-  '/reflex off [NAME]: switch off routing, or one reflex or skill',
+  '/reflex off [NAME]: switch off routing, or one reflex or skill; unless you are the owner, for your own requests',
   '/reflex insights: how each skill is doing',
 ].join('\n');
 
@@ -28,6 +26,15 @@ export interface ChatCommand {
   words: string;
   from: Speaker | null;
   skills: () => Promise<SkillRow[]>;
+}
+
+/** Whatever comes through Hermes has the agent's rights, whoever typed it. */
+function actorOf(from: Speaker | null): Actor {
+  return {
+    kind: 'agent',
+    name: 'hermes',
+    sender: from?.sender ? `${from.platform}:${from.sender}` : undefined,
+  };
 }
 
 function ownDecision(desk: Desk, from: Speaker | null, id?: string): Logged {
@@ -41,12 +48,29 @@ function ownDecision(desk: Desk, from: Speaker | null, id?: string): Logged {
   return decision;
 }
 
-function switchOff(desk: Desk, name: string): string {
+/** Who typed a command. A shared chat's requests are nobody's, but a command in one is still its sender's. */
+function senderOf(desk: Desk, from: Speaker | null): string | null {
+  return from && personOf(desk, { ...from, shared_chat: false });
+}
+
+function switchOff(desk: Desk, from: Speaker | null, name: string): string {
+  const [actor, person] = [actorOf(from), senderOf(desk, from)];
+  if (person === null)
+    return 'Hermes did not say who you are, so no reflex or hint serves you, and nothing was switched.';
   const afterwards = 'from the next request. Only the operator can switch it on again, in Reflex Desk.';
-  if (name && reflexesCalled(desk, name).length > 0) {
-    return `The reflex ${moveReflex(desk, HERMES, { name, state: 'disabled', reason: 'Switched off in chat.' }).name} is off ${afterwards}`;
+  const named = reflexesCalled(desk, name).filter(
+    ({ file }) => person === OWNER || belongsTo(file.when.scope.person, person),
+  );
+  if (named.length > 0) {
+    for (const { id } of named)
+      moveReflex(desk, actor, { name: id, state: 'disabled', reason: 'Switched off in chat.' });
+    return `The reflex ${name} is off ${afterwards}`;
   }
-  setSwitch(desk, HERMES, { on: false, name: 'routing', skill: name || undefined });
+  if (person !== OWNER) {
+    setSwitch(desk, actor, { on: false, name: 'routing', person });
+    return `Routing is off for your own requests ${afterwards} Other people's requests and cron jobs go on as before: only the owner can switch those off.`;
+  }
+  setSwitch(desk, actor, { on: false, name: 'routing', skill: name || undefined });
   return `Routing is off ${name && `for the skill ${name} `}${afterwards}`;
 }
 
@@ -82,19 +106,19 @@ async function carryOut(desk: Desk, { words, from, skills }: ChatCommand): Promi
     case 'wrong': {
       const [, id, what = rest] = /^([0-9a-f]{12})\b\s*(.*)$/s.exec(rest) ?? [];
       const decision = ownDecision(desk, from, id);
-      reportWrong(desk, HERMES, decision, what.slice(0, 2000) || 'No reason was given.');
+      reportWrong(desk, actorOf(from), decision, what.slice(0, 2000) || 'No reason was given.');
       return `Noted. The reflex ${decision.reflex} is suspended, and the operator has been told. What it did has not been undone.`;
     }
     case 'off':
-      return switchOff(desk, rest);
+      return switchOff(desk, from, rest);
     case 'on':
-      return 'Only the operator can switch routing on: in Reflex Desk, or with `reflex-desk routing on` in her own terminal.';
+      return 'Only the operator can switch routing on: in Reflex Desk, or with `reflex-desk routing on` in a terminal.';
     case 'insights':
       return from && personOf(desk, from) === OWNER
         ? skillTable(await skills())
         : 'The skill table is for the owner, in a private chat.';
     default:
-      return `Routing is ${readSwitches(desk).routing ? 'on' : 'off'}.\n${USAGE}`;
+      return `Routing is ${switchesFor(desk, senderOf(desk, from)).routing ? 'on' : 'off'}.\n${USAGE}`;
   }
 }
 

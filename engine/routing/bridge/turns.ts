@@ -16,7 +16,7 @@ import { askingGate, offerGates } from '../rules.ts';
 import { endRun } from '../runs.ts';
 import { beginShadowRun, dropShadowRun } from '../shadow.ts';
 import { GUARDED_TOOLS } from '../skill-guard.ts';
-import { readSwitches } from '../switches.ts';
+import { switchesFor } from '../switches.ts';
 
 /** A reply, and the work that Hermes need not wait for. */
 export interface Answered<Result> {
@@ -44,12 +44,12 @@ export class Turns {
 
   begin(turn: TurnBegan): Answered<TurnReply> {
     const desk = this.#desk;
-    const switches = readSwitches(desk);
+    const asked = askedInTurn(desk, turn);
+    const switches = switchesFor(desk, asked?.person ?? null);
     const watch = {
       before: guardSettings.read(desk).on ? GUARDED_TOOLS : [],
       after: switches.routing && switches.warnings ? ['skill_view'] : [],
     };
-    const asked = askedInTurn(desk, turn);
     if (!asked) return { result: { serve: false, context: null, watch } };
 
     const { decision, fitted } = decide(desk, asked);

@@ -12,7 +12,7 @@ import {
 import type { z } from 'zod';
 import { messageOf } from '../../../../shared/reason.ts';
 import type { FileError } from '../../../../shared/reflex/file.ts';
-import { nestsDeeperThan, slipsIn } from '../../../hermes/yaml-slips.ts';
+import { nestsDeeperThan, slipsIn, withoutSlips } from '../../../hermes/yaml-slips.ts';
 import type { Fault } from './fault.ts';
 import { LIMITS } from './limits.ts';
 
@@ -122,8 +122,7 @@ function read<File>(form: Form<File>, text: string, lineCounter: LineCounter): F
       code === 'MULTIPLE_DOCS' ? `A file holds one ${form.noun}: remove the second "---".` : `${message}.`,
     span: pos,
   }));
-  const slips = (): Placed[] => slipsIn(text).map(({ message, at }) => ({ message, span: [at, at + 1] }));
-  const broken = syntax.length > 0 ? [...slips(), ...syntax] : structureFaults(document);
+  const broken = syntax.length > 0 ? syntax : structureFaults(document);
   if (broken.length > 0) return broken;
   const data: unknown = document.toJS({ maxAliasCount: LIMITS.aliases * 2 });
   if ((JSON.stringify(data) ?? '').length > LIMITS.bytes * 2)
@@ -136,12 +135,23 @@ function read<File>(form: Form<File>, text: string, lineCounter: LineCounter): F
   return faults.slice(0, MAX_ERRORS).map(({ path, message }) => ({ message, span: spanOf(document, path) }));
 }
 
+/** A slip of pasting breaks what follows in ways that hide it, so where it is the cause it is named alone. */
+function causes(form: Form<unknown>, text: string, errors: Placed[]): Placed[] {
+  const slips = slipsIn(text);
+  if (slips.length === 0) return errors;
+  const fixed = read(form, withoutSlips(text), new LineCounter());
+  if (Array.isArray(fixed) && (fixed as Placed[])[0]?.message === errors[0]?.message) return errors;
+  return slips.map(({ message, at }) => ({ message, span: [at, at + 1] }));
+}
+
 /** Reads a file within the limits, giving each error its line and column. */
 export function parseLocated<File>(form: Form<File>, text: string): Parsed<File> {
   const lines = new LineCounter();
   let result: File | Placed[];
   try {
-    result = read(form, text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), lines);
+    const plain = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+    result = read(form, plain, lines);
+    if (Array.isArray(result)) result = causes(form, plain, result);
   } catch (error) {
     result = [{ message: messageOf(error), span: [0, 1] }];
   }

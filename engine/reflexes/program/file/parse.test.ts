@@ -80,3 +80,30 @@ describe('a reflex file', () => {
     expect(completionsAt(EXAMPLE.slice(0, at), EXAMPLE.slice(at)).map(({ label }) => label)).toEqual(labels);
   });
 });
+
+describe('a slip of pasting', () => {
+  const good =
+    'format: 1\nname: r\nwhen:\n  requests:\n    - go\nsteps:\n  - id: a\n    tool: terminal\n    args:\n      command: echo hi\nanswer: ok\n';
+  const errorsIn = (text: string) => {
+    const parsed = parseReflex(text);
+    return parsed.ok ? [] : parsed.errors.map(({ line, message }) => `${line}: ${message}`);
+  };
+
+  it.each([
+    ['format: 1', 'format:\u00a01', /^1: .*non-breaking space/],
+    ['command: ', 'command:\u202f', /^10: .*non-breaking space/],
+    ['- go', '-\u00a0go', /^5: .*non-breaking space/],
+    ['  ', '\u00a0\u00a0', /^4: .*non-breaking space/],
+    ['  ', '\t', /^4: .*no tabs/],
+    ['steps', '\u200bsteps', /^6: .*zero-width/],
+    ['- go', '– go', /^5: .*hyphen/],
+    ['name: r', 'name: “r”', /^2: .*curly quotes/],
+  ])('is named alone, where %j became %j', (meant, typed, message) => {
+    expect(errorsIn(good.replaceAll(meant, typed))).toEqual([expect.stringMatching(message)]);
+  });
+
+  it('is not blamed where it is harmless', () => {
+    const text = good.replace('answer: ok', 'answer: |\n  Total:\u00a05\nanswr: x');
+    expect(errorsIn(text)).toEqual(['13: "answr" is not a field here.']);
+  });
+});
