@@ -4,7 +4,7 @@ import { parseShape } from './pending.ts';
 import { characters } from './skill-limits.ts';
 import { type Mapping, valueAt } from './yaml.ts';
 
-const DELIMITER = '\n§\n';
+export const ENTRY_DELIMITER = '\n§\n';
 
 const TARGETS = {
   memory: { name: 'MEMORY.md', path: 'memories/MEMORY.md', setting: 'memory_char_limit', limit: 2200 },
@@ -49,9 +49,9 @@ function applyWrite(entries: string[], write: MemoryWrite): string[] {
 export function applyMemoryWrites(before: string, writes: MemoryWrite[]): string {
   const entries = before
     .replace(/\r\n/g, '\n')
-    .split(DELIMITER)
+    .split(ENTRY_DELIMITER)
     .map((entry) => entry.trim());
-  return writes.reduce(applyWrite, [...new Set(entries.filter(Boolean))]).join(DELIMITER);
+  return writes.reduce(applyWrite, [...new Set(entries.filter(Boolean))]).join(ENTRY_DELIMITER);
 }
 
 /** Why Hermes would refuse to grow a memory file to this text, or null. Making a full one shorter is always allowed. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { plainText, withEndingsOf } from '../../shared/line-endings.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { parseShape } from './pending.ts';
 import { parseSkill, SKILL_FILE } from './skills.ts';
@@ -47,10 +48,8 @@ export function applyPatch(
   patch: Extract<SkillWrite, { action: 'patch' }>,
   path: string,
 ): string {
-  // Hermes reads with universal newlines, so its patches say \n for a file that has \r\n.
-  const crlf = before.includes('\r\n') && !/(?<!\r)\n/.test(before);
-  const inFile = (part: string): string => (crlf ? part.replace(/\r?\n/g, '\r\n') : part);
-  const pieces = before.split(inFile(patch.old_string));
+  // Hermes reads with universal newlines, so its patches say \n whatever the file's lines end in.
+  const pieces = plainText(before).split(plainText(patch.old_string));
   if (pieces.length === 1) {
     throw new Refusal(
       'no_match',
@@ -63,7 +62,7 @@ export function applyPatch(
       `The text that this patch replaces is in ${path} ${pieces.length - 1} times, and the patch does not say which.`,
     );
   }
-  return pieces.join(inFile(patch.new_string));
+  return withEndingsOf(before, pieces.join(plainText(patch.new_string)));
 }
 
 /** From what the write does: a record's own summary is free text, and could say anything. */

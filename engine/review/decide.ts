@@ -18,6 +18,7 @@ import { writeReflex } from './reflex-changes.ts';
 import { takeInStaged } from './staged.ts';
 import { checkBases, followApproval, markStale } from './staleness.ts';
 import { stateAfter } from './states.ts';
+import { takeInUnreviewed } from './unreviewed.ts';
 
 export interface Approval {
   /** The hash that was shown. */
@@ -115,6 +116,7 @@ export function approve(desk: Desk, actor: Actor, id: string, approval: Approval
       const waiver = passGate(desk, item, approval.waiver);
       holdingJobs(desk, item, () => apply(desk, actor, item, waiver));
       followApproval(desk, item);
+      takeInUnreviewed(desk);
       checkBases(desk, true);
     }
     return getProposal(desk, id);

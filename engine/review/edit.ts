@@ -20,6 +20,7 @@ import type { Files } from './overlay.ts';
 import { getProposal, toProposal } from './proposals.ts';
 import { checkBases } from './staleness.ts';
 import { reflexChange } from './reflex-changes.ts';
+import { keepUnsaved } from './unsaved.ts';
 
 export function requireHash(item: Item, expect: string | undefined): void {
   if (expect === undefined || expect === item.hash) return;
@@ -61,22 +62,6 @@ function withEdits(desk: Desk, item: Item, files: Files): Change[] {
     changes[at] = editedChange(desk, item, change, path, text);
   }
   return changes;
-}
-
-export function unsavedEdits(desk: Desk, id: string): Record<string, string> {
-  const rows = desk.store
-    .sql<{ path: string; text: string }>('SELECT path, text FROM unsaved_edits WHERE proposal_id = ?')
-    .all(id);
-  return Object.fromEntries(rows.map(({ path, text }) => [path, text]));
-}
-
-/** Replaces what is kept of the editor's contents. */
-export function keepUnsaved(desk: Desk, id: string, files: Record<string, string>): void {
-  desk.store.transaction('desk', () => {
-    desk.store.sql('DELETE FROM unsaved_edits WHERE proposal_id = ?').run(getItem(desk, id).id);
-    for (const [path, text] of Object.entries(files))
-      desk.store.sql('INSERT INTO unsaved_edits VALUES (?, ?, ?)').run(id, path, text);
-  });
 }
 
 /** Lays the operator's texts over a proposal; paths are those of `proposalFiles`. It is pending again, under a new hash. */

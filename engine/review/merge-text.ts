@@ -1,12 +1,13 @@
 import { diff3Merge } from 'node-diff3';
 import { CONFLICT } from '../../shared/conflicts.ts';
+import { plainText, withEndingsOf } from '../../shared/line-endings.ts';
 
 /** Merges two texts that both came from `base`, line by line, marking what both changed. */
 export function mergeText(proposed: string, base: string, current: string): string {
-  const lines = (text: string): string[] => text.split(/\r?\n/);
+  const lines = (text: string): string[] => plainText(text).split('\n');
   const regions = diff3Merge(lines(proposed), lines(base), lines(current), { excludeFalseConflicts: true });
   const merged = regions.flatMap(({ ok, conflict }) =>
     conflict ? [CONFLICT.start, ...conflict.a, CONFLICT.middle, ...conflict.b, CONFLICT.end] : (ok ?? []),
   );
-  return merged.join(current.includes('\r\n') ? '\r\n' : '\n');
+  return withEndingsOf(current, merged.join('\n'));
 }

@@ -11,14 +11,17 @@ import {
   sameContent,
   saveBlob,
   saveManifest,
+  snapshotText,
 } from '../versions/snapshots.ts';
-import { currentSnapshot, subjectOf } from './changes.ts';
+import { currentSnapshot, prefixOf, subjectOf } from './changes.ts';
+import { keepUnsaved, unsavedEdits } from './unsaved.ts';
 import { auditItem, type Change, expected, getItem, type Item, moveItem } from './items.ts';
 import { withInbox } from './lock.ts';
 import { mergeText } from './merge-text.ts';
 import { replay } from './staged-changes.ts';
 
-function textOf(desk: Desk, entry: Entry | undefined): string | null {
+/** Empty for a file that is not there; null for one that is not text. */
+export function textOf(desk: Desk, entry: Entry | undefined): string | null {
   if (!entry) return '';
   const bytes = 'blob' in entry ? readBlob(desk, entry.blob) : null;
   return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : null;
@@ -84,6 +87,20 @@ function caughtUp(desk: Desk, change: Change): Change {
   return { ...change, path, live, next: change.next === change.live ? live : next };
 }
 
+function proposedText(desk: Desk, item: Item, path: string): string {
+  const change = item.changes.findLast((one) => path.startsWith(prefixOf(item, one)));
+  return (change && snapshotText(desk, change.next, path.slice(prefixOf(item, change).length))) ?? '';
+}
+
+/** Edits that wait in the editor were made to the old text, and would undo what the merge brought in. */
+function mergeUnsaved(desk: Desk, was: Item, next: Item): void {
+  const texts = Object.entries(unsavedEdits(desk, was.id)).map(([path, text]) => [
+    path,
+    mergeText(text, proposedText(desk, was, path), proposedText(desk, next, path)),
+  ]);
+  keepUnsaved(desk, was.id, Object.fromEntries(texts));
+}
+
 /** Moves a stale proposal onto the current version. Conflicts stay marked in its text, and block approval until settled. */
 export function merge(desk: Desk, actor: Actor, id: string): Item {
   requireOperator(actor, 'merge a proposal');
@@ -96,7 +113,10 @@ export function merge(desk: Desk, actor: Actor, id: string): Item {
         item.form === 'unreviewed'
           ? item.changes.map((change) => caughtUp(desk, change))
           : (replayed(desk, item) ?? item.changes.map((change) => merged(desk, change, change.base)));
-      const next = moveItem(desk, actor, { ...item, changes }, 'edit', null);
+      // A record that did not apply may now, or may fail for another reason.
+      const fields = item.fault && item.record ? replay(desk, item.record).fields : { changes };
+      const next = moveItem(desk, actor, { ...item, ...fields }, 'edit', null);
+      mergeUnsaved(desk, item, next);
       auditItem(desk, actor, 'merge', next, 'Merged with the current version.');
       return next;
     }),

@@ -11,7 +11,6 @@ import { diffSnapshots } from '../versions/diff.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import { filesOf, prefixOf, subjectOf } from './changes.ts';
 import { estimateTokens } from './checks/likeness.ts';
-import { unsavedEdits } from './edit.ts';
 import { findingsOn } from './findings.ts';
 import { gateOf } from './gate.ts';
 import { guardSettings } from './guard.ts';
@@ -21,6 +20,7 @@ import { protectedSections } from './protection.ts';
 import { boundBy } from './reflex/bound.ts';
 import { readRecord } from './staged-changes.ts';
 import { versionBehind } from './unreviewed.ts';
+import { unsavedEdits } from './unsaved.ts';
 
 const MAX_UNCHANGED_FILES = 100;
 const MAX_RECORD_SHOWN = 20_000;

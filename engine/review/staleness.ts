@@ -17,7 +17,7 @@ import { replay } from './staged-changes.ts';
 
 /** The changes whose base is no longer what the last scan found. */
 export function overtaken(desk: Desk, item: Item): Change[] {
-  if (isOffer(item) || item.fault) return [];
+  if (isOffer(item)) return [];
   return item.changes.filter((change) => currentSnapshot(desk, change) !== expected(change));
 }
 
@@ -41,10 +41,12 @@ function retry(desk: Desk, item: Item): void {
 /** Marks what has gone stale, and unmarks what has its base back. */
 export function checkBases(desk: Desk, homeChanged: boolean): void {
   for (const item of waitingItems(desk)) {
-    if (item.fault && homeChanged) desk.store.transaction('desk', () => retry(desk, item));
-    const changes = overtaken(desk, item);
+    // Once opened, the file of a record that does not apply may be being fixed by hand, so it goes stale too.
+    const changes = item.fault && !item.opened ? [] : overtaken(desk, item);
     if (item.state === 'pending' && changes.length > 0) markStale(desk, item, changes);
-    if (item.state === 'stale' && changes.length === 0) moveItem(desk, THE_DESK, item, 'reopen', null);
+    if (changes.length > 0) continue;
+    const waiting = item.state === 'stale' ? moveItem(desk, THE_DESK, item, 'reopen', null) : item;
+    if (item.fault && homeChanged) desk.store.transaction('desk', () => retry(desk, waiting));
   }
 }
 
@@ -55,7 +57,14 @@ export function checkBases(desk: Desk, homeChanged: boolean): void {
 export function followApproval(desk: Desk, approved: Item): void {
   const written = new Map(approved.changes.map((change) => [change.path, change.next]));
   for (const item of waitingItems(desk)) {
-    if (item.opened || item.state !== 'pending' || item.form !== 'change' || item.kind === 'reflex') continue;
+    if (
+      item.opened ||
+      item.fault ||
+      item.state !== 'pending' ||
+      item.form !== 'change' ||
+      item.kind === 'reflex'
+    )
+      continue;
     const moved = overtaken(desk, item);
     if (
       moved.length === 0 ||

@@ -13,6 +13,7 @@ import { withInbox } from './lock.ts';
 import { getProposal } from './proposals.ts';
 import { DECIDED_IN_HERMES } from './staged.ts';
 import { checkBases } from './staleness.ts';
+import { takeInUnreviewed } from './unreviewed.ts';
 
 /** The write that made an approved proposal's current versions. It may hold more than the proposal: a reflex's new skill. */
 function batchOf(desk: Desk, item: Item): string | undefined {
@@ -20,8 +21,15 @@ function batchOf(desk: Desk, item: Item): string | undefined {
   if (!change) return undefined;
   const named = listSubjects(desk, 'reflex').find(({ name, present }) => present && name === change.name);
   const subject = change.kind === 'reflex' ? named : subjectOf(desk, change);
-  const last = subject && historyOf(desk, subject).at(-1);
-  if (last?.actor && last.snapshot === change.next) return last.batch;
+  const history = subject ? historyOf(desk, subject) : [];
+  const last = history.at(-1);
+  if (last?.actor && last.snapshot === change.next) {
+    // The latest version may be the undo of a later approval.
+    const own = history.findLast(
+      ({ actor, previous, snapshot }) => actor && previous === expected(change) && snapshot === change.next,
+    );
+    return (own ?? last).batch;
+  }
   throw new Refusal(
     'stale',
     `${change.name} has changed since the approval. Roll it back from its history instead.`,
@@ -77,6 +85,7 @@ export function undo(desk: Desk, actor: Actor, id: string): Proposal {
     if (item.state === 'approved') undoApproval(desk, actor, item);
     else if (item.state === 'rejected' && item.form === 'unreviewed') undoRevert(desk, actor, item);
     else reopen(desk, actor, id);
+    takeInUnreviewed(desk);
     checkBases(desk, true);
     return getProposal(desk, id);
   });

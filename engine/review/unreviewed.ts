@@ -3,6 +3,7 @@ import type { Version } from '../../shared/version.ts';
 import type { Desk } from '../store/desk.ts';
 import { historyOf, versionsSince } from '../versions/history.ts';
 import { getSubject, skillNameOf } from '../versions/subjects.ts';
+import { withApproved } from './approved-over.ts';
 import { isEmpty, namesOf, subjectOf } from './changes.ts';
 import {
   addItem,
@@ -81,14 +82,40 @@ function describe(
   };
 }
 
+/** A rollback that goes back no further than the last change on disk only undoes approvals made since. */
+function undoesApprovals(desk: Desk, rollback: Version): boolean {
+  const earlier = historyOf(desk, { id: rollback.subject_id }).filter(({ seq }) => seq < rollback.seq);
+  return earlier
+    .slice(earlier.findLastIndex(({ actor }) => actor === null))
+    .some(({ snapshot }) => snapshot === rollback.snapshot);
+}
+
+/** The change without what was approved on top of it in `versions`, here or in Hermes. */
+function lessApproved(desk: Desk, change: Change, versions: Version[]): Change {
+  const wasApproved = (version: Version): boolean => {
+    if (version.origin === 'rollback') return undoesApprovals(desk, version);
+    const { path, previous: base, snapshot: next } = version;
+    return version.actor !== null || approvedInHermes(desk)({ ...change, path, base, next });
+  };
+  return versions
+    .filter(({ subject_id }) => subject_id === change.subject_id)
+    .reduce(
+      (rest, version) =>
+        version.previous !== rest.base && wasApproved(version) ? withApproved(desk, rest, version) : rest,
+      change,
+    );
+}
+
 /** Whatever version it went back to, what is on disk now was chosen, and is no longer the change under review. */
 function wasRolledBack(desk: Desk, { subject_id, live }: Change): boolean {
   const last = subject_id ? historyOf(desk, { id: subject_id }).at(-1) : undefined;
-  return last?.origin === 'rollback' && last.snapshot !== live;
+  return last?.origin === 'rollback' && last.snapshot !== live && !undoesApprovals(desk, last);
 }
 
-function refresh(desk: Desk, item: Item): void {
-  const changes = item.changes
+function refresh(desk: Desk, item: Item, versions: Version[]): void {
+  const rebased = item.changes.map((change) => lessApproved(desk, change, versions));
+  const approvedOver = rebased.some(({ base }, at) => base !== item.changes[at]?.base);
+  const changes = rebased
     .filter((change) => !wasRolledBack(desk, change))
     .map((change) => upToDate(desk, change))
     .filter((change) => !isEmpty({ changes: [change] }));
@@ -99,7 +126,13 @@ function refresh(desk: Desk, item: Item): void {
   const sameBytes =
     changes.length === item.changes.length &&
     changes.every(({ live }, at) => live === item.changes[at]?.live);
-  if (!item.edited && (!item.opened || sameBytes)) saveItem(desk, { ...item, ...describe(desk, changes) });
+  const onlyApproved =
+    approvedOver &&
+    item.state === 'pending' &&
+    versions.every(({ actor, subject_id }) => actor || !changes.some((one) => one.subject_id === subject_id));
+  if (!item.edited && (!item.opened || sameBytes || onlyApproved))
+    saveItem(desk, { ...item, ...describe(desk, changes) });
+  else if (approvedOver) saveItem(desk, { ...item, changes: rebased });
 }
 
 function approvedInHermes(desk: Desk): (change: Change) => boolean {
@@ -160,7 +193,7 @@ function takeIn(desk: Desk, versions: Version[]): void {
   const covered = new Set<string | null>();
   for (const item of unreviewedItems(desk)) {
     for (const change of item.changes) covered.add(change.subject_id);
-    if (item.changes.some(({ subject_id }) => touched.has(subject_id ?? ''))) refresh(desk, item);
+    if (item.changes.some(({ subject_id }) => touched.has(subject_id ?? ''))) refresh(desk, item, versions);
   }
   const changes: Change[] = [];
   for (const version of versions) {
@@ -168,7 +201,13 @@ function takeIn(desk: Desk, versions: Version[]): void {
     if (version.origin === 'first_seen') addFoundReflex(desk, version);
     else {
       covered.add(version.subject_id);
-      changes.push(changeOf(desk, version));
+      changes.push(
+        lessApproved(
+          desk,
+          changeOf(desk, version),
+          versions.filter(({ seq }) => seq > version.seq),
+        ),
+      );
     }
   }
   const news = changes.filter((change) => !isEmpty({ changes: [change] }) && !isApprovedReflex(desk, change));

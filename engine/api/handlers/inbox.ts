@@ -3,7 +3,7 @@ import { decideMany } from '../../review/bulk.ts';
 import { filesOf } from '../../review/changes.ts';
 import { approve, reject, reopen } from '../../review/decide.ts';
 import { mergeInto, nearDuplicates } from '../../review/duplicates.ts';
-import { editProposal, keepUnsaved, startEdit } from '../../review/edit.ts';
+import { editProposal, startEdit } from '../../review/edit.ts';
 import { changePolicies, guardStatus, switchGuard } from '../../review/guard-switch.ts';
 import { getItem } from '../../review/items.ts';
 import { merge } from '../../review/merge.ts';
@@ -13,6 +13,7 @@ import { countWaiting, listProposals, openItem, reviewOf } from '../../review/re
 import { recover } from '../../review/recovered.ts';
 import { skillContext } from '../../review/skill-context.ts';
 import { undo } from '../../review/undo.ts';
+import { keepUnsaved } from '../../review/unsaved.ts';
 import { acceptOffer } from '../../routing/offers.ts';
 import { findSubject } from '../../versions/subjects.ts';
 import { api } from '../procedure.ts';
