@@ -12,7 +12,7 @@ export function readText(file: string, { exact = false } = {}): string {
 
 export function writeText(file: string, text: string): void {
   try {
-    writeFileSync(file, text);
+    writeFileSync(file, text, { mode: 0o600 });
   } catch (error) {
     throw new Refusal('unwritable', `${file} cannot be written: ${messageOf(error)}`);
   }

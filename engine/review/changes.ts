@@ -37,8 +37,11 @@ export function newSkill(desk: Desk, name: string, category?: string | null): Ch
   return { kind: 'skill', name, subject_id: null, path, base: null, next: null };
 }
 
+/** Reflexes, suites and exported scripts quote history, so only the operator may read a new one. */
+const NEW_MODES: Partial<Record<Change['kind'], number>> = { file: 0o700, skill: 0o644 };
+
 export function withFiles(desk: Desk, change: Change, files: Files): Change {
-  const next = overlay(desk, change.next, files, change.kind === 'file' ? 0o755 : 0o644);
+  const next = overlay(desk, change.next, files, NEW_MODES[change.kind] ?? 0o600);
   if (change.kind === 'skill') checkSkillTree(readManifest(desk, next));
   return { ...change, next };
 }

@@ -1,15 +1,13 @@
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import type { Guard, GuardPolicies } from '../../shared/guard.ts';
 import { Refusal } from '../../shared/reason.ts';
-import { CONFIG_FILE, editConfig, readConfig } from '../hermes/config.ts';
+import { editConfig, readConfig } from '../hermes/config.ts';
 import { approvalIsOn, approvalSetting, SUBSYSTEMS, type Subsystem } from '../hermes/pending.ts';
 import type { Desk } from '../store/desk.ts';
-import { snapshotText } from '../versions/snapshots.ts';
+import { configBytes } from '../versions/config-edits.ts';
 import { writeHome } from '../versions/write.ts';
-import { fileAt, targetOf } from './changes.ts';
 import { overdueItems } from './expiry.ts';
 import { guardSettings } from './guard.ts';
-import { overlay } from './overlay.ts';
 
 export function guardStatus(desk: Desk): Guard {
   const { switched_on: _, ...settings } = guardSettings.read(desk);
@@ -30,15 +28,14 @@ function applyToConfig(desk: Desk, actor: Actor, change: Partial<GuardPolicies &
   const ours = SUBSYSTEMS.filter((one) => wanted(one) && [...toEdit, ...switched_on].includes(one));
   const commit = (): void => void guardSettings.change(desk, actor, { ...change, switched_on: ours });
   if (toEdit.length === 0) return commit();
-  const file = fileAt(desk, 'file', CONFIG_FILE);
+  const before = configBytes(desk);
   const text = toEdit.reduce(
     (sofar, one) => editConfig(sofar, approvalSetting(one), wanted(one)),
-    snapshotText(desk, file.base) ?? '',
+    before?.toString() ?? '',
   );
   writeHome(desk, actor, {
-    changes: [
-      { ...targetOf(file), base: file.base, next: overlay(desk, file.base, { [CONFIG_FILE]: text }, 0o600) },
-    ],
+    changes: [],
+    config: { before, after: Buffer.from(text) },
     origin: 'guard',
     action: 'edit_config',
     subject: 'guard',

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { type Actor, actorLabel, THE_DESK } from '../../shared/actor.ts';
 import type { AuditCheck, AuditEntry } from '../../shared/audit.ts';
 import { plural } from '../../shared/words.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import type { Desk } from './desk.ts';
 
 export interface AuditEvent {
@@ -47,7 +48,7 @@ export function audit(desk: Desk, actor: Actor, event: AuditEvent): void {
       actor: storable(actorLabel(actor)),
       action: event.action,
       subject: storable(event.subject),
-      reason: storable(event.reason),
+      reason: storable(maskSecrets(event.reason)),
       detail: JSON.stringify(event.detail ?? {}),
     };
     const hash = chained(head.hash, row);

@@ -19,6 +19,9 @@ export type Part = keyof typeof PARTS;
 /** A first index writes a gigabyte of episodes, and each page costs several system calls. */
 const HISTORY_PAGE_BYTES = 16_384;
 
+/** SQL, or code for what SQL cannot do. */
+type Migration = string | ((db: Database) => void);
+
 const WRITE_LOCK = 'CREATE TABLE IF NOT EXISTS write_lock (unused INTEGER)';
 
 function versionOf(db: Database): number {
@@ -34,13 +37,14 @@ function withFile(path: string, work: (db: Database) => void): void {
     if (path.endsWith(PARTS.history.file)) db.pragma(`page_size = ${HISTORY_PAGE_BYTES}`);
     // Reading the schema shows damage now, while it is still plain which file has it.
     db.prepare('SELECT count(*) FROM sqlite_schema').get();
+    db.pragma('secure_delete = ON');
     work(db);
   } finally {
     db.close();
   }
 }
 
-function upgrade(db: Database, migrations: string[]): void {
+function upgrade(db: Database, migrations: Migration[]): void {
   if (versionOf(db) > migrations.length) {
     throw new Refusal(
       'newer_release',
@@ -54,7 +58,9 @@ function upgrade(db: Database, migrations: string[]): void {
       const version = versionOf(db);
       const next = migrations[version];
       if (next === undefined) return;
-      db.exec(`${WRITE_LOCK}; ${next}`);
+      db.exec(WRITE_LOCK);
+      if (typeof next === 'string') db.exec(next);
+      else next(db);
       db.pragma(`user_version = ${version + 1}`);
     }).immediate();
   }
@@ -79,7 +85,7 @@ function resetIfChanged(db: Database, schema: string): void {
   }).immediate();
 }
 
-function migrateKept(dir: string, file: string, migrations: string[]): void {
+function migrateKept(dir: string, file: string, migrations: Migration[]): void {
   const path = join(dir, file);
   const loss = lossOf(dir, file);
   if (loss) throw damaged(path, loss);

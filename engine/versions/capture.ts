@@ -6,6 +6,7 @@ import type { Subject } from '../../shared/version.ts';
 import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import { sqliteCode } from '../sqlite.ts';
 import type { Desk } from '../store/desk.ts';
+import { isSecretFile } from '../text/secret-files.ts';
 import { type SkillDetails, saveDetails } from './installed.ts';
 import { keepLinkedText } from './linked-text.ts';
 import { gapOver, LIMITS, type Listing, listFile, listFolder, ownKind, stampOf } from './listing.ts';
@@ -26,9 +27,10 @@ export interface Capture {
   skill?: { name: string; details: SkillDetails; inode: string };
 }
 
-/** A skill's listing without the files that have their own histories, and their paths. */
+/** A skill's listing without its files of secrets or the files that have their own histories, and the paths of the latter. */
 export function listSkill(root: string, top?: Dirent[]): { own: Listing; others: string[] } {
   const own = listFolder(root, top);
+  for (const path of own.files.keys()) if (isSecretFile(path)) own.files.delete(path);
   const others = [...own.files.keys()].filter(ownKind);
   for (const path of others) own.files.delete(path);
   return { own, others };
@@ -122,7 +124,7 @@ export function capture(desk: Desk, kind: Kind, listing: Listing, last: string |
   // The stamp does not cover the file that a linked SKILL.md leads to.
   if (listing.files.get(SKILL_FILE)?.isSymbolicLink()) stamp = '';
   return {
-    snapshot: exists ? saveManifest(desk, manifest) : null,
+    snapshot: exists ? saveManifest(desk, manifest, last) : null,
     manifest,
     stamp,
     problems,

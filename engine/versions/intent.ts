@@ -5,6 +5,7 @@ import { messageOf, Refusal } from '../../shared/reason.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { tryLock } from '../store/lock.ts';
+import { inverse } from '../text/splices.ts';
 import { modeOf, sameContent } from './snapshots.ts';
 import {
   apply,
@@ -50,7 +51,12 @@ function undoStep(desk: Desk, step: Step): void {
   const onlyMode = ours && sameContent(step.before, step.after);
   const untouched = onlyMode && (lstatSync(join(step.root, step.path)).mode & 0o777) === modeOf(step.before);
   if (ours && !untouched) {
-    const reverse = { ...step, before: step.after, after: step.before };
+    const reverse = {
+      ...step,
+      before: step.after,
+      after: step.before,
+      splices: step.splices && inverse(step.splices),
+    };
     prepare(desk, reverse);
     apply(reverse);
   } else if (!step.before) pruneFolders(step);

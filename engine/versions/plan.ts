@@ -128,10 +128,12 @@ export function intentOf(
   desk: Desk,
   about: Pick<Intent, 'id' | 'action' | 'subject'>,
   plans: Planned[],
+  last: Planned['steps'],
 ): Intent {
-  const steps = plans
-    .flatMap((planned) => planned.steps)
-    .map((step, index) => ({ ...step, temp: join(step.root, `.reflex-desk-${about.id}-${index}.tmp`) }));
+  const steps = [...plans.flatMap((planned) => planned.steps), ...last].map((step, index) => ({
+    ...step,
+    temp: join(step.root, `.reflex-desk-${about.id}-${index}.tmp`),
+  }));
   const moves = plans.flatMap((planned) => moveOf(desk, planned));
   const folders = [...steps.map((step) => step.root), ...moves.map((move) => dirname(move.to))];
   const created = [...new Set(folders.flatMap(missingFolders))].sort((a, b) => b.length - a.length);

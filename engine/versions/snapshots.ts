@@ -55,8 +55,11 @@ function serialised(manifest: Manifest): string {
   return JSON.stringify([...manifest].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-export function saveManifest(desk: Desk, manifest: Manifest): string {
+/** A snapshot from which an upgrade purged a file is no longer named by its own hash, so `last` stands if it has these files. */
+export function saveManifest(desk: Desk, manifest: Manifest, last: string | null = null): string {
   const text = serialised(manifest);
+  if (last && desk.store.sql('SELECT 1 FROM snapshots WHERE hash = ? AND manifest = ?').get(last, text))
+    return last;
   const hash = sha256(text);
   if (!desk.store.sql('SELECT 1 FROM snapshots WHERE hash = ?').get(hash))
     desk.store.sql('INSERT OR IGNORE INTO snapshots VALUES (?, ?)').run(hash, text);

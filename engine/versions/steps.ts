@@ -17,6 +17,7 @@ import {
 import { dirname, join } from 'node:path';
 import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
+import { type Splice, spliced } from '../text/splices.ts';
 import { entryOf } from './capture.ts';
 import { isMissing, LIMITS } from './listing.ts';
 import { type Entry, readBlob, sameContent, sha256 } from './snapshots.ts';
@@ -27,6 +28,8 @@ export interface Step {
   path: string;
   before?: Entry;
   after?: Entry;
+  /** For a file whose bytes the desk does not keep: what makes `after` of the file that is there. */
+  splices?: Splice[];
   /** Where the new file waits. Its name is none that Hermes looks for. */
   temp: string;
 }
@@ -75,12 +78,21 @@ export function discardTemp(step: Step): void {
   if (statsOf(step.temp)) unlinkSync(step.temp);
 }
 
+function editedBytes(step: Step, splices: Splice[], hash: string): Buffer {
+  const file = join(step.root, step.path);
+  if (!holds(step, step.before)) throw changedMeanwhile(file);
+  const bytes = spliced(step.before ? readFileSync(file) : Buffer.alloc(0), splices);
+  if (sha256(bytes) !== hash) throw changedMeanwhile(file);
+  return bytes;
+}
+
 /** Everything that needs space happens here, before any real file is touched. */
 export function prepare(desk: Desk, step: Step): void {
   if (!step.after) return;
   mkdirSync(step.root, { recursive: true });
   if ('link' in step.after) return symlinkSync(step.after.link, step.temp);
-  const bytes = readBlob(desk, step.after.blob);
+  const { blob } = step.after;
+  const bytes = step.splices ? editedBytes(step, step.splices, blob) : readBlob(desk, blob);
   const fd = openSync(step.temp, 'wx', 0o600);
   try {
     writeFileSync(fd, bytes);

@@ -4,6 +4,7 @@ import { Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { MEMORY_FILES, SKILL_FILE, UNSEARCHED_FOLDERS } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
+import { isSecretFile } from '../text/secret-files.ts';
 import type { Kind } from './capture.ts';
 import { isKept, isNestedSkillFile, ownKind } from './listing.ts';
 import type { Manifest } from './snapshots.ts';
@@ -92,6 +93,8 @@ export function checkSkillTree(manifest: Manifest): void {
     if (isNestedSkillFile(path)) throw outside(path, 'Hermes would take it for another skill');
     if (ownKind(path))
       throw outside(path, `a ${ownKind(path)} is approved by itself, not as part of a skill`);
+    if (isSecretFile(path))
+      throw outside(path, 'the desk keeps no copy of a file of secrets, so write it yourself');
     if (!path.split('/').every(isKept)) throw outside(path, 'the desk keeps no history of such a file');
     for (let folder = posix.dirname(path); folder !== '.'; folder = posix.dirname(folder))
       if (manifest.has(folder)) throw outside(path, `${folder} is a file or a link, not a folder`);

@@ -3,21 +3,24 @@ import { resolve } from 'node:path';
 import { type Actor, actorLabel } from '../../shared/actor.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import type { Version } from '../../shared/version.ts';
+import { CONFIG_FILE } from '../hermes/config.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { captureAt, nameOf, remember } from './capture.ts';
 import { hasBeenScanned, moveChildren, recordChanges, versionDetail } from './changes.ts';
+import { type ConfigEdit, configSteps, recordConfigEdit } from './config-edits.ts';
 import { appendVersion } from './history.ts';
 import { carryOut, closeIntent, type Intent, journal, undo, withWriteLock } from './intent.ts';
 import { type Change, intentOf, type Planned, plan } from './plan.ts';
-import { changedPaths, type Manifest, readManifest, sameContent, saveManifest } from './snapshots.ts';
+import { blobOf, changedPaths, type Manifest, readManifest, sameContent, saveManifest } from './snapshots.ts';
 import { changedMeanwhile, removeIfEmpty } from './steps.ts';
 import { addSubject, childrenOf, getSubject, newId, subjectAt } from './subjects.ts';
 import { isLink, locate, type Target } from './target.ts';
 
 export interface Write {
   changes: Change[];
+  config?: ConfigEdit;
   /** For the new versions: where the bytes came from. */
   origin: string;
   /** For the audit log, which gets one entry for each subject, or one in all if only plain files change. */
@@ -127,6 +130,11 @@ function commit(desk: Desk, actor: Actor, write: Write, intent: Intent, plans: P
   const files = plans.flatMap(({ kind, path, change }) =>
     kind === 'file' ? { path, before: change.base, after: change.next } : [],
   );
+  const edit = intent.steps.find((step) => step.splices);
+  if (write.config && edit?.splices) {
+    recordConfigEdit(desk, action, write.config, edit.splices);
+    files.push({ path: CONFIG_FILE, before: blobOf(edit.before) ?? null, after: blobOf(edit.after) ?? null });
+  }
   const detail = { ...(files.length > 0 && { files }), ...write.detail };
   for (const version of versions) {
     const subject = getSubject(desk, version.subject_id).name;
@@ -168,7 +176,8 @@ export function writeHome(desk: Desk, actor: Actor, write: Write): Version[] {
   return withWriteLock(desk, () => {
     const plans = planAll(desk, write.changes);
     const subject = write.subject ?? plans[0]?.subject?.name ?? plans[0]?.path ?? '';
-    const intent = intentOf(desk, { id: newId(), action: write.action, subject }, plans);
+    const config = write.config ? configSteps(desk, write.config) : [];
+    const intent = intentOf(desk, { id: newId(), action: write.action, subject }, plans, config);
     let versions: Version[];
     try {
       journal(desk, intent);

@@ -7,6 +7,7 @@ import { readConfig } from '../../hermes/config.ts';
 import { SKILL_FILE } from '../../hermes/skills.ts';
 import { isWithin } from '../../sandbox/host.ts';
 import type { Desk } from '../../store/desk.ts';
+import { isSecretFile } from '../../text/secret-files.ts';
 import { listFolder } from '../../versions/listing.ts';
 import { readBlob, saveBlob, sha256 } from '../../versions/snapshots.ts';
 import { isFolder, localPath } from '../folder.ts';
@@ -74,9 +75,14 @@ export function boundContents(
   return contents.set('(terminal backend)', Buffer.from(`${terminalBackend}\n`));
 }
 
-/** Keeps the contents, so that a later change can be shown as a diff. */
+/** Keeps the contents, so that a later change can be shown as a diff; of a file of secrets, only the hash. */
 export function saveBinding(desk: Desk, contents: Map<string, Buffer>): Binding {
-  return Object.fromEntries([...contents].map(([name, content]) => [name, saveBlob(desk, content)]));
+  return Object.fromEntries(
+    [...contents].map(([name, content]) => [
+      name,
+      isSecretFile(name) ? sha256(content) : saveBlob(desk, content),
+    ]),
+  );
 }
 
 export function bindingHash(contents: Map<string, Buffer>): string {
@@ -122,11 +128,20 @@ export function changedSinceApproval(
 /** Compares the approval with the disk as it is this instant. It writes nothing. */
 export function checkBinding(desk: Desk, reflex: Reflex): BindingCheck {
   const contents = boundContents(desk, reflex.file, reflex.skill_dir);
-  const changes = differences(desk, reflex, contents).map(({ path, before, after }) => ({
-    path,
-    before: before ? readBlob(desk, before).toString() : null,
-    after: after?.toString() ?? null,
-  }));
+  const changes = differences(desk, reflex, contents).map(({ path, before, after }) =>
+    isSecretFile(path)
+      ? {
+          path,
+          before: before ? 'Secrets, as approved\n' : null,
+          after: after ? 'Other secrets\n' : null,
+          note: 'not shown',
+        }
+      : {
+          path,
+          before: before ? readBlob(desk, before).toString() : null,
+          after: after?.toString() ?? null,
+        },
+  );
   const fileChanged = changes.some(({ path }) => path === reflex.path);
   return { holds: changes.length === 0, fileChanged, changes, hash: bindingHash(contents) };
 }

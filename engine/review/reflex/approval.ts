@@ -61,10 +61,10 @@ function changesFor(desk: Desk, home: HomeSkill, file: ReflexFile, yaml: string)
     home.subject &&
     childrenOf(desk, home.subject.id).find(({ kind, name }) => kind === 'reflex' && name === file.name);
   const path = known?.path ?? `${home.path}/reflexes/${file.name}.yaml`;
-  const next = saveSnapshot(desk, fileTree(path.slice(path.lastIndexOf('/') + 1), yaml));
+  const next = saveSnapshot(desk, fileTree(path.slice(path.lastIndexOf('/') + 1), yaml, 0o600));
   const reflex: Change = { kind: 'reflex', path, base: snapshotOnDisk(desk, { kind: 'reflex', path }), next };
   if (home.subject) return [reflex];
-  const skill = saveSnapshot(desk, fileTree(SKILL_FILE, smallSkill(home.name, file)));
+  const skill = saveSnapshot(desk, fileTree(SKILL_FILE, smallSkill(home.name, file), 0o600));
   return [{ kind: 'skill', path: home.path, base: null, next: skill }, reflex];
 }
 

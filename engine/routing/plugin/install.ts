@@ -6,7 +6,8 @@ import { CONFIG_FILE, readConfig } from '../../hermes/config.ts';
 import { isPluginEnabled, PLUGIN_FOLDER, withPlugin } from '../../hermes/plugins.ts';
 import { installed } from '../../install.ts';
 import type { Desk } from '../../store/desk.ts';
-import { fileTree, saveSnapshot, snapshotText } from '../../versions/snapshots.ts';
+import { type ConfigEdit, configBefore, configBytes } from '../../versions/config-edits.ts';
+import { fileTree, saveSnapshot } from '../../versions/snapshots.ts';
 import { removeIfEmpty } from '../../versions/steps.ts';
 import { snapshotOnDisk, writeHome } from '../../versions/write.ts';
 import { bridgeSettings, SETTINGS_FILE } from './bridge-settings.ts';
@@ -68,7 +69,14 @@ export function pluginStatus(desk: Desk): PluginStatus {
   };
 }
 
-function write(desk: Desk, actor: Actor, files: Files, action: string, reason: string): void {
+function write(
+  desk: Desk,
+  actor: Actor,
+  files: Files,
+  config: ConfigEdit,
+  action: string,
+  reason: string,
+): void {
   const changes = [...files].flatMap(([path, text]) => {
     if (textAt(desk, path) === text) return [];
     const target = { kind: 'file' as const, path };
@@ -76,36 +84,43 @@ function write(desk: Desk, actor: Actor, files: Files, action: string, reason: s
     const next = text === null ? null : saveSnapshot(desk, fileTree(basename(path), text, mode));
     return { ...target, base: snapshotOnDisk(desk, target), next };
   });
-  if (changes.length > 0)
-    writeHome(desk, actor, { changes, origin: 'plugin', action, reason, subject: 'plugin' });
+  if (changes.length > 0 || config.before?.toString() !== config.after?.toString())
+    writeHome(desk, actor, { changes, config, origin: 'plugin', action, reason, subject: 'plugin' });
 }
 
 export function installPlugin(desk: Desk, actor: Actor): void {
   requireOperator(actor, 'install the plugin');
-  const files = outdated(desk).set(CONFIG_FILE, withPlugin(textAt(desk, CONFIG_FILE) ?? '', true));
-  write(desk, actor, files, 'install_plugin', 'Installed the plugin; no routing was changed');
+  const before = configBytes(desk);
+  const after = Buffer.from(withPlugin(before?.toString() ?? '', true));
+  write(
+    desk,
+    actor,
+    outdated(desk),
+    { before, after },
+    'install_plugin',
+    'Installed the plugin; no routing was changed',
+  );
 }
 
 /** Where nothing else has changed since installing, the very bytes from before; otherwise the one edit undone. */
-function configWithoutPlugin(desk: Desk): string | null {
-  const now = textAt(desk, CONFIG_FILE);
-  const install = desk.store
-    .sql<{ before: string | null; after: string }>(
-      `SELECT file.value ->> 'before' AS before, file.value ->> 'after' AS after
-       FROM audit, json_each(audit.detail, '$.files') AS file
-       WHERE subject = 'plugin' AND action = 'install_plugin' AND file.value ->> 'path' = ?
-       ORDER BY seq DESC LIMIT 1`,
-    )
-    .get(CONFIG_FILE);
-  if (install && snapshotText(desk, install.after) === now) return snapshotText(desk, install.before);
-  return now === null ? null : withPlugin(now, false);
+function configWithoutPlugin(desk: Desk): ConfigEdit {
+  const before = configBytes(desk);
+  const original = configBefore(desk, 'install_plugin', before);
+  if (original !== undefined) return { before, after: original };
+  return { before, after: before && Buffer.from(withPlugin(before.toString(), false)) };
 }
 
 /** The operator's alone, since the plugin also guards skills. */
 export function uninstallPlugin(desk: Desk, actor: Actor): void {
   requireOperator(actor, 'uninstall the plugin');
-  const files = deletions(desk).set(CONFIG_FILE, configWithoutPlugin(desk));
-  write(desk, actor, files, 'uninstall_plugin', 'Uninstalled the plugin');
+  write(
+    desk,
+    actor,
+    deletions(desk),
+    configWithoutPlugin(desk),
+    'uninstall_plugin',
+    'Uninstalled the plugin',
+  );
   // All that is left is the bytecode that Python cached.
   const folder = join(desk.home.path, PLUGIN_FOLDER);
   rmSync(folder, { recursive: true, force: true });

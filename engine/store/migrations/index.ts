@@ -15,6 +15,7 @@ import evaluations from './desk/08-evaluations.ts';
 import runOutcomes from './desk/09-run-outcomes.ts';
 import branches from './desk/10-branches.ts';
 import uncheckedReflexes from './desk/11-unchecked-reflexes.ts';
+import filesOfSecrets from './desk/12-files-of-secrets.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
@@ -32,6 +33,7 @@ export const deskMigrations = [
   runOutcomes,
   branches,
   uncheckedReflexes,
+  filesOfSecrets,
 ];
 
 export const historyMigrations = [episodes, oldRuns, promptInputs];
