@@ -89,7 +89,7 @@ export function findingsOn(desk: Desk, item: Item): Finding[] {
   if (isOffer(item)) return warnings;
   const rules = item.changes.flatMap((change, at) => [
     ...formatFindings(desk, item, change, files[at] ?? []),
-    ...weakenedSections(desk, change),
+    ...weakenedSections(desk, change, newLines(files[at] ?? [])),
   ]);
   return [...conflicts(files.flat()), ...reflexFindings(desk, item), ...rules, ...warnings].sort(
     (a, b) => Number(b.blocks) - Number(a.blocks),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import type { Finding } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
@@ -6,8 +7,11 @@ import { SKILL_FILE } from '../hermes/skills.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
-import { sectionsOf } from './checks/sections.ts';
+import type { Line } from './checks/lines.ts';
+import { placesOf, sectionsOf } from './checks/sections.ts';
 import type { Change } from './items.ts';
+
+const MOST_MENTIONS = 5;
 
 /** The text that each marked section of a skill had when the operator marked it, by heading. */
 export function protectedSections(desk: Desk, skillId: string): Map<string, string> {
@@ -55,17 +59,52 @@ export function protect(desk: Desk, actor: Actor, skill: Subject, heading: strin
   });
 }
 
-/** An added line can weaken a rule as well as a removed one ("unless asked twice"), so any change of words counts. */
-export function weakenedSections(desk: Desk, change: Change): Finding[] {
-  const marked =
-    change.kind === 'skill' && change.subject_id
-      ? protectedSections(desk, change.subject_id)
-      : new Map<string, string>();
-  if (marked.size === 0) return [];
-  const [before, after] = [sectionsIn(desk, change.base), sectionsIn(desk, change.next)];
-  return [...marked].flatMap(([heading, text]): Finding[] => {
-    if (after.get(heading) === text || after.get(heading) === before.get(heading)) return [];
-    const detail = `It ${after.has(heading) ? 'changes' : 'removes'} the protected section "${heading}" of ${change.name}. Lift the mark to allow that.`;
-    return [{ check: 'protected', blocks: true, detail }];
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
+
+function wordsOf(text: string): string {
+  return (
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .match(/\p{L}[\p{L}\p{M}]*/gu)
+      ?.join(' ') ?? ''
+  );
+}
+
+/** Case, emphasis, numbering and symbols aside. */
+function mentions(text: string, heading: string): boolean {
+  const name = wordsOf(heading);
+  return name !== '' && ` ${wordsOf(text)} `.includes(UNSPACED.test(name) ? name : ` ${name} `);
+}
+
+/** How a change weakens a section, if it does. A line added to a rule can do so ("unless asked twice"), and so can a heading put over it. */
+function weakening(before: string, after: string, heading: string, marked: string): string | null {
+  const [was, is] = [sectionsOf(before).get(heading), sectionsOf(after).get(heading)];
+  if (is !== marked && is !== was) return is === undefined ? 'removes' : 'changes';
+  if (is === undefined || was === undefined) return null;
+  return isDeepStrictEqual(placesOf(before, heading), placesOf(after, heading)) ? null : 'moves';
+}
+
+/** `added` are the lines that the change brings in, to any file of the skill. */
+export function weakenedSections(desk: Desk, change: Change, added: Line[]): Finding[] {
+  if (change.kind !== 'skill' || !change.subject_id) return [];
+  const textOf = (snapshot: string | null): string => snapshotText(desk, snapshot, SKILL_FILE) ?? '';
+  return [...protectedSections(desk, change.subject_id)].flatMap(([heading, marked]): Finding[] => {
+    const section = `the protected section "${heading}" of ${change.name}`;
+    const after = textOf(change.next);
+    const verb = weakening(textOf(change.base), after, heading, marked);
+    if (verb) {
+      const under = placesOf(after, heading)[0]?.join(' › ');
+      const place = verb !== 'moves' ? '' : under ? ` under "${under}"` : ' out from under its heading';
+      const detail = `It ${verb} ${section}${place}. Lift the mark to allow that.`;
+      return [{ check: 'protected', blocks: true, detail }];
+    }
+    const own = new Set(marked.split('\n'));
+    const isOwn = (text: string): boolean => own.has(text) || text.replace(/^\s*#+/, '').trim() === heading;
+    const detail = `New text names ${section}. Check that it leaves it in force.`;
+    return added
+      .filter(({ text }) => mentions(text, heading) && !isOwn(text))
+      .slice(0, MOST_MENTIONS)
+      .map(({ path, line }) => ({ check: 'protected', blocks: false, path, line, detail }));
   });
 }
