@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Client, directClient } from '../engine/api/client.ts';
 import { chosenHome, dataFolder, type Launch } from '../engine/app/launch.ts';
+import { openQuestion } from '../engine/app/moved-home.ts';
 import { backUpAfterCommand } from '../engine/store/backups.ts';
 import { type Desk, openDesk } from '../engine/store/desk.ts';
 import type { Progress } from '../shared/contract/app.ts';
@@ -65,6 +66,8 @@ export function immediate<Options = object, Args extends unknown[] = string[]>(
     const options = this.optsWithGlobals<Globals & Options>();
     const desk = openDesk(dataFolder(options), chosenHome(options));
     try {
+      const question = openQuestion(desk);
+      if (question) warn(`warning: ${question.message}`);
       const api = directClient(desk, currentActor(), progressPrinter());
       print(await run({ api, desk, options }, ...(this.processedArgs as Args)), options);
     } finally {

@@ -9,6 +9,7 @@ import { indexed, type Output, wholeNumber } from '../command.ts';
 import { patchOf } from '../patch.ts';
 import { table } from '../terminal.ts';
 import { auditCommands } from './audit.ts';
+import { movedCommand } from './moved.ts';
 import { restoreCommand } from './restore.ts';
 
 const versionNumber = wholeNumber(1, Number.MAX_SAFE_INTEGER);
@@ -103,4 +104,5 @@ export function versionsCommands(program: Command): void {
 
   auditCommands(program);
   restoreCommand(program);
+  movedCommand(program);
 }

@@ -6,6 +6,7 @@ import { Refusal } from '../../shared/reason.ts';
 import { findHome, type HomeChoice } from '../hermes/homes.ts';
 import { sampleHome } from '../hermes/sample.ts';
 import { installed } from '../install.ts';
+import { followMove } from './moved-home.ts';
 
 /** What every host is started with. */
 export interface Launch extends HomeChoice {
@@ -17,13 +18,16 @@ export function dataFolder({ data }: Launch): string {
   return resolve(data ?? (process.env.REFLEX_DESK_DATA || envPaths('reflex-desk', { suffix: '' }).data));
 }
 
+/** The home to open, with its history in place if it has moved. */
 export function chosenHome(launch: Launch): Home {
   const dataDir = dataFolder(launch);
   const sample = (): Home => sampleHome(installed.sample, dataDir, new Date());
   if (launch.demo) return sample();
   const home = findHome(launch);
   const samplePath = join(dataDir, 'sample', 'home');
-  return existsSync(samplePath) && realpathSync(samplePath) === home.path ? sample() : home;
+  if (existsSync(samplePath) && realpathSync(samplePath) === home.path) return sample();
+  followMove(dataDir, home);
+  return home;
 }
 
 /** For the UI: with no Hermes home on the machine, and none asked for, the sample stands in. */

@@ -92,8 +92,17 @@ describe('a protected section', () => {
       '**Old rules**',
       'What follows no longer applies:',
       '<details><summary>History</summary>',
-    ].map((above) => [`moved under ${JSON.stringify(above)}`, RULES.replace('## Safety', `${above}\n\n## Safety`)]),
-    ['demoted', RULES.replace('## Safety', '## Old rules\n\nFor reference.\n\n### Safety').replace('### Money', '#### Money')],
+    ].map((above) => [
+      `moved under ${JSON.stringify(above)}`,
+      RULES.replace('## Safety', `${above}\n\n## Safety`),
+    ]),
+    [
+      'demoted',
+      RULES.replace('## Safety', '## Old rules\n\nFor reference.\n\n### Safety').replace(
+        '### Money',
+        '#### Money',
+      ),
+    ],
     ['contradicted by a second copy', `${RULES}\n## Safety\n\nAnything goes.\n`],
   ])('cannot be %s until the mark is lifted', async (_, content) => {
     const { api, home, waiting } = await testInbox({ notes: RULES });
@@ -122,9 +131,15 @@ describe('a protected section', () => {
 
   it('may change places with the sections beside it', async () => {
     const [safety, steps] = ['## Safety\n\nAsk first.\n\n', '## Steps\n\n1. Go.\n\n'];
-    const { api, home, waiting } = await testInbox({ notes: skillText('notes', `# Notes\n\n${safety}${steps}`) });
+    const { api, home, waiting } = await testInbox({
+      notes: skillText('notes', `# Notes\n\n${safety}${steps}`),
+    });
     await api.inbox.protect({ skill: 'notes', heading: 'Safety', on: true });
-    stage(home, 'a1', { action: 'edit', name: 'notes', content: skillText('notes', `# Notes\n\n${steps}${safety}`) });
+    stage(home, 'a1', {
+      action: 'edit',
+      name: 'notes',
+      content: skillText('notes', `# Notes\n\n${steps}${safety}`),
+    });
     await waiting();
     expect((await api.inbox.review({ id: 'a1' })).findings).toEqual([]);
   });

@@ -4,6 +4,7 @@ import type { Home } from '../../shared/home.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import { shortHash } from '../text/short-hash.ts';
 import { auditMigrations } from './audit.ts';
+import { keepHomeRecord } from './home-record.ts';
 import { Store } from './store.ts';
 
 const UNWRITABLE = /^(SQLITE_(IOERR|FULL|CANTOPEN|READONLY)|ENOSPC|EDQUOT|EROFS|EACCES|EPERM)/;
@@ -28,6 +29,7 @@ export function openDesk(dataDir: string, home: Home, now: () => Date = () => ne
   try {
     mkdirSync(dir, { recursive: true, mode: 0o700 });
     chmodSync(dir, 0o700);
+    keepHomeRecord(dir, home.path);
     const desk = { home, dataDir, dir, store: new Store(dir), now };
     auditMigrations(desk);
     return desk;

@@ -31,7 +31,7 @@ export interface Restored {
 }
 
 /** Every connection to a database in WAL mode holds a shared lock on it, so this fails while there is any. */
-function requireUnused(path: string): void {
+export function requireUnused(path: string): void {
   if (!existsSync(path)) return;
   const db = new Database(path, { timeout: 0 });
   try {

@@ -62,7 +62,8 @@ export function sectionsOf(markdown: string): Map<string, string> {
 }
 
 /** A line that introduces what follows: it ends in a colon, is emphasised whole, or opens a fold or a strike-through. */
-const LEAD_IN = /[:：][*_]*$|^[>\s]*(\*\*|__)[^*_]+\1$|<(details|summary|del|s|strike|blockquote)\b[^>]*>(.*<\/summary>)?$/i;
+const LEAD_IN =
+  /[:：][*_]*$|^[>\s]*(\*\*|__)[^*_]+\1$|<(details|summary|del|s|strike|blockquote)\b[^>]*>(.*<\/summary>)?$/i;
 
 /**
  * What each copy of a section stands under, outermost first: the headings that hold it, and a
