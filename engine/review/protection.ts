@@ -86,7 +86,7 @@ function weakening(before: string, after: string, heading: string, marked: strin
 }
 
 /** `added` are the lines that the change brings in, to any file of the skill. */
-export function weakenedSections(desk: Desk, change: Change, added: Line[]): Finding[] {
+export function weakenedSections(desk: Desk, change: Change, added: Line[] = []): Finding[] {
   if (change.kind !== 'skill' || !change.subject_id) return [];
   const textOf = (snapshot: string | null): string => snapshotText(desk, snapshot, SKILL_FILE) ?? '';
   return [...protectedSections(desk, change.subject_id)].flatMap(([heading, marked]): Finding[] => {
