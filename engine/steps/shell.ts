@@ -23,6 +23,10 @@ export interface SimpleCommand {
   /** The program, then its arguments. */
   words: ShellWord[];
   redirects: { operator: string; target: ShellWord }[];
+  /** Those before the program, and those that `export` and its like are given. */
+  assignments: { name: string; value: string }[];
+  /** The text of its here-document. */
+  stdin?: string;
 }
 
 export interface ShellScript {
@@ -46,6 +50,12 @@ export function wordsOf(command: Command): ShellWord[] {
     word.type === 'Word'
       ? shellWord(word)
       : { value: word.text, pos: word.pos, end: word.end, literal: false },
+  );
+}
+
+function assignmentsOf({ prefix, args }: Command): SimpleCommand['assignments'] {
+  return [...prefix, ...args].flatMap((node) =>
+    node.type === 'Assignment' && node.value.type === 'Word' ? [{ name: node.name, value: node.value.value }] : [],
   );
 }
 
@@ -77,6 +87,8 @@ function scriptIn(source: string): ShellScript {
             ? []
             : [{ operator: redirect.operator, target: mark(shellWord(redirect.target)) }],
         ),
+        assignments: node.type === 'Command' ? assignmentsOf(node) : [],
+        stdin: node.redirects.find((redirect) => redirect.type === 'HereDoc')?.body?.text,
       });
     }
     forEachChild(node, (child) => visit(child, placed && !(node.type === 'Script' && node.source)));

@@ -5,8 +5,8 @@ import { parseShell, type SimpleCommand } from '../../steps/shell.ts';
 import { isInterpreter, isShell, programName, programPlaces, scriptOf } from '../../steps/programs.ts';
 
 /** Stand-ins that survive shell parsing. */
-const [SKILL, VALUE] = ['/__skill_dir__', '__value__'];
-const SYSTEM = /^\/(usr|s?bin|opt\/homebrew|nix|snap|dev)\//;
+export const [SKILL, VALUE] = ['/__skill_dir__', '__value__'];
+export const SYSTEM = /^\/(usr|s?bin|opt\/homebrew|nix|snap|dev)\//;
 const MAX_NESTING = 3;
 
 /** Programs whose instructions are in a file that the command does not name. */
@@ -16,7 +16,8 @@ const RECIPES: [RegExp, string[]][] = [
   [/^just$/, ['justfile', 'Justfile']],
 ];
 
-function namedBy(argv: string[], { redirects }: SimpleCommand): string[] {
+/** The files that one program is told to run, as they are written. */
+export function namedBy(argv: string[], { redirects }: SimpleCommand): string[] {
   const [program = ''] = argv;
   const name = programName(program);
   const named = [
@@ -59,7 +60,7 @@ function calledIn(source: string, start: string | null, place: Place, depth: num
 /** Null where the path depends on a value, or on a folder that is not known. */
 type Place = (path: string, folder: string | null) => string | null;
 
-function masked(template: string): string {
+export function masked(template: string): string {
   return templatePieces(template)
     .map((piece) => ('text' in piece ? piece.text : piece.name === SKILL_DIR ? SKILL : VALUE))
     .join('');
