@@ -9,7 +9,7 @@ import type { Write } from '../versions/write.ts';
 import { fileAt, withText } from './changes.ts';
 import type { Change, Item } from './items.ts';
 import { approveReflex, checkReflexApproval } from './reflex/approval.ts';
-import { reflexText } from './reflex/bound.ts';
+import { leftUnbound, reflexText } from './reflex/bound.ts';
 import { homeSkillOf } from './reflex/home-skill.ts';
 
 /** A reflex's text against the file that approval would write, if there is one. The name in the text wins over `fallback`. */
@@ -38,7 +38,10 @@ export function reflexFindings(desk: Desk, item: Item): Finding[] {
   const parsed = parseReflex(yaml);
   const fileName = item.changes[0]?.name;
   if (parsed.ok && parsed.file.name !== fileName) causes.push(`Its name must be its file's: ${fileName}.`);
-  return causes.map((detail) => ({ check: 'reflex', blocks: true, detail }));
+  const finding =
+    (blocks: boolean) =>
+    (detail: string): Finding => ({ check: 'reflex', blocks, detail });
+  return [...causes.map(finding(true)), ...leftUnbound(desk, item).map(finding(false))];
 }
 
 /** Approves the item's reflex into shadow, and says whether it had one. */

@@ -1,7 +1,7 @@
 import type { Actor } from '../../shared/actor.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { afterReapproval } from '../../shared/reflex/wording.ts';
-import { checkBinding } from '../reflexes/registry/binding.ts';
+import { checkBinding, unboundBy } from '../reflexes/registry/binding.ts';
 import { findReflex, type Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Offer } from '../review/offers.ts';
 import { reapprovalOf, reapproveBinding } from '../review/reflex/reapproval.ts';
@@ -41,7 +41,9 @@ function toReapprove(desk: Desk, reflex: Reflex): Offer[] {
   const names = changes.map(({ path }) => path.split(/[\\/]/).at(-1) ?? path);
   const { causes, state } = reapprovalOf(desk, reflex, names);
   const reported = state === 'suspended' ? ', and a run was reported as wrong' : '';
-  const notes = [...causes, afterReapproval(state)].map((detail) => ({ code: 'suspended', detail }));
+  const notes = [...causes, afterReapproval(state), ...unboundBy(reflex.file, reflex.skill_dir)].map(
+    (detail) => ({ code: 'suspended', detail }),
+  );
   return [
     {
       type: 'reapprove',

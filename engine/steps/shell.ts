@@ -55,7 +55,9 @@ export function wordsOf(command: Command): ShellWord[] {
 
 function assignmentsOf({ prefix, args }: Command): SimpleCommand['assignments'] {
   return [...prefix, ...args].flatMap((node) =>
-    node.type === 'Assignment' && node.value.type === 'Word' ? [{ name: node.name, value: node.value.value }] : [],
+    node.type === 'Assignment' && node.value.type === 'Word'
+      ? [{ name: node.name, value: node.value.value }]
+      : [],
   );
 }
 

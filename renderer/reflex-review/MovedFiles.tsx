@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Review } from '../../shared/contract/inbox.ts';
+import { isWaiting } from '../../shared/proposal.ts';
 import { Button } from '../ui/controls.tsx';
 import { Notice } from '../ui/layout.tsx';
 
@@ -12,9 +13,10 @@ interface Moved {
 /** The page follows the disk, so a script could change unseen between her reading it and her approving. */
 export function useMovedFiles(review: Review): Moved {
   const text = review.files[0]?.after;
-  const now = { id: review.proposal.id, text, bound: review.bound };
+  // A decided proposal binds nothing, so one that is reopened starts afresh.
+  const now = { id: review.proposal.id, waiting: isWaiting(review.proposal), text, bound: review.bound };
   const [seen, setSeen] = useState(now);
-  const same = seen.id === now.id && seen.text === text;
+  const same = seen.id === now.id && seen.waiting === now.waiting && seen.text === text;
   if (!same) setSeen(now);
   const moved = Object.keys({ ...seen.bound, ...now.bound }).filter(
     (name) => seen.bound[name] !== now.bound[name],

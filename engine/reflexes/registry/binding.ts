@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { Memo } from '../../../shared/memo.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { FileDiff } from '../../../shared/version.ts';
 import { readConfig } from '../../hermes/config.ts';
@@ -8,10 +9,12 @@ import { SKILL_FILE } from '../../hermes/skills.ts';
 import { isWithin } from '../../sandbox/host.ts';
 import type { Desk } from '../../store/desk.ts';
 import { isSecretFile } from '../../text/secret-files.ts';
+import { maskSecrets } from '../../text/secrets.ts';
 import { listFolder } from '../../versions/listing.ts';
 import { readBlob, saveBlob, sha256 } from '../../versions/snapshots.ts';
 import { isFolder, localPath } from '../folder.ts';
 import type { Binding } from './approvals.ts';
+import { dependenciesOf } from './dependencies/dependencies.ts';
 import type { Reflex } from './reflexes.ts';
 import { scriptsCalled } from './scripts.ts';
 
@@ -39,24 +42,54 @@ function inside(folder: string, path: string): string | null {
 }
 
 // Every match checks its approval, and parsing the commands again would take longer than reading the scripts.
-const named = new WeakMap<ReflexFile, { skillDir: string; called: string[] }>();
+const namedIn = new WeakMap<ReflexFile, { skillDir: string; called: string[] }>();
 
-/** A script may import its neighbours, so calling one in the skill binds all of `scripts/`. */
-function scriptsOf(file: ReflexFile, skillDir: string): string[] {
-  const known = named.get(file);
+/** A script may import its neighbours in ways that cannot be read, so calling one in the skill binds all of `scripts/`. */
+function scriptsOf(
+  file: ReflexFile,
+  skillDir: string,
+): { named: string[]; reached: string[]; unbound: string[] } {
+  const known = namedIn.get(file);
   const called = known?.skillDir === skillDir ? known.called : scriptsCalled(file, skillDir);
-  named.set(file, { skillDir, called });
+  namedIn.set(file, { skillDir, called });
   const folder = join(skillDir, 'scripts');
-  if (!called.some((path) => inside(skillDir, path)) || !isFolder(folder)) return called;
-  return [...called, ...[...listFolder(folder).files.keys()].map((path) => join(folder, path))];
+  const beside =
+    called.some((path) => inside(skillDir, path)) && isFolder(folder) ? listFolder(folder).files.keys() : [];
+  const named = new Set([...called, ...[...beside].map((path) => join(folder, path))]);
+  const { paths, unbound } = dependenciesOf(file, skillDir, called);
+  return { named: [...named], reached: paths.filter((path) => !named.has(path)), unbound };
 }
 
-/** Paths in the skill are relative to it, so that moving the skill changes nothing. */
-export function boundScripts(file: ReflexFile, skillDir: string): { path: string; content: Buffer | null }[] {
-  return [...new Set(scriptsOf(file, skillDir))].map((path) => ({
+const maskedTexts = new Memo<string>(200);
+
+/** Sourced files often hold keys. Those are not kept, and a hash stands for them. */
+function withoutSecrets(path: string, content: Buffer | null): Buffer | null {
+  if (!content) return null;
+  const [hash, text] = [sha256(content), content.toString()];
+  const shown = isSecretFile(path) ? '' : maskedTexts.get(hash, () => maskSecrets(text));
+  return shown === text ? content : Buffer.from(`${shown}\n(Secrets are not shown. SHA-256 ${hash})\n`);
+}
+
+interface BoundScript {
+  /** In the skill it is relative, so that moving the skill changes nothing. */
+  path: string;
+  content: Buffer | null;
+  /** No step names it: a script sources, calls or imports it. */
+  indirect: boolean;
+}
+
+export function boundScripts(file: ReflexFile, skillDir: string): BoundScript[] {
+  const { named, reached } = scriptsOf(file, skillDir);
+  return [...named, ...reached].map((path, at) => ({
     path: inside(skillDir, path) ?? path,
-    content: contentOf(path),
+    content: at < named.length ? contentOf(path) : withoutSecrets(path, contentOf(path)),
+    indirect: at >= named.length,
   }));
+}
+
+/** What its steps run that an approval cannot bind, in sentences for the review. */
+export function unboundBy(file: ReflexFile, skillDir: string): string[] {
+  return scriptsOf(file, skillDir).unbound.map((what) => `Not covered by the approval. ${maskSecrets(what)}`);
 }
 
 /** Fixed rule 1: what an approval binds besides the file. */

@@ -4,6 +4,7 @@ import type { ReflexState } from '../../../shared/reflex/file.ts';
 import { audit } from '../../store/audit.ts';
 import type { Desk } from '../../store/desk.ts';
 import { lacksFolder } from '../program/pin.ts';
+import { extendEarlierApprovals } from './earlier-approvals.ts';
 import { changedReflexes, findReflex, type Reflex } from './reflexes.ts';
 
 type Standing = Pick<
@@ -27,6 +28,7 @@ export function runsSteps(state: ReflexState): boolean {
 
 /** Stores, and audits, what a rollback or an edit on disk did to each reflex's state. */
 export function settleReflexes(desk: Desk): void {
+  extendEarlierApprovals(desk);
   if (changedReflexes(desk).length === 0) return;
   desk.store.transaction('desk', () => {
     for (const reflex of changedReflexes(desk)) {

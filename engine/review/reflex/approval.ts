@@ -3,6 +3,7 @@ import { type Actor, requireOperator } from '../../../shared/actor.ts';
 import { type Reason, Refusal } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { Version } from '../../../shared/version.ts';
+import { OWNER } from '../../episodes/people.ts';
 import { SKILL_FILE } from '../../hermes/skills.ts';
 import { asksFirst } from '../../steps/effects.ts';
 import { parseReflex, requireReflex } from '../../reflexes/program/file/parse.ts';
@@ -32,6 +33,12 @@ function undecidedSteps(file: ReflexFile): Reason[] {
   }));
 }
 
+function nobodysReflex({ when: { scope } }: ReflexFile): Reason[] {
+  if (scope.person === OWNER || /^[^:]+:./.test(scope.person)) return [];
+  const detail = `"person: ${scope.person}" names nobody, so it would never fire. Write ${OWNER}, or platform:sender as Settings, People lists them.`;
+  return [{ code: 'no_person', detail }];
+}
+
 function nameClash(desk: Desk, name: string, home: HomeSkill): Reason[] {
   return reflexesCalled(desk, name)
     .filter(({ path }) => !path.startsWith(`${home.path}/reflexes/`))
@@ -52,6 +59,7 @@ export function checkReflexApproval(desk: Desk, { skill, yaml }: ReflexDraft): R
   const home = attempt(() => homeSkillOf(desk, skill, parsed.file.name));
   return [
     ...(home.ok ? nameClash(desk, parsed.file.name, home) : [home.reason]),
+    ...nobodysReflex(parsed.file),
     ...undecidedSteps(parsed.file),
   ];
 }

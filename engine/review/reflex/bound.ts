@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
+import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import type { Binding } from '../../reflexes/registry/approvals.ts';
-import { boundContents } from '../../reflexes/registry/binding.ts';
+import { boundContents, unboundBy } from '../../reflexes/registry/binding.ts';
 import { attempt } from '../../reflexes/program/attempt.ts';
 import type { Desk } from '../../store/desk.ts';
 import { sha256, snapshotText } from '../../versions/snapshots.ts';
@@ -17,15 +18,25 @@ export function reflexText(desk: Desk, { changes: [change, other] }: Proposed): 
   return change?.kind === 'reflex' && !other ? snapshotText(desk, change.next) : null;
 }
 
-/** What approving it this instant would bind besides its file. Null if it holds no reflex that could be approved. */
-export function boundBy(desk: Desk, proposed: Proposed): Binding | null {
+function inItsSkill(desk: Desk, proposed: Proposed): [file: ReflexFile, skillDir: string] | null {
   const yaml = reflexText(desk, proposed);
   const parsed = yaml === null ? null : parseReflex(yaml);
   if (!parsed?.ok) return null;
   const home = attempt(() => homeSkillOf(desk, proposed.skill, parsed.file.name));
-  if (!home.ok) return null;
-  const contents = boundContents(desk, parsed.file, resolve(desk.home.path, home.path));
-  return Object.fromEntries(
-    [...contents.keys()].sort().map((name) => [name, sha256(contents.get(name) ?? '')]),
+  return home.ok ? [parsed.file, resolve(desk.home.path, home.path)] : null;
+}
+
+/** What approving it this instant would bind besides its file. Null if it holds no reflex that could be approved. */
+export function boundBy(desk: Desk, proposed: Proposed): Binding | null {
+  const reflex = inItsSkill(desk, proposed);
+  const contents = reflex && boundContents(desk, ...reflex);
+  return (
+    contents &&
+    Object.fromEntries([...contents.keys()].sort().map((name) => [name, sha256(contents.get(name) ?? '')]))
   );
+}
+
+export function leftUnbound(desk: Desk, proposed: Proposed): string[] {
+  const reflex = inItsSkill(desk, proposed);
+  return reflex ? unboundBy(...reflex) : [];
 }

@@ -138,6 +138,11 @@ function whenItWakes(answer: string): string {
     : 'Every run wakes the model, to pass the answer on or to meet news: a wake gate cannot deliver. As a live reflex it would answer with no model.';
 }
 
+const pinOf = (path: string) => ({
+  path,
+  sha256: createHash('sha256').update(readFileSync(path)).digest('hex'),
+});
+
 function asCronScript(
   desk: Desk,
   actor: Actor,
@@ -151,14 +156,7 @@ function asCronScript(
   const settings = settingsFor(desk, file, schedule);
   // Her word is about the scripts as they are now.
   const pinned = boundScripts(file, surroundings.skillDir).flatMap(({ path, content }) =>
-    content
-      ? [
-          {
-            path: resolve(surroundings.skillDir, path),
-            sha256: createHash('sha256').update(content).digest('hex'),
-          },
-        ]
-      : [],
+    content ? pinOf(resolve(surroundings.skillDir, path)) : [],
   );
   const notes = [
     `Approving adds a cron job (${settings.schedule.display}), paused because it runs outside Hermes's approvals. Start it with "hermes cron resume".`,

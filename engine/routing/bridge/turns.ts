@@ -2,6 +2,7 @@ import type { Offer, Order, StepDone, TurnBegan, TurnReply } from '../../../shar
 import type { Decision } from '../../../shared/decision.ts';
 import type { PromptInput } from '../../../shared/episode.ts';
 import { speakerOf } from '../../hermes/turn.ts';
+import { extendEarlierApprovals } from '../../reflexes/registry/earlier-approvals.ts';
 import { type Reflex, reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import { guardSettings } from '../../review/guard.ts';
 import type { Desk } from '../../store/desk.ts';
@@ -44,6 +45,7 @@ export class Turns {
 
   begin(turn: TurnBegan): Answered<TurnReply> {
     const desk = this.#desk;
+    extendEarlierApprovals(desk);
     const asked = askedInTurn(desk, turn);
     const switches = switchesFor(desk, asked?.person ?? null);
     const watch = {

@@ -13,7 +13,8 @@ function found(command: string, files: Record<string, string>) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'dependencies-')));
   onTestFinished(() => rmSync(root, { recursive: true }));
   const [work, skill] = [join(root, 'my work (old)'), join(root, 'skill')];
-  for (const [path, text] of Object.entries({ 'data.csv': '', 'unused.sh': '', ...files })) put(work, path, text);
+  for (const [path, text] of Object.entries({ 'data.csv': '', 'unused.sh': '', ...files }))
+    put(work, path, text);
   const file = requireReflex(reflexYaml([command], { cwd: work }), 'The reflex');
   const { paths, unbound } = dependenciesOf(file, skill, scriptsCalled(file, skill));
   return { paths: paths.map((path) => relative(work, path)).sort(), unbound };
@@ -38,14 +39,22 @@ describe('what a script runs', () => {
     'bash <<EOF\n. bin/lib.sh\nEOF',
     '. bin/lib.sh\r\necho done\r',
   ])('is followed through %j, and on from there', (line) => {
-    const files = { 'bin/run': `#!/bin/bash\n${line}\ncat data.csv\n`, 'bin/lib.sh': 'bin/deep.sh; bin/run', 'bin/deep.sh': '' };
-    expect(found('bin/run {{client}}', files)).toEqual({ paths: ['bin/deep.sh', 'bin/lib.sh', 'bin/run'], unbound: [] });
+    const files = {
+      'bin/run': `#!/bin/bash\n${line}\ncat data.csv\n`,
+      'bin/lib.sh': 'bin/deep.sh; bin/run',
+      'bin/deep.sh': '',
+    };
+    expect(found('bin/run {{client}}', files)).toEqual({
+      paths: ['bin/deep.sh', 'bin/lib.sh', 'bin/run'],
+      unbound: [],
+    });
   });
 
   it("holds Python's local imports, and their packages", () => {
     const files = {
       'run.sh': 'exec "${PYTHON:-python3}" -u tools/main.py',
-      'tools/main.py': 'import os, rates as r  # import unused\nfrom pkg import (\n  a,\n  b as c,\n)\nimportlib.import_module("late")\n',
+      'tools/main.py':
+        'import os, rates as r  # import unused\nfrom pkg import (\n  a,\n  b as c,\n)\nimportlib.import_module("late")\n',
       'tools/rates.py': 'try: import fast\nexcept ImportError: pass\n',
       'tools/fast.py': '',
       'tools/late.py': '',
@@ -55,7 +64,10 @@ describe('what a script runs', () => {
       'tools/pkg/d.py': '',
       'tools/pkg/e.py': '',
     };
-    expect(found('sh run.sh', { ...files, 'tools/unused.py': '' })).toEqual({ paths: Object.keys(files).sort(), unbound: [] });
+    expect(found('sh run.sh', { ...files, 'tools/unused.py': '' })).toEqual({
+      paths: Object.keys(files).sort(),
+      unbound: [],
+    });
   });
 
   it("holds Node's local imports, but neither packages nor data", () => {
@@ -67,7 +79,10 @@ describe('what a script runs', () => {
       'b/c.js': '',
     };
     const others = { 'state.json': '{}', 'node_modules/pad/index.js': '' };
-    expect(found('node main.mjs', { ...files, ...others })).toEqual({ paths: Object.keys(files).sort(), unbound: [] });
+    expect(found('node main.mjs', { ...files, ...others })).toEqual({
+      paths: Object.keys(files).sort(),
+      unbound: [],
+    });
   });
 
   it("holds the scripts that a program starts, a skill's too, and what a step imports inline", () => {
@@ -92,6 +107,9 @@ describe('what a script runs', () => {
     ['run.js', 'require(`./${name}`)', 'known only when it runs'],
     ['run.rb', "require './x'", 'not shell, Python or JavaScript'],
   ])('is named where it cannot be bound: %s with %j', (name, text, said) => {
-    expect(found(`./${name}`, { [name]: text, '../elsewhere.sh': '' })).toEqual({ paths: [name], unbound: [expect.stringContaining(said)] });
+    expect(found(`./${name}`, { [name]: text, '../elsewhere.sh': '' })).toEqual({
+      paths: [name],
+      unbound: [expect.stringContaining(said)],
+    });
   });
 });

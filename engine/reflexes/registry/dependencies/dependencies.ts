@@ -42,7 +42,9 @@ function sizeOf(path: string): number | null {
 function textOf(path: string): string | null {
   try {
     const bytes = (sizeOf(path) ?? Infinity) <= MAX_READ_BYTES ? readFileSync(path) : null;
-    return bytes && (isUtf8(bytes) || !bytes.includes(0)) ? bytes.toString().replace(/^\uFEFF|\r(?=\n)/g, '') : null;
+    return bytes && (isUtf8(bytes) || !bytes.includes(0))
+      ? bytes.toString().replace(/^\uFEFF|\r(?=\n)/g, '')
+      : null;
   } catch {
     return null;
   }
@@ -51,8 +53,12 @@ function textOf(path: string): string | null {
 /** A file with no sign of its language is run by the shell. */
 function languageOf(path: string, text: string): Language | undefined {
   const shebang = /^#!.*/.exec(text)?.[0];
-  const found = LANGUAGES.find(([, ending, program]) => (shebang ? program.test(shebang) : ending.test(extname(path))));
-  return found?.[0] ?? (shebang || extname(path) || OTHER_LANGUAGE.test(basename(path)) ? undefined : 'shell');
+  const found = LANGUAGES.find(([, ending, program]) =>
+    shebang ? program.test(shebang) : ending.test(extname(path)),
+  );
+  return (
+    found?.[0] ?? (shebang || extname(path) || OTHER_LANGUAGE.test(basename(path)) ? undefined : 'shell')
+  );
 }
 
 class Walk implements Reader {
@@ -77,7 +83,9 @@ class Walk implements Reader {
 
   followScripts(paths: string[]): void {
     const isScript = (path: string): boolean =>
-      extname(path) ? LANGUAGES.some(([, ending]) => ending.test(extname(path))) : !!textOf(path)?.startsWith('#!');
+      extname(path)
+        ? LANGUAGES.some(([, ending]) => ending.test(extname(path)))
+        : !!textOf(path)?.startsWith('#!');
     this.follow(paths.filter((path) => this.#isOwn(path) && isScript(path)));
   }
 
@@ -140,7 +148,12 @@ export function dependenciesOf(file: ReflexFile, skillDir: string, called: strin
       walk.read({ path: null, text: masked(args.code).replaceAll(SKILL, () => skillDir) }, 'python');
     if (tool !== 'terminal' || typeof args.command !== 'string') continue;
     if (typeof args.workdir === 'string')
-      walk.folders.add(localPath(masked(args.workdir).replace(SKILL, () => skillDir), root[0]));
+      walk.folders.add(
+        localPath(
+          masked(args.workdir).replace(SKILL, () => skillDir),
+          root[0],
+        ),
+      );
     walk.read({ path: null, text: masked(args.command).replaceAll(SKILL, () => '${__skill_dir}') }, 'shell');
   }
   // A file of saved state would suspend the reflex after every run.

@@ -4,7 +4,8 @@ import { followStarted, startsOf, stringsIn } from './started.ts';
 
 const IMPORT = /(?:^|[;:])[ \t]*(?:from[ \t]+([.\w]+)[ \t]+)?import[ \t]*(\([^)]*\)|[ \t*][^\n;]*)/gm;
 const IMPORT_BY_NAME = /\b(?:import_module|__import__)\(\s*(?:["']([.\w]+)["']\s*[,)])?/g;
-const STARTS = /\b(?:subprocess|runpy|spec_from_file_location|os\.(?:system|popen|exec\w+|spawn\w+))\b|(?<![.\w])exec\(/;
+const STARTS =
+  /\b(?:subprocess|runpy|spec_from_file_location|os\.(?:system|popen|exec\w+|spawn\w+))\b|(?<![.\w])exec\(/;
 
 /** Importing `a.b` runs `a/__init__.py` too. */
 function filesOf(module: string, script: Script, reader: Reader): string[] {
@@ -34,12 +35,17 @@ function widenSearch(script: Script, reader: Reader): void {
 }
 
 export function readPython(source: Script, reader: Reader): void {
-  const script = { ...source, text: source.text.replace(/\\\r?\n/g, ' ').replace(/(^|\s)#[^\n"']*$|^\s*#.*/gm, '') };
+  const script = {
+    ...source,
+    text: source.text.replace(/\\\r?\n/g, ' ').replace(/(^|\s)#[^\n"']*$|^\s*#.*/gm, ''),
+  };
   if (script.path) reader.moduleFolders.add(dirname(script.path));
   widenSearch(script, reader);
   const modules = [...script.text.matchAll(IMPORT)].flatMap(([, from, list = '']) => {
     const names = list.split(',').flatMap((item) => /[.\w]+/.exec(item)?.[0] ?? []);
-    return from ? [from, ...names.map((name) => (from.endsWith('.') ? from + name : `${from}.${name}`))] : names;
+    return from
+      ? [from, ...names.map((name) => (from.endsWith('.') ? from + name : `${from}.${name}`))]
+      : names;
   });
   for (const [, name] of script.text.matchAll(IMPORT_BY_NAME)) {
     if (name) modules.push(name);

@@ -22,7 +22,10 @@ const IDIOMS: [RegExp, string][] = [
   [/\$(?:0|BASH_SOURCE\b|\{(?:0|BASH_SOURCE(?:\[0\])?)(?::-[^{}]*)?\})/, SELF],
   [new RegExp(String.raw`\$\( *dirname +${ARGUMENT} *\)`), '$1$2/..'],
   [new RegExp(String.raw`\$\( *(?:realpath|g?readlink) +${ARGUMENT} *\)`), '$1$2'],
-  [new RegExp(String.raw`\$\( *(?:CDPATH=\S* +)?cd +${ARGUMENT}${QUIETLY} *(?:&&|;) *pwd(?: +-[LP])? *\)`), '$1$2'],
+  [
+    new RegExp(String.raw`\$\( *(?:CDPATH=\S* +)?cd +${ARGUMENT}${QUIETLY} *(?:&&|;) *pwd(?: +-[LP])? *\)`),
+    '$1$2',
+  ],
   [/\$\( *pwd(?: +-[LP])? *\)/, '.'],
 ];
 const VARIABLE = /\$(?:([A-Za-z_]\w*)|\{([A-Za-z_]\w*)(?::?[-=]([^{}]*))?\})/;
@@ -41,7 +44,14 @@ function expand(word: string, reader: Reader, rounds = MAX_EXPANSIONS): string[]
   if (!whole || values.length === 0) return [word];
   const all: string[] = [];
   for (const value of values)
-    if (all.length < MAX_VALUES) all.push(...expand(word.replace(whole, () => value), reader, rounds - 1));
+    if (all.length < MAX_VALUES)
+      all.push(
+        ...expand(
+          word.replace(whole, () => value),
+          reader,
+          rounds - 1,
+        ),
+      );
   return all;
 }
 
@@ -77,7 +87,9 @@ function followProgram(argv: string[], command: SimpleCommand, script: Script, r
   if (!isKnown(program) || program === 'eval') return false;
   if (program === 'trap') reader.read({ ...script, text: argv[1] ?? '' }, 'shell');
   if (!program.includes('/'))
-    reader.follow((reader.variables.get('PATH') ?? []).flatMap((bin) => placesOf(`${bin}/${program}`, reader)));
+    reader.follow(
+      (reader.variables.get('PATH') ?? []).flatMap((bin) => placesOf(`${bin}/${program}`, reader)),
+    );
   const language = languageOf(program);
   const operand = isInterpreter(program) ? scriptOf(argv) : undefined;
   const word = argv[operand?.at ?? -1] ?? '';
@@ -92,9 +104,13 @@ function followProgram(argv: string[], command: SimpleCommand, script: Script, r
     return true;
   }
   const named = namedBy(argv, command).flatMap((path) => valuesOf(path, script, reader));
-  for (const path of named.filter(isKnown)) reader.follow(placesOf(path, reader), path === word ? language : undefined);
+  for (const path of named.filter(isKnown))
+    reader.follow(placesOf(path, reader), path === word ? language : undefined);
   // An interpreter that names no script reads one from a pipe.
-  return named.every(isKnown) && (operand !== null || named.length > 0 || argv.some((each) => /^(-V|--version)$/.test(each)));
+  return (
+    named.every(isKnown) &&
+    (operand !== null || named.length > 0 || argv.some((each) => /^(-V|--version)$/.test(each)))
+  );
 }
 
 /** A word may be a whole command, as in `RUN="python3 job.py"; $RUN`. */
@@ -122,12 +138,14 @@ export function readShell(script: Script, reader: Reader): void {
     if (/^(cd|pushd)$/.test(words[0] ?? ''))
       for (const folder of places(words.at(-1) ?? '').filter(existsSync))
         if (reader.folders.size < 2 * MAX_VALUES) reader.folders.add(folder);
-    for (const { operator, target } of command.redirects) if (operator.includes('>')) reader.writes(places(target.value));
+    for (const { operator, target } of command.redirects)
+      if (operator.includes('>')) reader.writes(places(target.value));
     for (const at of programPlaces(words)) {
       const named = readingsOf(words.slice(at), script, reader).map((argv) =>
         followProgram(argv, command, script, reader),
       );
-      if (named.includes(false)) reader.cannotRead(script, `what \`${shown}\` runs is known only when it runs`);
+      if (named.includes(false))
+        reader.cannotRead(script, `what \`${shown}\` runs is known only when it runs`);
     }
   }
 }

@@ -21,6 +21,8 @@ export function followStarted(script: Script, reader: Reader): void {
     .filter((name) => /^[\p{L}\p{N}_./ -]+$/u.test(name))
     .sort((a, b) => Number(/[./]/.test(b)) - Number(/[./]/.test(a)))
     .slice(0, MAX_NAMES);
-  reader.followScripts(startsOf(script, reader).flatMap((folder) => names.map((name) => resolve(folder, `./${name}`))));
+  reader.followScripts(
+    startsOf(script, reader).flatMap((folder) => names.map((name) => resolve(folder, `./${name}`))),
+  );
   reader.cannotRead(script, 'it starts other programs, and only scripts that it names outright are covered');
 }
