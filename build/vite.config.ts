@@ -91,8 +91,6 @@ export default defineConfig({
       'es',
       'LICENSES.md',
     ),
-    // One script, so that its compiled code can be kept: see cli/code-cache.ts.
-    commands: node({ commands: at('cli/run.ts') }, 'cjs', 'LICENSES-commands.md'),
     // A sandboxed preload script cannot be a module.
     preload: node({ preload: at('electron/preload.ts') }, 'cjs'),
   },

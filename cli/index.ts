@@ -1,25 +1,27 @@
 #!/usr/bin/env node
-import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import envPaths from 'env-paths';
-import { loadCached } from './code-cache.ts';
-import type * as Commands from './run.ts';
-
-function tune(flags: string): void {
-  if (!process.versions.electron) setFlagsFromString(flags);
-}
+import { CommanderError } from 'commander';
+import { messageOf } from '../shared/reason.ts';
+import { program } from './program.ts';
+import { warn } from './terminal.ts';
 
 // Left to itself, V8 lets garbage grow to four times what is in use, which a first index makes hundreds of megabytes.
-tune('--heap-growing-percent=35');
-// It starts with so little room for new objects that a short command is mostly collecting them.
-tune('--semi-space-growth-factor=16');
-// Its collector's and optimiser's threads compete with the two that index, so they are given less to do.
-tune('--no-parallel-scavenge --no-turbo-loop-peeling --max-inlined-bytecode-size-cumulative=200');
+if (!process.versions.electron) setFlagsFromString('--heap-growing-percent=35');
 
-const bundle = loadCached(
-  join(import.meta.dirname, 'commands.cjs'),
-  envPaths('reflex-desk', { suffix: '' }).cache,
-);
-bundle.keep(await (bundle.exports as typeof Commands).run());
-// What still runs is a server, with a thread more than a command. Kept code suits one set of flags, so this comes last.
-tune('--heap-growing-percent=20');
+// `reflex-desk episodes | head` closes the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+});
+
+try {
+  // Left to itself, commander would take the packaged app, run as Node, to have no script among its arguments.
+  await program().parseAsync(process.argv);
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    warn(messageOf(error));
+    process.exitCode = (error as { code?: unknown }).code === 'BAD_REQUEST' ? 2 : 1;
+  }
+}

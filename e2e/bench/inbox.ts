@@ -1,8 +1,9 @@
 // npx tsx e2e/bench/inbox.ts: the inbox with 500 skills and 200 staged writes, and how often the guard rolls back.
 import { directClient } from '../../engine/api/client.ts';
-import { inboxStages } from '../../engine/indexing/pipeline.ts';
+import { PIPELINE } from '../../engine/indexing/pipeline.ts';
 import { isClearlyWorse } from '../../engine/review/clearly-worse.ts';
 import { openDesk } from '../../engine/store/desk.ts';
+import { WHOLE_PASS } from '../../engine/store/pass.ts';
 import { scratchHome } from '../support/homes.ts';
 import { putFile, skillText, stage } from '../support/staged-files.ts';
 
@@ -19,6 +20,8 @@ async function measure(name: string, runs: number, work: (run: number) => unknow
   console.log(`${name}: ${each(performance.now() - start)} ms, ${each((user + system) / 1000)} ms of CPU`);
 }
 
+const INBOX_STAGES = ['Reading staged writes', 'Offering candidates', 'Comparing versions'];
+
 async function speed(): Promise<void> {
   const { home, data, remove } = scratchHome();
   const desk = openDesk(data, { name: 'default', path: home, sample: false });
@@ -32,7 +35,7 @@ async function speed(): Promise<void> {
     stage(home, `p${at}`, { action: 'patch', name: `s${at}`, old_string: 'END', new_string: 'FIN' }),
   );
   const stages = async (): Promise<void> => {
-    for (const one of inboxStages) await one.run(desk, { shouldYield: () => false, progress: () => {} });
+    for (const one of PIPELINE) if (INBOX_STAGES.includes(one.name)) await one.run(desk, WHOLE_PASS);
   };
   await measure('taking in 200 records', 1, stages);
   await measure('a round with nothing new', 20, stages);

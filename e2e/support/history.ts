@@ -2,11 +2,12 @@ import { onTestFinished } from 'vitest';
 import { getEpisodes } from '../../engine/episodes/episodes.ts';
 import { readHistory } from '../../engine/episodes/read-history.ts';
 import type { Desk } from '../../engine/store/desk.ts';
+import { WHOLE_PASS } from '../../engine/store/pass.ts';
 import type { Episode } from '../../shared/episode.ts';
 import { type TestDesk, testDesk } from './desk.ts';
 import { StateWriter } from './state-writer.ts';
 
-export const WHOLE_PASS = { shouldYield: () => false, progress: () => {} };
+export { WHOLE_PASS };
 
 /** Reads the home, and returns every episode by session and position. */
 export function readEpisodes(desk: Desk): Episode[] {

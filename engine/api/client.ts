@@ -2,10 +2,9 @@ import { createRouterClient, type RouterClient } from '@orpc/server';
 import type { Actor } from '../../shared/actor.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
-import { indexHome } from '../indexing/scheduler.ts';
+import { indexHome, type OnProgress } from '../indexing/scheduler.ts';
 import type { Session } from '../app/session.ts';
 import { router } from './router.ts';
-import type { OnProgress } from '../indexing/run.ts';
 
 export type Client = RouterClient<typeof router>;
 

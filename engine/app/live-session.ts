@@ -103,7 +103,7 @@ export class LiveSession implements Session {
           this.#publish({ type: 'progress', progress });
           this.announce();
         },
-        onScored: () => this.announce(),
+        onWritten: () => this.announce(),
         onPass: (error) => {
           if (error !== this.#indexerError) this.#stamp = '';
           this.#indexerError = error;

@@ -1,19 +1,10 @@
 import type { RecordKey } from '../../shared/record.ts';
-import { episodesForgottenSince, getEpisodes } from '../episodes/episodes.ts';
-import { readCursor, writeCursor } from '../store/cursors.ts';
+import { getEpisodes } from '../episodes/episodes.ts';
+import { type Follower, follow } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
-import type { Pass } from '../store/pass.ts';
+import type { Pass, PassResult } from '../store/pass.ts';
 import { retotalDays } from './day-totals.ts';
 import { recordSkillCalls } from './skill-calls.ts';
-
-const BATCH = 4000;
-const JUDGED = 'uses:judged';
-const FORGOTTEN = 'uses:forgotten';
-
-interface Change {
-  id: string;
-  revision: number;
-}
 
 const COPIED = `episode_id, session_id, outcome, confirmed, model, platform, sender, shared_chat, by_reflex,
   api_calls, tool_calls, errors, tokens, cost_usd, usage_exact, duration_ms`;
@@ -63,8 +54,8 @@ function noteUses({ store }: Desk, ids: string): number[] {
 }
 
 /** Gives these episodes the uses that they have now: none, if they are forgotten. */
-function replaceUses(desk: Desk, changes: Change[]): void {
-  const ids = JSON.stringify(changes.map(({ id }) => id));
+function replaceUses(desk: Desk, episodeIds: string[]): void {
+  const ids = JSON.stringify(episodeIds);
   const before = noteUses(desk, ids);
   for (const table of before.length > 0 ? ['uses', 'skill_calls'] : [])
     desk.store.sql(`DELETE FROM ${table} WHERE episode_id ${IN_BATCH}`).run(ids);
@@ -72,38 +63,23 @@ function replaceUses(desk: Desk, changes: Change[]): void {
   retotalDays(desk, [...before, ...noteUses(desk, ids)]);
 }
 
-/** Applies what changed after a cursor, a batch to a transaction, and says whether any is left. */
-function follow(desk: Desk, pass: Pass, cursor: string, after: (revision: number) => Change[]): boolean {
-  for (;;) {
-    const changes = after(Number(readCursor(desk, cursor) ?? 0));
-    const last = changes.at(-1);
-    if (!last) return false;
-    desk.store.transaction('derived', () => {
-      replaceUses(desk, changes);
-      writeCursor(desk, cursor, `${last.revision}`);
-    });
-    if (changes.length < BATCH) return false;
-    if (pass.shouldYield()) return true;
-  }
-}
-
-/** The last outcome, and the last forgetting, that the `uses` table has taken in. They count anew in each `build` of the index. */
-export function collectedThrough(desk: Desk): { judged: number; forgotten: number; build: unknown } {
+function usesFollowing(table: Follower['table'], idColumn: string, cursor: string): Follower {
+  const select = `SELECT ${idColumn} FROM ${table} WHERE revision > @after AND revision <= @through ORDER BY revision`;
   return {
-    build: desk.store.sql('PRAGMA derived.schema_version').pluck().get(),
-    judged: Number(readCursor(desk, JUDGED) ?? 0),
-    forgotten: Number(readCursor(desk, FORGOTTEN) ?? 0),
+    cursor,
+    table,
+    batch: 4000,
+    take: (desk, revisions) => replaceUses(desk, desk.store.sql<string>(select).pluck().all(revisions)),
   };
 }
 
-/** Brings the `uses` table up to date, and says whether work is left. An outcome's revision rises with its episode's. */
-export function collectUses(desk: Desk, pass: Pass): boolean {
-  const forgotten = (revision: number) => episodesForgottenSince(desk, revision, BATCH);
-  const judged = (revision: number) =>
-    desk.store
-      .sql<Change>(
-        'SELECT episode_id AS id, revision FROM outcomes WHERE revision > ? ORDER BY revision LIMIT ?',
-      )
-      .all(revision, BATCH);
-  return follow(desk, pass, FORGOTTEN, forgotten) || follow(desk, pass, JUDGED, judged);
+/** An outcome's revision rises with its episode's. */
+const FOLLOWERS = [
+  usesFollowing('forgotten_episodes', 'id', 'uses:forgotten'),
+  usesFollowing('outcomes', 'episode_id', 'uses:judged'),
+];
+
+/** Brings the `uses` table up to date. */
+export function collectUses(desk: Desk, pass: Pass): PassResult {
+  return follow(desk, pass, FOLLOWERS);
 }

@@ -5,9 +5,9 @@ import { skillTextHash, skillTexts } from '../episodes/skill-texts.ts';
 import type { Desk } from '../store/desk.ts';
 import { historyOf } from '../versions/history.ts';
 import { blobOf, modeOf, readManifest, sha256, snapshotText } from '../versions/snapshots.ts';
-import { usesOf } from './busy-records.ts';
 import { type Edition, type KeptVersion, type Lineage, lineageOf } from './lineage.ts';
 import { editTimes } from './skill-calls.ts';
+import { usesSince } from './uses.ts';
 
 const INLINE_SHELL = /!`[^`\n]+`/;
 
@@ -52,7 +52,7 @@ function keptVersions(desk: Desk, skill: string, subject: string): KeptVersion[]
 }
 
 export function loadLineage(desk: Desk, key: RecordKey): Lineage {
-  const uses = usesOf(desk, key);
+  const uses = usesSince(desk, key, Number.MIN_SAFE_INTEGER);
   if (key.kind === 'cron') return lineageOf(uses, []);
   const subject = desk.store
     .sql<{ id: string; path: string }>(

@@ -3,7 +3,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Step } from '../../shared/episode.ts';
 import { packBody, unpackBody } from './body.ts';
-import { Room } from './room.ts';
 
 const step = (fields: Record<string, unknown> | null): Step => ({
   call_id: 'call_1',
@@ -44,16 +43,12 @@ test('a body that is all JSON is read too', () => {
   });
 });
 
-test('bodies packed one after another stay whole, in a room or past its end', () => {
-  const room = new Room(3000);
+test('bodies packed one after another stay whole', () => {
   const bodies = [10, 3000, 400_000, 50, 90_000, 2500].map((length) => ({
     steps: [step({ output: Array.from({ length: length / 5 }, (_, n) => `é${(n * n) % 9973}`).join('') })],
     reply: '日'.repeat(length),
     inputs: [],
     notices: [],
   }));
-  for (const batch of [bodies, bodies.toReversed()]) {
-    room.clear();
-    expect(batch.map((body) => packBody(body, room.join)).map(unpackBody)).toEqual(batch);
-  }
+  expect(bodies.map(packBody).map(unpackBody)).toEqual(bodies);
 });

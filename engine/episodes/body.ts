@@ -36,13 +36,8 @@ function standsApart(value: unknown): value is string {
   return typeof value === 'string' && value.length >= SHORTEST_APART && value.isWellFormed();
 }
 
-/** Nearly every body fits in this, which spares measuring it and making a buffer of its own. */
-const scratch = Buffer.allocUnsafeSlow(2 ** 18);
-const MOST_BYTES_PER_CHARACTER = 3;
-
 const unlessEmpty = <T>(items: T[]): T[] | undefined => (items.length > 0 ? items : undefined);
 
-/** The bytes last until the next call. */
 function bytesOf({ steps, reply, inputs, notices }: Body): Buffer {
   const [apart, texts]: [NonNullable<Stored['apart']>, string[]] = [[], []];
   const bare = steps.map((step, n) => {
@@ -66,12 +61,7 @@ function bytesOf({ steps, reply, inputs, notices }: Body): Buffer {
     inputs: unlessEmpty(inputs),
     notices: unlessEmpty(notices),
   } satisfies Stored);
-  const most = apart.reduce((sum, each) => sum + each[2], json.length * MOST_BYTES_PER_CHARACTER + 1);
-  const bytes = most > scratch.length ? Buffer.allocUnsafe(most) : scratch;
-  let end = bytes.write(json);
-  if (texts.length > 0) bytes[end++] = 0;
-  for (const text of texts) end += bytes.write(text, end);
-  return bytes.subarray(0, end);
+  return Buffer.from(texts.length > 0 ? `${json}\0${texts.join('')}` : json);
 }
 
 function bodyOf(bytes: Buffer): Body {
@@ -91,12 +81,10 @@ function bodyOf(bytes: Buffer): Body {
   return { steps, reply, inputs, notices };
 }
 
-export type Join = (parts: Buffer[]) => Buffer;
-
-export function packBody(body: Body, join: Join = (parts) => Buffer.concat(parts)): Buffer {
+export function packBody(body: Body): Buffer {
   const bytes = bytesOf(body);
-  if (bytes.length < LONG) return join([deflateRawSync(bytes, { dictionary, level: 1 })]);
-  return join([BROTLI, brotliCompressSync(bytes, QUICKEST)]);
+  if (bytes.length < LONG) return deflateRawSync(bytes, { dictionary, level: 1 });
+  return Buffer.concat([BROTLI, brotliCompressSync(bytes, QUICKEST)]);
 }
 
 export function unpackBody(packed: Buffer): Body {

@@ -5,7 +5,7 @@ import type { Activity, SessionRow, StateReader } from '../hermes/state-reader.t
 import type { Desk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
 import { shortHash } from '../text/short-hash.ts';
-import { putOffOldRuns, queueSessions } from './queue.ts';
+import { queueSessions } from './queue.ts';
 
 /** Hermes also changes sessions without adding a row (undo, token counts, the end), nearly always recent ones. */
 const RECENT_SESSIONS = 24;
@@ -115,7 +115,6 @@ function sweepPage(desk: Desk, { after, urgent }: NonNullable<Place['sweep']>): 
   });
   store.transaction('history', () => {
     queueSessions(desk, differing);
-    if (through === undefined) putOffOldRuns(desk);
     writePlace(desk, { sweep: through === undefined ? null : { after: through, urgent } });
   });
 }

@@ -1,11 +1,11 @@
 import type { Episode, SkillLoad } from '../../shared/episode.ts';
+import type { Revisions } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
-import { atHand, keepAtHand, type Revised } from './at-hand.ts';
 import { type Body, unpackBody } from './body.ts';
 
 type Flag = 'shared_chat' | 'request_exact' | 'undone' | 'retried' | 'by_reflex' | 'usage_exact';
 type Row = Omit<Episode, Flag | 'skills' | keyof Body> &
-  Record<Flag | 'revision', number> & { skills: string; body: Buffer };
+  Record<Flag, number> & { skills: string; body: Buffer };
 
 const SELECT = `
   SELECT e.*, body,
@@ -50,8 +50,6 @@ function episodeOf(row: Row): Episode {
 }
 
 export function getEpisode(desk: Desk, id: string): Episode | undefined {
-  const kept = atHand(desk, id);
-  if (kept) return kept;
   const row = desk.store.sql<Row>(SELECT_ONE).get(id);
   return row && episodeOf(row);
 }
@@ -112,51 +110,28 @@ export function delegatedEpisodes(desk: Desk, episode: Episode): Episode[] {
     .map(episodeOf);
 }
 
-/** The episodes that were added or changed after `revision`, in the order of their revisions. */
-export function changesSince(
-  desk: Desk,
-  revision: number,
-  limit: number,
-): Pick<Revised, 'id' | 'at' | 'revision'>[] {
+const IN_REVISIONS = 'revision > @after AND revision <= @through ORDER BY revision';
+
+/** The episodes that were added or changed in these revisions, oldest change first. */
+export function changedEpisodes(desk: Desk, revisions: Revisions): Episode[] {
+  return desk.store.sql<Row>(`${SELECT} WHERE ${IN_REVISIONS}`).all(revisions).map(episodeOf);
+}
+
+/** Forgetting takes its revisions from the same counter. */
+export function forgottenEpisodes(desk: Desk, revisions: Revisions): Pick<Episode, 'id' | 'session_id'>[] {
   return desk.store
-    .sql<[string, string, number]>(
-      'SELECT id, at, revision FROM episode_rows WHERE revision > ? ORDER BY revision LIMIT ?',
+    .sql<Pick<Episode, 'id' | 'session_id'>>(
+      `SELECT id, session_id FROM forgotten_episodes WHERE ${IN_REVISIONS}`,
     )
-    .raw()
-    .all(revision, limit)
-    .map(([id, at, revision]) => ({ id, at, revision }));
+    .all(revisions);
 }
 
-/** Those that still have these revisions, in the order of them. They are kept at hand for the stages that follow. */
-export function episodesOfRevisions(desk: Desk, revisions: number[]): Revised[] {
+export function episodesForgottenSince(desk: Desk, after: number, limit: number) {
   return desk.store
-    .sql<Row>(`${SELECT} WHERE revision IN (SELECT value FROM json_each(?)) ORDER BY revision`)
-    .all(JSON.stringify(revisions))
-    .map((row) =>
-      keepAtHand(desk, Object.assign(episodeOf(row), { revision: row.revision }), row.body.length),
-    );
-}
-
-export function episodesChangedSince(desk: Desk, revision: number, limit: number): Revised[] {
-  return episodesOfRevisions(
-    desk,
-    changesSince(desk, revision, limit).map((change) => change.revision),
-  );
-}
-
-export interface Forgotten {
-  id: string;
-  session_id: string;
-  revision: number;
-}
-
-/** Forgetting takes its revisions from the same counter. A `limit` of -1 is none. */
-export function episodesForgottenSince(desk: Desk, revision: number, limit = -1): Forgotten[] {
-  return desk.store
-    .sql<Forgotten>(
+    .sql<{ id: string; session_id: string; revision: number }>(
       'SELECT id, session_id, revision FROM forgotten_episodes WHERE revision > ? ORDER BY revision LIMIT ?',
     )
-    .all(revision, limit);
+    .all(after, limit);
 }
 
 export function latestRevision(desk: Desk): number {

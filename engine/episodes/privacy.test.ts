@@ -9,7 +9,7 @@ import { DAY_MS } from '../../shared/time.ts';
 import { directClient } from '../api/client.ts';
 import { backUpIfDue } from '../store/backups.ts';
 import type { Desk } from '../store/desk.ts';
-import { episodesForgottenSince } from './episodes.ts';
+import { forgottenEpisodes } from './episodes.ts';
 import { keptText } from './kept-text.ts';
 import { personCondition, personOf } from './people.ts';
 import { type Condition, searchCondition } from './search.ts';
@@ -83,7 +83,7 @@ test('a forgotten episode leaves no text behind, and is not read again', async (
   await expect(directClient(desk, AGENT).episodes.forget({ ids: [id] })).rejects.toThrow(/Only the operator/);
   expect(await api.episodes.forget({ ids: [id] })).toMatchObject({ episodes: 1 });
   expect(filesHolding(desk, 'ylophone')).toEqual([]);
-  expect(episodesForgottenSince(desk, 2)).toEqual([{ id, session_id: 's', revision: 3 }]);
+  expect(forgottenEpisodes(desk, { after: 2, through: 3 })).toEqual([{ id, session_id: 's' }]);
   hermes.replace('s', [...rows, ...turn('a new one')]);
   expect(read().map((episode) => episode.request)).toEqual(['keep this', 'a new one']);
 });

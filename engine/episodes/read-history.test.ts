@@ -5,7 +5,7 @@ import { testDesk } from '../../e2e/support/desk.ts';
 import { readEpisodes, WHOLE_PASS, writtenHome } from '../../e2e/support/history.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
 import { noticeChanges } from './changes.ts';
-import { delegatedEpisodes, episodesChangedSince, latestRevision } from './episodes.ts';
+import { delegatedEpisodes, changedEpisodes, latestRevision } from './episodes.ts';
 import { notePreloads, noteTurnTokens } from './plugin-notes.ts';
 import { nextUnread } from './queue.ts';
 import { readHistory, sweepHistory } from './read-history.ts';
@@ -21,7 +21,7 @@ test('a first reading takes the newest sessions first, and goes on where it stop
     for (let i = 0; i < 1100; i++) hermes.session(`s${i}`, [user(`request ${i}`), reply('Done.')]);
   })();
   expect(readHistory(desk, { ...WHOLE_PASS, shouldYield: () => true }).more).toBe(true);
-  expect(episodesChangedSince(desk, 0, 1)[0]?.request).toBe('request 1099');
+  expect(changedEpisodes(desk, { after: 0, through: 1 })[0]?.request).toBe('request 1099');
   expect(latestRevision(desk)).toBeLessThan(1100);
   expect(read()).toHaveLength(1100);
   expect(latestRevision(desk)).toBe(1100);

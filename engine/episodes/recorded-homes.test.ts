@@ -5,13 +5,13 @@ import { testDesk } from '../../e2e/support/desk.ts';
 import { E2E } from '../../e2e/support/homes.ts';
 import { recordedTurns } from '../../e2e/support/truth.ts';
 import { Episode } from '../../shared/episode.ts';
-import { episodesChangedSince } from './episodes.ts';
+import { changedEpisodes } from './episodes.ts';
 import { readHistory } from './read-history.ts';
 
 function read(name: string) {
   const { desk, home } = testDesk(name);
   expect(readHistory(desk, { shouldYield: () => false, progress: () => {} }).problems).toEqual([]);
-  const episodes = episodesChangedSince(desk, 0, -1)
+  const episodes = changedEpisodes(desk, { after: 0, through: Infinity })
     .map((episode) => Episode.parse(episode))
     .filter((episode) => episode.kind !== 'subagent')
     .sort((a, b) => a.message_id - b.message_id);

@@ -1,8 +1,7 @@
 import type { Episode } from '../../shared/episode.ts';
-import { Memo } from '../../shared/memo.ts';
 import type { Desk } from '../store/desk.ts';
 import { shortHash } from '../text/short-hash.ts';
-import { type Join, packBody } from './body.ts';
+import { packBody } from './body.ts';
 import { latestRevision } from './episodes.ts';
 
 const COLUMNS: Record<string, (episode: Episode) => string | number | boolean | null> = {
@@ -35,21 +34,6 @@ const GETTERS = Object.values(COLUMNS);
 const INSERT = `INSERT INTO episode_rows (${NAMES.join()}, id) VALUES (${NAMES.map(() => '?').join()}, ?)`;
 const UPDATE = `UPDATE episode_rows SET ${NAMES.map((name) => `${name} = ?`).join()} WHERE id = ?`;
 
-/** An episode as it is written. Packing is most of the work of saving, and needs no lock. */
-export interface PackedEpisode extends Pick<Episode, 'id' | 'request' | 'skills'> {
-  fields: (string | number | null)[];
-  body: Buffer;
-}
-
-export function packEpisode(episode: Episode, join?: Join): PackedEpisode {
-  const fields = GETTERS.map((get) => {
-    const value = get(episode);
-    return typeof value === 'boolean' ? Number(value) : value;
-  });
-  const { id, request, skills } = episode;
-  return { id, request, skills, fields, body: packBody(episode, join) };
-}
-
 function requestId({ store }: Desk, text: string): number | bigint {
   const hash = shortHash(text);
   return (
@@ -58,34 +42,28 @@ function requestId({ store }: Desk, text: string): number | bigint {
   );
 }
 
-function write(
-  { store }: Desk,
-  { id, skills, fields, body }: PackedEpisode,
-  revision: number,
-  request: number | bigint,
-): void {
+function write(desk: Desk, episode: Episode, revision: number): void {
+  const [{ store }, { id, skills }] = [desk, episode];
+  const fields = GETTERS.map((get) => get(episode)).map((value) =>
+    typeof value === 'boolean' ? Number(value) : value,
+  );
   const kept = store.sql<number>('SELECT seq FROM episode_rows WHERE id = ?').pluck().get(id);
   const { lastInsertRowid } = store
     .sql(kept === undefined ? INSERT : UPDATE)
-    .run(revision, request, ...fields, id);
-  store.sql('INSERT OR REPLACE INTO episode_bodies VALUES (?, ?)').run(kept ?? lastInsertRowid, body);
+    .run(revision, requestId(desk, episode.request), ...fields, id);
+  store
+    .sql('INSERT OR REPLACE INTO episode_bodies VALUES (?, ?)')
+    .run(kept ?? lastInsertRowid, packBody(episode));
   if (kept !== undefined) store.sql('DELETE FROM episode_skills WHERE episode_id = ?').run(id);
   for (const [position, { name, via, text_hash }] of skills.entries())
     store.sql('INSERT INTO episode_skills VALUES (?, ?, ?, ?, ?)').run(id, name, position, via, text_hash);
 }
 
-/** Adds or replaces episodes, giving each the next revision, and returns the first of those. The caller holds history's lock. */
-export function savePacked(desk: Desk, episodes: PackedEpisode[]): number {
-  const first = latestRevision(desk) + 1;
-  const requests = new Memo<number | bigint>(episodes.length);
-  const idOf = (text: string) => requestId(desk, text);
-  for (const [n, episode] of episodes.entries())
-    write(desk, episode, first + n, requests.get(episode.request, idOf));
-  return first;
-}
-
+/** Adds or replaces episodes, giving each the next revision. */
 export function saveEpisodes(desk: Desk, episodes: Episode[]): void {
   if (episodes.length === 0) return;
-  const packed = episodes.map((episode) => packEpisode(episode));
-  desk.store.transaction('history', () => savePacked(desk, packed));
+  desk.store.transaction('history', () => {
+    let revision = latestRevision(desk);
+    for (const episode of episodes) write(desk, episode, ++revision);
+  });
 }

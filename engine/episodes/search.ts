@@ -1,10 +1,9 @@
 import type { Episode } from '../../shared/episode.ts';
-import { readCursor, writeCursor } from '../store/cursors.ts';
+import { backlogOf, type Follower, follow } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
-import type { Pass, PassResult } from '../store/pass.ts';
-import { episodesChangedSince, latestRevision } from './episodes.ts';
+import { type Pass, type PassResult, WHOLE_PASS } from '../store/pass.ts';
+import { changedEpisodes } from './episodes.ts';
 
-const CURSOR = 'search';
 const BATCH = 200;
 const FEW_MATCHES = 1000;
 const MOST_TERMS = 32;
@@ -44,35 +43,23 @@ function wordsOf({ request, inputs, reply, skills, steps }: Episode): string {
   return inPairs([request, ...given, reply ?? '', ...skills.map((skill) => skill.name), ...work].join('\n'));
 }
 
-function indexedThrough(desk: Desk): number {
-  return Number(readCursor(desk, CURSOR) ?? 0);
-}
-
-function indexBatch(desk: Desk): void {
-  desk.store.transaction('derived', () => {
-    const latest = latestRevision(desk);
-    const episodes = episodesChangedSince(desk, indexedThrough(desk), BATCH);
+const searchable: Follower = {
+  cursor: 'search',
+  table: 'episode_rows',
+  batch: BATCH,
+  take(desk, revisions) {
     const insert = desk.store.sql('INSERT OR REPLACE INTO episode_search (rowid, words) VALUES (?, ?)');
     const seq = desk.store.sql<number>('SELECT seq FROM episode_rows WHERE id = ?').pluck();
-    for (const episode of episodes) insert.run(seq.get(episode.id), wordsOf(episode));
-    writeCursor(desk, CURSOR, String(episodes[BATCH - 1]?.revision ?? latest));
-  });
-}
+    for (const episode of changedEpisodes(desk, revisions)) insert.run(seq.get(episode.id), wordsOf(episode));
+  },
+};
 
 /** How many changes the search index has yet to take in, at most. */
-export function searchBacklog(desk: Desk): number {
-  return Math.max(0, latestRevision(desk) - indexedThrough(desk));
-}
+export const searchBacklog = (desk: Desk): number => backlogOf(desk, searchable);
 
 /** Without a `pass` it runs to the end, for a caller that has no background to leave it to. */
-export function indexForSearch(desk: Desk, pass?: Pass): PassResult {
-  while (searchBacklog(desk) > 0) {
-    indexBatch(desk);
-    if (!pass?.shouldYield()) continue;
-    pass.progress(indexedThrough(desk), latestRevision(desk));
-    return { more: true };
-  }
-  return {};
+export function indexForSearch(desk: Desk, pass: Pass = WHOLE_PASS): PassResult {
+  return follow(desk, pass, [searchable]);
 }
 
 /** The words stay in the index's files until its segments are merged, so forgetting merges them. */

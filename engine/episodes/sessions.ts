@@ -1,6 +1,5 @@
 import type { Episode } from '../../shared/episode.ts';
 import { messageOf } from '../../shared/reason.ts';
-import type { Time } from '../../shared/time.ts';
 import { isDamage } from '../hermes/state-damage.ts';
 import type { StateReader } from '../hermes/state-reader.ts';
 import { readTranscript, type Transcript } from '../hermes/transcript.ts';
@@ -15,9 +14,7 @@ import { identityOf, type Known } from './identity.ts';
 import { pluginNotes } from './plugin-notes.ts';
 import { markRead, markUnreadable, queueSessions } from './queue.ts';
 import { reconcile } from './reconcile.ts';
-import type { Room } from './room.ts';
-import { type PackedEpisode, packEpisode } from './save.ts';
-import { noteSkillText, type SeenText } from './skill-texts.ts';
+import { noteSkillText } from './skill-texts.ts';
 
 /** What is kept of a transcript until its batch is saved. */
 function outlineOf(transcript: Transcript) {
@@ -45,51 +42,18 @@ function outlineOf(transcript: Transcript) {
 
 type Outline = ReturnType<typeof outlineOf>;
 
-/** What a long reading does with each new episode while it is in hand. */
-export interface Handling {
-  /** May give a note on it. It must have no effects. */
-  look(episode: Episode): string | undefined;
-  room: Room;
-}
-
-export interface NotedEpisode {
-  packed: PackedEpisode;
-  note: string | undefined;
-}
-
-/** What a session adds or changes. */
-interface Yield {
-  episodes: NotedEpisode[];
-  texts: { text: SeenText; at: Time }[];
-}
-
 interface Read {
   state: 'read';
   outline: Outline;
   mark: string;
   lastAt: number;
-  /** A session that is known must be compared with its episodes, which needs history's lock. */
-  found: Yield | Drafted[];
+  drafted: Drafted[];
 }
 
 export type Reading = { id: string } & (Read | { state: 'gone' } | { state: 'unreadable'; failure: string });
 
-function yieldOf(drafted: Drafted[], known: Known[], { compacted }: Outline, handling?: Handling): Yield {
-  const drafts = drafted.map(({ draft }) => draft);
-  const { changed, forgotten } = reconcile(drafts, known, compacted);
-  return {
-    episodes: changed.map((episode) => ({
-      packed: packEpisode(episode, handling?.room.join),
-      note: handling?.look(episode),
-    })),
-    texts: drafted.flatMap(({ draft, texts }) =>
-      forgotten.has(draft) ? [] : texts.map((text) => ({ text, at: draft.at })),
-    ),
-  };
-}
-
 /** Reads one session whole, keeping only what is masked and cut. One bad session does not stop the others. */
-export function readSession(desk: Desk, state: StateReader, id: string, handling?: Handling): Reading {
+export function readSession(desk: Desk, state: StateReader, id: string): Reading {
   try {
     const session = state.session(id);
     if (!session) return { id, state: 'gone' };
@@ -101,8 +65,7 @@ export function readSession(desk: Desk, state: StateReader, id: string, handling
     const drafted = draftsOf(transcript, pluginNotes(desk, id), desk.now());
     const outline = outlineOf(transcript);
     const lastAt = transcript.turns.at(-1)?.lastAt ?? (Number(session.started_at) || 0);
-    const found = copied === undefined ? yieldOf(drafted, [], outline, handling) : drafted;
-    return { id, state: 'read', outline, found, mark: sessionMark(state, session), lastAt };
+    return { id, state: 'read', outline, drafted, mark: sessionMark(state, session), lastAt };
   } catch (error) {
     if (isDamage(error))
       return { id, state: 'unreadable', failure: `the file is damaged (${messageOf(error)})` };
@@ -130,9 +93,11 @@ function noteSender({ store }: Desk, { platform, sender, senderName }: Outline):
       .run(platform, sender, maskSecrets(senderName));
 }
 
-function absorb(desk: Desk, { id, outline, found, mark, lastAt }: Reading & Read): NotedEpisode[] {
-  const { episodes, texts } = Array.isArray(found) ? yieldOf(found, knownEpisodes(desk, id), outline) : found;
-  for (const { text, at } of texts) noteSkillText(desk, text, at);
+function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: Reading & Read): Episode[] {
+  const drafts = drafted.map(({ draft }) => draft);
+  const { changed: episodes, forgotten } = reconcile(drafts, knownEpisodes(desk, id), outline.compacted);
+  for (const { draft, texts } of drafted)
+    if (!forgotten.has(draft)) for (const text of texts) noteSkillText(desk, text, draft.at);
   if (episodes.length > 0) noteSender(desk, outline);
   const isAsBefore = () =>
     desk.store.sql('SELECT 1 FROM read_sessions WHERE id = ? AND mark = ?').get(id, mark);
@@ -150,7 +115,7 @@ function absorb(desk: Desk, { id, outline, found, mark, lastAt }: Reading & Read
 }
 
 /** Records a reading, and returns the episodes that it adds or changes for the caller to save. */
-export function absorbReading(desk: Desk, reading: Reading): NotedEpisode[] {
+export function absorbReading(desk: Desk, reading: Reading): Episode[] {
   if (reading.state === 'unreadable') {
     markUnreadable(desk, reading.id, reading.failure);
     return [];

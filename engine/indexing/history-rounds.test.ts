@@ -5,13 +5,12 @@ import { put, skillText } from '../../e2e/support/files.ts';
 import { writtenHome } from '../../e2e/support/history.ts';
 import { reply, tool, user } from '../../e2e/support/state-writer.ts';
 import { waitingItems } from '../review/items.ts';
-import { indexHome } from './scheduler.ts';
-import type { Watching } from './run.ts';
+import { indexHome, type Watching } from './scheduler.ts';
 
 const ONLY_HISTORY: Watching = {
   beginRound: () => ({ files: false }),
   historyChanged: () => false,
-  onScored: () => {},
+  announce: () => {},
 };
 
 test('an unreviewed change names its origin as soon as the turn that made it is read', async () => {
@@ -26,7 +25,7 @@ test('an unreviewed change names its origin as soon as the turn that made it is 
 
   hermes.clock = clock.now.getTime() / 1000 - 5;
   const patched = tool('skill_manage', { action: 'patch', name: 'a' }, { success: true });
-  hermes.session('s1', [user('mend the skill'), ...patched, reply('Mended.')]);
+  hermes.session('s1', [user('fix the skill'), ...patched, reply('Fixed.')]);
   await indexHome(desk, () => {}, ONLY_HISTORY);
 
   expect(waitingItems(desk)).toMatchObject([{ form: 'unreviewed', origin: 'episode' }]);

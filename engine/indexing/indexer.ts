@@ -2,14 +2,14 @@ import { Worker } from 'node:worker_threads';
 import type { Progress } from '../../shared/contract/app.ts';
 import { messageOf } from '../../shared/reason.ts';
 import { installed } from '../install.ts';
-import { type FromIndexer, type IndexerStart, type ToIndexer, threadLimits } from './indexer-messages.ts';
+import { type FromIndexer, type IndexerStart, type ToIndexer } from './indexer-messages.ts';
 
 const RESTART_MS = 2000;
 
 interface Listener {
   onProgress(progress: Progress | null): void;
   /** There may be new episodes to show, though the pass goes on. */
-  onScored(): void;
+  onWritten(): void;
   /** A pass ended; `error` says why if it could not run at all. */
   onPass(error: string | null): void;
 }
@@ -55,11 +55,11 @@ export class Indexer {
   }
 
   #spawn(): Worker {
-    return new Worker(installed.worker, { workerData: this.#start, resourceLimits: threadLimits(true) })
+    return new Worker(installed.worker, { workerData: this.#start })
       .on('message', (message: FromIndexer) => {
         if (this.#stopped) return;
         if (message.type === 'progress') return this.#listener.onProgress(message.progress);
-        if (message.type === 'scored') return this.#listener.onScored();
+        if (message.type === 'written') return this.#listener.onWritten();
         this.#listener.onPass(message.error);
         this.#settle(message.upTo, message.error);
       })

@@ -18,92 +18,102 @@ import { followOrigins, takeInUnreviewed } from '../review/unreviewed.ts';
 import { indexForHints, indexLatestForHints } from '../routing/hints/indexing.ts';
 import { followOutcomes, superviseReflexes } from '../routing/stages.ts';
 import { backUpInSlices } from '../store/backups.ts';
+import type { Desk } from '../store/desk.ts';
+import type { Pass, PassResult } from '../store/pass.ts';
 import { scanHome } from '../versions/scan.ts';
-import type { Stage } from './stage.ts';
 
-export const readingStage: Stage = { name: 'Reading history', when: 'every', run: readHistory };
-export const judgingStage: Stage = { name: 'Judging outcomes', when: 'every', run: judgeHistory };
-export const hintsStage: Stage = { name: 'Catching up on hints', when: 'background', run: indexForHints };
+/** A step of indexing. It runs under the indexing lock, and writes nothing when nothing has changed. */
+export interface Stage {
+  /** Shown as progress. */
+  name: string;
+  /**
+   * - `every`: in every round.
+   * - `files`: in the rounds in which the home's files may have changed.
+   * - `settled`: once no earlier stage has more to do.
+   * - `background`: after all those, where no report waits for it.
+   */
+  when: 'every' | 'files' | 'settled' | 'background';
+  /** A window is told to show what there is at this point, since what follows may take a while. */
+  announce?: true;
+  run(desk: Desk, pass: Pass): PassResult | void | Promise<PassResult | void>;
+}
 
-/** What a new turn needs to reach the screen. */
-export const JUDGING: Stage[] = [
+/** While much waits to be read, the scheduler gives this stage to a second thread. */
+export const READING: Stage = { name: 'Reading history', when: 'every', run: readHistory };
+
+/** Hermes's plugin needs hints even where no window is ever open to do the background work. */
+export const HINTS: Stage = { name: 'Catching up on hints', when: 'background', run: indexForHints };
+
+/** All of indexing, in order. A stage may use what those before it wrote. */
+export const PIPELINE: Stage[] = [
   { name: 'Reading skills', when: 'files', run: (desk) => ({ problems: scanHome(desk) }) },
-  { name: 'Backing up', when: 'background', run: backUpInSlices },
-  readingStage,
+  READING,
   { name: 'Forgetting expired history', when: 'settled', run: applyRetention },
-  { name: 'Checking old sessions', when: 'background', run: sweepHistory },
-  { name: 'Indexing for search', when: 'background', run: indexForSearch },
   { name: 'Tracing changes', when: 'settled', run: traceVersions },
-  judgingStage,
-];
+  { name: 'Judging outcomes', when: 'every', announce: true, run: judgeHistory },
 
-export const confidenceStages: Stage[] = [
   // Jobs are read where they are needed; this is the one place that reports what is wrong with them.
   {
     name: 'Reading cron jobs',
     when: 'files',
     run: (desk) => ({ problems: readCronJobs(desk.home.path).problems }),
   },
-  {
-    name: 'Counting uses',
-    when: 'every',
-    run: (desk, pass) => {
-      const more = collectUses(desk, pass);
-      return { more: (pass.watched && summariseRecords(desk, pass, 'multiplied')) || more };
-    },
-  },
-  {
-    name: 'Scoring skills',
-    when: 'settled',
-    early: true,
-    run: (desk, pass) => {
-      const more = summariseRecords(desk, pass, 'changed');
-      if (!more) raiseDriftAlerts(desk);
-      return { more };
-    },
-  },
-];
+  { name: 'Counting uses', when: 'every', run: countUses },
+  { name: 'Scoring skills', when: 'settled', announce: true, run: scoreRecords },
 
-export const candidatesStages: Stage[] = [
   { name: 'Filing requests', when: 'every', run: fileRequests },
   { name: 'Finding patterns', when: 'settled', run: mine },
-];
-
-export const inboxStages: Stage[] = [
-  {
-    name: 'Reading staged writes',
-    when: 'files',
-    run: (desk) =>
-      withInbox(desk, () => {
-        const problems = takeInStaged(desk);
-        checkBases(desk, takeInUnreviewed(desk));
-        expireOverdue(desk);
-        return { problems };
-      }),
-  },
-  {
-    name: 'Offering candidates',
-    when: 'settled',
-    run: (desk, pass) => withInbox(desk, () => takeInCandidates(desk, pass.onlyHistory ? 'changed' : 'all')),
-  },
-  {
-    name: 'Comparing versions',
-    when: 'settled',
-    run: (desk, pass) =>
-      withInbox(desk, () => {
-        followOrigins(desk);
-        return { problems: watchForRegressions(desk, pass.onlyHistory) };
-      }),
-  },
-];
-
-export const FOLLOWING: Stage[] = [
-  ...candidatesStages,
   { name: 'Checking reflexes', when: 'every', run: settleReflexes },
-  ...inboxStages,
+
+  { name: 'Reading staged writes', when: 'files', run: readStagedWrites },
+  { name: 'Offering candidates', when: 'settled', run: offerCandidates },
+  { name: 'Comparing versions', when: 'settled', run: compareVersions },
+
   { name: 'Judging runs', when: 'settled', run: followOutcomes },
   { name: 'Indexing for hints', when: 'settled', run: indexLatestForHints },
   { name: 'Watching reflexes', when: 'settled', run: superviseReflexes },
-  hintsStage,
+  { name: 'Trimming logs', when: 'settled', run: trimLogs },
+
+  { name: 'Backing up', when: 'background', run: backUpInSlices },
+  { name: 'Checking old sessions', when: 'background', run: sweepHistory },
+  { name: 'Indexing for search', when: 'background', run: indexForSearch },
+  HINTS,
+  { name: 'Trimming logs', when: 'background', run: trimLogs },
 ];
-export const STAGES = [...JUDGING, ...confidenceStages, ...FOLLOWING];
+
+/** A window gets rough scores while history is still being read. */
+function countUses(desk: Desk, pass: Pass): PassResult {
+  const { more } = collectUses(desk, pass);
+  return { more: (pass.watched && summariseRecords(desk, pass, 'multiplied')) || more };
+}
+
+function scoreRecords(desk: Desk, pass: Pass): PassResult {
+  const more = summariseRecords(desk, pass, 'changed');
+  if (!more) raiseDriftAlerts(desk);
+  return { more };
+}
+
+function readStagedWrites(desk: Desk): PassResult {
+  return withInbox(desk, () => {
+    const problems = takeInStaged(desk);
+    checkBases(desk, takeInUnreviewed(desk));
+    expireOverdue(desk);
+    return { problems };
+  });
+}
+
+function offerCandidates(desk: Desk, pass: Pass): PassResult | void {
+  return withInbox(desk, () => takeInCandidates(desk, pass.onlyHistory ? 'changed' : 'all'));
+}
+
+function compareVersions(desk: Desk, pass: Pass): PassResult {
+  return withInbox(desk, () => {
+    followOrigins(desk);
+    return { problems: watchForRegressions(desk, pass.onlyHistory) };
+  });
+}
+
+/** A log lasts for as long as any process, such as the plugin's bridge, has its file open. */
+function trimLogs({ store }: Desk): void {
+  for (const part of ['history', 'derived'] as const) store.trimLog(part);
+}

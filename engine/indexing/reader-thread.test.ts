@@ -43,7 +43,7 @@ test('history that one thread reads while another judges it comes out as from on
   const { desk, reader, alone } = begun();
   expect(queueProgress(desk).done).toBeLessThan(SESSIONS);
 
-  while (await reader.readDuring(async () => judged(desk)));
+  while (reader.isRunning) await reader.readDuring(0, async () => judged(desk));
 
   expect(queueProgress(desk)).toEqual({ done: SESSIONS, total: SESSIONS });
   expect(readEpisodes(desk)).toEqual(readEpisodes(alone));
@@ -53,8 +53,8 @@ test('history that one thread reads while another judges it comes out as from on
 test('a reading thread that dies leaves the rest to be read without it', async () => {
   const { desk, reader, alone } = begun();
 
-  await reader.readDuring(() => setTimeout(20).then(() => reader.stop()));
+  await reader.readDuring(0, () => setTimeout(20).then(() => reader.stop()));
 
-  expect(await reader.readDuring(async () => {})).toBe(false);
+  expect(reader.isRunning).toBe(false);
   expect(readEpisodes(desk)).toEqual(readEpisodes(alone));
 });

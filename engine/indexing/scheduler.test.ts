@@ -1,20 +1,20 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { readEpisodes, WHOLE_PASS, writtenHome } from '../../e2e/support/history.ts';
+import { WHOLE_PASS, writtenHome } from '../../e2e/support/history.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
-import { noticeChanges } from '../episodes/changes.ts';
-import { LATEST_RUNS, nextUnread, onlyOldRunsWait } from '../episodes/queue.ts';
-import { readFromTheEnd, readHistory } from '../episodes/read-history.ts';
+import { sessionEpisodes } from '../episodes/episodes.ts';
+import { nextUnread, queueProgress } from '../episodes/queue.ts';
+import { readHistory } from '../episodes/read-history.ts';
+import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
-import { Beside } from './beside.ts';
-import { indexHome } from './scheduler.ts';
 import { currentProblems } from './problems.ts';
-import { ReaderThread } from './reader-thread.ts';
-import { studying } from './studying.ts';
+import { indexHome, type Watching } from './scheduler.ts';
 
-const RUNS = 4000;
+const RUNS = 2700;
 const CHATS = 12;
+
+const runId = (n: number) => `cron_sync_20260101_${String(n).padStart(6, '0')}`;
 
 /** A few old chats, and then a job's many runs, of which some fail and some get past an error. */
 function largeHome() {
@@ -36,11 +36,7 @@ function largeHome() {
     for (let n = 0; n < RUNS; n++) {
       const steps = [...(n % 50 < 2 ? failed() : []), ...(n % 50 === 0 ? [] : ran('bin/sync now'))];
       const fields = { source: 'cron', ended_at: hermes.clock + 60 };
-      hermes.session(
-        `cron_sync_20260101_${String(n).padStart(6, '0')}`,
-        [user('sync the files'), ...steps, reply('Over.')],
-        fields,
-      );
+      hermes.session(runId(n), [user('sync the files'), ...steps, reply('Over.')], fields);
     }
   })();
   return made;
@@ -56,58 +52,62 @@ function indexOf({ store }: Desk): unknown[][] {
   ].map((sql) => store.sql(sql).all());
 }
 
-/** Reads until every session has been found. */
+const ONE_BATCH = { ...WHOLE_PASS, shouldYield: () => true };
+
+/** Reads until every session has been found. Enough of them then wait for a reader thread to be started. */
 function queueAll(desk: Desk) {
   const swept = "SELECT 1 FROM reading WHERE name = 'place' AND value ->> 'sweep' IS NULL";
-  while (!desk.store.sql(swept).get()) readHistory(desk, { ...WHOLE_PASS, shouldYield: () => true });
+  while (!desk.store.sql(swept).get()) readHistory(desk, ONE_BATCH);
+  expect(nextUnread(desk, -1).length).toBeGreaterThan(1500);
 }
 
-test("a job's old runs are read after even older chats", () => {
+const judgedInOrder = ({ store }: Desk): string[] =>
+  store
+    .sql<string>(
+      'SELECT session_id FROM outcomes JOIN episode_rows ON id = episode_id ORDER BY outcomes.revision',
+    )
+    .pluck()
+    .all();
+
+/** A window on a home whose files do not change. */
+const windowThat = (does: Partial<Watching>): Watching => ({
+  beginRound: () => ({ files: false }),
+  historyChanged: () => false,
+  announce() {},
+  ...does,
+});
+
+test('sessions are read newest first, whether they are chats or runs', () => {
   const { desk } = largeHome();
   queueAll(desk);
+
   const waiting = nextUnread(desk, -1);
-  const lastChat = waiting.findLastIndex((id) => id.startsWith('chat'));
+
+  const newestFirst = [
+    ...Array.from({ length: CHATS }, (_, n) => `chat${n}`),
+    ...Array.from({ length: RUNS }, (_, n) => runId(n)),
+  ].reverse();
   expect(waiting.length).toBeGreaterThan(RUNS / 2);
-  expect(lastChat).toBeLessThan(LATEST_RUNS + CHATS);
-  expect(desk.store.sql("SELECT count(*) FROM read_sessions WHERE id GLOB 'chat*'").pluck().get()).toBe(
-    CHATS - waiting.filter((id) => id.startsWith('chat')).length,
-  );
+  expect(waiting).toEqual(newestFirst.filter((id) => waiting.includes(id)));
+  expect(waiting).not.toContain(newestFirst[0]);
 });
 
-test('runs read from the far end of the queue come out the same, and its head is left alone', () => {
-  const { desk, data } = largeHome();
-  const alone = openDesk(`${data}/alone`, desk.home, desk.now);
-  onTestFinished(() => alone.store.close());
+test('an old run that goes on during a first index is read again', async () => {
+  const { desk, hermes } = largeHome();
+  const requests = () => sessionEpisodes(desk, runId(RUNS - 1)).map(({ request }) => request);
   queueAll(desk);
-  const [before, onlooker] = [nextUnread(desk, -1), studying(() => {})];
+  let hasGoneOn = false;
+  const beginRound = () => {
+    if (!hasGoneOn && requests().length > 0) {
+      hermes.append(runId(RUNS - 1), [user('and again'), reply('Done again.')]);
+      hasGoneOn = true;
+    }
+    return { files: false };
+  };
 
-  while (readFromTheEnd(desk, WHOLE_PASS, onlooker));
+  await indexHome(desk, undefined, windowThat({ beginRound }));
 
-  const left = nextUnread(desk, -1);
-  expect(before.length - left.length).toBeGreaterThan(1000);
-  expect(left).toEqual(before.slice(0, left.length));
-  expect(readEpisodes(desk)).toEqual(readEpisodes(alone));
-});
-
-test('an old run that goes on while it is read from the far end is read again', () => {
-  const { desk, hermes, data } = largeHome();
-  queueAll(desk);
-  const oldest = nextUnread(desk, -1).at(-1) as string;
-  const onlooker = studying(() => {});
-  const look = vi.spyOn(onlooker, 'look').mockImplementation(({ session_id }) => {
-    if (session_id !== oldest) return undefined;
-    hermes.append(oldest, [user('and again'), reply('Done again.')]);
-    // As the other thread would, on its own connection.
-    const other = openDesk(data, desk.home, desk.now);
-    noticeChanges(other);
-    other.store.close();
-    return undefined;
-  });
-
-  readFromTheEnd(desk, WHOLE_PASS, onlooker);
-
-  expect(look).toHaveBeenCalledWith(expect.objectContaining({ session_id: oldest }));
-  expect(nextUnread(desk, 1)).toEqual([oldest]);
+  expect(requests()).toEqual(['sync the files', 'and again']);
 });
 
 test('a new turn is read at once, though the disk is too slow for a whole batch', () => {
@@ -115,73 +115,61 @@ test('a new turn is read at once, though the disk is too slow for a whole batch'
   let time = 0;
   const slow = vi.spyOn(performance, 'now').mockImplementation(() => (time += 50));
   onTestFinished(() => slow.mockRestore());
-  const slice = () => readHistory(desk, { ...WHOLE_PASS, shouldYield: () => true });
-  slice();
+  readHistory(desk, ONE_BATCH);
   hermes.session('newest', [user('hello'), reply('Hello.')]);
-  slice();
-  expect(nextUnread(desk, -1)).not.toContain('newest');
+
+  readHistory(desk, ONE_BATCH);
+
+  expect(sessionEpisodes(desk, 'newest')).toMatchObject([{ request: 'hello', reply: 'Hello.' }]);
+  expect(queueProgress(desk).done).toBeLessThan(RUNS / 2);
 });
 
-test('a turn that ended just before a round is judged once it is read, ahead of the spare work', async () => {
+test('a turn that ends during a first index is judged before the history that waits, and shown before mining', async () => {
   const { desk, hermes } = largeHome();
-  const slice = () => readHistory(desk, { ...WHOLE_PASS, shouldYield: () => true });
   queueAll(desk);
-  while (!onlyOldRunsWait(desk)) slice();
+  const waiting = nextUnread(desk, -1);
   hermes.session('newest', [user('hello'), reply('Hello.')]);
-  const has = (sql: string) => desk.store.sql(sql).get() !== undefined;
-  const isJudged = () =>
-    has("SELECT 1 FROM outcomes JOIN episode_rows ON id = episode_id WHERE session_id = 'newest'");
-  // The test plays the other thread, on a clock that ends no slice and no round.
-  vi.spyOn(performance, 'now').mockReturnValue(0);
-  vi.spyOn(ReaderThread.prototype, 'readDuring').mockImplementation((work) => work().then(() => true));
-  vi.spyOn(ReaderThread.prototype, 'isReading', 'get').mockImplementation(() => !isJudged());
-  onTestFinished(() => void vi.restoreAllMocks());
-  let steps = 0;
-  const beside = new Beside({
-    desk,
-    rounds: 2,
-    watching: { beginRound: () => ({ files: false }), historyChanged: () => false, onScored() {} },
-    onProgress() {
-      if (steps === 0) slice();
-      if (!isJudged()) steps++;
-    },
-  });
-  onTestFinished(() => beside.stop());
+  const shown: { hasTurn: boolean; isMined: boolean }[] = [];
+  const announce = () =>
+    void shown.push({
+      hasTurn: judgedInOrder(desk).includes('newest'),
+      isMined: listCandidates(desk).length > 0,
+    });
 
-  await beside.round(false);
+  await indexHome(desk, undefined, windowThat({ announce }));
 
-  expect(steps).toBeLessThanOrEqual(2);
+  expect(judgedInOrder(desk).filter((id) => id === 'newest' || id === waiting[0])).toEqual([
+    'newest',
+    waiting[0],
+  ]);
+  expect(shown.find(({ hasTurn }) => hasTurn)).toEqual({ hasTurn: true, isMined: false });
+  expect(listCandidates(desk)).not.toEqual([]);
 });
 
-test("each round copies the index's log into its file, and afterwards commits do so again", async () => {
-  const { desk } = largeHome();
+test("indexing copies the index's log into its file", async () => {
+  const { desk } = writtenHome();
+  desk.store.db.exec('CREATE TABLE derived.bulk AS SELECT zeroblob(3000000)');
   const size = () => statSync(join(desk.dir, 'index.db')).size;
-  const limit = () => desk.store.db.pragma('wal_autocheckpoint', { simple: true });
-  const before = { size: size(), limit: limit() };
-  const beside = new Beside({ desk, rounds: 1, onProgress() {} });
-  onTestFinished(() => beside.stop());
-  desk.store.db.exec('CREATE TABLE derived.bulk AS SELECT zeroblob(30000000)');
-  expect(size()).toBe(before.size);
+  expect(size()).toBeLessThan(3_000_000);
 
-  await beside.round(false);
+  await indexHome(desk);
 
-  expect(size()).toBeGreaterThan(30_000_000);
-  await beside.stop();
-  expect(limit()).toBe(before.limit);
+  expect(size()).toBeGreaterThan(3_000_000);
 });
 
 test('a failure to file requests is reported as that, and does not hold judging up', async () => {
   const { desk } = largeHome();
   readHistory(desk, WHOLE_PASS);
   desk.store.db.exec(
-    "CREATE TRIGGER derived.broken BEFORE INSERT ON filed_requests BEGIN SELECT raise(ABORT, 'no shelf'); END",
+    "CREATE TRIGGER derived.broken BEFORE INSERT ON filed_requests BEGIN SELECT raise(ABORT, 'no room'); END",
   );
-  const beside = new Beside({ desk, rounds: 1, onProgress() {} });
-  onTestFinished(() => beside.stop());
 
-  while (await beside.round(false));
+  await indexHome(desk);
 
-  expect(currentProblems(desk).map(({ message }) => message)).toEqual(['Filing requests failed: no shelf']);
+  expect(currentProblems(desk).map(({ message }) => message)).toEqual([
+    'Filing requests failed: no room',
+    'Finding patterns failed: no room',
+  ]);
   expect(desk.store.sql('SELECT count(*) FROM outcomes').pluck().get()).toBe(RUNS + 2 * CHATS);
 });
 
@@ -194,12 +182,13 @@ test('a long command leaves no large logs, though the files stay open', async ()
     expect(statSync(join(desk.dir, log)).size).toBeLessThanOrEqual(4_000_000);
 });
 
-test('a large home that two threads index comes out as from one, though it is mined before all is read', async () => {
+test('a large home that two threads index comes out as from one', async () => {
   const { desk, data } = largeHome();
   const alone = openDesk(`${data}/alone`, desk.home, desk.now);
   onTestFinished(() => alone.store.close());
   readHistory(alone, WHOLE_PASS);
   await indexHome(alone);
+  queueAll(desk);
 
   await indexHome(desk);
 

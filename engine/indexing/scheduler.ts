@@ -1,25 +1,103 @@
 import { join } from 'node:path';
 import { setImmediate, setTimeout } from 'node:timers/promises';
+import type { Progress } from '../../shared/contract/app.ts';
+import { messageOf } from '../../shared/reason.ts';
+import { queueProgress } from '../episodes/queue.ts';
 import type { Desk } from '../store/desk.ts';
-import { type Release, tryLock } from '../store/lock.ts';
+import { tryLock } from '../store/lock.ts';
+import type { Pass, PassResult } from '../store/pass.ts';
 import { repairedAfter } from '../store/repair.ts';
-import { Beside } from './beside.ts';
-import { isWorthAThread } from './reader-thread.ts';
-import { type OnProgress, type Run, runStage, runStages, type Watching } from './run.ts';
-import type { Stage } from './stage.ts';
-import { confidenceStages, FOLLOWING, hintsStage, JUDGING, STAGES } from './pipeline.ts';
+import { HINTS, PIPELINE, READING, type Stage } from './pipeline.ts';
+import { recordProblems } from './problems.ts';
+import { isWorthAThread, ReaderThread } from './reader-thread.ts';
 
-async function indexLock(desk: Desk): Promise<Release> {
-  for (;;) {
-    const release = tryLock(join(desk.dir, 'index.lock'));
-    if (release) return release;
-    await setTimeout(25);
+/** How long a stage works before it lets later ones show what it has. */
+const SLICE_MS = 700;
+/** A stage has this long even if Hermes never stops writing. */
+const LEAST_SLICE_MS = 100;
+
+export type OnProgress = (progress: Progress) => void;
+
+/** What a caller that stays running knows, and a command does not. */
+export interface Watching {
+  /** Called as each round begins. Says whether the home's files may have changed since the last. */
+  beginRound(): { files: boolean };
+  /** Whether Hermes has written since the round began: slow work then makes way for the new turn. */
+  historyChanged(): boolean;
+  /** New episodes, or their scores, are written, and what follows may take a while. */
+  announce(): void;
+}
+
+/** What lasts from one round to the next. */
+interface Indexing {
+  desk: Desk;
+  onProgress?: OnProgress;
+  watching?: Watching;
+  rounds: number;
+  /** Some round has looked at the home's files. */
+  sawFiles?: boolean;
+  reader?: ReaderThread;
+}
+
+function passFor({ onProgress, watching, rounds, sawFiles }: Indexing, stage: Stage): Pass {
+  const began = performance.now();
+  const makesWay = stage.when === 'settled' || stage.when === 'background';
+  // A window may have nothing to show until the first round ends.
+  const slice = watching && rounds === 1 && stage.when === 'every' ? LEAST_SLICE_MS : SLICE_MS;
+  return {
+    watched: watching !== undefined,
+    onlyHistory: !sawFiles,
+    shouldYield() {
+      const spent = performance.now() - began;
+      return spent > slice || (makesWay && spent > LEAST_SLICE_MS && watching?.historyChanged() === true);
+    },
+    progress: (done, total) => onProgress?.({ stage: stage.name, done, total }),
+  };
+}
+
+/** Gives a stage one slice, and says whether it has more to do. Its failure is reported, and stops no other stage. */
+async function runStage(indexing: Indexing, stage: Stage): Promise<boolean> {
+  const { desk } = indexing;
+  let result: PassResult;
+  try {
+    result = (await stage.run(desk, passFor(indexing, stage))) ?? {};
+  } catch (error) {
+    if (await repairedAfter(desk, error)) return true;
+    result = { problems: [{ file: desk.home.path, message: `${stage.name} failed: ${messageOf(error)}` }] };
   }
+  recordProblems(desk, stage.name, result.problems ?? []);
+  return result.more ?? false;
+}
+
+async function runStages(indexing: Indexing, stages: Stage[], more = false): Promise<boolean> {
+  for (const stage of stages) {
+    if (!(more && stage.when === 'settled') && (await runStage(indexing, stage))) more = true;
+    if (stage.announce) indexing.watching?.announce();
+  }
+  return more;
+}
+
+/** One slice of each stage that is due. With a reader thread, the others work meanwhile on what it read before. */
+async function round(indexing: Indexing): Promise<boolean> {
+  const { desk, watching } = indexing;
+  indexing.rounds++;
+  const withFiles = watching?.beginRound().files ?? indexing.rounds === 1;
+  indexing.sawFiles ||= withFiles;
+  const due = PIPELINE.filter(({ when }) => when !== 'background' && (when !== 'files' || withFiles));
+  // One thread is tried, once. Whatever stops it is met again by this one, and reported.
+  if (!indexing.reader && isWorthAThread(desk)) indexing.reader = new ReaderThread(desk);
+  if (!indexing.reader?.isRunning) return runStages(indexing, due);
+  const others = due.filter((stage) => stage !== READING);
+  await indexing.reader.readDuring(SLICE_MS, () => runStages(indexing, others, true));
+  indexing.onProgress?.({ stage: READING.name, ...queueProgress(desk) });
+  return true;
 }
 
 /** Does `work` under the indexing lock, and says whether any is left. */
 async function locked(desk: Desk, work: () => Promise<boolean>): Promise<boolean> {
-  const release = await indexLock(desk);
+  const path = join(desk.dir, 'index.lock');
+  let release = tryLock(path);
+  for (; !release; release = tryLock(path)) await setTimeout(25);
   try {
     return await work();
   } catch (error) {
@@ -30,68 +108,26 @@ async function locked(desk: Desk, work: () => Promise<boolean>): Promise<boolean
   }
 }
 
-/** A log lasts for as long as any process, such as the plugin's bridge, has its file open. */
-const trimming: Stage = {
-  name: 'Trimming logs',
-  when: 'settled',
-  run({ store }) {
-    for (const part of ['history', 'derived'] as const) store.trimLog(part);
-  },
-};
-
-async function round(run: Run, withFiles: boolean): Promise<boolean> {
-  const due = ({ when }: Stage) => when !== 'background' && (when !== 'files' || withFiles);
-  let more = false;
-  for (const stages of [JUDGING, confidenceStages]) {
-    more = await runStages(run, stages.filter(due), more);
-    run.watching?.onScored();
-  }
-  more = await runStages(run, FOLLOWING.filter(due), more);
-  // A window trims after its background work, which a command leaves out.
-  return run.watching ? more : runStages(run, [trimming], more);
-}
-
-/** Brings everything that a report reads up to date. One process at a time does so; the others wait their turn. */
-export async function indexHome(
-  desk: Desk,
-  onProgress: OnProgress = () => {},
-  watching?: Watching,
-): Promise<void> {
-  const run: Run = { desk, onProgress, watching, rounds: 0 };
-  const thread: { tried: boolean; beside?: Beside } = { tried: false };
-  const next = async (): Promise<boolean> => {
-    // A window's first round is short, and gives it something to show.
-    const mayShare = ++run.rounds > 1 || !watching;
-    // One thread is tried, once. Whatever stops it is met again here, and reported.
-    if (mayShare && !thread.tried && isWorthAThread(desk))
-      [thread.beside, thread.tried] = [new Beside(run), true];
-    const withFiles = watching?.beginRound().files ?? run.rounds === 1;
-    run.sawFiles ||= withFiles;
-    if (!thread.beside) return round(run, withFiles);
-    if (await thread.beside.round(withFiles)) return true;
-    await thread.beside.stop();
-    thread.beside = undefined;
-    return true;
-  };
+/** Brings everything that a report reads up to date. One process at a time has a round; the others wait their turn. */
+export async function indexHome(desk: Desk, onProgress?: OnProgress, watching?: Watching): Promise<void> {
+  const indexing: Indexing = { desk, onProgress, watching, rounds: 0 };
   try {
-    while (await locked(desk, next)) await setImmediate();
+    while (await locked(desk, () => round(indexing))) await setImmediate();
   } finally {
-    await thread.beside?.stop();
+    await indexing.reader?.stop();
   }
-}
-
-/** Hermes's plugin needs hints even where no window is ever open to do the background work. */
-export async function catchUpOnHints(desk: Desk): Promise<void> {
-  while (await locked(desk, () => runStage({ desk, onProgress: () => {}, rounds: 0 }, hintsStage)))
-    await setImmediate();
 }
 
 /** Does one slice of the work that no report waits for, and says whether any is left. */
 export function indexInBackground(
   desk: Desk,
-  onProgress: OnProgress = () => {},
+  onProgress?: OnProgress,
   watching?: Watching,
 ): Promise<boolean> {
-  const stages = STAGES.filter(({ when }) => when === 'background');
-  return locked(desk, () => runStages({ desk, onProgress, watching, rounds: 0 }, [...stages, trimming]));
+  const stages = PIPELINE.filter(({ when }) => when === 'background');
+  return locked(desk, () => runStages({ desk, onProgress, watching, rounds: 0 }, stages));
+}
+
+export async function catchUpOnHints(desk: Desk): Promise<void> {
+  while (await locked(desk, () => runStage({ desk, rounds: 0 }, HINTS))) await setImmediate();
 }

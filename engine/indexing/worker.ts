@@ -6,8 +6,7 @@ import { messageOf } from '../../shared/reason.ts';
 import { historyStamp } from '../hermes/homes.ts';
 import { openDesk } from '../store/desk.ts';
 import type { FromIndexer, IndexerStart, ToIndexer } from './indexer-messages.ts';
-import { indexHome, indexInBackground } from './scheduler.ts';
-import type { Watching } from './run.ts';
+import { indexHome, indexInBackground, type Watching } from './scheduler.ts';
 import { type Change, subjectCount, watchHome } from './watch.ts';
 
 /** A pass shorter than this shows no progress, and a longer one reports this often. */
@@ -41,7 +40,7 @@ const watching: Watching = {
   },
   // Someone who asked for a refresh waits for every stage, so none makes way then.
   historyChanged: () => state.served === state.asked && historyStamp(home.path) !== state.history,
-  onScored: () => post({ type: 'scored' }),
+  announce: () => post({ type: 'written' }),
 };
 
 async function pass(): Promise<void> {

@@ -3,10 +3,11 @@ import type { Outcome } from '../../shared/outcome.ts';
 import { getEpisode } from '../episodes/episodes.ts';
 import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
-import type { Weights } from './judge.ts';
+import { incidentsOf } from './incident.ts';
+import { type Examination, examine, type Weights } from './judge.ts';
 import { nextTurnId } from './neighbours.ts';
 import { rule, type Verdict } from './ruling.ts';
-import { type Study, study } from './study.ts';
+import { stepFailure } from './step-failure.ts';
 import { currentWeights } from './weights.ts';
 
 const REVISION = 'outcomes:revision';
@@ -16,10 +17,11 @@ const IS_SAME = `SELECT 1 FROM outcomes WHERE episode_id = ? AND (${JUDGED}) IS 
 const WRITE = `INSERT OR REPLACE INTO outcomes (episode_id, revision, at, errors, ${JUDGED})
   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 
-export function studyKept(desk: Desk, episode: Episode, atHand?: Map<string, Episode>): Study {
+/** Gathers the evidence on a stored episode. Its next turn is taken from `loaded`, if it is there. */
+export function examineStored(desk: Desk, episode: Episode, loaded?: Map<string, Episode>): Examination {
   const id = nextTurnId(desk, episode);
-  const next = id === undefined ? undefined : (atHand?.get(id) ?? getEpisode(desk, id));
-  return study(episode, next ? [next] : []);
+  const next = id === undefined ? undefined : (loaded?.get(id) ?? getEpisode(desk, id));
+  return examine(episode, next ? [next] : []);
 }
 
 /** The only writer of the `outcomes` table, for the length of one transaction. */
@@ -45,19 +47,22 @@ export class Ledger {
 
   /** `changed` holds the episodes that have themselves changed: their revision rises even if their outcome stays. */
   judge(episode: Episode, changed?: Map<string, Episode>): void {
-    this.enter(episode, studyKept(this.#desk, episode, changed), changed?.has(episode.id) ?? false);
-  }
-
-  enter({ id, at }: Pick<Episode, 'id' | 'at'>, studied: Study, hasChanged: boolean): void {
-    const { store } = this.#desk;
+    const [{ store }, { id, at }] = [this.#desk, episode];
+    const examination = examineStored(this.#desk, episode, changed);
     const verdicts = store
       .sql<Verdict>(
         'SELECT judged_by, outcome, reason FROM verdicts WHERE episode_id = ? AND outcome IS NOT NULL',
       )
       .all(id);
-    const { outcome, confirmed, probability, judged_by, evidence } = rule(studied, this.weights, verdicts);
-    const { strengths, footing, errors, incidents } = studied;
-    const incident = incidents?.[outcome];
+    const { outcome, confirmed, probability, judged_by, evidence } = rule(
+      examination,
+      this.weights,
+      verdicts,
+    );
+    const { strengths, footing } = examination;
+    // An incident is counted against a skill or a cron job.
+    const counts = episode.skills.length > 0 || episode.cron_job !== null;
+    const incident = counts ? incidentsOf(episode, examination.evidence)[outcome] : null;
     const values = [
       outcome,
       Number(confirmed),
@@ -67,8 +72,8 @@ export class Ledger {
       JSON.stringify(evidence),
       incident ? JSON.stringify(incident) : null,
     ];
-    if (!hasChanged && store.sql(IS_SAME).get(id, ...values)) return;
-    store.sql(WRITE).run(id, ++this.#revision, at, errors, ...values);
+    if (!changed?.has(id) && store.sql(IS_SAME).get(id, ...values)) return;
+    store.sql(WRITE).run(id, ++this.#revision, at, episode.steps.filter(stepFailure).length, ...values);
   }
 
   judgeById(id: string, changed?: Map<string, Episode>): void {

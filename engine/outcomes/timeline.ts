@@ -5,7 +5,7 @@ import { outputOf, wasDenied } from '../hermes/tool-output.ts';
 import type { Desk } from '../store/desk.ts';
 import { excerpt } from './command.ts';
 import { weigh } from './judge.ts';
-import { studyKept } from './ledger.ts';
+import { examineStored } from './ledger.ts';
 import { nextTurnId, previousTurnId } from './neighbours.ts';
 import { outcomeOf } from './outcomes.ts';
 import { stepFailure, wasInterrupted } from './step-failure.ts';
@@ -30,7 +30,7 @@ function printedBy({ tool, result }: Step): string {
 /** One episode with all that its page shows. */
 export function timelineOf(desk: Desk, id: string): Timeline {
   const episode = requireEpisode(desk, id);
-  const examination = studyKept(desk, episode);
+  const examination = examineStored(desk, episode);
   const weighed = weigh(examination, currentWeights(desk));
   const turn = (other: string | undefined): Timeline['next'] => {
     const found = other === undefined ? undefined : getEpisode(desk, other);

@@ -7,7 +7,7 @@ import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { weigh } from './judge.ts';
-import { studyKept } from './ledger.ts';
+import { examineStored } from './ledger.ts';
 import { takeInVerdicts } from './retuning.ts';
 import { currentWeights } from './weights.ts';
 
@@ -36,7 +36,7 @@ export function recordVerdict(
 ): void {
   requireOperator(actor, 'give a verdict');
   const episode = requireEpisode(desk, episode_id);
-  const { strengths, footing } = studyKept(desk, episode);
+  const { strengths, footing } = examineStored(desk, episode);
   const findings = { strengths, footing };
   const said = weigh(findings, currentWeights(desk)).outcome;
   const skills = episode.skills.map(({ name }) => name);

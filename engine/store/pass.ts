@@ -11,6 +11,9 @@ export interface Pass {
   progress(done: number, total: number): void;
 }
 
+/** For a caller that waits until the work is done. */
+export const WHOLE_PASS: Pass = { shouldYield: () => false, progress: () => {} };
+
 export interface PassResult {
   /** Everything that is wrong now; it replaces what the stage reported before. */
   problems?: Problem[];

@@ -35,8 +35,8 @@ export class Store {
     this.db.pragma('main.synchronous = FULL');
     // Nested transactions would otherwise copy each page that they change to a temporary file.
     this.db.pragma('temp_store = MEMORY');
-    for (const part of Object.keys(PARTS) as Part[]) this.setCache(part);
-    this.setCheckpoints('automatic');
+    for (const { schema } of Object.values(PARTS)) this.db.pragma(`${schema}.cache_size = -${CACHE_KB}`);
+    this.db.pragma(`wal_autocheckpoint = ${LOG_PAGES}`);
     this.db.pragma('foreign_keys = ON');
     this.#run = this.db.transaction((work: () => unknown) => work());
     this.db.function('short_hash', { deterministic: true }, shortHash);
@@ -85,16 +85,6 @@ export class Store {
   stamp(parts: Part[] = ['desk', 'history', 'derived']): string {
     const others = parts.map((part) => this.sql(`PRAGMA ${PARTS[part].schema}.data_version`).pluck().get());
     return [...others, this.sql('SELECT total_changes()').pluck().get()].join(':');
-  }
-
-  /** A transaction that changes more than the cache holds writes some of its pages twice. */
-  setCache(part: Part, kilobytes = CACHE_KB): void {
-    this.db.pragma(`${PARTS[part].schema}.cache_size = -${kilobytes}`);
-  }
-
-  /** With `manual`, this connection's commits leave the logs to `checkpoint`. */
-  setCheckpoints(how: 'automatic' | 'manual'): void {
-    this.db.pragma(`wal_autocheckpoint = ${how === 'manual' ? 0 : LOG_PAGES}`);
   }
 
   /** Copies what it can of a part's log into its file, and waits for no one. */
