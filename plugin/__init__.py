@@ -6,6 +6,7 @@ from typing import Any
 
 from . import facts
 from .bridge import Bridge
+from .notes import Notes
 from .relay import Relay
 
 
@@ -15,7 +16,11 @@ def register(ctx: Any) -> None:
     settings = json.loads(file.read_text(encoding="utf-8"))
     home = Path(settings["home"])
     # A gateway outlives an uninstall and can serve several profiles; a profile can be copied with its plugins.
-    relay = Relay(Bridge(settings), applies=lambda: file.exists() and bool(facts.is_home(home)))
+    relay = Relay(
+        Bridge(settings),
+        Notes(file.parent / "notes"),
+        applies=lambda: file.exists() and bool(facts.is_home(home)),
+    )
     relay.warm_up()
     ctx.register_hook("pre_llm_call", relay.begin_turn)
     ctx.register_middleware("llm_execution", relay.stand_in_for_model)

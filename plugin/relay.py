@@ -10,6 +10,7 @@ from typing import Any
 
 from . import facts, wire
 from .bridge import Bridge, Json
+from .notes import Notes
 
 # Hermes skips its end-of-turn hook when a provider fails, so old turns are dropped by number.
 MAX_TURNS = 256
@@ -20,6 +21,7 @@ class Turn:
     session_id: str
     serving: bool
     standby: bool
+    resumable: bool
     began: float = field(default_factory=time.monotonic)
     call: Json | None = None
     result: Json | None = None
@@ -34,8 +36,9 @@ class Turn:
 
 
 class Relay:
-    def __init__(self, bridge: Bridge, applies: Callable[[], bool]) -> None:
+    def __init__(self, bridge: Bridge, notes: Notes, applies: Callable[[], bool]) -> None:
         self._bridge = bridge
+        self._notes = notes
         self._applies = applies
         self._turns: dict[str, Turn] = {}
         self._lock = threading.Lock()
@@ -70,7 +73,11 @@ class Relay:
         self._watch = reply.get("watch", self._watch)
         with self._lock:
             self._turns[turn_id] = Turn(
-                session_id, bool(reply.get("serve")), bool(reply.get("standby")), lost_engine=not reply
+                session_id,
+                bool(reply.get("serve")),
+                bool(reply.get("standby")),
+                resumable=request["platform"] != "cron",
+                lost_engine=not reply,
             )
             if len(self._turns) > MAX_TURNS:
                 del self._turns[next(iter(self._turns))]
@@ -86,7 +93,7 @@ class Relay:
     ) -> Any:
         turn = self._turns.get(turn_id)
         if not turn:
-            return next_call(request)
+            return next_call(self._for_model(request, None))
         if turn.report:
             # Hermes may press on after an answer, as to have written code verified.
             return wire.answer(api_mode, turn.report)
@@ -94,11 +101,9 @@ class Relay:
             turn.preloads = wire.preloaded_skills(request)
         if turn.serving and (served := self._serve(turn_id, turn, request, api_mode, given)):
             return served
-        if turn.call:
-            request = wire.handed_over(request, turn.call["call_id"], turn.note)
         standby, turn.standby = turn.standby, False
         try:
-            response = next_call(request)
+            response = next_call(self._for_model(request, turn))
         except Exception as error:
             # Hermes wraps what the call raised, which may be its own signal to stop the turn.
             failed = standby and not isinstance(error.__cause__, InterruptedError)
@@ -109,6 +114,13 @@ class Relay:
         turn.tokens += facts.tokens_used(response, given.get("provider") or "", api_mode) or 0
         return response
 
+    def _for_model(self, request: Json, turn: Turn | None) -> Json:
+        notes = self._notes.recall(wire.result_ids(request))
+        if turn and turn.call:
+            request = wire.handed_over(request)
+            notes |= {turn.call["call_id"]: turn.note} if turn.note else {}
+        return wire.with_notes(request, notes)
+
     def _serve(self, turn_id: str, turn: Turn, request: Json, api_mode: str, given: Json) -> Any:
         """The desk's next order as a response of the model's, or None if the model is to go on."""
         # Set again only as a step is issued, so neither an error here nor an API retry resumes a run.
@@ -117,14 +129,15 @@ class Relay:
         if order["do"] == "call":
             turn.call, turn.result, turn.serving = order, None, True
             turn.issued += 1
+            self._notes.forget(order["call_id"])
             facts.forget_reads(given.get("task_id") or "")
-            return wire.tool_call(
-                api_mode, given.get("model") or "", order["call_id"], order["tool"], order["args"]
-            )
+            return wire.tool_call(api_mode, order["call_id"], order["tool"], order["args"])
         if order["do"] == "answer":
             turn.report = order["text"] if order.get("final") else None
             return wire.answer(api_mode, order["text"])
         turn.note, turn.signature = order.get("note"), order.get("signature")
+        if turn.call and turn.note and turn.resumable:
+            self._notes.keep(turn.call["call_id"], turn.note)
         return None
 
     def _next_order(self, turn_id: str, turn: Turn, request: Json, api_mode: str) -> Json:

@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from collections.abc import Iterator
 from types import SimpleNamespace
 from typing import Any
 
@@ -14,6 +15,7 @@ STEERED = "[OUT-OF-BAND USER MESSAGE"
 SILENCE_MARKS = ("[SILENT]", "SILENT", "NO_REPLY", "NO REPLY")
 LONGEST_CHAT_SILENCE = 64
 # Gemini 3 refuses a history with an unsigned call; this is Google's value for calls that it did not make.
+# Any model may fall back to Gemini in mid-turn, and Hermes strips it for the others.
 UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
 
@@ -28,7 +30,7 @@ def answer(mode: str, text: str) -> SimpleNamespace:
     return SimpleNamespace(choices=[SimpleNamespace(finish_reason="stop", message=message)])
 
 
-def tool_call(mode: str, model: str, call_id: str, tool: str, args: Json) -> SimpleNamespace:
+def tool_call(mode: str, call_id: str, tool: str, args: Json) -> SimpleNamespace:
     if mode == "anthropic_messages":
         block = SimpleNamespace(type="tool_use", id=call_id, name=tool, input=args)
         return SimpleNamespace(stop_reason="tool_use", content=[block])
@@ -36,9 +38,8 @@ def tool_call(mode: str, model: str, call_id: str, tool: str, args: Json) -> Sim
     if mode == "codex_responses":
         item = SimpleNamespace(type="function_call", call_id=call_id, name=tool, arguments=arguments)
         return SimpleNamespace(status="completed", output=[item])
-    call = SimpleNamespace(id=call_id, function=SimpleNamespace(name=tool, arguments=arguments))
-    if "gemini" in model.lower():
-        call.extra_content = UNSIGNED
+    function = SimpleNamespace(name=tool, arguments=arguments)
+    call = SimpleNamespace(id=call_id, function=function, extra_content=UNSIGNED)
     message = SimpleNamespace(content=None, tool_calls=[call])
     return SimpleNamespace(choices=[SimpleNamespace(finish_reason="tool_calls", message=message)])
 
@@ -78,27 +79,61 @@ def preloaded_skills(request: Json) -> list[str]:
 
 
 def was_steered(request: Json) -> bool:
-    """Hermes appends what a person types during a turn to the latest tool result."""
+    """What a person types during a turn ends the latest tool result, or (from 0.21) follows it."""
     return STEERED in str(request.get(_history_key(request), [])[-1:])
 
 
-def _noted(item: Any, call_id: str, note: str) -> Any:
+def _answers(item: Json) -> str:
+    """The id of the call whose result this is, if it is one."""
+    is_output = item.get("type") == "function_call_output"
+    return str(
+        item.get("call_id") if is_output else item.get("tool_call_id") or item.get("tool_use_id") or ""
+    )
+
+
+def _result_ids(items: object) -> Iterator[str]:
+    for item in items if isinstance(items, list) else []:
+        if isinstance(item, dict):
+            yield from [_answers(item)] if _answers(item) else _result_ids(item.get("content"))
+
+
+def result_ids(request: Json) -> Iterator[str]:
+    return _result_ids(request.get(_history_key(request)))
+
+
+def _ending_with(content: Any, note: str, text_type: str) -> Any:
+    """The same text, whether or not Hermes has made the result a list so as to mark it for caching."""
+    if not isinstance(content, list):
+        return f"{content or ''}\n\n{note}"
+    if content and isinstance(last := content[-1], dict) and "text" in last:
+        return [*content[:-1], {**last, "text": f"{last['text']}\n\n{note}"}]
+    return [*content, {"type": text_type, "text": note}]
+
+
+def _noted(item: Any, notes: dict[str, str]) -> Any:
     if not isinstance(item, dict):
         return item
-    is_output = item.get("type") == "function_call_output"
-    if call_id == (item.get("call_id") if is_output else item.get("tool_call_id") or item.get("tool_use_id")):
-        key = "output" if is_output else "content"
-        old = item.get(key) or ""
-        part = {"type": "input_text" if is_output else "text", "text": note}
-        return {**item, key: [*old, part] if isinstance(old, list) else f"{old}\n\n{note}"}
+    if note := notes.get(_answers(item)):
+        is_output = item.get("type") == "function_call_output"
+        key, text_type = ("output", "input_text") if is_output else ("content", "text")
+        return {**item, key: _ending_with(item.get(key), note, text_type)}
     if isinstance(item.get("content"), list):
-        return {**item, "content": [_noted(part, call_id, note) for part in item["content"]]}
+        return {**item, "content": [_noted(part, notes) for part in item["content"]]}
     return item
 
 
-def handed_over(request: Json, call_id: str, note: str | None) -> Json:
-    """A copy of the request in which the last step's result ends with the note for the model, if any."""
+def with_notes(request: Json, notes: dict[str, str]) -> Json:
+    """The request, or a copy in which the results of these calls end with their notes for the model."""
     key = _history_key(request)
-    # With thinking on, Anthropic wants a thinking block before the turn's tool calls, and ours have none.
-    rest = {name: value for name, value in request.items() if name != "thinking"}
-    return {**rest, key: [_noted(item, call_id, note) for item in request[key]]} if note else rest
+    return {**request, key: [_noted(item, notes) for item in request[key]]} if notes else request
+
+
+def handed_over(request: Json) -> Json:
+    """With thinking `enabled`, Anthropic wants a thinking block before the turn's calls, and ours have none.
+
+    Any other value stays: `adaptive` wants no block, and without `disabled` a model may think by default.
+    """
+    thinking = request.get("thinking")
+    if isinstance(thinking, dict) and thinking.get("type") == "enabled":
+        return {name: value for name, value in request.items() if name != "thinking"}
+    return request

@@ -74,7 +74,7 @@ describe.skipIf(!venv)('cron jobs with irregular histories, in real Hermes', () 
   }
 
   beforeAll(async () => {
-    const agent = { environment_probe: false, api_max_retries: 1 };
+    const agent = { environment_probe: false, api_max_retries: 1, auto_recovery_cycles: 0 };
     lab = await openLab({ script, config: { ...GATEWAY_CONFIG, agent } });
     const { api, hermes, home, work } = lab;
     const setting = { seed: 2, end: new Date(), workdir: work, outages: true };

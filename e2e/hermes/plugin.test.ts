@@ -39,16 +39,19 @@ describe.skipIf(!venv)('the plugin on the command line', { timeout: 300_000 }, (
       expect(hermes.model.requests).toEqual([]);
 
       writeFileSync(join(work, 'broken'), '');
-      expect(await hermes.ask(REQUEST, '--resume', (await api.routing.why({})).session_id)).toContain(
-        MODEL_ANSWER,
-      );
+      const resume = ['--resume', (await api.routing.why({})).session_id];
+      expect(await hermes.ask(REQUEST, ...resume)).toContain(MODEL_ANSWER);
       expect(hermes.model.requests.map(({ results }) => results)).toEqual([
         [expect.stringMatching(/ledger is locked.*Do not repeat/s)],
       ]);
       expect(readFileSync(join(work, 'time.log'), 'utf8')).toBe('Elm\n');
-      if (mode !== 'anthropic_messages') return;
 
-      await hermes.ask('think it over');
+      // Another process resumes the session, and the model finds its history as it left it.
+      await hermes.ask('think it over', ...resume);
+      const [handed, later] = hermes.model.requests.map(({ messages }) => messages.filter(({ role }) => role === 'tool'));
+      expect(later).toEqual(handed);
+      expect(hermes.model.requests[0]?.raw).not.toContain('thought_signature');
+      if (mode !== 'anthropic_messages') return;
       expect(hermes.model.requests.map(({ raw }) => 'thinking' in JSON.parse(raw))).toEqual([false, true]);
     },
   );

@@ -44,6 +44,8 @@ def _write_config(real: Path, scratch: Path) -> None:
             **_pick(theirs.get("agent"), KEPT_AGENT),
             "environment_probe": False,
             "verify_on_stop": False,
+            # From 0.21 Hermes waits out an outage for minutes, and the trial would report only a time-out.
+            "auto_recovery_cycles": 0,
         },
         "memory": {"memory_enabled": False, "user_profile_enabled": False, "nudge_interval": 0},
         "compression": {"enabled": False},
