@@ -48,7 +48,9 @@ describe.skipIf(!venv)('the plugin on the command line', { timeout: 300_000 }, (
 
       // Another process resumes the session, and the model finds its history as it left it.
       await hermes.ask('think it over', ...resume);
-      const [handed, later] = hermes.model.requests.map(({ messages }) => messages.filter(({ role }) => role === 'tool'));
+      const [handed, later] = hermes.model.requests.map(({ messages }) =>
+        messages.filter(({ role }) => role === 'tool'),
+      );
       expect(later).toEqual(handed);
       expect(hermes.model.requests[0]?.raw).not.toContain('thought_signature');
       if (mode !== 'anthropic_messages') return;

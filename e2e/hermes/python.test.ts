@@ -52,7 +52,8 @@ except internals.Missing as error: result.append(str(error))`;
   it('adds a note in the same words to a result that is marked for caching', () => {
     const marked = (text: string) => [{ type: 'text', text, cache_control: { type: 'ephemeral' } }];
     const request = (content: unknown) => ({ messages: [{ role: 'tool', tool_call_id: 'a', content }] });
-    const code = "from plugin import wire\nresult = [wire.with_notes(request, {'a': 'note'}) for request in given]";
+    const code =
+      "from plugin import wire\nresult = [wire.with_notes(request, {'a': 'note'}) for request in given]";
     expect(python(code, [request('out'), request(marked('out'))])).toEqual([
       request('out\n\nnote'),
       request(marked('out\n\nnote')),
@@ -78,13 +79,17 @@ except internals.Missing as error: result.append(str(error))`;
         anthropic: [{ ...entry, last_status: 'exhausted' }],
         codex: [{ id: 'seeded', ...pair('c') }],
       };
-      expect(saved({ active_provider: 'nous', providers: { codex: { tokens: {} } }, credential_pool })).toEqual(stored);
+      expect(
+        saved({ active_provider: 'nous', providers: { codex: { tokens: {} } }, credential_pool }),
+      ).toEqual(stored);
     });
 
     it('keeps a renewed token with its expiry, also where the file had no place for it', () => {
       const renewed = { ...entry, ...pair('2'), expires_at_ms: 2 };
       const providers = { codex: { tokens: pair('d'), last_refresh: 'now' }, lent: pair('new') };
-      expect(saved({ providers, credential_pool: { anthropic: [{ ...renewed, request_count: 8 }] } })).toEqual({
+      expect(
+        saved({ providers, credential_pool: { anthropic: [{ ...renewed, request_count: 8 }] } }),
+      ).toEqual({
         ...stored,
         providers,
         credential_pool: { anthropic: [renewed, stored.credential_pool.anthropic[1]] },

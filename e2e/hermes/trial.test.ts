@@ -117,50 +117,61 @@ describe.skipIf(!venv || process.platform === 'win32')('a trial on real Hermes',
     expect(job.tokens / (hermes.model.requests[0]?.tokens ?? 0)).toBeCloseTo(1, 0);
   });
 
-  it.for(['a home', 'a profile'])("changes nothing in %s's .env and auth.json but a renewed token", async (kind, { skip }) => {
-    const { hermes, home: root, work } = await studio(followsTheSkill);
-    const home = kind === 'a home' ? root : join(root, 'profiles', 'work');
-    mkdirSync(home, { recursive: true });
-    const expires = Date.now() + 86_400_000;
-    const token = { source: 'hermes_pkce', id: 'mine', auth_type: 'oauth', priority: 0 };
-    const pair = { access_token: 'made-up', refresh_token: 'once', expires_at_ms: expires };
-    const store = { version: 1, active_provider: 'anthropic', providers: {} };
-    const auth = JSON.stringify({ ...store, credential_pool: { anthropic: [{ ...token, ...pair }] } });
-    const oauth = { accessToken: 'made-up', refreshToken: 'once', expiresAt: expires };
-    writeFileSync(join(home, '.env'), '  SOME_SETTING=1');
-    writeFileSync(join(root, '.anthropic_oauth.json'), JSON.stringify(oauth));
-    writeFileSync(join(root, 'auth.json'), auth);
-    const inTrial = async (action: string): Promise<void> => {
-      const script = [
-        'import sys, pathlib; sys.path.insert(0, sys.argv[1]); from plugin.trial import scratch',
-        'scratch.enter(*map(pathlib.Path, sys.argv[2:]))',
-        'from plugin.internals import _module',
-        'if "profiles" in sys.argv[2] and not _module("agent.anthropic_credentials"): sys.exit(77)',
-        'provider = _module("agent.anthropic_credentials") or _module("agent.anthropic_adapter")',
-        'assert provider.refresh_anthropic_oauth_pure',
-        `provider.refresh_anthropic_oauth_pure = lambda *_, **__: dict(access_token="new", refresh_token="next", expires_at_ms=${expires + 1})`,
-        'from agent.credential_pool import load_pool; pool = load_pool("anthropic"); assert pool.select()',
-        action,
-      ];
-      const child = hermes.start('python', ['-B', '-c', script.join('\n'), dirname(installed.plugin), home, work]);
-      const [errors] = await Promise.all([textOf(child.stderr), once(child, 'close')]);
-      skip(child.exitCode === 77, "Before 0.21, a profile cannot use the root's Anthropic sign-in");
-      expect(child.exitCode, errors).toBe(0);
-    };
-    const read = (folder: string, name: string): string =>
-      existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : '';
+  it.for(['a home', 'a profile'])(
+    "changes nothing in %s's .env and auth.json but a renewed token",
+    async (kind, { skip }) => {
+      const { hermes, home: root, work } = await studio(followsTheSkill);
+      const home = kind === 'a home' ? root : join(root, 'profiles', 'work');
+      mkdirSync(home, { recursive: true });
+      const expires = Date.now() + 86_400_000;
+      const token = { source: 'hermes_pkce', id: 'mine', auth_type: 'oauth', priority: 0 };
+      const pair = { access_token: 'made-up', refresh_token: 'once', expires_at_ms: expires };
+      const store = { version: 1, active_provider: 'anthropic', providers: {} };
+      const auth = JSON.stringify({ ...store, credential_pool: { anthropic: [{ ...token, ...pair }] } });
+      const oauth = { accessToken: 'made-up', refreshToken: 'once', expiresAt: expires };
+      writeFileSync(join(home, '.env'), '  SOME_SETTING=1');
+      writeFileSync(join(root, '.anthropic_oauth.json'), JSON.stringify(oauth));
+      writeFileSync(join(root, 'auth.json'), auth);
+      const inTrial = async (action: string): Promise<void> => {
+        const script = [
+          'import sys, pathlib; sys.path.insert(0, sys.argv[1]); from plugin.trial import scratch',
+          'scratch.enter(*map(pathlib.Path, sys.argv[2:]))',
+          'from plugin.internals import _module',
+          'if "profiles" in sys.argv[2] and not _module("agent.anthropic_credentials"): sys.exit(77)',
+          'provider = _module("agent.anthropic_credentials") or _module("agent.anthropic_adapter")',
+          'assert provider.refresh_anthropic_oauth_pure',
+          `provider.refresh_anthropic_oauth_pure = lambda *_, **__: dict(access_token="new", refresh_token="next", expires_at_ms=${expires + 1})`,
+          'from agent.credential_pool import load_pool; pool = load_pool("anthropic"); assert pool.select()',
+          action,
+        ];
+        const child = hermes.start('python', [
+          '-B',
+          '-c',
+          script.join('\n'),
+          dirname(installed.plugin),
+          home,
+          work,
+        ]);
+        const [errors] = await Promise.all([textOf(child.stderr), once(child, 'close')]);
+        skip(child.exitCode === 77, "Before 0.21, a profile cannot use the root's Anthropic sign-in");
+        expect(child.exitCode, errors).toBe(0);
+      };
+      const read = (folder: string, name: string): string =>
+        existsSync(join(folder, name)) ? readFileSync(join(folder, name), 'utf8') : '';
 
-    await inTrial('pool.mark_exhausted_and_rotate(status_code=429)');
-    expect([read(home, '.env'), read(root, 'auth.json')]).toEqual(['  SOME_SETTING=1', auth]);
-    expect(read(home, 'auth.json')).toBe(home === root ? auth : '');
+      await inTrial('pool.mark_exhausted_and_rotate(status_code=429)');
+      expect([read(home, '.env'), read(root, 'auth.json')]).toEqual(['  SOME_SETTING=1', auth]);
+      expect(read(home, 'auth.json')).toBe(home === root ? auth : '');
 
-    await inTrial('assert pool.try_refresh_current()');
-    expect(JSON.parse(read(root, 'auth.json'))).toMatchObject({
-      ...store,
-      credential_pool: { anthropic: [{ ...token, access_token: 'new', refresh_token: 'next' }] },
-    });
-    if (home !== root) expect([read(home, 'auth.json'), read(home, '.anthropic_oauth.json')]).toEqual(['', '']);
-  });
+      await inTrial('assert pool.try_refresh_current()');
+      expect(JSON.parse(read(root, 'auth.json'))).toMatchObject({
+        ...store,
+        credential_pool: { anthropic: [{ ...token, access_token: 'new', refresh_token: 'next' }] },
+      });
+      if (home !== root)
+        expect([read(home, 'auth.json'), read(home, '.anthropic_oauth.json')]).toEqual(['', '']);
+    },
+  );
 
   it('stops before it asks the model, when a patch cannot be applied', async () => {
     const { hermes, home, work } = await studio(followsTheSkill);
@@ -169,7 +180,14 @@ describe.skipIf(!venv || process.platform === 'win32')('a trial on real Hermes',
       'from agent import skill_preprocessing; del skill_preprocessing.run_inline_shell',
       'runpy.run_module("plugin.trial.player", run_name="__main__")',
     ];
-    const child = hermes.start('python', ['-B', '-c', script.join('\n'), dirname(installed.plugin), home, work]);
+    const child = hermes.start('python', [
+      '-B',
+      '-c',
+      script.join('\n'),
+      dirname(installed.plugin),
+      home,
+      work,
+    ]);
     expect(JSON.parse(await textOf(child.stdout))).toEqual({
       type: 'broken',
       error: expect.stringContaining('has no run_inline_shell'),

@@ -9,7 +9,11 @@ from collections.abc import Callable
 from typing import Any
 
 import openai  # noqa: F401  (pydantic must see the real datetime class)
-import yaml
+
+try:
+    import hermes_yaml as yaml
+except ImportError:  # before 0.22
+    import yaml
 
 from clock import Clock
 from dsl import Event, Step, Turn
@@ -57,6 +61,7 @@ class Runner:
                     "agent": {"verify_on_stop": False, "image_input_mode": "native"},
                     "skills": {"write_approval": event.get("gate", True), "creation_nudge_interval": 0},
                     "memory": {"nudge_interval": 0},
+                    "terminal": {"cwd": str(WORK)},
                     "curator": {"enabled": False},
                     "lsp": {"enabled": False},
                     "approvals": {"mode": "manual", "destructive_slash_confirm": False},
@@ -82,7 +87,13 @@ class Runner:
     def cron_job(self, event: Event) -> None:
         from cron.jobs import create_job
 
-        self.truth.jobs[event["name"]] = create_job(name=event["name"], **event["fields"])["id"]
+        fields = dict(event["fields"])
+        notepad = fields.pop("notepad", {})
+        job_id = self.truth.jobs[event["name"]] = create_job(name=event["name"], **fields)["id"]
+        for key, value in notepad.items():
+            from cron.notepad import set_note
+
+            set_note(job_id, key, value)
 
     def cron_run(self, event: Event) -> None:
         from cron import jobs, scheduler

@@ -88,6 +88,22 @@ function unansweredAfter(key: string, message: Message): string {
   return message.role === 'assistant' && message.calls.length === 0 ? '' : key;
 }
 
+/**
+ * From 0.22, compaction marks the rows that it carries over just as `/undo` does. Their copies keep their times,
+ * and the latest copy says whether a row was really undone.
+ */
+function restoreCarriedOver(rows: Row[]): void {
+  const latest = new Map<string, Row>();
+  for (const row of rows.toReversed()) {
+    const { role, at, callId, undone } = row.message;
+    const place = `${role} ${at} ${callId}`;
+    const later = latest.get(place);
+    if (!later) latest.set(place, row);
+    else if (undone && later.copy && (later.summary || later.key === row.key))
+      row.message = { ...row.message, undone: later.message.undone };
+  }
+}
+
 /** Without a summary or a parent, only what the model wrote can begin a run of copies. */
 function mayRepeatWork(messages: Message[]): boolean {
   const seen = new Set<string | number>();
@@ -129,5 +145,6 @@ export function withoutCopies(messages: Message[], inherited: Message[]): Messag
     if (row.message.role === 'user') row.copy ||= isCopiedRequest(row, rows[i - 1], rows[i + 1], unanswered);
     if (!row.copy) unanswered = unansweredAfter(unanswered, row.message);
   }
+  restoreCarriedOver(rows);
   return rows.filter((row) => !row.copy).map((row) => row.message);
 }
