@@ -27,7 +27,10 @@ export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): React
   const rows = subjects.filter(({ name, path }) =>
     `${name} ${path}`.toLowerCase().includes(search.trim().toLowerCase()),
   );
-  const shown = selected ?? rows[0];
+  // One that changes or arrives must not take the place of the one that is open.
+  const [firstId, setFirstId] = useState<string>();
+  const shown = selected ?? rows.find(({ id }) => id === firstId) ?? rows[0];
+  if (!selected && shown?.id !== firstId) setFirstId(shown?.id);
   useListKeys(
     rows.map(({ id }) => id),
     shown?.id,

@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
 import { callText } from '../../shared/reflex/wording.ts';
@@ -9,7 +9,9 @@ import { dateTime } from '../ui/format.tsx';
 import { Loaded } from '../ui/layout.tsx';
 
 /** One run, whole, so that the operator's verdict rests on having read it. */
-export function ConfirmRun({ id, onClose }: { id: string; onClose: () => void }): ReactNode {
+export function ConfirmRun({ id: offered, onClose }: { id: string; onClose: () => void }): ReactNode {
+  // A newer run may be offered while this one is being read.
+  const [id] = useState(offered);
   const query = useQuery(api.outcomes.timeline.queryOptions({ input: { id } }));
   const verdict = useMutation(
     api.outcomes.verdict.mutationOptions({ onSuccess: onClose, onError: () => {} }),

@@ -8,11 +8,10 @@ import { callText } from '../../shared/reflex/wording.ts';
 import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
 import { api, client } from '../api.ts';
-import { Button } from '../ui/controls.tsx';
+import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { ReasonDialog } from '../ui/Dialog.tsx';
 import { duration, When } from '../ui/format.tsx';
 import { Loaded, Notice, Section } from '../ui/layout.tsx';
-import { useShortcut } from '../ui/shortcuts.ts';
 import { BranchTaken, News } from './BranchTaken.tsx';
 import { Calls, Explanation, Reasons } from './Explanation.tsx';
 import { RouteBadge, StateBadge } from './marks.tsx';
@@ -20,12 +19,9 @@ import { Reply } from './Reply.tsx';
 
 function ReportWrong({ id, reflex }: Pick<RecordedDecision, 'id' | 'reflex'>): ReactNode {
   const [asking, setAsking] = useState(false);
-  useShortcut('w', 'This was wrong', () => setAsking(true));
   return (
     <>
-      <Button icon={ThumbsDown} shortcut="w" onClick={() => setAsking(true)}>
-        This was wrong
-      </Button>
+      <DecisionButton icon={ThumbsDown} keys="w" label="This was wrong" run={() => setAsking(true)} />
       {asking && (
         <ReasonDialog
           title="This was wrong"
@@ -46,13 +42,13 @@ function ReportWrong({ id, reflex }: Pick<RecordedDecision, 'id' | 'reflex'>): R
 function WithdrawReport({ id }: Pick<RecordedDecision, 'id'>): ReactNode {
   const withdraw = useMutation(api.routing.withdrawWrong.mutationOptions());
   return (
-    <Button
+    <DecisionButton
       icon={Undo2}
       title="The run is judged as before. The reflex stays suspended until you move it."
-      onClick={() => withdraw.mutate({ id })}
-    >
-      Withdraw the report
-    </Button>
+      label="Withdraw the report"
+      busy={withdraw.isPending}
+      run={() => withdraw.mutate({ id })}
+    />
   );
 }
 
@@ -111,12 +107,14 @@ function RunView({ decision, run }: { decision: RecordedDecision; run: Run }): R
 function ShadowView({ decision, shadow }: { decision: RecordedDecision; shadow: ShadowRun }): ReactNode {
   const acknowledge = useMutation(api.routing.acknowledge.mutationOptions());
   const waiting = shadow.in_writing_step && shadow.acknowledged_by === null;
-  const accept = (): void => acknowledge.mutate({ id: decision.id });
-  useShortcut('a', 'Acknowledge the disagreement', accept, { enabled: waiting, repeats: false });
   const button = (
-    <Button shortcut="a" onClick={accept}>
-      Acknowledge
-    </Button>
+    <DecisionButton
+      keys="a"
+      label="Acknowledge"
+      help="Acknowledge the disagreement"
+      busy={acknowledge.isPending}
+      run={() => acknowledge.mutate({ id: decision.id })}
+    />
   );
   return (
     <Section

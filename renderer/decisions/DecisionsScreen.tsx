@@ -1,6 +1,6 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { Route as RouteIcon } from 'lucide-react';
-import { type ReactNode, useCallback } from 'react';
+import { type ReactNode, useCallback, useEffect } from 'react';
 import { Link, useSearch } from 'wouter';
 import { DecisionFilter, type DecisionRow } from '../../shared/decision.ts';
 import { endingText } from '../../shared/explanation.ts';
@@ -122,6 +122,11 @@ export default function DecisionsScreen({ id }: { id?: string }): ReactNode {
   const rows = query.data?.pages.flat() ?? [];
   const selected = id ?? rows[0]?.id;
   const linkTo = (decision: string): string => links.decisionsWhere(filter, decision);
+  // The open decision is named in the link, so that a request which arrives cannot take its place.
+  const first = id === undefined && !query.isPlaceholderData && selected && linkTo(selected);
+  useEffect(() => {
+    if (first) navigate(first, { replace: true });
+  }, [first]);
   useListKeys(
     rows.map((row) => row.id),
     selected,

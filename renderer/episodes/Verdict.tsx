@@ -2,8 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Outcome, OutcomeKind } from '../../shared/outcome.ts';
 import { api, client } from '../api.ts';
-import { Button } from '../ui/controls.tsx';
-import { useShortcut } from '../ui/shortcuts.ts';
+import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { toast } from '../ui/toast.ts';
 
 const CHOICES = [
@@ -11,25 +10,6 @@ const CHOICES = [
   { outcome: 'failure', label: 'Failure', keys: 'f' },
   { outcome: 'unknown', label: "Can't tell", keys: 'u' },
 ] as const;
-
-function Choice({
-  label,
-  keys,
-  given,
-  onGive,
-}: {
-  label: string;
-  keys: string;
-  given: boolean;
-  onGive: () => void;
-}): ReactNode {
-  useShortcut(keys, `Verdict: ${label.toLowerCase()}`, onGive);
-  return (
-    <Button shortcut={keys} aria-pressed={given} onClick={onGive}>
-      {label}
-    </Button>
-  );
-}
 
 /** The operator's verdict on an episode, one key each. */
 export function Verdict({
@@ -58,18 +38,17 @@ export function Verdict({
     <div className="row wrap verdict" role="group" aria-label="Your verdict">
       <span className="muted">Your verdict</span>
       {CHOICES.map(({ outcome, label, keys }) => (
-        <Choice
+        <DecisionButton
           key={outcome}
           label={label}
           keys={keys}
-          given={before === outcome}
-          onGive={() => give(outcome)}
+          help={`Verdict: ${label.toLowerCase()}`}
+          aria-pressed={before === outcome}
+          run={() => give(outcome)}
         />
       ))}
       {before && (
-        <Button variant="quiet" onClick={() => mutate({ id, outcome: null })}>
-          Withdraw
-        </Button>
+        <DecisionButton variant="quiet" label="Withdraw" run={() => mutate({ id, outcome: null })} />
       )}
     </div>
   );

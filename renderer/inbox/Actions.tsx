@@ -7,7 +7,9 @@ import { api, client } from '../api.ts';
 import { navigate } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
 import { ReasonDialog } from '../ui/Dialog.tsx';
-import { KeyButton } from '../ui/KeyButton.tsx';
+import { DecisionButton } from '../ui/DecisionButton.tsx';
+import { noteDecision } from '../ui/settled.ts';
+import { useShortcut } from '../ui/shortcuts.ts';
 import { toast } from '../ui/toast.ts';
 import { type Edits, refreshInbox } from './unsaved.ts';
 import { verbsFor } from './wording.ts';
@@ -19,6 +21,7 @@ async function undo(id: string): Promise<void> {
 }
 
 function announce(id: string, message: string, undoable: boolean): void {
+  noteDecision();
   toast(message, { undo: undoable ? () => undo(id) : undefined });
   void refreshInbox();
 }
@@ -59,14 +62,15 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
   const hers = proposal.origin === 'operator';
   return (
     <>
-      <KeyButton
+      <DecisionButton
         keys="r"
         label={hers ? 'Discard' : verbs.no}
         busy={discard.isPending}
         run={() => (hers ? discard.mutate() : setAsking('reject'))}
       />
       {proposal.state === 'stale' ? (
-        <KeyButton
+        <DecisionButton
+          key="merge"
           keys="m"
           label={form === 'unreviewed' ? 'Show the latest' : 'Merge'}
           variant="primary"
@@ -74,7 +78,8 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
           run={() => merge.mutate({ id })}
         />
       ) : (
-        <KeyButton
+        <DecisionButton
+          key="approve"
           keys="a"
           label={
             gate.status === 'waiver'
@@ -121,17 +126,18 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
 }
 
 function Unsaved({ edits }: { edits: Edits }): ReactNode {
-  const save = useMutation({ mutationFn: () => edits.save() });
+  // Approve takes this button's place.
+  const save = useMutation({ mutationFn: () => edits.save(), onMutate: noteDecision });
+  useShortcut('mod+s', 'Save edits', () => save.isPending || save.mutate(), {
+    whileTyping: true,
+    repeats: false,
+  });
   return (
     <>
-      <Button onClick={() => edits.discard()}>Discard edits</Button>
-      <KeyButton
-        keys="mod+s"
-        label="Save edits"
-        variant="primary"
-        busy={save.isPending}
-        run={() => save.mutate()}
-      />
+      <DecisionButton label="Discard edits" run={() => edits.discard()} />
+      <Button variant="primary" shortcut="mod+s" disabled={save.isPending} onClick={() => save.mutate()}>
+        Save edits
+      </Button>
     </>
   );
 }
@@ -141,7 +147,7 @@ function Decided({ proposal }: { proposal: Proposal }): ReactNode {
   const takeBack = useMutation({ mutationFn: () => undo(proposal.id) });
   if (proposal.state !== 'approved')
     return (
-      <KeyButton
+      <DecisionButton
         keys="o"
         label="Reopen"
         busy={reopen.isPending}
@@ -149,11 +155,7 @@ function Decided({ proposal }: { proposal: Proposal }): ReactNode {
       />
     );
   if (isOffer(proposal) || proposal.reason) return null;
-  return (
-    <Button disabled={takeBack.isPending} onClick={() => takeBack.mutate()}>
-      Undo
-    </Button>
-  );
+  return <DecisionButton key="undo" label="Undo" busy={takeBack.isPending} run={() => takeBack.mutate()} />;
 }
 
 /** What can be done with a proposal now. Unsaved edits come first, so that what is approved is what is on screen. */

@@ -4,7 +4,7 @@ import type { Review } from '../../shared/contract/inbox.ts';
 import { links } from '../../shared/links.ts';
 import { client } from '../api.ts';
 import { navigate } from '../shell/location.ts';
-import { Button } from '../ui/controls.tsx';
+import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { approved, whyNotApprovable } from './Actions.tsx';
 import type { Edits } from './unsaved.ts';
 
@@ -20,15 +20,14 @@ export function ApproveAndOpen({ review, edits }: { review: Review; edits: Edits
     },
   });
   if (edits.dirty)
-    return (
-      <Button disabled={save.isPending} onClick={() => save.mutate()}>
-        Save first
-      </Button>
-    );
+    return <DecisionButton key="save" label="Save first" busy={save.isPending} run={() => save.mutate()} />;
   const blocked = proposal.state === 'stale' ? 'Merge it first.' : whyNotApprovable(review);
   return (
-    <Button title={blocked} disabled={!!blocked || approve.isPending} onClick={() => approve.mutate()}>
-      Approve and go on
-    </Button>
+    <DecisionButton
+      label="Approve and go on"
+      blocked={blocked}
+      busy={approve.isPending}
+      run={() => approve.mutate()}
+    />
   );
 }

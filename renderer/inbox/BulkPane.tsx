@@ -7,7 +7,8 @@ import { plural } from '../../shared/words.ts';
 import { client } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
 import { ReasonDialog } from '../ui/Dialog.tsx';
-import { KeyButton } from '../ui/KeyButton.tsx';
+import { DecisionButton } from '../ui/DecisionButton.tsx';
+import { noteDecision } from '../ui/settled.ts';
 import { toast } from '../ui/toast.ts';
 import { VirtualList } from '../ui/VirtualList.tsx';
 import { BulkApproval, mayBeApprovedInBulk } from './BulkApproval.tsx';
@@ -45,6 +46,7 @@ export function BulkPane({ chosen, onChoose, onEmptied }: Props): ReactNode {
       undo: undoable ? () => undoAll(done) : undefined,
     });
     await refreshInbox();
+    noteDecision();
     setAsking(null);
     setRefusals(Object.fromEntries(refused.map(({ id, message }) => [id, message])));
     onChoose(refused.map(({ id }) => id));
@@ -62,12 +64,12 @@ export function BulkPane({ chosen, onChoose, onEmptied }: Props): ReactNode {
         </Button>
         {chosen.some(isWaiting) && (
           <>
-            <KeyButton
+            <DecisionButton
               keys="r"
               label="Reject all"
               run={() => setAsking({ action: 'reject', about: chosen })}
             />
-            <KeyButton
+            <DecisionButton
               keys="a"
               label="Approve all"
               variant="primary"
@@ -79,7 +81,7 @@ export function BulkPane({ chosen, onChoose, onEmptied }: Props): ReactNode {
           </>
         )}
         {chosen.some(({ state }) => state === 'rejected' || state === 'expired') && (
-          <KeyButton
+          <DecisionButton
             keys="o"
             label="Reopen all"
             busy={run.isPending}

@@ -1,6 +1,6 @@
 import { FileDiff } from 'lucide-react';
 import type { editor } from 'monaco-editor/editor';
-import { lazy, type ReactNode, Suspense, useCallback, useRef } from 'react';
+import { lazy, type ReactNode, Suspense, useCallback, useEffect, useRef } from 'react';
 import { useSearch } from 'wouter';
 import { hasConflict, resolveConflicts } from '../../shared/conflicts.ts';
 import type { ProposalFile, Review } from '../../shared/contract/inbox.ts';
@@ -10,7 +10,7 @@ import { ReflexOutline } from '../reflex-review/outline/ReflexOutline.tsx';
 import { Badge, Button, Segmented } from '../ui/controls.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
 import { Empty, Loading, Notice } from '../ui/layout.tsx';
-import { useShortcut } from '../ui/shortcuts.ts';
+import { expectTyping, useShortcut } from '../ui/shortcuts.ts';
 import { usePreferences } from './preferences.ts';
 import { reflexFileOf } from './reflex-file.ts';
 import type { Edits } from './unsaved.ts';
@@ -145,7 +145,11 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
     },
     [place, isReflex, hasOutline, file?.before],
   );
+  useEffect(() => {
+    if (opensToEdit) expectTyping();
+  }, [opensToEdit]);
   const edit = (): void => {
+    expectTyping();
     wantsFocus.current = preview || !code.current;
     setPreviewing(false);
     if (!preview) code.current?.focus();

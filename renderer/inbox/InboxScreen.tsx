@@ -77,9 +77,12 @@ function Proposals({
   const openNext = (): unknown => id && isAt(links.proposal(id)) && open(ids[at + 1] ?? ids[at - 1]);
 
   useListKeys(ids, id, open, 'proposal');
-  useShortcut('x', 'Select this proposal', () => id && choose(id));
-  useShortcut('shift+x', 'Select all that are listed', () =>
-    setTicked(new Set(chosen.length < ids.length ? ids : [])),
+  useShortcut('x', 'Select this proposal', () => id && choose(id), { role: 'moves' });
+  useShortcut(
+    'shift+x',
+    'Select all that are listed',
+    () => setTicked(new Set(chosen.length < ids.length ? ids : [])),
+    { role: 'moves' },
   );
   useShortcut('escape', 'Clear the selection', () => setTicked(new Set()), { enabled: chosen.length > 0 });
   useShortcut('l', 'Show or hide the list', toggleList);
@@ -90,6 +93,7 @@ function Proposals({
       <Button
         variant="quiet"
         icon={ChevronUp}
+        data-repeats
         aria-label="Previous proposal (K)"
         disabled={at <= 0}
         onClick={() => open(ids[at - 1])}
@@ -97,6 +101,7 @@ function Proposals({
       <Button
         variant="quiet"
         icon={ChevronDown}
+        data-repeats
         aria-label="Next proposal (J)"
         disabled={at === ids.length - 1}
         onClick={() => open(ids[at + 1])}

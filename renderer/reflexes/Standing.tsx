@@ -6,9 +6,9 @@ import { afterReapproval } from '../../shared/reflex/wording.ts';
 import { api } from '../api.ts';
 import { WaiveShadow } from '../checklist/WaiveShadow.tsx';
 import { Button, Segmented } from '../ui/controls.tsx';
+import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
 import { Notice, Section } from '../ui/layout.tsx';
-import { useShortcut } from '../ui/shortcuts.ts';
 import { toast } from '../ui/toast.ts';
 
 const MEANINGS: Record<ReflexState, string> = {
@@ -64,15 +64,27 @@ export function Reapproval({
       onSuccess: ({ name, state }) => toast(`${name} is approved again, and ${state}.`),
     }),
   );
-  const approve = (): void => reapprove.mutate({ name: reflex.id, hash: changed.hash });
-  useShortcut('a', 'Approve the change', approve, { repeats: false });
+  // The page follows the disk, so a file could change unseen between being read and being approved.
+  const [read, setRead] = useState(changed.hash);
+  const unread = read === changed.hash ? undefined : 'It changed again while this was open.';
   const button = (
-    <Button variant="primary" shortcut="a" disabled={reapprove.isPending} onClick={approve}>
-      Approve again
-    </Button>
+    <DecisionButton
+      variant="primary"
+      keys="a"
+      label="Approve again"
+      help="Approve the change"
+      blocked={unread}
+      busy={reapprove.isPending}
+      run={() => reapprove.mutate({ name: reflex.id, hash: read })}
+    />
   );
   return (
     <Section title="Changed since it was approved" hint={afterReapproval(changed.state)} actions={button}>
+      {unread && (
+        <Notice tone="warn" action={<Button onClick={() => setRead(changed.hash)}>I have read it</Button>}>
+          {unread}
+        </Notice>
+      )}
       {changed.causes.length > 1 && (
         <Notice tone="warn">
           {changed.causes.map((cause) => (

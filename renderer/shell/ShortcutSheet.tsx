@@ -33,6 +33,9 @@ export function ShortcutSheet(): ReactNode {
         <Group title="On this screen" shortcuts={here} />
         <Group title="Everywhere" shortcuts={all.filter(({ global }) => global)} />
       </div>
+      <p className="muted small">
+        A key that decides acts when you press it by itself. After typing, press Esc or click first.
+      </p>
     </Dialog>
   );
 }

@@ -14,7 +14,10 @@ import { PLACES, type Place } from './places.ts';
 
 function PlaceLink({ place, count }: { place: Place; count?: number }): ReactNode {
   const [path] = useLocation();
-  useShortcut(place.keys, `Go to ${place.title}`, () => navigate(place.link), { global: true });
+  useShortcut(place.keys, `Go to ${place.title}`, () => navigate(place.link), {
+    global: true,
+    role: 'moves',
+  });
   return (
     <Link
       href={place.link}

@@ -1,9 +1,15 @@
-import { CircleAlert, CircleCheck, X } from 'lucide-react';
+import { CircleAlert, CircleCheck, Info, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from '../../shared/reason.ts';
 import { Button } from '../ui/controls.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { dismissToast, type Toast, toast, useToasts } from '../ui/toast.ts';
+
+const ICONS = {
+  good: <CircleCheck className="good" aria-hidden />,
+  bad: <CircleAlert className="bad" aria-hidden />,
+  info: <Info className="muted" aria-hidden />,
+};
 
 async function undo(shown: Toast): Promise<void> {
   dismissToast(shown.id);
@@ -17,23 +23,28 @@ async function undo(shown: Toast): Promise<void> {
 export function Toasts(): ReactNode {
   const { toasts } = useToasts();
   const latest = toasts.findLast((shown) => shown.undo);
-  useShortcut('mod+z', 'Undo the last action', () => latest && undo(latest), { global: true });
+  useShortcut('mod+z', 'Undo the last action', () => latest && undo(latest), {
+    global: true,
+    repeats: false,
+  });
   return (
     <section className="toasts" aria-label="Messages" aria-live="polite">
       {toasts.map((shown) => (
         <div key={shown.id} className="toast">
-          {shown.tone === 'bad' ? (
-            <CircleAlert className="bad" aria-hidden />
-          ) : (
-            <CircleCheck className="good" aria-hidden />
-          )}
+          {ICONS[shown.tone ?? 'good']}
           <span className="grow">{shown.message}</span>
           {shown.undo && (
             <Button shortcut={shown === latest ? 'mod+z' : undefined} onClick={() => void undo(shown)}>
               Undo
             </Button>
           )}
-          <Button variant="quiet" icon={X} aria-label="Dismiss" onClick={() => dismissToast(shown.id)} />
+          <Button
+            variant="quiet"
+            icon={X}
+            aria-label="Dismiss"
+            data-repeats
+            onClick={() => dismissToast(shown.id)}
+          />
         </div>
       ))}
     </section>

@@ -12,6 +12,6 @@ export function useListKeys(
     const next = ids[index < 0 ? 0 : index + by];
     if (next !== undefined) select(next);
   };
-  useShortcut('j', `Next ${noun}`, () => move(1));
-  useShortcut('k', `Previous ${noun}`, () => move(-1));
+  useShortcut('j', `Next ${noun}`, () => move(1), { role: 'moves' });
+  useShortcut('k', `Previous ${noun}`, () => move(-1), { role: 'moves' });
 }

@@ -3,7 +3,7 @@ import { create } from 'zustand';
 export interface Toast {
   id: number;
   message: string;
-  tone?: 'good' | 'bad';
+  tone?: 'good' | 'bad' | 'info';
   /** Offered on the toast, and on the undo key while it shows. */
   undo?: () => unknown;
 }
@@ -21,6 +21,8 @@ export function dismissToast(id: number): void {
 
 /** Says what just happened. An error stays until it is dismissed. */
 export function toast(message: string, options: Pick<Toast, 'tone' | 'undo'> = {}): void {
+  if (options.tone === 'info' && useToasts.getState().toasts.some((shown) => shown.message === message))
+    return;
   const id = ++lastId;
   useToasts.setState(({ toasts }) => ({ toasts: [...toasts, { id, message, ...options }].slice(-MOST) }));
   if (options.tone !== 'bad') setTimeout(() => dismissToast(id), SHOWN_MS);

@@ -8,6 +8,7 @@ import { originLabel, type Subject, type Version } from '../../shared/version.ts
 import { api } from '../api.ts';
 import { ConfidenceBar, OutcomeCount } from '../skills/marks.tsx';
 import { Badge, Button } from '../ui/controls.tsx';
+import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { dateTime, When } from '../ui/format.tsx';
 import { Loaded } from '../ui/layout.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
@@ -45,8 +46,12 @@ function VersionRow({ version, record, onSelect }: Recorded & { onSelect: () => 
   );
 }
 
-function About({ version, record, skill }: Recorded & { skill: string }): ReactNode {
-  const [undoing, setUndoing] = useState(false);
+function About({
+  version,
+  record,
+  skill,
+  onUndo,
+}: Recorded & { skill: string; onUndo: (batch: string) => void }): ReactNode {
   const { origin, actor, reason, episode_id, batch } = version;
   const together = useQuery(
     api.versions.batch.queryOptions({ input: { batch }, enabled: origin !== 'first_seen' }),
@@ -61,7 +66,7 @@ function About({ version, record, skill }: Recorded & { skill: string }): ReactN
         {reason && ` · ${reason}`}{' '}
         {episode_id && <Link href={links.episode(episode_id)}>Open the episode</Link>}
       </span>
-      {others > 0 && <Button onClick={() => setUndoing(true)}>Undo all {others + 1} changes…</Button>}
+      {others > 0 && <Button onClick={() => onUndo(batch)}>Undo all {others + 1} changes…</Button>}
       {record && (
         <div className="row version-record">
           <p>
@@ -71,7 +76,6 @@ function About({ version, record, skill }: Recorded & { skill: string }): ReactN
           <ConfidenceBar confidence={record.confidence} />
         </div>
       )}
-      {undoing && <BatchDialog batch={batch} onClose={() => setUndoing(false)} />}
     </div>
   );
 }
@@ -86,7 +90,9 @@ function Versions({
   fill?: boolean;
 }): ReactNode {
   const [choice, setChoice] = useState<{ version: number; from?: number }>();
-  const [rollingBack, setRollingBack] = useState(false);
+  // Each dialog holds what it is about, since a new version moves the rest of the page on.
+  const [rollingBack, setRollingBack] = useState<Version>();
+  const [undoing, setUndoing] = useState<string>();
   const records = useQuery(api.versions.records.queryOptions({ input: { subject: subject.id } }));
   const recordOf = ({ version }: Version): VersionRecord | undefined =>
     records.data?.find((one) => one.version === version);
@@ -100,9 +106,8 @@ function Versions({
     (target.snapshot !== subject.snapshot ||
       (subject.present && target.path !== subject.path && subject.kind === 'skill'));
   const step = (by: number): unknown => versions[number - 1 + by] && setChoice({ version: number + by });
-  useShortcut('shift+j', 'Older version', () => step(-1));
-  useShortcut('shift+k', 'Newer version', () => step(1));
-  useShortcut('shift+r', 'Roll back', () => setRollingBack(true), { enabled: !!possible });
+  useShortcut('shift+j', 'Older version', () => step(-1), { role: 'moves' });
+  useShortcut('shift+k', 'Newer version', () => step(1), { role: 'moves' });
   if (!shown) return null;
   const newestFirst = versions.toReversed();
   return (
@@ -143,20 +148,32 @@ function Versions({
           </select>
           <span className="grow" />
           {possible && (
-            <Button icon={RotateCcw} shortcut="shift+r" onClick={() => setRollingBack(true)}>
-              {subject.present ? 'Roll back to' : 'Restore'} version {target.version}
-            </Button>
+            <DecisionButton
+              key={target.seq}
+              icon={RotateCcw}
+              keys="shift+r"
+              label={`${subject.present ? 'Roll back to' : 'Restore'} version ${target.version}`}
+              help="Roll back"
+              run={() => setRollingBack(target)}
+            />
           )}
         </div>
-        <About key={shown.seq} version={shown} record={recordOf(shown)} skill={subject.name} />
+        <About
+          key={shown.seq}
+          version={shown}
+          record={recordOf(shown)}
+          skill={subject.name}
+          onUndo={setUndoing}
+        />
         <SnapshotDiff before={versions[from - 1]?.snapshot ?? null} after={shown.snapshot} />
       </div>
-      {rollingBack && target && (
+      {undoing && <BatchDialog batch={undoing} onClose={() => setUndoing(undefined)} />}
+      {rollingBack && (
         <RollbackDialog
           subject={subject}
-          to={target}
+          to={rollingBack}
           onClose={() => {
-            setRollingBack(false);
+            setRollingBack(undefined);
             setChoice(undefined);
           }}
         />

@@ -1,5 +1,6 @@
-import { lazy, type ReactNode, Suspense } from 'react';
-import { Loading } from '../layout.tsx';
+import { lazy, type ReactNode, Suspense, useMemo } from 'react';
+import { unseenChanges } from '../../../shared/line-endings.ts';
+import { Loading, Notice } from '../layout.tsx';
 import type { EditorProps } from './props.ts';
 
 const MonacoEditor = lazy(() => import('./MonacoEditor.tsx'));
@@ -8,11 +9,16 @@ const MonacoEditor = lazy(() => import('./MonacoEditor.tsx'));
 export function Editor(props: EditorProps): ReactNode {
   const size =
     props.height === undefined ? { flex: 1, minHeight: 120 } : { flex: 'none', height: props.height };
+  const { before, value } = props;
+  const unseen = useMemo(() => (before && value ? unseenChanges(before, value) : []), [before, value]);
   return (
-    <div style={{ position: 'relative', minWidth: 0, ...size }}>
-      <Suspense fallback={<Loading />}>
-        <MonacoEditor {...props} />
-      </Suspense>
-    </div>
+    <>
+      {unseen.length > 0 && <Notice>The diff does not show a change to {unseen.join(', and to ')}.</Notice>}
+      <div style={{ position: 'relative', minWidth: 0, ...size }}>
+        <Suspense fallback={<Loading />}>
+          <MonacoEditor {...props} />
+        </Suspense>
+      </div>
+    </>
   );
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useReducer, useRef, useState } from 'react';
+import { plainText, withEndingsOf } from '../../../shared/line-endings.ts';
 import { EDITOR_OPTIONS, modelFor, monaco } from './monaco.ts';
 import type { EditorProps } from './props.ts';
 
@@ -58,7 +59,7 @@ function letKeyboardOut(code: monaco.editor.IStandaloneCodeEditor, host: HTMLEle
 }
 
 const textOf = (code: monaco.editor.ICodeEditor): string =>
-  code.getValue({ preserveBOM: true, lineEnding: '' });
+  code.getValue({ preserveBOM: true, lineEnding: '\n' });
 
 export default function MonacoEditor({
   path,
@@ -74,7 +75,11 @@ export default function MonacoEditor({
   /** Texts that she typed and the parent has yet to hand back: a late one must not overwrite newer typing. */
   const typed = useRef<string[]>([]);
   const latestValue = useEffectEvent(() => value);
-  const changed = useEffectEvent((text: string) => {
+  /** Monaco holds one kind of line ending, so it gets the plain text, and edits take their endings from this. */
+  const source = useRef(value);
+  const hadFocus = useRef(false);
+  const changed = useEffectEvent((plain: string) => {
+    const text = withEndingsOf(source.current, plain);
     typed.current.push(text);
     onChange?.(text);
   });
@@ -82,23 +87,31 @@ export default function MonacoEditor({
 
   useEffect(() => {
     const host = element.current as HTMLElement;
+    source.current = latestValue();
+    const text = plainText(source.current);
     const next =
       before === undefined
-        ? mountPlain(host, path, latestValue())
-        : mountDiff(host, path, latestValue(), before ?? '');
+        ? mountPlain(host, path, text)
+        : mountDiff(host, path, text, plainText(before ?? ''));
+    if (hadFocus.current) next.code.focus();
     next.code.onDidChangeModelContent(({ isFlush }) => isFlush || changed(textOf(next.code)));
     letKeyboardOut(next.code, host);
     setMounted(next);
-    return () => next.dispose();
+    return () => {
+      hadFocus.current = next.code.hasTextFocus();
+      next.dispose();
+    };
   }, [path, before, mounts]);
 
   useEffect(() => {
     const echo = typed.current.indexOf(value);
     typed.current = echo < 0 ? [] : typed.current.slice(echo + 1);
-    if (echo >= 0 || !mounted?.code.getModel() || textOf(mounted.code) === value) return;
+    if (echo >= 0 || !mounted?.code.getModel()) return;
+    source.current = value;
+    if (textOf(mounted.code) === plainText(value)) return;
     // Monaco throws if a diff that it is still computing arrives for a text that has been replaced.
     if (mounted.diff) remount();
-    else mounted.code.setValue(value);
+    else mounted.code.setValue(plainText(value));
   }, [mounted, value]);
 
   useEffect(() => {

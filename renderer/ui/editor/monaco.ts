@@ -66,6 +66,7 @@ export const EDITOR_OPTIONS = {
   wordWrap: 'on',
   wrappingIndent: 'indent',
   links: false,
+  unusualLineTerminators: 'off',
   tabSize: 2,
   padding: { top: 8, bottom: 8 },
   renderLineHighlight: 'none',
