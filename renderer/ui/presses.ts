@@ -48,7 +48,7 @@ export class Presses {
       return this.held.length > 0 || ['decides', 'unread'].includes(this.roleOf(chord)) ? [] : [chord];
     if (isCharacter(chord)) return this.character(press);
     this.inSequence = false;
-    if (chord.startsWith('mod+')) this.last = null;
+    this.last = chord.startsWith('mod+') ? null : this.last && { ...this.last, alone: false };
     if (this.held.length > 0 && [' ', 'enter', 'backspace'].includes(chord)) return this.stray();
     return [...this.release(), chord];
   }
