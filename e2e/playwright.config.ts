@@ -7,9 +7,8 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 20_000 },
   workers: 2,
+  fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),
-  // A test that passes only on a retry is reported as flaky.
-  retries: process.env.CI ? 2 : 0,
   reporter: 'list',
   use: {
     launchOptions: launchOptions(),

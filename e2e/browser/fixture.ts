@@ -7,8 +7,9 @@ import { test as base, expect, type Page } from '@playwright/test';
 import { type Client, directClient } from '../../engine/api/client.ts';
 import { openDesk } from '../../engine/store/desk.ts';
 import { type Served, served } from '../support/command.ts';
-import { type Scratch, scratchHome } from '../support/homes.ts';
+import type { Scratch } from '../support/homes.ts';
 import { type RoutedDesk, routedDesk } from '../support/routing.ts';
+import { prebuiltIndexes } from './prebuilt-index.ts';
 
 export interface App extends Scratch {
   /** Starts `serve` if it is not running, so the home can be prepared first, and goes to a link. */
@@ -31,10 +32,22 @@ async function untilIndexed(url: string): Promise<void> {
 }
 
 /** `app` is the built UI on a copy of a recorded home. A test fails if the page throws or logs an error. */
-export const test = base.extend<{ recorded: string | undefined; app: App }>({
+export const test = base.extend<
+  { recorded: string | undefined; app: App },
+  { indexes: ReturnType<typeof prebuiltIndexes> }
+>({
+  indexes: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, provide) => {
+      const indexes = prebuiltIndexes();
+      await provide(indexes);
+      indexes.remove();
+    },
+    { scope: 'worker' },
+  ],
   recorded: ['v0.19.0', { option: true }],
-  app: async ({ page, recorded }, provide) => {
-    const scratch = scratchHome(recorded);
+  app: async ({ page, recorded, indexes }, provide) => {
+    const scratch = indexes.scratch(recorded);
     const errors: string[] = [];
     let server: Served | undefined;
     page.on('pageerror', (error) => errors.push(error.message));
@@ -47,6 +60,7 @@ export const test = base.extend<{ recorded: string | undefined; app: App }>({
     };
     const open = async (link = '/', env?: NodeJS.ProcessEnv): Promise<void> => {
       if (!server) {
+        if (!env) scratch.takeIndex();
         server = await served(['serve', '--home', scratch.home, '--data', scratch.data], { env });
         await untilIndexed(server.url);
       }

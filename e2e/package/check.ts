@@ -1,7 +1,15 @@
 // Installs the npm package outside the checkout, from a tarball and from a git URL, and does the main job with each.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -11,9 +19,26 @@ import { served } from '../support/command.ts';
 const project = join(E2E, '..');
 const scratch = mkdtempSync(join(tmpdir(), 'reflex-desk-package-'));
 
+/** Offers this checkout's SQLite for Node 20 as a prebuilt one, so that no installation compiles it again. */
+function prebuiltSqlite(): string {
+  const built = join(project, 'node_modules', 'better-sqlite3-node20');
+  const binding = 'build/Release/better_sqlite3.node';
+  const folder = join(scratch, 'prebuilds');
+  mkdirSync(folder);
+  if (existsSync(join(built, binding))) {
+    const { version } = JSON.parse(readFileSync(join(built, 'package.json'), 'utf8')) as { version: string };
+    const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}`;
+    execFileSync('tar', ['-czf', join(folder, `${name}.tar.gz`), '-C', built, binding]);
+  }
+  return folder;
+}
+
+const env = { ...process.env, npm_config_better_sqlite3_local_prebuilds: prebuiltSqlite() };
+
 function npm(cwd: string, ...args: string[]): void {
-  execFileSync('npm', [...args, '--loglevel=error', '--no-audit', '--no-fund'], {
+  execFileSync('npm', [...args, '--loglevel=error', '--no-audit', '--no-fund', '--prefer-offline'], {
     cwd,
+    env,
     stdio: ['ignore', 'ignore', 'inherit'],
   });
 }
@@ -63,7 +88,7 @@ async function mainJob(bin: string): Promise<void> {
 
 try {
   npm(project, 'pack', '--pack-destination', scratch);
-  const [tarball = ''] = readdirSync(scratch);
+  const tarball = readdirSync(scratch).find((name) => name.endsWith('.tgz')) ?? '';
   const sources = { tarball: join(scratch, tarball), git: `git+${pathToFileURL(project).href}` };
   for (const [name, spec] of Object.entries(sources)) {
     await mainJob(install(name, spec));

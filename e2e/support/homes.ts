@@ -17,8 +17,10 @@ export interface Scratch {
 }
 
 /** A throw-away copy of a recorded home (by name, or any home by absolute path), or an empty home. */
-export function scratchHome(recorded?: string): Scratch {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'reflex-desk-')));
+export function scratchHome(
+  recorded?: string,
+  root = realpathSync(mkdtempSync(join(tmpdir(), 'reflex-desk-'))),
+): Scratch {
   const [home, work, data] = [join(root, 'home'), join(root, 'work'), join(root, 'data')];
   if (recorded)
     cpSync(isAbsolute(recorded) ? recorded : join(E2E, 'homes', recorded), home, { recursive: true });
