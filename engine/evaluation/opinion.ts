@@ -4,6 +4,7 @@ import type { Task } from '../../shared/evaluation.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { plural } from '../../shared/words.ts';
 import { getEpisode } from '../episodes/episodes.ts';
+import { notPruned, quotable } from '../episodes/quotable.ts';
 import { findModel } from '../hermes/player.ts';
 import { recordVerdict } from '../outcomes/verdicts.ts';
 import { estimateTokens } from '../review/checks/likeness.ts';
@@ -26,6 +27,7 @@ function doubtful(desk: Desk, { ids, skill, limit }: Opinion): Episode[] {
     .sql<string>(
       `SELECT id FROM outcomes o CROSS JOIN episodes e ON e.id = o.episode_id
        WHERE judged_by = 'signals' AND (outcome = 'unknown' OR outcome = 'success' AND NOT confirmed) AND ending = 'replied'
+         AND ${notPruned('e.session_id')}
          AND (@ids IS NULL OR id IN (SELECT value FROM json_each(@ids)))
          AND (@skill IS NULL OR id IN (SELECT episode_id FROM episode_skills WHERE skill = @skill))
        ORDER BY o.at DESC LIMIT @limit`,
@@ -44,11 +46,11 @@ function promptFor({ request, steps, reply }: Episode): string {
 }
 
 export function planOpinion(desk: Desk, task: Opinion): Plan {
-  const episodes = doubtful(desk, task);
+  const episodes = quotable(desk, doubtful(desk, task));
   if (episodes.length === 0)
     throw new Refusal(
       'nothing_to_judge',
-      'No episode here is merely clean or unknown, with a reply, and still without a verdict.',
+      'No episode here is merely clean or unknown, with a reply, still in Hermes, and still without a verdict.',
     );
   return {
     kind: 'opinion',

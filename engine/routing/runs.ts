@@ -2,9 +2,8 @@ import type { Run, RunStep, Saved } from '../../shared/decision.ts';
 import type { Seen } from '../../shared/reflex/checks.ts';
 import type { Ending as Interpreted } from '../reflexes/program/interpreter.ts';
 import type { Desk } from '../store/desk.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import type { Bytes } from './evidence.ts';
-import { maskedJson } from './stored.ts';
+import { masked } from './stored.ts';
 
 export type Ending = Pick<Run, 'state' | 'detail' | 'outcome'>;
 
@@ -17,14 +16,16 @@ export function beginRun(desk: Desk, seq: number, { id, hash }: Bytes, supervise
 }
 
 export function recordSteps(desk: Desk, seq: number, steps: RunStep[]): void {
-  desk.store.sql('UPDATE runs SET steps = ? WHERE seq = ?').run(maskedJson(steps), seq);
+  desk.store
+    .sql('UPDATE runs SET steps = ? WHERE seq = ?')
+    .run(JSON.stringify(masked(desk, seq, steps)), seq);
 }
 
 export function endRun(desk: Desk, seq: number, steps: RunStep[], { state, detail, outcome }: Ending): void {
   const settled = steps.map((step) => (step.status === 'issued' ? { ...step, status: 'unknown' } : step));
   desk.store
     .sql('UPDATE runs SET steps = ?, state = ?, detail = ?, outcome = ? WHERE seq = ?')
-    .run(maskedJson(settled), state, maskSecrets(detail), outcome, seq);
+    .run(JSON.stringify(masked(desk, seq, settled)), state, masked(desk, seq, detail), outcome, seq);
 }
 
 const KEPT_LINE = 500;
@@ -38,7 +39,7 @@ export function recordChecks(
 ): void {
   desk.store
     .sql('UPDATE runs SET branch = ?, line = ?, seen = ? WHERE seq = ?')
-    .run(branch, line && maskSecrets(line).slice(0, KEPT_LINE), seen && JSON.stringify(seen), seq);
+    .run(branch, line && masked(desk, seq, line).slice(0, KEPT_LINE), seen && JSON.stringify(seen), seq);
 }
 
 export function recordSaved(desk: Desk, seq: number, saved: Saved): void {

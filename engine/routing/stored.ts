@@ -1,4 +1,6 @@
 import type { Seen } from '../../shared/reflex/checks.ts';
+import type { Desk } from '../store/desk.ts';
+import { KnownSecrets } from '../text/known-secrets.ts';
 import { findSecrets, maskSecrets } from '../text/secrets.ts';
 
 const MAX_REQUEST_CHARACTERS = 4000;
@@ -8,11 +10,19 @@ export function storedRequest(request: string): string {
   return maskSecrets(request.slice(0, 2 * MAX_REQUEST_CHARACTERS)).slice(0, MAX_REQUEST_CHARACTERS);
 }
 
-/** JSON with the secrets in each string masked. */
-export function maskedJson(value: unknown): string {
-  return JSON.stringify(value, (key, each: unknown) =>
-    typeof each === 'string' && key !== 'hash' ? maskSecrets(each) : each,
-  );
+const REQUESTS_REMEMBERED = 100;
+const secretsSaid = new WeakMap<Desk, Map<number, KnownSecrets>>();
+
+/** A slot may take a secret out of the words that gave it away. This is held in memory only, for the decision's run. */
+export function noteSecrets(desk: Desk, seq: number, known: KnownSecrets): void {
+  if (known.isEmpty) return;
+  const recent = secretsSaid.get(desk) ?? new Map<number, KnownSecrets>();
+  secretsSaid.set(desk, new Map([...recent.set(seq, known)].slice(-REQUESTS_REMEMBERED)));
+}
+
+/** Part of a decision or of its run, with its secrets and those of the request masked. */
+export function masked<T>(desk: Desk, seq: number, value: T): T {
+  return (secretsSaid.get(desk)?.get(seq) ?? new KnownSecrets()).learn(value).masked(value);
 }
 
 /** A shorter value stands in a secret by chance. */
@@ -30,3 +40,7 @@ export function withoutSecrets({ values, branch }: Seen, outputs: string[]): See
     values: Object.fromEntries(Object.entries(values).filter(([, texts]) => !texts.some(isSecret))),
   };
 }
+
+/** JSON with the secrets in it masked. */
+export const maskedJson = (value: unknown): string =>
+  JSON.stringify(new KnownSecrets().learn(value).masked(value));

@@ -4,11 +4,23 @@ import { findSecrets, isSecretField, MASK, maskSecrets } from './secrets.ts';
 
 // Assembled here, so that no scanner takes this file for a leak.
 const RANDOM = 'Zq7Lm2Xv9Rt4Bn8Kc3Wd6Yh1Pf5Gs0Ja7UeT';
-const TOKENS = ['sk-ant-api03-', 'ghp_', 'xoxb-12-', 'hf_', 'glpat-', 'sk_live_', 'AIza', '123456789:AA', 'hvs.', 'tskey-auth-'].map(
-  (prefix) => prefix + RANDOM,
-);
+const TOKENS = [
+  'sk-ant-api03-',
+  'ghp_',
+  'xoxb-12-',
+  'hf_',
+  'glpat-',
+  'sk_live_',
+  'AIza',
+  '123456789:AA',
+  'hvs.',
+  'tskey-auth-',
+].map((prefix) => prefix + RANDOM);
 const lines = (text: string): string[] =>
-  text.trim().split('\n').map((line) => line.trim().replaceAll('⏎', '\n').replaceAll('´', '`'));
+  text
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().replaceAll('⏎', '\n').replaceAll('´', '`'));
 
 /** Where nothing but a password can stand at the §. */
 const PLAIN_PLACES = lines(String.raw`
@@ -161,8 +173,17 @@ test('ordinary commands, output and talk hold no secret', () => {
 });
 
 test('a field is secret by its name', () => {
-  const fields = { password: 'bluegiraffe', apiKey: RANDOM, Cookie: `sid=${RANDOM}`, key: 'Enter', token_count: '12ab34', path: RANDOM };
-  expect(Object.entries(fields).flatMap(([name, value]) => (isSecretField(name, value) ? [name] : []))).toEqual(['password', 'apiKey', 'Cookie']);
+  const fields = {
+    password: 'bluegiraffe',
+    apiKey: RANDOM,
+    Cookie: `sid=${RANDOM}`,
+    key: 'Enter',
+    token_count: '12ab34',
+    path: RANDOM,
+  };
+  expect(
+    Object.entries(fields).flatMap(([name, value]) => (isSecretField(name, value) ? [name] : [])),
+  ).toEqual(['password', 'apiKey', 'Cookie']);
 });
 
 test('a token is masked whatever surrounds it', () => {

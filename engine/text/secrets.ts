@@ -74,6 +74,8 @@ export function isSecretField(field: string, value: string): boolean {
   return cuesIn(field).some(({ at }) => {
     const name = nameAt(field, at);
     if (name?.end !== field.length) return false;
-    return /^(?:(?:set-)?cookie|authorization)$/i.test(field) ? findSecrets(`${field}: ${value}`).length > 0 : isSecretOf(name, value);
+    return /^(?:(?:set-)?cookie|authorization)$/i.test(field)
+      ? findSecrets(`${field}: ${value}`).length > 0
+      : isSecretOf(name, value);
   });
 }

@@ -6,6 +6,7 @@ import type { Subject } from '../../../shared/version.ts';
 import { plural } from '../../../shared/words.ts';
 import { storedRecord } from '../../confidence/summaries.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
+import { quotable } from '../../episodes/quotable.ts';
 import { findModel } from '../../hermes/player.ts';
 import { SKILL_FILE } from '../../hermes/skills.ts';
 import { unchanged, withFiles } from '../../review/changes.ts';
@@ -81,6 +82,7 @@ async function begin(
           !held.some((each) => each.episode === id || each.request.trim() === request.trim()),
       )
       .slice(0, SHOWN_EPISODES);
+  const ofMode = mode && quotable(desk, getEpisodes(desk, [...mode.episodes, ...mode.recovered_episodes]));
   const figures = figuresOf(allRuns(runs, cases));
   return {
     work,
@@ -89,12 +91,9 @@ async function begin(
     cases,
     held,
     bounds: { current: text, protectedHeadings: [...protectedSections(desk, skill.id).keys()] },
-    focus: mode?.summary,
-    failed: unseen(
-      mode
-        ? getEpisodes(desk, [...mode.episodes, ...mode.recovered_episodes])
-        : usesWith(desk, skill.name, 'failure'),
-    ),
+    // A mode's summary quotes its episodes.
+    focus: ofMode?.length ? mode?.summary : mode?.name,
+    failed: unseen(ofMode ?? usesWith(desk, skill.name, 'failure')),
     succeeded: unseen(usesWith(desk, skill.name, 'success')),
     tried: [
       {

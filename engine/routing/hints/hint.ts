@@ -4,6 +4,7 @@ import type { Reason } from '../../../shared/reason.ts';
 import type { Switches } from '../../../shared/switches.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
 import { personOf } from '../../episodes/people.ts';
+import { quotable } from '../../episodes/quotable.ts';
 import { turnsIn } from '../../reflexes/match/lexicon.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Asked } from '../asked.ts';
@@ -73,12 +74,14 @@ export function hintFor(desk: Desk, asked: Asked, switches: Switches): Hinted | 
   const { person, text } = asked;
   if (!switches.routing || !(switches.fast || switches.hybrid) || person === null) return null;
   if (asked.skills.some((skill) => switches.skills_off.includes(skill))) return null;
-  const solutions = ranked(desk, asked, person, switches).slice(0, TRACES);
+  const solutions = ranked(desk, asked, person, switches);
   const likeness = new Map(solutions.map(({ episode_id, similarity }) => [episode_id, similarity]));
   // The person is checked again, since the index may be behind the operator's latest word on who is who.
-  const own = getEpisodes(desk, [...likeness.keys()]).filter(
-    (episode) => belongsTo(personOf(desk, episode), person) && negates(episode.request) === negates(text),
-  );
+  const own = quotable(desk, getEpisodes(desk, [...likeness.keys()]))
+    .slice(0, TRACES)
+    .filter(
+      (episode) => belongsTo(personOf(desk, episode), person) && negates(episode.request) === negates(text),
+    );
   const same = own.find(
     ({ id, request }) => (likeness.get(id) ?? 0) >= NEARLY_THE_SAME && turnsAlike(request, text),
   );

@@ -1,4 +1,5 @@
 import type { Time } from '../../../shared/time.ts';
+import { notPruned } from '../../episodes/quotable.ts';
 import type { Desk } from '../../store/desk.ts';
 import { SIMILAR, similarity, wordsOf } from './ranking.ts';
 
@@ -87,7 +88,8 @@ export interface Similar {
 export function similarSolutions(desk: Desk, person: string, request: string): Similar[] {
   const words = wordsOf(request);
   const latest = desk.store.sql<Omit<Similar, 'similarity'>>(
-    'SELECT episode_id, at FROM solutions WHERE request_id = ? ORDER BY at DESC LIMIT 1',
+    `SELECT episode_id, o.at FROM solutions o CROSS JOIN episode_rows e ON e.id = episode_id
+     WHERE o.request_id = ? AND ${notPruned('e.session_id')} ORDER BY o.at DESC LIMIT 1`,
   );
   return desk.store
     .sql<{ id: number; words: string }>(

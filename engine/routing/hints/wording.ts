@@ -1,6 +1,6 @@
 import type { Episode } from '../../../shared/episode.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
-import { maskSecrets } from '../../text/secrets.ts';
+import { KnownSecrets } from '../../text/known-secrets.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
 const LONGEST_REQUEST = 200;
@@ -25,7 +25,7 @@ const cut = (text: string, length: number): string =>
 
 /** One line of JSON in which nothing can close the tag around it. */
 const asData = (value: unknown): string =>
-  maskSecrets(JSON.stringify(value)).replace(/<(?=\/?reflex_desk)/gi, '\\u003c');
+  JSON.stringify(new KnownSecrets().masked(value)).replace(/<(?=\/?reflex_desk)/gi, '\\u003c');
 
 /** What was run, never what it printed: output is stale by now, and is where a stranger's text gets in. */
 function trace({ request, steps, skills }: Episode): string[] {

@@ -1,5 +1,15 @@
 import { isSecretOf, type Name } from './names.ts';
-import { BARE, lastGroup, looksLikePassword, looksRandom, matchAt, QUOTED, type Span, trimmed, VALUE } from './values.ts';
+import {
+  BARE,
+  lastGroup,
+  looksLikePassword,
+  looksRandom,
+  matchAt,
+  QUOTED,
+  type Span,
+  trimmed,
+  VALUE,
+} from './values.ts';
 import { isPredicate } from './words.ts';
 
 /** What may close a name: quotes, a subscript, Markdown's emphasis. */
@@ -43,13 +53,21 @@ function assigned(text: string, name: Name): Span | null {
   if (!isBare && /^[\s),;]/.test(value)) return null;
   if (isBare && space) {
     // `NAME= command` gives no value, and `PASS: test_2` is a test's verdict.
-    if (sign === '=' && !/^\s/.test(match[0])) return looksLikePassword(value) && isSecretOf(name, value) ? span : null;
+    if (sign === '=' && !/^\s/.test(match[0]))
+      return looksLikePassword(value) && isSecretOf(name, value) ? span : null;
     if (name.whole === 'PASS') return null;
     const more = name.kind === 'phrase' && matchAt(REST_OF_LINE, text, span.end);
     if (more && !isPredicate(value)) return { start: span.start, end: span.end + more[0].length };
     const word = value.replace(/[.,:!]$/, '');
     const goesOn = /^,? \p{L}/u.test(text.slice(span.end, span.end + 3));
-    if (sign === ':' && /^\p{L}+$/u.test(word) && !looksRandom(word) && (isPredicate(word) || word !== value && value.endsWith(':') || (goesOn && (word.length < 8 || name.kind !== 'password'))))
+    if (
+      sign === ':' &&
+      /^\p{L}+$/u.test(word) &&
+      !looksRandom(word) &&
+      (isPredicate(word) ||
+        (word !== value && value.endsWith(':')) ||
+        (goesOn && (word.length < 8 || name.kind !== 'password')))
+    )
       return null;
   }
   return isSecretOf(name, value) ? span : null;
@@ -74,6 +92,16 @@ export function assignedTo(text: string, name: Name): Span | null {
     assigned(text, name) ??
     (name.kind.startsWith('maybe')
       ? null
-      : firstOf(NEARBY, (value) => (looksLikePassword(value) && !/[:=]/.test(value.replace(/=+$/, '')) && (isPassword || value.length >= 12)) || (isPassword && /^[a-z]{8,}$/.test(value) && !isPredicate(value) && /[:：]/.test(text.charAt(name.end)))))
+      : firstOf(
+          NEARBY,
+          (value) =>
+            (looksLikePassword(value) &&
+              !/[:=]/.test(value.replace(/=+$/, '')) &&
+              (isPassword || value.length >= 12)) ||
+            (isPassword &&
+              /^[a-z]{8,}$/.test(value) &&
+              !isPredicate(value) &&
+              /[:：]/.test(text.charAt(name.end))),
+        ))
   );
 }

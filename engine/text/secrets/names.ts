@@ -25,7 +25,9 @@ const NAMES = new RegExp(
     '(?<secret>secret(?:[ _-]?key)?)',
     `(?<token>token|credentials?|creds|${anyOf(KEY_STEMS)}${ENDING})`,
     '(?<key>key|auth(?:orization)?|cookie|salt|pepper)',
-  ].map((name) => `${name}(?![a-z])`).join('|'),
+  ]
+    .map((name) => `${name}(?![a-z])`)
+    .join('|'),
   'iuy',
 );
 
@@ -53,9 +55,19 @@ function kindOf(found: Record<string, string | undefined>, word: string, before:
   if (found.secret) return 'secret';
   if (found.token) return 'token';
   if (found.key && /^key/i.test(word) && OF_A_SERVICE.test(before)) return 'token';
-  if (joined && !inCamelCase) return /(?:^|[\s_-])(?:store|key|ssh|db|pg|user|root|admin)$/i.test(before) && found.short ? 'password' : null;
+  if (joined && !inCamelCase)
+    return /(?:^|[\s_-])(?:store|key|ssh|db|pg|user|root|admin)$/i.test(before) && found.short
+      ? 'password'
+      : null;
   if (found.pin) return 'pin';
-  if (found.short) return (qualified && !/(?:first|second|one|two|single|multi|tests?|all|did|must|high|low|render|proxy)[_.-]?$/i.test(before)) || /(?:^|\s)--?$/.test(before) ? 'password' : 'maybe password';
+  if (found.short)
+    return (qualified &&
+      !/(?:first|second|one|two|single|multi|tests?|all|did|must|high|low|render|proxy)[_.-]?$/i.test(
+        before,
+      )) ||
+      /(?:^|\s)--?$/.test(before)
+      ? 'password'
+      : 'maybe password';
   return qualified && /^(?:key|auth)$/i.test(word) ? 'token' : 'maybe key';
 }
 
@@ -75,7 +87,11 @@ export function nameAt(text: string, at: number): Name | null {
 }
 
 export const isLongAndRandom = (value: string): boolean =>
-  /^[\w+/=.~%-]{16,}$/.test(value) && /[A-Za-z\d]{12}/.test(value) && /\d|(?:[a-z][A-Z].*){3}/.test(value) && /[a-z]/i.test(value) && !isSomethingElse(value);
+  /^[\w+/=.~%-]{16,}$/.test(value) &&
+  /[A-Za-z\d]{12}/.test(value) &&
+  /\d|(?:[a-z][A-Z].*){3}/.test(value) &&
+  /[a-z]/i.test(value) &&
+  !isSomethingElse(value);
 
 const NAME_OR_TEMPLATE = /\s|\{\w|^[a-z]{1,12}(?:[_.-][a-z]{1,12})+$/;
 
@@ -92,8 +108,17 @@ export function isSecretOf({ kind, whole }: Pick<Name, 'kind' | 'whole'>, value:
     case 'secret':
       return looksRandom(value) || value.length >= (isVariable ? 4 : 8);
     case 'token':
-      if (NAME_OR_TEMPLATE.test(value) || (isSomethingElse(value) && !/[a-z\d]{16}/i.test(value) && value.length < 32)) return false;
-      return looksRandom(value) || /^\d{12,}$/.test(value) || (value.length >= 8 && /api.?key$/i.test(whole) && !/^[A-Z_]+$/.test(value)) || (isVariable && /^[a-z]{8,}$/i.test(value));
+      if (
+        NAME_OR_TEMPLATE.test(value) ||
+        (isSomethingElse(value) && !/[a-z\d]{16}/i.test(value) && value.length < 32)
+      )
+        return false;
+      return (
+        looksRandom(value) ||
+        /^\d{12,}$/.test(value) ||
+        (value.length >= 8 && /api.?key$/i.test(whole) && !/^[A-Z_]+$/.test(value)) ||
+        (isVariable && /^[a-z]{8,}$/i.test(value))
+      );
     case 'maybe password':
       return looksLikePassword(value) || (/^p[ws]/i.test(whole) && !value.startsWith('/'));
     case 'maybe key':

@@ -23,7 +23,11 @@ function rule(cues: string, source: string, accepts: Accepts = isValue, flags = 
 
 /** The word that follows `lead` in a command of one of these programs, or of one whose name begins so. */
 const after = (programs: string, lead: string, accepts?: Accepts): Search =>
-  rule(programs, String.raw`(?:\b|(?<=\\n))(?:${programs})[\w.-]{0,20}(?=[ \t])${ARGS}${lead}${WORD}`, accepts);
+  rule(
+    programs,
+    String.raw`(?:\b|(?<=\\n))(?:${programs})[\w.-]{0,20}(?=[ \t])${ARGS}${lead}${WORD}`,
+    accepts,
+  );
 
 const isNoPort = (value: string): boolean => isValue(value) && !/^\d{1,5}(?:[.:]\d+)*(?:\/\w+)?$/.test(value);
 const always = (): boolean => true;
@@ -57,7 +61,11 @@ const COMMANDS: Search[] = [
   rule('vault login', String.raw`\bvault login +(?!\w+=)${WORD}`),
   rule('alias set', String.raw`\bmc alias set(?: +${PLAIN}){3} +${WORD}`),
   // `-p` is also a port, a project, a priority and "parents".
-  after('login', '-p[ =]?', (value, [all]) => isNoPort(value) && !/\b(?:mkdir|cp|ssh|scp|install) /.test(all)),
+  after(
+    'login',
+    '-p[ =]?',
+    (value, [all]) => isNoPort(value) && !/\b(?:mkdir|cp|ssh|scp|install) /.test(all),
+  ),
   rule(' -p ', String.raw` (?:-[uU]|--user(?:name)?)[ =]${PLAIN} +-[pP] +${WORD}`, looksLikePassword),
   // A user and a password in one word.
   rule(
@@ -74,9 +82,17 @@ const COMMANDS: Search[] = [
     String.raw`\b(?:echo|printf)(?: +-[ne]+| +["']%s(?:\\n)?["'])? +${WORD} *\|(?=[^\n|;]{0,200}?(?:sudo(?: +-\w+)* +-\w*S|(?:password|passwd |token)-{1,2}stdin|chpasswd|--with-token|kinit|cryptsetup|--passphrase-fd))`,
   ),
   rule('<<<', String.raw`(?:sudo +-\w*S|password-stdin|chpasswd|--with-token)[^\n|;]{0,200}?<<< ?${WORD}`),
-  rule('identified ', String.raw`\bidentified +(?:with +\w+ +)?by +${WORD}`, (value, [all]) => isValue(value) && (/["']$/.test(all) || all.startsWith('IDENT')), 'i'),
+  rule(
+    'identified ',
+    String.raw`\bidentified +(?:with +\w+ +)?by +${WORD}`,
+    (value, [all]) => isValue(value) && (/["']$/.test(all) || all.startsWith('IDENT')),
+    'i',
+  ),
   rule('requirepass|masterauth', String.raw`\b(?:requirepass|masterauth) +${WORD}`),
-  rule('auth=(|auth = (|auth(|.login(', String.raw`(?:\bauth ?= ?|Auth|\.login)\((?:["'][^"'\n]{1,100}["']|\w+), ?(?:${QUOTED})`),
+  rule(
+    'auth=(|auth = (|auth(|.login(',
+    String.raw`(?:\bauth ?= ?|Auth|\.login)\((?:["'][^"'\n]{1,100}["']|\w+), ?(?:${QUOTED})`,
+  ),
 ];
 
 /** With a scheme that has no passwords, `host:8080/a@b` is a port and a path. */
@@ -87,7 +103,8 @@ const ADDRESSES: Search[] = [
     '://',
     String.raw`:\/\/(?<=(\w{0,20}):\/\/)[^\s:/"'[]{0,100}:([^\s"/]{1,200}|(?:(?!:\/\/)[^\s"@]){1,200})@(?=[\w[/$])`,
     (value, [, scheme = '']) =>
-      isValue(value.padEnd(3, 'a')) && !(isPortAndPath(value) && (/^(?:http|ws|docker|oci|git)/.test(scheme) || value.includes('?'))),
+      isValue(value.padEnd(3, 'a')) &&
+      !(isPortAndPath(value) && (/^(?:http|ws|docker|oci|git)/.test(scheme) || value.includes('?'))),
   ),
   rule('://', String.raw`:\/\/([\w-]{20,})(?::[\w-]{0,20})?@(?=\w)`, (value) => /\d/.test(value)),
   rule('@tcp(', String.raw`\b\w{1,60}:(\S{1,200})@tcp\(`),
@@ -108,17 +125,27 @@ const HEADERS: Search[] = [
   rule(
     'Bearer |authorization',
     String.raw`\b(?:Bearer +|authorization\\?["']?\]? ?[:=,] ?\\?["']?(?:[a-z-]{3,20} +)?)([\w.~+/=|:%-]{8,})`,
-    (value) => /\d|.[A-Z].*[A-Z]|[a-z]{20}/.test(value) && /[a-z]/i.test(value) && !value.startsWith('AWS4-') && isValue(value),
+    (value) =>
+      /\d|.[A-Z].*[A-Z]|[a-z]{20}/.test(value) &&
+      /[a-z]/i.test(value) &&
+      !value.startsWith('AWS4-') &&
+      isValue(value),
     'i',
   ),
   rule(
     'cookie',
     String.raw`cookies?\\?["']?(?: ?[:=] ?| )\\?["']?([\w.-]{1,100}=(?:[^\n"'\\;\s]|; ?(?=[\w.-]+=))+)`,
-    (value) => value.split(/; ?/).some((pair) => pair.length >= 8 && isValue(pair.slice(pair.indexOf('=') + 1))),
+    (value) =>
+      value.split(/; ?/).some((pair) => pair.length >= 8 && isValue(pair.slice(pair.indexOf('=') + 1))),
     'i',
   ),
   after('curl', '-b ?', (value) => value.includes('=') && isValue(value.slice(value.indexOf('=') + 1))),
-  rule('sessid=|sessionid=|_session=|.sid=', String.raw`(?:sessid|sessionid|_session|\.sid)=([\w%.:+/-]{8,})`, looksRandom, 'i'),
+  rule(
+    'sessid=|sessionid=|_session=|.sid=',
+    String.raw`(?:sessid|sessionid|_session|\.sid)=([\w%.:+/-]{8,})`,
+    looksRandom,
+    'i',
+  ),
 ];
 
 const FILES: Search[] = [
@@ -132,7 +159,11 @@ const FILES: Search[] = [
   rule('Private-Lines', String.raw`Private-Lines: \d+\r?\n((?:[\w+/=]{20,}\r?\n?)+)`),
   rule('machine |default login', String.raw`\b(?:machine\s+\S+|default)\s+login\s+\S+\s+password\s+(\S+)`),
   // Hashes of passwords, from which a weak one can be worked out.
-  rule('$2a$|$2b$|$2y$|$apr1$|$argon2|$6$|$5$|$y$', String.raw`\$(?:2[aby]|apr1|argon2\w*|[56y])\$[\w$./+=,]{22,}`, always),
+  rule(
+    '$2a$|$2b$|$2y$|$apr1$|$argon2|$6$|$5$|$y$',
+    String.raw`\$(?:2[aby]|apr1|argon2\w*|[56y])\$[\w$./+=,]{22,}`,
+    always,
+  ),
 ];
 
 const ENTRY = new RegExp(String.raw`^[ \t]+[\w.-]+: +["']?([^\s"'|>][^\n"']*)`, 'dgm');
@@ -142,7 +173,10 @@ const MANIFEST: Search = {
   cues: ['kind: Secret'],
   *find(text) {
     for (const block of text.matchAll(/^( *)(?:data|stringData):[ \t]*\r?\n(?:\1[ \t]+\S.*\r?\n?)+/gm)) {
-      const before = text.slice(Math.max(0, block.index - 2000), block.index).split('\n---').at(-1);
+      const before = text
+        .slice(Math.max(0, block.index - 2000), block.index)
+        .split('\n---')
+        .at(-1);
       const rest = text.slice(block.index, block.index + block[0].length + 2000).split('\n---')[0];
       if (!/kind: Secret\b/.test(`${before}${rest}`)) continue;
       for (const entry of block[0].matchAll(ENTRY)) {

@@ -1,5 +1,15 @@
 import { isLongAndRandom, isSecretOf, type Name } from './names.ts';
-import { isSomethingElse, isValue, lastGroup, looksLikePassword, matchAt, QUOTED, type Span, trimmed, UNSPACED } from './values.ts';
+import {
+  isSomethingElse,
+  isValue,
+  lastGroup,
+  looksLikePassword,
+  matchAt,
+  QUOTED,
+  type Span,
+  trimmed,
+  UNSPACED,
+} from './values.ts';
 import { BECOMES, COPULAS, FILLERS, isPredicate, PREPOSITIONS } from './words.ts';
 
 const MOST_WORDS = 10;
@@ -33,7 +43,8 @@ function* wordsFrom(text: string, from: number): Generator<Word> {
     const raw = text.slice(span.start, span.end);
     const stop = quoted || raw.length === 1 ? '' : (/[.,;:?]{1,3}$/.exec(raw)?.[0] ?? '');
     if (!quoted && raw.length > 1) span = trimmed(text, { start: span.start, end: span.end - stop.length });
-    const isLast = (stop !== '' && stop !== ':') || /^(?:[ \t]*(?:$|[\r\n"]|\\n)|[^\s\w])/.test(text.slice(at, at + 4));
+    const isLast =
+      (stop !== '' && stop !== ':') || /^(?:[ \t]*(?:$|[\r\n"]|\\n)|[^\s\w])/.test(text.slice(at, at + 4));
     yield { ...span, text: text.slice(span.start, span.end), quoted, stop, isLast };
     if (/[.?]$/.test(stop) || /^[.?!]$|。/.test(raw)) return;
   }
@@ -41,7 +52,11 @@ function* wordsFrom(text: string, from: number): Generator<Word> {
 
 /** Enough of a password's look to need no word before it, in whatever language. */
 const isUnmistakable = (word: string): boolean =>
-  word.length >= 8 && /\d/.test(word) && ((/[a-z].*[A-Z]|[A-Z].*\d.*[a-z]/.test(word) && !/[_-].*[_-]/.test(word)) || /[!@#$%^&*]/.test(word) || /^[A-Z][a-z]{4,}\d{2,}$/.test(word));
+  word.length >= 8 &&
+  /\d/.test(word) &&
+  ((/[a-z].*[A-Z]|[A-Z].*\d.*[a-z]/.test(word) && !/[_-].*[_-]/.test(word)) ||
+    /[!@#$%^&*]/.test(word) ||
+    /^[A-Z][a-z]{4,}\d{2,}$/.test(word));
 
 /** How a word is tied to the name: `first` follows it at once, and `about` follows a preposition. */
 type Tie = 'first' | 'is' | 'becomes' | 'colon' | 'about' | 'none';
@@ -60,7 +75,8 @@ function isPassword(word: Word, tie: Tie, direct: boolean, before: string): bool
   const { text, quoted, isLast } = word;
   if (!isValue(text) || isSomethingElse(text) || UNSPACED_WORD.test(text) || tie === 'about') return false;
   const said = tie === 'is' || (tie === 'colon' && direct) || (tie === 'becomes' && CHANGES.test(before));
-  if (quoted) return (said || (tie === 'first' && !/\s/.test(text))) && !/^[\s),;]/.test(text) && !isPredicate(text);
+  if (quoted)
+    return (said || (tie === 'first' && !/\s/.test(text))) && !/^[\s),;]/.test(text) && !isPredicate(text);
   if (looksLikePassword(text)) return said || tie === 'first' || isUnmistakable(text);
   if (/^\d{4,}$/.test(text)) return (said && direct) || (tie === 'first' && isLast);
   const isPlain = /^[\p{sc=Latin}\d_'.!-]{4,}$/u.test(text) && !isPredicate(text.replace(/!$/, ''));
@@ -82,24 +98,36 @@ function isOf(name: Name, word: Word, tie: Tie, direct: boolean, before: string)
         (tie === 'is' || (tie === 'first' && (isUnmistakable(word.text) || AFTER_A_USER.test(before))))
       );
     case 'pin':
-      return direct && (tie === 'is' || (tie === 'first' && name.whole === 'PIN')) && isSecretOf(name, word.text);
+      return (
+        direct && (tie === 'is' || (tie === 'first' && name.whole === 'PIN')) && isSecretOf(name, word.text)
+      );
     default:
       if (!direct || tie === 'about' || tie === 'none') return false;
       if (name.kind === 'maybe key') return tie === 'is' && isLongAndRandom(word.text);
       if (tie === 'is') return looksLikePassword(word.text) || isLongAndRandom(word.text);
-      return isValue(word.text) && (isLongAndRandom(word.text) || (tie !== 'becomes' && looksLikePassword(word.text) && isUnmistakable(word.text)) || (tie === 'first' && /^[\w+=-]{20,}$/.test(word.text) && /\d/.test(word.text)));
+      return (
+        isValue(word.text) &&
+        (isLongAndRandom(word.text) ||
+          (tie !== 'becomes' && looksLikePassword(word.text) && isUnmistakable(word.text)) ||
+          (tie === 'first' && /^[\w+=-]{20,}$/.test(word.text) && /\d/.test(word.text)))
+      );
   }
 }
 
 /** "hunter2 is my password", "use hunter2 as the password". */
-const SAID_BEFORE = /(?:^|\s)["'`]?(\S+?)["'`]? (?:is|as|for|ist|als|es|como|est|comme|é|è|come) (?:\p{L}+ ){0,3}$/du;
+const SAID_BEFORE =
+  /(?:^|\s)["'`]?(\S+?)["'`]? (?:is|as|for|ist|als|es|como|est|comme|é|è|come) (?:\p{L}+ ){0,3}$/du;
 const MORE_WORDS = /(?: [a-z]+){2,30}(?=[.,]?[ \t]*(?:$|[\r\n"]|\\n)|[.,] )/y;
 
 /** The secret that a sentence gives for a name, in any language whose word for it is known. */
 export function* saidOf(text: string, name: Name): Generator<Span> {
   const before = text.slice(Math.max(0, name.start - 60), name.start);
   const earlier = name.kind === 'password' ? SAID_BEFORE.exec(before) : null;
-  if (earlier?.[1] && looksLikePassword(earlier[1]) && (isUnmistakable(earlier[1]) || /(?:is my|as(?: the| my)?) $/.test(before))) {
+  if (
+    earlier?.[1] &&
+    looksLikePassword(earlier[1]) &&
+    (isUnmistakable(earlier[1]) || /(?:is my|as(?: the| my)?) $/.test(before))
+  ) {
     const { start, end } = lastGroup(earlier);
     yield { start: name.start - before.length + start, end: name.start - before.length + end };
   }
@@ -110,9 +138,16 @@ export function* saidOf(text: string, name: Name): Generator<Span> {
   for (const word of wordsFrom(text, name.end)) {
     if (tie === 'is' && FILLERS.has(word.text.toLowerCase())) continue;
     const next = tieAfter(word);
-    const more = name.kind === 'phrase' && tie === 'is' && !word.quoted && next === 'none' && matchAt(MORE_WORDS, text, word.end);
-    if (more && !more[0].split(' ').some((each) => PREPOSITIONS.has(each))) return yield { start: word.start, end: word.end + more[0].length };
-    if ((word.quoted || next === 'none') && isOf(name, word, tie, direct, before)) return yield { start: word.start, end: word.end };
+    const more =
+      name.kind === 'phrase' &&
+      tie === 'is' &&
+      !word.quoted &&
+      next === 'none' &&
+      matchAt(MORE_WORDS, text, word.end);
+    if (more && !more[0].split(' ').some((each) => PREPOSITIONS.has(each)))
+      return yield { start: word.start, end: word.end + more[0].length };
+    if ((word.quoted || next === 'none') && isOf(name, word, tie, direct, before))
+      return yield { start: word.start, end: word.end };
     if (tie === 'first') phrase = next === 'about' || next === 'becomes' || UNSPACED_WORD.test(word.text);
     if (tie === 'is' || /[,;]/.test(word.stop) || (!phrase && next === 'none')) direct = false;
     if (!direct && name.kind !== 'password' && name.kind !== 'phrase') return;

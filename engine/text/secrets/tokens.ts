@@ -41,7 +41,8 @@ const FORMATS: [cues: string, pattern: RegExp, before?: RegExp][] = [
 
 /** `\n` and `%3D` end a word too, in JSON and in an address. */
 const beginsWord = (text: string, at: number): boolean =>
-  !/[A-Za-z\d_]/.test(text.charAt(at - 1)) || /(?:\\[nrt]|%[\dA-F]{2})$/.test(text.slice(Math.max(0, at - 3), at));
+  !/[A-Za-z\d_]/.test(text.charAt(at - 1)) ||
+  /(?:\\[nrt]|%[\dA-F]{2})$/.test(text.slice(Math.max(0, at - 3), at));
 
 /** Somewhere in it is a stretch that no person wrote as a name. */
 const isRandom = (run: string): boolean =>
@@ -81,4 +82,7 @@ function byFormat([cues, { source }, before]: (typeof FORMATS)[number]): Search 
 }
 
 /** Tokens that their own shape gives away. */
-export const TOKEN_SEARCHES: Search[] = [...PREFIXES.trim().split(/\s+/).map(byPrefix), ...FORMATS.map(byFormat)];
+export const TOKEN_SEARCHES: Search[] = [
+  ...PREFIXES.trim().split(/\s+/).map(byPrefix),
+  ...FORMATS.map(byFormat),
+];

@@ -66,7 +66,8 @@ const SOMETHING_ELSE = [
 ];
 
 /** A path, an address, a date, a quantity, an option or an algorithm. */
-export const isSomethingElse = (value: string): boolean => SOMETHING_ELSE.some((pattern) => pattern.test(value));
+export const isSomethingElse = (value: string): boolean =>
+  SOMETHING_ELSE.some((pattern) => pattern.test(value));
 
 /** No word of any language: it has letters with digits, or with symbols. */
 export function looksLikePassword(value: string): boolean {

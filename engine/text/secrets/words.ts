@@ -26,7 +26,9 @@ export const PREPOSITIONS = set(`
   voor van för till til do dla pro untuk của для от к на від`);
 
 /** Words that may stand before the value and change nothing. */
-export const FILLERS = set('now still just simply actually currently always jetzt ahora maintenant agora теперь');
+export const FILLERS = set(
+  'now still just simply actually currently always jetzt ahora maintenant agora теперь',
+);
 
 const PREDICATES = set(`
   wrong incorrect correct right valid invalid empty blank null unset weak strong short long good fine okay safe secure insecure

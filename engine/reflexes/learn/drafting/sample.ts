@@ -4,6 +4,7 @@ import { Refusal } from '../../../../shared/reason.ts';
 import type { Scope } from '../../../../shared/reflex/file.ts';
 import { getEpisodes } from '../../../episodes/episodes.ts';
 import { personOf } from '../../../episodes/people.ts';
+import { quotable } from '../../../episodes/quotable.ts';
 import { readCronJobs } from '../../../hermes/cron.ts';
 import { outcomeOf } from '../../../outcomes/outcomes.ts';
 import type { Desk } from '../../../store/desk.ts';
@@ -31,8 +32,8 @@ const kindOf = ({ inputs, steps }: Episode): string =>
   JSON.stringify([inputs, steps.map(({ args, result }) => [args, result?.fields])]).replace(/\d+/g, '0');
 
 /** At most half of the runs, none of the newest third, and one of each kind before a second of any. */
-export function chooseShown(runs: Episode[], failed: (run: Episode) => boolean): Episode[] {
-  const older = runs.slice(0, Math.floor((runs.length * 2) / 3)).filter((run) => !failed(run));
+export function chooseShown(runs: Episode[], unfit: (run: Episode) => boolean): Episode[] {
+  const older = runs.slice(0, Math.floor((runs.length * 2) / 3)).filter((run) => !unfit(run));
   const kinds = [...groupBy(older.toReversed(), kindOf).values()].sort((a, b) => b.length - a.length);
   const chosen = kinds
     .flatMap((kind) => kind.map((run, turn) => ({ run, turn })))
@@ -62,11 +63,15 @@ export function sampleOf(desk: Desk, episodeId: string): Sample {
   const runs = usable.filter((run) =>
     last?.cron_job ? run.request === last.request : personOf(desk, run) === person && run.cwd === last?.cwd,
   );
-  const shown = chooseShown(runs, ({ id }) => outcomeOf(desk, id)?.outcome === 'failure');
+  const inHermes = new Set(quotable(desk, runs));
+  const shown = chooseShown(
+    runs,
+    (run) => !inHermes.has(run) || outcomeOf(desk, run.id)?.outcome === 'failure',
+  );
   if (!last || runs.length < FEWEST_RUNS || shown.length < FEWEST_RUNS / 2)
     throw new Refusal(
       'too_few',
-      `A draft needs ${FEWEST_RUNS} finished runs: two earlier ones that did not fail, to write it from, and two more to test it on.`,
+      `A draft needs ${FEWEST_RUNS} finished runs: two earlier ones that did not fail and are still in Hermes, to write it from, and two more to test it on.`,
     );
   const job = readCronJobs(desk.home.path).jobs.find(({ id }) => id === last.cron_job);
   if (last.cron_job && !job) throw new Refusal('no_job', 'This cron job has been removed.');
