@@ -3,17 +3,45 @@ import type { Guard, GuardPolicies } from '../../shared/guard.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { editConfig, readConfig } from '../hermes/config.ts';
 import { approvalIsOn, approvalSetting, SUBSYSTEMS, type Subsystem } from '../hermes/pending.ts';
+import { type Mapping, parseMapping, valueAt } from '../hermes/yaml.ts';
 import type { Desk } from '../store/desk.ts';
-import { configBytes } from '../versions/config-edits.ts';
+import { configBytes, configsBefore } from '../versions/config-edits.ts';
 import { writeHome } from '../versions/write.ts';
 import { overdueItems } from './expiry.ts';
 import { guardSettings } from './guard.ts';
 
 export function guardStatus(desk: Desk): Guard {
-  const { switched_on: _, ...settings } = guardSettings.read(desk);
+  const { switched_on: _, added: _added, ...settings } = guardSettings.read(desk);
   const { values } = readConfig(desk.home.path);
   const write_approval = { skills: approvalIsOn(values, 'skills'), memory: approvalIsOn(values, 'memory') };
   return { ...settings, write_approval, overdue: overdueItems(desk).length };
+}
+
+const valuesOf = (text: string): Mapping => {
+  const parsed = parseMapping(text);
+  return 'values' in parsed ? parsed.values : {};
+};
+
+/** The section and the key that switching this approval on would add to config.yaml. */
+function missingKeys(values: Mapping, one: Subsystem): string[] {
+  const paths = [[one], approvalSetting(one)];
+  return paths.filter((path) => valueAt(values, path) === undefined).map((path) => path.join('.'));
+}
+
+/** config.yaml without the guard's edits: the very bytes that it had or, if it has been edited since, with their keys taken back. */
+function unguarded(desk: Desk, now: Buffer | null): Buffer | null {
+  const { switched_on, added } = guardSettings.read(desk);
+  const stillOn = (bytes: Buffer | null): Subsystem[] =>
+    switched_on.filter((one) => approvalIsOn(valuesOf(bytes?.toString() ?? ''), one));
+  if (stillOn(now).length === 0) return now;
+  for (const bytes of configsBefore(desk, 'edit_config', now)) if (stillOn(bytes).length === 0) return bytes;
+  const text = stillOn(now).reduce((sofar, one) => {
+    const path = approvalSetting(one);
+    if (!added.includes(path.join('.'))) return editConfig(sofar, path, false);
+    const alone = Object.keys(valuesOf(sofar)[one] ?? {}).length === 1;
+    return editConfig(sofar, alone && added.includes(one) ? [one] : path, undefined);
+  }, now?.toString() ?? '');
+  return Buffer.from(text);
 }
 
 /** Makes config.yaml agree with the new settings, and commits the two together. It switches off only what it switched on. */
@@ -26,16 +54,16 @@ function applyToConfig(desk: Desk, actor: Actor, change: Partial<GuardPolicies &
     (one) => wanted(one) !== approvalIsOn(values, one) && (wanted(one) || switched_on.includes(one)),
   );
   const ours = SUBSYSTEMS.filter((one) => wanted(one) && [...toEdit, ...switched_on].includes(one));
-  const commit = (): void => void guardSettings.change(desk, actor, { ...change, switched_on: ours });
-  if (toEdit.length === 0) return commit();
   const before = configBytes(desk);
-  const text = toEdit.reduce(
-    (sofar, one) => editConfig(sofar, approvalSetting(one), wanted(one)),
-    before?.toString() ?? '',
-  );
+  const original = unguarded(desk, before);
+  const text = original?.toString() ?? '';
+  const added = ours.flatMap((one) => missingKeys(valuesOf(text), one));
+  const commit = (): void => void guardSettings.change(desk, actor, { ...change, switched_on: ours, added });
+  if (toEdit.length === 0) return commit();
+  const guarded = ours.reduce((sofar, one) => editConfig(sofar, approvalSetting(one), true), text);
   writeHome(desk, actor, {
     changes: [],
-    config: { before, after: Buffer.from(text) },
+    config: { before, after: ours.length > 0 ? Buffer.from(guarded) : original },
     origin: 'guard',
     action: 'edit_config',
     subject: 'guard',

@@ -16,5 +16,7 @@ export const guardSettings = defineSettings(
     forbid_waivers: policy.forbid_waivers.default(false),
     /** The write approvals that the guard switched on in config.yaml, so that it switches off no others. */
     switched_on: z.array(z.enum(['skills', 'memory'])).default([]),
+    /** The keys that it added there to do so. */
+    added: z.array(z.string()).default([]),
   }),
 );

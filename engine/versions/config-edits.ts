@@ -49,15 +49,37 @@ export function recordConfigEdit(
     .run(action, before && sha256(before), after && sha256(after), JSON.stringify(splices));
 }
 
+interface StoredEdit {
+  before: string | null;
+  splices: string;
+}
+
+function undone(desk: Desk, edit: StoredEdit, now: Buffer | null): Buffer | null {
+  // Deleting a link would not delete the file that it leads to, nor the other way round.
+  if (edit.before === null) return isLink(join(desk.home.path, CONFIG_FILE)) ? NOTHING : null;
+  return spliced(now ?? NOTHING, inverse(JSON.parse(edit.splices) as Splice[]));
+}
+
 /** The bytes that config.yaml had before the desk's latest `action` made it `now`; undefined if no such edit did. */
 export function configBefore(desk: Desk, action: string, now: Buffer | null): Buffer | null | undefined {
   const edit = desk.store
-    .sql<{ before: string | null; splices: string }>(
+    .sql<StoredEdit>(
       'SELECT before, splices FROM config_edits WHERE action = ? AND after IS ? ORDER BY seq DESC LIMIT 1',
     )
     .get(action, now && sha256(now));
   if (!edit) return undefined;
-  // Deleting a link would not delete the file that it leads to, nor the other way round.
-  if (edit.before === null) return isLink(join(desk.home.path, CONFIG_FILE)) ? NOTHING : null;
-  return spliced(now ?? NOTHING, inverse(JSON.parse(edit.splices) as Splice[]));
+  return undone(desk, edit, now);
+}
+
+/** The bytes that config.yaml had before each `action`, latest first, as far back as nobody else has edited it. */
+export function* configsBefore(desk: Desk, action: string, now: Buffer | null): Generator<Buffer | null> {
+  const edits = desk.store
+    .sql<StoredEdit & { after: string | null }>('SELECT * FROM config_edits WHERE action = ? ORDER BY seq DESC')
+    .all(action);
+  let bytes = now;
+  for (const edit of edits) {
+    if (edit.after !== (bytes && sha256(bytes))) return;
+    bytes = undone(desk, edit, bytes);
+    yield bytes;
+  }
 }
