@@ -1,18 +1,49 @@
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import type { Client } from '../../engine/api/client.ts';
 import { requireSuite } from '../../engine/evaluation/suites/parse.ts';
+import { waitingItems } from '../../engine/review/items.ts';
+import { newSkillsOf } from '../../engine/review/suites.ts';
+import type { Desk } from '../../engine/store/desk.ts';
+import { skillsCalled } from '../../engine/versions/subjects.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { FIRST_SUITE } from '../../shared/suite.ts';
 import { plural } from '../../shared/words.ts';
-import { indexed } from '../command.ts';
+import { indexed, type Output } from '../command.ts';
 import { printable } from '../terminal.ts';
 import { readText, writeText } from '../text-files.ts';
 import { jobCommands } from './jobs.ts';
 
-const suite = indexed<{ suggest?: boolean; add?: string; from?: string; save?: boolean }, [string]>(
-  async ({ api, options: { suggest, add, from, save } }, skill) => {
+interface SuiteOptions {
+  suggest?: boolean;
+  add?: string;
+  from?: string;
+  save?: boolean;
+}
+
+const shown = (text: string): string => text.replaceAll('\r\n', '\n').trimEnd();
+
+/** Null unless `name` is the id of a proposal that would create a skill, or that skill's name. */
+async function suiteOfNewSkill(api: Client, desk: Desk, name: string, { from, save }: SuiteOptions): Promise<Output | null> {
+  const creating = waitingItems(desk).filter((item) => newSkillsOf(item).length > 0);
+  const named = skillsCalled(desk, name).length > 0 ? [] : creating.filter(({ subject }) => subject === name);
+  const id = creating.find((item) => item.id === name)?.id ?? (named.length === 1 ? named[0]?.id : undefined);
+  const file = id && (await api.evaluation.ofProposal({ id })).first_suite;
+  if (!file) return null;
+  if (save && !from && file.state === 'none')
+    throw new Refusal('no_suite', `Proposal ${id} brings no suite. Give one with --from FILE.`);
+  const text = from ? readText(from) : file.text;
+  const parsed = requireSuite(text, from ?? file.path);
+  if (save) await api.evaluation.approveFirstSuite({ id, text });
+  const approved = `Approved ${file.path}: ${plural(parsed.cases.length, 'case')}. Next: \`reflex-desk evaluate ${id}\`.`;
+  return { json: { path: file.path, ...parsed, saved: save === true }, text: save ? approved : shown(text) };
+}
+
+const suite = indexed<SuiteOptions, [string]>(
+  async ({ api, desk, options: { suggest, add, from, save } }, skill) => {
+    const ofNewSkill = await suiteOfNewSkill(api, desk, skill, { from, save });
+    if (ofNewSkill) return ofNewSkill;
     const files = await api.evaluation.suites({ skill });
-    const shown = (text: string): string => text.replaceAll('\r\n', '\n').trimEnd();
     if (!suggest && !add && !from)
       return {
         json: files,
@@ -61,7 +92,7 @@ export function evaluationCommands(program: Command): void {
   jobCommands(program);
   program
     .command('suite <skill>')
-    .description("print a skill's approved suite, or draft cases from its history")
+    .description("print a skill's approved suite, or draft cases from its history; for a new skill, give its proposal's id")
     .option('--suggest', 'add the cases that history suggests')
     .option('--add <episode>', 'add an episode as a case')
     .option('--from <file>', 'check this file, to take the place of the suite')

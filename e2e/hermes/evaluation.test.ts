@@ -8,6 +8,7 @@ import { listEpisodes } from '../../engine/outcomes/listing.ts';
 import { outcomeOf } from '../../engine/outcomes/outcomes.ts';
 import { getProposal } from '../../engine/review/proposals.ts';
 import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
+import { skillText, stage } from '../support/staged-files.ts';
 import { shell } from './model.ts';
 import { contentsOf, studio } from './studio.ts';
 import { venv } from './venv.ts';
@@ -58,6 +59,23 @@ describe.skipIf(!venv || process.platform === 'win32')(
         state: 'rejected',
         reason: expect.stringContaining('A fixed rule failed'),
       });
+    });
+
+    it('evaluates a new skill against the suite approved for it, so that it needs no waiver', async () => {
+      const { api, home, run } = await studio(({ results }) =>
+        results.length === 0 ? { tool: 'skill_view', args: { name: 'greet' } } : String(results[0]),
+      );
+      await api.inbox.changePolicies({ forbid_waivers: true });
+      stage(home, 'new', { action: 'create', name: 'greet', content: skillText('greet', 'Say ahoy.') });
+      await api.app.refresh();
+      const text = 'format: 1\ncases: [{name: greets, request: Hi, expect: {skill_loaded: true, output_contains: ahoy}}]\n';
+      await api.evaluation.approveFirstSuite({ id: 'new', text });
+      await run({ kind: 'evaluate', id: 'new', repeat: 1 });
+      expect(await api.evaluation.ofProposal({ id: 'new' })).toMatchObject({
+        outdated: null,
+        evaluation: { verdict: 'passed', current: { passed: 0 }, proposed: { passed: 1 } },
+      });
+      expect(await api.inbox.approve({ id: 'new' })).toMatchObject({ state: 'approved', waiver: null });
     });
 
     it('keeps a trial from real files, history, memory and messages, even as its skill loads', async () => {

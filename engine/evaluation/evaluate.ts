@@ -4,13 +4,13 @@ import { plural } from '../../shared/words.ts';
 import { findModel } from '../hermes/player.ts';
 import { evaluatedChanges, evaluatedSkills } from '../review/gate.ts';
 import { findItem, type Item } from '../review/items.ts';
-import { suiteHash } from '../review/suites.ts';
+import { approvedAhead, newSkillsOf, suiteHash } from '../review/suites.ts';
 import type { Desk } from '../store/desk.ts';
 import { getSubject } from '../versions/subjects.ts';
 import { conclude, findEvaluation, type Tested } from './evaluations.ts';
 import { caseResult } from './figures.ts';
 import type { Plan, Work } from './jobs.ts';
-import { approvedCases, installedSkill, type SkillCase } from './suites/approved.ts';
+import { approvedCases, casesIn, installedSkill, type SkillCase } from './suites/approved.ts';
 import { folderOf } from './trials/folder.ts';
 import type { Versions } from './trials/scratch-home.ts';
 import { playCase } from './trials/trial.ts';
@@ -74,12 +74,14 @@ function ofProposal(desk: Desk, item: Item): Comparison {
       'not_needed',
       `Proposal ${item.id} gives no skill new bytes, so there is nothing to evaluate.`,
     );
-  const fresh = changes.find(({ subject_id }) => subject_id === null);
-  if (fresh)
+  const firstCases = newSkillsOf(item).flatMap((skill) => {
+    const files = approvedAhead(desk, item, skill);
+    if (files.length > 0) return files.flatMap(({ path, text }) => casesIn(text, path, skill.name));
     throw new Refusal(
       'no_suite',
-      `${fresh.name} is new, so it has no approved suite; one that a proposal brings along does not count.`,
+      `${skill.name} is new, so approve its suite first: in the inbox, or with \`reflex-desk suite ${item.id} --from FILE --save\`.`,
     );
+  });
   const skills = evaluatedSkills(desk, item);
   const changed = item.changes.filter(({ kind }) => kind === 'skill');
   const current = changed.map(
@@ -96,9 +98,9 @@ function ofProposal(desk: Desk, item: Item): Comparison {
       skill: item.subject,
       proposal_id: item.id,
       hash: item.hash,
-      suite_hash: suiteHash(desk, skills),
+      suite_hash: suiteHash(desk, skills, item),
     },
-    cases: skills.flatMap((skill) => approvedCases(desk, skill)),
+    cases: [...skills.flatMap((skill) => approvedCases(desk, skill)), ...firstCases],
     sides: [new Map(current), new Map(changed.map(({ path, next }) => [path, next]))],
   };
 }

@@ -10,6 +10,7 @@ import type { Desk } from '../store/desk.ts';
 import { newId } from '../versions/subjects.ts';
 import { figuresOf, worstFirst } from './figures.ts';
 import { findJob, type Work } from './jobs.ts';
+import { firstSuite } from './suites/first.ts';
 
 export type Tested = Pick<Evaluation, 'skill' | 'proposal_id' | 'hash' | 'suite_hash'>;
 
@@ -92,15 +93,14 @@ export function getEvaluation(desk: Desk, id: string): Evaluation {
 }
 
 function whyOutdated(
-  desk: Desk,
   evaluation: Evaluation | null,
   hash: string | null,
-  skills: Subject[],
+  suites: string,
 ): string | null {
   if (!evaluation) return null;
   if (evaluation.hash !== hash)
     return 'These figures are of earlier bytes, and say nothing about the present ones.';
-  return evaluation.suite_hash === suiteHash(desk, skills) ? null : 'The suite has changed since this run.';
+  return evaluation.suite_hash === suites ? null : 'The suite has changed since this run.';
 }
 
 export function resultsOfProposal(desk: Desk, id: string): Results {
@@ -110,7 +110,8 @@ export function resultsOfProposal(desk: Desk, id: string): Results {
     findEvaluation(desk, 'proposal_id = ?', id);
   return {
     evaluation,
-    outdated: whyOutdated(desk, evaluation, item.hash, evaluatedSkills(desk, item)),
+    outdated: whyOutdated(evaluation, item.hash, suiteHash(desk, evaluatedSkills(desk, item), item)),
+    first_suite: firstSuite(desk, item),
     job: findJob(desk, 'proposal_id = ?', id),
     improve: findJob(
       desk,
@@ -124,7 +125,8 @@ export function resultsOfSkill(desk: Desk, skill: Subject): Results {
   const evaluation = findEvaluation(desk, 'proposal_id IS NULL AND skill = ?', skill.name);
   return {
     evaluation,
-    outdated: whyOutdated(desk, evaluation, skill.snapshot, [skill]),
+    outdated: whyOutdated(evaluation, skill.snapshot, suiteHash(desk, [skill])),
+    first_suite: null,
     job: findJob(desk, "kind = 'evaluate' AND proposal_id IS NULL AND subject = ?", skill.name),
     improve: findJob(desk, "kind = 'improve' AND subject = ?", skill.name),
   };

@@ -1,10 +1,11 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { OPERATOR } from '../../e2e/support/desk.ts';
-import { skillText } from '../../e2e/support/staged-files.ts';
+import { AGENT, OPERATOR } from '../../e2e/support/desk.ts';
+import { skillText, stage } from '../../e2e/support/staged-files.ts';
 import { type TestInbox, testInbox } from '../../e2e/support/staging.ts';
 import type { Proposal } from '../../shared/proposal.ts';
+import { directClient } from '../api/client.ts';
 import { scanHome } from '../versions/scan.ts';
 import { recordEvaluation } from './gate.ts';
 import { type Draft, propose } from './propose.ts';
@@ -84,6 +85,39 @@ describe('a skill proposal that was never evaluated', () => {
       skillText('notes', 'Old.'),
       'df\n',
     ]);
+  });
+});
+
+describe('a new skill, with waivers forbidden', () => {
+  const text = 'format: 1\ncases: [{name: one, request: hello, expect: {max_errors: 0}}]\n';
+
+  it('is approved by way of a suite that the operator approves first, and that is written with it', async () => {
+    const { api, desk, home, read, waiting } = await testInbox();
+    await api.inbox.changePolicies({ forbid_waivers: true });
+    stage(home, 'a1', { action: 'create', name: 'fresh', content: skillText('fresh') });
+    await waiting();
+    const id = 'a1';
+    await expect(api.inbox.approve({ id })).rejects.toThrow('reflex-desk suite a1');
+    await expect(api.evaluation.estimate({ kind: 'evaluate', id })).rejects.toThrow('approve its suite first');
+    await expect(directClient(desk, AGENT).evaluation.approveFirstSuite({ id, text })).rejects.toThrow('operator');
+    await api.evaluation.approveFirstSuite({ id, text });
+    await expect(api.inbox.approve({ id })).rejects.toThrow('forbids waivers');
+    expect(existsSync(join(home, 'skills/fresh'))).toBe(false);
+    recordEvaluation(desk, id, (await api.inbox.diff({ id })).hash, result(1, 1));
+    expect(await api.inbox.approve({ id })).toMatchObject({ state: 'approved', waiver: null });
+    expect([read('skills/fresh/evals/cases.yaml'), await waiting()]).toEqual([text, []]);
+  });
+
+  it('is not judged by a suite that it brings, nor by one edited since its approval', async () => {
+    const test = await testInbox();
+    const { api } = test;
+    const { id } = proposeTo(test, { 'SKILL.md': skillText('fresh'), 'evals/own.yaml': text }, { subject: 'fresh' });
+    const suite = async () => (await api.evaluation.ofProposal({ id })).first_suite;
+    expect(await suite()).toEqual({ path: 'evals/own.yaml', text, state: 'unapproved' });
+    await api.evaluation.approveFirstSuite({ id, text });
+    expect((await suite())?.state).toBe('approved');
+    await api.inbox.edit({ id, files: { 'evals/own.yaml': text.replace('0', '9') } });
+    await expect(api.evaluation.estimate({ kind: 'evaluate', id })).rejects.toThrow('approve its suite first');
   });
 });
 

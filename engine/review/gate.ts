@@ -12,7 +12,7 @@ import { guardSettings } from './guard.ts';
 import { auditDetail, expected, getItem, type Item } from './items.ts';
 import { withInbox } from './lock.ts';
 import { getProposal } from './proposals.ts';
-import { hasSuite, suiteHash } from './suites.ts';
+import { hasSuite, newSkillsOf, suiteHash } from './suites.ts';
 
 const PASS_PERCENT = 80;
 
@@ -47,8 +47,8 @@ export function evaluatedChanges(item: Item): Item['changes'] {
 }
 
 export function evaluatedSkills(desk: Desk, item: Item): Subject[] {
-  return evaluatedChanges(item).flatMap(({ subject_id }) =>
-    subject_id ? [getSubject(desk, subject_id)] : [],
+  return evaluatedChanges(item).flatMap(({ subject_id, base }) =>
+    subject_id && base ? [getSubject(desk, subject_id)] : [],
   );
 }
 
@@ -62,18 +62,19 @@ export function gateOf(desk: Desk, item: Item): Gate {
   if (result) {
     const { ok, detail } = verdictOn(result);
     // A pass says nothing about cases added since. A failure stands until another evaluation replaces it.
-    if (!ok || item.state === 'approved' || result.suite_hash === suiteHash(desk, skills))
+    if (!ok || item.state === 'approved' || result.suite_hash === suiteHash(desk, skills, item))
       return { status: ok ? 'passed' : 'failed', detail };
   }
   const lapsed = result && 'The suite has changed since these bytes passed.';
+  const suited = hasSuite(desk, skills, item);
   if (guardSettings.read(desk).forbid_waivers)
     return {
       status: 'waiver_forbidden',
       detail: lapsed
         ? `${lapsed} A setting forbids waivers.`
-        : 'These bytes were never evaluated, and a setting forbids waivers.',
+        : `These bytes were never evaluated, and a setting forbids waivers.${suited ? '' : ' Approve a suite for the skill first.'}`,
     };
-  return hasSuite(desk, skills)
+  return suited
     ? {
         status: 'waiver_with_reason',
         detail: lapsed ?? 'The skill has a suite, and these bytes were never run against it.',
@@ -87,7 +88,12 @@ export function passGate(desk: Desk, item: Item, waiver: string | undefined): st
   if (status === 'not_needed' || status === 'passed') return null;
   if (status === 'failed')
     throw new Refusal('evaluation_failed', `These bytes failed their evaluation. ${detail} Edit them first.`);
-  if (status === 'waiver_forbidden') throw new Refusal(status, `${detail} Evaluate the proposal first.`);
+  if (status === 'waiver_forbidden') {
+    const lacksSuite = !hasSuite(desk, evaluatedSkills(desk, item), item);
+    const owner = newSkillsOf(item).length > 0 ? item.id : item.subject;
+    const first = lacksSuite ? `\`reflex-desk suite ${owner} --from FILE --save\` does that, and ` : '';
+    throw new Refusal(status, `${detail} ${first}\`reflex-desk evaluate ${item.id}\` evaluates it.`);
+  }
   if (status === 'waiver') return waiver ?? detail;
   if (waiver) return waiver;
   throw new Refusal('needs_waiver', `${detail} Evaluate them, or give a reason with --waive-evaluation.`);
@@ -97,7 +103,7 @@ export function passGate(desk: Desk, item: Item, waiver: string | undefined): st
 export function recordEvaluation(desk: Desk, id: string, hash: string, given: EvaluationResult): Proposal {
   return withInbox(desk, () => {
     const item = getItem(desk, id);
-    const suite_hash = given.suite_hash ?? suiteHash(desk, evaluatedSkills(desk, item));
+    const suite_hash = given.suite_hash ?? suiteHash(desk, evaluatedSkills(desk, item), item);
     const result = EvaluationResult.parse({ ...given, suite_hash });
     const at = desk.now().toISOString();
     const verdict = result.total > 0 ? verdictOn(result) : null;

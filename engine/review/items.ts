@@ -27,6 +27,8 @@ export interface Change {
   live?: string | null;
   /** A candidate's file as it was mined, before any edit. */
   mined?: string | null;
+  /** For a new skill's suite: the snapshot that the operator has approved ahead of the skill. */
+  approved?: string | null;
 }
 
 /** The record in Hermes's `pending/` that a proposal came from. */
@@ -46,7 +48,7 @@ export interface Item extends Omit<Proposal, 'staged' | 'expires_at' | 'backtest
   source_key: string | null;
   /** The operator has seen these bytes, so from now on they never change by themselves. */
   opened: boolean;
-  /** When the inbox first listed it to her. */
+  /** When the inbox first listed it to her, in counted time. */
   shown_at: string | null;
 }
 

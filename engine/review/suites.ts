@@ -4,7 +4,7 @@ import type { Subject } from '../../shared/version.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import { childrenOf } from '../versions/subjects.ts';
-import { digest } from './items.ts';
+import { type Change, digest, type Item } from './items.ts';
 import { unreviewedItems, versionsAhead } from './unreviewed.ts';
 
 export const SUITE_PATH = /^evals\/[^/]+\.(ya?ml|YA?ML)$/;
@@ -31,14 +31,34 @@ export function approvedSuites(desk: Desk, skill: Subject): SuiteFile[] {
   });
 }
 
-function approvedTexts(desk: Desk, skills: Subject[]): string[] {
-  return skills.flatMap((skill) => approvedSuites(desk, skill).map(({ text }) => text)).filter(Boolean);
+/** The skills that a proposal would create, or bring back with other bytes. */
+export function newSkillsOf({ form, changes }: Item): Change[] {
+  if (form !== 'change') return [];
+  return changes.filter(({ kind, base, next }) => kind === 'skill' && base === null && next !== null);
 }
 
-export function hasSuite(desk: Desk, skills: Subject[]): boolean {
-  return approvedTexts(desk, skills).length > 0;
+export function suitesBrought({ changes }: Item, skill: Change): Change[] {
+  return changes.filter(
+    ({ kind, path, next }) => kind === 'suite' && next !== null && SUITE_PATH.test(posix.relative(skill.path, path)),
+  );
 }
 
-export function suiteHash(desk: Desk, skills: Subject[]): string {
-  return digest(approvedTexts(desk, skills));
+/** Of those, only what the operator has approved judges, and an edit since undoes that. */
+export function approvedAhead(desk: Desk, item: Item, skill: Change): { path: string; text: string }[] {
+  return suitesBrought(item, skill)
+    .filter(({ approved, next }) => approved === next)
+    .map(({ path, next }) => ({ path, text: snapshotText(desk, next) ?? '' }));
+}
+
+function approvedTexts(desk: Desk, skills: Subject[], item?: Item): string[] {
+  const ahead = item ? newSkillsOf(item).flatMap((skill) => approvedAhead(desk, item, skill)) : [];
+  return [...skills.flatMap((skill) => approvedSuites(desk, skill)), ...ahead].map(({ text }) => text).filter(Boolean);
+}
+
+export function hasSuite(desk: Desk, skills: Subject[], item?: Item): boolean {
+  return approvedTexts(desk, skills, item).length > 0;
+}
+
+export function suiteHash(desk: Desk, skills: Subject[], item?: Item): string {
+  return digest(approvedTexts(desk, skills, item));
 }

@@ -11,6 +11,7 @@ import { download } from '../ui/download.ts';
 import { Notice } from '../ui/layout.tsx';
 import { Cases } from './Cases.tsx';
 import { Totals } from './Figures.tsx';
+import { FirstSuiteButton } from './FirstSuiteButton.tsx';
 import { StartButton } from './StartButton.tsx';
 
 // Most proposals have no plot, and the inbox should not wait for the chart library.
@@ -39,11 +40,12 @@ export function ProposalResults({
   const { id } = proposal;
   const { data } = useQuery(api.evaluation.ofProposal.queryOptions({ input: { id } }));
   const [open, setOpen] = useState(false);
-  const { evaluation, outdated, job, improve } = data ?? {};
+  const { evaluation, outdated, job, improve, first_suite } = data ?? {};
   const regressed = evaluation?.cases.filter(({ change }) => change === 'regressed') ?? [];
   const stopped =
     job && job.state !== 'running' && (job.state !== 'done' || evaluation?.verdict === 'incomplete');
   const blocked = dirty ? 'Save your edit first' : job?.state === 'running' && 'It is running';
+  const lacksSuite = !!first_suite && first_suite.state !== 'approved' && 'Approve its suite first';
   return (
     <>
       {stopped && <Notice tone="warn">{job.note}</Notice>}
@@ -56,8 +58,9 @@ export function ProposalResults({
       )}
       <div className="row wrap">
         {evaluation && <Button onClick={() => setOpen(true)}>Case by case</Button>}
+        {first_suite && <FirstSuiteButton proposal={proposal} suite={first_suite} blocked={blocked} />}
         {(isWaiting(proposal) || proposal.state === 'rejected') && (
-          <StartButton skill={skills[0]?.name} task={{ kind: 'evaluate', id }} blocked={blocked} />
+          <StartButton skill={skills[0]?.name} task={{ kind: 'evaluate', id }} blocked={blocked || lacksSuite} />
         )}
       </div>
       <Suspense>

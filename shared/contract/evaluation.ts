@@ -18,7 +18,16 @@ export const SuiteFile = z.object({
 });
 export type SuiteFile = z.infer<typeof SuiteFile>;
 
+/** The suite of a skill that a proposal would create. With `none`, the text is one to start from. */
+export const FirstSuite = z.object({
+  path: z.string(),
+  text: z.string(),
+  state: z.enum(['none', 'unapproved', 'approved']),
+});
+export type FirstSuite = z.infer<typeof FirstSuite>;
+
 const Results = z.object({
+  first_suite: FirstSuite.nullable(),
   evaluation: Evaluation.nullable(),
   /** Why the evaluation no longer speaks for what is there now. */
   outdated: z.string().nullable(),
@@ -39,6 +48,8 @@ export const evaluation = {
   saveSuite: oc
     .input(Skill.extend({ path: z.string(), text: z.string(), base: z.string().nullable() }))
     .output(z.void()),
+  /** `expect` is the proposal's hash as it was shown. */
+  approveFirstSuite: oc.input(Id.extend({ text: z.string(), expect: z.string().optional() })).output(z.void()),
   unsavedSuite: oc.input(Skill).output(SuiteFile.nullable()),
   keepUnsavedSuite: oc.input(Skill.extend({ file: SuiteFile.nullable() })).output(z.void()),
   /** A first suite from history; with `episode_id`, the skill's suite with that episode added. Saves nothing. */

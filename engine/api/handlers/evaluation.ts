@@ -11,6 +11,7 @@ import { planOpinion } from '../../evaluation/opinion.ts';
 import { patchOf } from '../../evaluation/patch.ts';
 import { installedSkill, saveSuite } from '../../evaluation/suites/approved.ts';
 import { draftSuite } from '../../evaluation/suites/draft.ts';
+import { approveFirstSuite } from '../../evaluation/suites/first.ts';
 import { parseSuite } from '../../evaluation/suites/parse.ts';
 import { keepUnsavedSuite, unsavedSuite } from '../../evaluation/suites/unsaved.ts';
 import { approvedSuites } from '../../review/suites.ts';
@@ -45,6 +46,9 @@ export const evaluation = on.router({
   }),
   saveSuite: on.saveSuite.handler(({ context: { desk, actor }, input }) =>
     saveSuite(desk, actor, installedSkill(desk, input.skill), input),
+  ),
+  approveFirstSuite: on.approveFirstSuite.handler(({ context: { desk, actor }, input }) =>
+    approveFirstSuite(desk, actor, input),
   ),
   unsavedSuite: on.unsavedSuite.handler(({ context: { desk }, input }) =>
     unsavedSuite(desk, installedSkill(desk, input.skill).path),

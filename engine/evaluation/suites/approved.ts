@@ -23,19 +23,21 @@ export function installedSkill(desk: Desk, name: string): Subject {
   throw new Refusal('no_subject', `${skill.name} has been deleted. Roll it back first.`);
 }
 
+export function casesIn(text: string, path: string, skill: string): SkillCase[] {
+  const suite = requireSuite(text, path);
+  return suite.cases.map((each) => ({
+    ...each,
+    skill,
+    folder: each.folder ?? suite.folder,
+    files: { ...suite.files, ...each.files },
+  }));
+}
+
 export function approvedCases(desk: Desk, skill: Subject): SkillCase[] {
   const files = approvedSuites(desk, skill);
   const cases = files
     .filter(({ text }) => text !== '')
-    .flatMap(({ path, text }) => {
-      const suite = requireSuite(text, `${skill.path}/${path}`);
-      return suite.cases.map((each) => ({
-        ...each,
-        skill: skill.name,
-        folder: each.folder ?? suite.folder,
-        files: { ...suite.files, ...each.files },
-      }));
-    });
+    .flatMap(({ path, text }) => casesIn(text, `${skill.path}/${path}`, skill.name));
   if (cases.length > 0) return cases;
   const advice = files.some(({ unreviewed }) => unreviewed)
     ? 'Its suite is waiting for review in the inbox.'

@@ -100,6 +100,11 @@ function withCases(text: string, path: string, cases: Case[]): string {
   return document.toString({ lineWidth: 0 });
 }
 
+/** For a skill with no history. */
+export function starterSuite(): string {
+  return withCases(EMPTY.slice(EMPTY.indexOf('\n') + 1), FIRST_SUITE, [STARTER]);
+}
+
 /** The skill's suite with one episode added or, with none named, the cases that its history suggests. */
 export function draftSuite(
   desk: Desk,
