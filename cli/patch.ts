@@ -2,7 +2,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { FileDiff } from '../shared/version.ts';
 
 /** One file's change as a unified diff. */
-export function patchOf({ path, before, after, note }: FileDiff): string {
+export function patchOf({ path, before, after, note, archived }: FileDiff): string {
   const [from, to] = [
     before === null ? '/dev/null' : `a/${path}`,
     after === null ? '/dev/null' : `b/${path}`,
@@ -11,5 +11,6 @@ export function patchOf({ path, before, after, note }: FileDiff): string {
     context: 3,
     headerOptions: FILE_HEADERS_ONLY,
   });
-  return note ? `${patch}(${note})\n` : patch;
+  const notes = [archived && 'archived', note].filter(Boolean).join(', ');
+  return notes ? `${patch}(${notes})\n` : patch;
 }

@@ -56,6 +56,8 @@ export const FileDiff = z.object({
   after: z.string().nullable(),
   /** What the text does not show: a changed mode, or that the text only describes a binary file or a link. */
   note: z.string().optional(),
+  /** It is not deleted, but in Hermes's archive. */
+  archived: z.boolean().optional(),
 });
 export type FileDiff = z.infer<typeof FileDiff>;
 

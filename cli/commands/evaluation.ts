@@ -24,7 +24,12 @@ interface SuiteOptions {
 const shown = (text: string): string => text.replaceAll('\r\n', '\n').trimEnd();
 
 /** Null unless `name` is the id of a proposal that would create a skill, or that skill's name. */
-async function suiteOfNewSkill(api: Client, desk: Desk, name: string, { from, save }: SuiteOptions): Promise<Output | null> {
+async function suiteOfNewSkill(
+  api: Client,
+  desk: Desk,
+  name: string,
+  { from, save }: SuiteOptions,
+): Promise<Output | null> {
   const creating = waitingItems(desk).filter((item) => newSkillsOf(item).length > 0);
   const named = skillsCalled(desk, name).length > 0 ? [] : creating.filter(({ subject }) => subject === name);
   const id = creating.find((item) => item.id === name)?.id ?? (named.length === 1 ? named[0]?.id : undefined);
@@ -92,7 +97,9 @@ export function evaluationCommands(program: Command): void {
   jobCommands(program);
   program
     .command('suite <skill>')
-    .description("print a skill's approved suite, or draft cases from its history; for a new skill, give its proposal's id")
+    .description(
+      "print a skill's approved suite, or draft cases from its history; for a new skill, give its proposal's id",
+    )
     .option('--suggest', 'add the cases that history suggests')
     .option('--add <episode>', 'add an episode as a case')
     .option('--from <file>', 'check this file, to take the place of the suite')

@@ -68,7 +68,8 @@ describe.skipIf(!venv || process.platform === 'win32')(
       await api.inbox.changePolicies({ forbid_waivers: true });
       stage(home, 'new', { action: 'create', name: 'greet', content: skillText('greet', 'Say ahoy.') });
       await api.app.refresh();
-      const text = 'format: 1\ncases: [{name: greets, request: Hi, expect: {skill_loaded: true, output_contains: ahoy}}]\n';
+      const text =
+        'format: 1\ncases: [{name: greets, request: Hi, expect: {skill_loaded: true, output_contains: ahoy}}]\n';
       await api.evaluation.approveFirstSuite({ id: 'new', text });
       await run({ kind: 'evaluate', id: 'new', repeat: 1 });
       expect(await api.evaluation.ofProposal({ id: 'new' })).toMatchObject({

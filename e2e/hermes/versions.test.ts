@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { testDesk } from '../support/desk.ts';
 import { put, skillText } from '../support/files.ts';
@@ -34,5 +36,33 @@ describe.skipIf(!venv)('versions, with real Hermes', () => {
     await api.versions.rollback({ subject: 'deploy', reason: 'It needs the build' });
     await hermes.ask('read it');
     expect(hermes.model.requests.flatMap(({ results }) => results).at(-1)).toContain('Build first.');
+  });
+
+  it('reverts `hermes curator archive` so that Hermes agrees that the skill is back', async () => {
+    const scratch = testDesk();
+    const { api, home, clock } = scratch;
+    put(home, 'skills/web/deploy/SKILL.md', skillText('deploy', 'Build first.'));
+    const hermes = await startHermes(scratch);
+    onTestFinished(() => hermes.close());
+    clock.now = new Date();
+    await api.app.refresh();
+    await hermes.run('curator', 'archive', 'deploy');
+    await api.app.refresh();
+    const [archiving] = await api.inbox.list({});
+    expect(archiving?.summary).toBe('Archived without review');
+
+    const usage = () => JSON.parse(readFileSync(join(home, 'skills/.usage.json'), 'utf8')).deploy;
+    const archived = usage();
+    await api.inbox.reject({ id: archiving?.id ?? '', reason: 'I use it' });
+    expect([archived.state, usage()]).toEqual([
+      'archived',
+      { ...archived, state: 'active', archived_at: null },
+    ]);
+    expect(await hermes.run('curator', 'list-archived')).not.toContain('deploy');
+    await expect(hermes.run('curator', 'restore', 'deploy')).rejects.toThrow('not found in archive');
+
+    await api.inbox.undo({ id: archiving?.id ?? '' });
+    await hermes.run('curator', 'restore', 'deploy');
+    expect(readFileSync(join(home, 'skills/deploy/SKILL.md'), 'utf8')).toContain('Build first.');
   });
 });

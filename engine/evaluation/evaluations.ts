@@ -92,11 +92,7 @@ export function getEvaluation(desk: Desk, id: string): Evaluation {
   throw new Refusal('no_evaluation', `There is no evaluation ${id}.`);
 }
 
-function whyOutdated(
-  evaluation: Evaluation | null,
-  hash: string | null,
-  suites: string,
-): string | null {
+function whyOutdated(evaluation: Evaluation | null, hash: string | null, suites: string): string | null {
   if (!evaluation) return null;
   if (evaluation.hash !== hash)
     return 'These figures are of earlier bytes, and say nothing about the present ones.';

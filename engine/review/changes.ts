@@ -4,6 +4,7 @@ import type { FileDiff, Subject } from '../../shared/version.ts';
 import { isSkillName } from '../hermes/skill-limits.ts';
 import type { Desk } from '../store/desk.ts';
 import { diffSnapshots } from '../versions/diff.ts';
+import { historyOf } from '../versions/history.ts';
 import { readManifest } from '../versions/snapshots.ts';
 import { getSubject, subjectAt } from '../versions/subjects.ts';
 import { checkSkillTree, locate, type Target } from '../versions/target.ts';
@@ -80,12 +81,23 @@ export function prefixOf({ changes }: Pick<Item, 'changes'>, change: Change): st
   return alone ? inner : `${skillPath(change).replace(/^skills\//, '')}/${inner}`;
 }
 
+/** Whether what went without review went into Hermes's archive. */
+export function wasArchived(desk: Desk, { subject_id: id, live, next }: Change): boolean {
+  if (!id || live !== null || next !== null) return false;
+  const going = historyOf(desk, { id }).findLast(
+    ({ snapshot, actor }) => snapshot === null && actor === null,
+  );
+  return going?.change === 'archived';
+}
+
 export function filesOf(desk: Desk, item: Pick<Item, 'changes'>, only = item.changes): FileDiff[] {
   return only.flatMap((change) => {
     const prefix = prefixOf(item, change);
+    const archived = wasArchived(desk, change);
     return diffSnapshots(desk, change.base, change.next).map((file) => ({
       ...file,
       path: prefix + file.path,
+      ...(archived && { archived }),
     }));
   });
 }

@@ -18,7 +18,7 @@ import { writeReflex } from './reflex-changes.ts';
 import { takeInStaged } from './staged.ts';
 import { checkBases, followApproval, markStale } from './staleness.ts';
 import { stateAfter } from './states.ts';
-import { takeInUnreviewed } from './unreviewed.ts';
+import { notRevertible, takeInUnreviewed } from './unreviewed.ts';
 
 export interface Approval {
   /** The hash that was shown. */
@@ -125,6 +125,7 @@ export function approve(desk: Desk, actor: Actor, id: string, approval: Approval
 
 function revert(desk: Desk, actor: Actor, item: Item, reason: string): void {
   requireBase(desk, item);
+  const lost = notRevertible(desk, item);
   carryOut(desk, actor, item, {
     changes: item.changes.map((change) => ({
       ...targetOf(change),
@@ -135,8 +136,13 @@ function revert(desk: Desk, actor: Actor, item: Item, reason: string): void {
     origin: 'rollback',
     action: 'reject',
     reason,
-    detail: { proposal: item.id, hash: item.hash, reverted: true },
-    alsoCommit: () => void moveItem(desk, actor, item, 'reject', reason),
+    detail: {
+      proposal: item.id,
+      hash: item.hash,
+      reverted: true,
+      ...(lost.length > 0 && { not_restored: lost }),
+    },
+    alsoCommit: () => void moveItem(desk, actor, item, 'reject', [reason, ...lost].join('\n')),
   });
 }
 

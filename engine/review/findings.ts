@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { hasConflict } from '../../shared/conflicts.ts';
-import { type Finding, isOffer } from '../../shared/proposal.ts';
+import { type Finding, isOffer, isWaiting } from '../../shared/proposal.ts';
 import type { FileDiff } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
 import { memoryFault } from '../hermes/memory-writes.ts';
@@ -17,6 +17,7 @@ import { type Line, newLines } from './checks/lines.ts';
 import { type Change, expected, type Item } from './items.ts';
 import { weakenedSections } from './protection.ts';
 import { reflexFindings } from './reflex-changes.ts';
+import { notRevertible } from './unreviewed.ts';
 
 const MAX_PER_CHECK = 20;
 
@@ -91,7 +92,10 @@ export function findingsOn(desk: Desk, item: Item): Finding[] {
     ...formatFindings(desk, item, change, files[at] ?? []),
     ...weakenedSections(desk, change, newLines(files[at] ?? [])),
   ]);
-  return [...conflicts(files.flat()), ...reflexFindings(desk, item), ...rules, ...warnings].sort(
+  const losses = (isWaiting(item) ? notRevertible(desk, item) : []).map(
+    (detail): Finding => ({ check: 'format', blocks: false, detail }),
+  );
+  return [...conflicts(files.flat()), ...reflexFindings(desk, item), ...rules, ...losses, ...warnings].sort(
     (a, b) => Number(b.blocks) - Number(a.blocks),
   );
 }

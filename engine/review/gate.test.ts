@@ -98,8 +98,12 @@ describe('a new skill, with waivers forbidden', () => {
     await waiting();
     const id = 'a1';
     await expect(api.inbox.approve({ id })).rejects.toThrow('reflex-desk suite a1');
-    await expect(api.evaluation.estimate({ kind: 'evaluate', id })).rejects.toThrow('approve its suite first');
-    await expect(directClient(desk, AGENT).evaluation.approveFirstSuite({ id, text })).rejects.toThrow('operator');
+    await expect(api.evaluation.estimate({ kind: 'evaluate', id })).rejects.toThrow(
+      'approve its suite first',
+    );
+    await expect(directClient(desk, AGENT).evaluation.approveFirstSuite({ id, text })).rejects.toThrow(
+      'operator',
+    );
     await api.evaluation.approveFirstSuite({ id, text });
     await expect(api.inbox.approve({ id })).rejects.toThrow('forbids waivers');
     expect(existsSync(join(home, 'skills/fresh'))).toBe(false);
@@ -111,13 +115,19 @@ describe('a new skill, with waivers forbidden', () => {
   it('is not judged by a suite that it brings, nor by one edited since its approval', async () => {
     const test = await testInbox();
     const { api } = test;
-    const { id } = proposeTo(test, { 'SKILL.md': skillText('fresh'), 'evals/own.yaml': text }, { subject: 'fresh' });
+    const { id } = proposeTo(
+      test,
+      { 'SKILL.md': skillText('fresh'), 'evals/own.yaml': text },
+      { subject: 'fresh' },
+    );
     const suite = async () => (await api.evaluation.ofProposal({ id })).first_suite;
     expect(await suite()).toEqual({ path: 'evals/own.yaml', text, state: 'unapproved' });
     await api.evaluation.approveFirstSuite({ id, text });
     expect((await suite())?.state).toBe('approved');
     await api.inbox.edit({ id, files: { 'evals/own.yaml': text.replace('0', '9') } });
-    await expect(api.evaluation.estimate({ kind: 'evaluate', id })).rejects.toThrow('approve its suite first');
+    await expect(api.evaluation.estimate({ kind: 'evaluate', id })).rejects.toThrow(
+      'approve its suite first',
+    );
   });
 });
 

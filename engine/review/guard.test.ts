@@ -36,20 +36,26 @@ describe('the guard', () => {
   it.each([
     ['neither section', 'model:\n  api_key: sk-mine\n'],
     ['no last line end', '\uFEFFmodel: small\r\n# The end'],
-    ['the keys, spelt otherwise', 'skills:\n  write_approval: off # for now\nmemory: {write_approval: "no"}\n'],
+    [
+      'the keys, spelt otherwise',
+      'skills:\n  write_approval: off # for now\nmemory: {write_approval: "no"}\n',
+    ],
     ['empty sections', 'skills:\nmemory: ~\n'],
     ['one line', '{model: small}'],
     ['no file', null],
-  ])('gives a config.yaml with %s the bytes that it had, whatever was switched between', async (_, config) => {
-    const { api, home, read } = await testInbox();
-    if (config !== null) putFile(home, 'config.yaml', config);
-    for (const memory of [[], [false, true], [false]]) {
-      expect((await api.inbox.switchGuard({ on: true })).write_approval.skills).toBe(true);
-      for (const stage_memory of memory) await api.inbox.changePolicies({ stage_memory });
-      await api.inbox.switchGuard({ on: false });
-      expect(existsSync(join(home, 'config.yaml')) ? read('config.yaml') : null).toBe(config);
-    }
-  });
+  ])(
+    'gives a config.yaml with %s the bytes that it had, whatever was switched between',
+    async (_, config) => {
+      const { api, home, read } = await testInbox();
+      if (config !== null) putFile(home, 'config.yaml', config);
+      for (const memory of [[], [false, true], [false]]) {
+        expect((await api.inbox.switchGuard({ on: true })).write_approval.skills).toBe(true);
+        for (const stage_memory of memory) await api.inbox.changePolicies({ stage_memory });
+        await api.inbox.switchGuard({ on: false });
+        expect(existsSync(join(home, 'config.yaml')) ? read('config.yaml') : null).toBe(config);
+      }
+    },
+  );
 
   it.each(['model: small\n', 'model: small\nskills:\n  disabled: []\nmemory:\n  write_approval: false\n'])(
     'takes only its own lines out of %j when that was edited meanwhile',

@@ -13,12 +13,13 @@ import {
   saveManifest,
   snapshotText,
 } from '../versions/snapshots.ts';
-import { currentSnapshot, prefixOf, subjectOf } from './changes.ts';
+import { currentSnapshot, isEmpty, prefixOf, subjectOf } from './changes.ts';
 import { keepUnsaved, unsavedEdits } from './unsaved.ts';
 import { auditItem, type Change, expected, getItem, type Item, moveItem } from './items.ts';
 import { withInbox } from './lock.ts';
 import { mergeText } from './merge-text.ts';
 import { replay } from './staged-changes.ts';
+import { describe } from './unreviewed.ts';
 
 /** Empty for a file that is not there; null for one that is not text. */
 export function textOf(desk: Desk, entry: Entry | undefined): string | null {
@@ -84,7 +85,15 @@ export function carriedOver(desk: Desk, item: Item): Change[] | null {
 /** An unreviewed change is brought up to what is on disk, and still shows everything since the last review. */
 function caughtUp(desk: Desk, change: Change): Change {
   const { base: live, next, path } = merged(desk, change, expected(change));
-  return { ...change, path, live, next: change.next === change.live ? live : next };
+  const from = change.moved_from ?? change.path;
+  const moved_from = change.kind === 'skill' && change.base && from !== path ? from : undefined;
+  return { ...change, path, moved_from, live, next: change.next === change.live ? live : next };
+}
+
+/** What has been put back meanwhile is no longer part of an unreviewed change. */
+function settled(desk: Desk, item: Item, changes: Change[]): Partial<Item> {
+  const left = changes.filter((change) => change.live !== change.base || !isEmpty({ changes: [change] }));
+  return item.form === 'unreviewed' && left.length > 0 ? describe(desk, left) : { changes };
 }
 
 function proposedText(desk: Desk, item: Item, path: string): string {
@@ -114,7 +123,8 @@ export function merge(desk: Desk, actor: Actor, id: string): Item {
           ? item.changes.map((change) => caughtUp(desk, change))
           : (replayed(desk, item) ?? item.changes.map((change) => merged(desk, change, change.base)));
       // A record that did not apply may now, or may fail for another reason.
-      const fields = item.fault && item.record ? replay(desk, item.record).fields : { changes };
+      const fields =
+        item.fault && item.record ? replay(desk, item.record).fields : settled(desk, item, changes);
       const next = moveItem(desk, actor, { ...item, ...fields }, 'edit', null);
       mergeUnsaved(desk, item, next);
       auditItem(desk, actor, 'merge', next, 'Merged with the current version.');

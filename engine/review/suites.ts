@@ -39,7 +39,8 @@ export function newSkillsOf({ form, changes }: Item): Change[] {
 
 export function suitesBrought({ changes }: Item, skill: Change): Change[] {
   return changes.filter(
-    ({ kind, path, next }) => kind === 'suite' && next !== null && SUITE_PATH.test(posix.relative(skill.path, path)),
+    ({ kind, path, next }) =>
+      kind === 'suite' && next !== null && SUITE_PATH.test(posix.relative(skill.path, path)),
   );
 }
 
@@ -52,7 +53,9 @@ export function approvedAhead(desk: Desk, item: Item, skill: Change): { path: st
 
 function approvedTexts(desk: Desk, skills: Subject[], item?: Item): string[] {
   const ahead = item ? newSkillsOf(item).flatMap((skill) => approvedAhead(desk, item, skill)) : [];
-  return [...skills.flatMap((skill) => approvedSuites(desk, skill)), ...ahead].map(({ text }) => text).filter(Boolean);
+  return [...skills.flatMap((skill) => approvedSuites(desk, skill)), ...ahead]
+    .map(({ text }) => text)
+    .filter(Boolean);
 }
 
 export function hasSuite(desk: Desk, skills: Subject[], item?: Item): boolean {

@@ -2,9 +2,10 @@ import { THE_DESK } from '../../shared/actor.ts';
 import type { Version } from '../../shared/version.ts';
 import type { Desk } from '../store/desk.ts';
 import { historyOf, versionsSince } from '../versions/history.ts';
+import { notRestorable } from '../versions/not-restorable.ts';
 import { getSubject, skillNameOf } from '../versions/subjects.ts';
 import { withApproved } from './approved-over.ts';
-import { isEmpty, namesOf, subjectOf } from './changes.ts';
+import { isEmpty, namesOf, subjectOf, wasArchived } from './changes.ts';
 import {
   addItem,
   auditItem,
@@ -33,6 +34,14 @@ export function versionBehind(desk: Desk, { subject_id }: Change): Version | und
   return subject_id ? historyOf(desk, { id: subject_id }).findLast(({ actor }) => actor === null) : undefined;
 }
 
+/** A sentence for each file that a revert cannot bring back. */
+export function notRevertible(desk: Desk, { form, changes }: Item): string[] {
+  if (form !== 'unreviewed') return [];
+  return changes.flatMap(({ subject_id, base }) =>
+    subject_id ? notRestorable(desk, getSubject(desk, subject_id), base) : [],
+  );
+}
+
 function changeOf(desk: Desk, version: Version): Change {
   const { id, kind, name, path, snapshot } = getSubject(desk, version.subject_id);
   const from = historyOf(desk, { id }).find((one) => one.version === version.version - 1)?.path;
@@ -57,15 +66,14 @@ function upToDate(desk: Desk, change: Change): Change {
   return { ...change, name, path, next: snapshot, live: snapshot, moved_from: moved ? from : undefined };
 }
 
-function describe(
+export function describe(
   desk: Desk,
   changes: Change[],
 ): Pick<Item, 'kind' | 'subject' | 'skill' | 'origin' | 'summary' | 'changes'> {
   const skills = changes.filter(({ kind }) => kind === 'skill');
   const [first] = (skills.length > 0 ? skills : changes) as [Change];
   const verbs = (skills.length > 0 ? skills : changes).map((change) => {
-    if (change.next === null)
-      return versionBehind(desk, change)?.change === 'archived' ? 'archived' : 'deleted';
+    if (change.next === null) return wasArchived(desk, change) ? 'archived' : 'deleted';
     return change.base === null ? 'created' : change.base === change.next ? 'moved' : 'edited';
   });
   const counted = [...new Set(verbs)].map((verb) => `${verbs.filter((one) => one === verb).length} ${verb}`);
@@ -122,10 +130,11 @@ function refresh(desk: Desk, item: Item, versions: Version[]): void {
   const reason = 'The change is no longer on disk.';
   if (changes.length === 0)
     return auditItem(desk, THE_DESK, 'reject', moveItem(desk, THE_DESK, item, 'reject', reason), reason);
-  // What she has seen stays as it is, and goes stale; unless it only moved again, which changes no byte.
-  const sameBytes =
-    changes.length === item.changes.length &&
-    changes.every(({ live }, at) => live === item.changes[at]?.live);
+  // What she has seen stays as it is, and goes stale; unless part of it moved or was put back, which brings no new byte.
+  const sameBytes = changes.every(
+    ({ subject_id, base, live }) =>
+      live === base || item.changes.some((seen) => seen.subject_id === subject_id && seen.live === live),
+  );
   const onlyApproved =
     approvedOver &&
     item.state === 'pending' &&

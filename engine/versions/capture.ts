@@ -8,6 +8,7 @@ import { sqliteCode } from '../sqlite.ts';
 import type { Desk } from '../store/desk.ts';
 import { isSecretFile } from '../text/secret-files.ts';
 import { type SkillDetails, saveDetails } from './installed.ts';
+import { rememberLeftOut } from './left-out.ts';
 import { keepLinkedText } from './linked-text.ts';
 import { gapOver, LIMITS, type Listing, listFile, listFolder, ownKind, stampOf } from './listing.ts';
 import { type Entry, type Manifest, readManifest, saveBlob, saveManifest } from './snapshots.ts';
@@ -21,6 +22,8 @@ export interface Capture {
   manifest: Manifest;
   stamp: string;
   problems: Problem[];
+  /** What is there and was not read, with the cause. */
+  leftOut: Map<string, string>;
   /** The newest modification time among its files. */
   modified: number;
   /** For a skill. */
@@ -30,7 +33,10 @@ export interface Capture {
 /** A skill's listing without its files of secrets or the files that have their own histories, and the paths of the latter. */
 export function listSkill(root: string, top?: Dirent[]): { own: Listing; others: string[] } {
   const own = listFolder(root, top);
-  for (const path of own.files.keys()) if (isSecretFile(path)) own.files.delete(path);
+  for (const path of [...own.files.keys()].filter(isSecretFile)) {
+    own.files.delete(path);
+    own.skipped.set(path, 'the desk keeps no files of secrets');
+  }
   const others = [...own.files.keys()].filter(ownKind);
   for (const path of others) own.files.delete(path);
   return { own, others };
@@ -128,6 +134,7 @@ export function capture(desk: Desk, kind: Kind, listing: Listing, last: string |
     manifest,
     stamp,
     problems,
+    leftOut: new Map([...listing.gaps, ...listing.skipped]),
     modified,
     skill,
   };
@@ -160,5 +167,7 @@ export function remember(desk: Desk, subject: Subject, path: string, captured: C
        WHERE id = @id AND (name, stamp, problems, inode) <> (@name, @stamp, @problems, @inode)`,
     )
     .run(row);
-  if (captured.skill) saveDetails(desk, subject.id, captured.skill.details);
+  if (!captured.skill) return;
+  saveDetails(desk, subject.id, captured.skill.details);
+  rememberLeftOut(desk, subject.id, captured);
 }

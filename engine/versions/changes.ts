@@ -146,11 +146,15 @@ function archivedSkills(desk: Desk): Sighting[] {
     .filter((sighting) => sighting.snapshot !== null);
 }
 
+/** The folder in Hermes's archive of each of `skills` that has one, by the skill's id. */
+export function archivedCopies(desk: Desk, skills: Subject[]): Map<string, Sighting> {
+  if (skills.length === 0) return new Map();
+  return new Map([...recognise(desk, archivedSkills(desk), skills)].map(([copy, { id }]) => [id, copy]));
+}
+
 function recordGone(desk: Desk, append: Append, gone: Subject[]): void {
   const skills = gone.filter((subject) => subject.kind === 'skill');
-  const archived = new Map<string, Sighting>();
-  if (skills.length > 0)
-    for (const [copy, { id }] of recognise(desk, archivedSkills(desk), skills)) archived.set(id, copy);
+  const archived = archivedCopies(desk, skills);
   for (const { id } of gone) {
     const subject = getSubject(desk, id);
     const copy = archived.get(id);

@@ -74,7 +74,9 @@ export function configBefore(desk: Desk, action: string, now: Buffer | null): Bu
 /** The bytes that config.yaml had before each `action`, latest first, as far back as nobody else has edited it. */
 export function* configsBefore(desk: Desk, action: string, now: Buffer | null): Generator<Buffer | null> {
   const edits = desk.store
-    .sql<StoredEdit & { after: string | null }>('SELECT * FROM config_edits WHERE action = ? ORDER BY seq DESC')
+    .sql<StoredEdit & { after: string | null }>(
+      'SELECT * FROM config_edits WHERE action = ? ORDER BY seq DESC',
+    )
     .all(action);
   let bytes = now;
   for (const edit of edits) {

@@ -12,6 +12,8 @@ export interface Listing {
   files: Map<string, Stats>;
   /** Files and folders that cannot be snapshotted, with the cause. Nothing is assumed about them. */
   gaps: Map<string, string>;
+  /** Those that are left out on purpose, with the reason. */
+  skipped: Map<string, string>;
 }
 
 /** Half-written files (ours, Hermes's, Vim's) and the Finder's notes. */
@@ -53,7 +55,7 @@ function tooBig(listing: Listing, folder: string, entries: Dirent[]): string | n
 
 /** A skill's whole folder, apart from skills nested in it. Links are listed, never followed. `top` is its entries, if they have just been read. */
 export function listFolder(root: string, top?: Dirent[]): Listing {
-  const listing: Listing = { root, files: new Map(), gaps: new Map() };
+  const listing: Listing = { root, files: new Map(), gaps: new Map(), skipped: new Map() };
   const attempt = (path: string, work: () => void): void => {
     try {
       work();
@@ -70,6 +72,10 @@ export function listFolder(root: string, top?: Dirent[]): Listing {
       if (entries.some((entry) => entry.name === SKILL_FILE && isNestedSkillFile(pathOf(entry)))) return;
       const excess = tooBig(listing, folder, entries);
       if (excess) throw new Error(excess);
+      for (const entry of entries.filter(
+        ({ name }) => GENERATED_FOLDERS.has(name) && !name.includes('cache'),
+      ))
+        listing.skipped.set(pathOf(entry), 'the desk keeps no repositories or installed packages');
       for (const entry of entries.filter(({ name }) => isKept(name))) {
         const path = pathOf(entry);
         if (entry.isDirectory()) folders.push(path);
@@ -89,7 +95,7 @@ export function listFolder(root: string, top?: Dirent[]): Listing {
 
 /** One file. A memory file or config.yaml is followed if it is a link, as Hermes follows it. */
 export function listFile(path: string, follow: boolean): Listing {
-  const listing: Listing = { root: dirname(path), files: new Map(), gaps: new Map() };
+  const listing: Listing = { root: dirname(path), files: new Map(), gaps: new Map(), skipped: new Map() };
   let exists = false;
   try {
     const own = lstatSync(path);
@@ -111,5 +117,5 @@ export function stampOf(listing: Listing): string {
   const files = [...listing.files].map(
     ([path, { size, mode, ino, mtimeMs, ctimeMs }]) => `${path}:${size}:${mode}:${ino}:${mtimeMs}:${ctimeMs}`,
   );
-  return sha256([listing.root, ...files, ...listing.gaps].join('\n'));
+  return sha256([listing.root, ...files, ...listing.gaps, ...listing.skipped.keys()].join('\n'));
 }

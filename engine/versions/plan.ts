@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { Refusal } from '../../shared/reason.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
+import type { ArchiveMove } from './archive.ts';
 import { type Capture, capture, listSubject } from './capture.ts';
 import type { Intent } from './intent.ts';
 import { withLinkedText } from './linked-text.ts';
@@ -33,6 +34,10 @@ export interface Planned extends Place {
   /** What is on disk before the write. */
   displaced: Capture;
   steps: Omit<Step, 'temp'>[];
+  /** Its skill's. Steps are taken while the folder is still in the archive. */
+  move?: ArchiveMove;
+  /** What the archive holds of it. */
+  archived?: Capture;
 }
 
 function skillSteps(
@@ -80,8 +85,41 @@ function refuseGaps(place: Place, listing: Listing, paths: string[]): void {
   }
 }
 
+function stepsTo(
+  desk: Desk,
+  place: Place,
+  listing: Listing,
+  found: Capture,
+  next: string | null,
+): Planned['steps'] {
+  const wanted = readManifest(desk, next);
+  const steps =
+    place.kind === 'skill'
+      ? skillSteps(resolve(desk.home.path, place.path), found, next, wanted)
+      : fileSteps(desk, place, found, wanted);
+  refuseGaps(
+    place,
+    listing,
+    steps.map((step) => step.path),
+  );
+  return steps;
+}
+
+function withMove(desk: Desk, planned: Omit<Planned, 'steps'>, move: ArchiveMove): Planned {
+  if (move.direction === 'in') return { ...planned, move, steps: [] };
+  const { kind, path, within, change } = planned;
+  const place = {
+    kind,
+    path: move.folder + path.slice(move.skill.path.length),
+    within: within && move.folder,
+  };
+  const listing = listSubject(desk, kind, place.path);
+  const archived = desk.store.transaction('desk', () => capture(desk, kind, listing, change.next));
+  return { ...planned, move, archived, steps: stepsTo(desk, place, listing, archived, change.next) };
+}
+
 /** Snapshots what is there, checks it against the base, and works out the steps. It changes nothing in the home. */
-export function plan(desk: Desk, asked: Change): Planned {
+export function plan(desk: Desk, asked: Change, moves: ArchiveMove[]): Planned {
   const place = locate(desk, asked);
   const full = resolve(desk.home.path, place.path);
   const writesSkill = place.kind === 'skill' && asked.next !== null;
@@ -92,31 +130,27 @@ export function plan(desk: Desk, asked: Change): Planned {
     capture(desk, place.kind, listing, place.subject?.snapshot ?? null),
   );
   if (displaced.snapshot !== change.base) throw changedMeanwhile(full);
-  const wanted = readManifest(desk, change.next);
   const planned = { ...place, change, displaced };
+  const move = moves.find(({ skill }) => skill.path === (place.within ?? place.path));
+  if (move) return withMove(desk, planned, move);
   // Deleting a linked skill or file removes the link, and leaves what it leads to alone.
   if (change.next === null && place.within === undefined && isLink(full))
     return {
       ...planned,
       steps: [{ root: realPath(dirname(full)), path: basename(full), before: { link: readlinkSync(full) } }],
     };
-  const steps =
-    place.kind === 'skill'
-      ? skillSteps(full, displaced, change.next, wanted)
-      : fileSteps(desk, place, displaced, wanted);
-  refuseGaps(
-    place,
-    listing,
-    steps.map((step) => step.path),
-  );
-  return { ...planned, steps };
+  return { ...planned, steps: stepsTo(desk, place, listing, displaced, change.next) };
 }
 
 function missingFolders(path: string): string[] {
   return existsSync(path) || dirname(path) === path ? [] : [path, ...missingFolders(dirname(path))];
 }
 
-function moveOf(desk: Desk, { path, change }: Planned): Intent['moves'] {
+function moveOf(desk: Desk, { kind, path, change, move }: Planned): Intent['moves'] {
+  if (move && kind === 'skill') {
+    const [own, archive] = [resolve(desk.home.path, path), resolve(desk.home.path, move.folder)];
+    return [move.direction === 'in' ? { from: own, to: archive } : { from: archive, to: own }];
+  }
   if (change.moveTo === undefined) return [];
   const to = resolve(desk.home.path, locate(desk, { kind: 'skill', path: change.moveTo }).path);
   if (existsSync(to) || isLink(to))

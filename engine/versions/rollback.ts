@@ -6,6 +6,7 @@ import type { Desk } from '../store/desk.ts';
 import { recordChanges } from './changes.ts';
 import { historyOf, versionsInBatch } from './history.ts';
 import { withWriteLock } from './intent.ts';
+import { notRestorable } from './not-restorable.ts';
 import type { Change } from './plan.ts';
 import { readManifest, snapshotText } from './snapshots.ts';
 import { getSubject, listSubjects, subjectAt } from './subjects.ts';
@@ -38,6 +39,9 @@ function notesOn(desk: Desk, version: Version): string[] {
     before !== after || version.change === 'moved'
       ? 'A running Hermes keeps its old list of skill names and descriptions until it is restarted.'
       : '',
+    historyOf(desk, { id }).at(-2)?.change === 'archived'
+      ? `If it stays unused, the curator may archive it again; \`hermes curator pin ${name}\` prevents that.`
+      : '',
     twin && version.snapshot
       ? `${twin.path} is also called ${name}, and Hermes will not load either by that name.`
       : '',
@@ -45,8 +49,21 @@ function notesOn(desk: Desk, version: Version): string[] {
 }
 
 function write(desk: Desk, actor: Actor, changes: Change[], options: Options): Rollback {
-  const versions = writeHome(desk, actor, { ...options, changes, origin: 'rollback', action: 'rollback' });
-  return { versions, notes: [...new Set(versions.flatMap((version) => notesOn(desk, version)))] };
+  const lost = changes.flatMap((change) =>
+    'subject' in change ? notRestorable(desk, getSubject(desk, change.subject), change.next) : [],
+  );
+  const detail = { ...options.detail, ...(lost.length > 0 && { not_restored: lost }) };
+  const versions = writeHome(desk, actor, {
+    ...options,
+    detail,
+    changes,
+    origin: 'rollback',
+    action: 'rollback',
+  });
+  return {
+    versions,
+    notes: [...new Set([...lost, ...versions.flatMap((version) => notesOn(desk, version))])],
+  };
 }
 
 function changeTo(desk: Desk, subject: Subject, target: Version | undefined, moveBack: boolean): Change[] {

@@ -4,13 +4,15 @@ import { type Actor, actorLabel } from '../../shared/actor.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import type { Version } from '../../shared/version.ts';
 import { CONFIG_FILE } from '../hermes/config.ts';
+import { withUsageLock } from '../hermes/curator.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
+import { type ArchiveMove, archiveMoves, curatorChanges } from './archive.ts';
 import { captureAt, nameOf, remember } from './capture.ts';
 import { hasBeenScanned, moveChildren, recordChanges, versionDetail } from './changes.ts';
 import { type ConfigEdit, configSteps, recordConfigEdit } from './config-edits.ts';
-import { appendVersion } from './history.ts';
+import { appendVersion, historyOf } from './history.ts';
 import { carryOut, closeIntent, type Intent, journal, undo, withWriteLock } from './intent.ts';
 import { type Change, intentOf, type Planned, plan } from './plan.ts';
 import { blobOf, changedPaths, type Manifest, readManifest, sameContent, saveManifest } from './snapshots.ts';
@@ -51,8 +53,8 @@ function withChildren(desk: Desk, changes: Change[]): Change[] {
   return [...changes, ...children.map((child) => ({ subject: child.id, base: child.snapshot, next: null }))];
 }
 
-function planAll(desk: Desk, changes: Change[]): Planned[] {
-  // History must hold what is displaced, even if no scan has seen it yet.
+/** History must hold what is displaced, even if no scan has seen it yet. */
+function recordUnseen(desk: Desk, changes: Change[]): void {
   const unseen = (change: Change): boolean => {
     const { kind, subject } = locate(desk, change);
     return (
@@ -61,7 +63,11 @@ function planAll(desk: Desk, changes: Change[]): Planned[] {
     );
   };
   if (changes.some(unseen)) recordChanges(desk);
-  const plans = withChildren(desk, changes).map((change) => plan(desk, change));
+}
+
+function planAll(desk: Desk, changes: Change[], moves: ArchiveMove[]): Planned[] {
+  const all = [...withChildren(desk, changes), ...curatorChanges(desk, moves)];
+  const plans = all.map((change) => plan(desk, change, moves));
   if (new Set(plans.map(({ path }) => path)).size < plans.length)
     throw new Error('A write names one path twice.');
   for (const { within, path, change } of plans) {
@@ -91,12 +97,23 @@ function readBack(desk: Desk, planned: Planned, path: string): ReturnType<typeof
   return written;
 }
 
+/** What a write replaces that no version holds. */
+function unversioned(desk: Desk, id: string, { displaced, archived, steps }: Planned) {
+  if (!steps.some((step) => step.before) || displaced.snapshot !== null) return null;
+  if (!archived) {
+    const reason = `Files that lay in the folder, without a ${SKILL_FILE}`;
+    return { snapshot: saveManifest(desk, displaced.manifest), reason };
+  }
+  const known = historyOf(desk, { id }).some(({ snapshot }) => snapshot === archived.snapshot);
+  return known ? null : { snapshot: archived.snapshot, reason: 'As it was edited in the archive' };
+}
+
 function commitSubject(
   desk: Desk,
   planned: Planned,
   about: Pick<Version, 'batch' | 'origin' | 'actor' | 'reason'>,
 ): Version[] {
-  const { kind, change, within, displaced, steps } = planned;
+  const { kind, change, within, move } = planned;
   if (kind === 'file') return [];
   // A skill earlier in this write may have moved, and taken this file along.
   const known = planned.subject && getSubject(desk, planned.subject.id);
@@ -104,19 +121,16 @@ function commitSubject(
   const written = readBack(desk, planned, path);
   const parent = within === undefined ? null : (known?.parent ?? subjectAt(desk, within)?.id ?? null);
   const subject = known ?? addSubject(desk, { kind, path, parent, name: nameOf(kind, path, written) });
-  if (displaced.snapshot === null && steps.some((step) => step.before)) {
-    const reason = `Files that lay in the folder, without a ${SKILL_FILE}`;
-    appendVersion(desk, subject.id, {
-      ...about,
-      batch: newId(),
-      origin: 'displaced',
-      reason,
-      path,
-      snapshot: saveManifest(desk, displaced.manifest),
-    });
-  }
+  const replaced = unversioned(desk, subject.id, planned);
+  if (replaced)
+    appendVersion(desk, subject.id, { ...about, ...replaced, batch: newId(), origin: 'displaced', path });
   if (change.moveTo !== undefined) moveChildren(desk, subject, path);
-  const version = appendVersion(desk, subject.id, { ...about, path, snapshot: written.snapshot });
+  const version = appendVersion(desk, subject.id, {
+    ...about,
+    path,
+    snapshot: written.snapshot,
+    archived: move?.direction === 'in',
+  });
   remember(desk, subject, path, written);
   return [version];
 }
@@ -166,6 +180,30 @@ function failure(desk: Desk, intent: Intent, error: unknown): unknown {
     : new Refusal('write_failed', `${cause} Nothing was changed.`);
 }
 
+function writePlanned(desk: Desk, actor: Actor, write: Write, plans: Planned[]): Version[] {
+  const subject = write.subject ?? plans[0]?.subject?.name ?? plans[0]?.path ?? '';
+  const config = write.config ? configSteps(desk, write.config) : [];
+  const intent = intentOf(desk, { id: newId(), action: write.action, subject }, plans, config);
+  let versions: Version[];
+  try {
+    journal(desk, intent);
+  } catch (error) {
+    throw new Refusal(
+      'write_failed',
+      `${subject} could not be written: ${messageOf(error)} (${desk.dir}). Nothing was changed.`,
+    );
+  }
+  try {
+    carryOut(desk, intent);
+    versions = desk.store.transaction('desk', () => commit(desk, actor, write, intent, plans));
+  } catch (error) {
+    throw failure(desk, intent, error);
+  }
+  for (const { kind, path, change } of plans)
+    if (kind === 'skill' && change.next === null) removeIfEmpty(resolve(desk.home.path, path));
+  return versions;
+}
+
 /**
  * The only way that the desk changes a home: all of `changes` or none. Returns the new versions, in the
  * order of `changes`. Refuses with `stale` if a base is no longer on disk. The caller checks who may act.
@@ -174,27 +212,9 @@ export function writeHome(desk: Desk, actor: Actor, write: Write): Version[] {
   if (desk.store.db.inTransaction)
     throw new Error('The journal must commit before the write: use alsoCommit.');
   return withWriteLock(desk, () => {
-    const plans = planAll(desk, write.changes);
-    const subject = write.subject ?? plans[0]?.subject?.name ?? plans[0]?.path ?? '';
-    const config = write.config ? configSteps(desk, write.config) : [];
-    const intent = intentOf(desk, { id: newId(), action: write.action, subject }, plans, config);
-    let versions: Version[];
-    try {
-      journal(desk, intent);
-    } catch (error) {
-      throw new Refusal(
-        'write_failed',
-        `${subject} could not be written: ${messageOf(error)} (${desk.dir}). Nothing was changed.`,
-      );
-    }
-    try {
-      carryOut(desk, intent);
-      versions = desk.store.transaction('desk', () => commit(desk, actor, write, intent, plans));
-    } catch (error) {
-      throw failure(desk, intent, error);
-    }
-    for (const { kind, path, change } of plans)
-      if (kind === 'skill' && change.next === null) removeIfEmpty(resolve(desk.home.path, path));
-    return versions;
+    recordUnseen(desk, write.changes);
+    const moves = archiveMoves(desk, write.changes, write.origin === 'rollback');
+    const work = (): Version[] => writePlanned(desk, actor, write, planAll(desk, write.changes, moves));
+    return moves.length > 0 ? withUsageLock(desk.home.path, work) : work();
   });
 }

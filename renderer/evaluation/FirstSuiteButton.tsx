@@ -36,8 +36,8 @@ function SuiteDialog({ proposal, suite, onClose }: Props & { onClose: () => void
       onClose={onClose}
     >
       <p>
-        These cases will judge the new skill. They are written to <span className="mono">{suite.path}</span> only
-        when you approve the skill itself.
+        These cases will judge the new skill. They are written to <span className="mono">{suite.path}</span>{' '}
+        only when you approve the skill itself.
       </p>
       <SuiteEditor path={suite.path} value={text} height={360} onChange={setText} />
     </Dialog>
@@ -49,7 +49,12 @@ export function FirstSuiteButton({ blocked, ...props }: Props & { blocked: strin
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button icon={ListChecks} disabled={!!blocked} title={blocked || undefined} onClick={() => setOpen(true)}>
+      <Button
+        icon={ListChecks}
+        disabled={!!blocked}
+        title={blocked || undefined}
+        onClick={() => setOpen(true)}
+      >
         {LABELS[props.suite.state]}
       </Button>
       {open && <SuiteDialog {...props} onClose={() => setOpen(false)} />}

@@ -60,7 +60,11 @@ export function ProposalResults({
         {evaluation && <Button onClick={() => setOpen(true)}>Case by case</Button>}
         {first_suite && <FirstSuiteButton proposal={proposal} suite={first_suite} blocked={blocked} />}
         {(isWaiting(proposal) || proposal.state === 'rejected') && (
-          <StartButton skill={skills[0]?.name} task={{ kind: 'evaluate', id }} blocked={blocked || lacksSuite} />
+          <StartButton
+            skill={skills[0]?.name}
+            task={{ kind: 'evaluate', id }}
+            blocked={blocked || lacksSuite}
+          />
         )}
       </div>
       <Suspense>

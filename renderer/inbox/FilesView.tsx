@@ -25,9 +25,9 @@ export interface Place {
   preview?: boolean;
 }
 
-function changeOf({ before, after, note }: ProposalFile): string {
+function changeOf({ before, after, note, archived }: ProposalFile): string {
   if (before === null) return 'new';
-  if (after === null) return 'deleted';
+  if (after === null) return archived ? 'archived' : 'deleted';
   return before === after && !note ? 'unchanged' : 'changed';
 }
 
@@ -93,6 +93,7 @@ function FileChooser({
           </option>
         ))}
       </select>
+      {file.after === null && <Badge>{changeOf(file)}</Badge>}
       {changed > 1 && <Badge tone="accent">{plural(changed, 'file')}</Badge>}
     </>
   );
@@ -216,7 +217,7 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
           <Preview text={file.after === null ? (file.before ?? '') : text} />
         </Suspense>
       ) : (
-        <div className="inbox-editor" data-change={changeOf(file)}>
+        <div className="inbox-editor" data-change={changeOf({ ...file, archived: false })}>
           <Editor
             path={file.path}
             before={file.before}

@@ -5,6 +5,7 @@ import type { Rollback, Subject, Version } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { api, client } from '../api.ts';
 import { ReasonDialog } from '../ui/Dialog.tsx';
+import { Notice } from '../ui/layout.tsx';
 import { toast } from '../ui/toast.ts';
 import { fileChange } from './SnapshotDiff.tsx';
 
@@ -36,6 +37,9 @@ export function RollbackDialog(props: { subject: Subject; to: Version; onClose: 
   const diff = useQuery(
     api.versions.diff.queryOptions({ input: { before: subject.snapshot, after: to.snapshot } }),
   );
+  const { data: lost = [] } = useQuery(
+    api.versions.notRestorable.queryOptions({ input: { subject: subject.id, snapshot: to.snapshot } }),
+  );
   const verb = subject.present ? 'Roll back' : 'Restore';
   const confirm = async (reason: string): Promise<void> => {
     const result = await client.versions.rollback({
@@ -44,7 +48,7 @@ export function RollbackDialog(props: { subject: Subject; to: Version; onClose: 
       expect: subject.version,
       reason,
     });
-    announce(`${subject.name} is as it was in version ${to.version}.`, result);
+    announce(`${subject.name} is back at version ${to.version}.`, result);
   };
   return (
     <ReasonDialog
@@ -61,6 +65,7 @@ export function RollbackDialog(props: { subject: Subject; to: Version; onClose: 
       {!!diff.data?.length && (
         <Changes label="Files that change" rows={diff.data.map((file) => [file.path, fileChange(file)])} />
       )}
+      {lost.length > 0 && <Notice tone="warn">{lost.join(' ')}</Notice>}
     </ReasonDialog>
   );
 }

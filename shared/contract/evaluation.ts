@@ -49,7 +49,9 @@ export const evaluation = {
     .input(Skill.extend({ path: z.string(), text: z.string(), base: z.string().nullable() }))
     .output(z.void()),
   /** `expect` is the proposal's hash as it was shown. */
-  approveFirstSuite: oc.input(Id.extend({ text: z.string(), expect: z.string().optional() })).output(z.void()),
+  approveFirstSuite: oc
+    .input(Id.extend({ text: z.string(), expect: z.string().optional() }))
+    .output(z.void()),
   unsavedSuite: oc.input(Skill).output(SuiteFile.nullable()),
   keepUnsavedSuite: oc.input(Skill.extend({ file: SuiteFile.nullable() })).output(z.void()),
   /** A first suite from history; with `episode_id`, the skill's suite with that episode added. Saves nothing. */

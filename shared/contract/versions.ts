@@ -18,6 +18,8 @@ export const versions = {
   /** How the uses of a skill went, for each of its versions that has a judged one. */
   records: oc.input(z.object({ subject })).output(z.array(VersionRecord)),
   diff: oc.input(z.object({ before: snapshot, after: snapshot })).output(z.array(FileDiff)),
+  /** A sentence for each file that going back to this snapshot would not bring back. */
+  notRestorable: oc.input(z.object({ subject, snapshot })).output(z.array(z.string())),
   rollback: oc
     .input(z.object({ subject, to: number.optional(), expect: number.optional(), reason }))
     .output(Rollback),

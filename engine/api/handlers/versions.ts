@@ -6,6 +6,7 @@ import { verifyAudit } from '../../store/audit.ts';
 import { auditActions, exportAudit, searchAudit } from '../../store/audit-search.ts';
 import { diffSnapshots } from '../../versions/diff.ts';
 import { currentVersions, historyOf, versionsInBatch } from '../../versions/history.ts';
+import { notRestorable } from '../../versions/not-restorable.ts';
 import { rollback, rollbackBatch } from '../../versions/rollback.ts';
 import { findSubject, getSubject, listSubjects } from '../../versions/subjects.ts';
 import { api } from '../procedure.ts';
@@ -33,6 +34,9 @@ export const versions = api.versions.router({
   }),
   diff: api.versions.diff.handler(({ context, input }) =>
     diffSnapshots(context.desk, input.before, input.after),
+  ),
+  notRestorable: api.versions.notRestorable.handler(({ context: { desk }, input }) =>
+    notRestorable(desk, findSubject(desk, input.subject), input.snapshot),
   ),
   rollback: api.versions.rollback.handler(({ context: { desk, actor }, input: { subject, ...request } }) => {
     requireOperator(actor, 'roll back');

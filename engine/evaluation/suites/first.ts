@@ -50,9 +50,18 @@ export function approveFirstSuite(
       const { cases } = requireSuite(text, file.path);
       if (cases.length === 0) throw new Refusal('no_suite', 'A suite needs at least one case.');
       const written = withText(desk, file, text);
-      const changes = [...item.changes.filter((change) => change !== file), { ...written, approved: written.next }];
+      const changes = [
+        ...item.changes.filter((change) => change !== file),
+        { ...written, approved: written.next },
+      ];
       const next = saveItem(desk, { ...item, changes, edited: true, opened: true });
-      auditItem(desk, actor, 'approve_suite', next, `Approved ${file.path}, with ${plural(cases.length, 'case')}`);
+      auditItem(
+        desk,
+        actor,
+        'approve_suite',
+        next,
+        `Approved ${file.path}, with ${plural(cases.length, 'case')}`,
+      );
     }),
   );
 }

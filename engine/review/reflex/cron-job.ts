@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../../shared/reason.ts';
 import { JOBS_FILE, JobSettings, withPausedJob } from '../../hermes/cron-jobs-file.ts';
-import { withJobsLock } from '../../hermes/cron-lock.ts';
+import { withJobsLock } from '../../hermes/file-lock.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Change } from '../../versions/plan.ts';
 import { fileTree, saveSnapshot, snapshotText } from '../../versions/snapshots.ts';

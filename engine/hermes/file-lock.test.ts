@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { testDesk } from '../../e2e/support/desk.ts';
-import { withJobsLock } from './cron-lock.ts';
+import { withJobsLock } from './file-lock.ts';
 
 const TRY = 'import fcntl, sys; fcntl.flock(open(sys.argv[1], "a+"), fcntl.LOCK_EX | fcntl.LOCK_NB)';
 

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { Refusal } from '../../shared/reason.ts';
 
 const WAIT_MS = 5000;
@@ -19,15 +19,14 @@ function takeLock(descriptor: number, path: string): void {
     });
     if (status === 0) return;
     if ((error as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT')
-      throw new Refusal('jobs_locked', `Hermes is holding ${path}, so nothing was written. Try again.`);
+      throw new Refusal('hermes_locked', `Hermes is holding ${path}, so nothing was written. Try again.`);
   }
 }
 
-/** Runs `write` under the lock that Hermes takes to rewrite its jobs. Where none can be had, the base hash is the only guard. */
-export function withJobsLock<T>(homePath: string, write: () => T): T {
+/** Runs `write` under a lock that Hermes takes too. Where none can be had, the base hash is the only guard. */
+export function withFileLock<T>(path: string, write: () => T): T {
   if (process.platform === 'win32') return write();
-  mkdirSync(join(homePath, 'cron'), { recursive: true, mode: 0o700 });
-  const path = join(homePath, 'cron', '.jobs.lock');
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const descriptor = openSync(path, 'a');
   try {
     takeLock(descriptor, path);
@@ -35,4 +34,8 @@ export function withJobsLock<T>(homePath: string, write: () => T): T {
   } finally {
     closeSync(descriptor);
   }
+}
+
+export function withJobsLock<T>(homePath: string, write: () => T): T {
+  return withFileLock(join(homePath, 'cron', '.jobs.lock'), write);
 }
