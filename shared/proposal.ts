@@ -37,13 +37,15 @@ export const Proposal = z.object({
   fault: Reason.nullable(),
   /** A candidate, as mined, whose back-test fails. It can be read and edited, but asks for nobody's time. */
   backtest_failed: z.boolean(),
+  /** What approving it does to a reflex that is approved already, in words for before and after. */
+  effect: z.object({ before: z.string(), after: z.string() }).optional(),
   created_at: Time,
   /** When the guard will expire it or, with the guard off, would. */
   expires_at: Time.nullable(),
   decided_at: Time.nullable(),
   decided_by: z.string().nullable(),
   reason: z.string().nullable(),
-  /** Why it was approved without an evaluation. */
+  /** Why it was approved without an evaluation, or in spite of its back-test. */
   waiver: z.string().nullable(),
 });
 export type Proposal = z.infer<typeof Proposal>;

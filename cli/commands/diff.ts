@@ -13,6 +13,7 @@ function diffText({ proposal, findings, gate, record }: Review, files: FileDiff[
   const head = [
     `${proposal.subject} (${proposal.state}): ${proposal.summary}`,
     `hash ${proposal.hash}`,
+    proposal.effect?.before,
     ...fault,
     ...checks,
     gate.detail,

@@ -28,11 +28,11 @@ export function said(
   return { json: proposal, text };
 }
 
-function approvalText({ subject, kind, form, waiver }: Proposal): string {
+function approvalText({ subject, kind, form }: Proposal): string {
   if (form === 'go_live') return `${subject} is live.`;
   if (kind === 'reflex' && form !== 'reapprove')
     return `Approved ${subject}. A newly approved reflex starts in shadow.`;
-  return `${form === 'unreviewed' ? 'Kept the change to' : 'Approved'} ${subject}.${waiver ? ` Waiver recorded: ${waiver}` : ''}`;
+  return `${form === 'unreviewed' ? 'Kept the change to' : 'Approved'} ${subject}.`;
 }
 
 async function nextSteps(api: Invocation<object>['api'], { id, kind }: Proposal): Promise<string> {
@@ -70,14 +70,17 @@ export function inboxCommands(program: Command): void {
     .description('write a proposal, or keep a change that went live without review')
     .option('--expect <hash>', 'refuse unless the proposal still has the hash that `diff` showed')
     .option('--waive-evaluation <reason>', 'approve a skill that has a suite without evaluating it')
+    .option('--waive-backtest <reason>', 'approve a reflex although its back-test fails')
     .action(
-      indexed<{ expect?: string; waiveEvaluation?: string }, [string]>(async ({ api, options }, id) => {
+      indexed<{ expect?: string; waiveEvaluation?: string; waiveBacktest?: string }, [string]>(async ({ api, options }, id) => {
+        const { kind, effect } = (await api.inbox.diff({ id })).proposal;
         const proposal = await api.inbox.approve({
           id,
           expect: options.expect,
-          waiver: options.waiveEvaluation,
+          waiver: kind === 'reflex' ? options.waiveBacktest : options.waiveEvaluation,
         });
-        return said(proposal, approvalText(proposal) + (await nextSteps(api, proposal)));
+        const waived = proposal.waiver ? ` Waiver recorded: ${proposal.waiver}` : '';
+        return said({ ...proposal, effect }, (effect?.after ?? approvalText(proposal)) + waived + (await nextSteps(api, proposal)));
       }),
     );
   program

@@ -19,7 +19,7 @@ import { withInbox } from './lock.ts';
 import type { Files } from './overlay.ts';
 import { getProposal, toProposal } from './proposals.ts';
 import { checkBases } from './staleness.ts';
-import { reflexChange } from './reflex-changes.ts';
+import { withReflexText } from './reflex-changes.ts';
 import { keepUnsaved } from './unsaved.ts';
 
 export function requireHash(item: Item, expect: string | undefined): void {
@@ -45,11 +45,7 @@ function editedChange(desk: Desk, item: Item, change: Change, path: string, text
       { [path.slice(prefixOf(item, change).length)]: text },
     );
   if (change.kind !== 'reflex') return withText(desk, change, text);
-  // A new name makes it another reflex, with that one's base.
-  const renamed = reflexChange(desk, change.name, item.skill, text ?? '');
-  return renamed.name === change.name || change.live !== undefined
-    ? withText(desk, change, text ?? '')
-    : { ...renamed, mined: change.mined };
+  return withReflexText(desk, change, item.skill, text ?? '');
 }
 
 function withEdits(desk: Desk, item: Item, files: Files): Change[] {
@@ -109,7 +105,7 @@ export function startEdit(desk: Desk, actor: Actor, name: string, files: Files):
     subject.kind === 'skill'
       ? withFiles(desk, unchanged(subject), files)
       : subject.kind === 'reflex'
-        ? reflexChange(desk, subject.name, skill, text ?? '')
+        ? withReflexText(desk, unchanged(subject), skill, text ?? '')
         : withText(desk, unchanged(subject), text);
   const item = addItem(desk, actor, {
     kind: subject.kind === 'suite' ? 'skill' : subject.kind,

@@ -6,6 +6,7 @@ import type { Desk } from '../store/desk.ts';
 import { filesOf } from './changes.ts';
 import { guardSettings } from './guard.ts';
 import { getItem, type Item } from './items.ts';
+import { effectOf } from './reflex/effect.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -38,7 +39,8 @@ export function toProposal(
   } = item;
   const expires_at = guard.expire ? expiryOf(item, guard.expire_after_hours) : null;
   const backtest_failed = isWaiting(item) && !item.edited && failed.includes(item.id);
-  return { ...fields, staged: record !== null, expires_at, backtest_failed };
+  const effect = effectOf(desk, item);
+  return { ...fields, staged: record !== null, expires_at, backtest_failed, ...(effect && { effect }) };
 }
 
 export function getProposal(desk: Desk, id: string): Proposal {

@@ -1,14 +1,17 @@
+import { posix } from 'node:path';
 import type { Actor } from '../../shared/actor.ts';
 import type { Finding } from '../../shared/proposal.ts';
+import type { ReflexFile } from '../../shared/reflex/file.ts';
 import { parseReflex } from '../reflexes/program/file/parse.ts';
 import { isApprovedText } from '../reflexes/registry/approvals.ts';
+import { type Reflex, reflexesCalled } from '../reflexes/registry/reflexes.ts';
 import { attempt } from '../reflexes/program/attempt.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import type { Write } from '../versions/write.ts';
 import { fileAt, withText } from './changes.ts';
 import type { Change, Item } from './items.ts';
-import { approveReflex, checkReflexApproval } from './reflex/approval.ts';
+import { approveReflex, checkReflexApproval, type ReflexDraft } from './reflex/approval.ts';
 import { leftUnbound, reflexText } from './reflex/bound.ts';
 import { homeSkillOf } from './reflex/home-skill.ts';
 
@@ -22,6 +25,38 @@ export function reflexChange(desk: Desk, fallback: string, skill: string | null,
   return withText(desk, { ...file, name }, yaml);
 }
 
+/** Whether a file under a new name would be a twin of the approved reflex, and not another one. */
+function isSameReflex({ file }: Reflex, other: ReflexFile): boolean {
+  return (
+    file.when.scope.person === other.when.scope.person &&
+    file.when.scope.cron_job === other.when.scope.cron_job &&
+    (other.when.requests.some((request) => file.when.requests.includes(request)) ||
+      (file.steps.length > 0 && JSON.stringify(file.steps) === JSON.stringify(other.steps)))
+  );
+}
+
+/** The change with another text. A new name renames an approved reflex, and makes anything else another reflex, with that one's base. */
+export function withReflexText(desk: Desk, change: Change, skill: string | null, yaml: string): Change {
+  const parsed = parseReflex(yaml);
+  const [approved] = reflexesCalled(desk, change.subject_id ?? '');
+  if (!parsed.ok || change.live !== undefined) return withText(desk, change, yaml);
+  const { name } = parsed.file;
+  return name === posix.parse(change.path).name || (approved && isSameReflex(approved, parsed.file))
+    ? withText(desk, { ...change, name }, yaml)
+    : { ...reflexChange(desk, name, skill, yaml), mined: change.mined };
+}
+
+/** What approving the item would approve, if it holds a reflex. */
+export function draftIn(desk: Desk, item: Item): (ReflexDraft & { file?: ReflexFile; approved?: Reflex }) | null {
+  const yaml = reflexText(desk, item);
+  if (yaml === null) return null;
+  const parsed = parseReflex(yaml);
+  const file = parsed.ok ? parsed.file : undefined;
+  const [approved] = reflexesCalled(desk, item.changes[0]?.subject_id ?? '');
+  const renames = file && approved?.name !== file.name ? approved : undefined;
+  return { skill: item.skill, yaml, file, approved, renames };
+}
+
 export function isApprovedReflex(desk: Desk, { kind, subject_id, next }: Change): boolean {
   return (
     kind === 'reflex' &&
@@ -32,12 +67,11 @@ export function isApprovedReflex(desk: Desk, { kind, subject_id, next }: Change)
 }
 
 export function reflexFindings(desk: Desk, item: Item): Finding[] {
-  const yaml = reflexText(desk, item);
-  if (yaml === null) return [];
-  const causes = checkReflexApproval(desk, { skill: item.skill, yaml }).map(({ detail }) => detail);
-  const parsed = parseReflex(yaml);
+  const draft = draftIn(desk, item);
+  if (!draft) return [];
+  const causes = checkReflexApproval(desk, draft).map(({ detail }) => detail);
   const fileName = item.changes[0]?.name;
-  if (parsed.ok && parsed.file.name !== fileName) causes.push(`Its name must be its file's: ${fileName}.`);
+  if (draft.file && !draft.approved && draft.file.name !== fileName) causes.push(`Its name must be its file's: ${fileName}.`);
   const finding =
     (blocks: boolean) =>
     (detail: string): Finding => ({ check: 'reflex', blocks, detail });
@@ -51,8 +85,9 @@ export function writeReflex(
   item: Item,
   { origin, reason, detail, alsoCommit }: Write,
 ): boolean {
-  const yaml = reflexText(desk, item);
-  if (yaml !== null)
-    approveReflex(desk, actor, { skill: item.skill, yaml, origin, reason, detail, alsoCommit });
-  return yaml !== null;
+  const draft = draftIn(desk, item);
+  if (!draft) return false;
+  const { skill, yaml, renames } = draft;
+  approveReflex(desk, actor, { skill, yaml, renames, origin, reason, detail, alsoCommit });
+  return true;
 }

@@ -4,6 +4,7 @@ import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
 import { historyOf } from '../versions/history.ts';
 import { rollbackBatch } from '../versions/rollback.ts';
+import { snapshotText } from '../versions/snapshots.ts';
 import { listSubjects } from '../versions/subjects.ts';
 import { writeHome } from '../versions/write.ts';
 import { subjectOf, targetOf } from './changes.ts';
@@ -23,7 +24,9 @@ function batchOf(desk: Desk, item: Item): string | undefined {
   const subject = change.kind === 'reflex' ? named : subjectOf(desk, change);
   const history = subject ? historyOf(desk, subject) : [];
   const last = history.at(-1);
-  if (last?.actor && last.snapshot === change.next) {
+  // A rename gives the same text another snapshot.
+  const isSameText = change.kind === 'reflex' && snapshotText(desk, last?.snapshot ?? null) === snapshotText(desk, change.next);
+  if (last?.actor && (last.snapshot === change.next || isSameText)) {
     // The latest version may be the undo of a later approval.
     const own = history.findLast(
       ({ actor, previous, snapshot }) => actor && previous === expected(change) && snapshot === change.next,

@@ -48,11 +48,16 @@ function hasConfirmedSuccess(desk: Desk, { id, hash }: Bytes): boolean {
   );
 }
 
+/** From the version before, passing over any that is this one under another name. */
 function inheritance(desk: Desk, { id, hash }: Bytes): Tally {
   const parent = desk.store
     .sql<{ hash: string }>(
       `SELECT hash FROM reflex_approvals WHERE subject_id = @id
-       AND seq < (SELECT min(seq) FROM reflex_approvals WHERE subject_id = @id AND hash = @hash) ORDER BY seq DESC`,
+       AND seq < (SELECT min(seq) FROM reflex_approvals WHERE subject_id = @id AND hash = @hash)
+       AND seq NOT IN (SELECT old.seq FROM reflex_approvals old JOIN reflex_approvals own USING (subject_id)
+         WHERE subject_id = @id AND own.hash = @hash AND old.file <> own.file
+           AND json_remove(old.file, '$.name') = json_remove(own.file, '$.name'))
+       ORDER BY seq DESC`,
     )
     .get({ id, hash });
   return parent ? inheritedFrom(tallyOf(usesOf(desk, { id, hash: parent.hash }))) : NO_USES;

@@ -76,6 +76,7 @@ function Reviewing({ review, stepper, onDecided }: Props & { review: Review }): 
         {stepper}
       </div>
       <Standing review={review} />
+      {proposal.effect && <Notice tone="warn">{proposal.effect.before}</Notice>}
       {moved.notice}
       <div className="inbox-body">
         <div className="inbox-files">

@@ -49,6 +49,8 @@ function contentHash(desk: Desk, snapshot: string): string | null {
   return entry && 'blob' in entry ? entry.blob : null;
 }
 
+const FILE_CHANGED = 'Its file changed without approval. Review the change in the inbox, or roll it back.';
+
 /** Fixed rules 1 to 3: after any change to its file a reflex runs nothing, and a disabled one stays so. */
 function afterChange(desk: Desk, row: Row, approved: Approval | undefined): Partial<Row> {
   const approval = approved?.seq ?? row.approval;
@@ -57,10 +59,13 @@ function afterChange(desk: Desk, row: Row, approved: Approval | undefined): Part
     desk.store
       .sql<{ seen_at: string }>('SELECT seen_at FROM versions WHERE subject_id = ? AND version = ?')
       .get(row.id, row.version)?.seen_at ?? row.state_at;
-  const state_reason = approved
-    ? `Its file is back to the bytes approved as version ${approved.version}.`
-    : 'Its file changed without approval. Review the change in the inbox, or roll it back.';
-  return { approval, state: approved ? 'shadow' : 'suspended', state_reason, state_at, suspended_from: null };
+  if (approved) {
+    const state_reason = `Its file is back to the bytes approved as version ${approved.version}.`;
+    return { approval, state: 'shadow', state_reason, state_at, suspended_from: null };
+  }
+  const earlier = row.state_reason === FILE_CHANGED ? row.suspended_from : null;
+  const suspended_from = row.state === 'suspended' ? earlier : row.state;
+  return { approval, state: 'suspended', state_reason: FILE_CHANGED, state_at, suspended_from };
 }
 
 function reflexOf(desk: Desk, stored: Row): Reflex {

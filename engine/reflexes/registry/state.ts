@@ -4,8 +4,10 @@ import type { ReflexState } from '../../../shared/reflex/file.ts';
 import { audit } from '../../store/audit.ts';
 import type { Desk } from '../../store/desk.ts';
 import { lacksFolder } from '../program/pin.ts';
+import { getApproval } from './approvals.ts';
 import { extendEarlierApprovals } from './earlier-approvals.ts';
 import { changedReflexes, findReflex, type Reflex } from './reflexes.ts';
+import { followRename } from './rename.ts';
 
 type Standing = Pick<
   Reflex,
@@ -15,6 +17,8 @@ type Standing = Pick<
 /** Call it inside the transaction that audits it. */
 export function saveStanding(desk: Desk, standing: Standing): void {
   const { id, approval, version, state, state_reason, state_at, suspended_from } = standing;
+  const was = desk.store.sql<number>('SELECT approval FROM reflexes WHERE subject_id = ?').pluck().get(id);
+  if (was !== undefined && was !== approval) followRename(desk, id, getApproval(desk, was), getApproval(desk, approval));
   desk.store
     .sql('INSERT OR REPLACE INTO reflexes VALUES (?, ?, ?, ?, ?, ?, ?)')
     .run(id, approval, version, state, state_reason, state_at, suspended_from);

@@ -20,7 +20,7 @@ export function openReports({ store }: Desk, { id }: Pick<Reflex, 'id'>): string
          SELECT detail ->> 'decision' FROM audit WHERE action = 'report_wrong' AND seq > (
            SELECT coalesce(max(seq), 0) FROM audit
            WHERE action IN ('approve', 'reflex_live', 'reflex_supervised', 'reflex_shadow') AND actor LIKE 'operator:%'
-             AND detail ->> 'subject_id' = @id))
+             AND detail ->> 'subject_id' = @id AND detail ->> 'kept' IS NULL))
        ORDER BY r.seq`,
     )
     .pluck()
