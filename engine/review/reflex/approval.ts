@@ -69,9 +69,8 @@ export function checkReflexApproval(desk: Desk, { skill, yaml, renames }: Reflex
 }
 
 function changesFor(desk: Desk, home: HomeSkill, file: ReflexFile, yaml: string): Change[] {
-  const known =
-    home.subject &&
-    childrenOf(desk, home.subject.id).find(({ kind, name }) => kind === 'reflex' && name === file.name);
+  const named = home.subject ? childrenOf(desk, home.subject.id).filter(({ kind, name }) => kind === 'reflex' && name === file.name) : [];
+  const known = named.find(({ present }) => present) ?? named[0];
   const path = known?.path ?? `${home.path}/reflexes/${file.name}.yaml`;
   const next = saveSnapshot(desk, fileTree(path.slice(path.lastIndexOf('/') + 1), yaml, 0o600));
   const reflex: Change = { kind: 'reflex', path, base: snapshotOnDisk(desk, { kind: 'reflex', path }), next };

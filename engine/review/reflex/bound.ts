@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
+import { readConfig } from '../../hermes/config.ts';
 import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import type { Binding } from '../../reflexes/registry/approvals.ts';
 import { boundContents, unboundBy } from '../../reflexes/registry/binding.ts';
@@ -38,5 +39,9 @@ export function boundBy(desk: Desk, proposed: Proposed): Binding | null {
 
 export function leftUnbound(desk: Desk, proposed: Proposed): string[] {
   const reflex = inItsSkill(desk, proposed);
-  return reflex ? unboundBy(...reflex) : [];
+  if (!reflex) return [];
+  const { terminalBackend } = readConfig(desk.home.path);
+  const isRemote = terminalBackend !== 'local' && reflex[0].steps.some(({ tool }) => tool === 'terminal');
+  const remote = `Not covered by the approval. The steps run on the ${terminalBackend} backend, whose scripts cannot be read from here.`;
+  return [...(isRemote ? [remote] : []), ...unboundBy(...reflex)];
 }
