@@ -28,7 +28,7 @@ function TryDialog({ onClose }: { onClose: () => void }): ReactNode {
       </Field>
       <label className="row">
         <input type="checkbox" checked={what_if} onChange={(event) => setWhatIf(event.target.checked)} />
-        As if routing were on, and every candidate were live
+        As if routing were on, and the reflexes that wait in the inbox were live
       </label>
       {decision && (
         <>

@@ -11,12 +11,18 @@ import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { noteDecision } from '../ui/settled.ts';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { toast } from '../ui/toast.ts';
+import { followInList } from './filters.ts';
 import { type Edits, refreshInbox } from './unsaved.ts';
+import { useApproval } from './use-approval.tsx';
 import { verbsFor } from './wording.ts';
 
-async function undo(id: string): Promise<void> {
-  await client.inbox.undo({ id });
+async function backInList(proposal: Proposal): Promise<void> {
   await refreshInbox();
+  followInList(proposal);
+}
+
+async function undo(id: string): Promise<void> {
+  await backInList(await client.inbox.undo({ id }));
   navigate(links.proposal(id));
 }
 
@@ -27,7 +33,7 @@ function announce(id: string, message: string, undoable: boolean): void {
 }
 
 export function approved(proposal: Proposal): void {
-  announce(proposal.id, verbsFor(proposal).didYes, !isOffer(proposal));
+  announce(proposal.id, proposal.effect?.after ?? verbsFor(proposal).didYes, !isOffer(proposal));
 }
 
 export function whyNotApprovable({ proposal, findings, gate, files }: Review): string | undefined {
@@ -45,18 +51,16 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
   const { proposal, gate } = review;
   const { id, hash: expect, form } = proposal;
   const verbs = verbsFor(proposal);
-  const [asking, setAsking] = useState<'reject' | 'waiver' | null>(null);
-  const approveWith = async (waiver?: string): Promise<void> => {
-    await client.inbox.approve({ id, expect, waiver });
+  const [rejecting, setRejecting] = useState(false);
+  const approval = useApproval(review, () => {
     approved(proposal);
     onDecided();
-  };
+  });
   const rejectWith = async (reason: string): Promise<void> => {
     await client.inbox.reject({ id, expect, reason });
     announce(id, verbs.didNo, true);
     onDecided();
   };
-  const approve = useMutation({ mutationFn: () => approveWith(), onSettled: refreshInbox });
   const discard = useMutation({ mutationFn: () => rejectWith('Discarded by its author.') });
   const merge = useMutation(api.inbox.merge.mutationOptions({ onSuccess: refreshInbox }));
   const hers = proposal.origin === 'operator';
@@ -66,7 +70,7 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
         keys="r"
         label={hers ? 'Discard' : verbs.no}
         busy={discard.isPending}
-        run={() => (hers ? discard.mutate() : setAsking('reject'))}
+        run={() => (hers ? discard.mutate() : setRejecting(true))}
       />
       {proposal.state === 'stale' ? (
         <DecisionButton
@@ -86,21 +90,21 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
               ? 'Approve unevaluated'
               : gate.status === 'waiver_with_reason'
                 ? 'Approve unevaluated…'
-                : verbs.yes
+                : proposal.backtest_failed ? 'Approve anyway…' : verbs.yes
           }
           variant="primary"
           blocked={whyNotApprovable(review)}
-          busy={approve.isPending}
-          run={() => (gate.status === 'waiver_with_reason' ? setAsking('waiver') : approve.mutate())}
+          busy={approval.busy}
+          run={approval.run}
         />
       )}
-      {asking === 'reject' && (
+      {rejecting && (
         <ReasonDialog
           title={`${verbs.no}: ${proposal.subject}`}
           confirm={verbs.no}
           danger
           onConfirm={rejectWith}
-          onClose={() => setAsking(null)}
+          onClose={() => setRejecting(false)}
         >
           {form === 'unreviewed' && (
             <p>
@@ -111,16 +115,7 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
           )}
         </ReasonDialog>
       )}
-      {asking === 'waiver' && (
-        <ReasonDialog
-          title="Approve without an evaluation"
-          confirm="Approve unevaluated"
-          onConfirm={approveWith}
-          onClose={() => setAsking(null)}
-        >
-          <p>{gate.detail}</p>
-        </ReasonDialog>
-      )}
+      {approval.dialog}
     </>
   );
 }
@@ -143,7 +138,7 @@ function Unsaved({ edits }: { edits: Edits }): ReactNode {
 }
 
 function Decided({ proposal }: { proposal: Proposal }): ReactNode {
-  const reopen = useMutation(api.inbox.reopen.mutationOptions({ onSuccess: refreshInbox }));
+  const reopen = useMutation(api.inbox.reopen.mutationOptions({ onSuccess: backInList }));
   const takeBack = useMutation({ mutationFn: () => undo(proposal.id) });
   if (proposal.state !== 'approved')
     return (

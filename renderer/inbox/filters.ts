@@ -39,6 +39,12 @@ export function kindIn(query: string): Filters['kind'] | undefined {
 /** Outside the screen, so that a look at a skill or an episode does not reset them. */
 export const useFilters = create<Filters>(() => NO_FILTERS);
 
+/** A proposal that waits again has left the list of decided ones, so the list goes with it. */
+export function followInList(proposal: Proposal): void {
+  if (!VIEWS[useFilters.getState().view].holds(proposal))
+    useFilters.setState({ view: proposal.backtest_failed ? 'failed' : 'waiting' });
+}
+
 /** What is doing harm now comes first; what would only save work comes last. */
 function urgency(proposal: Proposal): number {
   if (!isWaiting(proposal)) return 0;
