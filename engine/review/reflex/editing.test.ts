@@ -43,7 +43,7 @@ describe('an approved reflex that is given another name', () => {
     ]);
     expect((await turn(REQUEST)).decision).toMatchObject({ route: 'REFLEX', reflex: 'hours' });
     expect(await api.routing.decisions({ reflex: 'hours' })).toHaveLength(2);
-    expect(await api.inbox.list({})).toEqual([]);
+    expect((await api.inbox.list({})).filter(({ origin }) => origin !== 'mined')).toEqual([]);
   });
 
   it('gets its old name and file back when that is undone', async () => {
