@@ -72,16 +72,21 @@ export function inboxCommands(program: Command): void {
     .option('--waive-evaluation <reason>', 'approve a skill that has a suite without evaluating it')
     .option('--waive-backtest <reason>', 'approve a reflex although its back-test fails')
     .action(
-      indexed<{ expect?: string; waiveEvaluation?: string; waiveBacktest?: string }, [string]>(async ({ api, options }, id) => {
-        const { kind, effect } = (await api.inbox.diff({ id })).proposal;
-        const proposal = await api.inbox.approve({
-          id,
-          expect: options.expect,
-          waiver: kind === 'reflex' ? options.waiveBacktest : options.waiveEvaluation,
-        });
-        const waived = proposal.waiver ? ` Waiver recorded: ${proposal.waiver}` : '';
-        return said({ ...proposal, effect }, (effect?.after ?? approvalText(proposal)) + waived + (await nextSteps(api, proposal)));
-      }),
+      indexed<{ expect?: string; waiveEvaluation?: string; waiveBacktest?: string }, [string]>(
+        async ({ api, options }, id) => {
+          const { kind, effect } = (await api.inbox.diff({ id })).proposal;
+          const proposal = await api.inbox.approve({
+            id,
+            expect: options.expect,
+            waiver: kind === 'reflex' ? options.waiveBacktest : options.waiveEvaluation,
+          });
+          const waived = proposal.waiver ? ` Waiver recorded: ${proposal.waiver}` : '';
+          return said(
+            { ...proposal, effect },
+            (effect?.after ?? approvalText(proposal)) + waived + (await nextSteps(api, proposal)),
+          );
+        },
+      ),
     );
   program
     .command('reject <id>')

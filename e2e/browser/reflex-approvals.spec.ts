@@ -16,23 +16,33 @@ test('a reflex whose back-test fails is approved only with a reason', async ({ a
     put(work, 'lib.sh', 'eval "$HOOK"\n');
     appendFileSync(join(work, 'log.sh'), '. ./lib.sh\n');
     const files = { 'task.yaml': reflexYaml(['./log.sh {{client}} --twice'], { cwd: work }) };
-    const draft = { kind: 'reflex', subject: 'task', skill: 'time', origin: 'operator', summary: 'Mine' } as const;
+    const draft = {
+      kind: 'reflex',
+      subject: 'task',
+      skill: 'time',
+      origin: 'operator',
+      summary: 'Mine',
+    } as const;
     id = propose(desk, OPERATOR, { ...draft, files }).id;
   });
   await app.open(links.proposal(id));
   await expect(page.getByRole('button', { name: 'lib.sh', exact: true })).toBeVisible();
   await expect(page.getByText(/Not covered by the approval.*eval/)).toBeVisible();
-  await page.screenshot({ path: '/tmp/reflexes-shot-1.png' });
   await page.getByRole('button', { name: /^Approve( A)?$/i }).click();
   await expect(page.getByRole('dialog')).toContainText('failed back-test');
   await page.getByLabel('Reason').fill('The flag is new');
-  await page.screenshot({ path: '/tmp/reflexes-shot-2.png' });
   await page.keyboard.press('Enter');
   await expect(page.getByText('Approved task.')).toBeVisible();
 });
 
 for (const [edit, from, to, before, after] of [
-  ['an edit', 'name: task', 'name: task\ndescription: Logs time', 'takes it out of service', 'task is out of service'],
+  [
+    'an edit',
+    'name: task',
+    'name: task\ndescription: Logs time',
+    'takes it out of service',
+    'task is out of service',
+  ],
   ['a rename', 'name: task', 'name: hours', 'renames task to hours', 'It has kept its record'],
 ] as const) {
   test(`what ${edit} does to a live reflex is said before and after`, async ({ app, page }) => {
@@ -44,10 +54,8 @@ for (const [edit, from, to, before, after] of [
     });
     await app.open(links.proposal(id));
     await expect(page.getByText(before)).toBeVisible();
-    await page.waitForTimeout(1500); await page.screenshot({ path: `/tmp/reflexes-shot-${edit.slice(-4)}.png` });
     await page.getByRole('button', { name: /^Approve( A)?$/i }).click();
     await expect(page.getByText(after)).toBeVisible();
-    await page.screenshot({ path: `/tmp/reflexes-shot-${edit.slice(-4)}2.png` });
   });
 }
 
@@ -63,21 +71,4 @@ test('a rejected candidate is reopened into the list, ready to approve', async (
   await expect(page.getByRole('combobox').first()).toHaveValue('waiting');
   await expect(page.getByRole('button', { name: /^Approve( A)?$/i })).toBeEnabled();
   await expect(page.getByText('changed while this was open')).toBeHidden();
-  await page.screenshot({ path: '/tmp/reflexes-shot-3.png' });
-});
-
-test('TEMP', async ({ app, page }) => {
-  await prepare(app, async ({ goLive, turn, api, send, work }) => {
-    await goLive();
-    await turn('log time for Acme');
-    await api.routing.reportWrong({ reason: 'Acme is a vendor' });
-    appendFileSync(join(work, 'log.sh'), '# edited\n');
-    await send({ op: 'command', words: 'off', from: { platform: 'telegram', sender: '99887766', shared_chat: true } });
-  });
-  for (const [n, link] of [[4, links.inbox], [5, links.reflex('task')], [6, links.settings('routing')], [7, '/audit']] as const) {
-    await app.open(link);
-    await page.waitForTimeout(3000);
-    if (n === 6) await page.getByText('telegram:99887766').scrollIntoViewIfNeeded();
-    await page.screenshot({ path: `/tmp/reflexes-shot-${n}.png` });
-  }
 });

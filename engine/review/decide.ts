@@ -13,6 +13,7 @@ import { auditItem, expected, getItem, type Item, moveItem, rehashed } from './i
 import { withInbox } from './lock.ts';
 import type { Offer } from './offers.ts';
 import { getProposal } from './proposals.ts';
+import { passBacktest } from './reflex/backtest-gate.ts';
 import { cronJobChanges, holdingJobs } from './reflex/cron-job.ts';
 import { writeReflex } from './reflex-changes.ts';
 import { takeInStaged } from './staged.ts';
@@ -23,7 +24,7 @@ import { notRevertible, takeInUnreviewed } from './unreviewed.ts';
 export interface Approval {
   /** The hash that was shown. */
   expect?: string;
-  /** Why it goes live without an evaluation. */
+  /** Why it goes live without an evaluation, or in spite of its back-test. */
   waiver?: string;
   /** Offers move a reflex through gates that routing holds. */
   acceptOffer?: (desk: Desk, actor: Actor, offer: Pick<Offer, 'type' | 'reflex' | 'key'>) => unknown;
@@ -85,7 +86,8 @@ function apply(desk: Desk, actor: Actor, item: Item, waiver: string | null): voi
     detail: { proposal: item.id, hash: item.hash, ...(waiver && { waiver }) },
     alsoCommit: () => {
       moveItem(desk, actor, { ...claimed(item), waiver }, 'approve', null);
-      if (waiver) auditItem(desk, actor, 'waive_evaluation', item, waiver);
+      if (waiver)
+        auditItem(desk, actor, item.kind === 'reflex' ? 'waive_backtest' : 'waive_evaluation', item, waiver);
     },
   };
   if (!writeReflex(desk, actor, item, write)) carryOut(desk, actor, item, write);
@@ -113,7 +115,7 @@ export function approve(desk: Desk, actor: Actor, id: string, approval: Approval
     if (isOffer(item)) accept(desk, actor, item, approval);
     else {
       requireApprovable(desk, item);
-      const waiver = passGate(desk, item, approval.waiver);
+      const waiver = passGate(desk, item, approval.waiver) ?? passBacktest(desk, item, approval.waiver);
       holdingJobs(desk, item, () => apply(desk, actor, item, waiver));
       followApproval(desk, item);
       takeInUnreviewed(desk);

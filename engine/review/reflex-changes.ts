@@ -47,7 +47,10 @@ export function withReflexText(desk: Desk, change: Change, skill: string | null,
 }
 
 /** What approving the item would approve, if it holds a reflex. */
-export function draftIn(desk: Desk, item: Item): (ReflexDraft & { file?: ReflexFile; approved?: Reflex }) | null {
+export function draftIn(
+  desk: Desk,
+  item: Item,
+): (ReflexDraft & { file?: ReflexFile; approved?: Reflex }) | null {
   const yaml = reflexText(desk, item);
   if (yaml === null) return null;
   const parsed = parseReflex(yaml);
@@ -71,7 +74,8 @@ export function reflexFindings(desk: Desk, item: Item): Finding[] {
   if (!draft) return [];
   const causes = checkReflexApproval(desk, draft).map(({ detail }) => detail);
   const fileName = item.changes[0]?.name;
-  if (draft.file && !draft.approved && draft.file.name !== fileName) causes.push(`Its name must be its file's: ${fileName}.`);
+  if (draft.file && !draft.approved && draft.file.name !== fileName)
+    causes.push(`Its name must be its file's: ${fileName}.`);
   const finding =
     (blocks: boolean) =>
     (detail: string): Finding => ({ check: 'reflex', blocks, detail });

@@ -25,7 +25,9 @@ function batchOf(desk: Desk, item: Item): string | undefined {
   const history = subject ? historyOf(desk, subject) : [];
   const last = history.at(-1);
   // A rename gives the same text another snapshot.
-  const isSameText = change.kind === 'reflex' && snapshotText(desk, last?.snapshot ?? null) === snapshotText(desk, change.next);
+  const isSameText =
+    change.kind === 'reflex' &&
+    snapshotText(desk, last?.snapshot ?? null) === snapshotText(desk, change.next);
   if (last?.actor && (last.snapshot === change.next || isSameText)) {
     // The latest version may be the undo of a later approval.
     const own = history.findLast(

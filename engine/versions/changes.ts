@@ -133,7 +133,10 @@ function recordSkills(desk: Desk, append: Append, sightings: Sighting[], gone: M
 function recordFile(desk: Desk, append: Append, sighting: Sighting, gone: Map<string, Subject>): void {
   const skill = sighting.within === undefined ? undefined : subjectAt(desk, sighting.within);
   const known = skill
-    ? childrenOf(desk, skill.id).find(({ path }) => path === sighting.path)
+    ? childrenOf(desk, skill.id)
+        // A renamed reflex may have the path of a deleted one.
+        .sort((a, b) => Number(b.present) - Number(a.present))
+        .find(({ path }) => path === sighting.path)
     : subjectAt(desk, sighting.path);
   if (known) gone.delete(known.id);
   record(desk, append, sighting, known, skill?.id ?? null);

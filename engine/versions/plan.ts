@@ -25,7 +25,7 @@ export type Change = Target & {
   base: string | null;
   /** The snapshot to write; null deletes. A deleted skill takes its reflexes and suites along. */
   next: string | null;
-  /** For a skill: the path that its folder is then moved to. */
+  /** The path that a skill's folder, or a renamed reflex's file, is then moved to. */
   moveTo?: string;
 };
 
@@ -152,9 +152,9 @@ function moveOf(desk: Desk, { kind, path, change, move }: Planned): Intent['move
     return [move.direction === 'in' ? { from: own, to: archive } : { from: archive, to: own }];
   }
   if (change.moveTo === undefined) return [];
-  const to = resolve(desk.home.path, locate(desk, { kind: 'skill', path: change.moveTo }).path);
+  const to = resolve(desk.home.path, locate(desk, { kind, path: change.moveTo }).path);
   if (existsSync(to) || isLink(to))
-    throw new Refusal('stale', `${path} cannot move back: something else is at ${change.moveTo}.`);
+    throw new Refusal('stale', `${path} cannot be moved: something else is at ${change.moveTo}.`);
   return [{ from: resolve(desk.home.path, path), to }];
 }
 

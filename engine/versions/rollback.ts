@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Actor } from '../../shared/actor.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Rollback, Subject, Version } from '../../shared/version.ts';
@@ -66,6 +67,12 @@ function write(desk: Desk, actor: Actor, changes: Change[], options: Options): R
   };
 }
 
+/** A reflex's file is named as the reflex is, so it goes back to the name that it had. */
+function placeOf({ kind, path }: Subject, target: Version, moveBack: boolean): string {
+  if (kind === 'reflex') return posix.join(posix.dirname(path), posix.basename(target.path));
+  return kind === 'skill' && moveBack ? target.path : path;
+}
+
 function changeTo(desk: Desk, subject: Subject, target: Version | undefined, moveBack: boolean): Change[] {
   const next = target?.snapshot ?? null;
   const squatter = subject.present || next === null ? undefined : subjectAt(desk, subject.path);
@@ -74,10 +81,11 @@ function changeTo(desk: Desk, subject: Subject, target: Version | undefined, mov
       'path_taken',
       `${subject.name} cannot come back: ${squatter.name} is now at ${subject.path}.`,
     );
-  const moved =
-    moveBack && subject.kind === 'skill' && subject.present && next !== null && target?.path !== subject.path;
-  if (next === subject.snapshot && !moved) return [];
-  return [{ subject: subject.id, base: subject.snapshot, next, moveTo: moved ? target?.path : undefined }];
+  const place =
+    target && subject.present && next !== null ? placeOf(subject, target, moveBack) : subject.path;
+  const moveTo = place === subject.path ? undefined : place;
+  if (next === subject.snapshot && !moveTo) return [];
+  return [{ subject: subject.id, base: subject.snapshot, next, moveTo }];
 }
 
 /** The reflexes and suites that went when their skill did. */

@@ -90,7 +90,9 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
               ? 'Approve unevaluated'
               : gate.status === 'waiver_with_reason'
                 ? 'Approve unevaluated…'
-                : proposal.backtest_failed ? 'Approve anyway…' : verbs.yes
+                : proposal.backtest_failed
+                  ? 'Approve anyway…'
+                  : verbs.yes
           }
           variant="primary"
           blocked={whyNotApprovable(review)}

@@ -18,7 +18,8 @@ const WORDS = {
   evaluation: { title: 'Approve without an evaluation', confirm: 'Approve unevaluated' },
   backtest: { title: 'Approve in spite of a failed back-test', confirm: 'Approve anyway', danger: true },
 };
-const FAILED = 'On your past requests it would have gone wrong too often. The back-test beside the file shows where.';
+const FAILED =
+  'On your past requests it would have gone wrong too often. The back-test beside the file shows where.';
 
 export function useApproval({ proposal, gate }: Review, onApproved: (approved: Proposal) => void): Approval {
   // Other bytes close the dialog, which would otherwise decide on them unseen.
@@ -29,11 +30,14 @@ export function useApproval({ proposal, gate }: Review, onApproved: (approved: P
   const approve = useMutation({
     mutationFn: () => approveWith(),
     onError: (error: Error & { data?: { code?: string } }) =>
-      error.data?.code === 'backtest_failed' ? setAsking({ waive: 'backtest', hash }) : toast(error.message, { tone: 'bad' }),
+      error.data?.code === 'backtest_failed'
+        ? setAsking({ waive: 'backtest', hash })
+        : toast(error.message, { tone: 'bad' }),
     onSettled: refreshInbox,
   });
   return {
-    run: () => (gate.status === 'waiver_with_reason' ? setAsking({ waive: 'evaluation', hash }) : approve.mutate()),
+    run: () =>
+      gate.status === 'waiver_with_reason' ? setAsking({ waive: 'evaluation', hash }) : approve.mutate(),
     busy: approve.isPending,
     dialog: asking?.hash === hash && (
       <ReasonDialog {...WORDS[asking.waive]} onConfirm={approveWith} onClose={() => setAsking(null)}>

@@ -23,5 +23,7 @@ export function followRename({ store }: Desk, id: string, from: Approval, to: Ap
     store.sql(sql).run(names);
   if (!differsOnlyInName(from.file, to.file)) return;
   for (const table of EVIDENCE)
-    store.sql(`UPDATE OR REPLACE ${table} SET hash = ? WHERE reflex_id = ? AND hash = ?`).run(to.hash, id, from.hash);
+    store
+      .sql(`UPDATE OR REPLACE ${table} SET hash = ? WHERE reflex_id = ? AND hash = ?`)
+      .run(to.hash, id, from.hash);
 }

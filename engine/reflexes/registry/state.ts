@@ -18,7 +18,8 @@ type Standing = Pick<
 export function saveStanding(desk: Desk, standing: Standing): void {
   const { id, approval, version, state, state_reason, state_at, suspended_from } = standing;
   const was = desk.store.sql<number>('SELECT approval FROM reflexes WHERE subject_id = ?').pluck().get(id);
-  if (was !== undefined && was !== approval) followRename(desk, id, getApproval(desk, was), getApproval(desk, approval));
+  if (was !== undefined && was !== approval)
+    followRename(desk, id, getApproval(desk, was), getApproval(desk, approval));
   desk.store
     .sql('INSERT OR REPLACE INTO reflexes VALUES (?, ?, ?, ?, ?, ?, ?)')
     .run(id, approval, version, state, state_reason, state_at, suspended_from);

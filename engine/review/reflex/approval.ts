@@ -69,7 +69,9 @@ export function checkReflexApproval(desk: Desk, { skill, yaml, renames }: Reflex
 }
 
 function changesFor(desk: Desk, home: HomeSkill, file: ReflexFile, yaml: string): Change[] {
-  const named = home.subject ? childrenOf(desk, home.subject.id).filter(({ kind, name }) => kind === 'reflex' && name === file.name) : [];
+  const named = home.subject
+    ? childrenOf(desk, home.subject.id).filter(({ kind, name }) => kind === 'reflex' && name === file.name)
+    : [];
   const known = named.find(({ present }) => present) ?? named[0];
   const path = known?.path ?? `${home.path}/reflexes/${file.name}.yaml`;
   const next = saveSnapshot(desk, fileTree(path.slice(path.lastIndexOf('/') + 1), yaml, 0o600));
@@ -90,17 +92,27 @@ export function stateKept(desk: Desk, reflex: Reflex, file: ReflexFile): ReflexS
   if (!differsOnlyInName(reflex.file, file)) return null;
   if (changedSinceApproval(desk, reflex).some((path) => path !== reflex.path)) return null;
   // An edit on disk has suspended it.
-  const isOnlyEdited = reflex.state === 'suspended' && reflex.edited && openReports(desk, reflex).length === 0;
+  const isOnlyEdited =
+    reflex.state === 'suspended' && reflex.edited && openReports(desk, reflex).length === 0;
   return isOnlyEdited ? reflex.suspended_from : reflex.state;
 }
 
-const pickStanding = ({ state_reason, state_at, suspended_from }: Reflex) => ({ state_reason, state_at, suspended_from });
+const pickStanding = ({ state_reason, state_at, suspended_from }: Reflex) => ({
+  state_reason,
+  state_at,
+  suspended_from,
+});
 
 /** Writes the file into its skill and records who approved which bytes. Fixed rule 3: it starts in shadow. */
 export function approveReflex(
   desk: Desk,
   actor: Actor,
-  { skill, yaml, renames, ...write }: ReflexDraft & Pick<Write, 'reason' | 'origin' | 'detail' | 'alsoCommit'>,
+  {
+    skill,
+    yaml,
+    renames,
+    ...write
+  }: ReflexDraft & Pick<Write, 'reason' | 'origin' | 'detail' | 'alsoCommit'>,
 ): Reflex {
   requireOperator(actor, 'approve a reflex');
   const [blocker] = checkReflexApproval(desk, { skill, yaml, renames });

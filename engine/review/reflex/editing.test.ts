@@ -28,23 +28,26 @@ async function live() {
 }
 
 describe('an approved reflex that is given another name', () => {
-  it.each(['inApp', 'onDisk'] as const)('%s is the same reflex, with its record and its state', async (how) => {
-    const desk = await live();
-    const { api, folder, yaml, turn } = desk;
-    const [before] = await api.routing.reflexes();
-    const proposal = await desk[how](renamed(yaml));
-    expect(proposal?.effect?.before).toContain('renames task to hours');
-    expect(await api.inbox.approve({ id: proposal?.id ?? '' })).toMatchObject({ subject: 'hours' });
-    await api.app.refresh();
+  it.each(['inApp', 'onDisk'] as const)(
+    '%s is the same reflex, with its record and its state',
+    async (how) => {
+      const desk = await live();
+      const { api, folder, yaml, turn } = desk;
+      const [before] = await api.routing.reflexes();
+      const proposal = await desk[how](renamed(yaml));
+      expect(proposal?.effect?.before).toContain('renames task to hours');
+      expect(await api.inbox.approve({ id: proposal?.id ?? '' })).toMatchObject({ subject: 'hours' });
+      await api.app.refresh();
 
-    expect(readdirSync(folder)).toEqual(['hours.yaml']);
-    expect(await api.routing.reflexes()).toMatchObject([
-      { id: before?.id, name: 'hours', state: 'live', runs: 1, confidence_low: before?.confidence_low },
-    ]);
-    expect((await turn(REQUEST)).decision).toMatchObject({ route: 'REFLEX', reflex: 'hours' });
-    expect(await api.routing.decisions({ reflex: 'hours' })).toHaveLength(2);
-    expect((await api.inbox.list({})).filter(({ origin }) => origin !== 'mined')).toEqual([]);
-  });
+      expect(readdirSync(folder)).toEqual(['hours.yaml']);
+      expect(await api.routing.reflexes()).toMatchObject([
+        { id: before?.id, name: 'hours', state: 'live', runs: 1, confidence_low: before?.confidence_low },
+      ]);
+      expect((await turn(REQUEST)).decision).toMatchObject({ route: 'REFLEX', reflex: 'hours' });
+      expect(await api.routing.decisions({ reflex: 'hours' })).toHaveLength(2);
+      expect((await api.inbox.list({})).filter(({ origin }) => origin !== 'mined')).toEqual([]);
+    },
+  );
 
   it('gets its old name and file back when that is undone', async () => {
     const { api, folder, yaml, inApp } = await live();
@@ -54,7 +57,9 @@ describe('an approved reflex that is given another name', () => {
     expect(await api.inbox.undo({ id })).toMatchObject({ state: 'pending' });
     await api.app.refresh();
     expect(readdirSync(folder)).toEqual(['task.yaml']);
-    expect(await api.routing.reflexes()).toMatchObject([{ name: 'task', confidence_low: before?.confidence_low }]);
+    expect(await api.routing.reflexes()).toMatchObject([
+      { name: 'task', confidence_low: before?.confidence_low },
+    ]);
   });
 
   it('starts in shadow if a script has changed too, and stays suspended after a report', async () => {
@@ -73,8 +78,14 @@ describe('an approved reflex that is given another name', () => {
 
   it("cannot take another reflex's name", async () => {
     const { api, approve, inApp, yaml } = await live();
-    await approve(['date'], { name: 'hours', slots: {}, when: { requests: ['the date'], scope: { person: 'owner' } } });
-    await expect(api.inbox.approve({ id: (await inApp(renamed(yaml))).id })).rejects.toThrow('already has a reflex');
+    await approve(['date'], {
+      name: 'hours',
+      slots: {},
+      when: { requests: ['the date'], scope: { person: 'owner' } },
+    });
+    await expect(api.inbox.approve({ id: (await inApp(renamed(yaml))).id })).rejects.toThrow(
+      'already has a reflex',
+    );
   });
 });
 
@@ -90,12 +101,23 @@ it('approves a reflex whose back-test fails only with a reason, which is audited
   const { api, desk, remember, work } = routedDesk();
   await remember(8);
   const files = { 'task.yaml': reflexYaml(['./log.sh {{client}} --twice'], { cwd: work }) };
-  const { id, hash } = propose(desk, OPERATOR, { kind: 'reflex', subject: 'task', skill: 'time', origin: 'operator', summary: 'Mine', files });
+  const { id, hash } = propose(desk, OPERATOR, {
+    kind: 'reflex',
+    subject: 'task',
+    skill: 'time',
+    origin: 'operator',
+    summary: 'Mine',
+    files,
+  });
 
   await expect(api.inbox.approve({ id })).rejects.toThrow('failed its back-test');
   const bulk = await api.inbox.decideMany({ items: [{ id, expect: hash }], decision: { action: 'approve' } });
   expect([bulk.done, await api.routing.reflexes()]).toEqual([[], []]);
 
-  expect(await api.inbox.approve({ id, waiver: 'The flag is new' })).toMatchObject({ waiver: 'The flag is new' });
-  expect(desk.store.sql("SELECT reason FROM audit WHERE action = 'waive_backtest'").pluck().all()).toEqual(['The flag is new']);
+  expect(await api.inbox.approve({ id, waiver: 'The flag is new' })).toMatchObject({
+    waiver: 'The flag is new',
+  });
+  expect(desk.store.sql("SELECT reason FROM audit WHERE action = 'waive_backtest'").pluck().all()).toEqual([
+    'The flag is new',
+  ]);
 });

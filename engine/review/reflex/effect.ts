@@ -34,7 +34,9 @@ export function effectOf(desk: Desk, item: Item): Proposal['effect'] {
       after: `Renamed ${was} to ${is}. It has kept its record, and its state (${kept}).`,
     };
   }
-  const [before, after] = renames ? [`Approving renames ${was} to ${is}. `, `Renamed ${was} to ${is}. `] : ['', ''];
+  const [before, after] = renames
+    ? [`Approving renames ${was} to ${is}. `, `Renamed ${was} to ${is}. `]
+    : ['', ''];
   const shadow = 'in shadow, and the model takes its requests until you make it live';
   if (runsSteps(approved.state)) {
     return {
@@ -43,5 +45,8 @@ export function effectOf(desk: Desk, item: Item): Proposal['effect'] {
     };
   }
   if (!renames && !runsSteps(approved.suspended_from ?? 'shadow')) return undefined;
-  return { before: `${before}The new version starts ${shadow}.`, after: `${after}The new version of ${is} is ${shadow}.` };
+  return {
+    before: `${before}The new version starts ${shadow}.`,
+    after: `${after}The new version of ${is} is ${shadow}.`,
+  };
 }
