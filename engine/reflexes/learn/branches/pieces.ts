@@ -107,9 +107,11 @@ function wordPieces(word: string): Piece[] {
 }
 
 function plainPieces(text: string): Piece[] {
+  if (!/[\d/@]/.test(text)) return [{ kind: 'text', text }];
   const pieces: Piece[] = [];
   let from = 0;
-  for (const found of /[\d/@]/.test(text) ? text.matchAll(TOKEN) : []) {
+  // `matchAll` would copy this very long pattern for each line.
+  for (let found = TOKEN.exec(text); found; found = TOKEN.exec(text)) {
     pieces.push({ kind: 'text', text: text.slice(from, found.index) });
     pieces.push(...(found[1] ? [{ kind: 'time' as const, text: found[0] }] : wordPieces(found[0])));
     from = found.index + found[0].length;

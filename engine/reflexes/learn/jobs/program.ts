@@ -1,5 +1,6 @@
 import type { Episode } from '../../../../shared/episode.ts';
 import { type Branch, MODEL } from '../../../../shared/reflex/branches.ts';
+import type { Checks } from '../../../../shared/reflex/checks.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { placeholdersIn } from '../../../../shared/reflex/template.ts';
@@ -117,6 +118,21 @@ function branchesAfter(lessons: Lessons, found: JobSteps, clock: Clock, endsEarl
   return learned.map(({ branch }) => ({ run: ids, ...branch }));
 }
 
+/** Each source with its checks, or null as soon as one has none. */
+function checksOnAll(
+  runs: Observed[],
+  sources: string[],
+  options: Parameters<typeof learnChecks>[2],
+): [string, Checks][] | null {
+  const all: [string, Checks][] = [];
+  for (const source of sources) {
+    const checks = runs.length >= FEWEST_EPISODES ? learnChecks(runs, source, options) : null;
+    if (!checks) return null;
+    all.push([source, checks]);
+  }
+  return all;
+}
+
 /** The steps alone, for the model to go on from. They end before a write that follows an output too irregular to check. */
 function* stepsAlone(lessons: Lessons, found: JobSteps): Generator<Program> {
   const { runs, inputs } = observed(lessons, found);
@@ -126,11 +142,8 @@ function* stepsAlone(lessons: Lessons, found: JobSteps): Generator<Program> {
     const writes = lastWrite(steps);
     const went = runs.filter((run) => hasAll(run, steps));
     const guarded = writes < 0 ? [] : [...inputs, ...steps.slice(0, writes).map(({ id }) => id)];
-    const checks = guarded.map(
-      (source) =>
-        [source, went.length >= FEWEST_EPISODES ? learnChecks(went, source, options) : null] as const,
-    );
-    if (checks.some(([, each]) => each === null)) continue;
+    const checks = checksOnAll(went, guarded, options);
+    if (!checks) continue;
     const when = Object.fromEntries([...inputs.map((name) => [name, {}]), ...checks]) as Branch['when'];
     yield { steps, clock: found.clock, branches: [{ when, answer: MODEL }], answer: MODEL };
   }
@@ -152,8 +165,12 @@ function withFurtherSteps(lessons: Lessons, usual: JobSteps): JobSteps {
 /** The branches that end within the usual steps, shortest first: where two fit, the one that does less is taken. */
 function usualBranches(lessons: Lessons, usual: JobSteps, clock: Clock): Branch[] {
   const counts = usual.steps.length === 0 ? [0] : usual.steps.map((_, index) => index + 1);
+  const runs = lessons.runs.map((run) => observe(run, usual, lessons.timeZone));
   return counts.flatMap((count) => {
     const steps = usual.steps.slice(0, count);
+    const next = usual.steps[count];
+    // Only where runs stopped can a branch end, and playing them all again for each length is slow.
+    if (next && runs.filter((run) => hasAll(run, steps) && !hasAll(run, [next])).length < FEWEST_EPISODES) return [];
     return branchesAfter(lessons, { ...usual, steps }, clock, count < usual.steps.length);
   });
 }
