@@ -21,7 +21,7 @@ function explained(error: unknown): ORPCError<string, unknown> {
     if (causes) error.message = error.code === 'BAD_REQUEST' ? causes : `${error.message}: ${causes}`;
     return error;
   }
-  // The operator is the only client, so the cause is never hidden from her.
+  // The operator is the only client, so the cause is never hidden.
   return new ORPCError('INTERNAL_SERVER_ERROR', { message: messageOf(error), cause: error });
 }
 

@@ -3,9 +3,9 @@ import type { Figures, RecordKey } from '../../shared/record.ts';
 import type { Incident } from '../outcomes/incident.ts';
 import type { Desk } from '../store/desk.ts';
 import { MOST_MODES, summaryOf } from './modes.ts';
-import { commonest } from './statistics.ts';
-import { type Totals, totalsOf, totalsSince } from './totals.ts';
+import { commonest, meanOf } from './statistics.ts';
 import { type RecordedUse, timeOf } from './use.ts';
+import { usesSince } from './uses.ts';
 
 const MOST_TOOLS = 10;
 
@@ -46,34 +46,34 @@ export function figuresSince(desk: Desk, key: RecordKey, whole: Figures, since: 
   if (first == null) return NO_FIGURES;
   const known = windowed.get(whole);
   if (known?.first === first) return known.figures;
-  const figures = first === ever ? whole : figuresFrom(totalsSince(desk, key, since));
+  const figures = first === ever ? whole : figuresOf(usesSince(desk, key, since));
   windowed.set(whole, { first, figures });
   return figures;
 }
 
-function figuresFrom(totals: Totals): Figures {
-  const { uses, successes, failures, latest, means } = totals;
-  const time = (at: number | null) => (at === null ? null : timeOf(at));
-  return {
-    use_count: uses,
-    success_count: successes,
-    confirmed_count: totals.confirmed,
-    failure_count: failures,
-    unknown_count: uses - successes - failures,
-    last_used_at: time(latest.use),
-    last_success_at: time(latest.success),
-    last_failure_at: time(latest.failure),
-    known_failure_modes: knownModes(totals.incidents),
-    common_tools: commonTools(totals.tools),
-    avg_api_calls: means.api_calls,
-    avg_tool_calls: means.tool_calls,
-    avg_tokens: means.tokens,
-    avg_cost_usd: means.cost_usd,
-    avg_duration_ms: means.duration_ms,
-  };
-}
-
 /** What these uses, oldest first, add up to. */
 export function figuresOf(uses: readonly RecordedUse[]): Figures {
-  return figuresFrom(totalsOf(uses));
+  const successes = uses.filter(({ outcome }) => outcome === 'success');
+  const failures = uses.filter(({ outcome }) => outcome === 'failure');
+  const timeOfLast = (some: readonly RecordedUse[]) => {
+    const last = some.at(-1);
+    return last ? timeOf(last.at) : null;
+  };
+  return {
+    use_count: uses.length,
+    success_count: successes.length,
+    confirmed_count: successes.filter(({ confirmed }) => confirmed).length,
+    failure_count: failures.length,
+    unknown_count: uses.length - successes.length - failures.length,
+    last_used_at: timeOfLast(uses),
+    last_success_at: timeOfLast(successes),
+    last_failure_at: timeOfLast(failures),
+    known_failure_modes: knownModes(failures.flatMap(({ incident }) => incident ?? [])),
+    common_tools: commonTools(uses.map(({ tools }) => tools)),
+    avg_api_calls: meanOf(uses, (use) => use.api_calls),
+    avg_tool_calls: meanOf(uses, (use) => use.tool_calls),
+    avg_tokens: meanOf(uses, (use) => use.tokens),
+    avg_cost_usd: meanOf(uses, (use) => use.cost_usd),
+    avg_duration_ms: meanOf(uses, (use) => use.duration_ms),
+  };
 }

@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { HIGHEST_GATE } from '../../shared/confidence.ts';
 import { gateOf } from './gates.ts';
-import { confidenceOf, inheritedFrom, tallyOf, type Use } from './posterior.ts';
+import { confidenceFrom, inheritedFrom, tallyOf, type Use } from './posterior.ts';
+
+const confidenceOf = (...given: Parameters<typeof tallyOf>) => confidenceFrom(tallyOf(...given));
 
 const SUCCESS: Use = { outcome: 'success', confirmed: true };
 const FAILURE: Use = { outcome: 'failure' };

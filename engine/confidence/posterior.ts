@@ -66,8 +66,3 @@ export function confidenceFrom(tally: Tally): Confidence | null {
   if (tally.successes + tally.failures === 0) return null;
   return { score: scoreOf(tally), low: lowOf(tally), high: percentile(0.9, tally) };
 }
-
-/** `uses` are oldest first; `prior` is `inheritedFrom` the parent version, where there is one. */
-export function confidenceOf(uses: readonly Use[], prior: Tally = NO_USES): Confidence | null {
-  return confidenceFrom(tallyOf(uses, prior));
-}

@@ -49,22 +49,9 @@ function recordedUse(row: Row): RecordedUse {
   };
 }
 
-/** Most uses repeat these texts of the one before. Keeping one copy saves a quarter of a long record's memory. */
-function sharingTexts(uses: RecordedUse[]): RecordedUse[] {
-  let [last] = uses;
-  for (const use of uses) {
-    if (use.outcome === last?.outcome) use.outcome = last.outcome;
-    if (use.tools === last?.tools) use.tools = last.tools;
-    if (use.text_hash === last?.text_hash) use.text_hash = last.text_hash;
-    if (use.model === last?.model) use.model = last.model;
-    last = use;
-  }
-  return uses;
-}
-
 /** A record's uses from a time on, oldest first. */
 export function usesSince(desk: Desk, { kind, name }: RecordKey, since: number): RecordedUse[] {
-  return sharingTexts(desk.store.sql<Row>(SELECT).raw().all(kind, name, since).map(recordedUse));
+  return desk.store.sql<Row>(SELECT).raw().all(kind, name, since).map(recordedUse);
 }
 
 export function sessionsUsing(desk: Desk, skill: string, since: number): string[] {

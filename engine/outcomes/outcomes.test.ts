@@ -4,7 +4,7 @@ import { episode, sh } from '../../e2e/support/episode.ts';
 import type { EpisodeFilter } from '../../shared/contract/outcomes.ts';
 import type { Episode } from '../../shared/episode.ts';
 import { saveEpisodes } from '../episodes/save.ts';
-import { outcomeOf, outcomesChangedSince } from './outcomes.ts';
+import { outcomeOf } from './outcomes.ts';
 import { recordVerdict } from './verdicts.ts';
 
 const using = (name: string): Partial<Episode> => ({ skills: [{ name, via: 'slash', text_hash: null }] });
@@ -19,15 +19,15 @@ async function deskWith(episodes: Episode[]): Promise<ReturnType<typeof testDesk
 test('a later turn revises an outcome, and forgetting that turn takes its words out of the evidence', async () => {
   const first = episode('total for May', [sh('./total may', '40')]);
   const { desk, api } = await deskWith([first]);
-  const [seen] = outcomesChangedSince(desk, 0, 10);
-  expect(seen?.outcome).toBe('success');
+  const revision = () => desk.store.sql('SELECT revision FROM outcomes WHERE episode_id = ?').pluck().get(first.id);
+  const seen = Number(revision());
+  expect(outcomeOf(desk, first.id)?.outcome).toBe('success');
 
   const second = episode("That's wrong", [], { session_id: first.session_id, position: 1 });
   saveEpisodes(desk, [second]);
   await api.app.refresh();
-  expect(outcomesChangedSince(desk, seen?.revision ?? 0, 10)).toContainEqual(
-    expect.objectContaining({ episode_id: first.id, outcome: 'failure' }),
-  );
+  expect(outcomeOf(desk, first.id)?.outcome).toBe('failure');
+  expect(revision()).toBeGreaterThan(seen);
 
   await api.episodes.forget({ ids: [second.id] });
   expect(outcomeOf(desk, second.id)).toBeNull();

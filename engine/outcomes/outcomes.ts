@@ -1,5 +1,4 @@
 import type { Evidence, Outcome } from '../../shared/outcome.ts';
-import type { Time } from '../../shared/time.ts';
 import type { Desk } from '../store/desk.ts';
 
 export interface OutcomeRow extends Omit<Outcome, 'confirmed' | 'evidence'> {
@@ -27,25 +26,4 @@ export function outcomeFromRow({
 export function outcomeOf(desk: Desk, episodeId: string): Outcome | null {
   const row = desk.store.sql<OutcomeRow>('SELECT * FROM outcomes WHERE episode_id = ?').get(episodeId);
   return row ? outcomeFromRow(row) : null;
-}
-
-export interface ChangedOutcome extends Outcome {
-  episode_id: string;
-  revision: number;
-  at: Time;
-}
-
-/** Oldest change first. An outcome's revision rises whenever it, or its episode, changes. */
-export function outcomesChangedSince(desk: Desk, revision: number, limit: number): ChangedOutcome[] {
-  return desk.store
-    .sql<OutcomeRow & { episode_id: string; revision: number; at: Time }>(
-      'SELECT * FROM outcomes WHERE revision > ? ORDER BY revision LIMIT ?',
-    )
-    .all(revision, limit)
-    .map((row) => ({
-      episode_id: row.episode_id,
-      revision: row.revision,
-      at: row.at,
-      ...outcomeFromRow(row),
-    }));
 }

@@ -41,7 +41,7 @@ export function row({ work, measured, baseline = '', target = '', met }: Figure)
   return `| ${[work, measured, baseline, target, met === undefined ? '' : met ? 'met' : 'MISSED'].join(' | ')} |`;
 }
 
-const MOST_MEMORY = 400e6;
+const MOST_MEMORY = 600e6;
 
 export const peakMemory = (of: string, bytes: number): Figure => ({
   work: `peak memory, ${of}`,

@@ -1,4 +1,3 @@
-import { rmSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { type Figure, ms, peakMemory, timed } from './figure.ts';
 import { type Place, type Served, served } from './processes.ts';
@@ -6,8 +5,8 @@ import { measureScreens, openOverview } from './screens.ts';
 import { busiestJob, measureTurns, playTurn } from './turns.ts';
 import { atRest, onScreen } from './waiting.ts';
 
-/** Long enough for two of the watcher's sweeps. */
-const IDLE_MS = 125_000;
+/** Long enough for one of the watcher's sweeps of the full home. */
+const IDLE_MS = 61_000;
 
 const episodeCount = async ({ api }: Served): Promise<number> =>
   (await api.outcomes.list({ limit: 1 })).total ?? 0;
@@ -30,10 +29,9 @@ export async function measureFirstScreen(place: Place): Promise<Figure[]> {
   await first.stop();
   const second = await served(place);
   const after = await episodeCount(second);
-  await watchToTheEnd(second);
+  const rest = await timed(() => watchToTheEnd(second));
   const { peak_bytes } = await second.usage();
   await second.stop();
-  rmSync(place.data, { recursive: true });
   return [
     {
       work: 'first useful screen',
@@ -41,6 +39,7 @@ export async function measureFirstScreen(place: Place): Promise<Figure[]> {
       target: '3.0 s',
       met: useful <= 3000 && after >= before,
     },
+    { work: '`serve` finishes the index and the background work', measured: ms(rest) },
     peakMemory('`serve` through a first index', peak_bytes),
   ];
 }
@@ -56,8 +55,7 @@ async function measureIdle(server: Served): Promise<Figure[]> {
 export async function* measureLive(place: Place): AsyncIterable<Figure[]> {
   const server = await served(place);
   try {
-    const background = await timed(() => atRest(server, 2000));
-    yield [{ work: 'search index and backup, in the background', measured: ms(background) }];
+    await atRest(server, 2000);
     yield await measureTurns(server, place.home);
     const job = busiestJob(place.home);
     yield await measureScreens(server, () => playTurn(server, place.home, job));

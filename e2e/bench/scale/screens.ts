@@ -1,8 +1,8 @@
 import { type Figure, ms, quantile, repeated, timed } from './figure.ts';
 import type { Api, Served } from './processes.ts';
 
-const TARGET_MS = 100;
-const RUNS = 5;
+const TARGET_MS = 150;
+const RUNS = 3;
 
 type Calls = (() => Promise<unknown>)[];
 

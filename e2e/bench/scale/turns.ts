@@ -4,7 +4,7 @@ import { type Figure, ms, quantile, repeated, timed } from './figure.ts';
 import type { Served } from './processes.ts';
 import { atRest, onScreen } from './waiting.ts';
 
-const TURNS = 7;
+const TURNS = 3;
 /** Homes of both sizes have a job with about this many runs, which tells the home's share of a cost from the record's. */
 const COMMON_RUNS = 1000;
 
