@@ -11,7 +11,13 @@ import { FULL_SIZE, generateHome } from './generate-home.ts';
 import { type Figure, row } from './scale/figure.ts';
 import { measureFirstScreen, measureLive } from './scale/live.ts';
 import type { Place } from './scale/processes.ts';
-import { type FirstIndex, linearity, measureFirstIndex, measureInsights, measureSize } from './scale/reports.ts';
+import {
+  type FirstIndex,
+  linearity,
+  measureFirstIndex,
+  measureInsights,
+  measureSize,
+} from './scale/reports.ts';
 import { measureRouting } from './scale/routing.ts';
 
 const SIZES: Record<string, number> = { tenth: FULL_SIZE.sessions / 10, full: FULL_SIZE.sessions };
@@ -72,7 +78,9 @@ try {
     console.log('| work | measured | baseline | target | |\n| --- | --- | --- | --- | --- |');
     const { figures, wall_ms } = await measureFirstIndex(place);
     const isLargest = sessions === sizes.at(-1);
-    print(isLargest ? figures : figures.map(({ work, measured, baseline }) => ({ work, measured, baseline })));
+    print(
+      isLargest ? figures : figures.map(({ work, measured, baseline }) => ({ work, measured, baseline })),
+    );
     if (smallest) print([linearity(smallest, { sessions, wall_ms })]);
     smallest ??= { sessions, wall_ms };
     if (isLargest && !options.brief) for await (const more of figuresOn(place)) print(more);

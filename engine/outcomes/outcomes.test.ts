@@ -19,7 +19,8 @@ async function deskWith(episodes: Episode[]): Promise<ReturnType<typeof testDesk
 test('a later turn revises an outcome, and forgetting that turn takes its words out of the evidence', async () => {
   const first = episode('total for May', [sh('./total may', '40')]);
   const { desk, api } = await deskWith([first]);
-  const revision = () => desk.store.sql('SELECT revision FROM outcomes WHERE episode_id = ?').pluck().get(first.id);
+  const revision = () =>
+    desk.store.sql('SELECT revision FROM outcomes WHERE episode_id = ?').pluck().get(first.id);
   const seen = Number(revision());
   expect(outcomeOf(desk, first.id)?.outcome).toBe('success');
 

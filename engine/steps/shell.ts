@@ -7,7 +7,6 @@ import {
   type Word,
   type WordPart,
 } from 'unbash';
-import { forTheLast } from '../../shared/memo.ts';
 
 export interface ShellWord {
   /** With quotes and escapes removed. Expansions and globs stay as written. */
@@ -74,7 +73,8 @@ function isTooNested(source: string): boolean {
   return false;
 }
 
-function scriptIn(source: string): ShellScript {
+/** Reads a command line as bash would, without running it. */
+export function parseShell(source: string): ShellScript {
   if (isTooNested(source)) return { commands: [], error: TOO_NESTED };
   const script: ShellScript = { commands: [], error: null };
   // Inside escaped backticks, positions index a decoded copy, so those words must not be edited by position.
@@ -98,9 +98,6 @@ function scriptIn(source: string): ShellScript {
   visit(parse(source), true);
   return script;
 }
-
-/** Reads a command line as bash would, without running it. Callers share the result, so none may alter it. */
-export const parseShell = forTheLast(scriptIn);
 
 /** A command line's statements, for a reader that needs to know how they are joined. Null where bash would refuse it. */
 export function statementsOf(source: string): readonly Statement[] | null {

@@ -52,11 +52,16 @@ export function linearity(small: FirstIndex, large: FirstIndex): Figure {
 export function measureInsights(place: Place, hermes: string | null): Promise<Figure[]> {
   return repeated(WINDOWS.length, async (at) => {
     const days = WINDOWS[at] ?? 0;
-    const ours = quantile(await repeated(RUNS, () => timeCommand(place, 'insights', '--days', String(days))), 0.5);
+    const ours = quantile(
+      await repeated(RUNS, () => timeCommand(place, 'insights', '--days', String(days))),
+      0.5,
+    );
     const figure = { work: `\`insights --days ${days}\``, target: `${LEAST_SPEEDUP}× faster` };
     if (!hermes) return { ...figure, measured: ms(ours), baseline: 'no Hermes: pass --hermes' };
     // Its first run also compiles its Python, so the quicker of two counts.
-    const theirs = Math.min(...(await repeated(at === 0 ? 2 : 1, () => hermesInsights(hermes, place.home, days))));
+    const theirs = Math.min(
+      ...(await repeated(at === 0 ? 2 : 1, () => hermesInsights(hermes, place.home, days))),
+    );
     return {
       ...figure,
       measured: `${ms(ours)}, ${(theirs / ours).toFixed(1)}× faster`,

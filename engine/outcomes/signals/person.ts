@@ -1,5 +1,4 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
-import { forTheLast } from '../../../shared/memo.ts';
 import { invocationsOf } from '../../steps/invocations.ts';
 import { excerpt, stepLabel } from '../command.ts';
 import { roleOf } from '../../steps/role.ts';
@@ -70,8 +69,6 @@ function objectionTo({ episode, work, next }: Scene): Objection | null {
   return found && (found.aimed || !isNews(episode.request)) ? found : null;
 }
 
-const objection = forTheLast(objectionTo);
-
 const told = ({ words }: { words: string }): Sighting => ({
   detail: `The person then said: “${excerpt(words)}”`,
 });
@@ -87,7 +84,7 @@ export const personSignals: Signal[] = [
     label: 'The person corrected it',
     weight: -4.4,
     find: (scene) => {
-      const found = objection(scene);
+      const found = objectionTo(scene);
       return found?.aimed ? told(found) : reaction(scene.next, 'complaint');
     },
   },
@@ -96,7 +93,7 @@ export const personSignals: Signal[] = [
     label: 'The person doubted it, or said that something is amiss',
     weight: -2,
     find: (scene) => {
-      const found = objection(scene);
+      const found = objectionTo(scene);
       return found && !found.aimed ? told(found) : null;
     },
   },
@@ -107,7 +104,7 @@ export const personSignals: Signal[] = [
     find: (scene) => {
       const { episode, work, next } = scene;
       if (!next || !isSoon(episode, next) || askedBack(episode) || reactionIn(next.request)) return null;
-      const found = objection(scene);
+      const found = objectionTo(scene);
       const states = isBareStatement(next.request);
       const plainly =
         found || SAYS_NO.test(plain(next.request.slice(0, 80))) || (states && saysRedone(next.reply ?? ''));

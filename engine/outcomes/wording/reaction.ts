@@ -1,4 +1,3 @@
-import { forTheLast } from '../../../shared/memo.ts';
 import { phrases, plain, sentencesOf, unquoted } from './phrases.ts';
 
 const THAT = "(that|this|it|those|these|they)('s|'re|s| is| was| are| were| looks?| seems?)";
@@ -61,7 +60,8 @@ export function isNoComplaint(plainText: string): boolean {
   return NO_COMPLAINT.test(plainText);
 }
 
-function readReaction(message: string): Reaction | null {
+/** How the person took the last answer, going by their next message. */
+export function reactionIn(message: string): Reaction | null {
   const opening = sentencesOf(message.slice(0, 600)).slice(0, OPENING_SENTENCES);
   const complaint = opening.find((words) => {
     const text = plain(unquoted(words));
@@ -75,9 +75,6 @@ function readReaction(message: string): Reaction | null {
   });
   return thanks && !MERE_COURTESY.test(plain(opening.join(' '))) ? { kind: 'thanks', words: thanks } : null;
 }
-
-/** How the person took the last answer, going by her next message. */
-export const reactionIn = forTheLast(readReaction);
 
 const ASKS = phrases(
   'please|also|now|next|then|too(?=\\W*$)|as well|same|(can|could|would|will) you|^(and|ok|okay|yes|add|make|change|put|use|show|run|do)',

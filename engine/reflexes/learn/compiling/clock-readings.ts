@@ -89,14 +89,11 @@ export const isStrong = (value: ClockValue): boolean => STRONG.includes(value);
 const MAY_BE_STRONG = /^(?!\d{5}$)(?=.*20\d\d)[\d ,./_-]*([WQ]|[ADFJMNOS][a-z]{2,8})?[\d ,./_-]*$/;
 const MAY_BE_WEAK = /^([WQ]?\d\d?|20\d\d|\d\d-\d\d|\d{6}|[ADFJMNOSTW][a-z]{2,8}( \d\d?)?)$/;
 
-let latest = { at: Number.NaN, timeZone: undefined as string | undefined, day: '' };
+/** Each text of an episode asks for its day, and a time zone is slow to apply. */
+const lastDay = new Memo<string>(1);
 
-/** All the texts of one episode are asked about in a row. */
-function dayOf(at: Date, timeZone: string | undefined): string {
-  if (latest.at !== at.getTime() || latest.timeZone !== timeZone)
-    latest = { at: at.getTime(), timeZone, day: formatClock({ days: 0, format: '%F' }, at, timeZone) };
-  return latest.day;
-}
+const dayOf = (at: Date, timeZone: string | undefined): string =>
+  lastDay.get(`${at.getTime()} ${timeZone}`, () => formatClock({ days: 0, format: '%F' }, at, timeZone));
 
 const byDay = new Memo<Map<string, ClockValue[]>>(800);
 

@@ -170,7 +170,8 @@ function usualBranches(lessons: Lessons, usual: JobSteps, clock: Clock): Branch[
     const steps = usual.steps.slice(0, count);
     const next = usual.steps[count];
     // Only where runs stopped can a branch end, and playing them all again for each length is slow.
-    if (next && runs.filter((run) => hasAll(run, steps) && !hasAll(run, [next])).length < FEWEST_EPISODES) return [];
+    if (next && runs.filter((run) => hasAll(run, steps) && !hasAll(run, [next])).length < FEWEST_EPISODES)
+      return [];
     return branchesAfter(lessons, { ...usual, steps }, clock, count < usual.steps.length);
   });
 }

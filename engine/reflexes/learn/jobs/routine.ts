@@ -60,7 +60,9 @@ function classesOf(done: Done[], keyOf: (work: Work) => string): Done[][] {
 function likeWork(done: Done[]): (work: Work) => string {
   const ways = [...groupBy(done, ({ work }) => work.key).values()].sort((a, b) => b.length - a.length);
   const leaders = ways.slice(0, 12).flatMap(([first]) => first?.work ?? []);
-  const names = new Map([...new Set(done.map(({ work }) => work.key))].map((key) => [key, withoutFigures(key)]));
+  const names = new Map(
+    [...new Set(done.map(({ work }) => work.key))].map((key) => [key, withoutFigures(key)]),
+  );
   return (work) => names.get((leaders.find((leader) => sameWork(leader, work)) ?? work).key) ?? '';
 }
 
