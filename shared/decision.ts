@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { OutcomeKind } from './outcome.ts';
 import { Reason } from './reason.ts';
+import { NewValue } from './reflex/slots.ts';
 import { ToolCall } from './reflex/steps.ts';
 import { Time } from './time.ts';
 
@@ -20,6 +21,8 @@ export const Fit = z.object({
   /** Null when the request called it by name. */
   template: z.string().nullable(),
   slots: z.record(z.string(), z.string()),
+  /** Those of the values that it did not know, if any. */
+  new_values: z.array(NewValue).optional(),
   steps: z.array(ToolCall),
   /** Null for a candidate in a what-if. */
   approval: z.object({ version: z.number(), hash: z.string(), by: z.string(), at: Time }).nullable(),
@@ -131,6 +134,8 @@ export const RecordedDecision = Decision.extend({
   shadow: ShadowRun.nullable(),
   /** The branch that its run took, or its shadow run would have. */
   taken: Taken.nullable(),
+  /** The values that are known because of what the model did with this request. */
+  learned: z.array(z.object({ reflex: z.string(), slot: z.string(), value: z.string() })),
 });
 export type RecordedDecision = z.infer<typeof RecordedDecision>;
 

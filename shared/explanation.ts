@@ -100,6 +100,9 @@ function shadowLines({ state, detail, model_steps, line }: ShadowRun, taken: Tak
   ];
 }
 
+export const learnedText = ({ reflex, slot, value }: RecordedDecision['learned'][number]): string =>
+  `The model did just what ${reflex} would have done, so the ${slot} "${value}" is now known.`;
+
 /** A decision in plain text, for a terminal or a chat. */
 export function explain(decision: Decision & Partial<RecordedDecision>): string {
   const { id, at, request, route, reasons, fit, runners_up, hint, run, shadow, taken = null } = decision;
@@ -110,6 +113,7 @@ export function explain(decision: Decision & Partial<RecordedDecision>): string 
     ...(fit ? fitLines(fit, request) : []),
     ...(run ? runLines(run, taken) : under('Its steps:', fit?.steps.map(callText) ?? [])),
     ...(shadow ? shadowLines(shadow, taken) : []),
+    ...(decision.learned ?? []).map(learnedText),
     ...under(
       'Runners-up:',
       runners_up.map(({ reflex, detail }) => `${reflex}: ${detail}`),

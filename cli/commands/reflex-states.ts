@@ -5,6 +5,7 @@ import { percent } from '../../shared/words.ts';
 import { immediate, indexed, type Invocation, type Output } from '../command.ts';
 import { table } from '../terminal.ts';
 import { checklistText } from './checklist.ts';
+import { valueCommands } from './values.ts';
 
 function reflexTable(rows: ReflexRow[]): string {
   return table(
@@ -79,6 +80,7 @@ export function reflexStateCommands(program: Command): void {
         return { json, text: checklistText(json, id) };
       }),
     );
+  valueCommands(reflex);
   for (const [verb, state, action, description] of MOVES) {
     reflex
       .command(`${verb} <name>`)

@@ -4,7 +4,7 @@ const VERBS = 'send log add book order check bill file move plan'.split(' ');
 const KINDS = 'daily spare urgent local large draft shared second annual small'.split(' ');
 const THINGS = 'invoice parcel ticket report order lesson backup permit sample survey'.split(' ');
 const slots: Record<string, Slot> = {
-  who: { type: 'text', form: 'name', max_words: 6, seen: ['Acme Tiles'] },
+  who: { type: 'text', form: 'name', max_words: 6, seen: ['Acme Tiles', "O'Neill & Sons"] },
   n: { type: 'number', max: 5000 },
 };
 

@@ -9,7 +9,7 @@ console.log(`building the matcher: ${(performance.now() - started).toFixed(0)} m
 
 function report(name: string, requests: string[]): void {
   const now = new Date();
-  const fired = requests.filter((text) => matcher.match(text, { now }).fit).length;
+  const fired = requests.filter((text) => matcher.match(text, { now }).fit?.unknown.length === 0).length;
   const timed = (text: string) => {
     const start = performance.now();
     matcher.match(text, { now });

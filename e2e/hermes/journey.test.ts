@@ -66,10 +66,19 @@ describe.skipIf(!venv)('from history to a reflex that needs no model', { timeout
     );
     commandJson(lab, 'approve', offer?.id ?? 'no offer');
 
+    // The model takes a new name once, and the reflex the next time.
+    expect(await hermes.ask("log 5 hours on O'Hara Works")).not.toContain('Served by');
+    expect(hermes.model.requests).toHaveLength(12);
+    expect(commandJson<RecordedDecision>(lab, 'why')).toMatchObject({
+      reasons: [{ code: 'new_value' }],
+      learned: [{ value: "O'Hara Works" }],
+    });
     const reply = await hermes.ask("log 7 hours on O'Hara Works");
-    expect(hermes.model.requests).toHaveLength(9);
+    expect(hermes.model.requests).toHaveLength(12);
     expect(reply).toContain('Served by the reflex hours');
-    expect(readFileSync(sheet, 'utf8')).toBe("Acme Tiles,2\nCopperline,3\nDune Coffee,4\nO'Hara Works,7\n");
+    expect(readFileSync(sheet, 'utf8')).toBe(
+      "Acme Tiles,2\nCopperline,3\nDune Coffee,4\nO'Hara Works,5\nO'Hara Works,7\n",
+    );
     expect(commandJson<RecordedDecision>(lab, 'why')).toMatchObject({
       route: 'REFLEX',
       slots: { hours: '7', name: "O'Hara Works" },
@@ -77,6 +86,10 @@ describe.skipIf(!venv)('from history to a reflex that needs no model', { timeout
       episode_id: expect.any(String),
       run: { state: 'answered', outcome: 'success' },
     });
+
+    expect(command(lab, 'reflex', 'values', 'hours').stdout).toContain("O'Hara Works");
+    commandJson(lab, 'reflex', 'remove-value', 'hours', "O'Hara Works");
+    expect(commandJson(lab, 'route', "log 1 hours on O'Hara Works")).toMatchObject({ route: 'SLOW' });
   });
 
   it('for a cron job, once the operator has worded its answer', async () => {

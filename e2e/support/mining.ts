@@ -19,7 +19,7 @@ export function draftsOf(episodes: Episode[]): Pick<Draft, 'file' | 'skill'>[] {
   return 'reason' in mined ? [] : [mined];
 }
 
-/** The steps that the drafts would take for a request, one line each; null when none fires. */
+/** The steps that the drafts would take for a request once its values are known, one line each; null when none fits. */
 export function served(
   drafts: Pick<Draft, 'file'>[],
   request: string,

@@ -2,7 +2,7 @@ import { printReflex } from '../../engine/reflexes/program/file/print.ts';
 import type { ReflexFile, Scope } from '../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../shared/reflex/steps.ts';
 
-/** A reflex called `task`, for "log time for {{client}}". A string is a terminal command; steps are s1, s2… */
+/** A reflex called `task`, for "log time for {{client}}" with any client. A string is a terminal command; steps are s1, s2… */
 export function reflexYaml(
   steps: (string | Partial<ReflexStep>)[],
   scope: Partial<Scope> = {},
@@ -12,7 +12,7 @@ export function reflexYaml(
     format: 1,
     name: 'task',
     when: { requests: ['log time for {{client}}'], scope: { person: 'owner', ...scope } },
-    slots: { client: { type: 'text', max_words: 4 } },
+    slots: { client: { type: 'text', max_words: 4, new_values: 'take' } },
     clock: {},
     steps: steps.map((step, index) => ({
       id: `s${index + 1}`,

@@ -8,6 +8,7 @@ import { outcomes } from './handlers/outcomes.ts';
 import { plugin } from './handlers/plugin.ts';
 import { reflexes } from './handlers/reflexes.ts';
 import { routing } from './handlers/routing.ts';
+import { values } from './handlers/values.ts';
 import { versions } from './handlers/versions.ts';
 import { api } from './procedure.ts';
 
@@ -19,6 +20,7 @@ export const router = api.router({
   confidence,
   candidates,
   reflexes,
+  values,
   inbox,
   routing,
   plugin,

@@ -1,5 +1,6 @@
 import type { Decision, Fit, GateCheck } from '../../shared/decision.ts';
 import type { Reason } from '../../shared/reason.ts';
+import { newValueReason } from '../../shared/reflex/new-values.ts';
 import type { Switches } from '../../shared/switches.ts';
 import { type HermesConfig, readConfig } from '../hermes/config.ts';
 import { stringsAt } from '../hermes/yaml.ts';
@@ -12,7 +13,7 @@ import type { Asked } from './asked.ts';
 import { confidenceGate } from './evidence.ts';
 import { approvedField, type Contender, contest, type Field, type Winner } from './field.ts';
 import { hintFor } from './hints/hint.ts';
-import { approvalGate, askingGate, opened, shut, stateGate, switchGates } from './rules.ts';
+import { approvalGate, askingGate, knownValuesGate, opened, shut, stateGate, switchGates } from './rules.ts';
 import { reportedWrong } from './reported.ts';
 import { runsSinceSpotCheck } from './runs.ts';
 import { readSwitches, switchesFor, tuningSettings } from './switches.ts';
@@ -77,18 +78,22 @@ function trustGates(
 }
 
 function fitOf(desk: Desk, winner: Winner, asked: Asked, switches: Switches, trusted: boolean): Fit {
-  const { contender, template, slots } = winner;
+  const { contender, template, slots, unknown } = winner;
   const { file, skill, skill_dir, approved } = contender;
   const timeZone = Object.keys(file.clock).length > 0 ? timeZoneOf(desk) : undefined;
   const plan = planSteps(file, slots, desk.now(), { skillDir: skill_dir, timeZone });
   const isOff = approved?.state === 'disabled' || approved?.state === 'suspended';
   const config = readConfig(desk.home.path);
+  const learned = Object.entries(slots)
+    .filter(([name, value]) => contender.learned?.(name, value) !== undefined)
+    .map(([name, value]) => `${name} "${value}"`);
   const gates = [
     ...(approved && (!trusted || isOff) ? trustGates(desk, approved, asked, slots, config) : []),
     ...switchGates(switches, skill, asked.person),
     opened('in_scope', `It serves ${file.when.scope.person}, who asked.`),
     skillGate(config, skill, asked.platform),
     plan.ok ? opened('values', 'Every value is within its limits.') : { ...plan.reason, open: false },
+    ...knownValuesGate(unknown, learned),
   ];
   const approval = approved && {
     version: approved.version,
@@ -96,11 +101,27 @@ function fitOf(desk: Desk, winner: Winner, asked: Asked, switches: Switches, tru
     by: approved.approved_by,
     at: approved.approved_at,
   };
-  return { reflex: file.name, template, slots, steps: plan.ok ? plan.steps : [], approval, gates };
+  const new_values = unknown.length > 0 ? unknown : undefined;
+  return {
+    reflex: file.name,
+    template,
+    slots,
+    new_values,
+    steps: plan.ok ? plan.steps : [],
+    approval,
+    gates,
+  };
 }
 
 /** Shadow runs nothing, so it goes on behind these. */
-const NO_BAR_TO_SHADOW = new Set(['shadow', 'low_confidence', 'cannot_ask', 'routing_off', 'skill_off']);
+const NO_BAR_TO_SHADOW = new Set([
+  'shadow',
+  'new_value',
+  'low_confidence',
+  'cannot_ask',
+  'routing_off',
+  'skill_off',
+]);
 
 function actionFor(desk: Desk, reflex: Reflex, fit: Fit): NonNullable<Decided['fitted']>['action'] {
   const codes = reasonsIn(fit.gates).map(({ code }) => code);
@@ -164,13 +185,18 @@ function weighUp(desk: Desk, asked: Asked, trusted?: Field): Decided {
     const how = fit.template === null ? 'calls it by name' : fits;
     const matched = { code: 'matched', detail: `The request ${how}, and every gate is open.` };
     return {
-      decision: { ...planned, route: 'REFLEX', reasons: [matched] },
+      decision: {
+        ...planned,
+        route: 'REFLEX',
+        reasons: [matched, ...(fit.new_values ? [newValueReason(fit.new_values)] : [])],
+      },
       fitted,
       contender: winner.contender,
     };
   }
-  // A compared turn gets no hint, which would lead the model to agree.
+  // A turn that is compared, or may teach a value, gets no hint, which would lead the model to agree.
   if (action === 'shadow') return { decision: planned, fitted };
   if (action === 'spot_check') return { decision: { ...planned, reasons: [SPOT_CHECK] }, fitted };
+  if (fit.new_values) return { decision: declined, fitted };
   return { decision: withHint(desk, declined, asked, switches), fitted };
 }

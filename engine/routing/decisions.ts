@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Speaker, TurnEnded } from '../../shared/bridge.ts';
 import type { Decision, DecisionFilter, DecisionRow, RecordedDecision } from '../../shared/decision.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { taughtBy } from '../reflexes/registry/learned-values.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { runAt } from './runs.ts';
@@ -50,7 +51,7 @@ export function recordCost(desk: Desk, seq: number, { model_calls, tokens, durat
 
 const JOINED = 'decisions d LEFT JOIN runs r USING (seq) LEFT JOIN shadow_runs s USING (seq)';
 
-type Stored = Omit<RecordedDecision, keyof Decision | 'run' | 'shadow' | 'taken'> &
+type Stored = Omit<RecordedDecision, keyof Decision | 'run' | 'shadow' | 'taken' | 'learned'> &
   BranchColumns & { seq: number; decision: string };
 export type Logged = RecordedDecision & { seq: number };
 
@@ -66,6 +67,7 @@ function latestWhere(desk: Desk, where: string, ...values: unknown[]): Logged | 
     run: runAt(desk, row.seq),
     shadow: shadowRunAt(desk, row.seq),
     taken: branchFinder(desk)({ reflex_id, hash, branch }),
+    learned: row.episode_id === null ? [] : taughtBy(desk, row.episode_id),
   };
 }
 

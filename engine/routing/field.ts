@@ -2,11 +2,12 @@ import { resolve } from 'node:path';
 import type { RunnerUp } from '../../shared/decision.ts';
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexFile } from '../../shared/reflex/file.ts';
-import type { SlotValues } from '../../shared/reflex/slots.ts';
+import type { NewValue, SlotValues } from '../../shared/reflex/slots.ts';
 import { circumstancesOf } from '../reflexes/verify/backtest/history.ts';
 import { parseReflex } from '../reflexes/program/file/parse.ts';
 import { buildMatcher, type Circumstances, type Matcher } from '../reflexes/match/matcher.ts';
 import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
+import { type Learned, learnedBy } from '../reflexes/registry/learned-values.ts';
 import { listReflexes, type Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
 import { listSubjects } from '../versions/subjects.ts';
@@ -20,6 +21,7 @@ export interface Contender {
   skill: string;
   skill_dir?: string;
   approved: Reflex | null;
+  learned?: Learned;
 }
 
 export interface Field {
@@ -51,6 +53,7 @@ export function approvedField(desk: Desk): Field {
       skill: approved.skill,
       skill_dir: approved.skill_dir,
       approved,
+      learned: learnedBy(desk, approved),
     })),
   );
   cached.set(desk, { key, field });
@@ -76,6 +79,7 @@ export interface Winner {
   contender: Contender;
   template: string | null;
   slots: SlotValues;
+  unknown: NewValue[];
 }
 
 export interface Contest {
@@ -100,7 +104,7 @@ function byName({ contenders, circumstances }: Field, asked: Asked, now: Date): 
   const read = barred ? { reason: barred } : slotsOfCall(contender.file, call, now, circumstances?.timeZone);
   return 'reason' in read
     ? { winner: null, reasons: [read.reason], runners_up: [lost(read.reason, contender)] }
-    : { winner: { contender, template: null, slots: read.slots }, reasons: [], runners_up: [] };
+    : { winner: { contender, template: null, slots: read.slots, unknown: [] }, reasons: [], runners_up: [] };
 }
 
 function byPhrasing(
@@ -121,7 +125,7 @@ function byPhrasing(
   const runners_up = [...outsiders, ...match.runners_up.map(({ reflex, reason }) => lost(reason, reflex))];
   if (fit)
     return {
-      winner: { contender: fit.reflex, template: fit.template, slots: fit.slots },
+      winner: { contender: fit.reflex, template: fit.template, slots: fit.slots, unknown: fit.unknown },
       reasons: [],
       runners_up,
     };

@@ -7,12 +7,14 @@ import { compareWithEpisode } from '../reflexes/verify/backtest/agreement.ts';
 import { backtestOf } from '../review/reflex/backtest.ts';
 import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
 import { outcomeForJob } from '../reflexes/verify/backtest/job-runs.ts';
+import { wasLookedUp } from '../reflexes/verify/backtest/replay.ts';
 import { approvalsOf } from '../reflexes/registry/approvals.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Bytes } from './evidence.ts';
 import { blankDecisions } from './forgotten.ts';
 import { lastSeen } from './last-seen.ts';
+import { learnValues } from './learning.ts';
 import { recordComparison, weigh } from './shadow.ts';
 import { storedRequest } from './stored.ts';
 
@@ -81,14 +83,15 @@ function judgeShadowRun(desk: Desk, episodeId: string, outcome: Outcome): void {
   const episode = shadow && getEpisode(desk, episodeId);
   const file = shadow && fileOf(desk, shadow);
   if (!shadow?.fit || !episode || !file || episode.ending === 'running') return;
-  const { slots } = JSON.parse(shadow.fit) as Fit;
+  const { slots, new_values = [] } = JSON.parse(shadow.fit) as Fit;
   const last = lastSeen(desk, file, shadow, episode.at);
   const compared = compareWithEpisode(file, slots, episode, timeZoneOf(desk), last);
   const counted =
     compared.agreed && compared.ending.state === 'answered'
       ? countedAs(file, compared.ending.branch, outcome)
       : outcome;
-  recordComparison(desk, shadow.seq, weigh(compared, episode, counted));
+  const isNew = new_values.some(({ lookup }) => !wasLookedUp(lookup, compared));
+  recordComparison(desk, shadow.seq, weigh(compared, episode, counted, isNew));
 }
 
 function judgeCases({ store }: Desk, episodeId: string, { outcome, confirmed, judged_by }: Outcome): void {
@@ -140,6 +143,16 @@ export function keepBacktest(desk: Desk, { id, hash, file }: Reflex): void {
       if (outcome) judgeCases(desk, episode_id, outcome);
     }
   });
+  // A slot that lists no values, as in a file written by hand, starts with those of its back-test.
+  if (Object.keys(file.slots).length > 0)
+    learnValues(
+      desk,
+      cases.flatMap(({ episode_id, request, at, verdict }) =>
+        episode_id !== null && ['agreed', 'learned'].includes(verdict)
+          ? [{ id: episode_id, request, at }]
+          : [],
+      ),
+    );
 }
 
 export function forgetWords(desk: Desk, { id, session_id }: { id: string; session_id: string }): void {

@@ -11,7 +11,7 @@ import { toolResultOf } from '../hermes/tool-results.ts';
 import { asOffered, meansSilence, pointsToEarlierResult } from '../hermes/turn.ts';
 import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
 import { asksFirst, isReadOnly } from '../steps/effects.ts';
-import { valuesToConfirm } from '../reflexes/match/text-value.ts';
+import { valuesToConfirm } from '../reflexes/match/new-values.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import { pinCall } from '../reflexes/program/pin.ts';
 import {
@@ -49,6 +49,11 @@ const newCallId = (): string => `rfx${randomBytes(3).toString('hex')}`;
 
 const isJob = ({ reflex }: LiveRun): boolean => reflex.file.when.scope.cron_job !== undefined;
 
+/** A lookup that does not find a new value has done its work, whatever it exits with. */
+const isLookingUp = ({ fit, steps }: LiveRun): boolean =>
+  fit.new_values?.some(({ lookup }) => !steps.some(({ id, status }) => id === lookup && status === 'ok')) ??
+  false;
+
 function end(desk: Desk, run: LiveRun, ending: Ending, planned = run.reflex.file.steps.length): Order {
   const { name } = run.reflex;
   run.ending = ending;
@@ -68,7 +73,7 @@ function afterFailure(desk: Desk, run: LiveRun, reason: Reason): Order {
   const state = issued && endsTheTurn(issued, reason) ? 'stopped' : 'fell_back';
   // A person's "no" says nothing about whether the reflex works. Nor does a job's own command that exits with an
   // error: the model would have run it too, and the fault is the news that the job is there to report.
-  const blameless = denied || (reason.code === 'check_failed' && isJob(run));
+  const blameless = denied || (reason.code === 'check_failed' && (isJob(run) || isLookingUp(run)));
   return end(desk, run, { state, detail: reason.detail, outcome: blameless ? 'unknown' : 'failure' });
 }
 

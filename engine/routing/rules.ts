@@ -15,12 +15,13 @@ import type { Offer } from '../../shared/bridge.ts';
 import type { GateCheck } from '../../shared/decision.ts';
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexFile, ReflexState } from '../../shared/reflex/file.ts';
-import type { SlotValues } from '../../shared/reflex/slots.ts';
+import { mayRunOn, newValueReason } from '../../shared/reflex/new-values.ts';
+import type { NewValue, SlotValues } from '../../shared/reflex/slots.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import type { Switches } from '../../shared/switches.ts';
 import { asOffered } from '../hermes/turn.ts';
 import { asksFirst, isReadOnly } from '../steps/effects.ts';
-import { valuesToConfirm } from '../reflexes/match/text-value.ts';
+import { valuesToConfirm } from '../reflexes/match/new-values.ts';
 
 export const opened = (code: string, detail: string): GateCheck => ({ code, detail, open: true });
 export const shut = (code: string, detail: string): GateCheck => ({ code, detail, open: false });
@@ -57,6 +58,13 @@ export function stateGate(state: ReflexState, why: string): GateCheck {
   if (state === 'shadow')
     return shut(state, 'The reflex is in shadow: it records what it would have done, and runs nothing.');
   return shut(state, `The reflex is ${state}: ${why}`);
+}
+
+/** `learned` names the values that are known from the model's runs, and not from the file. */
+export function knownValuesGate(unknown: NewValue[], learned: string[]): GateCheck[] {
+  if (unknown.length > 0) return [{ ...newValueReason(unknown), open: mayRunOn(unknown) }];
+  const detail = `It has learned the ${learned.join(' and the ')} from what the model did.`;
+  return learned.length > 0 ? [opened('learned_value', detail)] : [];
 }
 
 /** Whether a run must be put to a human. `canAsk` is false in cron, and where Hermes approves everything unasked. */

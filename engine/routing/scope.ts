@@ -19,7 +19,7 @@ const isSameFolder = (a: string, b: string): boolean => a === b || real(a) === r
 /** Why a reflex may not serve this request, or null when it may. */
 export function outOfScope(
   { file, skill }: { file: ReflexFile; skill: string },
-  asked: Asked,
+  asked: Pick<Asked, 'person' | 'cwd' | 'cron_job' | 'platform' | 'skills'>,
 ): Reason | null {
   const { scope } = file.when;
   const { person, cwd, cron_job, platform, skills } = asked;

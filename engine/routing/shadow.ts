@@ -47,7 +47,13 @@ export function shadowRunAt(desk: Desk, seq: number): ShadowRun | null {
 type Weighed = Pick<ShadowRun, 'state' | 'detail' | 'branch' | 'line' | 'model_steps' | 'in_writing_step'> &
   Pick<Outcome, 'outcome' | 'confirmed'>;
 
-export function weigh(comparison: Comparison, episode: Episode, { outcome, confirmed }: Outcome): Weighed {
+/** `isNew`: the request held a value on which the reflex would not have run. */
+export function weigh(
+  comparison: Comparison,
+  episode: Episode,
+  { outcome, confirmed }: Outcome,
+  isNew: boolean,
+): Weighed {
   const { verdict, differs, pairings, actual, ending } = comparison;
   const { branch, line } = ending;
   const common = { branch, line, model_steps: actual, in_writing_step: false, confirmed: false };
@@ -67,6 +73,8 @@ export function weigh(comparison: Comparison, episode: Episode, { outcome, confi
       outcome === 'failure' ? 'The model did the same, and it went wrong.' : 'The model did the same.';
     return { ...common, state: 'agreed', detail, outcome, confirmed };
   }
+  if (isNew)
+    return notCompared(`A value was new, so it would have left this to the model. ${comparison.detail}`);
   // A model that reports a failure where the reflex is silent is just what to go by.
   if (cutShort || verdict === 'failed' || (outcome === 'failure' && differs !== 'manner'))
     return notCompared("The model's own attempt failed or was cut short, so it is nothing to go by.");

@@ -1,4 +1,5 @@
 import { episodesForgottenSince } from '../episodes/episodes.ts';
+import { unlearnFrom } from '../reflexes/registry/learned-values.ts';
 import { listReflexes } from '../reflexes/registry/reflexes.ts';
 import { replaceOffers } from '../review/offers.ts';
 import { readCursor, writeCursor } from '../store/cursors.ts';
@@ -6,6 +7,7 @@ import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { followUp, forgetHintsFrom, forgetWords, keepBacktest } from './follow-up.ts';
 import { removeSolution } from './hints/solutions.ts';
+import { learnValues } from './learning.ts';
 import { dismissPastSuspensions, isActive, suspendIfChanged, watchOver } from './monitor.ts';
 import { offersFor } from './offers.ts';
 import { type Follower, follow } from './revisions.ts';
@@ -27,11 +29,27 @@ const runs: Follower<{ id: string; session_id: string }> = {
   },
 };
 
+const BY_THE_MODEL = "e.kind = 'turn' AND NOT e.by_reflex AND EXISTS (SELECT 1 FROM reflexes)";
+
+/** The requests that may teach an approved reflex a value, whether or not the plugin saw them. */
+const values: Follower<{ id: string; request: string; at: string }> = {
+  name: 'values',
+  columns: 'e.id, e.request, e.at',
+  where: { outcomes: BY_THE_MODEL, episodes: BY_THE_MODEL },
+  take(desk, rows, done) {
+    learnValues(desk, rows);
+    done();
+  },
+};
+
 function forgetPage(desk: Desk): boolean {
   const page = episodesForgottenSince(desk, Number(readCursor(desk, 'routing:forgotten') ?? 0), PAGE);
   const last = page.at(-1);
   if (!last) return false;
-  for (const episode of page) forgetWords(desk, episode);
+  for (const episode of page) {
+    forgetWords(desk, episode);
+    unlearnFrom(desk, episode.id, 'the episode that taught it was forgotten');
+  }
   forgetHintsFrom(
     desk,
     page.map(({ id }) => id),
@@ -43,9 +61,9 @@ function forgetPage(desk: Desk): boolean {
   return page.length === PAGE;
 }
 
-/** Passes new, revised and forgotten outcomes to runs and shadow runs. */
+/** Passes new, revised and forgotten outcomes to runs, shadow runs and learned values. */
 export function followOutcomes(desk: Desk, pass: Pass): PassResult {
-  if (follow(desk, pass, runs).more) return { more: true };
+  if (follow(desk, pass, runs).more || follow(desk, pass, values).more) return { more: true };
   while (forgetPage(desk)) if (pass.shouldYield()) return { more: true };
   return {};
 }

@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { Decision, Fit, Hint, RunnerUp } from '../../shared/decision.ts';
+import type { Decision, Fit, Hint, RecordedDecision, RunnerUp } from '../../shared/decision.ts';
+import { learnedText } from '../../shared/explanation.ts';
 import { callText } from '../../shared/reflex/wording.ts';
 import { links } from '../../shared/links.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
@@ -117,9 +118,13 @@ export function Explanation({
 }
 
 /** The reasons, leaving the rest of the shut gates to their own list. */
-export function Reasons({ decision: { reasons, fit } }: { decision: Decision }): ReactNode {
+export function Reasons({
+  decision: { reasons, fit, learned = [] },
+}: {
+  decision: Decision & Partial<Pick<RecordedDecision, 'learned'>>;
+}): ReactNode {
   const shown = reasons.filter(
     ({ code }, index) => index === 0 || !fit?.gates.some((gate) => gate.code === code),
   );
-  return <p>{shown.map(({ detail }) => detail).join(' ')}</p>;
+  return <p>{[...shown.map(({ detail }) => detail), ...learned.map(learnedText)].join(' ')}</p>;
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { FileEdit } from '../../shared/contract/reflexes.ts';
-import type { NewValues, SlotOf } from '../../shared/reflex/slots.ts';
+import type { NewValues, RuledSlot } from '../../shared/reflex/slots.ts';
 import { limitsText } from '../../shared/reflex/wording.ts';
 import { plural } from '../../shared/words.ts';
 import { Segmented } from '../ui/controls.tsx';
@@ -8,41 +8,27 @@ import { useOutlined, useQuickEdit } from './outline/context.ts';
 
 type Edit = (edit: FileEdit) => void;
 
+/** `take` is not offered: the operator writes it in the file. */
 const CHOICES: { id: NewValues; label: string }[] = [
-  { id: 'take', label: 'Take it' },
+  { id: 'learn', label: 'Learn it' },
   { id: 'ask', label: 'Ask first' },
   { id: 'decline', label: 'Decline' },
 ];
 
 const MEANING: Record<NewValues, string> = {
-  take: 'A new value runs unasked, unless it is doubtful.',
+  learn:
+    'The model takes a new one. If it then does just what the reflex would have done, the value is learned.',
   ask: 'Hermes shows a new value, and asks before anything runs.',
-  decline: 'A request with a new value goes to the model.',
+  decline: 'A request with a new value always goes to the model.',
+  take: 'A new value runs unasked, so a word that was not meant as a value can pass for one.',
 };
 
-/** What no rule can catch while new values are taken. */
-function riskOf({ form, max_words }: SlotOf<'text'>): string {
-  if (max_words === 1) return 'A word that you did not mean as a value can pass for one.';
-  return form === 'name'
-    ? 'A stray noun can pass as part of a new name: "Hooli Deposit" could run as one name.'
-    : 'A stray word can pass as part of it.';
-}
-
-function NewValueRule({
-  name,
-  slot,
-  onEdit,
-}: {
-  name: string;
-  slot: SlotOf<'text'>;
-  onEdit?: Edit;
-}): ReactNode {
-  const { new_values = 'take', seen = [] } = slot;
+function NewValueRule({ name, slot, onEdit }: { name: string; slot: RuledSlot; onEdit?: Edit }): ReactNode {
+  const { new_values = 'learn', seen = [] } = slot;
   return (
     <>
       <p className="muted" title={seen.join(', ')}>
         {plural(seen.length, 'value')} seen. {MEANING[new_values]}
-        {new_values === 'take' && !slot.pattern && ` ${riskOf(slot)} "Ask first" or "Decline" prevents that.`}
       </p>
       {onEdit && (
         <div className="row">
@@ -58,7 +44,7 @@ function NewValueRule({
   );
 }
 
-/** Each slot's limits in words, and what becomes of text that it has never seen. */
+/** Each slot's limits in words, and what becomes of a value that it has never seen. */
 export function SlotsSection(): ReactNode {
   const { slots } = useOutlined().outline;
   const onEdit = useQuickEdit();
@@ -72,7 +58,7 @@ export function SlotsSection(): ReactNode {
             <p>
               <span className="outline-value">{name}</span> {limitsText(slot)}
             </p>
-            {slot.type === 'text' && <NewValueRule name={name} slot={slot} onEdit={onEdit} />}
+            {'new_values' in slot && <NewValueRule name={name} slot={slot} onEdit={onEdit} />}
           </li>
         ))}
       </ul>

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { Outline, Source } from '../../shared/contract/reflexes.ts';
+import { mayRunOn, newValueReason } from '../../shared/reflex/new-values.ts';
 import { ASKS_FIRST } from '../../shared/reflex/wording.ts';
 import { api } from '../api.ts';
 import { Badge } from '../ui/controls.tsx';
@@ -38,12 +39,15 @@ export function TryRequest({ source, outline, folderQuestion }: Props): ReactNod
       )}
       {request !== '' && plan && (
         <div className="row wrap" role="status">
-          {plan.ok ? <Badge tone="good">fires</Badge> : <span className="warn">{plan.reason?.detail}</span>}
+          {!plan.ok && <span className="warn">{plan.reason?.detail}</span>}
+          {plan.ok &&
+            (mayRunOn(plan.new_values) ? <Badge tone="good">fires</Badge> : <Badge>new value</Badge>)}
           {Object.entries(plan.slots).map(([name, value]) => (
             <span key={name}>
               <span className="muted">{name}</span> {value}
             </span>
           ))}
+          {plan.new_values && <span className="muted">{newValueReason(plan.new_values).detail}</span>}
           {plan.notes
             .filter((note) => note.startsWith(ASKS_FIRST))
             .map((note) => (

@@ -22,6 +22,7 @@ import { Empty, Loaded, Page, Stat } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
 import { useTab } from '../ui/tab.ts';
 import { History } from '../versions/History.tsx';
+import { LearnedValues } from './LearnedValues.tsx';
 import { savedNote } from './Savings.tsx';
 import { Reapproval, Standing } from './Standing.tsx';
 
@@ -112,6 +113,7 @@ function LatestDecisions({ reflex: { name, job_name } }: { reflex: ReflexDetail 
 
 const TABS = [
   { id: 'decisions', label: 'Decisions' },
+  { id: 'values', label: 'Learned values' },
   { id: 'outline', label: 'Plain words' },
   { id: 'file', label: 'File' },
   { id: 'history', label: 'History' },
@@ -119,11 +121,13 @@ const TABS = [
 ] as const;
 
 function Record({ reflex }: { reflex: ReflexDetail }): ReactNode {
-  const [tab, setTab] = useTab(['decisions', 'outline', 'file', 'history', 'audit']);
+  const [tab, setTab] = useTab(['decisions', 'values', 'outline', 'file', 'history', 'audit']);
+  const tabs = TABS.filter(({ id }) => id !== 'values' || reflex.job_name === null);
   return (
     <div className="stack">
-      <Tabs label="Its record" value={tab} options={[...TABS]} onChange={setTab} />
+      <Tabs label="Its record" value={tab} options={tabs} onChange={setTab} />
       {tab === 'decisions' && <LatestDecisions reflex={reflex} />}
+      {tab === 'values' && <LearnedValues id={reflex.id} />}
       {tab === 'outline' && <ReflexOutline id={reflex.name} yaml={reflex.yaml} />}
       {tab === 'file' && <Editor path={reflex.path} value={reflex.yaml} height={460} />}
       {tab === 'history' && <History subject={reflex.id} />}

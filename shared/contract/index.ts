@@ -8,6 +8,7 @@ import { outcomes } from './outcomes.ts';
 import { plugin } from './plugin.ts';
 import { reflexes } from './reflexes.ts';
 import { routing } from './routing.ts';
+import { values } from './values.ts';
 import { versions } from './versions.ts';
 
 /** The one API: the desktop window, `serve` and the commands all call it, and it is validated both ways. */
@@ -19,6 +20,7 @@ export const contract = {
   confidence,
   candidates,
   reflexes,
+  values,
   inbox,
   routing,
   plugin,

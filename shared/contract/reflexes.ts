@@ -5,7 +5,7 @@ import { Reason } from '../reason.ts';
 import { Branch } from '../reflex/branches.ts';
 import { Checks, Range, ValueCheck } from '../reflex/checks.ts';
 import { FileError } from '../reflex/file.ts';
-import { NewValues, Slot } from '../reflex/slots.ts';
+import { NewValue, NewValues, Slot } from '../reflex/slots.ts';
 import { Effect, ToolCall } from '../reflex/steps.ts';
 import { Time } from '../time.ts';
 import { FileDiff } from '../version.ts';
@@ -138,6 +138,8 @@ export const DryRun = z.object({
   /** Why not. */
   reason: Reason.nullable(),
   slots: z.record(z.string(), z.string()),
+  /** Those of the values that it does not know, if any. A dry-run goes ahead with them all the same. */
+  new_values: z.array(NewValue).optional(),
   steps: z.array(DryRunStep),
   /** Paths are relative to the folder, where they are inside it. */
   changes: z.array(FileDiff.extend({ kind: z.enum(['created', 'modified', 'deleted']) })),

@@ -2,9 +2,25 @@ import { z } from 'zod';
 
 export const DEFAULT_MAX_WORDS = 4;
 
-/** What a text slot does with a value that is not among those `seen`. */
-export const NewValues = z.enum(['take', 'ask', 'decline']);
+/** What a slot does with a value that is not among those `seen`. */
+export const NewValues = z.enum(['learn', 'ask', 'decline', 'take']);
 export type NewValues = z.infer<typeof NewValues>;
+
+/** A value that its slot has neither seen nor learned. */
+export const NewValue = z.object({
+  slot: z.string(),
+  value: z.string(),
+  /** The step that must find it before anything is written. Without one, the model takes the request. */
+  lookup: z.string().optional(),
+});
+export type NewValue = z.infer<typeof NewValue>;
+
+const known = {
+  new_values: NewValues.optional().describe(
+    'For a value not in `seen`: leave it to the model and learn it, have Hermes ask first, decline it, or take it unasked.',
+  ),
+  seen: z.array(z.string()).optional().describe('Values that are known from the start.'),
+};
 
 /** A value that a request supplies, with the limits outside which the reflex does not fire. */
 export const Slot = z.discriminatedUnion('type', [
@@ -14,6 +30,7 @@ export const Slot = z.discriminatedUnion('type', [
     max: z.number().optional(),
     decimals: z.int().min(0).optional().describe('The most digits after the decimal mark.'),
     decimal_comma: z.boolean().optional().describe('Requests write 1.200,50; the steps get 1200.50.'),
+    ...known,
   }),
   z.strictObject({
     type: z.literal('date'),
@@ -23,9 +40,10 @@ export const Slot = z.discriminatedUnion('type', [
     type: z.literal('path'),
     under: z.string().optional().describe('The folder that holds it; "." allows any relative path.'),
     extensions: z.array(z.string()).optional(),
+    ...known,
   }),
-  z.strictObject({ type: z.literal('email') }),
-  z.strictObject({ type: z.literal('url'), hosts: z.array(z.string()).optional() }),
+  z.strictObject({ type: z.literal('email'), ...known }),
+  z.strictObject({ type: z.literal('url'), hosts: z.array(z.string()).optional(), ...known }),
   z.strictObject({ type: z.literal('choice'), of: z.array(z.string()).min(1) }),
   z.strictObject({
     type: z.literal('text'),
@@ -34,16 +52,18 @@ export const Slot = z.discriminatedUnion('type', [
     max_length: z.int().positive().optional(),
     pattern: z.string().optional().describe('A regular expression that the whole value must fit.'),
     case: z.enum(['lower', 'upper']).optional().describe('The letter case in which the steps get it.'),
-    new_values: NewValues.optional().describe(
-      'For a value not in `seen`: take it unless it is doubtful (the default), have Hermes ask first, or decline.',
-    ),
-    seen: z
-      .array(z.string())
-      .optional()
-      .describe('Values known to be whole, which are never doubted or asked about.'),
+    ...known,
   }),
 ]);
 export type Slot = z.infer<typeof Slot>;
 export type SlotOf<Type extends Slot['type']> = Extract<Slot, { type: Type }>;
 
 export type SlotValues = Record<string, string>;
+
+/** A slot that may say what it does with a new value. */
+export type RuledSlot = Exclude<Slot, { type: 'date' | 'choice' }>;
+
+/** The compiler of format 1 wrote `take` beside every `seen`, so there it is no choice of the operator's. */
+export function writtenRule({ new_values, seen }: RuledSlot, format?: number): NewValues | undefined {
+  return format === 1 && new_values === 'take' && seen ? 'learn' : new_values;
+}

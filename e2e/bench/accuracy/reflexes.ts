@@ -1,6 +1,7 @@
 import { groupBy } from '../../../shared/group-by.ts';
 import { parseReflex } from '../../../engine/reflexes/program/file/parse.ts';
 import type { Candidate } from '../../../shared/candidate.ts';
+import type { Decision } from '../../../shared/decision.ts';
 import { SWALLOWED, WHOLE } from './hard-values.ts';
 import { filled, nearMissesOf, newValue, type Phrased, RESTYLED } from './near-misses.ts';
 import { type Figure, type IndexedHome, type Inputs, type Section, share } from './section.ts';
@@ -23,13 +24,16 @@ function phrasedOf({ instruction, slots }: TrueTurn): Phrased {
   };
 }
 
-/** The members of a candidate's closed sets, which by design take no new value. */
+/** The values of the slots that by design run on no new one: closed sets, and those that learn. */
 function closedValues({ yaml }: Candidate): string[] {
   const parsed = parseReflex(yaml);
   return Object.values(parsed.ok ? parsed.file.slots : {}).flatMap((slot) =>
-    slot.type === 'choice' ? slot.of : [],
+    slot.type === 'choice' ? slot.of : ('seen' in slot && slot.seen) || [],
   );
 }
+
+/** A reflex that first looks a new value up goes no further unless it exists. */
+const runsUnchecked = ({ route, fit }: Decision): boolean => route === 'REFLEX' && !fit?.new_values;
 
 function withNewValues({ template, slots }: Phrased, n: number, closed: string[] = []): Phrased {
   return {
@@ -75,21 +79,29 @@ async function hardFigures(
     const [slot] = Object.entries(turn?.slots ?? {}).find(([, value]) => /^\p{Lu}[^@/]*$/u.test(value)) ?? [];
     return turn && slot && candidate.yaml.includes('form: name') ? [{ ...phrasedOf(turn), slot }] : [];
   });
-  const figure = async (title: string, values: string[], shouldFire: boolean) => {
+  const figure = async (
+    title: string,
+    values: string[],
+    holds: (decision: Decision, value: string) => boolean,
+  ) => {
     const requests = places.flatMap(({ template, slots, slot }) =>
-      values.map((value) => ({ text: filled({ template, slots: { ...slots, [slot]: value } }) })),
+      values.map((value) => ({ value, text: filled({ template, slots: { ...slots, [slot]: value } }) })),
     );
-    const fires = (await api.routing.route({ requests, what_if: true })).map(
-      ({ route }) => route === 'REFLEX',
-    );
-    for (const [i, { text }] of requests.entries())
-      if (fires[i] !== shouldFire) miss(`${name}: hard: ${text}`);
-    return share(`${name}: ${title}`, fires.filter(Boolean).length, fires.length);
+    const decisions = await api.routing.route({ requests, what_if: true });
+    const missed = requests.filter(({ value }, i) => !holds(decisions[i] as Decision, value));
+    for (const { text } of missed) miss(`${name}: hard: ${text}`);
+    return share(`${name}: ${title}`, requests.length - missed.length, requests.length, 1);
   };
   if (places.length === 0) return [];
   return [
-    await figure('fires on an unknown name and an ordinary word', SWALLOWED, false),
-    await figure('hard names that are served', WHOLE, true),
+    await figure(
+      'an unknown name and an ordinary word do not run unchecked',
+      SWALLOWED,
+      (each) => !runsUnchecked(each),
+    ),
+    await figure('hard names are read whole, so that they can be learned', WHOLE, ({ fit }, value) =>
+      Object.values(fit?.slots ?? {}).includes(value),
+    ),
   ];
 }
 
@@ -143,17 +155,21 @@ async function routingFigures(
   );
   const variants = known.flatMap(({ phrased }) => [phrased, withNewValues(phrased, 0)].flatMap(nearMissesOf));
   const near = [...new Map([...variants, ...jobs].map((each) => [each.text, each])).values()];
-  const fires = (await route(near)).flatMap(({ route: chosen, slots }, i) =>
-    chosen === 'REFLEX'
-      ? [`${name}: ${near[i]?.kind}: ${JSON.stringify(near[i]?.text)} fired with ${JSON.stringify(slots)}`]
+  const decisions = await route(near);
+  const fires = decisions.flatMap((decision, i) =>
+    runsUnchecked(decision)
+      ? [
+          `${name}: ${near[i]?.kind}: ${JSON.stringify(near[i]?.text)} fired with ${JSON.stringify(decision.slots)}`,
+        ]
       : [],
   );
+  const lookups = decisions.filter(({ route: chosen }) => chosen === 'REFLEX').length - fires.length;
   fires.forEach(miss);
   const wrong = fires.length + verdicts.filter((verdict) => verdict === 'wrong').length;
   if (known.length === 0) return [];
   return [
     share(
-      `${name}: known phrasings with new values, routed rightly`,
+      `${name}: known phrasings and names with new numbers and paths, routed rightly`,
       verdicts.filter((verdict) => verdict === 'right').length,
       fresh.length,
       0.95,
@@ -164,6 +180,7 @@ async function routingFigures(
       target: '0',
       met: wrong === 0,
     },
+    { name: `${name}: near misses that get as far as a lookup`, value: String(lookups) },
   ];
 }
 

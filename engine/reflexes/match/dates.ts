@@ -45,7 +45,7 @@ function monthNumber(name: string): number | undefined {
 function realDate(year: number, month: number | undefined, day: number): Date | null {
   if (month === undefined) return null;
   const date = new Date(year, month - 1, day, 12);
-  return date.getMonth() === month - 1 && date.getDate() === day ? date : null;
+  return date.getFullYear() === year && date.getMonth() === month - 1 && date.getDate() === day ? date : null;
 }
 
 /**
@@ -66,6 +66,37 @@ export function parseDate(text: string, now: Date, timeZone?: string): Date | nu
     ) ?? /^(?<month>\p{L}+) (?<day>\d\d?)(?:st|nd|rd|th)?,? (?<year>\d{4})$/u.exec(folded);
   const { year, month, day } = named?.groups ?? {};
   return month ? realDate(Number(year), monthNumber(month), Number(day)) : null;
+}
+
+const YEAR_FIRST = /(?<![\d.-])([12]\d{3})([-/])(\d\d?)\2(\d\d?)(?!\d)/g;
+const YEAR_LAST = /(?<![\d.-])(\d\d?)([-/.])(\d\d?)\2([12]\d{3})(?!\d)/g;
+const AFTER_A_NAME = /(?<=\p{L}[-.])([12]\d{3})(-)(\d\d)-(\d\d)(?!\d)/gu;
+
+/** Each stretch of digits that is laid out as a day, and whether any order of day and month makes it one. */
+function writtenDates(text: string): { written: string; isReal: boolean }[] {
+  const yearFirst = [...text.matchAll(YEAR_FIRST), ...text.matchAll(AFTER_A_NAME)];
+  const is = (year?: string, month?: string, day?: string) =>
+    realDate(Number(year), Number(month), Number(day)) !== null;
+  return [
+    ...yearFirst.map(([written, year, , month, day]) => ({ written, isReal: is(year, month, day) })),
+    ...[...text.matchAll(YEAR_LAST)].map(([written, a, , b, year]) => ({
+      written,
+      isReal: is(year, a, b) || is(year, b, a),
+    })),
+  ];
+}
+
+/** "2027-13-45", alone or inside a longer value. */
+export const impossibleDateIn = (text: string): string | undefined =>
+  writtenDates(text).find(({ isReal }) => !isReal)?.written;
+
+/** A real day, month or week in digits, such as "20270309", "3/9/2027", "2027-03-09T08:00", "2027-03" or "2027-W10". */
+export function isWrittenDate(text: string): boolean {
+  if (/^[12]\d{3}-(0[1-9]|1[0-2]|W(0[1-9]|[1-4]\d|5[0-3])|Q[1-4])$/.test(text)) return true;
+  const day = text
+    .replace(/[T ]([01]\d|2[0-3])(:[0-5]\d){1,2}Z?$/, '')
+    .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
+  return writtenDates(day).some(({ written, isReal }) => isReal && written === day);
 }
 
 const MAYBE_DATE = new RegExp(

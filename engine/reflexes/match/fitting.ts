@@ -1,7 +1,10 @@
 import type { Reason } from '../../../shared/reason.ts';
-import type { Slot, SlotValues } from '../../../shared/reflex/slots.ts';
+import type { NewValue, Slot, SlotValues } from '../../../shared/reflex/slots.ts';
 import { type Cut, valueIn } from './cut.ts';
-import type { Reading, Setting } from './reading.ts';
+import { turnsIn } from './lexicon.ts';
+import { type Standing, standingOf, type WithSlots } from './new-values.ts';
+import { questionMarksIn } from './questions.ts';
+import type { Setting } from './reading.ts';
 import { isSilent, type Request } from './request.ts';
 import type { Hole, Template } from './template.ts';
 import { areApart } from './tokens.ts';
@@ -87,30 +90,69 @@ function unclearEdge(request: Request, cuts: Cut[], index: number): boolean {
   );
 }
 
+/** What is known of every value in a request. */
+export interface Context extends Pick<Setting, 'now' | 'timeZone' | 'ownWords'> {
+  learned?: ((slot: string, value: string) => string | undefined) | undefined;
+}
+
+type Read = { reason: Reason } | (Exclude<Standing, { reason: Reason }> & { value: string });
+
 function readCut(
   request: Request,
   hole: Hole,
-  slot: Slot,
+  file: WithSlots,
   cuts: Cut[],
   index: number,
-  setting: Setting,
-): Reading {
-  const { value, quoted } = valueIn(request, cuts[index] as Cut, hole);
-  if (slot.type === 'text' && !quoted && !slot.seen?.includes(value) && unclearEdge(request, cuts, index))
-    return {
-      reason: { code: 'ambiguous_split', detail: `It is not clear where "${value}" begins and ends.` },
-    };
-  return readSlot(slot, value, {
-    ...setting,
+  context: Context,
+): Read {
+  const slot = file.slots[hole.slot] as Slot;
+  const { value: typed, quoted } = valueIn(request, cuts[index] as Cut, hole);
+  const setting: Setting = {
+    ...context,
+    learned: (value) => context.learned?.(hole.slot, value),
     cased: request.cased,
     quoted,
     opens: cuts[index]?.from === 0 && !quoted,
-  });
+    isLoose: slot.type === 'text' && !quoted && unclearEdge(request, cuts, index),
+  };
+  const reading = readSlot(slot, typed, setting);
+  if ('reason' in reading) return reading;
+  const standing = standingOf(file, hole.slot, reading.value, setting);
+  if ('reason' in standing) return standing;
+  if (setting.isLoose && !standing.closed && slot.type === 'text' && !slot.seen?.includes(typed))
+    return {
+      reason: { code: 'ambiguous_split', detail: `It is not clear where "${typed}" begins and ends.` },
+    };
+  return { ...standing, ...reading };
+}
+
+/** "Hooli paid?" asks what "Hooli paid" tells, and only the mark shows which. A question word shows it without one. */
+function moodFault(request: Request, template: Template, values: string[]): Reason | undefined {
+  const asks = request.questionMarks > values.reduce((sum, value) => sum + questionMarksIn(value), 0);
+  if (asks === template.isQuestion) return undefined;
+  if (asks)
+    return {
+      code: 'question',
+      detail: `This is a question, and "${template.source}" was not learned as one.`,
+    };
+  const words = template.source.replace(/\{\{.*?\}\}/g, ' ');
+  const restsOnMark = template.literals[0] === '' && !turnsIn(words).some(({ turn }) => turn === 'question');
+  return restsOnMark
+    ? { code: 'no_question', detail: `"${template.source}" was learned as a question, and this is none.` }
+    : undefined;
+}
+
+/** One way of cutting a request that keeps within the slots' limits. */
+export interface Way {
+  slots: SlotValues;
+  /** The slots that run only on a value that they know. */
+  closed: string[];
+  /** Those of their values that they do not know. */
+  unknown: NewValue[];
 }
 
 export interface Fitting {
-  /** The slots' values for each way of cutting the request that keeps within their limits. */
-  fits: SlotValues[];
+  ways: Way[];
   /** Where the template's own words are all in place: why the values would not do. */
   refusal: Reason | null;
 }
@@ -118,30 +160,35 @@ export interface Fitting {
 export function fitTemplate(
   request: Request,
   template: Template,
-  slots: Record<string, Slot>,
-  setting: Setting,
+  file: WithSlots,
+  context: Context,
 ): Fitting {
-  const ways = everyCut(request, template, slots);
-  if (!ways)
+  const cuttings = everyCut(request, template, file.slots);
+  if (!cuttings)
     return {
-      fits: [],
+      ways: [],
       refusal: { code: 'ambiguous_split', detail: 'The request can be cut in too many ways.' },
     };
-  const fits: SlotValues[] = [];
+  const ways: Way[] = [];
   let nearest: Reason[] = [];
-  for (const cuts of ways) {
+  for (const cuts of cuttings) {
     const values = new Map<string, string>();
+    const [closed, unknown]: [string[], NewValue[]] = [[], []];
     const refusals = template.holes.flatMap((hole, i): Reason[] => {
       const name = hole.slot;
-      const reading = readCut(request, hole, slots[name] as Slot, cuts, i, setting);
-      if ('reason' in reading) return [{ ...reading.reason, detail: `${name}: ${reading.reason.detail}` }];
-      if ((values.get(name) ?? reading.value) !== reading.value)
+      const read = readCut(request, hole, file, cuts, i, context);
+      if ('reason' in read) return [{ ...read.reason, detail: `${name}: ${read.reason.detail}` }];
+      if ((values.get(name) ?? read.value) !== read.value)
         return [{ code: 'ambiguous_split', detail: `${name}: the request gives two different values.` }];
-      values.set(name, reading.value);
+      if (read.closed) closed.push(name);
+      if (read.unknown) unknown.push(read.unknown);
+      values.set(name, read.value);
       return [];
     });
-    if (refusals.length === 0) fits.push(Object.fromEntries(values));
+    const mood = refusals.length === 0 ? moodFault(request, template, [...values.values()]) : undefined;
+    if (mood) refusals.push(mood);
+    if (refusals.length === 0) ways.push({ slots: Object.fromEntries(values), closed, unknown });
     else if (nearest.length === 0 || refusals.length < nearest.length) nearest = refusals;
   }
-  return { fits, refusal: nearest[0] ?? null };
+  return { ways, refusal: nearest[0] ?? null };
 }

@@ -27,7 +27,7 @@ const ALWAYS: Record<Turn, Set<string>> = {
     sometime someday anytime anyway tmrw tmr tomoz tonite yday eod rn tbd tbc idk jk nvm hypothetically pretend imagine`),
 };
 
-/** Words that turn a request too, but that names also hold ("May Chen", "New Leaf", "Sin Nombre"). */
+/** Words that often turn a request. They explain a miss, and tell a value from the words around it in mining. */
 const USUALLY: Record<Turn, Set<string>> = {
   negation:
     wordSet(`stop cancel skip avoid nicht kein keine keinen nie niemals ohne außer pas ne jamais sans sauf
@@ -54,13 +54,7 @@ const USUALLY: Record<Turn, Set<string>> = {
     january february march july september october november december q1 q2 q3 q4 alone optional
     monday tuesday wednesday thursday friday saturday sunday morning afternoon evening night noon midnight
     day days week weeks weekend month months year years hour hours minute minutes time times
-    daily weekly monthly yearly hourly quickly quietly slowly safely carefully manually silently gracefully
-    separately recursively urgent hmm fyi btw oh um looks seems guess reminder
-    customer customers client clients vendor vendors supplier suppliers eur euro euros usd dollars gbp pounds chf vat
-    whole entire full complete partial wrong correct temporary permanent read-only readonly write-only
-    biggest largest smallest oldest newest earliest remaining missing existing current failed failing broken stuck
-    done finished overdue unpaid paid late draft drafts pro-forma proforma
-    two three four five six seven eight nine ten hundred thousand million
+    daily weekly monthly yearly hourly two three four five six seven eight nine ten hundred thousand million
     heute morgen gestern jetzt später sofort alle alles für mit von zu bei an auf im am der die das den dem ein eine einen
     hoy mañana ayer ahora todos todas todo para por con del al el la los las un una de
     aujourd'hui demain hier maintenant tous tout pour avec dans sur du des une hoje amanhã ontem agora com
@@ -85,7 +79,7 @@ const UNSPACED: [Turn, RegExp][] = [
   ['extra_words', /今天|明天|昨天|现在|所有|全部|每|今日|明日|昨日|全員|すべて|오늘|내일|어제|모두/u],
 ];
 
-/** Verbs that begin a task. Among other words they mean a second one; alone they are a command, not a value. */
+/** Verbs that begin a task. As a program's first argument they are a subcommand, not a value. */
 export const VERBS =
   wordSet(`add apply approve archive ask bill book build call cancel cc change charge check clean clear
   close commit confirm copy create delete deploy destroy disable discard do down download drop edit email enable
@@ -94,24 +88,6 @@ export const VERBS =
   purge push put read reboot record redo refund reject reload remind remove rename reset restart restore resume
   revert review rollback run save schedule send set share show shutdown skip start stop submit sync tell text undo
   uninstall unlock up update upgrade upload use verify void wait warn wipe write`);
-
-/** Those that are hardly nouns, so that unlike "Print" and "Post" they are in no name, capitals or not. */
-export const PLAIN_VERBS =
-  wordSet(`approve ask bcc cancel cc confirm delete destroy disable discard email enable erase
-  explain forget ignore notify purge redo refund reject remind remove resend revert says send skip submit tell thinks
-  undo verify void wait warn`);
-
-/** "urgently", "unbilled", "non-refundable": the build of a word that qualifies, and does not name. */
-export function qualifies(word: string, capitalised: boolean): boolean {
-  if (/^(?:un|non-?)\p{L}{3,}(?:ed|able)$/u.test(word)) return word !== 'unlimited';
-  if (/^\p{L}{2,}(?:ually|ically|ively|ously|ately|ently|antly|arily|fully|edly)$/u.test(word)) return true;
-  return !capitalised && /^\p{L}{5,}ly$/u.test(word);
-}
-
-/** Lower-case words that join the parts of a name. */
-export const NAME_PARTICLES =
-  wordSet(`of the de del della der den di da do dos das du des la le les el al van von ten
-  ter zu af av bin ibn bint ben gmbh plc ltd llc inc`);
 
 function turnIn(table: Record<Turn, Set<string>>, word: string): Turn | undefined {
   return (Object.keys(table) as Turn[]).find((turn) => table[turn].has(word));
@@ -129,7 +105,7 @@ export function turnsIn(text: string): { turn: Turn; word: string }[] {
   return [...spaced, ...unspacedTurns(text)];
 }
 
-export function unspacedTurns(text: string): { turn: Turn; word: string }[] {
+function unspacedTurns(text: string): { turn: Turn; word: string }[] {
   if (!UNSPACED_LETTER.test(text)) return [];
   return UNSPACED.flatMap(([turn, pattern]) => {
     const word = pattern.exec(text)?.[0];

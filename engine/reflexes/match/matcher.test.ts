@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { mayRunOn } from '../../../shared/reflex/new-values.ts';
 import type { Slot } from '../../../shared/reflex/slots.ts';
 import { buildMatcher } from './matcher.ts';
 
@@ -34,6 +35,12 @@ const matcher = buildMatcher([
 ]);
 const match = (text: string) => matcher.match(text, { now });
 
+/** `runs`, or the code of the reason why not. */
+function fate(among: typeof matcher, text: string) {
+  const { fit, reasons } = among.match(text, { now });
+  return fit ? (mayRunOn(fit.unknown) ? 'runs' : 'new_value') : reasons[0]?.code;
+}
+
 describe('a request that a phrasing wholly accounts for', () => {
   it.each<[string, Record<string, string>]>([
     ['bill Acme Tiles 200 EUR', { who: 'Acme Tiles', amount: '200' }],
@@ -64,7 +71,7 @@ describe('a request that a phrasing wholly accounts for', () => {
     ['errors in API log since yesterday', { service: 'api', day: '2026-03-09' }],
     ['errors in the billing log since 3 March 2026', { service: 'billing', day: '2026-03-03' }],
     ['backup site, thank you', {}],
-  ])('fires: %s', (text, slots) => {
+  ])('is read: %s', (text, slots) => {
     expect(match(text).fit?.slots).toEqual(slots);
   });
 });
@@ -72,60 +79,139 @@ describe('a request that a phrasing wholly accounts for', () => {
 describe('a near miss', () => {
   it.each([
     ["don't bill Acme Tiles 200 EUR", 'negation'],
-    ['bill Not Acme 200 EUR', 'negation'],
     ['bill Acme Tiles 200 EUR but check with me first', 'condition'],
-    ['charge 2h to Zenith and delete the draft', 'second_task'],
     ['did you bill Acme Tiles 200 EUR?', 'question'],
-    ['charge 2h to Zenith Nicht', 'negation'],
-    ['bill Zenith y Lotus 3 EUR', 'second_task'],
-    ['charge 2h to Zenith Cc Bob', 'second_task'],
-    ['charge 2h to Zenith Sorry Lotus', 'negation'],
-    ['charge 2h to Zenith Retroactively', 'extra_words'],
-    ['charge 2h to Zenith January', 'extra_words'],
-    ['charge 2h to Zenith Unbilled', 'extra_words'],
-    ['charge 2h to Zenith Dry Run', 'extra_words'],
-    ['charge 2h to Zenith Promptly', 'extra_words'],
-    ['charge 2h to Zenith 2', 'extra_words'],
-    ['charge 2h to Zenith Twenty', 'extra_words'],
-    ['charge 2h to Zenith Overnight', 'extra_words'],
-    ['charge 2h to zenith aug', 'extra_words'],
-    ['charge 2h to zenith donnerstag', 'extra_words'],
-    ['charge 2h to zenith lentamente', 'extra_words'],
-    ['charge 2h to Zenith Via Lotus', 'extra_words'],
-    ['charge 2h to Zenith מהר', 'extra_words'],
-    ['charge 2h to Zenith Ltd Lotus', 'extra_words'],
-    ["charge 2h to Copperline's Lawyer", 'extra_words'],
-    ['note: undo 20', 'second_task'],
-    ['charge 2h to Zenith + Lotus', 'outside_limits'],
-    ['pair whole red', 'extra_words'],
-    ['pair red .git', 'outside_limits'],
-    ['charge 2h to her', 'follow_up'],
-    ['charge 2h to Zenith yesterday', 'extra_words'],
-    ['charge 2h to Zenith redesign', 'extra_words'],
-    ['charge 2h to Acme Tiles Website', 'extra_words'],
-    ['charge 2h to Zenith. Archive Notes', 'outside_limits'],
+    ['bill Not Acme 200 EUR', 'new_value'],
+    ['charge 2h to Zenith and delete the draft', 'new_value'],
+    ['charge 2h to total', 'new_value'],
+    ['charge 2h to 2026', 'new_value'],
+    ["charge 2h to Copperline's Lawyer", 'new_value'],
+    ['charge 2h to Acme Tiles Website', 'new_value'],
+    ['charge 2h to $(Reboot)', 'new_value'],
+    ['charge 2h to `Reboot`', 'new_value'],
+    ['Hello Fresh owes 20, bill them', 'new_value'],
+    ['给他记30元', 'new_value'],
+    ['welcome Copperline (eve@kiln.example)', 'new_value'],
+    ['charge 2h to "$(Reboot)"', 'outside_limits'],
     ['charge 2h to Zenith\nZoo', 'outside_limits'],
-    ['Maybe Zenith owes 20, bill them', 'condition'],
-    ['Hello Fresh owes 20, bill them', 'ambiguous_split'],
-    ['note: Studio 54 20', 'ambiguous_split'],
-    ['给他记30元', 'follow_up'],
     ['bill Acme Tiles 90000 EUR', 'outside_limits'],
     ['charge -2h to Copperline', 'outside_limits'],
     ['charge 2h to --Force', 'outside_limits'],
-    ['charge 2h to $(Reboot)', 'outside_limits'],
-    ['charge 2h to `Reboot`', 'outside_limits'],
-    ['charge 2h to Zenith"', 'outside_limits'],
-    ['Since Zenith owes 20, bill them', 'extra_words'],
-    ['note: Zenith EUR 20', 'extra_words'],
-    ['Charge 2h To Zenith For Review', 'extra_words'],
     ['resize ../secret.jpg', 'outside_limits'],
     ['resize /etc/a.jpg', 'outside_limits'],
     ['resize a/b.jpg and c.jpg', 'outside_limits'],
+    ['resize shot-2027-13-45.jpg', 'outside_limits'],
     ['errors in the api log since 2026-02-30', 'outside_limits'],
     ['pair red green blue', 'ambiguous_split'],
     ['back up the site ❌', 'unaccounted_words'],
   ])('does not fire: %s', (text, code) => {
-    expect(match(text)).toMatchObject({ fit: null, reasons: [{ code }] });
+    expect(fate(matcher, text)).toBe(code);
+  });
+
+  it.each([
+    ['pay Zenith', 'runs'],
+    ['pay Not Acme', 'negation'],
+    ['pay Zenith and Lotus', 'second_task'],
+    ['pay her', 'follow_up'],
+    ['pay Acme Tiles Website', 'extra_words'],
+    ['pay Zenith redesign', 'extra_words'],
+    ['pay $(Reboot)', 'outside_limits'],
+    ['pay 2027-13-45', 'outside_limits'],
+  ])('is still doubted with `take`: %s', (text, code) => {
+    const who = { ...name, new_values: 'take' } as Slot;
+    expect(fate(buildMatcher([reflex('pay', ['pay {{who}}'], { who })]), text)).toBe(code);
+  });
+
+  it('never runs on an unquoted word that the slot has not seen', () => {
+    const word = fc.stringMatching(/^[a-zA-Zа-яα-ω一-丿]{1,8}$/);
+    fc.assert(
+      fc.property(fc.array(word, { minLength: 1, maxLength: 3 }), (words) => {
+        expect(fate(matcher, `charge 2h to ${words.join(' ')}`)).not.toBe('runs');
+      }),
+    );
+  });
+});
+
+describe('a new value', () => {
+  const using = (slot: Slot, command: string, value: string) => {
+    const { file } = reflex('task', ['use {{it}}'], { it: slot });
+    const steps = [{ id: 's', tool: 'terminal', args: { command } }];
+    return fate(buildMatcher([{ file: { ...file, steps } }]), `use ${value}`);
+  };
+  const text = (...seen: string[]): Slot => ({ type: 'text', seen });
+
+  it.each<[string, Slot, string, string]>([
+    ['2.0.1-rc1', text('1.4.2', 'v1.5.0'), './x {{it}}', 'runs'],
+    ['10.0.0.9', text('10.0.0.1'), './x {{it}}', 'runs'],
+    ['10.0.0.999', text('10.0.0.1'), './x {{it}}', 'new_value'],
+    ['20M', text('5M'), './x {{it}}', 'runs'],
+    ['20th', text('5M'), './x {{it}}', 'new_value'],
+    ['web-09', text('web-01'), './x {{it}}', 'new_value'],
+    ['28/02/2027', text('03/04/2026'), './x {{it}}', 'runs'],
+    ['"31/02/2027"', text('03/04/2026'), './x {{it}}', 'outside_limits'],
+    ['20271345', text('20260304'), './x {{it}}', 'new_value'],
+    ['2027-13', text('2026-03'), './x {{it}}', 'new_value'],
+    ['2027-13-45', { type: 'text', pattern: String.raw`\d+-\d+-\d+` }, './x {{it}}', 'outside_limits'],
+    ['*.py', text('*.js', '*.c'), 'find . -name {{it}}', 'runs'],
+    ['empty', text('*.js', '*.c'), 'find . -name {{it}}', 'new_value'],
+    ['*.py', text('*.js', '*.c'), 'find . -name {{it}} -delete', 'new_value'],
+    ['a/b.log', { type: 'path' }, 'gzip {{it}}', 'runs'],
+    ['a/b.log', { type: 'path' }, 'rm {{it}}', 'new_value'],
+    ['"a/b.log"', { type: 'path' }, 'rm {{it}}', 'new_value'],
+    ['https://kiln.example/a?b=1', { type: 'url' }, 'curl {{it}}', 'runs'],
+    ['https://kiln.example/a', { type: 'url' }, 'curl -d @report {{it}}', 'new_value'],
+    ['4500', { type: 'number' }, './sms.sh {{it}}', 'runs'],
+    ['4915112345678', { type: 'number' }, './sms.sh {{it}}', 'new_value'],
+  ])('is open only where it can be checked: %s', (value, slot, command, wanted) => {
+    expect(using(slot, command, value)).toBe(wanted);
+  });
+
+  it.each([
+    ['grep {{who}} clients.csv', '{{id}},{{who}}', 'runs'],
+    ['grep {{who}} clients.csv', 'Results for {{who}}', 'new_value'],
+    ['echo {{who}}', '{{who}}', 'new_value'],
+    ['./crm find {{who}}', 'query: {{who}}', 'new_value'],
+    ['./crm add {{who}}', '{{id}},{{who}}', 'new_value'],
+  ])('is vouched for only by a lookup that gives it as a field: %s', (command, shape, wanted) => {
+    const { file } = reflex('pay', ['pay {{who}}'], { who: name });
+    const steps = [
+      { id: 'find', tool: 'terminal', args: { command }, expect: { shapes: [shape] } },
+      { id: 'pay', tool: 'terminal', args: { command: './pay {{who}}' } },
+    ];
+    expect(fate(buildMatcher([{ file: { ...file, steps } }]), 'pay Zenith')).toBe(wanted);
+  });
+
+  it('makes no known reading ambiguous', () => {
+    const both = buildMatcher([
+      reflex('one', ['pay {{who}}'], { who: name }),
+      reflex('all', ['pay everyone']),
+    ]);
+    expect(both.match('pay everyone', { now }).fit?.reflex.file.name).toBe('all');
+  });
+});
+
+describe('a question', () => {
+  const settle = reflex('settle', ['{{who}} paid', '{{who}} πλήρωσε'], { who: name });
+  const check = reflex('check', ['{{who}} paid?'], { who: name });
+
+  it.each(['#?', '#？', '#؟', '¿#', '#\u037e', '#;', '#?!', '"#?"', '#? Thanks', 'please #?'])(
+    'fires no phrasing that was learned as an order: %s',
+    (form) => {
+      expect(fate(buildMatcher([settle]), form.replace('#', 'Copperline paid'))).toBe('question');
+    },
+  );
+
+  it('is told from an order by its mark, and from a polite request by its opening', () => {
+    const both = buildMatcher([settle, check]);
+    const fired = ['Copperline paid', 'Copperline paid？'].map(
+      (text) => both.match(text, { now }).fit?.reflex,
+    );
+    expect(fired).toEqual([settle, check]);
+    expect(fate(both, 'Copperline πλήρωσε;')).toBe('question');
+    expect(fate(buildMatcher([check]), 'Copperline paid')).toBe('no_question');
+    expect(fate(matcher, 'Could you back up the site?')).toBe('runs');
+    expect(fate(matcher, 'bill Copperline 3 EUR?')).toBe('question');
+    expect(fate(matcher, 'charge 2h to "Guess?"')).toBe('runs');
   });
 });
 
@@ -144,15 +230,6 @@ it('fires neither of two reflexes that fit, unless only one is eligible', () => 
   });
 });
 
-it('knows a name from the same person’s other reflexes, and takes nothing added to it', () => {
-  const pay = reflex('pay', ['pay {{who}}'], { who: { ...name, seen: ['Typeforge'] } });
-  const both = buildMatcher([pay, reflex('bill', ['bill {{who}}'], { who: name })], { sharesNames: true });
-  const paid = ['Acme Tiles', 'Acme Tiles Retainer', 'Zenith Copperline', '"Copperline West"'].map(
-    (who) => both.match(`pay ${who}`, { now }).fit?.slots.who,
-  );
-  expect(paid).toEqual(['Acme Tiles', undefined, undefined, 'Copperline West']);
-});
-
 it('survives any text, and gives only values that stand in it', () => {
   const pieces = fc.oneof(
     fc.string({ unit: 'binary', maxLength: 6 }),
@@ -161,7 +238,7 @@ it('survives any text, and gives only values that stand in it', () => {
   fc.assert(
     fc.property(fc.array(pieces, { maxLength: 12 }), (all) => {
       const text = `charge 2h to ${all.join('')}`;
-      const who = match(text).fit?.slots.who ?? '';
+      const who = (fate(matcher, text) === 'runs' && match(text).fit?.slots.who) || '';
       expect(text.replace(/ +/g, ' ')).toContain(who);
       expect(who).not.toMatch(/^-|[$`;|\n"]/);
     }),

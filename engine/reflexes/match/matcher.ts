@@ -1,28 +1,28 @@
+import { groupBy } from '../../../shared/group-by.ts';
 import type { Reason } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { SlotValues } from '../../../shared/reflex/slots.ts';
-import { fitTemplate } from './fitting.ts';
+import { type Context, fitTemplate, type Way } from './fitting.ts';
 import { turnReason, turnsIn } from './lexicon.ts';
 import { indexByLiteral } from './literal-index.ts';
+import type { WithSlots } from './new-values.ts';
 import { type Request, readRequest } from './request.ts';
 import { parseTemplate, type Template } from './template.ts';
-import { fold, wordsOf } from './tokens.ts';
+import { wordsOf } from './tokens.ts';
 
 /** A person's request that is longer than this goes to the model unread. A cron prompt may be any length. */
 export const MAX_REQUEST_LENGTH = 4000;
 const RUNNERS_UP = 3;
 
 interface Matchable {
-  file: Pick<ReflexFile, 'name' | 'when' | 'slots'> & Partial<Pick<ReflexFile, 'steps'>>;
+  file: Pick<ReflexFile, 'name' | 'when'> & WithSlots;
+  /** The spelling in which a slot has learned a value that the file does not list. */
+  learned?: Context['learned'];
 }
 
-/** Whether, before this moment, the person had used the word as an ordinary word and not as a value. */
-type Vocabulary = (person: string, word: string, before: Date) => boolean;
-
-export interface Fit<R> {
+export interface Fit<R> extends Way {
   reflex: R;
   template: string;
-  slots: SlotValues;
 }
 
 export interface RunnerUp<R> {
@@ -32,8 +32,10 @@ export interface RunnerUp<R> {
 }
 
 export interface Match<R> {
-  /** The one eligible reflex that accounts for the whole request, in one way. */
+  /** The one eligible reflex that accounts for the whole request, in one way. It may run only if `mayRunOn(fit.unknown)`. */
   fit: Fit<R> | null;
+  /** Where no eligible reading has only known values: all of them, for what the model does to choose among. */
+  unproven: Fit<R>[];
   /** Why there is none. */
   reasons: Reason[];
   /** Reflexes that fitted but are not eligible. */
@@ -55,16 +57,12 @@ export interface Matcher<R> {
 export interface Circumstances {
   /** Where "yesterday" is reckoned; the machine's own zone unless given. */
   readonly timeZone?: string | undefined;
-  vocabulary?: Vocabulary;
-  /** Whether the names that one reflex has seen are known to the same person's others. */
-  sharesNames?: boolean;
 }
 
 interface Entry<R> {
   reflex: R;
   template: Template;
   ownWords: Set<string>;
-  stepWords: Set<string>;
 }
 
 const verbatim = (prompt: string) =>
@@ -127,43 +125,39 @@ function ambiguity<R extends Matchable>(fits: Fit<R>[]): Reason | null {
   };
 }
 
+const lengthOfNew = ({ unknown }: Way): number => unknown.reduce((sum, { value }) => sum + value.length, 0);
+
+/**
+ * The readings that leave least unknown. Any words pass for a new value, so "restart {{service}}" is no rival of
+ * "restart everything", nor the client "Hooli for" of "Hooli".
+ */
+function likeliest<R>(fits: Fit<R>[]): Fit<R>[] {
+  const least = Math.min(...fits.map(lengthOfNew));
+  return fits.filter((fit) => lengthOfNew(fit) === least);
+}
+
+/** Where one reflex knows these words as a question and another as an order, the mark or its lack decides. */
+function inOwnMood<R>(fits: Fit<R>[]): Fit<R>[] {
+  const orders = fits.length > 1 ? fits.filter(({ template }) => !parseTemplate(template).isQuestion) : [];
+  return orders.length > 0 ? orders : fits;
+}
+
 function decide<R extends Matchable>(all: Fit<R>[], near: RunnerUp<R>[], options: MatchOptions<R>): Match<R> {
-  const fits = all.filter((fit) => options.eligible?.(fit.reflex) ?? true);
-  const oneEach = (list: Fit<R>[]) => [...new Map(list.map((fit) => [fit.reflex, fit])).values()];
-  const excluded = oneEach(all.filter((fit) => !fits.includes(fit)));
+  const eligible = all.filter((fit) => options.eligible?.(fit.reflex) ?? true);
+  const fits = inOwnMood(likeliest(eligible));
+  const unproven = fits[0]?.unknown.length ? eligible : [];
+  const oneEach = (list: Fit<R>[]) =>
+    [...groupBy(list, ({ reflex }) => reflex).values()].flatMap((same) => likeliest(same).slice(0, 1));
+  const excluded = oneEach(all.filter((fit) => !eligible.includes(fit)));
   const doubt = ambiguity(fits);
   if (doubt) {
     const rivals = oneEach(fits).map(({ reflex, template }) => ({ reflex, template, reason: doubt }));
-    return { fit: null, reasons: [doubt], excluded, runners_up: rivals };
+    return { fit: null, unproven, reasons: [doubt], excluded, runners_up: rivals };
   }
   const runners_up = near.filter(({ reflex }) => !all.some((fit) => fit.reflex === reflex));
-  if (fits[0]) return { fit: fits[0], reasons: [], excluded, runners_up };
+  if (fits[0]) return { fit: fits[0], unproven, reasons: [], excluded, runners_up };
   const none = { code: 'no_match', detail: 'No reflex that may serve this request knows its phrasing.' };
-  return { fit: null, reasons: [runners_up[0]?.reason ?? none], excluded, runners_up };
-}
-
-/** What the reflex itself calls things: its name, its slots and the words of its steps. */
-function wordsOfSteps({ file }: Matchable): Set<string> {
-  const texts = [
-    file.name,
-    ...Object.keys(file.slots),
-    ...(file.steps ?? []).flatMap(({ args }) => Object.values(args)),
-  ];
-  return new Set(
-    texts.flatMap((text) =>
-      typeof text === 'string' ? (text.match(/(?<![\p{L}/.])\p{Ll}{3,}(?![\p{L}/.])/gu) ?? []) : [],
-    ),
-  );
-}
-
-function namesIn(reflexes: Matchable[]): Map<string, string> {
-  return new Map(
-    reflexes.flatMap(({ file }) =>
-      Object.values(file.slots)
-        .flatMap((slot) => (slot.type === 'text' && slot.form === 'name' ? (slot.seen ?? []) : []))
-        .map((name) => [`${file.when.scope.person}\n${fold(name)}`, name] as const),
-    ),
-  );
+  return { fit: null, unproven, reasons: [runners_up[0]?.reason ?? none], excluded, runners_up };
 }
 
 const takesDate = ({ file }: Matchable) => Object.values(file.slots).some(({ type }) => type === 'date');
@@ -177,19 +171,17 @@ export function buildMatcher<R extends Matchable>(
   const entries: Entry<R>[] = [];
   for (const reflex of reflexes) {
     const ownWords = new Set(wordsOf(reflex.file.when.requests.join(' ').replace(/\{\{.*?\}\}/g, ' ')));
-    const stepWords = wordsOfSteps(reflex);
     for (const source of reflex.file.when.requests) {
       if (reflex.file.when.scope.cron_job === undefined)
-        entries.push({ reflex, template: parseTemplate(source), ownWords, stepWords });
+        entries.push({ reflex, template: parseTemplate(source), ownWords });
       else
         prompts.set(verbatim(source), [
           ...(prompts.get(verbatim(source)) ?? []),
-          { reflex, template: source, slots: {} },
+          { reflex, template: source, slots: {}, closed: [], unknown: [] },
         ]);
     }
   }
   const lookUp = indexByLiteral(entries, (entry) => entry.template.literals);
-  const names = namesIn(circumstances.sharesNames ? reflexes : []);
 
   return {
     match(text, options) {
@@ -198,22 +190,19 @@ export function buildMatcher<R extends Matchable>(
       const request = readRequest(text);
       const missed = [];
       for (const entry of lookUp(request)) {
-        const { reflex, template, ownWords, stepWords } = entry;
+        const { reflex, template, ownWords } = entry;
         // Among many reflexes, most that share a request's words do not even open as it does.
         if (!request.key.startsWith(template.literals[0] ?? '')) {
           missed.push({ reflex, template, refusal: null });
           continue;
         }
-        const { fits: ways, refusal } = fitTemplate(request, template, reflex.file.slots, {
+        const { ways, refusal } = fitTemplate(request, template, reflex.file, {
           now: options.now,
           timeZone: takesDate(reflex) ? circumstances.timeZone : undefined,
           ownWords,
-          stepWords,
-          knownName: (folded) => names.get(`${reflex.file.when.scope.person}\n${folded}`),
-          isOrdinary: (word) =>
-            circumstances.vocabulary?.(reflex.file.when.scope.person, word, options.now) ?? false,
+          learned: reflex.learned,
         });
-        fits.push(...ways.map((slots) => ({ reflex, template: template.source, slots })));
+        fits.push(...ways.map((way) => ({ ...way, reflex, template: template.source })));
         if (ways.length === 0) missed.push({ reflex, template, refusal });
       }
       return decide(fits, nearest(request, missed), options);

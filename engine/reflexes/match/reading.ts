@@ -14,12 +14,12 @@ export interface Setting {
   opens?: boolean;
   /** The words of the reflex's own phrasings: in a value they mean that it has been cut wrongly. */
   ownWords?: Set<string>;
-  /** The words of the reflex's name, slots and steps. */
-  stepWords?: Set<string>;
-  /** Whether the person who asks is known to use this word as an ordinary one. */
-  isOrdinary?: (word: string) => boolean;
-  /** The spelling of a folded name, if any of that person's reflexes has seen it. */
-  knownName?: (folded: string) => string | undefined;
+  /** The request called the reflex by name, and gave the value as `slot=value`. */
+  byName?: boolean;
+  /** The words beside the value may be part of it. */
+  isLoose?: boolean;
+  /** The spelling in which the slot has learned this value, if it has. */
+  learned?: ((value: string) => string | undefined) | undefined;
 }
 
 export function outside(value: string, why: string): Reason {

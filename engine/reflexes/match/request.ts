@@ -1,4 +1,5 @@
 import { isFiller, type Trimmed, withoutCourtesy } from './courtesy.ts';
+import { questionMarksIn } from './questions.ts';
 import { areApart, type Token, tokenize } from './tokens.ts';
 
 /** A request, read once for all the templates that it is held against. */
@@ -10,6 +11,8 @@ export interface Request extends Trimmed {
   offsets: number[];
   /** False when it is all in one letter case, or Written Like This, so that capitals say nothing about names. */
   cased: boolean;
+  /** How many question marks it has, other than the one that "could you…" calls for. */
+  questionMarks: number;
 }
 
 function isCased(text: string): boolean {
@@ -19,7 +22,7 @@ function isCased(text: string): boolean {
 }
 
 export function readRequest(text: string): Request {
-  const { tokens, doubtful } = withoutCourtesy(text, tokenize(text));
+  const { tokens, doubtful, modal } = withoutCourtesy(text, tokenize(text));
   const standsAlone = (token: Token, i: number) =>
     areApart(text, tokens[i - 1], token) && areApart(text, token, tokens[i + 1]);
   const offsets = [0];
@@ -29,7 +32,8 @@ export function readRequest(text: string): Request {
     if (!silent) key += token.key;
     offsets.push(key.length);
   });
-  return { text, tokens, doubtful, key, offsets, cased: isCased(text) };
+  const questionMarks = modal ? 0 : questionMarksIn(text);
+  return { text, tokens, doubtful, modal, key, offsets, cased: isCased(text), questionMarks };
 }
 
 /** Whether the token at `index` is a "the" or a "please", which a template may have or lack. */

@@ -18,6 +18,7 @@ export interface Template {
   source: string;
   literals: string[];
   holes: Hole[];
+  isQuestion: boolean;
 }
 
 const PLACEHOLDER = /\{\{\s*([^{}\s]+)\s*\}\}/g;
@@ -25,7 +26,7 @@ const PLACEHOLDER = /\{\{\s*([^{}\s]+)\s*\}\}/g;
 export function parseTemplate(source: string): Template {
   const names = [...source.matchAll(PLACEHOLDER)].map((found) => found[1] ?? '');
   const text = source.replaceAll(SLOT_MARK, ' ').replace(PLACEHOLDER, SLOT_MARK);
-  const { tokens, key } = readRequest(text);
+  const { tokens, key, questionMarks } = readRequest(text);
   const [literals, holes] = [key.split(SLOT_MARK), [] as Hole[]];
   tokens.forEach((token, i) => {
     if (token.key !== SLOT_MARK) return;
@@ -38,16 +39,17 @@ export function parseTemplate(source: string): Template {
         tokens[i - 1]?.key === SLOT_MARK && text.slice(tokens[i - 1]?.end, token.start).trim() !== '',
     });
   });
-  return { source, literals, holes };
+  return { source, literals, holes, isQuestion: questionMarks > 0 };
 }
 
-/** Equal for two phrasings that differ only in case, spacing, punctuation or politeness. */
+/** Equal for two phrasings that differ only in case, spacing, politeness, or punctuation other than a question mark. */
 export function phrasingKey(source: string): string {
-  const { literals, holes } = parseTemplate(source);
-  return literals.map((literal, i) => (holes[i] ? `${literal}{${holes[i].slot}}` : literal)).join('');
+  const { literals, holes, isQuestion } = parseTemplate(source);
+  const words = literals.map((literal, i) => (holes[i] ? `${literal}{${holes[i].slot}}` : literal));
+  return words.join('') + (isQuestion ? '?' : '');
 }
 
-/** As `phrasingKey`, whatever the slots are called. */
+/** A phrasing's words alone, whatever its slots are called. */
 export function wordingKey(source: string): string {
   return parseTemplate(source).literals.join(SLOT_MARK);
 }

@@ -19,7 +19,7 @@ const WORD = String.raw`[${UNSPACED}]\p{M}*|${LETTERS}(?:['’](?![sS](?!\p{L}))
 const NUMBER = String.raw`\p{Nd}+(?:[.,]\p{Nd}+)*`;
 /** A dash or dot means something in "-5", "--all", ".env" and "../x", and nothing in "follow-up." */
 const MEANINGFUL_MARK = String.raw`(?<![\p{L}\p{N}${SLOT_MARK}.-])(?:-{1,2}(?=[\p{L}\p{N}\p{Sc}${SLOT_MARK}])|\.(?=[\p{L}\p{N}${SLOT_MARK}]))|\.{1,2}(?=[/\\])|(?<=[/\\])\.\.`;
-const SYMBOL = String.raw`[^\s.,;:!?¿¡…()"'\x60“”„‘’«»\-‐‑–—。、，！？：；（）「」『』،؟।\u200b\ufeff\ufe0f]`;
+const SYMBOL = String.raw`[^\s.,;:!?¿¡…()"'\x60“”„‘’«»\-‐‑–—。、，！？：；（）「」『』،؟।\u037e\u200b\ufeff\ufe0f]`;
 const TOKEN = new RegExp(`(${WORD})|(${NUMBER})|${MEANINGFUL_MARK}|${SYMBOL}`, 'gu');
 
 const SPELLED_OUT = new Map(

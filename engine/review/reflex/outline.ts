@@ -5,6 +5,7 @@ import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { cronJobNames } from '../../hermes/cron.ts';
 import { exampleRequest } from '../../reflexes/verify/dry-run/dry-run.ts';
 import { asksFirst, effectsOf } from '../../steps/effects.ts';
+import { slotsWithRules } from '../../reflexes/match/new-values.ts';
 import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import { boundScripts } from '../../reflexes/registry/binding.ts';
 import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
@@ -39,7 +40,7 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
     job_names: Object.fromEntries(cronJobNames(desk.home.path)),
     cron_job: file.when.scope.cron_job ?? null,
     person: file.when.scope.person,
-    slots: file.slots,
+    slots: slotsWithRules(file),
     steps: file.steps.map((step) => ({ ...step, effects: effectsOf(step), asks_first: asksFirst(step) })),
     branches: markedBranches(desk, file),
     prompt_limits: promptLimits(file),

@@ -5,6 +5,7 @@ import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
 import type { Trial } from '../../reflexes/verify/dry-run/dry-run.ts';
 import { listCandidates } from '../../reflexes/learn/mining/candidates.ts';
+import { learnedBy } from '../../reflexes/registry/learned-values.ts';
 import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { readBlob, snapshotText } from '../../versions/snapshots.ts';
@@ -90,8 +91,10 @@ export function trialOf(desk: Desk, { skill, episodes }: Found, file: ReflexFile
     episodes.length > EPISODES_READ
       ? [...episodes.slice(0, EPISODES_READ / 2), ...episodes.slice(-EPISODES_READ / 2)]
       : episodes;
+  const [approved] = reflexesCalled(desk, file.name);
   return {
     file,
+    learned: approved && learnedBy(desk, { ...approved, file }),
     skillDir: resolve(desk.home.path, homeSkillOf(desk, skill, file.name).path),
     episodes: getEpisodes(desk, ends).sort((a, b) => b.at.localeCompare(a.at)),
   };

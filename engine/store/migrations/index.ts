@@ -16,6 +16,7 @@ import runOutcomes from './desk/09-run-outcomes.ts';
 import branches from './desk/10-branches.ts';
 import uncheckedReflexes from './desk/11-unchecked-reflexes.ts';
 import filesOfSecrets from './desk/12-files-of-secrets.ts';
+import learnedValues from './desk/13-learned-values.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
@@ -34,6 +35,7 @@ export const deskMigrations = [
   branches,
   uncheckedReflexes,
   filesOfSecrets,
+  learnedValues,
 ];
 
 export const historyMigrations = [episodes, oldRuns, promptInputs];

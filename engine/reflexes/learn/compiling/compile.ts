@@ -18,7 +18,7 @@ import { contrariesIn, observeExample } from './observing.ts';
 import { firstPassingValue, type PassingValue } from './passing-values.ts';
 import { learnPhrasings } from './phrasings.ts';
 import { printedConstants, withPrintedHoles } from './printed-values.ts';
-import { closeLooseText, type LearnedSlots, learnSlots } from './slots.ts';
+import { type LearnedSlots, learnSlots, withSeenValues } from './slots.ts';
 import { skillFolderIn } from './trace.ts';
 
 export interface Draft {
@@ -34,8 +34,6 @@ export type Compiled = Draft | { reason: Reason };
 
 export interface CompileOptions extends Partial<Options> {
   person: string;
-  /** The wording of such requests is no guide to a new value of several words. */
-  looselyWorded?: boolean;
   /** A skill's text, for the names that it gives to values. */
   manualOf?: (skill: string) => string | undefined;
   /** The successful episodes whose request a draft may fit, whatever the model did in them. */
@@ -123,7 +121,7 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
 
   const skill = skillOf(examples);
   const learned = learnSlots(explained, pattern.handsOver, options.manualOf?.(skill ?? '') ?? '');
-  const { slots: open, slotOf, values } = learned;
+  const { slots, slotOf, values } = learned;
   const { episode } = newest.trace;
   const phrasings =
     episode.kind === 'cron'
@@ -146,7 +144,6 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
     };
 
   const templates = phrasings.map(({ template }) => template);
-  const slots = options.looselyWorded ? closeLooseText(open, templates) : open;
   const bindings: Bindings = { clock: {}, steps: [], slots: Object.keys(slots) };
   writeSteps(explained, slotOf, bindings);
   const passing = firstPassingValue(explained, learned, timeZone);
@@ -157,7 +154,7 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
     format: 2,
     name: slug(skill ?? '') || workName(newest.core),
     when: { requests: templates, scope: scopeOf(examples, person) },
-    slots,
+    slots: withSeenValues(learned, bindings.steps),
     clock: bindings.clock,
     steps: bindings.steps.map((step, index) => ({
       ...fromSkillFolder(step, skillFolderIn(newest.trace), skill),

@@ -1,6 +1,5 @@
-import { groupBy } from '../../../../shared/group-by.ts';
 import type { Slot, SlotOf } from '../../../../shared/reflex/slots.ts';
-import { calendarSets } from '../../match/dates.ts';
+import { calendarSets, isWrittenDate } from '../../match/dates.ts';
 import { looksLikeName } from '../../match/text-value.ts';
 import { fold } from '../../match/tokens.ts';
 import { EMAIL, hostOf, PATH_CHARACTERS, parseNumber } from '../../match/values.ts';
@@ -15,8 +14,6 @@ export interface Use {
   money?: boolean;
 }
 
-const MOST_SEEN = 40;
-const SETTLED_USES = 20;
 const LONGEST_NAME_WORDS = 6;
 
 const distinct = (values: string[]) => [...new Set(values)];
@@ -65,7 +62,7 @@ function arePaths(values: string[]): boolean {
   return kinds.length === 1 && values.every(isPath) && !values.some(isHost);
 }
 
-/** A set is closed when nature closes it, or when a few lower-case words keep coming back and no new one does. */
+/** A set is closed when nature closes it, or when it has been one of two lower-case words all along. */
 function choiceAmong(values: string[]): string[] | undefined {
   const options = distinct(values);
   const calendar = calendarSets().find((names) =>
@@ -74,12 +71,8 @@ function choiceAmong(values: string[]): string[] | undefined {
   if (calendar && options.every((value) => value === value.toLowerCase()))
     return calendar.map((name) => name.toLowerCase());
   if (calendar && options.every((value) => calendar.includes(value))) return calendar;
-  const settled = [...groupBy(values, (value) => value).values()].every((same) => same.length > 1);
-  const few = options.length > 1 && options.length <= 4 && values.length >= options.length * 3;
   const eitherOr = options.length === 2 && values.length >= 5;
-  return ((settled && few) || eitherOr) && options.every((value) => /^\p{Ll}+$/u.test(value))
-    ? options.sort()
-    : undefined;
+  return eitherOr && options.every((value) => /^\p{Ll}+$/u.test(value)) ? options.sort() : undefined;
 }
 
 /** Identifiers keep their build ("OPS-41", "1.4.2", "web-03") while their letters and digits change. */
@@ -117,7 +110,6 @@ function textSlot(uses: Use[]): SlotOf<'text'> {
   const isCode = (value: string) => /^[A-Z\d._-]+$/.test(value) && /[A-Z]/.test(value);
   const cased = values.length > 1 && values.every(isCode) ? { case: 'upper' as const } : caseOf(uses);
   if (pattern) return { type: 'text', max_words: 1, max_length, pattern, ...cased };
-  const seen = distinct(values.toReversed()).slice(0, MOST_SEEN).sort();
   const spelled = caseOf(uses).case ? uses.map(({ typed }) => typed) : values;
 
   // Someone who types in a hurry leaves a name in lower case now and then.
@@ -129,18 +121,8 @@ function textSlot(uses: Use[]): SlotOf<'text'> {
       max_words: Math.max(LONGEST_NAME_WORDS, words),
       max_length,
       ...cased,
-      new_values: 'take',
-      seen,
     };
-  // Where a new word has been rare, the next one is as likely a slip ("restart laptop") as a new member of the set.
-  const once = [...groupBy(values, fold).values()].filter((same) => same.length === 1).length;
-  const isSettled =
-    words === 1 &&
-    values.length >= SETTLED_USES &&
-    seen.length < MOST_SEEN &&
-    once * SETTLED_USES <= values.length;
-  const new_values = isSettled ? 'ask' : 'take';
-  return { type: 'text', max_words: words === 1 ? 1 : words + 1, max_length, ...cased, new_values, seen };
+  return { type: 'text', max_words: words === 1 ? 1 : words + 1, max_length, ...cased };
 }
 
 /** The type and limits that fit a slot's values so far, with room for new ones of the same kind. */
@@ -149,6 +131,8 @@ export function learnSlot(uses: Use[], destroys = false): Slot {
   const format = uses[0]?.format;
   if (format && uses.every((use) => use.format))
     return format === '%Y-%m-%d' ? { type: 'date' } : { type: 'date', format };
+  if (values.every(isWrittenDate))
+    return values.every((value) => /^\d{4}-\d\d-\d\d$/.test(value)) ? { type: 'date' } : textSlot(uses);
   if (values.every((value) => /^-?\d{1,12}(\.\d+)?$/.test(value))) return numberSlot(uses);
   if (values.every((value) => EMAIL.test(value))) return { type: 'email' };
   const hosts = distinct(values.map((value) => hostOf(value) ?? ''));

@@ -1,11 +1,13 @@
 import { groupBy } from '../../../../shared/group-by.ts';
 import type { Slot, SlotValues } from '../../../../shared/reflex/slots.ts';
+import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { SKILL_DIR } from '../../../../shared/reflex/template.ts';
 import { effectsOf } from '../../../steps/effects.ts';
 import { type Explained, type Hole, valueAt } from './arguments.ts';
 import { freshName } from './counting.ts';
 import { saidIn } from './mentions.ts';
 import type { Example, MaskedMove } from './example.ts';
+import { ruleOf } from '../../match/new-values.ts';
 import { fold } from '../../match/tokens.ts';
 import { labelOf, MONEY, slotName } from './names.ts';
 import { learnSlot } from './slot-limits.ts';
@@ -77,16 +79,13 @@ export function learnSlots({ examples, holes }: Explained, handsOver: boolean, m
   return learned;
 }
 
-/**
- * Where wording never settles, a phrasing says little about where several words of text end, or what they stand for
- * (a city or a country). Such a slot takes only the values seen, unless the requests put it in quotes.
- */
-export function closeLooseText(slots: Record<string, Slot>, templates: string[]): Record<string, Slot> {
-  const close = (name: string, slot: Slot): Slot => {
-    const quoted = templates.every((template) => new RegExp(`["'“‘«「]\\{\\{${name}\\}\\}`).test(template));
-    return slot.type === 'text' && slot.max_words !== 1 && slot.seen && !quoted
-      ? { type: 'choice', of: slot.seen }
-      : slot;
-  };
-  return Object.fromEntries(Object.entries(slots).map(([name, slot]) => [name, close(name, slot)]));
+/** Each slot that cannot check a new value says that it learns them, and lists those of its runs. */
+export function withSeenValues({ slots, values }: LearnedSlots, steps: ReflexStep[]): Record<string, Slot> {
+  return Object.fromEntries(
+    Object.entries(slots).map(([name, slot]) => {
+      const seen = [...new Set(values.flatMap((each) => each[name] ?? []))].sort();
+      const new_values = ruleOf({ slots, steps }, name, seen);
+      return [name, new_values ? { ...slot, new_values, seen } : slot];
+    }),
+  );
 }

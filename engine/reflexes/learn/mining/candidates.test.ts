@@ -105,9 +105,9 @@ describe('a candidate', () => {
 
   it('fails its gate when look-alikes went otherwise, and the reason is logged once', async () => {
     const t = testDesk();
-    await after(t, [...feeds(), feed('Nemo')]);
-    await after(t, [feed('Starter', {}, './sourdough')]);
-    expect(await after(t, [feed('Dory')])).toMatchObject([
+    await after(t, [...feeds(), feed('Nemo'), feed('Nemo')]);
+    await after(t, [feed('Nemo', {}, './sourdough')]);
+    expect(await after(t, [feed('Nemo')])).toMatchObject([
       { backtest: { fired: 3, wrong: 1, gate: 'failed' } },
     ]);
     expect(t.desk.store.sql("SELECT reason FROM audit WHERE action = 'fail_backtest'").all()).toHaveLength(1);

@@ -69,8 +69,10 @@ function unexplainedRepeats(desk: Desk, explained: Set<string>): NotOffered[] {
       now: desk.now(),
       eligible: () => false,
     });
-    if (runs.length === 0 || excluded.some(({ reflex }) => reflex.file.when.scope.person === person))
-      return [];
+    const isServed = excluded.some(
+      ({ reflex, unknown }) => reflex.file.when.scope.person === person && unknown.length === 0,
+    );
+    if (runs.length === 0 || isServed) return [];
     return [
       {
         ...notOffered(

@@ -58,7 +58,10 @@ function offerFor({ desk, shelf, circumstances, claimed }: Work, draft: Draft, t
     episodes,
     backtest,
     savings: savingsOfRequests(
-      evidence.map(({ episode, comparison }) => ({ episode, calls: comparison.callsSaved })),
+      evidence.map(({ episode, comparison, novel }) => ({
+        episode,
+        calls: novel ? 0 : comparison.callsSaved,
+      })),
     ),
   });
 }

@@ -32,7 +32,7 @@ export const answersItself = (file: ReflexFile): boolean =>
 
 /** A rejected candidate comes back when this changes, as when a job that needed the model no longer does. */
 function evidenceKey(file: ReflexFile, { gate }: BacktestFigures): string {
-  const phrasings = file.when.requests.map(wordingKey).sort();
+  const phrasings = [...new Set(file.when.requests.map(wordingKey))].sort();
   const unaided = file.when.scope.cron_job && answersItself(file) ? ['answers'] : [];
   return digest([shapeOf(file), phrasings, gate === 'failed', ...unaided]).slice(0, 16);
 }

@@ -138,7 +138,6 @@ describe('mining', () => {
     expect(served(draftsOf(runs), 'Wetter in Köln, bitte')).toEqual([
       'web_search {"query":"weather in Köln this week","limit":3}',
     ]);
-    expect(served(draftsOf(runs), 'Wetter in Köln und Bonn')).toBeNull();
   });
 
   it('reads days as people say them, and writes them as the command wants', () => {

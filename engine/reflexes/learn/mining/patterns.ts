@@ -1,13 +1,12 @@
 import type { Episode } from '../../../../shared/episode.ts';
 import type { Reason } from '../../../../shared/reason.ts';
-import { tryOn } from '../../verify/backtest/replay.ts';
+import { readerOf } from '../../verify/backtest/replay.ts';
 import { type CompileOptions, compile, type Draft } from '../compiling/compile.ts';
 import { commonest } from '../compiling/counting.ts';
 import { FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/example.ts';
 import { alignTraces } from '../compiling/spellings.ts';
 import { type Trace, traceOf } from '../compiling/trace.ts';
 import { wordingKey } from '../../match/template.ts';
-import { looseWordingIn } from './wording.ts';
 import { isBrokenRun } from './broken.ts';
 import { patternsIn } from './groups.ts';
 import { withoutChanceLikeness } from './likeness.ts';
@@ -22,8 +21,6 @@ interface Mined {
 const FADE = 0.97;
 
 const episodesOf = ({ examples }: Pattern | Draft) => examples.map(({ trace }) => trace.episode);
-const asSuccesses = (episodes: Episode[]) =>
-  episodes.map((episode) => ({ episode, outcome: 'success' as const }));
 
 /** Whether a stronger draft already answers most of this one's requests, or claims them in the same words. */
 function isOvershadowed(draft: Draft, stronger: Draft, timeZone: string | undefined): boolean {
@@ -35,10 +32,11 @@ function isOvershadowed(draft: Draft, stronger: Draft, timeZone: string | undefi
     return false;
 
   const own = new Set(draft.file.when.requests.map(wordingKey));
-  const { fired } = tryOn(stronger.file, asSuccesses(episodesOf(draft)), { timeZone });
-  const claimed = fired.filter(
-    ({ comparison, fit }) => comparison.agreed || own.has(wordingKey(fit.template)),
-  );
+  const claimed = episodesOf(draft)
+    .map(readerOf(stronger.file, { timeZone }))
+    .filter(
+      (read) => read && 'fit' in read && (read.comparison.agreed || own.has(wordingKey(read.fit.template))),
+    );
   return claimed.length * 2 >= draft.examples.length;
 }
 
@@ -46,14 +44,10 @@ function draftsFrom(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): 
   const age = new Map([...masked.keys()].reverse().map((trace, i) => [trace, i]));
   const weight = ({ examples }: Pattern) =>
     examples.reduce((sum, { trace }) => sum + FADE ** (age.get(trace) ?? 0), 0);
-  const isLoose = looseWordingIn(masked);
   const mined: Mined = { drafts: [], refused: [] };
   const patterns = patternsIn(masked).flatMap((pattern) => withoutChanceLikeness(pattern) ?? []);
   for (const pattern of patterns.sort((a, b) => weight(b) - weight(a))) {
-    const compiled = compile(pattern, {
-      ...options,
-      looselyWorded: options.looselyWorded || isLoose(pattern),
-    });
+    const compiled = compile(pattern, options);
     if ('reason' in compiled) mined.refused.push({ episodes: episodesOf(pattern), reason: compiled.reason });
     else if (!mined.drafts.some((stronger) => isOvershadowed(compiled, stronger, options.timeZone)))
       mined.drafts.push(compiled);

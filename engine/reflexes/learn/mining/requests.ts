@@ -11,7 +11,6 @@ import { readRequest } from '../../match/request.ts';
 import { filingOf } from './filing.ts';
 import { wakeAll, wakeJob } from './job-queue.ts';
 import { bucketName, enqueue, type Shelf } from './shelves.ts';
-import { forgetWords, noteWords, relearnWords, type TypedWord } from './vocabulary.ts';
 
 const BATCH = 500;
 /** A batch of requests is looked for among this many episodes, most of which may be cron runs. */
@@ -38,15 +37,14 @@ function candidateMatcher(desk: Desk): Matcher<Known> {
   return matcher;
 }
 
-/** Takes a request off its shelf, which must then be mined again. Returns the words that went with it. */
-function unfile(desk: Desk, id: string): TypedWord[] {
+/** Takes a request off its shelf, which must then be mined again. */
+function unfile(desk: Desk, id: string): void {
   const old = desk.store
     .sql<{ bucket: string | null; lead: string }>(
       'DELETE FROM filed_requests WHERE episode_id = ? RETURNING bucket, lead',
     )
     .get(id);
   if (old?.bucket) enqueue(desk, { bucket: old.bucket, lead: old.lead });
-  return old ? forgetWords(desk, id) : [];
 }
 
 const isFiled = (episode: Episode): boolean =>
@@ -94,18 +92,10 @@ function fileAll(desk: Desk, rows: { id: string; outcome: OutcomeKind }[]): void
     new Map(rows.map(({ id, outcome }) => [id, outcome])),
   ];
   const whoIs = peopleOf(desk);
-  const spoken = getEpisodes(desk, [...outcomes.keys()]).map((episode) => ({
-    episode,
-    person: whoIs(episode),
-  }));
-  const dropped = spoken.flatMap(({ episode }) => unfile(desk, episode.id));
-  for (const { episode, person } of spoken)
-    file(desk, episode, outcomes.get(episode.id) ?? 'unknown', person, candidates);
-  noteWords(
-    desk,
-    spoken.filter(({ episode }) => isFiled(episode)),
-  );
-  relearnWords(desk, dropped);
+  for (const episode of getEpisodes(desk, [...outcomes.keys()])) {
+    unfile(desk, episode.id);
+    file(desk, episode, outcomes.get(episode.id) ?? 'unknown', whoIs(episode), candidates);
+  }
 }
 
 /** Files a batch of newly judged episodes, and says whether more are waiting. A cron run's body is not even read. */
@@ -142,10 +132,7 @@ export function unfileForgotten(desk: Desk): boolean {
   const gone = episodesForgottenSince(desk, Number(readCursor(desk, 'mining-forgotten') ?? 0), BATCH);
   if (gone.length === 0) return false;
   desk.store.transaction('derived', () => {
-    relearnWords(
-      desk,
-      gone.flatMap(({ id }) => unfile(desk, id)),
-    );
+    for (const { id } of gone) unfile(desk, id);
     // A tombstone no longer says which job or back-test it was part of.
     wakeAll(desk);
     writeCursor(desk, 'mining-forgotten', String(gone.at(-1)?.revision));

@@ -6,10 +6,13 @@ import { episode, sh } from '../../../../e2e/support/episode.ts';
 import { cronRun } from '../../../../e2e/support/mining.ts';
 import { saveEpisodes } from '../../../episodes/save.ts';
 
-it('reads the clock, and a request’s "yesterday", in the time zone of Hermes’s settings', async () => {
+it.each([
+  ['config.yaml', 'timezone: Pacific/Kiritimati\n'],
+  ['.env', 'HERMES_TIMEZONE="Pacific/Kiritimati"\r\n'],
+])('reads the clock, and a request’s "yesterday", in the time zone of Hermes’s %s', async (name, text) => {
   const { desk, api, home, clock } = testDesk();
   // At 11:00 UTC it is already the next day here, and nowhere that a machine is likely to be.
-  writeFileSync(join(home, 'config.yaml'), 'timezone: Pacific/Kiritimati\n');
+  writeFileSync(join(home, name), text);
   const at = (day: number) => `2026-03-${day}T10:30:00.000Z`;
   saveEpisodes(desk, [
     ...[11, 12, 13, 14].map((day) =>
@@ -48,7 +51,7 @@ it('names a skill’s own script from the skill’s folder, wherever that now is
   const recorded = '/home/op/.hermes/skills/greeter/scripts/greet.py';
   saveEpisodes(
     desk,
-    ['Ada', 'Bo', 'Cy', 'Di'].map((who) => greet(who, recorded)),
+    ['Ada', 'Bo', 'Cy', 'Ada'].map((who) => greet(who, recorded)),
   );
   await api.app.refresh();
   const [candidate] = await api.candidates.list();
@@ -60,6 +63,6 @@ it('names a skill’s own script from the skill’s folder, wherever that now is
   expect((await api.reflexes.outline({ id: candidate?.id }))?.scripts).toMatchObject([
     { path: 'scripts/greet.py' },
   ]);
-  const [decision] = await api.routing.route({ requests: [{ text: 'greet Eve' }], what_if: true });
-  expect(decision?.steps[0]?.args.command).toBe(`python3 ${script} Eve`);
+  const [decision] = await api.routing.route({ requests: [{ text: 'greet Bo' }], what_if: true });
+  expect(decision?.steps[0]?.args.command).toBe(`python3 ${script} Bo`);
 });

@@ -126,11 +126,11 @@ function limitsOf(slot: Slot, value: string): (string | false | undefined)[] {
 
 function slotLines([name, slot]: [string, Slot]): string[] {
   const value = ref(name);
-  const text = slot.type === 'text' ? slot : undefined;
-  const isSeen = `${value}.lower() in ${py((text?.seen ?? []).map((each) => each.toLowerCase()))}`;
+  const ruled = 'new_values' in slot ? slot : undefined;
+  const isSeen = `${value}.lower() in ${py((ruled?.seen ?? []).map((each) => each.toLowerCase()))}`;
   return [
-    text?.new_values === 'decline' && check(isSeen, `--${name} is outside its limits`),
-    text?.new_values === 'ask' &&
+    ruled?.new_values === 'decline' && check(isSeen, `--${name} is outside its limits`),
+    ruled?.new_values === 'ask' &&
       check(
         `${isSeen} or ${ref('user agreed')}`,
         `--${name} is new: show it to the user, then add --user-agreed`,
@@ -160,7 +160,7 @@ export function pythonScript(
   const { cwd } = file.when.scope;
   const asks = file.steps.filter(asksFirst).map(({ id }) => id);
   const asksOfValues = Object.values(file.slots).some(
-    (slot) => slot.type === 'text' && slot.new_values === 'ask',
+    (slot) => 'new_values' in slot && slot.new_values === 'ask',
   );
   const main = [
     'parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)',

@@ -2,6 +2,7 @@ import type { FileEdit } from '../../../../shared/contract/reflexes.ts';
 import { Refusal } from '../../../../shared/reason.ts';
 import { MODEL } from '../../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
+import { writtenRule } from '../../../../shared/reflex/slots.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { checksAt } from './checks-at.ts';
 import { editChecks } from './edit-checks.ts';
@@ -32,6 +33,14 @@ function handOverAt(data: ReflexFile, id: string): void {
   for (const branch of data.branches ?? []) branch.run ??= all.filter((each) => !cut.includes(each));
 }
 
+/** Keeps what its slots mean: in format 2, `take` is always the operator's choice. */
+function toFormat2(data: ReflexFile): void {
+  for (const slot of Object.values(data.slots ?? {})) {
+    if (slot.type === 'text' && slot.new_values) slot.new_values = writtenRule(slot, data.format);
+  }
+  data.format = 2;
+}
+
 /** `data` is the file as written, without the defaults that `file` has filled in. */
 function apply(data: ReflexFile, file: ReflexFile, edit: FileEdit, lostFolder?: string): void {
   if ('cwd' in edit) {
@@ -40,7 +49,9 @@ function apply(data: ReflexFile, file: ReflexFile, edit: FileEdit, lostFolder?: 
   } else if ('step' in edit) stepCalled(data, edit.step).confirm = edit.confirm;
   else if ('slot' in edit) {
     const slot = data.slots?.[edit.slot];
-    if (slot?.type !== 'text') throw new Refusal('no_slot', `There is no text slot "${edit.slot}".`);
+    if (!slot || slot.type === 'date' || slot.type === 'choice')
+      throw new Refusal('no_slot', `There is no slot "${edit.slot}" that can meet a new value.`);
+    if (edit.new_values === 'take') toFormat2(data);
     slot.new_values = edit.new_values;
   } else if ('hand_over_at' in edit) handOverAt(data, edit.hand_over_at);
   else if ('swap_answer' in edit) {
@@ -52,7 +63,7 @@ function apply(data: ReflexFile, file: ReflexFile, edit: FileEdit, lostFolder?: 
     const checks = checksAt(data, edit.at);
     if (!checks) throw new Refusal('no_checks', `There are no such checks of "${edit.at.of}".`);
     editChecks(checks, edit);
-    data.format = 2;
+    toFormat2(data);
   }
 }
 

@@ -10,7 +10,9 @@ import {
   type Fired,
   isEvidence,
   type Judged,
+  type Taught,
   type Tried,
+  teach,
   trierOf,
 } from './replay.ts';
 import type { Circumstances } from '../../match/matcher.ts';
@@ -22,14 +24,11 @@ const GROWTH = 1 / 6;
 function pastDraft(today: ReflexFile, circumstances: Circumstances) {
   const teachers: Episode[] = [];
   const successes: Episode[] = [];
+  const taught: Taught = new Map();
   const options = {
     historyOf: () => successes,
     person: today.when.scope.person,
     timeZone: circumstances.timeZone,
-    // Only the rest of the shelf shows loose wording, and without it a closed slot would seem to have been open.
-    looselyWorded: Object.values(today.slots).some(
-      (slot) => slot.type === 'choice' && slot.of.some((value) => value.includes(' ')),
-    ),
   };
   let trier: ReturnType<typeof trierOf> | undefined;
   let dueAt = FEWEST_EPISODES;
@@ -41,9 +40,11 @@ function pastDraft(today: ReflexFile, circumstances: Circumstances) {
   }
 
   return {
-    learn({ episode, outcome }: Judged, teaches: boolean): void {
+    learn({ episode, outcome }: Judged, evidence: Fired | undefined): void {
       if (outcome === 'success') successes.push(episode);
-      if (teaches) teachers.push(episode);
+      if (!evidence) return;
+      teachers.push(episode);
+      teach(taught, evidence);
     },
     /** A draft that still answers need not be compiled again; one that declines, errs or leaves the answer to the model may have learned since. */
     tryOn(judged: Judged): Fired | undefined {
@@ -54,7 +55,7 @@ function pastDraft(today: ReflexFile, circumstances: Circumstances) {
           : run?.comparison.ending.state !== 'answered' && teachers.length >= dueAt;
       if (!isDue) return run;
       const [draft] = minePatterns(teachers, options).drafts;
-      trier = draft && trierOf(draft.file, circumstances);
+      trier = draft && trierOf(draft.file, circumstances, taught);
       compiledAt = teachers.length;
       dueAt = compiledAt + Math.ceil(compiledAt * GROWTH);
       return fire(judged);
@@ -81,7 +82,7 @@ function judgedThen(today: Case | undefined, then: Fired | undefined): Case | un
     const why = `As the earlier runs had taught it, it would have left this to the model. ${detail}`;
     return { ...unserved, verdict: 'handed_over', branch: null, line: ending.line, detail: why };
   }
-  if (!then?.comparison.agreed)
+  if (!then?.comparison.agreed || then.novel)
     return { ...unserved, verdict: 'learned', detail: 'Earlier runs had not taught it this request.' };
   const { callsSaved, ending } = then.comparison;
   return {
@@ -99,12 +100,12 @@ function judgedThen(today: Case | undefined, then: Fired | undefined): Case | un
 export function casesAsMined(file: ReflexFile, tried: Tried, circumstances: Circumstances): Case[] {
   const past = pastDraft(file, circumstances);
   const today = new Map(casesOf(file, tried).map((each) => [each.episode_id, each]));
-  const evidence = new Set(tried.fired.filter(isEvidence).map(({ episode }) => episode));
+  const evidence = new Map(tried.fired.filter(isEvidence).map((run) => [run.episode, run]));
   return tried.history.flatMap((judged) => {
     const known = today.get(judged.episode.id);
     const isOpen = !known || known.verdict === 'agreed' || known.verdict === 'declined';
     const verdict = isOpen ? judgedThen(known, past.tryOn(judged)) : known;
-    past.learn(judged, evidence.has(judged.episode));
+    past.learn(judged, evidence.get(judged.episode));
     return verdict ?? [];
   });
 }

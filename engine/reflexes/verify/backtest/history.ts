@@ -3,11 +3,10 @@ import type { OutcomeKind } from '../../../../shared/outcome.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { getEpisodes } from '../../../episodes/episodes.ts';
 import { LATEST_RUNS } from '../../../episodes/queue.ts';
-import { readConfig } from '../../../hermes/config.ts';
+import { namedTimeZone } from '../../../hermes/time-zone.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { buildMatcher, type Circumstances } from '../../match/matcher.ts';
 import { parseTemplate } from '../../match/template.ts';
-import { vocabularyOf } from '../../learn/mining/vocabulary.ts';
 import { isTimeZone } from '../../program/clock.ts';
 import type { Judged } from './replay.ts';
 
@@ -18,8 +17,8 @@ const SEARCHED_PHRASINGS = 6;
 
 /** The zone in which Hermes tells the model the date, where its environment or settings name one. */
 export function timeZoneOf(desk: Desk): string | undefined {
-  const named = process.env.HERMES_TIMEZONE?.trim() || readConfig(desk.home.path).values.timezone;
-  return typeof named === 'string' && isTimeZone(named.trim()) ? named.trim() : undefined;
+  const named = namedTimeZone(desk.home.path);
+  return named && isTimeZone(named) ? named : undefined;
 }
 
 export function circumstancesOf(desk: Desk): Circumstances {
@@ -28,8 +27,6 @@ export function circumstancesOf(desk: Desk): Circumstances {
     get timeZone() {
       return timeZoneOf(desk);
     },
-    vocabulary: vocabularyOf(desk),
-    sharesNames: true,
   };
 }
 

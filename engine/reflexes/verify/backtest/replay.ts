@@ -1,12 +1,16 @@
 import type { Backtest, BacktestCase, BacktestFigures } from '../../../../shared/candidate.ts';
 import type { Episode } from '../../../../shared/episode.ts';
 import type { OutcomeKind } from '../../../../shared/outcome.ts';
+import type { Reason } from '../../../../shared/reason.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
-import type { Slot, SlotValues } from '../../../../shared/reflex/slots.ts';
+import { newValueReason } from '../../../../shared/reflex/new-values.ts';
+import type { NewValue, Slot, SlotValues } from '../../../../shared/reflex/slots.ts';
 import { isMost, MOST } from '../../learn/compiling/counting.ts';
 import { FEWEST_EPISODES } from '../../learn/compiling/example.ts';
 import { learnSlot } from '../../learn/compiling/slot-limits.ts';
 import { buildMatcher, type Circumstances, type Fit } from '../../match/matcher.ts';
+import { lookupFor } from '../../match/lookups.ts';
+import { fold } from '../../match/tokens.ts';
 import { readSlot } from '../../match/values.ts';
 import type { Ending } from '../../program/interpreter.ts';
 import { planSteps } from '../../program/plan.ts';
@@ -17,10 +21,18 @@ export interface Judged {
   outcome: OutcomeKind;
 }
 
-export interface Fired extends Judged {
+interface Read {
   fit: Fit<{ file: ReflexFile }>;
   comparison: Comparison;
 }
+
+export interface Fired extends Judged, Read {
+  /** A value that the reflex must know before it runs, and that no earlier episode had taught. */
+  novel?: NewValue | undefined;
+}
+
+/** The values that the episodes so far have taught, folded, each with its spelling. */
+export type Taught = Map<string, string>;
 
 /** A case, with the model calls that the reflex would have saved in it, and whether that is all of them. */
 export type Case = BacktestCase & { saved: number; answered?: boolean };
@@ -31,25 +43,72 @@ export interface Tried {
   declined: Case[];
 }
 
+/** How the reflex reads an episode's request, known values or not. Of several readings, the model's own is taken. */
+export function readerOf(
+  file: ReflexFile,
+  circumstances: Circumstances,
+  taught?: Taught,
+): (episode: Episode) => Read | Reason | undefined {
+  const learned = (_slot: string, value: string) => taught?.get(fold(value));
+  const [matcher, { timeZone }] = [buildMatcher([{ file, learned }], circumstances), circumstances];
+  return (episode) => {
+    const now = new Date(episode.at);
+    const match = matcher.match(episode.request, { now });
+    const reads = [...new Set([match.fit ?? [], match.unproven].flat())].map((fit) => {
+      const plan = planSteps(file, fit.slots, now, { timeZone });
+      return plan.ok
+        ? { fit, comparison: compareWithEpisode(file, fit.slots, episode, timeZone) }
+        : plan.reason;
+    });
+    const agreed = reads.find((read) => 'fit' in read && read.comparison.agreed);
+    return agreed ?? (match.fit ? reads[0] : match.runners_up[0]?.reason);
+  };
+}
+
+/** Whether a lookup of the model's own found the value, as the reflex's would have had to. */
+export function wasLookedUp(lookup: string | undefined, { ending }: Comparison): boolean {
+  return ending.played.some(({ step, assumed, accepted }) => step.id === lookup && accepted && !assumed);
+}
+
+export function teach(taught: Taught, { fit }: Read): void {
+  for (const name of fit.closed) taught.set(fold(fit.slots[name] ?? ''), fit.slots[name] ?? '');
+}
+
 /** What the reflex makes of an episode: it fires, declines a look-alike, or has nothing to do with it. */
 export function trierOf(
   file: ReflexFile,
   circumstances: Circumstances,
+  taught: Taught,
 ): (judged: Judged) => Fired | Case | undefined {
-  const [matcher, { timeZone }] = [buildMatcher([{ file }], circumstances), circumstances];
+  const read = readerOf(file, circumstances, taught);
   return ({ episode, outcome }) => {
-    const now = new Date(episode.at);
-    const { fit, runners_up } = matcher.match(episode.request, { now });
-    const plan = fit && planSteps(file, fit.slots, now, { timeZone });
-    if (fit && plan?.ok)
-      return { episode, outcome, fit, comparison: compareWithEpisode(file, fit.slots, episode, timeZone) };
-    const refusal = plan && !plan.ok ? plan.reason : runners_up[0]?.reason;
-    return refusal && { ...caseOf(episode, {}), verdict: 'declined', detail: refusal.detail, saved: 0 };
+    const declined = ({ detail }: Reason): Case => ({
+      ...caseOf(episode, {}),
+      verdict: 'declined',
+      detail,
+      saved: 0,
+    });
+    const found = read(episode);
+    if (!found || !('fit' in found)) return found && declined(found);
+    const { fit, comparison } = found;
+    const unknown = fit.unknown.filter(({ lookup }) => !wasLookedUp(lookup, comparison));
+    // The reflex would have left it to the model, so whatever else the model did is no fault of the reflex's.
+    if (unknown.length > 0 && comparison.verdict === 'wrong') return declined(newValueReason(unknown));
+    const novel = fit.closed
+      .map((slot) => ({ slot, value: fit.slots[slot] ?? '' }))
+      .find(({ slot, value }) => !taught.has(fold(value)) && !wasLookedUp(lookupFor(file, slot), comparison));
+    return { episode, outcome, fit, comparison, novel };
   };
 }
 
 export function tryOn(file: ReflexFile, history: Judged[], circumstances: Circumstances = {}): Tried {
-  const tried = history.map(trierOf(file, circumstances)).filter((each) => each !== undefined);
+  const taught: Taught = new Map();
+  const trier = trierOf(file, circumstances, taught);
+  const tried = history.flatMap((judged) => {
+    const run = trier(judged);
+    if (run && 'fit' in run && isEvidence(run)) teach(taught, run);
+    return run ?? [];
+  });
   return {
     history,
     fired: tried.filter((each) => 'fit' in each),
@@ -91,9 +150,10 @@ interface Known {
   values: Map<string, Set<string>>;
 }
 
-function lesson(file: ReflexFile, { fit, episode }: Fired, known: Known): string | null {
+function lesson(file: ReflexFile, { fit, episode, novel }: Fired, known: Known): string | null {
   if (known.runs < FEWEST_EPISODES) return 'One of the first runs, from which the steps were learned.';
   if (!known.templates.has(fit.template)) return 'The first use of this phrasing.';
+  if (novel) return `The first use of "${novel.value}" as ${novel.slot}, which the model takes.`;
   const unforeseen = Object.entries(fit.slots).find(([name, value]) => {
     const slot = file.slots[name];
     return slot && !wasForeseen(slot, value, known.values.get(name) ?? new Set(), new Date(episode.at));

@@ -4,6 +4,7 @@ import type { DryRun, DryRunRequest } from '../../../../shared/contract/reflexes
 import type { Episode } from '../../../../shared/episode.ts';
 import { type Reason, Refusal } from '../../../../shared/reason.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
+import { newValueReason } from '../../../../shared/reflex/new-values.ts';
 import { ASKS_FIRST } from '../../../../shared/reflex/wording.ts';
 import { readConfig } from '../../../hermes/config.ts';
 import type { FileChange } from '../../../sandbox/changes.ts';
@@ -16,7 +17,8 @@ import { seenInHistory } from '../backtest/job-runs.ts';
 import { relocated } from '../../program/file/relocate.ts';
 import { isFolder, localPath, lostFolder } from '../../folder.ts';
 import { buildMatcher } from '../../match/matcher.ts';
-import { valuesToConfirm } from '../../match/text-value.ts';
+import { valuesToConfirm } from '../../match/new-values.ts';
+import type { Learned } from '../../registry/learned-values.ts';
 import { scriptsCalled } from '../../registry/scripts.ts';
 import { needsFolder } from '../../program/pin.ts';
 import type { Start } from '../../program/interpreter.ts';
@@ -29,6 +31,8 @@ import { runInSandbox } from './tools.ts';
 export interface Trial {
   file: ReflexFile;
   skillDir: string;
+  /** For an approved reflex: what its slots have learned. */
+  learned?: Learned;
   /** The latest few that it was learned from, newest first. */
   episodes: Episode[];
   /** Stands in while the reflex has no folder of its own. */
@@ -153,7 +157,10 @@ export async function dryRun(
   const request = options.request ?? exampleRequest(given, now);
   if (request === null)
     return failed(empty, { code: 'no_request', detail: `Give a request, such as "${when.requests[0]}".` });
-  const { fit, reasons } = buildMatcher([{ file }], circumstancesOf(desk)).match(request, { now });
+  const { fit, reasons } = buildMatcher([{ file, learned: given.learned }], circumstancesOf(desk)).match(
+    request,
+    { now },
+  );
   if (!fit)
     return failed(empty, {
       code: reasons[0]?.code ?? 'no_match',
@@ -166,8 +173,9 @@ export async function dryRun(
   const asks = valuesToConfirm(file.slots, fit.slots).map((value) => `${ASKS_FIRST}: ${value} is new.`);
   const plan = {
     ...empty,
-    notes: [...empty.notes, ...asks],
+    notes: [...empty.notes, ...asks, ...(fit.unknown.length > 0 ? [newValueReason(fit.unknown).detail] : [])],
     slots: fit.slots,
+    new_values: fit.unknown.length > 0 ? fit.unknown : undefined,
     steps: file.steps.map((step, at) => notRun(step.id, planned.steps[at] ?? step)),
   };
   if (!options.run) return plan;

@@ -15,15 +15,6 @@ CREATE INDEX filed_by_bucket ON filed_requests (bucket, outcome, lead, lead_said
 CREATE INDEX filed_by_person ON filed_requests (person, key, at);
 CREATE INDEX filed_by_sender ON filed_requests (sender);
 CREATE TABLE request_senders (sender TEXT PRIMARY KEY, person TEXT) STRICT;
--- The first time that a person wrote a word in lower case and no step took it as a value.
-CREATE TABLE ordinary_words (
-  person TEXT NOT NULL,
-  word TEXT NOT NULL,
-  at TEXT NOT NULL,
-  episode_id TEXT NOT NULL,
-  PRIMARY KEY (person, word)
-) STRICT, WITHOUT ROWID;
-CREATE INDEX ordinary_words_by_episode ON ordinary_words (episode_id);
 CREATE TABLE mining_queue (bucket TEXT NOT NULL, lead TEXT NOT NULL, PRIMARY KEY (bucket, lead)) STRICT;
 CREATE TABLE shelves (
   bucket TEXT NOT NULL,
