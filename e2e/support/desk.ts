@@ -15,6 +15,14 @@ export interface TestDesk extends Scratch {
   clock: { now: Date };
 }
 
+const leaps = new WeakMap<TestDesk['clock'], number>();
+
+/** Sets the clock, though no time passes. */
+export function leap(clock: TestDesk['clock'], to: Date): void {
+  leaps.set(clock, (leaps.get(clock) ?? 0) + to.getTime() - clock.now.getTime());
+  clock.now = to;
+}
+
 /** A desk on a throw-away home, removed when the current test ends. Nothing is indexed yet. */
 export function testDesk(recorded?: string): TestDesk {
   const scratch = scratchHome(recorded);
@@ -24,6 +32,7 @@ export function testDesk(recorded?: string): TestDesk {
     { name: 'default', path: scratch.home, sample: false },
     () => clock.now,
   );
+  desk.uptime = () => (clock.now.getTime() - (leaps.get(clock) ?? 0)) / 1000;
   onTestFinished(() => {
     desk.store.close();
     scratch.remove();

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { OPERATOR, testDesk } from '../../e2e/support/desk.ts';
+import { leap, OPERATOR, testDesk } from '../../e2e/support/desk.ts';
 import { writtenHome } from '../../e2e/support/history.ts';
 import { NOW } from '../../e2e/support/homes.ts';
 import { requestsShown } from '../../e2e/support/live.ts';
@@ -11,7 +11,7 @@ import { ran, reply, user } from '../../e2e/support/state-writer.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { audit } from '../store/audit.ts';
 import { searchAudit } from '../store/audit-search.ts';
-import { backUpIfDue } from '../store/backups.ts';
+import { backUpIfDue, listBackups } from '../store/backups.ts';
 import { openDesk } from '../store/desk.ts';
 import { restoreDesk } from './restore.ts';
 
@@ -50,17 +50,38 @@ test('a turn that a night’s sleep cut in two is one episode, and no failure', 
   expect((await api.outcomes.list({})).episodes).toMatchObject([{ outcome: 'success' }]);
 });
 
-test('a staged write that expires when the clock leaps can be reopened and approved once it is set right', async () => {
-  const { api, clock, home, waiting, find, read } = await testInbox();
-  await api.inbox.switchGuard({ on: true });
-  stage(home, 'a1', { action: 'patch', name: 'notes', old_string: 'Third.', new_string: 'Last.' });
-  await waiting();
-  clock.now = daysOn(400);
-  expect(await find('a1')).toMatchObject({ state: 'expired' });
-  clock.now = NOW;
-  await api.inbox.reopen({ id: 'a1' });
-  await api.inbox.approve({ id: 'a1' });
-  expect(read('skills/notes/SKILL.md')).toContain('Last.');
+async function stagedUnderGuard() {
+  const inbox = await testInbox();
+  await inbox.api.inbox.switchGuard({ on: true });
+  stage(inbox.home, 'a1', { action: 'patch', name: 'notes', old_string: 'Third.', new_string: 'Last.' });
+  await inbox.waiting();
+  const pass = async (hours: number) => {
+    inbox.clock.now = new Date(inbox.clock.now.getTime() + hours * 3_600_000);
+    return (await inbox.find('a1'))?.state;
+  };
+  return { ...inbox, pass };
+}
+
+test.each([[[2]], [[400, 0, 400, 0]], [[-3000, 0]], [[-2]]])(
+  'a staged write has its full day, and no more, though the clock leaps to days %j',
+  async (leaps) => {
+    const { clock, find, pass } = await stagedUnderGuard();
+    expect(await pass(10)).toBe('pending');
+    for (const days of leaps) {
+      leap(clock, daysOn(days));
+      const expires_at = new Date(clock.now.getTime() + 14 * 3_600_000).toISOString();
+      expect(await find('a1')).toMatchObject({ state: 'pending', expires_at });
+    }
+    expect([await pass(13), await pass(1)]).toEqual(['pending', 'expired']);
+  },
+);
+
+test('a machine that starts with its clock ahead counts only the time for which it has run', async () => {
+  const { clock, desk, pass } = await stagedUnderGuard();
+  await pass(10);
+  clock.now = daysOn(30);
+  desk.uptime = () => (clock.now.getTime() - daysOn(30).getTime()) / 1000;
+  expect([await pass(1), await pass(12), await pass(1)]).toEqual(['pending', 'pending', 'expired']);
 });
 
 test('edits are not taken for one mass change because the clock was set back between them', async () => {
@@ -90,6 +111,16 @@ test('a restore takes the backup that was made last, though earlier ones are dat
   expect(searchAudit(restored, { action: 'note' })).toHaveLength(5);
 });
 
+test('a clock that is set far back costs no more daily backups than one more day would', async () => {
+  const { desk, clock } = testDesk();
+  for (const days of [0, 1, 2, 3, 4, -9000]) {
+    clock.now = daysOn(days);
+    audit(desk, OPERATOR, { action: 'note', subject: String(days), reason: '' });
+    await backUpIfDue(desk, ['desk']);
+  }
+  expect(listBackups(desk.dir).length).toBeGreaterThanOrEqual(5);
+});
+
 test.each([
   ['leaps forward', [0, 400, 0, 400]],
   ['was far behind when Hermes pruned them', [-9000, 0, 1]],
@@ -97,10 +128,10 @@ test.each([
   const { api, clock, hermes, read } = writtenHome();
   for (const id of ['a', 'b']) hermes.session(id, [user(`request ${id}`), reply('Done.')]);
   read();
-  await api.episodes.setRetention({ keep_days: 7 });
+  await api.episodes.setRetention({ keep_days: 1 });
   hermes.prune('a');
   for (const day of days) {
-    clock.now = daysOn(day);
+    leap(clock, daysOn(day));
     await api.app.refresh();
     expect(await api.episodes.summary()).toMatchObject({ episodes: 2, pruned: 1 });
   }

@@ -8,6 +8,7 @@ import { close } from './close.ts';
 import { guardSettings } from './guard.ts';
 import { digest, type Item, waitingItems } from './items.ts';
 import { expiryOf } from './proposals.ts';
+import { waitingTime } from './waiting-time.ts';
 
 const WARNING_MS = 2 * 3_600_000;
 
@@ -16,7 +17,7 @@ export function overdueItems(desk: Desk, aheadMs = 0): Item[] {
   const { expire, expire_after_hours } = guardSettings.read(desk);
   const limit = new Date(desk.now().getTime() + aheadMs).toISOString();
   return expire
-    ? waitingItems(desk).filter((item) => (expiryOf(item, expire_after_hours) ?? '~') <= limit)
+    ? waitingItems(desk).filter((item) => (expiryOf(desk, item, expire_after_hours) ?? '~') <= limit)
     : [];
 }
 
@@ -40,6 +41,8 @@ function alertOn(desk: Desk, type: string, items: Item[], news: string): Alert[]
 export function expireOverdue(desk: Desk): void {
   const { on, expire_after_hours } = guardSettings.read(desk);
   const time = plural(expire_after_hours, 'hour');
+  // Each look keeps the time counted so far, which a restart of the machine would lose.
+  if (waitingItems(desk).some(({ record, shown_at }) => record && shown_at)) waitingTime(desk);
   const overdue = overdueItems(desk);
   if (on) {
     for (const item of overdue) close(desk, THE_DESK, item, 'expire', `Left undecided for ${time}.`);

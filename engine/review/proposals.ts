@@ -6,14 +6,15 @@ import type { Desk } from '../store/desk.ts';
 import { filesOf } from './changes.ts';
 import { guardSettings } from './guard.ts';
 import { getItem, type Item } from './items.ts';
+import { afterWaiting } from './waiting-time.ts';
 import { effectOf } from './reflex/effect.ts';
 
 const HOUR_MS = 3_600_000;
 
 /** Only what Hermes staged expires, and only once the operator could have seen it. */
-export function expiryOf(item: Item, hours: number): Time | null {
+export function expiryOf(desk: Desk, item: Item, hours: number): Time | null {
   if (!item.record || !item.shown_at || !isWaiting(item)) return null;
-  return new Date(Date.parse(item.shown_at) + hours * HOUR_MS).toISOString();
+  return afterWaiting(desk, item.shown_at, hours * HOUR_MS);
 }
 
 /** The ids of the candidates whose back-test fails, which are also their proposals'. */
@@ -37,7 +38,7 @@ export function toProposal(
     record,
     ...fields
   } = item;
-  const expires_at = guard.expire ? expiryOf(item, guard.expire_after_hours) : null;
+  const expires_at = guard.expire ? expiryOf(desk, item, guard.expire_after_hours) : null;
   const backtest_failed = isWaiting(item) && !item.edited && failed.includes(item.id);
   const effect = effectOf(desk, item);
   return { ...fields, staged: record !== null, expires_at, backtest_failed, ...(effect && { effect }) };

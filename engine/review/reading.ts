@@ -21,6 +21,7 @@ import { boundBy } from './reflex/bound.ts';
 import { readRecord } from './staged-changes.ts';
 import { versionBehind } from './unreviewed.ts';
 import { unsavedEdits } from './unsaved.ts';
+import { waitingTime } from './waiting-time.ts';
 
 const MAX_UNCHANGED_FILES = 100;
 const MAX_RECORD_SHOWN = 20_000;
@@ -29,7 +30,7 @@ const MAX_RECORD_SHOWN = 20_000;
 export function listProposals(desk: Desk, actor: Actor, decided: number): Proposal[] {
   const unshown = "shown_at IS NULL AND state IN ('pending', 'stale')";
   if (actor.kind === 'operator' && desk.store.sql(`SELECT 1 FROM proposals WHERE ${unshown}`).get())
-    desk.store.sql(`UPDATE proposals SET shown_at = ? WHERE ${unshown}`).run(desk.now().toISOString());
+    desk.store.sql(`UPDATE proposals SET shown_at = ? WHERE ${unshown}`).run(waitingTime(desk));
   const guard = guardSettings.read(desk);
   const failed = failedCandidates(desk);
   return [...waitingItems(desk), ...decidedItems(desk, decided)].map((item) =>
@@ -43,7 +44,7 @@ export function openItem(desk: Desk, actor: Actor, id: string): Item {
   if (actor.kind !== 'operator' || (item.opened && item.shown_at) || !isWaiting(item)) return item;
   desk.store
     .sql('UPDATE proposals SET opened = 1, shown_at = coalesce(shown_at, ?) WHERE id = ?')
-    .run(desk.now().toISOString(), id);
+    .run(waitingTime(desk), id);
   return getItem(desk, id);
 }
 

@@ -84,11 +84,12 @@ function pathFor(desk: Desk, part: KeptPart, at: number): string {
   return join(desk.dir, BACKUPS, PARTS[part].file.replace('.db', `-${fileTime(new Date(at))}.db`));
 }
 
-/** After the clock is set back, older backups would pass for the newest. They are dated back too, in their order. */
+/** After the clock is set back, older backups would pass for the newest. They are dated back too, in their order, and those of different days stay so. */
 function dateBack(desk: Desk, part: KeptPart, now: number): void {
   let latest = now;
-  const moves = backupsOf(desk, part).map(({ at, path }) => {
-    latest = Math.min(Date.parse(at), latest - 1000);
+  const moves = backupsOf(desk, part).map(({ at, path }, index, all) => {
+    const dayBefore = index > 0 && Date.parse(at) > now && at.slice(0, 10) !== all[index - 1]?.at.slice(0, 10);
+    latest = Math.min(Date.parse(at), latest - (dayBefore ? DAY_MS : 1000));
     return { path, to: pathFor(desk, part, latest) };
   });
   for (const { path, to } of moves.reverse()) if (path !== to) renameSync(path, to);

@@ -18,6 +18,8 @@ export interface Desk {
   dir: string;
   store: Store;
   now: () => Date;
+  /** Seconds since the machine started, where they are not to be the system's own. */
+  uptime?: () => number;
 }
 
 export function deskFolder(dataDir: string, home: Home): string {
