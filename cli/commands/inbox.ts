@@ -95,9 +95,11 @@ export function inboxCommands(program: Command): void {
     .action(
       indexed<{ reason: string }, [string]>(async ({ api, options }, id) => {
         const proposal = await api.inbox.reject({ id, reason: options.reason });
+        // After the reason come the files that a revert could not bring back.
+        const lost = proposal.reason?.slice(options.reason.trim().length) ?? '';
         return said(
           proposal,
-          `${proposal.form === 'unreviewed' ? 'Reverted' : 'Rejected'} the change to ${proposal.subject}.`,
+          `${proposal.form === 'unreviewed' ? 'Reverted' : 'Rejected'} the change to ${proposal.subject}.${lost}`,
         );
       }),
     );
