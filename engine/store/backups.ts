@@ -88,7 +88,8 @@ function pathFor(desk: Desk, part: KeptPart, at: number): string {
 function dateBack(desk: Desk, part: KeptPart, now: number): void {
   let latest = now;
   const moves = backupsOf(desk, part).map(({ at, path }, index, all) => {
-    const dayBefore = index > 0 && Date.parse(at) > now && at.slice(0, 10) !== all[index - 1]?.at.slice(0, 10);
+    const dayBefore =
+      index > 0 && Date.parse(at) > now && at.slice(0, 10) !== all[index - 1]?.at.slice(0, 10);
     latest = Math.min(Date.parse(at), latest - (dayBefore ? DAY_MS : 1000));
     return { path, to: pathFor(desk, part, latest) };
   });

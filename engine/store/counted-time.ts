@@ -27,7 +27,10 @@ function look(desk: Desk, count: Count): { now: z.infer<typeof Look>; due: boole
   const [said, ran] = [clock - last.clock, up < since ? up : up - since];
   const agree = Math.abs(said - ran) <= SLACK_MS;
   const counted = last.counted + Math.max(0, agree ? said : Math.min(said, ran));
-  return { now: { clock, uptime: up, counted }, due: !agree || said >= SAVED_EVERY_MS || last.uptime === undefined };
+  return {
+    now: { clock, uptime: up, counted },
+    due: !agree || said >= SAVED_EVERY_MS || last.uptime === undefined,
+  };
 }
 
 /**
