@@ -36,7 +36,11 @@ function columns(open: (entry: AuditEntry) => void): Column<AuditEntry>[] {
       ),
     },
     { title: 'When', width: 90, cell: (entry) => <When at={entry.at} /> },
-    { title: 'Who', width: '12%', cell: (entry) => entry.actor },
+    {
+      title: 'Who',
+      width: '15%',
+      cell: ({ actor }) => <span title={actor}>{actor.replace(/^agent:/, '')}</span>,
+    },
     {
       title: 'Action',
       width: 116,

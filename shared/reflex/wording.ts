@@ -154,6 +154,6 @@ export function answerText(answer: string): string {
 /** What approving a changed skill or script will make of the reflex. */
 export function afterReapproval(state: ReflexState): string {
   return state === 'suspended'
-    ? 'It stays suspended after you approve this, because of the report. Choose its state on its page.'
+    ? 'Because of the report, it stays suspended after you approve this, until you choose a state for it.'
     : `Approving puts it back to ${state}.`;
 }
