@@ -1,3 +1,4 @@
+import { format } from 'date-fns/format';
 import { z } from 'zod';
 
 /** ISO 8601 in UTC, as `Date.toISOString` writes it, so times sort as text. */
@@ -17,9 +18,5 @@ export function windowStart({ days }: Window, now: Date): Time {
 
 /** "3 Dec 2026", in the local zone: the one way that a day is written for people. */
 export function dayOf(at: number | string): string {
-  const [, month, day, year] = new Date(at)
-    .toDateString()
-    .split(' ')
-    .map((part) => part.replace(/^0/, ''));
-  return `${day} ${month} ${year}`;
+  return format(new Date(at), 'd MMM y');
 }

@@ -1,38 +1,17 @@
+import { tzOffset } from '@date-fns/tz';
+import { UTCDate } from '@date-fns/utc';
+import { addDays } from 'date-fns/addDays';
+import { addMonths } from 'date-fns/addMonths';
+import { format as formatDate } from 'date-fns/format';
+import { getQuarter } from 'date-fns/getQuarter';
+import { set } from 'date-fns/set';
+import { setISODay } from 'date-fns/setISODay';
 import type { ClockValue } from '../../../shared/reflex/steps.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
-import { DAY_MS } from '../../../shared/time.ts';
 
-const MONTHS = 'January February March April May June July August September October November December'.split(
-  ' ',
-);
-const DAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
-
-const two = (n: number): string => String(n).padStart(2, '0');
-
-/** ISO weeks belong to the year of their Thursday. */
-const thursday = (d: Date): Date => new Date(d.getTime() + (4 - (d.getUTCDay() || 7)) * DAY_MS);
-const dayOfYear = (d: Date): number =>
-  Math.floor((d.getTime() - Date.UTC(d.getUTCFullYear(), 0, 0)) / DAY_MS);
-
-/** Each reads a date whose UTC fields hold the wall clock. */
-const FIELDS: Record<string, (d: Date) => string> = {
-  Y: (d) => String(d.getUTCFullYear()),
-  y: (d) => two(d.getUTCFullYear() % 100),
-  m: (d) => two(d.getUTCMonth() + 1),
-  q: (d) => String(Math.floor(d.getUTCMonth() / 3) + 1),
-  d: (d) => two(d.getUTCDate()),
-  H: (d) => two(d.getUTCHours()),
-  M: (d) => two(d.getUTCMinutes()),
-  S: (d) => two(d.getUTCSeconds()),
-  F: (d) => d.toISOString().slice(0, 10),
-  B: (d) => MONTHS[d.getUTCMonth()] ?? '',
-  b: (d) => MONTHS[d.getUTCMonth()]?.slice(0, 3) ?? '',
-  A: (d) => DAYS[d.getUTCDay()] ?? '',
-  a: (d) => DAYS[d.getUTCDay()]?.slice(0, 3) ?? '',
-  j: (d) => String(dayOfYear(d)).padStart(3, '0'),
-  G: (d) => String(thursday(d).getUTCFullYear()),
-  V: (d) => two(Math.ceil(dayOfYear(thursday(d)) / 7)),
-  '%': () => '%',
+/** The fields of `strftime` that a reflex may use, as date-fns spells them. */
+const FIELDS: Record<string, string> = {
+  Y: 'y', y: 'yy', m: 'MM', q: 'Q', d: 'dd', H: 'HH', M: 'mm', S: 'ss', F: 'yyyy-MM-dd', B: 'MMMM', b: 'MMM', A: 'EEEE', a: 'EEE', j: 'DDD', G: 'R', V: 'II', '%': '%',
 };
 
 const FIELD = /%(-?)(.?)/gs;
@@ -41,37 +20,26 @@ export function unknownClockFields(format: string): string[] {
   return [...format.matchAll(FIELD)].filter(([, , letter = '']) => !FIELDS[letter]).map(([whole]) => whole);
 }
 
-const zones = new Map<string, Intl.DateTimeFormat | null>();
-
-/** Making one costs far more than using it. Swedish dates are written as ISO's are. */
-function formatterFor(timeZone: string): Intl.DateTimeFormat | null {
-  if (!zones.has(timeZone)) {
-    try {
-      zones.set(
-        timeZone,
-        new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'medium' }),
-      );
-    } catch {
-      zones.set(timeZone, null);
-    }
+export function isTimeZone(timeZone: string): boolean {
+  try {
+    return !!new Intl.DateTimeFormat('en', { timeZone });
+  } catch {
+    return false;
   }
-  return zones.get(timeZone) ?? null;
 }
-
-export const isTimeZone = (name: string): boolean => formatterFor(name) !== null;
 
 /** A date whose UTC fields hold what a clock on the wall shows. */
 export function wallClock(now: Date, timeZone?: string): Date {
-  const formatter = timeZone && formatterFor(timeZone);
-  if (!formatter) return new Date(now.getTime() - now.getTimezoneOffset() * 60_000);
-  return new Date(`${formatter.format(now).replace(' ', 'T')}Z`);
+  const minutes = timeZone ? tzOffset(timeZone, now) : -now.getTimezoneOffset();
+  return new UTCDate(now.getTime() + minutes * 60_000);
 }
 
-const TO_START: Record<NonNullable<ClockValue['start_of']>, (d: Date) => number> = {
-  week: (d) => d.setUTCDate(d.getUTCDate() - ((d.getUTCDay() + 6) % 7)),
-  month: (d) => d.setUTCDate(1),
-  quarter: (d) => d.setUTCMonth(d.getUTCMonth() - (d.getUTCMonth() % 3), 1),
-  year: (d) => d.setUTCMonth(0, 1),
+/** The time of day stays, which date-fns's own `startOf` functions would set to midnight. */
+const START_OF: Record<NonNullable<ClockValue['start_of']>, (date: Date) => Date> = {
+  week: (date) => setISODay(date, 1),
+  month: (date) => set(date, { date: 1 }),
+  quarter: (date) => set(date, { month: (getQuarter(date) - 1) * 3, date: 1 }),
+  year: (date) => set(date, { month: 0, date: 1 }),
 };
 
 export function formatClock(
@@ -79,13 +47,11 @@ export function formatClock(
   now: Date,
   timeZone?: string,
 ): string {
-  const date = wallClock(now, timeZone);
-  const lastDay = new Date(Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + months + 1, 0)).getUTCDate();
-  date.setUTCMonth(date.getUTCMonth() + months, Math.min(date.getUTCDate(), lastDay));
-  if (start_of) TO_START[start_of](date);
-  date.setUTCDate(date.getUTCDate() + days);
+  const shifted = addMonths(wallClock(now, timeZone), months);
+  const date = addDays(start_of ? START_OF[start_of](shifted) : shifted, days);
   return format.replace(FIELD, (whole, unpadded: string, letter: string) => {
-    const text = FIELDS[letter]?.(date) ?? whole;
+    const field = FIELDS[letter];
+    const text = field ? formatDate(date, field, { useAdditionalDayOfYearTokens: true }) : whole;
     return unpadded ? text.replace(/^0+(?=\d)/, '') : text;
   });
 }

@@ -44,6 +44,11 @@ describe('stepping', () => {
     );
   });
 
+  it('keeps the time of day at the start of a period, in a zone with a part-hour offset', () => {
+    const value = { days: 0, start_of: 'quarter', format: '%j %H:%M %%' } as const;
+    expect(formatClock(value, new Date('2027-05-14T12:00:00Z'), 'Asia/Kathmandu')).toBe('091 17:45 %');
+  });
+
   it.each([
     [{ start_of: 'week', days: -7 }, '2027-02-01 Q1'],
     [{ start_of: 'month', days: -1 }, '2027-01-31 Q1'],
