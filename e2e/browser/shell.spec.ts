@@ -10,6 +10,7 @@ const title = (page) => page.getByRole('heading', { level: 1 }).first();
 test('the keyboard reaches a screen, a skill and the way back', async ({ app, page }) => {
   await app.open();
   await expect(page.getByRole('link', { name: /^Inbox \d+/ })).toBeVisible();
+  expect((await page.getByRole('main').boundingBox())?.height).toBe(page.viewportSize()?.height);
   await page.keyboard.press('g');
   await page.keyboard.press('i');
   await expect(page.getByRole('button', { name: /^Approve/ })).toBeVisible();

@@ -1,14 +1,14 @@
 import { links } from '../../shared/links.ts';
 import { client, queryClient } from '../api.ts';
 import { NO_FILTERS, useFilters } from '../inbox/filters.ts';
-import { useToasts } from '../ui/toast.ts';
+import { clearToasts } from '../ui/toast.ts';
 import { navigate } from './location.ts';
 import { closeOverlay } from './overlays.ts';
 
 /** Homes never share data, so nothing from the last one stays on screen, not even an offer to undo. */
 function startAfresh(): void {
   closeOverlay();
-  useToasts.setState({ toasts: [] });
+  clearToasts();
   useFilters.setState(NO_FILTERS);
   navigate(links.overview);
   void queryClient.resetQueries();

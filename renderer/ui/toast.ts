@@ -1,29 +1,44 @@
-import { create } from 'zustand';
+import { toast as sonner } from 'sonner';
+import { messageOf } from '../../shared/reason.ts';
 
-export interface Toast {
-  id: number;
-  message: string;
+interface Options {
   tone?: 'good' | 'bad' | 'info';
   /** Offered on the toast, and on the undo key while it shows. */
   undo?: () => unknown;
 }
 
-const SHOWN_MS = 8000;
-const MOST = 3;
+const SHOW = { good: sonner.success, bad: sonner.error, info: sonner.info };
 
-export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
+/** By toast, oldest first. */
+const undos = new Map<string | number, () => unknown>();
 
-let lastId = 0;
-
-export function dismissToast(id: number): void {
-  useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((shown) => shown.id !== id) }));
+/** Runs a toast's undo, by default the latest one's. */
+export async function undoToast(id = [...undos.keys()].at(-1)): Promise<void> {
+  if (id === undefined) return;
+  const undo = undos.get(id);
+  undos.delete(id);
+  sonner.dismiss(id);
+  try {
+    await undo?.();
+  } catch (error) {
+    toast(messageOf(error), { tone: 'bad' });
+  }
 }
 
-/** Says what just happened. An error stays until it is dismissed. */
-export function toast(message: string, options: Pick<Toast, 'tone' | 'undo'> = {}): void {
-  if (options.tone === 'info' && useToasts.getState().toasts.some((shown) => shown.message === message))
-    return;
-  const id = ++lastId;
-  useToasts.setState(({ toasts }) => ({ toasts: [...toasts, { id, message, ...options }].slice(-MOST) }));
-  if (options.tone !== 'bad') setTimeout(() => dismissToast(id), SHOWN_MS);
+export function clearToasts(): void {
+  undos.clear();
+  sonner.dismiss();
+}
+
+/** Says what just happened. An error stays until it is dismissed; advice shows once however often it is given. */
+export function toast(message: string, { tone = 'good', undo }: Options = {}): void {
+  const forget = (): unknown => undos.delete(id);
+  const id: string | number = SHOW[tone](message, {
+    ...(tone === 'info' && { id: message }),
+    ...(tone === 'bad' && { duration: Number.POSITIVE_INFINITY }),
+    action: undo && { label: 'Undo', onClick: () => void undoToast(id) },
+    onDismiss: forget,
+    onAutoClose: forget,
+  });
+  if (undo) undos.set(id, undo);
 }

@@ -11,7 +11,23 @@ import type { Values } from '../../../shared/reflex/template.ts';
 
 /** The fields of `strftime` that a reflex may use, as date-fns spells them. */
 const FIELDS: Record<string, string> = {
-  Y: 'y', y: 'yy', m: 'MM', q: 'Q', d: 'dd', H: 'HH', M: 'mm', S: 'ss', F: 'yyyy-MM-dd', B: 'MMMM', b: 'MMM', A: 'EEEE', a: 'EEE', j: 'DDD', G: 'R', V: 'II', '%': '%',
+  Y: 'y',
+  y: 'yy',
+  m: 'MM',
+  q: 'Q',
+  d: 'dd',
+  H: 'HH',
+  M: 'mm',
+  S: 'ss',
+  F: 'yyyy-MM-dd',
+  B: 'MMMM',
+  b: 'MMM',
+  A: 'EEEE',
+  a: 'EEE',
+  j: 'DDD',
+  G: 'R',
+  V: 'II',
+  '%': '%',
 };
 
 const FIELD = /%(-?)(.?)/gs;
