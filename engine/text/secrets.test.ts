@@ -94,6 +94,13 @@ const PLAIN_PLACES = lines(String.raw`
 /** Where a word could stand too. */
 const LOOSE_PLACES = lines(`
   wifi password §
+  the wifi key is §
+  wifi密码§
+  my password's §
+  login: bob / §
+  sign in as admin with §.
+  kubectl create secret generic db --from-literal=db=§
+  npm config set _authToken §
   log in with pw §
   § is my password
   | password | § |

@@ -4,6 +4,8 @@ import { Refusal } from '../../../shared/reason.ts';
 import type { Case } from '../../../shared/suite.ts';
 import type { Subject } from '../../../shared/version.ts';
 import { plural } from '../../../shared/words.ts';
+import { getEpisodes } from '../../episodes/episodes.ts';
+import { quotable } from '../../episodes/quotable.ts';
 import { fileAt, withText } from '../../review/changes.ts';
 import { innerPath } from '../../review/overlay.ts';
 import { approvedSuites, SUITE_PATH } from '../../review/suites.ts';
@@ -33,11 +35,24 @@ export function casesIn(text: string, path: string, skill: string): SkillCase[] 
   }));
 }
 
+/** Playing a case quotes it to the model. Leaving it out unasked could pass a proposal that it would have failed. */
+function refuseGoneSessions(desk: Desk, cases: SkillCase[]): void {
+  const episodes = getEpisodes(desk, cases.flatMap(({ episode }) => episode ?? []));
+  const inHermes = quotable(desk, episodes);
+  const gone = cases.filter(({ episode }) => episodes.some((each) => each.id === episode && !inHermes.includes(each)));
+  if (gone[0])
+    throw new Refusal(
+      'session_gone',
+      `The suite of ${gone[0].skill} quotes sessions that are gone from Hermes, in ${gone.map(({ name }) => JSON.stringify(name)).join(', ')}. Remove each such case, or delete its "episode" line to keep it as your own.`,
+    );
+}
+
 export function approvedCases(desk: Desk, skill: Subject): SkillCase[] {
   const files = approvedSuites(desk, skill);
   const cases = files
     .filter(({ text }) => text !== '')
     .flatMap(({ path, text }) => casesIn(text, `${skill.path}/${path}`, skill.name));
+  refuseGoneSessions(desk, cases);
   if (cases.length > 0) return cases;
   const advice = files.some(({ unreviewed }) => unreviewed)
     ? 'Its suite is waiting for review in the inbox.'

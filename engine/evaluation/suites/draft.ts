@@ -5,6 +5,7 @@ import { Refusal } from '../../../shared/reason.ts';
 import { type Case, FIRST_SUITE } from '../../../shared/suite.ts';
 import type { Subject } from '../../../shared/version.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
+import { quotable } from '../../episodes/quotable.ts';
 import { listEpisodes } from '../../outcomes/listing.ts';
 import { outcomeOf } from '../../outcomes/outcomes.ts';
 import { requireEpisode } from '../../outcomes/verdicts.ts';
@@ -36,7 +37,7 @@ function oneEach<Row extends { request: string }>(rows: Row[]): Row[] {
 /** Newest first. A turn that only carries on earlier work makes no sense alone. */
 export function usesWith(desk: Desk, skill: string, outcome: 'success' | 'failure'): Episode[] {
   const ids = listEpisodes(desk, { skill, outcome }, 60).episodes.map(({ id }) => id);
-  return getEpisodes(desk, ids)
+  return quotable(desk, getEpisodes(desk, ids))
     .filter((episode) => episode.skills.some(({ name, via }) => name === skill && via !== 'carried'))
     .sort((a, b) => b.at.localeCompare(a.at));
 }
@@ -59,9 +60,7 @@ function lookAlikes(desk: Desk, skill: string, own: Episode[]): Episode[] {
     .filter(({ score }) => score >= LEAST_LIKENESS)
     .sort((a, b) => b.score - a.score);
   // A later turn with no skill of its own may lean on what was said before it.
-  return ranked
-    .slice(0, 20)
-    .flatMap(({ id }) => getEpisodes(desk, [id]))
+  return quotable(desk, getEpisodes(desk, ranked.slice(0, 20).map(({ id }) => id)))
     .filter(({ position, skills }) => position === 0 || skills.some(({ via }) => via !== 'carried'))
     .slice(0, LOOK_ALIKES);
 }
@@ -116,6 +115,8 @@ export function draftSuite(
   const episode = episodeId === undefined ? undefined : requireEpisode(desk, episodeId);
   if (episode && keyOf(episode) === '')
     throw new Refusal('no_request', 'This episode has no request to play.');
+  if (episode && quotable(desk, [episode]).length === 0)
+    throw new Refusal('session_gone', 'Its session is gone from Hermes, so it is not shown to a model again.');
   const forOthers = episode?.skills.length && !episode.skills.some(({ name }) => name === skill.name);
   const cases = episode
     ? [forOthers ? lookAlikeFrom(episode) : caseOf(desk, skill.name, episode, successes)]

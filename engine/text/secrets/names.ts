@@ -1,4 +1,4 @@
-import { isValue, isSomethingElse, looksLikePassword, looksRandom, matchAt } from './values.ts';
+import { isValue, isSomethingElse, looksLikePassword, looksRandom, matchAt, UNSPACED } from './values.ts';
 import { KEY_STEMS, PASSWORD_STEMS } from './words.ts';
 
 /** How much a name says: after `password` any value is secret, and after a bare `key` only a long, random one. */
@@ -12,28 +12,31 @@ export interface Name {
   end: number;
 }
 
+const CODES = ['door', 'gate', 'alarm', 'access', 'unlock', 'recovery', 'backup'];
+
 const anyOf = (stems: string[]): string => `(?:${stems.join('|')})`;
-const ENDING = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Hebrew}]{0,4}`;
+const ENDING = String.raw`(?:(?<![${UNSPACED}])[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Hebrew}]{1,4})?`;
 
 /** Each begins with one of `NAME_CUES`. */
 const NAMES = new RegExp(
   [
     '(?<phrase>pass[ _-]?phrase|(?:seed|recovery)[ _-]phrase|mnemonic)',
-    `(?<password>passw(?:or)?d|passcode|${anyOf(PASSWORD_STEMS)}${ENDING})`,
+    `(?<password>pass?w(?:or|ro)?d|passcode|(?:${CODES.join('|')}) code|${anyOf(PASSWORD_STEMS)}${ENDING})`,
     '(?<short>pass|pwd|pw|psk|mdp)',
     '(?<pin>pin(?:[ _-]?code)?)',
     '(?<secret>secret(?:[ _-]?key)?)',
     `(?<token>token|credentials?|creds|${anyOf(KEY_STEMS)}${ENDING})`,
     '(?<key>key|auth(?:orization)?|cookie|salt|pepper)',
   ]
-    .map((name) => `${name}(?![a-z])`)
+    .map((name) => `${name}(?!(?<![${UNSPACED}])[a-z])`)
     .join('|'),
   'iuy',
 );
 
 export const NAME_CUES = [
-  ...'pass pwd psk mdp secret token cred key auth cookie salt pepper mnemonic seed recovery'.split(' '),
+  ...'pass pasw pwd psk mdp secret token cred key auth cookie salt pepper mnemonic seed recovery'.split(' '),
   ...['pw', 'pin'].flatMap((word) => [' ', '=', ':', '"', "'", '_'].map((next) => word + next)),
+  ...CODES.map((word) => `${word} code`),
   ...PASSWORD_STEMS,
   ...KEY_STEMS,
 ];
@@ -52,6 +55,7 @@ function kindOf(found: Record<string, string | undefined>, word: string, before:
   const qualified = inCamelCase || /[a-z\d][_.-]$/i.test(before);
   if (found.phrase) return 'phrase';
   if (found.password) return 'password';
+  if (found.key && /(?:wi-?fi|wlan|wpa\d?)[ _-]$/i.test(before)) return 'password';
   if (found.secret) return 'secret';
   if (found.token) return 'token';
   if (found.key && /^key/i.test(word) && OF_A_SERVICE.test(before)) return 'token';

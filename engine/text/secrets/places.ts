@@ -54,7 +54,10 @@ const COMMANDS: Search[] = [
   after('rabbitmqctl', `(?:add_user|change_password|authenticate_user) +${PLAIN} +`),
   after('wpa_passphrase', `(?:"[^"\\n]*"|'[^'\\n]*'|${PLAIN}) +`),
   after('htpasswd', `-\\w*b\\w*(?: +-\\w+)*(?: +${PLAIN}){1,2} +`),
-  after('freerdp', '/p:'),
+  after('xfreerdp|wlfreerdp', '/p:'),
+  rule('net use', String.raw`\bnet use +(?:\w: +)?\\\\\S+ +(?!/)${WORD}`),
+  rule('--from-literal', String.raw`--from-literal(?<=secret [^\n]{0,400})[ =][\w.-]+=${WORD}`),
+  rule('AUTH ', String.raw`^(?:\S*> )?AUTH +(?:\w+ +)?(\S+)$`, looksLikePassword, 'm'),
   after('ConvertTo-SecureString', '(?:-String +)?'),
   rule('net use', String.raw`\bnet user +${PLAIN} +(?!/)${WORD}`),
   rule('secret set', String.raw`\bsecret set(?= )${ARGS}(?:-b|--body)[ =]${WORD}`),
@@ -120,6 +123,14 @@ const ADDRESSES: Search[] = [
     'i',
   ),
 ];
+
+/** "login: bob / hunter2", "sign in as bob with hunter2" */
+const WITH_A_USER = rule(
+  'login|log in|logon|sign in|cred',
+  String.raw`\b(?:(?:login|logon|creds|credentials)(?::| is| are)? \S{1,80} / |(?:log ?in|sign in) (?:to \S+ )?as \S{1,80} (?:with|using) )(\S+?)[.,]?(?=\s|$)`,
+  looksLikePassword,
+  'i',
+);
 
 const HEADERS: Search[] = [
   rule(
@@ -188,4 +199,4 @@ const MANIFEST: Search = {
 };
 
 /** Secrets that their place gives away: in a command, an address, a header or a file's format. */
-export const PLACE_SEARCHES: Search[] = [...COMMANDS, ...ADDRESSES, ...HEADERS, ...FILES, MANIFEST];
+export const PLACE_SEARCHES: Search[] = [...COMMANDS, ...ADDRESSES, ...HEADERS, ...FILES, MANIFEST, WITH_A_USER];

@@ -104,7 +104,7 @@ function isOf(name: Name, word: Word, tie: Tie, direct: boolean, before: string)
     default:
       if (!direct || tie === 'about' || tie === 'none') return false;
       if (name.kind === 'maybe key') return tie === 'is' && isLongAndRandom(word.text);
-      if (tie === 'is') return looksLikePassword(word.text) || isLongAndRandom(word.text);
+      if (tie === 'is' || (tie === 'first' && /[_-]|authtoken/i.test(name.whole))) return looksLikePassword(word.text) || isLongAndRandom(word.text);
       return (
         isValue(word.text) &&
         (isLongAndRandom(word.text) ||
@@ -131,7 +131,8 @@ export function* saidOf(text: string, name: Name): Generator<Span> {
     const { start, end } = lastGroup(earlier);
     yield { start: name.start - before.length + start, end: name.start - before.length + end };
   }
-  if (!/[ \t,]/.test(text.charAt(name.end)) && !UNSPACED_WORD.test(text.charAt(name.end))) return;
+  const isApart = /^(?:[ \t,]|['’]s )/.test(text.slice(name.end, name.end + 3));
+  if (!isApart && ![name.end - 1, name.end].some((at) => UNSPACED_WORD.test(text.charAt(at)))) return;
   let tie: Tie = 'first';
   let direct = true;
   let phrase = false;

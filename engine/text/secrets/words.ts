@@ -16,7 +16,7 @@ export const KEY_STEMS = list(`
 
 /** What stands between a name and its value: "is", and "to" as in "changed to". */
 export const COPULAS = set(`
-  is was be are it's it’s ist lautet war es era será est c'est é è e' seria är er on je jest este adalah ialah là ay
+  is was be are 's ’s it's it’s ist lautet war es era será est c'est é è e' seria är er on je jest este adalah ialah là ay
   это είναι היא הוא هي هو है - – — -> → => = :`);
 export const BECOMES = set('to as auf zu a à en por para in naar till til na на');
 

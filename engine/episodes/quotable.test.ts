@@ -1,0 +1,50 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { OPERATOR } from '../../e2e/support/desk.ts';
+import { releasedDesk } from '../../e2e/support/released-desk.ts';
+import { directClient } from '../api/client.ts';
+import { planOpinion } from '../evaluation/opinion.ts';
+import { approvedCases, saveSuite } from '../evaluation/suites/approved.ts';
+import { draftSuite } from '../evaluation/suites/draft.ts';
+import { Database } from '../sqlite.ts';
+import { findSubject } from '../versions/subjects.ts';
+import { sessionEpisodes } from './episodes.ts';
+import { quotable } from './quotable.ts';
+
+async function indexedDesk() {
+  const { home, open } = releasedDesk('secrets');
+  const desk = open();
+  const api = directClient(desk, OPERATOR);
+  await api.app.refresh();
+  const deleteInHermes = (id: string): void => {
+    const db = new Database(join(home, 'state.db'));
+    db.exec(`DELETE FROM messages WHERE session_id = '${id}'; DELETE FROM sessions WHERE id = '${id}'`);
+    db.close();
+  };
+  return { home, desk, api, deleteInHermes };
+}
+
+test('a deleted session is quoted nowhere, even before the desk has noticed', async () => {
+  const { desk, api, deleteInHermes } = await indexedDesk();
+  const skill = findSubject(desk, 'demo');
+  const ids = sessionEpisodes(desk, 's7').map(({ id }) => id);
+  const hint = async () => JSON.stringify(await api.routing.route({ requests: [{ text: 'list the files' }], what_if: true }));
+  expect(await hint()).toContain('reflex_desk_hint');
+  saveSuite(desk, OPERATOR, skill, draftSuite(desk, skill, ids[0]));
+  expect(approvedCases(desk, skill)).toHaveLength(1);
+
+  deleteInHermes('s7');
+  expect(() => approvedCases(desk, skill)).toThrow('gone from Hermes, in "list the files"');
+  expect(() => draftSuite(desk, skill, ids[0])).toThrow('gone from Hermes');
+  expect(() => planOpinion(desk, { kind: 'opinion', ids, limit: 5 })).toThrow('still in Hermes');
+  expect(await hint()).not.toContain('reflex_desk_hint');
+});
+
+test('nothing is quoted while there is no telling what Hermes still has', async () => {
+  const { desk, home } = await indexedDesk();
+  const episodes = ['s5', 's7'].flatMap((id) => sessionEpisodes(desk, id));
+  expect(quotable(desk, episodes).map(({ session_id }) => session_id)).toEqual(['s7', 's7']);
+  rmSync(join(home, 'state.db'));
+  expect(quotable(desk, episodes)).toEqual([]);
+});
