@@ -29,7 +29,8 @@ test('a deleted session is quoted nowhere, even before the desk has noticed', as
   const { desk, api, deleteInHermes } = await indexedDesk();
   const skill = findSubject(desk, 'demo');
   const ids = sessionEpisodes(desk, 's7').map(({ id }) => id);
-  const hint = async () => JSON.stringify(await api.routing.route({ requests: [{ text: 'list the files' }], what_if: true }));
+  const hint = async () =>
+    JSON.stringify(await api.routing.route({ requests: [{ text: 'list the files' }], what_if: true }));
   expect(await hint()).toContain('reflex_desk_hint');
   saveSuite(desk, OPERATOR, skill, draftSuite(desk, skill, ids[0]));
   expect(approvedCases(desk, skill)).toHaveLength(1);

@@ -4,10 +4,11 @@ import type { Decision, DecisionFilter, DecisionRow, RecordedDecision } from '..
 import { Refusal } from '../../shared/reason.ts';
 import { taughtBy } from '../reflexes/registry/learned-values.ts';
 import type { Desk } from '../store/desk.ts';
+import { KnownSecrets } from '../text/known-secrets.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { runAt } from './runs.ts';
 import { shadowRunAt } from './shadow.ts';
-import { maskedJson, storedRequest } from './stored.ts';
+import { masked, noteSecrets, storedRequest } from './stored.ts';
 import { BRANCH_COLUMNS, type BranchColumns, branchFinder } from './taken.ts';
 
 export interface Origin extends Speaker {
@@ -19,6 +20,7 @@ export interface Origin extends Speaker {
 
 /** Gives its place in the log, which its run or shadow run shares. */
 export function recordDecision(desk: Desk, origin: Origin, decision: Decision): number {
+  const known = new KnownSecrets().learn(origin.request, true).learn(decision);
   const { lastInsertRowid } = desk.store
     .sql(
       `INSERT INTO decisions (id, turn, at, session_id, platform, sender, person, request, route, reflex, decision)
@@ -28,11 +30,12 @@ export function recordDecision(desk: Desk, origin: Origin, decision: Decision): 
       ...origin,
       id: randomBytes(6).toString('hex'),
       at: desk.now().toISOString(),
-      request: storedRequest(origin.request),
+      request: known.masked(storedRequest(origin.request)),
       route: decision.route,
       reflex: decision.fit?.reflex ?? null,
-      decision: maskedJson(decision),
+      decision: JSON.stringify(known.masked(decision)),
     });
+  noteSecrets(desk, Number(lastInsertRowid), known);
   return Number(lastInsertRowid);
 }
 
@@ -40,7 +43,7 @@ export function recordDecision(desk: Desk, origin: Origin, decision: Decision): 
 export function amendDecision(desk: Desk, seq: number, decision: Decision): void {
   desk.store
     .sql('UPDATE decisions SET route = ?, decision = ? WHERE seq = ?')
-    .run(decision.route, maskedJson(decision), seq);
+    .run(decision.route, JSON.stringify(masked(desk, seq, decision)), seq);
 }
 
 export function recordCost(desk: Desk, seq: number, { model_calls, tokens, duration_ms }: TurnEnded): void {

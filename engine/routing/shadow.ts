@@ -10,6 +10,7 @@ import { isReadOnly } from '../steps/effects.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Bytes } from './evidence.ts';
+import { masked } from './stored.ts';
 
 export function beginShadowRun(desk: Desk, seq: number, { id, hash }: Bytes, spotCheck: boolean): void {
   desk.store
@@ -92,7 +93,11 @@ export function weigh(
 }
 
 export function recordComparison(desk: Desk, seq: number, weighed: Weighed): void {
-  const { state, detail, branch, line, model_steps, in_writing_step, outcome, confirmed } = weighed;
+  const { state, detail, branch, line, model_steps, in_writing_step, outcome, confirmed } = masked(
+    desk,
+    seq,
+    weighed,
+  );
   desk.store
     .sql(
       'UPDATE shadow_runs SET state = ?, detail = ?, branch = ?, line = ?, model_steps = ?, in_writing_step = ?, outcome = ?, confirmed = ? WHERE seq = ?',

@@ -40,7 +40,3 @@ export function withoutSecrets({ values, branch }: Seen, outputs: string[]): See
     values: Object.fromEntries(Object.entries(values).filter(([, texts]) => !texts.some(isSecret))),
   };
 }
-
-/** JSON with the secrets in it masked. */
-export const maskedJson = (value: unknown): string =>
-  JSON.stringify(new KnownSecrets().learn(value).masked(value));

@@ -37,9 +37,14 @@ export function casesIn(text: string, path: string, skill: string): SkillCase[] 
 
 /** Playing a case quotes it to the model. Leaving it out unasked could pass a proposal that it would have failed. */
 function refuseGoneSessions(desk: Desk, cases: SkillCase[]): void {
-  const episodes = getEpisodes(desk, cases.flatMap(({ episode }) => episode ?? []));
+  const episodes = getEpisodes(
+    desk,
+    cases.flatMap(({ episode }) => episode ?? []),
+  );
   const inHermes = quotable(desk, episodes);
-  const gone = cases.filter(({ episode }) => episodes.some((each) => each.id === episode && !inHermes.includes(each)));
+  const gone = cases.filter(({ episode }) =>
+    episodes.some((each) => each.id === episode && !inHermes.includes(each)),
+  );
   if (gone[0])
     throw new Refusal(
       'session_gone',

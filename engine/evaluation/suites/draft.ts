@@ -60,7 +60,13 @@ function lookAlikes(desk: Desk, skill: string, own: Episode[]): Episode[] {
     .filter(({ score }) => score >= LEAST_LIKENESS)
     .sort((a, b) => b.score - a.score);
   // A later turn with no skill of its own may lean on what was said before it.
-  return quotable(desk, getEpisodes(desk, ranked.slice(0, 20).map(({ id }) => id)))
+  return quotable(
+    desk,
+    getEpisodes(
+      desk,
+      ranked.slice(0, 20).map(({ id }) => id),
+    ),
+  )
     .filter(({ position, skills }) => position === 0 || skills.some(({ via }) => via !== 'carried'))
     .slice(0, LOOK_ALIKES);
 }
@@ -116,7 +122,10 @@ export function draftSuite(
   if (episode && keyOf(episode) === '')
     throw new Refusal('no_request', 'This episode has no request to play.');
   if (episode && quotable(desk, [episode]).length === 0)
-    throw new Refusal('session_gone', 'Its session is gone from Hermes, so it is not shown to a model again.');
+    throw new Refusal(
+      'session_gone',
+      'Its session is gone from Hermes, so it is not shown to a model again.',
+    );
   const forOthers = episode?.skills.length && !episode.skills.some(({ name }) => name === skill.name);
   const cases = episode
     ? [forOthers ? lookAlikeFrom(episode) : caseOf(desk, skill.name, episode, successes)]

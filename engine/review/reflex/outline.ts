@@ -10,7 +10,8 @@ import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import { boundScripts } from '../../reflexes/registry/binding.ts';
 import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
-import { maskSecrets } from '../../text/secrets.ts';
+import { isSecretFile } from '../../text/secret-files.ts';
+import { MASK, maskSecrets } from '../../text/secrets.ts';
 import { unseenPrograms, whyNoCronScript, whyNoScript } from './export.ts';
 import { readBlob } from '../../versions/snapshots.ts';
 import { folderOf } from './folders.ts';
@@ -47,7 +48,7 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
     folder: folderOf(desk, trial),
     scripts: boundScripts(file, trial.skillDir).map(({ path, content }) => ({
       path,
-      text: content && maskSecrets(content.toString()),
+      text: content && (isSecretFile(path) ? MASK : maskSecrets(content.toString())),
     })),
     example: exampleRequest(trial, desk.now()),
     no_script: whyNoScript(file),

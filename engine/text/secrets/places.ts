@@ -199,4 +199,11 @@ const MANIFEST: Search = {
 };
 
 /** Secrets that their place gives away: in a command, an address, a header or a file's format. */
-export const PLACE_SEARCHES: Search[] = [...COMMANDS, ...ADDRESSES, ...HEADERS, ...FILES, MANIFEST, WITH_A_USER];
+export const PLACE_SEARCHES: Search[] = [
+  ...COMMANDS,
+  ...ADDRESSES,
+  ...HEADERS,
+  ...FILES,
+  MANIFEST,
+  WITH_A_USER,
+];

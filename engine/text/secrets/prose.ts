@@ -104,7 +104,8 @@ function isOf(name: Name, word: Word, tie: Tie, direct: boolean, before: string)
     default:
       if (!direct || tie === 'about' || tie === 'none') return false;
       if (name.kind === 'maybe key') return tie === 'is' && isLongAndRandom(word.text);
-      if (tie === 'is' || (tie === 'first' && /[_-]|authtoken/i.test(name.whole))) return looksLikePassword(word.text) || isLongAndRandom(word.text);
+      if (tie === 'is' || (tie === 'first' && /[_-]|authtoken/i.test(name.whole)))
+        return looksLikePassword(word.text) || isLongAndRandom(word.text);
       return (
         isValue(word.text) &&
         (isLongAndRandom(word.text) ||
