@@ -4,13 +4,15 @@ import type { Reason } from '../../shared/reason.ts';
 import type { ReflexFile } from '../../shared/reflex/file.ts';
 import type { NewValue, SlotValues } from '../../shared/reflex/slots.ts';
 import { circumstancesOf } from '../reflexes/verify/backtest/history.ts';
-import { parseReflex } from '../reflexes/program/file/parse.ts';
+import { attempt } from '../reflexes/program/attempt.ts';
 import { buildMatcher, type Circumstances, type Matcher } from '../reflexes/match/matcher.ts';
-import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
 import { type Learned, learnedBy } from '../reflexes/registry/learned-values.ts';
 import { listReflexes, type Reflex } from '../reflexes/registry/reflexes.ts';
+import { waitingItems } from '../review/items.ts';
+import { failedCandidates } from '../review/proposals.ts';
+import { homeSkillOf } from '../review/reflex/home-skill.ts';
+import { draftIn } from '../review/reflex-changes.ts';
 import type { Desk } from '../store/desk.ts';
-import { listSubjects } from '../versions/subjects.ts';
 import type { Asked } from './asked.ts';
 import { namedCall, slotsOfCall } from './by-name.ts';
 import { outOfScope } from './scope.ts';
@@ -60,19 +62,21 @@ export function approvedField(desk: Desk): Field {
   return field;
 }
 
-/** The approved reflexes, and every candidate that has not failed its back-test. */
+/** As if every reflex that waits in the inbox were approved as it stands, but for those that have failed their back-test. */
 export function whatIfField(desk: Desk): Field {
-  const folders = new Map(
-    listSubjects(desk, 'skill').map(({ name, path }) => [name, resolve(desk.home.path, path)]),
-  );
-  const candidates = listCandidates(desk).flatMap(({ yaml, skill, name, backtest }): Contender[] => {
-    const parsed = parseReflex(yaml);
-    if (backtest.gate === 'failed' || !parsed.ok) return [];
-    return [
-      { file: parsed.file, skill: skill ?? name, skill_dir: folders.get(skill ?? name), approved: null },
-    ];
-  });
-  return fieldOf(desk, [...approvedField(desk).contenders, ...candidates]);
+  const failed = failedCandidates(desk);
+  const contenders = new Map(approvedField(desk).contenders.map((each) => [each.approved?.id, each]));
+  // Oldest first, so that of two edits to one reflex the later stands.
+  for (const item of waitingItems(desk).reverse()) {
+    if (item.state !== 'pending' || (!item.edited && failed.includes(item.id))) continue;
+    const { file, approved } = draftIn(desk, item) ?? {};
+    const home = file && attempt(() => homeSkillOf(desk, item.skill, file.name));
+    if (!file || !home?.ok) continue;
+    const key = approved?.id ?? item.id;
+    const skill_dir = resolve(desk.home.path, home.path);
+    contenders.set(key, { ...contenders.get(key), file, skill: home.name, skill_dir, approved: null });
+  }
+  return fieldOf(desk, [...contenders.values()]);
 }
 
 export interface Winner {

@@ -63,6 +63,30 @@ function end(desk: Desk, run: LiveRun, ending: Ending, planned = run.reflex.file
     : { do: 'model', note: noteForModel(name, ending.detail, run.steps, planned) };
 }
 
+/** How common clients say that a request was sent and never answered. The plugin reads it as a Python pattern too. */
+const UNANSWERED =
+  '[Tt]imed out|ReadTimeout|TimeoutError|ETIMEDOUT|[Dd]eadline exceeded|[Cc]onnection (reset|aborted)|ECONNRESET|Empty reply';
+
+/**
+ * A command that gave up waiting may have taken effect, and the model would try it again. A job's is left to the model,
+ * since a timeout is just the news that most jobs are there to report.
+ */
+function asUnknownIfCutOff(run: LiveRun, reason: Reason, output: string): Reason {
+  const issued = run.steps.at(-1);
+  if (
+    reason.code !== 'check_failed' ||
+    isJob(run) ||
+    !issued ||
+    isReadOnly(issued) ||
+    !new RegExp(UNANSWERED).test(output)
+  )
+    return reason;
+  return {
+    code: 'result_unknown',
+    detail: 'Its last step timed out or lost its connection, and may have taken effect.',
+  };
+}
+
 function afterFailure(desk: Desk, run: LiveRun, reason: Reason): Order {
   const issued = run.steps.at(-1);
   const denied = reason.code === 'denied';
@@ -89,7 +113,10 @@ function finish(desk: Desk, run: LiveRun, ending: Interpreted): Order {
   const { state, reason, branch, answer } = ending;
   const outputs = [...run.inputs, ...ending.played].map(({ output }) => output);
   recordChecks(desk, run.seq, ending, isJob(run) ? withoutSecrets(ending.seen, outputs) : null);
-  if (branch === null && reason) return (state === 'fell_back' ? afterFailure : afterNews)(desk, run, reason);
+  if (branch === null && reason) {
+    if (state !== 'fell_back') return afterNews(desk, run, reason);
+    return afterFailure(desk, run, asUnknownIfCutOff(run, reason, outputs.at(-1) ?? ''));
+  }
   const passed = steps.length > 0 ? 'Its steps all passed their checks' : 'Its checks held';
   if (answer === null) {
     const order = end(desk, run, { state, detail: `${passed}.`, outcome: 'success' }, steps.length);
@@ -118,10 +145,12 @@ function question({ reflex, fit, steps }: LiveRun, step: ReflexStep, issued: Run
 
 function ifLost({ reflex: { name, file }, steps }: LiveRun, issued: RunStep): IfLost {
   const why = 'Reflex Desk stopped answering';
+  const unanswered =
+    file.when.scope.cron_job === undefined ? `|^(?=.*"exit_code": [1-9]).*(${UNANSWERED})` : '';
   return {
     stop_on: isReadOnly(issued)
       ? RESULT_PATTERNS.denied
-      : `${RESULT_PATTERNS.denied}|${RESULT_PATTERNS.cutShort}`,
+      : `${RESULT_PATTERNS.denied}|${RESULT_PATTERNS.cutShort}${unanswered}`,
     report: reportForPerson(
       name,
       `Its last step was refused or cut short, and ${why}.`,

@@ -173,6 +173,12 @@ describe('rule 5: in doubt the model takes the request', () => {
       'stopped',
     ],
     [
+      'a write whose script gave up waiting for an answer',
+      './log.sh {{client}}',
+      toolResult({ output: 'requests.exceptions.ReadTimeout: ledger', exit_code: 1, error: null }),
+      'stopped',
+    ],
+    [
       'a write that failed, and printed the word',
       './log.sh {{client}}',
       toolResult({ output: '{"error": "no setting called Timeout"}', exit_code: 2, error: null }),
