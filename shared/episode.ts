@@ -34,9 +34,9 @@ export const SkillLoad = z.object({
 });
 export type SkillLoad = z.infer<typeof SkillLoad>;
 
-/** What Hermes put before a cron job's prompt: its script's output, or another job's. */
+/** What came beside the request: the data around a cron job's prompt, or the person's words in mid-turn. */
 export const PromptInput = z.object({
-  /** `script`, or `job_<id>`. */
+  /** `script`, `job_<id>`, `previous_run`, `notepad`, `run_context`, `monitor_change`; or `steer`. */
   name: z.string(),
   output: z.string(),
   /** The script failed, and `output` is its error. */
@@ -46,8 +46,18 @@ export const PromptInput = z.object({
 });
 export type PromptInput = z.infer<typeof PromptInput>;
 
-/** What Hermes told the model about a run that could not go as it should. */
-export const Notice = z.enum(['skill_skipped', 'iteration_limit']);
+/** As a sentence names them. Any other is another job's output. */
+export const INPUT_NAMES: Partial<Record<string, string>> = {
+  script: "the script's output",
+  previous_run: "the previous run's output",
+  notepad: "the job's notepad",
+  run_context: 'the words given for this run',
+  monitor_change: 'the change that the monitor saw',
+  steer: 'what the person added in mid-turn',
+};
+
+/** What Hermes said of a run that could not go as it should. */
+export const Notice = z.enum(['skill_skipped', 'iteration_limit', 'turn_failed']);
 export type Notice = z.infer<typeof Notice>;
 
 /** One request and all the agent's work until the next. Secrets in it are already masked. */
@@ -72,9 +82,11 @@ export const Episode = z.object({
   request: z.string(),
   /** False when the request was masked or cut, or came with more than its words (an image, a file, a quote). */
   request_exact: z.boolean(),
-  /** In the order of the prompt. Only a cron run has any. */
+  /** In the order in which they came. */
   inputs: z.array(PromptInput),
   notices: z.array(Notice),
+  /** What in its rows the desk does not know, such as `row kind "poll"`. Such an episode is not judged or mined. */
+  unknown_shape: z.string().nullable(),
   skills: z.array(SkillLoad),
   steps: z.array(Step),
   reply: z.string().nullable(),

@@ -32,6 +32,7 @@ export function episode(request: string, steps: Step[] = [], rest: Partial<Episo
     request_exact: true,
     inputs: [],
     notices: [],
+    unknown_shape: null,
     skills: [],
     steps: steps.map((step, round) => ({ ...step, round })),
     reply: 'Done.',

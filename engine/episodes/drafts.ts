@@ -80,8 +80,8 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
     const model = modelOf(transcript, turn);
     const words = wordsOf(transcript, turn);
     const request = turn.request.from === 'cron' ? keptPrompt(words) : keptText(words, LIMITS.request);
-    const live =
-      !next && !transcript.ended && !turn.undone && now.getTime() / 1000 - turn.lastAt < ABANDONED_SECONDS;
+    const over = next || transcript.ended || turn.undone || turn.notices.includes('turn_failed');
+    const live = !over && now.getTime() / 1000 - turn.lastAt < ABANDONED_SECONDS;
     // A reflex with no steps leaves no mark in a transcript. The plugin notes no tokens only where no model was called.
     const withNoModel = counted[i] === 0;
     const draft: Draft = {
@@ -97,9 +97,10 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
       cwd: transcript.cwd && maskSecrets(transcript.cwd),
       model: model && maskSecrets(model),
       request,
-      request_exact: turn.request.exact && request === words,
-      inputs: turn.request.inputs.map(keptInput),
+      request_exact: turn.request.exact && turn.unknown === null && request === words,
+      inputs: turn.inputs.map(keptInput),
       notices: turn.notices,
+      unknown_shape: turn.unknown,
       skills: loads,
       steps: turn.steps.map((step) => keptStep(step, timed, limits)),
       reply: turn.reply && keptText(turn.reply, limits.reply),

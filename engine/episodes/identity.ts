@@ -49,7 +49,18 @@ export function matchDrafts(drafts: (Draft & Identity)[], known: Known[]): (Know
       if (at >= 0) [matches[i]] = alike.splice(at, 1);
     }
   }
-  return matches;
+  // A later release may find other words in a forgotten episode's row, and must not bring it back for that.
+  const forgotten = [...free.values()].flat().filter(({ episode }) => episode === null);
+  return drafts.map(
+    (draft, i) =>
+      matches[i] ??
+      forgotten.find(
+        ({ position, first_call }) =>
+          position === i &&
+          first_call === draft.first_call &&
+          (first_call !== '' || !draft.request_exact || draft.inputs.length > 0),
+      ),
+  );
 }
 
 /** Ids depend on nothing that Hermes renumbers, so a fresh index gives the same ones. Adds the id to `taken`. */

@@ -12,7 +12,9 @@ function merged(kept: Episode, draft: Draft): Draft {
   const whole = kept.steps.every((step, i) => step.call_id === draft.steps[i]?.call_id);
   const sameRow = kept.message_id === draft.message_id && kept.at === draft.at;
   const grown = kept.ending === 'running' || draft.steps.length > kept.steps.length;
-  if (whole && (sameRow || grown) && (draft.reply !== null || kept.reply === null)) {
+  // An earlier release took Hermes's own end to a failed turn for the model's reply.
+  const losesReply = draft.reply === null && kept.reply !== null && !draft.notices.includes('turn_failed');
+  if (whole && (sameRow || grown) && !losesReply) {
     const steps = draft.steps.map((step, i) => {
       const before = kept.steps[i];
       return before?.result && !(sameRow && completes(step, before)) ? before : step;

@@ -21,8 +21,10 @@ export interface Message {
   undone: boolean;
   /** Group chatter that nobody addressed to the agent. */
   observed: boolean;
-  /** Hermes itself marks the row as not the person's. */
-  labelled: boolean;
+  /** What Hermes marks it as: its own notice, the person's words in mid-turn, or its own end to a failed turn. */
+  label: 'notice' | 'steer' | 'failed_turn' | null;
+  /** Names its kind or role, if that is one which the desk does not know. */
+  unknown: string | null;
   flaggedSummary: boolean;
 }
 
@@ -42,11 +44,20 @@ export const MESSAGE_COLUMNS = [
 ] as const;
 
 const PARTS_PREFIX = '\0json:';
-const NOTICE_KINDS = new Set<unknown>([
-  'hidden',
-  'model_switch',
-  'auto_continue',
-  'async_delegation_complete',
+const ROLES = new Set(['user', 'assistant', 'tool', 'system', 'session_meta']);
+/** By `display_kind`. */
+const LABELS = new Map<string, Message['label']>([
+  ['', null],
+  ['skill_invocation', null],
+  ['hidden', 'notice'],
+  ['model_switch', 'notice'],
+  ['personality_switch', 'notice'],
+  ['auto_continue', 'notice'],
+  ['async_delegation_complete', 'notice'],
+  ['process_complete', 'notice'],
+  ['internal_notification', 'notice'],
+  ['steer', 'steer'],
+  ['failed_turn', 'failed_turn'],
 ]);
 const LAST_SECOND = Date.UTC(9999, 0) / 1000;
 
@@ -98,6 +109,11 @@ function secondsOf(value: unknown): number {
   return seconds >= 0 && seconds < LAST_SECOND ? seconds : 0;
 }
 
+function unknownIn(role: string, kind: string): string | null {
+  const name = !ROLES.has(role) ? role : LABELS.has(kind) ? null : kind;
+  return name === null ? null : `row kind "${name.replace(/[^\w-]/g, '?').slice(0, 40)}"`;
+}
+
 /** Takes the values of `MESSAGE_COLUMNS`. SQLite does not enforce Hermes's column types, so none is assumed. */
 export function messageOfRow(row: unknown[]): Message {
   const [id, role, content, calls, callId, timestamp, finish, active, compacted, observed, kind, summary] =
@@ -114,7 +130,8 @@ export function messageOfRow(row: unknown[]): Message {
     finish: textOf(finish) || null,
     undone: active === 0 && !compacted,
     observed: Boolean(observed),
-    labelled: NOTICE_KINDS.has(kind),
+    label: LABELS.get(textOf(kind)) ?? null,
+    unknown: unknownIn(textOf(role), textOf(kind)),
     flaggedSummary: Boolean(summary),
   };
 }

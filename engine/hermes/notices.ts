@@ -5,11 +5,22 @@ const SUMMARY_END = /--- END OF CONTEXT SUMMARY[^\n]*---/;
 const MERGED = /^\[PRIOR CONTEXT[^\n]*\]\n([\s\S]*?)(?:\[END OF PRIOR CONTEXT|$)/;
 
 const ITERATION_LIMIT = "You've reached the maximum number of tool-calling";
+const HEARTBEAT = '[Heartbeat — recurring instruction';
 
 const NOTICES = [
   '[System:',
   '[SYSTEM:',
+  '[SYSTEM]',
+  '[SYSTEM NOTICE',
   '[IMPORTANT:',
+  '[INTERNAL NOTIFICATION',
+  '[STILL IN PROGRESS',
+  '[CRITICAL — MESSAGE RECALLED',
+  '[Goal set]',
+  '[The work looks complete',
+  '[Planning state preserved',
+  '[Skills pruned during compression',
+  '[Webhook delivery: ',
   '[ASYNC DELEGATION ',
   '[Background process ',
   '[Continuing toward ',
@@ -17,6 +28,7 @@ const NOTICES = [
   '[Cron delivery: ',
   '[Delivered from ',
   '[Session was just handed off',
+  HEARTBEAT,
   ITERATION_LIMIT,
   'You just executed tool calls but returned an empty response',
   'Continue from the compressed conversation context above',
@@ -40,7 +52,27 @@ const ATTACHMENTS = [
   'User sent ',
   'If you need a closer look, use vision_analyze',
   'You can examine it with vision_analyze',
+  'Examine it with',
+  'The user reacted ',
+  'The user shared a location',
+  'The user attempted to send ',
+  'Note: this message came from HUD mode',
+  'voice message could not be transcribed',
+  'Voice transcription provided by ',
 ];
+
+/** What follows these, or stands in them, is a file or other people's words, with nothing to mark where that ends. */
+const ENCLOSURES =
+  /^\[(?:Content of |Attached (?:file|image)|Attachment: |Document: |Image[: ]|Quoted message|Replied-to |Thread context|Context around |Recent channel messages|Observed |Slack |Mentioned: |Subject: |Pasted text #)/;
+
+const VOICE = /^\[The user sent a voice message~? Here's what they said: "([\s\S]*?)"\](?=\s|$)/;
+/** Discord's stand-in for a message that is only an attachment, after the speaker's name in a shared chat. */
+const NO_TEXT = /^(?:\[[^\]\n]{1,80}\] )?\(The user sent a message with no text content\)$/;
+const STEER = /(?:^|\n)\[OUT-OF-BAND USER MESSAGE[^\n]*\]\n([\s\S]*?)\n\[\/OUT-OF-BAND USER MESSAGE\]/;
+const FAILED_TURN = new Set([
+  'Your request was not processed. Send it again if you still want me to carry it out.',
+  'This turn did not complete. Some actions may already have run; verify their effects before resending.',
+]);
 
 /** Hermes adds one for each attachment. Finding the end of an unclosed one reads all the rest. */
 const MOST_WRAPPERS = 100;
@@ -82,6 +114,26 @@ export function isBackgroundReview(text: string): boolean {
   return text.startsWith('Review the conversation above') && /\b(?:skills?|memory)\b/i.test(text);
 }
 
+/** Hermes sets the agent to work on something that has nothing to do with the turn before. */
+export function beginsOtherWork(text: string): boolean {
+  return isBackgroundReview(text) || text.startsWith(HEARTBEAT);
+}
+
+/** What the person said in mid-turn. Hermes 0.19 adds it to a tool's result; later releases give it a row. */
+export function steeringIn(text: string): string | null {
+  return STEER.exec(text)?.[1] ?? null;
+}
+
+/** The row with which Hermes closes a turn that the model never answered. Some releases do not label it. */
+export function saysTurnFailed(text: string): boolean {
+  return text.length < 200 && FAILED_TURN.has(text.trim());
+}
+
+/** The agent has Hermes record a cron run as failed. Only the mark alone on the first line counts. */
+export function declaredFailure(reply: string): string | null {
+  return /^\s*\[CRON_FAILURE\][^\S\n]*(?:\n([\s\S]*))?$/.exec(reply)?.slice(1).join('').trim() ?? null;
+}
+
 /** Where the bracket that opens `text` closes. Quotes and descriptions inside may hold brackets of their own. */
 function endOfBracket(text: string): number {
   const quoted = text.startsWith('[Replying to') ? text.indexOf('"]\n\n') : -1;
@@ -98,34 +150,54 @@ export interface Unwrapped {
   text: string;
   /** Something came with the words: an image, a file, a quote, other people's messages. */
   attached: boolean;
+  /** The transcripts of voice messages, which stand inside their wrappers. */
+  spoken: string[];
 }
 
 export function withoutLeadingWrappers(message: string): Unwrapped {
   let text = message.trimStart();
   let attached = false;
+  const spoken: string[] = [];
   for (let count = 0; count < MOST_WRAPPERS; count++) {
     const opensWith = (start: string) => text.startsWith(start, 1);
     if (text[0] !== '[') break;
     if (ATTACHMENTS.some(opensWith)) attached = true;
     else if (!WRAPPERS.some(opensWith)) break;
-    text = text.slice(endOfBracket(text)).trimStart();
+    const voice = VOICE.exec(text);
+    if (voice?.[1]) spoken.push(voice[1].trim());
+    text = text.slice(voice?.[0].length ?? endOfBracket(text)).trimStart();
   }
-  return { text, attached };
+  return { text, attached, spoken };
 }
 
 export function withoutWrappers(message: string): Unwrapped {
+  if (NO_TEXT.test(message.trim())) return { text: '', attached: true, spoken: [] };
   if (!message.includes('[') && !message.includes('\n\n--- '))
-    return { text: message.trim(), attached: false };
+    return { text: message.trim(), attached: false, spoken: [] };
   const addressed = [...message.matchAll(ADDRESSED)].at(-1);
-  const { text, attached } = withoutLeadingWrappers(
+  const { text, attached, spoken } = withoutLeadingWrappers(
     addressed ? message.slice(addressed.index + addressed[0].length) : message,
   );
   const whole = `\n${withoutTaskList(text)}`;
-  const words = (whole.split(TRAILING_CONTEXT, 1)[0] ?? '').replace(TRAILING_IMAGES, '');
-  return { text: words.trim(), attached: attached || addressed !== undefined || words !== whole };
+  const bare = (whole.split(TRAILING_CONTEXT, 1)[0] ?? '').replace(TRAILING_IMAGES, '');
+  const words = NO_TEXT.test(bare.trim()) ? '' : bare;
+  return {
+    text: words.trim(),
+    attached: attached || addressed !== undefined || words !== whole || ENCLOSURES.test(text),
+    spoken,
+  };
 }
 
-/** The words of a voice message, which stand inside its wrapper. */
-export function spokenWords(message: string): string {
-  return /\[The user sent a voice message~? Here's what they said: "([\s\S]*?)"\]/.exec(message)?.[1] ?? '';
+/**
+ * Whether words that are free of every known wrapper still open as Hermes's wrappers do: with a phrase in brackets
+ * on lines of its own, a whole sentence in brackets, or an element such as `<system-note>`. `[urgent] ship it` does not.
+ */
+export function opensWithUnknownWrapper(words: string): boolean {
+  const element = /^<([a-z]+[-_][\w-]{1,60})[ >]/i.exec(words)?.[1];
+  if (element) return words.includes(`</${element}>`);
+  if (!/^\[\/?[A-Za-z]/.test(words) || ENCLOSURES.test(words)) return false;
+  const end = endOfBracket(words);
+  if (words[end - 1] !== ']' || words[end] === '(') return false;
+  const count = words.slice(0, end).split(/\s+/).filter((word) => /^\W*\p{L}[\p{L}'-]*\W*$/u.test(word)).length;
+  return count >= (/^[ \t]*(?:\r?\n|$)/.test(words.slice(end)) ? 2 : 6);
 }

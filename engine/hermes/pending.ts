@@ -60,6 +60,15 @@ export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {
   throw new Refusal('malformed', `The record is malformed (${causes.join('; ')}).`);
 }
 
+/** An action that a later Hermes has added is no malformed record, and nothing is guessed about it. */
+export function requireKnownAction({ action }: Record<string, unknown>, known: readonly string[]): void {
+  if (typeof action !== 'string' || !/^[\w-]{1,40}$/.test(action) || known.includes(action)) return;
+  throw new Refusal(
+    'unknown_action',
+    `The desk does not know the action "${action}", so it cannot show what this would write. Decide it in Hermes, or reject it here.`,
+  );
+}
+
 export function parsePending(bytes: Uint8Array): PendingRecord {
   let json: unknown;
   try {

@@ -4,8 +4,8 @@ import {
   besideSummary,
   isBackgroundReview,
   isNotice,
+  opensWithUnknownWrapper,
   saysSkillWasSkipped,
-  spokenWords,
   withoutLeadingWrappers,
   withoutWrappers,
 } from './notices.ts';
@@ -21,6 +21,8 @@ export interface Request {
   exact: boolean;
   inputs: PromptInput[];
   notices: Notice[];
+  /** What in the message the desk does not know, so that `text` may be more than the request. */
+  unknown: string | null;
 }
 
 const CRON_NOTICE = /^\[(?:IMPORTANT|SYSTEM): You are running as a scheduled cron job\.[\s\S]*?\](?:\n\n|$)/;
@@ -33,18 +35,29 @@ export function requestOf(userMessage: string): Request {
   const rest = invocation?.rest ?? outer.text;
   const notice = CRON_NOTICE.exec(rest);
   if (notice) {
+    const { text, inputs, unknownSection } = cronPrompt(rest.slice(notice[0].length));
     return {
       from: 'cron',
-      ...cronPrompt(rest.slice(notice[0].length)),
+      text,
+      inputs,
+      unknown: unknownSection ? "a section of a cron job's message" : null,
       skills: skills.map((skill) => ({ ...skill, via: 'cron' })),
       exact: true,
       notices: saysSkillWasSkipped(outer.text) ? ['skill_skipped'] : [],
     };
   }
-  const { text, attached } = withoutWrappers(rest);
+  const { text, attached, spoken } = withoutWrappers(rest);
   const exact = !outer.attached && !attached;
   const onlyWrappers = text === '' && exact && userMessage.trim() !== '';
   if (!invocation && (onlyWrappers || isNotice(text) || isBackgroundReview(text)))
-    return { from: 'hermes', text: '', skills: [], exact: false, inputs: [], notices: [] };
-  return { from: 'person', text: text || spokenWords(userMessage), skills, exact, inputs: [], notices: [] };
+    return { from: 'hermes', text: '', skills: [], exact: false, inputs: [], notices: [], unknown: null };
+  return {
+    from: 'person',
+    text: [...outer.spoken, ...spoken, text].filter(Boolean).join('\n\n'),
+    skills,
+    exact,
+    inputs: [],
+    notices: [],
+    unknown: opensWithUnknownWrapper(text) ? 'a wrapper around a request' : null,
+  };
 }

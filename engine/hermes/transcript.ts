@@ -23,6 +23,8 @@ export interface Transcript {
   tokens: number;
   costUsd: number | null;
   turns: Turn[];
+  /** Its own `user` rows that begin no turn. An earlier release may have taken one for a request. */
+  otherRows: Pick<Message, 'id' | 'at'>[];
   /** The session that it goes on from, after compaction or a branch. */
   continues: string | null;
   /** That session's turns. */
@@ -117,6 +119,7 @@ export function readTranscript(state: StateReader, session: SessionRow, copiedTh
   const messages = before ? all : all.slice(inherited.length);
   const own = withoutCopies(messages, inherited);
   const turns = turnsOf([...own, ...rowsInSuccessors(state, session, all)], state.stampsLive);
+  const requests = new Set(turns.map(({ messageId }) => messageId));
   const delegated = relation === 'delegated' || session.source === 'subagent';
   const firstOwn = own[0]?.id ?? Infinity;
   const setting = settingOf(session, before, all);
@@ -136,6 +139,7 @@ export function readTranscript(state: StateReader, session: SessionRow, copiedTh
     tokens: tokensOf(session),
     costUsd: costOf(session),
     turns,
+    otherRows: own.flatMap(({ id, at, role }) => (role === 'user' && !requests.has(id) ? { id, at } : [])),
     continues: before?.id ?? null,
     earlierTurns: turnsOf(withoutCopies(inherited, []), state.stampsLive),
     finishesEarlierTurn: before !== undefined && own.length > 0 && firstOwn !== turns[0]?.messageId,

@@ -1,7 +1,7 @@
-import type { Episode, Notice, Step } from '../../shared/episode.ts';
+import type { Episode, Notice, PromptInput, Step } from '../../shared/episode.ts';
 import { Memo } from '../../shared/memo.ts';
 import type { Message } from './messages.ts';
-import { isBackgroundReview, saysIterationsRanOut } from './notices.ts';
+import { beginsOtherWork, saysIterationsRanOut, saysTurnFailed, steeringIn } from './notices.ts';
 import { type Request, requestOf } from './request.ts';
 import { type LoadedSkill, viewedSkill } from './skill-markers.ts';
 import { toolResultOf, wasInterrupted } from './tool-results.ts';
@@ -16,7 +16,10 @@ export interface Turn {
   seconds: number;
   request: Request;
   skills: LoadedSkill[];
+  inputs: PromptInput[];
   notices: Notice[];
+  /** The first thing in its rows that the desk does not know. */
+  unknown: string | null;
   steps: Step[];
   reply: string | null;
   ending: Exclude<Episode['ending'], 'running'>;
@@ -52,7 +55,9 @@ class TurnBuilder {
       undone,
       request: message.attachments ? { ...request, exact: false } : request,
       skills: [...request.skills],
+      inputs: [...request.inputs],
       notices: [...request.notices],
+      unknown: message.unknown ?? request.unknown,
       steps: [],
       reply: null,
       ending: 'no_reply',
@@ -60,21 +65,44 @@ class TurnBuilder {
     };
   }
 
-  notice(message: Message): void {
+  /** A row that is no request. */
+  take(message: Message, stampsLive: boolean): void {
+    this.turn.unknown ??= message.unknown;
+    if (message.role === 'tool') this.#result(message);
+    else if (message.role === 'assistant' && this.#owns(message, stampsLive)) this.#assistant(message);
+    else if (message.role === 'user' && !message.observed) this.#notice(message);
+  }
+
+  #notice(message: Message): void {
+    const steering = steeringOf(message);
+    if (steering !== null) this.#steer(steering);
     this.#noticeAt = message.at;
     if (saysIterationsRanOut(message.text)) this.turn.notices.push('iteration_limit');
   }
 
+  /** The work now follows more than the request's words. */
+  #steer(words: string): void {
+    const { turn } = this;
+    turn.request = { ...turn.request, exact: false };
+    turn.inputs.push({ name: 'steer', output: words, failed: false, exact: true });
+  }
+
   /** False for rows whose request Hermes lost, and for deliveries that it mirrors into a chat. */
-  owns(message: Message, stampsLive: boolean): boolean {
+  #owns(message: Message, stampsLive: boolean): boolean {
     if (this.turn.ending !== 'replied' || this.#noticeAt !== null) return true;
     return message.at - this.turn.lastAt < SAME_FLUSH_SECONDS || (stampsLive && message.finish !== null);
   }
 
-  assistant(message: Message): void {
+  #assistant(message: Message): void {
     const { turn } = this;
     const waited = this.#advance(message);
     if (message.calls.length > 0) return this.#calls(message);
+    if (message.label === 'failed_turn' || saysTurnFailed(message.text)) {
+      if (turn.ending === 'no_reply') turn.notices.push('turn_failed');
+      return;
+    }
+    // Hermes keeps the roles alternating with an empty row of its own.
+    if (message.label === 'notice' && message.text === '') return;
     if (message.finish === null && message.text.startsWith('Operation interrupted')) {
       turn.ending = 'interrupted';
       return;
@@ -87,13 +115,15 @@ class TurnBuilder {
     this.#cutOff = message.finish === 'length';
   }
 
-  result(message: Message): void {
+  #result(message: Message): void {
     const index = this.#waiting.findIndex(({ step }) => step.call_id === message.callId || !message.callId);
     const [call] = index < 0 ? [] : this.#waiting.splice(index, 1);
     if (!call) return;
     this.#advance(message);
     const result = toolResultOf(message.text);
     call.step.result = result;
+    const steering = steeringIn(result.text);
+    if (steering !== null) this.#steer(steering);
     call.step.duration_ms = Math.max(0, Math.round((message.at - call.at) * 1000));
     if (wasInterrupted(result)) this.turn.ending = 'interrupted';
     const skill =
@@ -134,9 +164,15 @@ class TurnBuilder {
 /** A cron job's message, with its skills' whole text, is the same in run after run. */
 const marked = new Memo<Request>(100);
 const LONGEST_KEPT = 100_000;
+const NO_REQUEST = requestOf('');
+
+function steeringOf({ role, label, text }: Message): string | null {
+  if (label === 'steer') return steeringIn(text) ?? text;
+  return role === 'user' && text.startsWith('[OUT-OF-BAND') ? steeringIn(text) : null;
+}
 
 function requestIn(message: Message): Request | null {
-  if (message.role !== 'user' || message.observed || message.labelled) return null;
+  if (message.role !== 'user' || message.observed || message.label || steeringOf(message) !== null) return null;
   const { text } = message;
   const request =
     text[0] === '[' && text.length < LONGEST_KEPT ? marked.get(text, requestOf) : requestOf(text);
@@ -156,13 +192,14 @@ export function turnsOf(messages: Message[], stampsLive: boolean): Turn[] {
   for (const message of messages) {
     const request = requestIn(message);
     if (request) {
+      // A row of an unknown kind may as well belong to the turn that is under way.
+      if (current && current.turn.ending !== 'replied') current.turn.unknown ??= message.unknown;
       current = new TurnBuilder(message, request);
       builders.push(current);
     } else if (message.undone && !current?.turn.undone) continue;
-    else if (message.role === 'tool') current?.result(message);
-    else if (message.role === 'assistant' && current?.owns(message, stampsLive)) current.assistant(message);
-    else if (message.role === 'user' && isBackgroundReview(message.text)) current = undefined;
-    else if (message.role === 'user' && !message.observed) current?.notice(message);
+    else if (message.role === 'user' && beginsOtherWork(message.text)) current = undefined;
+    else if (current) current.take(message, stampsLive);
+    else if (message.unknown) builders.push((current = new TurnBuilder(message, NO_REQUEST)));
   }
   return builders.map((builder) => builder.turn);
 }

@@ -7,6 +7,10 @@ import { isProviderError } from './wording/admission.ts';
 
 /** Why an episode says nothing about its skills, whatever else it shows. The first that applies is given. */
 const EXCUSES: Record<string, (scene: Scene) => Sighting | false | undefined> = {
+  unknown_shape: ({ episode: { unknown_shape } }) =>
+    unknown_shape !== null && {
+      detail: `Hermes recorded something here that the desk does not know (${unknown_shape}), so it is not judged or mined.`,
+    },
   running: ({ episode }) => episode.ending === 'running' && { detail: 'The turn has not ended yet.' },
   interrupted: ({ episode }) => {
     const step = episode.steps.find(wasInterrupted);

@@ -35,6 +35,7 @@ const SIGNS: Record<string, Sign> = {
   reworked: CORRECTED,
   doubted: CORRECTED,
   admission: ADMITTED,
+  declared_failure: ADMITTED,
 };
 
 /** A command in full; another tool's arguments only where they are short, as a file's whole text would be no help. */

@@ -20,12 +20,13 @@ export function sceneOf(episode: Episode, following: Episode[]): Scene {
   errors.standing = errors.standing.filter((error) => !answersTheQuestion(error, episode.request));
   const erred = errors.standing.length + errors.bypassed.length > 0;
   const samePerson = (each: Episode): boolean => each.kind === 'turn' && each.sender === episode.sender;
+  const next = following.find((each) => samePerson(each) && !each.undone);
   return {
     episode,
     work,
     errors,
     admission: admissionIn(episode.reply ?? '', { tried: work.length > 0, erred }),
-    // What follows an undone turn answers the turn before it.
-    next: episode.undone ? undefined : following.find((each) => samePerson(each) && !each.undone),
+    // What follows an undone turn answers the turn before it, and one of an unknown shape may not be the person's.
+    next: episode.undone || next?.unknown_shape ? undefined : next,
   };
 }

@@ -34,6 +34,10 @@ const SKILL_SKIPPED = {
   code: 'skill_skipped',
   detail: "Hermes could not find one of the job's skills, and asks the model to say so.",
 };
+const UNKNOWN_SHAPE = {
+  code: 'unknown_shape',
+  detail: 'The request comes in a form that the desk does not know, so it is left to the model.',
+};
 const UNKNOWN_HERMES = {
   code: 'unknown_hermes',
   detail: "With this release of Hermes, the plugin cannot tell a person's request from Hermes's own review.",
@@ -43,8 +47,9 @@ function read(
   message: string | null,
 ): Pick<Asked, 'text' | 'doubt' | 'skills' | 'inputs'> & { isRequest: boolean } {
   if (message === null) return { text: '', skills: [], inputs: [], doubt: MORE_THAN_WORDS, isRequest: true };
-  const { text, skills, exact, from, inputs, notices } = requestOf(message);
-  const doubt = !exact ? MORE_THAN_WORDS : notices.includes('skill_skipped') ? SKILL_SKIPPED : undefined;
+  const { text, skills, exact, from, inputs, notices, unknown } = requestOf(message);
+  const skipped = notices.includes('skill_skipped') ? SKILL_SKIPPED : undefined;
+  const doubt = unknown ? UNKNOWN_SHAPE : exact ? skipped : MORE_THAN_WORDS;
   return { text, skills: skills.map(({ name }) => name), inputs, doubt, isRequest: from !== 'hermes' };
 }
 

@@ -11,7 +11,7 @@ export const Branch = z.strictObject({
   name: z.string().optional(),
   /** The ids of the steps that it runs, in the file's order; all of them unless given. */
   run: z.array(z.string()).optional(),
-  /** Checks by step id, or by input: `script`, or `job_<id>` for another job's output. */
+  /** Checks by step id, or by input, such as `script`, or `job_<id>` for another job's output. */
   when: z.record(z.string(), Checks).default({}),
   /** Only if the last run fitted this branch too: the change itself is news. */
   repeats: z.boolean().optional(),
@@ -28,5 +28,5 @@ export function branchesOf({ branches, answer }: { branches?: Branch[]; answer: 
 }
 
 export function isInputName(name: string): boolean {
-  return /^(script|job_[\w-]+)$/.test(name);
+  return /^(script|job_[\w-]+|previous_run|notepad|run_context|monitor_change)$/.test(name);
 }

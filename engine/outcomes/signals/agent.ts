@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
+import { declaredFailure } from '../../hermes/notices.ts';
 import { excerpt } from '../command.ts';
 import { apologyIn } from '../wording/admission.ts';
 import type { Signal } from './signal.ts';
@@ -16,6 +17,16 @@ function patchIn(turn: Episode | undefined, episode: Episode): Step | undefined 
 }
 
 export const agentSignals: Signal[] = [
+  {
+    code: 'declared_failure',
+    label: 'The agent had Hermes record the run as failed',
+    weight: -6,
+    find: ({ episode: { kind, reply } }) => {
+      const cause = kind === 'cron' ? declaredFailure(reply ?? '') : null;
+      if (cause === null) return null;
+      return { detail: `The agent marked the run as failed${cause ? `: “${excerpt(cause)}”` : '.'}` };
+    },
+  },
   {
     code: 'admission',
     label: 'The agent said that it failed',

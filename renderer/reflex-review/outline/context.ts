@@ -1,5 +1,6 @@
 import { createContext, use } from 'react';
 import type { FileEdit, Outline } from '../../../shared/contract/reflexes.ts';
+import { INPUT_NAMES } from '../../../shared/episode.ts';
 import { messageOf } from '../../../shared/reason.ts';
 import { toast } from '../../ui/toast.ts';
 
@@ -29,5 +30,5 @@ export function useQuickEdit(): ((...edits: FileEdit[]) => void) | undefined {
 export function outputName({ steps, job_names }: Outline, of: string): string {
   if (steps.some(({ id }) => id === of)) return steps.length === 1 ? 'the output' : `the output of ${of}`;
   const job = of.replace(/^job_/, '');
-  return of === 'script' ? "the script's output" : `the output of the job ${job_names[job] ?? job}`;
+  return INPUT_NAMES[of] ?? `the output of the job ${job_names[job] ?? job}`;
 }

@@ -21,10 +21,14 @@ function unfitness(desk: Desk, episode: Episode): string | null {
   if (episode.shared_chat) return 'This episode is from a shared chat, where reflexes never fire.';
   if (episode.undone) return 'This episode was undone.';
   if (episode.ending === 'running' || episode.ending === 'interrupted') return 'This episode did not finish.';
+  if (episode.unknown_shape !== null)
+    return `Hermes recorded something in this episode that the desk does not know (${episode.unknown_shape}).`;
+  if (episode.inputs.some(({ name }) => name === 'steer'))
+    return 'The agent was told more in mid-turn, so the request alone does not explain its work.';
   if (episode.kind === 'cron' && !episode.request_exact)
     return 'This job’s prompt holds a secret, or is too long to keep.';
   if (episode.inputs.length > 0)
-    return 'This job is given a script’s or another job’s output, and one run cannot show what is routine in that. It is mined once it has run a few times.';
+    return 'This job is given data with its prompt, such as a script’s output, and one run cannot show what is routine in that. It is mined once it has run a few times.';
   if (isBrokenRun(episode)) return 'This episode broke off, or Hermes reported trouble in it.';
   if (outcomeOf(desk, episode.id)?.outcome === 'failure')
     return 'This episode failed. If that is wrong, mark it as a success first.';

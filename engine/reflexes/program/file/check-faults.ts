@@ -86,7 +86,7 @@ export function* branchFaults(at: Path, { run, when }: Branch, ids: string[]): G
   }
   for (const name of Object.keys(when)) {
     if (ids.includes(name) ? (run?.includes(name) ?? true) : isInputName(name)) continue;
-    const message = `"${name}" is no step that this branch runs, and no input (script, job_<id>).`;
+    const message = `"${name}" is no step that this branch runs, and no input (script, job_<id>, previous_run, notepad, run_context, monitor_change).`;
     yield { path: [...at, 'when', name], message };
   }
 }
