@@ -22,3 +22,18 @@ export function setAutostart(configHome: string, command: string[] | null): void
     `[Desktop Entry]\nType=Application\nName=Reflex Desk\nExec=${command.map(execWord).join(' ')}\n`,
   );
 }
+
+/** macOS starts a login item with no arguments, so from a checkout it would open bare Electron. */
+export function loginObstacle(platform: NodeJS.Platform, isPackaged: boolean): string | null {
+  return platform === 'darwin' && !isPackaged
+    ? 'On macOS, only the installed app can start at login. `npm run package` builds it.'
+    : null;
+}
+
+/** The system may refuse a login item without a word, as macOS does an unsigned app's, so it is read back. */
+export function loginFault(wanted: boolean, found: { openAtLogin: boolean; status?: string }): string | null {
+  if (found.openAtLogin === wanted) return null;
+  if (found.status === 'requires-approval')
+    return 'macOS wants your approval first: allow Reflex Desk in System Settings, General, Login Items.';
+  return `The system did not take the change. ${wanted ? 'Add Reflex Desk to' : 'Remove Reflex Desk from'} its login items yourself.`;
+}

@@ -1,6 +1,6 @@
 import { app, dialog, type IpcMainEvent, type IpcMainInvokeEvent, ipcMain } from 'electron';
 import type { DesktopPreferences } from '../shared/desktop.ts';
-import { setAutostart, windowsArgument } from './autostart.ts';
+import { loginFault, loginObstacle, setAutostart, windowsArgument } from './autostart.ts';
 import { CHANNELS } from './channels.ts';
 import type { EngineHost } from './engine-host.ts';
 import { isOwnPage } from './pages.ts';
@@ -20,12 +20,17 @@ function handle(channel: string, handler: (input: unknown) => unknown): void {
 function startAtLogin(on: boolean, dataDir: string): void {
   const args = [...(app.isPackaged ? [] : [app.getAppPath()]), `--data=${dataDir}`, '--hidden'];
   if (process.platform === 'linux')
-    setAutostart(app.getPath('appData'), on ? [process.execPath, ...args] : null);
-  else app.setLoginItemSettings({ openAtLogin: on, args: args.map(windowsArgument) });
+    return setAutostart(app.getPath('appData'), on ? [process.execPath, ...args] : null);
+  const obstacle = on && loginObstacle(process.platform, app.isPackaged);
+  if (obstacle) throw new Error(obstacle);
+  const item = { args: args.map(windowsArgument) };
+  app.setLoginItemSettings({ ...item, openAtLogin: on });
+  const fault = loginFault(on, app.getLoginItemSettings(item));
+  if (fault) throw new Error(fault);
 }
 
 /** Answers what the preload script offers the page. */
-export function answerPage(engine: EngineHost, dataDir: string): void {
+export function answerPage(engine: EngineHost, dataDir: string, home: () => string | undefined): void {
   ipcMain.on(CHANNELS.connect, (event) => {
     if (!fromOwnPage(event)) return;
     void engine
@@ -33,7 +38,7 @@ export function answerPage(engine: EngineHost, dataDir: string): void {
       .then((port) => event.sender.isDestroyed() || event.sender.postMessage(CHANNELS.port, null, [port]));
   });
   handle(CHANNELS.chooseFolder, async () => {
-    const { filePaths } = await dialog.showOpenDialog({ properties: ['openDirectory', 'showHiddenFiles'] });
+    const { filePaths } = await dialog.showOpenDialog({ defaultPath: home() ?? app.getPath('home'), properties: ['openDirectory', 'showHiddenFiles'] });
     return filePaths[0] ?? null;
   });
   handle(CHANNELS.preferences, (input): DesktopPreferences => {

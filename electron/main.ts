@@ -9,6 +9,7 @@ import { CHANNELS } from './channels.ts';
 import { type EngineClient, EngineHost, type EngineReport } from './engine-host.ts';
 import { follow } from './follow.ts';
 import { answerPage } from './ipc.ts';
+import { MOVE_DIALOG, settleLocation } from './location.ts';
 import { applicationMenu, type Show } from './menu.ts';
 import { notify } from './notifications.ts';
 import { changePreferences, readPreferences } from './preferences.ts';
@@ -29,6 +30,7 @@ function firstLaunch(): Launch {
 }
 
 function start(): void {
+  if (!settleLocation(process.platform, app, () => dialog.showMessageBoxSync(MOVE_DIALOG) === 0)) return app.quit();
   let launch = firstLaunch();
   let client: EngineClient | undefined;
   const updateTray = createTray(show, async (on) => {
@@ -46,7 +48,8 @@ function start(): void {
     });
     const next = ways[response]?.launch;
     if (next) launch = next;
-    else app.exit(1);
+    // Any other code says that the window could not open, and the command would serve the UI instead.
+    else app.exit(0);
   }
 
   async function openAsked(asked: Launch): Promise<void> {
@@ -72,7 +75,7 @@ function start(): void {
   });
 
   servePages();
-  answerPage(engine, dataDir);
+  answerPage(engine, dataDir, () => launch.home);
   // On Linux the panel has no defaults.
   app.setAboutPanelOptions({
     applicationName: app.name,

@@ -3,7 +3,8 @@ import { join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { scratchHome } from '../e2e/support/homes.ts';
 import { readArguments } from './arguments.ts';
-import { setAutostart, windowsArgument } from './autostart.ts';
+import { loginFault, loginObstacle, setAutostart, windowsArgument } from './autostart.ts';
+import { settleLocation } from './location.ts';
 import { applicationMenu, contextMenu, trayMenu } from './menu.ts';
 import { isOwnPage, pageResponse } from './pages.ts';
 import { changePreferences, readPreferences } from './preferences.ts';
@@ -122,4 +123,26 @@ test('starting at login on Windows keeps a folder with spaces, or a whole drive,
     '"--data=C:\\My Desk"',
     '"--data=D:\\\\"',
   ]);
+});
+
+test('start at login is refused from a checkout on macOS, and believed only once it reads back', () => {
+  expect(loginObstacle('darwin', false)).toMatch(/installed app/);
+  expect([loginObstacle('darwin', true), loginObstacle('win32', false)]).toEqual([null, null]);
+  expect(loginFault(true, { openAtLogin: true, status: 'enabled' })).toBeNull();
+  expect(loginFault(true, { openAtLogin: false, status: 'requires-approval' })).toMatch(/Login Items/);
+  expect(loginFault(true, { openAtLogin: false, status: 'not-found' })).toMatch(/Add Reflex Desk/);
+  expect(loginFault(false, { openAtLogin: true })).toMatch(/Remove Reflex Desk/);
+});
+
+test.each([
+  ['darwin', true, false, true, { starts: false, moved: true }],
+  ['darwin', true, false, false, { starts: false, moved: false }],
+  ['darwin', true, true, true, { starts: true, moved: false }],
+  ['darwin', false, false, true, { starts: true, moved: false }],
+  ['linux', true, false, true, { starts: true, moved: false }],
+] as const)('on %s, packaged %s, in Applications %s, agreeing %s: %j', (platform, isPackaged, inPlace, agrees, expected) => {
+  let moved = false;
+  const app = { isPackaged, isInApplicationsFolder: () => inPlace, moveToApplicationsFolder: () => (moved = true) };
+  const starts = settleLocation(platform, app, () => agrees);
+  expect({ starts, moved }).toEqual(expected);
 });

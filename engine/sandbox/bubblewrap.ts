@@ -1,5 +1,4 @@
-import { realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { statSync } from 'node:fs';
 import which from 'which';
 import { cleanEnvironment, isWithin } from './host.ts';
 import type { Layout, View } from './layout.ts';
@@ -18,10 +17,9 @@ function mount({ kind }: Layout, view: View): string[] {
 
 /** Each folder appears at its real path, so commands run unchanged. */
 export function bubblewrapLaunch(layout: Layout, argv: string[], cwd: string, input?: string): Launch {
-  const { views, readOnly, hidden, network, home, temp } = layout;
+  const { views, readOnly, hidden, network, home, temp, realHome } = layout;
   const shown = [...views.map(({ real }) => real), ...readOnly];
   const covered = hidden.filter((path) => shown.some((folder) => isWithin(folder, path)));
-  const realHome = realpathSync(homedir());
   const options = [
     ['--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
     network ? ['--share-net'] : [],
@@ -36,7 +34,7 @@ export function bubblewrapLaunch(layout: Layout, argv: string[], cwd: string, in
   ];
   return {
     argv: [findBubblewrap() ?? 'bwrap', ...options.flat(), ...argv],
-    env: cleanEnvironment(realHome, '/tmp'),
+    env: cleanEnvironment(layout.path, realHome, '/tmp'),
     input,
   };
 }

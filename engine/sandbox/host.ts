@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import { existsSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join, relative, resolve } from 'node:path';
@@ -21,7 +22,7 @@ const SYSTEM = [
 
 /** Version managers put only shims or links on the PATH. */
 const TOOLCHAINS = names(
-  '.pyenv .rbenv .asdf .nvm/versions .volta .rustup .local/lib .local/share/mise .local/share/uv/python .local/share/uv/tools .local/share/pipx',
+  '.pyenv .rbenv .asdf .nvm/versions .volta .rustup .local/lib Library/Python .local/share/mise .local/share/uv/python .local/share/uv/tools .local/share/pipx',
 );
 
 const CREDENTIALS = names(
@@ -34,9 +35,27 @@ const USUAL_PATH = names(
   '.local/bin bin .cargo/bin go/bin .bun/bin .deno/bin .volta/bin .pyenv/shims .asdf/shims .local/share/mise/shims /opt/homebrew/bin /usr/local/bin',
 );
 
-function searchPath(): string[] {
+const SHELL_WAIT_MS = 10_000;
+
+/** The PATH of a login shell; empty if it does not tell. Start-up files print things of their own, hence the mark. */
+export function loginPath(shell: string, env = process.env): Promise<string[]> {
+  const ask = 'printf "\\n:PATH:"; /usr/bin/printenv PATH';
+  return new Promise((done) => {
+    const options = { env, timeout: SHELL_WAIT_MS, killSignal: 'SIGKILL' as const };
+    execFile(shell, ['-ilc', ask], options, (_error, stdout) =>
+      done(/^:PATH:(.+)$/m.exec(stdout)?.[1]?.split(delimiter) ?? []),
+    ).stdin?.end();
+  });
+}
+
+let fromLogin: Promise<string[]> | undefined;
+
+/** From the Dock an app has only Apple's folders, whose `python3` is not the one that Hermes's login shell finds. */
+export async function searchPath(): Promise<string[]> {
+  const login =
+    process.platform === 'darwin' ? await (fromLogin ??= loginPath(process.env.SHELL || '/bin/zsh')) : [];
   const usual = USUAL_PATH.map((name) => resolve(homedir(), name)).filter((path) => existsSync(path));
-  return [...new Set([...(process.env.PATH ?? '').split(delimiter), ...usual])].filter(
+  return [...new Set([...login, ...(process.env.PATH ?? '').split(delimiter), ...usual])].filter(
     (folder) => isAbsolute(folder) && !isWithin(folder, homedir()),
   );
 }
@@ -55,7 +74,7 @@ function linkedTools(folder: string): string[] {
 }
 
 /** What a program needs in order to start: the system, and whatever the PATH leads to. */
-export function programFolders(): string[] {
+export function programFolders(path: string[]): string[] {
   const beside = (folder: string): string[] =>
     basename(folder) === 'bin'
       ? ['lib', 'lib64', 'libexec', 'pyvenv.cfg'].map((name) => join(dirname(folder), name))
@@ -63,10 +82,10 @@ export function programFolders(): string[] {
   const all = [
     ...SYSTEM,
     ...TOOLCHAINS.map((name) => join(homedir(), name)),
-    ...searchPath().flatMap((folder) => [folder, ...beside(folder), ...linkedTools(folder)]),
+    ...path.flatMap((folder) => [folder, ...beside(folder), ...linkedTools(folder)]),
   ];
-  const present = [...new Set(all)].filter((path) => existsSync(path));
-  return present.filter((path) => !present.some((other) => other !== path && isWithin(other, path)));
+  const present = [...new Set(all)].filter((each) => existsSync(each));
+  return present.filter((each) => !present.some((other) => other !== each && isWithin(other, each)));
 }
 
 /** Kept out of sight even when the work folder is the home folder. */
@@ -75,9 +94,9 @@ export function credentialPaths(): string[] {
 }
 
 /** Built from nothing, so no secret in the desk's own environment gets in. */
-export function cleanEnvironment(home: string, temp: string): Record<string, string> {
+export function cleanEnvironment(path: string[], home: string, temp: string): Record<string, string> {
   const { LANG = 'C.UTF-8', TZ, USER } = process.env;
-  const PATH = [...searchPath(), '/usr/bin', '/bin'].join(delimiter);
+  const PATH = [...path, '/usr/bin', '/bin'].join(delimiter);
   return {
     PATH,
     HOME: home,

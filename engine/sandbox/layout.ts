@@ -15,6 +15,9 @@ export interface Layout {
   readOnly: string[];
   hidden: string[];
   network: boolean;
+  /** The folders of the PATH. */
+  path: string[];
+  realHome: string;
   /** Empty stand-ins for the home folder and the temporary folder. */
   home: string;
   temp: string;

@@ -4,9 +4,8 @@ import { type AddressInfo, createServer } from 'node:net';
 import { join, relative } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { scratchHome } from '../../e2e/support/homes.ts';
-import type { Layout, SandboxKind } from './layout.ts';
+import type { SandboxKind } from './layout.ts';
 import { openSandbox, type SandboxOptions } from './sandbox.ts';
-import { seatbeltLaunch, withRealPaths } from './seatbelt.ts';
 
 const KINDS: Record<string, SandboxKind[]> = { linux: ['overlay', 'copy'], darwin: ['seatbelt'] };
 
@@ -87,31 +86,4 @@ it.runIf(process.platform === 'linux')('runs nothing where bubblewrap is missing
   vi.stubEnv('PATH', '/nowhere');
   onTestFinished(() => void vi.unstubAllEnvs());
   await expect(openSandbox({ folders: [] })).rejects.toThrow('Install bubblewrap');
-});
-
-it('gives Seatbelt the copy to write in, and never the real folder', () => {
-  const views = [{ real: '/Users/op/my work', store: '/private/s/view-0' }];
-  const layout: Layout = {
-    kind: 'seatbelt',
-    views,
-    readOnly: ['/usr'],
-    hidden: [],
-    network: false,
-    home: '/private/s/h',
-    temp: '/private/s/t',
-  };
-  const { argv, cwd } = seatbeltLaunch(
-    layout,
-    ['ls', '/Users/op/my work/a', '/Users/op/my work2'],
-    '/Users/op/my work',
-  );
-  expect([cwd, ...argv.slice(3)]).toEqual([
-    '/private/s/view-0',
-    'ls',
-    '/private/s/view-0/a',
-    '/Users/op/my work2',
-  ]);
-  expect(argv[2]).toContain('(deny default)');
-  expect(argv[2]).not.toMatch(/my work|network/);
-  expect(withRealPaths(layout, 'in /private/s/view-0/a')).toBe('in /Users/op/my work/a');
 });

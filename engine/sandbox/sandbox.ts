@@ -7,10 +7,10 @@ import { Refusal } from '../../shared/reason.ts';
 import { bubblewrapLaunch, findBubblewrap, overlayWorkFolder } from './bubblewrap.ts';
 import { changesIn, type FileChange, touchedFolders, writtenIn } from './changes.ts';
 import { copyInto } from './copy.ts';
-import { credentialPaths, isWithin, programFolders } from './host.ts';
+import { credentialPaths, isWithin, programFolders, searchPath } from './host.ts';
 import type { Layout, SandboxKind } from './layout.ts';
 import { type Finished, type Limits, runLimited } from './process.ts';
-import { SANDBOX_EXEC, seatbeltLaunch, withRealPaths } from './seatbelt.ts';
+import { homeLinks, prepareSeatbelt, SANDBOX_EXEC, seatbeltLaunch, withCopyPaths, withRealPaths } from './seatbelt.ts';
 
 export interface SandboxOptions {
   /** Each is seen through a throw-away view: writes last until `close`, and never reach the folder. */
@@ -24,10 +24,18 @@ export interface SandboxOptions {
   kind?: SandboxKind;
 }
 
+interface RunOptions extends Partial<Limits> {
+  /** By default the first folder. */
+  cwd?: string;
+  input?: string;
+  /** Input that is a program, so that the paths in it must lead where those in `argv` do. */
+  code?: string;
+}
+
 export interface Sandbox {
   kind: SandboxKind;
-  /** One at a time. `cwd` is by default the first folder. */
-  run(argv: string[], options?: Partial<Limits> & { cwd?: string; input?: string }): Promise<Finished>;
+  /** One at a time. */
+  run(argv: string[], options?: RunOptions): Promise<Finished>;
   /** What the runs so far would have changed, up to `MAX_CHANGES` files. */
   changes(): Promise<FileChange[]>;
   close(): Promise<void>;
@@ -49,7 +57,7 @@ function kindsHere(): SandboxKind[] {
   throw new Refusal('no_sandbox', `There is no sandbox on this machine, so nothing was run. ${advice}`);
 }
 
-function layOut(kind: SandboxKind, options: SandboxOptions, scratch: string): Layout {
+function layOut(kind: SandboxKind, options: SandboxOptions, scratch: string, programs: string[]): Layout {
   const resolved = (paths: string[]): string[] => [
     ...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path))),
   ];
@@ -67,27 +75,29 @@ function layOut(kind: SandboxKind, options: SandboxOptions, scratch: string): La
   const hidden = resolved([...credentialPaths(), ...(options.hidden ?? []), scratch]).filter(
     (path) => !folders.some((folder) => isWithin(path, folder)) && (kind !== 'seatbelt' || path !== scratch),
   );
-  const readOnly = [...programFolders(), ...resolved(options.readOnly ?? [])];
+  const readOnly = [...programFolders(programs), ...resolved(options.readOnly ?? [])];
   return {
     kind,
     views,
     readOnly,
     hidden,
     network: options.network ?? false,
+    path: programs,
+    realHome: realpathSync(homedir()),
     home: made('home'),
     temp: made('temp'),
   };
 }
 
 function runner(layout: Layout, firstFolder: string): Sandbox['run'] {
-  return async (argv, { cwd = firstFolder, input, ...limits } = {}) => {
+  return async (argv, { cwd = firstFolder, input, code, ...limits } = {}) => {
     const seatbelt = layout.kind === 'seatbelt';
     const start = cwd ? realpathSync(cwd) : seatbelt ? layout.temp : '/tmp';
     const launch = (seatbelt ? seatbeltLaunch : bubblewrapLaunch)(
       layout,
       [...LIMITED, ...argv],
       start,
-      input,
+      (code && seatbelt ? withCopyPaths(layout, code) : code) ?? input,
     );
     const finished = await runLimited(launch, { ...SANDBOX_LIMITS, ...limits });
     return seatbelt ? { ...finished, output: withRealPaths(layout, finished.output) } : finished;
@@ -114,10 +124,12 @@ async function changesOf(layout: Layout, run: Sandbox['run']): Promise<FileChang
   const kept = await survivors(layout, run);
   const mounted = [...layout.hidden, ...layout.readOnly];
   const changes: FileChange[] = [];
-  const inHome = writtenIn({ real: realpathSync(homedir()), store: layout.home });
+  const inHome = writtenIn({ real: layout.realHome, store: layout.home });
+  const links = layout.kind === 'seatbelt' ? homeLinks(layout) : undefined;
   for (const found of [...layout.views.map((view) => changesIn(view, kept, layout.hidden)), inHome]) {
     for (const change of found) {
       if (changes.length === MAX_CHANGES) return changes;
+      if (links?.has(change.path)) continue;
       if (!mounted.includes(change.path) || change.after) changes.push(change);
     }
   }
@@ -137,7 +149,8 @@ export async function openSandbox(options: SandboxOptions): Promise<Sandbox> {
   try {
     let cause = '';
     for (const kind of kinds) {
-      const layout = layOut(kind, options, scratch);
+      const layout = layOut(kind, options, scratch, await searchPath());
+      if (kind === 'seatbelt') prepareSeatbelt(layout);
       const run = runner(layout, options.folders[0] ?? '');
       const probe = await run(['true'], { cwd: '' });
       cause = probe.output.trim();

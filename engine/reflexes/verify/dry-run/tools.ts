@@ -44,7 +44,7 @@ const TOOLS: Record<string, Tool> = {
     return { output: finished.output, exit_code: finished.exitCode, error: null, ...stopped(finished) };
   },
   async execute_code(sandbox, { code }) {
-    const finished = await sandbox.run(['python3', '-'], { input: text(code) });
+    const finished = await sandbox.run(['python3', '-'], { code: text(code) });
     return { status: 'success', output: finished.output, exit_code: finished.exitCode, ...stopped(finished) };
   },
   async read_file(sandbox, { path, offset = 1, limit = 500 }, cwd) {
