@@ -17,7 +17,10 @@ ipcRenderer.on(CHANNELS.request, (_event, request: DesktopRequest) =>
 contextBridge.exposeInMainWorld('desktop', {
   connect: () => ipcRenderer.send(CHANNELS.connect),
   chooseFolder: () => ipcRenderer.invoke(CHANNELS.chooseFolder),
-  preferences: (change) => ipcRenderer.invoke(CHANNELS.preferences, change),
+  preferences: (change) =>
+    ipcRenderer.invoke(CHANNELS.preferences, change).catch(({ message }: Error) => {
+      throw new Error(message.replace(/^Error invoking remote method '[^']*': Error: /, ''));
+    }),
   onRequest(next) {
     listener = next;
     for (const request of early.splice(0)) next(request);

@@ -61,6 +61,15 @@ function bury(desk: Desk, id: string): number[] {
   return seqs;
 }
 
+/** Removes episodes that an earlier release made of rows which are no requests. Their work is now another's. */
+export function withdrawEpisodes(desk: Desk, ids: string[]): void {
+  for (const id of ids) {
+    bury(desk, id);
+    // The tombstone tells the later stages, and must match no turn.
+    desk.store.sql("UPDATE forgotten_episodes SET request_key = '', position = -1 WHERE id = ?").run(id);
+  }
+}
+
 const UNREFERENCED = `
   DELETE FROM requests WHERE NOT EXISTS (SELECT 1 FROM episode_rows WHERE request_id = requests.id);
   DELETE FROM skill_texts WHERE NOT EXISTS (SELECT 1 FROM episode_skills s WHERE s.skill = skill_texts.skill AND text_hash = hash);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { plainText, withEndingsOf } from '../../shared/line-endings.ts';
 import { Refusal } from '../../shared/reason.ts';
-import { parseShape } from './pending.ts';
+import { parseShape, requireKnownAction } from './pending.ts';
 import { parseSkill, SKILL_FILE } from './skills.ts';
 
 const name = z.string().min(1);
@@ -24,9 +24,12 @@ const SkillWrite = z.discriminatedUnion('action', [
 ]);
 export type SkillWrite = z.infer<typeof SkillWrite>;
 
+const ACTIONS = SkillWrite.options.map(({ shape }) => shape.action.value);
+
 const Batch = z.object({ operations: z.array(z.record(z.string(), z.unknown())).min(1).max(20) });
 
 function parseWrite(fields: Record<string, unknown>): SkillWrite {
+  requireKnownAction(fields, ACTIONS);
   // Releases that have the batch form spell a whole rewrite as a patch with `content`.
   const rewrites = fields.action === 'patch' && fields.content && !fields.old_string;
   return parseShape(SkillWrite, rewrites ? { ...fields, action: 'edit' } : fields);

@@ -7,12 +7,14 @@ import {
   CornerDownRight,
   GitFork,
   type LucideIcon,
+  Paperclip,
   User,
   Wrench,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Timeline as Story } from '../../shared/contract/outcomes.ts';
+import { INPUT_NAMES } from '../../shared/episode.ts';
 import type { Evidence } from '../../shared/outcome.ts';
 import './episodes.css';
 import { Prose } from '../ui/Prose.tsx';
@@ -23,7 +25,7 @@ const MARKS = {
   failure: { icon: CircleX, tone: 'bad' },
   unknown: { icon: CircleDot, tone: 'muted' },
 };
-const ON_REPLY = ['admission', 'declined', 'provider_error', 'interrupted', 'running'];
+const ON_REPLY = ['admission', 'declared_failure', 'declined', 'provider_error', 'interrupted', 'running'];
 const ON_NEXT = ['correction', 'reworked', 'doubted', 'thanks', 'repetition', 'apology', 'skill_patched'];
 const NO_REPLY = {
   replied: 'No reply',
@@ -31,6 +33,11 @@ const NO_REPLY = {
   interrupted: 'Interrupted',
   running: 'Still working',
 };
+
+function inputTitle(name: string): string {
+  const words = INPUT_NAMES[name] ?? `the output of the job ${name.replace(/^job_/, '')}`;
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
 
 export function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {
   return (
@@ -91,6 +98,12 @@ export function Timeline({ story, linkTo }: { story: Story; linkTo: (id: string)
         </strong>
         <Folded className="words" text={episode.request || 'No words came with it.'} />
       </Entry>
+      {episode.inputs.map(({ name, output }, n) => (
+        <Entry key={n} icon={name === 'steer' ? User : Paperclip}>
+          <strong>{inputTitle(name)}</strong>
+          <Folded className="words" text={output || 'Empty.'} />
+        </Entry>
+      ))}
       {steps.map((step, n) => (
         <Entry
           key={n}

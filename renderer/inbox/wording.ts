@@ -15,6 +15,7 @@ export function statusOf({
     return { label: form === 'unreviewed' ? 'Reverted' : 'Rejected', tone: 'neutral' };
   if (state === 'expired') return { label: 'Expired', tone: 'neutral' };
   if (state === 'stale') return { label: 'Stale', tone: 'warn' };
+  if (fault?.code === 'unknown_action') return { label: 'Unknown action', tone: 'warn' };
   if (fault) return { label: fault.code === 'malformed' ? 'Malformed' : 'Does not apply', tone: 'bad' };
   if (backtest_failed) return { label: 'Failed back-test', tone: 'bad' };
   // A reflex file that nobody approved never runs.
