@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import { HEALTH_LABELS } from '../shared/contract/plugin.ts';
 import type { Home } from '../shared/home.ts';
 import { needsYou } from '../shared/proposal.ts';
 import type { EngineClient } from './engine-host.ts';
@@ -17,16 +18,17 @@ export interface Glance {
 }
 
 export async function glance(client: EngineClient, now: Date): Promise<Glance> {
-  const [{ home }, proposals, alerts, guard, switches] = await Promise.all([
+  const [{ home }, proposals, alerts, guard, switches, { state }] = await Promise.all([
     client.app.status(),
     client.inbox.list({}),
     client.app.alerts(),
     client.inbox.guard(),
     client.routing.switches(),
+    client.plugin.health(),
   ]);
   return {
     home,
-    tray: { home: home.name, waiting: proposals.filter(needsYou).length, routing: switches.routing },
+    tray: { home: home.name, waiting: proposals.filter(needsYou).length, routing: switches.routing, plugin: state === 'working' ? undefined : HEALTH_LABELS[state] },
     news: newsOf({ proposals, alerts, guard: guard.on }, now),
   };
 }

@@ -98,6 +98,8 @@ export interface TrayState {
   home: string;
   waiting: number;
   routing: boolean;
+  /** Why routing is not known to work, in a few words. */
+  plugin?: string;
 }
 
 export function waitingText(waiting: number): string {
@@ -110,7 +112,7 @@ export function trayMenu(state: TrayState | null, show: Show, setRouting: (on: b
     ? [
         { label: waitingText(state.waiting), click: () => show({ type: 'navigate', link: links.inbox }) },
         {
-          label: `Routing (${state.home})`,
+          label: `Routing (${state.home})${state.routing && state.plugin ? `: ${state.plugin}` : ''}`,
           type: 'checkbox',
           checked: state.routing,
           // The tick is what she saw change; `state` may be a moment behind it.

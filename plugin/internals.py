@@ -7,6 +7,7 @@ or a string such as "module.name", even as a fallback.
 import functools
 import importlib
 import sys
+from pathlib import Path
 from typing import Any
 
 # Each name with the modules that have held it, the newest first.
@@ -113,6 +114,32 @@ def lends_anthropic_sign_in() -> bool:
 
 def system_prompts(agent: Any) -> list[str | None]:
     return [agent._cached_system_prompt, agent.ephemeral_system_prompt]
+
+
+def source_folder() -> Path:
+    return Path(_module("hermes_cli").__file__).parent.parent
+
+
+def isolates_plugins() -> bool:
+    """Whether `plugins.isolation: host` is in force. Releases before 0.22 ignore it."""
+    isolation = _module("hermes_cli.plugin_isolation")
+    return isolation is not None and bool(isolation.isolation_mode() == "host")
+
+
+def why_not_loaded(name: str) -> str | None:
+    """Has Hermes load its plugins, and gives its reason if this one is not among them."""
+    plugins = _module("hermes_cli.plugins")
+    plugins.discover_plugins()
+    found = next((each for each in plugins.get_plugin_manager().list_plugins() if each["name"] == name), None)
+    if not found:
+        return "it found no plugin.yaml of that name"
+    return None if found["enabled"] else str(found["error"] or "it gave no reason")
+
+
+def run_command(*words: str) -> None:
+    """As `hermes WORDS` would."""
+    sys.argv = ["hermes", *words]
+    _module("hermes_cli.main").main()
 
 
 def version() -> str:

@@ -1,4 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { createInterface } from 'node:readline';
 import type { Command } from 'commander';
+import { CheckScript } from '../../engine/routing/plugin/check-script.ts';
 import type { PluginStatus } from '../../shared/contract/plugin.ts';
 import { bridgeCommand } from '../bridge.ts';
 import { immediate, indexed, type Invocation, type Output } from '../command.ts';
@@ -18,7 +21,7 @@ function statusText({ installed, enabled, up_to_date, folder, last_request_at }:
 }
 
 const AFTERWARDS = {
-  install: 'Installed. No routing was changed. Restart Hermes, and its gateway, to load the plugin.',
+  install: 'Installed. No routing was changed. Restart Hermes, and its gateway, to load the plugin.\n`reflex-desk doctor` checks that it works there.',
   uninstall: 'Uninstalled. A running Hermes stops asking the desk from its next request.',
 };
 
@@ -34,6 +37,16 @@ async function change(
   return { json: await api.plugin[verb](), text: AFTERWARDS[verb] };
 }
 
+/** What the plugin starts in the check's scratch home. Hermes may end at any line, so the verdict is written at each. */
+async function playCheck(file: string): Promise<void> {
+  const script = new CheckScript();
+  for await (const line of createInterface({ input: process.stdin })) {
+    const reply = script.receive(line);
+    writeFileSync(file, JSON.stringify(script.fault));
+    process.stdout.write(`${JSON.stringify(reply)}\n`);
+  }
+}
+
 export function pluginCommands(program: Command): void {
   const plugin = program
     .command('plugin')
@@ -47,17 +60,19 @@ export function pluginCommands(program: Command): void {
   }
   plugin
     .command('status')
-    .description('say whether it is installed, enabled and up to date')
+    .description('say whether it is installed, enabled, up to date and working')
     .action(
       immediate(async ({ api }) => {
         const status = await api.plugin.status();
-        return { json: status, text: statusText(status) };
+        const health = await api.plugin.health();
+        const told = health.state === 'missing' || health.state === 'outdated';
+        return { json: { ...status, health }, text: [statusText(status), ...(told ? [] : [health.detail])].join('\n') };
       }),
     );
 
   program
     .command('doctor')
-    .description('check the whole chain from Hermes to a live reflex')
+    .description('check the whole chain from Hermes to a live reflex, and have Hermes serve a test request')
     .action(
       indexed(async ({ api }) => {
         const json = await api.plugin.doctor();
@@ -70,4 +85,5 @@ export function pluginCommands(program: Command): void {
     );
 
   bridgeCommand(program);
+  program.command('bridge-check <file>', { hidden: true }).action(playCheck);
 }

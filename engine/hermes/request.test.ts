@@ -50,6 +50,7 @@ test.each(['[urgent] ship it', 'Review the conversation above and list the dates
       exact: true,
       inputs: [],
       notices: [],
+      unknown: null,
     });
   },
 );

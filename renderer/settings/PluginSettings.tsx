@@ -1,11 +1,13 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { Finding, PluginStatus } from '../../shared/contract/plugin.ts';
+import { type Finding, HEALTH_LABELS, type PluginStatus } from '../../shared/contract/plugin.ts';
 import { api } from '../api.ts';
+import { healthTone } from '../reflexes/RoutingNotice.tsx';
 import { Badge, Button, SettingRow, type Tone } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { When } from '../ui/format.tsx';
 import { Loaded } from '../ui/layout.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import { toast } from '../ui/toast.ts';
 
 const VERBS = {
@@ -59,17 +61,36 @@ export function PluginDialog({
   );
 }
 
-function standing({ installed, enabled, up_to_date, last_request_at }: PluginStatus): ReactNode {
+function Health({ status }: { status: PluginStatus }): ReactNode {
+  const health = useQuery(api.plugin.health.queryOptions()).data;
+  if (!health || !status.installed) return null;
+  const help = (
+    <>
+      <Prose text={health.detail} />
+      {health.checked_at && (
+        <>
+          {' '}
+          Last checked <When at={health.checked_at} />.
+        </>
+      )}
+    </>
+  );
+  return (
+    <SettingRow title="Whether it works" help={help}>
+      <Badge tone={healthTone(health)}>{HEALTH_LABELS[health.state].replace(/^plugin /, '')}</Badge>
+    </SettingRow>
+  );
+}
+
+function standing({ installed, last_request_at }: PluginStatus): ReactNode {
   if (!installed)
     return 'Not installed in this profile. Reflexes shadow and run through it, whether or not this window is open.';
-  if (!enabled) return 'Its files are there, but config.yaml does not enable it.';
-  if (!up_to_date) return 'Installed, but edited or from another copy of the desk. Install it again.';
   return last_request_at ? (
     <>
       Installed. Hermes last asked about a request <When at={last_request_at} />.
     </>
   ) : (
-    'Installed. Hermes has not been in touch yet: restart it, and its gateway.'
+    'Installed. Hermes has not been in touch yet.'
   );
 }
 
@@ -79,14 +100,14 @@ function Doctor(): ReactNode {
     <>
       <SettingRow
         title="Check the chain"
-        help="From Hermes, through the plugin and the engine, to a live reflex."
+        help="From Hermes, through the plugin and the engine, to a live reflex. Hermes serves a test request in a scratch home, with no model."
       >
         <Button disabled={doctor.isPending} onClick={() => doctor.mutate(undefined)}>
           {doctor.isPending ? 'Checking…' : 'Check'}
         </Button>
       </SettingRow>
       {doctor.data?.findings.map(({ check, status, detail }) => (
-        <SettingRow key={detail} title={check} help={detail}>
+        <SettingRow key={detail} title={check} help={<Prose text={detail} />}>
           <Badge tone={TONES[status]}>{status}</Badge>
         </SettingRow>
       ))}
@@ -111,6 +132,7 @@ export function PluginSettings(): ReactNode {
               </Button>
             )}
           </SettingRow>
+          <Health status={status} />
           <Doctor />
           {verb && <PluginDialog verb={verb} status={status} onClose={() => setVerb(null)} />}
         </div>

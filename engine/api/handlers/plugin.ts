@@ -1,12 +1,14 @@
 import type { Finding } from '../../../shared/contract/plugin.ts';
 import { describeProblem } from '../../../shared/reason.ts';
 import { examineChain } from '../../routing/plugin/doctor.ts';
+import { pluginHealth } from '../../routing/plugin/health.ts';
 import { installPlugin, pluginStatus, uninstallPlugin } from '../../routing/plugin/install.ts';
 import { currentProblems } from '../../indexing/problems.ts';
 import { api } from '../procedure.ts';
 
 export const plugin = api.plugin.router({
   status: api.plugin.status.handler(({ context }) => pluginStatus(context.desk)),
+  health: api.plugin.health.handler(({ context }) => pluginHealth(context.desk)),
   install: api.plugin.install.handler(({ context: { desk, actor } }) => {
     const changes = pluginStatus(desk).install_changes;
     installPlugin(desk, actor);

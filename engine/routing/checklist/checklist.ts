@@ -62,7 +62,7 @@ export function checklistOf(desk: Desk, source: Source): Checklist | null {
   const skillDir = reflex?.skill_dir ?? resolve(desk.home.path, home.ok ? home.path : 'skills');
   const folder = folderLine(desk, file, skillDir);
   const plugin = pluginLine(desk);
-  const routing = routingLine(desk, reflex?.skill ?? (home.ok ? home.name : file.name));
+  const routing = routingLine(desk, reflex?.skill ?? (home.ok ? home.name : file.name), plugin);
   const { approval, shadow, confirmed, live } = reflex
     ? onRecord(desk, reflex, plugin.state === 'done' && routing.state === 'done')
     : beforeApproval(toApprove(desk, found, folder.state === 'done'));

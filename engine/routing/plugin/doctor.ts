@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { type BridgeSettings, PROTOCOL } from '../../../shared/bridge.ts';
-import type { Finding } from '../../../shared/contract/plugin.ts';
+import { type Finding, HEALTH_LABELS } from '../../../shared/contract/plugin.ts';
 import { plural } from '../../../shared/words.ts';
 import { readConfig } from '../../hermes/config.ts';
 import { findInstallation } from '../../hermes/installation.ts';
@@ -10,7 +10,10 @@ import { listReflexes } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { readSwitches } from '../switches.ts';
 import { installedSettings } from './bridge-settings.ts';
+import { NO_HERMES, pluginHealth, raisePluginAlert } from './health.ts';
 import { pluginStatus } from './install.ts';
+import { runCheck } from './last-check.ts';
+import { silenceOf } from './silence.ts';
 
 type Verdict = [Finding['status'], string];
 
@@ -94,8 +97,19 @@ async function bridge(desk: Desk): Promise<Verdict> {
     : ['ok', `The engine started and answered in ${ms} ms.`];
 }
 
+async function testRequest(desk: Desk): Promise<Verdict> {
+  const found = findInstallation(desk.home.path);
+  if (!found) return ['note', NO_HERMES];
+  const { fault } = await runCheck(desk, found);
+  if (fault === null)
+    return ['ok', 'In a scratch home, Hermes loaded the plugin and served a request of three steps with no model.'];
+  return ['problem', pluginStatus(desk).up_to_date ? fault : `${fault.replace(/\.?$/, '.')} ${REINSTALL}`];
+}
+
 function contact(desk: Desk): Verdict {
   const at = pluginStatus(desk).last_request_at;
+  const silence = at === null ? null : silenceOf(desk);
+  if (silence) return ['problem', silence.detail];
   return at
     ? ['ok', `Hermes last asked about a request at ${at}.`]
     : [
@@ -110,6 +124,8 @@ function routing(desk: Desk): Verdict {
       'note',
       'Routing is off, so the model takes every request. `reflex-desk routing on` turns it on.',
     ];
+  const { state } = pluginHealth(desk);
+  if (state !== 'working') return ['note', `Routing is on, but not known to work: ${HEALTH_LABELS[state]}.`];
   const reflexes = listReflexes(desk);
   const suspended = reflexes.filter(({ state }) => state === 'suspended').map(({ name }) => name);
   const live = `Routing is on, with ${plural(reflexes.filter(({ state }) => state === 'live').length, 'live reflex', 'live reflexes')}.`;
@@ -125,7 +141,7 @@ function remainingCalls(desk: Desk): Verdict {
 
 /** Every link from Hermes to a live reflex, in order. */
 export async function examineChain(desk: Desk): Promise<Finding[]> {
-  const later = pluginStatus(desk).installed ? { Bridge: bridge, Contact: contact } : {};
+  const later = pluginStatus(desk).installed ? { Bridge: bridge, 'Test request': testRequest, Contact: contact } : {};
   const checks = {
     Hermes: hermes,
     Configuration: configuration,
@@ -134,10 +150,12 @@ export async function examineChain(desk: Desk): Promise<Finding[]> {
     Routing: routing,
     'Side calls': remainingCalls,
   };
-  return Promise.all(
-    Object.entries(checks).map(async ([check, examine]) => {
-      const [status, detail] = await examine(desk);
-      return { check, status, detail };
-    }),
-  );
+  const findings: Finding[] = [];
+  // One at a time: the bridge is timed, and what is said of routing hangs on the test request.
+  for (const [check, examine] of Object.entries(checks)) {
+    const [status, detail] = await examine(desk);
+    findings.push({ check, status, detail });
+  }
+  raisePluginAlert(desk);
+  return findings;
 }
