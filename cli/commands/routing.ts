@@ -1,11 +1,13 @@
 import { Argument, type Command, Option } from 'commander';
+import type { PluginHealth } from '../../shared/contract/plugin.ts';
 import type { SwitchChange, Switches } from '../../shared/switches.ts';
 import { immediate } from '../command.ts';
 
-function switchesText({ routing, fast, hybrid, warnings, skills_off, people_off }: Switches): string {
+function switchesText({ routing, fast, hybrid, warnings, skills_off, people_off }: Switches, plugin: PluginHealth): string {
   const state = (on: boolean): string => (on ? 'on' : 'off');
+  const isOn = plugin.state === 'working' ? 'Routing is on.' : `Routing is on, but not known to work. ${plugin.detail}`;
   return [
-    routing ? 'Routing is on.' : 'Routing is off: the model takes every request, with nothing added.',
+    routing ? isOn : 'Routing is off: the model takes every request, with nothing added.',
     `While it is on: FAST hints ${state(fast)}, HYBRID hints ${state(hybrid)}, warnings about failing skills ${state(warnings)}.`,
     ...(skills_off.length > 0 ? [`Off for: ${skills_off.join(', ')}.`] : []),
     ...(people_off.length > 0 ? [`Off for the requests of: ${people_off.join(', ')}.`] : []),
@@ -33,7 +35,8 @@ export function routingCommand(program: Command): void {
           const json = await (state
             ? api.routing.setSwitch({ on: state === 'on', name, skill, person })
             : api.routing.switches());
-          return { json, text: switchesText(json) };
+          const plugin = await api.plugin.health();
+          return { json: { ...json, plugin }, text: switchesText(json, plugin) };
         },
       ),
     );

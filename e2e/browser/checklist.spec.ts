@@ -1,5 +1,6 @@
 import type { Locator } from '@playwright/test';
 import { links } from '../../shared/links.ts';
+import { recordCheck } from '../support/checked-plugin.ts';
 import { logTime } from '../support/routing.ts';
 import { expect, expectAccessible, prepare, test } from './fixture.ts';
 
@@ -32,9 +33,11 @@ test('the checklist’s buttons lead from a mined candidate to a live reflex', a
 
   await press('Install…');
   await dialog.getByRole('button', { name: 'Install' }).click();
+  await isNow('Plugin', 'Waiting');
+  await prepare(app, async ({ desk }) => recordCheck(desk));
   await expect(line('Plugin')).toContainText('Restart Hermes');
   await press('Turn it on');
-  await isNow('Routing', 'Done');
+  await isNow('Routing', 'Waiting');
   await press('Read a run…');
   await expect(dialog).toContainText(/\.\/log\.sh (\w+)\s+logged \1/);
   await expectAccessible(page);
@@ -47,6 +50,7 @@ test('the checklist’s buttons lead from a mined candidate to a live reflex', a
       await turn(`log time for ${client}`, { model: logTime(client) });
   });
   await isNow('Plugin', 'Done');
+  await isNow('Routing', 'Done');
   await isNow('Shadow', 'Done');
   await expectAccessible(page);
   await press('Make it live');

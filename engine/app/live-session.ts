@@ -3,6 +3,7 @@ import type { DeskEvent } from '../../shared/contract/app.ts';
 import type { Home } from '../../shared/home.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import { profilesOf } from '../hermes/homes.ts';
+import { watchPlugin } from '../routing/plugin/watch.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { Indexer } from '../indexing/indexer.ts';
 import { chosenHome, chosenHomeOrSample, dataFolder, type Launch } from './launch.ts';
@@ -20,6 +21,17 @@ function stampOf({ store }: Desk): string {
   }
 }
 
+interface Open {
+  desk: Desk;
+  indexer: Indexer;
+  stopChecking: () => Promise<void>;
+}
+
+async function shut({ desk, indexer, stopChecking }: Open): Promise<void> {
+  await Promise.all([indexer.stop(), stopChecking()]);
+  desk.store.close();
+}
+
 /** The engine behind a window: one open home, watched and indexed, with listeners told of every change. */
 export class LiveSession implements Session {
   readonly #dataDir: string;
@@ -27,7 +39,7 @@ export class LiveSession implements Session {
   /** Every home opened since launch, so that she can go back to it. */
   readonly #visited = new Map<string, Home>();
   readonly #poll: NodeJS.Timeout;
-  #open: { desk: Desk; indexer: Indexer };
+  #open: Open;
   #stamp = '';
   #indexerError: string | null = null;
 
@@ -64,8 +76,7 @@ export class LiveSession implements Session {
     this.#open = this.#start(home);
     this.#publish({ type: 'progress', progress: null });
     this.#publish({ type: 'changed' });
-    await before.indexer.stop();
-    before.desk.store.close();
+    await shut(before);
     return home;
   }
 
@@ -85,15 +96,14 @@ export class LiveSession implements Session {
 
   async close(): Promise<void> {
     clearInterval(this.#poll);
-    await this.#open.indexer.stop();
-    this.desk().store.close();
+    await shut(this.#open);
   }
 
   #publish(event: DeskEvent): void {
     this.#publisher.publish('event', event);
   }
 
-  #start(home: Home): { desk: Desk; indexer: Indexer } {
+  #start(home: Home): Open {
     const desk = openDesk(this.#dataDir, home);
     this.#visited.set(home.path, home);
     const indexer = new Indexer(
@@ -111,6 +121,6 @@ export class LiveSession implements Session {
         },
       },
     );
-    return { desk, indexer };
+    return { desk, indexer, stopChecking: watchPlugin(desk, () => this.#publish({ type: 'changed' })) };
   }
 }

@@ -35,6 +35,7 @@ function episodeOf(row: Row): Episode {
     request_exact: row.request_exact === 1,
     inputs,
     notices,
+    unknown_shape: row.unknown_shape,
     skills: JSON.parse(row.skills) as SkillLoad[],
     steps,
     reply,

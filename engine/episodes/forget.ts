@@ -64,7 +64,7 @@ function bury(desk: Desk, id: string): number[] {
 /** Removes episodes that an earlier release made of rows which are no requests. Their work is now another's. */
 export function withdrawEpisodes(desk: Desk, ids: string[]): void {
   for (const id of ids) {
-    bury(desk, id);
+    removeFromSearch(desk, bury(desk, id));
     // The tombstone tells the later stages, and must match no turn.
     desk.store.sql("UPDATE forgotten_episodes SET request_key = '', position = -1 WHERE id = ?").run(id);
   }

@@ -18,6 +18,7 @@ const COLUMNS: Record<string, (episode: Episode) => string | number | boolean | 
   cwd: (e) => e.cwd,
   model: (e) => e.model,
   request_exact: (e) => e.request_exact,
+  unknown_shape: (e) => e.unknown_shape,
   ending: (e) => e.ending,
   undone: (e) => e.undone,
   retried: (e) => e.retried,

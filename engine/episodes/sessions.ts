@@ -10,6 +10,7 @@ import { sessionMark } from './changes.ts';
 import { countedTime } from './counted-time.ts';
 import { type Drafted, draftsOf } from './drafts.ts';
 import { sessionEpisodes } from './episodes.ts';
+import { withdrawEpisodes } from './forget.ts';
 import { identityOf, type Known } from './identity.ts';
 import { pluginNotes } from './plugin-notes.ts';
 import { markRead, markUnreadable, queueSessions } from './queue.ts';
@@ -27,6 +28,7 @@ function outlineOf(transcript: Transcript) {
     finishesEarlierTurn,
     copiedThrough,
     delegatedBy,
+    otherRows,
   } = transcript;
   return {
     platform,
@@ -37,6 +39,7 @@ function outlineOf(transcript: Transcript) {
     finishesEarlierTurn,
     copiedThrough,
     delegatedBy,
+    otherRows,
   };
 }
 
@@ -86,6 +89,15 @@ function knownEpisodes(desk: Desk, sessionId: string): Known[] {
   return [...kept, ...forgotten].sort((a, b) => a.position - b.position);
 }
 
+/** The same, once those that began at a row which is no request have been removed. */
+function standingEpisodes(desk: Desk, sessionId: string, { otherRows }: Outline): Known[] {
+  const known = knownEpisodes(desk, sessionId);
+  const rows = new Map(otherRows.map(({ id, at }) => [id, new Date(at * 1000).toISOString()]));
+  const misread = known.filter(({ episode }) => episode && rows.get(episode.message_id) === episode.at);
+  withdrawEpisodes(desk, misread.map(({ id }) => id));
+  return known.filter((entry) => !misread.includes(entry));
+}
+
 function noteSender({ store }: Desk, { platform, sender, senderName }: Outline): void {
   if (sender && senderName)
     store
@@ -95,7 +107,7 @@ function noteSender({ store }: Desk, { platform, sender, senderName }: Outline):
 
 function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: Reading & Read): Episode[] {
   const drafts = drafted.map(({ draft }) => draft);
-  const { changed: episodes, forgotten } = reconcile(drafts, knownEpisodes(desk, id), outline.compacted);
+  const { changed: episodes, forgotten } = reconcile(drafts, standingEpisodes(desk, id, outline), outline.compacted);
   for (const { draft, texts } of drafted)
     if (!forgotten.has(draft)) for (const text of texts) noteSkillText(desk, text, draft.at);
   if (episodes.length > 0) noteSender(desk, outline);

@@ -14,8 +14,10 @@ import { withInbox } from '../review/lock.ts';
 import { watchForRegressions } from '../review/regressions.ts';
 import { takeInStaged } from '../review/staged.ts';
 import { checkBases } from '../review/staleness.ts';
+import { countUnknownShapes } from '../review/unknown-shapes.ts';
 import { followOrigins, takeInUnreviewed } from '../review/unreviewed.ts';
 import { indexForHints, indexLatestForHints } from '../routing/hints/indexing.ts';
+import { raisePluginAlert } from '../routing/plugin/health.ts';
 import { followOutcomes, superviseReflexes } from '../routing/stages.ts';
 import { backUpInSlices } from '../store/backups.ts';
 import type { Desk } from '../store/desk.ts';
@@ -68,8 +70,10 @@ export const PIPELINE: Stage[] = [
   { name: 'Reading staged writes', when: 'files', run: readStagedWrites },
   { name: 'Offering candidates', when: 'settled', run: offerCandidates },
   { name: 'Comparing versions', when: 'settled', run: compareVersions },
+  { name: 'Counting unknown shapes', when: 'settled', run: countUnknownShapes },
 
   { name: 'Judging runs', when: 'settled', run: followOutcomes },
+  { name: 'Listening for the plugin', when: 'settled', run: raisePluginAlert },
   { name: 'Indexing for hints', when: 'settled', run: indexLatestForHints },
   { name: 'Watching reflexes', when: 'settled', run: superviseReflexes },
   { name: 'Trimming logs', when: 'settled', run: trimLogs },

@@ -135,7 +135,7 @@ describe("Hermes's staged skill writes", () => {
       empty: '',
       list: '[]',
       binary: Buffer.from([0xff, 0xfe, 0]),
-      action: '{"payload":{"action":"zap","name":"notes"}}',
+      action: '{"payload":{"action":"patch","name":"notes"}}',
     };
     for (const [id, content] of Object.entries(broken)) putFile(home, `pending/skills/${id}.json`, content);
     stage(home, 'good', patch('First', 'One'));

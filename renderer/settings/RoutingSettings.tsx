@@ -2,6 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { SwitchChange, Switches, Tuning } from '../../shared/switches.ts';
 import { api } from '../api.ts';
+import { PluginNotice } from '../reflexes/RoutingNotice.tsx';
 import { HintEffect } from '../reflexes/Savings.tsx';
 import { Button, SettingRow, Switch } from '../ui/controls.tsx';
 import { Loaded } from '../ui/layout.tsx';
@@ -108,6 +109,7 @@ export function RoutingSettings(): ReactNode {
     <Loaded query={query}>
       {(switches) => (
         <div>
+          {switches.routing && <PluginNotice />}
           {SWITCHES.map(({ name, title, help }) => (
             <SettingRow key={name} title={title} help={help}>
               <Switch

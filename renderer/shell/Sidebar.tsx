@@ -3,9 +3,11 @@ import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Status } from '../../shared/contract/app.ts';
+import { HEALTH_LABELS } from '../../shared/contract/plugin.ts';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
 import { useEngine } from '../live.ts';
+import { healthTone } from '../reflexes/RoutingNotice.tsx';
 import { keyLabel, useShortcut } from '../ui/shortcuts.ts';
 import { HomeSwitcher } from './HomeSwitcher.tsx';
 import { navigate } from './location.ts';
@@ -51,7 +53,20 @@ function Activity({ indexed }: { indexed: boolean }): ReactNode {
 
 function RoutingState(): ReactNode {
   const { data } = useQuery(api.routing.switches.queryOptions());
-  if (!data) return null;
+  const health = useQuery(api.plugin.health.queryOptions()).data;
+  if (!data || !health) return null;
+  if (data.routing && health.state !== 'working') {
+    return (
+      <Link href={links.settings('plugin')} className="sidebar-activity row" title={health.detail}>
+        <span className={`dot ${healthTone(health)}`} />
+        <span>
+          Routing is on, but:
+          <br />
+          {HEALTH_LABELS[health.state]}
+        </span>
+      </Link>
+    );
+  }
   return (
     <Link href={links.settings('routing')} className="sidebar-activity row">
       <span className={data.routing ? 'dot good' : 'dot'} />

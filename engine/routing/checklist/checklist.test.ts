@@ -1,3 +1,4 @@
+import { recordCheck } from '../../../e2e/support/checked-plugin.ts';
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -38,10 +39,11 @@ test('doing what each line says leads from a proposal to a reflex that serves', 
   await api.reflexes.setFolder({ id, cwd: work });
   await api.inbox.approve({ id });
   await api.plugin.install();
+  recordCheck(desk);
   await api.routing.setSwitch({ on: true });
 
   lines = await linesOf(routed, id);
-  expect(lines).toMatchObject({ plugin: { state: 'waiting' }, shadow: { state: 'waiting', remedy: null } });
+  expect(lines).toMatchObject({ plugin: { state: 'waiting' }, routing: { state: 'waiting' }, shadow: { state: 'waiting', remedy: null } });
   const remedy = lines.confirmed?.remedy;
   await api.outcomes.verdict({ id: remedy?.do === 'confirm' ? remedy.episode : '', outcome: 'success' });
   expect((await linesOf(routed)).shadow?.remedy).toEqual({ do: 'waive' });

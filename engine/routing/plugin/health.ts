@@ -6,6 +6,7 @@ import { unsupportedMode } from '../../hermes/plugins.ts';
 import { replaceAlerts } from '../../store/alerts.ts';
 import type { Desk } from '../../store/desk.ts';
 import { shortHash } from '../../text/short-hash.ts';
+import { installedSettings } from './bridge-settings.ts';
 import { pluginStatus } from './install.ts';
 import { changedSince, isBeingChecked, type LastCheck, lastCheck } from './last-check.ts';
 import { silenceOf } from './silence.ts';
@@ -59,6 +60,8 @@ export function pluginHealth(desk: Desk): PluginHealth {
 
 /** One alert stands for as long as the plugin fails its check or is not heard from. */
 export function raisePluginAlert(desk: Desk): void {
+  // Most homes have no plugin, and this follows every turn.
+  if (!installedSettings(desk)) return replaceAlerts(desk, 'plugin_not_working', []);
   const { state, detail, checked_at, hermes_version } = pluginHealth(desk);
   const cause = { failed: () => `${hermes_version} ${detail}`, silent: () => silenceOf(desk)?.since };
   const alerts = (state === 'failed' || state === 'silent' ? [state] : []).map((kind) => ({
