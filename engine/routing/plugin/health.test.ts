@@ -25,7 +25,7 @@ async function working() {
     saveEpisodes(desk, [episode('hello', [], { id: at, session_id: at, at, platform })]);
   };
   const states = [await state()];
-  for (const step of [() => api.plugin.install(), () => recordCheck(desk, { source }), () => routed.turn('hello')]) {
+  for (const step of [() => api.plugin.install(), async () => recordCheck(desk, { source }), () => routed.turn('hello')]) {
     await step();
     states.push(await state());
   }

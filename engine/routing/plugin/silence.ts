@@ -33,7 +33,8 @@ export function silenceOf({ store }: Desk): { since: string; detail: string } | 
     .sql<string>("SELECT at FROM audit WHERE subject = 'plugin' AND action = 'install_plugin' ORDER BY seq DESC")
     .pluck()
     .get();
-  const from = [installed, decisions[LATEST_DECISIONS - 1]?.at].filter(Boolean).sort().at(-1) ?? '';
+  const oldest = decisions[LATEST_DECISIONS - 1]?.at ?? '';
+  const from = installed && installed > oldest ? installed : oldest;
   const episodes = store
     .sql<Request>(
       "SELECT at, session_id, platform FROM episode_rows WHERE at > ? AND +kind <> 'subagent' ORDER BY at DESC LIMIT ?",
