@@ -46,7 +46,7 @@ export function switchGates(
       ? `Routing is off for ${person}. Turn it on in Settings, or with \`reflex-desk routing on --person ${person}\`.`
       : 'Routing is off. Turn it on in Settings, or with `reflex-desk routing on`.';
   return [
-    routing ? opened('routing_on', 'Routing is on.') : shut('routing_off', off),
+    routing ? opened('routing_on', 'The routing switch is on.') : shut('routing_off', off),
     skills_off.includes(skill)
       ? shut('skill_off', `Routing is off for the skill ${skill}.`)
       : opened('skill_on', `Routing is allowed for the skill ${skill}.`),

@@ -20,6 +20,7 @@ import learnedValues from './desk/13-learned-values.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
+import laterShapes from './history/04-later-shapes.ts';
 
 // A released migration is never edited or reordered: append a new one.
 export const deskMigrations = [
@@ -38,7 +39,7 @@ export const deskMigrations = [
   learnedValues,
 ];
 
-export const historyMigrations = [episodes, oldRuns, promptInputs];
+export const historyMigrations = [episodes, oldRuns, promptInputs, laterShapes];
 
 export const derivedSchema = [
   stagesIndex,
