@@ -28,7 +28,12 @@ export async function glance(client: EngineClient, now: Date): Promise<Glance> {
   ]);
   return {
     home,
-    tray: { home: home.name, waiting: proposals.filter(needsYou).length, routing: switches.routing, plugin: state === 'working' ? undefined : HEALTH_LABELS[state] },
+    tray: {
+      home: home.name,
+      waiting: proposals.filter(needsYou).length,
+      routing: switches.routing,
+      plugin: state === 'working' ? undefined : HEALTH_LABELS[state],
+    },
     news: newsOf({ proposals, alerts, guard: guard.on }, now),
   };
 }

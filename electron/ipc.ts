@@ -38,7 +38,10 @@ export function answerPage(engine: EngineHost, dataDir: string, home: () => stri
       .then((port) => event.sender.isDestroyed() || event.sender.postMessage(CHANNELS.port, null, [port]));
   });
   handle(CHANNELS.chooseFolder, async () => {
-    const { filePaths } = await dialog.showOpenDialog({ defaultPath: home() ?? app.getPath('home'), properties: ['openDirectory', 'showHiddenFiles'] });
+    const { filePaths } = await dialog.showOpenDialog({
+      defaultPath: home() ?? app.getPath('home'),
+      properties: ['openDirectory', 'showHiddenFiles'],
+    });
     return filePaths[0] ?? null;
   });
   handle(CHANNELS.preferences, (input): DesktopPreferences => {

@@ -30,7 +30,8 @@ function firstLaunch(): Launch {
 }
 
 function start(): void {
-  if (!settleLocation(process.platform, app, () => dialog.showMessageBoxSync(MOVE_DIALOG) === 0)) return app.quit();
+  if (!settleLocation(process.platform, app, () => dialog.showMessageBoxSync(MOVE_DIALOG) === 0))
+    return app.quit();
   let launch = firstLaunch();
   let client: EngineClient | undefined;
   const updateTray = createTray(show, async (on) => {

@@ -140,9 +140,16 @@ test.each([
   ['darwin', true, true, true, { starts: true, moved: false }],
   ['darwin', false, false, true, { starts: true, moved: false }],
   ['linux', true, false, true, { starts: true, moved: false }],
-] as const)('on %s, packaged %s, in Applications %s, agreeing %s: %j', (platform, isPackaged, inPlace, agrees, expected) => {
-  let moved = false;
-  const app = { isPackaged, isInApplicationsFolder: () => inPlace, moveToApplicationsFolder: () => (moved = true) };
-  const starts = settleLocation(platform, app, () => agrees);
-  expect({ starts, moved }).toEqual(expected);
-});
+] as const)(
+  'on %s, packaged %s, in Applications %s, agreeing %s: %j',
+  (platform, isPackaged, inPlace, agrees, expected) => {
+    let moved = false;
+    const app = {
+      isPackaged,
+      isInApplicationsFolder: () => inPlace,
+      moveToApplicationsFolder: () => (moved = true),
+    };
+    const starts = settleLocation(platform, app, () => agrees);
+    expect({ starts, moved }).toEqual(expected);
+  },
+);

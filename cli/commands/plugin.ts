@@ -21,7 +21,8 @@ function statusText({ installed, enabled, up_to_date, folder, last_request_at }:
 }
 
 const AFTERWARDS = {
-  install: 'Installed. No routing was changed. Restart Hermes, and its gateway, to load the plugin.\n`reflex-desk doctor` checks that it works there.',
+  install:
+    'Installed. No routing was changed. Restart Hermes, and its gateway, to load the plugin.\n`reflex-desk doctor` checks that it works there.',
   uninstall: 'Uninstalled. A running Hermes stops asking the desk from its next request.',
 };
 
@@ -66,7 +67,10 @@ export function pluginCommands(program: Command): void {
         const status = await api.plugin.status();
         const health = await api.plugin.health();
         const told = health.state === 'missing' || health.state === 'outdated';
-        return { json: { ...status, health }, text: [statusText(status), ...(told ? [] : [health.detail])].join('\n') };
+        return {
+          json: { ...status, health },
+          text: [statusText(status), ...(told ? [] : [health.detail])].join('\n'),
+        };
       }),
     );
 

@@ -3,9 +3,13 @@ import type { PluginHealth } from '../../shared/contract/plugin.ts';
 import type { SwitchChange, Switches } from '../../shared/switches.ts';
 import { immediate } from '../command.ts';
 
-function switchesText({ routing, fast, hybrid, warnings, skills_off, people_off }: Switches, plugin: PluginHealth): string {
+function switchesText(
+  { routing, fast, hybrid, warnings, skills_off, people_off }: Switches,
+  plugin: PluginHealth,
+): string {
   const state = (on: boolean): string => (on ? 'on' : 'off');
-  const isOn = plugin.state === 'working' ? 'Routing is on.' : `Routing is on, but not known to work. ${plugin.detail}`;
+  const isOn =
+    plugin.state === 'working' ? 'Routing is on.' : `Routing is on, but not known to work. ${plugin.detail}`;
   return [
     routing ? isOn : 'Routing is off: the model takes every request, with nothing added.',
     `While it is on: FAST hints ${state(fast)}, HYBRID hints ${state(hybrid)}, warnings about failing skills ${state(warnings)}.`,

@@ -8,7 +8,10 @@ import { expect, expectAccessible, prepare, test } from './fixture.ts';
 
 test.use({ recorded: '' });
 
-test('the app checks the plugin on a new Hermes, and routing is green only while it works', async ({ app, page }) => {
+test('the app checks the plugin on a new Hermes, and routing is green only while it works', async ({
+  app,
+  page,
+}) => {
   test.skip(!venv, 'Hermes is not installed.');
   test.slow();
   await prepare(app, async ({ api, desk, turn }) => {

@@ -11,18 +11,23 @@ async function installed(config = '{}\n') {
   onTestFinished(() => void vi.unstubAllEnvs());
   writeFileSync(join(home, 'config.yaml'), config);
   await api.plugin.install();
-  const request = async () => (await api.plugin.doctor()).findings.find(({ check }) => check === 'Test request');
+  const request = async () =>
+    (await api.plugin.doctor()).findings.find(({ check }) => check === 'Test request');
   return { api, home, request, file: (name: string) => join(home, 'plugins/reflex-desk', name) };
 }
 
 describe.skipIf(!venv)('the doctor, with real Hermes', { timeout: 240_000 }, () => {
   test('has the plugin serve a request, and leaves no trace in the home or the decisions', async () => {
     const { api, home, request } = await installed('model:\n  provider: anthropic\n');
-    const files = () => readdirSync(home, { recursive: true }).filter((name) => !String(name).startsWith('cache'));
+    const files = () =>
+      readdirSync(home, { recursive: true }).filter((name) => !String(name).startsWith('cache'));
     const before = files();
     expect((await api.plugin.health()).state).toBe('unchecked');
     expect(await request()).toMatchObject({ status: 'ok' });
-    expect(await api.plugin.health()).toMatchObject({ state: 'unheard', hermes_version: expect.stringMatching(/^\d/) });
+    expect(await api.plugin.health()).toMatchObject({
+      state: 'unheard',
+      hermes_version: expect.stringMatching(/^\d/),
+    });
     expect([files(), (await api.plugin.status()).last_request_at]).toEqual([before, null]);
   });
 

@@ -17,11 +17,24 @@ test('episodes that an earlier release misread are put right, and keep their ids
   const { desk, hermes, read } = writtenHome('v0.20.0');
   hermes.session('a', [user(VOICE), reply('Shipped.')]);
   hermes.session('b', [user('ship it'), reply('Not processed.', { display_kind: 'failed_turn' })]);
-  hermes.session('c', [user('ship it'), ...ran('./build'), user('staging', { display_kind: 'steer' }), ...ran('./ship'), reply('Done.')]);
-  hermes.session('cron_ab_20260101_000000', [user(`${CRON}report\n\n## Run Context\nBerlin`), ...ran('./rows'), reply('ok')], { source: 'cron' });
+  hermes.session('c', [
+    user('ship it'),
+    ...ran('./build'),
+    user('staging', { display_kind: 'steer' }),
+    ...ran('./ship'),
+    reply('Done.'),
+  ]);
+  hermes.session(
+    'cron_ab_20260101_000000',
+    [user(`${CRON}report\n\n## Run Context\nBerlin`), ...ran('./rows'), reply('ok')],
+    { source: 'cron' },
+  );
   const right = read();
   const [voice, failed, steered, run] = right as [Episode, Episode, Episode, Episode];
-  const row = hermes.db.prepare("SELECT id, timestamp FROM messages WHERE display_kind = 'steer'").get() as { id: number; timestamp: number };
+  const row = hermes.db.prepare("SELECT id, timestamp FROM messages WHERE display_kind = 'steer'").get() as {
+    id: number;
+    timestamp: number;
+  };
   const secondHalf = { message_id: row.id, at: new Date(row.timestamp * 1000).toISOString(), position: 1 };
   saveEpisodes(desk, [
     { ...voice, request: NO_TEXT },
@@ -50,6 +63,8 @@ test.each([
   ['All three rows are in. No need for\n[CRON_FAILURE]', 'success'],
 ])('a cron run that replies %j is a %s', (said, outcome) => {
   const { hermes, read } = writtenHome();
-  hermes.session('cron_ab_20260101_000000', [user(`${CRON}report`), ...ran('./rows'), reply(said)], { source: 'cron' });
+  hermes.session('cron_ab_20260101_000000', [user(`${CRON}report`), ...ran('./rows'), reply(said)], {
+    source: 'cron',
+  });
   expect(read().map((episode) => judge(episode).outcome)).toEqual([outcome]);
 });

@@ -94,7 +94,10 @@ function standingEpisodes(desk: Desk, sessionId: string, { otherRows }: Outline)
   const known = knownEpisodes(desk, sessionId);
   const rows = new Map(otherRows.map(({ id, at }) => [id, new Date(at * 1000).toISOString()]));
   const misread = known.filter(({ episode }) => episode && rows.get(episode.message_id) === episode.at);
-  withdrawEpisodes(desk, misread.map(({ id }) => id));
+  withdrawEpisodes(
+    desk,
+    misread.map(({ id }) => id),
+  );
   return known.filter((entry) => !misread.includes(entry));
 }
 
@@ -107,7 +110,11 @@ function noteSender({ store }: Desk, { platform, sender, senderName }: Outline):
 
 function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: Reading & Read): Episode[] {
   const drafts = drafted.map(({ draft }) => draft);
-  const { changed: episodes, forgotten } = reconcile(drafts, standingEpisodes(desk, id, outline), outline.compacted);
+  const { changed: episodes, forgotten } = reconcile(
+    drafts,
+    standingEpisodes(desk, id, outline),
+    outline.compacted,
+  );
   for (const { draft, texts } of drafted)
     if (!forgotten.has(draft)) for (const text of texts) noteSkillText(desk, text, draft.at);
   if (episodes.length > 0) noteSender(desk, outline);

@@ -13,7 +13,10 @@ function apiModeOf({ values }: HermesConfig): string {
 
 /** The operator's settings that decide whether a plugin can work. No key, hook, server or other plugin is among them. */
 export function pluginSettingsOf(config: HermesConfig): { api_mode: string; plugins: object } {
-  const kept = ['isolation', 'allow_deprecated_imports'].map((key) => [key, valueAt(config.values, ['plugins', key]) ?? undefined]);
+  const kept = ['isolation', 'allow_deprecated_imports'].map((key) => [
+    key,
+    valueAt(config.values, ['plugins', key]) ?? undefined,
+  ]);
   return { api_mode: apiModeOf(config), plugins: Object.fromEntries(kept) as object };
 }
 

@@ -12,13 +12,15 @@ export interface CronPrompt {
 }
 
 const BLOCK_HEAD =
-  /## (?:Script (Output|Error)|Output from job '([^'\n]*)'|Your previous run's output)\n[^\n]*\n\n```\n/.source;
+  /## (?:Script (Output|Error)|Output from job '([^'\n]*)'|Your previous run's output)\n[^\n]*\n\n```\n/
+    .source;
 const BLOCK = new RegExp(`^${BLOCK_HEAD}`);
 const LATER_BLOCK = new RegExp(`\\n\\n${BLOCK_HEAD}`);
 const BLOCK_ALIKE = /^## [^\n]+\nThe following (?:is|data) [^\n]*\.\n\n```\n/;
 const NOTEPAD = /^## Job notepad \(persistent across runs\)\n(?:[^\n]+\n)*\n/;
 const RUN_CONTEXT = /(?:^|\n\n)## Run Context\n/;
-const MONITOR = /(?:^|\n\n(?:## Run Context\n)?)(?=## (?:Monitor Baseline \(first run\)|MONITOR CHANGE DETECTED)\n)/;
+const MONITOR =
+  /(?:^|\n\n(?:## Run Context\n)?)(?=## (?:Monitor Baseline \(first run\)|MONITOR CHANGE DETECTED)\n)/;
 const MONITOR_CUT = /\n\.\.\. \[(?:output|diff) truncated\]/;
 /** Later releases skip such a run. */
 const NO_OUTPUT = '[Script ran successfully but produced no output.]';

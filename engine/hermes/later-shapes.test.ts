@@ -5,18 +5,24 @@ import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
 import { applyMemoryWrites, memoryWritesOf } from './memory-writes.ts';
 import { requestOf } from './request.ts';
 
-const CRON = '[IMPORTANT: You are running as a scheduled cron job. Put [CRON_FAILURE] on the first line.]\n\n';
+const CRON =
+  '[IMPORTANT: You are running as a scheduled cron job. Put [CRON_FAILURE] on the first line.]\n\n';
 const NOTEPAD =
   '## Job notepad (persistent across runs)\nIt survives between runs:\n`hermes cron notepad ab set <key> <value>`.\n\n';
 const block = (title: string, output: string): string =>
   `## ${title}\nThe following is some data.\n\n\`\`\`\n${output}\n\`\`\`\n\n`;
-const CHANGE = '## MONITOR CHANGE DETECTED\n\nIt changed.\n\n```diff\n-a\n+b\n```\n\n### Current output\n\n```\nb\n```';
+const CHANGE =
+  '## MONITOR CHANGE DETECTED\n\nIt changed.\n\n```diff\n-a\n+b\n```\n\n### Current output\n\n```\nb\n```';
 
 describe("a cron run's message", () => {
   test("whichever sections it has, they are inputs and the job's prompt is what is left", () => {
     const sections = [
       ['notepad', '- cursor: 7\n- seen: a\nb', (text: string) => `${NOTEPAD}${text}\n\n`],
-      ['previous_run', '# Report\n```sh\nls\n```', (text: string) => block("Your previous run's output", text)],
+      [
+        'previous_run',
+        '# Report\n```sh\nls\n```',
+        (text: string) => block("Your previous run's output", text),
+      ],
       ['job_cd', 'three rows', (text: string) => block("Output from job 'cd'", text)],
       ['script', 'a\n\n## Run Context\nb', (text: string) => block('Script Output', text)],
     ] as const;
@@ -99,7 +105,7 @@ describe('the rows of a turn', () => {
   test.each([
     [[...ran('./build'), user(steer, { display_kind: 'steer' })]],
     [tool('terminal', { command: './build' }, `{"output": "ok", "exit_code": 0}\n\n${steer}`)],
-  ])("words in mid-turn stay in their turn, whose request is then not all that was asked", (rows) => {
+  ])('words in mid-turn stay in their turn, whose request is then not all that was asked', (rows) => {
     expect(read([user('ship it'), ...rows, ...ran('./ship'), reply('Shipped.')])).toMatchObject([
       {
         request: 'ship it',
@@ -111,18 +117,21 @@ describe('the rows of a turn', () => {
     ]);
   });
 
-  test.each(['internal_notification', 'process_complete', 'personality_switch'])('%s is no request', (kind) => {
-    const notice = user('Something has happened.', { display_kind: kind });
-    expect(read([user('ship it'), ...ran('./ship'), notice, reply('Shipped.')])).toMatchObject([
-      { request: 'ship it', reply: 'Shipped.', unknown_shape: null },
-    ]);
-  });
+  test.each(['internal_notification', 'process_complete', 'personality_switch'])(
+    '%s is no request',
+    (kind) => {
+      const notice = user('Something has happened.', { display_kind: kind });
+      expect(read([user('ship it'), ...ran('./ship'), notice, reply('Shipped.')])).toMatchObject([
+        { request: 'ship it', reply: 'Shipped.', unknown_shape: null },
+      ]);
+    },
+  );
 
   test("a heartbeat's work is no part of the turn before it", () => {
     const beat = user('[Heartbeat — recurring instruction, fires every 5m]\ncheck the queue');
-    expect(read([user('ship it'), reply('Shipped.'), beat, ...ran('./queue'), reply('Empty.')])).toMatchObject([
-      { steps: [], reply: 'Shipped.' },
-    ]);
+    expect(
+      read([user('ship it'), reply('Shipped.'), beat, ...ran('./queue'), reply('Empty.')]),
+    ).toMatchObject([{ steps: [], reply: 'Shipped.' }]);
   });
 
   test("Hermes's end to a failed turn is no reply, and no model call", () => {
@@ -139,7 +148,9 @@ describe('a staged memory write', () => {
   const pinned = { old_text: 'tea ', matched_entry: 'Likes tea cake' };
 
   test('a patch changes one span of the pinned entry, spaces and all', () => {
-    expect(applied({ action: 'patch', ...pinned, content: '$& ' })).toBe('Likes tea at 1000\n§\nLikes $& cake');
+    expect(applied({ action: 'patch', ...pinned, content: '$& ' })).toBe(
+      'Likes tea at 1000\n§\nLikes $& cake',
+    );
   });
 
   test('a batch may say new_text, and each write finds what the one before left', () => {
@@ -152,7 +163,9 @@ describe('a staged memory write', () => {
   });
 
   test.each(['patch', 'replace', 'remove'])('%s is refused once its entry has changed', (action) => {
-    expect(() => applied({ action, ...pinned, content: 'x' }, 'Likes tea cake, not pie')).toThrow(/has changed/);
+    expect(() => applied({ action, ...pinned, content: 'x' }, 'Likes tea cake, not pie')).toThrow(
+      /has changed/,
+    );
   });
 
   test('a span that occurs twice is refused, even where the two overlap', () => {

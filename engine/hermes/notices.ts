@@ -198,6 +198,9 @@ export function opensWithUnknownWrapper(words: string): boolean {
   if (!/^\[\/?[A-Za-z]/.test(words) || ENCLOSURES.test(words)) return false;
   const end = endOfBracket(words);
   if (words[end - 1] !== ']' || words[end] === '(') return false;
-  const count = words.slice(0, end).split(/\s+/).filter((word) => /^\W*\p{L}[\p{L}'-]*\W*$/u.test(word)).length;
+  const count = words
+    .slice(0, end)
+    .split(/\s+/)
+    .filter((word) => /^\W*\p{L}[\p{L}'-]*\W*$/u.test(word)).length;
   return count >= (/^[ \t]*(?:\r?\n|$)/.test(words.slice(end)) ? 2 : 6);
 }

@@ -172,7 +172,8 @@ function steeringOf({ role, label, text }: Message): string | null {
 }
 
 function requestIn(message: Message): Request | null {
-  if (message.role !== 'user' || message.observed || message.label || steeringOf(message) !== null) return null;
+  if (message.role !== 'user' || message.observed || message.label || steeringOf(message) !== null)
+    return null;
   const { text } = message;
   const request =
     text[0] === '[' && text.length < LONGEST_KEPT ? marked.get(text, requestOf) : requestOf(text);

@@ -17,7 +17,12 @@ const CLIENTS = ['Acme', 'Birch', 'Dune', 'Elm', 'Fjord'];
 test.each([
   ['known', (client: string) => logged(client), 'success', 1],
   ['an unknown kind', (client: string) => logged(client, { display_kind: 'poll' }), 'unknown', 0],
-  ['an unknown role', (client: string) => logged(client, {}, [{ role: 'critic', content: 'no' }]), 'unknown', 0],
+  [
+    'an unknown role',
+    (client: string) => logged(client, {}, [{ role: 'critic', content: 'no' }]),
+    'unknown',
+    0,
+  ],
   [
     'an unknown wrapper',
     (client: string) => logged(client, { content: `[Calendar context: none]\n\nlog time for ${client}` }),
@@ -46,7 +51,10 @@ test('one notice counts them all, and once dismissed comes back only for a new s
   for (const client of ['Acme', 'Birch']) hermes.session(client, logged(client, { display_kind: 'poll' }));
   putFile(home, 'pending/memory/a1.json', '{"payload": {"action": "merge", "target": "memory"}}');
   const [notice, ...others] = await alerts();
-  expect([notice?.message, others]).toEqual([expect.stringContaining('2 episodes (row kind "poll") and 1 staged write'), []]);
+  expect([notice?.message, others]).toEqual([
+    expect.stringContaining('2 episodes (row kind "poll") and 1 staged write'),
+    [],
+  ]);
   await expect(api.inbox.approve({ id: 'a1' })).rejects.toThrow('does not know the action "merge"');
 
   await api.app.dismissAlert({ id: notice?.id ?? '' });
@@ -54,7 +62,9 @@ test('one notice counts them all, and once dismissed comes back only for a new s
   expect(await alerts()).toEqual([]);
   hermes.session('Elm', logged('Elm', { display_kind: 'quiz' }));
   rmSync(join(home, 'pending/memory/a1.json'));
-  expect(await alerts()).toMatchObject([{ message: expect.stringMatching(/4 episodes.*"quiz"\) in a form/) }]);
+  expect(await alerts()).toMatchObject([
+    { message: expect.stringMatching(/4 episodes.*"quiz"\) in a form/) },
+  ]);
   // Whether Hermes applied it is not guessed either.
   expect(await api.inbox.list({ decided: 10 })).toEqual([]);
 });

@@ -31,7 +31,8 @@ function noticeOf(desk: Desk): Alert[] {
     .pluck()
     .all(MOST_LINKED);
   const what = [
-    episodes > 0 && `${plural(episodes, 'episode')} (${named.join(', ')}${shapes.length > MOST_NAMED ? ', and more' : ''})`,
+    episodes > 0 &&
+      `${plural(episodes, 'episode')} (${named.join(', ')}${shapes.length > MOST_NAMED ? ', and more' : ''})`,
     staged.length > 0 && plural(staged.length, 'staged write'),
   ].filter(Boolean);
   return [

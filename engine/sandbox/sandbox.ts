@@ -10,7 +10,14 @@ import { copyInto } from './copy.ts';
 import { credentialPaths, isWithin, programFolders, searchPath } from './host.ts';
 import type { Layout, SandboxKind } from './layout.ts';
 import { type Finished, type Limits, runLimited } from './process.ts';
-import { homeLinks, prepareSeatbelt, SANDBOX_EXEC, seatbeltLaunch, withCopyPaths, withRealPaths } from './seatbelt.ts';
+import {
+  homeLinks,
+  prepareSeatbelt,
+  SANDBOX_EXEC,
+  seatbeltLaunch,
+  withCopyPaths,
+  withRealPaths,
+} from './seatbelt.ts';
 
 export interface SandboxOptions {
   /** Each is seen through a throw-away view: writes last until `close`, and never reach the folder. */

@@ -31,8 +31,17 @@ function scratch(): string {
 }
 
 it('gives Seatbelt the copy to write in, and never the real folder', () => {
-  const { argv, cwd } = seatbeltLaunch(LAYOUT, ['ls', '/Users/op/my work/a', '/Users/op/my work2'], '/Users/op/my work');
-  expect([cwd, ...argv.slice(3)]).toEqual(['/private/s/view-0', 'ls', '/private/s/view-0/a', '/Users/op/my work2']);
+  const { argv, cwd } = seatbeltLaunch(
+    LAYOUT,
+    ['ls', '/Users/op/my work/a', '/Users/op/my work2'],
+    '/Users/op/my work',
+  );
+  expect([cwd, ...argv.slice(3)]).toEqual([
+    '/private/s/view-0',
+    'ls',
+    '/private/s/view-0/a',
+    '/Users/op/my work2',
+  ]);
   expect(argv[2]).toContain('(deny default)');
   expect(argv[2]).not.toMatch(/my work|network|\/tmp/);
   expect(withRealPaths(LAYOUT, 'in /private/s/view-0/a')).toBe('in /Users/op/my work/a');
@@ -48,7 +57,12 @@ it.each([
 describe.skipIf(process.platform === 'win32')('with a real shell', () => {
   it('leads ~ to the copy and to her own packages, and keeps temporary files in the sandbox', async () => {
     const root = scratch();
-    const [realHome, home, temp, store] = [join(root, 'op'), join(root, 'h'), join(root, 't'), join(root, 'v')];
+    const [realHome, home, temp, store] = [
+      join(root, 'op'),
+      join(root, 'h'),
+      join(root, 't'),
+      join(root, 'v'),
+    ];
     putFile(realHome, 'src/site/a.txt', 'real');
     putFile(realHome, 'Library/Python/site.txt', 'package');
     for (const folder of [home, temp]) mkdirSync(folder);
@@ -63,16 +77,14 @@ describe.skipIf(process.platform === 'win32')('with a real shell', () => {
     // All but `sandbox-exec` itself.
     const { output } = await runLimited({ ...launch, argv: launch.argv.slice(3) }, SANDBOX_LIMITS);
     expect(output).toContain(`${temp}/job.`);
-    expect(withRealPaths(layout, output).replace(/\.\w{10}$/gm, '').split('\n')).toEqual([
-      'copy package',
-      '/tmp/tmp',
-      '/tmp/job',
-      realHome,
-      '',
-    ]);
+    expect(
+      withRealPaths(layout, output)
+        .replace(/\.\w{10}$/gm, '')
+        .split('\n'),
+    ).toEqual(['copy package', '/tmp/tmp', '/tmp/job', realHome, '']);
   });
 
-  it("takes the PATH from the login shell, whatever its start-up files print", async () => {
+  it('takes the PATH from the login shell, whatever its start-up files print', async () => {
     const HOME = scratch();
     putFile(HOME, '.bash_profile', 'printf "Welcome"; PATH=/opt/homebrew/bin:/usr/bin\n');
     expect(await loginPath('/bin/bash', { HOME })).toEqual(['/opt/homebrew/bin', '/usr/bin']);

@@ -54,7 +54,10 @@ function replacePaths(text: string, pairs: [string, string][]): string {
   const replacements = new Map(pairs);
   const paths = [...replacements.keys()].sort((a, b) => b.length - a.length);
   const any = paths.map((path) => path.replace(/[^\w/]/g, '\\$&')).join('|');
-  return text.replace(new RegExp(`(?<![\\w./~})-])(?:${any})(?![\\w.-])`, 'g'), (path) => replacements.get(path) ?? path);
+  return text.replace(
+    new RegExp(`(?<![\\w./~})-])(?:${any})(?![\\w.-])`, 'g'),
+    (path) => replacements.get(path) ?? path,
+  );
 }
 
 /** Seatbelt cannot mount, so a copy has a path of its own: it is put in on the way in, and taken out of the output. */
@@ -64,7 +67,9 @@ export function withCopyPaths({ views, readOnly, temp }: Layout, text: string): 
   const pairs: [string, string][] = [
     ['/tmp', temp],
     ['/private/tmp', temp],
-    ...inTmp.filter((path) => !views.some(({ real }) => isWithin(real, path))).map((path): [string, string] => [path, path]),
+    ...inTmp
+      .filter((path) => !views.some(({ real }) => isWithin(real, path)))
+      .map((path): [string, string] => [path, path]),
     ...copies,
   ];
   // `/tmp`, `/var` and `/etc` are links into `/private`, and people write the short form.

@@ -43,7 +43,11 @@ test('doing what each line says leads from a proposal to a reflex that serves', 
   await api.routing.setSwitch({ on: true });
 
   lines = await linesOf(routed, id);
-  expect(lines).toMatchObject({ plugin: { state: 'waiting' }, routing: { state: 'waiting' }, shadow: { state: 'waiting', remedy: null } });
+  expect(lines).toMatchObject({
+    plugin: { state: 'waiting' },
+    routing: { state: 'waiting' },
+    shadow: { state: 'waiting', remedy: null },
+  });
   const remedy = lines.confirmed?.remedy;
   await api.outcomes.verdict({ id: remedy?.do === 'confirm' ? remedy.episode : '', outcome: 'success' });
   expect((await linesOf(routed)).shadow?.remedy).toEqual({ do: 'waive' });
@@ -128,6 +132,7 @@ test('a live reflex is no longer done once its job’s prompt is edited', async 
   const job = await meterJob(routedDesk());
   await job.start();
   await job.api.plugin.install();
+  recordCheck(job.desk);
   await job.fire('');
   mkdirSync(join(job.home, 'cron'), { recursive: true });
   const liveWith = async (prompt: string): Promise<Line | undefined> => {

@@ -45,7 +45,9 @@ export class CheckScript {
   receive(line: string): { id: number; result: object } {
     const message: unknown = JSON.parse(line);
     const request = BridgeRequest.safeParse(message).data;
-    const result = request ? this.#answer(request) : this.#fail('The plugin sent what this desk cannot read.');
+    const result = request
+      ? this.#answer(request)
+      : this.#fail('The plugin sent what this desk cannot read.');
     return { id: Envelope.parse(message).id, result };
   }
 
@@ -61,7 +63,8 @@ export class CheckScript {
 
   #requireFacts(given: Partial<Record<keyof typeof FACTS, unknown>>): void {
     const unread = Object.entries(FACTS).filter(([name]) => given[name as keyof typeof FACTS] === null);
-    if (unread.length > 0) this.#fail(`The plugin cannot read ${unread.map(([, fact]) => fact).join(', or ')}.`);
+    if (unread.length > 0)
+      this.#fail(`The plugin cannot read ${unread.map(([, fact]) => fact).join(', or ')}.`);
   }
 
   #next(): Order {
@@ -82,20 +85,24 @@ export class CheckScript {
       case 'turn': {
         const { text, exact } = requestOf(request.message ?? '');
         this.#requireFacts(request);
-        if (text !== CHECK.request || !exact) this.#fail('The request reached the plugin in a form that the desk cannot read.');
+        if (text !== CHECK.request || !exact)
+          this.#fail('The request reached the plugin in a form that the desk cannot read.');
         this.#expect('Hermes did not let the plugin stand in for the model.');
         return { serve: true, context: null, watch: { before: [], after: [] } } satisfies TurnReply;
       }
       case 'start':
         this.#offer = request.offer;
         this.#requireFacts(request.offer);
-        if (!request.offer.can_stand_in) this.#fail(`The plugin cannot stand in for ${request.offer.api_mode}.`);
+        if (!request.offer.can_stand_in)
+          this.#fail(`The plugin cannot stand in for ${request.offer.api_mode}.`);
         return this.#next();
       case 'step': {
         const step = STEPS[this.#done++];
         const output = step && request.result && outputOf(step.tool, toolResultOf(request.result.text));
         if (step && !output?.includes(CHECK.words))
-          this.#fail(`A step failed (${step.name}): ${request.result?.text.slice(0, 200) ?? 'no result reached the plugin'}`);
+          this.#fail(
+            `A step failed (${step.name}): ${request.result?.text.slice(0, 200) ?? 'no result reached the plugin'}`,
+          );
         return this.#next();
       }
       case 'end':

@@ -21,7 +21,8 @@ import { CHECK } from './check-script.ts';
 const GIVE_UP_MS = 180_000;
 /** The check asks whether it works, on however busy a machine. The doctor times the real engine apart. */
 const DEADLINES_MS = { start: 60_000, turn: 60_000, step: 60_000 };
-const OF_THE_OPERATOR = /^(?:TERMINAL_|HERMES_(?!HOME$|DISABLE_LAZY))|_(?:KEY|TOKEN|SECRET|PASSWORD)$|_PROXY$/i;
+const OF_THE_OPERATOR =
+  /^(?:TERMINAL_|HERMES_(?!HOME$|DISABLE_LAZY))|_(?:KEY|TOKEN|SECRET|PASSWORD)$|_PROXY$/i;
 
 const Loading = z.object({
   source: z.string(),
@@ -73,7 +74,12 @@ function loadingFault({ isolated, refusal, missing }: z.infer<typeof Loading>): 
     : null;
 }
 
-async function checkIn(root: string, desk: Desk, hermes: Installation, signal?: AbortSignal): Promise<Checked> {
+async function checkIn(
+  root: string,
+  desk: Desk,
+  hermes: Installation,
+  signal?: AbortSignal,
+): Promise<Checked> {
   const [home, cwd] = [join(root, 'home'), join(root, 'work')];
   const [report, verdict] = [join(root, 'loading.json'), join(root, 'verdict.json')];
   const { program, args, env: inherited } = await commandInHermes(hermes, desk.home.path, 'check.serve');
@@ -84,7 +90,14 @@ async function checkIn(root: string, desk: Desk, hermes: Installation, signal?: 
     await writeFile(join(cwd, CHECK.file), `${CHECK.words}\n`);
     const kept = Object.entries(inherited).filter(([name]) => !OF_THE_OPERATOR.test(name));
     const env = { ...Object.fromEntries(kept), HTTP_PROXY: url, HTTPS_PROXY: url, NO_PROXY: '127.0.0.1' };
-    const options = { cwd, env, signal, timeout: GIVE_UP_MS, killSignal: 'SIGKILL' as const, windowsHide: true };
+    const options = {
+      cwd,
+      env,
+      signal,
+      timeout: GIVE_UP_MS,
+      killSignal: 'SIGKILL' as const,
+      windowsHide: true,
+    };
     const { said, ending } = await new Promise<{ said: string; ending: string | null }>((resolve) => {
       execFile(program, [...args, home, report, CHECK.request], options, (error, stdout, stderr) => {
         const last = (stderr.trim() || stdout.trim()).split('\n').at(-1) || `exit ${error?.code}`;
@@ -92,7 +105,8 @@ async function checkIn(root: string, desk: Desk, hermes: Installation, signal?: 
       }).stdin?.end();
     });
     const loading = await written(report, Loading);
-    if (!loading) return { fault: `Hermes did not start: ${ending ?? 'it ended without a word'}`, source: null };
+    if (!loading)
+      return { fault: `Hermes did not start: ${ending ?? 'it ended without a word'}`, source: null };
     const heard = await written(verdict, z.string().nullable());
     const serving = heard === undefined ? 'The plugin loaded, but never reached its engine.' : heard;
     const fault =

@@ -102,7 +102,10 @@ async function testRequest(desk: Desk): Promise<Verdict> {
   if (!found) return ['note', NO_HERMES];
   const { fault } = await runCheck(desk, found);
   if (fault === null)
-    return ['ok', 'In a scratch home, Hermes loaded the plugin and served a request of three steps with no model.'];
+    return [
+      'ok',
+      'In a scratch home, Hermes loaded the plugin and served a request of three steps with no model.',
+    ];
   return ['problem', pluginStatus(desk).up_to_date ? fault : `${fault.replace(/\.?$/, '.')} ${REINSTALL}`];
 }
 
@@ -141,7 +144,9 @@ function remainingCalls(desk: Desk): Verdict {
 
 /** Every link from Hermes to a live reflex, in order. */
 export async function examineChain(desk: Desk): Promise<Finding[]> {
-  const later = pluginStatus(desk).installed ? { Bridge: bridge, 'Test request': testRequest, Contact: contact } : {};
+  const later = pluginStatus(desk).installed
+    ? { Bridge: bridge, 'Test request': testRequest, Contact: contact }
+    : {};
   const checks = {
     Hermes: hermes,
     Configuration: configuration,

@@ -25,7 +25,11 @@ async function working() {
     saveEpisodes(desk, [episode('hello', [], { id: at, session_id: at, at, platform })]);
   };
   const states = [await state()];
-  for (const step of [() => api.plugin.install(), async () => recordCheck(desk, { source }), () => routed.turn('hello')]) {
+  for (const step of [
+    () => api.plugin.install(),
+    async () => recordCheck(desk, { source }),
+    () => routed.turn('hello'),
+  ]) {
     await step();
     states.push(await state());
   }
@@ -47,7 +51,10 @@ test('an update of Hermes voids the check, and the next one says what changed an
     expect.stringContaining('did not load'),
   ]);
   recordCheck(desk, { source, version: '0.22.0' });
-  expect([await state(), await alerts()]).toEqual(['working', [expect.stringMatching(/to 0\.22\.0.*passed/)]]);
+  expect([await state(), await alerts()]).toEqual([
+    'working',
+    [expect.stringMatching(/to 0\.22\.0.*passed/)],
+  ]);
 });
 
 test('so does a setting that decides how plugins run, and no other', async () => {

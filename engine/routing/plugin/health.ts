@@ -23,7 +23,9 @@ function unchecked(desk: Desk, check: LastCheck | undefined, changed: 'hermes' |
     plugin: 'The plugin or its settings have changed since it was checked.',
     never: 'The plugin has not been checked on this Hermes yet.',
   }[changed ?? 'never'];
-  const next = isBeingChecked(desk) ? 'The check is running.' : '`reflex-desk doctor` checks it, and so does the app.';
+  const next = isBeingChecked(desk)
+    ? 'The check is running.'
+    : '`reflex-desk doctor` checks it, and so does the app.';
   return { state: 'unchecked', detail: `${why} ${next}` };
 }
 
@@ -31,31 +33,48 @@ function standingOf(desk: Desk, check: LastCheck | undefined): Standing {
   const { installed, enabled, up_to_date, last_request_at } = pluginStatus(desk);
   if (!installed)
     return { state: 'missing', detail: 'Hermes does not have the plugin, so no reflex can shadow or run.' };
-  if (!enabled) return { state: 'missing', detail: "The plugin's files are there, but config.yaml does not enable it." };
+  if (!enabled)
+    return { state: 'missing', detail: "The plugin's files are there, but config.yaml does not enable it." };
   const mode = unsupportedMode(readConfig(desk.home.path));
   if (mode)
-    return { state: 'failed', detail: `With ${mode}, a plugin cannot stand in for the model, so no reflex will run.` };
+    return {
+      state: 'failed',
+      detail: `With ${mode}, a plugin cannot stand in for the model, so no reflex will run.`,
+    };
   const changed = check ? changedSince(desk, check) : null;
   const again = 'Install it again, and restart Hermes.';
   if (check?.fault && !changed) {
     const advice = up_to_date ? '' : ` This is not the desk's own copy of the plugin. ${again}`;
-    return { state: 'failed', detail: `The plugin failed its check. ${check.fault.replace(/\.?$/, '.')}${advice}` };
+    return {
+      state: 'failed',
+      detail: `The plugin failed its check. ${check.fault.replace(/\.?$/, '.')}${advice}`,
+    };
   }
   const silence = last_request_at === null ? null : silenceOf(desk);
   if (silence) return { state: 'silent', detail: silence.detail };
   if (!up_to_date)
-    return { state: 'outdated', detail: `The plugin was edited, or comes from another copy of the desk. ${again}` };
+    return {
+      state: 'outdated',
+      detail: `The plugin was edited, or comes from another copy of the desk. ${again}`,
+    };
   if (!check || changed) return unchecked(desk, check, changed);
   const passed = `The plugin passed its check${check.version ? ` on Hermes ${check.version}` : ''}`;
   return last_request_at === null
-    ? { state: 'unheard', detail: `${passed}. Restart Hermes and its gateway: no request has come through it yet.` }
+    ? {
+        state: 'unheard',
+        detail: `${passed}. Restart Hermes and its gateway: no request has come through it yet.`,
+      }
     : { state: 'working', detail: `${passed}, and requests come through it.` };
 }
 
 /** The one answer to whether routing can work. Nothing shows routing as green unless this says `working`. */
 export function pluginHealth(desk: Desk): PluginHealth {
   const check = lastCheck(desk);
-  return { ...standingOf(desk, check), checked_at: check?.at ?? null, hermes_version: check?.version ?? null };
+  return {
+    ...standingOf(desk, check),
+    checked_at: check?.at ?? null,
+    hermes_version: check?.version ?? null,
+  };
 }
 
 /** One alert stands for as long as the plugin fails its check or is not heard from. */

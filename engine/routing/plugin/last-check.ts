@@ -52,7 +52,8 @@ export function lastCheck(desk: Desk): LastCheck | undefined {
 export function changedSince(desk: Desk, check: LastCheck): 'hermes' | 'plugin' | null {
   // From the Dock, a Hermes that a terminal found may not be on the PATH.
   const found = findInstallation(desk.home.path);
-  if (hermesStamp(found ? runtimeOf(found) : check.runtime, check.source) !== check.hermes_stamp) return 'hermes';
+  if (hermesStamp(found ? runtimeOf(found) : check.runtime, check.source) !== check.hermes_stamp)
+    return 'hermes';
   if (found && runtimeOf(found) !== check.runtime) return 'hermes';
   return pluginStamp(desk) === check.plugin_stamp ? null : 'plugin';
 }
@@ -82,7 +83,15 @@ export function saveCheck(
   const source = found.source ?? (before?.runtime === runtime ? before.source : null);
   const version = found.version ?? (found.fault ? (before?.version ?? null) : null);
   const at = desk.now().toISOString();
-  const check = { at, version, fault: found.fault, runtime, source, hermes_stamp: hermesStamp(runtime, source), plugin_stamp };
+  const check = {
+    at,
+    version,
+    fault: found.fault,
+    runtime,
+    source,
+    hermes_stamp: hermesStamp(runtime, source),
+    plugin_stamp,
+  };
   writeCursor(desk, CURSOR, JSON.stringify(check));
   if (before?.version && version && before.version !== version) tellOfVersion(desk, before.version, check);
   return check;
@@ -92,7 +101,10 @@ const underWay = new WeakMap<Desk, Promise<LastCheck>>();
 
 async function checkAndSave(desk: Desk, hermes: Installation, signal?: AbortSignal): Promise<LastCheck> {
   const stamp = pluginStamp(desk);
-  const [checked, version] = await Promise.all([checkPlugin(desk, hermes, signal), installedVersion(hermes, desk.home.path)]);
+  const [checked, version] = await Promise.all([
+    checkPlugin(desk, hermes, signal),
+    installedVersion(hermes, desk.home.path),
+  ]);
   signal?.throwIfAborted();
   return saveCheck(desk, hermes, { ...checked, version }, stamp);
 }

@@ -30,7 +30,9 @@ export function silenceOf({ store }: Desk): { since: string; detail: string } | 
     .sql<Request>('SELECT at, session_id, platform FROM decisions ORDER BY seq DESC LIMIT ?')
     .all(LATEST_DECISIONS);
   const installed = store
-    .sql<string>("SELECT at FROM audit WHERE subject = 'plugin' AND action = 'install_plugin' ORDER BY seq DESC")
+    .sql<string>(
+      "SELECT at FROM audit WHERE subject = 'plugin' AND action = 'install_plugin' ORDER BY seq DESC",
+    )
     .pluck()
     .get();
   const oldest = decisions[LATEST_DECISIONS - 1]?.at ?? '';

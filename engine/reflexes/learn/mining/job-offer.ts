@@ -17,7 +17,12 @@ function whyNotMine({ runs }: JobHistory): { reason: Reason } | null {
   }
   if (runs.some(({ request_exact }) => request_exact)) return null;
   if (runs.some(({ unknown_shape }) => unknown_shape !== null))
-    return { reason: { code: 'unknown_shape', detail: 'Hermes records its runs in a form that the desk does not know.' } };
+    return {
+      reason: {
+        code: 'unknown_shape',
+        detail: 'Hermes records its runs in a form that the desk does not know.',
+      },
+    };
   const detail =
     'Its prompt holds a secret, or is too long to keep. Move that part into the environment or a script.';
   return { reason: { code: 'masked', detail } };
