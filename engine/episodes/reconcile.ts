@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Episode, Step } from '../../shared/episode.ts';
+import { MASK } from '../text/secrets.ts';
 import type { Draft } from './drafts.ts';
 import { identityOf, type Known, matchDrafts, newId } from './identity.ts';
 
@@ -33,6 +34,16 @@ function merged(kept: Episode, draft: Draft): Draft {
   };
 }
 
+/** A forgotten episode is known by its request as it was masked then. Where more is masked now, its first call must do. */
+function matchRemasked(drafts: Draft[], known: Known[], matches: (Known | undefined)[]): void {
+  const free = known.filter((entry) => !entry.episode && !matches.includes(entry));
+  for (const [i, draft] of drafts.entries()) {
+    if (matches[i] || !draft.request.includes(MASK)) continue;
+    const at = free.findIndex(({ first_call }) => first_call === identityOf(draft).first_call);
+    if (at >= 0) [matches[i]] = free.splice(at, 1);
+  }
+}
+
 /**
  * Compares a session's drafts with what the desk knew of it, and returns the episodes that are new or changed.
  * An episode whose rows are gone stays. If they were the session's last, and compaction did not take them,
@@ -50,6 +61,7 @@ export function reconcile(
           known,
         )
       : [];
+  matchRemasked(drafts, known, matches);
   const taken = new Set(known.map((entry) => entry.id));
   let position = (known.at(-1)?.position ?? -1) + 1;
   const changed: Episode[] = [];

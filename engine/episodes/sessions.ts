@@ -12,6 +12,7 @@ import { type Drafted, draftsOf } from './drafts.ts';
 import { sessionEpisodes } from './episodes.ts';
 import { withdrawEpisodes } from './forget.ts';
 import { identityOf, type Known } from './identity.ts';
+import { withoutRepeatedSecrets } from './masking.ts';
 import { pluginNotes } from './plugin-notes.ts';
 import { markRead, markUnreadable, queueSessions } from './queue.ts';
 import { reconcile } from './reconcile.ts';
@@ -65,7 +66,10 @@ export function readSession(desk: Desk, state: StateReader, id: string): Reading
       .pluck()
       .get(id);
     const transcript = readTranscript(state, session, copied);
-    const drafted = draftsOf(transcript, pluginNotes(desk, id), desk.now());
+    const drafted = withoutRepeatedSecrets(
+      draftsOf(transcript, pluginNotes(desk, id), desk.now()),
+      transcript.turns,
+    );
     const outline = outlineOf(transcript);
     const lastAt = transcript.turns.at(-1)?.lastAt ?? (Number(session.started_at) || 0);
     return { id, state: 'read', outline, drafted, mark: sessionMark(state, session), lastAt };

@@ -23,6 +23,7 @@ import { backUpInSlices } from '../store/backups.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { scanHome } from '../versions/scan.ts';
+import { purgeSecrets } from './purge.ts';
 
 /** A step of indexing. It runs under the indexing lock, and writes nothing when nothing has changed. */
 export interface Stage {
@@ -48,6 +49,7 @@ export const HINTS: Stage = { name: 'Catching up on hints', when: 'background', 
 
 /** All of indexing, in order. A stage may use what those before it wrote. */
 export const PIPELINE: Stage[] = [
+  { name: 'Purging old secrets', when: 'every', run: purgeSecrets },
   { name: 'Reading skills', when: 'files', run: (desk) => ({ problems: scanHome(desk) }) },
   READING,
   { name: 'Forgetting expired history', when: 'settled', run: applyRetention },

@@ -19,7 +19,6 @@ const QUOTING = {
   verdicts: 'reason',
   alerts: 'message',
   reflexes: 'state_reason',
-  candidate_ids: 'bucket shape',
   proposals: 'summary evidence* reason waiver',
   gate_results: 'result*',
   jobs: 'job*',

@@ -47,7 +47,10 @@ export function findSecrets(text: string): Span[] {
   if (sightings.length === 0) return [];
   const called = new Map<Search, number[]>();
   for (const { cue, at } of sightings)
-    for (const { search } of usesOf.get(cue) ?? []) called.get(search)?.push(at) ?? called.set(search, [at]);
+    for (const { search } of usesOf.get(cue) ?? []) {
+      if (!called.has(search)) called.set(search, []);
+      called.get(search)?.push(at);
+    }
   const found = [...called].flatMap(([search, places]) => [...search.find(text, places)]);
   const secrets: Span[] = [];
   for (const secret of found.sort((a, b) => a.start - b.start)) {
