@@ -1,8 +1,6 @@
 import type { Activity } from '../hermes/state-reader.ts';
 import type { Desk } from '../store/desk.ts';
 
-export const LATEST_RUNS = 120;
-
 /** Sessions that wait to be read. The queue is stored, so a first index resumes where it was stopped. */
 export function queueSessions({ store }: Desk, sessions: Activity[]): void {
   const insert = store.sql('INSERT OR REPLACE INTO unread_sessions (id, last_at) VALUES (?, ?)');

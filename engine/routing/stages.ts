@@ -1,8 +1,8 @@
-import { episodesForgottenSince } from '../episodes/episodes.ts';
+import { forgottenEpisodes } from '../episodes/episodes.ts';
 import { unlearnFrom } from '../reflexes/registry/learned-values.ts';
 import { listReflexes } from '../reflexes/registry/reflexes.ts';
 import { replaceOffers } from '../review/offers.ts';
-import { readCursor, writeCursor } from '../store/cursors.ts';
+import { type Follower, follow } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { followUp, forgetHintsFrom, forgetWords, keepBacktest } from './follow-up.ts';
@@ -10,62 +10,60 @@ import { removeSolution } from './hints/solutions.ts';
 import { learnValues } from './learning.ts';
 import { dismissPastSuspensions, isActive, suspendIfChanged, watchOver } from './monitor.ts';
 import { offersFor } from './offers.ts';
-import { type Follower, follow } from './revisions.ts';
+import { followersOfJudged } from './revisions.ts';
 import { closeAbandonedRuns } from './runs.ts';
-
-const PAGE = 500;
 
 const FOLLOWED = `EXISTS (SELECT 1 FROM decisions d WHERE d.session_id = e.session_id)
   OR EXISTS (SELECT 1 FROM approved_backtest_cases c WHERE c.episode_id = e.id)`;
 
 /** The runs, shadow runs and back-test cases that rest on an episode's outcome. */
-const runs: Follower<{ id: string; session_id: string }> = {
+const runs = followersOfJudged<{ id: string; session_id: string }>({
   name: 'routing',
   columns: 'e.id, e.session_id',
   where: { outcomes: FOLLOWED, episodes: FOLLOWED },
-  take(desk, rows, done) {
+  writesDesk: true,
+  take(desk, rows) {
     for (const { id, session_id } of rows) followUp(desk, id, session_id);
-    done();
   },
-};
+});
 
 const BY_THE_MODEL = "e.kind = 'turn' AND NOT e.by_reflex AND EXISTS (SELECT 1 FROM reflexes)";
 
 /** The requests that may teach an approved reflex a value, whether or not the plugin saw them. */
-const values: Follower<{ id: string; request: string; at: string }> = {
+const values = followersOfJudged<{ id: string; request: string; at: string }>({
   name: 'values',
   columns: 'e.id, e.request, e.at',
   where: { outcomes: BY_THE_MODEL, episodes: BY_THE_MODEL },
-  take(desk, rows, done) {
+  writesDesk: true,
+  take(desk, rows) {
     learnValues(desk, rows);
-    done();
+  },
+});
+
+const forgotten: Follower = {
+  cursor: 'routing:forgotten',
+  table: 'forgotten_episodes',
+  batch: 500,
+  writesDesk: true,
+  take(desk, revisions) {
+    const page = forgottenEpisodes(desk, revisions);
+    for (const episode of page) {
+      forgetWords(desk, episode);
+      unlearnFrom(desk, episode.id, 'the episode that taught it was forgotten');
+    }
+    forgetHintsFrom(
+      desk,
+      page.map(({ id }) => id),
+    );
+    desk.store.transaction('derived', () => {
+      for (const { id } of page) removeSolution(desk, id);
+    });
   },
 };
 
-function forgetPage(desk: Desk): boolean {
-  const page = episodesForgottenSince(desk, Number(readCursor(desk, 'routing:forgotten') ?? 0), PAGE);
-  const last = page.at(-1);
-  if (!last) return false;
-  for (const episode of page) {
-    forgetWords(desk, episode);
-    unlearnFrom(desk, episode.id, 'the episode that taught it was forgotten');
-  }
-  forgetHintsFrom(
-    desk,
-    page.map(({ id }) => id),
-  );
-  desk.store.transaction('derived', () => {
-    for (const { id } of page) removeSolution(desk, id);
-    writeCursor(desk, 'routing:forgotten', String(last.revision));
-  });
-  return page.length === PAGE;
-}
-
 /** Passes new, revised and forgotten outcomes to runs, shadow runs and learned values. */
 export function followOutcomes(desk: Desk, pass: Pass): PassResult {
-  if (follow(desk, pass, runs).more || follow(desk, pass, values).more) return { more: true };
-  while (forgetPage(desk)) if (pass.shouldYield()) return { more: true };
-  return {};
+  return follow(desk, pass, [...runs, ...values, forgotten]);
 }
 
 /** Suspends what has changed or is failing, and puts to the operator what is ready. */

@@ -37,20 +37,14 @@ function placed(move: Move, works: Work[], cwd: string | null): Move {
     : moveOf({ ...move.step, args: { ...move.call.args, workdir: place } });
 }
 
-const read = new WeakMap<Trace, { moves: Doing[]; errors: Doing[] }>();
-
 function doingsOf(trace: Trace): { moves: Doing[]; errors: Doing[] } {
   const { steps, cwd } = trace.episode;
-  let doings = read.get(trace);
-  if (!doings) {
-    const all = workOfRun(steps, cwd);
-    const doing = (move: Move): Doing => {
-      const works = all[steps.indexOf(move.step)] ?? [];
-      return { move: placed(move, works, cwd), works, cwd, kind: kindOf(works) };
-    };
-    read.set(trace, (doings = { moves: trace.moves.map(doing), errors: trace.errors.map(doing) }));
-  }
-  return doings;
+  const all = workOfRun(steps, cwd);
+  const doing = (move: Move): Doing => {
+    const works = all[steps.indexOf(move.step)] ?? [];
+    return { move: placed(move, works, cwd), works, cwd, kind: kindOf(works) };
+  };
+  return { moves: trace.moves.map(doing), errors: trace.errors.map(doing) };
 }
 
 const tracesWith = (runs: Doing[][], has: (doing: Doing) => boolean): number =>
@@ -201,16 +195,10 @@ function asSpelled({ move: { step, call: own } }: Doing, model: Doing, { args }:
   };
 }
 
-const aligned = new WeakMap<Trace, { key: string; trace: Trace }>();
-
-/** The same object for the same moves, so that what was found out about a trace is kept. */
 function traceWith(trace: Trace, moves: Move[]): Trace {
   if (moves.length === trace.moves.length && moves.every((move, i) => move === trace.moves[i])) return trace;
-  const key = JSON.stringify(moves.map(({ call }) => call));
   const errors = trace.errors.filter(({ step }) => moves.every((move) => move.step.call_id !== step.call_id));
-  if (aligned.get(trace)?.key !== key)
-    aligned.set(trace, { key, trace: { episode: trace.episode, moves, errors } });
-  return aligned.get(trace)?.trace ?? trace;
+  return { episode: trace.episode, moves, errors };
 }
 
 /**

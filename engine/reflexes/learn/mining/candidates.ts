@@ -108,11 +108,11 @@ function fromStrangers(desk: Desk): NotOffered[] {
 
 /** Frequent patterns that gave no candidate, each with its reason, the most frequent first. */
 export function listNotOffered(desk: Desk): NotOffered[] {
-  const shelves = desk.store
-    .sql<string>("SELECT not_offered FROM shelves WHERE not_offered <> '[]' ORDER BY bucket")
+  const partitions = desk.store
+    .sql<string>("SELECT not_offered FROM partitions WHERE not_offered <> '[]' ORDER BY bucket")
     .pluck()
     .all();
-  const refused = shelves.flatMap((text) => JSON.parse(text) as NotOffered[]);
+  const refused = partitions.flatMap((text) => JSON.parse(text) as NotOffered[]);
   const repeats = unexplainedRepeats(desk, new Set(refused.flatMap(({ episodes }) => episodes)));
   return [...refused, ...repeats, ...fromStrangers(desk)].sort((a, b) => b.count - a.count);
 }

@@ -44,7 +44,7 @@ export function wakeChangedJobs(desk: Desk, find: (id: string) => CronJob | unde
 export function wakeAll({ store }: Desk): void {
   store.db.exec(
     `INSERT OR IGNORE INTO mining_queue
-       SELECT bucket, lead FROM candidates UNION SELECT bucket, lead FROM shelves WHERE not_offered <> '[]';
+       SELECT bucket, lead FROM candidates UNION SELECT bucket, lead FROM partitions WHERE not_offered <> '[]';
      UPDATE mined_jobs SET rest_ms = 0`,
   );
 }

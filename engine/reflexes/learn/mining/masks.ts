@@ -23,7 +23,7 @@ interface Sighting {
   atoms: Token[];
 }
 
-function searchFor(trace: Trace, timeZone: string | undefined): Sighting[] {
+function sightingsOf(trace: Trace, timeZone: string | undefined): Sighting[] {
   const sources: Sources = { episode: trace.episode, timeZone, outputs: [] };
   return trace.moves.slice(0, MOST_MOVES).flatMap((move) => {
     const sightings = move.parts.map((part, index) => ({
@@ -38,17 +38,6 @@ function searchFor(trace: Trace, timeZone: string | undefined): Sighting[] {
     if (move.output) sources.outputs.push(move.output);
     return sightings;
   });
-}
-
-const searched = new WeakMap<Trace, { timeZone: string | undefined; sightings: Sighting[] }>();
-
-/** The back-test mines the same episodes again, as they stood at each point. */
-function sightingsOf(trace: Trace, timeZone: string | undefined): Sighting[] {
-  const known = searched.get(trace);
-  if (known && known.timeZone === timeZone) return known.sightings;
-  const sightings = searchFor(trace, timeZone);
-  searched.set(trace, { timeZone, sightings });
-  return sightings;
 }
 
 const isPlainWord = (text: string) => /^\p{Ll}+([_-]\p{Ll}+)*$/u.test(text);

@@ -1,7 +1,7 @@
 import { messageOf } from '../../../../shared/reason.ts';
 import type { CronJob } from '../../../hermes/cron.ts';
 import { gatewayFolder } from '../../../hermes/gateway-folder.ts';
-import { readCursor, writeCursor } from '../../../store/cursors.ts';
+import { follow, readCursor, writeCursor } from '../../../store/cursors.ts';
 import type { Desk } from '../../../store/desk.ts';
 import type { Pass, PassResult } from '../../../store/pass.ts';
 import { circumstancesOf, timeZoneOf } from '../../verify/backtest/history.ts';
@@ -10,16 +10,16 @@ import { digest } from './identity.ts';
 import { historyOfJob, jobFinder } from './job-history.ts';
 import { offerForJob } from './job-offer.ts';
 import { isResting, noteMinedJob, wakeAll, wakeChangedJobs } from './job-queue.ts';
-import { mineShelf } from './mine-shelf.ts';
+import { minePartition } from './mine-partition.ts';
 import type { Yield } from './offer.ts';
-import { fileJudged, refileSenders, unfileForgotten } from './requests.ts';
-import { bucketOf, enqueue, ownLeads, type Shelf } from './shelves.ts';
+import { REQUEST_FOLLOWERS, refileSenders } from './requests.ts';
+import { bucketOf, enqueue, ownLeads, type Partition } from './shelves.ts';
 
-/** Gives a bucket the shelves that it needs now, and queues the ones that this changes. */
+/** Gives a bucket the partitions that it needs now, and queues the ones that this changes. */
 function arrange(desk: Desk, bucket: string, own: string[]): void {
   const { store } = desk;
   const present = store
-    .sql<string>("SELECT lead FROM shelves WHERE bucket = ? AND lead <> ''")
+    .sql<string>("SELECT lead FROM partitions WHERE bucket = ? AND lead <> ''")
     .pluck()
     .all(bucket);
   const [gone, added] = [
@@ -29,14 +29,14 @@ function arrange(desk: Desk, bucket: string, own: string[]): void {
   if (gone.length + added.length === 0) return;
   store.transaction('derived', () => {
     for (const lead of ['', ...gone]) clear(desk, { bucket, lead });
-    for (const lead of added) store.sql("INSERT INTO shelves VALUES (?, ?, '[]')").run(bucket, lead);
+    for (const lead of added) store.sql("INSERT INTO partitions VALUES (?, ?, '[]')").run(bucket, lead);
     for (const lead of ['', ...added]) enqueue(desk, { bucket, lead });
   });
 }
 
-function clear({ store }: Desk, shelf: Shelf): void {
-  store.sql('DELETE FROM candidates WHERE bucket = @bucket AND lead = @lead').run(shelf);
-  store.sql('DELETE FROM shelves WHERE bucket = @bucket AND lead = @lead').run(shelf);
+function clear({ store }: Desk, partition: Partition): void {
+  store.sql('DELETE FROM candidates WHERE bucket = @bucket AND lead = @lead').run(partition);
+  store.sql('DELETE FROM partitions WHERE bucket = @bucket AND lead = @lead').run(partition);
 }
 
 /** One pattern that cannot be compiled must not hold up the rest. */
@@ -50,19 +50,21 @@ function orExplained(request: string, mineIt: () => Yield): Yield {
   }
 }
 
-/** Replaces what the shelf gave before, and takes it off the queue. */
-function keep(desk: Desk, shelf: Shelf, { offers, refused }: Yield, own: string[] = []): void {
+/** Replaces what the partition gave before, and takes it off the queue. */
+function keep(desk: Desk, partition: Partition, { offers, refused }: Yield, own: string[] = []): void {
   const { store } = desk;
   store.transaction('derived', () => {
-    clear(desk, shelf);
-    store.sql('INSERT INTO shelves VALUES (?, ?, ?)').run(shelf.bucket, shelf.lead, JSON.stringify(refused));
+    clear(desk, partition);
+    store
+      .sql('INSERT INTO partitions VALUES (?, ?, ?)')
+      .run(partition.bucket, partition.lead, JSON.stringify(refused));
     for (const { file, candidate, savings } of offers) {
       store
         .sql('INSERT OR REPLACE INTO candidates VALUES (?, ?, ?, ?, ?, ?)')
         .run(
           candidate.id,
-          shelf.bucket,
-          shelf.lead,
+          partition.bucket,
+          partition.lead,
           ...[file, candidate, savings].map((each) => JSON.stringify(each)),
         );
     }
@@ -71,28 +73,28 @@ function keep(desk: Desk, shelf: Shelf, { offers, refused }: Yield, own: string[
         `DELETE FROM mining_queue WHERE bucket = @bucket
          AND iif(@lead = '', lead NOT IN (SELECT value FROM json_each(@own)), lead = @lead)`,
       )
-      .run({ ...shelf, own: JSON.stringify(own) });
+      .run({ ...partition, own: JSON.stringify(own) });
   });
 }
 
-function mineRequests(desk: Desk, queued: Shelf, person: string, circumstances: Circumstances): void {
+function mineRequests(desk: Desk, queued: Partition, person: string, circumstances: Circumstances): void {
   const own = ownLeads(desk, queued.bucket);
   arrange(desk, queued.bucket, own);
-  const shelf = { bucket: queued.bucket, lead: own.includes(queued.lead) ? queued.lead : '' };
-  const mined = orExplained(shelf.bucket, () =>
-    mineShelf(desk, shelf, { person, ownLeads: own }, circumstances),
+  const partition = { bucket: queued.bucket, lead: own.includes(queued.lead) ? queued.lead : '' };
+  const mined = orExplained(partition.bucket, () =>
+    minePartition(desk, partition, { person, ownLeads: own }, circumstances),
   );
-  keep(desk, shelf, mined, own);
+  keep(desk, partition, mined, own);
 }
 
 /** A job that has been removed gives nothing, not even a reason. */
-function mineRuns(desk: Desk, shelf: Shelf, id: string, job: CronJob | undefined): void {
+function mineRuns(desk: Desk, partition: Partition, id: string, job: CronJob | undefined): void {
   const history = job && historyOfJob(desk, job);
   const mined = history
     ? orExplained(history.job.prompt.slice(0, 200), () => offerForJob(desk, history))
     : { offers: [], refused: [] };
   desk.store.transaction('derived', () => {
-    keep(desk, shelf, mined);
+    keep(desk, partition, mined);
     noteMinedJob(desk, id, job, history);
   });
 }
@@ -108,23 +110,22 @@ function wakeIfCircumstancesChanged(desk: Desk): void {
   });
 }
 
-function dueShelves(desk: Desk, pass: Pass): Shelf[] {
+function duePartitions(desk: Desk, pass: Pass): Partition[] {
   return desk.store
-    .sql<Shelf>('SELECT bucket, lead FROM mining_queue ORDER BY bucket, lead')
+    .sql<Partition>('SELECT bucket, lead FROM mining_queue ORDER BY bucket, lead')
     .all()
-    .filter((shelf) => {
-      const bucket = bucketOf(shelf);
+    .filter((partition) => {
+      const bucket = bucketOf(partition);
       return !(pass.watched && 'job' in bucket && isResting(desk, bucket.job));
     });
 }
 
-/** Puts newly judged requests on their shelves. Unlike mining, it need not wait until history has been read. */
+/** Files newly judged requests, and queues what they change. Unlike mining, it need not wait until history has been read. */
 export function fileRequests(desk: Desk, pass: Pass): PassResult {
-  while (unfileForgotten(desk) || fileJudged(desk)) if (pass.shouldYield()) return { more: true };
-  return {};
+  return follow(desk, pass, REQUEST_FOLLOWERS);
 }
 
-/** Files what has been judged since last time, then mines again only the shelves that this touched. Cron jobs go first. */
+/** Files what has been judged since last time, then mines again only the partitions that this touched. Cron jobs go first. */
 export function mine(desk: Desk, pass: Pass): PassResult {
   if (fileRequests(desk, pass).more) return { more: true };
   refileSenders(desk);
@@ -132,16 +133,16 @@ export function mine(desk: Desk, pass: Pass): PassResult {
   wakeChangedJobs(desk, findJob);
   if (!pass.onlyHistory) wakeIfCircumstancesChanged(desk);
   const isQueued = desk.store.sql('SELECT 1 FROM mining_queue WHERE bucket = @bucket AND lead = @lead');
-  // Mining one shelf may queue its neighbours, or take them off the queue.
-  for (let due = dueShelves(desk, pass); due.length > 0; due = dueShelves(desk, pass)) {
+  // Mining one partition may queue its neighbours, or take them off the queue.
+  for (let due = duePartitions(desk, pass); due.length > 0; due = duePartitions(desk, pass)) {
     const circumstances = { ...circumstancesOf(desk) };
-    for (const [done, shelf] of due.entries()) {
-      if (!isQueued.get(shelf)) continue;
-      const bucket = bucketOf(shelf);
-      if ('job' in bucket) mineRuns(desk, shelf, bucket.job, findJob(bucket.job));
-      else mineRequests(desk, shelf, bucket.person, circumstances);
+    for (const [done, partition] of due.entries()) {
+      if (!isQueued.get(partition)) continue;
+      const bucket = bucketOf(partition);
+      if ('job' in bucket) mineRuns(desk, partition, bucket.job, findJob(bucket.job));
+      else mineRequests(desk, partition, bucket.person, circumstances);
       pass.progress(done + 1, due.length);
-      if (pass.shouldYield()) return { more: dueShelves(desk, pass).length > 0 };
+      if (pass.shouldYield()) return { more: duePartitions(desk, pass).length > 0 };
     }
   }
   return {};

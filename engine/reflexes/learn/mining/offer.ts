@@ -14,7 +14,7 @@ export interface Offer {
   savings: Savings;
 }
 
-/** What a shelf gives: candidates, and the patterns there that give none. */
+/** What a partition gives: candidates, and the patterns there that give none. */
 export interface Yield {
   offers: Offer[];
   refused: NotOffered[];

@@ -1,24 +1,22 @@
 import type { Episode } from '../../../../shared/episode.ts';
 import type { OutcomeKind } from '../../../../shared/outcome.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
-import { episodesForgottenSince, getEpisodes } from '../../../episodes/episodes.ts';
+import { forgottenEpisodes, getEpisodes } from '../../../episodes/episodes.ts';
 import { peopleOf, type Speaker } from '../../../episodes/people.ts';
-import { readCursor, writeCursor } from '../../../store/cursors.ts';
+import type { Follower } from '../../../store/cursors.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { showsTheModel } from '../../verify/backtest/history.ts';
 import { buildMatcher, MAX_REQUEST_LENGTH, type Matcher } from '../../match/matcher.ts';
 import { readRequest } from '../../match/request.ts';
 import { filingOf } from './filing.ts';
 import { wakeAll, wakeJob } from './job-queue.ts';
-import { bucketName, enqueue, type Shelf } from './shelves.ts';
+import { bucketName, enqueue, type Partition } from './shelves.ts';
 
 const BATCH = 500;
-/** A batch of requests is looked for among this many episodes, most of which may be cron runs. */
-const MOST_PASSED = 5000;
-const JUDGED_BETWEEN =
-  'FROM outcomes CROSS JOIN episode_rows ON id = episode_id WHERE outcomes.revision > ? AND outcomes.revision <= ?';
+const JUDGED = `FROM outcomes CROSS JOIN episode_rows ON id = episode_id
+  WHERE outcomes.revision > @after AND outcomes.revision <= @through`;
 
-type Known = Shelf & { file: ReflexFile };
+type Known = Partition & { file: ReflexFile };
 
 const matchers = new WeakMap<Desk, { key: string; matcher: Matcher<Known> }>();
 
@@ -37,7 +35,7 @@ function candidateMatcher(desk: Desk): Matcher<Known> {
   return matcher;
 }
 
-/** Takes a request off its shelf, which must then be mined again. */
+/** Takes a request out of its partition, which must then be mined again. */
 function unfile(desk: Desk, id: string): void {
   const old = desk.store
     .sql<{ bucket: string | null; lead: string }>(
@@ -98,49 +96,41 @@ function fileAll(desk: Desk, rows: { id: string; outcome: OutcomeKind }[]): void
   }
 }
 
-/** Files a batch of newly judged episodes, and says whether more are waiting. A cron run's body is not even read. */
-export function fileJudged(desk: Desk): boolean {
-  const { store } = desk;
-  const after = Number(readCursor(desk, 'mining') ?? 0);
-  const latest = store.sql<number | null>('SELECT max(revision) FROM outcomes').pluck().get() ?? 0;
-  if (latest <= after) return false;
-  const most = Math.min(latest, after + MOST_PASSED);
-  const turns = store
-    .sql<{ id: string; outcome: OutcomeKind; revision: number }>(
-      `SELECT id, outcome, outcomes.revision ${JUDGED_BETWEEN} AND kind = 'turn' ORDER BY outcomes.revision LIMIT ?`,
-    )
-    .all(after, most, BATCH);
-  const through = turns[BATCH - 1]?.revision ?? most;
-  const jobs = store
-    .sql<{ job: string; marked: number }>(
-      `SELECT cron_job AS job, max(judged_by = 'operator') AS marked ${JUDGED_BETWEEN} AND kind = 'cron' AND cron_job <> '' GROUP BY cron_job`,
-    )
-    .all(after, through);
-  store.transaction('derived', () => {
-    for (const { job, marked } of jobs) {
+/** A cron run's body is not even read: its job is queued. */
+const judged: Follower = {
+  cursor: 'mining',
+  table: 'outcomes',
+  batch: BATCH,
+  take(desk, revisions) {
+    const jobs = desk.store.sql<{ job: string; marked: number }>(
+      `SELECT cron_job AS job, max(judged_by = 'operator') AS marked ${JUDGED} AND kind = 'cron' AND cron_job <> '' GROUP BY cron_job`,
+    );
+    for (const { job, marked } of jobs.all(revisions)) {
       if (marked) wakeJob(desk, job);
       else enqueue(desk, { bucket: bucketName({ job }), lead: '' });
     }
-    fileAll(desk, turns);
-    writeCursor(desk, 'mining', String(through));
-  });
-  return through < latest;
-}
+    const turns = desk.store.sql<{ id: string; outcome: OutcomeKind }>(
+      `SELECT id, outcome ${JUDGED} AND kind = 'turn' ORDER BY outcomes.revision`,
+    );
+    fileAll(desk, turns.all(revisions));
+  },
+};
 
 /** Nothing of a forgotten episode may stay in a candidate. */
-export function unfileForgotten(desk: Desk): boolean {
-  const gone = episodesForgottenSince(desk, Number(readCursor(desk, 'mining-forgotten') ?? 0), BATCH);
-  if (gone.length === 0) return false;
-  desk.store.transaction('derived', () => {
-    for (const { id } of gone) unfile(desk, id);
+const forgotten: Follower = {
+  cursor: 'mining-forgotten',
+  table: 'forgotten_episodes',
+  batch: BATCH,
+  take(desk, revisions) {
+    for (const { id } of forgottenEpisodes(desk, revisions)) unfile(desk, id);
     // A tombstone no longer says which job or back-test it was part of.
     wakeAll(desk);
-    writeCursor(desk, 'mining-forgotten', String(gone.at(-1)?.revision));
-  });
-  return gone.length === BATCH;
-}
+  },
+};
 
-/** When the operator says who a sender is, that sender's requests move to that person's shelves. */
+export const REQUEST_FOLLOWERS = [forgotten, judged];
+
+/** When the operator says who a sender is, that sender's requests move to that person's partitions. */
 export function refileSenders(desk: Desk): void {
   const [{ store }, whoIs] = [desk, peopleOf(desk)];
   for (const { sender, person } of store

@@ -6,19 +6,19 @@ import { FEWEST_EPISODES } from '../compiling/example.ts';
 export type Bucket = { job: string } | { person: string; head: string };
 
 /** A bucket, or one subcommand's share of a bucket that has outgrown the window. */
-export interface Shelf {
+export interface Partition {
   bucket: string;
   lead: string;
 }
 
 export const bucketName = (bucket: Bucket): string => JSON.stringify(bucket);
-export const bucketOf = ({ bucket }: Shelf): Bucket => JSON.parse(bucket) as Bucket;
+export const bucketOf = ({ bucket }: Partition): Bucket => JSON.parse(bucket) as Bucket;
 
-export function enqueue(desk: Desk, { bucket, lead }: Shelf): void {
+export function enqueue(desk: Desk, { bucket, lead }: Partition): void {
   desk.store.sql('INSERT OR IGNORE INTO mining_queue VALUES (?, ?)').run(bucket, lead);
 }
 
-/** The subcommands that get a shelf of their own, so that a busy one does not crowd the others out. */
+/** The subcommands that get a partition of their own, so that a busy one does not crowd the others out. */
 export function ownLeads(desk: Desk, bucket: string): string[] {
   const leads = desk.store
     .sql<{ lead: string; all: number; unsaid: number }>(
@@ -32,13 +32,13 @@ export function ownLeads(desk: Desk, bucket: string): string[] {
     .map(({ lead }) => lead);
 }
 
-/** The newest episodes on a person's shelf, newest first. */
-export function rowsOn(desk: Desk, shelf: Shelf, own: string[]): Row[] {
+/** The newest episodes in a person's partition, newest first. */
+export function rowsIn(desk: Desk, partition: Partition, own: string[]): Row[] {
   return desk.store
     .sql<Row>(
       `SELECT episode_id AS id, outcome FROM filed_requests WHERE bucket = @bucket AND outcome = 'success'
        AND iif(@lead = '', lead NOT IN (SELECT value FROM json_each(@own)), lead = @lead)
        ORDER BY at DESC LIMIT @limit`,
     )
-    .all({ ...shelf, own: JSON.stringify(own), limit: WINDOW.turn });
+    .all({ ...partition, own: JSON.stringify(own), limit: WINDOW.turn });
 }

@@ -1,4 +1,3 @@
-import { Memo } from '../../../../shared/memo.ts';
 import { type Checks, type CountedShape, countedShape } from '../../../../shared/reflex/checks.ts';
 import { templatePieces, type Values, valueOf } from '../../../../shared/reflex/template.ts';
 import { tidy } from './lines.ts';
@@ -40,7 +39,6 @@ interface Compiled extends CountedShape {
   names: string[];
 }
 
-const patterns = new Memo<RegExp>(5000);
 const compiled = new WeakMap<Checks, Compiled[]>();
 
 /** Shapes that must come are tried first, so that an optional one does not take their line. */
@@ -51,7 +49,7 @@ function compile(checks: Checks, known: Values): Compiled[] {
   if (!checks.ordered) shapes.sort((a, b) => Math.sign(b.min) - Math.sign(a.min));
   const made = shapes.map((shape) => {
     const { source, names } = shapePattern(shape.line, checks.values, known);
-    return { ...shape, names, pattern: patterns.get(source, () => new RegExp(source, 'u')) };
+    return { ...shape, names, pattern: new RegExp(source, 'u') };
   });
   const usesKnown = shapes.some(({ line }) =>
     templatePieces(line).some((piece) => 'name' in piece && !Object.hasOwn(checks.values ?? {}, piece.name)),

@@ -2,7 +2,6 @@ import type { Episode } from '../../../../shared/episode.ts';
 import type { OutcomeKind } from '../../../../shared/outcome.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { getEpisodes } from '../../../episodes/episodes.ts';
-import { LATEST_RUNS } from '../../../episodes/queue.ts';
 import { namedTimeZone } from '../../../hermes/time-zone.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { buildMatcher, type Circumstances } from '../../match/matcher.ts';
@@ -11,7 +10,7 @@ import { isTimeZone } from '../../program/clock.ts';
 import type { Judged } from './replay.ts';
 
 /** The newest episodes that one pattern is learned from and tested on. They bound the cost of a new turn. */
-export const WINDOW = { cron: LATEST_RUNS, turn: 300, lookAlikes: 30 };
+export const WINDOW = { cron: 120, turn: 300, lookAlikes: 30 };
 /** Look-alikes cost a pass over the index, so only the commonest phrasings are searched for them. */
 const SEARCHED_PHRASINGS = 6;
 

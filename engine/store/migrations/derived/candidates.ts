@@ -16,7 +16,7 @@ CREATE INDEX filed_by_person ON filed_requests (person, key, at);
 CREATE INDEX filed_by_sender ON filed_requests (sender);
 CREATE TABLE request_senders (sender TEXT PRIMARY KEY, person TEXT) STRICT;
 CREATE TABLE mining_queue (bucket TEXT NOT NULL, lead TEXT NOT NULL, PRIMARY KEY (bucket, lead)) STRICT;
-CREATE TABLE shelves (
+CREATE TABLE partitions (
   bucket TEXT NOT NULL,
   lead TEXT NOT NULL,
   not_offered TEXT NOT NULL,
@@ -45,5 +45,5 @@ END;
 CREATE TRIGGER candidate_removed AFTER DELETE ON candidates BEGIN
   INSERT INTO changed_candidates VALUES (old.id) ON CONFLICT DO NOTHING;
 END;
-CREATE INDEX candidates_by_shelf ON candidates (bucket, lead);
+CREATE INDEX candidates_by_partition ON candidates (bucket, lead);
 `;

@@ -15,11 +15,11 @@ import { type Offer, offerOf, type Yield } from './offer.ts';
 import { notOffered, whyNotOffer } from './offering.ts';
 import { minePatterns } from './patterns.ts';
 import { savingsOfRequests } from './savings.ts';
-import { rowsOn, type Shelf } from './shelves.ts';
+import { rowsIn, type Partition } from './shelves.ts';
 
 interface Work {
   desk: Desk;
-  shelf: Shelf;
+  partition: Partition;
   circumstances: Circumstances;
   claimed: Set<string>;
 }
@@ -35,11 +35,11 @@ function summaryOf({ file, handsOver }: Draft, runs: number): string {
   return `"${asked.length > 70 ? `${asked.slice(0, 70)}…` : asked}" ran the same ${steps} ${runs} times${rest}.`;
 }
 
-function offerFor({ desk, shelf, circumstances, claimed }: Work, draft: Draft, tried: Tried): Offer {
+function offerFor({ desk, partition, circumstances, claimed }: Work, draft: Draft, tried: Tried): Offer {
   const evidence = tried.fired.filter(isEvidence);
   const episodes = evidence.map(({ episode }) => episode);
   const identity = identify(desk, {
-    bucket: shelf.bucket,
+    bucket: partition.bucket,
     file: draft.file,
     names: namesForWork(draft.file, draft.skill),
     episodes: episodes.map(({ id }) => id),
@@ -66,14 +66,14 @@ function offerFor({ desk, shelf, circumstances, claimed }: Work, draft: Draft, t
   });
 }
 
-/** What a person's shelf gives now. */
-export function mineShelf(
+/** What a person's partition gives now. */
+export function minePartition(
   desk: Desk,
-  shelf: Shelf,
+  partition: Partition,
   { person, ownLeads }: { person: string; ownLeads: string[] },
   circumstances: Circumstances,
 ): Yield {
-  const [rows, load] = [rowsOn(desk, shelf, ownLeads), loaderFor(desk)];
+  const [rows, load] = [rowsIn(desk, partition, ownLeads), loaderFor(desk)];
   if (rows.length < FEWEST_EPISODES) return { offers: [], refused: [] };
   const mined = minePatterns(
     load(rows).map(({ episode }) => episode),
@@ -87,8 +87,8 @@ export function mineShelf(
   const neighbours = desk.store
     .sql<string>('SELECT id FROM candidates WHERE bucket = @bucket AND lead <> @lead')
     .pluck()
-    .all(shelf);
-  const work: Work = { desk, shelf, circumstances, claimed: new Set(neighbours) };
+    .all(partition);
+  const work: Work = { desk, partition, circumstances, claimed: new Set(neighbours) };
   const offers: Offer[] = [];
   // Corrections and other follow-ups are no routine that the operator would miss.
   const refused: NotOffered[] = mined.refused
