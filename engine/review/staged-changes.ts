@@ -141,6 +141,7 @@ export function replay(desk: Desk, record: StagedRecord): Replayed {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     fault = { code: error.code, detail: error.message };
+    if (error.code === 'unknown_action') progress.summary = 'A write of a kind that the desk does not know';
   }
   const changes = [...progress.changes.values()].map((change) =>
     fault ? { ...change, next: change.base } : change,

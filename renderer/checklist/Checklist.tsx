@@ -5,6 +5,7 @@ import { LINE_TITLES, type Line } from '../../shared/checklist.ts';
 import type { FileEdit, Source } from '../../shared/contract/reflexes.ts';
 import { api } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import './checklist.css';
 import { RemedyControl } from './RemedyControl.tsx';
 
@@ -52,7 +53,7 @@ export function Checklist({ source, onEdit }: Props): ReactNode {
             <li key={line.id} aria-label={LINE_TITLES[line.id]} data-state={line.state}>
               {MARKS[line.state]}
               <p>
-                <strong>{LINE_TITLES[line.id]}</strong> <span>{line.detail}</span>
+                <strong>{LINE_TITLES[line.id]}</strong> <Prose text={line.detail} />
               </p>
               <RemedyControl checklist={checklist} line={line} onEdit={onEdit} />
             </li>

@@ -168,6 +168,13 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
     { enabled: isMarkdown || hasOutline },
   );
 
+  if (proposal.fault?.code === 'unknown_action') {
+    return (
+      <Empty icon={FileDiff} title="Its changes cannot be shown">
+        Hermes can still apply it.
+      </Empty>
+    );
+  }
   if (!file) {
     return (
       <Empty icon={FileDiff} title="No file changes">

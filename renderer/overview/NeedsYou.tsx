@@ -11,6 +11,7 @@ import { Rows } from '../ui/Rows.tsx';
 import { Button } from '../ui/controls.tsx';
 import { count, When } from '../ui/format.tsx';
 import { Section, Stat } from '../ui/layout.tsx';
+import { Prose } from '../ui/Prose.tsx';
 
 const isRemedy = (alert: Alert): boolean => alert.alert_type === 'rollback_suggested';
 
@@ -43,10 +44,10 @@ function AlertRow({ group }: { group: Group }): ReactNode {
       <div className="grow">
         {alert.link ? (
           <Link href={alert.link} className="alert-link">
-            {alert.message}
+            <Prose text={alert.message} />
           </Link>
         ) : (
-          alert.message
+          <Prose text={alert.message} />
         )}{' '}
         {remedy?.link && (
           <Link href={remedy.link} className="evidence-link">

@@ -15,7 +15,7 @@ const MEANINGS: Record<ReflexState, string> = {
   disabled: 'It does nothing.',
   shadow: 'It records what it would have done, and runs nothing.',
   supervised: 'It runs, and Hermes asks first each time.',
-  live: 'It serves the requests that it fits.',
+  live: 'While routing works, it serves the requests that it fits.',
   suspended: 'It does nothing until you choose a state for it.',
 };
 

@@ -99,7 +99,10 @@ async function bridge(desk: Desk): Promise<Verdict> {
 
 async function testRequest(desk: Desk): Promise<Verdict> {
   const found = findInstallation(desk.home.path);
-  if (!found) return ['note', NO_HERMES];
+  if (!found) {
+    const { state, detail, checked_at } = pluginHealth(desk);
+    return state === 'failed' && checked_at ? ['problem', `${detail} ${NO_HERMES}`] : ['note', NO_HERMES];
+  }
   const { fault } = await runCheck(desk, found);
   if (fault === null)
     return [
