@@ -21,8 +21,9 @@ test('a candidate is given a folder, tried, dry-run and edited with help', async
 
   await page.getByLabel('Try a request').fill("don't send Dune Coffee an invoice for 300");
   await expect(page.getByText('It would not fire.')).toBeVisible();
-  await page.getByRole('button', { name: 'Ask first' }).click();
   await page.getByLabel('Try a request').fill('send Initech an invoice for 300');
+  await expect(page.getByText('The name "Initech" is new, so')).toBeVisible();
+  await page.getByRole('button', { name: 'Ask first' }).click();
   await expect(page.getByText('Hermes would ask first: name "Initech" is new.')).toBeVisible();
   await page.getByLabel('Try a request').fill('send Dune Coffee an invoice for 300');
   await page.getByRole('button', { name: 'Dry-run' }).click();
