@@ -40,9 +40,11 @@ def folder() -> str:
 
 
 @or_none
-def shell_folder(task_id: str) -> str:
+def shell_folder(tool: str, task_id: str) -> str:
     """Where a relative path leads now, which follows the shell's `cd`."""
-    return str(find("_resolve_path_for_task")(".", task_id or "default"))
+    # The terminal keeps its folder by session, where there is one; the file tools look theirs up by task.
+    session = find("get_current_session_key")(default="") if tool == "terminal" else ""
+    return str(find("_resolve_path_for_task")(".", session or task_id or "default"))
 
 
 @or_none

@@ -19,6 +19,7 @@ FOR_ROUTING: Places = {
     "_resolve_path_for_task": ("tools.file_tools_paths", "tools.file_tools"),
     "is_background_review": ("tools.skill_provenance",),
     "get_session_env": ("gateway.session_context",),
+    "get_current_session_key": ("tools.approval_context", "tools.approval"),
     "is_approval_bypass_active": ("tools.approval",),
     "_get_env_config": ("tools.terminal_tool",),
     "_tool_search_scoped_names": ("agent.tool_executor",),

@@ -183,7 +183,7 @@ class Relay:
         self, tool_name: str = "", args: Any = None, tool_call_id: str = "", **given: Any
     ) -> Json | None:
         if tool_name in self._watch["before"]:
-            cwd = facts.shell_folder(given.get("task_id") or "") or facts.folder()
+            cwd = facts.shell_folder(tool_name, given.get("task_id") or "") or facts.folder()
             reply = self._ask("before_tool", {"tool": tool_name, "args": args or {}, "cwd": cwd})
             if reply and reply["block"]:
                 return {"action": "block", "message": reply["block"]}

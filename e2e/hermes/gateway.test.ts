@@ -32,6 +32,15 @@ describe.skipIf(!venv)('a live reflex behind a chat gateway that keeps running',
   beforeAll(async () => {
     const script = follows([
       [/^go elsewhere/, () => [shell('cd elsewhere')]],
+      [
+        /^edit the skill/,
+        (_, [, result = '']) => [
+          shell('cd ../home/skills'),
+          shell('echo x >> time/SKILL.md'),
+          shell('cd ../../work'),
+          `It said ${result}`,
+        ],
+      ],
       [/^where are you/, (_, [result = '']) => [shell('pwd'), `I am in ${result}`]],
     ]);
     lab = await openLab({ script, config: { ...GATEWAY_CONFIG, terminal: { timeout: 15 } } });
@@ -70,6 +79,22 @@ describe.skipIf(!venv)('a live reflex behind a chat gateway that keeps running',
     expect(requests()[0]?.results).toEqual([
       expect.stringMatching(/ledger is locked.*1\. \.\/log\.sh Fir \(ran, and failed\)/s),
     ]);
+  });
+
+  it('hands over when the person steers in mid-run', async () => {
+    writeFileSync(inWork('hold'), '');
+    const reply = say('log time for Fig', MODEL_ANSWER);
+    await vi.waitFor(() => expect(logged()).toBe('Fig\n'), PATIENTLY);
+    await say('/steer make it half an hour', /steer/i);
+    rmSync(inWork('hold'));
+    await reply;
+    expect(requests()[0]?.raw).toMatch(/^(?=.*half an hour)(?=.*The person said more)/s);
+  });
+
+  it("turns away a write to a skill from the folder that the chat's shell has moved to", async () => {
+    await lab.api.inbox.switchGuard({ on: true });
+    expect(await say('edit the skill', 'It said')).toContain('Use skill_manage');
+    await lab.api.inbox.switchGuard({ on: false });
   });
 
   it('runs in its own folder when the shell was left in another, and leaves the shell there', async () => {
