@@ -35,11 +35,19 @@ function overnight(files: Record<string, unknown>, archive = false): Version | u
   return versionsSince(desk, 1)[0];
 }
 
-const ledger = (actor: string, text: string): string =>
-  `not json\n${JSON.stringify({ id: 'e1', ts: THEN, actor, action: 'patch', skill: 'a', evidence: {}, after: [{ path: 'SKILL.md', sha256: digest('sha256', text) }] })}\n`;
+const ledger = (actor: string, text: string, evidence = {}): string =>
+  `not json\n${JSON.stringify({ id: 'e1', ts: THEN, actor, action: 'patch', skill: 'a', evidence, after: [{ path: 'SKILL.md', sha256: digest('sha256', text) }] })}\n`;
 
 test.each([
   ['curator', { '.curator_ledger.jsonl': ledger('curator', TEXT) }],
+  ['background_review', { '.curator_ledger.jsonl': ledger('curator', TEXT, { session_id: 's' }) }],
+  [
+    'curator',
+    {
+      '.curator_ledger.jsonl': ledger('curator', TEXT, { session_id: 's' }),
+      '.curator_state': { last_run_at: '2026-12-26T02:50:00+00:00' },
+    },
+  ],
   ['person', { '.curator_ledger.jsonl': ledger('user', TEXT) }],
   ['disk', { '.curator_ledger.jsonl': ledger('curator', 'other bytes') }],
   ['hub', { '.hub/lock.json': { installed: { a: { identifier: 'org/a', updated_at: THEN } } } }],

@@ -58,17 +58,25 @@ const LedgerLine = z.object({
   after: z.array(z.object({ sha256: z.string() })).catch([]),
 });
 
+/** The curator notes how long a run took only when it is over. */
+const LONGEST_CURATOR_RUN_MS = 3_600_000;
+
 function ledger(homePath: string): Trace[] {
+  const { from, until } = curatorRun(homePath);
+  const quietSince = Number.isFinite(from) ? Math.max(until, from + LONGEST_CURATOR_RUN_MS) : -Infinity;
   return readEnd(homePath, '.curator_ledger.jsonl')
     .split('\n')
     .flatMap((line) => {
       const record = json(line);
       const { data } = LedgerLine.safeParse(record);
       if (!data) return [];
-      const known = data.actor === 'curator' ? 'curator' : 'agent';
+      const when = moment(record, 'ts', ['delete', 'archive', 'purge'].includes(data.action));
+      // The ledger says "curator" for a session's background review too.
+      const isReview = data.evidence.session_id !== undefined && !when.removes && when.at > quietSince;
+      const known = data.actor !== 'curator' ? 'agent' : isReview ? 'background_review' : 'curator';
       return {
         skill: data.skill,
-        ...moment(record, 'ts', ['delete', 'archive', 'purge'].includes(data.action)),
+        ...when,
         origin: data.actor === 'user' ? 'person' : known,
         reason: `Hermes's ledger, entry ${data.id}: ${data.action} by ${data.actor}.`,
         ledger: { hashes: data.after.map((file) => file.sha256), session: data.evidence.session_id },
