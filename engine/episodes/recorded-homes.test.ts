@@ -28,8 +28,11 @@ describe.each(readdirSync(join(E2E, 'homes')))('the home recorded as %s', (name)
     );
     // Hermes 0.10 records neither an undo nor a second attempt.
     if (name.startsWith('v0.10')) return;
-    expect(episodes.map((e) => e.undone)).toEqual(turns.map((t) => t.undone));
-    expect(episodes.map((e) => e.retried)).toEqual(turns.map((_, i) => turns[i + 1]?.retry ?? false));
+    const retried = turns.map((_, i) => turns[i + 1]?.retry ?? false);
+    expect(episodes.map((e) => e.retried)).toEqual(retried);
+    // From 0.22, `/retry` undoes the first attempt.
+    const undone = turns.map((t, i) => t.undone || (name >= 'v0.22' && retried[i]));
+    expect(episodes.map((e) => e.undone)).toEqual(undone);
   });
 
   test('names the skills of at least 98% of its turns, and how they were loaded', () => {

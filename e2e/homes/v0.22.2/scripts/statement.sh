@@ -1,0 +1,2 @@
+#!/bin/sh
+echo line >> ~/statement; wc -l < ~/statement
