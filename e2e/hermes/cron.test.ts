@@ -155,7 +155,8 @@ describe.skipIf(!venv)('cron jobs with irregular histories, in real Hermes', () 
     for (let n = 0; n < 2; n++)
       expect(await run(siteWatch, sites('down, no route to host'))).toMatchObject({
         status: 'error',
-        delivered: [expect.stringContaining('500')],
+        // Later releases do not report the same failure twice.
+        ...(n === 0 && { delivered: [expect.stringMatching(/500|internal error/)] }),
         commands: 1,
       });
     await lab.api.app.refresh();

@@ -170,8 +170,9 @@ describe.skipIf(!venv || process.platform === 'win32')(
       const evaluation = await api.evaluation.get({ id: evaluation_id ?? '' });
       expect(evaluation).toMatchObject({ verdict: 'incomplete', current: { passed: 1, total: 1, lost: 4 } });
       expect(evaluation.cases.map(({ current }) => current.runs[0]?.reasons[0]?.detail)).toEqual([
-        ...['is down', 'empty', 'malformed', 'no reply in 12 s'].map((words) =>
-          expect.stringContaining(words),
+        // Later releases wait between their retries of an empty reply, and so run out of time.
+        ...[/is down/, /empty|no reply/, /malformed/, /no reply in 12 s/].map((words) =>
+          expect.stringMatching(words),
         ),
         undefined,
       ]);

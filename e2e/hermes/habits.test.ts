@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, vi } from 'vitest';
 import { markSender } from '../../engine/episodes/people.ts';
@@ -52,7 +52,11 @@ describe.skipIf(!venv)("a reflex among Hermes's own habits", { timeout: 240_000 
     say = startGateway(lab, lab.hermes);
   }, 240_000);
   afterAll(() => lab.close());
-  beforeEach(() => void (requests().length = 0));
+  beforeEach(() => {
+    requests().length = 0;
+    // Later releases refuse to overwrite a file that the turn has not read.
+    rmSync(join(lab.work, 'hours.py'), { force: true });
+  });
 
   it('gets the text of a file that the conversation has read before', async () => {
     writeFileSync(join(lab.work, 'rates.txt'), 'Elm pays 90\n');

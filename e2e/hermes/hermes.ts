@@ -26,6 +26,8 @@ export interface Hermes {
   run(...args: string[]): Promise<string>;
   /** One turn in a new session on the command line. */
   ask(request: string, ...args: string[]): Promise<string>;
+  /** The same, as in an interactive session: from 0.21 a one-shot command is not offered `skill_manage`. */
+  chat(request: string): Promise<string>;
   /** Creates a cron job in the work folder, and gives its id. */
   createJob(prompt: string, ...args: string[]): Promise<string>;
   /** Runs a cron job now, and gives the output that Hermes saved. */
@@ -34,6 +36,10 @@ export interface Hermes {
 }
 
 const TOOLSETS = ['terminal', 'file', 'skills'];
+
+const ONE_TURN = `import os, sys, cli
+cli.HermesCLI(toolsets=${JSON.stringify(TOOLSETS)}).chat(sys.argv[1])
+sys.stdout.flush(); os._exit(0)`;
 
 function configFor(model: Model, mode: ApiMode): Record<string, unknown> {
   const base_url = model.url + (mode === 'anthropic_messages' ? '/anthropic' : '/v1');
@@ -84,19 +90,21 @@ export async function startHermes(scratch: Scratch, options: HermesOptions = {})
     children.push(child);
     return child;
   };
-  const run: Hermes['run'] = async (...args) => {
-    const child = start('hermes', args);
+  const runToEnd = async (program: 'hermes' | 'python', args: string[]): Promise<string> => {
+    const child = start(program, args);
     child.stdin.end();
     const [out, errors] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-    if (child.exitCode !== 0) throw new Error(`hermes ${args.join(' ')} failed:\n${out}\n${errors}`);
+    if (child.exitCode !== 0) throw new Error(`${program} ${args.join(' ')} failed:\n${out}\n${errors}`);
     return out;
   };
+  const run: Hermes['run'] = (...args) => runToEnd('hermes', args);
   return {
     model,
     env,
     start,
     run,
     ask: (request, ...args) => run('chat', '-Q', '-q', request, ...args),
+    chat: (request) => runToEnd('python', ['-c', ONE_TURN, request]),
     async createJob(prompt, ...args) {
       const out = await run('cron', 'create', 'every 1h', prompt, '--workdir', scratch.work, ...args);
       return /\b[0-9a-f]{12}\b/.exec(out)?.[0] ?? '';

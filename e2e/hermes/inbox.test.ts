@@ -21,7 +21,9 @@ async function guardedHermes(test: TestInbox, script: ReturnType<typeof follows>
 async function stageMemory(hermes: Hermes, operations: object[]): Promise<void> {
   const code = `import json, sys
 from tools.memory_tool import load_on_disk_store, memory_tool
-memory_tool(operations=json.loads(sys.argv[1]), store=load_on_disk_store())`;
+def stage(operations): return json.loads(memory_tool(operations=json.loads(operations), store=load_on_disk_store()))
+# 0.22 has patch in place of replace.
+if not stage(sys.argv[1])["success"]: stage(sys.argv[1].replace('"replace"', '"patch"'))`;
   await hermes.start('python', ['-c', code, JSON.stringify(operations)]).stdout.toArray();
 }
 
@@ -54,7 +56,7 @@ describe.skipIf(!venv)('the inbox with real Hermes', () => {
         ],
       ]),
     );
-    await hermes.ask('improve the notes skill');
+    await hermes.chat('improve the notes skill');
     expect(test.read('skills/notes/SKILL.md')).toContain('OLD');
     const staged = (await test.waiting()).find((one) => one.staged) as Proposal;
     await test.api.inbox.approve({ id: staged.id, expect: staged.hash });
@@ -77,7 +79,7 @@ describe.skipIf(!venv)('the inbox with real Hermes', () => {
       manage({ action: 'delete', name: 'd' }),
     ];
     const hermes = await guardedHermes(test, follows([[/everything/, () => [...calls, 'Staged.']]]));
-    await hermes.ask('change everything');
+    await hermes.chat('change everything');
     await stageMemory(hermes, [
       { action: 'add', content: ' Tea. ' },
       { action: 'add', content: 'Late.' },

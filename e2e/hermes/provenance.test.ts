@@ -10,7 +10,11 @@ import { venv } from './venv.ts';
 const NAMES = ['pruning', 'sowing', 'watering', 'weeding'];
 
 const HUB_INSTALL = `
-from tools.skills_hub import SkillBundle, install_from_quarantine, quarantine_bundle
+try:
+    from tools.skills_hub_install import install_from_quarantine, quarantine_bundle
+    from tools.skills_hub_models import SkillBundle
+except ImportError:
+    from tools.skills_hub import SkillBundle, install_from_quarantine, quarantine_bundle
 from tools.skills_guard import scan_skill
 bundle = SkillBundle(name="tides", files={"SKILL.md": ${JSON.stringify(skillText('tides'))}},
                      source="github", identifier="harbour/tides", trust_level="community")

@@ -27,7 +27,7 @@ describe.skipIf(!venv)('versions, with real Hermes', () => {
     clock.now = new Date();
     await api.app.refresh();
 
-    await hermes.ask('shorten the deploy skill');
+    await hermes.chat('shorten the deploy skill');
     clock.now = new Date();
     await api.app.refresh();
     const { versions } = await api.versions.history({ subject: 'deploy' });
@@ -42,6 +42,7 @@ describe.skipIf(!venv)('versions, with real Hermes', () => {
     const scratch = testDesk();
     const { api, home, clock } = scratch;
     put(home, 'skills/web/deploy/SKILL.md', skillText('deploy', 'Build first.'));
+    put(home, 'SOUL.md', 'You ship a site.');
     const hermes = await startHermes(scratch);
     onTestFinished(() => hermes.close());
     clock.now = new Date();
@@ -59,7 +60,8 @@ describe.skipIf(!venv)('versions, with real Hermes', () => {
       { ...archived, state: 'active', archived_at: null },
     ]);
     expect(await hermes.run('curator', 'list-archived')).not.toContain('deploy');
-    await expect(hermes.run('curator', 'restore', 'deploy')).rejects.toThrow('not found in archive');
+    // Hermes 0.19 exits with 0 here, and later releases with 1.
+    expect(await hermes.run('curator', 'restore', 'deploy').catch(String)).toContain('not found in archive');
 
     await api.inbox.undo({ id: archiving?.id ?? '' });
     await hermes.run('curator', 'restore', 'deploy');
