@@ -49,6 +49,12 @@ except internals.Missing as error: result.append(str(error))`;
     expect(python(code, [...kept, { thinking: { type: 'enabled' } }])).toEqual([...kept, {}]);
   });
 
+  it('signs a step for Gemini, whichever model the turn began with', () => {
+    const code = `from plugin import wire
+result = wire.tool_call('chat_completions', 'a', 'terminal', {}).choices[0].message.tool_calls[0].extra_content`;
+    expect(python(code)).toEqual({ google: { thought_signature: 'skip_thought_signature_validator' } });
+  });
+
   it('adds a note in the same words to a result that is marked for caching', () => {
     const marked = (text: string) => [{ type: 'text', text, cache_control: { type: 'ephemeral' } }];
     const request = (content: unknown) => ({ messages: [{ role: 'tool', tool_call_id: 'a', content }] });
