@@ -18,7 +18,7 @@ test('a learned value is explained in its decision, and removed on the reflex’
   await expect(page.getByText('the client "Fir" is now known')).toBeVisible();
 
   await app.open(links.reflex('task'));
-  await page.getByRole('button', { name: 'Learned values' }).click();
+  await page.getByRole('tab', { name: 'Learned values' }).click();
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Remove Fir' }).dblclick();
   await expect(page.getByRole('button', { name: /^Remove / })).toHaveCount(1);

@@ -78,7 +78,7 @@ test('a reflex is approved, edited into a second version and rolled back, and al
   await expect.poll(() => read(app, file)).toContain('# Second thoughts');
 
   await app.open(links.reflex('hours'));
-  await page.getByRole('button', { name: /^History/ }).click();
+  await page.getByRole('tab', { name: /^History/ }).click();
   await button(page, 'Roll back to version 1').click();
   await giveReason(page, 'The first was right');
   expect(read(app, file)).toBe(first);
@@ -97,7 +97,7 @@ test('a skill edited on disk is a new version with its diff, and is undone', asy
   const file = 'skills/finance/send-invoice/SKILL.md';
   const first = read(app, file);
   await app.open(links.skill('send-invoice'));
-  await page.getByRole('button', { name: /^History/ }).click();
+  await page.getByRole('tab', { name: /^History/ }).click();
   await expect(page.getByRole('button', { name: /^Version 1/ })).toBeVisible();
   appendFileSync(join(app.home, file), 'Copy the accountant.\n');
   await expect(page.locator('.view-lines').filter({ hasText: 'accountant' })).toBeVisible();

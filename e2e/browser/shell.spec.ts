@@ -189,3 +189,16 @@ test.describe('on an empty home', () => {
     await expect(page.getByText('Ask Hermes to save one')).toBeVisible();
   });
 });
+
+test.describe('on an empty home', () => {
+  test.use({ recorded: '' });
+
+  test('the arrow keys move between tabs, and each names its panel', async ({ app, page }) => {
+    await app.open('/audit');
+    await page.getByRole('tab', { name: 'Log', selected: true }).focus();
+    await page.keyboard.press('ArrowLeft');
+    await expect(page.getByRole('tabpanel', { name: /^Deleted/ })).toContainText('Nothing is deleted');
+    await expect(page).toHaveURL(/tab=deleted/);
+    await expectAccessible(page);
+  });
+});

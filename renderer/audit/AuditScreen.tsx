@@ -5,8 +5,8 @@ import { links } from '../../shared/links.ts';
 import type { Subject } from '../../shared/version.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
-import { Tabs } from '../ui/controls.tsx';
 import { Loaded, Page } from '../ui/layout.tsx';
+import { Tabs } from '../ui/Tabs.tsx';
 import './audit.css';
 import { LogTab } from './LogTab.tsx';
 import { SubjectsTab } from './SubjectsTab.tsx';
@@ -52,14 +52,12 @@ export default function AuditScreen(): ReactNode {
   }));
   return (
     <Page title="Audit" fill>
-      <div className="page-tabs">
         <Tabs
           label="Audit"
           value={list?.id ?? 'log'}
           options={[{ id: 'log', label: 'Log' }, ...options]}
           onChange={(tab) => navigate(`${links.audit}?tab=${tab}`)}
-        />
-      </div>
+page="fill">
       {list ? (
         <Loaded query={subjects}>
           {(all) => (
@@ -75,6 +73,7 @@ export default function AuditScreen(): ReactNode {
       ) : (
         <LogTab subject={query.get('subject') ?? undefined} />
       )}
+</Tabs>
     </Page>
   );
 }

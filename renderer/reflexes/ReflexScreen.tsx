@@ -15,11 +15,11 @@ import { DryRunButton } from '../reflex-review/DryRunButton.tsx';
 import { ExportButton } from '../reflex-review/ExportButton.tsx';
 import { ReflexOutline } from '../reflex-review/outline/ReflexOutline.tsx';
 import { navigate } from '../shell/location.ts';
-import { Tabs } from '../ui/controls.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
 import { count, dateTime, When } from '../ui/format.tsx';
 import { Empty, Loaded, Page, Stat } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
+import { Tabs } from '../ui/Tabs.tsx';
 import { useTab } from '../ui/tab.ts';
 import { History } from '../versions/History.tsx';
 import { LearnedValues } from './LearnedValues.tsx';
@@ -124,15 +124,14 @@ function Record({ reflex }: { reflex: ReflexDetail }): ReactNode {
   const [tab, setTab] = useTab(['decisions', 'values', 'outline', 'file', 'history', 'audit']);
   const tabs = TABS.filter(({ id }) => id !== 'values' || reflex.job_name === null);
   return (
-    <div className="stack">
-      <Tabs label="Its record" value={tab} options={tabs} onChange={setTab} />
+    <Tabs label="Its record" value={tab} options={tabs} onChange={setTab}>
       {tab === 'decisions' && <LatestDecisions reflex={reflex} />}
       {tab === 'values' && <LearnedValues id={reflex.id} />}
       {tab === 'outline' && <ReflexOutline id={reflex.name} yaml={reflex.yaml} />}
       {tab === 'file' && <Editor path={reflex.path} value={reflex.yaml} height={460} />}
       {tab === 'history' && <History subject={reflex.id} />}
       {tab === 'audit' && <AuditLog subject={reflex.name} />}
-    </div>
+    </Tabs>
   );
 }
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { links } from '../../shared/links.ts';
 import { navigate } from '../shell/location.ts';
-import { Tabs } from '../ui/controls.tsx';
 import { Page } from '../ui/layout.tsx';
+import { Tabs } from '../ui/Tabs.tsx';
 import { GatesSettings } from './GatesSettings.tsx';
 import { GeneralSettings } from './GeneralSettings.tsx';
 import { GuardSettings } from './GuardSettings.tsx';
@@ -30,19 +30,13 @@ export default function SettingsScreen({ section }: { section?: string }): React
   const Panel = PANELS[current];
   return (
     <Page title="Settings" fill>
-      <div className="page-tabs">
-        <Tabs
-          label="Settings sections"
-          value={current}
-          options={[...SETTINGS_SECTIONS]}
-          onChange={(id) => navigate(links.settings(id))}
-        />
-      </div>
-      <div key={current} className="page-scroll" tabIndex={0}>
+<Tabs label="Settings sections" value={current} options={SETTINGS_SECTIONS} onChange={(id) => navigate(links.settings(id))} page="fill">
+      <div className="page-scroll" tabIndex={0}>
         <div className="page-body settings">
           <Panel />
         </div>
       </div>
+</Tabs>
     </Page>
   );
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { Tabs } from './controls.tsx';
 import { useShortcut } from './shortcuts.ts';
+import { Tabs } from './Tabs.tsx';
 import { useTab } from './tab.ts';
 
 export interface PageTab {
@@ -20,17 +20,8 @@ export function PageTabs({ tabs }: { tabs: [PageTab, ...PageTab[]] }): ReactNode
   const { fill, body } = tabs[index] ?? first;
   useShortcut('t', 'Next tab', () => choose((tabs[index + 1] ?? first).id));
   return (
-    <>
-      <div className="page-tabs">
-        <Tabs label="Part of the page" value={id} options={tabs} onChange={choose} />
-      </div>
-      {fill ? (
-        body
-      ) : (
-        <div key={id} className="page-scroll" tabIndex={0}>
-          <div className="page-body">{body}</div>
-        </div>
-      )}
-    </>
+    <Tabs label="Part of the page" value={id} options={tabs} onChange={choose} page={fill ? 'fill' : 'scroll'}>
+      {body}
+    </Tabs>
   );
 }

@@ -79,15 +79,10 @@ interface ChoiceProps<Id extends string> {
   onChange: (id: Id) => void;
 }
 
-function Choices<Id extends string>({
-  look,
-  label,
-  value,
-  options,
-  onChange,
-}: ChoiceProps<Id> & { look: string }): ReactNode {
+/** Chooses one of a few values, such as a time window. */
+export function Segmented<Id extends string>({ label, value, options, onChange }: ChoiceProps<Id>): ReactNode {
   return (
-    <div className={look} role="group" aria-label={label}>
+    <div className="segmented" role="group" aria-label={label}>
       {options.map((option) => (
         <button
           key={option.id}
@@ -101,16 +96,6 @@ function Choices<Id extends string>({
       ))}
     </div>
   );
-}
-
-/** Chooses which part of a page shows. */
-export function Tabs<Id extends string>(props: ChoiceProps<Id>): ReactNode {
-  return <Choices look="tabs" {...props} />;
-}
-
-/** Chooses one of a few values, such as a time window. */
-export function Segmented<Id extends string>(props: ChoiceProps<Id>): ReactNode {
-  return <Choices look="segmented" {...props} />;
 }
 
 /** A label above its input. */
