@@ -13,7 +13,7 @@ import {
   saveManifest,
 } from '../versions/snapshots.ts';
 import type { Change } from './items.ts';
-import { textOf } from './merge.ts';
+import { textOf } from './merge-text.ts';
 
 /** Lines `start` up to `end` give way to `lines`. */
 interface Hunk {

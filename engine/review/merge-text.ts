@@ -1,6 +1,16 @@
+import { isUtf8 } from 'node:buffer';
 import { diff3Merge } from 'node-diff3';
 import { CONFLICT } from '../../shared/conflicts.ts';
 import { plainText, withEndingsOf } from '../../shared/line-endings.ts';
+import type { Desk } from '../store/desk.ts';
+import { type Entry, readBlob } from '../versions/snapshots.ts';
+
+/** Empty for a file that is not there; null for one that is not text. */
+export function textOf(desk: Desk, entry: Entry | undefined): string | null {
+  if (!entry) return '';
+  const bytes = 'blob' in entry ? readBlob(desk, entry.blob) : null;
+  return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : null;
+}
 
 /** Merges two texts that both came from `base`, line by line, marking what both changed. */
 export function mergeText(proposed: string, base: string, current: string): string {

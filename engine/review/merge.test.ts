@@ -143,7 +143,7 @@ describe('an approval on top of a change that went live without review', () => {
         .map((moves) =>
           lines.flatMap((line, at) => [[line], [], [mark + at], [line, mark + at]][moves[at] ?? 0] ?? []),
         );
-    const reviewed = [...'abcdef'];
+    const reviewed = 'abcdef'.split('');
     const edits = edit(reviewed, 'disk').chain((live) => fc.tuple(fc.constant(live), edit(live, 'ok')));
     fc.assert(
       fc.property(edits, ([live, approved]) => {

@@ -1,4 +1,3 @@
-import { isUtf8 } from 'node:buffer';
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
@@ -6,7 +5,6 @@ import {
   changedPaths,
   type Entry,
   modeOf,
-  readBlob,
   readManifest,
   sameContent,
   saveBlob,
@@ -17,16 +15,9 @@ import { currentSnapshot, isEmpty, prefixOf, subjectOf } from './changes.ts';
 import { keepUnsaved, unsavedEdits } from './unsaved.ts';
 import { auditItem, type Change, expected, getItem, type Item, moveItem } from './items.ts';
 import { withInbox } from './lock.ts';
-import { mergeText } from './merge-text.ts';
+import { mergeText, textOf } from './merge-text.ts';
 import { replay } from './staged-changes.ts';
 import { describe } from './unreviewed.ts';
-
-/** Empty for a file that is not there; null for one that is not text. */
-export function textOf(desk: Desk, entry: Entry | undefined): string | null {
-  if (!entry) return '';
-  const bytes = 'blob' in entry ? readBlob(desk, entry.blob) : null;
-  return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : null;
-}
 
 /** Where there is no text to merge, the proposal's side stands, and the diff shows what it replaces. */
 function mergedEntry(desk: Desk, proposed?: Entry, base?: Entry, current?: Entry): Entry | undefined {

@@ -52,28 +52,29 @@ export default function AuditScreen(): ReactNode {
   }));
   return (
     <Page title="Audit" fill>
-        <Tabs
-          label="Audit"
-          value={list?.id ?? 'log'}
-          options={[{ id: 'log', label: 'Log' }, ...options]}
-          onChange={(tab) => navigate(`${links.audit}?tab=${tab}`)}
-page="fill">
-      {list ? (
-        <Loaded query={subjects}>
-          {(all) => (
-            <SubjectsTab
-              key={list.id}
-              subjects={all.filter(list.holds)}
-              selected={all.find(({ id }) => id === query.get('id'))}
-              linkTo={(id) => links.history(id, list.id)}
-              empty={list.empty}
-            />
-          )}
-        </Loaded>
-      ) : (
-        <LogTab subject={query.get('subject') ?? undefined} />
-      )}
-</Tabs>
+      <Tabs
+        label="Audit"
+        value={list?.id ?? 'log'}
+        options={[{ id: 'log', label: 'Log' }, ...options]}
+        onChange={(tab) => navigate(`${links.audit}?tab=${tab}`)}
+        page="fill"
+      >
+        {list ? (
+          <Loaded query={subjects}>
+            {(all) => (
+              <SubjectsTab
+                key={list.id}
+                subjects={all.filter(list.holds)}
+                selected={all.find(({ id }) => id === query.get('id'))}
+                linkTo={(id) => links.history(id, list.id)}
+                empty={list.empty}
+              />
+            )}
+          </Loaded>
+        ) : (
+          <LogTab subject={query.get('subject') ?? undefined} />
+        )}
+      </Tabs>
     </Page>
   );
 }

@@ -30,13 +30,19 @@ export default function SettingsScreen({ section }: { section?: string }): React
   const Panel = PANELS[current];
   return (
     <Page title="Settings" fill>
-<Tabs label="Settings sections" value={current} options={SETTINGS_SECTIONS} onChange={(id) => navigate(links.settings(id))} page="fill">
-      <div className="page-scroll" tabIndex={0}>
-        <div className="page-body settings">
-          <Panel />
+      <Tabs
+        label="Settings sections"
+        value={current}
+        options={SETTINGS_SECTIONS}
+        onChange={(id) => navigate(links.settings(id))}
+        page="fill"
+      >
+        <div className="page-scroll" tabIndex={0}>
+          <div className="page-body settings">
+            <Panel />
+          </div>
         </div>
-      </div>
-</Tabs>
+      </Tabs>
     </Page>
   );
 }

@@ -20,7 +20,13 @@ export function PageTabs({ tabs }: { tabs: [PageTab, ...PageTab[]] }): ReactNode
   const { fill, body } = tabs[index] ?? first;
   useShortcut('t', 'Next tab', () => choose((tabs[index + 1] ?? first).id));
   return (
-    <Tabs label="Part of the page" value={id} options={tabs} onChange={choose} page={fill ? 'fill' : 'scroll'}>
+    <Tabs
+      label="Part of the page"
+      value={id}
+      options={tabs}
+      onChange={choose}
+      page={fill ? 'fill' : 'scroll'}
+    >
       {body}
     </Tabs>
   );

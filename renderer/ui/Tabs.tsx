@@ -13,9 +13,20 @@ interface Props<Id extends string> {
   children: ReactNode;
 }
 
-export function Tabs<Id extends string>({ label, value, options, onChange, page, children }: Props<Id>): ReactNode {
+export function Tabs<Id extends string>({
+  label,
+  value,
+  options,
+  onChange,
+  page,
+  children,
+}: Props<Id>): ReactNode {
   return (
-    <Root className={page ? 'page-fill page-tabs' : 'stack'} value={value} onValueChange={(id) => onChange(id as Id)}>
+    <Root
+      className={page ? 'page-fill page-tabs' : 'stack'}
+      value={value}
+      onValueChange={(id) => onChange(id as Id)}
+    >
       <List className="tabs" aria-label={label}>
         {options.map((option) => (
           <Trigger key={option.id} value={option.id}>

@@ -80,7 +80,12 @@ interface ChoiceProps<Id extends string> {
 }
 
 /** Chooses one of a few values, such as a time window. */
-export function Segmented<Id extends string>({ label, value, options, onChange }: ChoiceProps<Id>): ReactNode {
+export function Segmented<Id extends string>({
+  label,
+  value,
+  options,
+  onChange,
+}: ChoiceProps<Id>): ReactNode {
   return (
     <div className="segmented" role="group" aria-label={label}>
       {options.map((option) => (

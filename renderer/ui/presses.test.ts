@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { HOLD_MS, type Press, Presses, type Role } from './presses.ts';
 
 const ROLES: Record<string, Role> = {
-  ...Object.fromEntries([...'sfuar'].map((key) => [key, 'decides'])),
+  ...Object.fromEntries('sfuar'.split('').map((key) => [key, 'decides'])),
   ...Object.fromEntries(['j', 'k', 'x', 'g>s'].map((key) => [key, 'moves'])),
-  ...Object.fromEntries([...'/lpv'].map((key) => [key, 'other'])),
+  ...Object.fromEntries('/lpv'.split('').map((key) => [key, 'other'])),
 };
 
 type Step = string | number | Partial<Press>;
@@ -28,7 +28,8 @@ function acted(steps: Step[], roles = ROLES): string[] {
 }
 
 const decided = (steps: Step[]): string[] => acted(steps).filter((keys) => ROLES[keys] === 'decides');
-const typed = (text: string, place: Press['place']): Step[] => [...text].map((chord) => ({ chord, place }));
+const typed = (text: string, place: Press['place']): Step[] =>
+  text.split('').map((chord) => ({ chord, place }));
 
 test('a key by itself decides, also just after a move, and a move just after it comes second', () => {
   expect(acted(['s', 500, 'j', 'f', 'j', 500, 'u'])).toEqual(['s', 'j', 'f', 'j', 'u']);
@@ -46,7 +47,7 @@ test('a slow sequence is still that sequence', () => {
 
 test.each(['successful runs', 'ask', 'us', 'skills', 'just a', 'a b', 'la', 'looks'])(
   'typing “%s” decides nothing, nor does a key long after it',
-  (text) => expect(decided([...text, 5000, 's'])).toEqual([]),
+  (text) => expect(decided([...text.split(''), 5000, 's'])).toEqual([]),
 );
 
 test('typing that goes on after a search, or after its dialog has closed, decides nothing at any speed', () => {
@@ -54,7 +55,7 @@ test('typing that goes on after a search, or after its dialog has closed, decide
   fc.assert(
     fc.property(
       fc.constantFrom<Step[]>(search, typed('not', 'dialog')),
-      fc.array(fc.tuple(fc.nat(550), fc.constantFrom(...'sfuarjkxglpve ', 'enter'))),
+      fc.array(fc.tuple(fc.nat(550), fc.constantFrom(...'sfuarjkxglpve '.split(''), 'enter'))),
       (before, after) => decided([...before, 3000, ...after.flat()]).length === 0,
     ),
   );
@@ -65,7 +66,7 @@ test.each<[string, Step[]]>([
   ['Enter in a dialog', [{ chord: 'enter', place: 'dialog' }]],
   ['J by itself', [1000, 'j', 1000]],
 ])('after typing, %s makes the keys decide again', (_, steps) => {
-  expect(decided([...'hello', ...steps, 's'])).toEqual(['s']);
+  expect(decided([...'hello'.split(''), ...steps, 's'])).toEqual(['s']);
 });
 
 test('Escape takes back a key that is still held', () => {
