@@ -12,9 +12,9 @@ it('tries a request on what the inbox holds: edits, drafts, and nothing that was
   };
   await remember(20);
   const id = (await api.inbox.list({}))[0]?.id ?? '';
-  const { path = '', after } = (await api.inbox.diff({ id })).files[0] ?? {};
+  const [file] = (await api.inbox.diff({ id })).files;
   const edit = (from: string, to: string) =>
-    api.inbox.edit({ id, files: { [path]: after?.replaceAll(from, to) ?? '' } });
+    api.inbox.edit({ id, files: { [file?.path ?? '']: file?.after?.replaceAll(from, to) ?? '' } });
   expect(await tried('log time for Acme')).toContain('./log.sh Acme');
 
   await edit('person: owner', 'person: ownr');
