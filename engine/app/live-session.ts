@@ -36,7 +36,7 @@ async function shut({ desk, indexer, stopChecking }: Open): Promise<void> {
 export class LiveSession implements Session {
   readonly #dataDir: string;
   readonly #publisher = new EventPublisher<{ event: DeskEvent }>({ maxBufferedEvents: 16 });
-  /** Every home opened since launch, so that she can go back to it. */
+  /** Every home opened since launch, so that the operator can go back to it. */
   readonly #visited = new Map<string, Home>();
   readonly #poll: NodeJS.Timeout;
   #open: Open;

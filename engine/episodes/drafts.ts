@@ -1,5 +1,4 @@
 import type { Episode, SkillLoad } from '../../shared/episode.ts';
-import { Memo } from '../../shared/memo.ts';
 import type { LoadedSkill } from '../hermes/skill-markers.ts';
 import type { Transcript } from '../hermes/transcript.ts';
 import { isReflexStep, type Turn } from '../hermes/turns.ts';
@@ -59,13 +58,6 @@ function wordsOf({ sharedChat }: Transcript, { request }: Turn): string {
   return sharedChat ? request.text.replace(/^\[[^\]\n]{1,80}\] /, '') : request.text;
 }
 
-const prompts = new Memo<string>(100);
-
-function keptPrompt(words: string): string {
-  const keep = () => keptText(words, LIMITS.request);
-  return words.length > LIMITS.request ? keep() : prompts.get(words, keep);
-}
-
 export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date): Drafted[] {
   const { turns, earlierTurns, timed } = transcript;
   const limits = transcript.kind === 'cron' ? CRON_LIMITS : LIMITS;
@@ -79,7 +71,7 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
     const { loads, texts } = loadsOf(skills[i] ?? [], transcript.id);
     const model = modelOf(transcript, turn);
     const words = wordsOf(transcript, turn);
-    const request = turn.request.from === 'cron' ? keptPrompt(words) : keptText(words, LIMITS.request);
+    const request = keptText(words, LIMITS.request);
     const over = next || transcript.ended || turn.undone || turn.notices.includes('turn_failed');
     const live = !over && now.getTime() / 1000 - turn.lastAt < ABANDONED_SECONDS;
     // A reflex with no steps leaves no mark in a transcript. The plugin notes no tokens only where no model was called.

@@ -39,8 +39,6 @@ export interface Transcript {
 }
 
 const CRON_SESSION = /^cron_(.+)_\d{8}_\d{6}$/;
-/** The same for SQL: a run's id is its job's, and then a stamp. */
-export const CRON_RUNS = { glob: 'cron_*_????????_??????', stampLength: 16 };
 const PRIVATE_CHATS = new Set(['dm', 'private', 'direct']);
 const LONGEST_LINEAGE = 50;
 

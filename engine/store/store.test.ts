@@ -76,9 +76,7 @@ test('history in its first form opens with its queue as it was', () => {
   old.exec("INSERT INTO unread_sessions VALUES ('s1', 5, NULL)");
   old.close();
   const store = new Store(root);
-  expect(store.sql('SELECT * FROM unread_sessions').all()).toEqual([
-    { id: 's1', last_at: 5, failure: null, put_off: 0 },
-  ]);
+  expect(store.sql('SELECT * FROM unread_sessions').all()).toEqual([{ id: 's1', last_at: 5, failure: null }]);
   store.close();
 });
 

@@ -21,6 +21,7 @@ import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
 import laterShapes from './history/04-later-shapes.ts';
+import newestFirst from './history/05-newest-first.ts';
 
 // A released migration is never edited or reordered: append a new one.
 export const deskMigrations = [
@@ -39,7 +40,7 @@ export const deskMigrations = [
   learnedValues,
 ];
 
-export const historyMigrations = [episodes, oldRuns, promptInputs, laterShapes];
+export const historyMigrations = [episodes, oldRuns, promptInputs, laterShapes, newestFirst];
 
 export const derivedSchema = [
   stagesIndex,

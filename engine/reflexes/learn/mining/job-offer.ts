@@ -8,7 +8,7 @@ import { identify, noteGate } from './identity.ts';
 import { answersItself, offerOf, type Yield } from './offer.ts';
 import { notOffered } from './offering.ts';
 import { savingsOfJob } from './savings.ts';
-import { bucketName } from './shelves.ts';
+import { bucketName } from './partitions.ts';
 
 function whyNotMine({ runs }: JobHistory): { reason: Reason } | null {
   if (runs.length < FEWEST_EPISODES) {

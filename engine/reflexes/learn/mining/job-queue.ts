@@ -2,7 +2,7 @@ import type { CronJob } from '../../../hermes/cron.ts';
 import type { Desk } from '../../../store/desk.ts';
 import type { JobHistory } from '../jobs/mine-job.ts';
 import { digest } from './identity.ts';
-import { bucketName, enqueue } from './shelves.ts';
+import { bucketName, enqueue } from './partitions.ts';
 
 /** A job with fewer runs than this is quick to mine, and still learning. */
 const MANY_RUNS = 100;

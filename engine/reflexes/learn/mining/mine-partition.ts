@@ -15,7 +15,7 @@ import { type Offer, offerOf, type Yield } from './offer.ts';
 import { notOffered, whyNotOffer } from './offering.ts';
 import { minePatterns } from './patterns.ts';
 import { savingsOfRequests } from './savings.ts';
-import { rowsIn, type Partition } from './shelves.ts';
+import { rowsIn, type Partition } from './partitions.ts';
 
 interface Work {
   desk: Desk;

@@ -13,7 +13,7 @@ import { isResting, noteMinedJob, wakeAll, wakeChangedJobs } from './job-queue.t
 import { minePartition } from './mine-partition.ts';
 import type { Yield } from './offer.ts';
 import { REQUEST_FOLLOWERS, refileSenders } from './requests.ts';
-import { bucketOf, enqueue, ownLeads, type Partition } from './shelves.ts';
+import { bucketOf, enqueue, ownLeads, type Partition } from './partitions.ts';
 
 /** Gives a bucket the partitions that it needs now, and queues the ones that this changes. */
 function arrange(desk: Desk, bucket: string, own: string[]): void {

@@ -10,7 +10,7 @@ import { buildMatcher, MAX_REQUEST_LENGTH, type Matcher } from '../../match/matc
 import { readRequest } from '../../match/request.ts';
 import { filingOf } from './filing.ts';
 import { wakeAll, wakeJob } from './job-queue.ts';
-import { bucketName, enqueue, type Partition } from './shelves.ts';
+import { bucketName, enqueue, type Partition } from './partitions.ts';
 
 const BATCH = 500;
 const JUDGED = `FROM outcomes CROSS JOIN episode_rows ON id = episode_id
