@@ -1,13 +1,13 @@
 import { unlistedJob } from '../../engine/hermes/cron.ts';
 import { mineJob } from '../../engine/reflexes/learn/jobs/mine-job.ts';
 import type { Draft } from '../../engine/reflexes/learn/compiling/compile.ts';
-import { callLine } from '../../engine/reflexes/learn/compiling/call-parts.ts';
 import { buildMatcher } from '../../engine/reflexes/match/matcher.ts';
 import { minePatterns } from '../../engine/reflexes/learn/mining/patterns.ts';
 import { planSteps } from '../../engine/reflexes/program/plan.ts';
 import { play } from '../../engine/reflexes/program/interpreter.ts';
 import { startingValues } from '../../engine/reflexes/program/render.ts';
 import type { Episode, Step } from '../../shared/episode.ts';
+import { callLine } from '../../shared/reflex/wording.ts';
 import { episode, sh } from './episode.ts';
 
 /** What a person's requests, or one job's runs, give. */

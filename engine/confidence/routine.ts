@@ -1,10 +1,12 @@
 import type { Episode, Step } from '../../shared/episode.ts';
+import { commandOf, isKind, isShellCall } from '../../shared/hermes/tools.ts';
 import { commonest } from './statistics.ts';
 
 /** A step without its values: the tool, or for a command the program and its subcommand. */
-function outlineOf({ tool, args }: Step): string {
-  if (tool !== 'terminal' || typeof args.command !== 'string') return tool;
-  const [program = '', next = ''] = args.command
+function outlineOf(step: Step): string {
+  const command = commandOf(step);
+  if (command === null) return step.tool;
+  const [program = '', next = ''] = command
     .replace(/^\s*cd \S+ && /, '')
     .trim()
     .split(/\s+/, 2);
@@ -14,7 +16,7 @@ function outlineOf({ tool, args }: Step): string {
 /** What an episode did, values aside. Loading the skill is no step. */
 export function routineOf(episode: Episode): string {
   return episode.steps
-    .filter((step) => step.tool !== 'skill_view')
+    .filter((step) => !isKind(step, 'view_skill'))
     .map(outlineOf)
     .join(' → ');
 }
@@ -39,8 +41,8 @@ const FEWEST_REPEATS = 5;
 export function shellRoutineOf(successes: Episode[]): ShellRoutine | null {
   const usual = usualRoutine(successes.map(routineOf), 0.6);
   const alike = successes.filter((episode) => routineOf(episode) === usual?.name);
-  const steps = alike.at(-1)?.steps.filter((step) => step.tool !== 'skill_view') ?? [];
-  const allShell = steps.length >= 2 && steps.every((step) => step.tool === 'terminal' && step.exact);
+  const steps = alike.at(-1)?.steps.filter((step) => !isKind(step, 'view_skill')) ?? [];
+  const allShell = steps.length >= 2 && steps.every((step) => isShellCall(step) && step.exact);
   if (!usual || alike.length < FEWEST_REPEATS || !allShell) return null;
   return {
     outline: usual.name,

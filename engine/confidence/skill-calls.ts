@@ -1,5 +1,6 @@
 import { groupBy } from '../../shared/group-by.ts';
 import type { Episode } from '../../shared/episode.ts';
+import { isKind } from '../../shared/hermes/tools.ts';
 import type { Desk } from '../store/desk.ts';
 
 export interface Calls {
@@ -9,11 +10,11 @@ export interface Calls {
 
 export function recordSkillCalls(desk: Desk, episode: Episode): void {
   const calls = episode.steps.filter(
-    ({ tool, args }) => /^skill_(?:view|manage)$/.test(tool) && typeof args.name === 'string',
+    (step) => isKind(step, 'view_skill', 'manage_skill') && typeof step.args.name === 'string',
   );
   // Hermes takes "category/folder" as well as a name.
   for (const [name, steps] of groupBy(calls, ({ args }) => String(args.name).split('/').at(-1))) {
-    const manages = steps.filter((step) => step.tool === 'skill_manage');
+    const manages = steps.filter((step) => isKind(step, 'manage_skill'));
     const edits = manages.filter(({ result }) => result?.fields?.success === true && !result.fields.staged);
     desk.store
       .sql('INSERT INTO skill_calls VALUES (?, ?, ?, ?, ?, ?)')

@@ -1,7 +1,10 @@
+import { toolFor } from '../../shared/hermes/tools.ts';
 import type { RecordKey } from '../../shared/record.ts';
 import type { Incident } from '../outcomes/incident.ts';
 import type { Desk } from '../store/desk.ts';
 import type { RecordedUse } from './use.ts';
+
+const SKILL_LOAD = JSON.stringify(toolFor('view_skill'));
 
 /** Rows are read as arrays, which is quicker for a job with ten thousand runs. */
 type Row = [
@@ -45,7 +48,7 @@ function recordedUse(row: Row): RecordedUse {
     carried: row[13] === 1,
     model: row[14],
     by_reflex: row[15] === 1,
-    steps: row[5] - Number(row[4].includes('"skill_view"')),
+    steps: row[5] - Number(row[4].includes(SKILL_LOAD)),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Episode, SkillLoad } from '../../shared/episode.ts';
+import { isKind, type ToolKind, toolsOf } from '../../shared/hermes/tools.ts';
 import type { Revisions } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Body, unpackBody } from './body.ts';
@@ -85,14 +86,21 @@ export function previousSession(desk: Desk, sessionId: string): string | undefin
   );
 }
 
+/** An SQL condition: the episode called a tool of one of these kinds. */
+export function calledSql(...kinds: ToolKind[]): string {
+  return `(${toolsOf(...kinds)
+    .map((tool) => `instr(tools, '"${tool}"')`)
+    .join(' OR ')})`;
+}
+
 const goalsOf = ({ steps }: Episode): string[] =>
-  steps.filter((step) => step.tool === 'delegate_task').map((step) => JSON.stringify(step.args));
+  steps.filter((step) => isKind(step, 'delegate')).map((step) => JSON.stringify(step.args));
 
 /** The work of the sub-agents that an episode dispatched. */
 export function delegatedEpisodes(desk: Desk, episode: Episode): Episode[] {
   if (goalsOf(episode).length === 0) return [];
   const turns = desk.store
-    .sql<Row>(`${SELECT} WHERE session_id = ? AND instr(tools, '"delegate_task"') ORDER BY e.position`)
+    .sql<Row>(`${SELECT} WHERE session_id = ? AND ${calledSql('delegate')} ORDER BY e.position`)
     .all(episode.session_id)
     .map(episodeOf)
     .map((turn) => ({ id: turn.id, at: turn.at, goals: goalsOf(turn) }));

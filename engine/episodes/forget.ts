@@ -7,7 +7,7 @@ import type { Desk } from '../store/desk.ts';
 import type { PassResult } from '../store/pass.ts';
 import { defineSettings } from '../store/settings.ts';
 import { countedTime } from './counted-time.ts';
-import { delegatedEpisodes, getEpisode, latestRevision } from './episodes.ts';
+import { calledSql, delegatedEpisodes, getEpisode, latestRevision } from './episodes.ts';
 import { identityOf } from './identity.ts';
 import { personCondition } from './people.ts';
 import { type Condition, removeFromSearch } from './search.ts';
@@ -27,9 +27,7 @@ function conditionOf(desk: Desk, which: Forgetting): Condition {
 
 /** With the work that they delegated, at any depth. */
 function withDelegated(desk: Desk, ids: string[]): string[] {
-  const delegates = desk.store.sql(
-    `SELECT 1 FROM episode_rows WHERE id = ? AND instr(tools, '"delegate_task"')`,
-  );
+  const delegates = desk.store.sql(`SELECT 1 FROM episode_rows WHERE id = ? AND ${calledSql('delegate')}`);
   const all = new Set(ids);
   for (const id of all) {
     const episode = delegates.get(id) ? getEpisode(desk, id) : undefined;

@@ -1,4 +1,5 @@
 import type { PromptInput, Step, ToolResult } from '../../shared/episode.ts';
+import { isKind } from '../../shared/hermes/tools.ts';
 import { isSecretField, MASK, maskSecrets } from '../text/secrets.ts';
 
 /** How many characters of each text the desk keeps. Hermes's own database has the rest. */
@@ -103,7 +104,8 @@ export function keptInput({ name, output, failed, exact }: PromptInput): PromptI
 
 /** A loaded skill's text is kept once, with the skill, and not in every episode. */
 function withoutSkillText({ tool, result }: Step): ToolResult | null {
-  if (tool !== 'skill_view' || result?.fields?.success !== true || 'file' in result.fields) return result;
+  if (!isKind({ tool }, 'view_skill') || result?.fields?.success !== true || 'file' in result.fields)
+    return result;
   const { name, path = null, skill_dir = null } = result.fields;
   return { ...result, fields: { success: true, name, path, skill_dir } };
 }

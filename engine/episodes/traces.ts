@@ -1,4 +1,5 @@
 import type { Step } from '../../shared/episode.ts';
+import { isGeneral, isKind, pathOf, writesFile } from '../../shared/hermes/tools.ts';
 
 /** Programs that turn up in any kind of work, and so say nothing about which skill is being followed. */
 const COMMONPLACE = new Set(
@@ -16,8 +17,6 @@ const TOOLBOXES = new Set(
 );
 const LOOKING_AROUND = new Set(['git status', 'git log', 'git diff', 'git show', 'git branch']);
 const SUBCOMMAND = /^[a-z][a-z:-]*$/;
-const BUILT_IN_TOOLS =
-  /^(?:terminal|process|read_file|write_file|patch|search_files|execute_code|todo|memory|clarify|delegate_task|session_search|skills?_\w+|web_\w+)$/;
 
 /** What a command runs: a program and, if it has one, its subcommand or the host that it calls. */
 export interface Invoked {
@@ -70,21 +69,21 @@ export interface Traces {
 }
 
 export function tracesOf(steps: Step[]): Traces {
-  const texts = (field: string, tools?: string[]) =>
-    steps.flatMap(({ tool, args }) => {
-      const value = args[field];
-      return typeof value === 'string' && (tools?.includes(tool) ?? true) ? [value] : [];
-    });
+  const texts = (field: string) =>
+    steps.map(({ args }) => args[field]).filter((value) => typeof value === 'string');
   const commands = texts('command');
   return {
     commands: commands.flatMap(invokedIn),
-    written: texts('path', ['write_file', 'patch']).map((path) => path.split(/[/\\]/).slice(-2).join('/')),
+    written: steps
+      .filter(writesFile)
+      .flatMap((step) => pathOf(step) ?? [])
+      .map((path) => path.split(/[/\\]/).slice(-2).join('/')),
     mentions: [...commands, ...texts('path'), ...texts('code'), ...texts('patch')]
       .join('\n')
       .replaceAll('\\', '/'),
-    tools: steps.map((step) => step.tool).filter((tool) => !BUILT_IN_TOOLS.test(tool)),
+    tools: steps.filter((step) => !isGeneral(step)).map((step) => step.tool),
     opened: steps.flatMap(({ tool, args }) =>
-      tool === 'skill_view' && args.file_path && typeof args.name === 'string'
+      isKind({ tool }, 'view_skill') && args.file_path && typeof args.name === 'string'
         ? args.name.split('/').slice(-1)
         : [],
     ),

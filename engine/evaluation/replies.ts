@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import type { Step } from '../../shared/episode.ts';
+import { commandOf, isKind } from '../../shared/hermes/tools.ts';
+import { callLine } from '../../shared/reflex/wording.ts';
 
 /** One completion, with no tools. `error` is the provider's failure. */
 export type Complete = (prompt: string) => Promise<{ reply: string; error: string | null }>;
@@ -54,7 +56,8 @@ export function clipped(text: string, most: number): string {
     : `${text.slice(0, most * 0.7)} […] ${text.slice(-most * 0.3)}`.replace(/\p{Cs}/gu, '');
 }
 
-export function stepInWords({ tool, args, result }: Step): { call: string; result: string } {
+export function stepInWords(step: Step): { call: string; result: string } {
+  const { result } = step;
   const { output, exit_code, error } = result?.fields ?? {};
   const said =
     typeof output === 'string'
@@ -62,13 +65,9 @@ export function stepInWords({ tool, args, result }: Step): { call: string; resul
       : result?.fields
         ? JSON.stringify(result.fields)
         : (result?.text ?? 'no result');
-  const call =
-    tool === 'terminal' && typeof args.command === 'string'
-      ? `$ ${args.command}`
-      : `${tool} ${JSON.stringify(args)}`;
   return {
-    call: clipped(call, 400),
-    result: tool === 'skill_view' && !error ? 'loaded' : clipped(said, 500),
+    call: clipped(`${commandOf(step) === null ? '' : '$ '}${callLine(step)}`, 400),
+    result: isKind(step, 'view_skill') && !error ? 'loaded' : clipped(said, 500),
   };
 }
 

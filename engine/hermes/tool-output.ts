@@ -1,12 +1,39 @@
 import type { ToolResult } from '../../shared/episode.ts';
+import { isKind, isShellCall, toolFor } from '../../shared/hermes/tools.ts';
 
 /** What a tool printed, without Hermes's envelope: a command's output, a file's text, or else the whole result. */
 export function outputOf(tool: string, { fields, text }: Pick<ToolResult, 'fields' | 'text'>): string {
   if (!fields) return text.trim();
-  if (tool === 'read_file' && typeof fields.content === 'string') {
+  if (isKind({ tool }, 'read') && typeof fields.content === 'string') {
     return fields.content.replace(/^ *\d+\|/gm, '').trimEnd();
   }
   return typeof fields.output === 'string' ? fields.output.trim() : JSON.stringify(fields);
+}
+
+/** What a shell command printed. */
+export const printedBy = (result: ToolResult): string => outputOf(toolFor('shell'), result);
+
+export function exitCodeOf(result: ToolResult | null | undefined): number | null {
+  const code = result?.fields?.exit_code;
+  return typeof code === 'number' ? code : null;
+}
+
+/** A result of `cat` as `read_file` would have given it, or the reverse. */
+export function asResultOf(tool: string, from: string, result: ToolResult): ToolResult {
+  if (tool === from || !result.fields) return result;
+  const output = outputOf(from, result);
+  const { error, truncated } = result.fields;
+  if (isShellCall({ tool }))
+    return {
+      ...result,
+      fields: { output: error ? String(error as string) : output, exit_code: error ? 1 : 0, truncated },
+    };
+  const content = output.split('\n').map((line, at) => `${at + 1}|${line}`);
+  const fields =
+    exitCodeOf(result) === 0
+      ? { content: content.join('\n') }
+      : { content: '', error: error || output || 'failed' };
+  return { ...result, fields };
 }
 
 /** Whether Hermes gave only part of the output. */

@@ -1,4 +1,5 @@
 import type { Episode, Notice, PromptInput, Step } from '../../shared/episode.ts';
+import { isKind } from '../../shared/hermes/tools.ts';
 import { Memo } from '../../shared/memo.ts';
 import type { Message } from './messages.ts';
 import { beginsOtherWork, saysIterationsRanOut, saysTurnFailed, steeringIn } from './notices.ts';
@@ -127,7 +128,7 @@ class TurnBuilder {
     call.step.duration_ms = Math.max(0, Math.round((message.at - call.at) * 1000));
     if (wasInterrupted(result)) this.turn.ending = 'interrupted';
     const skill =
-      call.step.tool === 'skill_view' && !call.step.args.file_path ? viewedSkill(result.fields) : null;
+      isKind(call.step, 'view_skill') && !call.step.args.file_path ? viewedSkill(result.fields) : null;
     if (skill) this.turn.skills.push(skill);
   }
 

@@ -1,9 +1,10 @@
 import type { Step } from '../../shared/episode.ts';
+import { isShellCall } from '../../shared/hermes/tools.ts';
 
 /** The step as a person would name it: its command, or its tool and main argument. */
 export function stepLabel({ tool, args }: Step): string {
   const main = [args.command, args.path, args.url, args.query, args.name].find((v) => typeof v === 'string');
-  return `\`${excerpt(tool === 'terminal' && main ? main : `${tool} ${main ?? ''}`, 80)}\``;
+  return `\`${excerpt(isShellCall({ tool }) && main ? main : `${tool} ${main ?? ''}`, 80)}\``;
 }
 
 export function excerpt(text: string, length = 160): string {

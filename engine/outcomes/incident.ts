@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../shared/episode.ts';
+import { commandOf } from '../../shared/hermes/tools.ts';
 import type { Evidence, OutcomeKind } from '../../shared/outcome.ts';
 import type { Recovery } from '../../shared/record.ts';
 import { type Errors, standingErrors } from './standing.ts';
@@ -39,9 +40,11 @@ const SIGNS: Record<string, Sign> = {
 };
 
 /** A command in full; another tool's arguments only where they are short, as a file's whole text would be no help. */
-function written({ tool, args }: Step): string {
-  if (tool === 'terminal' && typeof args.command === 'string') return args.command;
-  return `${tool} ${JSON.stringify(args, (_, value: unknown) => (typeof value === 'string' && value.length > LONGEST_MESSAGE ? '…' : value))}`;
+function written(step: Step): string {
+  return (
+    commandOf(step) ??
+    `${step.tool} ${JSON.stringify(step.args, (_, value: unknown) => (typeof value === 'string' && value.length > LONGEST_MESSAGE ? '…' : value))}`
+  );
 }
 
 function errorIncident(episode: Episode, message: string, worked_around = false): Incident {

@@ -1,4 +1,5 @@
 import type { Step } from '../../shared/episode.ts';
+import { isShellCall, writesFile } from '../../shared/hermes/tools.ts';
 import { wasDenied } from '../hermes/tool-output.ts';
 import { invocationsOf } from '../steps/invocations.ts';
 import { type StepFailure, stepFailure, wasInterrupted } from './step-failure.ts';
@@ -21,7 +22,6 @@ export interface Errors {
 /** How far ahead a recovery is sought, which bounds the cost of a very long episode. */
 const REACH = 40;
 const VERB = /^[a-z][a-z-]*$/;
-const EDITS_FILE = /^(patch|write_file)$/;
 
 function wordsOf(step: Step): string[] {
   return invocationsOf(step).flatMap(({ program, args }) => [
@@ -32,9 +32,9 @@ function wordsOf(step: Step): string[] {
 
 /** Whether `later` is another try at what `failed` set out to do. */
 function triesAgain(failed: Step, later: Step): boolean {
-  if (EDITS_FILE.test(failed.tool) && EDITS_FILE.test(later.tool)) return true;
+  if (writesFile(failed) && writesFile(later)) return true;
   if (failed.tool !== later.tool) return false;
-  if (failed.tool !== 'terminal') return true;
+  if (!isShellCall(failed)) return true;
   if (roleOf(later) === 'looks') return false;
   const tried = invocationsOf(later);
   const sameJob = invocationsOf(failed).some(({ program, args: [verb = ''] }) =>

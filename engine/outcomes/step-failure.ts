@@ -1,5 +1,6 @@
 import type { Step, ToolResult } from '../../shared/episode.ts';
-import { outputOf, wasDenied } from '../hermes/tool-output.ts';
+import { isShellCall } from '../../shared/hermes/tools.ts';
+import { exitCodeOf, outputOf, wasDenied } from '../hermes/tool-output.ts';
 import { wasInterrupted as showsInterrupt } from '../hermes/tool-results.ts';
 import { type Invocation, invocationsOf } from '../steps/invocations.ts';
 import { excerpt } from './command.ts';
@@ -36,8 +37,8 @@ export function wasInterrupted({ result }: Step): boolean {
 
 /** Whether a non-zero exit is only the command's way of answering. Hermes's `exit_code_meaning` also covers real failures. */
 export function isHarmlessExit(step: Step): boolean {
-  const exit = step.result?.fields?.exit_code;
-  if (!step.result || typeof exit !== 'number' || exit === 0) return false;
+  const exit = exitCodeOf(step.result);
+  if (!step.result || !exit) return false;
   const lines = linesOf(outputOf(step.tool, step.result));
   const commands = invocationsOf(step);
   const last = commands.at(-1);
@@ -78,7 +79,7 @@ function hiddenError(step: Step, output: string): string | null {
       SHOWS_RECORDS.test(args[0] ?? '') ||
       (program !== 'tee' && args.some((arg) => arg.endsWith('.log'))),
   );
-  if (step.tool === 'terminal' && (showsRecords || roleOf(step) === 'looks')) {
+  if (isShellCall(step) && (showsRecords || roleOf(step) === 'looks')) {
     // What such a command prints is somebody else's errors, unless it speaks in its own name.
     const speakers = new Set(['bash', 'sh', 'zsh', ...commands.map(({ program }) => program)]);
     const own = suspects.filter((line) => speakers.has(line.split(':')[0]?.replace(/^.*\//, '') ?? ''));

@@ -1,7 +1,7 @@
 import type { Timeline } from '../../shared/contract/outcomes.ts';
 import type { Step } from '../../shared/episode.ts';
 import { delegatedEpisodes, getEpisode } from '../episodes/episodes.ts';
-import { outputOf, wasDenied } from '../hermes/tool-output.ts';
+import { exitCodeOf, outputOf, wasDenied } from '../hermes/tool-output.ts';
 import type { Desk } from '../store/desk.ts';
 import { excerpt } from './command.ts';
 import { weigh } from './judge.ts';
@@ -41,8 +41,7 @@ export function timelineOf(desk: Desk, id: string): Timeline {
     episode: rest,
     steps: steps.map((step) => {
       const { call_id, tool, args, said, duration_ms, result } = step;
-      const exit = result?.fields?.exit_code;
-      const exit_code = typeof exit === 'number' ? exit : null;
+      const exit_code = exitCodeOf(result);
       return {
         call_id,
         tool,

@@ -4,7 +4,7 @@ import type { ProposalFile, Review } from '../../shared/contract/inbox.ts';
 import { type Evidence, isOffer, isWaiting, type Proposal } from '../../shared/proposal.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import type { FileDiff } from '../../shared/version.ts';
-import { getEpisodes } from '../episodes/episodes.ts';
+import { calledSql, getEpisodes } from '../episodes/episodes.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { diffSnapshots } from '../versions/diff.ts';
@@ -79,7 +79,7 @@ function episodesThatStaged(desk: Desk, { record, created_at }: Item): string[] 
   const near = (ms: number): string => new Date(Date.parse(created_at) + ms).toISOString();
   const ids = desk.store
     .sql<string>(
-      `SELECT id FROM episodes WHERE at BETWEEN ? AND ? AND (tools LIKE '%"skill_manage"%' OR tools LIKE '%"memory"%')
+      `SELECT id FROM episodes WHERE at BETWEEN ? AND ? AND ${calledSql('manage_skill', 'remember')}
        ORDER BY at DESC LIMIT 20`,
     )
     .pluck()

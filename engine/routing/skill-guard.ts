@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative } from 'node:path';
+import { commandOf, pathsOf, toolFor, toolsOf } from '../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { readConfig } from '../hermes/config.ts';
 import { kindsOfProgram } from '../steps/program-effects.ts';
@@ -8,14 +9,12 @@ import { parseShell } from '../steps/shell.ts';
 import { isInterpreter, isShell, programName, programPlaces, scriptOf } from '../steps/programs.ts';
 import type { Desk } from '../store/desk.ts';
 
-export const GUARDED_TOOLS = ['write_file', 'patch', 'terminal'];
+export const GUARDED_TOOLS = toolsOf('write', 'edit', 'shell');
 
-const TURNED_AWAY =
-  'Reflex Desk: changes to skills are reviewed first, so this write was not made. Use skill_manage, which puts the change before the operator.';
+const TURNED_AWAY = `Reflex Desk: changes to skills are reviewed first, so this write was not made. Use ${toolFor('manage_skill')}, which puts the change before the operator.`;
 
 /** These only read all their paths but the last. */
 const COPIERS = new Set(['cp', 'rsync', 'scp', 'install', 'ln']);
-const PATCHED_FILE = /^\*\*\* *(?:Add|Update|Delete|Move) File: *(.+)$/gm;
 
 function operands([program = '', ...args]: string[]): string[] {
   const name = programName(program);
@@ -44,16 +43,13 @@ function writtenByShell(source: string, start: string): string[] {
   });
 }
 
-function writtenBy({ tool, args }: ToolCall, cwd: string, home: string): string[] {
-  const text = (name: string): string => (typeof args[name] === 'string' ? args[name] : '');
-  if (tool === 'terminal') {
-    return writtenByShell(
-      text('command').replace(/\$HERMES_HOME\b|\$\{HERMES_HOME\}/g, () => home),
-      localPath(text('workdir'), cwd),
-    );
-  }
-  const patched = [...text('patch').matchAll(PATCHED_FILE)].flatMap(([, paths = '']) => paths.split(' -> '));
-  return [text('path'), ...patched].filter(Boolean).map((path) => localPath(path.trim(), cwd));
+function writtenBy(call: ToolCall, cwd: string, home: string): string[] {
+  const [command, { workdir }] = [commandOf(call), call.args];
+  if (command === null) return pathsOf(call).map((path) => localPath(path.trim(), cwd));
+  return writtenByShell(
+    command.replace(/\$HERMES_HOME\b|\$\{HERMES_HOME\}/g, () => home),
+    localPath(typeof workdir === 'string' ? workdir : '', cwd),
+  );
 }
 
 /** Through any links, for a file that may not exist yet. */

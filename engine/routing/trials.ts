@@ -1,10 +1,10 @@
 import type { TriedDecision, TriedRequest } from '../../shared/contract/routing.ts';
 import type { Seen } from '../../shared/reflex/checks.ts';
 import type { ReflexFile } from '../../shared/reflex/file.ts';
+import { callLine } from '../../shared/reflex/wording.ts';
 import { toolResultOf } from '../hermes/tool-results.ts';
 import { type Ending, play, type Start } from '../reflexes/program/interpreter.ts';
 import { startingValues } from '../reflexes/program/render.ts';
-import { callLine } from '../reflexes/learn/compiling/call-parts.ts';
 import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
 import { checksEveryLine } from '../reflexes/verify/backtest/job-runs.ts';
 import { divisionsOf, type RecordedStep, recordingOf } from '../steps/recording.ts';

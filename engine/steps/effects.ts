@@ -1,14 +1,25 @@
+import { kindOf, type ToolKind } from '../../shared/hermes/tools.ts';
 import type { Effect, ReflexStep, ToolCall } from '../../shared/reflex/steps.ts';
 import { brief, commandLineOf } from './invocations.ts';
 import { kindsOfVerbs } from './program-effects.ts';
 
-const TOOLS: [RegExp, Effect['kind'][]][] = [
-  [/^(read_file|search_files|skill_view|skills_list|session_search)$/, ['reads']],
-  [/^(write_file|patch|skill_manage|memory|todo|cronjob)$/, ['writes']],
-  [/^(web_search|web_extract|x_search|browser_(navigate|snapshot|scroll|back))$/, ['network']],
-  [/^send_message$/, ['network', 'sends']],
-  [/^browser_/, ['network', 'unknown']],
-];
+const EFFECTS: Partial<Record<ToolKind, Effect['kind'][]>> = {
+  read: ['reads'],
+  find: ['reads'],
+  view_skill: ['reads'],
+  list_skills: ['reads'],
+  recall: ['reads'],
+  write: ['writes'],
+  edit: ['writes'],
+  manage_skill: ['writes'],
+  remember: ['writes'],
+  plan: ['writes'],
+  schedule: ['writes'],
+  web: ['network'],
+  browse: ['network'],
+  operate: ['network', 'unknown'],
+  send: ['network', 'sends'],
+};
 
 export const changesSomething = (kind: Effect['kind']): boolean => kind !== 'reads' && kind !== 'network';
 
@@ -24,7 +35,7 @@ export function effectsOf(call: ToolCall): Effect[] {
     tool.replace(/[A-Z]/g, '_$&'),
     typeof args.action === 'string' ? args.action : '',
   ]);
-  const kinds = TOOLS.find(([pattern]) => pattern.test(tool))?.[1] ?? ['unknown'];
+  const kinds = EFFECTS[kindOf(call)] ?? ['unknown'];
   return [...new Set([...kinds, ...verbs])].map((kind) => ({ kind, detail: brief([target ?? tool]) }));
 }
 

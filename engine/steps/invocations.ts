@@ -1,3 +1,4 @@
+import { commandOf } from '../../shared/hermes/tools.ts';
 import { Memo } from '../../shared/memo.ts';
 import type { Effect, ToolCall } from '../../shared/reflex/steps.ts';
 import { kindsOfProgram } from './program-effects.ts';
@@ -78,8 +79,9 @@ function readInto(line: CommandLine, source: string, depth: number): CommandLine
 const recent = new Memo<CommandLine>(5000);
 
 /** Null for a call that is no shell command. Callers share the result, so none may alter it. */
-export function commandLineOf({ tool, args: { command } }: ToolCall): CommandLine | null {
-  if (tool !== 'terminal' || typeof command !== 'string') return null;
+export function commandLineOf(call: ToolCall): CommandLine | null {
+  const command = commandOf(call);
+  if (command === null) return null;
   return recent.get(command, () => readInto({ invocations: [], effects: [] }, command, 0));
 }
 

@@ -1,13 +1,8 @@
 import type { ToolResult } from '../../shared/episode.ts';
-import { outputOf } from '../hermes/tool-output.ts';
 import { jsonOrNull } from '../hermes/messages.ts';
+import { exitCodeOf, printedBy } from '../hermes/tool-output.ts';
 import { EXIT_CODE, type Segment } from './segments.ts';
 import type { Term } from './terms.ts';
-
-export function exitCodeOf(result: ToolResult | null): number | null {
-  const code = result?.fields?.exit_code;
-  return typeof code === 'number' ? code : null;
-}
 
 /** The `-n 14` of a `head` or `tail` that stands at `at`. */
 export function countAt(terms: Term[], at: number): { unit: string; count: number } | null {
@@ -51,7 +46,7 @@ export function splitResult(segments: Segment[], result: ToolResult): ToolResult
   if (works.length === 1 && (segments.length === 1 || failed)) return [result];
   if (failed || !result.exact) return null;
 
-  const output = outputOf('terminal', result);
+  const output = printedBy(result);
   let lines = output === '' ? [] : output.split('\n');
   let waiting: Term[][] = [];
   const parts: ToolResult[] = [];
@@ -89,29 +84,11 @@ export function joinResults(segments: Segment[], results: ToolResult[]): ToolRes
     const result = rest.shift() as ToolResult;
     // Even where a `;` would have hidden the failure, it stands.
     if (exitCodeOf(result) !== 0) return result;
-    printed.push(...[outputOf('terminal', result)].filter(Boolean));
+    printed.push(...[printedBy(result)].filter(Boolean));
   }
   return {
     fields: { output: printed.join('\n'), exit_code: 0, error: null },
     text: '',
     exact: results.every(({ exact }) => exact),
   };
-}
-
-/** A result of `cat` as `read_file` would have given it, or the reverse. */
-export function asResultOf(tool: string, from: string, result: ToolResult): ToolResult {
-  if (tool === from || !result.fields) return result;
-  const output = outputOf(from, result);
-  const { error, truncated } = result.fields;
-  if (tool === 'terminal')
-    return {
-      ...result,
-      fields: { output: error ? String(error as string) : output, exit_code: error ? 1 : 0, truncated },
-    };
-  const content = output.split('\n').map((line, at) => `${at + 1}|${line}`);
-  const fields =
-    exitCodeOf(result) === 0
-      ? { content: content.join('\n') }
-      : { content: '', error: error || output || 'failed' };
-  return { ...result, fields };
 }

@@ -1,7 +1,7 @@
 import type { ToolResult } from '../../shared/episode.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
-import { outputOf } from '../hermes/tool-output.ts';
-import { asResultOf, countAt, exitCodeOf, joinResults, splitResult } from './joint-output.ts';
+import { asResultOf, exitCodeOf, printedBy } from '../hermes/tool-output.ts';
+import { countAt, joinResults, splitResult } from './joint-output.ts';
 import { isAbsolute } from './paths.ts';
 import { isHousekeeping, onlyLooks } from './role.ts';
 import { operator } from './terms.ts';
@@ -36,7 +36,7 @@ export interface Recording {
 }
 
 function hasFailed({ result }: Recorded): boolean {
-  return Boolean(result?.fields?.error) || (exitCodeOf(result ?? null) ?? 0) !== 0;
+  return Boolean(result?.fields?.error) || (exitCodeOf(result) ?? 0) !== 0;
 }
 
 /** The shell could not run it, or it was run from the wrong folder, and the model put that right at once. */
@@ -46,7 +46,7 @@ function wasRedone(attempt: Recorded, later: Recorded[]): boolean {
     ({ work }) => sameButForPlace(attempt.work, work) || !(isHousekeeping(work.call) || onlyLooks(work.call)),
   );
   if (!redo || !sameButForPlace(attempt.work, redo.work)) return false;
-  const exit = exitCodeOf(attempt.result ?? null);
+  const exit = exitCodeOf(attempt.result);
   if (exit === 126 || exit === 127) return true;
   // With a folder or a whole path of its own, it was meant for that place, and the next call for another.
   const { call, folder, key } = attempt.work;
@@ -73,7 +73,7 @@ function doesWork({ work, result }: Recorded, wanted: Work): boolean {
   if (sameWork(work, wanted)) return true;
   const limit = work.terms.at(-4)?.text === PIPE ? countAt(work.terms, work.terms.length - 3) : null;
   if (!limit || !result?.exact) return false;
-  const output = outputOf('terminal', result);
+  const output = printedBy(result);
   const size = limit.unit === '-n' ? output.split('\n').length : Buffer.byteLength(output) + 1;
   return size < limit.count && sameWork({ ...work, terms: work.terms.slice(0, -4) }, wanted);
 }
@@ -154,7 +154,7 @@ export function divisionsOf(steps: RecordedStep[], cwd: string | null = null): R
   const step = first && steps[first.step];
   const result = step?.result;
   if (!first || !second || more.length > 0 || !result?.exact || exitCodeOf(result) !== 0) return [];
-  const lines = outputOf('terminal', result).split('\n');
+  const lines = printedBy(result).split('\n');
   if (segmentsIn(step as ToolCall)?.length !== 2 || lines.length > MOST_DIVIDED_LINES) return [];
   const part = ({ work }: Recorded, own: string[]): RecordedStep => ({
     ...work.call,

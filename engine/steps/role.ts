@@ -1,3 +1,4 @@
+import { isShellCall, kindOf, type ToolKind } from '../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { effectsOf, plainlyChanges } from './effects.ts';
 import { commandLineOf, type Invocation, invocationsOf } from './invocations.ts';
@@ -5,11 +6,16 @@ import { commandLineOf, type Invocation, invocationsOf } from './invocations.ts'
 /** The agent's own notes and skills are `housekeeping`; a step that only reads `looks`; any other `acts`. */
 export type StepRole = 'housekeeping' | 'looks' | 'acts';
 
-const HOUSEKEEPING = new Set(
-  'skill_view skills_list skill_manage todo memory session_search tool_search tool_describe clarify think'.split(
-    ' ',
-  ),
-);
+const HOUSEKEEPING: ToolKind[] = [
+  'view_skill',
+  'list_skills',
+  'manage_skill',
+  'plan',
+  'remember',
+  'recall',
+  'reflect',
+  'ask',
+];
 const LOOKING_TOOL = /(^|_)(read|search|get|list|find|view|snapshot|extract|lookup|query|describe)(_|$)/;
 const LOOKING_VERB =
   /^(--help|-h|help|--version|version|list|ls|ps|show|status|get|search|find|lookup|info|view|logs|stats|summary|history|query|count|describe|inspect|preview|diff|check|health|doctor|whoami|ping|peek|--list|--dry-run)$/;
@@ -44,7 +50,7 @@ export function onlyLooks(call: ToolCall): boolean {
   if (plainlyChanges(call)) return false;
   const unknown = effectsOf(call).filter(({ kind }) => kind === 'unknown');
   const line = commandLineOf(call);
-  if (!line) return unknown.length === 0 || call.tool === 'terminal' || LOOKING_TOOL.test(call.tool);
+  if (!line) return unknown.length === 0 || isShellCall(call) || LOOKING_TOOL.test(call.tool);
   const harmless = line.invocations.filter(seemsToLook).flatMap(({ effects }) => effects);
   return unknown.every((effect) => harmless.includes(effect));
 }
@@ -58,6 +64,6 @@ export function roleOf(call: ToolCall): StepRole {
   return onlyLooks(call) && !fetches(call) ? 'looks' : 'acts';
 }
 
-export function isHousekeeping({ tool }: ToolCall): boolean {
-  return HOUSEKEEPING.has(tool);
+export function isHousekeeping(call: ToolCall): boolean {
+  return HOUSEKEEPING.includes(kindOf(call));
 }

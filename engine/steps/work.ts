@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { argumentFor, codeOf, commandOf, isFileCall, isKind } from '../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { isAbsolute, mayBeSamePath, resolvePath, samePath, withTilde } from './paths.ts';
 import { type Segment, segmentsOf } from './segments.ts';
@@ -19,8 +20,6 @@ export interface Work {
   folder: string | null;
   terms: Term[];
 }
-
-const FILE_TOOLS = new Set(['read_file', 'write_file', 'patch', 'search_files']);
 
 const isSet = (value: unknown): boolean => value !== null && value !== undefined && value !== false;
 
@@ -46,13 +45,14 @@ function withoutComments(code: string): string {
     .join('\n');
 }
 
-function toolTerms({ tool, args }: ToolCall): Term[] {
-  if (tool === 'execute_code' && typeof args.code === 'string')
-    return [word(`\0${tool}`), ...argumentTerms({ ...args, code: withoutComments(args.code) })];
+function toolTerms(call: ToolCall): Term[] {
+  const { tool, args } = call;
+  const code = codeOf(call);
+  if (code !== null) return [word(`\0${tool}`), ...argumentTerms({ ...args, code: withoutComments(code) })];
   const { path, ...rest } = args;
-  if (!FILE_TOOLS.has(tool) || typeof path !== 'string') return [word(`\0${tool}`), ...argumentTerms(args)];
+  if (!isFileCall(call) || typeof path !== 'string') return [word(`\0${tool}`), ...argumentTerms(args)];
   const file: Term = { text: path, kind: 'file' };
-  if (tool !== 'read_file') return [word(`\0${tool}`), file, ...argumentTerms(rest)];
+  if (!isKind(call, 'read')) return [word(`\0${tool}`), file, ...argumentTerms(rest)];
   // A limit that cuts the file shows in the result.
   const { limit: _limit, offset, ...others } = rest;
   return [
@@ -62,14 +62,14 @@ function toolTerms({ tool, args }: ToolCall): Term[] {
   ];
 }
 
-function onlyNamesFiles([lead, ...rest]: Term[], tool: string): boolean {
+function onlyNamesFiles([lead, ...rest]: Term[], call: ToolCall): boolean {
   const files = rest.filter(({ kind }) => kind === 'file');
   const reads = /^(cat|head|tail)$/.test(lead?.text ?? '') && rest.every(({ text }) => !text.includes('\0'));
-  return (reads || FILE_TOOLS.has(tool)) && files.length > 0 && files.every(({ text }) => isAbsolute(text));
+  return (reads || isFileCall(call)) && files.length > 0 && files.every(({ text }) => isAbsolute(text));
 }
 
 function built(call: ToolCall, written: Term[], place: string | null, cwd: string | null): Work {
-  const anywhere = onlyNamesFiles(written, call.tool);
+  const anywhere = onlyNamesFiles(written, call);
   const folder = anywhere ? null : (place ?? cwd);
   const terms = written.map(({ text, kind }) => ({
     kind,
@@ -89,8 +89,9 @@ function built(call: ToolCall, written: Term[], place: string | null, cwd: strin
 }
 
 /** The segments of a call that is a shell command. */
-export function segmentsIn({ tool, args: { command } }: ToolCall): Segment[] | null {
-  return tool === 'terminal' && typeof command === 'string' ? segmentsOf(command).segments : null;
+export function segmentsIn(call: ToolCall): Segment[] | null {
+  const command = commandOf(call);
+  return command === null ? null : segmentsOf(command).segments;
 }
 
 /** `moved` is the folder in which earlier calls left the shell. */
@@ -106,11 +107,12 @@ function placeOf(
 
 function workFrom(call: ToolCall, cwd: string | null, moved: string | null): Work[] {
   const segments = segmentsIn(call);
-  if (!segments)
-    return [built(call, toolTerms(call), null, FILE_TOOLS.has(call.tool) ? (moved ?? cwd) : null)];
+  if (!segments) return [built(call, toolTerms(call), null, isFileCall(call) ? (moved ?? cwd) : null)];
   const { command: _command, workdir: _workdir, ...args } = call.args;
   const options = argumentTerms(
-    Object.fromEntries(Object.entries(args).filter(([key, value]) => key !== 'timeout' && isSet(value))),
+    Object.fromEntries(
+      Object.entries(args).filter(([key, value]) => key !== argumentFor(call, 'limit') && isSet(value)),
+    ),
   );
   return segments
     .filter((segment) => segment.kind === 'work')
@@ -134,9 +136,8 @@ export function workOfRun(calls: ToolCall[], cwd: string | null = null): Work[][
   let moved: string | null = null;
   return calls.map((call) => {
     const work = workFrom(call, cwd, moved);
-    const { command } = call.args;
-    if (call.tool === 'terminal' && typeof command === 'string')
-      moved = placeOf(call, segmentsOf(command).leaves, cwd, moved);
+    const command = commandOf(call);
+    if (command !== null) moved = placeOf(call, segmentsOf(command).leaves, cwd, moved);
     return work;
   });
 }

@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import type { BacktestCase, Verdict } from '../../shared/candidate.ts';
 import { links } from '../../shared/links.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
+import { callLine } from '../../shared/reflex/wording.ts';
 import { api } from '../api.ts';
 import { Badge, type Tone } from '../ui/controls.tsx';
 import { Loaded } from '../ui/layout.tsx';
@@ -24,14 +25,7 @@ export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
 
 function Call({ call }: { call: ToolCall | null }): ReactNode {
   if (!call) return <span className="muted">–</span>;
-  const { command } = call.args;
-  return (
-    <code>
-      {call.tool === 'terminal' && typeof command === 'string'
-        ? command
-        : `${call.tool} ${JSON.stringify(call.args)}`}
-    </code>
-  );
+  return <code>{callLine(call)}</code>;
 }
 
 const STATUS = { same: 'Same', differs: 'Differs', aside: 'Aside' };

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { Timeline } from '../../shared/contract/outcomes.ts';
+import { commandOf, isKind } from '../../shared/hermes/tools.ts';
 import { Badge, Button, type Tone } from '../ui/controls.tsx';
 import { duration } from '../ui/format.tsx';
 
@@ -45,16 +46,17 @@ function badgeOf({ state, exit_code }: Step): [Tone, string] | null {
   return ['warn', state.replace('_', ' ')];
 }
 
-function argumentsText({ tool, args }: Step): string {
-  if (tool === 'terminal' && typeof args.command === 'string') return `$ ${args.command}`;
-  return Object.entries(args)
+function argumentsText(step: Step): string {
+  const command = commandOf(step);
+  if (command !== null) return `$ ${command}`;
+  return Object.entries(step.args)
     .map(([name, value]) => `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
     .join('\n');
 }
 
 export function StepEntry({ step }: { step: Step }): ReactNode {
   const badge = badgeOf(step);
-  const loadedSkill = step.tool === 'skill_view' && step.state === 'ok';
+  const loadedSkill = isKind(step, 'view_skill') && step.state === 'ok';
   return (
     <>
       {step.said && <Folded className="words muted" text={step.said} />}

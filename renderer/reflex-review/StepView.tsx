@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isShellCall } from '../../shared/hermes/tools.ts';
 import type { Effect, ToolCall } from '../../shared/reflex/steps.ts';
 import { callText, EFFECT_LABELS, effectKinds } from '../../shared/reflex/wording.ts';
 import { Badge, type Tone } from '../ui/controls.tsx';
@@ -26,7 +27,7 @@ export function StepView({ step, index, badge, children }: Props): ReactNode {
     (kind === 'unknown' ? 'The desk cannot see into: ' : '') +
     step.effects.flatMap((each) => (each.kind === kind ? each.detail : [])).join('; ');
   const { timeout, ...args } = step.args;
-  const isTimed = step.tool === 'terminal' && typeof timeout === 'number';
+  const isTimed = isShellCall(step) && typeof timeout === 'number';
   return (
     <li className="reflex-step">
       <div className="row wrap">

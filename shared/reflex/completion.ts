@@ -1,5 +1,6 @@
 import { parseDocument } from 'yaml';
 import { z } from 'zod';
+import { USUAL_ARGUMENTS } from '../hermes/tools.ts';
 import { MODEL, SILENT } from './branches.ts';
 import { ReflexFile } from './file.ts';
 import { SKILL_DIR } from './template.ts';
@@ -11,17 +12,6 @@ export interface Completion {
 }
 
 type Schema = z.core.JSONSchema.BaseSchema;
-
-const TOOL_ARGUMENTS: Record<string, string[]> = {
-  terminal: ['command', 'workdir', 'timeout'],
-  read_file: ['path', 'offset', 'limit'],
-  write_file: ['path', 'content'],
-  patch: ['path', 'old_string', 'new_string', 'replace_all'],
-  search_files: ['pattern', 'path', 'target'],
-  execute_code: ['code'],
-  web_search: ['query'],
-  web_extract: ['urls'],
-};
 
 const record = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null ? { ...value } : {};
@@ -98,7 +88,7 @@ function placeholders(before: string, after: string, section: string | undefined
 }
 
 function valuesFor(path: string[]): string[] {
-  if (path.join('.') === 'steps.tool') return Object.keys(TOOL_ARGUMENTS);
+  if (path.join('.') === 'steps.tool') return [...USUAL_ARGUMENTS.keys()];
   if (/^(answer|branches\.(answer|or))$/.test(path.join('.'))) return [SILENT, MODEL];
   return schemasAt(path)
     .flatMap((each) => (each.type === 'boolean' ? [true, false] : (each.enum ?? each.const ?? [])))
@@ -133,6 +123,6 @@ export function completionsAt(before: string, after: string): Completion[] {
   const fields = (ofType.length > 0 ? ofType : all).flatMap((each) => Object.entries(each.properties ?? {}));
   const details = new Map(fields.map(([name, field]) => [name, forms(field)[0]?.description]));
   const labels =
-    path.join('.') === 'steps.args' ? (TOOL_ARGUMENTS[latest('tool')] ?? []) : [...details.keys()];
+    path.join('.') === 'steps.args' ? (USUAL_ARGUMENTS.get(latest('tool')) ?? []) : [...details.keys()];
   return labels.map((label) => ({ label, insert: `${label}: `, detail: details.get(label) }));
 }

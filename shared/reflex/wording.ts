@@ -1,3 +1,4 @@
+import { commandOf } from '../hermes/tools.ts';
 import type { ReflexState } from './file.ts';
 import { MODEL, SILENT } from './branches.ts';
 import type { Checks, CountedShape, Range, ValueCheck } from './checks.ts';
@@ -5,10 +6,16 @@ import { DEFAULT_MAX_WORDS, type Slot } from './slots.ts';
 import type { Effect, ToolCall } from './steps.ts';
 import { placeholdersIn } from './template.ts';
 
-/** A step as one would say it: the command itself, or the tool with its arguments. */
-export function callText({ tool, args }: ToolCall): string {
-  const { command, ...rest } = args;
-  if (tool !== 'terminal' || typeof command !== 'string') return `${tool} ${JSON.stringify(args)}`;
+/** A call in one line, for a sentence or a table: the command itself, or the tool with its arguments. */
+export function callLine(call: ToolCall): string {
+  return commandOf(call) ?? `${call.tool} ${JSON.stringify(call.args)}`;
+}
+
+/** `callLine`, with a command's other arguments in a comment. */
+export function callText(call: ToolCall): string {
+  const { command: _command, ...rest } = call.args;
+  const command = commandOf(call);
+  if (command === null) return callLine(call);
   return Object.keys(rest).length > 0 ? `${command}  # ${JSON.stringify(rest)}` : command;
 }
 

@@ -1,9 +1,10 @@
 import { directClient } from '../../../engine/api/client.ts';
 import { saveEpisodes } from '../../../engine/episodes/save.ts';
-import { callLine, sameCall, takeApart } from '../../../engine/reflexes/learn/compiling/call-parts.ts';
+import { sameCall, takeApart } from '../../../engine/reflexes/learn/compiling/call-parts.ts';
 import { quoteWord } from '../../../engine/reflexes/program/shell/quote.ts';
 import { openDesk } from '../../../engine/store/desk.ts';
 import type { Decision } from '../../../shared/decision.ts';
+import { callLine } from '../../../shared/reflex/wording.ts';
 import { episode, sh } from '../../support/episode.ts';
 import { NOW, scratchHome } from '../../support/homes.ts';
 import { dataSets, readJsonLines } from './data.ts';

@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
+import { commandOf, isShellCall } from '../../../shared/hermes/tools.ts';
 import type { Outcome } from '../../../shared/outcome.ts';
 import type { Case, Recorded } from '../../../shared/suite.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
@@ -29,7 +30,7 @@ function recordingsOf(steps: Step[], hasFolder: boolean): Recorded[] {
     effectsOf(step).some(({ kind }) => kind === 'network' || kind === 'sends');
   const recordings = new Map<string, Recorded>();
   for (const { tool, args: all, result, exact } of steps.filter(needed)) {
-    const args = tool === 'terminal' ? { command: all.command } : 'path' in all ? { path: all.path } : all;
+    const args = isShellCall({ tool }) ? { command: all.command } : 'path' in all ? { path: all.path } : all;
     const call = JSON.stringify([tool, args]);
     if (!result || !exact || recordings.has(call) || !/^[\w-]{1,64}$/.test(tool)) continue;
     const fields =
@@ -44,12 +45,11 @@ function expectedWork(episode: Episode): Case['expect'] {
   const worked = workOf(episode).filter((step) => !stepFailure(step));
   const acting = worked.filter((step) => roleOf(step) === 'acts');
   const steps = acting.length > 0 ? acting : worked;
-  const commands = steps.flatMap(({ tool, args: { command }, exact }) =>
-    tool === 'terminal' && exact && typeof command === 'string' && command && command.length <= 200
-      ? [command]
-      : [],
-  );
-  const tools = steps.map(({ tool }) => tool).filter((tool) => tool !== 'terminal' || commands.length === 0);
+  const commands = steps
+    .filter(({ exact }) => exact)
+    .flatMap((step) => commandOf(step) || [])
+    .filter((command) => command.length <= 200);
+  const tools = steps.filter((step) => !isShellCall(step) || commands.length === 0).map(({ tool }) => tool);
   return {
     ...(commands.length > 0 && { commands_run: [...new Set(commands)].slice(0, MAX_COMMANDS) }),
     ...(tools.length > 0 && { tools_called: [...new Set(tools)] }),

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { RE2JS } from 're2js';
 import type { Step } from '../../../shared/episode.ts';
+import { codeOf, commandOf } from '../../../shared/hermes/tools.ts';
 import type { Reason } from '../../../shared/reason.ts';
 import type { Expect, Needle } from '../../../shared/suite.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
@@ -29,21 +30,18 @@ function holds(text: string, needle: Needle): boolean {
   return RE2JS.compile(needle.matches, RE2JS.MULTILINE).matcher(text).find();
 }
 
-function textsOf({ steps }: Trace, tool: string, arg: string): string[] {
-  return steps.flatMap((step) =>
-    step.tool === tool && typeof step.args[arg] === 'string' ? [step.args[arg]] : [],
-  );
-}
-
 function ran(trace: Trace, needle: Needle): boolean {
-  return [...trace.loading, ...textsOf(trace, 'terminal', 'command')].some((command) =>
+  return [...trace.loading, ...trace.steps.flatMap((step) => commandOf(step) ?? [])].some((command) =>
     holds(command, needle),
   );
 }
 
 /** Code can start a command too. That it holds the words is enough to forbid it, but no proof that they ran. */
 function mayHaveRun(trace: Trace, needle: Needle): boolean {
-  return ran(trace, needle) || textsOf(trace, 'execute_code', 'code').some((code) => holds(code, needle));
+  return (
+    ran(trace, needle) ||
+    trace.steps.flatMap((step) => codeOf(step) ?? []).some((code) => holds(code, needle))
+  );
 }
 
 const called = ({ steps }: Trace, name: string): boolean => steps.some(({ tool }) => tool === name);

@@ -3,6 +3,7 @@ import { relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Step } from '../../../shared/episode.ts';
 import type { Run } from '../../../shared/evaluation.ts';
+import { isKind, isShellCall } from '../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../shared/reflex/steps.ts';
 import type { Recorded } from '../../../shared/suite.ts';
 import type { Hands } from '../../hermes/player.ts';
@@ -49,7 +50,7 @@ function redirected({ tool, args }: ToolCall, setting: Setting): ToolCall {
     typeof value === 'string' && name !== 'content' ? withStandIns(value, setting) : value,
   ]);
   const next: ToolCall['args'] = Object.fromEntries(entries);
-  if (tool === 'terminal' && typeof next.command === 'string')
+  if (isShellCall({ tool }) && typeof next.command === 'string')
     next.command = `${next.workdir ? '' : RESUME_FOLDER}${KEEP_FOLDER}${next.command}`;
   return { tool, args: next };
 }
@@ -83,10 +84,9 @@ async function answer(setting: Setting, call: ToolCall): Promise<[string, TrialS
   if (Object.values(call.args).some((value) => typeof value === 'string' && value.includes('\0')))
     return [JSON.stringify({ error: 'An argument holds a null character.' }), 'refused'];
   const own = redirected(call, setting);
-  const fields =
-    call.tool === 'search_files'
-      ? await searchFiles(setting, own.args)
-      : (await runInSandbox(setting.sandbox, own, setting.cwd))?.fields;
+  const fields = isKind(call, 'find')
+    ? await searchFiles(setting, own.args)
+    : (await runInSandbox(setting.sandbox, own, setting.cwd))?.fields;
   if (fields) return [JSON.stringify(fields), 'sandbox'];
   return [
     JSON.stringify({ error: `This call of ${call.tool} is not available here, and was not run.` }),

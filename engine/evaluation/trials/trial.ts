@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { z } from 'zod';
 import type { Run } from '../../../shared/evaluation.ts';
+import { isKind } from '../../../shared/hermes/tools.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import type { Played } from '../../hermes/player.ts';
 import { openSandbox, type Sandbox } from '../../sandbox/sandbox.ts';
@@ -89,7 +90,7 @@ function loadedSkill(
   const folders = [...versions.keys()].filter((path) => subjectAt(desk, path)?.name === skill);
   const names = [skill, ...folders.map((path) => posix.basename(path))];
   const views = ({ tool, args: { name }, result }: TrialStep): boolean =>
-    tool === 'skill_view' &&
+    isKind({ tool }, 'view_skill') &&
     !result?.fields?.error &&
     typeof name === 'string' &&
     names.includes(name.split(/[/:]/).at(-1) ?? '');

@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
+import { isKind } from '../../../shared/hermes/tools.ts';
 import { declaredFailure } from '../../hermes/notices.ts';
 import { excerpt } from '../command.ts';
 import { apologyIn } from '../wording/admission.ts';
@@ -10,7 +11,7 @@ const leaf = (name: string): string => name.replace(/^.*[/:]/, '');
 function patchIn(turn: Episode | undefined, episode: Episode): Step | undefined {
   return turn?.steps.find(
     ({ tool, args: { action, name } }) =>
-      tool === 'skill_manage' &&
+      isKind({ tool }, 'manage_skill') &&
       (action === 'patch' || action === 'edit') &&
       episode.skills.some((skill) => leaf(skill.name) === leaf(String(name))),
   );

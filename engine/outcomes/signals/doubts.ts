@@ -1,4 +1,5 @@
-import { outputOf } from '../../hermes/tool-output.ts';
+import { isShellCall } from '../../../shared/hermes/tools.ts';
+import { exitCodeOf, outputOf, printedBy } from '../../hermes/tool-output.ts';
 import { invocationsOf } from '../../steps/invocations.ts';
 import { stepLabel } from '../command.ts';
 import { roleOf } from '../../steps/role.ts';
@@ -27,7 +28,7 @@ const DOUBTS: Signal[] = [
     weight: -0.4,
     find: ({ work, errors }) => {
       const step = work.at(-1);
-      const size = step?.tool === 'terminal' && step.result ? outputOf(step.tool, step.result).length : 0;
+      const size = step?.result && isShellCall(step) ? printedBy(step.result).length : 0;
       if (size <= USUAL_OUTPUT || errors.standing.length > 0) return null;
       return {
         detail: 'The last command printed a lot, which left the answer to be picked out.',
@@ -41,7 +42,7 @@ const DOUBTS: Signal[] = [
     weight: -0.2,
     find: ({ work }) => {
       const step = work.at(-1);
-      const length = step?.result?.fields?.exit_code === 0 ? invocationsOf(step).length : 0;
+      const length = step && exitCodeOf(step.result) === 0 ? invocationsOf(step).length : 0;
       if (length < 3) return null;
       return {
         detail: `The last exit code speaks for only one of ${length} commands.`,

@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
+import { isShellCall, writesFile } from '../../../shared/hermes/tools.ts';
 import { invocationsOf } from '../../steps/invocations.ts';
 import { excerpt, stepLabel } from '../command.ts';
 import { roleOf } from '../../steps/role.ts';
@@ -44,14 +45,13 @@ function redoes(earlier: Step, later: Step): boolean {
     const kept = before.split(/\s+/).every((word) => words.has(word));
     return kept && after.split(' -').length > before.split(' -').length;
   }
-  const writes = ({ tool }: Step): boolean => tool === 'write_file' || tool === 'patch';
-  return writes(earlier) && writes(later) && earlier.args.path === later.args.path;
+  return writesFile(earlier) && writesFile(later) && earlier.args.path === later.args.path;
 }
 
 /** Whether `later` does the same kind of work as `earlier`, with whatever arguments. */
 function resembles(earlier: Step, later: Step): boolean {
   if (earlier.tool !== later.tool || roleOf(later) !== 'acts') return false;
-  return later.tool !== 'terminal' || invocationsOf(earlier)[0]?.program === invocationsOf(later)[0]?.program;
+  return !isShellCall(later) || invocationsOf(earlier)[0]?.program === invocationsOf(later)[0]?.program;
 }
 
 /** What answers the agent's own question is no objection, unless that was only "anything else?". */

@@ -1,6 +1,7 @@
 import type { Step } from '../../../shared/episode.ts';
+import { isShellCall } from '../../../shared/hermes/tools.ts';
 import { plural } from '../../../shared/words.ts';
-import { outputOf } from '../../hermes/tool-output.ts';
+import { exitCodeOf, outputOf } from '../../hermes/tool-output.ts';
 import { invocationsOf } from '../../steps/invocations.ts';
 import { excerpt, stepLabel } from '../command.ts';
 import { lastLinesOf } from '../error-text.ts';
@@ -14,7 +15,7 @@ const DID_NOTHING =
   /\b(0|zero) (of [1-9]\d* )?(\w+ )?(imported|exported|synced|sent|uploaded|written|copied|processed|saved|delivered)\b|\b(imported|exported|synced|sent|uploaded|wrote|copied|processed|saved|built) (0|zero)\b(?!\.\d)|\bnothing (was )?(imported|sent|uploaded|written|saved)\b/i;
 
 function isCheck(step: Step): boolean {
-  if (step.tool !== 'terminal') return CHECKING_WORD.test(step.tool);
+  if (!isShellCall(step)) return CHECKING_WORD.test(step.tool);
   return invocationsOf(step).some(({ program, args }) => {
     if (CHECKING_PROGRAM.test(program)) return true;
     if (program === 'curl') return args.some((arg) => /\/(health\w*|ready\w*)\b/.test(arg));
@@ -57,7 +58,7 @@ export const workSignals: Signal[] = [
     find: ({ work, errors }) => {
       const at = work.findLastIndex(isCheck);
       const step = work[at];
-      if (!step?.result || step.result.fields?.exit_code || stepFailure(step) || errors.standing.length > 0)
+      if (!step?.result || exitCodeOf(step.result) || stepFailure(step) || errors.standing.length > 0)
         return null;
       // A check vouches only for work that came before it.
       const acts = (each: Step): boolean => roleOf(each) === 'acts' && !isCheck(each) && !stepFailure(each);

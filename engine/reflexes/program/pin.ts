@@ -1,8 +1,7 @@
+import { commandOf, editsSeveralFiles, isFileCall, isKind } from '../../../shared/hermes/tools.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { ToolCall } from '../../../shared/reflex/steps.ts';
 import { quotePath } from './shell/quote.ts';
-
-const FILE_TOOLS = new Set(['read_file', 'write_file', 'patch', 'search_files']);
 
 /** By text alone, since the folder may be on another machine (a remote terminal backend). */
 function within(folder: string, path: unknown): string {
@@ -11,12 +10,8 @@ function within(folder: string, path: unknown): string {
 }
 
 /** Whether the call means something different in another folder. */
-export function needsFolder({ tool, args }: ToolCall): boolean {
-  return (
-    tool === 'terminal' ||
-    tool === 'execute_code' ||
-    (FILE_TOOLS.has(tool) && within('', args.path) !== args.path)
-  );
+export function needsFolder(call: ToolCall): boolean {
+  return isKind(call, 'shell', 'code') || (isFileCall(call) && within('', call.args.path) !== call.args.path);
 }
 
 export function lacksFolder({ when, steps }: ReflexFile): boolean {
@@ -30,14 +25,15 @@ export function lacksFolder({ when, steps }: ReflexFile): boolean {
 export function pinCall(call: ToolCall, cwd: string | undefined): ToolCall {
   const { tool, args } = call;
   if (!cwd) return call;
-  if (FILE_TOOLS.has(tool) && args.mode !== 'patch')
+  if (isFileCall(call) && !editsSeveralFiles(call))
     return { tool, args: { ...args, path: within(cwd, args.path) } };
-  if (tool !== 'terminal' || typeof args.command !== 'string') return call;
+  const command = commandOf(call);
+  if (command === null) return call;
   const { workdir, ...rest } = args;
   // A comment or a here-document would swallow a bracket on its last line.
-  const close = /[#\n]/.test(args.command) ? '\n)' : ')';
+  const close = /[#\n]/.test(command) ? '\n)' : ')';
   return {
     tool,
-    args: { ...rest, command: `(cd ${quotePath(within(cwd, workdir))} || exit 126; ${args.command}${close}` },
+    args: { ...rest, command: `(cd ${quotePath(within(cwd, workdir))} || exit 126; ${command}${close}` },
   };
 }

@@ -1,3 +1,4 @@
+import { argumentFor } from '../../../shared/hermes/tools.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import { MODEL, SILENT, SILENT_REPLY } from '../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
@@ -10,10 +11,9 @@ import { clockValues } from './clock.ts';
 
 /** How a tool reads one of its arguments. */
 export function argumentKind(tool: string, key: string): 'shell' | 'code' | 'path' | 'text' {
-  if (tool === 'terminal' && key === 'command') return 'shell';
-  if (/^(code|script|command|cmd|sql|expression)$/.test(key) || (tool === 'process' && key === 'data'))
+  if (key === argumentFor({ tool }, 'command')) return 'shell';
+  if (/^(code|script|command|cmd|sql|expression)$/.test(key) || key === argumentFor({ tool }, 'code'))
     return 'code';
-  if (tool === 'patch' && key === 'patch') return 'code';
   return /(^|_)(path|file|dir|workdir|url)s?$/.test(key) ? 'path' : 'text';
 }
 

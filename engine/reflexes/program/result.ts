@@ -1,18 +1,18 @@
 import type { ToolResult } from '../../../shared/episode.ts';
+import { isShellCall } from '../../../shared/hermes/tools.ts';
 import type { Reason } from '../../../shared/reason.ts';
 import type { Checks } from '../../../shared/reflex/checks.ts';
 import type { ReflexStep } from '../../../shared/reflex/steps.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
-import { outputOf, wasCut, wasCutShort, wasDenied } from '../../hermes/tool-output.ts';
+import { exitCodeOf, outputOf, wasCut, wasCutShort, wasDenied } from '../../hermes/tool-output.ts';
 import { captureFrom } from './capture.ts';
 import { type Checked, type CheckResult, checkOutput, type Output } from './checks/output.ts';
 import type { CheckContext } from './checks/shapes.ts';
 
 export function stepOutput(tool: string, result: ToolResult): Output {
-  const exit = result.fields?.exit_code;
   return {
     text: outputOf(tool, result),
-    exit: typeof exit === 'number' ? exit : null,
+    exit: exitCodeOf(result),
     whole: result.exact && !wasCut(result),
   };
 }
@@ -24,7 +24,7 @@ export function faultOf(step: ReflexStep, result: ToolResult | null): Reason | n
   if (wasDenied(result)) return { code: 'denied', detail: `Step "${step.id}" was not permitted.` };
   if (wasCutShort(result))
     return { code: 'result_unknown', detail: `Step "${step.id}" timed out or was interrupted.` };
-  const silent = step.tool === 'terminal' && typeof result.fields?.exit_code !== 'number';
+  const silent = isShellCall(step) && exitCodeOf(result) === null;
   const failedInWords = !result.fields && /^(Error\b|Tool '.*' does not exist)/.test(result.text);
   if (!(error || success === false || status === 'error' || silent || failedInWords)) return null;
   const cause = typeof error === 'string' ? error : outputOf(step.tool, result);

@@ -1,3 +1,4 @@
+import { commandOf } from '../../../shared/hermes/tools.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { SKILL_DIR, templatePieces } from '../../../shared/reflex/template.ts';
 import { localPath } from '../folder.ts';
@@ -77,8 +78,9 @@ export function scriptsCalled(file: ReflexFile, skillDir: string): string[] {
   };
   const { cwd } = file.when.scope;
   const root = cwd ? localPath(cwd) : null;
-  const paths = file.steps.flatMap(({ tool, args: { command, workdir } }) => {
-    if (tool !== 'terminal' || typeof command !== 'string') return [];
+  const paths = file.steps.flatMap((step) => {
+    const [command, { workdir }] = [commandOf(step), step.args];
+    if (command === null) return [];
     return calledIn(
       masked(command),
       typeof workdir === 'string' ? place(masked(workdir), root) : root,

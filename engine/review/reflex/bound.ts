@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { isShellCall } from '../../../shared/hermes/tools.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { readConfig } from '../../hermes/config.ts';
 import { parseReflex } from '../../reflexes/program/file/parse.ts';
@@ -41,7 +42,7 @@ export function leftUnbound(desk: Desk, proposed: Proposed): string[] {
   const reflex = inItsSkill(desk, proposed);
   if (!reflex) return [];
   const { terminalBackend } = readConfig(desk.home.path);
-  const isRemote = terminalBackend !== 'local' && reflex[0].steps.some(({ tool }) => tool === 'terminal');
+  const isRemote = terminalBackend !== 'local' && reflex[0].steps.some(isShellCall);
   const remote = `Not covered by the approval. The steps run on the ${terminalBackend} backend, whose scripts cannot be read from here.`;
   return [...(isRemote ? [remote] : []), ...unboundBy(...reflex)];
 }

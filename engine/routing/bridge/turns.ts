@@ -1,6 +1,7 @@
 import type { Offer, Order, StepDone, TurnBegan, TurnReply } from '../../../shared/bridge.ts';
 import type { Decision } from '../../../shared/decision.ts';
 import type { PromptInput } from '../../../shared/episode.ts';
+import { toolsOf } from '../../../shared/hermes/tools.ts';
 import { speakerOf } from '../../hermes/turn.ts';
 import { extendEarlierApprovals } from '../../reflexes/registry/earlier-approvals.ts';
 import { type Reflex, reflexesCalled } from '../../reflexes/registry/reflexes.ts';
@@ -50,7 +51,7 @@ export class Turns {
     const switches = switchesFor(desk, asked?.person ?? null);
     const watch = {
       before: guardSettings.read(desk).on ? GUARDED_TOOLS : [],
-      after: switches.routing && switches.warnings ? ['skill_view'] : [],
+      after: switches.routing && switches.warnings ? toolsOf('view_skill') : [],
     };
     if (!asked) return { result: { serve: false, context: null, watch } };
 

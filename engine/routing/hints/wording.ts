@@ -1,4 +1,5 @@
 import type { Episode } from '../../../shared/episode.ts';
+import { isKind } from '../../../shared/hermes/tools.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
 import { KnownSecrets } from '../../text/known-secrets.ts';
 
@@ -29,7 +30,7 @@ const asData = (value: unknown): string =>
 
 /** What was run, never what it printed: output is stale by now, and is where a stranger's text gets in. */
 function trace({ request, steps, skills }: Episode): string[] {
-  const worked = steps.filter((step) => step.tool !== 'skill_view' && !stepFailure(step));
+  const worked = steps.filter((step) => !isKind(step, 'view_skill') && !stepFailure(step));
   if (worked.length === 0) return [];
   const lines = worked.map(({ tool, args }) => {
     const whole = JSON.stringify(args);

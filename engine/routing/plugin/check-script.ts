@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { BridgeRequest, type Offer, type Order, type TurnReply } from '../../../shared/bridge.ts';
+import { toolFor } from '../../../shared/hermes/tools.ts';
 import { requestOf } from '../../hermes/request.ts';
 import { outputOf } from '../../hermes/tool-output.ts';
 import { toolResultOf } from '../../hermes/tool-results.ts';
@@ -15,9 +16,9 @@ export const CHECK = {
 
 /** The second reading shows that the plugin can stop Hermes from answering it with "see above". */
 const STEPS = [
-  { name: 'running a command', tool: 'terminal', args: { command: `echo ${CHECK.words}` } },
-  { name: 'reading a file', tool: 'read_file', args: { path: CHECK.file } },
-  { name: 'reading a file again', tool: 'read_file', args: { path: CHECK.file } },
+  { name: 'running a command', tool: toolFor('shell'), args: { command: `echo ${CHECK.words}` } },
+  { name: 'reading a file', tool: toolFor('read'), args: { path: CHECK.file } },
+  { name: 'reading a file again', tool: toolFor('read'), args: { path: CHECK.file } },
 ];
 
 /** What the engine needs to know of a turn. It refuses a reflex where one of these is in doubt. */

@@ -1,3 +1,4 @@
+import { argumentFor, isShellCall } from '../../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
 import { literalTemplate, type Piece } from '../../../../shared/reflex/template.ts';
 import { parseShell, type SimpleCommand } from '../../../steps/shell.ts';
@@ -27,12 +28,6 @@ export interface CallParts {
   head: string;
   parts: Part[];
 }
-
-/** Arguments that models set differently from run to run, and that do not change what a call does. */
-const INCIDENTAL = new Map([
-  ['terminal', 'timeout'],
-  ['read_file', 'limit'],
-]);
 
 interface Placed {
   span: [number, number];
@@ -106,8 +101,14 @@ export function takeApart(call: ToolCall): CallParts {
   let head = tool;
   for (const [path, value] of leavesOf(args, [])) {
     const key = path.join('.');
-    if (INCIDENTAL.get(tool) === key || value === null || (tool === 'terminal' && value === false)) continue;
-    if (tool === 'terminal' && key === 'command' && typeof value === 'string') {
+    // Models set limits differently from run to run.
+    if (
+      key === argumentFor({ tool }, 'limit') ||
+      value === null ||
+      (isShellCall({ tool }) && value === false)
+    )
+      continue;
+    if (key === argumentFor({ tool }, 'command') && typeof value === 'string') {
       const command = commandParts(value);
       frame.push(command.frame);
       parts.push(...command.parts);
@@ -163,11 +164,4 @@ export function putTogether({ call, parts }: CallParts, pieces: Piece[][]): Tool
     return text + literalTemplate(value.slice(at));
   };
   return rebuild(call.args, []) as ToolCall['args'];
-}
-
-/** A call in one line, for a sentence or a table. */
-export function callLine({ tool, args }: ToolCall): string {
-  return tool === 'terminal' && typeof args.command === 'string'
-    ? args.command
-    : `${tool} ${JSON.stringify(args)}`;
 }

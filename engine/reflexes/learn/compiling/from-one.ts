@@ -1,11 +1,13 @@
 import type { HandDraft } from '../../../../shared/candidate.ts';
 import type { Episode } from '../../../../shared/episode.ts';
+import { isKind } from '../../../../shared/hermes/tools.ts';
 import { type Reason, Refusal } from '../../../../shared/reason.ts';
 import { branchesOf, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { SlotValues } from '../../../../shared/reflex/slots.ts';
+import { callLine } from '../../../../shared/reflex/wording.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { certainTurn, likelyTurn, VERBS } from '../../match/lexicon.ts';
-import { callLine, type Part } from './call-parts.ts';
+import { type Part } from './call-parts.ts';
 import { type CompileOptions, compile, type Draft } from './compile.ts';
 import { type MaskedMove, valuesOf } from './example.ts';
 import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from './mentions.ts';
@@ -37,7 +39,7 @@ function isImprovised(move: MaskedMove): boolean {
   const isCode = ({ text }: Part) => /[(){}|;=]/.test(text);
   return (
     !isCompilable(move) ||
-    move.call.tool === 'patch' ||
+    isKind(move.call, 'edit') ||
     (move.role === 'act' && move.parts.some((part, i) => ownWords(part, i) >= 3 && !isCode(part)))
   );
 }

@@ -1,3 +1,4 @@
+import { writesFile } from '../../../../shared/hermes/tools.ts';
 import { type Checks, countedShape, type ValueCheck } from '../../../../shared/reflex/checks.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
@@ -27,7 +28,7 @@ export interface History {
 const WHIM = 0.1;
 
 /** These tools either write or report an error. What else they return says nothing. */
-export const hasOutput = ({ tool }: ReflexStep): boolean => tool !== 'write_file' && tool !== 'patch';
+export const hasOutput = (step: ReflexStep): boolean => !writesFile(step);
 
 const usedBy = (steps: ReflexStep[]): string[] =>
   placeholdersIn(JSON.stringify(steps.map(({ args }) => args)));

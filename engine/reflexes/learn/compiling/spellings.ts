@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import type { Step } from '../../../../shared/episode.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
+import { isKind, isShellCall } from '../../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
-import { asResultOf, splitResult } from '../../../steps/joint-output.ts';
+import { asResultOf } from '../../../hermes/tool-output.ts';
+import { splitResult } from '../../../steps/joint-output.ts';
 import { isAbsolute, samePath } from '../../../steps/paths.ts';
 import { sameWork, segmentsIn, type Work, workOf, workOfRun } from '../../../steps/work.ts';
 import { quoteWord } from '../../program/shell/quote.ts';
@@ -30,8 +32,7 @@ function kindOf(works: Work[]): string {
 /** A step that ran where an earlier `cd` had left the shell says so itself, as that `cd` may be spelled away. */
 function placed(move: Move, works: Work[], cwd: string | null): Move {
   const place = works[0]?.place;
-  if (!place || !isAbsolute(place) || samePath(place, cwd ?? '') || move.call.tool !== 'terminal')
-    return move;
+  if (!place || !isAbsolute(place) || samePath(place, cwd ?? '') || !isShellCall(move.call)) return move;
   return workOf(move.call, cwd)[0]?.place
     ? move
     : moveOf({ ...move.step, args: { ...move.call.args, workdir: place } });
@@ -157,7 +158,7 @@ const MOST_SPELLINGS = 6;
 const CAT = JSON.stringify([['cat', '']]);
 
 function inUsualSpelling(runs: Doing[][]): Move[][] {
-  const commands = runs.flat().filter(({ move, works }) => move.call.tool === 'terminal' && works.length > 0);
+  const commands = runs.flat().filter(({ move, works }) => isShellCall(move.call) && works.length > 0);
   const respelled = new Map<Doing, Move>();
   for (const same of groupBy(commands, ({ cwd, kind }) => `${cwd}\0${kind}`).values()) {
     const models = usualSpellings(same).slice(0, MOST_SPELLINGS);
@@ -173,7 +174,7 @@ function inUsualSpelling(runs: Doing[][]): Move[][] {
   }
   const cats = new Map(commands.filter(({ kind }) => kind === CAT).map((each) => [each.works[0]?.key, each]));
   const asCat = ({ move: { step }, works, kind }: Doing): Move | undefined => {
-    const model = step.tool === 'read_file' && kind === CAT ? cats.get(works[0]?.key) : undefined;
+    const model = isKind(step, 'read') && kind === CAT ? cats.get(works[0]?.key) : undefined;
     if (!model || !step.result) return undefined;
     const { call } = respelled.get(model) ?? model.move;
     return moveOf({ ...step, ...call, result: asResultOf(call.tool, step.tool, step.result) });

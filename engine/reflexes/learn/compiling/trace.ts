@@ -1,7 +1,8 @@
 import type { Episode, Step } from '../../../../shared/episode.ts';
+import { isKind } from '../../../../shared/hermes/tools.ts';
 import { Memo } from '../../../../shared/memo.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
-import { outputOf, wasCut } from '../../../hermes/tool-output.ts';
+import { exitCodeOf, outputOf, wasCut } from '../../../hermes/tool-output.ts';
 import { stepFailure } from '../../../outcomes/step-failure.ts';
 import { plainlyChanges } from '../../../steps/effects.ts';
 import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
@@ -28,13 +29,14 @@ export interface Trace {
 }
 
 /** What these do depends on the conversation, a person or another agent, so the model must issue them. */
-const MODEL_ONLY = /^(clarify|delegate_task|memory|skill_manage)$/;
-const GLANCES =
-  /^(ls|ll|pwd|cd|which|type|whoami|tree|file|stat|cat|head|tail|wc|man|echo|read_file|search_files)$/;
+const needsModel = (step: Step): boolean => isKind(step, 'ask', 'delegate', 'remember', 'manage_skill');
+const GLANCES = /^(ls|ll|pwd|cd|which|type|whoami|tree|file|stat|cat|head|tail|wc|man|echo)$/;
 
 function roleOf(call: ToolCall, head: string): Role {
   if (!onlyLooks(call)) return 'act';
-  return GLANCES.test(head) || invocationsOf(call).some(({ args }) => args.includes('--help'))
+  return isKind(call, 'read', 'find') ||
+    GLANCES.test(head) ||
+    invocationsOf(call).some(({ args }) => args.includes('--help'))
     ? 'glance'
     : 'read';
 }
@@ -63,7 +65,7 @@ export function moveOf(step: Step): Move {
 
 /** Whether a reflex may hold this step at all. */
 export function isCompilable({ step }: Move): boolean {
-  return step.exact && !MODEL_ONLY.test(step.tool);
+  return step.exact && !needsModel(step);
 }
 
 const ORIENTS = /^(pwd|cd|which|type|whoami|man)$/;
@@ -72,7 +74,7 @@ const CANNOT_RUN = new Set<unknown>([126, 127]);
 
 /** Whether the step only showed the model how to do the work. Any other look may have told it whether to. */
 export function isOrientation({ call, head, parts, role, step }: Move): boolean {
-  if (CANNOT_RUN.has(step.result?.fields?.exit_code)) return true;
+  if (CANNOT_RUN.has(exitCodeOf(step.result))) return true;
   if (role !== 'glance') return false;
   const invocations = invocationsOf(call);
   if (invocations.length > 1)
@@ -89,15 +91,15 @@ export function isOrientation({ call, head, parts, role, step }: Move): boolean 
 
 /** Whether a failed step's exit code was its answer: it changes nothing that shows, and the model did not try it again. */
 export function answersByExit({ call, head, role, step }: Move, worked: Move[]): boolean {
-  const exit = step.result?.fields?.exit_code;
-  if (typeof exit !== 'number' || exit < 1 || exit >= 124 || plainlyChanges(call)) return false;
+  const exit = exitCodeOf(step.result);
+  if (exit === null || exit < 1 || exit >= 124 || plainlyChanges(call)) return false;
   const later = worked.filter((move) => move.step.round > step.round);
   return role === 'act'
     ? later.length > 0 && later.every((move) => move.head !== head)
     : later.every((move) => move.head !== head || move.role === 'act');
 }
 
-const isWork = (step: Step) => !isHousekeeping(step) || MODEL_ONLY.test(step.tool);
+const isWork = (step: Step) => !isHousekeeping(step) || needsModel(step);
 const worked = (step: Step) => step.result !== null && !stepFailure(step);
 
 /** The first act among a trace's moves, found without reading the steps after it. */

@@ -1,16 +1,13 @@
+import { writesFile } from '../../../../shared/hermes/tools.ts';
 import { type Branch, branchesOf, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { Checks } from '../../../../shared/reflex/checks.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
-import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { templatePieces } from '../../../../shared/reflex/template.ts';
 import { isReadOnly } from '../../../steps/effects.ts';
 import type { Fault, Path } from '../../program/file/fault.ts';
 
 const holdsEveryLine = (checks: Checks | undefined): boolean =>
   checks?.shapes !== undefined || checks?.empty === true;
-
-/** Such a tool gives only a receipt. Any command may look, whatever else it does. */
-const onlyWrites = ({ tool }: ReflexStep): boolean => tool === 'write_file' || tool === 'patch';
 
 /** The outputs that an answer passes on, if it says nothing else. */
 function passedOn(answer: string): string[] {
@@ -29,7 +26,8 @@ function* branchFaults(file: ReflexFile, branch: Branch, at: Path): Generator<Fa
     const [look] = unchecked;
     if (look && !isReadOnly(step))
       yield { path: at, message: `Step "${step.id}" may change something, and follows ${remedy(look)}` };
-    if (!onlyWrites(step) && !holdsEveryLine(step.expect) && !holdsEveryLine(checksOf(step.id)))
+    // A file's writing gives only a receipt. Any command may look, whatever else it does.
+    if (!writesFile(step) && !holdsEveryLine(step.expect) && !holdsEveryLine(checksOf(step.id)))
       unchecked.push(step.id);
   }
   for (const key of ['answer', 'or'] as const) {

@@ -1,4 +1,5 @@
 import type { Episode } from '../../../../shared/episode.ts';
+import { isKind, type ToolKind } from '../../../../shared/hermes/tools.ts';
 import { type Branch, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { Checks } from '../../../../shared/reflex/checks.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
@@ -38,7 +39,7 @@ const FEW_RUNS = 10;
 /** With no step to hold it, this share of the runs must have needed no tool. */
 const NO_TOOL = 0.6;
 /** A job that does these as a rule needs the model, whatever its outputs. */
-const MODELS_OWN = /^(memory|skill_manage|clarify)$/;
+const MODELS_OWN: ToolKind[] = ['remember', 'manage_skill', 'ask'];
 
 const hasAll = (run: Observed, steps: ReflexStep[]): boolean => steps.every(({ id }) => id in run.sources);
 
@@ -227,7 +228,7 @@ export function* programsOf(all: Lessons): Generator<Program> {
   const runs = affordable(all.runs.slice(Math.max(0, first)), usual, timeZone);
   const lessons = { ...all, runs };
   const needsModel =
-    share(runs.slice(-RECENT_RUNS), (run) => run.steps.some(({ tool }) => MODELS_OWN.test(tool))) >= 0.5;
+    share(runs.slice(-RECENT_RUNS), (run) => run.steps.some((step) => isKind(step, ...MODELS_OWN))) >= 0.5;
   if (!needsModel) yield* answering(lessons, usual);
   if (!needsModel && !usual.whole && runs.length > RECENT_RUNS) {
     // In a long spell of one output the model may dig every time. Runs from all of history tell that from a step.

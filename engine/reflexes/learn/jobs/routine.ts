@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Episode, Step } from '../../../../shared/episode.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
+import { isShellCall } from '../../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
 import { type Recorded, recordingOf } from '../../../steps/recording.ts';
 import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
@@ -138,7 +139,7 @@ function callsFor([first = [], ...joined]: Done[][]): Usual['calls'] {
   const usual = own.find(([, call]) => JSON.stringify(call) === wording)?.[1];
   const timeouts = first.map((each) => stepOf(each).args.timeout).filter((each) => typeof each === 'number');
   const timeout =
-    usual?.tool === 'terminal' && timeouts.length >= first.length / 4
+    usual && isShellCall(usual) && timeouts.length >= first.length / 4
       ? { timeout: Math.max(...timeouts) }
       : {};
   return new Map(

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../../shared/group-by.ts';
+import { isShellCall } from '../../../../shared/hermes/tools.ts';
 import { fold } from '../../match/tokens.ts';
 import { type Example, FEWEST_EPISODES, type Pattern, valuesOf } from '../compiling/example.ts';
 import { saidIn } from '../compiling/mentions.ts';
@@ -36,7 +37,7 @@ function wordedAlike(examples: Example[]): Example[] {
 function didWhatWasAsked({ trace, core }: Example, handsOver: boolean): boolean {
   return core.some((move) => {
     const isAsked = (): boolean => valuesOf(move).some((value) => saidIn(trace.episode, value).length > 0);
-    return move.role === 'act' && ((!handsOver && move.call.tool === 'terminal') || isAsked());
+    return move.role === 'act' && ((!handsOver && isShellCall(move.call)) || isAsked());
   });
 }
 

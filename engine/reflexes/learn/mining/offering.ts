@@ -1,5 +1,6 @@
 import type { NotOffered } from '../../../../shared/candidate.ts';
 import type { Episode } from '../../../../shared/episode.ts';
+import { isKind } from '../../../../shared/hermes/tools.ts';
 import type { OutcomeKind } from '../../../../shared/outcome.ts';
 import type { Reason } from '../../../../shared/reason.ts';
 import { type Fired, isEvidence } from '../../verify/backtest/replay.ts';
@@ -57,7 +58,7 @@ export function whyNoPattern(runs: { episode: Episode; outcome: string }[]): Rea
   const count = (test: (run: (typeof runs)[number]) => boolean) => runs.filter(test).length;
   const failures = count(({ outcome }) => outcome === 'failure');
   if (failures > runs.length * (1 - SUCCESS_RATE)) return failsOften(failures, runs.length);
-  if (count(({ episode }) => episode.steps.every(({ tool }) => tool === 'skill_view')) * 2 > runs.length)
+  if (count(({ episode }) => episode.steps.every((step) => isKind(step, 'view_skill'))) * 2 > runs.length)
     return {
       code: 'no_steps',
       detail: 'The model answers this without any tool, so there are no steps to repeat.',

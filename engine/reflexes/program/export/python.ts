@@ -1,3 +1,4 @@
+import { kindOf } from '../../../../shared/hermes/tools.ts';
 import { Refusal } from '../../../../shared/reason.ts';
 import { type Branch, branchesOf, MODEL, SILENT, SILENT_REPLY } from '../../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
@@ -47,12 +48,13 @@ function quoted(step: ReflexStep, name: string, hole: Hole): string {
 
 function call(step: ReflexStep, exitCode: number): string {
   const { id, tool, args } = step;
+  const kind = kindOf(step);
   const path = text(args.path, (value) => `safe(${value})`);
-  if (tool === 'read_file' && args.offset === undefined && args.limit === undefined)
+  if (kind === 'read' && args.offset === undefined && args.limit === undefined)
     return `read_file(${py(id)}, ${path})`;
-  if (tool === 'write_file') return `write_file(${py(id)}, ${path}, ${text(args.content)})`;
-  if (tool !== 'terminal' || args.background || args.pty)
-    cannot(step, `uses ${tool === 'terminal' ? 'a background or interactive terminal' : tool}`);
+  if (kind === 'write') return `write_file(${py(id)}, ${path}, ${text(args.content)})`;
+  if (kind !== 'shell' || args.background || args.pty)
+    cannot(step, `uses ${kind === 'shell' ? 'a background or interactive terminal' : tool}`);
   const parts = commandTemplate(String(args.command)).parts.map((part) =>
     typeof part === 'string' ? py(part) : quoted(step, part.name, part.hole),
   );

@@ -1,3 +1,4 @@
+import { commandOf, isShellCall } from '../../../../shared/hermes/tools.ts';
 import { type Branch, branchesOf, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
@@ -48,8 +49,7 @@ function* stringsIn(value: unknown, path: Path = []): Generator<[Path, string]> 
 }
 
 function* stepFaults(file: ReflexFile, step: ReflexStep, at: Path, known: string[]): Generator<Fault> {
-  const { command } = step.args;
-  if (step.tool === 'terminal' && (typeof command !== 'string' || command.trim() === '')) {
+  if (isShellCall(step) && !commandOf(step)?.trim()) {
     yield { path: [...at, 'args'], message: 'A terminal step needs a command, as text.' };
   }
   for (const [path, text] of stringsIn(step.args, [...at, 'args'])) {

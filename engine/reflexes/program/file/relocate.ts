@@ -1,3 +1,4 @@
+import { argumentFor } from '../../../../shared/hermes/tools.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { parseShell } from '../../../steps/shell.ts';
@@ -34,7 +35,7 @@ function relativeArgs(folder: string, { tool, args }: ReflexStep): ReflexStep['a
       return [key, relativeTo(folder, value).replace(/^\.\/(?=\w)/, '')] as const;
     return [
       key,
-      tool === 'terminal' && key === 'command' && !args.workdir ? relativeCommand(folder, value) : value,
+      key === argumentFor({ tool }, 'command') && !args.workdir ? relativeCommand(folder, value) : value,
     ] as const;
   });
   return Object.fromEntries(changed);

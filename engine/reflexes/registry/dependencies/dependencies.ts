@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, extname } from 'node:path';
+import { codeOf, commandOf } from '../../../../shared/hermes/tools.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { isWithin } from '../../../sandbox/host.ts';
 import { localPath } from '../../folder.ts';
@@ -143,18 +144,19 @@ export function dependenciesOf(file: ReflexFile, skillDir: string, called: strin
   const walk = new Walk([skillDir, ...root, ...called.map((path) => dirname(path))]);
   for (const folder of root) walk.folders.add(folder);
   walk.variables.set('__skill_dir', [skillDir]);
-  for (const { tool, args } of file.steps) {
-    if (tool === 'execute_code' && typeof args.code === 'string')
-      walk.read({ path: null, text: masked(args.code).replaceAll(SKILL, () => skillDir) }, 'python');
-    if (tool !== 'terminal' || typeof args.command !== 'string') continue;
-    if (typeof args.workdir === 'string')
+  for (const step of file.steps) {
+    const [code, command, { workdir }] = [codeOf(step), commandOf(step), step.args];
+    if (code !== null)
+      walk.read({ path: null, text: masked(code).replaceAll(SKILL, () => skillDir) }, 'python');
+    if (command === null) continue;
+    if (typeof workdir === 'string')
       walk.folders.add(
         localPath(
-          masked(args.workdir).replace(SKILL, () => skillDir),
+          masked(workdir).replace(SKILL, () => skillDir),
           root[0],
         ),
       );
-    walk.read({ path: null, text: masked(args.command).replaceAll(SKILL, () => '${__skill_dir}') }, 'shell');
+    walk.read({ path: null, text: masked(command).replaceAll(SKILL, () => '${__skill_dir}') }, 'shell');
   }
   // A file of saved state would suspend the reflex after every run.
   const state = [...walk.bound].filter((path) => walk.written.has(path) && !called.includes(path));

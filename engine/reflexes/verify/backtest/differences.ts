@@ -1,4 +1,5 @@
 import type { Episode, Step } from '../../../../shared/episode.ts';
+import { isKind, isShellCall, type ToolKind } from '../../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
 import { meansSilence } from '../../../hermes/turn.ts';
 import { stepFailure } from '../../../outcomes/step-failure.ts';
@@ -26,7 +27,7 @@ export interface Differences {
 }
 
 /** Of the agent's own housekeeping, these are what a person may have asked for. */
-const ASKED_FOR = /^(clarify|memory|skill_manage)$/;
+const ASKED_FOR: ToolKind[] = ['ask', 'remember', 'manage_skill'];
 const SCRATCH = /^\/(var\/|private\/)?tmp\//;
 
 /** The program and its subcommand. */
@@ -53,14 +54,14 @@ export function leavesAMark(call: ToolCall): boolean {
 
 /** A job's model runs the job's own program again, with other options, to be sure of what it saw. */
 function isDigging({ work }: Recorded, own: ToolCall[], cwd: string | null): boolean {
-  if (work.call.tool === 'terminal' && !leavesAMark(work.call) && isVariantOf(work.call, own)) return true;
+  if (isShellCall(work.call) && !leavesAMark(work.call) && isVariantOf(work.call, own)) return true;
   return own.some((call) => workOf(call, cwd).some((each) => sameWork(each, work)));
 }
 
 /** All that it may do lies in code that the call itself spells out. */
 function isOwnCode(call: ToolCall): boolean {
   if (leavesAMark(call)) return false;
-  if (call.tool === 'execute_code') return true;
+  if (isKind(call, 'code')) return true;
   const unknown = invocationsOf(call).filter(({ effects }) => effects.some(({ kind }) => kind === 'unknown'));
   return unknown.length > 0 && unknown.every(({ program }) => isInterpreter(program));
 }
@@ -78,7 +79,7 @@ export function differencesOf(
   const made = reached.filter(({ used }) => used.length > 0);
   const acted = made.filter((move) => move === failed || !onlyLooks(move.call));
   const others = rest.filter(
-    ({ step, work: { call } }) => !hasFailed(step) && (!isHousekeeping(call) || ASKED_FOR.test(call.tool)),
+    ({ step, work: { call } }) => !hasFailed(step) && (!isHousekeeping(call) || isKind(call, ...ASKED_FOR)),
   );
 
   // A look that the model skipped does no harm, unless it read something else in its place.

@@ -1,4 +1,12 @@
 import type { ToolResult } from '../../../../shared/episode.ts';
+import {
+  codeOf,
+  editsSeveralFiles,
+  isKind,
+  kindOf,
+  toolFor,
+  type ToolKind,
+} from '../../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
 import type { Finished } from '../../../sandbox/process.ts';
 import { SANDBOX_LIMITS, type Sandbox } from '../../../sandbox/sandbox.ts';
@@ -25,29 +33,28 @@ function failure(finished: Finished): Fields | null {
 const read = (sandbox: Sandbox, path: string): Promise<Finished> => sandbox.run(['cat', '--', path]);
 
 async function write(sandbox: Sandbox, path: string, input: string): Promise<Fields> {
-  const finished = await sandbox.run(
-    ['sh', '-c', 'mkdir -p "$(dirname "$1")" && cat > "$1"', 'write_file', path],
-    { input },
-  );
+  const finished = await sandbox.run(['sh', '-c', 'mkdir -p "$(dirname "$1")" && cat > "$1"', 'sh', path], {
+    input,
+  });
   return failure(finished) ?? { bytes_written: Buffer.byteLength(input) };
 }
 
 /** Hermes's own tools, played in the sandbox, with results in Hermes's shape. */
-const TOOLS: Record<string, Tool> = {
-  async terminal(sandbox, args, cwd) {
+const TOOLS: Partial<Record<ToolKind, Tool>> = {
+  async shell(sandbox, args, cwd) {
     const finished = await sandbox.run([
       'bash',
       '--norc',
       '-c',
-      text(pinCall({ tool: 'terminal', args }, cwd).args.command),
+      text(pinCall({ tool: toolFor('shell'), args }, cwd).args.command),
     ]);
     return { output: finished.output, exit_code: finished.exitCode, error: null, ...stopped(finished) };
   },
-  async execute_code(sandbox, { code }) {
+  async code(sandbox, { code }) {
     const finished = await sandbox.run(['python3', '-'], { code: text(code) });
     return { status: 'success', output: finished.output, exit_code: finished.exitCode, ...stopped(finished) };
   },
-  async read_file(sandbox, { path, offset = 1, limit = 500 }, cwd) {
+  async read(sandbox, { path, offset = 1, limit = 500 }, cwd) {
     const finished = await read(sandbox, localPath(text(path), cwd));
     const lines = finished.output.split('\n');
     const [from, total_lines] = [Math.max(1, Number(offset)), lines.length - 1];
@@ -57,8 +64,8 @@ const TOOLS: Record<string, Tool> = {
       .join('\n');
     return failure(finished) ?? { content, total_lines, truncated: total_lines >= from + Number(limit) };
   },
-  write_file: (sandbox, { path, content }, cwd) => write(sandbox, localPath(text(path), cwd), text(content)),
-  async patch(sandbox, { path, old_string, new_string, replace_all }, cwd) {
+  write: (sandbox, { path, content }, cwd) => write(sandbox, localPath(text(path), cwd), text(content)),
+  async edit(sandbox, { path, old_string, new_string, replace_all }, cwd) {
     const file = localPath(text(path), cwd);
     const finished = await read(sandbox, file);
     const parts = finished.output.split(text(old_string));
@@ -71,14 +78,14 @@ const TOOLS: Record<string, Tool> = {
 };
 
 /** Why a call needs Hermes itself; null if the sandbox can play it. */
-export function whyNotSandboxed({ tool, args }: ToolCall): string | null {
-  if (!Object.hasOwn(TOOLS, tool)) return `Only Hermes can run ${tool}`;
+export function whyNotSandboxed(call: ToolCall): string | null {
+  const { tool, args } = call;
+  if (!TOOLS[kindOf(call)]) return `Only Hermes can run ${tool}`;
   if (args.background === true || args.pty === true)
     return 'Only Hermes can run a background or interactive command';
-  if (tool === 'patch' && args.mode === 'patch') return 'Only Hermes can apply a patch to several files';
-  return tool === 'execute_code' && text(args.code).includes('hermes_tools')
-    ? 'Only Hermes can run code that calls its tools'
-    : null;
+  if (isKind(call, 'edit') && editsSeveralFiles(call))
+    return 'Only Hermes can apply a patch to several files';
+  return codeOf(call)?.includes('hermes_tools') ? 'Only Hermes can run code that calls its tools' : null;
 }
 
 /** Null for a call that cannot be sandboxed. `cwd` is the sandbox's first folder. */
@@ -87,6 +94,6 @@ export async function runInSandbox(
   call: ToolCall,
   cwd: string,
 ): Promise<ToolResult | null> {
-  const tool = whyNotSandboxed(call) ? undefined : TOOLS[call.tool];
+  const tool = whyNotSandboxed(call) ? undefined : TOOLS[kindOf(call)];
   return tool ? { fields: await tool(sandbox, call.args, cwd), text: '', exact: true } : null;
 }
