@@ -135,14 +135,6 @@ export function forgottenEpisodes(desk: Desk, revisions: Revisions): Pick<Episod
     .all(revisions);
 }
 
-export function episodesForgottenSince(desk: Desk, after: number, limit: number) {
-  return desk.store
-    .sql<{ id: string; session_id: string; revision: number }>(
-      'SELECT id, session_id, revision FROM forgotten_episodes WHERE revision > ? ORDER BY revision LIMIT ?',
-    )
-    .all(after, limit);
-}
-
 export function latestRevision(desk: Desk): number {
   return (
     desk.store
