@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { type Client, directClient } from '../engine/api/client.ts';
-import { chosenHome, dataFolder, type Launch } from '../engine/app/launch.ts';
+import { chosenHome, dataFolder, type LaunchOptions } from '../engine/app/launch.ts';
 import { openQuestion } from '../engine/app/moved-home.ts';
 import { backUpAfterCommand } from '../engine/store/backups.ts';
 import { type Desk, openDesk } from '../engine/store/desk.ts';
@@ -10,12 +10,12 @@ import { currentActor } from './actor.ts';
 import { printable, warn } from './terminal.ts';
 
 /** The options that every command takes. */
-export interface Globals extends Launch {
+export interface Globals extends LaunchOptions {
   json?: boolean;
   days?: number;
 }
 
-export interface Output {
+export interface CommandOutput {
   /** Printed with `--json`. */
   json: unknown;
   /** Printed without it. */
@@ -24,7 +24,7 @@ export interface Output {
   failure?: string;
 }
 
-export interface Invocation<Options> {
+export interface CommandContext<Options> {
   api: Client;
   /** For the few commands that hand the desk to another program. Prefer `api`. */
   desk: Desk;
@@ -32,12 +32,12 @@ export interface Invocation<Options> {
 }
 
 type Run<Options, Args extends unknown[]> = (
-  invocation: Invocation<Options>,
+  invocation: CommandContext<Options>,
   ...args: Args
-) => Promise<Output>;
+) => Promise<CommandOutput>;
 type Action = (this: Command) => Promise<void>;
 
-export function print(output: Output, options: Globals): void {
+export function print(output: CommandOutput, options: Globals): void {
   const text = options.json ? JSON.stringify(output.json ?? null, null, 2) : output.text;
   process.stdout.write(`${printable(text)}\n`);
   if (output.failure === undefined) return;

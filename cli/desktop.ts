@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import type { Launch } from '../engine/app/launch.ts';
+import type { LaunchOptions } from '../engine/app/launch.ts';
 import { installed } from '../engine/install.ts';
 import type { Actor } from '../shared/actor.ts';
 
@@ -31,13 +31,13 @@ function knownObstacle(actor: Actor): string | null {
   return null;
 }
 
-function flags({ home, profile, data, demo }: Launch): string[] {
+function flags({ home, profile, data, demo }: LaunchOptions): string[] {
   const given = Object.entries({ home, profile, data }).filter(([, value]) => value !== undefined);
   return [...given.map(([name, value]) => `--${name}=${value}`), ...(demo ? ['--demo'] : [])];
 }
 
 /** Runs the desktop app until it quits. Resolves to null then, or at once to why it cannot run. */
-export async function runDesktop(launch: Launch, actor: Actor): Promise<string | null> {
+export async function runDesktop(launch: LaunchOptions, actor: Actor): Promise<string | null> {
   const obstacle = knownObstacle(actor);
   const electron = launcher();
   if (obstacle !== null || electron === null) return obstacle ?? 'Electron is not installed';

@@ -15,7 +15,7 @@ export function printable(text: string): string {
 
 export type Cell = string | number | null | undefined;
 
-export interface Column<Row> {
+export interface TextColumn<Row> {
   title: string;
   cell: (row: Row) => Cell;
   align?: 'right';
@@ -38,7 +38,7 @@ function widthOf(text: string): number {
 }
 
 /** Aligned columns for people, or `empty` when there are no rows. */
-export function table<Row>(rows: Row[], columns: Column<Row>[], empty: string): string {
+export function table<Row>(rows: Row[], columns: TextColumn<Row>[], empty: string): string {
   if (rows.length === 0) return empty;
   const padded = columns.map(({ title, cell, align, max }) => {
     const texts = [title.toUpperCase(), ...rows.map((row) => cellText(cell(row), max))];

@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Launch } from '../engine/app/launch.ts';
+import type { LaunchOptions } from '../engine/app/launch.ts';
 
 export interface Arguments {
-  launch: Launch;
+  launch: LaunchOptions;
   /** Started at login: the tray alone, with no window. */
   hidden: boolean;
 }

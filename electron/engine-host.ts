@@ -4,7 +4,7 @@ import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/message-port';
 import type { ContractRouterClient } from '@orpc/contract';
 import { MessageChannelMain, type MessagePortMain, type UtilityProcess, utilityProcess } from 'electron';
-import type { Launch } from '../engine/app/launch.ts';
+import type { LaunchOptions } from '../engine/app/launch.ts';
 import type { contract } from '../shared/contract/index.ts';
 import type { Reason } from '../shared/reason.ts';
 
@@ -17,7 +17,7 @@ const RESTART_MS = 1000;
 
 interface Listener {
   /** The home to open, asked for at each start. */
-  launch(): Launch;
+  launch(): LaunchOptions;
   onStart(client: EngineClient): void;
   /** The engine starts again when this resolves. */
   onRefusal(report: EngineReport): Promise<void>;

@@ -11,13 +11,13 @@ const GATHER_MS = 1500;
 /** A proposal nears its expiry with no change to announce it. */
 const CLOCK_MS = 5 * 60_000;
 
-export interface Glance {
+export interface TrayStatus {
   home: Home;
   tray: TrayState;
   news: News[];
 }
 
-export async function glance(client: EngineClient, now: Date): Promise<Glance> {
+export async function readTrayStatus(client: EngineClient, now: Date): Promise<TrayStatus> {
   const [{ home }, proposals, alerts, guard, switches, { state }] = await Promise.all([
     client.app.status(),
     client.inbox.list({}),
@@ -39,7 +39,10 @@ export async function glance(client: EngineClient, now: Date): Promise<Glance> {
 }
 
 /** Hands over what the tray and the notifications need whenever it may have changed, until the engine stops. */
-export async function follow(client: EngineClient, onGlance: (seen: Glance) => void): Promise<void> {
+export async function followTrayStatus(
+  client: EngineClient,
+  onStatus: (seen: TrayStatus) => void,
+): Promise<void> {
   let gathering = false;
   const look = async (): Promise<void> => {
     if (gathering) return;
@@ -47,7 +50,7 @@ export async function follow(client: EngineClient, onGlance: (seen: Glance) => v
     await setTimeout(GATHER_MS);
     gathering = false;
     // If the engine has gone, the next one is followed afresh.
-    await glance(client, new Date()).then(onGlance, () => {});
+    await readTrayStatus(client, new Date()).then(onStatus, () => {});
   };
   const clock = setInterval(() => void look(), CLOCK_MS);
   try {

@@ -1,13 +1,13 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog, Menu } from 'electron';
-import { chosenHome, dataFolder, type Launch } from '../engine/app/launch.ts';
+import { chosenHome, dataFolder, type LaunchOptions } from '../engine/app/launch.ts';
 import { installed } from '../engine/install.ts';
 import { messageOf } from '../shared/reason.ts';
 import { readArguments } from './arguments.ts';
 import { CHANNELS } from './channels.ts';
 import { type EngineClient, EngineHost, type EngineReport } from './engine-host.ts';
-import { follow } from './follow.ts';
+import { followTrayStatus } from './follow.ts';
 import { answerPage } from './ipc.ts';
 import { MOVE_DIALOG, settleLocation } from './location.ts';
 import { applicationMenu, type Show } from './menu.ts';
@@ -22,9 +22,9 @@ const dataDir = dataFolder(given);
 
 const showError = (error: unknown): void => dialog.showErrorBox('Reflex Desk', messageOf(error));
 const show: Show = (request) => void showWindow(request).catch(showError);
-const namesAHome = ({ home, profile, demo }: Launch): boolean => Boolean(home ?? profile ?? demo);
+const namesAHome = ({ home, profile, demo }: LaunchOptions): boolean => Boolean(home ?? profile ?? demo);
 
-function firstLaunch(): Launch {
+function firstLaunch(): LaunchOptions {
   const { last_home } = readPreferences(dataDir);
   return namesAHome(given) || !last_home || !existsSync(last_home) ? given : { ...given, home: last_home };
 }
@@ -53,7 +53,7 @@ function start(): void {
     else app.exit(0);
   }
 
-  async function openAsked(asked: Launch): Promise<void> {
+  async function openAsked(asked: LaunchOptions): Promise<void> {
     await client?.app.openHome({ path: chosenHome({ ...asked, data: dataDir }).path });
   }
 
@@ -66,7 +66,7 @@ function start(): void {
     },
     onStart(started) {
       client = started;
-      follow(started, (seen) => {
+      followTrayStatus(started, (seen) => {
         launch = { data: launch.data, home: seen.home.path };
         if (!seen.home.sample) changePreferences(dataDir, { last_home: seen.home.path });
         updateTray(seen.tray);
@@ -88,7 +88,7 @@ function start(): void {
   app.on('before-quit', () => engine.stop());
   app.on('second-instance', (_event, _argv, _cwd, launchOfSecond) => {
     // Chromium reorders a second instance's arguments, parting `--home` from its folder.
-    const asked = launchOfSecond as Launch;
+    const asked = launchOfSecond as LaunchOptions;
     if (namesAHome(asked)) openAsked(asked).catch(showError);
     show();
   });
@@ -100,7 +100,7 @@ function start(): void {
 // The single-instance lock is per user-data folder, so each `--data` has its own app.
 mkdirSync(join(dataDir, 'window'), { recursive: true, mode: 0o700 });
 app.setPath('userData', join(dataDir, 'window'));
-if (app.requestSingleInstanceLock(JSON.parse(JSON.stringify(given)) as Launch)) {
+if (app.requestSingleInstanceLock(JSON.parse(JSON.stringify(given)) as LaunchOptions)) {
   confinePages();
   // Windows shows notifications only for an id that it knows: the installer's, or the executable's path.
   if (process.platform === 'win32')

@@ -15,7 +15,7 @@ export interface News {
   link: string;
 }
 
-export interface Notice {
+export interface DesktopNotice {
   title: string;
   body: string;
   link: string;
@@ -49,7 +49,7 @@ function proposalNews({ id, subject, summary, expires_at }: Proposal, expiresFro
   ];
 }
 
-export interface Standing {
+export interface NewsSources {
   proposals: Proposal[];
   alerts: Alert[];
   /** Only the guard lets a proposal expire. */
@@ -57,7 +57,7 @@ export interface Standing {
 }
 
 /** Everything that could be told now. */
-export function newsOf({ proposals, alerts, guard }: Standing, now: Date): News[] {
+export function newsOf({ proposals, alerts, guard }: NewsSources, now: Date): News[] {
   const expiresFrom = guard ? now.getTime() + NEAR_EXPIRY_MS : Number.NEGATIVE_INFINITY;
   return [
     ...proposals.filter(needsYou).flatMap((proposal) => proposalNews(proposal, expiresFrom)),
@@ -65,7 +65,7 @@ export function newsOf({ proposals, alerts, guard }: Standing, now: Date): News[
   ];
 }
 
-function noticeFor(kind: NotificationKind, [first, ...others]: News[]): Notice[] {
+function noticeFor(kind: NotificationKind, [first, ...others]: News[]): DesktopNotice[] {
   if (!first) return [];
   if (others.length === 0)
     return [
@@ -88,7 +88,7 @@ function noticeFor(kind: NotificationKind, [first, ...others]: News[]): Notice[]
 }
 
 /** At most one notification for each kind, from what has not been told and is not silenced. */
-export function noticesFor(news: News[], told: ReadonlySet<string>, silenced: string[]): Notice[] {
+export function noticesFor(news: News[], told: ReadonlySet<string>, silenced: string[]): DesktopNotice[] {
   const fresh = news.filter(({ id, kind }) => !told.has(id) && !silenced.includes(kind));
   return [...new Set(fresh.map(({ kind }) => kind))].flatMap((kind) =>
     noticeFor(

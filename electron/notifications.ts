@@ -1,5 +1,5 @@
 import { Notification } from 'electron';
-import type { Glance } from './follow.ts';
+import type { TrayStatus } from './follow.ts';
 import type { Show } from './menu.ts';
 import { noticesFor } from './news.ts';
 import { changePreferences, readPreferences } from './preferences.ts';
@@ -10,7 +10,7 @@ const shown: Notification[] = [];
 const KEPT = 50;
 
 /** Tells what is new in a home. What she has been told outlives a restart; what she is looking at needs no telling. */
-export function notify({ home, news }: Glance, dataDir: string, show: Show): void {
+export function notify({ home, news }: TrayStatus, dataDir: string, show: Show): void {
   const { silenced, told } = readPreferences(dataDir);
   const quiet = home.sample || openWindow()?.isFocused() || !Notification.isSupported();
   for (const { title, body, link } of quiet ? [] : noticesFor(news, new Set(told[home.path]), silenced)) {

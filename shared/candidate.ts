@@ -8,15 +8,23 @@ import { Time } from './time.ts';
  * `earlier`: the model did otherwise before the pattern began. `failed`: the same steps ran and the episode failed.
  * `declined`: a look-alike on which the reflex does not fire. `handed_over`: it fitted, and its checks left the run to the model.
  */
-export const Verdict = z.enum(['agreed', 'wrong', 'learned', 'earlier', 'failed', 'declined', 'handed_over']);
-export type Verdict = z.infer<typeof Verdict>;
+export const CaseVerdict = z.enum([
+  'agreed',
+  'wrong',
+  'learned',
+  'earlier',
+  'failed',
+  'declined',
+  'handed_over',
+]);
+export type CaseVerdict = z.infer<typeof CaseVerdict>;
 
 export const BacktestCase = z.object({
   /** Null for a request that the operator marked as wrong, with no episode. */
   episode_id: z.string().nullable(),
   at: Time,
   request: z.string(),
-  verdict: Verdict,
+  verdict: CaseVerdict,
   detail: z.string(),
   slots: z.record(z.string(), z.string()),
   /** The branch that it took, from 0. */

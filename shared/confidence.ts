@@ -13,10 +13,10 @@ export const HIGHEST_GATE = 0.95;
 export const Threshold = z.number().min(0.1).max(HIGHEST_GATE);
 
 /** The `confidence_low` from which a skill is verified, and from which a reflex may run live. */
-export const Gates = z.object({ verified: Threshold.default(0.65), live: Threshold.default(0.8) });
-export type Gates = z.infer<typeof Gates>;
+export const GateThresholds = z.object({ verified: Threshold.default(0.65), live: Threshold.default(0.8) });
+export type GateThresholds = z.infer<typeof GateThresholds>;
 
-export const Gate = z.object({
+export const ConfidenceGate = z.object({
   open: z.boolean(),
   threshold: z.number(),
   /** Further successes in a row that would lift `confidence_low` to the threshold. */
@@ -25,4 +25,4 @@ export const Gate = z.object({
   /** Why it is open, or what would open it. */
   detail: z.string(),
 });
-export type Gate = z.infer<typeof Gate>;
+export type ConfidenceGate = z.infer<typeof ConfidenceGate>;

@@ -75,7 +75,7 @@ export const Saved = z.object({
 });
 export type Saved = z.infer<typeof Saved>;
 
-export const Run = z.object({
+export const ReflexRun = z.object({
   state: RunState,
   supervised: z.boolean(),
   steps: z.array(RunStep),
@@ -90,7 +90,7 @@ export const Run = z.object({
   wrong: z.string().nullable(),
   saved: Saved.nullable(),
 });
-export type Run = z.infer<typeof Run>;
+export type ReflexRun = z.infer<typeof ReflexRun>;
 
 /** The model took a request that a reflex fitted, and the two were compared. */
 export const ShadowRun = z.object({
@@ -130,7 +130,7 @@ export const RecordedDecision = Decision.extend({
   model_calls: z.number().nullable(),
   tokens: z.number().nullable(),
   duration_ms: z.number().nullable(),
-  run: Run.nullable(),
+  run: ReflexRun.nullable(),
   shadow: ShadowRun.nullable(),
   /** The branch that its run took, or its shadow run would have. */
   taken: Taken.nullable(),

@@ -57,8 +57,8 @@ export const INPUT_NAMES: Partial<Record<string, string>> = {
 };
 
 /** What Hermes said of a run that could not go as it should. */
-export const Notice = z.enum(['skill_skipped', 'iteration_limit', 'turn_failed']);
-export type Notice = z.infer<typeof Notice>;
+export const RunNotice = z.enum(['skill_skipped', 'iteration_limit', 'turn_failed']);
+export type RunNotice = z.infer<typeof RunNotice>;
 
 /** One request and all the agent's work until the next. Secrets in it are already masked. */
 export const Episode = z.object({
@@ -84,7 +84,7 @@ export const Episode = z.object({
   request_exact: z.boolean(),
   /** In the order in which they came. */
   inputs: z.array(PromptInput),
-  notices: z.array(Notice),
+  notices: z.array(RunNotice),
   /** What in its rows the desk does not know, such as `row kind "poll"`. Such an episode is not judged or mined. */
   unknown_shape: z.string().nullable(),
   skills: z.array(SkillLoad),

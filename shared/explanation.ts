@@ -3,7 +3,7 @@ import type {
   DecisionRow,
   Fit,
   RecordedDecision,
-  Run,
+  ReflexRun,
   Saved,
   ShadowRun,
   Taken,
@@ -41,7 +41,7 @@ export function endingText({ result, taken, line, detail, reason }: DecisionRow)
 }
 
 /** The model took over because no branch fitted, which is how a reflex meets news. */
-export const metNews = ({ state, branch }: Run): boolean => state === 'handed_over' && branch === null;
+export const metNews = ({ state, branch }: ReflexRun): boolean => state === 'handed_over' && branch === null;
 
 export const NEWS =
   'So the model took over, with the steps already done. That is how a reflex meets news: it is no failure.';
@@ -72,7 +72,7 @@ function branchLines(taken: Taken | null, line: string | null): string[] {
   return taken ? [takenText(taken)] : [];
 }
 
-function runLines(run: Run, taken: Taken | null): string[] {
+function runLines(run: ReflexRun, taken: Taken | null): string[] {
   const { state, detail, steps, saved, wrong, outcome, line } = run;
   const brief = (output: string): string => output.replace(/\s+/g, ' ').slice(0, 160);
   return [

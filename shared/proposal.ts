@@ -77,11 +77,11 @@ export const EvaluationResult = z.object({
 export type EvaluationResult = z.infer<typeof EvaluationResult>;
 
 /** Where a proposal's exact bytes stand with evaluation. */
-export const Gate = z.object({
+export const EvaluationGate = z.object({
   status: z.enum(['not_needed', 'passed', 'failed', 'waiver', 'waiver_with_reason', 'waiver_forbidden']),
   detail: z.string(),
 });
-export type Gate = z.infer<typeof Gate>;
+export type EvaluationGate = z.infer<typeof EvaluationGate>;
 
 export function isWaiting({ state }: { state: ProposalState }): boolean {
   return state === 'pending' || state === 'stale';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Confidence, Gate, Tier } from './confidence.ts';
+import { Confidence, ConfidenceGate, Tier } from './confidence.ts';
 import { OutcomeKind } from './outcome.ts';
 import { Time } from './time.ts';
 
@@ -7,8 +7,8 @@ import { Time } from './time.ts';
 export const RecordKey = z.object({ kind: z.enum(['skill', 'cron']), name: z.string().min(1) });
 export type RecordKey = z.infer<typeof RecordKey>;
 
-export const Fault = z.enum(['skill', 'surroundings', 'unclear']);
-export type Fault = z.infer<typeof Fault>;
+export const FailureSource = z.enum(['skill', 'surroundings', 'unclear']);
+export type FailureSource = z.infer<typeof FailureSource>;
 
 const Counts = z.object({
   success_count: z.number(),
@@ -18,7 +18,7 @@ const Counts = z.object({
 export type Counts = z.infer<typeof Counts>;
 
 /** What the uses in a window add up to. */
-export const Figures = Counts.extend({
+export const UseFigures = Counts.extend({
   use_count: z.number(),
   confirmed_count: z.number(),
   last_used_at: Time.nullable(),
@@ -33,7 +33,7 @@ export const Figures = Counts.extend({
   avg_cost_usd: z.number().nullable(),
   avg_duration_ms: z.number().nullable(),
 });
-export type Figures = z.infer<typeof Figures>;
+export type UseFigures = z.infer<typeof UseFigures>;
 
 export const Flag = z.object({
   code: z.enum(['never_used', 'stale', 'heavy', 'overclaimed']),
@@ -42,7 +42,7 @@ export const Flag = z.object({
 export type Flag = z.infer<typeof Flag>;
 
 /** Confidence always rests on all history, whatever the window of the figures beside it. */
-const TrackRecord = Figures.extend({
+const TrackRecord = UseFigures.extend({
   name: z.string(),
   confidence_score: z.number().nullable(),
   confidence_low: z.number().nullable(),
@@ -108,7 +108,7 @@ export const FailureMode = z.object({
   /** Episodes that met the same error and got past it. */
   recovered_count: z.number(),
   last_at: Time,
-  fault: Fault,
+  fault: FailureSource,
   fault_reason: z.string(),
   /** The latest episodes of each sort. */
   episodes: z.array(z.string()),
@@ -176,7 +176,7 @@ export type ExplainedMode = z.infer<typeof ExplainedMode>;
 
 /** What a skill's page and a cron job's page have in common. */
 export const RecordDetail = z.object({
-  gate: Gate,
+  gate: ConfidenceGate,
   curve: z.array(ConfidencePoint),
   versions: z.array(VersionRecord),
   modes: z.array(ExplainedMode),

@@ -2,9 +2,9 @@ import type { Command } from 'commander';
 import { type ListedCandidate, type NotOffered, shareWithNoModel } from '../../shared/candidate.ts';
 import { percent } from '../../shared/words.ts';
 import { indexed } from '../command.ts';
-import { type Column, table } from '../terminal.ts';
+import { type TextColumn, table } from '../terminal.ts';
 
-const CANDIDATES: Column<ListedCandidate>[] = [
+const CANDIDATES: TextColumn<ListedCandidate>[] = [
   { title: 'id', cell: ({ id }) => id },
   { title: 'name', cell: ({ name }) => name, max: 32 },
   { title: 'job', cell: ({ job_name, cron_job }) => job_name ?? cron_job, max: 28 },
@@ -19,7 +19,7 @@ const CANDIDATES: Column<ListedCandidate>[] = [
   },
 ];
 
-const NOT_OFFERED: Column<NotOffered>[] = [
+const NOT_OFFERED: TextColumn<NotOffered>[] = [
   { title: 'episode', cell: ({ episodes }) => episodes.at(-1) ?? null },
   { title: 'request', cell: ({ request }) => request, max: 40 },
   { title: 'episodes', cell: ({ count }) => count, align: 'right' },

@@ -2,9 +2,9 @@ import { type Command, Option } from 'commander';
 import type { CronRow, SkillRow, Suggestion, TrackRecord } from '../../shared/record.ts';
 import { percent } from '../../shared/words.ts';
 import { indexed } from '../command.ts';
-import { type Column, table } from '../terminal.ts';
+import { type TextColumn, table } from '../terminal.ts';
 
-const FIGURES: Column<TrackRecord>[] = [
+const FIGURES: TextColumn<TrackRecord>[] = [
   { title: 'Uses', cell: (row) => row.use_count, align: 'right' },
   { title: 'Success', cell: (row) => row.success_count, align: 'right' },
   { title: 'Failure', cell: (row) => row.failure_count, align: 'right' },
@@ -25,7 +25,7 @@ function listed(title: string, lines: string[]): string[] {
 }
 
 function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Suggestion[]): string {
-  const name: Column<TrackRecord> = { title: 'Skill', cell: (row) => row.name, max: 32 };
+  const name: TextColumn<TrackRecord> = { title: 'Skill', cell: (row) => row.name, max: 32 };
   const notes = (skill: SkillRow): string =>
     [
       skill.failing && 'failing',

@@ -9,7 +9,7 @@ import { skillsCalled } from '../../engine/versions/subjects.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { FIRST_SUITE } from '../../shared/suite.ts';
 import { plural } from '../../shared/words.ts';
-import { indexed, type Output } from '../command.ts';
+import { indexed, type CommandOutput } from '../command.ts';
 import { printable } from '../terminal.ts';
 import { readText, writeText } from '../text-files.ts';
 import { jobCommands } from './jobs.ts';
@@ -29,7 +29,7 @@ async function suiteOfNewSkill(
   desk: Desk,
   name: string,
   { from, save }: SuiteOptions,
-): Promise<Output | null> {
+): Promise<CommandOutput | null> {
   const creating = waitingItems(desk).filter((item) => newSkillsOf(item).length > 0);
   const named = skillsCalled(desk, name).length > 0 ? [] : creating.filter(({ subject }) => subject === name);
   const id = creating.find((item) => item.id === name)?.id ?? (named.length === 1 ? named[0]?.id : undefined);

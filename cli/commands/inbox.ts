@@ -3,11 +3,11 @@ import { hasConflict } from '../../shared/conflicts.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { windowStart } from '../../shared/time.ts';
 import { plural } from '../../shared/words.ts';
-import { indexed, type Invocation, type Output } from '../command.ts';
-import { type Column, table } from '../terminal.ts';
+import { indexed, type CommandContext, type CommandOutput } from '../command.ts';
+import { type TextColumn, table } from '../terminal.ts';
 import { checklistText } from './checklist.ts';
 
-const COLUMNS: Column<Proposal>[] = [
+const COLUMNS: TextColumn<Proposal>[] = [
   { title: 'id', cell: (row) => row.id },
   { title: 'kind', cell: (row) => row.kind },
   { title: 'subject', cell: (row) => row.subject, max: 32 },
@@ -24,7 +24,7 @@ const COLUMNS: Column<Proposal>[] = [
 export function said(
   proposal: Proposal,
   text = `Proposal ${proposal.id} for ${proposal.subject} is ${proposal.state}.`,
-): Output {
+): CommandOutput {
   return { json: proposal, text };
 }
 
@@ -35,7 +35,7 @@ function approvalText({ subject, kind, form }: Proposal): string {
   return `${form === 'unreviewed' ? 'Kept the change to' : 'Approved'} ${subject}.`;
 }
 
-async function nextSteps(api: Invocation<object>['api'], { id, kind }: Proposal): Promise<string> {
+async function nextSteps(api: CommandContext<object>['api'], { id, kind }: Proposal): Promise<string> {
   if (kind !== 'reflex') return '';
   // The back-test becomes the reflex's first evidence only in the next pass.
   await api.app.refresh();

@@ -10,7 +10,7 @@ import {
 } from '../../shared/evaluation.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { plural } from '../../shared/words.ts';
-import { type Invocation, indexed, type Output, wholeNumber } from '../command.ts';
+import { type CommandContext, indexed, type CommandOutput, wholeNumber } from '../command.ts';
 import { table, warn } from '../terminal.ts';
 
 interface Spending {
@@ -42,10 +42,10 @@ const repeated = (command: Command): Command =>
 
 /** Prints the estimate, then progress; Ctrl-C cancels. */
 async function runTask(
-  { api, options }: Invocation<Spending>,
+  { api, options }: CommandContext<Spending>,
   task: TaskInput,
-  report: (job: Job) => Promise<Output>,
-): Promise<Output> {
+  report: (job: Job) => Promise<CommandOutput>,
+): Promise<CommandOutput> {
   const estimate = await api.evaluation.estimate(task);
   const budget = options.budget ?? estimate.budget;
   const text = `${plural(estimate.runs, 'run')} on ${estimate.model}, about ${tokens(estimate.tokens)}; the budget is ${tokens(budget)}.\n${estimate.basis}`;

@@ -5,18 +5,18 @@ import { OutcomeKind, outcomeWord } from '../../shared/outcome.ts';
 import { windowStart } from '../../shared/time.ts';
 import { plural } from '../../shared/words.ts';
 import { indexed, wholeNumber } from '../command.ts';
-import { type Column, table } from '../terminal.ts';
+import { type TextColumn, table } from '../terminal.ts';
 
 const PAGE = 5000;
 
-const COLUMNS: Column<EpisodeRow>[] = [
+const COLUMNS: TextColumn<EpisodeRow>[] = [
   { title: 'id', cell: ({ id }) => id },
   { title: 'when (UTC)', cell: ({ at }) => at.slice(0, 16).replace('T', ' ') },
   { title: 'outcome', cell: outcomeWord },
   { title: 'skills', cell: ({ skills }) => skills.join(', ') || null, max: 24 },
   { title: 'request', cell: ({ request }) => request, max: 40 },
 ];
-const EVIDENCE: Column<EpisodeRow> = {
+const EVIDENCE: TextColumn<EpisodeRow> = {
   title: 'evidence',
   cell: ({ evidence }) => evidence[0]?.detail,
   max: 70,
@@ -148,7 +148,7 @@ export function outcomesCommands(program: Command): void {
       indexed(async ({ api, desk, options }) => {
         const since = windowStart(options, desk.now());
         const alerts = (await api.app.alerts()).filter(({ at }) => at >= since);
-        const columns: Column<(typeof alerts)[number]>[] = [
+        const columns: TextColumn<(typeof alerts)[number]>[] = [
           { title: 'type', cell: (alert) => alert.alert_type },
           { title: 'subject', cell: ({ subject }) => subject, max: 32 },
           { title: 'message', cell: ({ message }) => message },

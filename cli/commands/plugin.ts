@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { CheckScript } from '../../engine/routing/plugin/check-script.ts';
 import type { PluginStatus } from '../../shared/contract/plugin.ts';
 import { bridgeCommand } from '../bridge.ts';
-import { immediate, indexed, type Invocation, type Output } from '../command.ts';
+import { immediate, indexed, type CommandContext, type CommandOutput } from '../command.ts';
 import { warn } from '../terminal.ts';
 
 const bullets = (lines: string[]): string => lines.map((line) => `  ${line}`).join('\n');
@@ -28,8 +28,8 @@ const AFTERWARDS = {
 
 async function change(
   verb: keyof typeof AFTERWARDS,
-  { api, desk, options }: Invocation<{ dryRun?: boolean }>,
-): Promise<Output> {
+  { api, desk, options }: CommandContext<{ dryRun?: boolean }>,
+): Promise<CommandOutput> {
   const status = await api.plugin.status();
   const changes = status[`${verb}_changes`];
   if (changes.length === 0) return { json: { ...status, changes }, text: `The plugin is already ${verb}ed.` };

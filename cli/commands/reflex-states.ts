@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { Move, ReflexRow } from '../../shared/contract/routing.ts';
+import type { StateChange, ReflexRow } from '../../shared/contract/routing.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { percent } from '../../shared/words.ts';
-import { immediate, indexed, type Invocation, type Output } from '../command.ts';
+import { immediate, indexed, type CommandContext, type CommandOutput } from '../command.ts';
 import { table } from '../terminal.ts';
 import { checklistText } from './checklist.ts';
 import { valueCommands } from './values.ts';
@@ -32,10 +32,10 @@ function reflexTable(rows: ReflexRow[]): string {
 type MoveOptions = { reason?: string; waiveShadow?: string };
 
 async function move(
-  state: Move['state'],
-  { api, options }: Invocation<MoveOptions>,
+  state: StateChange['state'],
+  { api, options }: CommandContext<MoveOptions>,
   name: string,
-): Promise<Output> {
+): Promise<CommandOutput> {
   const json = await api.routing.move({
     name,
     state,

@@ -5,7 +5,7 @@ import type { VersionRecord } from '../../shared/record.ts';
 import { windowStart } from '../../shared/time.ts';
 import { originLabel, type Rollback, type Version } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
-import { indexed, type Output, wholeNumber } from '../command.ts';
+import { indexed, type CommandOutput, wholeNumber } from '../command.ts';
 import { patchOf } from '../patch.ts';
 import { table } from '../terminal.ts';
 import { auditCommands } from './audit.ts';
@@ -38,7 +38,12 @@ function historyTable(versions: Version[], records: VersionRecord[]): string {
   );
 }
 
-async function difference(api: Client, versions: Version[], to: number, from = to - 1): Promise<Output> {
+async function difference(
+  api: Client,
+  versions: Version[],
+  to: number,
+  from = to - 1,
+): Promise<CommandOutput> {
   const [before = null, after = null] = [from, to].map((number) => {
     if (number > versions.length)
       throw new Refusal('no_version', `There is no version ${number}: the last is ${versions.length}.`);

@@ -3,7 +3,7 @@ import type { AddressInfo } from 'node:net';
 import { RPCHandler } from '@orpc/server/ws';
 import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
-import type { Context } from '../../engine/api/procedure.ts';
+import type { HandlerContext } from '../../engine/api/procedure.ts';
 import { router } from '../../engine/api/router.ts';
 import { installed } from '../../engine/install.ts';
 import { CONTENT_SECURITY_POLICY } from '../../shared/csp.ts';
@@ -26,7 +26,7 @@ export interface Server {
 }
 
 /** Serves the UI's files and the API on loopback. */
-export async function serve(context: Context, port: number): Promise<Server> {
+export async function serve(context: HandlerContext, port: number): Promise<Server> {
   const access = new Access();
   // sirv lists the files once, at start, so no request can name a path outside them.
   const files = sirv(installed.renderer, { etag: true });

@@ -1,6 +1,6 @@
 import { unlistedJob } from '../../engine/hermes/cron.ts';
 import { mineJob } from '../../engine/reflexes/learn/jobs/mine-job.ts';
-import type { Draft } from '../../engine/reflexes/learn/compiling/compile.ts';
+import type { CompiledDraft } from '../../engine/reflexes/learn/compiling/compile.ts';
 import { buildMatcher } from '../../engine/reflexes/match/matcher.ts';
 import { minePatterns } from '../../engine/reflexes/learn/mining/patterns.ts';
 import { planSteps } from '../../engine/reflexes/program/plan.ts';
@@ -11,7 +11,7 @@ import { callLine } from '../../shared/reflex/wording.ts';
 import { episode, sh } from './episode.ts';
 
 /** What a person's requests, or one job's runs, give. */
-export function draftsOf(episodes: Episode[]): Pick<Draft, 'file' | 'skill'>[] {
+export function draftsOf(episodes: Episode[]): Pick<CompiledDraft, 'file' | 'skill'>[] {
   const [first] = episodes;
   if (!first?.cron_job) return minePatterns(episodes, { person: 'owner' }).drafts;
   const job = { ...unlistedJob(first.cron_job), prompt: first.request };
@@ -21,7 +21,7 @@ export function draftsOf(episodes: Episode[]): Pick<Draft, 'file' | 'skill'>[] {
 
 /** The steps that the drafts would take for a request once its values are known, one line each; null when none fits. */
 export function served(
-  drafts: Pick<Draft, 'file'>[],
+  drafts: Pick<CompiledDraft, 'file'>[],
   request: string,
   now = new Date(2027, 5, 15, 9),
 ): string[] | null {
@@ -32,7 +32,7 @@ export function served(
 
 /** How many steps the draft that takes a request runs on these outputs (with their exit codes), and what it answers. */
 export function playedOn(
-  drafts: Pick<Draft, 'file'>[],
+  drafts: Pick<CompiledDraft, 'file'>[],
   request: string,
   outputs: (string | [string, number])[],
 ): { ran: number; answer: string | null } {

@@ -6,7 +6,7 @@ import { messageOf, Refusal } from '../../shared/reason.ts';
 import type { Session } from '../app/session.ts';
 import { explainDamage } from '../store/repair.ts';
 
-export interface Context {
+export interface HandlerContext {
   session: Session;
   actor: Actor;
 }
@@ -27,7 +27,7 @@ function explained(error: unknown): ORPCError<string, unknown> {
 
 /** Every handler starts here, and is given `desk`, `actor` and `session`. */
 export const api = implement(contract)
-  .$context<Context>()
+  .$context<HandlerContext>()
   .use(async ({ context, next }) => {
     try {
       return await next({ context: { desk: context.session.desk() } });

@@ -8,7 +8,7 @@ import { writtenHome } from '../../e2e/support/history.ts';
 import { routedDesk, turnBegan } from '../../e2e/support/routing.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
 import { conclude, getEvaluation } from '../evaluation/evaluations.ts';
-import { figuresOf } from '../evaluation/figures.ts';
+import { evaluationFiguresOf } from '../evaluation/figures.ts';
 import type { Work } from '../evaluation/jobs.ts';
 import { backUpIfDue, listBackups } from '../store/backups.ts';
 import { tryLock } from '../store/lock.ts';
@@ -144,7 +144,7 @@ test.each(['still in', 'since taken out of'])(
         tokens: 1,
         duration_ms: 1,
       };
-      const current = { ...figuresOf([run]), runs: [run] };
+      const current = { ...evaluationFiguresOf([run]), runs: [run] };
       const flags = { fixed_rule: false, model_graded: false, held_back: false };
       return conclude(
         { desk, model: 'm', job: { id: 'job' } } as Work,

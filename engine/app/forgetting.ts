@@ -12,13 +12,13 @@ import type { Desk } from '../store/desk.ts';
 import { PARTS } from '../store/migrate.ts';
 
 function outlook(desk: Desk, ids: Set<string>, proposals: Item[]): Forgot {
-  const hers = proposals.filter((item) => isHers(desk, item));
+  const own = proposals.filter((item) => isHers(desk, item));
   return {
     episodes: ids.size,
-    proposals: proposals.length - hers.length,
+    proposals: proposals.length - own.length,
     test_cases: suitesFrom(desk, ids).flatMap(({ cases }) => cases).length,
     kept: [
-      ...hers.map(
+      ...own.map(
         ({ kind, subject, state }) =>
           `the ${kind} ${subject}, which you ${state === 'approved' ? 'approved' : 'edited'}`,
       ),

@@ -9,17 +9,17 @@ import { installed } from '../install.ts';
 import { followMove } from './moved-home.ts';
 
 /** What every host is started with. */
-export interface Launch extends HomeChoice {
+export interface LaunchOptions extends HomeChoice {
   data?: string;
   demo?: boolean;
 }
 
-export function dataFolder({ data }: Launch): string {
+export function dataFolder({ data }: LaunchOptions): string {
   return resolve(data ?? (process.env.REFLEX_DESK_DATA || envPaths('reflex-desk', { suffix: '' }).data));
 }
 
 /** The home to open, with its history in place if it has moved. */
-export function chosenHome(launch: Launch): Home {
+export function chosenHome(launch: LaunchOptions): Home {
   const dataDir = dataFolder(launch);
   const sample = (): Home => sampleHome(installed.sample, dataDir, new Date());
   if (launch.demo) return sample();
@@ -31,7 +31,7 @@ export function chosenHome(launch: Launch): Home {
 }
 
 /** For the UI: with no Hermes home on the machine, and none asked for, the sample stands in. */
-export function chosenHomeOrSample(launch: Launch): Home {
+export function chosenHomeOrSample(launch: LaunchOptions): Home {
   try {
     return chosenHome(launch);
   } catch (error) {

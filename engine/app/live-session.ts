@@ -6,7 +6,7 @@ import { profilesOf } from '../hermes/homes.ts';
 import { watchPlugin } from '../routing/plugin/watch.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { Indexer } from '../indexing/indexer.ts';
-import { chosenHome, chosenHomeOrSample, dataFolder, type Launch } from './launch.ts';
+import { chosenHome, chosenHomeOrSample, dataFolder, type LaunchOptions } from './launch.ts';
 import type { Session } from './session.ts';
 
 /** The indexer says when it has written, and notices most writes by a command or a bridge. This catches the rest. */
@@ -43,7 +43,7 @@ export class LiveSession implements Session {
   #stamp = '';
   #indexerError: string | null = null;
 
-  constructor(launch: Launch) {
+  constructor(launch: LaunchOptions) {
     this.#dataDir = dataFolder(launch);
     this.#open = this.#start(chosenHomeOrSample(launch));
     this.#poll = setInterval(() => this.announce(), POLL_MS);

@@ -4,10 +4,10 @@ import { setReflexState } from '../reflexes/registry/state.ts';
 import { setSwitch } from '../routing/switches.ts';
 import { type Desk, deskFolder } from '../store/desk.ts';
 import { type ClosedDesk, type Restored, type RestoreRequest, restore } from '../store/restore.ts';
-import { chosenHomeOrSample, dataFolder, type Launch } from './launch.ts';
+import { chosenHomeOrSample, dataFolder, type LaunchOptions } from './launch.ts';
 
 /** `restore` is the operator's answer to a damaged database: its latest backup, or failing that an empty one. */
-export interface AppLaunch extends Launch {
+export interface AppLaunch extends LaunchOptions {
   restore?: 'backup' | 'fresh';
 }
 

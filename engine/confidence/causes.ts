@@ -1,9 +1,9 @@
-import type { Fault } from '../../shared/record.ts';
-import type { Incident } from '../outcomes/incident.ts';
+import type { FailureSource } from '../../shared/record.ts';
+import type { Failure } from '../outcomes/failure.ts';
 
 export interface Cause {
   name: string;
-  fault: Fault;
+  fault: FailureSource;
   reason: string;
 }
 
@@ -62,7 +62,7 @@ const ERRORS: [RegExp, Cause][] = [
 const CORRECTED = skill('Corrected by the person', 'The steps ran, yet the result was not what was wanted.');
 const UNEXPLAINED = 'The error does not say whose fault it is.';
 
-export function causeOf({ source, message }: Incident): Cause {
+export function causeOf({ source, message }: Failure): Cause {
   if (source === 'correction') return CORRECTED;
   const known = ERRORS.find(([pattern]) => pattern.test(message))?.[1];
   if (known) return known;

@@ -1,6 +1,6 @@
 import type { FailureMode, RecordDetail, RecordKey, Recovery, WaitingProposal } from '../../shared/record.ts';
 import { getEpisode } from '../episodes/episodes.ts';
-import { recoveryIn } from '../outcomes/incident.ts';
+import { recoveryIn } from '../outcomes/failure.ts';
 import type { Desk } from '../store/desk.ts';
 import { gateFrom, gateSettings } from './gates.ts';
 import { confidenceFrom } from './posterior.ts';

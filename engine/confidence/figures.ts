@@ -1,9 +1,9 @@
 import { groupBy } from '../../shared/group-by.ts';
-import type { Figures, RecordKey } from '../../shared/record.ts';
-import type { Incident } from '../outcomes/incident.ts';
+import type { UseFigures, RecordKey } from '../../shared/record.ts';
+import type { Failure } from '../outcomes/failure.ts';
 import type { Desk } from '../store/desk.ts';
 import { MOST_MODES, summaryOf } from './modes.ts';
-import { commonest, meanOf } from './statistics.ts';
+import { countsByName, meanOf } from './statistics.ts';
 import { type RecordedUse, timeOf } from './use.ts';
 import { usesSince } from './uses.ts';
 
@@ -11,10 +11,10 @@ const MOST_TOOLS = 10;
 
 export const NO_FIGURES = figuresOf([]);
 
-function commonTools(lists: string[]): Figures['common_tools'] {
+function commonTools(lists: string[]): UseFigures['common_tools'] {
   const counts = new Map<string, number>();
   // Most uses call the same tools, so each distinct list is unpacked once.
-  for (const { name: list, count } of commonest(lists))
+  for (const { name: list, count } of countsByName(lists))
     for (const tool of JSON.parse(list) as string[]) counts.set(tool, (counts.get(tool) ?? 0) + count);
   return [...counts]
     .sort(([a, times], [b, others]) => others - times || (a < b ? -1 : 1))
@@ -22,7 +22,7 @@ function commonTools(lists: string[]): Figures['common_tools'] {
     .map(([name, count]) => ({ name, count }));
 }
 
-function knownModes(incidents: Incident[]): Figures['known_failure_modes'] {
+function knownModes(incidents: Failure[]): UseFigures['known_failure_modes'] {
   return [...groupBy(incidents, (incident) => incident.pattern).values()]
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_MODES)
@@ -32,10 +32,10 @@ function knownModes(incidents: Incident[]): Figures['known_failure_modes'] {
 const FIRST = 'SELECT min(at) FROM uses WHERE kind = ? AND name = ?';
 const FIRST_USES = `SELECT (${FIRST} AND at >= ?), (${FIRST})`;
 
-const windowed = new WeakMap<Figures, { first: number; figures: Figures }>();
+const windowed = new WeakMap<UseFigures, { first: number; figures: UseFigures }>();
 
 /** The part of a record's stored figures that is from a time on. It is added up again only if they, or its first use, differ. */
-export function figuresSince(desk: Desk, key: RecordKey, whole: Figures, since: number): Figures {
+export function figuresSince(desk: Desk, key: RecordKey, whole: UseFigures, since: number): UseFigures {
   if (since === 0 || whole.use_count === 0) return whole;
   if (Date.parse(whole.last_used_at ?? '') < since) return NO_FIGURES;
   const [first, ever] =
@@ -52,7 +52,7 @@ export function figuresSince(desk: Desk, key: RecordKey, whole: Figures, since: 
 }
 
 /** What these uses, oldest first, add up to. */
-export function figuresOf(uses: readonly RecordedUse[]): Figures {
+export function figuresOf(uses: readonly RecordedUse[]): UseFigures {
   const successes = uses.filter(({ outcome }) => outcome === 'success');
   const failures = uses.filter(({ outcome }) => outcome === 'failure');
   const timeOfLast = (some: readonly RecordedUse[]) => {

@@ -1,4 +1,4 @@
-import type { Figures, Flag } from '../../shared/record.ts';
+import type { UseFigures, Flag } from '../../shared/record.ts';
 import { DAY_MS, type Time } from '../../shared/time.ts';
 import { percent, plural } from '../../shared/words.ts';
 import { confidenceFrom } from './posterior.ts';
@@ -12,7 +12,7 @@ const HEAVY_USE_RATIO = 3;
 
 export interface FlagFacts {
   /** Over all history. */
-  figures: Figures;
+  figures: UseFigures;
   /** From transcripts or Hermes's own counter, which also sees preloads. */
   last_used_at: Time | null;
   /** The median time between uses. */

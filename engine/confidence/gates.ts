@@ -1,9 +1,14 @@
-import { type Confidence, type Gate, Gates, HIGHEST_GATE } from '../../shared/confidence.ts';
+import {
+  type Confidence,
+  type ConfidenceGate,
+  GateThresholds,
+  HIGHEST_GATE,
+} from '../../shared/confidence.ts';
 import { percent } from '../../shared/words.ts';
 import { defineSettings } from '../store/settings.ts';
 import { afterUse, lowOf, NO_USES, type Tally, tallyOf, type Use } from './posterior.ts';
 
-export const gateSettings = defineSettings('confidence', Gates);
+export const gateSettings = defineSettings('confidence', GateThresholds);
 
 function successesNeeded(tally: Tally, threshold: number): number {
   let needed = 0;
@@ -32,7 +37,7 @@ export function passes(confidence: Confidence | null, confirmed: boolean, thresh
 }
 
 /** A gate opens when `confidence_low` reaches its threshold and one success has been confirmed. */
-export function gateFrom(tally: Tally, confirmed: boolean, threshold: number): Gate {
+export function gateFrom(tally: Tally, confirmed: boolean, threshold: number): ConfidenceGate {
   const needed = successesNeeded(tally, threshold);
   return {
     open: needed === 0 && confirmed,
@@ -44,7 +49,7 @@ export function gateFrom(tally: Tally, confirmed: boolean, threshold: number): G
 }
 
 /** `uses` are oldest first; `threshold` comes from `gateSettings`. */
-export function gateOf(uses: readonly Use[], threshold: number, prior: Tally = NO_USES): Gate {
+export function gateOf(uses: readonly Use[], threshold: number, prior: Tally = NO_USES): ConfidenceGate {
   const confirmed = uses.some((use) => use.outcome === 'success' && use.confirmed);
   return gateFrom(tallyOf(uses, prior), confirmed, threshold);
 }
@@ -52,7 +57,7 @@ export function gateOf(uses: readonly Use[], threshold: number, prior: Tally = N
 const USUAL_THRESHOLDS = [0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9, HIGHEST_GATE];
 
 /** Thresholds to choose from, those in force among them, each with the successes that it takes from no record. */
-export function gateChoices(gates: Gates): { threshold: number; successes: number }[] {
+export function gateChoices(gates: GateThresholds): { threshold: number; successes: number }[] {
   return [...new Set([...USUAL_THRESHOLDS, ...Object.values(gates)])]
     .sort((a, b) => a - b)
     .map((threshold) => ({ threshold, successes: successesNeeded(NO_USES, threshold) }));

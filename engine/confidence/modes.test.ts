@@ -2,11 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { uses } from '../../e2e/support/uses.ts';
 import { errorPattern } from '../outcomes/error-pattern.ts';
-import type { Incident } from '../outcomes/incident.ts';
+import type { Failure } from '../outcomes/failure.ts';
 import { lineageOf } from './lineage.ts';
 import { failureModesOf } from './modes.ts';
 
-function error(message: string, worked_around = false): { incident: Incident } {
+function error(message: string, worked_around = false): { incident: Failure } {
   return { incident: { message, pattern: errorPattern(message, ''), source: 'error', worked_around } };
 }
 const modes = (...runs: Parameters<typeof uses>) => failureModesOf(lineageOf(uses(...runs), []));

@@ -3,12 +3,12 @@ import { groupBy } from '../../shared/group-by.ts';
 import type { FailureMode } from '../../shared/record.ts';
 import { plural } from '../../shared/words.ts';
 import { dayOf } from '../../shared/time.ts';
-import type { Incident } from '../outcomes/incident.ts';
+import type { Failure } from '../outcomes/failure.ts';
 import { type Cause, causeOf } from './causes.ts';
 import type { Lineage } from './lineage.ts';
 import { isJudged, type RecordedUse, timeOf } from './use.ts';
 
-type TroubledUse = RecordedUse & { incident: Incident };
+type TroubledUse = RecordedUse & { incident: Failure };
 
 /** How many of a mode's episodes its links open. */
 const LINKED_EPISODES = 100;
@@ -27,8 +27,8 @@ function groupedIncidents(uses: readonly RecordedUse[]): TroubledUse[][] {
 }
 
 /** The message itself where it never varies; otherwise what its occurrences share. */
-export function summaryOf(alike: Incident[]): string {
-  const { message, pattern } = alike[0] as Incident;
+export function summaryOf(alike: Failure[]): string {
+  const { message, pattern } = alike[0] as Failure;
   return alike.every((incident) => incident.message === message) ? message : pattern;
 }
 

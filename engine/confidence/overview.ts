@@ -1,5 +1,5 @@
 import type { CronRow, Overview, SkillRow } from '../../shared/record.ts';
-import { commonest } from './statistics.ts';
+import { countsByName } from './statistics.ts';
 
 /** What the first screen needs of all the records, which at 500 skills is a small part. */
 export function overviewOf(skills: SkillRow[], jobs: CronRow[]): Overview {
@@ -10,7 +10,7 @@ export function overviewOf(skills: SkillRow[], jobs: CronRow[]): Overview {
     installed: skills.filter((skill) => skill.path).length,
     cron_jobs: jobs.filter((job) => job.present).length,
     flagged: skills.filter((skill) => skill.failing || skill.flags.length > 0).length,
-    flags: commonest(skills.flatMap(({ flags }) => flags.map(({ code }) => code))),
+    flags: countsByName(skills.flatMap(({ flags }) => flags.map(({ code }) => code))),
     used: all.some((row) => row.use_count > 0),
     judged: all.some((row) => row.confidence_score !== null),
   };

@@ -1,6 +1,6 @@
 import type { Episode, Step } from '../../shared/episode.ts';
 import { commandOf, isKind, isShellCall } from '../../shared/hermes/tools.ts';
-import { commonest } from './statistics.ts';
+import { countsByName } from './statistics.ts';
 
 /** A step without its values: the tool, or for a command the program and its subcommand. */
 function outlineOf(step: Step): string {
@@ -23,7 +23,7 @@ export function routineOf(episode: Episode): string {
 
 /** The commonest routine, where it accounts for at least `share` of them. */
 export function usualRoutine(routines: string[], share: number): { name: string; count: number } | null {
-  const [usual] = commonest(routines);
+  const [usual] = countsByName(routines);
   return usual && usual.count >= routines.length * share ? usual : null;
 }
 

@@ -3,7 +3,7 @@ import type { Episode } from '../../shared/episode.ts';
 import { isKind } from '../../shared/hermes/tools.ts';
 import type { Desk } from '../store/desk.ts';
 
-export interface Calls {
+export interface SkillCallCounts {
   view_count: number;
   manage_count: number;
 }
@@ -30,9 +30,9 @@ export function recordSkillCalls(desk: Desk, episode: Episode): void {
 }
 
 /** By the name that the agent typed, which may be the skill's folder. */
-export function skillCallsSince(desk: Desk, since: number, name?: string[]): Map<string, Calls> {
+export function skillCallsSince(desk: Desk, since: number, name?: string[]): Map<string, SkillCallCounts> {
   const rows = desk.store
-    .sql<Calls & { name: string }>(
+    .sql<SkillCallCounts & { name: string }>(
       `SELECT name, sum(views) AS view_count, sum(manages) AS manage_count FROM skill_calls
        WHERE at >= ? ${name ? 'AND name IN (SELECT value FROM json_each(?))' : ''} GROUP BY name`,
     )

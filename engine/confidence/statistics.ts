@@ -17,7 +17,7 @@ export function median(values: readonly number[]): number {
 }
 
 /** Each distinct name with how often it occurs, commonest first. */
-export function commonest(names: Iterable<string>): { name: string; count: number }[] {
+export function countsByName(names: Iterable<string>): { name: string; count: number }[] {
   const counts = new Map<string, number>();
   for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
   return [...counts].map(([name, count]) => ({ name, count })).sort((a, b) => b.count - a.count);

@@ -5,7 +5,7 @@ import type {
   ConfidencePoint,
   Drift,
   FailureMode,
-  Figures,
+  UseFigures,
   RecordKey,
   VersionRecord,
 } from '../../shared/record.ts';
@@ -21,7 +21,7 @@ import { isJudged, type RecordedUse, timeOf } from './use.ts';
 
 /** What a row in a table needs, kept for every record so that a report reads no uses. */
 export interface Summary {
-  figures: Figures;
+  figures: UseFigures;
   tally: Tally;
   confidence: Confidence | null;
   /** The current version has a confirmed success. */

@@ -1,7 +1,7 @@
 import type { OutcomeKind } from '../../shared/outcome.ts';
 import type { Counts } from '../../shared/record.ts';
 import type { Time } from '../../shared/time.ts';
-import type { Incident } from '../outcomes/incident.ts';
+import type { Failure } from '../outcomes/failure.ts';
 
 /** The little that scoring needs of one episode that used a skill, or ran a cron job. */
 export interface RecordedUse {
@@ -26,7 +26,7 @@ export interface RecordedUse {
   duration_ms: number | null;
   tokens: number | null;
   cost_usd: number | null;
-  incident: Incident | null;
+  incident: Failure | null;
 }
 
 export function timeOf(at: number): Time {

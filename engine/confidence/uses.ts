@@ -1,6 +1,6 @@
 import { toolFor } from '../../shared/hermes/tools.ts';
 import type { RecordKey } from '../../shared/record.ts';
-import type { Incident } from '../outcomes/incident.ts';
+import type { Failure } from '../outcomes/failure.ts';
 import type { Desk } from '../store/desk.ts';
 import type { RecordedUse } from './use.ts';
 
@@ -32,7 +32,7 @@ const SELECT = `SELECT incident, at, outcome, confirmed, tools, tool_calls, api_
 
 function recordedUse(row: Row): RecordedUse {
   return {
-    incident: row[0] === null ? null : (JSON.parse(row[0]) as Incident),
+    incident: row[0] === null ? null : (JSON.parse(row[0]) as Failure),
     at: row[1],
     outcome: row[2],
     confirmed: row[3] === 1,

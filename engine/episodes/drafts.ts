@@ -4,16 +4,16 @@ import type { Transcript } from '../hermes/transcript.ts';
 import { isReflexStep, type Turn } from '../hermes/turns.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { skillsByTurn } from './carried.ts';
-import { CRON_LIMITS, keptInput, keptStep, keptText, LIMITS } from './kept-text.ts';
+import { CRON_LIMITS, keptInput, keptStep, keptText, TEXT_LIMITS } from './kept-text.ts';
 import type { PluginNotes } from './plugin-notes.ts';
 import { type SeenText, seenText } from './skill-texts.ts';
 import { countedTokens, usageByTurn } from './usage.ts';
 
 /** An episode as a transcript shows it, before it is matched with those already kept. */
-export type Draft = Omit<Episode, 'id' | 'position'>;
+export type EpisodeDraft = Omit<Episode, 'id' | 'position'>;
 
 export interface Drafted {
-  draft: Draft;
+  draft: EpisodeDraft;
   texts: SeenText[];
 }
 
@@ -60,7 +60,7 @@ function wordsOf({ sharedChat }: Transcript, { request }: Turn): string {
 
 export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date): Drafted[] {
   const { turns, earlierTurns, timed } = transcript;
-  const limits = transcript.kind === 'cron' ? CRON_LIMITS : LIMITS;
+  const limits = transcript.kind === 'cron' ? CRON_LIMITS : TEXT_LIMITS;
   const skills = skillsByTurn([...earlierTurns, ...withPreloads(turns, notes.preloads)]).slice(
     earlierTurns.length,
   );
@@ -71,12 +71,12 @@ export function draftsOf(transcript: Transcript, notes: PluginNotes, now: Date):
     const { loads, texts } = loadsOf(skills[i] ?? [], transcript.id);
     const model = modelOf(transcript, turn);
     const words = wordsOf(transcript, turn);
-    const request = keptText(words, LIMITS.request);
+    const request = keptText(words, TEXT_LIMITS.request);
     const over = next || transcript.ended || turn.undone || turn.notices.includes('turn_failed');
     const live = !over && now.getTime() / 1000 - turn.lastAt < ABANDONED_SECONDS;
     // A reflex with no steps leaves no mark in a transcript. The plugin notes no tokens only where no model was called.
     const withNoModel = counted[i] === 0;
-    const draft: Draft = {
+    const draft: EpisodeDraft = {
       session_id: transcript.id,
       message_id: turn.messageId,
       kind: transcript.kind,

@@ -1,27 +1,27 @@
 import type { Episode } from '../../shared/episode.ts';
 import { groupBy } from '../../shared/group-by.ts';
 import { shortHash } from '../text/short-hash.ts';
-import type { Draft } from './drafts.ts';
+import type { EpisodeDraft } from './drafts.ts';
 
 /** What an episode is known by when Hermes gives its rows new ids. */
-export interface Identity {
+export interface EpisodeIdentity {
   request_key: string;
   /** The id of its first tool call; empty while it has none. */
   first_call: string;
 }
 
-export interface Known extends Identity {
+export interface Known extends EpisodeIdentity {
   id: string;
   position: number;
   /** Null once forgotten. */
   episode: Episode | null;
 }
 
-export function identityOf({ session_id, request, steps }: Draft): Identity {
+export function identityOf({ session_id, request, steps }: EpisodeDraft): EpisodeIdentity {
   return { request_key: shortHash(`${session_id}\n${request}`), first_call: steps[0]?.call_id ?? '' };
 }
 
-type Rule = (known: Known, draft: Draft & Identity) => boolean;
+type Rule = (known: Known, draft: EpisodeDraft & EpisodeIdentity) => boolean;
 
 /** Surest first. Some providers number their calls from zero each time, so a call id alone is not enough. */
 const RULES: Rule[] = [
@@ -31,10 +31,13 @@ const RULES: Rule[] = [
     known.first_call === '' && !known.episode?.undone && (known.episode?.ending ?? 'running') === 'running',
 ];
 
-const rowOf = ({ message_id, at }: Draft): string => `${message_id} ${at}`;
+const rowOf = ({ message_id, at }: EpisodeDraft): string => `${message_id} ${at}`;
 
 /** For each draft, the known episode that it is: by its row, or else by its request and first call, in order. */
-export function matchDrafts(drafts: (Draft & Identity)[], known: Known[]): (Known | undefined)[] {
+export function matchDrafts(
+  drafts: (EpisodeDraft & EpisodeIdentity)[],
+  known: Known[],
+): (Known | undefined)[] {
   const byRow = new Map(known.flatMap((entry) => (entry.episode ? [[rowOf(entry.episode), entry]] : [])));
   const matches = drafts.map((draft) => byRow.get(rowOf(draft)));
   const matched = new Set(matches);
@@ -64,7 +67,7 @@ export function matchDrafts(drafts: (Draft & Identity)[], known: Known[]): (Know
 }
 
 /** Ids depend on nothing that Hermes renumbers, so a fresh index gives the same ones. Adds the id to `taken`. */
-export function newId({ request_key }: Identity, taken: Set<string>): string {
+export function newEpisodeId({ request_key }: EpisodeIdentity, taken: Set<string>): string {
   let id = request_key;
   for (let n = 2; taken.has(id); n++) id = `${request_key}-${n}`;
   taken.add(id);

@@ -3,9 +3,9 @@ import { isKind } from '../../shared/hermes/tools.ts';
 import { isSecretField, MASK, maskSecrets } from '../text/secrets.ts';
 
 /** How many characters of each text the desk keeps. Hermes's own database has the rest. */
-export const LIMITS = { request: 16_000, reply: 8000, said: 1000, args: 16_000, result: 4000 };
+export const TEXT_LIMITS = { request: 16_000, reply: 8000, said: 1000, args: 16_000, result: 4000 };
 /** A reflex learns a job's checks only from outputs that are whole, and may pass one on as its reply. */
-export const CRON_LIMITS = { ...LIMITS, reply: 16_000, result: 16_000 };
+export const CRON_LIMITS = { ...TEXT_LIMITS, reply: 16_000, result: 16_000 };
 
 /** Masking looks this far past a cut, so that a secret which straddles it is still recognised. */
 const MARGIN = 400;
@@ -110,7 +110,7 @@ function withoutSkillText({ tool, result }: Step): ToolResult | null {
   return { ...result, fields: { success: true, name, path, skill_dir } };
 }
 
-export function keptStep(step: Step, timed: boolean, limits = LIMITS): Step {
+export function keptStep(step: Step, timed: boolean, limits = TEXT_LIMITS): Step {
   const keeper = new Keeper(limits.args);
   const args = keeper.record(step.args);
   const result = withoutSkillText(step);

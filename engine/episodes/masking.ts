@@ -4,7 +4,7 @@ import type { Desk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
 import { KnownSecrets } from '../text/known-secrets.ts';
 import { MASK, maskSecrets } from '../text/secrets.ts';
-import type { Draft } from './drafts.ts';
+import type { EpisodeDraft } from './drafts.ts';
 import { sessionEpisodes } from './episodes.ts';
 import { saveEpisodes } from './save.ts';
 import { removeFromSearch } from './search.ts';
@@ -24,7 +24,7 @@ function maskedStep(step: Step, known: KnownSecrets): Step {
 }
 
 /** The episode itself if it holds no secret. */
-function maskedEpisode<T extends Draft>(episode: T, known: KnownSecrets): T {
+function maskedEpisode<T extends EpisodeDraft>(episode: T, known: KnownSecrets): T {
   const words = { request: episode.request, reply: episode.reply, cwd: episode.cwd };
   const kept = known.masked(words);
   const steps = episode.steps.map((step) => maskedStep(step, known));
@@ -50,7 +50,7 @@ function secretsOf(turns: { request: string; steps: Step[]; inputs: Episode['inp
   return known;
 }
 
-function holdsMask({ request, steps, inputs }: Draft): boolean {
+function holdsMask({ request, steps, inputs }: EpisodeDraft): boolean {
   const inexact = steps.filter(({ exact, result }) => !exact || result?.exact === false);
   return (
     request.includes(MASK) || JSON.stringify([inexact, inputs.filter(({ exact }) => !exact)]).includes(MASK)
@@ -58,7 +58,7 @@ function holdsMask({ request, steps, inputs }: Draft): boolean {
 }
 
 /** Masks a secret that one place in a session gave away in all the others too. */
-export function withoutRepeatedSecrets<T extends { draft: Draft }>(drafted: T[], turns: Turn[]): T[] {
+export function withoutRepeatedSecrets<T extends { draft: EpisodeDraft }>(drafted: T[], turns: Turn[]): T[] {
   if (!drafted.some(({ draft }) => holdsMask(draft))) return drafted;
   const known = secretsOf(
     turns.map(({ request, steps }) => ({ request: request.text, inputs: request.inputs, steps })),

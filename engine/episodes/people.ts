@@ -15,18 +15,18 @@ const OWN_PLATFORMS = ['cli', 'tui', 'desktop', 'cron'];
 /** `owner` lists the senders that the operator marked as herself, each as `platform:sender`. */
 const marks = defineSettings('people', z.object({ owner: z.array(z.string()).default([]) }));
 
-export interface Speaker {
+export interface EpisodeSpeaker {
   platform: string;
   sender: string | null;
   shared_chat: boolean;
 }
 
-function keyOf({ platform, sender }: Omit<Speaker, 'shared_chat'>): string {
+function keyOf({ platform, sender }: Omit<EpisodeSpeaker, 'shared_chat'>): string {
   return `${platform}:${sender ?? ''}`;
 }
 
 /** `personOf` with the operator's marks read once, for a caller with many episodes. */
-export function peopleOf(desk: Desk): (speaker: Speaker) => string | null {
+export function peopleOf(desk: Desk): (speaker: EpisodeSpeaker) => string | null {
   const owner = new Set(marks.read(desk).owner);
   return (speaker) => {
     if (speaker.shared_chat) return null;
@@ -36,7 +36,7 @@ export function peopleOf(desk: Desk): (speaker: Speaker) => string | null {
 }
 
 /** `owner`, `platform:sender`, or null for nobody: a shared chat, a sub-agent, a sender whom Hermes did not name. */
-export function personOf(desk: Desk, speaker: Speaker): string | null {
+export function personOf(desk: Desk, speaker: EpisodeSpeaker): string | null {
   return peopleOf(desk)(speaker);
 }
 
@@ -74,7 +74,7 @@ export function listSenders(desk: Desk): Sender[] {
 }
 
 /** Later stages group episodes by person, so these count as changed. */
-function reviseEpisodesOf(desk: Desk, { platform, sender }: Omit<Speaker, 'shared_chat'>): void {
+function reviseEpisodesOf(desk: Desk, { platform, sender }: Omit<EpisodeSpeaker, 'shared_chat'>): void {
   const seqs = desk.store
     .sql<number>('SELECT seq FROM episode_rows WHERE platform = ? AND sender IS ?')
     .pluck()
@@ -87,7 +87,7 @@ function reviseEpisodesOf(desk: Desk, { platform, sender }: Omit<Speaker, 'share
 export function markSender(
   desk: Desk,
   actor: Actor,
-  sender: Omit<Speaker, 'shared_chat'>,
+  sender: Omit<EpisodeSpeaker, 'shared_chat'>,
   isOwner: boolean,
 ): void {
   requireOperator(actor, 'say who a sender is');

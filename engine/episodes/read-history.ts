@@ -7,7 +7,7 @@ import { ABANDONED_SECONDS } from './drafts.ts';
 import { getEpisodes } from './episodes.ts';
 import { nextUnread, queueProgress, unreadable } from './queue.ts';
 import { saveEpisodes } from './save.ts';
-import { absorbReading, type Reading, readSession } from './sessions.ts';
+import { storeSessionRead, type SessionRead, readSession } from './sessions.ts';
 
 const BATCH_SESSIONS = 300;
 /** How long one view of `state.db` is held. */
@@ -17,7 +17,7 @@ const VIEW_MS = 200;
 function readBatch(desk: Desk, ids: string[]): void {
   const readings = readStateDb(desk.home.path, (state) => {
     const deadline = performance.now() + VIEW_MS;
-    const done: Reading[] = [];
+    const done: SessionRead[] = [];
     desk.store.reading(() => {
       for (const id of ids) {
         done.push(readSession(desk, state, id));
@@ -29,7 +29,7 @@ function readBatch(desk: Desk, ids: string[]): void {
   desk.store.transaction('history', () =>
     saveEpisodes(
       desk,
-      readings.flatMap((reading) => absorbReading(desk, reading)),
+      readings.flatMap((reading) => storeSessionRead(desk, reading)),
     ),
   );
 }

@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Episode, Step } from '../../shared/episode.ts';
 import { MASK } from '../text/secrets.ts';
-import type { Draft } from './drafts.ts';
-import { identityOf, type Known, matchDrafts, newId } from './identity.ts';
+import type { EpisodeDraft } from './drafts.ts';
+import { identityOf, type Known, matchDrafts, newEpisodeId } from './identity.ts';
 
 /** Whether a result that was kept in part can now be kept whole. Compaction leaves a result no fields. */
 const completes = ({ result }: Step, kept: Step): boolean =>
   kept.result?.exact === false && result?.exact === true && result.fields !== null;
 
 /** A row written again has a new time, and compaction may have emptied its results: the first reading is better. */
-function merged(kept: Episode, draft: Draft): Draft {
+function merged(kept: Episode, draft: EpisodeDraft): EpisodeDraft {
   const whole = kept.steps.every((step, i) => step.call_id === draft.steps[i]?.call_id);
   const sameRow = kept.message_id === draft.message_id && kept.at === draft.at;
   const grown = kept.ending === 'running' || draft.steps.length > kept.steps.length;
@@ -35,7 +35,7 @@ function merged(kept: Episode, draft: Draft): Draft {
 }
 
 /** A forgotten episode is known by its request as it was masked then. Where more is masked now, its first call must do. */
-function matchRemasked(drafts: Draft[], known: Known[], matches: (Known | undefined)[]): void {
+function matchRemasked(drafts: EpisodeDraft[], known: Known[], matches: (Known | undefined)[]): void {
   const free = known.filter((entry) => !entry.episode && !matches.includes(entry));
   for (const [i, draft] of drafts.entries()) {
     if (matches[i] || !draft.request.includes(MASK)) continue;
@@ -50,10 +50,10 @@ function matchRemasked(drafts: Draft[], known: Known[], matches: (Known | undefi
  * the person took the turn back: that is how the gateway's `/retry` and `/undo` look.
  */
 export function reconcile(
-  drafts: Draft[],
+  drafts: EpisodeDraft[],
   known: Known[],
   compacted: boolean,
-): { changed: Episode[]; forgotten: Set<Draft> } {
+): { changed: Episode[]; forgotten: Set<EpisodeDraft> } {
   const matches =
     known.length > 0
       ? matchDrafts(
@@ -65,10 +65,10 @@ export function reconcile(
   const taken = new Set(known.map((entry) => entry.id));
   let position = (known.at(-1)?.position ?? -1) + 1;
   const changed: Episode[] = [];
-  const forgotten = new Set<Draft>();
+  const forgotten = new Set<EpisodeDraft>();
   for (const [i, draft] of drafts.entries()) {
     const match = matches[i];
-    if (!match) changed.push({ id: newId(identityOf(draft), taken), position: position++, ...draft });
+    if (!match) changed.push({ id: newEpisodeId(identityOf(draft), taken), position: position++, ...draft });
     else if (!match.episode) forgotten.add(draft);
     else {
       const episode = { ...merged(match.episode, draft), id: match.id, position: match.position };

@@ -54,10 +54,14 @@ interface Read {
   drafted: Drafted[];
 }
 
-export type Reading = { id: string } & (Read | { state: 'gone' } | { state: 'unreadable'; failure: string });
+export type SessionRead = { id: string } & (
+  | Read
+  | { state: 'gone' }
+  | { state: 'unreadable'; failure: string }
+);
 
 /** Reads one session whole, keeping only what is masked and cut. One bad session does not stop the others. */
-export function readSession(desk: Desk, state: StateReader, id: string): Reading {
+export function readSession(desk: Desk, state: StateReader, id: string): SessionRead {
   try {
     const session = state.session(id);
     if (!session) return { id, state: 'gone' };
@@ -112,7 +116,7 @@ function noteSender({ store }: Desk, { platform, sender, senderName }: Outline):
       .run(platform, sender, maskSecrets(senderName));
 }
 
-function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: Reading & Read): Episode[] {
+function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: SessionRead & Read): Episode[] {
   const drafts = drafted.map(({ draft }) => draft);
   const { changed: episodes, forgotten } = reconcile(
     drafts,
@@ -138,7 +142,7 @@ function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: Reading & Re
 }
 
 /** Records a reading, and returns the episodes that it adds or changes for the caller to save. */
-export function absorbReading(desk: Desk, reading: Reading): Episode[] {
+export function storeSessionRead(desk: Desk, reading: SessionRead): Episode[] {
   if (reading.state === 'unreadable') {
     markUnreadable(desk, reading.id, reading.failure);
     return [];

@@ -6,7 +6,7 @@ import { findModel } from '../hermes/player.ts';
 import { slug } from '../reflexes/learn/compiling/names.ts';
 import { draftingPrompt, NO_REFLEX, retryPrompt } from '../reflexes/learn/drafting/prompt.ts';
 import { readDraft } from '../reflexes/learn/drafting/reply.ts';
-import { type Sample, sampleOf } from '../reflexes/learn/drafting/sample.ts';
+import { type DraftingSample, draftingSampleOf } from '../reflexes/learn/drafting/sample.ts';
 import { unusedName } from '../reflexes/learn/mining/identity.ts';
 import { printReflex } from '../reflexes/program/file/print.ts';
 import { estimateTokens } from '../review/checks/likeness.ts';
@@ -14,7 +14,7 @@ import { propose } from '../review/propose.ts';
 import { backtestOf, DRAFTED } from '../review/reflex/backtest.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
-import type { Plan, Work } from './jobs.ts';
+import type { JobPlan, Work } from './jobs.ts';
 import { clipped } from './replies.ts';
 
 const ATTEMPTS = 3;
@@ -23,7 +23,7 @@ const OVERHEAD_TOKENS = 4000;
 
 function offer(
   { desk, actor, model, ...work }: Work,
-  { job, skill, shown }: Sample,
+  { job, skill, shown }: DraftingSample,
   drafted: ReflexFile,
 ): string {
   const name = unusedName(desk, [slug(job?.name ?? '') || drafted.name]);
@@ -42,7 +42,7 @@ function offer(
   return `${name} is in the inbox. ${backtestOf(desk, file).reason.detail}`;
 }
 
-async function draft(work: Work, sample: Sample, first: string): Promise<string> {
+async function draft(work: Work, sample: DraftingSample, first: string): Promise<string> {
   for (let [attempt, prompt] = [1, first]; ; attempt++) {
     work.report({ note: attempt === 1 ? 'Writing the reflex' : 'Correcting the file' });
     const { reply, error } = await work.complete(prompt);
@@ -62,8 +62,8 @@ async function draft(work: Work, sample: Sample, first: string): Promise<string>
 }
 
 /** "Draft with my model". The back-test's results never go back to the model, so the runs kept back stay unseen. */
-export function planDraft(desk: Desk, { episode }: Extract<Task, { kind: 'draft' }>): Plan {
-  const sample = sampleOf(desk, episode);
+export function planDraft(desk: Desk, { episode }: Extract<Task, { kind: 'draft' }>): JobPlan {
+  const sample = draftingSampleOf(desk, episode);
   const { job, skill, shown, keptBack } = sample;
   const prompt = draftingPrompt(sample);
   return {

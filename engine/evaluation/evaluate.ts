@@ -9,7 +9,7 @@ import type { Desk } from '../store/desk.ts';
 import { getSubject } from '../versions/subjects.ts';
 import { conclude, findEvaluation, type Tested } from './evaluations.ts';
 import { caseResult } from './figures.ts';
-import type { Plan, Work } from './jobs.ts';
+import type { JobPlan, Work } from './jobs.ts';
 import { approvedCases, casesIn, installedSkill, type SkillCase } from './suites/approved.ts';
 import { folderOf } from './trials/folder.ts';
 import type { Versions } from './trials/scratch-home.ts';
@@ -127,7 +127,7 @@ function ofSkill(desk: Desk, name: string): Comparison {
   }
 }
 
-export function planEvaluation(desk: Desk, { id, repeat }: Extract<Task, { kind: 'evaluate' }>): Plan {
+export function planEvaluation(desk: Desk, { id, repeat }: Extract<Task, { kind: 'evaluate' }>): JobPlan {
   const item = findItem(desk, id);
   const { tested, cases, sides } = item ? ofProposal(desk, item) : ofSkill(desk, id);
   for (const each of cases) folderOf(desk, each);

@@ -8,7 +8,7 @@ import { getItem } from '../review/items.ts';
 import { suiteHash } from '../review/suites.ts';
 import type { Desk } from '../store/desk.ts';
 import { newId } from '../versions/subjects.ts';
-import { figuresOf, worstFirst } from './figures.ts';
+import { evaluationFiguresOf, worstFirst } from './figures.ts';
 import { findJob, type Work } from './jobs.ts';
 import { firstSuite } from './suites/first.ts';
 
@@ -24,7 +24,7 @@ export function resultOf(cases: CaseResult[]): EvaluationResult | null {
   const fixed_rules_failed = sides
     .filter(({ fixed_rule, passed, total }) => fixed_rule && passed < total)
     .map(({ name }) => name);
-  const { passed, total } = figuresOf(sides.flatMap(({ runs }) => runs));
+  const { passed, total } = evaluationFiguresOf(sides.flatMap(({ runs }) => runs));
   const result = { passed, total, fixed_rules_failed };
   if (fixed_rules_failed.length > 0) return result;
   if (sides.some((side) => side.total === 0)) return null;
@@ -58,9 +58,11 @@ export function conclude({ desk, job, model }: Work, tested: Tested, cases: Case
     model,
     verdict: verdict ? (verdict.ok ? 'passed' : 'failed') : 'incomplete',
     detail: verdict?.detail ?? whyIncomplete(cases),
-    current: figuresOf(cases.flatMap(({ current }) => current.runs)),
+    current: evaluationFiguresOf(cases.flatMap(({ current }) => current.runs)),
     proposed:
-      tested.proposal_id === null ? null : figuresOf(cases.flatMap(({ proposed }) => proposed?.runs ?? [])),
+      tested.proposal_id === null
+        ? null
+        : evaluationFiguresOf(cases.flatMap(({ proposed }) => proposed?.runs ?? [])),
     cases: worstFirst(cases),
   };
   desk.store

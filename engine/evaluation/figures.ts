@@ -9,7 +9,7 @@ function wilson(passed: number, total: number): Pick<Figures, 'low' | 'high'> {
   return { low: passed === 0 ? 0 : centre - reach, high: passed === total ? 1 : centre + reach };
 }
 
-export function figuresOf(runs: Run[]): Figures {
+export function evaluationFiguresOf(runs: Run[]): Figures {
   const judged = runs.filter(({ verdict }) => verdict !== 'lost');
   const total = judged.length;
   const counts = {
@@ -36,8 +36,8 @@ export function caseResult(
   proposed: Run[] | null,
   held_back = false,
 ): CaseResult {
-  const before = { ...figuresOf(current), runs: current };
-  const after = proposed && { ...figuresOf(proposed), runs: proposed };
+  const before = { ...evaluationFiguresOf(current), runs: current };
+  const after = proposed && { ...evaluationFiguresOf(proposed), runs: proposed };
   const gain = (after?.pass_rate ?? Number.NaN) - (before.pass_rate ?? Number.NaN);
   return {
     name: each.name,

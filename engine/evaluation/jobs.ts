@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import { type Estimate, Job } from '../../shared/evaluation.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
-import { type Hands, Player } from '../hermes/player.ts';
+import { type ToolRunner, Player } from '../hermes/player.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { tryLock } from '../store/lock.ts';
@@ -23,7 +23,7 @@ export interface Work {
 }
 
 /** A task that has been checked and costed, and has spent nothing. */
-export interface Plan extends Pick<Job, 'kind' | 'subject' | 'proposal_id'> {
+export interface JobPlan extends Pick<Job, 'kind' | 'subject' | 'proposal_id'> {
   estimate: Omit<Estimate, 'budget'>;
   /** Gives the job's last word. */
   run(work: Work): Promise<string>;
@@ -31,7 +31,7 @@ export interface Plan extends Pick<Job, 'kind' | 'subject' | 'proposal_id'> {
 
 const POLL_MS = 200;
 const OUTAGES_IN_A_ROW = 4;
-const NO_HANDS: Hands = {
+const NO_HANDS: ToolRunner = {
   call: async () => '{"error": "There are no tools here."}',
   shell: async () => '',
   note: () => {},
@@ -39,7 +39,7 @@ const NO_HANDS: Hands = {
 
 const lockOf = (desk: Desk): string => join(desk.dir, 'job.lock');
 
-export function usualBudget({ estimate }: Plan): number {
+export function usualBudget({ estimate }: JobPlan): number {
   return Math.ceil((2 * estimate.tokens) / 1000) * 1000;
 }
 
@@ -107,7 +107,7 @@ function patient(player: Player): Work['player'] {
 async function carryOut(
   desk: Desk,
   actor: Actor,
-  plan: Plan,
+  plan: JobPlan,
   job: Job,
   timeoutMs: number,
 ): Promise<Partial<Job>> {
@@ -164,7 +164,7 @@ function endedBy(error: unknown): Partial<Job> {
 export function startJob(
   desk: Desk,
   actor: Actor,
-  plan: Plan,
+  plan: JobPlan,
   limits: { budget?: number; timeout_s: number },
 ): Job {
   requireOperator(actor, "spend the model's tokens");

@@ -10,7 +10,7 @@ import { stringsAt } from './yaml.ts';
 
 const START_MS = 180_000;
 
-export interface Order {
+export interface PlayRequest {
   request: string;
   cwd: string;
   tools: boolean;
@@ -20,7 +20,7 @@ export interface Order {
   max_model_calls: number;
 }
 
-export interface Hands {
+export interface ToolRunner {
   /** The tool's result, as Hermes words it. */
   call(tool: string, args: Record<string, unknown>): Promise<string>;
   /** A call that Hermes answered itself: it read a skill of the scratch home, or has no such tool. */
@@ -104,7 +104,7 @@ export class Player {
     this.#watch = watch;
   }
 
-  async play(order: Order, hands: Hands): Promise<Played> {
+  async play(order: PlayRequest, hands: ToolRunner): Promise<Played> {
     const { signal, timeoutMs } = this.#watch;
     signal.throwIfAborted();
     const running = (this.#running ??= await this.#start());

@@ -1,4 +1,4 @@
-import type { Notice, PromptInput } from '../../shared/episode.ts';
+import type { RunNotice, PromptInput } from '../../shared/episode.ts';
 import { cronPrompt } from './cron-prompt.ts';
 import {
   besideSummary,
@@ -11,7 +11,7 @@ import {
 } from './notices.ts';
 import { invocationOf, type LoadedSkill } from './skill-markers.ts';
 
-export interface Request {
+export interface HermesRequest {
   /** `hermes` for a notice, a summary or a review prompt: nobody asked for anything. */
   from: 'person' | 'cron' | 'hermes';
   /** The person's own words or the cron job's prompt. Secrets are not masked. */
@@ -20,7 +20,7 @@ export interface Request {
   /** False when more came with the words: an image, a file, a quote. */
   exact: boolean;
   inputs: PromptInput[];
-  notices: Notice[];
+  notices: RunNotice[];
   /** What in the message the desk does not know, so that `text` may be more than the request. */
   unknown: string | null;
 }
@@ -28,7 +28,7 @@ export interface Request {
 const CRON_NOTICE = /^\[(?:IMPORTANT|SYSTEM): You are running as a scheduled cron job\.[\s\S]*?\](?:\n\n|$)/;
 
 /** What a `user` message asks for, without what Hermes wrapped around it. */
-export function requestOf(userMessage: string): Request {
+export function requestOf(userMessage: string): HermesRequest {
   const outer = withoutLeadingWrappers(besideSummary(userMessage) ?? userMessage);
   const invocation = invocationOf(outer.text);
   const skills = invocation?.skills ?? [];

@@ -9,7 +9,7 @@ export interface LoadedSkill {
   dir: string | null;
 }
 
-export interface Invocation {
+export interface SkillInvocation {
   skills: LoadedSkill[];
   /** What is left of the message: the person's instruction, or a cron job's notice and prompt. */
   rest: string;
@@ -61,11 +61,11 @@ function splitInstruction(message: string): [head: string, instruction: string] 
 }
 
 /** Reads a message in which Hermes expanded skills, by whichever means; null for any other message. */
-export function invocationOf(message: string): Invocation | null {
+export function invocationOf(message: string): SkillInvocation | null {
   if (!OPENS.test(message)) return null;
   const [head, instruction] = splitInstruction(message);
   const markers = [...head.matchAll(MARKER)];
-  const result: Invocation = { skills: [], rest: instruction };
+  const result: SkillInvocation = { skills: [], rest: instruction };
   let bundle: { names: string[]; via: SkillLoad['via'] } = { names: [], via: 'bundle' };
   for (const [i, marker] of markers.entries()) {
     const block = head.slice(marker.index + marker[0].length, markers[i + 1]?.index);

@@ -1,9 +1,9 @@
-import type { Episode, Notice, PromptInput, Step } from '../../shared/episode.ts';
+import type { Episode, RunNotice, PromptInput, Step } from '../../shared/episode.ts';
 import { isKind } from '../../shared/hermes/tools.ts';
 import { Memo } from '../../shared/memo.ts';
 import type { Message } from './messages.ts';
 import { beginsOtherWork, saysIterationsRanOut, saysTurnFailed, steeringIn } from './notices.ts';
-import { type Request, requestOf } from './request.ts';
+import { type HermesRequest, requestOf } from './request.ts';
 import { type LoadedSkill, viewedSkill } from './skill-markers.ts';
 import { toolResultOf, wasInterrupted } from './tool-results.ts';
 
@@ -15,10 +15,10 @@ export interface Turn {
   lastAt: number;
   /** Seconds spent working, without the waits for a background job's notice. */
   seconds: number;
-  request: Request;
+  request: HermesRequest;
   skills: LoadedSkill[];
   inputs: PromptInput[];
-  notices: Notice[];
+  notices: RunNotice[];
   /** The first thing in its rows that the desk does not know. */
   unknown: string | null;
   steps: Step[];
@@ -46,7 +46,7 @@ class TurnBuilder {
   #cutOff = false;
   #noticeAt: number | null = null;
 
-  constructor(message: Message, request: Request) {
+  constructor(message: Message, request: HermesRequest) {
     const { id, at, undone } = message;
     this.turn = {
       messageId: id,
@@ -163,7 +163,7 @@ class TurnBuilder {
 }
 
 /** A cron job's message, with its skills' whole text, is the same in run after run. */
-const marked = new Memo<Request>(100);
+const marked = new Memo<HermesRequest>(100);
 const LONGEST_KEPT = 100_000;
 const NO_REQUEST = requestOf('');
 
@@ -172,7 +172,7 @@ function steeringOf({ role, label, text }: Message): string | null {
   return role === 'user' && text.startsWith('[OUT-OF-BAND') ? steeringIn(text) : null;
 }
 
-function requestIn(message: Message): Request | null {
+function requestIn(message: Message): HermesRequest | null {
   if (message.role !== 'user' || message.observed || message.label || steeringOf(message) !== null)
     return null;
   const { text } = message;

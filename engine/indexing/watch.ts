@@ -13,7 +13,7 @@ const SWEEP_MS_PER_SUBJECT = 120;
 const SETTLE_MS = 80;
 
 /** Hermes's history alone, or anything. */
-export type Change = 'history' | 'any';
+export type HomeChange = 'history' | 'any';
 
 /** A damaged database is for indexing to report; the watch must go on. */
 export function subjectCount(desk: Desk): number {
@@ -25,7 +25,7 @@ export function subjectCount(desk: Desk): number {
 }
 
 /** Calls `onChange` when the home, or what the operator decided about it, may have changed. It runs until its thread ends. */
-export function watchHome(desk: Desk, onChange: (what: Change) => void): void {
+export function watchHome(desk: Desk, onChange: (what: HomeChange) => void): void {
   const onAny = (): void => onChange('any');
   const home = desk.home.path;
   let settling: NodeJS.Timeout | undefined;

@@ -7,7 +7,7 @@ import { historyStamp } from '../hermes/homes.ts';
 import { openDesk } from '../store/desk.ts';
 import type { FromIndexer, IndexerStart, ToIndexer } from './indexer-messages.ts';
 import { indexHome, indexInBackground, type Watching } from './scheduler.ts';
-import { type Change, subjectCount, watchHome } from './watch.ts';
+import { type HomeChange, subjectCount, watchHome } from './watch.ts';
 
 /** A pass shorter than this shows no progress, and a longer one reports this often. */
 const PROGRESS_MS = 250;
@@ -55,7 +55,7 @@ async function pass(): Promise<void> {
     post({ type: 'progress', progress: { stage: 'Finishing up', done: 0, total: 0 } });
 }
 
-async function work(change: Change): Promise<void> {
+async function work(change: HomeChange): Promise<void> {
   if (change === 'any') state.scanAt = 0;
   state.stale = true;
   if (state.running) return;

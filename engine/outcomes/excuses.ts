@@ -1,19 +1,19 @@
 import type { Evidence } from '../../shared/outcome.ts';
 import { wasDenied } from '../hermes/tool-output.ts';
 import { stepLabel } from './command.ts';
-import type { Scene, Sighting } from './signals/signal.ts';
-import { wasInterrupted } from './step-failure.ts';
+import type { SignalContext, SignalMatch } from './signals/signal.ts';
+import { stepWasInterrupted } from './step-failure.ts';
 import { isProviderError } from './wording/admission.ts';
 
 /** Why an episode says nothing about its skills, whatever else it shows. The first that applies is given. */
-const EXCUSES: Record<string, (scene: Scene) => Sighting | false | undefined> = {
+const EXCUSES: Record<string, (scene: SignalContext) => SignalMatch | false | undefined> = {
   unknown_shape: ({ episode: { unknown_shape } }) =>
     unknown_shape !== null && {
       detail: `Hermes recorded something here that the desk does not know (${unknown_shape}), so it is not judged or mined.`,
     },
   running: ({ episode }) => episode.ending === 'running' && { detail: 'The turn has not ended yet.' },
   interrupted: ({ episode }) => {
-    const step = episode.steps.find(wasInterrupted);
+    const step = episode.steps.find(stepWasInterrupted);
     const stopped = episode.ending === 'interrupted' || (step && episode.ending === 'no_reply');
     return stopped && { detail: 'The turn was interrupted, which is no fault of a skill.', step };
   },
@@ -27,7 +27,7 @@ const EXCUSES: Record<string, (scene: Scene) => Sighting | false | undefined> = 
     },
 };
 
-export function excuseFor(scene: Scene): Evidence | null {
+export function excuseFor(scene: SignalContext): Evidence | null {
   for (const [code, find] of Object.entries(EXCUSES)) {
     const found = find(scene);
     if (found)

@@ -2,7 +2,7 @@ import { changedEpisodes, forgottenEpisodes } from '../episodes/episodes.ts';
 import { type Follower, follow } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
-import { Ledger } from './ledger.ts';
+import { OutcomeWriter } from './writer.ts';
 import { idsAround, previousTurnId } from './neighbours.ts';
 import { reweighBatch, takeInVerdicts } from './retuning.ts';
 
@@ -15,7 +15,7 @@ const changed: Follower = {
   batch: BATCH,
   take(desk, revisions) {
     const episodes = new Map(changedEpisodes(desk, revisions).map((episode) => [episode.id, episode]));
-    Ledger.write(desk, (ledger) => {
+    OutcomeWriter.write(desk, (ledger) => {
       for (const episode of episodes.values()) {
         ledger.judge(episode, episodes);
         const previous = previousTurnId(desk, episode);
@@ -32,7 +32,7 @@ const forgotten: Follower = {
   batch: BATCH,
   take(desk, revisions) {
     const episodes = forgottenEpisodes(desk, revisions);
-    Ledger.write(desk, (ledger) => {
+    OutcomeWriter.write(desk, (ledger) => {
       for (const { id } of episodes) ledger.remove(id);
       for (const session of new Set(episodes.map((each) => each.session_id))) {
         for (const id of idsAround(desk, session)) ledger.judgeById(id);

@@ -1,12 +1,12 @@
 import type { Episode } from '../../shared/episode.ts';
 import type { Evidence, Outcome, OutcomeKind } from '../../shared/outcome.ts';
 import { excuseFor } from './excuses.ts';
-import { sceneOf } from './scene.ts';
+import { signalContextOf } from './signal-context.ts';
 import { agentSignals } from './signals/agent.ts';
 import { doubtSignals } from './signals/doubts.ts';
 import { errorSignals } from './signals/errors.ts';
 import { personSignals } from './signals/person.ts';
-import type { Scene, Sighting, Signal } from './signals/signal.ts';
+import type { SignalContext, SignalMatch, Signal } from './signals/signal.ts';
 import { workSignals } from './signals/work.ts';
 
 export const SIGNALS: Signal[] = [
@@ -46,7 +46,7 @@ function pointsTo({ code, weight }: Signal): OutcomeKind {
 }
 
 /** The agent declined; or no tool ran, and no skill was called on or the agent only asked back. */
-function isIdle({ episode, work, admission }: Scene): boolean {
+function isIdle({ episode, work, admission }: SignalContext): boolean {
   if (admission?.kind === 'declined') return true;
   const usedSkill = episode.skills.some(({ via }) => via !== 'carried');
   return work.length === 0 && (!usedSkill || /[?？]\s*$/.test(episode.reply?.slice(-20) ?? ''));
@@ -54,8 +54,8 @@ function isIdle({ episode, work, admission }: Scene): boolean {
 
 /** Gathers the evidence on an episode. `following` are the later episodes of its session, in order. */
 export function examine(episode: Episode, following: Episode[]): Examination {
-  const scene = sceneOf(episode, following);
-  const seen: (Sighting & { signal: Signal; strength: number })[] = [];
+  const scene = signalContextOf(episode, following);
+  const seen: (SignalMatch & { signal: Signal; strength: number })[] = [];
   for (const signal of SIGNALS) {
     const found = signal.find(scene);
     if (found) seen.push({ signal, strength: found.strength ?? 1, detail: found.detail, step: found.step });

@@ -3,7 +3,7 @@ import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Findings, weigh } from './judge.ts';
 import { learnWeights } from './learning.ts';
-import { Ledger } from './ledger.ts';
+import { OutcomeWriter } from './writer.ts';
 import { MISCLASSIFICATION, misclassificationAlerts } from './misclassification.ts';
 import type { OutcomeRow } from './outcomes.ts';
 import { lessonsOf, saveWeights } from './weights.ts';
@@ -27,7 +27,7 @@ export function takeInVerdicts(desk: Desk): void {
     const lessons = lessonsOf(desk);
     replaceAlerts(desk, MISCLASSIFICATION, misclassificationAlerts(lessons));
     if (saveWeights(desk, learnWeights(lessons))) writeCursor(desk, REWEIGHED, '>');
-    Ledger.write(desk, (ledger) => {
+    OutcomeWriter.write(desk, (ledger) => {
       for (const { episode_id } of fresh) ledger.judgeById(episode_id);
     });
     writeCursor(desk, VERDICTS, String(last.seq));
@@ -37,7 +37,7 @@ export function takeInVerdicts(desk: Desk): void {
 /** Weighs some more outcomes again after the weights have moved, and says whether any are left. */
 export function reweighBatch(desk: Desk): boolean {
   if ((readCursor(desk, REWEIGHED) ?? DONE) === DONE) return false;
-  return Ledger.write(desk, (ledger) => {
+  return OutcomeWriter.write(desk, (ledger) => {
     const rows = desk.store
       .sql<Omit<OutcomeRow, 'evidence'> & { episode_id: string; findings: string }>(
         `SELECT episode_id, outcome, confirmed, probability, judged_by, findings FROM outcomes

@@ -31,7 +31,7 @@ const QUERIES = /^(crontab -l|dpkg(-query)? -[slW]|rpm -q|pacman -Q|pip3? show|b
 const SHOWS_RECORDS = /(^|[-_])(logs|errors|journal|history)([-_]|$)/i;
 const SIGPIPE = 141;
 
-export function wasInterrupted({ result }: Step): boolean {
+export function stepWasInterrupted({ result }: Step): boolean {
   return result !== null && showsInterrupt(result);
 }
 
@@ -121,7 +121,7 @@ export function stepFailure(step: Step): StepFailure | null {
   let failure = known.get(step);
   if (failure === undefined) {
     const { result } = step;
-    failure = result && !wasDenied(result) && !wasInterrupted(step) ? failureOf(step, result) : null;
+    failure = result && !wasDenied(result) && !stepWasInterrupted(step) ? failureOf(step, result) : null;
     if (failure) failure.message = excerpt(failure.message, 200);
     known.set(step, failure);
   }

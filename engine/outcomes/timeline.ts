@@ -5,17 +5,17 @@ import { exitCodeOf, outputOf, wasDenied } from '../hermes/tool-output.ts';
 import type { Desk } from '../store/desk.ts';
 import { excerpt } from './command.ts';
 import { weigh } from './judge.ts';
-import { examineStored } from './ledger.ts';
+import { examineStored } from './writer.ts';
 import { nextTurnId, previousTurnId } from './neighbours.ts';
 import { outcomeOf } from './outcomes.ts';
-import { stepFailure, wasInterrupted } from './step-failure.ts';
+import { stepFailure, stepWasInterrupted } from './step-failure.ts';
 import { requireEpisode } from './verdicts.ts';
 import { currentWeights } from './weights.ts';
 
 function stateOf(step: Step): Timeline['steps'][number]['state'] {
   if (!step.result) return 'no_result';
   if (wasDenied(step.result)) return 'denied';
-  if (wasInterrupted(step)) return 'interrupted';
+  if (stepWasInterrupted(step)) return 'interrupted';
   return stepFailure(step) ? 'failed' : 'ok';
 }
 

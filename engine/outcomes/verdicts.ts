@@ -7,7 +7,7 @@ import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { weigh } from './judge.ts';
-import { examineStored } from './ledger.ts';
+import { examineStored } from './writer.ts';
 import { takeInVerdicts } from './retuning.ts';
 import { currentWeights } from './weights.ts';
 

@@ -21,7 +21,7 @@ import { checkBases, followApproval, markStale } from './staleness.ts';
 import { stateAfter } from './states.ts';
 import { notRevertible, takeInUnreviewed } from './unreviewed.ts';
 
-export interface Approval {
+export interface ApprovalOptions {
   /** The hash that was shown. */
   expect?: string;
   /** Why it goes live without an evaluation, or in spite of its back-test. */
@@ -93,7 +93,7 @@ function apply(desk: Desk, actor: Actor, item: Item, waiver: string | null): voi
   if (!writeReflex(desk, actor, item, write)) carryOut(desk, actor, item, write);
 }
 
-function accept(desk: Desk, actor: Actor, item: Item, { acceptOffer }: Approval): void {
+function accept(desk: Desk, actor: Actor, item: Item, { acceptOffer }: ApprovalOptions): void {
   if (!acceptOffer) throw new Error('An offer is accepted through routing.');
   acceptOffer(desk, actor, {
     type: item.form as Offer['type'],
@@ -106,7 +106,7 @@ function accept(desk: Desk, actor: Actor, item: Item, { acceptOffer }: Approval)
 }
 
 /** Writes exactly the bytes under review, and says `approved` only once they have been read back. */
-export function approve(desk: Desk, actor: Actor, id: string, approval: Approval = {}): Proposal {
+export function approve(desk: Desk, actor: Actor, id: string, approval: ApprovalOptions = {}): Proposal {
   requireOperator(actor, 'approve a proposal');
   return withInbox(desk, () => {
     rehashed(desk, getItem(desk, id));

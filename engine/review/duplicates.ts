@@ -9,7 +9,7 @@ import type { Desk } from '../store/desk.ts';
 import { readManifest, saveManifest, snapshotText } from '../versions/snapshots.ts';
 import { findSubject, listSubjects } from '../versions/subjects.ts';
 import { namesOf, unchanged, withFiles } from './changes.ts';
-import { likenessTo, termsOf } from './checks/likeness.ts';
+import { likenessTo, distinctWords } from './checks/likeness.ts';
 import { close } from './close.ts';
 import { addItem, type Change, expected, getItem, type Item } from './items.ts';
 import { withInbox } from './lock.ts';
@@ -23,7 +23,7 @@ const knownTerms = new Memo<Set<string>>(2000);
 function termsIn(desk: Desk, snapshot: string): Set<string> {
   return knownTerms.get(snapshot, () => {
     const { name, description, body } = parseSkill(snapshotText(desk, snapshot, SKILL_FILE) ?? '');
-    return termsOf(`${name ?? ''} ${description} ${body}`);
+    return distinctWords(`${name ?? ''} ${description} ${body}`);
   });
 }
 

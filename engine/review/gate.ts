@@ -1,6 +1,6 @@
 import { THE_DESK } from '../../shared/actor.ts';
 import { links } from '../../shared/links.ts';
-import { EvaluationResult, type Gate, isWaiting, type Proposal } from '../../shared/proposal.ts';
+import { EvaluationResult, type EvaluationGate, isWaiting, type Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { raiseAlert } from '../store/alerts.ts';
@@ -52,7 +52,7 @@ export function evaluatedSkills(desk: Desk, item: Item): Subject[] {
   );
 }
 
-export function gateOf(desk: Desk, item: Item): Gate {
+export function evaluationGateOf(desk: Desk, item: Item): EvaluationGate {
   const skills = evaluatedSkills(desk, item);
   if (gatedChanges(item).length === 0) {
     const live = 'It is already live, so none is needed. Evaluate it to compare it with the version before.';
@@ -84,7 +84,7 @@ export function gateOf(desk: Desk, item: Item): Gate {
 
 /** Refuses what the gate stops, and gives the waiver that an approval must record, if it needs one. */
 export function passGate(desk: Desk, item: Item, waiver: string | undefined): string | null {
-  const { status, detail } = gateOf(desk, item);
+  const { status, detail } = evaluationGateOf(desk, item);
   if (status === 'not_needed' || status === 'passed') return null;
   if (status === 'failed')
     throw new Refusal('evaluation_failed', `These bytes failed their evaluation. ${detail} Edit them first.`);

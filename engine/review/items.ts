@@ -10,7 +10,7 @@ import type { Desk } from '../store/desk.ts';
 import { remembered } from '../store/remembered.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { boundBy } from './reflex/bound.ts';
-import { type Move, stateAfter } from './states.ts';
+import { type ProposalAction, stateAfter } from './states.ts';
 
 /** One subject or plain file, from the snapshot that it had to the one proposed; null where it does not exist. */
 export interface Change {
@@ -198,7 +198,13 @@ export function addItem(desk: Desk, actor: Actor, fields: NewItem): Item {
 }
 
 /** Makes one move of the state table, with who decided and why. The caller writes the audit entry. */
-export function moveItem(desk: Desk, actor: Actor, item: Item, move: Move, reason: string | null): Item {
+export function moveItem(
+  desk: Desk,
+  actor: Actor,
+  item: Item,
+  move: ProposalAction,
+  reason: string | null,
+): Item {
   const state = stateAfter(item, move);
   const decision = isWaiting({ state })
     ? { decided_at: null, decided_by: null }

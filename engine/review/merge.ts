@@ -17,7 +17,7 @@ import { auditItem, type Change, expected, getItem, type Item, moveItem } from '
 import { withInbox } from './lock.ts';
 import { mergeText, textOf } from './merge-text.ts';
 import { replay } from './staged-changes.ts';
-import { describe } from './unreviewed.ts';
+import { describeChanges } from './unreviewed.ts';
 
 /** Where there is no text to merge, the proposal's side stands, and the diff shows what it replaces. */
 function mergedEntry(desk: Desk, proposed?: Entry, base?: Entry, current?: Entry): Entry | undefined {
@@ -84,7 +84,7 @@ function caughtUp(desk: Desk, change: Change): Change {
 /** What has been put back meanwhile is no longer part of an unreviewed change. */
 function settled(desk: Desk, item: Item, changes: Change[]): Partial<Item> {
   const left = changes.filter((change) => change.live !== change.base || !isEmpty({ changes: [change] }));
-  return item.form === 'unreviewed' && left.length > 0 ? describe(desk, left) : { changes };
+  return item.form === 'unreviewed' && left.length > 0 ? describeChanges(desk, left) : { changes };
 }
 
 function proposedText(desk: Desk, item: Item, path: string): string {

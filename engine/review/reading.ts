@@ -12,7 +12,7 @@ import { snapshotText } from '../versions/snapshots.ts';
 import { filesOf, prefixOf, subjectOf } from './changes.ts';
 import { estimateTokens } from './checks/likeness.ts';
 import { findingsOn } from './findings.ts';
-import { gateOf } from './gate.ts';
+import { evaluationGateOf } from './gate.ts';
 import { guardSettings } from './guard.ts';
 import { decidedItems, getItem, type Item, rehashed, waitingItems } from './items.ts';
 import { failedCandidates, toProposal } from './proposals.ts';
@@ -123,7 +123,7 @@ export function reviewOf(desk: Desk, actor: Actor, id: string): Review {
     bound: (isWaiting(item) && boundBy(desk, item)) || {},
     unsaved: unsavedEdits(desk, id),
     findings: item.state === 'approved' ? [] : findingsOn(desk, item),
-    gate: gateOf(desk, item),
+    gate: evaluationGateOf(desk, item),
     evidence: evidenceOf(desk, item),
     record: recordText(desk, item),
     tokens: { before: tokens('before'), after: tokens('after') },

@@ -1,9 +1,9 @@
 import type { ProposalState } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 
-export type Move = 'approve' | 'reject' | 'expire' | 'go_stale' | 'edit' | 'reopen' | 'undo';
+export type ProposalAction = 'approve' | 'reject' | 'expire' | 'go_stale' | 'edit' | 'reopen' | 'undo';
 
-const MOVES: Record<ProposalState, Partial<Record<Move, ProposalState>>> = {
+const MOVES: Record<ProposalState, Partial<Record<ProposalAction, ProposalState>>> = {
   pending: { approve: 'approved', reject: 'rejected', expire: 'expired', go_stale: 'stale', edit: 'pending' },
   stale: { reject: 'rejected', expire: 'expired', edit: 'pending', reopen: 'pending' },
   rejected: { edit: 'pending', reopen: 'pending' },
@@ -19,7 +19,10 @@ const WHY_NOT: Record<ProposalState, string> = {
   approved: 'is already approved.',
 };
 
-export function stateAfter(proposal: { id: string; state: ProposalState }, move: Move): ProposalState {
+export function stateAfter(
+  proposal: { id: string; state: ProposalState },
+  move: ProposalAction,
+): ProposalState {
   const next = MOVES[proposal.state][move];
   if (!next) throw new Refusal(proposal.state, `Proposal ${proposal.id} ${WHY_NOT[proposal.state]}`);
   return next;

@@ -66,7 +66,7 @@ function upToDate(desk: Desk, change: Change): Change {
   return { ...change, name, path, next: snapshot, live: snapshot, moved_from: moved ? from : undefined };
 }
 
-export function describe(
+export function describeChanges(
   desk: Desk,
   changes: Change[],
 ): Pick<Item, 'kind' | 'subject' | 'skill' | 'origin' | 'summary' | 'changes'> {
@@ -140,7 +140,7 @@ function refresh(desk: Desk, item: Item, versions: Version[]): void {
     item.state === 'pending' &&
     versions.every(({ actor, subject_id }) => actor || !changes.some((one) => one.subject_id === subject_id));
   if (!item.edited && (!item.opened || sameBytes || onlyApproved))
-    saveItem(desk, { ...item, ...describe(desk, changes) });
+    saveItem(desk, { ...item, ...describeChanges(desk, changes) });
   else if (approvedOver) saveItem(desk, { ...item, changes: rebased });
 }
 
@@ -171,7 +171,7 @@ const skillsIn = (changes: Change[]): number => changes.filter(({ kind }) => kin
 
 function addGroups(desk: Desk, groups: Change[][], open: Item[]): void {
   const add = (changes: Change[]): void =>
-    void addItem(desk, THE_DESK, { ...describe(desk, changes), form: 'unreviewed' });
+    void addItem(desk, THE_DESK, { ...describeChanges(desk, changes), form: 'unreviewed' });
   const ofSkills = groups.filter((group) => skillsIn(group) > 0);
   const earlier = open.filter(
     (item) => !item.opened && skillsIn(item.changes) > 0 && isRecent(desk, item.created_at),
@@ -191,7 +191,7 @@ function addFoundReflex(desk: Desk, version: Version): void {
   const change = changeOf(desk, version);
   if (change.kind === 'reflex' && change.next)
     addItem(desk, THE_DESK, {
-      ...describe(desk, [change]),
+      ...describeChanges(desk, [change]),
       origin: 'disk',
       summary: 'A reflex file that nobody has approved here',
     });

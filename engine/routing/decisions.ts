@@ -8,7 +8,7 @@ import { KnownSecrets } from '../text/known-secrets.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { runAt } from './runs.ts';
 import { shadowRunAt } from './shadow.ts';
-import { masked, noteSecrets, storedRequest } from './stored.ts';
+import { maskedForDecision, noteSecrets, storedRequest } from './stored.ts';
 import { BRANCH_COLUMNS, type BranchColumns, branchFinder } from './taken.ts';
 
 export interface Origin extends Speaker {
@@ -43,7 +43,7 @@ export function recordDecision(desk: Desk, origin: Origin, decision: Decision): 
 export function amendDecision(desk: Desk, seq: number, decision: Decision): void {
   desk.store
     .sql('UPDATE decisions SET route = ?, decision = ? WHERE seq = ?')
-    .run(decision.route, JSON.stringify(masked(desk, seq, decision)), seq);
+    .run(decision.route, JSON.stringify(maskedForDecision(desk, seq, decision)), seq);
 }
 
 export function recordCost(desk: Desk, seq: number, { model_calls, tokens, duration_ms }: TurnEnded): void {

@@ -1,4 +1,4 @@
-import type { Confidence, Gate } from '../../shared/confidence.ts';
+import type { Confidence, ConfidenceGate } from '../../shared/confidence.ts';
 import { gateFrom, gateSettings } from '../confidence/gates.ts';
 import {
   confidenceFrom,
@@ -72,7 +72,7 @@ export function reflexConfidence(desk: Desk, bytes: Bytes): Confidence | null {
 }
 
 /** The gate for running live, with the figure in its words. */
-export function confidenceGate(desk: Desk, bytes: Bytes): Gate {
+export function confidenceGate(desk: Desk, bytes: Bytes): ConfidenceGate {
   const tally = tallyFor(desk, bytes);
   const gate = gateFrom(tally, hasConfirmedSuccess(desk, bytes), gateSettings.read(desk).live);
   // A request waits for this, and `confidenceFrom` would work out the high end too.

@@ -32,7 +32,7 @@ export interface Field {
   circumstances?: Circumstances;
 }
 
-const fieldOf = (desk: Desk, contenders: Contender[]): Field => ({
+const reflexSetOf = (desk: Desk, contenders: Contender[]): Field => ({
   contenders,
   circumstances: circumstancesOf(desk),
   matcher: buildMatcher(contenders, circumstancesOf(desk)),
@@ -48,7 +48,7 @@ export function approvedField(desk: Desk): Field {
     .get();
   const known = cached.get(desk);
   if (known && known.key === key) return known.field;
-  const field = fieldOf(
+  const reflexSet = reflexSetOf(
     desk,
     listReflexes(desk).map((approved) => ({
       file: approved.file,
@@ -58,12 +58,12 @@ export function approvedField(desk: Desk): Field {
       learned: learnedBy(desk, approved),
     })),
   );
-  cached.set(desk, { key, field });
-  return field;
+  cached.set(desk, { key, field: reflexSet });
+  return reflexSet;
 }
 
 /** As if every reflex that waits in the inbox were approved as it stands, but for those that have failed their back-test. */
-export function whatIfField(desk: Desk): Field {
+export function whatIfReflexSet(desk: Desk): Field {
   const failed = failedCandidates(desk);
   const contenders = new Map(approvedField(desk).contenders.map((each) => [each.approved?.id, each]));
   // Oldest first, so that of two edits to one reflex the later stands.
@@ -76,7 +76,7 @@ export function whatIfField(desk: Desk): Field {
     const skill_dir = resolve(desk.home.path, home.path);
     contenders.set(key, { ...contenders.get(key), file, skill: home.name, skill_dir, approved: null });
   }
-  return fieldOf(desk, [...contenders.values()]);
+  return reflexSetOf(desk, [...contenders.values()]);
 }
 
 export interface Winner {
@@ -86,7 +86,7 @@ export interface Winner {
   unknown: NewValue[];
 }
 
-export interface Contest {
+export interface Selection {
   winner: Winner | null;
   /** Why there is no winner. */
   reasons: Reason[];
@@ -95,7 +95,7 @@ export interface Contest {
 
 const lost = (reason: Reason, { file }: Contender): RunnerUp => ({ reflex: file.name, ...reason });
 
-function byName({ contenders, circumstances }: Field, asked: Asked, now: Date): Contest | null {
+function byName({ contenders, circumstances }: Field, asked: Asked, now: Date): Selection | null {
   const call = namedCall(asked.text);
   const named = call ? contenders.filter(({ file }) => file.name === call.name) : [];
   const [contender, twin] = named.some(({ approved }) => approved)
@@ -116,12 +116,12 @@ function byPhrasing(
   asked: Asked,
   now: Date,
   enters: (contender: Contender) => boolean,
-): Contest {
+): Selection {
   const barred = (contender: Contender): Reason | null => outOfScope(contender, asked);
   const match = matcher.match(asked.text, { now, eligible: (each) => enters(each) && !barred(each) });
   // A reflex that is off makes no other ambiguous, but where it alone fits, it is the answer to "why not?".
-  const contested = match.reasons.some(({ code }) => code.startsWith('ambiguous'));
-  const fit = match.fit ?? (contested ? undefined : match.excluded.find(({ reflex }) => !barred(reflex)));
+  const ambiguous = match.reasons.some(({ code }) => code.startsWith('ambiguous'));
+  const fit = match.fit ?? (ambiguous ? undefined : match.excluded.find(({ reflex }) => !barred(reflex)));
   const outsiders = match.excluded.flatMap(({ reflex }) => {
     const reason = barred(reflex);
     return reason ? [lost(reason, reflex)] : [];
@@ -133,7 +133,7 @@ function byPhrasing(
       reasons: [],
       runners_up,
     };
-  const [nearest] = contested ? [] : runners_up;
+  const [nearest] = ambiguous ? [] : runners_up;
   const reasons = nearest
     ? [{ code: nearest.code, detail: `${nearest.reflex}: ${nearest.detail}` }]
     : match.reasons;
@@ -141,14 +141,14 @@ function byPhrasing(
 }
 
 /** Which reflex, if any, accounts for the whole request. Whether it may run is for the gates. */
-export function contest(field: Field, asked: Asked, now: Date): Contest {
-  const called = byName(field, asked, now);
+export function contest(reflexSet: Field, asked: Asked, now: Date): Selection {
+  const called = byName(reflexSet, asked, now);
   if (called) return called;
-  const result = byPhrasing(field, asked, now, ({ approved }) => approved?.state !== 'disabled');
+  const result = byPhrasing(reflexSet, asked, now, ({ approved }) => approved?.state !== 'disabled');
   if (result.reasons[0]?.code !== 'ambiguous_reflex') return result;
   // In a what-if, an approved reflex is no rival of the candidate that it came from.
   const among = byPhrasing(
-    field,
+    reflexSet,
     asked,
     now,
     ({ approved }) => approved !== null && approved.state !== 'disabled',

@@ -15,7 +15,7 @@ import type { Bytes } from './evidence.ts';
 import { blankDecisions } from './forgotten.ts';
 import { lastSeen } from './last-seen.ts';
 import { learnValues } from './learning.ts';
-import { recordComparison, weigh } from './shadow.ts';
+import { recordComparison, weighShadowRun } from './shadow.ts';
 import { storedRequest } from './stored.ts';
 
 /** How far apart Hermes's stamp on a request and ours may be: compaction can come between them. */
@@ -91,7 +91,7 @@ function judgeShadowRun(desk: Desk, episodeId: string, outcome: Outcome): void {
       ? countedAs(file, compared.ending.branch, outcome)
       : outcome;
   const isNew = new_values.some(({ lookup }) => !wasLookedUp(lookup, compared));
-  recordComparison(desk, shadow.seq, weigh(compared, episode, counted, isNew));
+  recordComparison(desk, shadow.seq, weighShadowRun(compared, episode, counted, isNew));
 }
 
 function judgeCases({ store }: Desk, episodeId: string, { outcome, confirmed, judged_by }: Outcome): void {

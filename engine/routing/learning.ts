@@ -2,7 +2,7 @@ import type { Episode } from '../../shared/episode.ts';
 import { getEpisode } from '../episodes/episodes.ts';
 import { personOf } from '../episodes/people.ts';
 import { outcomeOf } from '../outcomes/outcomes.ts';
-import type { Fit } from '../reflexes/match/matcher.ts';
+import type { MatchedReflex } from '../reflexes/match/matcher.ts';
 import { learnValue, taughtBy, unlearnFrom } from '../reflexes/registry/learned-values.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import { compareWithEpisode } from '../reflexes/verify/backtest/agreement.ts';
@@ -27,7 +27,7 @@ function wasReviewed({ store }: Desk, reflex: Reflex, { id, at }: Episode): bool
 
 function learnIfAlike(
   desk: Desk,
-  { reflex: contender, slots, unknown }: Fit<Contender>,
+  { reflex: contender, slots, unknown }: MatchedReflex<Contender>,
   episode: Episode,
 ): void {
   const { approved: reflex, file } = contender;
@@ -66,6 +66,6 @@ function learnFrom(desk: Desk, { matcher }: Field, { id, request, at }: Request)
  */
 export function learnValues(desk: Desk, requests: Request[]): void {
   if (requests.length === 0) return;
-  const field = approvedField(desk);
-  for (const request of requests) learnFrom(desk, field, request);
+  const reflexSet = approvedField(desk);
+  for (const request of requests) learnFrom(desk, reflexSet, request);
 }

@@ -17,15 +17,15 @@ import { pinCall } from '../reflexes/program/pin.ts';
 import {
   type Ending as Interpreted,
   interpret,
-  type Move,
-  type Reply,
+  type PendingStep,
+  type StepReply,
 } from '../reflexes/program/interpreter.ts';
 import { startingValues } from '../reflexes/program/render.ts';
 import type { Desk } from '../store/desk.ts';
 import { lastSeen } from './last-seen.ts';
 import { endsTheTurn } from './rules.ts';
 import { noteForModel, reportForPerson, signature } from './run-wording.ts';
-import { beginRun, type Ending, endRun, recordChecks, recordSteps } from './runs.ts';
+import { beginRun, type RunEnd, endRun, recordChecks, recordSteps } from './runs.ts';
 import { withoutSecrets } from './stored.ts';
 
 const KEPT_OUTPUT = 2000;
@@ -39,9 +39,9 @@ export interface LiveRun {
   /** The decision's id, for a reply that is read in a chat where it is not the latest request. */
   cited?: string;
   inputs: PromptInput[];
-  interpreter: Generator<Move, Interpreted, Reply>;
+  interpreter: Generator<PendingStep, Interpreted, StepReply>;
   steps: RunStep[];
-  ending?: Ending;
+  ending?: RunEnd;
 }
 
 /** Nine letters and digits suit every provider's rule for ids, and `rfx` marks the step as ours in state.db. */
@@ -54,7 +54,7 @@ const isLookingUp = ({ fit, steps }: LiveRun): boolean =>
   fit.new_values?.some(({ lookup }) => !steps.some(({ id, status }) => id === lookup && status === 'ok')) ??
   false;
 
-function end(desk: Desk, run: LiveRun, ending: Ending, planned = run.reflex.file.steps.length): Order {
+function end(desk: Desk, run: LiveRun, ending: RunEnd, planned = run.reflex.file.steps.length): Order {
   const { name } = run.reflex;
   run.ending = ending;
   endRun(desk, run.seq, run.steps, ending);
@@ -161,7 +161,7 @@ function ifLost({ reflex: { name, file }, steps }: LiveRun, issued: RunStep): If
   };
 }
 
-function issue(desk: Desk, run: LiveRun, { step, call: rendered }: Move): Order {
+function issue(desk: Desk, run: LiveRun, { step, call: rendered }: PendingStep): Order {
   const call = asOffered(pinCall(rendered, run.reflex.file.when.scope.cwd), run.offer);
   if (!call) throw new Error(`Hermes does not offer ${step.tool}, and the gates let the run begin.`);
   const issued: RunStep = {

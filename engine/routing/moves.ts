@@ -1,5 +1,5 @@
 import { type Actor, requireOperator } from '../../shared/actor.ts';
-import type { Move } from '../../shared/contract/routing.ts';
+import type { StateChange } from '../../shared/contract/routing.ts';
 import type { GateCheck } from '../../shared/decision.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { plural } from '../../shared/words.ts';
@@ -57,7 +57,11 @@ export function liveGates(desk: Desk, reflex: Reflex): GateCheck[] {
 }
 
 /** The operator's move of a reflex. Anyone may switch one off. */
-export function moveReflex(desk: Desk, actor: Actor, { name, state, reason, waive_shadow }: Move): Reflex {
+export function moveReflex(
+  desk: Desk,
+  actor: Actor,
+  { name, state, reason, waive_shadow }: StateChange,
+): Reflex {
   if (runsSteps(state)) requireOperator(actor, `make a reflex ${state}`);
   return desk.store.transaction('desk', () => {
     const reflex = findReflex(desk, name);

@@ -1,11 +1,11 @@
-import type { Run, RunStep, Saved } from '../../shared/decision.ts';
+import type { ReflexRun, RunStep, Saved } from '../../shared/decision.ts';
 import type { Seen } from '../../shared/reflex/checks.ts';
 import type { Ending as Interpreted } from '../reflexes/program/interpreter.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Bytes } from './evidence.ts';
-import { masked } from './stored.ts';
+import { maskedForDecision } from './stored.ts';
 
-export type Ending = Pick<Run, 'state' | 'detail' | 'outcome'>;
+export type RunEnd = Pick<ReflexRun, 'state' | 'detail' | 'outcome'>;
 
 export function beginRun(desk: Desk, seq: number, { id, hash }: Bytes, supervised: boolean): void {
   desk.store
@@ -18,14 +18,20 @@ export function beginRun(desk: Desk, seq: number, { id, hash }: Bytes, supervise
 export function recordSteps(desk: Desk, seq: number, steps: RunStep[]): void {
   desk.store
     .sql('UPDATE runs SET steps = ? WHERE seq = ?')
-    .run(JSON.stringify(masked(desk, seq, steps)), seq);
+    .run(JSON.stringify(maskedForDecision(desk, seq, steps)), seq);
 }
 
-export function endRun(desk: Desk, seq: number, steps: RunStep[], { state, detail, outcome }: Ending): void {
+export function endRun(desk: Desk, seq: number, steps: RunStep[], { state, detail, outcome }: RunEnd): void {
   const settled = steps.map((step) => (step.status === 'issued' ? { ...step, status: 'unknown' } : step));
   desk.store
     .sql('UPDATE runs SET steps = ?, state = ?, detail = ?, outcome = ? WHERE seq = ?')
-    .run(JSON.stringify(masked(desk, seq, settled)), state, masked(desk, seq, detail), outcome, seq);
+    .run(
+      JSON.stringify(maskedForDecision(desk, seq, settled)),
+      state,
+      maskedForDecision(desk, seq, detail),
+      outcome,
+      seq,
+    );
 }
 
 const KEPT_LINE = 500;
@@ -39,20 +45,25 @@ export function recordChecks(
 ): void {
   desk.store
     .sql('UPDATE runs SET branch = ?, line = ?, seen = ? WHERE seq = ?')
-    .run(branch, line && masked(desk, seq, line).slice(0, KEPT_LINE), seen && JSON.stringify(seen), seq);
+    .run(
+      branch,
+      line && maskedForDecision(desk, seq, line).slice(0, KEPT_LINE),
+      seen && JSON.stringify(seen),
+      seq,
+    );
 }
 
 export function recordSaved(desk: Desk, seq: number, saved: Saved): void {
   desk.store.sql('UPDATE runs SET saved = ? WHERE seq = ?').run(JSON.stringify(saved), seq);
 }
 
-type Row = Omit<Run, 'steps' | 'saved' | 'supervised'> & {
+type Row = Omit<ReflexRun, 'steps' | 'saved' | 'supervised'> & {
   steps: string;
   saved: string | null;
   supervised: number;
 };
 
-export function runAt(desk: Desk, seq: number): Run | null {
+export function runAt(desk: Desk, seq: number): ReflexRun | null {
   const row = desk.store
     .sql<Row>(
       'SELECT state, supervised, steps, detail, branch, line, outcome, wrong, saved FROM runs WHERE seq = ?',

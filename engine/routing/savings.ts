@@ -1,6 +1,6 @@
 import type { TurnEnded } from '../../shared/bridge.ts';
 import type { HintEffect, Savings } from '../../shared/contract/routing.ts';
-import type { Run, Saved } from '../../shared/decision.ts';
+import type { ReflexRun, Saved } from '../../shared/decision.ts';
 import { branchesOf } from '../../shared/reflex/branches.ts';
 import { type Window, windowStart } from '../../shared/time.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
@@ -13,7 +13,7 @@ const BASELINE_EPISODES = 30;
 export const RUN_ENDINGS = `count(*) FILTER (WHERE state = 'answered' AND wrong IS NULL) AS answered_runs,
   count(*) FILTER (WHERE state IN ('handed_over', 'fell_back')) AS handed_over_runs`;
 
-type Ended = Pick<Run, 'state' | 'branch'>;
+type Ended = Pick<ReflexRun, 'state' | 'branch'>;
 
 /** The baseline is the routine run. News would have cost the model more than that, with or without a reflex. */
 function isRoutine({ file }: Reflex, { state, branch }: Ended): boolean {

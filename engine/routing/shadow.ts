@@ -10,7 +10,7 @@ import { isReadOnly } from '../steps/effects.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Bytes } from './evidence.ts';
-import { masked } from './stored.ts';
+import { maskedForDecision } from './stored.ts';
 
 export function beginShadowRun(desk: Desk, seq: number, { id, hash }: Bytes, spotCheck: boolean): void {
   desk.store
@@ -49,7 +49,7 @@ type Weighed = Pick<ShadowRun, 'state' | 'detail' | 'branch' | 'line' | 'model_s
   Pick<Outcome, 'outcome' | 'confirmed'>;
 
 /** `isNew`: the request held a value on which the reflex would not have run. */
-export function weigh(
+export function weighShadowRun(
   comparison: Comparison,
   episode: Episode,
   { outcome, confirmed }: Outcome,
@@ -93,7 +93,7 @@ export function weigh(
 }
 
 export function recordComparison(desk: Desk, seq: number, weighed: Weighed): void {
-  const { state, detail, branch, line, model_steps, in_writing_step, outcome, confirmed } = masked(
+  const { state, detail, branch, line, model_steps, in_writing_step, outcome, confirmed } = maskedForDecision(
     desk,
     seq,
     weighed,

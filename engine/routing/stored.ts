@@ -21,7 +21,7 @@ export function noteSecrets(desk: Desk, seq: number, known: KnownSecrets): void 
 }
 
 /** Part of a decision or of its run, with its secrets and those of the request masked. */
-export function masked<T>(desk: Desk, seq: number, value: T): T {
+export function maskedForDecision<T>(desk: Desk, seq: number, value: T): T {
   return (secretsSaid.get(desk)?.get(seq) ?? new KnownSecrets()).learn(value).masked(value);
 }
 

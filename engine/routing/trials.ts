@@ -11,7 +11,7 @@ import { divisionsOf, type RecordedStep, recordingOf } from '../steps/recording.
 import type { Desk } from '../store/desk.ts';
 import { askedInTrial } from './asked.ts';
 import { decide } from './decide.ts';
-import { type Contender, whatIfField } from './field.ts';
+import { type Contender, whatIfReflexSet } from './field.ts';
 import { lastSeen } from './last-seen.ts';
 import { endsTheTurn } from './rules.ts';
 
@@ -56,12 +56,12 @@ function runOf({ state, answer, branch, line, reason, played }: Ending): TriedRu
  * are taken as its next runs, in order. Nothing is run or stored.
  */
 export function tryRequests(desk: Desk, requests: TriedRequest[], whatIf: boolean): TriedDecision[] {
-  const field = whatIf ? whatIfField(desk) : undefined;
+  const reflexSet = whatIf ? whatIfReflexSet(desk) : undefined;
   const timeZone = timeZoneOf(desk);
   const seen = new Map<Contender, Seen | null>();
   return requests.map((request) => {
     const asked = askedInTrial(desk, request);
-    const { decision, contender } = decide(desk, asked, field);
+    const { decision, contender } = decide(desk, asked, reflexSet);
     if (!request.results || !contender || decision.route !== 'REFLEX') return decision;
 
     const { file, skill_dir: skillDir, approved } = contender;

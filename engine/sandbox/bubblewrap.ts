@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import which from 'which';
 import { cleanEnvironment, isWithin } from './host.ts';
-import type { Layout, View } from './layout.ts';
+import type { SandboxLayout, View } from './layout.ts';
 import type { Launch } from './process.ts';
 
 export function findBubblewrap(): string | null {
@@ -10,13 +10,13 @@ export function findBubblewrap(): string | null {
 
 export const overlayWorkFolder = (view: View): string => `${view.store}-work`;
 
-function mount({ kind }: Layout, view: View): string[] {
+function mount({ kind }: SandboxLayout, view: View): string[] {
   if (kind !== 'overlay') return ['--bind', view.store, view.real];
   return ['--overlay-src', view.real, '--overlay', view.store, overlayWorkFolder(view), view.real];
 }
 
 /** Each folder appears at its real path, so commands run unchanged. */
-export function bubblewrapLaunch(layout: Layout, argv: string[], cwd: string, input?: string): Launch {
+export function bubblewrapLaunch(layout: SandboxLayout, argv: string[], cwd: string, input?: string): Launch {
   const { views, readOnly, hidden, network, home, temp, realHome } = layout;
   const shown = [...views.map(({ real }) => real), ...readOnly];
   const covered = hidden.filter((path) => shown.some((folder) => isWithin(folder, path)));

@@ -9,7 +9,7 @@ export interface View {
 }
 
 /** What a sandbox consists of, with every link resolved. */
-export interface Layout {
+export interface SandboxLayout {
   kind: SandboxKind;
   views: View[];
   readOnly: string[];

@@ -8,7 +8,7 @@ import { bubblewrapLaunch, findBubblewrap, overlayWorkFolder } from './bubblewra
 import { changesIn, type FileChange, touchedFolders, writtenIn } from './changes.ts';
 import { copyInto } from './copy.ts';
 import { credentialPaths, isWithin, programFolders, searchPath } from './host.ts';
-import type { Layout, SandboxKind } from './layout.ts';
+import type { SandboxLayout, SandboxKind } from './layout.ts';
 import { type Finished, type Limits, runLimited } from './process.ts';
 import {
   homeLinks,
@@ -64,7 +64,12 @@ function kindsHere(): SandboxKind[] {
   throw new Refusal('no_sandbox', `There is no sandbox on this machine, so nothing was run. ${advice}`);
 }
 
-function layOut(kind: SandboxKind, options: SandboxOptions, scratch: string, programs: string[]): Layout {
+function layOut(
+  kind: SandboxKind,
+  options: SandboxOptions,
+  scratch: string,
+  programs: string[],
+): SandboxLayout {
   const resolved = (paths: string[]): string[] => [
     ...new Set(paths.filter((path) => existsSync(path)).map((path) => realpathSync(path))),
   ];
@@ -96,7 +101,7 @@ function layOut(kind: SandboxKind, options: SandboxOptions, scratch: string, pro
   };
 }
 
-function runner(layout: Layout, firstFolder: string): Sandbox['run'] {
+function runner(layout: SandboxLayout, firstFolder: string): Sandbox['run'] {
   return async (argv, { cwd = firstFolder, input, code, ...limits } = {}) => {
     const seatbelt = layout.kind === 'seatbelt';
     const start = cwd ? realpathSync(cwd) : seatbelt ? layout.temp : '/tmp';
@@ -112,7 +117,7 @@ function runner(layout: Layout, firstFolder: string): Sandbox['run'] {
 }
 
 /** An upper layer does not show what a recreated folder lost, so the overlay itself is asked what is still there. */
-async function survivors(layout: Layout, run: Sandbox['run']): Promise<Set<string>> {
+async function survivors(layout: SandboxLayout, run: Sandbox['run']): Promise<Set<string>> {
   if (layout.kind !== 'overlay' || layout.views.length === 0) return new Set();
   const list = 'while IFS= read -r -d "" d; do printf "%s\\0" "$d"/*; done';
   const input = layout.views
@@ -127,7 +132,7 @@ async function survivors(layout: Layout, run: Sandbox['run']): Promise<Set<strin
   return new Set(output.split('\0'));
 }
 
-async function changesOf(layout: Layout, run: Sandbox['run']): Promise<FileChange[]> {
+async function changesOf(layout: SandboxLayout, run: Sandbox['run']): Promise<FileChange[]> {
   const kept = await survivors(layout, run);
   const mounted = [...layout.hidden, ...layout.readOnly];
   const changes: FileChange[] = [];

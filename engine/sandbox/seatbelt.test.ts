@@ -4,12 +4,12 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { scratchHome } from '../../e2e/support/homes.ts';
 import { putFile } from '../../e2e/support/staged-files.ts';
 import { loginPath } from './host.ts';
-import type { Layout } from './layout.ts';
+import type { SandboxLayout } from './layout.ts';
 import { runLimited } from './process.ts';
 import { SANDBOX_LIMITS } from './sandbox.ts';
 import { prepareSeatbelt, seatbeltLaunch, withCopyPaths, withRealPaths } from './seatbelt.ts';
 
-const LAYOUT: Layout = {
+const LAYOUT: SandboxLayout = {
   kind: 'seatbelt',
   views: [
     { real: '/Users/op/my work', store: '/private/s/view-0' },

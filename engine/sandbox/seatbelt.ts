@@ -1,7 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { cleanEnvironment, isWithin } from './host.ts';
-import type { Layout } from './layout.ts';
+import type { SandboxLayout } from './layout.ts';
 import type { Launch } from './process.ts';
 
 export const SANDBOX_EXEC = '/usr/bin/sandbox-exec';
@@ -22,10 +22,10 @@ const MACOS = [
 const subpaths = (paths: string[]): string =>
   paths.map((path) => `(subpath ${JSON.stringify(path)})`).join(' ');
 
-const shimsOf = ({ temp }: Layout): string => `${temp}-bin`;
+const shimsOf = ({ temp }: SandboxLayout): string => `${temp}-bin`;
 
 /** Everything is denied but what is listed, and the last rule that fits wins. */
-export function seatbeltProfile(layout: Layout): string {
+export function seatbeltProfile(layout: SandboxLayout): string {
   const { views, readOnly, hidden, network, home, temp } = layout;
   const devices =
     '(literal "/dev/null") (literal "/dev/zero") (literal "/dev/dtracehelper") (subpath "/dev/fd")';
@@ -61,7 +61,7 @@ function replacePaths(text: string, pairs: [string, string][]): string {
 }
 
 /** Seatbelt cannot mount, so a copy has a path of its own: it is put in on the way in, and taken out of the output. */
-export function withCopyPaths({ views, readOnly, temp }: Layout, text: string): string {
+export function withCopyPaths({ views, readOnly, temp }: SandboxLayout, text: string): string {
   const copies = views.map(({ real, store }): [string, string] => [real, store]);
   const inTmp = readOnly.filter((path) => isWithin('/private/tmp', path) || isWithin('/tmp', path));
   const pairs: [string, string][] = [
@@ -77,7 +77,7 @@ export function withCopyPaths({ views, readOnly, temp }: Layout, text: string): 
   return replacePaths(text, [...short, ...pairs]);
 }
 
-export function withRealPaths({ views, home, realHome, temp }: Layout, output: string): string {
+export function withRealPaths({ views, home, realHome, temp }: SandboxLayout, output: string): string {
   return replacePaths(output, [
     [home, realHome],
     [temp, '/tmp'],
@@ -86,7 +86,7 @@ export function withRealPaths({ views, home, realHome, temp }: Layout, output: s
 }
 
 /** What `~/…` should lead to, by its real path: the copies, and the programs and packages in the home folder. */
-export function homeLinks({ views, readOnly, realHome }: Layout): Map<string, string> {
+export function homeLinks({ views, readOnly, realHome }: SandboxLayout): Map<string, string> {
   const links = new Map<string, string>();
   for (const { real, store } of [...views, ...readOnly.map((path) => ({ real: path, store: path }))]) {
     const overlaps = [...links.keys()].some((other) => isWithin(other, real) || isWithin(real, other));
@@ -106,7 +106,7 @@ exec /usr/bin/mktemp $flags "$TMPDIR/$prefix.XXXXXXXXXX"
 `;
 
 /** Makes with links and a shim what bubblewrap makes with mounts. */
-export function prepareSeatbelt(layout: Layout): void {
+export function prepareSeatbelt(layout: SandboxLayout): void {
   for (const [real, target] of homeLinks(layout)) {
     const link = join(layout.home, relative(layout.realHome, real));
     mkdirSync(dirname(link), { recursive: true });
@@ -116,7 +116,7 @@ export function prepareSeatbelt(layout: Layout): void {
   writeFileSync(join(shimsOf(layout), 'mktemp'), MKTEMP, { mode: 0o755 });
 }
 
-export function seatbeltLaunch(layout: Layout, argv: string[], cwd: string, input?: string): Launch {
+export function seatbeltLaunch(layout: SandboxLayout, argv: string[], cwd: string, input?: string): Launch {
   const { views, path, realHome, temp } = layout;
   const toCopy = (text: string): string => withCopyPaths(layout, text);
   const home = views.some(({ real }) => isWithin(real, realHome)) ? toCopy(realHome) : layout.home;

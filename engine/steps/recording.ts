@@ -12,7 +12,7 @@ export interface RecordedStep extends ToolCall {
 }
 
 /** One work of a recorded step. */
-export interface Recorded {
+export interface RecordedWork {
   /** The index of its step. */
   step: number;
   work: Work;
@@ -20,7 +20,7 @@ export interface Recorded {
   result: ToolResult | null | undefined;
 }
 
-export interface Answer {
+export interface RecordedAnswer {
   result: ToolResult | null;
   /** The indexes of the steps that gave it. */
   used: number[];
@@ -28,19 +28,19 @@ export interface Answer {
 
 export interface Recording {
   /** What the first unused calls that do the same work gave. Null when none did, or their output cannot be told apart. */
-  answer(call: ToolCall): Answer | null;
+  answer(call: ToolCall): RecordedAnswer | null;
   /** Uses up the same work without asking what it gave: the indexes of its steps, or null when it was not done. */
   skip(call: ToolCall): number[] | null;
   /** What has not been used, without the attempts that the model redid. */
-  rest(): Recorded[];
+  rest(): RecordedWork[];
 }
 
-function hasFailed({ result }: Recorded): boolean {
+function hasFailed({ result }: RecordedWork): boolean {
   return Boolean(result?.fields?.error) || (exitCodeOf(result) ?? 0) !== 0;
 }
 
 /** The shell could not run it, or it was run from the wrong folder, and the model put that right at once. */
-function wasRedone(attempt: Recorded, later: Recorded[]): boolean {
+function wasRedone(attempt: RecordedWork, later: RecordedWork[]): boolean {
   if (!hasFailed(attempt)) return false;
   const redo = later.find(
     ({ work }) => sameButForPlace(attempt.work, work) || !(isHousekeeping(work.call) || onlyLooks(work.call)),
@@ -56,12 +56,12 @@ function wasRedone(attempt: Recorded, later: Recorded[]): boolean {
   return !isPlaced && (folder !== redo.work.folder || key !== redo.work.key) && attempt.work.place === null;
 }
 
-function recordedIn(steps: RecordedStep[], cwd: string | null): Recorded[] {
+function recordedIn(steps: RecordedStep[], cwd: string | null): RecordedWork[] {
   const all = workOfRun(steps, cwd).flatMap((works, step) => {
     const { result, ...call } = steps[step] as RecordedStep;
     const segments = segmentsIn(call);
     const parts = segments && result ? splitResult(segments, result) : works.map(() => result);
-    return works.map((work, at): Recorded => ({ step, work, result: parts?.[at] }));
+    return works.map((work, at): RecordedWork => ({ step, work, result: parts?.[at] }));
   });
   return all.filter((each, at) => !wasRedone(each, all.slice(at + 1)));
 }
@@ -69,7 +69,7 @@ function recordedIn(steps: RecordedStep[], cwd: string | null): Recorded[] {
 const PIPE = operator('|').text;
 
 /** A `| tail -n 50` that had nothing to cut off changes nothing. */
-function doesWork({ work, result }: Recorded, wanted: Work): boolean {
+function doesWork({ work, result }: RecordedWork, wanted: Work): boolean {
   if (sameWork(work, wanted)) return true;
   const limit = work.terms.at(-4)?.text === PIPE ? countAt(work.terms, work.terms.length - 3) : null;
   if (!limit || !result?.exact) return false;
@@ -83,7 +83,7 @@ function printsOf(call: ToolCall): string {
 }
 
 // A back-test plays several files on the same episodes.
-const known = new WeakMap<RecordedStep[], { cwd: string | null; recorded: Recorded[] }>();
+const known = new WeakMap<RecordedStep[], { cwd: string | null; recorded: RecordedWork[] }>();
 
 /** A run's calls and results, as answers for a reflex's steps. Each is used once. */
 export function recordingOf(steps: RecordedStep[], cwd: string | null = null): Recording {
@@ -94,8 +94,8 @@ export function recordingOf(steps: RecordedStep[], cwd: string | null = null): R
   // A look that follows a change is not answered by one from before it.
   let lastChange = -1;
 
-  const find = (call: ToolCall): Recorded[] | null => {
-    const found: Recorded[] = [];
+  const find = (call: ToolCall): RecordedWork[] | null => {
+    const found: RecordedWork[] = [];
     for (const wanted of workOf(call, cwd)) {
       const matches = recorded.filter(
         (each) => unused.has(each) && !found.includes(each) && doesWork(each, wanted),
@@ -106,14 +106,14 @@ export function recordingOf(steps: RecordedStep[], cwd: string | null = null): R
     }
     return found;
   };
-  const use = (found: Recorded[]): number[] => {
+  const use = (found: RecordedWork[]): number[] => {
     for (const each of found) {
       unused.delete(each);
       if (!onlyLooks(each.work.call)) lastChange = Math.max(lastChange, each.step);
     }
     return [...new Set(found.map(({ step }) => step))];
   };
-  const resultOf = (call: ToolCall, found: Recorded[]): ToolResult | null | undefined => {
+  const resultOf = (call: ToolCall, found: RecordedWork[]): ToolResult | null | undefined => {
     const step = steps[found[0]?.step ?? -1];
     const isOneStep = found.every((each) => steps[each.step] === step);
     if (step && isOneStep && step.tool === call.tool && printsOf(step) === printsOf(call)) return step.result;
@@ -126,7 +126,7 @@ export function recordingOf(steps: RecordedStep[], cwd: string | null = null): R
     return segments && segments.length > 1 ? joinResults(segments, results) : results[0];
   };
   /** A call with no work, such as an `echo`, is answered only by the very same one. */
-  const repeatOf = (call: ToolCall): Answer | null => {
+  const repeatOf = (call: ToolCall): RecordedAnswer | null => {
     const at = steps.findIndex(({ tool, args }) => tool === call.tool && args.command === call.args.command);
     return at < 0 ? null : { result: steps[at]?.result ?? null, used: [at] };
   };
@@ -156,7 +156,7 @@ export function divisionsOf(steps: RecordedStep[], cwd: string | null = null): R
   if (!first || !second || more.length > 0 || !result?.exact || exitCodeOf(result) !== 0) return [];
   const lines = printedBy(result).split('\n');
   if (segmentsIn(step as ToolCall)?.length !== 2 || lines.length > MOST_DIVIDED_LINES) return [];
-  const part = ({ work }: Recorded, own: string[]): RecordedStep => ({
+  const part = ({ work }: RecordedWork, own: string[]): RecordedStep => ({
     ...work.call,
     result: { ...result, fields: { ...result.fields, output: own.join('\n') } },
   });

@@ -22,7 +22,7 @@ export type Segment = {
     }
 );
 
-export interface Segmented {
+export interface SegmentedCommand {
   segments: Segment[];
   /** Where the line leaves the shell, if it moves it. */
   leaves: string | null;
@@ -109,7 +109,7 @@ function sourceOf({ nodes, end }: Link, source: string): string {
   return (source.slice(from, only.pos).trimEnd() + source.slice(only.end, end)).trim();
 }
 
-function whole(source: string): Segmented {
+function whole(source: string): SegmentedCommand {
   const segment: Segment = {
     kind: 'work',
     source,
@@ -120,7 +120,7 @@ function whole(source: string): Segmented {
   return { segments: [segment], leaves: null };
 }
 
-function segmented(source: string, statements: readonly Statement[], end: number): Segmented {
+function segmented(source: string, statements: readonly Statement[], end: number): SegmentedCommand {
   const [first] = statements;
   if (statements.length === 1 && first?.command.type === 'Subshell' && !first.background)
     return { ...segmented(source, first.command.body.commands, first.command.end - 1), leaves: null };
@@ -163,13 +163,13 @@ function segmented(source: string, statements: readonly Statement[], end: number
   return { segments, leaves: folder };
 }
 
-const recent = new Memo<Segmented>(5000);
+const recent = new Memo<SegmentedCommand>(5000);
 
 /**
  * Splits a command line at its top-level `&&`, `;` and line ends. Commands that may depend on each other through the
  * shell (a variable, `source`, `set -e`) stay one segment. Callers share the result, so none may alter it.
  */
-export function segmentsOf(source: string): Segmented {
+export function segmentsOf(source: string): SegmentedCommand {
   return recent.get(source, () => {
     const statements = statementsOf(source);
     return statements ? segmented(source, statements, source.length) : whole(source);

@@ -44,7 +44,7 @@ export function shellWord({ value, pos, end, text, parts = [] }: Word): ShellWor
   return { value, pos, end, literal: !text.startsWith('~') && parts.every(isLiteral) };
 }
 
-export function wordsOf(command: Command): ShellWord[] {
+export function commandWords(command: Command): ShellWord[] {
   return [...(command.name ? [command.name] : []), ...command.args].map((word) =>
     word.type === 'Word'
       ? shellWord(word)
@@ -83,7 +83,7 @@ export function parseShell(source: string): ShellScript {
     if (node.type === 'Command' || node.type === 'Redirected') {
       const mark = (word: ShellWord): ShellWord => (placed ? word : { ...word, literal: false });
       script.commands.push({
-        words: node.type === 'Command' ? wordsOf(node).map(mark) : [],
+        words: node.type === 'Command' ? commandWords(node).map(mark) : [],
         redirects: node.redirects.flatMap((redirect) =>
           redirect.type === 'HereDoc' || !redirect.target
             ? []

@@ -61,8 +61,8 @@ export async function faultInLarge(path: string): Promise<string | null> {
 }
 
 /** A database's files, the log first: a log left beside another database would be played into it. */
-export const filesOf = (path: string): string[] => [`${path}-wal`, `${path}-shm`, path];
+export const databaseFiles = (path: string): string[] => [`${path}-wal`, `${path}-shm`, path];
 
 export function removeDatabase(path: string): void {
-  for (const file of filesOf(path)) rmSync(file, { force: true });
+  for (const file of databaseFiles(path)) rmSync(file, { force: true });
 }

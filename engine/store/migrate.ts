@@ -14,7 +14,7 @@ export const PARTS = {
   /** Scores and search indexes. Deleting the file costs only time. */
   derived: { file: 'index.db', schema: 'derived' },
 } as const;
-export type Part = keyof typeof PARTS;
+export type DatabasePart = keyof typeof PARTS;
 
 /** A first index writes a gigabyte of episodes, and each page costs several system calls. */
 const HISTORY_PAGE_BYTES = 16_384;

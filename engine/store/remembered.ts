@@ -1,11 +1,11 @@
 import type { Desk } from './desk.ts';
-import type { Part } from './migrate.ts';
+import type { DatabasePart } from './migrate.ts';
 
 /**
  * Wraps a reading of one of the desk's files, so that it is made again only once that may have changed.
  * Callers share what it gives, so none may alter it.
  */
-export function remembered<T>(part: Part, read: (desk: Desk) => T): (desk: Desk) => T {
+export function remembered<T>(part: DatabasePart, read: (desk: Desk) => T): (desk: Desk) => T {
   const last = new WeakMap<Desk, { stamp: string; value: T }>();
   return (desk) => {
     const stamp = desk.store.stamp([part]);

@@ -5,7 +5,7 @@ import { Refusal } from '../../shared/reason.ts';
 import { Database, sqliteCode } from '../sqlite.ts';
 import { audit } from './audit.ts';
 import { type Backup, fileTime, KEPT_PARTS, type KeptPart, listBackups } from './backups.ts';
-import { faultIn, filesOf, isDamage, lossOf, removeDatabase } from './damage.ts';
+import { faultIn, databaseFiles, isDamage, lossOf, removeDatabase } from './damage.ts';
 import type { Desk } from './desk.ts';
 import { PARTS } from './migrate.ts';
 import { Store } from './store.ts';
@@ -96,7 +96,7 @@ function swapIn(closed: ClosedDesk, staging: string, part: KeptPart, backup: Bac
   let aside = join(closed.dir, 'replaced', fileTime(closed.now()));
   while (existsSync(join(aside, file))) aside += '+';
   mkdirSync(aside, { recursive: true, mode: 0o700 });
-  for (const path of filesOf(join(closed.dir, file)))
+  for (const path of databaseFiles(join(closed.dir, file)))
     if (existsSync(path)) renameSync(path, join(aside, basename(path)));
   renameSync(join(staging, file), join(closed.dir, file));
   return { file, backup: backup?.name ?? null, set_aside: aside };

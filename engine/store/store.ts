@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Database, type Statement } from '../sqlite.ts';
 import { shortHash } from '../text/short-hash.ts';
-import { migrate, PARTS, type Part } from './migrate.ts';
+import { migrate, PARTS, type DatabasePart } from './migrate.ts';
 
 /** Up to three threads have a connection, and each would keep 16 MB of every file. */
 const CACHE_KB = 8000;
@@ -55,11 +55,12 @@ export class Store {
   }
 
   /** Runs `work` atomically in each of `parts`, locking those files alone. Transactions nest. */
-  transaction<T>(parts: Part | Part[], work: () => T): T {
+  transaction<T>(parts: DatabasePart | DatabasePart[], work: () => T): T {
     return this.#run(() => {
       // BEGIN IMMEDIATE would lock all three files; a write that changes nothing locks just the one.
       for (const [part, { schema }] of Object.entries(PARTS)) {
-        if ([parts].flat().includes(part as Part)) this.sql(`DELETE FROM ${schema}.write_lock WHERE 0`).run();
+        if ([parts].flat().includes(part as DatabasePart))
+          this.sql(`DELETE FROM ${schema}.write_lock WHERE 0`).run();
       }
       return work();
     }) as T;
@@ -82,18 +83,18 @@ export class Store {
   }
 
   /** Differs from an earlier stamp when any connection, in any process, has written to those parts since. */
-  stamp(parts: Part[] = ['desk', 'history', 'derived']): string {
+  stamp(parts: DatabasePart[] = ['desk', 'history', 'derived']): string {
     const others = parts.map((part) => this.sql(`PRAGMA ${PARTS[part].schema}.data_version`).pluck().get());
     return [...others, this.sql('SELECT total_changes()').pluck().get()].join(':');
   }
 
   /** Copies what it can of a part's log into its file, and waits for no one. */
-  checkpoint(part: Part): void {
+  checkpoint(part: DatabasePart): void {
     this.db.pragma(`${PARTS[part].schema}.wal_checkpoint(PASSIVE)`);
   }
 
   /** A log otherwise keeps the greatest size that it ever had. One that is in use is left for next time. */
-  trimLog(part: Part): void {
+  trimLog(part: DatabasePart): void {
     const { file, schema } = PARTS[part];
     this.checkpoint(part);
     const size = statSync(join(this.#dir, `${file}-wal`), { throwIfNoEntry: false })?.size ?? 0;

@@ -17,7 +17,7 @@ const SHORTEST = 3;
 /** A text is searched this many characters at a time. */
 const PIECE = 16_384;
 
-export interface Sighting {
+export interface CueMatch {
   cue: string;
   at: number;
 }
@@ -85,14 +85,14 @@ function standsAt(text: string, at: number, cue: string): boolean {
  * Gives a function that finds every cue in a text, in order and in either case. A cue has three characters or more.
  * It is many times quicker than a pattern with as many alternatives, which counts where all of history is read.
  */
-export function cueFinder(cues: readonly string[]): (text: string) => Sighting[] {
+export function cueFinder(cues: readonly string[]): (text: string) => CueMatch[] {
   const distinct = [...new Set(cues)];
   const short = distinct.find(({ length }) => length < SHORTEST);
   if (short !== undefined) throw new RangeError(`The cue "${short}" is too short.`);
   const byOpening = groupBy(distinct, (cue) => openingOf(bitsAt(cue, 0), bitsAt(cue, 1), bitsAt(cue, 2)));
   const lookUp = once(() => tableOf(distinct));
   return (text) => {
-    const [table, found]: [Int32Array, Sighting[]] = [lookUp(), []];
+    const [table, found]: [Int32Array, CueMatch[]] = [lookUp(), []];
     for (let start = 0; start + SHORTEST <= text.length; start += PIECE) {
       // What follows the piece is copied too, for the cues that begin at its end.
       const copied = piece.write(start === 0 ? text : text.slice(start, start + piece.length), 'latin1');

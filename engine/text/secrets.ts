@@ -1,5 +1,5 @@
 import { groupBy } from '../../shared/group-by.ts';
-import { cueFinder, type Sighting } from './cues.ts';
+import { cueFinder, type CueMatch } from './cues.ts';
 import { assignedTo } from './secrets/assignments.ts';
 import { isSecretOf, NAME_CUES, nameAt } from './secrets/names.ts';
 import { PLACE_SEARCHES } from './secrets/places.ts';
@@ -33,7 +33,7 @@ const longCuesIn = cueFinder(cues.filter(({ length }) => length > 2));
 /** Words of two characters, in Chinese and Korean. */
 const SHORT_CUES = new RegExp(cues.filter(({ length }) => length <= 2).join('|'), 'g');
 
-function cuesIn(text: string): Sighting[] {
+function cuesIn(text: string): CueMatch[] {
   const found = longCuesIn(text);
   if (!SHORT_CUES.test(text)) return found;
   SHORT_CUES.lastIndex = 0;

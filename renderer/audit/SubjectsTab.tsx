@@ -9,7 +9,7 @@ import { Empty } from '../ui/layout.tsx';
 import { useListKeys } from '../ui/list-keys.ts';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { VirtualList } from '../ui/VirtualList.tsx';
-import { History } from '../versions/History.tsx';
+import { VersionHistory } from '../versions/VersionHistory.tsx';
 
 type Row = Subject & Pick<Version, 'at' | 'change'>;
 
@@ -74,7 +74,7 @@ export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): React
               <span className="mono truncate grow">{shown.path}</span>
               {shown.kind === 'memory' && shown.present && <EditButton subject={shown.name} />}
             </div>
-            <History subject={shown.id} fill />
+            <VersionHistory subject={shown.id} fill />
           </>
         ) : (
           <Empty title="Nothing has that name">Clear the filter to see them all.</Empty>

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { BacktestCase, Verdict } from '../../shared/candidate.ts';
+import type { BacktestCase, CaseVerdict } from '../../shared/candidate.ts';
 import { links } from '../../shared/links.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { callLine } from '../../shared/reflex/wording.ts';
@@ -9,7 +9,7 @@ import { api } from '../api.ts';
 import { Badge, type Tone } from '../ui/controls.tsx';
 import { Loaded } from '../ui/layout.tsx';
 
-export const VERDICTS: Record<Verdict, { label: string; tone: Tone }> = {
+export const VERDICTS: Record<CaseVerdict, { label: string; tone: Tone }> = {
   agreed: { label: 'Agreed', tone: 'good' },
   wrong: { label: 'Wrong', tone: 'bad' },
   learned: { label: 'Learned from', tone: 'accent' },
@@ -19,7 +19,7 @@ export const VERDICTS: Record<Verdict, { label: string; tone: Tone }> = {
   declined: { label: 'Did not fire', tone: 'neutral' },
 };
 
-export function VerdictBadge({ verdict }: { verdict: Verdict }): ReactNode {
+export function VerdictBadge({ verdict }: { verdict: CaseVerdict }): ReactNode {
   return <Badge tone={VERDICTS[verdict].tone}>{VERDICTS[verdict].label}</Badge>;
 }
 

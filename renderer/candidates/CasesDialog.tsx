@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
-import type { BacktestCase, Verdict } from '../../shared/candidate.ts';
+import type { BacktestCase, CaseVerdict } from '../../shared/candidate.ts';
 import type { BacktestView } from '../../shared/contract/candidates.ts';
 import { api } from '../api.ts';
 import { Segmented } from '../ui/controls.tsx';
@@ -21,7 +21,7 @@ const FILTERS = {
   handed_over: { label: 'To the model', verdicts: ['handed_over'] },
   uncounted: { label: 'Not counted', verdicts: ['learned', 'earlier', 'failed'] },
   declined: { label: 'Look-alikes', verdicts: ['declined'] },
-} satisfies Record<string, { label: string; verdicts: Verdict[] }>;
+} satisfies Record<string, { label: string; verdicts: CaseVerdict[] }>;
 export type CaseFilter = keyof typeof FILTERS;
 
 export function countIn({ verdicts }: BacktestView, filter: CaseFilter): number {
@@ -29,7 +29,7 @@ export function countIn({ verdicts }: BacktestView, filter: CaseFilter): number 
 }
 
 function casesIn(cases: BacktestCase[], filter: CaseFilter): BacktestCase[] {
-  const verdicts: Verdict[] = FILTERS[filter].verdicts;
+  const verdicts: CaseVerdict[] = FILTERS[filter].verdicts;
   return cases.filter(({ verdict }) => verdicts.includes(verdict));
 }
 

@@ -21,7 +21,13 @@ export function BranchTaken({ taken }: { taken: Taken }): ReactNode {
 }
 
 /** No branch fitted. `children` says what came of that. */
-export function News({ line, children }: { line: string | null; children: ReactNode }): ReactNode {
+export function UnacceptedOutput({
+  line,
+  children,
+}: {
+  line: string | null;
+  children: ReactNode;
+}): ReactNode {
   return (
     <div className="card decision-ending" role="group" aria-label="No branch fitted">
       <CornerDownRight className="muted" aria-hidden />

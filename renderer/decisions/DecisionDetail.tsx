@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { ThumbsDown, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { RecordedDecision, Run, ShadowRun } from '../../shared/decision.ts';
+import type { RecordedDecision, ReflexRun, ShadowRun } from '../../shared/decision.ts';
 import { metNews, NEWS, savedText } from '../../shared/explanation.ts';
 import { callText } from '../../shared/reflex/wording.ts';
 import { links } from '../../shared/links.ts';
@@ -12,10 +12,10 @@ import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { ReasonDialog } from '../ui/Dialog.tsx';
 import { duration, When } from '../ui/format.tsx';
 import { Loaded, Notice, Section } from '../ui/layout.tsx';
-import { BranchTaken, News } from './BranchTaken.tsx';
-import { Calls, Explanation, Reasons } from './Explanation.tsx';
+import { BranchTaken, UnacceptedOutput } from './BranchTaken.tsx';
+import { CallList, DecisionExplanation, Reasons } from './Explanation.tsx';
 import { RouteBadge, StateBadge } from './marks.tsx';
-import { Reply } from './Reply.tsx';
+import { EpisodeReply } from './EpisodeReply.tsx';
 
 function ReportWrong({ id, reflex }: Pick<RecordedDecision, 'id' | 'reflex'>): ReactNode {
   const [asking, setAsking] = useState(false);
@@ -52,7 +52,7 @@ function WithdrawReport({ id }: Pick<RecordedDecision, 'id'>): ReactNode {
   );
 }
 
-function RunView({ decision, run }: { decision: RecordedDecision; run: Run }): ReactNode {
+function RunView({ decision, run }: { decision: RecordedDecision; run: ReflexRun }): ReactNode {
   return (
     <Section
       title={run.supervised ? 'Supervised run' : 'Run'}
@@ -68,10 +68,10 @@ function RunView({ decision, run }: { decision: RecordedDecision; run: Run }): R
       {run.wrong !== null && <Notice tone="warn">Reported as wrong: {run.wrong}</Notice>}
       {decision.taken && <BranchTaken taken={decision.taken} />}
       {metNews(run) && (
-        <News line={run.line}>
+        <UnacceptedOutput line={run.line}>
           <p>{run.detail}</p>
           <p className="muted">{NEWS}</p>
-        </News>
+        </UnacceptedOutput>
       )}
       {run.steps.length > 0 && (
         <ol className="plain-list decision-steps card">
@@ -92,7 +92,7 @@ function RunView({ decision, run }: { decision: RecordedDecision; run: Run }): R
         </ol>
       )}
       {decision.episode_id && run.state !== 'running' && run.state !== 'stopped' && (
-        <Reply episodeId={decision.episode_id} by={run.state === 'answered' ? 'reflex' : 'model'} />
+        <EpisodeReply episodeId={decision.episode_id} by={run.state === 'answered' ? 'reflex' : 'model'} />
       )}
       {!metNews(run) && (
         <p>
@@ -128,25 +128,25 @@ function ShadowView({ decision, shadow }: { decision: RecordedDecision; shadow: 
       )}
       {decision.taken && <BranchTaken taken={decision.taken} />}
       {shadow.line !== null && (
-        <News line={shadow.line}>
+        <UnacceptedOutput line={shadow.line}>
           <p className="muted">Live, it would have handed this run to the model.</p>
-        </News>
+        </UnacceptedOutput>
       )}
       <div className="decision-sides">
         <div className="card stack">
           <span className="muted">The reflex would have run</span>
-          <Calls calls={decision.steps} />
+          <CallList calls={decision.steps} />
         </div>
         <div className="card stack">
           <span className="muted">The model ran</span>
           {shadow.state === 'waiting' ? (
             <p className="muted">Its turn has not been read yet.</p>
           ) : (
-            <Calls calls={shadow.model_steps} />
+            <CallList calls={shadow.model_steps} />
           )}
         </div>
       </div>
-      {decision.episode_id && <Reply episodeId={decision.episode_id} by="model" />}
+      {decision.episode_id && <EpisodeReply episodeId={decision.episode_id} by="model" />}
       <p className="decision-call">
         {shadow.detail}
         {shadow.acknowledged_by && ` Acknowledged by ${shadow.acknowledged_by}.`}
@@ -184,9 +184,9 @@ export function DecisionDetail({ id }: { id: string }): ReactNode {
         return (
           <div className="decision-detail" tabIndex={0}>
             <Heading decision={decision} />
-            <Explanation decision={decision}>
+            <DecisionExplanation decision={decision}>
               {ran ?? (shadow && <ShadowView decision={decision} shadow={shadow} />)}
-            </Explanation>
+            </DecisionExplanation>
           </div>
         );
       }}

@@ -8,9 +8,9 @@ import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { plural } from '../../shared/words.ts';
 import { dateTime } from '../ui/format.tsx';
 import { Section } from '../ui/layout.tsx';
-import { Gates } from './marks.tsx';
+import { GateList } from './marks.tsx';
 
-export function Calls({ calls }: { calls: ToolCall[] }): ReactNode {
+export function CallList({ calls }: { calls: ToolCall[] }): ReactNode {
   if (calls.length === 0) return <p className="muted">No steps.</p>;
   return (
     <ol className="plain-list decision-steps">
@@ -89,7 +89,7 @@ function GivenHint({ hint: { text, episodes, calls_before } }: { hint: Hint }): 
 }
 
 /** Why a request went the way it did. `children` is what then happened; without it, the planned steps show. */
-export function Explanation({
+export function DecisionExplanation({
   decision,
   children,
 }: {
@@ -103,12 +103,12 @@ export function Explanation({
       {fit &&
         (children ?? (
           <Section title="Its steps" hint="not run">
-            <Calls calls={fit.steps} />
+            <CallList calls={fit.steps} />
           </Section>
         ))}
       {fit && (
         <Section title="Gates">
-          <Gates gates={fit.gates} />
+          <GateList gates={fit.gates} />
         </Section>
       )}
       {runners_up.length > 0 && <RunnersUp runnersUp={runners_up} />}

@@ -6,7 +6,7 @@ import { api } from '../api.ts';
 import { Button, Field } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
-import { Explanation, Reasons } from './Explanation.tsx';
+import { DecisionExplanation, Reasons } from './Explanation.tsx';
 import { RouteBadge } from './marks.tsx';
 
 function TryDialog({ onClose }: { onClose: () => void }): ReactNode {
@@ -37,7 +37,7 @@ function TryDialog({ onClose }: { onClose: () => void }): ReactNode {
             {ROUTE_MEANINGS[decision.route]}
           </div>
           <Reasons decision={decision} />
-          <Explanation decision={decision} />
+          <DecisionExplanation decision={decision} />
         </>
       )}
     </Dialog>

@@ -47,7 +47,7 @@ export function StateBadge({ state, title }: { state: string; title?: string }):
 }
 
 /** The shut ones first, since they are the answer to "why not?". */
-export function Gates({ gates }: { gates: GateCheck[] }): ReactNode {
+export function GateList({ gates }: { gates: GateCheck[] }): ReactNode {
   return (
     <ul className="plain-list gates">
       {gates

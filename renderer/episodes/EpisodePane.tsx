@@ -14,8 +14,8 @@ import { Button } from '../ui/controls.tsx';
 import { count, dateTime, duration } from '../ui/format.tsx';
 import { Loaded, Notice } from '../ui/layout.tsx';
 import { OutcomeBadge } from './OutcomeBadge.tsx';
-import { EvidenceList, Timeline } from './Timeline.tsx';
-import { Verdict } from './Verdict.tsx';
+import { EvidenceList, TimelineView } from './TimelineView.tsx';
+import { VerdictControl } from './VerdictControl.tsx';
 
 interface Props {
   id: string;
@@ -108,7 +108,7 @@ export function EpisodePane({ id, why, linkTo, onVerdict, onGone }: Props): Reac
         {(story) => (
           <>
             <div className="toolbar">
-              <Verdict id={id} current={story.outcome} onGiven={onVerdict} />
+              <VerdictControl id={id} current={story.outcome} onGiven={onVerdict} />
               <span className="grow" />
               <Button
                 variant="quiet"
@@ -121,7 +121,7 @@ export function EpisodePane({ id, why, linkTo, onVerdict, onGone }: Props): Reac
               {why && <Notice tone="accent">{why}</Notice>}
               <Facts story={story} linkTo={linkTo} />
               <Judgement story={story} />
-              <Timeline story={story} linkTo={linkTo} />
+              <TimelineView story={story} linkTo={linkTo} />
             </div>
           </>
         )}

@@ -15,7 +15,7 @@ import { useListKeys } from '../ui/list-keys.ts';
 import { VirtualList } from '../ui/VirtualList.tsx';
 import { EpisodePane } from './EpisodePane.tsx';
 import { useEpisodePages } from './episode-pages.ts';
-import { Filters } from './Filters.tsx';
+import { EpisodeFilters } from './EpisodeFilters.tsx';
 import { episodeLink, filterIn } from './filter-link.ts';
 import { OutcomeBadge } from './OutcomeBadge.tsx';
 
@@ -144,7 +144,7 @@ export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
       fill
     >
       {!asking && (
-        <Filters
+        <EpisodeFilters
           filter={filter}
           onChange={(next) => navigate(episodeLink(undefined, next), { replace: true })}
         />

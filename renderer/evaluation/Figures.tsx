@@ -11,7 +11,7 @@ const VERDICTS = {
   incomplete: ['warn', 'No verdict'],
 } as const;
 
-export function VerdictBadge({ verdict }: { verdict: Evaluation['verdict'] }): ReactNode {
+export function EvaluationBadge({ verdict }: { verdict: Evaluation['verdict'] }): ReactNode {
   const [tone, words] = VERDICTS[verdict];
   return <Badge tone={tone}>{words}</Badge>;
 }
@@ -41,7 +41,7 @@ const ROWS: [string, (figures: Figures) => string][] = [
   ['Time a run', ({ duration_ms }) => duration(duration_ms)],
 ];
 
-export function Totals({ evaluation: { current, proposed } }: { evaluation: Evaluation }): ReactNode {
+export function TotalsTable({ evaluation: { current, proposed } }: { evaluation: Evaluation }): ReactNode {
   const sides = proposed ? [current, proposed] : [current];
   const rows: typeof ROWS = sides.some(({ lost }) => lost > 0)
     ? [...ROWS, ['Lost to outages', ({ lost }) => count(lost)]]

@@ -10,7 +10,7 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { download } from '../ui/download.ts';
 import { Notice } from '../ui/layout.tsx';
 import { Cases } from './Cases.tsx';
-import { Totals } from './Figures.tsx';
+import { TotalsTable } from './Figures.tsx';
 import { FirstSuiteButton } from './FirstSuiteButton.tsx';
 import { StartButton } from './StartButton.tsx';
 
@@ -50,7 +50,7 @@ export function ProposalResults({
     <>
       {stopped && <Notice tone="warn">{job.note}</Notice>}
       {outdated && <Notice tone="warn">{outdated}</Notice>}
-      {evaluation && <Totals evaluation={evaluation} />}
+      {evaluation && <TotalsTable evaluation={evaluation} />}
       {regressed.length > 0 && (
         <p className="bad">
           {plural(regressed.length, 'regression')}: {regressed.map(({ name }) => name).join(', ')}

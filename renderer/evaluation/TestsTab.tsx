@@ -10,7 +10,7 @@ import { When } from '../ui/format.tsx';
 import { Empty, Loaded, Notice, Section } from '../ui/layout.tsx';
 import { toast } from '../ui/toast.ts';
 import { Cases } from './Cases.tsx';
-import { VerdictBadge } from './Figures.tsx';
+import { EvaluationBadge } from './Figures.tsx';
 import { Front } from './Front.tsx';
 import { StartButton } from './StartButton.tsx';
 import { SuiteEditor } from './SuiteEditor.tsx';
@@ -108,7 +108,8 @@ function Results({ skill, blocked }: { skill: string; blocked: string | false })
         hint={
           evaluation ? (
             <>
-              <VerdictBadge verdict={evaluation.verdict} /> on {evaluation.model}, <When at={evaluation.at} />
+              <EvaluationBadge verdict={evaluation.verdict} /> on {evaluation.model},{' '}
+              <When at={evaluation.at} />
             </>
           ) : (
             'Not yet run against its suite'

@@ -63,14 +63,14 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
   };
   const discard = useMutation({ mutationFn: () => rejectWith('Discarded by its author.') });
   const merge = useMutation(api.inbox.merge.mutationOptions({ onSuccess: refreshInbox }));
-  const hers = proposal.origin === 'operator';
+  const isOwn = proposal.origin === 'operator';
   return (
     <>
       <DecisionButton
         keys="r"
-        label={hers ? 'Discard' : verbs.no}
+        label={isOwn ? 'Discard' : verbs.no}
         busy={discard.isPending}
-        run={() => (hers ? discard.mutate() : setRejecting(true))}
+        run={() => (isOwn ? discard.mutate() : setRejecting(true))}
       />
       {proposal.state === 'stale' ? (
         <DecisionButton

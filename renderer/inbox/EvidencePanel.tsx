@@ -7,14 +7,14 @@ import { isOffer, isWaiting } from '../../shared/proposal.ts';
 import { originLabel } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
-import { Checklist } from '../checklist/Checklist.tsx';
+import { ChecklistPanel } from '../checklist/ChecklistPanel.tsx';
 import { PatchButton } from '../evaluation/ProposalResults.tsx';
 import { ReflexReview } from '../reflex-review/ReflexReview.tsx';
 import { count, When } from '../ui/format.tsx';
 import { Section } from '../ui/layout.tsx';
-import { Checks } from './Checks.tsx';
+import { FindingList } from './FindingList.tsx';
 import { EvaluationSection } from './EvaluationSection.tsx';
-import type { Place } from './FilesView.tsx';
+import type { FilePosition } from './FilesView.tsx';
 import { reflexFileOf } from './reflex-file.ts';
 import { SkillFacts } from './SkillFacts.tsx';
 import type { Edits } from './unsaved.ts';
@@ -89,7 +89,7 @@ function Origin({ review: { proposal, evidence, tokens } }: { review: Review }):
 interface Props {
   review: Review;
   edits: Edits;
-  onPlace: (place: Place) => void;
+  onPlace: (place: FilePosition) => void;
 }
 
 /** Beside the diff: what the checks found, and what there is to know before deciding. */
@@ -99,7 +99,7 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
   const flagged = review.findings.length > 0;
   const checks = isWaiting(proposal) && !proposal.fault && files.length > 0 && (
     <Section title="Checks">
-      <Checks review={review} dirty={edits.dirty} onPlace={onPlace} />
+      <FindingList review={review} dirty={edits.dirty} onPlace={onPlace} />
     </Section>
   );
   return (
@@ -110,7 +110,7 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
         </Section>
       )}
       {flagged && checks}
-      {proposal.form === 'go_live' && isWaiting(proposal) && <Checklist source={{ id: proposal.id }} />}
+      {proposal.form === 'go_live' && isWaiting(proposal) && <ChecklistPanel source={{ id: proposal.id }} />}
       {reflex && (
         <ReflexReview
           proposalId={proposal.id}

@@ -18,7 +18,7 @@ import type { Edits } from './unsaved.ts';
 const Preview = lazy(() => import('./Preview.tsx'));
 
 /** The file being shown, and a line to bring into view. */
-export interface Place {
+export interface FilePosition {
   path?: string;
   line?: number;
   /** Markdown as it reads, or a reflex in plain words; a reflex opens so unless this is false. */
@@ -102,8 +102,8 @@ function FileChooser({
 interface Props {
   review: Review;
   edits: Edits;
-  place: Place;
-  onPlace: (place: Place) => void;
+  place: FilePosition;
+  onPlace: (place: FilePosition) => void;
 }
 
 export function FilesView({ review: { files, proposal }, edits, place, onPlace }: Props): ReactNode {

@@ -3,9 +3,9 @@ import type { Proposal } from '../../shared/proposal.ts';
 import { Segmented } from '../ui/controls.tsx';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { useShortcut } from '../ui/shortcuts.ts';
-import { type Filters, filtered, KINDS, useFilters, VIEWS } from './filters.ts';
+import { type InboxFilters, filtered, KINDS, useFilters, VIEWS } from './filters.ts';
 
-const VIEW_IDS = Object.keys(VIEWS) as Filters['view'][];
+const VIEW_IDS = Object.keys(VIEWS) as InboxFilters['view'][];
 
 function after<T>(values: readonly T[], value: T): T {
   return values[(values.indexOf(value) + 1) % values.length] as T;
@@ -16,10 +16,10 @@ export function FilterBar({
   onChange,
 }: {
   proposals: Proposal[];
-  onChange: (change: Partial<Filters>) => void;
+  onChange: (change: Partial<InboxFilters>) => void;
 }): ReactNode {
   const filters = useFilters();
-  const countWith = (change: Partial<Filters>): number =>
+  const countWith = (change: Partial<InboxFilters>): number =>
     filtered(proposals, { ...filters, ...change }).length;
   useShortcut('f', 'Next kind', () =>
     onChange({
@@ -41,7 +41,7 @@ export function FilterBar({
       <select
         aria-label="State"
         value={filters.view}
-        onChange={(event) => onChange({ view: event.target.value as Filters['view'] })}
+        onChange={(event) => onChange({ view: event.target.value as InboxFilters['view'] })}
       >
         {VIEW_IDS.map((view) => (
           <option key={view} value={view}>

@@ -13,7 +13,7 @@ import { useListKeys } from '../ui/list-keys.ts';
 import { useShortcut } from '../ui/shortcuts.ts';
 import { BulkPane } from './BulkPane.tsx';
 import { FilterBar } from './FilterBar.tsx';
-import { type Filters, filtered, kindIn, NO_FILTERS, type Candidates, useFilters } from './filters.ts';
+import { type InboxFilters, filtered, kindIn, NO_FILTERS, type Candidates, useFilters } from './filters.ts';
 import './inbox.css';
 import { NotOfferedButton } from './NotOfferedButton.tsx';
 import { ProposalList } from './ProposalList.tsx';
@@ -25,7 +25,7 @@ const DECIDED_SHOWN = 500;
 const open = (id: string | undefined): void =>
   navigate(id ? links.proposal(id) : links.inbox, { replace: true });
 
-function NothingListed({ filters }: { filters: Filters }): ReactNode {
+function NothingListed({ filters }: { filters: InboxFilters }): ReactNode {
   if (filters.view === 'waiting' && filters.kind === 'all' && filters.search === '') {
     return (
       <Empty
@@ -160,7 +160,7 @@ export default function InboxScreen({ id }: { id?: string }): ReactNode {
   useEffect(() => {
     if (!id && first) open(first);
   }, [id, first]);
-  const changeFilters = (change: Partial<Filters>): void => {
+  const changeFilters = (change: Partial<InboxFilters>): void => {
     useFilters.setState(change);
     const next = filtered(query.data ?? [], { ...filters, ...change }, candidates);
     if (!next.some((one) => one.id === id)) open(next[0]?.id);

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { TaskInput } from '../../shared/evaluation.ts';
-import { NotOffered } from '../candidates/NotOffered.tsx';
+import { NotOfferedList } from '../candidates/NotOfferedList.tsx';
 import { StartDialog } from '../evaluation/StartButton.tsx';
 import { Button } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -23,7 +23,7 @@ export function NotOfferedButton(): ReactNode {
       </Button>
       {shown && (
         <Dialog title={TITLE} wide onClose={() => setShown(false)}>
-          <NotOffered onDraft={draft} />
+          <NotOfferedList onDraft={draft} />
         </Dialog>
       )}
       {task && <StartDialog task={task} onClose={() => setTask(undefined)} />}

@@ -10,7 +10,7 @@ import { Loaded, Notice } from '../ui/layout.tsx';
 import { Actions } from './Actions.tsx';
 import { ApproveAndOpen } from './ApproveAndOpen.tsx';
 import { EvidencePanel } from './EvidencePanel.tsx';
-import { FilesView, type Place } from './FilesView.tsx';
+import { FilesView, type FilePosition } from './FilesView.tsx';
 import { StatusBadge } from './ProposalList.tsx';
 import { type Edits, useEdits } from './unsaved.ts';
 
@@ -59,7 +59,7 @@ function Reviewing({ review, stepper, onDecided }: Props & { review: Review }): 
   const { proposal } = review;
   const edits = useEdits(review);
   const moved = useMovedFiles(review);
-  const [place, setPlace] = useState<Place>({});
+  const [place, setPlace] = useState<FilePosition>({});
   return (
     <>
       <div className="inbox-head">

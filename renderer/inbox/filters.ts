@@ -23,21 +23,21 @@ export const KINDS = [
   { id: 'memory', label: 'Memory' },
 ] as const;
 
-export interface Filters {
+export interface InboxFilters {
   view: keyof typeof VIEWS;
   kind: ProposalKind | 'all';
   search: string;
 }
 
-export const NO_FILTERS: Filters = { view: 'waiting', kind: 'all', search: '' };
+export const NO_FILTERS: InboxFilters = { view: 'waiting', kind: 'all', search: '' };
 
 /** The kind that a link asks for. */
-export function kindIn(query: string): Filters['kind'] | undefined {
+export function kindIn(query: string): InboxFilters['kind'] | undefined {
   return KINDS.find(({ id }) => id === new URLSearchParams(query).get('kind'))?.id;
 }
 
 /** Outside the screen, so that a look at a skill or an episode does not reset them. */
-export const useFilters = create<Filters>(() => NO_FILTERS);
+export const useFilters = create<InboxFilters>(() => NO_FILTERS);
 
 /** A proposal that waits again has left the list of decided ones, so the list goes with it. */
 export function followInList(proposal: Proposal): void {
@@ -57,7 +57,7 @@ export type Candidates = ReadonlyMap<string, ListedCandidate>;
 
 export function filtered(
   proposals: Proposal[],
-  { view, kind, search }: Filters,
+  { view, kind, search }: InboxFilters,
   candidates?: Candidates,
 ): Proposal[] {
   const words = search.toLowerCase().split(/\s+/);

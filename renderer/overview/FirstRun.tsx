@@ -7,7 +7,7 @@ import { switchToSample } from '../shell/switch-home.ts';
 import { Button } from '../ui/controls.tsx';
 import { Empty } from '../ui/layout.tsx';
 
-export function Reading({ home }: { home: Home }): ReactNode {
+export function ReadingHome({ home }: { home: Home }): ReactNode {
   return (
     <Empty icon={ScanSearch} title="Reading your Hermes home">
       The desk is reading the history, skills, cron jobs and staged writes in <code>{home.path}</code>, newest

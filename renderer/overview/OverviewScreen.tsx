@@ -9,10 +9,10 @@ import { useEngine } from '../live.ts';
 import { Suggestions } from '../skills/Suggestions.tsx';
 import { Loaded, Page } from '../ui/layout.tsx';
 import { Failing } from './Failing.tsx';
-import { EmptyHome, Reading } from './FirstRun.tsx';
+import { EmptyHome, ReadingHome } from './FirstRun.tsx';
 import { NeedsYou } from './NeedsYou.tsx';
 import './overview.css';
-import { Saved } from './Saved.tsx';
+import { SavedSummary } from './SavedSummary.tsx';
 
 // The charts are most of this screen's code, and start below the fold.
 const Trends = lazy(async () => ({ default: (await import('../trends/Trends.tsx')).Trends }));
@@ -26,7 +26,7 @@ function Findings(overview: Overview): ReactNode {
       <NeedsYou overview={overview} />
       <Failing {...overview.failing} judged={overview.judged} patches={patches} />
       <Suggestions suggestions={suggestions.filter((each) => !patches.includes(each))} />
-      <Saved />
+      <SavedSummary />
       <Suspense>
         <Trends />
       </Suspense>
@@ -59,7 +59,7 @@ export default function OverviewScreen(): ReactNode {
   return (
     <Page title="Overview" detail={query.data && !reading && !empty && <Watching {...query.data} />}>
       {status && reading ? (
-        <Reading home={status.home} />
+        <ReadingHome home={status.home} />
       ) : (
         <Loaded query={query}>
           {(overview) => (status && empty ? <EmptyHome home={status.home} /> : <Findings {...overview} />)}

@@ -2,11 +2,11 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useDeferredValue } from 'react';
 import type { FileEdit } from '../../shared/contract/reflexes.ts';
 import { api } from '../api.ts';
-import { Backtest } from '../candidates/Backtest.tsx';
-import { Checklist } from '../checklist/Checklist.tsx';
+import { BacktestPanel } from '../candidates/BacktestPanel.tsx';
+import { ChecklistPanel } from '../checklist/ChecklistPanel.tsx';
 import { Notice, Section } from '../ui/layout.tsx';
 import { FolderQuestion } from './FolderQuestion.tsx';
-import { TryRequest } from './TryRequest.tsx';
+import { TryPhrasing } from './TryPhrasing.tsx';
 import { useOutline } from './use-outline.ts';
 
 interface Props {
@@ -47,10 +47,10 @@ export function ReflexReview({ proposalId, yaml: typed, onChange }: Props): Reac
           ))}
         </Section>
       )}
-      <Backtest proposalId={proposalId} yaml={yaml} isJob={!!outline?.cron_job} />
-      <Checklist source={source} onEdit={onChange && onEdit} />
+      <BacktestPanel proposalId={proposalId} yaml={yaml} isJob={!!outline?.cron_job} />
+      <ChecklistPanel source={source} onEdit={onChange && onEdit} />
       {problem && <Notice tone="bad">{problem.message}</Notice>}
-      {outline && <TryRequest source={source} outline={outline} folderQuestion={folderQuestion} />}
+      {outline && <TryPhrasing source={source} outline={outline} folderQuestion={folderQuestion} />}
     </>
   );
 }

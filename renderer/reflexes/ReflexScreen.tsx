@@ -8,7 +8,7 @@ import { links } from '../../shared/links.ts';
 import { percent, plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { AuditLog } from '../audit/AuditLog.tsx';
-import { Checklist } from '../checklist/Checklist.tsx';
+import { ChecklistPanel } from '../checklist/ChecklistPanel.tsx';
 import { RouteBadge, StateBadge } from '../decisions/marks.tsx';
 import { EditButton } from '../inbox/EditButton.tsx';
 import { DryRunButton } from '../reflex-review/DryRunButton.tsx';
@@ -21,10 +21,10 @@ import { Empty, Loaded, Page, Stat } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { useTab } from '../ui/tab.ts';
-import { History } from '../versions/History.tsx';
+import { VersionHistory } from '../versions/VersionHistory.tsx';
 import { LearnedValues } from './LearnedValues.tsx';
 import { savedNote } from './Savings.tsx';
-import { Reapproval, Standing } from './Standing.tsx';
+import { Reapproval, StateControl } from './StateControl.tsx';
 
 function Figures({ reflex }: { reflex: ReflexDetail }): ReactNode {
   const { name, confidence_score, confidence_low, confidence_high, backtest, agreements, disagreements } =
@@ -129,7 +129,7 @@ function Record({ reflex }: { reflex: ReflexDetail }): ReactNode {
       {tab === 'values' && <LearnedValues id={reflex.id} />}
       {tab === 'outline' && <ReflexOutline id={reflex.name} yaml={reflex.yaml} />}
       {tab === 'file' && <Editor path={reflex.path} value={reflex.yaml} height={460} />}
-      {tab === 'history' && <History subject={reflex.id} />}
+      {tab === 'history' && <VersionHistory subject={reflex.id} />}
       {tab === 'audit' && <AuditLog subject={reflex.name} />}
     </Tabs>
   );
@@ -174,7 +174,10 @@ function WayToLive({ id }: { id: string }): ReactNode {
     }),
   );
   return (
-    <Checklist source={{ id }} onEdit={(edit) => 'cwd' in edit && setFolder.mutate({ id, cwd: edit.cwd })} />
+    <ChecklistPanel
+      source={{ id }}
+      onEdit={(edit) => 'cwd' in edit && setFolder.mutate({ id, cwd: edit.cwd })}
+    />
   );
 }
 
@@ -202,7 +205,7 @@ export default function ReflexScreen({ name }: { name: string }): ReactNode {
             {reflex.to_reapprove && <Reapproval reflex={reflex} changed={reflex.to_reapprove} />}
             <Facts reflex={reflex} />
             <Figures reflex={reflex} />
-            <Standing reflex={reflex} />
+            <StateControl reflex={reflex} />
             <WayToLive id={reflex.id} />
             <Record reflex={reflex} />
           </>

@@ -7,7 +7,7 @@ import type { DecisionFilter } from '../../shared/decision.ts';
 import { links } from '../../shared/links.ts';
 import { percent } from '../../shared/words.ts';
 import { api } from '../api.ts';
-import { NotOffered } from '../candidates/NotOffered.tsx';
+import { NotOfferedList } from '../candidates/NotOfferedList.tsx';
 import { StateBadge } from '../decisions/marks.tsx';
 import { TryRequest } from '../decisions/TryRequest.tsx';
 import { navigate } from '../shell/location.ts';
@@ -16,7 +16,7 @@ import { count, When } from '../ui/format.tsx';
 import { Empty, Loaded, Page, Section } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
 import { RoutingNotice } from './RoutingNotice.tsx';
-import { Savings } from './Savings.tsx';
+import { SavingsPanel } from './Savings.tsx';
 
 function behind(row: ReflexRow, show: DecisionFilter['show'], some: number, text: string): ReactNode {
   return some > 0 ? (
@@ -151,14 +151,14 @@ export default function ReflexesScreen(): ReactNode {
           ) : (
             <>
               <RoutingNotice />
-              <Savings />
+              <SavingsPanel />
               <ReflexTable rows={rows} />
             </>
           )
         }
       </Loaded>
       <Section title="Not offered" hint="Requests that repeat, and why they have no candidate">
-        <NotOffered />
+        <NotOfferedList />
       </Section>
     </Page>
   );

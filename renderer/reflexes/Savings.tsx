@@ -15,7 +15,7 @@ export function savedNote(calls: number, cost_usd: number | null = null): string
 }
 
 /** What reflexes saved; nothing until one has run. */
-export function Savings({ days }: Window): ReactNode {
+export function SavingsPanel({ days }: Window): ReactNode {
   const saved = useQuery(api.routing.savings.queryOptions({ input: { days } })).data;
   if (!saved?.runs) return null;
   const link = links.decisionsWhere({ show: 'ran' });
@@ -45,7 +45,7 @@ export function Savings({ days }: Window): ReactNode {
 }
 
 /** Whether hinted turns in fact took fewer calls than the episodes that their hints came from. */
-export function HintEffect({ route }: { route: 'FAST' | 'HYBRID' }): ReactNode {
+export function HintEffectNote({ route }: { route: 'FAST' | 'HYBRID' }): ReactNode {
   const effect = useQuery(api.routing.savings.queryOptions({ input: {} })).data?.hints.find(
     (each) => each.route === route,
   );

@@ -1,14 +1,14 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Gates } from '../../shared/confidence.ts';
+import { GateThresholds } from '../../shared/confidence.ts';
 import { percent, plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { SettingRow } from '../ui/controls.tsx';
 import { Loaded } from '../ui/layout.tsx';
 
-const DEFAULTS = Gates.parse({});
+const DEFAULTS = GateThresholds.parse({});
 
-const GATES: { id: keyof Gates; title: string; help: string }[] = [
+const GATES: { id: keyof GateThresholds; title: string; help: string }[] = [
   { id: 'verified', title: 'Verified skill', help: 'A skill with this much confidence has a good record.' },
   {
     id: 'live',

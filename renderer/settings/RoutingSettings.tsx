@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { SwitchChange, Switches, Tuning } from '../../shared/switches.ts';
 import { api } from '../api.ts';
 import { PluginNotice } from '../reflexes/RoutingNotice.tsx';
-import { HintEffect } from '../reflexes/Savings.tsx';
+import { HintEffectNote } from '../reflexes/Savings.tsx';
 import { Button, SettingRow, Switch } from '../ui/controls.tsx';
 import { Loaded } from '../ui/layout.tsx';
 import { NumberInput } from '../ui/NumberInput.tsx';
@@ -20,7 +20,7 @@ const SWITCHES: { name: SwitchChange['name']; title: string; help: ReactNode }[]
     help: (
       <>
         When the same person made nearly the same request before, hand the model the steps that worked.{' '}
-        <HintEffect route="FAST" />
+        <HintEffectNote route="FAST" />
       </>
     ),
   },
@@ -29,7 +29,8 @@ const SWITCHES: { name: SwitchChange['name']; title: string; help: ReactNode }[]
     title: 'HYBRID hints',
     help: (
       <>
-        Hand the model similar solutions, with the skill's known failure modes. <HintEffect route="HYBRID" />
+        Hand the model similar solutions, with the skill's known failure modes.{' '}
+        <HintEffectNote route="HYBRID" />
       </>
     ),
   },

@@ -8,16 +8,16 @@ import { keyLabel } from '../ui/shortcuts.ts';
 import { toast } from '../ui/toast.ts';
 import { navigate } from './location.ts';
 import { closeOverlay } from './overlays.ts';
-import { type Entry, useEntries } from './palette-entries.ts';
+import { type PaletteEntry, useEntries } from './palette-entries.ts';
 
 const MOST_IN_A_GROUP = 8;
 
-function matching(entries: Entry[], typed: string): Entry[] {
+function matching(entries: PaletteEntry[], typed: string): PaletteEntry[] {
   if (typed === '') return entries.filter(({ group }) => group === 'Go to' || group === 'Actions');
   const link = /#(\/\S*)$/.exec(typed)?.[1];
   if (link) return [{ group: 'Go to', id: link, icon: Link, title: link, run: () => navigate(link) }];
   const words = typed.toLowerCase().split(/\s+/);
-  const search: Entry = {
+  const search: PaletteEntry = {
     group: 'Episodes',
     id: 'search',
     icon: Search,
@@ -33,7 +33,7 @@ function matching(entries: Entry[], typed: string): Entry[] {
   return [...found.map(({ entry }) => entry), search];
 }
 
-function Item({ entry }: { entry: Entry }): ReactNode {
+function Item({ entry }: { entry: PaletteEntry }): ReactNode {
   const onSelect = (): void => {
     closeOverlay();
     entry.run()?.catch((error: unknown) => toast(messageOf(error), { tone: 'bad' }));

@@ -12,9 +12,9 @@ import { keyLabel, useShortcut } from '../ui/shortcuts.ts';
 import { HomeSwitcher } from './HomeSwitcher.tsx';
 import { navigate } from './location.ts';
 import { openOverlay } from './overlays.ts';
-import { PLACES, type Place } from './places.ts';
+import { SIDEBAR_ENTRIES, type SidebarEntry } from './sidebar-entries.ts';
 
-function PlaceLink({ place, count }: { place: Place; count?: number }): ReactNode {
+function PlaceLink({ place, count }: { place: SidebarEntry; count?: number }): ReactNode {
   const [path] = useLocation();
   useShortcut(place.keys, `Go to ${place.title}`, () => navigate(place.link), {
     global: true,
@@ -85,7 +85,7 @@ export function Sidebar({ status }: { status: Status | undefined }): ReactNode {
         <span className="grow">Search</span>
         <kbd aria-hidden>{keyLabel('mod+k')}</kbd>
       </button>
-      {PLACES.map((place) => (
+      {SIDEBAR_ENTRIES.map((place) => (
         <PlaceLink key={place.link} place={place} count={place.link === links.inbox ? waiting : undefined} />
       ))}
       {status && <HomeSwitcher status={status} />}

@@ -22,10 +22,10 @@ import { useTheme, useThemeChoice } from '../ui/theme.ts';
 import { toast } from '../ui/toast.ts';
 import { navigate } from './location.ts';
 import { openOverlay } from './overlays.ts';
-import { PLACES } from './places.ts';
+import { SIDEBAR_ENTRIES } from './sidebar-entries.ts';
 import { switchHome, switchToSample } from './switch-home.ts';
 
-export interface Entry {
+export interface PaletteEntry {
   group: string;
   id: string;
   title: string;
@@ -37,11 +37,11 @@ export interface Entry {
   run: () => void | Promise<void>;
 }
 
-function place(group: string, icon: LucideIcon, title: string, link: string, detail?: string): Entry {
+function place(group: string, icon: LucideIcon, title: string, link: string, detail?: string): PaletteEntry {
   return { group, id: link, icon, title, detail, run: () => navigate(link) };
 }
 
-function action(icon: LucideIcon, title: string, run: Entry['run']): Entry {
+function action(icon: LucideIcon, title: string, run: PaletteEntry['run']): PaletteEntry {
   return { group: 'Actions', id: title, icon, title, run };
 }
 
@@ -57,7 +57,7 @@ async function copyLink(): Promise<void> {
 }
 
 /** Everything that the palette can open or do. */
-export function useEntries(): Entry[] {
+export function useEntries(): PaletteEntry[] {
   const records = useQuery(api.confidence.records.queryOptions({ input: {} })).data;
   const proposals = useQuery(api.inbox.list.queryOptions({ input: {} })).data ?? [];
   const reflexes = useQuery(api.routing.reflexes.queryOptions()).data ?? [];
@@ -66,7 +66,7 @@ export function useEntries(): Entry[] {
   const otherHomes = status?.homes.filter(({ path }) => path !== status.home.path) ?? [];
   const { dark } = useTheme();
   return [
-    ...PLACES.map(({ icon, title, link, keys }) => ({ ...place('Go to', icon, title, link), keys })),
+    ...SIDEBAR_ENTRIES.map(({ icon, title, link, keys }) => ({ ...place('Go to', icon, title, link), keys })),
     ...(records?.skills ?? []).map(({ name, confidence_score: score }) =>
       place(
         'Skills',

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
-import type { ExplainedMode, Fault, Recovery } from '../../shared/record.ts';
+import type { ExplainedMode, FailureSource, Recovery } from '../../shared/record.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { StartButton } from '../evaluation/StartButton.tsx';
@@ -12,7 +12,7 @@ import { Section } from '../ui/layout.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { openProposal } from './Suggestions.tsx';
 
-const FAULTS: Record<Fault, { tone: Tone; words: string }> = {
+const FAULTS: Record<FailureSource, { tone: Tone; words: string }> = {
   skill: { tone: 'bad', words: 'likely its instructions' },
   surroundings: { tone: 'warn', words: 'likely its surroundings' },
   unclear: { tone: 'neutral', words: 'fault unclear' },

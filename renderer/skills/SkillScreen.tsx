@@ -14,7 +14,7 @@ import { EditButton } from '../inbox/EditButton.tsx';
 import { ProtectButton } from '../inbox/ProtectButton.tsx';
 import { Badge, Button } from '../ui/controls.tsx';
 import { Empty, Loaded, Notice, Page } from '../ui/layout.tsx';
-import { History } from '../versions/History.tsx';
+import { VersionHistory } from '../versions/VersionHistory.tsx';
 import { TierBadge } from './marks.tsx';
 import { type PageTab, PageTabs } from '../ui/PageTabs.tsx';
 import { ReliabilityCard } from './ReliabilityCard.tsx';
@@ -109,7 +109,14 @@ function tabsOf(page: SkillPage): [PageTab, ...PageTab[]] {
       body: <EpisodeList filter={{ skill: name }} />,
     },
     ...(kept
-      ? [{ id: 'history', label: 'History', fill: true, body: <History subject={subjectOf(page)} fill /> }]
+      ? [
+          {
+            id: 'history',
+            label: 'History',
+            fill: true,
+            body: <VersionHistory subject={subjectOf(page)} fill />,
+          },
+        ]
       : []),
     ...(page.skill.path === null
       ? []

@@ -6,7 +6,7 @@ import { links } from '../../shared/links.ts';
 import type { CronRow, SkillRow } from '../../shared/record.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
-import { sinceOf, useWindow, WindowChoice } from '../trends/window.tsx';
+import { windowStartOf, useWindow, WindowChoice } from '../trends/window.tsx';
 import { Button, Segmented } from '../ui/controls.tsx';
 import { download } from '../ui/download.ts';
 import { Empty, Loaded, Page } from '../ui/layout.tsx';
@@ -83,7 +83,7 @@ export default function SkillsScreen(): ReactNode {
   );
   const [view, setView] = useTab(VIEWS);
   const filter = useFilter();
-  const layout = { since: sinceOf(window), wide: useSyncExternalStore(watchWidth, () => WIDE.matches) };
+  const layout = { since: windowStartOf(window), wide: useSyncExternalStore(watchWidth, () => WIDE.matches) };
   const fits = (row: SkillRow | CronRow): boolean => wordsOf(row).includes(filter.trim().toLowerCase());
 
   return (

@@ -8,7 +8,7 @@ import { count, When } from '../ui/format.tsx';
 import type { Column } from '../ui/Table.tsx';
 import { ConfidenceBar, CountLink, confidenceIn, FLAG_NAMES, RecentOutcomes, TierBadge } from './marks.tsx';
 
-export interface Layout {
+export interface ColumnOptions {
   since: string | undefined;
   /** There is room for the lesser columns. */
   wide: boolean;
@@ -43,7 +43,7 @@ function Name({
 function figureColumns<Row extends TrackRecord>(
   scope: (row: Row) => EpisodeLink,
   uses: string,
-  { since, wide }: Layout,
+  { since, wide }: ColumnOptions,
 ): Column<Row>[] {
   const counted = (
     title: string,
@@ -101,7 +101,7 @@ function figureColumns<Row extends TrackRecord>(
   ];
 }
 
-export function skillColumns(layout: Layout): Column<SkillRow>[] {
+export function skillColumns(layout: ColumnOptions): Column<SkillRow>[] {
   return [
     {
       title: 'Skill',
@@ -151,7 +151,7 @@ export function CronBadges({ job }: { job: CronRow }): ReactNode {
   );
 }
 
-export function cronColumns(layout: Layout): Column<CronRow>[] {
+export function cronColumns(layout: ColumnOptions): Column<CronRow>[] {
   return [
     {
       title: 'Cron job',

@@ -3,7 +3,7 @@ import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from '
 import type { Trend } from '../../shared/trend.ts';
 import { shortDate } from '../ui/format.tsx';
 import { AXIS, GRID, SHARE_TICKS } from './chart-style.ts';
-import type { Measure } from './measures.ts';
+import type { TrendMeasure } from './measures.ts';
 import type { Drawn } from './series.ts';
 
 type Period = Trend['periods'][number];
@@ -11,7 +11,7 @@ type Period = Trend['periods'][number];
 interface Props {
   trend: Trend;
   series: Drawn[];
-  measure: Measure;
+  measure: TrendMeasure;
   onPeriod: (period: Period) => void;
 }
 

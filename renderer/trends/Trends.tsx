@@ -7,10 +7,10 @@ import type { Totals, Trend, TrendGroup } from '../../shared/trend.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
 import { Empty, Loaded, Section } from '../ui/layout.tsx';
-import { caveatOf, EPISODES, MEASURES, type Measure, shownIn } from './measures.ts';
+import { caveatOf, EPISODES, MEASURES, type TrendMeasure, shownIn } from './measures.ts';
 import { drawnSeries } from './series.ts';
 import './trends.css';
-import { sinceOf, useWindow, WindowChoice } from './window.tsx';
+import { windowStartOf, useWindow, WindowChoice } from './window.tsx';
 
 const TrendChart = lazy(() => import('./TrendChart.tsx'));
 
@@ -25,7 +25,7 @@ export function episodesOf(of: RecordKey | undefined): EpisodeLink {
 interface PlotProps {
   trend: Trend;
   by: TrendGroup;
-  measure: Measure;
+  measure: TrendMeasure;
   totals: Totals;
   scope: EpisodeLink;
 }
@@ -79,7 +79,7 @@ function useTrend(by: TrendGroup, of: RecordKey | undefined) {
 export function Trends({ of }: { of?: RecordKey }): ReactNode {
   const [by, setBy] = useState<TrendGroup>('none');
   const [measure, setMeasure] = useState(EPISODES);
-  const scope = { ...(of ? episodesOf(of) : { subagents: 'shown' }), since: sinceOf(useWindow()) };
+  const scope = { ...(of ? episodesOf(of) : { subagents: 'shown' }), since: windowStartOf(useWindow()) };
   const [overall, grouped] = [useTrend('none', of), useTrend(by, of)];
   const period = overall.data?.period_days ?? 1;
   return (

@@ -2,7 +2,7 @@ import type { Totals } from '../../shared/trend.ts';
 import { percent } from '../../shared/words.ts';
 import { count, duration } from '../ui/format.tsx';
 
-export interface Measure {
+export interface TrendMeasure {
   id: string;
   label: string;
   of: (totals: Totals) => number | null;
@@ -22,7 +22,7 @@ function dollars(value: number | null): string {
 
 const whole = (value: number | null): string => count(value === null ? null : Math.round(value));
 
-export const EPISODES: Measure = {
+export const EPISODES: TrendMeasure = {
   id: 'episodes',
   label: 'Episodes',
   of: (t) => t.episodes,
@@ -30,7 +30,7 @@ export const EPISODES: Measure = {
   sum: true,
 };
 
-export const MEASURES: Measure[] = [
+export const MEASURES: TrendMeasure[] = [
   EPISODES,
   {
     id: 'success',
@@ -72,12 +72,12 @@ export const MEASURES: Measure[] = [
 ];
 
 /** The figure, marked where it is an estimate. */
-export function shownIn(measure: Measure, totals: Totals): string {
+export function shownIn(measure: TrendMeasure, totals: Totals): string {
   const value = measure.of(totals);
   return `${measure.shared && value !== null && totals.estimated > 0 ? '≈' : ''}${measure.show(value)}`;
 }
 
-export function caveatOf(measure: Measure, totals: Totals): string {
+export function caveatOf(measure: TrendMeasure, totals: Totals): string {
   const unpriced = totals.episodes - totals.priced;
   return [
     measure.id === 'success' && 'Unknown outcomes are left out.',

@@ -1,7 +1,7 @@
 import type { EpisodeLink } from '../../shared/links.ts';
 import type { Totals, Trend, TrendGroup } from '../../shared/trend.ts';
 import { count } from '../ui/format.tsx';
-import { EPISODES, type Measure, shownIn } from './measures.ts';
+import { EPISODES, type TrendMeasure, shownIn } from './measures.ts';
 
 /** One colour of a chart. */
 export interface Drawn {
@@ -32,7 +32,7 @@ const NAMELESS: Record<TrendGroup, string> = {
   person: 'Unknown senders and shared chats',
 };
 
-export function drawnSeries({ series }: Trend, by: TrendGroup, measure: Measure): Drawn[] {
+export function drawnSeries({ series }: Trend, by: TrendGroup, measure: TrendMeasure): Drawn[] {
   const [all] = series;
   if (all && by === 'none' && measure === EPISODES) {
     return OUTCOMES.map(({ outcome, label, colour, of }) => ({

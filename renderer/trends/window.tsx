@@ -14,7 +14,7 @@ const CHOICES = [
 export const useWindow = create<Window>(() => ({}));
 
 /** Where the window starts, for a link to its episodes. */
-export function sinceOf(window: Window): string | undefined {
+export function windowStartOf(window: Window): string | undefined {
   return windowStart(window, new Date()) || undefined;
 }
 

@@ -18,7 +18,7 @@ export function chordOf(
 }
 
 /** Keys as a button or the help sheet shows them. */
-export function labelOf(keys: string, mac: boolean): string {
+export function keysLabel(keys: string, mac: boolean): string {
   const names: Record<string, string> = { mod: mac ? '⌘' : 'Ctrl', shift: '⇧', enter: '↵', escape: 'Esc' };
   const chord = (text: string): string =>
     text

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HOLD_MS, type Press, Presses, type Role } from './presses.ts';
+import { HOLD_MS, type Press, Presses, type KeyRole } from './presses.ts';
 
-const ROLES: Record<string, Role> = {
+const ROLES: Record<string, KeyRole> = {
   ...Object.fromEntries('sfuar'.split('').map((key) => [key, 'decides'])),
   ...Object.fromEntries(['j', 'k', 'x', 'g>s'].map((key) => [key, 'moves'])),
   ...Object.fromEntries('/lpv'.split('').map((key) => [key, 'other'])),

@@ -6,7 +6,7 @@ const READING_MS = 700;
 const DOUBLE_MS = 1500;
 
 /** What a key is bound to now. `unread` would decide something that has only just taken another's place. */
-export type Role = 'decides' | 'unread' | 'moves' | 'other' | 'unbound';
+export type KeyRole = 'decides' | 'unread' | 'moves' | 'other' | 'unbound';
 
 export interface Press {
   chord: string;
@@ -27,10 +27,10 @@ export class Presses {
   /** A key that decides, and the moves pressed after it, waiting for `release`. */
   held: string[] = [];
   private inSequence = false;
-  private last: { keys: string; at: number; role: Role; alone: boolean } | null = null;
-  private readonly roleOf: (keys: string) => Role;
+  private last: { keys: string; at: number; role: KeyRole; alone: boolean } | null = null;
+  private readonly roleOf: (keys: string) => KeyRole;
 
-  constructor(roleOf: (keys: string) => Role) {
+  constructor(roleOf: (keys: string) => KeyRole) {
     this.roleOf = roleOf;
   }
 

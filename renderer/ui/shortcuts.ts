@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useId } from 'react';
 import { create } from 'zustand';
-import { chordOf, labelOf } from './keys.ts';
-import { HOLD_MS, Presses, type Role } from './presses.ts';
+import { chordOf, keysLabel } from './keys.ts';
+import { HOLD_MS, Presses, type KeyRole } from './presses.ts';
 import { toast } from './toast.ts';
 
 export interface Shortcut {
@@ -11,7 +11,7 @@ export interface Shortcut {
   global: boolean;
   whileTyping: boolean;
   repeats: boolean;
-  role: () => Role;
+  role: () => KeyRole;
   run: () => unknown;
 }
 
@@ -20,7 +20,7 @@ export const useShortcuts = create<Record<string, Shortcut>>(() => ({}));
 
 const IS_MAC = navigator.userAgent.includes('Mac');
 
-export const keyLabel = (keys: string): string => labelOf(keys, IS_MAC);
+export const keyLabel = (keys: string): string => keysLabel(keys, IS_MAC);
 
 const FIELDS = '.monaco-editor, textarea, select, input:not([type=checkbox], [type=radio])';
 const MODIFIERS = ['Shift', 'Control', 'Alt', 'AltGraph', 'Meta', 'CapsLock'];
@@ -123,7 +123,7 @@ interface Options {
   /** False for a chord that must act once when it is held down. */
   repeats?: boolean;
   /** `moves` goes to something or selects it. A key that decides belongs to a `DecisionButton`. */
-  role?: Exclude<Role, 'unbound'>;
+  role?: Exclude<KeyRole, 'unbound'>;
 }
 
 /** Binds keys while the component is mounted, and lists them in the help sheet. They rest while a dialog is open. */
@@ -133,7 +133,7 @@ export function useShortcut(keys: string, label: string, action: () => unknown, 
   const id = useId();
   useEffect(() => {
     if (!enabled) return;
-    const role = (): Role => latest().role;
+    const role = (): KeyRole => latest().role;
     useShortcuts.setState({
       [id]: { keys, label, global, whileTyping, repeats, role, run: () => latest().action() },
     });

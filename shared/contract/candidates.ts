@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { Backtest, HandDraft, ListedCandidate, NotOffered, SideBySide, Verdict } from '../candidate.ts';
+import { Backtest, HandDraft, ListedCandidate, NotOffered, SideBySide, CaseVerdict } from '../candidate.ts';
 import { Proposal } from '../proposal.ts';
 import { Window } from '../time.ts';
 
@@ -11,7 +11,7 @@ const FromEpisode = z.object({
 });
 
 /** `cases` may be only the latest, of a job's thousands; `verdicts` counts them all. */
-export const BacktestView = Backtest.extend({ verdicts: z.partialRecord(Verdict, z.number()) });
+export const BacktestView = Backtest.extend({ verdicts: z.partialRecord(CaseVerdict, z.number()) });
 export type BacktestView = z.infer<typeof BacktestView>;
 
 export const candidates = {

@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { Gates, Threshold } from '../confidence.ts';
+import { GateThresholds, Threshold } from '../confidence.ts';
 import {
   CronRow,
   Overview,
@@ -60,10 +60,12 @@ export const confidence = {
   card: oc.input(z.object({ skill: name, format: z.enum(['markdown', 'json']) })).output(ExportedFile),
   gates: oc.output(
     z.object({
-      thresholds: Gates,
+      thresholds: GateThresholds,
       /** Thresholds to choose from, each with the successes that it takes from no record. */
       choices: z.array(z.object({ threshold: z.number(), successes: z.number() })),
     }),
   ),
-  setGates: oc.input(z.object({ verified: Threshold.optional(), live: Threshold.optional() })).output(Gates),
+  setGates: oc
+    .input(z.object({ verified: Threshold.optional(), live: Threshold.optional() }))
+    .output(GateThresholds),
 };

@@ -1,7 +1,7 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { Guard, GuardPolicies } from '../guard.ts';
-import { Evidence, Finding, Gate, Proposal } from '../proposal.ts';
+import { Evidence, Finding, EvaluationGate, Proposal } from '../proposal.ts';
 import { FileDiff } from '../version.ts';
 
 const Id = z.object({ id: z.string() });
@@ -25,7 +25,7 @@ export const Review = z.object({
   bound: z.record(z.string(), z.string()),
   unsaved: z.record(z.string(), z.string()),
   findings: z.array(Finding),
-  gate: Gate,
+  gate: EvaluationGate,
   evidence: Evidence,
   /** Hermes's staged record as it was written, masked, when it gives no bytes. */
   record: z.string().nullable(),

@@ -1,7 +1,15 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { Checklist } from '../checklist.ts';
-import { Decision, DecisionFilter, DecisionRow, RecordedDecision, Route, Run, Saved } from '../decision.ts';
+import {
+  Decision,
+  DecisionFilter,
+  DecisionRow,
+  RecordedDecision,
+  Route,
+  ReflexRun,
+  Saved,
+} from '../decision.ts';
 import { ReflexState, Scope } from '../reflex/file.ts';
 import { ToolCall } from '../reflex/steps.ts';
 import { SwitchChange, Switches, Tuning } from '../switches.ts';
@@ -25,7 +33,7 @@ export type TriedRequest = z.infer<typeof TriedRequest>;
 
 export const TriedDecision = Decision.extend({
   /** Given when the request came with results, and a reflex would serve it. */
-  run: Run.pick({ state: true, branch: true, line: true, detail: true })
+  run: ReflexRun.pick({ state: true, branch: true, line: true, detail: true })
     .extend({
       /** Null unless no model would be called. Silence is `[SILENT]`. */
       answer: z.string().nullable(),
@@ -81,13 +89,13 @@ export type ReflexDetail = z.infer<typeof ReflexDetail>;
 
 const Words = z.string().trim().min(1).max(2000);
 
-export const Move = z.object({
+export const StateChange = z.object({
   name: z.string(),
   state: ReflexState.exclude(['suspended']),
   reason: Words.optional(),
   waive_shadow: Words.optional(),
 });
-export type Move = z.infer<typeof Move>;
+export type StateChange = z.infer<typeof StateChange>;
 
 /** Each hinted turn beside the episode that its hint came from. */
 export const HintEffect = z.object({
@@ -123,7 +131,7 @@ export const routing = {
   reflex: oc.input(Named).output(ReflexDetail),
   /** Null while the file has errors. */
   checklist: oc.input(Source).output(Checklist.nullable()),
-  move: oc.input(Move).output(ReflexRow),
+  move: oc.input(StateChange).output(ReflexRow),
   reapprove: oc.input(Named.extend({ hash: z.string() })).output(ReflexRow),
   decisions: oc.input(DecisionFilter).output(z.array(DecisionRow)),
   /** `id` is a decision's or an episode's; by default the latest. */

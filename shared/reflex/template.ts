@@ -3,13 +3,13 @@ const BRACES = /\{\{(!*)([A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)?)\}\}/g;
 
 export const SKILL_DIR = 'skill_dir';
 
-export type Piece = { text: string } | { name: string };
+export type TemplatePiece = { text: string } | { name: string };
 
 /** Placeholder names, such as `day` and `log.output`, with their values. */
 export type Values = Record<string, string>;
 
-export function templatePieces(template: string): Piece[] {
-  const pieces: Piece[] = [];
+export function templatePieces(template: string): TemplatePiece[] {
+  const pieces: TemplatePiece[] = [];
   let text = '';
   let from = 0;
   for (const { 0: whole, 1: bangs = '', 2: name = '', index } of template.matchAll(BRACES)) {

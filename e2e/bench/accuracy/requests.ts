@@ -1,6 +1,6 @@
 import { directClient } from '../../../engine/api/client.ts';
 import { saveEpisodes } from '../../../engine/episodes/save.ts';
-import { sameCall, takeApart } from '../../../engine/reflexes/learn/compiling/call-parts.ts';
+import { sameCall, splitCall } from '../../../engine/reflexes/learn/compiling/call-parts.ts';
 import { quoteWord } from '../../../engine/reflexes/program/shell/quote.ts';
 import { openDesk } from '../../../engine/store/desk.ts';
 import type { Decision } from '../../../shared/decision.ts';
@@ -58,7 +58,7 @@ async function figuresFor(name: string, train: Row[], test: Row[], miss: Inputs[
     const [row, step] = [test[i], steps[0]];
     if (route !== 'REFLEX' || !row || !step) continue;
     const runs = (command: string | undefined) =>
-      command !== undefined && sameCall(takeApart(step), takeApart({ tool: 'terminal', args: { command } }));
+      command !== undefined && sameCall(splitCall(step), splitCall({ tool: 'terminal', args: { command } }));
     // The only excuse: the set files the request under no intent, yet its own command is the one that fired.
     const verdict =
       row.intent !== null && runs(commandFor(row)) ? 'right' : runs(row.command) ? 'excused' : 'wrong';

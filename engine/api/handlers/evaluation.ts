@@ -6,7 +6,7 @@ import { planEvaluation } from '../../evaluation/evaluate.ts';
 import { getEvaluation, resultsOfProposal, resultsOfSkill } from '../../evaluation/evaluations.ts';
 import { importEvolved } from '../../evaluation/evolved.ts';
 import { planImprovement } from '../../evaluation/improve/improve.ts';
-import { cancelJob, findJob, getJob, type Plan, startJob, usualBudget } from '../../evaluation/jobs.ts';
+import { cancelJob, findJob, getJob, type JobPlan, startJob, usualBudget } from '../../evaluation/jobs.ts';
 import { planOpinion } from '../../evaluation/opinion.ts';
 import { patchOf } from '../../evaluation/patch.ts';
 import { installedSkill, saveSuite } from '../../evaluation/suites/approved.ts';
@@ -20,7 +20,7 @@ import type { Desk } from '../../store/desk.ts';
 import { listSubjects } from '../../versions/subjects.ts';
 import { api } from '../procedure.ts';
 
-async function planOf(desk: Desk, task: Task): Promise<Plan> {
+async function planOf(desk: Desk, task: Task): Promise<JobPlan> {
   if (desk.home.sample)
     throw new Refusal('no_model', 'The sample home has no model. Open your own home to use yours.');
   if (task.kind === 'opinion') return planOpinion(desk, task);

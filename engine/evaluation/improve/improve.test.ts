@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Run } from '../../../shared/evaluation.ts';
 import { resultOf } from '../evaluations.ts';
-import { caseResult, figuresOf } from '../figures.ts';
+import { caseResult, evaluationFiguresOf } from '../figures.ts';
 import { applyEdit } from './edits.ts';
 import { beats, frontOf, keptBack } from './front.ts';
 
@@ -15,12 +15,12 @@ const run = (verdict: Run['verdict'], tokens = 1000, duration_ms = 1000): Run =>
   reply: '',
 });
 const figures = (passed: number, tokens: number, ms = 1000) =>
-  figuresOf([0, 1, 2, 3].map((at) => run(at < passed ? 'passed' : 'failed', tokens, ms)));
+  evaluationFiguresOf([0, 1, 2, 3].map((at) => run(at < passed ? 'passed' : 'failed', tokens, ms)));
 
 describe('figures', () => {
   it("give Wilson's interval, and leave out lost runs", () => {
     const runs = [...Array<Run>(8).fill(run('passed')), run('failed'), run('failed'), run('lost', 0)];
-    expect(figuresOf(runs)).toMatchObject({
+    expect(evaluationFiguresOf(runs)).toMatchObject({
       pass_rate: 0.8,
       lost: 1,
       tokens: 1000,

@@ -17,8 +17,8 @@ import type { Desk } from '../../store/desk.ts';
 import { snapshotText } from '../../versions/snapshots.ts';
 import { COMPLETION_TOKENS, playCases, tokensPerRun } from '../evaluate.ts';
 import { conclude } from '../evaluations.ts';
-import { caseResult, figuresOf } from '../figures.ts';
-import type { Plan, Work } from '../jobs.ts';
+import { caseResult, evaluationFiguresOf } from '../figures.ts';
+import type { JobPlan, Work } from '../jobs.ts';
 import { approvedCases, installedSkill, type SkillCase } from '../suites/approved.ts';
 import { usesWith } from '../suites/draft.ts';
 import { folderOf } from '../trials/folder.ts';
@@ -31,7 +31,7 @@ import {
   publish,
   runRounds,
   type Search,
-  type Tried,
+  type TriedVariant,
 } from './search.ts';
 
 const SHOWN_EPISODES = 3;
@@ -73,7 +73,7 @@ async function begin(
     all.map((each) => caseResult(each, allRuns(runs, [each]), null)),
   );
   if (baseline.verdict === 'incomplete') throw new Refusal('outage', baseline.detail);
-  const held = keptBack(all, (each) => figuresOf(allRuns(runs, [each])).pass_rate !== 1);
+  const held = keptBack(all, (each) => evaluationFiguresOf(allRuns(runs, [each])).pass_rate !== 1);
   const cases = all.filter((each) => !held.includes(each));
   const unseen = (uses: Episode[]): Episode[] =>
     uses
@@ -83,7 +83,7 @@ async function begin(
       )
       .slice(0, SHOWN_EPISODES);
   const ofMode = mode && quotable(desk, getEpisodes(desk, [...mode.episodes, ...mode.recovered_episodes]));
-  const figures = figuresOf(allRuns(runs, cases));
+  const figures = evaluationFiguresOf(allRuns(runs, cases));
   return {
     work,
     skill,
@@ -101,7 +101,7 @@ async function begin(
         round: 0,
         diagnosis: '',
         figures,
-        held_back: figuresOf(allRuns(runs, held)),
+        held_back: evaluationFiguresOf(allRuns(runs, held)),
         proposal_id: null,
         text,
         runs,
@@ -113,7 +113,7 @@ async function begin(
 }
 
 /** Proposes a version unless it does worse on the cases kept back. True if it then passes the gate. */
-async function confirm(search: Search, variant: Tried, suite_hash: string): Promise<boolean> {
+async function confirm(search: Search, variant: TriedVariant, suite_hash: string): Promise<boolean> {
   const {
     work,
     skill,
@@ -124,7 +124,7 @@ async function confirm(search: Search, variant: Tried, suite_hash: string): Prom
     tried: [current],
   } = search;
   const runs = new Map([...variant.runs, ...(await playText(search, variant.text, held, 'Confirming: '))]);
-  variant.held_back = figuresOf(allRuns(runs, held));
+  variant.held_back = evaluationFiguresOf(allRuns(runs, held));
   const fault = faultInRuns(search, runs, held);
   if (fault) {
     discarded.push(`${variant.summary}: ${fault}`);
@@ -166,7 +166,7 @@ function inWords({ tried, discarded, unjudged }: Search, passed: number): string
   return `${plural(proposed, 'version')} beat the current one${gate}.`;
 }
 
-export function planImprovement(desk: Desk, task: Extract<Task, { kind: 'improve' }>): Plan {
+export function planImprovement(desk: Desk, task: Extract<Task, { kind: 'improve' }>): JobPlan {
   const { repeat, rounds, edits } = task;
   const skill = installedSkill(desk, task.skill);
   const [cases, suite_hash] = [approvedCases(desk, skill), suiteHash(desk, [skill])];

@@ -4,7 +4,7 @@ import { SKILL_FILE } from '../../hermes/skills.ts';
 import { overlay } from '../../review/overlay.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 import { COMPLETION_TOKENS, playCases, type Runs } from '../evaluate.ts';
-import { figuresOf } from '../figures.ts';
+import { evaluationFiguresOf } from '../figures.ts';
 import type { Work } from '../jobs.ts';
 import { clipped } from '../replies.ts';
 import type { SkillCase } from '../suites/approved.ts';
@@ -15,7 +15,7 @@ import { type Material, reflect } from './reflection.ts';
 /** No more than this many of the front are confirmed and proposed. */
 export const MOST_PROPOSED = 3;
 
-export interface Tried extends Omit<Variant, 'on_front'> {
+export interface TriedVariant extends Omit<Variant, 'on_front'> {
   text: string;
   runs: Runs;
 }
@@ -27,7 +27,7 @@ export interface Search extends Pick<Material, 'bounds' | 'focus' | 'failed' | '
   cases: SkillCase[];
   held: SkillCase[];
   /** The current version first. */
-  tried: [Tried, ...Tried[]];
+  tried: [TriedVariant, ...TriedVariant[]];
   discarded: string[];
   /** How many rounds and versions the provider lost. */
   unjudged: number;
@@ -65,7 +65,7 @@ function affordable({ work: { job }, tried, cases, held, repeat }: Search, extra
 
 /** Why a version cannot be proposed, whatever its rate. Left on the front, it would push off one that can. */
 export function faultInRuns(search: Search, runs: Runs, cases: SkillCase[]): string | null {
-  const figures = (of: Runs, each: SkillCase) => figuresOf(allRuns(of, [each]));
+  const figures = (of: Runs, each: SkillCase) => evaluationFiguresOf(allRuns(of, [each]));
   const fails = (of: Runs, each: SkillCase): boolean => (figures(of, each).pass_rate ?? 1) < 1;
   const broken = cases.find(
     (each) => each.fixed_rule && fails(runs, each) && !fails(search.tried[0].runs, each),
@@ -79,7 +79,7 @@ export function faultInRuns(search: Search, runs: Runs, cases: SkillCase[]): str
 
 async function tryEdit(
   search: Search,
-  parent: Tried,
+  parent: TriedVariant,
   edit: Edit,
   round: number,
   diagnosis: string,
@@ -92,7 +92,7 @@ async function tryEdit(
   const runs = await playText(search, applied.text, search.cases, `Round ${round}, ${own}: `);
   const fault = faultInRuns(search, runs, search.cases);
   if (fault) return void search.discarded.push(`${own}: ${fault}`);
-  const figures = figuresOf(allRuns(runs, search.cases));
+  const figures = evaluationFiguresOf(allRuns(runs, search.cases));
   const cause =
     parent.round === 0 || parent.diagnosis === diagnosis
       ? diagnosis
@@ -112,7 +112,7 @@ async function tryEdit(
 /** Each round edits a member of the front. False if the budget ended it early. */
 export async function runRounds(search: Search, rounds: number, edits: number): Promise<boolean> {
   const { work, cases, tried, discarded } = search;
-  const parents = new Set<Tried>();
+  const parents = new Set<TriedVariant>();
   for (let round = 1; round <= rounds; round++) {
     if (!affordable(search, 2 * COMPLETION_TOKENS)) return false;
     const front = frontOf(tried);

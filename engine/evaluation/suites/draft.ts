@@ -10,7 +10,7 @@ import { listEpisodes } from '../../outcomes/listing.ts';
 import { outcomeOf } from '../../outcomes/outcomes.ts';
 import { requireEpisode } from '../../outcomes/verdicts.ts';
 import { isFolder } from '../../reflexes/folder.ts';
-import { likenessTo, termsOf } from '../../review/checks/likeness.ts';
+import { likenessTo, distinctWords } from '../../review/checks/likeness.ts';
 import { approvedSuites } from '../../review/suites.ts';
 import type { Desk } from '../../store/desk.ts';
 import { isOffLimits } from '../trials/folder.ts';
@@ -53,8 +53,8 @@ function lookAlikes(desk: Desk, skill: string, own: Episode[]): Episode[] {
   const others = oneEach(listEpisodes(desk, { outcome: 'success' }, SEARCHED).episodes).filter(
     (row) => !row.skills.includes(skill) && !own.some((episode) => keyOf(episode) === keyOf(row)),
   );
-  const likeness = likenessTo(others.map(({ request }) => termsOf(request)));
-  const scores = [skill, ...own.map(({ request }) => request)].map((text) => likeness(termsOf(text)));
+  const likeness = likenessTo(others.map(({ request }) => distinctWords(request)));
+  const scores = [skill, ...own.map(({ request }) => request)].map((text) => likeness(distinctWords(text)));
   const ranked = others
     .map(({ id }, at) => ({ id, score: Math.max(...scores.map((each) => each[at] ?? 0)) }))
     .filter(({ score }) => score >= LEAST_LIKENESS)

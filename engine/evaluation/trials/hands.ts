@@ -6,7 +6,7 @@ import type { Run } from '../../../shared/evaluation.ts';
 import { isKind, isShellCall } from '../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../shared/reflex/steps.ts';
 import type { Recorded } from '../../../shared/suite.ts';
-import type { Hands } from '../../hermes/player.ts';
+import type { ToolRunner } from '../../hermes/player.ts';
 import { toolResultOf } from '../../hermes/tool-results.ts';
 import { runInSandbox } from '../../reflexes/verify/dry-run/tools.ts';
 import { localPath } from '../../reflexes/folder.ts';
@@ -95,7 +95,7 @@ async function answer(setting: Setting, call: ToolCall): Promise<[string, TrialS
 }
 
 /** Every call is answered from a recording, played in the sandbox, or refused; `done` collects them. */
-export function confinedHands(setting: Setting, { steps, loading }: Done): Hands {
+export function confinedHands(setting: Setting, { steps, loading }: Done): ToolRunner {
   const note = (call: ToolCall, content: string, by: TrialStep['by']): void => {
     const [round, result] = [steps.length, toolResultOf(content)];
     steps.push({

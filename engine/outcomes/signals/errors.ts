@@ -1,8 +1,8 @@
 import { stepLabel } from '../command.ts';
-import type { FailedStep } from '../standing.ts';
+import type { FailedStep } from '../step-errors.ts';
 import { isHarmlessExit } from '../step-failure.ts';
 import { roleOf } from '../../steps/role.ts';
-import type { Scene, Signal } from './signal.ts';
+import type { SignalContext, Signal } from './signal.ts';
 
 function told({ step, failure }: FailedStep): string {
   if (failure.kind === 'timeout') return `${stepLabel(step)} timed out`;
@@ -11,7 +11,7 @@ function told({ step, failure }: FailedStep): string {
 }
 
 /** The error that matters most: one in the job itself before one in looking around afterwards. */
-function worstStanding({ errors, work }: Scene): (FailedStep & { strength: number }) | undefined {
+function worstStanding({ errors, work }: SignalContext): (FailedStep & { strength: number }) | undefined {
   const inTheJob = errors.standing.find(({ step }) => roleOf(step) === 'acts');
   if (inTheJob) return { ...inTheJob, strength: 1 };
   const last = errors.standing.at(-1);
@@ -20,7 +20,7 @@ function worstStanding({ errors, work }: Scene): (FailedStep & { strength: numbe
   return { ...last, strength: jobWasDone ? 0.45 : 1 };
 }
 
-function standing(scene: Scene, hidden: boolean): ReturnType<Signal['find']> {
+function standing(scene: SignalContext, hidden: boolean): ReturnType<Signal['find']> {
   const error = worstStanding(scene);
   if (!error || (error.failure.kind === 'hidden') !== hidden) return null;
   return { detail: `${told(error)}, and nothing put it right.`, step: error.step, strength: error.strength };

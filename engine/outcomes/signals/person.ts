@@ -7,7 +7,7 @@ import { saysRedone } from '../wording/admission.ts';
 import { isNews, type Objection, objectionIn } from '../wording/objection.ts';
 import { phrases, plain } from '../wording/phrases.ts';
 import { isBareStatement, type Reaction, reactionIn } from '../wording/reaction.ts';
-import type { Scene, Sighting, Signal } from './signal.ts';
+import type { SignalContext, SignalMatch, Signal } from './signal.ts';
 
 /** After this long, asking again is a new need. */
 const SOON_MS = 10 * 60_000;
@@ -61,7 +61,7 @@ function askedBack({ reply }: Episode): boolean {
 }
 
 /** An objection in no set phrase counts only right after finished work; later, it is news of something else. */
-function objectionTo({ episode, work, next }: Scene): Objection | null {
+function objectionTo({ episode, work, next }: SignalContext): Objection | null {
   if (!next || work.length === 0 || !isSoon(episode, next) || askedBack(episode)) return null;
   const topic = (): string =>
     [episode.request.slice(0, 600), episode.reply?.slice(0, 600), ...work.slice(-6).map(stepLabel)].join(' ');
@@ -69,7 +69,7 @@ function objectionTo({ episode, work, next }: Scene): Objection | null {
   return found && (found.aimed || !isNews(episode.request)) ? found : null;
 }
 
-const told = ({ words }: { words: string }): Sighting => ({
+const told = ({ words }: { words: string }): SignalMatch => ({
   detail: `The person then said: “${excerpt(words)}”`,
 });
 

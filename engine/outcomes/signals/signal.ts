@@ -1,9 +1,9 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
-import type { Errors } from '../standing.ts';
+import type { Errors } from '../step-errors.ts';
 import type { Admission } from '../wording/admission.ts';
 
 /** What a signal may look at. */
-export interface Scene {
+export interface SignalContext {
   episode: Episode;
   /** Its steps, less the agent's housekeeping. */
   work: Step[];
@@ -14,7 +14,7 @@ export interface Scene {
   next: Episode | undefined;
 }
 
-export interface Sighting {
+export interface SignalMatch {
   detail: string;
   step?: Step;
   /** How much of the signal's weight applies, up to 1 (the default). */
@@ -28,5 +28,5 @@ export interface Signal {
   weight: number;
   /** It vouches for a success, which is otherwise merely clean. */
   confirms?: true;
-  find(scene: Scene): Sighting | null;
+  find(scene: SignalContext): SignalMatch | null;
 }

@@ -7,7 +7,7 @@ import { excerpt, stepLabel } from '../command.ts';
 import { lastLinesOf } from '../error-text.ts';
 import { stepFailure } from '../step-failure.ts';
 import { roleOf } from '../../steps/role.ts';
-import type { Scene, Signal } from './signal.ts';
+import type { SignalContext, Signal } from './signal.ts';
 
 const CHECKING_PROGRAM = /^(pytest|unittest|jest|vitest|mocha|rspec|phpunit|tox|tsc|mypy|cmp)$/;
 const CHECKING_WORD = /(^|[-_:])(tests?|check|verify|validate|health(check|z)?|smoke)([-_:]|$)/;
@@ -28,7 +28,7 @@ function isCheck(step: Step): boolean {
   });
 }
 
-const isClean = ({ errors }: Scene): boolean =>
+const isClean = ({ errors }: SignalContext): boolean =>
   errors.standing.length + errors.recovered.length + errors.bypassed.length === 0;
 
 const printed = (step: Step): string | null => step.result && outputOf(step.tool, step.result);

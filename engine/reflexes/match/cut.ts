@@ -1,5 +1,5 @@
-import type { Request } from './request.ts';
-import type { Hole } from './template.ts';
+import type { ParsedRequest } from './request.ts';
+import type { TemplateHole } from './template.ts';
 
 /** Tokens `from` up to, but without, `to`. */
 export interface Cut {
@@ -30,9 +30,9 @@ function ownEnding(value: string, after: string, endsRequest: boolean): string {
 
 /** The text of a cut. A dash, backtick or stray quote that touches it stays on it, to be refused and not quietly dropped. */
 export function valueIn(
-  { text, tokens }: Request,
+  { text, tokens }: ParsedRequest,
   { from, to }: Cut,
-  hole: Hole,
+  hole: TemplateHole,
 ): { value: string; quoted: boolean } {
   const [start, end] = [tokens[from]?.start ?? 0, tokens[to - 1]?.end ?? 0];
   const [before, after] = [text.slice(tokens[from - 1]?.end ?? 0, start), text.slice(end, tokens[to]?.start)];

@@ -1,12 +1,12 @@
 import type { Reason } from '../../../shared/reason.ts';
 import type { NewValue, Slot, SlotValues } from '../../../shared/reflex/slots.ts';
 import { type Cut, valueIn } from './cut.ts';
-import { turnsIn } from './lexicon.ts';
+import { qualifiersIn } from './lexicon.ts';
 import { type Standing, standingOf, type WithSlots } from './new-values.ts';
 import { questionMarksIn } from './questions.ts';
 import type { Setting } from './reading.ts';
-import { isSilent, type Request } from './request.ts';
-import type { Hole, Template } from './template.ts';
+import { isSilent, type ParsedRequest } from './request.ts';
+import type { TemplateHole, Template } from './template.ts';
 import { areApart } from './tokens.ts';
 import { readSlot } from './values.ts';
 
@@ -15,7 +15,7 @@ const VALUE_TOKENS = 96;
 const CUTS = 2000;
 
 /** Where the literal ends if it starts at token `from`, or -1. */
-function afterLiteral({ key, offsets }: Request, literal: string, from: number): number {
+function afterLiteral({ key, offsets }: ParsedRequest, literal: string, from: number): number {
   const start = offsets[from] ?? 0;
   if (!key.startsWith(literal, start)) return -1;
   let to = from;
@@ -23,7 +23,7 @@ function afterLiteral({ key, offsets }: Request, literal: string, from: number):
   return offsets[to] === start + literal.length ? to : -1;
 }
 
-function trimmed(request: Request, hole: Hole, cut: Cut): Cut {
+function trimmed(request: ParsedRequest, hole: TemplateHole, cut: Cut): Cut {
   let { from, to } = cut;
   const isArticle = (index: number) => request.tokens[index]?.key === 'the';
   while (from < to && isSilent(request, from) && (hole.article || !isArticle(from))) from++;
@@ -31,7 +31,7 @@ function trimmed(request: Request, hole: Hole, cut: Cut): Cut {
   return { from, to };
 }
 
-function cutsCleanly(request: Request, hole: Hole, slot: Slot, { from, to }: Cut): boolean {
+function cutsCleanly(request: ParsedRequest, hole: TemplateHole, slot: Slot, { from, to }: Cut): boolean {
   const { text, tokens } = request;
   const clean = (index: number, glued: boolean) => {
     const [left, right] = [tokens[index - 1], tokens[index]];
@@ -43,11 +43,11 @@ function cutsCleanly(request: Request, hole: Hole, slot: Slot, { from, to }: Cut
   return from < to && clean(from, hole.glued[0]) && clean(to, hole.glued[1]);
 }
 
-function everyCut(request: Request, template: Template, slots: Record<string, Slot>): Cut[][] | null {
+function everyCut(request: ParsedRequest, template: Template, slots: Record<string, Slot>): Cut[][] | null {
   const found: Cut[][] = [];
   let budget = CUTS;
   // Only the comma in "{{city}}, {{country}}" says that "Baker City" is not both.
-  const runTogether = (hole: Hole, cuts: Cut[], { from }: Cut) =>
+  const runTogether = (hole: TemplateHole, cuts: Cut[], { from }: Cut) =>
     hole.afterMark &&
     [hole, template.holes[cuts.length - 1]].every((each) => each && slots[each.slot]?.type === 'text') &&
     request.text.slice(request.tokens[from - 1]?.end, request.tokens[from]?.start).trim() === '';
@@ -73,7 +73,7 @@ function everyCut(request: Request, template: Template, slots: Record<string, Sl
 }
 
 /** "Hello Fresh owes…" and "Studio 54 20": the words beside this value may well be part of it. */
-function unclearEdge(request: Request, cuts: Cut[], index: number): boolean {
+function unclearEdge(request: ParsedRequest, cuts: Cut[], index: number): boolean {
   const { tokens, doubtful, text } = request;
   const { from, to } = cuts[index] as Cut;
   const numbersMeet = (at: number) =>
@@ -91,19 +91,19 @@ function unclearEdge(request: Request, cuts: Cut[], index: number): boolean {
 }
 
 /** What is known of every value in a request. */
-export interface Context extends Pick<Setting, 'now' | 'timeZone' | 'ownWords'> {
+export interface FitContext extends Pick<Setting, 'now' | 'timeZone' | 'ownWords'> {
   learned?: ((slot: string, value: string) => string | undefined) | undefined;
 }
 
 type Read = { reason: Reason } | (Exclude<Standing, { reason: Reason }> & { value: string });
 
 function readCut(
-  request: Request,
-  hole: Hole,
+  request: ParsedRequest,
+  hole: TemplateHole,
   file: WithSlots,
   cuts: Cut[],
   index: number,
-  context: Context,
+  context: FitContext,
 ): Read {
   const slot = file.slots[hole.slot] as Slot;
   const { value: typed, quoted } = valueIn(request, cuts[index] as Cut, hole);
@@ -127,7 +127,7 @@ function readCut(
 }
 
 /** "Hooli paid?" asks what "Hooli paid" tells, and only the mark shows which. A question word shows it without one. */
-function moodFault(request: Request, template: Template, values: string[]): Reason | undefined {
+function moodFault(request: ParsedRequest, template: Template, values: string[]): Reason | undefined {
   const asks = request.questionMarks > values.reduce((sum, value) => sum + questionMarksIn(value), 0);
   if (asks === template.isQuestion) return undefined;
   if (asks)
@@ -136,14 +136,15 @@ function moodFault(request: Request, template: Template, values: string[]): Reas
       detail: `This is a question, and "${template.source}" was not learned as one.`,
     };
   const words = template.source.replace(/\{\{.*?\}\}/g, ' ');
-  const restsOnMark = template.literals[0] === '' && !turnsIn(words).some(({ turn }) => turn === 'question');
+  const restsOnMark =
+    template.literals[0] === '' && !qualifiersIn(words).some(({ turn }) => turn === 'question');
   return restsOnMark
     ? { code: 'no_question', detail: `"${template.source}" was learned as a question, and this is none.` }
     : undefined;
 }
 
 /** One way of cutting a request that keeps within the slots' limits. */
-export interface Way {
+export interface TemplateFit {
   slots: SlotValues;
   /** The slots that run only on a value that they know. */
   closed: string[];
@@ -152,16 +153,16 @@ export interface Way {
 }
 
 export interface Fitting {
-  ways: Way[];
+  ways: TemplateFit[];
   /** Where the template's own words are all in place: why the values would not do. */
   refusal: Reason | null;
 }
 
 export function fitTemplate(
-  request: Request,
+  request: ParsedRequest,
   template: Template,
   file: WithSlots,
-  context: Context,
+  context: FitContext,
 ): Fitting {
   const cuttings = everyCut(request, template, file.slots);
   if (!cuttings)
@@ -169,7 +170,7 @@ export function fitTemplate(
       ways: [],
       refusal: { code: 'ambiguous_split', detail: 'The request can be cut in too many ways.' },
     };
-  const ways: Way[] = [];
+  const ways: TemplateFit[] = [];
   let nearest: Reason[] = [];
   for (const cuts of cuttings) {
     const values = new Map<string, string>();

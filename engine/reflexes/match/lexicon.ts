@@ -3,10 +3,10 @@ import { fold, UNSPACED_LETTER, wordsOf } from './tokens.ts';
 export const wordSet = (list: string): Set<string> => new Set(fold(list).trim().split(/\s+/));
 
 /** Ways in which a word changes a request instead of naming something. */
-export type Turn = 'negation' | 'condition' | 'second_task' | 'question' | 'follow_up' | 'extra_words';
+export type Qualifier = 'negation' | 'condition' | 'second_task' | 'question' | 'follow_up' | 'extra_words';
 
 /** English words that are never part of a value, however they are capitalised. */
-const ALWAYS: Record<Turn, Set<string>> = {
+const ALWAYS: Record<Qualifier, Set<string>> = {
   negation: wordSet(`not no never don't dont doesn't didn't won't can't cannot shouldn't isn't aren't wasn't
     mustn't without nor neither none nothing nobody noone nowhere except excluding nevermind nope
     oops whoops sorry rather vs versus`),
@@ -28,7 +28,7 @@ const ALWAYS: Record<Turn, Set<string>> = {
 };
 
 /** Words that often turn a request. They explain a miss, and tell a value from the words around it in mining. */
-const USUALLY: Record<Turn, Set<string>> = {
+const USUALLY: Record<Qualifier, Set<string>> = {
   negation:
     wordSet(`stop cancel skip avoid nicht kein keine keinen nie niemals ohne außer pas ne jamais sans sauf
     aucun nunca sin excepto nadie não nao sem non mai senza niet geen nooit zonder inte ikke nie bez не нет без
@@ -61,7 +61,7 @@ const USUALLY: Record<Turn, Set<string>> = {
     oggi domani ieri tutti tutto vandaag gisteren voor met сегодня завтра вчера сейчас потом всех все всем для на в с`),
 };
 
-const UNSPACED: [Turn, RegExp][] = [
+const UNSPACED: [Qualifier, RegExp][] = [
   [
     'negation',
     /不要|不用|不是|不能|先不|别|別|没有|沒有|取消|除了|ない|ません|やめ|以外|말고|하지|않|ไม่|อย่า/u,
@@ -89,23 +89,23 @@ export const VERBS =
   revert review rollback run save schedule send set share show shutdown skip start stop submit sync tell text undo
   uninstall unlock up update upgrade upload use verify void wait warn wipe write`);
 
-function turnIn(table: Record<Turn, Set<string>>, word: string): Turn | undefined {
-  return (Object.keys(table) as Turn[]).find((turn) => table[turn].has(word));
+function turnIn(table: Record<Qualifier, Set<string>>, word: string): Qualifier | undefined {
+  return (Object.keys(table) as Qualifier[]).find((turn) => table[turn].has(word));
 }
 
-export const certainTurn = (word: string): Turn | undefined => turnIn(ALWAYS, word);
-export const likelyTurn = (word: string): Turn | undefined => turnIn(USUALLY, word);
+export const certainQualifier = (word: string): Qualifier | undefined => turnIn(ALWAYS, word);
+export const likelyQualifier = (word: string): Qualifier | undefined => turnIn(USUALLY, word);
 
 /** The words of `text` that turn a request, in any of the languages above. */
-export function turnsIn(text: string): { turn: Turn; word: string }[] {
+export function qualifiersIn(text: string): { turn: Qualifier; word: string }[] {
   const spaced = wordsOf(text).flatMap((word) => {
-    const turn = certainTurn(word) ?? likelyTurn(word);
+    const turn = certainQualifier(word) ?? likelyQualifier(word);
     return turn ? [{ turn, word }] : [];
   });
   return [...spaced, ...unspacedTurns(text)];
 }
 
-function unspacedTurns(text: string): { turn: Turn; word: string }[] {
+function unspacedTurns(text: string): { turn: Qualifier; word: string }[] {
   if (!UNSPACED_LETTER.test(text)) return [];
   return UNSPACED.flatMap(([turn, pattern]) => {
     const word = pattern.exec(text)?.[0];
@@ -113,7 +113,7 @@ function unspacedTurns(text: string): { turn: Turn; word: string }[] {
   });
 }
 
-const MEANING: Record<Turn, string> = {
+const MEANING: Record<Qualifier, string> = {
   negation: 'may negate the request',
   condition: 'adds a condition',
   second_task: 'may add a second task',
@@ -122,6 +122,6 @@ const MEANING: Record<Turn, string> = {
   extra_words: 'is more than the reflex accounts for',
 };
 
-export function turnReason(turn: Turn, word: string): { code: Turn; detail: string } {
+export function qualifierReason(turn: Qualifier, word: string): { code: Qualifier; detail: string } {
   return { code: turn, detail: `"${word}" ${MEANING[turn]}.` };
 }

@@ -1,10 +1,13 @@
-import type { Request } from './request.ts';
+import type { ParsedRequest } from './request.ts';
 
 /** Only this much of a literal is indexed, which keeps a look-up linear in the request's length. */
 const DEPTH = 64;
 
 /** Files each item under its rarest literal, and finds those whose literal stands in a request. */
-export function indexByLiteral<T>(items: T[], literalsOf: (item: T) => string[]): (request: Request) => T[] {
+export function indexByLiteral<T>(
+  items: T[],
+  literalsOf: (item: T) => string[],
+): (request: ParsedRequest) => T[] {
   const headsOf = (item: T) =>
     literalsOf(item).flatMap((literal) => (literal ? [literal.slice(0, DEPTH)] : []));
   const counts = new Map<string, number>();

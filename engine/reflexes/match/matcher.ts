@@ -2,11 +2,11 @@ import { groupBy } from '../../../shared/group-by.ts';
 import type { Reason } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { SlotValues } from '../../../shared/reflex/slots.ts';
-import { type Context, fitTemplate, type Way } from './fitting.ts';
-import { turnReason, turnsIn } from './lexicon.ts';
+import { type FitContext, fitTemplate, type TemplateFit } from './fitting.ts';
+import { qualifierReason, qualifiersIn } from './lexicon.ts';
 import { indexByLiteral } from './literal-index.ts';
 import type { WithSlots } from './new-values.ts';
-import { type Request, readRequest } from './request.ts';
+import { type ParsedRequest, readRequest } from './request.ts';
 import { parseTemplate, type Template } from './template.ts';
 import { wordsOf } from './tokens.ts';
 
@@ -17,15 +17,15 @@ const RUNNERS_UP = 3;
 interface Matchable {
   file: Pick<ReflexFile, 'name' | 'when'> & WithSlots;
   /** The spelling in which a slot has learned a value that the file does not list. */
-  learned?: Context['learned'];
+  learned?: FitContext['learned'];
 }
 
-export interface Fit<R> extends Way {
+export interface MatchedReflex<R> extends TemplateFit {
   reflex: R;
   template: string;
 }
 
-export interface RunnerUp<R> {
+export interface NearMatch<R> {
   reflex: R;
   template: string;
   reason: Reason;
@@ -33,14 +33,14 @@ export interface RunnerUp<R> {
 
 export interface Match<R> {
   /** The one eligible reflex that accounts for the whole request, in one way. It may run only if `mayRunOn(fit.unknown)`. */
-  fit: Fit<R> | null;
+  fit: MatchedReflex<R> | null;
   /** Where no eligible reading has only known values: all of them, for what the model does to choose among. */
-  unproven: Fit<R>[];
+  unproven: MatchedReflex<R>[];
   /** Why there is none. */
   reasons: Reason[];
   /** Reflexes that fitted but are not eligible. */
-  excluded: Fit<R>[];
-  runners_up: RunnerUp<R>[];
+  excluded: MatchedReflex<R>[];
+  runners_up: NearMatch<R>[];
 }
 
 export interface MatchOptions<R> {
@@ -74,21 +74,21 @@ const valuesKey = (slots: SlotValues) =>
   JSON.stringify(Object.entries(slots).sort(([a], [b]) => (a < b ? -1 : 1)));
 
 /** Names the word that kept a template from a request which otherwise resembles it. */
-function unaccounted(request: Request, template: Template): Reason {
+function unaccounted(request: ParsedRequest, template: Template): Reason {
   const own = new Set(wordsOf(template.source));
   const body = request.text.slice(request.tokens[0]?.start, request.tokens.at(-1)?.end);
-  const turns = turnsIn(body).filter(({ word }) => !own.has(word));
+  const turns = qualifiersIn(body).filter(({ word }) => !own.has(word));
   const order = ['negation', 'condition', 'question', 'second_task', 'follow_up'];
   const first = order.flatMap((turn) => turns.find((found) => found.turn === turn) ?? [])[0];
   return first
-    ? turnReason(first.turn, first.word)
+    ? qualifierReason(first.turn, first.word)
     : { code: 'unaccounted_words', detail: `The request is not wholly of the form "${template.source}".` };
 }
 
 function nearest<R extends Matchable>(
-  request: Request,
+  request: ParsedRequest,
   missed: (Pick<Entry<R>, 'reflex' | 'template'> & { refusal: Reason | null })[],
-): RunnerUp<R>[] {
+): NearMatch<R>[] {
   const closeness = ({ template, refusal }: (typeof missed)[number]) => {
     let [present, all] = [0, 0];
     for (const literal of template.literals) {
@@ -101,7 +101,7 @@ function nearest<R extends Matchable>(
     .map((miss) => ({ miss, score: closeness(miss) }))
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score);
-  const runnersUp: RunnerUp<R>[] = [];
+  const runnersUp: NearMatch<R>[] = [];
   for (const { miss } of ranked) {
     if (runnersUp.length === RUNNERS_UP) break;
     if (runnersUp.some(({ reflex }) => reflex === miss.reflex)) continue;
@@ -111,7 +111,7 @@ function nearest<R extends Matchable>(
   return runnersUp;
 }
 
-function ambiguity<R extends Matchable>(fits: Fit<R>[]): Reason | null {
+function ambiguity<R extends Matchable>(fits: MatchedReflex<R>[]): Reason | null {
   const reflexes = [...new Set(fits.map((fit) => fit.reflex))];
   if (reflexes.length > 1) {
     const names = reflexes.map(({ file }) => file.name).join(' and ');
@@ -125,28 +125,33 @@ function ambiguity<R extends Matchable>(fits: Fit<R>[]): Reason | null {
   };
 }
 
-const lengthOfNew = ({ unknown }: Way): number => unknown.reduce((sum, { value }) => sum + value.length, 0);
+const lengthOfNew = ({ unknown }: TemplateFit): number =>
+  unknown.reduce((sum, { value }) => sum + value.length, 0);
 
 /**
  * The readings that leave least unknown. Any words pass for a new value, so "restart {{service}}" is no rival of
  * "restart everything", nor the client "Hooli for" of "Hooli".
  */
-function likeliest<R>(fits: Fit<R>[]): Fit<R>[] {
+function likeliest<R>(fits: MatchedReflex<R>[]): MatchedReflex<R>[] {
   const least = Math.min(...fits.map(lengthOfNew));
   return fits.filter((fit) => lengthOfNew(fit) === least);
 }
 
 /** Where one reflex knows these words as a question and another as an order, the mark or its lack decides. */
-function inOwnMood<R>(fits: Fit<R>[]): Fit<R>[] {
+function inOwnMood<R>(fits: MatchedReflex<R>[]): MatchedReflex<R>[] {
   const orders = fits.length > 1 ? fits.filter(({ template }) => !parseTemplate(template).isQuestion) : [];
   return orders.length > 0 ? orders : fits;
 }
 
-function decide<R extends Matchable>(all: Fit<R>[], near: RunnerUp<R>[], options: MatchOptions<R>): Match<R> {
+function decide<R extends Matchable>(
+  all: MatchedReflex<R>[],
+  near: NearMatch<R>[],
+  options: MatchOptions<R>,
+): Match<R> {
   const eligible = all.filter((fit) => options.eligible?.(fit.reflex) ?? true);
   const fits = inOwnMood(likeliest(eligible));
   const unproven = fits[0]?.unknown.length ? eligible : [];
-  const oneEach = (list: Fit<R>[]) =>
+  const oneEach = (list: MatchedReflex<R>[]) =>
     [...groupBy(list, ({ reflex }) => reflex).values()].flatMap((same) => likeliest(same).slice(0, 1));
   const excluded = oneEach(all.filter((fit) => !eligible.includes(fit)));
   const doubt = ambiguity(fits);
@@ -167,7 +172,7 @@ export function buildMatcher<R extends Matchable>(
   circumstances: Circumstances = {},
 ): Matcher<R> {
   // Any change to a cron job's prompt is a new instruction, so nothing in it is read loosely.
-  const prompts = new Map<string, Fit<R>[]>();
+  const prompts = new Map<string, MatchedReflex<R>[]>();
   const entries: Entry<R>[] = [];
   for (const reflex of reflexes) {
     const ownWords = new Set(wordsOf(reflex.file.when.requests.join(' ').replace(/\{\{.*?\}\}/g, ' ')));

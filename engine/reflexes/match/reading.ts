@@ -1,7 +1,7 @@
 import type { Reason } from '../../../shared/reason.ts';
 
 /** What a slot makes of some text: the value that the steps get, or why it is none. */
-export type Reading = { value: string } | { reason: Reason };
+export type SlotReading = { value: string } | { reason: Reason };
 
 /** What is known of the text around a value. */
 export interface Setting {

@@ -3,7 +3,7 @@ import { questionMarksIn } from './questions.ts';
 import { areApart, type Token, tokenize } from './tokens.ts';
 
 /** A request, read once for all the templates that it is held against. */
-export interface Request extends Trimmed {
+export interface ParsedRequest extends Trimmed {
   text: string;
   /** The tokens' keys, joined: spacing, punctuation, "the" and "please" leave no mark on it. */
   key: string;
@@ -21,7 +21,7 @@ function isCased(text: string): boolean {
   return /\p{Lu}/u.test(text) && /\p{Ll}/u.test(text) && !everyWordCapitalised;
 }
 
-export function readRequest(text: string): Request {
+export function readRequest(text: string): ParsedRequest {
   const { tokens, doubtful, modal } = withoutCourtesy(text, tokenize(text));
   const standsAlone = (token: Token, i: number) =>
     areApart(text, tokens[i - 1], token) && areApart(text, token, tokens[i + 1]);
@@ -37,6 +37,6 @@ export function readRequest(text: string): Request {
 }
 
 /** Whether the token at `index` is a "the" or a "please", which a template may have or lack. */
-export function isSilent(request: Request, index: number): boolean {
+export function isSilent(request: ParsedRequest, index: number): boolean {
   return index >= 0 && index < request.tokens.length && request.offsets[index] === request.offsets[index + 1];
 }

@@ -1,7 +1,7 @@
 import { readRequest } from './request.ts';
 import { areApart, SLOT_MARK } from './tokens.ts';
 
-export interface Hole {
+export interface TemplateHole {
   slot: string;
   /** The template writes it against its neighbour, as in `{{hours}}h` and `week-{{n}}`. */
   glued: [boolean, boolean];
@@ -17,7 +17,7 @@ export interface Hole {
 export interface Template {
   source: string;
   literals: string[];
-  holes: Hole[];
+  holes: TemplateHole[];
   isQuestion: boolean;
 }
 
@@ -27,7 +27,7 @@ export function parseTemplate(source: string): Template {
   const names = [...source.matchAll(PLACEHOLDER)].map((found) => found[1] ?? '');
   const text = source.replaceAll(SLOT_MARK, ' ').replace(PLACEHOLDER, SLOT_MARK);
   const { tokens, key, questionMarks } = readRequest(text);
-  const [literals, holes] = [key.split(SLOT_MARK), [] as Hole[]];
+  const [literals, holes] = [key.split(SLOT_MARK), [] as TemplateHole[]];
   tokens.forEach((token, i) => {
     if (token.key !== SLOT_MARK) return;
     holes.push({

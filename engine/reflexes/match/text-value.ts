@@ -2,8 +2,8 @@ import type { RE2JS } from 're2js';
 import type { Reason } from '../../../shared/reason.ts';
 import { DEFAULT_MAX_WORDS, type SlotOf } from '../../../shared/reflex/slots.ts';
 import { compilePattern } from '../program/capture.ts';
-import { certainTurn, turnReason } from './lexicon.ts';
-import { outside, type Reading, type Setting } from './reading.ts';
+import { certainQualifier, qualifierReason } from './lexicon.ts';
+import { outside, type SlotReading, type Setting } from './reading.ts';
 import { fold, UNSPACED_LETTER, wordsOf } from './tokens.ts';
 
 type TextSlot = SlotOf<'text'>;
@@ -73,8 +73,9 @@ function extendsSeenValue(value: string, seen: Seen): Reason | undefined {
 function turningWord(value: string, seen: Seen, { ownWords }: Setting): Reason | undefined {
   const words = partsOf(fold(value));
   for (const word of words.filter((each) => !seen.words.has(each))) {
-    const turn = certainTurn(word) ?? (words.length > 1 && ownWords?.has(word) ? 'extra_words' : undefined);
-    if (turn) return turnReason(turn, word);
+    const turn =
+      certainQualifier(word) ?? (words.length > 1 && ownWords?.has(word) ? 'extra_words' : undefined);
+    if (turn) return qualifierReason(turn, word);
   }
   return undefined;
 }
@@ -107,7 +108,7 @@ export function doubtAbout(slot: TextSlot, value: string, setting: Setting): Rea
 
 export const isSeenText = (slot: TextSlot, value: string): boolean => seenOf(slot).values.has(fold(value));
 
-export function readText(slot: TextSlot, text: string, setting: Setting): Reading {
+export function readTextSlot(slot: TextSlot, text: string, setting: Setting): SlotReading {
   const seen = seenOf(slot);
   const typed = text.replace(/ {2,}/g, ' ');
   const reason = breaksLimits(slot, typed, seen);

@@ -1,12 +1,12 @@
 import type { Slot, SlotOf } from '../../../shared/reflex/slots.ts';
 import { formatClock } from '../program/clock.ts';
 import { parseDate } from './dates.ts';
-import { outside, type Reading, type Setting } from './reading.ts';
-import { readText } from './text-value.ts';
+import { outside, type SlotReading, type Setting } from './reading.ts';
+import { readTextSlot } from './text-value.ts';
 import { fold } from './tokens.ts';
-import { certainTurn, likelyTurn } from './lexicon.ts';
+import { certainQualifier, likelyQualifier } from './lexicon.ts';
 
-const no = (text: string, why: string): Reading => ({ reason: outside(text, why) });
+const no = (text: string, why: string): SlotReading => ({ reason: outside(text, why) });
 
 /** The plain digits of a number as people write it, or null. */
 export function parseNumber(text: string, decimalComma = false): string | null {
@@ -16,7 +16,7 @@ export function parseNumber(text: string, decimalComma = false): string | null {
   return /^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/.test(text) ? text.replaceAll(',', '') : null;
 }
 
-function readNumber(slot: SlotOf<'number'>, text: string): Reading {
+function readNumber(slot: SlotOf<'number'>, text: string): SlotReading {
   const value = parseNumber(text.normalize('NFKC'), slot.decimal_comma);
   if (value === null) return no(text, 'is not a number');
   // A leading minus reads as an option to a command, so negative numbers must be asked for.
@@ -40,14 +40,14 @@ function isUnder(path: string, folder: string): boolean {
 
 export const PATH_CHARACTERS = /^(?:[a-zA-Z]:\\)?[\p{L}\p{M}\p{N}_./\\@+%=#&'’() -]+$/u;
 
-function readPath(slot: SlotOf<'path'>, text: string, { quoted }: Setting): Reading {
+function readPath(slot: SlotOf<'path'>, text: string, { quoted }: Setting): SlotReading {
   if (!PATH_CHARACTERS.test(text) || text.length > 1024) return no(text, 'is not a plain path');
   if (!quoted) {
     // Unquoted, a space is safe only between a folder and an extension, which mark both ends.
     const [first = '', ...rest] = text.split(' ');
     const enclosed =
       /[/\\]/.test(first) && !/\.\w+$/.test(first) && /^[^./\\]+\.\w{1,5}$/.test(rest.join(' '));
-    const turns = rest.some((word) => certainTurn(fold(word)) ?? likelyTurn(fold(word)));
+    const turns = rest.some((word) => certainQualifier(fold(word)) ?? likelyQualifier(fold(word)));
     if (rest.length > 0 && (!enclosed || turns)) return no(text, 'has spaces but no quotes');
     if (!/[/\\.]/.test(text)) return no(text, 'does not look like a path');
   }
@@ -67,7 +67,7 @@ export function hostOf(text: string): string | null {
   return url.username || url.password ? null : url.hostname;
 }
 
-function readUrl(slot: SlotOf<'url'>, text: string): Reading {
+function readUrl(slot: SlotOf<'url'>, text: string): SlotReading {
   const host = hostOf(text);
   if (host === null) return no(text, 'is not a web address');
   if (slot.hosts && !slot.hosts.some((allowed) => fold(allowed) === host))
@@ -75,14 +75,14 @@ function readUrl(slot: SlotOf<'url'>, text: string): Reading {
   return { value: text };
 }
 
-function readChoice(slot: SlotOf<'choice'>, text: string): Reading {
+function readChoice(slot: SlotOf<'choice'>, text: string): SlotReading {
   const plain = (option: string) => fold(option).replace(/\s+/g, ' ');
   const value =
     slot.of.find((option) => option === text) ?? slot.of.find((option) => plain(option) === plain(text));
   return value === undefined ? no(text, `is not one of ${slot.of.join(', ')}`) : { value };
 }
 
-function readDate(slot: SlotOf<'date'>, text: string, { now, timeZone }: Setting): Reading {
+function readDate(slot: SlotOf<'date'>, text: string, { now, timeZone }: Setting): SlotReading {
   const date = parseDate(text, now, timeZone);
   return date
     ? { value: formatClock({ days: 0, format: slot.format ?? '%Y-%m-%d' }, date) }
@@ -90,7 +90,7 @@ function readDate(slot: SlotOf<'date'>, text: string, { now, timeZone }: Setting
 }
 
 /** Holds one value against its slot's type and limits. Whether it is known is for `standingOf`. */
-export function readSlot(slot: Slot, text: string, setting: Setting): Reading {
+export function readSlot(slot: Slot, text: string, setting: Setting): SlotReading {
   if (slot.type === 'choice') return readChoice(slot, text);
   if (slot.type === 'number') return readNumber(slot, text);
   if (text === '' || /[\p{Cc}\p{Zl}\p{Zp}\p{Co}\u202a-\u202e\u2066-\u2069]/u.test(text))
@@ -107,6 +107,6 @@ export function readSlot(slot: Slot, text: string, setting: Setting): Reading {
     case 'url':
       return readUrl(slot, text);
     case 'text':
-      return readText(slot, text, setting);
+      return readTextSlot(slot, text, setting);
   }
 }

@@ -5,9 +5,9 @@ import type { Seen } from '../../../shared/reflex/checks.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { ReflexStep, ToolCall } from '../../../shared/reflex/steps.ts';
 import { placeholdersIn, type Values } from '../../../shared/reflex/template.ts';
-import type { CheckResult, Output } from './checks/output.ts';
+import type { CheckResult, StepOutput } from './checks/output.ts';
 import { planStep, renderAnswer, renderStep } from './render.ts';
-import { faultOf, readOutput, type Source, type SourceReading, stepOutput } from './result.ts';
+import { faultOf, readOutput, type OutputSource, type SourceReading, stepOutput } from './result.ts';
 
 export interface Start {
   /** From `startingValues`. */
@@ -22,7 +22,7 @@ export interface Start {
   partial?: boolean;
 }
 
-export interface Played {
+export interface PlayedStep {
   step: ReflexStep;
   call: ToolCall;
   result: ToolResult | null;
@@ -33,14 +33,14 @@ export interface Played {
   checks: CheckResult[];
 }
 
-export interface Move {
+export interface PendingStep {
   step: ReflexStep;
   call: ToolCall;
-  played: Played[];
+  played: PlayedStep[];
 }
 
 /** `assume`: the step was not run. Its checks count as met, and what it would give stays a placeholder. */
-export type Reply = ToolResult | null | 'assume';
+export type StepReply = ToolResult | null | 'assume';
 
 export interface Ending {
   state: 'answered' | 'handed_over' | 'fell_back';
@@ -52,7 +52,7 @@ export interface Ending {
   reason: Reason | null;
   /** The line that no check accepted. */
   line: string | null;
-  played: Played[];
+  played: PlayedStep[];
   values: Values;
   seen: Seen;
 }
@@ -86,7 +86,7 @@ function waysOf(file: ReflexFile): Omit<Way, 'values'>[] {
 }
 
 /** A branch that ends early need not find what only a longer one goes on to use. */
-function withCapturesOf({ uses }: Way, source: Source): Source {
+function withCapturesOf({ uses }: Way, source: OutputSource): OutputSource {
   if (!uses || !source.capture) return source;
   return {
     ...source,
@@ -97,7 +97,7 @@ function withCapturesOf({ uses }: Way, source: Source): Source {
 }
 
 class Run {
-  readonly played: Played[] = [];
+  readonly played: PlayedStep[] = [];
   readonly #start: Start;
   readonly #found: Seen['values'] = {};
   ways: Way[];
@@ -112,7 +112,7 @@ class Run {
   }
 
   /** Keeps the ways that accept the output. Gives the first one's reading, or else the nearest miss. */
-  narrow(source: Source, output: Output): SourceReading {
+  narrow(source: OutputSource, output: StepOutput): SourceReading {
     const { last, now, timeZone } = this.#start;
     const before = (name: string): string[] | undefined => last?.values[`${source.id}.${name}`];
     const tried = this.ways.map((way) => {
@@ -191,7 +191,7 @@ function answer(run: Run, { index, branch, values }: Way, last: Start['last']): 
  * The one way through a reflex, for a live run, shadow, dry-run, back-test and plan alike. It runs nothing:
  * it yields each call and is sent the result. The first branch whose checks still hold chooses the next step.
  */
-export function* interpret(file: ReflexFile, start: Start): Generator<Move, Ending, Reply> {
+export function* interpret(file: ReflexFile, start: Start): Generator<PendingStep, Ending, StepReply> {
   const run = new Run(file, start);
   const refused = takeInputs(
     run,
@@ -212,7 +212,7 @@ export function* interpret(file: ReflexFile, start: Start): Generator<Move, Endi
     const assumed = reply === 'assume';
     const result = assumed ? null : reply;
     const output = result && stepOutput(step.tool, result);
-    const played: Played = {
+    const played: PlayedStep = {
       step,
       call,
       result,
@@ -233,7 +233,7 @@ export function* interpret(file: ReflexFile, start: Start): Generator<Move, Endi
 }
 
 /** Interprets to the end, where every result is at hand. */
-export function play(file: ReflexFile, start: Start, reply: (move: Move) => Reply): Ending {
+export function play(file: ReflexFile, start: Start, reply: (move: PendingStep) => StepReply): Ending {
   const run = interpret(file, start);
   let next = run.next(null);
   while (!next.done) next = run.next(reply(next.value));

@@ -6,10 +6,10 @@ import type { ReflexStep } from '../../../shared/reflex/steps.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
 import { exitCodeOf, outputOf, wasCut, wasCutShort, wasDenied } from '../../hermes/tool-output.ts';
 import { captureFrom } from './capture.ts';
-import { type Checked, type CheckResult, checkOutput, type Output } from './checks/output.ts';
+import { type CheckedOutput, type CheckResult, checkOutput, type StepOutput } from './checks/output.ts';
 import type { CheckContext } from './checks/shapes.ts';
 
-export function stepOutput(tool: string, result: ToolResult): Output {
+export function stepOutput(tool: string, result: ToolResult): StepOutput {
   return {
     text: outputOf(tool, result),
     exit: exitCodeOf(result),
@@ -32,9 +32,9 @@ export function faultOf(step: ReflexStep, result: ToolResult | null): Reason | n
 }
 
 /** A step, or an input. */
-export type Source = Pick<ReflexStep, 'id' | 'expect' | 'capture'>;
+export type OutputSource = Pick<ReflexStep, 'id' | 'expect' | 'capture'>;
 
-export interface SourceReading extends Checked {
+export interface SourceReading extends CheckedOutput {
   /** Why it was not accepted; null if it was. */
   reason: Reason | null;
   /** It exited with an error that no check expected. */
@@ -45,9 +45,9 @@ export interface SourceReading extends Checked {
 
 /** Holds an output against its step's own checks and one branch's, and takes its captures. */
 export function readOutput(
-  { id, expect, capture = {} }: Source,
+  { id, expect, capture = {} }: OutputSource,
   ofBranch: Checks | undefined,
-  output: Output,
+  output: StepOutput,
   context: CheckContext,
 ): SourceReading {
   const wanted = ofBranch?.exit_code ?? expect?.exit_code ?? 0;

@@ -9,13 +9,13 @@ import { extendEarlierApprovals } from './earlier-approvals.ts';
 import { changedReflexes, findReflex, type Reflex } from './reflexes.ts';
 import { followRename } from './rename.ts';
 
-type Standing = Pick<
+type StoredState = Pick<
   Reflex,
   'id' | 'approval' | 'version' | 'state' | 'state_reason' | 'state_at' | 'suspended_from'
 >;
 
 /** Call it inside the transaction that audits it. */
-export function saveStanding(desk: Desk, standing: Standing): void {
+export function saveState(desk: Desk, standing: StoredState): void {
   const { id, approval, version, state, state_reason, state_at, suspended_from } = standing;
   const was = desk.store.sql<number>('SELECT approval FROM reflexes WHERE subject_id = ?').pluck().get(id);
   if (was !== undefined && was !== approval)
@@ -40,7 +40,7 @@ export function settleReflexes(desk: Desk): void {
       const was = desk.store
         .sql<{ state: string }>('SELECT state FROM reflexes WHERE subject_id = ?')
         .get(reflex.id);
-      saveStanding(desk, reflex);
+      saveState(desk, reflex);
       if (was?.state !== reflex.state) auditState(desk, THE_DESK, reflex, was?.state ?? null);
     }
   });
@@ -92,7 +92,7 @@ export function setReflexState(
       state_at: desk.now().toISOString(),
       suspended_from,
     };
-    saveStanding(desk, next);
+    saveState(desk, next);
     auditState(desk, actor, next, reflex.state);
     return findReflex(desk, id);
   });

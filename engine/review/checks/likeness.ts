@@ -4,7 +4,7 @@ const COMPARED_CHARACTERS = 4000;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]+/gu;
 
 /** A text's words. Writing with no spaces gives pairs of characters instead. */
-export function termsOf(text: string): Set<string> {
+export function distinctWords(text: string): Set<string> {
   const plain = text.slice(0, COMPARED_CHARACTERS).normalize('NFKC').toLowerCase();
   const terms = new Set(plain.replace(UNSPACED, ' ').match(/\p{L}[\p{L}\p{M}\p{N}]+/gu));
   for (const run of plain.match(UNSPACED) ?? []) {

@@ -11,7 +11,7 @@ import { addApproval } from '../../reflexes/registry/approvals.ts';
 import { boundContents, changedSinceApproval, saveBinding } from '../../reflexes/registry/binding.ts';
 import { findReflex, type Reflex, reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import { differsOnlyInName } from '../../reflexes/registry/rename.ts';
-import { saveStanding } from '../../reflexes/registry/state.ts';
+import { saveState } from '../../reflexes/registry/state.ts';
 import { attempt } from '../../reflexes/program/attempt.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Change } from '../../versions/plan.ts';
@@ -137,7 +137,7 @@ export function approveReflex(
         been_live: !!kept && renames.been_live,
       });
       const state_at = desk.now().toISOString();
-      saveStanding(desk, {
+      saveState(desk, {
         id,
         approval,
         version,

@@ -4,7 +4,7 @@ import type { ReflexState } from '../../../shared/reflex/file.ts';
 import { addApproval } from '../../reflexes/registry/approvals.ts';
 import { bindingHash, boundContents, checkBinding, saveBinding } from '../../reflexes/registry/binding.ts';
 import { findReflex, type Reflex } from '../../reflexes/registry/reflexes.ts';
-import { saveStanding, setReflexState, settleReflexes } from '../../reflexes/registry/state.ts';
+import { saveState, setReflexState, settleReflexes } from '../../reflexes/registry/state.ts';
 import { audit } from '../../store/audit.ts';
 import type { Desk } from '../../store/desk.ts';
 
@@ -69,7 +69,7 @@ export function reapproveBinding(
         `What ${reflex.name} depends on has changed again since you looked. Read the new diff.`,
       );
     }
-    saveStanding(desk, {
+    saveState(desk, {
       ...reflex,
       approval: addApproval(desk, actor, id, { ...reflex, binding: saveBinding(desk, contents) }),
     });
@@ -83,7 +83,7 @@ export function reapproveBinding(
     };
     audit(desk, actor, { action: 'reapprove', subject: reflex.name, reason, detail });
     const { causes, state } = reapprovalOf(desk, reflex, []);
-    if (state === 'suspended') saveStanding(desk, { ...findReflex(desk, id), state_reason: causes[0] ?? '' });
+    if (state === 'suspended') saveState(desk, { ...findReflex(desk, id), state_reason: causes[0] ?? '' });
     return setReflexState(desk, actor, reflex, state, reason);
   });
 }

@@ -3,7 +3,7 @@ import { Refusal } from '../../../shared/reason.ts';
 import type { Approval } from '../../reflexes/registry/approvals.ts';
 import { checkBinding } from '../../reflexes/registry/binding.ts';
 import { findReflex, type Reflex } from '../../reflexes/registry/reflexes.ts';
-import { runsSteps, saveStanding, settleReflexes } from '../../reflexes/registry/state.ts';
+import { runsSteps, saveState, settleReflexes } from '../../reflexes/registry/state.ts';
 import type { Desk } from '../../store/desk.ts';
 import { rollback } from '../../versions/rollback.ts';
 
@@ -25,7 +25,7 @@ export function rollBackReflex(
       .get(id);
     const restored = findReflex(desk, id);
     if (was && runsSteps(was.state) && restored.hash === to.hash && checkBinding(desk, restored).holds) {
-      saveStanding(desk, { ...restored, state: was.state, state_reason: reason });
+      saveState(desk, { ...restored, state: was.state, state_reason: reason });
     }
     settleReflexes(desk);
   };

@@ -1,10 +1,10 @@
 import type { TurnEnded } from '../../../shared/bridge.ts';
-import type { Run } from '../../../shared/decision.ts';
+import type { ReflexRun } from '../../../shared/decision.ts';
 import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { slow } from '../decide.ts';
 import { amendDecision, decisionOfTurn, type Logged, recordCost } from '../decisions.ts';
-import { bytesOfRun, type Ending, endRun, recordSaved } from '../runs.ts';
+import { bytesOfRun, type RunEnd, endRun, recordSaved } from '../runs.ts';
 import { savedBy } from '../savings.ts';
 
 const TOO_LATE = {
@@ -18,7 +18,7 @@ const NEVER_ASKED = {
 };
 
 /** How a run ended, where Hermes's account overrules the engine's. None of these is the reflex's fault. */
-function trueEnding(run: Run, turn: TurnEnded): Ending | null {
+function trueEnding(run: ReflexRun, turn: TurnEnded): RunEnd | null {
   if (turn.lost_engine && run.outcome !== 'failure') {
     const state = turn.model_calls > 0 ? 'fell_back' : 'stopped';
     return { state, detail: 'The engine stopped answering part-way.', outcome: 'unknown' };
@@ -30,7 +30,7 @@ function trueEnding(run: Run, turn: TurnEnded): Ending | null {
   return { state: 'handed_over', detail, outcome: run.outcome };
 }
 
-function settleRun(desk: Desk, seq: number, run: Run, turn: TurnEnded): void {
+function settleRun(desk: Desk, seq: number, run: ReflexRun, turn: TurnEnded): void {
   const ending = trueEnding(run, turn);
   if (ending) endRun(desk, seq, run.steps.slice(0, turn.issued), ending);
   const [reflex] = reflexesCalled(desk, bytesOfRun(desk, seq)?.id ?? '');

@@ -5,13 +5,13 @@ import type { Switches } from '../../../shared/switches.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
 import { personOf } from '../../episodes/people.ts';
 import { quotable } from '../../episodes/quotable.ts';
-import { turnsIn } from '../../reflexes/match/lexicon.ts';
+import { qualifiersIn } from '../../reflexes/match/lexicon.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Asked } from '../asked.ts';
 import { belongsTo } from '../rules.ts';
 import { tuningSettings } from '../switches.ts';
 import { association, NEARLY_THE_SAME, rank } from './ranking.ts';
-import { skillStanding } from './skill-standing.ts';
+import { skillStatus } from './skill-standing.ts';
 import {
   type Similar,
   similarSolutions,
@@ -34,15 +34,20 @@ export interface Hinted {
 
 function ranked(desk: Desk, asked: Asked, person: string, { skills_off }: Switches): Similar[] {
   const now = desk.now();
-  const atHand = [...asked.skills, ...(asked.session_id ? skillsOfSession(desk, asked.session_id) : [])];
+  const loadedSkills = [
+    ...asked.skills,
+    ...(asked.session_id ? skillsOfSession(desk, asked.session_id) : []),
+  ];
   const alike = similarSolutions(desk, person, asked.text)
     .map((solution) => ({ ...solution, skills: skillsOfSolution(desk, solution.episode_id) }))
     .filter(({ skills }) => !skills.some((skill) => skills_off.includes(skill)))
     .sort((a, b) => b.similarity - a.similarity || b.at.localeCompare(a.at));
   const scored = alike.slice(0, RANKED).map(({ skills, ...solution }) => {
-    const scores = skills.map((skill) => skillStanding(desk, skill).score ?? NO_RECORD);
+    const scores = skills.map((skill) => skillStatus(desk, skill).score ?? NO_RECORD);
     const together =
-      atHand.length > 0 ? skills.flatMap((skill) => succeededTogether(desk, person, skill, atHand)) : [];
+      loadedSkills.length > 0
+        ? skills.flatMap((skill) => succeededTogether(desk, person, skill, loadedSkills))
+        : [];
     const confidence = scores.length > 0 ? Math.min(...scores) : NO_RECORD;
     return {
       ...solution,
@@ -54,7 +59,7 @@ function ranked(desk: Desk, asked: Asked, person: string, { skills_off }: Switch
 
 /** Small words ("unless", "and then") that make a near-identical request another one. */
 function turnsOf(text: string): string[] {
-  return [...new Set(turnsIn(text.slice(0, 4000)).map(({ turn }) => turn))].sort();
+  return [...new Set(qualifiersIn(text.slice(0, 4000)).map(({ turn }) => turn))].sort();
 }
 
 const turnsAlike = (a: string, b: string): boolean => turnsOf(a).join() === turnsOf(b).join();
@@ -64,7 +69,7 @@ const negates = (text: string): boolean => turnsOf(text).includes('negation');
 
 function notesOn(desk: Desk, { skills }: Episode): SkillNote[] {
   return skills.map(({ name }) => {
-    const { record, modes } = skillStanding(desk, name);
+    const { record, modes } = skillStatus(desk, name);
     return { skill: name, record, known_failure_modes: modes };
   });
 }

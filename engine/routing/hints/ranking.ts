@@ -13,7 +13,7 @@ const RECENCY_HALF_LIFE_DAYS = 60;
 const ASSOCIATION_HALF_LIFE_DAYS = 30;
 
 /** A request's distinct words, in order. */
-export function wordsOf(request: string): string[] {
+export function requestWords(request: string): string[] {
   const words = request.slice(0, 4000).normalize('NFKC').toLowerCase().match(WORD) ?? [];
   return [...new Set(words)].slice(0, MAX_WORDS);
 }

@@ -5,7 +5,7 @@ import type { Desk } from '../../store/desk.ts';
 const MODES_NAMED = 3;
 
 /** A skill's record in the desk's own words. It holds no transcript text, so it may be shown to anyone's model. */
-interface SkillStanding {
+interface SkillStatus {
   score: number | null;
   record: string;
   failing: string | null;
@@ -13,7 +13,7 @@ interface SkillStanding {
   modes: string[];
 }
 
-export function skillStanding(desk: Desk, skill: string): SkillStanding {
+export function skillStatus(desk: Desk, skill: string): SkillStatus {
   const found = skillRecord(desk, skill);
   return {
     score: found.confidence_score,
@@ -33,7 +33,7 @@ export function warningFor(
   { routing, warnings, skills_off }: Switches,
 ): string | null {
   if (!routing || !warnings || skills_off.includes(skill)) return null;
-  const { failing, record, modes } = skillStanding(desk, skill);
+  const { failing, record, modes } = skillStatus(desk, skill);
   if (failing === null) return null;
   const mode = modes[0] ? ` Its main failure mode: ${modes[0]}.` : '';
   return `[Reflex Desk: the skill ${JSON.stringify(skill)} ${failing} (in all, ${record}).${mode} Check each step's result.]`;

@@ -1,7 +1,7 @@
 import type { Time } from '../../../shared/time.ts';
 import { notPruned } from '../../episodes/quotable.ts';
 import type { Desk } from '../../store/desk.ts';
-import { SIMILAR, similarity, wordsOf } from './ranking.ts';
+import { SIMILAR, similarity, requestWords } from './ranking.ts';
 
 export interface Solution {
   episode_id: string;
@@ -27,7 +27,7 @@ function requestId({ store }: Desk, person: string, words: string[]): number {
 }
 
 export function addSolution(desk: Desk, { episode_id, session_id, at, person, request }: Solution): void {
-  const id = requestId(desk, person, wordsOf(request));
+  const id = requestId(desk, person, requestWords(request));
   desk.store.sql('INSERT INTO solutions VALUES (?, ?, ?)').run(episode_id, id, at);
   desk.store
     .sql(
@@ -86,7 +86,7 @@ export interface Similar {
 
 /** The latest solution of each of this person's requests that is `SIMILAR` to this one, or more so. */
 export function similarSolutions(desk: Desk, person: string, request: string): Similar[] {
-  const words = wordsOf(request);
+  const words = requestWords(request);
   const latest = desk.store.sql<Omit<Similar, 'similarity'>>(
     `SELECT episode_id, o.at FROM solutions o CROSS JOIN episode_rows e ON e.id = episode_id
      WHERE o.request_id = ? AND ${notPruned('e.session_id')} ORDER BY o.at DESC LIMIT 1`,

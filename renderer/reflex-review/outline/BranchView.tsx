@@ -6,9 +6,9 @@ import { plural } from '../../../shared/words.ts';
 import { Badge } from '../../ui/controls.tsx';
 import { ChecksView } from './ChecksView.tsx';
 import { useOutlined } from './context.ts';
-import { Example } from './Example.tsx';
-import { Offer } from './Offer.tsx';
-import { Template } from './Template.tsx';
+import { ExampleRun } from './ExampleRun.tsx';
+import { SuggestedEdit } from './SuggestedEdit.tsx';
+import { TemplateText } from './TemplateText.tsx';
 
 interface Props {
   index: number;
@@ -19,7 +19,7 @@ interface Props {
 function Answer({ answer }: { answer: string }): ReactNode {
   return (
     <blockquote className="outline-answer" tabIndex={answer.length > 200 ? 0 : undefined}>
-      <Template text={answer} />
+      <TemplateText text={answer} />
     </blockquote>
   );
 }
@@ -35,7 +35,7 @@ function Choice({ index, or, past }: Pick<Props, 'index' | 'past'> & { or: strin
         {past?.runs
           ? `On such outputs the model was silent ${plural(past.silent, 'time')} and spoke ${plural(past.runs - past.silent, 'time')}.`
           : 'On such outputs the model did not always answer alike.'}{' '}
-        <Offer edit={{ swap_answer: index }}>{instead} instead</Offer>
+        <SuggestedEdit edit={{ swap_answer: index }}>{instead} instead</SuggestedEdit>
       </p>
       {hasWords(or) && <Answer answer={or} />}
     </div>
@@ -63,7 +63,7 @@ function Examples({
           </button>
         </p>
       )}
-      <Example key={String(showsOdd)} episodes={showsOdd ? differed.examples : examples} branch={index} />
+      <ExampleRun key={String(showsOdd)} episodes={showsOdd ? differed.examples : examples} branch={index} />
     </>
   );
 }

@@ -5,7 +5,7 @@ import { linesText, plainChecks, timesText, valueText } from '../../../shared/re
 import { LinesForm, ShapeForm, ValueForm } from './CheckForms.tsx';
 import { outputName, useOutlined } from './context.ts';
 import { PromptLimits } from './PromptLimits.tsx';
-import { Template } from './Template.tsx';
+import { TemplateText } from './TemplateText.tsx';
 
 const SHAPES_SHOWN = 8;
 
@@ -91,7 +91,7 @@ export function ChecksView({ lead, at, checks }: Props): ReactNode {
             <li key={index}>
               <div className="outline-shape">
                 <code className="grow">
-                  <Template
+                  <TemplateText
                     text={shape.line}
                     value={(name) =>
                       Object.hasOwn(values, name) && values[name]

@@ -3,7 +3,7 @@ import type { ChecksAt, PromptLimit } from '../../../shared/contract/reflexes.ts
 import { groupBy } from '../../../shared/group-by.ts';
 import type { Checks } from '../../../shared/reflex/checks.ts';
 import { useOutlined } from './context.ts';
-import { Offer } from './Offer.tsx';
+import { SuggestedEdit } from './SuggestedEdit.tsx';
 
 /** The numbers for which one figure of the prompt would be the same limit. */
 function Figure({ limits, checks }: { limits: PromptLimit[]; checks: Checks }): ReactNode {
@@ -18,15 +18,15 @@ function Figure({ limits, checks }: { limits: PromptLimit[]; checks: Checks }): 
     <div className="muted">
       <p>The prompt says “{first.quote}”.</p>
       <p className="outline-offers">
-        <Offer edit={edits}>
+        <SuggestedEdit edit={edits}>
           Accept {edits.length > 1 ? `all ${edits.length}` : first.value} {reach}
-        </Offer>
+        </SuggestedEdit>
         {edits.length > 1 && <span>or only</span>}
         {edits.length > 1 &&
           edits.map((edit) => (
-            <Offer key={edit.value} edit={edit}>
+            <SuggestedEdit key={edit.value} edit={edit}>
               {edit.value}
-            </Offer>
+            </SuggestedEdit>
           ))}
       </p>
     </div>

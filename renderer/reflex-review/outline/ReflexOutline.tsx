@@ -10,7 +10,7 @@ import { useOutline } from '../use-outline.ts';
 import { BranchView } from './BranchView.tsx';
 import { Coverage } from './Coverage.tsx';
 import { OutlineContext, useOutlined } from './context.ts';
-import { Example } from './Example.tsx';
+import { ExampleRun } from './ExampleRun.tsx';
 import './outline.css';
 import { ToModel } from './ToModel.tsx';
 import { Trigger } from './Trigger.tsx';
@@ -42,7 +42,7 @@ function Parts(): ReactNode {
       {hasOutputs && past?.runs === 0 && (
         <section className="outline-part" aria-label="Try an output">
           <h3>Try an output</h3>
-          <Example episodes={[]} />
+          <ExampleRun episodes={[]} />
         </section>
       )}
     </div>

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { PastRuns } from '../../../shared/contract/reflexes.ts';
 import { plural } from '../../../shared/words.ts';
 import { useOutlined } from './context.ts';
-import { Example } from './Example.tsx';
+import { ExampleRun } from './ExampleRun.tsx';
 
 function Exit({ exit: { line, reason, runs, examples } }: { exit: PastRuns['exits'][number] }): ReactNode {
   const [open, setOpen] = useState(false);
@@ -14,7 +14,7 @@ function Exit({ exit: { line, reason, runs, examples } }: { exit: PastRuns['exit
         </span>
         <span className="muted small number">{plural(runs, 'run')}</span>
       </summary>
-      {open && <Example episodes={examples} />}
+      {open && <ExampleRun episodes={examples} />}
     </details>
   );
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { links } from '../../../shared/links.ts';
 import { useOutlined } from './context.ts';
-import { Template } from './Template.tsx';
+import { TemplateText } from './TemplateText.tsx';
 
 const PHRASINGS_SHOWN = 3;
 const SHORT_PROMPT = 160;
@@ -48,7 +48,7 @@ export function Trigger(): ReactNode {
       <ul className="plain-list outline-phrasings">
         {(whole ? requests : requests.slice(0, PHRASINGS_SHOWN)).map((request, index) => (
           <li key={index} className={whole ? undefined : 'outline-clamped'}>
-            <Template text={request} />
+            <TemplateText text={request} />
           </li>
         ))}
       </ul>

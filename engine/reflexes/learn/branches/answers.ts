@@ -10,12 +10,12 @@ import type { Learning } from './observed.ts';
 import { HABIT, Origins } from './origins.ts';
 import { ENOUGH_REPLIES, spoken, wordCounts, wordsIn } from './replies.ts';
 import { share } from './statistics.ts';
-import { type Column, columnsOf, type Row, shapesOf } from './table.ts';
+import { type OutputColumn, columnsOf, type RunRow, shapesOf } from './table.ts';
 
-export interface Answer {
+export interface LearnedAnswer {
   template: string;
   /** The columns whose values it shows. */
-  prints: Column[];
+  prints: OutputColumn[];
   /** It has no word that the request or the output lacks. */
   bare: boolean;
 }
@@ -26,13 +26,13 @@ const LEAST_LIKENESS = 0.22;
 const RESTATES = 0.5;
 const MOST_CANDIDATES = 150;
 
-function passesOn({ run }: Row, source: string): boolean {
+function passesOn({ run }: RunRow, source: string): boolean {
   const said = new Set(textLines(run.reply ?? ''));
   const lines = textLines(run.sources[source]?.output ?? '');
   return lines.length > 0 && isMost(lines.filter((line) => said.has(line)).length, lines.length);
 }
 
-function passedOn(rows: Row[], { sources }: Learning): Answer | null {
+function passedOn(rows: RunRow[], { sources }: Learning): LearnedAnswer | null {
   const shown = sources.filter((source) => share(rows, (row) => passesOn(row, source)) >= HABIT);
   const parts = shown.map((source) => {
     const fenced =
@@ -54,7 +54,11 @@ function likeness(a: Set<string>, b: Set<string>): number {
 const calendarWords = once(() => new Set(calendarSets().flat().map(fold)));
 
 /** The model's own reply that is most like its others, and says nothing that held only for some of the runs. */
-function ownReply(rows: Row[], learning: Learning, isOccasional: (word: string) => boolean): Answer | null {
+function ownReply(
+  rows: RunRow[],
+  learning: Learning,
+  isOccasional: (word: string) => boolean,
+): LearnedAnswer | null {
   const origins = new Origins(rows, learning);
   const counts = wordCounts(rows);
   const shapes = shapesOf(rows);
@@ -105,10 +109,10 @@ function ownReply(rows: Row[], learning: Learning, isOccasional: (word: string) 
 
 /** What to say where the model spoke: the output passed on, or one of its replies. Null if neither would do. */
 export function answerFor(
-  rows: Row[],
+  rows: RunRow[],
   learning: Learning,
-  followsOccasion: (did: (row: Row) => boolean) => boolean,
-): Answer | null {
+  followsOccasion: (did: (row: RunRow) => boolean) => boolean,
+): LearnedAnswer | null {
   const speaking = spoken(rows);
   if (speaking.length === 0) return null;
   const tested = new Map<string, boolean>();

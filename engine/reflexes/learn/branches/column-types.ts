@@ -9,7 +9,7 @@ export type ColumnType =
   { type: 'number'; decimal_comma?: boolean } | { type: 'id' } | { type: 'time'; format: string };
 
 /** What stood in one place of a line, in one run. */
-export interface Standing {
+export interface ColumnValue {
   at: Date;
   texts: string[];
 }
@@ -23,7 +23,7 @@ const EPOCH_DAYS = 400;
 /** More digits than a measure has. */
 const LONG_NUMBER = /^\d{12,}$/;
 
-function keepsBringingNew(runs: Standing[]): boolean {
+function keepsBringingNew(runs: ColumnValue[]): boolean {
   const seen = new Set<string>();
   const brought = runs.map(({ texts }) => {
     const size = seen.size;
@@ -35,13 +35,13 @@ function keepsBringingNew(runs: Standing[]): boolean {
 }
 
 /** `tank 1`, `tank 2`: every run lists the same numbers, once each. */
-function numbersItsLines(runs: Standing[], distinct: number): boolean {
+function numbersItsLines(runs: ColumnValue[], distinct: number): boolean {
   const listing = runs.filter(({ texts }) => texts.length === distinct && new Set(texts).size === distinct);
   return isMost(listing.length, runs.length);
 }
 
 /** Where day and month could be either way round, the reading that keeps step with the runs is right. */
-function timeFormat(runs: Standing[], timeZone?: string): string | undefined {
+function timeFormat(runs: ColumnValue[], timeZone?: string): string | undefined {
   const sample = runs.filter((_, index) => index % Math.ceil(runs.length / 60) === 0);
   const formats = new Set([sample[0], sample.at(-1)].flatMap((run) => timeFormatsOf(run?.texts[0] ?? '')));
   const scored = [...formats].map((format) => {
@@ -55,12 +55,12 @@ function timeFormat(runs: Standing[], timeZone?: string): string | undefined {
   return scored.sort((a, b) => b.fits - a.fits || a.spread - b.spread)[0]?.format;
 }
 
-function epochFormat(runs: Standing[]): string | undefined {
+function epochFormat(runs: ColumnValue[]): string | undefined {
   const [format] =
     Object.entries(EPOCHS).find(([, pattern]) =>
       runs.every(({ texts }) => texts.every((text) => pattern.test(text))),
     ) ?? [];
-  const isNear = ({ at, texts }: Standing): boolean =>
+  const isNear = ({ at, texts }: ColumnValue): boolean =>
     texts.some((text) => Math.abs(at.getTime() - Number(text.slice(0, 10)) * 1000) < EPOCH_DAYS * DAY_MS);
   return format && runs.some(isNear) ? format : undefined;
 }
@@ -69,7 +69,11 @@ function epochFormat(runs: Standing[]): string | undefined {
 const SETTLED_DAYS = 8;
 
 /** The format of a time that seldom or never moves, but whose age may yet matter: a backup, a deadline. */
-function ageingFormat(runs: Standing[], format: string | undefined, timeZone?: string): string | undefined {
+function ageingFormat(
+  runs: ColumnValue[],
+  format: string | undefined,
+  timeZone?: string,
+): string | undefined {
   const last = runs.at(-1);
   if (!last || !format || !hasDate(format) || runs.some(({ texts }) => texts.length > 1)) return undefined;
   const [text = ''] = last.texts;
@@ -78,7 +82,7 @@ function ageingFormat(runs: Standing[], format: string | undefined, timeZone?: s
 }
 
 /** The latest commit or release: one value for a spell, then the next, and never an old one again. */
-function succeedOneAnother(runs: Standing[], distinct: number): boolean {
+function succeedOneAnother(runs: ColumnValue[], distinct: number): boolean {
   const spells = runs.filter(({ texts }, index) => texts[0] !== runs[index - 1]?.texts[0]).length;
   return distinct >= 3 && spells === distinct && runs.every(({ texts }) => texts.length === 1);
 }
@@ -103,7 +107,7 @@ function areCodes(texts: string[]): boolean {
 /** Null where each value is to be kept as it is, like a word. */
 export function columnType(
   kind: 'time' | 'figure',
-  runs: Standing[],
+  runs: ColumnValue[],
   { free, periodic, timeZone }: { free: boolean; periodic: boolean; timeZone?: string },
 ): ColumnType | null {
   const texts = runs.flatMap((run) => run.texts);

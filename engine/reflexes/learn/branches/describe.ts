@@ -5,21 +5,29 @@ import type { Measure } from './measures.ts';
 import { shapesInOrder } from './places.ts';
 import type { Ranges } from './ranges.ts';
 import { extent } from './statistics.ts';
-import { type Column, columnsOf, hasChanged, isSingle, type LineShape, type Row, shapesOf } from './table.ts';
+import {
+  type OutputColumn,
+  columnsOf,
+  hasChanged,
+  isSingle,
+  type LineShape,
+  type RunRow,
+  shapesOf,
+} from './table.ts';
 
 /** Fewer runs than this may agree by chance. */
 const FEWEST_FOR_A_RULE = 5;
 
-function alwaysChanged(rows: Row[], column: Column): true | undefined {
+function alwaysChanged(rows: RunRow[], column: OutputColumn): true | undefined {
   const changes = rows.map((row) => hasChanged(row, column)).filter((each) => each !== undefined);
   return (changes.length >= FEWEST_FOR_A_RULE && changes.every(Boolean)) || undefined;
 }
 
-export const placeholderOf = ({ source, name }: Column): string => `${source}.${name}`;
+export const placeholderOf = ({ source, name }: OutputColumn): string => `${source}.${name}`;
 
 /** An earlier column that held the same as this one in every run, however both varied. */
-export function twinOf(rows: Row[], column: Column): Column | undefined {
-  const text = (row: Row, each: Column): string | undefined => row.cells.get(each)?.[0];
+export function twinOf(rows: RunRow[], column: OutputColumn): OutputColumn | undefined {
+  const text = (row: RunRow, each: OutputColumn): string | undefined => row.cells.get(each)?.[0];
   if (column.type.type === 'time' || !isSingle(rows, column)) return undefined;
   if (new Set(rows.map((row) => text(row, column))).size < 3) return undefined;
   const columns = columnsOf(rows.slice(0, 1));
@@ -29,7 +37,7 @@ export function twinOf(rows: Row[], column: Column): Column | undefined {
 }
 
 /** The nearest number of the same output that this one never exceeded, where their ranges alone would let it. */
-function ceilingOf(rows: Row[], column: Column, ranges: Ranges): Column | undefined {
+function ceilingOf(rows: RunRow[], column: OutputColumn, ranges: Ranges): OutputColumn | undefined {
   const held = [...ranges].filter(
     ([{ kind, source, column: each }]) =>
       kind === 'value' && source === column.source && each && isDeepStrictEqual(each.type, column.type),
@@ -39,7 +47,7 @@ function ceilingOf(rows: Row[], column: Column, ranges: Ranges): Column | undefi
   const gaps = held
     .filter(([other, { min = -Infinity }]) => other !== own && min < max)
     .map(([other]) => {
-      const gap = (row: Row): number =>
+      const gap = (row: RunRow): number =>
         other.of(row).length === 1 ? (other.of(row)[0] ?? 0) - extent(own.of(row)).max : -1;
       return { other, ...(rows.every((row) => gap(row) >= 0) ? extent(rows.map(gap)) : { max: 0 }) };
     });
@@ -47,7 +55,7 @@ function ceilingOf(rows: Row[], column: Column, ranges: Ranges): Column | undefi
 }
 
 /** A number that a later step takes may be an id or an amount, so it is held only to as many digits as were seen. */
-function magnitudeOf(rows: Row[], column: Column): Range {
+function magnitudeOf(rows: RunRow[], column: OutputColumn): Range {
   const texts = rows.flatMap((row) => row.cells.get(column) ?? []);
   if (!texts.every((text) => /^\d+$/.test(text))) return {};
   const { min, max } = extent(texts.map(Number));
@@ -55,8 +63,8 @@ function magnitudeOf(rows: Row[], column: Column): Range {
 }
 
 function valueCheck(
-  rows: Row[],
-  column: Column,
+  rows: RunRow[],
+  column: OutputColumn,
   rangeOf: (kind: Measure['kind']) => Range | undefined,
   at_most: string | undefined,
 ): ValueCheck {
@@ -71,16 +79,16 @@ function valueCheck(
   return { ...type, like, ...since, equals };
 }
 
-function counted(rows: Row[], shape: LineShape): Shape {
+function counted(rows: RunRow[], shape: LineShape): Shape {
   const { min, max } = extent(rows.map((row) => row.counts.get(shape) ?? 0));
   return min === 1 && max === 1 ? shape.line : { line: shape.line, min, max };
 }
 
 /** The checks that one source's outputs in these rows pass. The rows share an exit code and a form. */
-export function describe(rows: Row[], source: string, ranges: Ranges): Checks {
+export function checksFor(rows: RunRow[], source: string, ranges: Ranges): Checks {
   const { exit, kind } = rows[0]?.forms.get(source) ?? {};
   const exit_code = exit || undefined;
-  const rangeOf = (wanted: Measure['kind'], column?: Column): Range | undefined =>
+  const rangeOf = (wanted: Measure['kind'], column?: OutputColumn): Range | undefined =>
     [...ranges].find(
       ([each]) => each.kind === wanted && each.source === source && each.column === column,
     )?.[1];

@@ -1,8 +1,8 @@
 import { type Branch, SILENT } from '../../../../shared/reflex/branches.ts';
 import type { Checks } from '../../../../shared/reflex/checks.ts';
 import { commonest, MOST } from '../compiling/counting.ts';
-import { type Answer, answerFor } from './answers.ts';
-import { describe } from './describe.ts';
+import { type LearnedAnswer, answerFor } from './answers.ts';
+import { checksFor } from './describe.ts';
 import {
   FEWEST_RUNS,
   formKey,
@@ -17,13 +17,13 @@ import { measuresOf } from './measures.ts';
 import type { Learning, Observed } from './observed.ts';
 import { occasionTest } from './occasions.ts';
 import { numbersIn } from './pieces.ts';
-import { isWithin, type Ranges, rangesOf, widened } from './ranges.ts';
+import { isInRanges, type Ranges, rangesOf, widened } from './ranges.ts';
 import { spoken, typical, wordedLike } from './replies.ts';
 import { extent, gathers, share } from './statistics.ts';
-import { type Row, shapesOf, tableOf } from './table.ts';
+import { type RunRow, shapesOf, tableOf } from './table.ts';
 import { trim } from './trimming.ts';
 
-export interface Learned {
+export interface LearnedBranch {
   branch: Branch;
   /** The ids of the runs that it rests on. */
   runs: string[];
@@ -38,8 +38,8 @@ const WHIM = 0.05;
 /** Frees the numbers that the answer shows, but not towards a value on which the model answered otherwise. */
 function loosen(
   ranges: Ranges,
-  { prints, bare }: Answer,
-  all: Row[],
+  { prints, bare }: LearnedAnswer,
+  all: RunRow[],
   limits: number[],
   { periodic, held = [] }: Learning,
 ): void {
@@ -64,13 +64,13 @@ function loosen(
 
 interface Found {
   branch: Branch | null;
-  rows: Row[];
+  rows: RunRow[];
   /** Runs that no later branch may take. */
-  news?: Row[];
+  news?: RunRow[];
 }
 
 /** The branch for a group of runs with like shapes, and the runs that it takes. Null if the model cannot be spared. */
-function branchFor(group: Row[], all: Row[], learning: Learning): Found {
+function branchFor(group: RunRow[], all: RunRow[], learning: Learning): Found {
   const limits = numbersIn(learning.prompt ?? '');
   const measures = measuresOf(group, all, learning);
   const { rows: trimmed, telling } = trim(group, measures, limits);
@@ -83,16 +83,16 @@ function branchFor(group: Row[], all: Row[], learning: Learning): Found {
 
   const ranges = rangesOf(basis, measures, telling, limits);
   let rows = group.filter(
-    (row) => isWithin(row, ranges) && [...row.counts.keys()].every((shape) => shapes.has(shape)),
+    (row) => isInRanges(row, ranges) && [...row.counts.keys()].every((shape) => shapes.has(shape)),
   );
   const none = { branch: null, rows: rows.length > 0 ? rows : group };
   if (share(rows, ({ run }) => run.acted && !run.probed) > STRAY) return none;
   // Speech that follows the clock, a new id or further digging is no whim.
   const followsOccasion = occasionTest(rows, learning);
-  const probed = (row: Row): boolean => row.run.probed === true;
+  const probed = (row: RunRow): boolean => row.run.probed === true;
   const probing = share(rows, probed);
   if (probing > STRAY && (!quiet || probing >= MOST || followsOccasion(probed))) return none;
-  const spoke = (row: Row): boolean => !row.silent;
+  const spoke = (row: RunRow): boolean => !row.silent;
   const reasoned = followsOccasion(spoke) || gathers(rows, spoke, (row) => row.run.lean);
   if (quiet && reasoned) return none;
 
@@ -106,12 +106,12 @@ function branchFor(group: Row[], all: Row[], learning: Learning): Found {
     // A person's few runs prove nothing by statistics, so one reply in other words is enough to end a range.
     const alike = wordedLike(basis, answer.template);
     for (const [measure, range] of rangesOf(alike, measures, telling, limits)) ranges.set(measure, range);
-    rows = rows.filter((row) => isWithin(row, ranges));
+    rows = rows.filter((row) => isInRanges(row, ranges));
     if (rows.length < FEWEST_RUNS) return { branch: null, rows: rows.length > 0 ? rows : none.rows };
   }
   if (answer && !quiet) loosen(ranges, answer, all, limits, learning);
   const when = Object.fromEntries(
-    learning.sources.map((source) => [source, describe(basis, source, ranges)]),
+    learning.sources.map((source) => [source, checksFor(basis, source, ranges)]),
   );
   const other = quiet ? answer?.template : 1 - speaking >= WHIM ? SILENT : undefined;
   const branch = {
@@ -121,11 +121,11 @@ function branchFor(group: Row[], all: Row[], learning: Learning): Found {
   };
   // A new id that broke the model's silence is news, however often one comes.
   const standing = new Map([...ranges].filter(([{ kind }]) => quiet && kind === 'change'));
-  return { branch, rows, news: spoken(group).filter((row) => !isWithin(row, standing)) };
+  return { branch, rows, news: spoken(group).filter((row) => !isInRanges(row, standing)) };
 }
 
 /** The branches that need no model, commonest first. Give the runs oldest first. */
-export function learnBranches(runs: Observed[], learning: Learning): Learned[] {
+export function learnBranches(runs: Observed[], learning: Learning): LearnedBranch[] {
   const all = tableOf(
     runs.filter((run) => run.reply !== null),
     learning,
@@ -134,8 +134,8 @@ export function learnBranches(runs: Observed[], learning: Learning): Learned[] {
   const kinds = repeats
     ? new Map(kindsOf(all).flatMap((kind) => kind.map((row) => [row, kind] as const)))
     : null;
-  const taken: { branch: Branch; rows: Row[] }[] = [];
-  let left = all.filter((row) => !kinds || kinds.get(all[row.index - 1] as Row) === kinds.get(row));
+  const taken: { branch: Branch; rows: RunRow[] }[] = [];
+  let left = all.filter((row) => !kinds || kinds.get(all[row.index - 1] as RunRow) === kinds.get(row));
   for (let tries = 0; tries < MOST_GROUPS && taken.length < MOST_BRANCHES; tries++) {
     const group = usualGroup(left, learning.periodic && !repeats);
     if (group.length < FEWEST_RUNS) break;
@@ -166,5 +166,5 @@ export function learnChecks(
   );
   const rows = alike.filter((row) => [...row.counts.keys()].every((shape) => recurring.has(shape)));
   if (rows.length === 0 || rows.length < all.length / 2 || recurring.size > MOST_SHAPES) return null;
-  return describe(rows, source, rangesOf(rows, measuresOf(rows, all, learning), new Set(), []));
+  return checksFor(rows, source, rangesOf(rows, measuresOf(rows, all, learning), new Set(), []));
 }

@@ -3,27 +3,27 @@ import { ageReader, hasTimeOfDay } from '../../program/checks/times.ts';
 import { difference, numberOf } from '../../program/checks/values.ts';
 import type { Learning } from './observed.ts';
 import { extent, share } from './statistics.ts';
-import { type Column, columnsOf, hasChanged, type Row } from './table.ts';
+import { type OutputColumn, columnsOf, hasChanged, type RunRow } from './table.ts';
 
 /** Something about a run's outputs that a range can hold. */
 export interface Measure {
   kind: 'value' | 'step' | 'age' | 'change' | 'lines';
   source: string;
-  column?: Column;
+  column?: OutputColumn;
   /** Its step is held in place of its value. */
   counter?: boolean;
-  of(row: Row): number[];
+  of(row: RunRow): number[];
 }
 
 export const DAY = DAY_MS / 1000;
 
-function remembered(read: (row: Row) => number[]): Measure['of'] {
-  const known = new Map<Row, number[]>();
+function remembered(read: (row: RunRow) => number[]): Measure['of'] {
+  const known = new Map<RunRow, number[]>();
   return (row) => known.get(row) ?? known.set(row, read(row)).get(row) ?? [];
 }
 
 /** It only ever rises, but for a rare restart. A percentage has an end, so it is no counter. */
-function isCounter(column: Column, steps: number[]): boolean {
+function isCounter(column: OutputColumn, steps: number[]): boolean {
   const rises = steps.filter((step) => step > 0).length;
   const falls = steps.filter((step) => step < 0).length;
   return (
@@ -35,10 +35,10 @@ function isCounter(column: Column, steps: number[]): boolean {
   );
 }
 
-function columnMeasures(column: Column, rows: Row[], { periodic, timeZone }: Learning): Measure[] {
+function columnMeasures(column: OutputColumn, rows: RunRow[], { periodic, timeZone }: Learning): Measure[] {
   const { source, type } = column;
   if (column.free) return [];
-  const changed = (row: Row): number[] => [hasChanged(row, column) ?? []].flat().map(Number);
+  const changed = (row: RunRow): number[] => [hasChanged(row, column) ?? []].flat().map(Number);
   const change: Measure[] = periodic ? [{ kind: 'change', source, column, of: remembered(changed) }] : [];
   if (type.type === 'id') return change;
   if (type.type === 'time') {
@@ -68,7 +68,7 @@ function columnMeasures(column: Column, rows: Row[], { periodic, timeZone }: Lea
 }
 
 /** The measures of a group of runs. Whether a number is a counter is judged on all runs. */
-export function measuresOf(group: Row[], all: Row[], learning: Learning): Measure[] {
+export function measuresOf(group: RunRow[], all: RunRow[], learning: Learning): Measure[] {
   return [
     ...columnsOf(group).flatMap((column) => columnMeasures(column, all, learning)),
     ...learning.sources.map(

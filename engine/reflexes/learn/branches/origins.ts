@@ -3,9 +3,9 @@ import { ageReader } from '../../program/checks/times.ts';
 import { formatClock, unknownClockFields } from '../../program/clock.ts';
 import { placeholderOf } from './describe.ts';
 import type { Learning } from './observed.ts';
-import { only, type Piece, piecesOf, timeFormatsOf } from './pieces.ts';
+import { only, type LinePiece, piecesOf, timeFormatsOf } from './pieces.ts';
 import { share } from './statistics.ts';
-import { columnsOf, isSingle, type Row, shapesOf } from './table.ts';
+import { columnsOf, isSingle, type RunRow, shapesOf } from './table.ts';
 
 /** The share of the replies that makes something a habit of the model's. */
 export const HABIT = 0.3;
@@ -13,11 +13,11 @@ export const HABIT = 0.3;
 const RUN_LENGTH = 300;
 
 /** The 24 in `change_24h` is as fixed as the name. */
-const fixedTexts = ({ kind, text }: Piece): string[] =>
+const fixedTexts = ({ kind, text }: LinePiece): string[] =>
   kind === 'figure' && text.includes('_') ? [text, ...(text.match(/\d+/g) ?? [])] : [text];
 
 /** Makes plain text of the `1.`, `2.` that begin the items of a list. */
-function withoutNumbering(pieces: Piece[]): Piece[] {
+function withoutNumbering(pieces: LinePiece[]): LinePiece[] {
   let next = 1;
   return pieces.map((piece, index) => {
     const [before = '', after = ''] = [pieces[index - 1]?.text, pieces[index + 1]?.text];
@@ -31,14 +31,14 @@ function withoutNumbering(pieces: Piece[]): Piece[] {
 /** Where the figures of a reply can come from. */
 export class Origins {
   /** The placeholders that the model makes a habit of, each with its value in a row. */
-  readonly values = new Map<string, (row: Row) => string | undefined>();
+  readonly values = new Map<string, (row: RunRow) => string | undefined>();
   readonly usual: string[] = [];
-  readonly #rows: Row[];
+  readonly #rows: RunRow[];
   readonly #constants: Set<string>;
 
   readonly #learning: Learning;
 
-  constructor(rows: Row[], learning: Learning) {
+  constructor(rows: RunRow[], learning: Learning) {
     this.#rows = rows;
     this.#learning = learning;
     const always = shapesOf(rows).filter((shape) => rows.every((row) => row.counts.has(shape)));
@@ -49,8 +49,8 @@ export class Origins {
     );
     const add = (
       name: string,
-      read: (row: Row) => string | undefined,
-      mentions: (row: Row) => boolean,
+      read: (row: RunRow) => string | undefined,
+      mentions: (row: RunRow) => boolean,
     ): void => {
       const mentioned = share(rows, mentions);
       if (mentioned >= HABIT) this.values.set(name, read);
@@ -66,7 +66,7 @@ export class Origins {
     for (const column of columnsOf(rows)) {
       const texts = new Set(rows.flatMap((row) => row.cells.get(column) ?? []));
       const single = isSingle(rows, column);
-      const read = (row: Row): string | undefined => (single ? row.cells.get(column)?.[0] : undefined);
+      const read = (row: RunRow): string | undefined => (single ? row.cells.get(column)?.[0] : undefined);
       // Only a number's range keeps it the same. An id or a time may be another in a later run.
       if (single && texts.size === 1 && !column.free && column.type.type === 'number')
         this.#constants.add([...texts].join());
@@ -84,7 +84,7 @@ export class Origins {
   }
 
   /** The clock value, where a reply gives the date or the time of its own run. */
-  #fromClock({ kind, text }: Piece, { run: { at } }: Row): string[] {
+  #fromClock({ kind, text }: LinePiece, { run: { at } }: RunRow): string[] {
     const { nameClock, timeZone } = this.#learning;
     if (kind !== 'time' || !nameClock) return [];
     const isNow = (format: string): boolean =>
@@ -102,7 +102,7 @@ export class Origins {
   }
 
   /** The reply with a placeholder for each figure; null if one has no origin, or more than one. */
-  template(row: Row): string | null {
+  template(row: RunRow): string | null {
     const pieces = withoutNumbering(
       piecesOf(row.run.reply?.trim() ?? '', only(row.run.known, [...this.values.keys()])),
     );

@@ -5,7 +5,7 @@ import { escaped, timePattern } from '../../program/checks/times.ts';
 import { numberOf } from '../../program/checks/values.ts';
 
 /** Part of a line. Only times and figures may vary within a shape: a line with another word is another shape. */
-export type Piece =
+export type LinePiece =
   { kind: 'text' | 'time' | 'figure'; text: string } | { kind: 'known'; text: string; name: string };
 
 const DATES = [
@@ -86,16 +86,16 @@ const DURATION = /^(?:\d+w)?(?:\d+d)?(?:\d+h)?(?:\d+m(?:in)?)?(?:\d+(?:\.\d+)?s)
 const EXPONENT = /^-?\d(?:\.\d+)?[eE][+-]\d+$/;
 
 /** `12ms`, `3.5G` and `2h5m` are numbers and their units; `1234567a` is an id. */
-function withUnits(word: string): Piece[] | null {
+function withUnits(word: string): LinePiece[] | null {
   const isHex = word.length > 5 && /^[\da-f]+$/i.test(word) && !/^\d+B$/.test(word);
   if (isHex || !(WITH_UNIT.test(word) || DURATION.test(word) || EXPONENT.test(word))) return null;
   const pieces = (word.match(/^-?[\d.,]+|\d[\d.]*|\D+/g) ?? []).map(
-    (text, index): Piece => ({ kind: index % 2 ? 'text' : 'figure', text }),
+    (text, index): LinePiece => ({ kind: index % 2 ? 'text' : 'figure', text }),
   );
   return isNumber(pieces[0]?.text ?? '') ? pieces : null;
 }
 
-function wordPieces(word: string): Piece[] {
+function wordPieces(word: string): LinePiece[] {
   if (isNumber(word)) return [{ kind: 'figure', text: word }];
   // `12/50` and `2,15,3.4` are several numbers.
   const parts = word.split(word.includes('/') ? /(\/)/ : /(,)/);
@@ -106,9 +106,9 @@ function wordPieces(word: string): Piece[] {
   return withUnits(word) ?? [{ kind: varies ? 'figure' : 'text', text: word }];
 }
 
-function plainPieces(text: string): Piece[] {
+function plainPieces(text: string): LinePiece[] {
   if (!/[\d/@]/.test(text)) return [{ kind: 'text', text }];
-  const pieces: Piece[] = [];
+  const pieces: LinePiece[] = [];
   let from = 0;
   // `matchAll` would copy this very long pattern for each line.
   for (let found = TOKEN.exec(text); found; found = TOKEN.exec(text)) {
@@ -127,13 +127,13 @@ export function wholeValue(value: string): string {
 export const only = (values: Values, names: string[]): Values =>
   Object.fromEntries(Object.entries(values).filter(([name]) => names.includes(name)));
 
-export function piecesOf(text: string, known: Values = {}): Piece[] {
+export function piecesOf(text: string, known: Values = {}): LinePiece[] {
   const entries = Object.entries(known)
     .filter(([, value]) => value.trim() !== '')
     .sort(([, a], [, b]) => b.length - a.length);
   if (entries.length === 0) return plainPieces(text);
   const parts = text.split(new RegExp(`(${entries.map(([, value]) => wholeValue(value)).join('|')})`));
-  return parts.flatMap((part, index): Piece[] => {
+  return parts.flatMap((part, index): LinePiece[] => {
     const name = index % 2 ? entries.find(([, value]) => tidy(value) === part)?.[0] : undefined;
     return name === undefined ? plainPieces(part) : [{ kind: 'known', text: part, name }];
   });

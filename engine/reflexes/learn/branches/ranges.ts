@@ -3,7 +3,7 @@ import { hasTimeOfDay } from '../../program/checks/times.ts';
 import { difference, within } from '../../program/checks/values.ts';
 import { DAY, type Measure } from './measures.ts';
 import { type Extent, extent, share } from './statistics.ts';
-import type { Row } from './table.ts';
+import type { RunRow } from './table.ts';
 
 export type Ranges = Map<Measure, Range>;
 
@@ -14,7 +14,7 @@ const AGEING = 0.25;
 /** What stands still in this share of the runs seldom moves. */
 const STILL = 0.95;
 
-function ageRange({ column }: Measure, rows: Row[], { min, max }: Extent, telling: boolean): Range {
+function ageRange({ column }: Measure, rows: RunRow[], { min, max }: Extent, telling: boolean): Range {
   const stands = new Set(rows.flatMap((row) => (column && row.cells.get(column)) ?? [])).size === 1;
   const ageing = stands && !telling ? Math.round(Math.abs(max) * AGEING) : 0;
   // A date is as old as the hour of the run makes it.
@@ -37,7 +37,7 @@ function withoutStrays(values: number[]): number[] {
   return values.filter((value) => value >= low - (high - low) && value <= high + (high - low));
 }
 
-function rangeOf(measure: Measure, rows: Row[], telling: boolean, limits: number[]): Range | null {
+function rangeOf(measure: Measure, rows: RunRow[], telling: boolean, limits: number[]): Range | null {
   const all = rows.flatMap((row) => measure.of(row));
   // One step of a counter that seldom rises is no stray.
   const isSpread =
@@ -71,7 +71,12 @@ function rangeOf(measure: Measure, rows: Row[], telling: boolean, limits: number
 }
 
 /** The range seen at both ends, for each measure that is held. */
-export function rangesOf(rows: Row[], measures: Measure[], telling: Set<Measure>, limits: number[]): Ranges {
+export function rangesOf(
+  rows: RunRow[],
+  measures: Measure[],
+  telling: Set<Measure>,
+  limits: number[],
+): Ranges {
   return new Map(
     measures.flatMap((measure) => {
       const range = rangeOf(measure, rows, telling.has(measure), limits);
@@ -80,7 +85,7 @@ export function rangesOf(rows: Row[], measures: Measure[], telling: Set<Measure>
   );
 }
 
-export function isWithin(row: Row, ranges: Ranges): boolean {
+export function isInRanges(row: RunRow, ranges: Ranges): boolean {
   return [...ranges].every(([measure, range]) => measure.of(row).every((value) => within(value, range)));
 }
 

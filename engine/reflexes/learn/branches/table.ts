@@ -7,11 +7,11 @@ import { freshName, isMost } from '../compiling/counting.ts';
 import { type ColumnType, columnType, fitsType } from './column-types.ts';
 import { freeTextRuns } from './free-text.ts';
 import type { Learning, Observed } from './observed.ts';
-import { numbersIn, only, type Piece, piecesOf, wholeValue } from './pieces.ts';
+import { numbersIn, only, type LinePiece, piecesOf, wholeValue } from './pieces.ts';
 import { byPlace } from './places.ts';
 import { ownWords } from './replies.ts';
 
-export interface Column {
+export interface OutputColumn {
   source: string;
   name: string;
   type: ColumnType;
@@ -26,10 +26,10 @@ export interface LineShape {
   source: string;
   /** With `{{name}}` for each column. */
   line: string;
-  columns: Column[];
+  columns: OutputColumn[];
 }
 
-export interface Form {
+export interface OutputForm {
   exit: number | null;
   /** `cut`, which takes in masked output and free text, can be neither learned nor accepted. */
   kind: 'empty' | 'json' | 'text' | 'cut';
@@ -37,31 +37,31 @@ export interface Form {
 }
 
 /** One run's outputs, as shapes and the values in them. */
-export interface Row {
+export interface RunRow {
   run: Observed;
   index: number;
-  forms: Map<string, Form>;
+  forms: Map<string, OutputForm>;
   counts: Map<LineShape, number>;
   /** By source, the shape of each line. */
   order: Map<string, LineShape[]>;
-  cells: Map<Column, string[]>;
+  cells: Map<OutputColumn, string[]>;
   /** What each of its columns held when a run last had it. */
-  before: Map<Column, string[]>;
+  before: Map<OutputColumn, string[]>;
   silent: boolean;
   /** The words of the reply, quoted output aside. */
   words: Set<string>;
 }
 
-export interface Line {
-  row: Row;
+export interface OutputLine {
+  row: RunRow;
   /** Its place among the output's lines. */
   at: number;
   pieces: Typed[];
 }
 
-const varies = (piece: Piece): boolean => piece.kind === 'time' || piece.kind === 'figure';
+const varies = (piece: LinePiece): boolean => piece.kind === 'time' || piece.kind === 'figure';
 
-const keyOf = (pieces: Piece[]): string =>
+const keyOf = (pieces: LinePiece[]): string =>
   pieces
     .map((piece) =>
       piece.kind === 'text' ? piece.text : `\0${piece.kind === 'known' ? piece.name : piece.kind}\0`,
@@ -83,7 +83,12 @@ function echoedNames(runs: Observed[], source: string, later: string[]): string[
   });
 }
 
-function linesOf(row: Row, source: string, echoed: string[], read: Map<string, Piece[]>): Line[] {
+function linesOf(
+  row: RunRow,
+  source: string,
+  echoed: string[],
+  read: Map<string, LinePiece[]>,
+): OutputLine[] {
   const { output = '', exit = null, whole = false } = row.run.sources[source] ?? {};
   const json = jsonLines(output);
   const lines = json ?? textLines(output);
@@ -99,12 +104,12 @@ function linesOf(row: Row, source: string, echoed: string[], read: Map<string, P
   });
 }
 
-type Typed = Piece & { type?: ColumnType; free?: boolean };
+type Typed = LinePiece & { type?: ColumnType; free?: boolean };
 
 /** Lines that differ only in their figures and times: types each place, and turns what is a mere name back into text. */
-function typed(lines: Line[], { free = [], periodic, timeZone }: Learning): Line[] {
+function typed(lines: OutputLine[], { free = [], periodic, timeZone }: Learning): OutputLine[] {
   const cells = lines.map(({ pieces }) => pieces.filter(varies));
-  const byRun = [...groupBy(lines.keys(), (index) => lines[index]?.row as Row)];
+  const byRun = [...groupBy(lines.keys(), (index) => lines[index]?.row as RunRow)];
   const types = (cells[0] ?? []).map(({ kind }, place) => {
     const standings = byRun.map(([row, indexes]) => ({
       at: row.run.at,
@@ -145,7 +150,7 @@ function nameFor(before: string, after: string, type: ColumnType): string {
 }
 
 function shapeOf(source: string, pieces: Typed[], taken: Set<string>): LineShape {
-  const columns: Column[] = [];
+  const columns: OutputColumn[] = [];
   const texts = [''];
   const holes = pieces.filter((piece) => {
     if (piece.kind === 'text') texts[texts.length - 1] += piece.text;
@@ -168,10 +173,10 @@ function shapeOf(source: string, pieces: Typed[], taken: Set<string>): LineShape
   };
 }
 
-function fillSource(rows: Row[], source: string, learning: Learning): void {
+function fillSource(rows: RunRow[], source: string, learning: Learning): void {
   const runs = rows.map((row) => row.run);
   const echoed = echoedNames(runs, source, learning.sources.slice(learning.sources.indexOf(source)));
-  const read = new Map<string, Piece[]>();
+  const read = new Map<string, LinePiece[]>();
   const freeText = echoed.length === 0 ? freeTextRuns(runs, source) : new Set();
   const lines = rows.flatMap((row) => {
     if (!freeText.has(row.run)) return linesOf(row, source, echoed, read);
@@ -199,7 +204,7 @@ function fillSource(rows: Row[], source: string, learning: Learning): void {
       row.order.set(source, order);
       row.counts.set(shape, (row.counts.get(shape) ?? 0) + 1);
       for (const [place, { text }] of pieces.filter(varies).entries()) {
-        const column = shape.columns[place] as Column;
+        const column = shape.columns[place] as OutputColumn;
         const texts = row.cells.get(column) ?? [];
         texts.push(text);
         row.cells.set(column, texts);
@@ -208,11 +213,12 @@ function fillSource(rows: Row[], source: string, learning: Learning): void {
   }
 }
 
-export const isReadable = (row: Row): boolean => [...row.forms.values()].every(({ kind }) => kind !== 'cut');
+export const isReadable = (row: RunRow): boolean =>
+  [...row.forms.values()].every(({ kind }) => kind !== 'cut');
 
 /** Reads every run's outputs into shapes. Equal shapes, and their columns, are the same objects in all rows. */
-export function tableOf(runs: Observed[], learning: Learning): Row[] {
-  const rows = runs.map((run, index): Row => {
+export function tableOf(runs: Observed[], learning: Learning): RunRow[] {
+  const rows = runs.map((run, index): RunRow => {
     const silent = learning.periodic && meansSilence(run.reply ?? '');
     const [forms, counts, order, cells, before] = [new Map(), new Map(), new Map(), new Map(), new Map()];
     return {
@@ -229,7 +235,7 @@ export function tableOf(runs: Observed[], learning: Learning): Row[] {
   });
   for (const source of learning.sources) fillSource(rows, source, learning);
   for (const row of rows) if (!row.silent && isReadable(row)) row.words = ownWords(row.run);
-  const last = new Map<Column, string[]>();
+  const last = new Map<OutputColumn, string[]>();
   for (const row of learning.periodic ? rows : []) {
     for (const [column, texts] of row.cells) {
       const before = last.get(column);
@@ -240,19 +246,19 @@ export function tableOf(runs: Observed[], learning: Learning): Row[] {
   return rows;
 }
 
-export const columnsOf = (rows: Row[]): Column[] => [
+export const columnsOf = (rows: RunRow[]): OutputColumn[] => [
   ...new Set(rows.flatMap((row) => [...row.cells.keys()])),
 ];
-export const shapesOf = (rows: Row[]): LineShape[] => [
+export const shapesOf = (rows: RunRow[]): LineShape[] => [
   ...new Set(rows.flatMap((row) => [...row.counts.keys()])),
 ];
 
 /** Whether the column stands exactly once in each of the rows. */
-export const isSingle = (rows: Row[], column: Column): boolean =>
+export const isSingle = (rows: RunRow[], column: OutputColumn): boolean =>
   rows.every((row) => row.cells.get(column)?.length === 1);
 
 /** Whether the column holds something new. Undefined where no earlier run had it. */
-export function hasChanged(row: Row, column: Column): boolean | undefined {
+export function hasChanged(row: RunRow, column: OutputColumn): boolean | undefined {
   const before = row.before.get(column);
   return before && row.cells.get(column)?.some((text) => !before.includes(text));
 }

@@ -3,11 +3,11 @@ import { silentShare } from './groups.ts';
 import type { Measure } from './measures.ts';
 import { ENOUGH_REPLIES, wordCounts } from './replies.ts';
 import { extent, surprise, UNLIKELY } from './statistics.ts';
-import type { Row } from './table.ts';
+import type { RunRow } from './table.ts';
 
 /** Something that the model did in some runs, and how surprising it must be to count as following from a measure. */
 interface Trait {
-  rows: Row[];
+  rows: RunRow[];
   bar: number;
 }
 
@@ -16,12 +16,12 @@ const MOST_CUTS = 4;
 /** A figure in the prompt with no more than this share of the runs beyond it may be a limit. */
 const BEYOND_LIMIT = 0.15;
 
-function traitsOf(rows: Row[]): Trait[] {
+function traitsOf(rows: RunRow[]): Trait[] {
   const traits = [
-    (row: Row) => row.silent,
-    (row: Row) => !row.silent,
-    (row: Row) => row.run.acted,
-    (row: Row) => !row.run.acted,
+    (row: RunRow) => row.silent,
+    (row: RunRow) => !row.silent,
+    (row: RunRow) => row.run.acted,
+    (row: RunRow) => !row.run.acted,
   ].map((has) => ({ rows: rows.filter(has), bar: UNLIKELY }));
   if (silentShare(rows) >= 0.5) return traits;
   const words = [...wordCounts(rows)]
@@ -33,10 +33,10 @@ function traitsOf(rows: Row[]): Trait[] {
 }
 
 /** The runs at one end of a measure in which the model did otherwise, or all the others if those are fewer. */
-function oddEnd(rows: Row[], measure: Measure, traits: Trait[]): Row[] {
-  let best = { margin: 0, rows: [] as Row[] };
+function oddEnd(rows: RunRow[], measure: Measure, traits: Trait[]): RunRow[] {
+  let best = { margin: 0, rows: [] as RunRow[] };
   for (const sign of [1, -1]) {
-    const height = (row: Row): number => extent(measure.of(row).map((value) => value * sign)).max;
+    const height = (row: RunRow): number => extent(measure.of(row).map((value) => value * sign)).max;
     const ranked = rows
       .filter((row) => measure.of(row).length > 0)
       .map((row) => ({ row, height: height(row) }))
@@ -60,7 +60,7 @@ function oddEnd(rows: Row[], measure: Measure, traits: Trait[]): Row[] {
 }
 
 /** The few runs past a figure of the prompt, unless the model was mostly silent on them. */
-function pastLimits(rows: Row[], measure: Measure, limits: number[]): Row[] {
+function pastLimits(rows: RunRow[], measure: Measure, limits: number[]): RunRow[] {
   if (measure.kind !== 'value') return [];
   return limits
     .flatMap((limit) =>
@@ -73,7 +73,7 @@ function pastLimits(rows: Row[], measure: Measure, limits: number[]): Row[] {
 }
 
 /** Where the model speaks, a count that is nearly always the same, or mostly 0, is news when it is not. */
-function offTheUsual(rows: Row[], measure: Measure): Row[] {
+function offTheUsual(rows: RunRow[], measure: Measure): RunRow[] {
   if (measure.kind !== 'value' || measure.counter || silentShare(rows) >= 0.5) return [];
   const values = rows.flatMap((row) => measure.of(row));
   const { item: usual, count = 0 } = commonest(values) ?? {};
@@ -85,14 +85,14 @@ function offTheUsual(rows: Row[], measure: Measure): Row[] {
 
 /** Takes out the runs whose figures made a difference to the model. `telling` holds the measures that did. */
 export function trim(
-  group: Row[],
+  group: RunRow[],
   measures: Measure[],
   limits: number[],
-): { rows: Row[]; telling: Set<Measure> } {
+): { rows: RunRow[]; telling: Set<Measure> } {
   const telling = new Set<Measure>();
   let rows = group;
   let traits = traitsOf(rows);
-  const cut = (measure: Measure, odd: Row[]): boolean => {
+  const cut = (measure: Measure, odd: RunRow[]): boolean => {
     if (odd.length === 0) return false;
     const gone = new Set(odd);
     rows = rows.filter((row) => !gone.has(row));

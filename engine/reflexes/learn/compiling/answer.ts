@@ -12,7 +12,7 @@ import type { Observed } from '../branches/observed.ts';
 import { numbersIn } from '../branches/pieces.ts';
 import { wordsIn } from '../branches/replies.ts';
 import { calendarValuesIn } from './calendar-values.ts';
-import { hasOutput, type History, takenTexts, withChecks, writesAfter } from './holds.ts';
+import { hasOutput, type RunHistory, takenTexts, withChecks, writesAfter } from './step-checks.ts';
 import { piecesOfSlotsIn } from './passing-values.ts';
 import { readBackLine } from './read-back.ts';
 import type { LearnedSlots } from './slots.ts';
@@ -26,7 +26,7 @@ const wordingOf = (template: string): string =>
 function saysWhatMayPass(
   { when, answer }: Branch,
   runs: Observed[],
-  { file, timeZone }: History,
+  { file, timeZone }: RunHistory,
   learned: LearnedSlots,
 ): boolean {
   const wording = wordingOf(answer);
@@ -48,7 +48,7 @@ function saysWhatMayPass(
   );
 }
 
-function branchesOf(history: History, sources: string[], learned: LearnedSlots): Branch[] {
+function branchesOf(history: RunHistory, sources: string[], learned: LearnedSlots): Branch[] {
   const { file, runs, contraries, timeZone } = history;
   const prompt = file.when.requests.map(wordingOf).join('\n');
   // A number in the request may be a limit, past which the model would have done something else.
@@ -101,7 +101,7 @@ function drifts({ when }: Branch, runs: Observed[]): boolean {
  * The reflex with an answer for each kind of output on which the model's replies can be put as a template. On any
  * other, the model answers, once the steps that their own checks allow have run.
  */
-export function withAnswers(history: History, held: ReflexStep[], learned: LearnedSlots): ReflexFile {
+export function withAnswers(history: RunHistory, held: ReflexStep[], learned: LearnedSlots): ReflexFile {
   const line = readBackLine(history);
   const readBack = line === null ? undefined : held.at(-1);
   const steps = held.map((step) =>

@@ -1,24 +1,24 @@
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
-import type { Piece } from '../../../../shared/reflex/template.ts';
+import type { TemplatePiece } from '../../../../shared/reflex/template.ts';
 import { type Bindings, bind } from './bindings.ts';
-import { putTogether } from './call-parts.ts';
+import { joinCall } from './call-parts.ts';
 import { freshName } from './counting.ts';
-import type { Example, MaskedMove } from './example.ts';
-import { explain, type Source } from './explain.ts';
+import type { Example, MaskedStep } from './example.ts';
+import { explainValue, type ValueSource } from './explain.ts';
 import { stepName } from './names.ts';
 
 /** A place in a step where a value stands. */
-export interface Hole {
+export interface ArgumentHole {
   step: number;
   part: number;
   index: number;
-  source: Source;
+  source: ValueSource;
 }
 
 export interface Explained {
   /** Those whose every value has its source; the odd one out is left behind. */
   examples: Example[];
-  holes: Hole[];
+  holes: ArgumentHole[];
   /** How many steps of the core are wholly explained. The model made up something in the next. */
   steps: number;
 }
@@ -29,7 +29,7 @@ export interface Options {
   suggests: (value: string) => boolean;
 }
 
-export function valueAt({ core }: Example, { step, part, index }: Omit<Hole, 'source'>): string {
+export function argumentAt({ core }: Example, { step, part, index }: Omit<ArgumentHole, 'source'>): string {
   const move = core[step];
   const span = move?.holes[part]?.[index];
   return move?.parts[part]?.text.slice(span?.start, span?.end) ?? '';
@@ -40,10 +40,10 @@ export function explainArguments(all: Example[], { timeZone, fewest, suggests }:
   const done: Explained = { examples: all, holes: [], steps: 0 };
   for (const [step, move] of (all[0]?.core ?? []).entries()) {
     let { examples } = done;
-    const holes: Hole[] = [];
+    const holes: ArgumentHole[] = [];
     for (const at of move.holes.flatMap((spans, part) => spans.map((_, index) => ({ step, part, index })))) {
-      const found = explain(
-        { examples, values: examples.map((example) => valueAt(example, at)), step, timeZone },
+      const found = explainValue(
+        { examples, values: examples.map((example) => argumentAt(example, at)), step, timeZone },
         suggests,
       );
       examples = examples.filter((_, i) => found?.holds[i]);
@@ -55,9 +55,9 @@ export function explainArguments(all: Example[], { timeZone, fewest, suggests }:
   return done;
 }
 
-function piecesOf(move: MaskedMove, part: number, nameAt: (index: number) => string | null): Piece[] {
+function piecesOf(move: MaskedStep, part: number, nameAt: (index: number) => string | null): TemplatePiece[] {
   const text = move.parts[part]?.text ?? '';
-  const pieces: Piece[] = [];
+  const pieces: TemplatePiece[] = [];
   let at = 0;
   for (const [index, { start, end }] of (move.holes[part] ?? []).entries()) {
     const name = nameAt(index);
@@ -71,7 +71,7 @@ function piecesOf(move: MaskedMove, part: number, nameAt: (index: number) => str
 /** Writes the explained steps into `bindings`, in the words of the newest example. */
 export function writeSteps(
   { examples, holes, steps }: Explained,
-  slotOf: Map<Hole, string>,
+  slotOf: Map<ArgumentHole, string>,
   bindings: Bindings,
 ): void {
   for (const [step, move] of (examples.at(-1)?.core ?? []).slice(0, steps).entries()) {
@@ -80,7 +80,7 @@ export function writeSteps(
       if (!hole || hole.source.from === 'constant') return null;
       return hole.source.from === 'request' ? (slotOf.get(hole) ?? null) : bind(bindings, hole.source);
     };
-    const args = putTogether(
+    const args = joinCall(
       move,
       move.parts.map((_, part) => piecesOf(move, part, (index) => nameAt(part, index))),
     );

@@ -3,7 +3,7 @@ import { SKILL_DIR } from '../../../../shared/reflex/template.ts';
 import { captureName } from './captures.ts';
 import { clockName } from './clock-readings.ts';
 import { freshName } from './counting.ts';
-import type { Source } from './explain.ts';
+import type { ValueSource } from './explain.ts';
 
 /** The clock values and captures that a reflex has been given so far. */
 export interface Bindings {
@@ -23,7 +23,7 @@ export function nameIn<T>(named: Record<string, T>, value: T, wanted: string, ta
 }
 
 /** The placeholder for a value from the clock or a step, which is added to the reflex if it is new. */
-export function bind(bindings: Bindings, source: Extract<Source, { from: 'clock' | 'step' }>): string {
+export function bind(bindings: Bindings, source: Extract<ValueSource, { from: 'clock' | 'step' }>): string {
   if (source.from === 'clock')
     return nameIn(bindings.clock, source.clock, clockName(source.clock), [...bindings.slots, SKILL_DIR]);
   const step = bindings.steps[source.step] as ReflexStep;

@@ -1,12 +1,12 @@
 import { argumentFor, isShellCall } from '../../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
-import { literalTemplate, type Piece } from '../../../../shared/reflex/template.ts';
+import { literalTemplate, type TemplatePiece } from '../../../../shared/reflex/template.ts';
 import { parseShell, type SimpleCommand } from '../../../steps/shell.ts';
 import { isInterpreter, programPlaces, scriptOf } from '../../../steps/programs.ts';
 import { isPlain, type Quoting, quoteFor } from '../../program/shell/quote.ts';
 
 /** One piece of a call that could hold a value: a shell word, or an argument of another tool. */
-export interface Part {
+export interface CallPart {
   text: string;
   /** The option or key that names it, where one does. */
   label: string;
@@ -26,7 +26,7 @@ export interface CallParts {
   frame: string;
   /** The first program, or the tool. */
   head: string;
-  parts: Part[];
+  parts: CallPart[];
 }
 
 interface Placed {
@@ -63,7 +63,7 @@ function commandParts(source: string): Omit<CallParts, 'call'> {
     .sort((a, b) => a.span[0] - b.span[0]);
   // A word that holds a `$(…)` gives way to the words inside it.
   const leaves = placed.filter(({ span }, i) => (placed[i + 1]?.span[0] ?? Infinity) >= span[1]);
-  const [frame, parts]: [string[], Part[]] = [[], []];
+  const [frame, parts]: [string[], CallPart[]] = [[], []];
   const addGap = (from: number, to: number) => {
     const text = source.slice(from, to);
     if (!/[=\n]/.test(text) || !/[\p{L}\p{N}]/u.test(text))
@@ -87,7 +87,7 @@ function commandParts(source: string): Omit<CallParts, 'call'> {
   return { frame: frame.filter(Boolean).join(' '), head: head?.text ?? '', parts };
 }
 
-function* leavesOf(value: unknown, path: Part['path']): Generator<[Part['path'], unknown]> {
+function* leavesOf(value: unknown, path: CallPart['path']): Generator<[CallPart['path'], unknown]> {
   if (typeof value !== 'object' || value === null) return yield [path, value];
   const entries = Array.isArray(value)
     ? [...value.entries()]
@@ -95,9 +95,9 @@ function* leavesOf(value: unknown, path: Part['path']): Generator<[Part['path'],
   for (const [key, each] of entries) yield* leavesOf(each, [...path, key]);
 }
 
-export function takeApart(call: ToolCall): CallParts {
+export function splitCall(call: ToolCall): CallParts {
   const { tool, args } = call;
-  const [frame, parts]: [string[], Part[]] = [[tool], []];
+  const [frame, parts]: [string[], CallPart[]] = [[tool], []];
   let head = tool;
   for (const [path, value] of leavesOf(args, [])) {
     const key = path.join('.');
@@ -127,24 +127,24 @@ export function sameCall(a: CallParts, b: CallParts): boolean {
   return a.frame === b.frame && a.parts.every((part, i) => part.text === b.parts[i]?.text);
 }
 
-function written(pieces: Piece[], quoting?: Quoting): string {
+function written(pieces: TemplatePiece[], quoting?: Quoting): string {
   const literal = (text: string) => literalTemplate(quoting ? quoteFor(quoting, text) : text);
   return pieces.map((piece) => ('name' in piece ? `{{${piece.name}}}` : literal(piece.text))).join('');
 }
 
 /** A shell word with placeholders, quoted as the model quoted it. */
-function shellWord(pieces: Piece[], original: string): string {
+function shellWord(pieces: TemplatePiece[], original: string): string {
   if (original.startsWith("'")) return `'${written(pieces, 'single')}'`;
   const bare = !original.startsWith('"') && pieces.every((piece) => 'name' in piece || isPlain(piece.text));
   return bare ? written(pieces) : `"${written(pieces, 'double')}"`;
 }
 
 /** The call's arguments as a reflex holds them, each part being replaced by the pieces given for it. */
-export function putTogether({ call, parts }: CallParts, pieces: Piece[][]): ToolCall['args'] {
+export function joinCall({ call, parts }: CallParts, pieces: TemplatePiece[][]): ToolCall['args'] {
   const changed = parts.flatMap((part, i) =>
     pieces[i]?.some((piece) => 'name' in piece) ? [{ part, own: pieces[i] }] : [],
   );
-  const rebuild = (value: unknown, path: Part['path']): unknown => {
+  const rebuild = (value: unknown, path: CallPart['path']): unknown => {
     if (Array.isArray(value)) return value.map((each, i) => rebuild(each, [...path, i]));
     if (typeof value === 'object' && value !== null)
       return Object.fromEntries(

@@ -4,7 +4,7 @@ import { captureFrom } from '../../program/capture.ts';
 import { isMost } from './counting.ts';
 import { placesOf } from './mentions.ts';
 
-export interface Sample {
+export interface CaptureSample {
   output: string | null;
   value: string;
 }
@@ -30,12 +30,12 @@ export function jsonLeaves(value: unknown, path = '', depth = 0): [string, strin
     );
 }
 
-export const quoted = (text: string): string => RE2JS.quote(text);
+export const regexQuoted = (text: string): string => RE2JS.quote(text);
 
 /** From the narrowest pattern that could describe values like this one, to the widest. */
 function shapesOf(value: string): string[] {
   if (/^-?\d+([.,]\d+)*$/.test(value)) return [String.raw`-?\d+(?:[.,]\d+)*`];
-  const digitsVary = value.split(/\d+/).map(quoted).join(String.raw`\d+`);
+  const digitsVary = value.split(/\d+/).map(regexQuoted).join(String.raw`\d+`);
   const narrow = /\d/.test(value) && value.length < 40 ? [digitsVary] : [];
   if (/\s/.test(value)) return [String.raw`[^,;"\n]+`, '.+'];
   return [...narrow, String.raw`[\w-]+`, String.raw`[^\s,;"')]*[^\s,;"').]`, String.raw`\S+`];
@@ -52,7 +52,7 @@ function patternsFor(output: string, value: string, isUsual: IsUsual): string[] 
       /(?:\p{L}+[^\p{L}\d]{1,4}){2,3}$/u.exec(line),
       /^[^\p{L}\d\n]{0,4}\p{L}+/u.exec(output.slice(end)),
     ].map((found) => (found && isUsual(found[0]) ? found[0] : undefined));
-    const spaced = (text: string) => text.split(/ +/).map(quoted).join(' +');
+    const spaced = (text: string) => text.split(/ +/).map(regexQuoted).join(' +');
     const leads = [...new Set([lead, longLead].flatMap((text) => (text ? [spaced(text)] : [])))];
     return shapesOf(value).flatMap((shape) => [
       ...leads.map((before) => `${before}(${shape})`),
@@ -65,7 +65,7 @@ function patternsFor(output: string, value: string, isUsual: IsUsual): string[] 
   });
 }
 
-function guesses({ output, value }: Sample, isUsual: IsUsual): Capture[] {
+function guesses({ output, value }: CaptureSample, isUsual: IsUsual): Capture[] {
   if (output === null || !output.includes(value)) return [];
   const paths = jsonLeaves(parseJson(output)).filter(([, leaf]) => leaf === value);
   if (paths.length > 0) return paths.map(([json]) => ({ json }));
@@ -82,13 +82,13 @@ function guesses({ output, value }: Sample, isUsual: IsUsual): Capture[] {
   return [...fieldsBy([',', '\t', '|', ';']), ...patterns, ...fieldsBy([undefined])];
 }
 
-export const takes = (capture: Capture | 'output', { output, value }: Sample): boolean =>
+export const takes = (capture: Capture | 'output', { output, value }: CaptureSample): boolean =>
   output !== null && (capture === 'output' ? output : captureFrom(output, capture)) === value;
 
 /** Most guesses are bad. The built-in engine tells so far sooner than RE2, and is safe on patterns that we wrote. */
-function countTaken(capture: Capture | 'output', samples: Sample[]): number {
+function countTaken(capture: Capture | 'output', samples: CaptureSample[]): number {
   const quick = capture !== 'output' && 'pattern' in capture ? new RegExp(capture.pattern, 'gm') : null;
-  const takesQuickly = ({ output, value }: Sample, pattern: RegExp) => {
+  const takesQuickly = ({ output, value }: CaptureSample, pattern: RegExp) => {
     let found = false;
     // `matchAll` would copy the pattern for each sample. No pattern here matches an empty text.
     pattern.lastIndex = 0;
@@ -107,7 +107,7 @@ function countTaken(capture: Capture | 'output', samples: Sample[]): number {
 }
 
 /** The one way of reading an output that gives the value in most runs: the whole of it, or a capture. */
-export function learnCapture(samples: Sample[]): Capture | 'output' | null {
+export function learnCapture(samples: CaptureSample[]): Capture | 'output' | null {
   const present = samples.filter(({ output, value }) => output && placesOf(output, value, 1).length > 0);
   if (!isMost(present.length, samples.length)) return null;
   const isUsual: IsUsual = (words) =>

@@ -8,7 +8,7 @@ import { printReflex } from '../../program/file/print.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { quoteFor, quoteWord } from '../../program/shell/quote.ts';
 import { play } from '../../program/interpreter.ts';
-import { sameCall, takeApart } from './call-parts.ts';
+import { sameCall, splitCall } from './call-parts.ts';
 import { draftFromOne } from './from-one.ts';
 import { withNewPhrasings } from './new-phrasings.ts';
 
@@ -54,7 +54,7 @@ it('reproduces the episodes that it came from: steps, checks and answer', () => 
         const values = { ...buildMatcher([{ file }]).match(request, { now: new Date(0) }).fit?.slots };
         const { answer } = play(file, { values }, ({ call, played }) => {
           const recorded = steps.slice(-2)[played.length] as (typeof steps)[number];
-          expect(sameCall(takeApart(call), takeApart(recorded))).toBe(true);
+          expect(sameCall(splitCall(call), splitCall(recorded))).toBe(true);
           return recorded.result;
         });
         expect(answer).toBe(reply);

@@ -12,16 +12,16 @@ import { explainArguments, type Options, writeSteps } from './arguments.ts';
 import type { Bindings } from './bindings.ts';
 import { commonest } from './counting.ts';
 import { type Example, FEWEST_EPISODES, type Pattern, valuesOf } from './example.ts';
-import { type History, learnHolds } from './holds.ts';
+import { type RunHistory, learnStepChecks } from './step-checks.ts';
 import { slug, workName } from './names.ts';
-import { contrariesIn, observeExample } from './observing.ts';
+import { counterexamplesIn, observeExample } from './observing.ts';
 import { firstPassingValue, type PassingValue } from './passing-values.ts';
 import { learnPhrasings } from './phrasings.ts';
 import { printedConstants, withPrintedHoles } from './printed-values.ts';
 import { type LearnedSlots, learnSlots, withSeenValues } from './slots.ts';
 import { skillFolderIn } from './trace.ts';
 
-export interface Draft {
+export interface CompiledDraft {
   file: ReflexFile;
   skill: string | null;
   handsOver: boolean;
@@ -30,7 +30,7 @@ export interface Draft {
   passing?: PassingValue | undefined;
 }
 
-export type Compiled = Draft | { reason: Reason };
+export type Compiled = CompiledDraft | { reason: Reason };
 
 export interface CompileOptions extends Partial<Options> {
   person: string;
@@ -102,12 +102,12 @@ function historyOf(
   examples: Example[],
   { values }: LearnedSlots,
   options: CompileOptions,
-): History {
+): RunHistory {
   const { timeZone } = options;
   const runs = examples.map((example, i) => observeExample(file, example, values[i] ?? {}, timeZone));
   const own = new Set(runs.map(({ id }) => id));
   const others = (options.historyOf?.(file) ?? []).filter(({ id }) => !own.has(id));
-  return { file, examples, runs, contraries: contrariesIn(file, others, timeZone), timeZone };
+  return { file, examples, runs, contraries: counterexamplesIn(file, others, timeZone), timeZone };
 }
 
 /** Turns like episodes into a reflex, as far as their steps can be explained, or says why they give none. */
@@ -172,7 +172,7 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
   }
 
   const history = historyOf(file, examples, learned, options);
-  const held = learnHolds(history, printedConstants(explained));
+  const held = learnStepChecks(history, printedConstants(explained));
   if ('endsAt' in held) return compile(cutAt(pattern, held.endsAt), options);
   const unanswered = { ...file, steps: held.steps };
   const checked = [

@@ -1,14 +1,14 @@
 import type { Episode } from '../../../../shared/episode.ts';
-import type { Explained, Hole } from './arguments.ts';
-import type { Part } from './call-parts.ts';
-import type { MaskedMove } from './example.ts';
+import type { Explained, ArgumentHole } from './arguments.ts';
+import type { CallPart } from './call-parts.ts';
+import type { MaskedStep } from './example.ts';
 import { placesOf, type Span, saidIn } from './mentions.ts';
 
 /** A stretch of a step's argument that was the same in every run. */
 export interface Constant {
   step: number;
-  move: MaskedMove;
-  part: Part;
+  move: MaskedStep;
+  part: CallPart;
   text: string;
   /** Where it begins in the part. */
   start: number;
@@ -22,7 +22,10 @@ export function stretchesBetween(text: string, spans: Span[]): Span[] {
 }
 
 /** The newest run's arguments, without the holes that `fills` says the reflex fills. */
-export function constantsOf({ examples, holes }: Explained, fills: (hole: Hole) => boolean): Constant[] {
+export function constantsOf(
+  { examples, holes }: Explained,
+  fills: (hole: ArgumentHole) => boolean,
+): Constant[] {
   return (examples.at(-1)?.core ?? []).flatMap((move, step) =>
     move.parts.flatMap((part, at) => {
       const filled = (move.holes[at] ?? []).filter((_, index) =>

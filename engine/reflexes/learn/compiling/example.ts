@@ -1,7 +1,7 @@
 import type { Span } from './mentions.ts';
-import type { Move, Trace } from './trace.ts';
+import type { TraceStep, Trace } from './trace.ts';
 
-export interface MaskedMove extends Move {
+export interface MaskedStep extends TraceStep {
   /** For each part, the stretches that hold a value. */
   holes: Span[][];
   /** Equal for steps that differ only in their values. */
@@ -12,9 +12,9 @@ export interface MaskedMove extends Move {
 export interface Example {
   trace: Trace;
   /** The steps that the reflex will have. They line up across a pattern's examples. */
-  core: MaskedMove[];
+  core: MaskedStep[];
   /** It did more than the core, maybe because its request asked for more. */
-  extras: Move[];
+  extras: TraceStep[];
   /** The values in the steps that the model went on to after the core. */
   later: string[];
 }
@@ -30,6 +30,6 @@ export interface Pattern {
 export const FEWEST_EPISODES = 3;
 
 /** The texts that stand in a step's holes. */
-export function valuesOf({ parts, holes }: MaskedMove): string[] {
+export function valuesOf({ parts, holes }: MaskedStep): string[] {
   return parts.flatMap(({ text }, i) => (holes[i] ?? []).map(({ start, end }) => text.slice(start, end)));
 }

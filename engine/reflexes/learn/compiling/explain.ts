@@ -1,27 +1,27 @@
 import type { Step } from '../../../../shared/episode.ts';
 import type { Capture, ClockValue } from '../../../../shared/reflex/steps.ts';
 import { namesNearMonth } from './calendar-values.ts';
-import { learnCapture, type Sample, takes } from './captures.ts';
+import { learnCapture, type CaptureSample, takes } from './captures.ts';
 import { clockReadings, isStrong } from './clock-readings.ts';
 import { commonest, isMost } from './counting.ts';
 import type { Example } from './example.ts';
 import { saidIn } from './mentions.ts';
 import { isDistinctive } from './printed-values.ts';
 
-export type Source =
+export type ValueSource =
   | { from: 'constant' }
   | { from: 'request' }
   | { from: 'clock'; clock: ClockValue }
   | { from: 'step'; step: number; capture: Capture | 'output' };
 
-export interface Explanation {
-  source: Source;
+export interface ValueExplanation {
+  source: ValueSource;
   /** For each example, whether the source gives its value. */
   holds: boolean[];
 }
 
 /** One hole of one step, across a pattern's examples. */
-export interface Column {
+export interface ArgumentColumn {
   examples: Example[];
   values: string[];
   /** Which step of the core it is in; only earlier ones can supply it. */
@@ -29,7 +29,7 @@ export interface Column {
   timeZone: string | undefined;
 }
 
-function ifMost(source: Source, holds: boolean[]): Explanation | null {
+function ifMost(source: ValueSource, holds: boolean[]): ValueExplanation | null {
   return isMost(holds.filter(Boolean).length, holds.length) ? { source, holds } : null;
 }
 
@@ -39,7 +39,7 @@ function ifMost(source: Source, holds: boolean[]): Explanation | null {
  */
 function soleReading(
   ways: ClockValue[][],
-  { examples, timeZone }: Omit<Column, 'step'>,
+  { examples, timeZone }: Omit<ArgumentColumn, 'step'>,
 ): ClockValue | undefined {
   const [reading, ...others] = (ways[0] ?? []).filter((way) => ways.every((each) => each.includes(way)));
   const isNamed = examples.some(({ trace: { episode } }) =>
@@ -50,7 +50,7 @@ function soleReading(
   return reading && isStrong(reading) && isClear && !isNamed ? reading : undefined;
 }
 
-export function fromClock(column: Omit<Column, 'step'>): Explanation | null {
+export function fromClock(column: Omit<ArgumentColumn, 'step'>): ValueExplanation | null {
   const { examples, values, timeZone } = column;
   const ways = examples.map(({ trace }, i) =>
     clockReadings(values[i] ?? '', new Date(trace.episode.at), timeZone),
@@ -64,7 +64,7 @@ export function fromClock(column: Omit<Column, 'step'>): Explanation | null {
     : null;
 }
 
-function fromRequest({ examples, values }: Column): Explanation | null {
+function fromRequest({ examples, values }: ArgumentColumn): ValueExplanation | null {
   return ifMost(
     { from: 'request' },
     examples.map(({ trace }, i) => saidIn(trace.episode, values[i] ?? '').length > 0),
@@ -74,7 +74,11 @@ function fromRequest({ examples, values }: Column): Explanation | null {
 const learned = new WeakMap<Step, Map<string, ReturnType<typeof learnCapture>>>();
 
 /** A pattern that is cut short is compiled again, and asks the same of the same outputs. */
-function captureFor(examples: Example[], step: number, samples: Sample[]): ReturnType<typeof learnCapture> {
+function captureFor(
+  examples: Example[],
+  step: number,
+  samples: CaptureSample[],
+): ReturnType<typeof learnCapture> {
   const first = examples[0]?.core[step]?.step;
   if (!first) return null;
   const known = learned.get(first) ?? new Map<string, ReturnType<typeof learnCapture>>();
@@ -85,7 +89,11 @@ function captureFor(examples: Example[], step: number, samples: Sample[]): Retur
   return known.get(key) ?? null;
 }
 
-export function fromStep({ examples, values, step: before }: Omit<Column, 'timeZone'>): Explanation | null {
+export function fromStep({
+  examples,
+  values,
+  step: before,
+}: Omit<ArgumentColumn, 'timeZone'>): ValueExplanation | null {
   for (let step = 0; step < before; step++) {
     const samples = examples.map(({ core }, i) => ({
       output: core[step]?.output ?? null,
@@ -102,7 +110,10 @@ export function fromStep({ examples, values, step: before }: Omit<Column, 'timeZ
 }
 
 /** Where a value comes from, or null when the model made it up. `suggests`: take it for a slot though it never varied. */
-export function explain(column: Column, suggests: (value: string) => boolean): Explanation | null {
+export function explainValue(
+  column: ArgumentColumn,
+  suggests: (value: string) => boolean,
+): ValueExplanation | null {
   const { examples, values } = column;
   const [first = ''] = values;
   const spelledOut = examples.every(({ trace }, i) => trace.episode.request.includes(values[i] ?? ''));
@@ -112,7 +123,7 @@ export function explain(column: Column, suggests: (value: string) => boolean): E
     return found.find(({ holds }) => !holds.includes(false)) ?? found[0] ?? null;
   }
   const said = fromRequest(column);
-  const constant: Explanation = { source: { from: 'constant' }, holds: values.map(() => true) };
+  const constant: ValueExplanation = { source: { from: 'constant' }, holds: values.map(() => true) };
   if (clock) return clock;
   if (said) return suggests(first) ? said : constant;
   // The newest file may have been the same one every time, and still be another tomorrow.

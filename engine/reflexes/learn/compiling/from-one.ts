@@ -6,17 +6,17 @@ import { branchesOf, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { SlotValues } from '../../../../shared/reflex/slots.ts';
 import { callLine } from '../../../../shared/reflex/wording.ts';
 import { buildMatcher } from '../../match/matcher.ts';
-import { certainTurn, likelyTurn, VERBS } from '../../match/lexicon.ts';
-import { type Part } from './call-parts.ts';
-import { type CompileOptions, compile, type Draft } from './compile.ts';
-import { type MaskedMove, valuesOf } from './example.ts';
+import { certainQualifier, likelyQualifier, VERBS } from '../../match/lexicon.ts';
+import { type CallPart } from './call-parts.ts';
+import { type CompileOptions, compile, type CompiledDraft } from './compile.ts';
+import { type MaskedStep, valuesOf } from './example.ts';
 import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from './mentions.ts';
-import { answersByExit, isCompilable, isOrientation, type Move, traceOf } from './trace.ts';
+import { answersByExit, isCompilable, isOrientation, type TraceStep, traceOf } from './trace.ts';
 
 const LONGEST_SAID = 120;
 
 /** With one run nothing varies, so a value is known only by its looks. */
-function holesOf(part: Part, move: Move, sources: Sources): Span[] {
+function holesOf(part: CallPart, move: TraceStep, sources: Sources): Span[] {
   const isPlain = (text: string) => /^[\p{Ll}_-]+$/u.test(text);
   const { text, leads } = part;
   if (!isExplainedWhole(part, sources))
@@ -25,18 +25,18 @@ function holesOf(part: Part, move: Move, sources: Sources): Span[] {
   const isNamed = () =>
     new RegExp(`\\b(?:for|of|on|in|from|about) (?:the )?${text}\\b`, 'i').test(sources.episode.request);
   const isSubcommand = leads && isPlain(text) && (VERBS.has(text) || (move.parts.length > 1 && !isNamed()));
-  return isPlain(text) && (isSubcommand || (certainTurn(text) ?? likelyTurn(text)))
+  return isPlain(text) && (isSubcommand || (certainQualifier(text) ?? likelyQualifier(text)))
     ? []
     : [{ start: 0, end: text.length }];
 }
 
 /** Prose that neither the request nor an output gave is the model's own, and would be stale the next time. */
-function isImprovised(move: MaskedMove): boolean {
-  const ownWords = ({ text }: Part, i: number) =>
+function isImprovised(move: MaskedStep): boolean {
+  const ownWords = ({ text }: CallPart, i: number) =>
     (move.holes[i] ?? [])
       .reduceRight((rest, { start, end }) => rest.slice(0, start) + rest.slice(end), text)
       .match(/\p{L}{2,}(?=[ ,.!]|$)/gu)?.length ?? 0;
-  const isCode = ({ text }: Part) => /[(){}|;=]/.test(text);
+  const isCode = ({ text }: CallPart) => /[(){}|;=]/.test(text);
   return (
     !isCompilable(move) ||
     isKind(move.call, 'edit') ||
@@ -45,17 +45,17 @@ function isImprovised(move: MaskedMove): boolean {
 }
 
 /** In a good episode, a look that failed gave an answer: "there is no lock file". */
-function movesOf(episode: Episode): Move[] {
+function movesOf(episode: Episode): TraceStep[] {
   const { moves, errors } = traceOf(episode);
   const answered = errors.filter((move) => answersByExit(move, moves));
   return [...moves, ...answered].sort((a, b) => a.step.round - b.step.round);
 }
 
-function mainMove<M extends Move>(moves: M[]): M | undefined {
+function mainMove<M extends TraceStep>(moves: M[]): M | undefined {
   return moves.find(({ role }) => role === 'act') ?? moves.at(-1);
 }
 
-function maskedMoves(episode: Episode, timeZone: string | undefined): MaskedMove[] {
+function maskedMoves(episode: Episode, timeZone: string | undefined): MaskedStep[] {
   const sources: Sources = { episode, timeZone, outputs: [] };
   return movesOf(episode).map((move) => {
     const holes = move.parts.map((part) => holesOf(part, move, sources));
@@ -65,13 +65,13 @@ function maskedMoves(episode: Episode, timeZone: string | undefined): MaskedMove
 }
 
 /** A look around before the work began is left out, unless a later step may have taken a value from it. */
-function isExploration(move: MaskedMove, later: MaskedMove[], episode: Episode): boolean {
+function isExploration(move: MaskedStep, later: MaskedStep[], episode: Episode): boolean {
   const taken = later.flatMap(valuesOf);
   const feeds = taken.some((value) => move.output?.includes(value) && saidIn(episode, value).length === 0);
   return isOrientation(move) && later.some(({ role }) => role !== 'glance') && !feeds;
 }
 
-function notesOn({ file, passing }: Draft, stop: MaskedMove | undefined): string[] {
+function notesOn({ file, passing }: CompiledDraft, stop: MaskedStep | undefined): string[] {
   return [
     ...(passing
       ? [
@@ -90,8 +90,8 @@ function notesOn({ file, passing }: Draft, stop: MaskedMove | undefined): string
   ];
 }
 
-type Attempt = (Draft & { values: SlotValues }) | { reason: Reason };
-type FromOne = Draft & Pick<HandDraft, 'suggestions' | 'notes'>;
+type Attempt = (CompiledDraft & { values: SlotValues }) | { reason: Reason };
+type FromOne = CompiledDraft & Pick<HandDraft, 'suggestions' | 'notes'>;
 
 /** `keepsFirst`: the request was made from the first step, so that nothing in that step is the model's own. */
 function draftOf(
@@ -131,7 +131,7 @@ function draftOf(
 }
 
 /** A request that says no more and no less than the step: `bin/cert renew docs.example` is "cert renew docs.example". */
-function requestFor({ head, parts }: Move): string {
+function requestFor({ head, parts }: TraceStep): string {
   const words = parts.flatMap(({ text, raw }) =>
     raw || text.length > LONGEST_SAID || /["\n]|\{\{/.test(text)
       ? []

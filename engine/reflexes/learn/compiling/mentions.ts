@@ -4,7 +4,7 @@ import { MAX_REQUEST_LENGTH } from '../../match/matcher.ts';
 import { tokenize, UNSPACED_LETTER } from '../../match/tokens.ts';
 import { parseNumber } from '../../match/values.ts';
 import { formatClock } from '../../program/clock.ts';
-import type { Part } from './call-parts.ts';
+import type { CallPart } from './call-parts.ts';
 import { clockReadings, DAY_FORMATS } from './clock-readings.ts';
 
 export interface Span {
@@ -108,10 +108,10 @@ function onClock({ episode, timeZone }: Sources, value: string): boolean {
 }
 
 /** In shell source, only text that the shell leaves alone can be a value. */
-const mayBeValue = (part: Part, text: string) =>
+const mayBeValue = (part: CallPart, text: string) =>
   /[\p{L}\p{N}]/u.test(text) && !(part.raw && /[*?[\]{}$~`"'\\\n]/.test(text));
 
-export function isExplainedWhole(part: Part, sources: Sources): boolean {
+export function isExplainedWhole(part: CallPart, sources: Sources): boolean {
   const { text } = part;
   if (text.length > LONGEST_PART || !mayBeValue(part, text)) return false;
   return (
@@ -136,7 +136,7 @@ const isInside = (inner: Span, outer: Span): boolean =>
   outer.start <= inner.start && inner.end <= outer.end && inner.end - inner.start < outer.end - outer.start;
 
 /** The longest stretches of a part, left to right, that the request, the clock or an earlier output gives. */
-export function mentionsIn(part: Part, sources: Sources): Span[] {
+export function mentionsIn(part: CallPart, sources: Sources): Span[] {
   const { text } = part;
   if (text.length > LONGEST_PART) return [];
   const { lowered, respelled } = spokenIn(sources.episode, sources.timeZone);

@@ -1,10 +1,10 @@
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { Slot } from '../../../../shared/reflex/slots.ts';
 import type { CronJob } from '../../../hermes/cron.ts';
-import { certainTurn, likelyTurn, VERBS } from '../../match/lexicon.ts';
+import { certainQualifier, likelyQualifier, VERBS } from '../../match/lexicon.ts';
 import { jsonLeaves, parseJson } from './captures.ts';
 import { commonest } from './counting.ts';
-import type { MaskedMove } from './example.ts';
+import type { MaskedStep } from './example.ts';
 
 /** Lower-case ASCII words joined by `joint`; empty when the text has none. */
 export function slug(text: string, joint = '-'): string {
@@ -17,20 +17,20 @@ export function slug(text: string, joint = '-'): string {
   return words.join(joint).slice(0, 48).replace(/[-_]$/, '');
 }
 
-const programOf = ({ head }: MaskedMove) => head.replace(/^.*[/\\]|\.\w+$/g, '');
+const programOf = ({ head }: MaskedStep) => head.replace(/^.*[/\\]|\.\w+$/g, '');
 
-function subcommandOf({ parts, holes }: MaskedMove): string | undefined {
+function subcommandOf({ parts, holes }: MaskedStep): string | undefined {
   return parts.find(({ text, leads }, i) => leads && holes[i]?.length === 0 && /^[a-z][a-z_-]+$/.test(text))
     ?.text;
 }
 
-export function stepName(move: MaskedMove): string {
+export function stepName(move: MaskedStep): string {
   const name = slug(subcommandOf(move) ?? programOf(move), '_');
   return /^[a-z]/.test(name) ? name : 'step';
 }
 
 /** A name for work that has no skill to be named after: "books-expense". */
-export function workName(core: MaskedMove[]): string {
+export function workName(core: MaskedStep[]): string {
   const main = core.find(({ role }) => role === 'act') ?? core.find(({ role }) => role === 'read') ?? core[0];
   return (main && slug(`${programOf(main)} ${subcommandOf(main) ?? ''}`)) || 'reflex';
 }
@@ -106,7 +106,7 @@ export function slotName(slot: Slot, label: string, sides: { before: string; aft
     before?.item &&
     !VERBS.has(before.item) &&
     !/(ed|s)$|^against$/.test(before.item) &&
-    !(certainTurn(before.item) ?? likelyTurn(before.item));
+    !(certainQualifier(before.item) ?? likelyQualifier(before.item));
   if (
     before?.item &&
     (isNoun || before.item === 'week') &&
@@ -119,7 +119,7 @@ export function slotName(slot: Slot, label: string, sides: { before: string; aft
 }
 
 /** In a skill's `bin/crm welcome EMAIL` or `<email>`, the word that stands where this part does. */
-function placeholderIn(manual: string, { call, parts, head }: MaskedMove, index: number): string | undefined {
+function placeholderIn(manual: string, { call, parts, head }: MaskedStep, index: number): string | undefined {
   const { command } = call.args;
   const start = parts[index]?.span?.[0];
   if (typeof command !== 'string' || start === undefined) return undefined;
@@ -137,7 +137,7 @@ function placeholderIn(manual: string, { call, parts, head }: MaskedMove, index:
 }
 
 /** What a call's option, its skill or its output calls a value; empty where none does. */
-export function labelOf(move: MaskedMove, index: number, value: string, manual: string): string {
+export function labelOf(move: MaskedStep, index: number, value: string, manual: string): string {
   const part = move.parts[index];
   const own = part && (part.span || part.text === value) ? part.label : '';
   const printed = jsonLeaves(parseJson(move.output ?? '')).find(

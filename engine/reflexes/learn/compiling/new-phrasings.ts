@@ -2,15 +2,15 @@ import { isSeq, parseDocument } from 'yaml';
 import { branchesOf, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { parseReflex } from '../../program/file/parse.ts';
-import { turnsIn } from '../../match/lexicon.ts';
+import { qualifiersIn } from '../../match/lexicon.ts';
 import { phrasingKey } from '../../match/template.ts';
-import { takeApart } from './call-parts.ts';
+import { splitCall } from './call-parts.ts';
 
 /** The slots in the order in which the steps first use them, with the program that each goes to. */
 function slotUses({ steps, slots }: ReflexFile): [name: string, head: string][] {
   const uses = steps.flatMap((step) =>
     [...JSON.stringify(step.args).matchAll(/\{\{([\w-]+)\}\}/g)].map(
-      ([, name = '']) => [name, takeApart(step).head] as [string, string],
+      ([, name = '']) => [name, splitCall(step).head] as [string, string],
     ),
   );
   return uses.filter(([name], i) => name in slots && uses.findIndex(([other]) => other === name) === i);
@@ -39,7 +39,7 @@ export function withNewPhrasings(
   // A fixed answer would end the turn before "…and tell me why" was seen to.
   const endsEarly = answersItself(approved.file) && !answersItself(candidate.file);
   const asksForMore = (request: string) =>
-    turnsIn(request).some(({ turn }) => turn === 'condition' || turn === 'second_task');
+    qualifiersIn(request).some(({ turn }) => turn === 'condition' || turn === 'second_task');
   const added = candidate.file.when.requests
     .filter((request) => !declined.some((each) => phrasingKey(each) === phrasingKey(request)))
     .filter((request) => !(endsEarly && asksForMore(request)))

@@ -18,7 +18,7 @@ import type { Example } from './example.ts';
 import { isOrientation, skillFolderIn, traceOf } from './trace.ts';
 
 /** A run of the same request that went another way than the examples. */
-export interface Contrary {
+export interface Counterexample {
   run: Observed;
   /** How many of the reflex's steps it took. If that is all of them, it went on to change something else. */
   steps: number;
@@ -55,7 +55,7 @@ function contraryOf(
   episode: Episode,
   slots: SlotValues,
   timeZone?: string,
-): Contrary | null {
+): Counterexample | null {
   const run = begun(file, episode, slots, timeZone);
   const recording = recordingOf(episode.steps, episode.cwd);
   const folder = skillFolderIn(traceOf(episode));
@@ -82,7 +82,11 @@ function contraryOf(
 }
 
 /** The episodes that the reflex would have taken, in which the model began as it does and then stopped short or did more. */
-export function contrariesIn(file: ReflexFile, episodes: Episode[], timeZone?: string): Contrary[] {
+export function counterexamplesIn(
+  file: ReflexFile,
+  episodes: Episode[],
+  timeZone?: string,
+): Counterexample[] {
   if (episodes.length === 0) return [];
   const matcher = buildMatcher([{ file }], { timeZone });
   return episodes.flatMap((episode) => {

@@ -2,7 +2,7 @@ import type { Episode } from '../../../../shared/episode.ts';
 import type { Slot } from '../../../../shared/reflex/slots.ts';
 import { effectsOf } from '../../../steps/effects.ts';
 import { fold } from '../../match/tokens.ts';
-import { type Explained, type Hole, valueAt } from './arguments.ts';
+import { type Explained, type ArgumentHole, argumentAt } from './arguments.ts';
 import { calendarValuesIn } from './calendar-values.ts';
 import { type Constant, constantsOf, isSpelledOut } from './constants.ts';
 import type { LearnedSlots } from './slots.ts';
@@ -102,12 +102,12 @@ export function firstPassingValue(
   ): PassingValue[] =>
     constants.flatMap((constant) => find(constant).map((value) => ({ step: constant.step, value, follows })));
 
-  const isFilled = ({ source }: Hole): boolean => source.from !== 'constant';
+  const isFilled = ({ source }: ArgumentHole): boolean => source.from !== 'constant';
   const constants = constantsOf(explained, isFilled);
   // A month that never changed may be the clock's, or that of the day asked for.
-  const isSure = (hole: Hole): boolean =>
+  const isSure = (hole: ArgumentHole): boolean =>
     hole.source.from === 'clock'
-      ? new Set(examples.map((each) => valueAt(each, hole))).size > 1
+      ? new Set(examples.map((each) => argumentAt(each, hole))).size > 1
       : isFilled(hole);
   return [
     ...found(constantsOf(explained, isSure), 'a value in the request', (each) =>

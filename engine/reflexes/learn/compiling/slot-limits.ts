@@ -5,7 +5,7 @@ import { fold } from '../../match/tokens.ts';
 import { EMAIL, hostOf, PATH_CHARACTERS, parseNumber } from '../../match/values.ts';
 
 /** One value of a slot: as the person typed it, and as the step had it. */
-export interface Use {
+export interface SlotUse {
   typed: string;
   value: string;
   /** Set where the request named a day. */
@@ -25,7 +25,7 @@ function roundUp(value: number): number {
 }
 
 /** Ten times what was seen: room for a larger job, none for a slip of several zeros. */
-function numberSlot(uses: Use[]): SlotOf<'number'> {
+function numberSlot(uses: SlotUse[]): SlotOf<'number'> {
   const numbers = uses.map(({ value }) => Number(value));
   const seen = Math.max(...uses.map(({ value }) => (value.split('.')[1] ?? '').length));
   const decimals = seen > 0 || uses.some(({ money }) => money) ? Math.max(2, seen) : 0;
@@ -96,13 +96,13 @@ function identifierPattern(values: string[]): string | undefined {
   return builds.length === 1 ? builds[0]?.replace(/\[([-_:/#@,])\]/g, '$1') : undefined;
 }
 
-function caseOf(uses: Use[]): Pick<SlotOf<'text'>, 'case'> {
+function caseOf(uses: SlotUse[]): Pick<SlotOf<'text'>, 'case'> {
   const changed = uses.some(({ typed, value }) => typed !== value);
   if (changed && uses.every(({ typed, value }) => typed.toLowerCase() === value)) return { case: 'lower' };
   return changed && uses.every(({ typed, value }) => typed.toUpperCase() === value) ? { case: 'upper' } : {};
 }
 
-function textSlot(uses: Use[]): SlotOf<'text'> {
+function textSlot(uses: SlotUse[]): SlotOf<'text'> {
   const values = uses.map(({ value }) => value);
   const words = Math.max(...values.map((value) => value.split(' ').length));
   const max_length = Math.max(60, roundUp(2 * Math.max(...values.map((value) => value.length))));
@@ -126,7 +126,7 @@ function textSlot(uses: Use[]): SlotOf<'text'> {
 }
 
 /** The type and limits that fit a slot's values so far, with room for new ones of the same kind. */
-export function learnSlot(uses: Use[], destroys = false): Slot {
+export function learnSlot(uses: SlotUse[], destroys = false): Slot {
   const values = uses.map(({ value }) => value);
   const format = uses[0]?.format;
   if (format && uses.every((use) => use.format))

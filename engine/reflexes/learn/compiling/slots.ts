@@ -3,10 +3,10 @@ import type { Slot, SlotValues } from '../../../../shared/reflex/slots.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { SKILL_DIR } from '../../../../shared/reflex/template.ts';
 import { effectsOf } from '../../../steps/effects.ts';
-import { type Explained, type Hole, valueAt } from './arguments.ts';
+import { type Explained, type ArgumentHole, argumentAt } from './arguments.ts';
 import { freshName } from './counting.ts';
 import { saidIn } from './mentions.ts';
-import type { Example, MaskedMove } from './example.ts';
+import type { Example, MaskedStep } from './example.ts';
 import { ruleOf } from '../../match/new-values.ts';
 import { fold } from '../../match/tokens.ts';
 import { labelOf, MONEY, slotName } from './names.ts';
@@ -14,7 +14,7 @@ import { learnSlot } from './slot-limits.ts';
 
 export interface LearnedSlots {
   slots: Record<string, Slot>;
-  slotOf: Map<Hole, string>;
+  slotOf: Map<ArgumentHole, string>;
   /** For each example. */
   values: SlotValues[];
 }
@@ -63,11 +63,11 @@ export function learnSlots({ examples, holes }: Explained, handsOver: boolean, m
   const said = holes.filter(({ source }) => source.from === 'request');
   const core = examples[0]?.core ?? [];
   for (const same of groupBy(said, (hole) =>
-    examples.map((example) => valueAt(example, hole)).join('\0'),
+    examples.map((example) => argumentAt(example, hole)).join('\0'),
   ).values()) {
-    const values = examples.map((example) => valueAt(example, same[0] as Hole));
+    const values = examples.map((example) => argumentAt(example, same[0] as ArgumentHole));
     const labels = same.map(({ step, part }) =>
-      labelOf(core[step] as MaskedMove, part, values[0] ?? '', manual),
+      labelOf(core[step] as MaskedStep, part, values[0] ?? '', manual),
     );
     const destroys = same.some(
       ({ step }) => core[step] && effectsOf(core[step].call).some(({ kind }) => kind === 'destroys'),

@@ -3,9 +3,9 @@ import { call, episode, sh } from '../../../../e2e/support/episode.ts';
 import { playedOn, served } from '../../../../e2e/support/mining.ts';
 import type { Episode, Step } from '../../../../shared/episode.ts';
 import { minePatterns } from '../mining/patterns.ts';
-import type { Draft } from './compile.ts';
+import type { CompiledDraft } from './compile.ts';
 
-const draftsOf = (episodes: Episode[]): Draft[] => minePatterns(episodes, { person: 'owner' }).drafts;
+const draftsOf = (episodes: Episode[]): CompiledDraft[] => minePatterns(episodes, { person: 'owner' }).drafts;
 
 const GUESTS = ['Ann Lee', 'Bo', 'Cy Young', 'Di', 'Eve Oak', 'Flo'];
 const history = (ways: ((who: string) => Step[])[], rest: Partial<Episode> = {}): Episode[] =>

@@ -10,11 +10,11 @@ import { sameWork, segmentsIn, type Work, workOf, workOfRun } from '../../../ste
 import { quoteWord } from '../../program/shell/quote.ts';
 import { isMost } from './counting.ts';
 import { FEWEST_EPISODES } from './example.ts';
-import { answersByExit, examine, type Move, moveOf, type Trace } from './trace.ts';
+import { answersByExit, classifyCall, type TraceStep, traceStepOf, type Trace } from './trace.ts';
 
 /** A move, with what it does. */
 interface Doing {
-  move: Move;
+  move: TraceStep;
   works: Work[];
   cwd: string | null;
   /** Equal for moves that may differ only in their values and their spelling. */
@@ -30,18 +30,18 @@ function kindOf(works: Work[]): string {
 }
 
 /** A step that ran where an earlier `cd` had left the shell says so itself, as that `cd` may be spelled away. */
-function placed(move: Move, works: Work[], cwd: string | null): Move {
+function placed(move: TraceStep, works: Work[], cwd: string | null): TraceStep {
   const place = works[0]?.place;
   if (!place || !isAbsolute(place) || samePath(place, cwd ?? '') || !isShellCall(move.call)) return move;
   return workOf(move.call, cwd)[0]?.place
     ? move
-    : moveOf({ ...move.step, args: { ...move.call.args, workdir: place } });
+    : traceStepOf({ ...move.step, args: { ...move.call.args, workdir: place } });
 }
 
 function doingsOf(trace: Trace): { moves: Doing[]; errors: Doing[] } {
   const { steps, cwd } = trace.episode;
   const all = workOfRun(steps, cwd);
-  const doing = (move: Move): Doing => {
+  const doing = (move: TraceStep): Doing => {
     const works = all[steps.indexOf(move.step)] ?? [];
     return { move: placed(move, works, cwd), works, cwd, kind: kindOf(works) };
   };
@@ -80,7 +80,7 @@ function apart({ move: { step, call }, works, cwd }: Doing): Doing[] {
     const result = results?.[at] ?? (step.result && { ...step.result, exact: false });
     const { workdir: _workdir, ...here } = work.call.args;
     const args = work.place === null || samePath(work.place, cwd ?? '') ? here : work.call.args;
-    return { move: moveOf({ ...step, args, result }), works: [work], cwd, kind: kindOf([work]) };
+    return { move: traceStepOf({ ...step, args, result }), works: [work], cwd, kind: kindOf([work]) };
   });
 }
 
@@ -157,27 +157,27 @@ const MOST_SPELLINGS = 6;
 /** The reading of one whole file, which `read_file` does too. */
 const CAT = JSON.stringify([['cat', '']]);
 
-function inUsualSpelling(runs: Doing[][]): Move[][] {
+function inUsualSpelling(runs: Doing[][]): TraceStep[][] {
   const commands = runs.flat().filter(({ move, works }) => isShellCall(move.call) && works.length > 0);
-  const respelled = new Map<Doing, Move>();
+  const respelled = new Map<Doing, TraceStep>();
   for (const same of groupBy(commands, ({ cwd, kind }) => `${cwd}\0${kind}`).values()) {
     const models = usualSpellings(same).slice(0, MOST_SPELLINGS);
     for (const own of same) {
       for (const model of models) {
         if (model.move.frame === own.move.frame) break;
         const call = spelledLike(model, own);
-        if (!call || examine(call).frame !== model.move.frame) continue;
-        respelled.set(own, moveOf(asSpelled(own, model, call)));
+        if (!call || classifyCall(call).frame !== model.move.frame) continue;
+        respelled.set(own, traceStepOf(asSpelled(own, model, call)));
         break;
       }
     }
   }
   const cats = new Map(commands.filter(({ kind }) => kind === CAT).map((each) => [each.works[0]?.key, each]));
-  const asCat = ({ move: { step }, works, kind }: Doing): Move | undefined => {
+  const asCat = ({ move: { step }, works, kind }: Doing): TraceStep | undefined => {
     const model = isKind(step, 'read') && kind === CAT ? cats.get(works[0]?.key) : undefined;
     if (!model || !step.result) return undefined;
     const { call } = respelled.get(model) ?? model.move;
-    return moveOf({ ...step, ...call, result: asResultOf(call.tool, step.tool, step.result) });
+    return traceStepOf({ ...step, ...call, result: asResultOf(call.tool, step.tool, step.result) });
   };
   return runs.map((run) => run.map((doing) => respelled.get(doing) ?? asCat(doing) ?? doing.move));
 }
@@ -196,7 +196,7 @@ function asSpelled({ move: { step, call: own } }: Doing, model: Doing, { args }:
   };
 }
 
-function traceWith(trace: Trace, moves: Move[]): Trace {
+function traceWith(trace: Trace, moves: TraceStep[]): Trace {
   if (moves.length === trace.moves.length && moves.every((move, i) => move === trace.moves[i])) return trace;
   const errors = trace.errors.filter(({ step }) => moves.every((move) => move.step.call_id !== step.call_id));
   return { episode: trace.episode, moves, errors };

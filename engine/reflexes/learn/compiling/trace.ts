@@ -7,15 +7,15 @@ import { stepFailure } from '../../../outcomes/step-failure.ts';
 import { plainlyChanges } from '../../../steps/effects.ts';
 import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
 import { invocationsOf } from '../../../steps/invocations.ts';
-import { type CallParts, takeApart } from './call-parts.ts';
+import { type CallParts, splitCall } from './call-parts.ts';
 
 /** An `act` may change something. A `read` does not, and a `glance` is the kind of read that explores. */
-export type Role = 'act' | 'read' | 'glance';
+export type TraceRole = 'act' | 'read' | 'glance';
 
 /** A step of an episode's real work. */
-export interface Move extends CallParts {
+export interface TraceStep extends CallParts {
   step: Step;
-  role: Role;
+  role: TraceRole;
   /** Null when it was masked or cut, so that nothing may be learned from it. */
   output: string | null;
 }
@@ -23,16 +23,16 @@ export interface Move extends CallParts {
 export interface Trace {
   episode: Episode;
   /** The steps that worked, without the agent's own housekeeping. */
-  moves: Move[];
+  moves: TraceStep[];
   /** The steps that failed. */
-  errors: Move[];
+  errors: TraceStep[];
 }
 
 /** What these do depends on the conversation, a person or another agent, so the model must issue them. */
 const needsModel = (step: Step): boolean => isKind(step, 'ask', 'delegate', 'remember', 'manage_skill');
 const GLANCES = /^(ls|ll|pwd|cd|which|type|whoami|tree|file|stat|cat|head|tail|wc|man|echo)$/;
 
-function roleOf(call: ToolCall, head: string): Role {
+function roleOf(call: ToolCall, head: string): TraceRole {
   if (!onlyLooks(call)) return 'act';
   return isKind(call, 'read', 'find') ||
     GLANCES.test(head) ||
@@ -41,14 +41,14 @@ function roleOf(call: ToolCall, head: string): Role {
     : 'read';
 }
 
-const examined = new Memo<CallParts & { role: Role }>(2000);
+const examined = new Memo<CallParts & { role: TraceRole }>(2000);
 const LONGEST_KEPT = 2000;
 
 /** A call's parts and role. A cron job repeats its commands word for word, so they are parsed once. */
-export function examine(call: ToolCall): CallParts & { role: Role } {
+export function classifyCall(call: ToolCall): CallParts & { role: TraceRole } {
   const key = JSON.stringify(call);
-  const afresh = (): CallParts & { role: Role } => {
-    const { frame, head, parts } = takeApart(call);
+  const afresh = (): CallParts & { role: TraceRole } => {
+    const { frame, head, parts } = splitCall(call);
     return { call, frame, head, parts, role: roleOf(call, head) };
   };
   if (key.length >= LONGEST_KEPT) return afresh();
@@ -56,15 +56,15 @@ export function examine(call: ToolCall): CallParts & { role: Role } {
   return { call: same, frame, head, role, parts: parts.map((part) => ({ ...part })) };
 }
 
-export function moveOf(step: Step): Move {
+export function traceStepOf(step: Step): TraceStep {
   const { result } = step;
   const output = result?.exact && !wasCut(result) ? outputOf(step.tool, result) : null;
-  const { call, frame, head, parts, role } = examine({ tool: step.tool, args: step.args });
+  const { call, frame, head, parts, role } = classifyCall({ tool: step.tool, args: step.args });
   return { call, frame, head, parts, role, step, output };
 }
 
 /** Whether a reflex may hold this step at all. */
-export function isCompilable({ step }: Move): boolean {
+export function isCompilable({ step }: TraceStep): boolean {
   return step.exact && !needsModel(step);
 }
 
@@ -73,7 +73,7 @@ const MANUAL = /(^|[/\\])(README|SKILL|AGENTS|CLAUDE)(\.\w+)?$/i;
 const CANNOT_RUN = new Set<unknown>([126, 127]);
 
 /** Whether the step only showed the model how to do the work. Any other look may have told it whether to. */
-export function isOrientation({ call, head, parts, role, step }: Move): boolean {
+export function isOrientation({ call, head, parts, role, step }: TraceStep): boolean {
   if (CANNOT_RUN.has(exitCodeOf(step.result))) return true;
   if (role !== 'glance') return false;
   const invocations = invocationsOf(call);
@@ -90,7 +90,7 @@ export function isOrientation({ call, head, parts, role, step }: Move): boolean 
 }
 
 /** Whether a failed step's exit code was its answer: it changes nothing that shows, and the model did not try it again. */
-export function answersByExit({ call, head, role, step }: Move, worked: Move[]): boolean {
+export function answersByExit({ call, head, role, step }: TraceStep, worked: TraceStep[]): boolean {
   const exit = exitCodeOf(step.result);
   if (exit === null || exit < 1 || exit >= 124 || plainlyChanges(call)) return false;
   const later = worked.filter((move) => move.step.round > step.round);
@@ -105,7 +105,7 @@ const worked = (step: Step) => step.result !== null && !stepFailure(step);
 /** The first act among a trace's moves, found without reading the steps after it. */
 export function firstActOf({ steps }: Episode): CallParts | undefined {
   for (const step of steps.filter(isWork)) {
-    const call = examine({ tool: step.tool, args: step.args });
+    const call = classifyCall({ tool: step.tool, args: step.args });
     if (call.role === 'act' && worked(step)) return call;
   }
   return undefined;
@@ -118,7 +118,7 @@ export function traceOf(episode: Episode): Trace {
   if (!trace) {
     trace = { episode, moves: [], errors: [] };
     for (const step of episode.steps.filter(isWork))
-      (worked(step) ? trace.moves : trace.errors).push(moveOf(step));
+      (worked(step) ? trace.moves : trace.errors).push(traceStepOf(step));
     traces.set(episode, trace);
   }
   return trace;

@@ -9,7 +9,7 @@ import { saveEpisodes } from '../../../episodes/save.ts';
 import { backtestFile } from '../../verify/backtest/backtest-file.ts';
 import { draftingPrompt } from './prompt.ts';
 import { readDraft } from './reply.ts';
-import { chooseShown, sampleOf } from './sample.ts';
+import { chooseShown, draftingSampleOf } from './sample.ts';
 
 const JOB = { scope: { person: 'owner', cron_job: 'job1' }, job: { name: 'watch', prompt: 'Watch {{it}}.' } };
 const CHAT = { scope: { person: 'telegram:7' }, job: null };
@@ -119,7 +119,7 @@ it('takes a job’s scope from Hermes, and credits its draft only with the runs 
   saveEpisodes(desk, runs);
   await api.app.refresh();
 
-  const sample = sampleOf(desk, runs.at(-1)?.id ?? '');
+  const sample = draftingSampleOf(desk, runs.at(-1)?.id ?? '');
   expect(sample).toMatchObject({ scope: { person: 'owner', cron_job: 'job1', cwd: work }, keptBack: 6 });
   const read = readDraft(
     stringify({ name: 'x', steps: [{ ...LOOK, expect: HELD }], answer: 'silent' }),

@@ -3,7 +3,7 @@ import type { FileError } from '../../../../shared/reflex/file.ts';
 import { isHousekeeping } from '../../../steps/role.ts';
 import { jsonLines } from '../../program/checks/lines.ts';
 import { stepOutput } from '../../program/result.ts';
-import type { Sample } from './sample.ts';
+import type { DraftingSample } from './sample.ts';
 
 const MOST_STEPS = 12;
 const MOST_CHARACTERS = 2000;
@@ -77,7 +77,7 @@ function quoted({ at, request, inputs, steps, reply }: Episode, withRequest: boo
   );
 }
 
-export function draftingPrompt({ job, shown }: Sample): string {
+export function draftingPrompt({ job, shown }: DraftingSample): string {
   return [
     'Write a reflex: a small program that does what an agent did in the runs below, with no model, and only while its steps print what they usually print. This example shows the format.',
     FORMAT,

@@ -6,10 +6,10 @@ import { slotsWithRules } from '../../match/new-values.ts';
 import type { Fault } from '../../program/file/fault.ts';
 import { faultsIn } from '../../program/file/faults.ts';
 import { type Parsed, parseLocated } from '../../program/file/located.ts';
-import type { Sample } from './sample.ts';
+import type { DraftingSample } from './sample.ts';
 import { uncheckedFaults } from './unchecked.ts';
 
-type Fixed = Pick<Sample, 'scope' | 'job'>;
+type Fixed = Pick<DraftingSample, 'scope' | 'job'>;
 
 /** The text with what is not the model's to choose: the format, whom and where it serves, and a job's prompt. */
 function withScope(text: string, { scope, job }: Fixed): string {

@@ -17,7 +17,7 @@ const FEWEST_RUNS = 4;
 const MOST_SHOWN = 12;
 
 /** What the model is shown of a pattern, and what it may not choose. */
-export interface Sample {
+export interface DraftingSample {
   scope: Scope;
   /** Null for a person's requests. */
   job: { name: string; prompt: string } | null;
@@ -43,7 +43,7 @@ export function chooseShown(runs: Episode[], unfit: (run: Episode) => boolean): 
 }
 
 /** For the pattern, among those not offered, that this episode belongs to. */
-export function sampleOf(desk: Desk, episodeId: string): Sample {
+export function draftingSampleOf(desk: Desk, episodeId: string): DraftingSample {
   const pattern = listNotOffered(desk).find(({ episodes }) => episodes.includes(episodeId));
   if (!pattern)
     throw new Refusal(

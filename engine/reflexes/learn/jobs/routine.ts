@@ -3,7 +3,7 @@ import type { Episode, Step } from '../../../../shared/episode.ts';
 import { groupBy } from '../../../../shared/group-by.ts';
 import { isShellCall } from '../../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
-import { type Recorded, recordingOf } from '../../../steps/recording.ts';
+import { type RecordedWork, recordingOf } from '../../../steps/recording.ts';
 import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
 import { sameWork, type Work, workOf } from '../../../steps/work.ts';
 import { piecesOf, wholeValue } from '../branches/pieces.ts';
@@ -16,7 +16,7 @@ export interface Usual {
   improvised: boolean;
 }
 
-interface Done extends Recorded {
+interface Done extends RecordedWork {
   episode: Episode;
   /** Its place among its run's work. */
   order: number;
@@ -151,7 +151,7 @@ function callsFor([first = [], ...joined]: Done[][]): Usual['calls'] {
 }
 
 /** What nearly all of these runs did, in order, however the model worded it and whatever else it looked at. */
-export function routineOf(runs: Episode[], prompt: string): Usual[] {
+export function usualStepsOf(runs: Episode[], prompt: string): Usual[] {
   const calls: { works: Done[][]; improvised: boolean }[] = [];
   for (const { done, improvised } of usualWork(runs, prompt)) {
     const last = calls.at(-1);

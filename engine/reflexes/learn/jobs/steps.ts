@@ -12,7 +12,7 @@ import { firstPassingValue } from '../compiling/passing-values.ts';
 import { withPrintedHoles } from '../compiling/printed-values.ts';
 import { isCompilable, traceOf } from '../compiling/trace.ts';
 import { maskTraces } from '../mining/masks.ts';
-import { routineOf, type Usual } from './routine.ts';
+import { usualStepsOf, type Usual } from './routine.ts';
 
 export interface JobSteps extends Pick<ReflexFile, 'steps' | 'clock'> {
   /** False where the runs went on with something that the model makes up each time. */
@@ -79,7 +79,7 @@ function written(
 
 /** The steps that these runs share, up to the first that holds a value which no output or clock supplies. */
 export function stepsOf(runs: Episode[], prompt: string, timeZone?: string): JobSteps {
-  const routine = routineOf(runs, prompt);
+  const routine = usualStepsOf(runs, prompt);
   const improvised = routine.findIndex((each) => each.improvised);
   for (let count = improvised < 0 ? routine.length : improvised; count > 0; count--) {
     const found = written(runs, routine.slice(0, count), timeZone);

@@ -12,7 +12,7 @@ import { printReflex } from '../../program/file/print.ts';
 import { isBrokenRun } from './broken.ts';
 import { listCandidates } from './candidates.ts';
 import { unusedName } from './identity.ts';
-import { manualOf } from './manual.ts';
+import { firstSkillText } from './first-skill-text.ts';
 
 function unfitness(desk: Desk, episode: Episode): string | null {
   if (episode.by_reflex) return 'A reflex served this episode already.';
@@ -49,7 +49,7 @@ export function draftFromEpisode(desk: Desk, episodeId: string, constants: strin
     );
   const { file, skill, suggestions, notes } = draftFromOne(
     episode,
-    { person, timeZone: timeZoneOf(desk), manualOf: (name) => manualOf(desk, name) },
+    { person, timeZone: timeZoneOf(desk), manualOf: (name) => firstSkillText(desk, name) },
     constants,
   );
   const name = unusedName(desk, namesForWork(file, skill));

@@ -3,16 +3,16 @@ import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { getEpisodes } from '../../../episodes/episodes.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { remembered } from '../../../store/remembered.ts';
-import { loaderFor, type Row } from '../../verify/backtest/history.ts';
+import { loaderFor, type HistoryRow } from '../../verify/backtest/history.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 import { buildMatcher } from '../../match/matcher.ts';
-import type { Offer } from './offer.ts';
+import type { StoredCandidate } from './offer.ts';
 import { notOffered, whyNoPattern } from './offering.ts';
 import { perMonth } from './savings.ts';
 
 const MOST_REPEATS = 30;
 
-function stored({ store }: Desk, only: string[] | null): Omit<Offer, 'file'>[] {
+function stored({ store }: Desk, only: string[] | null): Omit<StoredCandidate, 'file'>[] {
   return store
     .sql<[candidate: string, savings: string]>(
       `SELECT candidate, savings FROM candidates
@@ -21,8 +21,8 @@ function stored({ store }: Desk, only: string[] | null): Omit<Offer, 'file'>[] {
     .raw()
     .all({ only: only && JSON.stringify(only) })
     .map(([candidate, savings]) => ({
-      candidate: JSON.parse(candidate) as Offer['candidate'],
-      savings: JSON.parse(savings) as Offer['savings'],
+      candidate: JSON.parse(candidate) as StoredCandidate['candidate'],
+      savings: JSON.parse(savings) as StoredCandidate['savings'],
     }));
 }
 
@@ -59,7 +59,7 @@ function unexplainedRepeats(desk: Desk, explained: Set<string>): NotOffered[] {
     .all(FEWEST_EPISODES, MOST_REPEATS);
   return repeats.flatMap(({ person, key, count }) => {
     const rows = store
-      .sql<Row>(
+      .sql<HistoryRow>(
         'SELECT episode_id AS id, outcome FROM filed_requests WHERE person = ? AND key = ? AND bucket IS NOT NULL ORDER BY at DESC LIMIT 10',
       )
       .all(person, key);

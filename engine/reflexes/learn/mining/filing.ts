@@ -1,6 +1,6 @@
 import type { Episode } from '../../../../shared/episode.ts';
 import { saidIn } from '../compiling/mentions.ts';
-import { firstActOf, type Move, traceOf } from '../compiling/trace.ts';
+import { firstActOf, type TraceStep, traceOf } from '../compiling/trace.ts';
 
 /** Where an episode is kept among its person's others. Only episodes in one place are ever compared. */
 export interface Filing {
@@ -12,9 +12,9 @@ export interface Filing {
   leadSaid: boolean;
 }
 
-function mainLookOf(episode: Episode): Move | undefined {
+function mainLookOf(episode: Episode): TraceStep | undefined {
   const { moves, errors } = traceOf(episode);
-  const usesRequest = ({ parts }: Move) =>
+  const usesRequest = ({ parts }: TraceStep) =>
     parts.some(
       ({ text }) =>
         text.length < 200 &&

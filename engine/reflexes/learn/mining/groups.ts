@@ -3,7 +3,7 @@ import { commonest, isMost } from '../compiling/counting.ts';
 import {
   type Example,
   FEWEST_EPISODES,
-  type MaskedMove,
+  type MaskedStep,
   type Pattern,
   valuesOf,
 } from '../compiling/example.ts';
@@ -12,15 +12,15 @@ import { isCompilable, isOrientation, type Trace } from '../compiling/trace.ts';
 interface Run {
   trace: Trace;
   /** Its steps up to the first act that is the model's own making. */
-  moves: MaskedMove[];
+  moves: MaskedStep[];
   handsOver: boolean;
   /** The rest. */
-  after: MaskedMove[];
+  after: MaskedStep[];
   /** The steps that say what it is: its acts, or else its reads. */
   key: string;
 }
 
-function runOf(trace: Trace, all: MaskedMove[], recurs: (move: MaskedMove) => boolean): Run {
+function runOf(trace: Trace, all: MaskedStep[], recurs: (move: MaskedStep) => boolean): Run {
   const acts = all.filter(({ role }) => role === 'act');
   const improvised = acts.find((move) => !recurs(move));
   const moves = improvised ? all.slice(0, all.indexOf(improvised)) : all;
@@ -38,8 +38,8 @@ function runOf(trace: Trace, all: MaskedMove[], recurs: (move: MaskedMove) => bo
 }
 
 /** A step's signature, and which of its kind it is in the run. */
-function numbered(moves: MaskedMove[]): Map<string, MaskedMove> {
-  const named = new Map<string, MaskedMove>();
+function numbered(moves: MaskedStep[]): Map<string, MaskedStep> {
+  const named = new Map<string, MaskedStep>();
   for (const move of moves.filter(isCompilable)) {
     let n = 0;
     while (named.has(`${n}${move.signature}`)) n++;
@@ -49,7 +49,7 @@ function numbered(moves: MaskedMove[]): Map<string, MaskedMove> {
 }
 
 /** A read whose output an act goes on to use is no exploration, even if the model sometimes knew the answer. */
-function feeds(move: MaskedMove, { moves, trace }: Run): boolean {
+function feeds(move: MaskedStep, { moves, trace }: Run): boolean {
   const later = moves
     .slice(moves.indexOf(move) + 1)
     .filter(({ role }) => role === 'act')
@@ -58,7 +58,7 @@ function feeds(move: MaskedMove, { moves, trace }: Run): boolean {
 }
 
 /** Nor is a look on which the model may have decided whether to act. */
-function decides(move: MaskedMove, { moves }: Run): boolean {
+function decides(move: MaskedStep, { moves }: Run): boolean {
   return (
     !isOrientation(move) && moves.some(({ role, step }) => role === 'act' && step.round > move.step.round)
   );
@@ -138,12 +138,12 @@ function apartByFolder(runs: Run[]): Run[][] {
 }
 
 /** Episodes that did the same things, exploration aside. */
-export function patternsIn(masked: Map<Trace, MaskedMove[]>): Pattern[] {
+export function patternsIn(masked: Map<Trace, MaskedStep[]>): Pattern[] {
   const support = groupBy(
     [...masked.values()].flatMap((moves) => [...new Set(moves.map(({ signature }) => signature))]),
     (signature) => signature,
   );
-  const recurs = (move: MaskedMove) =>
+  const recurs = (move: MaskedStep) =>
     isCompilable(move) && (support.get(move.signature)?.length ?? 0) >= FEWEST_EPISODES;
   const runs = [...masked].map(([trace, moves]) => runOf(trace, moves, recurs));
   return [...groupBy(runs, ({ key }) => key).values()]

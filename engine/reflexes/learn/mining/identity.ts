@@ -4,34 +4,34 @@ import type { BacktestFigures } from '../../../../shared/candidate.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { audit } from '../../../store/audit.ts';
 import type { Desk } from '../../../store/desk.ts';
-import { takeApart } from '../compiling/call-parts.ts';
+import { splitCall } from '../compiling/call-parts.ts';
 import { freshName } from '../compiling/counting.ts';
 
-export interface Identity {
+export interface CandidateIdentity {
   id: string;
   name: string;
 }
 
-interface Row extends Identity {
+interface Row extends CandidateIdentity {
   shape: string;
   episodes: string;
 }
 
 const REMEMBERED_EPISODES = 20;
 
-export const digest = (value: unknown): string =>
+export const patternDigest = (value: unknown): string =>
   createHash('sha256').update(JSON.stringify(value)).digest('hex');
 
 /** The same for two files whose steps do the same, whatever they call their values and however they quote them. */
 export function shapeOf({ steps, when }: ReflexFile): string {
   const calls = steps.map(({ tool, args }) => {
-    const { frame, parts } = takeApart({
+    const { frame, parts } = splitCall({
       tool,
       args: JSON.parse(JSON.stringify(args).replace(/\{\{[\w.-]+\}\}/g, 'VALUE')) as typeof args,
     });
     return [frame, parts.map(({ text }) => text)];
   });
-  return digest([calls, when.scope.cwd]);
+  return patternDigest([calls, when.scope.cwd]);
 }
 
 /** The first of the names that no reflex and no other candidate has; failing all, the first with a number. */
@@ -66,7 +66,7 @@ interface Wanted {
  * A candidate keeps its id as it grows: it is the one with the same steps, or the same job,
  * or most of the same episodes (a constant having become a slot).
  */
-export function identify(desk: Desk, { bucket, file, names, episodes, claimed }: Wanted): Identity {
+export function identify(desk: Desk, { bucket, file, names, episodes, claimed }: Wanted): CandidateIdentity {
   const { store } = desk;
   const isJob = file.when.scope.cron_job !== undefined;
   const [shape, newest] = [shapeOf(file), JSON.stringify(episodes.slice(-REMEMBERED_EPISODES))];
@@ -89,7 +89,7 @@ export function identify(desk: Desk, { bucket, file, names, episodes, claimed }:
   }
   const isTaken = (id: string) => store.sql('SELECT 1 FROM candidate_ids WHERE id = ?').get(id) !== undefined;
   const identity = {
-    id: freshName(digest(isJob ? [bucket] : [bucket, shape]).slice(0, 10), isTaken, ''),
+    id: freshName(patternDigest(isJob ? [bucket] : [bucket, shape]).slice(0, 10), isTaken, ''),
     name: unusedName(desk, names),
   };
   store
@@ -107,7 +107,11 @@ export function jobOfCandidate({ store }: Desk, id: string): string | undefined 
 }
 
 /** Logs the reason once, when a candidate comes to fail its back-test. */
-export function noteGate(desk: Desk, { id, name }: Identity, { gate, reason }: BacktestFigures): void {
+export function noteGate(
+  desk: Desk,
+  { id, name }: CandidateIdentity,
+  { gate, reason }: BacktestFigures,
+): void {
   const failed = Number(gate === 'failed');
   if (desk.store.sql('SELECT 1 FROM candidate_ids WHERE id = ? AND failed = ?').get(id, failed)) return;
   desk.store.transaction('desk', () => {

@@ -1,6 +1,6 @@
 import type { Episode } from '../../../../shared/episode.ts';
 import { getEpisodes } from '../../../episodes/episodes.ts';
-import { keptText, LIMITS } from '../../../episodes/kept-text.ts';
+import { keptText, TEXT_LIMITS } from '../../../episodes/kept-text.ts';
 import { type CronJob, hasJobsFile, readCronJobs, unlistedJob } from '../../../hermes/cron.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { jobFolder } from '../../folder.ts';
@@ -62,7 +62,7 @@ export function historyOfJob(desk: Desk, job: CronJob): JobHistory {
     for (const { id, outcome } of rows) if (outcome === 'failure') failures.add(id);
     return getEpisodes(desk, rows.map(({ id }) => id).reverse());
   };
-  const [prompts, wanted] = [promptsOf(desk, job.id), keptText(job.prompt.trim(), LIMITS.request)];
+  const [prompts, wanted] = [promptsOf(desk, job.id), keptText(job.prompt.trim(), TEXT_LIMITS.request)];
   const present = presentAmong(prompts, wanted);
   const previous = prompts.find((prompt) => prompt !== present && prompt.runs >= FEWEST_EPISODES);
   const runs = runsUnder(present, MOST_RUNS.present);

@@ -1,7 +1,7 @@
 import type { CronJob } from '../../../hermes/cron.ts';
 import type { Desk } from '../../../store/desk.ts';
 import type { JobHistory } from '../jobs/mine-job.ts';
-import { digest } from './identity.ts';
+import { patternDigest } from './identity.ts';
 import { bucketName, enqueue } from './partitions.ts';
 
 /** A job with fewer runs than this is quick to mine, and still learning. */
@@ -11,7 +11,7 @@ const REST_MS_PER_RUN = 200;
 
 /** What mining takes from jobs.json. Hermes writes the rest anew after every run. */
 function definitionOf(job: CronJob | undefined): string {
-  return job ? digest({ ...job, state: null, last_run_at: null, last_status: null }) : '';
+  return job ? patternDigest({ ...job, state: null, last_run_at: null, last_status: null }) : '';
 }
 
 export function noteMinedJob(desk: Desk, id: string, job: CronJob | undefined, history?: JobHistory): void {

@@ -1,20 +1,20 @@
 import { groupBy } from '../../../../shared/group-by.ts';
-import type { Part } from '../compiling/call-parts.ts';
+import type { CallPart } from '../compiling/call-parts.ts';
 import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from '../compiling/mentions.ts';
-import type { Move, Trace } from '../compiling/trace.ts';
-import { FEWEST_EPISODES, type MaskedMove } from '../compiling/example.ts';
-import { certainTurn, likelyTurn, VERBS } from '../../match/lexicon.ts';
+import type { TraceStep, Trace } from '../compiling/trace.ts';
+import { FEWEST_EPISODES, type MaskedStep } from '../compiling/example.ts';
+import { certainQualifier, likelyQualifier, VERBS } from '../../match/lexicon.ts';
 import { frameOf } from '../compiling/phrasings.ts';
 import { type Token, tokenize } from '../../match/tokens.ts';
 
 /** Past this, an episode is a piece of work and not a routine. */
-export const MOST_MOVES = 24;
+export const MOST_TRACE_STEPS = 24;
 
 /** One part of one step, with all that could explain it. */
 interface Sighting {
   trace: Trace;
-  move: Move;
-  part: Part;
+  move: TraceStep;
+  part: CallPart;
   /** The same place in the same kind of call. */
   place: string;
   whole: boolean;
@@ -25,7 +25,7 @@ interface Sighting {
 
 function sightingsOf(trace: Trace, timeZone: string | undefined): Sighting[] {
   const sources: Sources = { episode: trace.episode, timeZone, outputs: [] };
-  return trace.moves.slice(0, MOST_MOVES).flatMap((move) => {
+  return trace.moves.slice(0, MOST_TRACE_STEPS).flatMap((move) => {
     const sightings = move.parts.map((part, index) => ({
       trace,
       move,
@@ -84,7 +84,7 @@ function plainValuesAt(sightings: Sighting[], frameFor: (trace: Trace) => string
     if (places.every(([request, said]) => !said || /["'`“‘«]/.test(request[said.start - 1] ?? '')))
       return true;
     if (VERBS.has(text.split(/[_-]/)[0] ?? '') && all[0]?.part.leads) return false;
-    if (certainTurn(text) ?? (text.length <= 4 && likelyTurn(text))) return false;
+    if (certainQualifier(text) ?? (text.length <= 4 && likelyQualifier(text))) return false;
     if (swapped.has(text)) return true;
     return all[0]?.part.leads ? swapped.size > 0 && all.length === 1 : swapped.size > 0 || all.length <= 2;
   });
@@ -102,14 +102,14 @@ function withoutHabits(sighting: Sighting, isHabit: (key: string) => boolean): S
   });
 }
 
-function maskText(part: Part, holes: Span[]): string {
+function maskText(part: CallPart, holes: Span[]): string {
   return holes.reduceRight(
     (text, { start, end }) => `${text.slice(0, start)}\0${text.slice(end)}`,
     part.text,
   );
 }
 
-function holesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Map<Part, Span[]> {
+function holesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Map<CallPart, Span[]> {
   const { unprompted, ever } = habitsAt(sightings);
   const plainValues = plainValuesAt(sightings, frameFor);
   const options = sightings.map((sighting): Span[][] => {
@@ -141,7 +141,7 @@ function holesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Map
 }
 
 /** Each trace's steps with their values blanked, judged against the other traces, so that like steps get one signature. */
-export function maskTraces(traces: Trace[], timeZone?: string): Map<Trace, MaskedMove[]> {
+export function maskTraces(traces: Trace[], timeZone?: string): Map<Trace, MaskedStep[]> {
   const byTrace = new Map(traces.map((trace) => [trace, sightingsOf(trace, timeZone)]));
   const frames = new Map<Trace, string>();
   const frameFor = (trace: Trace) => {
@@ -162,7 +162,7 @@ export function maskTraces(traces: Trace[], timeZone?: string): Map<Trace, Maske
   return new Map(
     traces.map((trace) => [
       trace,
-      trace.moves.slice(0, MOST_MOVES).map((move) => {
+      trace.moves.slice(0, MOST_TRACE_STEPS).map((move) => {
         const own = move.parts.map((part) => holes.get(part) ?? []);
         const masks = move.parts.map((part, i) => maskText(part, own[i] ?? []));
         const { call, frame, head, parts, role, step, output } = move;

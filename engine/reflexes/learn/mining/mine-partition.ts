@@ -4,14 +4,20 @@ import type { Desk } from '../../../store/desk.ts';
 import type { Circumstances } from '../../match/matcher.ts';
 import { casesAsMined } from '../../verify/backtest/as-mined.ts';
 import { historyFor, loaderFor } from '../../verify/backtest/history.ts';
-import { isEvidence, resultOf, successesIn, type Tried, tryOn } from '../../verify/backtest/replay.ts';
+import {
+  isEvidence,
+  backtestResultOf,
+  successesIn,
+  type Replayed,
+  tryOn,
+} from '../../verify/backtest/replay.ts';
 import { wrongCases } from '../../verify/backtest/wrong-cases.ts';
-import type { Draft } from '../compiling/compile.ts';
+import type { CompiledDraft } from '../compiling/compile.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 import { namesForWork } from '../compiling/names.ts';
 import { identify, noteGate } from './identity.ts';
-import { manualOf } from './manual.ts';
-import { type Offer, offerOf, type Yield } from './offer.ts';
+import { firstSkillText } from './first-skill-text.ts';
+import { type StoredCandidate, offerOf, type Yield } from './offer.ts';
 import { notOffered, whyNotOffer } from './offering.ts';
 import { minePatterns } from './patterns.ts';
 import { savingsOfRequests } from './savings.ts';
@@ -24,7 +30,7 @@ interface Work {
   claimed: Set<string>;
 }
 
-function summaryOf({ file, handsOver }: Draft, runs: number): string {
+function summaryOf({ file, handsOver }: CompiledDraft, runs: number): string {
   const asked = file.when.requests[0]?.replace(/\s+/g, ' ') ?? '';
   const steps = file.steps.length === 1 ? 'step' : plural(file.steps.length, 'step');
   const rest = handsOver
@@ -35,7 +41,11 @@ function summaryOf({ file, handsOver }: Draft, runs: number): string {
   return `"${asked.length > 70 ? `${asked.slice(0, 70)}…` : asked}" ran the same ${steps} ${runs} times${rest}.`;
 }
 
-function offerFor({ desk, partition, circumstances, claimed }: Work, draft: Draft, tried: Tried): Offer {
+function offerFor(
+  { desk, partition, circumstances, claimed }: Work,
+  draft: CompiledDraft,
+  tried: Replayed,
+): StoredCandidate {
   const evidence = tried.fired.filter(isEvidence);
   const episodes = evidence.map(({ episode }) => episode);
   const identity = identify(desk, {
@@ -48,7 +58,7 @@ function offerFor({ desk, partition, circumstances, claimed }: Work, draft: Draf
   claimed.add(identity.id);
   const file = { ...draft.file, name: identity.name };
   const cases = casesAsMined(file, tried, circumstances);
-  const { cases: _, ...backtest } = resultOf(cases, wrongCases(desk, file, circumstances));
+  const { cases: _, ...backtest } = backtestResultOf(cases, wrongCases(desk, file, circumstances));
   noteGate(desk, identity, backtest);
   return offerOf({
     id: identity.id,
@@ -80,7 +90,7 @@ export function minePartition(
     {
       person,
       timeZone: circumstances.timeZone,
-      manualOf: (skill) => manualOf(desk, skill),
+      manualOf: (skill) => firstSkillText(desk, skill),
       historyOf: (file) => successesIn(historyFor(desk, file, load)),
     },
   );
@@ -89,7 +99,7 @@ export function minePartition(
     .pluck()
     .all(partition);
   const work: Work = { desk, partition, circumstances, claimed: new Set(neighbours) };
-  const offers: Offer[] = [];
+  const offers: StoredCandidate[] = [];
   // Corrections and other follow-ups are no routine that the operator would miss.
   const refused: NotOffered[] = mined.refused
     .filter(({ episodes }) => episodes.some(({ position }) => position === 0))

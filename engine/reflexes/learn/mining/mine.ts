@@ -6,7 +6,7 @@ import type { Desk } from '../../../store/desk.ts';
 import type { Pass, PassResult } from '../../../store/pass.ts';
 import { circumstancesOf, timeZoneOf } from '../../verify/backtest/history.ts';
 import type { Circumstances } from '../../match/matcher.ts';
-import { digest } from './identity.ts';
+import { patternDigest } from './identity.ts';
 import { historyOfJob, jobFinder } from './job-history.ts';
 import { offerForJob } from './job-offer.ts';
 import { isResting, noteMinedJob, wakeAll, wakeChangedJobs } from './job-queue.ts';
@@ -102,7 +102,7 @@ function mineRuns(desk: Desk, partition: Partition, id: string, job: CronJob | u
 /** Candidates also rest on the time zone, on where Hermes runs its jobs, and on the requests that the operator marked as wrong. */
 function wakeIfCircumstancesChanged(desk: Desk): void {
   const marks = desk.store.sql('SELECT reflex, at FROM wrong_cases ORDER BY 1, 2').all();
-  const stamp = digest([timeZoneOf(desk), gatewayFolder(desk.home.path), marks]);
+  const stamp = patternDigest([timeZoneOf(desk), gatewayFolder(desk.home.path), marks]);
   if (readCursor(desk, 'mining-circumstances') === stamp) return;
   desk.store.transaction('derived', () => {
     wakeAll(desk);

@@ -4,19 +4,19 @@ import { branchesOf, MODEL } from '../../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { wordingKey } from '../../match/template.ts';
 import { printReflex } from '../../program/file/print.ts';
-import { digest, shapeOf } from './identity.ts';
-import type { MonthlySavings, Savings } from './savings.ts';
+import { patternDigest, shapeOf } from './identity.ts';
+import type { MonthlySavings, EstimatedSavings } from './savings.ts';
 
 /** A candidate as the index keeps it. */
-export interface Offer {
+export interface StoredCandidate {
   file: ReflexFile;
   candidate: Omit<Candidate, keyof MonthlySavings>;
-  savings: Savings;
+  savings: EstimatedSavings;
 }
 
 /** What a partition gives: candidates, and the patterns there that give none. */
 export interface Yield {
-  offers: Offer[];
+  offers: StoredCandidate[];
   refused: NotOffered[];
 }
 
@@ -24,7 +24,7 @@ interface Found extends Pick<Candidate, 'id' | 'skill' | 'summary'> {
   file: ReflexFile;
   episodes: Episode[];
   backtest: BacktestFigures;
-  savings: Savings;
+  savings: EstimatedSavings;
 }
 
 export const answersItself = (file: ReflexFile): boolean =>
@@ -34,10 +34,10 @@ export const answersItself = (file: ReflexFile): boolean =>
 function evidenceKey(file: ReflexFile, { gate }: BacktestFigures): string {
   const phrasings = [...new Set(file.when.requests.map(wordingKey))].sort();
   const unaided = file.when.scope.cron_job && answersItself(file) ? ['answers'] : [];
-  return digest([shapeOf(file), phrasings, gate === 'failed', ...unaided]).slice(0, 16);
+  return patternDigest([shapeOf(file), phrasings, gate === 'failed', ...unaided]).slice(0, 16);
 }
 
-export function offerOf({ id, file, skill, summary, episodes, backtest, savings }: Found): Offer {
+export function offerOf({ id, file, skill, summary, episodes, backtest, savings }: Found): StoredCandidate {
   const candidate = {
     id,
     name: file.name,

@@ -1,5 +1,5 @@
 import type { Desk } from '../../../store/desk.ts';
-import { type Row, WINDOW } from '../../verify/backtest/history.ts';
+import { type HistoryRow, WINDOW } from '../../verify/backtest/history.ts';
 import { FEWEST_EPISODES } from '../compiling/example.ts';
 
 /** Episodes that are mined together: a cron job's, or one person's with one program. */
@@ -33,9 +33,9 @@ export function ownLeads(desk: Desk, bucket: string): string[] {
 }
 
 /** The newest episodes in a person's partition, newest first. */
-export function rowsIn(desk: Desk, partition: Partition, own: string[]): Row[] {
+export function rowsIn(desk: Desk, partition: Partition, own: string[]): HistoryRow[] {
   return desk.store
-    .sql<Row>(
+    .sql<HistoryRow>(
       `SELECT episode_id AS id, outcome FROM filed_requests WHERE bucket = @bucket AND outcome = 'success'
        AND iif(@lead = '', lead NOT IN (SELECT value FROM json_each(@own)), lead = @lead)
        ORDER BY at DESC LIMIT @limit`,

@@ -1,9 +1,9 @@
 import type { Episode } from '../../../../shared/episode.ts';
 import type { Reason } from '../../../../shared/reason.ts';
 import { readerOf } from '../../verify/backtest/replay.ts';
-import { type CompileOptions, compile, type Draft } from '../compiling/compile.ts';
+import { type CompileOptions, compile, type CompiledDraft } from '../compiling/compile.ts';
 import { commonest } from '../compiling/counting.ts';
-import { FEWEST_EPISODES, type MaskedMove, type Pattern } from '../compiling/example.ts';
+import { FEWEST_EPISODES, type MaskedStep, type Pattern } from '../compiling/example.ts';
 import { alignTraces } from '../compiling/spellings.ts';
 import { type Trace, traceOf } from '../compiling/trace.ts';
 import { wordingKey } from '../../match/template.ts';
@@ -13,17 +13,21 @@ import { withoutChanceLikeness } from './likeness.ts';
 import { maskTraces } from './masks.ts';
 
 interface Mined {
-  drafts: Draft[];
+  drafts: CompiledDraft[];
   refused: { episodes: Episode[]; reason: Reason }[];
 }
 
 /** Each later episode leaves an earlier one this much of its weight, so that a changed routine wins in a few runs. */
 const FADE = 0.97;
 
-const episodesOf = ({ examples }: Pattern | Draft) => examples.map(({ trace }) => trace.episode);
+const episodesOf = ({ examples }: Pattern | CompiledDraft) => examples.map(({ trace }) => trace.episode);
 
 /** Whether a stronger draft already answers most of this one's requests, or claims them in the same words. */
-function isOvershadowed(draft: Draft, stronger: Draft, timeZone: string | undefined): boolean {
+function isOvershadowed(
+  draft: CompiledDraft,
+  stronger: CompiledDraft,
+  timeZone: string | undefined,
+): boolean {
   if (
     draft.file.when.scope.cwd !== stronger.file.when.scope.cwd &&
     draft.file.when.scope.cwd &&
@@ -40,7 +44,7 @@ function isOvershadowed(draft: Draft, stronger: Draft, timeZone: string | undefi
   return claimed.length * 2 >= draft.examples.length;
 }
 
-function draftsFrom(masked: Map<Trace, MaskedMove[]>, options: CompileOptions): Mined {
+function draftsFrom(masked: Map<Trace, MaskedStep[]>, options: CompileOptions): Mined {
   const age = new Map([...masked.keys()].reverse().map((trace, i) => [trace, i]));
   const weight = ({ examples }: Pattern) =>
     examples.reduce((sum, { trace }) => sum + FADE ** (age.get(trace) ?? 0), 0);

@@ -2,7 +2,7 @@ import type { Episode } from '../../../../shared/episode.ts';
 import type { OutcomeKind } from '../../../../shared/outcome.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { forgottenEpisodes, getEpisodes } from '../../../episodes/episodes.ts';
-import { peopleOf, type Speaker } from '../../../episodes/people.ts';
+import { peopleOf, type EpisodeSpeaker } from '../../../episodes/people.ts';
 import type { Follower } from '../../../store/cursors.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { showsTheModel } from '../../verify/backtest/history.ts';
@@ -136,7 +136,7 @@ export function refileSenders(desk: Desk): void {
   for (const { sender, person } of store
     .sql<{ sender: string; person: string | null }>('SELECT * FROM request_senders')
     .all()) {
-    if (whoIs(JSON.parse(sender) as Speaker) === person) continue;
+    if (whoIs(JSON.parse(sender) as EpisodeSpeaker) === person) continue;
     store.transaction('derived', () => {
       store.sql('DELETE FROM request_senders WHERE sender = ?').run(sender);
       const rows = store

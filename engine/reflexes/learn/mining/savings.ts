@@ -10,7 +10,7 @@ const SHORTEST_SPAN_MS = { job: DAY_MS / 24, requests: 14 * DAY_MS };
 const RECENT = { ms: 7 * DAY_MS, runs: 10 };
 
 /** What a reflex saves: in a month, or in all the requests `since` a time. */
-export interface Savings {
+export interface EstimatedSavings {
   calls: number;
   tokens: number;
   since?: string;
@@ -36,7 +36,7 @@ function shareSaved({ answered, runs, calls_saved }: BacktestFigures, callsPerRu
 }
 
 /** At the pace of the job's latest runs. A paused job costs nothing. */
-export function savingsOfJob({ job, runs }: JobHistory, { episodes, backtest }: JobDraft): Savings {
+export function savingsOfJob({ job, runs }: JobHistory, { episodes, backtest }: JobDraft): EstimatedSavings {
   const byModel = episodes.filter(({ by_reflex }) => !by_reflex);
   const calls = mean(byModel.map(({ api_calls }) => api_calls));
   const served = job.enabled ? runsPerMonth(runs) * shareSaved(backtest, calls) : 0;
@@ -44,7 +44,7 @@ export function savingsOfJob({ job, runs }: JobHistory, { episodes, backtest }: 
 }
 
 /** Each request saves the share of its tokens that it saves of its model calls. They come oldest first. */
-export function savingsOfRequests(served: { episode: Episode; calls: number }[]): Savings {
+export function savingsOfRequests(served: { episode: Episode; calls: number }[]): EstimatedSavings {
   return {
     calls: sum(served.map(({ calls }) => calls)),
     tokens: sum(
@@ -56,7 +56,7 @@ export function savingsOfRequests(served: { episode: Episode; calls: number }[])
   };
 }
 
-export function perMonth({ calls, tokens, since }: Savings, now: Date): MonthlySavings {
+export function perMonth({ calls, tokens, since }: EstimatedSavings, now: Date): MonthlySavings {
   const months = since
     ? Math.max(now.getTime() - Date.parse(since), SHORTEST_SPAN_MS.requests) / MONTH_MS
     : 1;

@@ -1,13 +1,13 @@
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep } from '../../../../shared/reflex/steps.ts';
-import { takeApart } from '../compiling/call-parts.ts';
+import { splitCall } from '../compiling/call-parts.ts';
 import { isSameStep } from './same-step.ts';
 
 /** Leave to run unasked was given for one step. Being asked first holds for its program, however it is now worded. */
 function confirmOf(step: ReflexStep, before: ReflexStep[]): boolean | undefined {
   const same = before.find((known) => isSameStep(known, step));
   const asks = (known: ReflexStep): boolean =>
-    !!known.confirm && takeApart(known).head === takeApart(step).head;
+    !!known.confirm && splitCall(known).head === splitCall(step).head;
   return (same ?? before.find(asks))?.confirm ?? step.confirm;
 }
 

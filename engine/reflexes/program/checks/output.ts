@@ -13,7 +13,7 @@ export interface CheckResult {
 }
 
 /** What a step printed, or an input held. */
-export interface Output {
+export interface StepOutput {
   text: string;
   /** Null for a tool that has none. */
   exit: number | null;
@@ -21,7 +21,7 @@ export interface Output {
   whole: boolean;
 }
 
-export interface Checked {
+export interface CheckedOutput {
   checks: CheckResult[];
   /** The line that was not accepted. */
   line: string | null;
@@ -50,8 +50,12 @@ function* textChecks(checks: Checks, text: string, { values }: CheckContext): Ge
 }
 
 /** Holds an output's text against one set of checks. The exit code is the caller's to test. */
-export function checkOutput(checks: Checks, { text, whole }: Output, context: CheckContext): Checked {
-  const checked: Checked = { checks: [], line: null, found: new Map() };
+export function checkOutput(
+  checks: Checks,
+  { text, whole }: StepOutput,
+  context: CheckContext,
+): CheckedOutput {
+  const checked: CheckedOutput = { checks: [], line: null, found: new Map() };
   const add = (check: string, passed: boolean): number => checked.checks.push({ check, passed });
   const { empty, json = false, shapes, lines } = checks;
   if (empty !== undefined) {

@@ -58,7 +58,7 @@ export function excess(text: string, check: ValueCheck | undefined): number {
   return beyond / width || 0;
 }
 
-export interface Comparison {
+export interface ComparisonContext {
   /** What stood under this name in the last run. */
   before: string[] | undefined;
   /** What `equals` or `at_most` names. */
@@ -81,7 +81,7 @@ function ageFault(
   texts: string[],
   format: string,
   age: Range,
-  { now, timeZone, before }: Comparison,
+  { now, timeZone, before }: ComparisonContext,
 ): string | null {
   const read = ageReader(now ?? new Date(0), timeZone);
   const ageOf = (each: string[]): number => least([...new Set(each)].map((text) => read(text, format)));
@@ -96,7 +96,11 @@ function ageFault(
 }
 
 /** What is wrong with all the values of one name, against the clock, the last run or another value. */
-export function comparisonFault(texts: string[], check: ValueCheck, comparison: Comparison): string | null {
+export function comparisonFault(
+  texts: string[],
+  check: ValueCheck,
+  comparison: ComparisonContext,
+): string | null {
   const { before, other } = comparison;
   const equals = 'equals' in check ? check.equals : undefined;
   if (equals !== undefined && texts.some((text) => text !== other(equals))) return `differs from ${equals}`;

@@ -7,7 +7,7 @@ import type { Capture, ReflexStep } from '../../../../shared/reflex/steps.ts';
 import { SKILL_DIR } from '../../../../shared/reflex/template.ts';
 import { asksFirst } from '../../../steps/effects.ts';
 import { commandTemplate } from '../shell/command-template.ts';
-import type { Hole } from '../shell/holes.ts';
+import type { ShellHole } from '../shell/holes.ts';
 import type { Surroundings } from '../render.ts';
 import { checkLines } from './checks.ts';
 import { check, joined, py, ref, text } from './expressions.ts';
@@ -36,7 +36,7 @@ function onlyBranch(file: ReflexFile): Branch {
   return branch;
 }
 
-function quoted(step: ReflexStep, name: string, hole: Hole): string {
+function quoted(step: ReflexStep, name: string, hole: ShellHole): string {
   if (hole.role === 'code') return `${name === SKILL_DIR ? 'word' : 'digits'}(${ref(name)})`;
   if (hole.delimiter !== null) cannot(step, 'puts a value in a here-document');
   const quote = hole.quoting === 'single' ? 'in_single' : hole.quoting === 'double' ? 'in_double' : 'word';

@@ -9,7 +9,7 @@ import {
 import { placeholdersIn } from '../../../../shared/reflex/template.ts';
 import { LONGEST_LINE } from '../checks/shapes.ts';
 import { unknownTimeFields } from '../checks/times.ts';
-import type { Source } from '../result.ts';
+import type { OutputSource } from '../result.ts';
 import { type Fault, nameFaults, type Path, patternFaults, unknownFaults } from './fault.ts';
 
 /** Each multiplies the ways in which a line may be tried. */
@@ -92,7 +92,7 @@ export function* branchFaults(at: Path, { run, when }: Branch, ids: string[]): G
 }
 
 /** The placeholders that a step or an input gives to what follows it. */
-export function namesGiven({ id, capture, expect }: Source, ofBranch: Checks | undefined): string[] {
+export function namesGiven({ id, capture, expect }: OutputSource, ofBranch: Checks | undefined): string[] {
   return ['output', ...Object.keys({ ...capture, ...expect?.values, ...ofBranch?.values })].map(
     (name) => `${id}.${name}`,
   );

@@ -7,7 +7,7 @@ import { templateProblems } from '../../match/template.ts';
 import { commandTemplate, holeFault, isNumeric } from '../shell/command-template.ts';
 import { formatClock, unknownClockFields } from '../clock.ts';
 import { argumentKind } from '../render.ts';
-import type { Source } from '../result.ts';
+import type { OutputSource } from '../result.ts';
 import { branchFaults, checkFaults, namesGiven } from './check-faults.ts';
 import { type Fault, nameFaults, type Path, patternFaults, unknownFaults } from './fault.ts';
 import { LIMITS } from './limits.ts';
@@ -95,7 +95,7 @@ function* wayFaults(file: ReflexFile, branch: Branch, at: Path, given: string[])
   const ids = file.steps.map((step) => step.id);
   yield* branchFaults(at, branch, ids);
   const known = [...given];
-  function* check(source: Source): Generator<Fault> {
+  function* check(source: OutputSource): Generator<Fault> {
     const checks = Object.hasOwn(branch.when, source.id) ? branch.when[source.id] : undefined;
     if (checks) yield* checkFaults([...at, 'when', source.id], checks, known);
     known.push(...namesGiven(source, checks));

@@ -1,12 +1,12 @@
 import { Memo } from '../../../../shared/memo.ts';
 import { Refusal } from '../../../../shared/reason.ts';
 import { SKILL_DIR, templatePieces } from '../../../../shared/reflex/template.ts';
-import { type Hole, holesIn } from './holes.ts';
+import { type ShellHole, holesIn } from './holes.ts';
 import { parseShell, TOO_NESTED } from '../../../steps/shell.ts';
 import { isPlain, quoteFor } from './quote.ts';
 
 export interface CommandTemplate {
-  parts: (string | { name: string; hole: Hole })[];
+  parts: (string | { name: string; hole: ShellHole })[];
   /** Why bash would not accept the command, whatever the values. */
   error: string | null;
 }
@@ -29,7 +29,7 @@ function compile(template: string): CommandTemplate {
   if (error === TOO_NESTED) return { parts: [template], error };
   const holes = holesIn(source, spans);
   const parts = pieces.map((piece) =>
-    'name' in piece ? { ...piece, hole: holes.shift() as Hole } : piece.text,
+    'name' in piece ? { ...piece, hole: holes.shift() as ShellHole } : piece.text,
   );
   return { parts, error };
 }
@@ -49,12 +49,12 @@ export function climbs(value: string): boolean {
 }
 
 /** Why no value at all may stand in this hole, or null. */
-export function holeFault(name: string, { role }: Hole): string | null {
+export function holeFault(name: string, { role }: ShellHole): string | null {
   if (role === 'broken') return 'would join the $ or \\ before it (write \\$ for a dollar sign)';
   return role === 'program' && name !== SKILL_DIR ? 'would choose the program that runs' : null;
 }
 
-function valueFault(name: string, hole: Hole, value: string): string | null {
+function valueFault(name: string, hole: ShellHole, value: string): string | null {
   if (/[\0\p{Surrogate}]/u.test(value)) return 'holds a character that no argument can carry';
   if (name === SKILL_DIR) return hole.role === 'code' && !isPlain(value) ? 'would need quoting twice' : null;
   if (value === '') return 'is empty';
@@ -67,7 +67,7 @@ function valueFault(name: string, hole: Hole, value: string): string | null {
   return hole.inJson && /["\\\p{Cc}]/u.test(value) ? 'would reshape the JSON around it' : null;
 }
 
-function written(hole: Hole, value: string): string {
+function written(hole: ShellHole, value: string): string {
   const bare = hole.role === 'code' || (hole.quoting === 'bare' && hole.mayStayBare && isPlain(value));
   return bare ? value : quoteFor(hole.quoting, value);
 }

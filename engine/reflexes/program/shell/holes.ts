@@ -1,12 +1,12 @@
 import { type Command, forEachChild, parse, type SyntaxNode } from 'unbash';
-import { wordsOf } from '../../../steps/shell.ts';
+import { commandWords } from '../../../steps/shell.ts';
 import { isPlain, type Quoting } from './quote.ts';
-import { type Role, roleOf, runsItsInput, STEERING_VARIABLE } from './roles.ts';
+import { type WordRole, wordRoleOf, runsItsInput, STEERING_VARIABLE } from './roles.ts';
 
 /** What bash makes of the place where a value will stand. */
-export interface Hole {
+export interface ShellHole {
   /** `broken`: it would join the `$` or `\` before it. */
-  role: Role | 'broken';
+  role: WordRole | 'broken';
   quoting: Quoting;
   /** A plain value may go unquoted, as a person would type it. */
   mayStayBare: boolean;
@@ -18,7 +18,7 @@ export interface Hole {
   delimiter: string | null;
 }
 
-const CODE: Hole = {
+const CODE: ShellHole = {
   role: 'code',
   quoting: 'bare',
   mayStayBare: true,
@@ -46,14 +46,14 @@ function pathTo(node: SyntaxNode, pos: number, end: number): SyntaxNode[] | null
 }
 
 function argvOf(command: Command): string[] {
-  return wordsOf(command).map((word) => word.value);
+  return commandWords(command).map((word) => word.value);
 }
 
 function runsInput(node: SyntaxNode): boolean {
   return (node.type === 'Command' && runsItsInput(argvOf(node))) || childrenOf(node).some(runsInput);
 }
 
-function roleInCommand(command: Command, child: SyntaxNode): Role {
+function roleInCommand(command: Command, child: SyntaxNode): WordRole {
   if (child.type === 'HereDoc' || child.type === 'HereString') return runsInput(command) ? 'code' : 'data';
   if (child.type === 'Redirect') return child.operator.endsWith('&') ? 'code' : 'data';
   if (child.type === 'Assignment') {
@@ -61,12 +61,12 @@ function roleInCommand(command: Command, child: SyntaxNode): Role {
     const forOneCommand = command.name && child.pos < command.name.pos && !runsInput(command);
     return forOneCommand && !STEERING_VARIABLE.test(child.name) ? 'data' : 'code';
   }
-  const index = wordsOf(command).findIndex((word) => word.pos === child.pos);
-  return roleOf(argvOf(command), index);
+  const index = commandWords(command).findIndex((word) => word.pos === child.pos);
+  return wordRoleOf(argvOf(command), index);
 }
 
 /** Whether a value stays data on its way from `child` up through `node`. Only constructs known to keep it so pass. */
-function roleThrough(node: SyntaxNode, child: SyntaxNode, parent: SyntaxNode | undefined): Role {
+function roleThrough(node: SyntaxNode, child: SyntaxNode, parent: SyntaxNode | undefined): WordRole {
   switch (node.type) {
     case 'Command':
       return roleInCommand(node, child);
@@ -122,7 +122,7 @@ function definesFunction(node: SyntaxNode): boolean {
   return node.type === 'Function' || childrenOf(node).some(definesFunction);
 }
 
-function holeAt(source: string, path: SyntaxNode[], pos: number, end: number): Hole {
+function holeAt(source: string, path: SyntaxNode[], pos: number, end: number): ShellHole {
   const quoting = quotingAt(path);
   const before = source.slice(0, pos);
   const escaped = quoting !== 'single' && quoting !== 'quoted_heredoc' && /(?<!\\)(\\\\)*\\$/.test(before);
@@ -134,7 +134,7 @@ function holeAt(source: string, path: SyntaxNode[], pos: number, end: number): H
   const parent = word && path[path.indexOf(word) - 1];
   const prefix = word ? source.slice(word.pos, pos).replace(/['"\\]/g, '') : '';
   const afterDashes =
-    parent?.type === 'Command' && wordsOf(parent).some((each) => each.value === '--' && each.end < pos);
+    parent?.type === 'Command' && commandWords(parent).some((each) => each.value === '--' && each.end < pos);
   const namesOption = parent?.type === 'Command' && !afterDashes && /^-[\w-]*$/.test(prefix);
   const role = roles.find((each) => each === 'code') ?? roles.find((each) => each !== 'data') ?? 'data';
   return {
@@ -149,7 +149,7 @@ function holeAt(source: string, path: SyntaxNode[], pos: number, end: number): H
 }
 
 /** Judges each span of `source`, which holds ordinary letters where the values will go. */
-export function holesIn(source: string, spans: { pos: number; end: number }[]): Hole[] {
+export function holesIn(source: string, spans: { pos: number; end: number }[]): ShellHole[] {
   const script = parse(source);
   return spans.map(({ pos, end }) => holeAt(source, pathTo(script, pos, end) ?? [], pos, end));
 }

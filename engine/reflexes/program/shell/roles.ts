@@ -1,7 +1,7 @@
 import { CODE_OPTION, isInterpreter, programName, programPlaces, scriptOf } from '../../../steps/programs.ts';
 
 /** What a command makes of a word: `data`, `code` in some language, or the `program` to run. */
-export type Role = 'data' | 'code' | 'program';
+export type WordRole = 'data' | 'code' | 'program';
 
 /** They join their arguments into a command line, or read them as variable names, which bash evaluates. */
 const ALL_CODE = new Set(
@@ -44,7 +44,7 @@ function operandPlaces(argv: string[]): number[] {
   return places;
 }
 
-function roleForInterpreter(argv: string[], index: number): Role {
+function roleForInterpreter(argv: string[], index: number): WordRole {
   const script = scriptOf(argv);
   if (script && index === script.at) return script.inline ? 'code' : 'program';
   if (!script || index < script.at) return 'code';
@@ -54,7 +54,7 @@ function roleForInterpreter(argv: string[], index: number): Role {
 }
 
 /** The role of `argv[index]` for the program at `argv[0]`. */
-function roleFor(argv: string[], index: number): Role {
+function roleFor(argv: string[], index: number): WordRole {
   const name = programName(argv[0] ?? '');
   const [before = '', word = ''] = [argv[index - 1], argv[index]];
   const option = word.startsWith('--') ? word.replace(/=.*/s, '') : before;
@@ -79,7 +79,7 @@ function readersOf(argv: string[]): number[] {
   return [...programPlaces(argv), ...inline];
 }
 
-export function roleOf(argv: string[], index: number): Role {
+export function wordRoleOf(argv: string[], index: number): WordRole {
   if (programPlaces(argv).includes(index)) return 'program';
   const roles = readersOf(argv)
     .filter((at) => at < index)

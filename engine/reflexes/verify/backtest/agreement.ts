@@ -1,4 +1,4 @@
-import type { SideBySide, Verdict } from '../../../../shared/candidate.ts';
+import type { SideBySide, CaseVerdict } from '../../../../shared/candidate.ts';
 import type { Episode, Step } from '../../../../shared/episode.ts';
 import { branchesOf, MODEL, SILENT } from '../../../../shared/reflex/branches.ts';
 import type { Seen } from '../../../../shared/reflex/checks.ts';
@@ -16,7 +16,7 @@ type Pairing = SideBySide['pairings'][number];
 
 interface Finding {
   /** `failed`: one of the reflex's steps failed for the model too. */
-  verdict: Extract<Verdict, 'agreed' | 'wrong' | 'handed_over' | 'failed'>;
+  verdict: Extract<CaseVerdict, 'agreed' | 'wrong' | 'handed_over' | 'failed'>;
   detail: string;
   /**
    * How they differ: in a step that is known to change something, in another step, or in that one was silent and the

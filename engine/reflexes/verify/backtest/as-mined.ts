@@ -4,16 +4,16 @@ import { FEWEST_EPISODES } from '../../learn/compiling/example.ts';
 import { printReflex } from '../../program/file/print.ts';
 import { minePatterns } from '../../learn/mining/patterns.ts';
 import {
-  type Case,
+  type CaseWithSavings,
   caseOf,
   casesOf,
   type Fired,
   isEvidence,
   type Judged,
   type Taught,
-  type Tried,
+  type Replayed,
   teach,
-  trierOf,
+  replayerOf,
 } from './replay.ts';
 import type { Circumstances } from '../../match/matcher.ts';
 
@@ -30,7 +30,7 @@ function pastDraft(today: ReflexFile, circumstances: Circumstances) {
     person: today.when.scope.person,
     timeZone: circumstances.timeZone,
   };
-  let trier: ReturnType<typeof trierOf> | undefined;
+  let trier: ReturnType<typeof replayerOf> | undefined;
   let dueAt = FEWEST_EPISODES;
   let compiledAt = 0;
 
@@ -55,7 +55,7 @@ function pastDraft(today: ReflexFile, circumstances: Circumstances) {
           : run?.comparison.ending.state !== 'answered' && teachers.length >= dueAt;
       if (!isDue) return run;
       const [draft] = minePatterns(teachers, options).drafts;
-      trier = draft && trierOf(draft.file, circumstances, taught);
+      trier = draft && replayerOf(draft.file, circumstances, taught);
       compiledAt = teachers.length;
       dueAt = compiledAt + Math.ceil(compiledAt * GROWTH);
       return fire(judged);
@@ -63,7 +63,7 @@ function pastDraft(today: ReflexFile, circumstances: Circumstances) {
   };
 }
 
-function wrongThen({ episode, fit, comparison }: Fired): Case {
+function wrongThen({ episode, fit, comparison }: Fired): CaseWithSavings {
   return {
     ...caseOf(episode, fit.slots, comparison.ending),
     verdict: 'wrong',
@@ -73,7 +73,10 @@ function wrongThen({ episode, fit, comparison }: Fired): Case {
   };
 }
 
-function judgedThen(today: Case | undefined, then: Fired | undefined): Case | undefined {
+function judgedThen(
+  today: CaseWithSavings | undefined,
+  then: Fired | undefined,
+): CaseWithSavings | undefined {
   if (then?.comparison.verdict === 'wrong') return wrongThen(then);
   if (today?.verdict !== 'agreed') return today;
   const unserved = { ...today, saved: 0, answered: false };
@@ -97,7 +100,11 @@ function judgedThen(today: Case | undefined, then: Fired | undefined): Case | un
  * Here an episode is also put to the draft that the episodes before it give: it is agreed only if both agree,
  * and wrong if either is.
  */
-export function casesAsMined(file: ReflexFile, tried: Tried, circumstances: Circumstances): Case[] {
+export function casesAsMined(
+  file: ReflexFile,
+  tried: Replayed,
+  circumstances: Circumstances,
+): CaseWithSavings[] {
   const past = pastDraft(file, circumstances);
   const today = new Map(casesOf(file, tried).map((each) => [each.episode_id, each]));
   const evidence = new Map(tried.fired.filter(isEvidence).map((run) => [run.episode, run]));

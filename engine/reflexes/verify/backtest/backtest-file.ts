@@ -8,7 +8,7 @@ import { compareWithEpisode } from './agreement.ts';
 import { casesAsMined } from './as-mined.ts';
 import { circumstancesOf, historyFor, loaderFor, timeZoneOf } from './history.ts';
 import { backtestJob, seenInHistory } from './job-runs.ts';
-import { casesOf, resultOf, tryOn } from './replay.ts';
+import { casesOf, backtestResultOf, tryOn } from './replay.ts';
 import { wrongCases } from './wrong-cases.ts';
 
 /** How a file would have done on this home's history. `isMined`: history wrote it, and nobody has changed what it does. */
@@ -17,7 +17,11 @@ export function backtestFile(desk: Desk, file: ReflexFile, isMined = false, seen
   const marked = wrongCases(desk, file, circumstances);
   if (file.when.scope.cron_job !== undefined) return backtestJob(desk, file, marked, seen);
   const tried = tryOn(file, historyFor(desk, file, loaderFor(desk)), circumstances);
-  return resultOf(isMined ? casesAsMined(file, tried, circumstances) : casesOf(file, tried), marked, seen);
+  return backtestResultOf(
+    isMined ? casesAsMined(file, tried, circumstances) : casesOf(file, tried),
+    marked,
+    seen,
+  );
 }
 
 /** One case opened: what the reflex would have done beside what the model did. */

@@ -6,10 +6,10 @@ import { stepFailure } from '../../../outcomes/step-failure.ts';
 import { changesSomething, effectsOf, plainlyChanges } from '../../../steps/effects.ts';
 import { type Invocation, invocationsOf } from '../../../steps/invocations.ts';
 import { isInterpreter } from '../../../steps/programs.ts';
-import type { Recorded } from '../../../steps/recording.ts';
+import type { RecordedWork } from '../../../steps/recording.ts';
 import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
 import { sameWork, workOf } from '../../../steps/work.ts';
-import { examine } from '../../learn/compiling/trace.ts';
+import { classifyCall } from '../../learn/compiling/trace.ts';
 import type { Retraced, Retracing } from './retrace.ts';
 
 /** Where a reflex's steps and the model's part, digging and failed attempts aside. */
@@ -17,13 +17,13 @@ export interface Differences {
   /** The reflex's steps that the model did not take. */
   missing: Retraced[];
   /** The model's acts that the reflex lacks, and would not have left to it. */
-  unplanned: Recorded[];
+  unplanned: RecordedWork[];
   /** The reflex's step that failed for the model too. */
   failed: Retraced | undefined;
   /** The model's acts once that step had failed, or once the reflex would have handed over. */
-  afterwards: Recorded[];
+  afterwards: RecordedWork[];
   /** Code that a job's model wrote on the spot, with no known effect, in a run that then had nothing to report. */
-  probes: Recorded[];
+  probes: RecordedWork[];
 }
 
 /** Of the agent's own housekeeping, these are what a person may have asked for. */
@@ -53,7 +53,7 @@ export function leavesAMark(call: ToolCall): boolean {
 }
 
 /** A job's model runs the job's own program again, with other options, to be sure of what it saw. */
-function isDigging({ work }: Recorded, own: ToolCall[], cwd: string | null): boolean {
+function isDigging({ work }: RecordedWork, own: ToolCall[], cwd: string | null): boolean {
   if (isShellCall(work.call) && !leavesAMark(work.call) && isVariantOf(work.call, own)) return true;
   return own.some((call) => workOf(call, cwd).some((each) => sameWork(each, work)));
 }
@@ -84,7 +84,7 @@ export function differencesOf(
 
   // A look that the model skipped does no harm, unless it read something else in its place.
   const mayBeSkipped =
-    !isJob && acted.length > 0 && others.every(({ work }) => examine(work.call).role !== 'read');
+    !isJob && acted.length > 0 && others.every(({ work }) => classifyCall(work.call).role !== 'read');
   const missing = reached.filter(({ used, call }) => used.length === 0 && !(mayBeSkipped && onlyLooks(call)));
   const own = moves.map(({ call }) => call);
   const doings = others.filter((each) => !onlyLooks(each.work.call) && !(isJob && isDigging(each, own, cwd)));
@@ -93,7 +93,7 @@ export function differencesOf(
   const leavesTheRest = (ending.state !== 'answered' || failed !== undefined) && missing.length === 0;
   const end = leavesTheRest ? Math.max(-1, ...acted.flatMap(({ used }) => used)) : Infinity;
   // What a job's model does before the job's own steps is part of the job only if it leaves a mark.
-  const matters = ({ work }: Recorded): boolean => !isJob || !leavesTheRest || plainlyChanges(work.call);
+  const matters = ({ work }: RecordedWork): boolean => !isJob || !leavesTheRest || plainlyChanges(work.call);
   return {
     missing,
     failed,

@@ -38,13 +38,13 @@ export function showsTheModel(episode: Episode): boolean {
   );
 }
 
-export interface Row {
+export interface HistoryRow {
   id: string;
   outcome: OutcomeKind;
 }
 
 /** Reads episodes, each only once however many patterns ask for it. Rows come newest first, episodes oldest first. */
-export type Loader = (rows: Row[]) => Judged[];
+export type Loader = (rows: HistoryRow[]) => Judged[];
 
 export function loaderFor(desk: Desk): Loader {
   const loaded = new Map<string, Episode>();
@@ -63,15 +63,15 @@ export function loaderFor(desk: Desk): Loader {
 
 const OF_JOB = "cron_job = ? AND kind = 'cron' AND NOT by_reflex";
 
-function runsOfJob(desk: Desk, job: string): Row[] {
+function runsOfJob(desk: Desk, job: string): HistoryRow[] {
   return desk.store
-    .sql<Row>(`SELECT id, outcome FROM episodes CROSS JOIN outcomes ON episode_id = id
+    .sql<HistoryRow>(`SELECT id, outcome FROM episodes CROSS JOIN outcomes ON episode_id = id
        WHERE ${OF_JOB} ORDER BY episodes.at DESC LIMIT ?`)
     .all(job, WINDOW.cron);
 }
 
 /** The person's requests that hold a phrasing's own words: those that it fits, and some look-alikes. */
-function requestsLike(desk: Desk, file: ReflexFile): Row[] {
+function requestsLike(desk: Desk, file: ReflexFile): HistoryRow[] {
   const globs = file.when.requests.map((source) =>
     parseTemplate(source)
       .literals.map((text) => text.replace(/[*?[]/g, '[$&]'))
@@ -91,7 +91,7 @@ function requestsLike(desk: Desk, file: ReflexFile): Row[] {
       .flatMap((glob) => search.all(person, `*${glob}*`, WINDOW.lookAlikes)),
   ]);
   const rows = desk.store
-    .sql<Row & { request: string; at: string }>(
+    .sql<HistoryRow & { request: string; at: string }>(
       `SELECT episodes.id, outcome, request, episodes.at FROM json_each(?)
        CROSS JOIN filed_requests ON episode_id = value CROSS JOIN episodes ON episodes.id = value
        ORDER BY episodes.at DESC, position DESC`,

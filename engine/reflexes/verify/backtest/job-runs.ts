@@ -12,8 +12,8 @@ import { isBrokenRun } from '../../learn/mining/broken.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { type Comparison, compareWithEpisode } from './agreement.ts';
 import { leavesAMark } from './differences.ts';
-import { loaderFor, type Row, timeZoneOf } from './history.ts';
-import { type Case, caseOf, type Judged, resultOf } from './replay.ts';
+import { loaderFor, type HistoryRow, timeZoneOf } from './history.ts';
+import { type CaseWithSavings, caseOf, type Judged, backtestResultOf } from './replay.ts';
 import { retrace } from './retrace.ts';
 
 const MOST_RUNS = 3000;
@@ -38,7 +38,7 @@ function runsUnder(
   { after = '', before = '9', except = '' }: Span,
 ): Judged[] {
   const rows = desk.store
-    .sql<Row & { request: string }>(
+    .sql<HistoryRow & { request: string }>(
       `SELECT id, coalesce(outcome, 'unknown') AS outcome, request FROM episodes LEFT JOIN outcomes ON episode_id = id
        WHERE cron_job = ? AND kind = 'cron' AND NOT by_reflex AND ending = 'replied'
          AND episodes.at > ? AND episodes.at < ? AND episodes.session_id <> ? ORDER BY episodes.at DESC LIMIT ?`,
@@ -89,7 +89,11 @@ export function outcomeForJob(
   return outcome === 'failure' && !checksEveryLine(file, branch) ? 'failure' : 'success';
 }
 
-function caseFor({ episode, outcome }: Judged, comparison: Comparison, showsNothing: boolean): Case {
+function caseFor(
+  { episode, outcome }: Judged,
+  comparison: Comparison,
+  showsNothing: boolean,
+): CaseWithSavings {
   const { differs, agreed, callsSaved, ending } = comparison;
   const failedAlike = agreed && outcome === 'failure';
   return {
@@ -135,13 +139,13 @@ export function backtestOnRuns(
     compared.filter(({ differs }) => differs === kind).length;
   // Where the model hardly ever ran the steps as they are written, it is the file that is off.
   const showsNothing = count('options') * 2 > compared.length;
-  const cases = runs.map((run, at): Case => {
+  const cases = runs.map((run, at): CaseWithSavings => {
     const comparison = all[at] as Comparison;
     const own = caseFor(run, comparison, showsNothing);
     const tookOtherSteps = comparison.differs !== null && comparison.differs !== 'manner';
     return at < began && tookOtherSteps ? { ...own, verdict: 'earlier' } : own;
   });
-  const result = resultOf(cases, marked, seen);
+  const result = backtestResultOf(cases, marked, seen);
   if (result.gate === 'untested') return result;
   const { agreed, fired, wrong } = result;
   const differing = compared.filter(({ differs }) => differs === 'write');

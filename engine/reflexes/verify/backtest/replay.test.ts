@@ -3,7 +3,7 @@ import { episode, sh } from '../../../../e2e/support/episode.ts';
 import { draftsOf } from '../../../../e2e/support/mining.ts';
 import type { Episode, Step } from '../../../../shared/episode.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
-import { casesOf, resultOf, tryOn } from './replay.ts';
+import { casesOf, backtestResultOf, tryOn } from './replay.ts';
 
 const water = (litres: number, request = `water ${litres} litres`, ...commands: string[]) =>
   episode(
@@ -18,7 +18,7 @@ function backtest(file: ReflexFile, episodes: Episode[], failed: Episode[] = [])
     file,
     episodes.map((each) => ({ episode: each, outcome: failed.includes(each) ? 'failure' : 'success' })),
   );
-  const result = resultOf(casesOf(file, tried));
+  const result = backtestResultOf(casesOf(file, tried));
   return { ...result, verdicts: result.cases.map(({ verdict }) => verdict) };
 }
 

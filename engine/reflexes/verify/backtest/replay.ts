@@ -8,7 +8,7 @@ import type { NewValue, Slot, SlotValues } from '../../../../shared/reflex/slots
 import { isMost, MOST } from '../../learn/compiling/counting.ts';
 import { FEWEST_EPISODES } from '../../learn/compiling/example.ts';
 import { learnSlot } from '../../learn/compiling/slot-limits.ts';
-import { buildMatcher, type Circumstances, type Fit } from '../../match/matcher.ts';
+import { buildMatcher, type Circumstances, type MatchedReflex } from '../../match/matcher.ts';
 import { lookupFor } from '../../match/lookups.ts';
 import { fold } from '../../match/tokens.ts';
 import { readSlot } from '../../match/values.ts';
@@ -22,7 +22,7 @@ export interface Judged {
 }
 
 interface Read {
-  fit: Fit<{ file: ReflexFile }>;
+  fit: MatchedReflex<{ file: ReflexFile }>;
   comparison: Comparison;
 }
 
@@ -35,12 +35,12 @@ export interface Fired extends Judged, Read {
 export type Taught = Map<string, string>;
 
 /** A case, with the model calls that the reflex would have saved in it, and whether that is all of them. */
-export type Case = BacktestCase & { saved: number; answered?: boolean };
+export type CaseWithSavings = BacktestCase & { saved: number; answered?: boolean };
 
-export interface Tried {
+export interface Replayed {
   history: Judged[];
   fired: Fired[];
-  declined: Case[];
+  declined: CaseWithSavings[];
 }
 
 /** How the reflex reads an episode's request, known values or not. Of several readings, the model's own is taken. */
@@ -75,14 +75,14 @@ export function teach(taught: Taught, { fit }: Read): void {
 }
 
 /** What the reflex makes of an episode: it fires, declines a look-alike, or has nothing to do with it. */
-export function trierOf(
+export function replayerOf(
   file: ReflexFile,
   circumstances: Circumstances,
   taught: Taught,
-): (judged: Judged) => Fired | Case | undefined {
+): (judged: Judged) => Fired | CaseWithSavings | undefined {
   const read = readerOf(file, circumstances, taught);
   return ({ episode, outcome }) => {
-    const declined = ({ detail }: Reason): Case => ({
+    const declined = ({ detail }: Reason): CaseWithSavings => ({
       ...caseOf(episode, {}),
       verdict: 'declined',
       detail,
@@ -101,9 +101,9 @@ export function trierOf(
   };
 }
 
-export function tryOn(file: ReflexFile, history: Judged[], circumstances: Circumstances = {}): Tried {
+export function tryOn(file: ReflexFile, history: Judged[], circumstances: Circumstances = {}): Replayed {
   const taught: Taught = new Map();
-  const trier = trierOf(file, circumstances, taught);
+  const trier = replayerOf(file, circumstances, taught);
   const tried = history.flatMap((judged) => {
     const run = trier(judged);
     if (run && 'fit' in run && isEvidence(run)) teach(taught, run);
@@ -189,7 +189,9 @@ function verdictOn(
     : { verdict: 'agreed', detail: 'The same steps and arguments.' };
 }
 
-export function figuresOf(cases: Pick<Case, 'verdict' | 'saved' | 'answered'>[]): BacktestFigures {
+export function backtestFiguresOf(
+  cases: Pick<CaseWithSavings, 'verdict' | 'saved' | 'answered'>[],
+): BacktestFigures {
   const calls_saved = cases.reduce((sum, { saved }) => sum + saved, 0);
   const count = (verdict: string) => cases.filter((each) => each.verdict === verdict).length;
   const [agreed, wrong] = [count('agreed'), count('wrong')];
@@ -217,11 +219,11 @@ export function figuresOf(cases: Pick<Case, 'verdict' | 'saved' | 'answered'>[])
  * Replays history, oldest first. An episode counts for the reflex only if the ones before it had already shown
  * its steps, its phrasing and room for its values. It counts against it from the moment that the pattern began.
  */
-export function casesOf(file: ReflexFile, { fired, declined }: Tried): Case[] {
+export function casesOf(file: ReflexFile, { fired, declined }: Replayed): CaseWithSavings[] {
   const known: Known = { runs: 0, mended: 0, templates: new Set(), values: new Map() };
   // A file that history never taught (written by hand, or broken by an edit) is held to all of it.
   const begins = fired.filter(isEvidence).length >= FEWEST_EPISODES;
-  const cases = fired.map((run): Case => {
+  const cases = fired.map((run): CaseWithSavings => {
     const verdict = verdictOn(file, run, known, begins);
     if (run.comparison.recovered) known.mended++;
     if (isEvidence(run)) {
@@ -241,16 +243,20 @@ export function casesOf(file: ReflexFile, { fired, declined }: Tried): Case[] {
 }
 
 /** `marked` are the requests that the operator marked as wrong. A draft gets no credit for the episodes `seen`. */
-export function resultOf(all: Case[], marked: BacktestCase[] = [], seen: string[] = []): Backtest {
+export function backtestResultOf(
+  all: CaseWithSavings[],
+  marked: BacktestCase[] = [],
+  seen: string[] = [],
+): Backtest {
   const detail = 'The model that wrote this reflex was shown this run.';
   const cases = all.map(
-    (each): Case =>
+    (each): CaseWithSavings =>
       each.verdict === 'agreed' && seen.includes(each.episode_id ?? '')
         ? { ...each, verdict: 'learned', detail, saved: 0, answered: false }
         : each,
   );
   return {
-    ...figuresOf([...cases, ...marked.map(({ verdict }) => ({ verdict, saved: 0 }))]),
+    ...backtestFiguresOf([...cases, ...marked.map(({ verdict }) => ({ verdict, saved: 0 }))]),
     cases: [...cases.map(({ saved: _saved, answered: _answered, ...each }) => each), ...marked].sort((a, b) =>
       a.at.localeCompare(b.at),
     ),

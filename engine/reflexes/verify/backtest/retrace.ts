@@ -4,14 +4,14 @@ import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { SlotValues } from '../../../../shared/reflex/slots.ts';
 import { SKILL_DIR, valueOf } from '../../../../shared/reflex/template.ts';
 import { plainlyChanges } from '../../../steps/effects.ts';
-import { type Recorded, recordingOf } from '../../../steps/recording.ts';
+import { type RecordedWork, recordingOf } from '../../../steps/recording.ts';
 import { onlyLooks } from '../../../steps/role.ts';
 import { skillFolderIn, traceOf } from '../../learn/compiling/trace.ts';
-import { type Ending, type Played, play } from '../../program/interpreter.ts';
+import { type Ending, type PlayedStep, play } from '../../program/interpreter.ts';
 import { startingValues } from '../../program/render.ts';
 import { type Typed, typedInputs, typedResult } from './typed-over.ts';
 
-export interface Retraced extends Played {
+export interface Retraced extends PlayedStep {
   /** The indexes of the episode's steps that did the same work; none if the model did not, or not in this order. */
   used: number[];
 }
@@ -21,7 +21,7 @@ export interface Retracing {
   ending: Ending;
   moves: Retraced[];
   /** The model's work that no step of the reflex stands for. */
-  rest: Recorded[];
+  rest: RecordedWork[];
 }
 
 export function retrace(
@@ -46,7 +46,8 @@ export function retrace(
   };
   const recording = recordingOf(episode.steps, episode.cwd);
   // Nearly every job runs a program that the desk cannot see into, and models call those side by side in any order.
-  const keepsItsPlace = episode.kind === 'cron' ? plainlyChanges : (call: Played['call']) => !onlyLooks(call);
+  const keepsItsPlace =
+    episode.kind === 'cron' ? plainlyChanges : (call: PlayedStep['call']) => !onlyLooks(call);
   const used: number[][] = [];
   let lastAct = -1;
   const ending = play(file, start, ({ step: { id }, call }) => {

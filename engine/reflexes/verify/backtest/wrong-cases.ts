@@ -2,7 +2,7 @@ import type { BacktestCase } from '../../../../shared/candidate.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
 import type { Desk } from '../../../store/desk.ts';
-import { sameCall, takeApart } from '../../learn/compiling/call-parts.ts';
+import { sameCall, splitCall } from '../../learn/compiling/call-parts.ts';
 import { buildMatcher, type Circumstances } from '../../match/matcher.ts';
 import { planSteps } from '../../program/plan.ts';
 
@@ -34,7 +34,7 @@ type Row = Omit<WrongCase, 'steps'> & { steps: string | null; at: string };
 function samePlan(recorded: ToolCall[], planned: ToolCall[]): boolean {
   return (
     recorded.length === planned.length &&
-    recorded.every((call, i) => sameCall(takeApart(call), takeApart(planned[i] ?? call)))
+    recorded.every((call, i) => sameCall(splitCall(call), splitCall(planned[i] ?? call)))
   );
 }
 

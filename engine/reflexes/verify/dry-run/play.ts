@@ -6,11 +6,11 @@ import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import type { ReflexStep, ToolCall } from '../../../../shared/reflex/steps.ts';
 import type { Values } from '../../../../shared/reflex/template.ts';
 import { effectsOf } from '../../../steps/effects.ts';
-import { interpret, type Move, type Played, type Start } from '../../program/interpreter.ts';
+import { interpret, type PendingStep, type PlayedStep, type Start } from '../../program/interpreter.ts';
 import { planStep } from '../../program/render.ts';
 import { whyNotSandboxed } from './tools.ts';
 
-export interface Stage {
+export interface DryRunTools {
   /** Null for a call that cannot be sandboxed. */
   run(call: ToolCall): Promise<ToolResult | null>;
   /** Steps from the reflex's episodes. */
@@ -47,14 +47,14 @@ function withoutChecksOnHistory(file: ReflexFile): ReflexFile {
 }
 
 /** A step is never run with a placeholder in it. */
-function lackingValue({ step, played }: Move): Reason | null {
+function lackingValue({ step, played }: PendingStep): Reason | null {
   const args = JSON.stringify(step.args);
   const source = played.find((each) => each.assumed && args.includes(`{{${each.step.id}.`));
   const detail = `Step "${step.id}" needs a value from "${source?.step.id}", which did not run.`;
   return source ? { code: 'missing_value', detail } : null;
 }
 
-function shown({ step, call, result, output, checks }: Played): DryRunStep {
+function shown({ step, call, result, output, checks }: PlayedStep): DryRunStep {
   const why = whyNotSandboxed(call);
   if (why) {
     const note = `${why}, ${result ? 'so this is a result from history' : 'and history has no result for it'}.`;
@@ -74,9 +74,9 @@ function shown({ step, call, result, output, checks }: Played): DryRunStep {
 export async function playOnStage(
   file: ReflexFile,
   start: Start,
-  stage: Stage,
+  stage: DryRunTools,
 ): Promise<Pick<DryRun, 'steps' | 'answer' | 'reason' | 'branch' | 'line'>> {
-  const stepsOf = (played: Played[], values: Values): DryRunStep[] =>
+  const stepsOf = (played: PlayedStep[], values: Values): DryRunStep[] =>
     file.steps.map((step) => {
       const own = played.find((each) => each.step.id === step.id);
       return own ? shown(own) : notReached(step, values);

@@ -3,7 +3,7 @@ import type { Outcome } from '../../shared/outcome.ts';
 import { getEpisode } from '../episodes/episodes.ts';
 import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
-import { incidentsOf } from './incident.ts';
+import { failuresOf } from './failure.ts';
 import { type Examination, examine, type Weights } from './judge.ts';
 import { nextTurnId } from './neighbours.ts';
 import { rule, type Verdict } from './ruling.ts';
@@ -25,7 +25,7 @@ export function examineStored(desk: Desk, episode: Episode, loaded?: Map<string,
 }
 
 /** The only writer of the `outcomes` table, for the length of one transaction. */
-export class Ledger {
+export class OutcomeWriter {
   readonly #desk: Desk;
   readonly weights: Weights;
   #revision: number;
@@ -36,9 +36,9 @@ export class Ledger {
     this.#revision = Number(readCursor(desk, REVISION) ?? 0);
   }
 
-  static write<T>(desk: Desk, work: (ledger: Ledger) => T): T {
+  static write<T>(desk: Desk, work: (ledger: OutcomeWriter) => T): T {
     return desk.store.transaction('derived', () => {
-      const ledger = new Ledger(desk);
+      const ledger = new OutcomeWriter(desk);
       const result = work(ledger);
       writeCursor(desk, REVISION, String(ledger.#revision));
       return result;
@@ -62,7 +62,7 @@ export class Ledger {
     const { strengths, footing } = examination;
     // An incident is counted against a skill or a cron job.
     const counts = episode.skills.length > 0 || episode.cron_job !== null;
-    const incident = counts ? incidentsOf(episode, examination.evidence)[outcome] : null;
+    const incident = counts ? failuresOf(episode, examination.evidence)[outcome] : null;
     const values = [
       outcome,
       Number(confirmed),

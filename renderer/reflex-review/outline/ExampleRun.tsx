@@ -8,7 +8,7 @@ import { answerText } from '../../../shared/reflex/wording.ts';
 import { api } from '../../api.ts';
 import { dateTime } from '../../ui/format.tsx';
 import { outputName, useOutlined } from './context.ts';
-import { Offer } from './Offer.tsx';
+import { SuggestedEdit } from './SuggestedEdit.tsx';
 
 const MOST_ROWS = 6;
 
@@ -34,9 +34,9 @@ function Route({ sample: { branch, reason, line, remedies, outputs } }: { sample
       <p className="muted small">{reason?.detail}</p>
       <p className="outline-offers">
         {remedies.map(({ label, edit }) => (
-          <Offer key={label} edit={edit}>
+          <SuggestedEdit key={label} edit={edit}>
             {label}
-          </Offer>
+          </SuggestedEdit>
         ))}
       </p>
     </>
@@ -66,7 +66,7 @@ interface Props {
 }
 
 /** A real run's outputs, which can be typed over, with the model's reply beside the reflex's. */
-export function Example({ episodes, branch }: Props): ReactNode {
+export function ExampleRun({ episodes, branch }: Props): ReactNode {
   const { yaml, outline } = useOutlined();
   const [turn, setTurn] = useState(0);
   // Once typed in, it stays with its run, whatever an edit does to the list.

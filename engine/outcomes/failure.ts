@@ -2,13 +2,13 @@ import type { Episode, Step } from '../../shared/episode.ts';
 import { commandOf } from '../../shared/hermes/tools.ts';
 import type { Evidence, OutcomeKind } from '../../shared/outcome.ts';
 import type { Recovery } from '../../shared/record.ts';
-import { type Errors, standingErrors } from './standing.ts';
+import { type Errors, classifyErrors } from './step-errors.ts';
 import { stepFailure } from './step-failure.ts';
 import { isHousekeeping, roleOf } from '../steps/role.ts';
 import { errorPattern } from './error-pattern.ts';
 
 /** What went wrong in an episode, whether or not it was put right. */
-export interface Incident {
+export interface Failure {
   /** Equal for incidents of one failure mode. */
   pattern: string;
   message: string;
@@ -21,7 +21,7 @@ export interface Incident {
 const LONGEST_MESSAGE = 200;
 const MOST_STEPS = 6;
 
-type Sign = Pick<Incident, 'source' | 'message'>;
+type Sign = Pick<Failure, 'source' | 'message'>;
 
 const CORRECTED: Sign = { source: 'correction', message: 'The person had to correct it or ask again' };
 const ADMITTED: Sign = { source: 'other', message: 'The agent said that it had not done the job' };
@@ -47,7 +47,7 @@ function written(step: Step): string {
   );
 }
 
-function errorIncident(episode: Episode, message: string, worked_around = false): Incident {
+function errorIncident(episode: Episode, message: string, worked_around = false): Failure {
   const line = message.replace(/\s+/g, ' ').trim().slice(0, LONGEST_MESSAGE);
   return { source: 'error', message: line, pattern: errorPattern(line, episode.request), worked_around };
 }
@@ -74,14 +74,14 @@ function recoveryWithin(
   };
 }
 
-function failureOf(episode: Episode, { standing, bypassed }: Errors, evidence: Evidence[]): Incident {
+function failureOf(episode: Episode, { standing, bypassed }: Errors, evidence: Evidence[]): Failure {
   const error = standing.find(({ step }) => roleOf(step) !== 'looks') ?? standing[0] ?? bypassed.at(-1);
   if (error) return errorIncident(episode, error.failure.message);
   const sign = evidence.map(({ code }) => SIGNS[code]).find(Boolean) ?? NO_SIGN;
   return { ...sign, pattern: sign.message, worked_around: false };
 }
 
-function nearMissOf(episode: Episode, errors: Errors): Incident | null {
+function nearMissOf(episode: Episode, errors: Errors): Failure | null {
   const recovery = recoveryWithin(episode.steps, errors);
   if (!recovery) return null;
   const differently = recovery.steps.some((step) => written(step) !== written(recovery.failed));
@@ -89,8 +89,8 @@ function nearMissOf(episode: Episode, errors: Errors): Incident | null {
 }
 
 /** What went wrong, under each outcome that the weights or a verdict may give the episode. */
-export function incidentsOf(episode: Episode, evidence: Evidence[]): Record<OutcomeKind, Incident | null> {
-  const errors = standingErrors(episode.steps);
+export function failuresOf(episode: Episode, evidence: Evidence[]): Record<OutcomeKind, Failure | null> {
+  const errors = classifyErrors(episode.steps);
   return {
     failure: failureOf(episode, errors, evidence),
     success: nearMissOf(episode, errors),
@@ -100,7 +100,7 @@ export function incidentsOf(episode: Episode, evidence: Evidence[]): Record<Outc
 
 /** What worked in an episode: after an error of its own, or after the failure of the turn before it. */
 export function recoveryIn(episode: Episode, ownError: boolean): Recovery {
-  const within = ownError ? recoveryWithin(episode.steps, standingErrors(episode.steps)) : null;
+  const within = ownError ? recoveryWithin(episode.steps, classifyErrors(episode.steps)) : null;
   const steps = within?.steps ?? usefulSteps(episode.steps).slice(0, MOST_STEPS);
   return {
     episode_id: episode.id,

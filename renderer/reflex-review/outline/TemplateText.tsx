@@ -7,7 +7,7 @@ interface Props {
   value?: (name: string) => ReactNode;
 }
 
-export function Template({ text, value }: Props): ReactNode {
+export function TemplateText({ text, value }: Props): ReactNode {
   return templatePieces(text).map((piece, index) => (
     <span key={index}>
       {'text' in piece

@@ -3,7 +3,13 @@ import type { FileEdit } from '../../../shared/contract/reflexes.ts';
 import { useQuickEdit } from './context.ts';
 
 /** An edit, or several as one, a click away; nothing where the reflex cannot be changed. */
-export function Offer({ edit, children }: { edit: FileEdit | FileEdit[]; children: ReactNode }): ReactNode {
+export function SuggestedEdit({
+  edit,
+  children,
+}: {
+  edit: FileEdit | FileEdit[];
+  children: ReactNode;
+}): ReactNode {
   const apply = useQuickEdit();
   return (
     apply && (

@@ -2,6 +2,6 @@ import { skillTexts } from '../../../episodes/skill-texts.ts';
 import type { Desk } from '../../../store/desk.ts';
 
 /** The skill as the model first saw it. A later edit must not rename the slots of a reflex under review. */
-export function manualOf(desk: Desk, skill: string): string | undefined {
+export function firstSkillText(desk: Desk, skill: string): string | undefined {
   return skillTexts(desk, skill)[0]?.text;
 }

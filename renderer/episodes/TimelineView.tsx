@@ -86,7 +86,7 @@ function Entry({
   );
 }
 
-export function Timeline({ story, linkTo }: { story: Story; linkTo: (id: string) => string }): ReactNode {
+export function TimelineView({ story, linkTo }: { story: Story; linkTo: (id: string) => string }): ReactNode {
   const { episode, steps, outcome, next, delegated } = story;
   const marked = (codes: string[]): Evidence[] =>
     outcome.evidence.filter(({ code, call_id }) => !call_id && codes.includes(code));

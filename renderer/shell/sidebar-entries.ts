@@ -11,7 +11,7 @@ import {
 } from 'lucide-react';
 import { SCREENS } from '../../shared/links.ts';
 
-export interface Place {
+export interface SidebarEntry {
   title: string;
   link: string;
   icon: LucideIcon;
@@ -20,7 +20,7 @@ export interface Place {
   paths: RegExp;
 }
 
-const DETAILS: Record<(typeof SCREENS)[number]['title'], Omit<Place, 'title' | 'link'>> = {
+const DETAILS: Record<(typeof SCREENS)[number]['title'], Omit<SidebarEntry, 'title' | 'link'>> = {
   Overview: { icon: Gauge, keys: 'g>o', paths: /^\/$/ },
   Skills: { icon: BookOpen, keys: 'g>s', paths: /^\/(skills|cron)/ },
   Inbox: { icon: Inbox, keys: 'g>i', paths: /^\/inbox/ },
@@ -31,4 +31,7 @@ const DETAILS: Record<(typeof SCREENS)[number]['title'], Omit<Place, 'title' | '
   Settings: { icon: Settings, keys: 'g>t', paths: /^\/settings/ },
 };
 
-export const PLACES: Place[] = SCREENS.map((screen) => ({ ...screen, ...DETAILS[screen.title] }));
+export const SIDEBAR_ENTRIES: SidebarEntry[] = SCREENS.map((screen) => ({
+  ...screen,
+  ...DETAILS[screen.title],
+}));

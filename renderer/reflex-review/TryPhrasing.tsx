@@ -16,7 +16,7 @@ interface Props {
 }
 
 /** Says as she types whether the reflex would fire, and with which values. */
-export function TryRequest({ source, outline, folderQuestion }: Props): ReactNode {
+export function TryPhrasing({ source, outline, folderQuestion }: Props): ReactNode {
   const [request, setRequest] = useState('');
   const input = { ...source, request };
   const plan = useQuery(

@@ -186,7 +186,7 @@ function Versions({
  * A subject's versions: diff any two, roll back. `subject` is an id, `skill:NAME`, `reflex:NAME` or a memory
  * file's name. It is a box of fixed height, or with `fill` fills a flex column.
  */
-export function History({ subject, fill }: { subject: string; fill?: boolean }): ReactNode {
+export function VersionHistory({ subject, fill }: { subject: string; fill?: boolean }): ReactNode {
   const history = useQuery(api.versions.history.queryOptions({ input: { subject } }));
   return (
     <Loaded query={history}>{(data) => <Versions key={data.subject.id} {...data} fill={fill} />}</Loaded>

@@ -2,7 +2,7 @@ import type { Step } from '../../shared/episode.ts';
 import { isShellCall, writesFile } from '../../shared/hermes/tools.ts';
 import { wasDenied } from '../hermes/tool-output.ts';
 import { invocationsOf } from '../steps/invocations.ts';
-import { type StepFailure, stepFailure, wasInterrupted } from './step-failure.ts';
+import { type StepFailure, stepFailure, stepWasInterrupted } from './step-failure.ts';
 import { isHousekeeping, roleOf } from '../steps/role.ts';
 
 export interface FailedStep {
@@ -45,7 +45,7 @@ function triesAgain(failed: Step, later: Step): boolean {
 }
 
 /** Sorts an episode's errors by what became of them. A slip in the agent's own notes is no error of the work. */
-export function standingErrors(steps: Step[]): Errors {
+export function classifyErrors(steps: Step[]): Errors {
   const work = steps.filter((step) => !isHousekeeping(step));
   const failures = work.map(stepFailure);
   const errors: Errors = { standing: [], recovered: [], bypassed: [] };
@@ -56,7 +56,7 @@ export function standingErrors(steps: Step[]): Errors {
       .slice(index + 1, index + 1 + REACH)
       .filter(
         (each, n) =>
-          each.result && !failures[index + 1 + n] && !wasDenied(each.result) && !wasInterrupted(each),
+          each.result && !failures[index + 1 + n] && !wasDenied(each.result) && !stepWasInterrupted(each),
       );
     const retry =
       later.find((each) => triesAgain(step, each)) ?? (roleOf(step) === 'looks' ? later[0] : undefined);

@@ -10,17 +10,17 @@ import type { Observed } from '../branches/observed.ts';
 import { only, piecesOf } from '../branches/pieces.ts';
 import { commonest } from './counting.ts';
 import type { Example } from './example.ts';
-import type { Contrary } from './observing.ts';
+import type { Counterexample } from './observing.ts';
 import { isDistinctive, type PrintedValue } from './printed-values.ts';
 
 /** What a reflex's checks and answers are learned from. */
-export interface History {
+export interface RunHistory {
   /** The reflex so far: its steps have no checks. */
   file: ReflexFile;
   examples: Example[];
   /** One for each example. */
   runs: Observed[];
-  contraries: Contrary[];
+  contraries: Counterexample[];
   timeZone: string | undefined;
 }
 
@@ -34,7 +34,7 @@ const usedBy = (steps: ReflexStep[]): string[] =>
   placeholdersIn(JSON.stringify(steps.map(({ args }) => args)));
 
 /** The ids and names that later steps take from the outputs. A fraction or a negative number is neither. */
-export function takenTexts({ file, runs }: History): string[] {
+export function takenTexts({ file, runs }: RunHistory): string[] {
   const names = usedBy(file.steps).filter((name) => name.includes('.'));
   return runs
     .flatMap(({ known, sources }) =>
@@ -45,7 +45,7 @@ export function takenTexts({ file, runs }: History): string[] {
 }
 
 /** The steps after this one that may change something. A program that the desk cannot see into is one. */
-export function writesAfter({ examples }: History, index: number): number[] {
+export function writesAfter({ examples }: RunHistory, index: number): number[] {
   return (examples.at(-1)?.core ?? []).flatMap(({ call }, at) =>
     at > index && !isReadOnly(call) ? [at] : [],
   );
@@ -64,7 +64,7 @@ function withoutRanges({ values, ...checks }: Checks): Checks {
 }
 
 /** For a step that nothing rests on but its exit code, and maybe its one line. */
-function leastChecks({ file, runs }: History, { id }: ReflexStep): Checks {
+function leastChecks({ file, runs }: RunHistory, { id }: ReflexStep): Checks {
   const outputs = runs.flatMap(({ sources }) => sources[id] ?? []);
   const exit_code = commonest(outputs.map(({ exit }) => exit))?.item;
   const isOneLine =
@@ -74,7 +74,7 @@ function leastChecks({ file, runs }: History, { id }: ReflexStep): Checks {
 
 /** The checks of one step, and the first later step that they are not enough for. */
 function holdOf(
-  history: History,
+  history: RunHistory,
   index: number,
   printed: PrintedValue[],
 ): { expect: Checks; endsAt?: number | undefined } {
@@ -123,7 +123,7 @@ function passes(steps: ReflexStep[], { sources, known, at }: Observed, timeZone?
 }
 
 /** A write that the model often left out on outputs that the checks accept rests on something else. */
-function firstOptionalWrite(history: History, steps: ReflexStep[]): number | undefined {
+function firstOptionalWrite(history: RunHistory, steps: ReflexStep[]): number | undefined {
   const { runs, contraries, timeZone } = history;
   const since = contraries.filter(({ run }) => run.at >= (runs[0]?.at ?? run.at));
   return writesAfter(history, 0).find((write) => {
@@ -138,8 +138,8 @@ function firstOptionalWrite(history: History, steps: ReflexStep[]): number | und
  * The steps, each with the checks that hold what later steps rest on: a write goes on only from outputs like those
  * that the model went on from. Where no check can hold that, `endsAt` is the step before which the reflex must end.
  */
-export function learnHolds(
-  history: History,
+export function learnStepChecks(
+  history: RunHistory,
   printed: PrintedValue[],
 ): { steps: ReflexStep[] } | { endsAt: number } {
   const holds = history.file.steps.map((_, index) =>

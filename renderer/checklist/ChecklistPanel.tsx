@@ -22,7 +22,7 @@ interface Props {
 }
 
 /** The way from candidate to live. Once every line is done it folds away. */
-export function Checklist({ source, onEdit }: Props): ReactNode {
+export function ChecklistPanel({ source, onEdit }: Props): ReactNode {
   const { data } = useQuery(
     api.routing.checklist.queryOptions({ input: source, placeholderData: keepPreviousData, gcTime: 0 }),
   );

@@ -12,7 +12,7 @@ import './candidates.css';
 const MOST_SHOWN = 100;
 
 /** Frequent patterns that gave no candidate, and why. */
-export function NotOffered({ onDraft }: { onDraft?: (task: TaskInput) => void }): ReactNode {
+export function NotOfferedList({ onDraft }: { onDraft?: (task: TaskInput) => void }): ReactNode {
   return (
     <Loaded query={useQuery(api.candidates.notOffered.queryOptions())}>
       {(patterns) =>

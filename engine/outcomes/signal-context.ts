@@ -1,7 +1,7 @@
 import type { Episode } from '../../shared/episode.ts';
 import { invocationsOf } from '../steps/invocations.ts';
-import type { Scene } from './signals/signal.ts';
-import { type FailedStep, standingErrors } from './standing.ts';
+import type { SignalContext } from './signals/signal.ts';
+import { type FailedStep, classifyErrors } from './step-errors.ts';
 import { isHousekeeping } from '../steps/role.ts';
 import { admissionIn } from './wording/admission.ts';
 
@@ -14,9 +14,9 @@ function answersTheQuestion({ step, failure }: FailedStep, request: string): boo
   return probes && failure.message.includes('No such file') && YES_OR_NO.test(request);
 }
 
-export function sceneOf(episode: Episode, following: Episode[]): Scene {
+export function signalContextOf(episode: Episode, following: Episode[]): SignalContext {
   const work = episode.steps.filter((step) => !isHousekeeping(step));
-  const errors = standingErrors(work);
+  const errors = classifyErrors(work);
   errors.standing = errors.standing.filter((error) => !answersTheQuestion(error, episode.request));
   const erred = errors.standing.length + errors.bypassed.length > 0;
   const samePerson = (each: Episode): boolean => each.kind === 'turn' && each.sender === episode.sender;

@@ -83,7 +83,7 @@ function Period({ filter, onChange }: Props): ReactNode {
   return <Choose label="Time" value={given} choices={choices} onChange={choose} />;
 }
 
-export function Filters({ filter, onChange }: Props): ReactNode {
+export function EpisodeFilters({ filter, onChange }: Props): ReactNode {
   const facets = useQuery(api.outcomes.facets.queryOptions()).data;
   return (
     <div className="toolbar episode-filters" role="search">

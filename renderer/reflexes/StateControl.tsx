@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { Move, ReflexDetail } from '../../shared/contract/routing.ts';
+import type { StateChange, ReflexDetail } from '../../shared/contract/routing.ts';
 import type { ReflexState } from '../../shared/reflex/file.ts';
 import { afterReapproval } from '../../shared/reflex/wording.ts';
 import { api } from '../api.ts';
@@ -27,7 +27,7 @@ const CHOICES: { id: ReflexState; label: string }[] = [
 ];
 
 /** The reflex's state, and the control that moves it. */
-export function Standing({ reflex: { id, name, state } }: { reflex: ReflexDetail }): ReactNode {
+export function StateControl({ reflex: { id, name, state } }: { reflex: ReflexDetail }): ReactNode {
   const [waiving, setWaiving] = useState(false);
   const checklist = useQuery(api.routing.checklist.queryOptions({ input: { id } })).data;
   const move = useMutation(
@@ -38,7 +38,7 @@ export function Standing({ reflex: { id, name, state } }: { reflex: ReflexDetail
   const choose = (to: ReflexState): void => {
     if (to === state) return;
     if (to === 'live' && checklist?.lines.some(({ remedy }) => remedy?.do === 'waive')) setWaiving(true);
-    else move.mutate({ name: id, state: to as Move['state'] });
+    else move.mutate({ name: id, state: to as StateChange['state'] });
   };
   return (
     <Section

@@ -7,7 +7,7 @@ import type { Finding } from '../../shared/proposal.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
-import type { Place } from './FilesView.tsx';
+import type { FilePosition } from './FilesView.tsx';
 
 const NAMES: [Finding['check'], string][] = [
   ['format', 'format'],
@@ -25,7 +25,7 @@ function FindingRow({
 }: {
   finding: Finding;
   id: string;
-  onPlace: (place: Place) => void;
+  onPlace: (place: FilePosition) => void;
 }): ReactNode {
   const { blocks, detail, path, line, similar_to } = finding;
   const merge = useMutation(
@@ -60,14 +60,14 @@ function FindingRow({
   );
 }
 
-export function Checks({
+export function FindingList({
   review,
   dirty,
   onPlace,
 }: {
   review: Review;
   dirty: boolean;
-  onPlace: (place: Place) => void;
+  onPlace: (place: FilePosition) => void;
 }): ReactNode {
   const { id, kind } = review.proposal;
   const duplicates = useQuery(

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { api } from '../api.ts';
 
 /** What the turn ended in, once its episode has been read. */
-export function Reply({ episodeId, by }: { episodeId: string; by: 'reflex' | 'model' }): ReactNode {
+export function EpisodeReply({ episodeId, by }: { episodeId: string; by: 'reflex' | 'model' }): ReactNode {
   const reply = useQuery(api.outcomes.timeline.queryOptions({ input: { id: episodeId } })).data?.episode
     .reply;
   if (!reply) return null;

@@ -120,7 +120,7 @@ function Figures({ result, yaml, proposalId, isJob }: Props & { result: Result }
 }
 
 /** How a reflex's present text would have done on history. It runs again with every edit. */
-export function Backtest({ proposalId, yaml: typed, isJob }: Props): ReactNode {
+export function BacktestPanel({ proposalId, yaml: typed, isJob }: Props): ReactNode {
   const yaml = usePaused(typed);
   const query = useQuery(
     api.candidates.backtest.queryOptions({

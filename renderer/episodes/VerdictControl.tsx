@@ -12,7 +12,7 @@ const CHOICES = [
 ] as const;
 
 /** The operator's verdict on an episode, one key each. */
-export function Verdict({
+export function VerdictControl({
   id,
   current,
   onGiven,

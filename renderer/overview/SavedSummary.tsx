@@ -4,10 +4,10 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
-import { Savings } from '../reflexes/Savings.tsx';
+import { SavingsPanel } from '../reflexes/Savings.tsx';
 import { Section } from '../ui/layout.tsx';
 
-export function Saved(): ReactNode {
+export function SavedSummary(): ReactNode {
   const { data: saved } = useQuery(api.routing.savings.queryOptions({ input: {} }));
   if (!saved) return null;
   return (
@@ -17,7 +17,7 @@ export function Saved(): ReactNode {
       actions={<Link href={links.reflexes}>All reflexes</Link>}
     >
       {saved.runs > 0 ? (
-        <Savings />
+        <SavingsPanel />
       ) : (
         <div className="card row muted">
           <Zap aria-hidden />
