@@ -1,10 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
+import { fileText } from '../engine/text/decode.ts';
 import { messageOf, Refusal } from '../shared/reason.ts';
 
 /** With `exact`, a byte-order mark is kept. */
 export function readText(file: string, { exact = false } = {}): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: exact }).decode(readFileSync(file));
+    return fileText(file, { strict: true, exact });
   } catch (error) {
     throw new Refusal('unreadable', `${file} cannot be read as UTF-8 text: ${messageOf(error)}`);
   }

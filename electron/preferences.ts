@@ -1,6 +1,7 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { fileText } from '../engine/text/decode.ts';
 
 /** What the page may change. */
 export const PreferenceChange = z
@@ -22,7 +23,7 @@ const fileIn = (dataDir: string): string => join(dataDir, 'desktop.json');
 /** The desktop app's own preferences, for all homes. None is worth refusing to start over. */
 export function readPreferences(dataDir: string): Preferences {
   try {
-    return Preferences.parse(JSON.parse(readFileSync(fileIn(dataDir), 'utf8')));
+    return Preferences.parse(JSON.parse(fileText(fileIn(dataDir))));
   } catch {
     return Preferences.parse({});
   }

@@ -6,9 +6,11 @@ const ENDING = /\r\n|\r|\n/g;
 const bomOf = (text: string): string => (text.startsWith(BOM) ? BOM : '');
 const endingsOf = (text: string): string[] => text.match(ENDING) ?? [];
 
+export const withoutBom = (text: string): string => text.slice(bomOf(text).length);
+
 /** A text as it is read and edited: every line ends in LF, and there is no byte order mark. */
 export function plainText(text: string): string {
-  return text.slice(bomOf(text).length).replace(ENDING, '\n');
+  return withoutBom(text).replace(ENDING, '\n');
 }
 
 /** For each line of `edited`, the ending of the line of `original` that it is, replaces or follows. */

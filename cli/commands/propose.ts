@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { SKILL_FILE } from '../../engine/hermes/skills.ts';
 import { indexed } from '../command.ts';
 import { readText } from '../text-files.ts';
 import { said } from './inbox.ts';
@@ -9,7 +10,7 @@ export function proposeCommands(program: Command): void {
     .command('propose <name>')
     .description('propose new text for a skill, a reflex or a memory file')
     .requiredOption('--from <file>', 'the new text')
-    .option('--path <path>', "which of a skill's files", 'SKILL.md')
+    .option('--path <path>', "which of a skill's files", SKILL_FILE)
     .action(
       indexed<Required<From>, [string]>(async ({ api, options }, subject) =>
         said(
@@ -27,7 +28,7 @@ export function proposeCommands(program: Command): void {
     .option('--path <path>', 'which file, as `diff` names it (default: the first)')
     .action(
       indexed<From, [string]>(async ({ api, options }, id) => {
-        const path = options.path ?? (await api.inbox.review({ id })).files[0]?.path ?? 'SKILL.md';
+        const path = options.path ?? (await api.inbox.review({ id })).files[0]?.path ?? SKILL_FILE;
         return said(await api.inbox.edit({ id, files: { [path]: readText(options.from, { exact: true }) } }));
       }),
     );

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { createPatch, OMIT_HEADERS } from 'diff';
 import { requireReflex } from '../../engine/reflexes/program/file/parse.ts';
+import { fileText } from '../../engine/text/decode.ts';
 import type {
   DryRun,
   DryRunRequest,
@@ -17,7 +18,7 @@ const indented = (text: string): string => text.trimEnd().replace(/^/gm, '   ');
 
 function sourceOf(id: string): Source {
   if (!/\.ya?ml$/i.test(id) || !existsSync(id)) return { id };
-  const yaml = readFileSync(id, 'utf8');
+  const yaml = fileText(id, { exact: true });
   requireReflex(yaml, id);
   return { yaml };
 }

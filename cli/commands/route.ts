@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { z } from 'zod';
+import { fileText } from '../../engine/text/decode.ts';
 import { type TriedDecision, TriedRequest } from '../../shared/contract/routing.ts';
 import { explain } from '../../shared/explanation.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
@@ -18,7 +18,7 @@ interface RouteOptions {
 
 function batchText(file: string): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file === '-' ? 0 : file));
+    return fileText(file === '-' ? 0 : file, { strict: true });
   } catch (error) {
     throw new Refusal('bad_batch', `${file} cannot be read: ${messageOf(error)}`);
   }

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Home } from '../../shared/home.ts';
+import { homeSkillPath } from '../hermes/layout.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import { readStateDb } from '../hermes/state-db.ts';
 import { Database } from '../sqlite.ts';
@@ -43,7 +44,7 @@ function rowsOf<Row>(file: string, query: string): Row[] {
 function compareSkills(dir: string, home: Home): (boolean | null)[] {
   return rowsOf<{ path: string; manifest: string }>(
     join(dir, PARTS.desk.file),
-    "SELECT path, manifest FROM subjects JOIN snapshots ON hash = snapshot WHERE kind = 'skill' AND path LIKE 'skills/%'",
+    `SELECT path, manifest FROM subjects JOIN snapshots ON hash = snapshot WHERE kind = 'skill' AND path LIKE '${homeSkillPath('%')}'`,
   ).map(({ path, manifest }) =>
     orElse(null, () => {
       const kept = new Map<string, Entry>(JSON.parse(manifest)).get(SKILL_FILE);

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { Refusal } from '../../shared/reason.ts';
 import type { RecordKey } from '../../shared/record.ts';
 import { skillTextHash, skillTexts } from '../episodes/skill-texts.ts';
+import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { historyOf } from '../versions/history.ts';
 import { blobOf, modeOf, readManifest, sha256, snapshotText } from '../versions/snapshots.ts';
@@ -37,7 +38,7 @@ function workingBytes(desk: Desk, snapshot: string): string {
 function keptVersions(desk: Desk, skill: string, subject: string): KeptVersion[] {
   return historyOf(desk, { id: subject }).flatMap(({ version, at, snapshot }) => {
     if (snapshot === null) return [];
-    const text = snapshotText(desk, snapshot, 'SKILL.md') ?? '';
+    const text = snapshotText(desk, snapshot, SKILL_FILE) ?? '';
     const alike = INLINE_SHELL.test(text)
       ? skillTexts(desk, skill).filter((seen) => filledIn(text, seen.text))
       : [];
@@ -74,7 +75,7 @@ export function versionChange(
   if (index < 0) throw new Refusal('no_version', `${skill} has no version "${label}".`);
   const textOf = (edition: Edition | undefined): string | null =>
     edition?.kept
-      ? snapshotText(desk, edition.kept.snapshot, 'SKILL.md')
+      ? snapshotText(desk, edition.kept.snapshot, SKILL_FILE)
       : (skillTexts(desk, skill).find(({ hash }) => hash === edition?.text_hash)?.text ?? null);
   return { before: textOf(editions[index - 1]), after: textOf(editions[index]) };
 }

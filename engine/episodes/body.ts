@@ -6,6 +6,7 @@ import {
   inflateRawSync,
 } from 'node:zlib';
 import type { Episode } from '../../shared/episode.ts';
+import { exactText } from '../text/decode.ts';
 
 export type Body = Pick<Episode, 'steps' | 'reply' | 'inputs' | 'notices'>;
 
@@ -72,10 +73,10 @@ function bodyOf(bytes: Buffer): Body {
     apart = [],
     inputs = [],
     notices = [],
-  } = JSON.parse(bytes.toString('utf8', 0, at ? at - 1 : undefined)) as Stored;
+  } = JSON.parse(exactText(bytes.subarray(0, at ? at - 1 : undefined))) as Stored;
   for (const [step, field, length] of apart) {
     const fields = steps[step]?.result?.fields;
-    if (fields) fields[field] = bytes.toString('utf8', at, at + length);
+    if (fields) fields[field] = exactText(bytes.subarray(at, at + length));
     at += length;
   }
   return { steps, reply, inputs, notices };

@@ -1,3 +1,4 @@
+import { SCRIPTS_FOLDER } from '../hermes/layout.ts';
 import type { LoadedSkill } from '../hermes/skill-markers.ts';
 import type { Turn } from '../hermes/turns.ts';
 import { commandsInText, type Invoked, isToolbox, type Traces, tracesOf } from './traces.ts';
@@ -30,7 +31,7 @@ function continuity(traces: Traces, entry: InContext): number {
     traces.tools.filter((tool) => skill.text?.includes(tool)).length +
     Number(
       traces.opened.includes(skill.name) ||
-        (skill.dir !== null && traces.mentions.includes(`${skill.dir}/scripts/`)),
+        (skill.dir !== null && traces.mentions.includes(`${skill.dir}/${SCRIPTS_FOLDER}/`)),
     );
   if (prescribed > 0 || !current) return 2 * prescribed;
   // What the text does not spell out counts only straight after the skill's own work.

@@ -1,4 +1,5 @@
 import type { Actor } from '../../shared/actor.ts';
+import { plainText, withoutBom } from '../../shared/line-endings.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { messageOf, type Reason, Refusal } from '../../shared/reason.ts';
 import { skillFileFault } from '../hermes/skill-limits.ts';
@@ -23,9 +24,7 @@ function readMetrics(text: string): Mapping {
   let metrics: unknown;
   try {
     // Python writes a score that it could not compute as a bare NaN.
-    metrics = JSON.parse(
-      text.replace(/^\uFEFF/, '').replace(/(?<=": )(?:NaN|-?Infinity)(?=\s*[,}])/g, 'null'),
-    );
+    metrics = JSON.parse(withoutBom(text).replace(/(?<=": )(?:NaN|-?Infinity)(?=\s*[,}])/g, 'null'));
   } catch (error) {
     throw new Refusal('bad_import', `metrics.json is not JSON: ${messageOf(error)}`);
   }
@@ -49,11 +48,7 @@ function claimsIn(metrics: Mapping): Reason {
   };
 }
 
-const plain = (text: string): string =>
-  text
-    .replace(/^\uFEFF/, '')
-    .replaceAll('\r\n', '\n')
-    .trim();
+const plain = (text: string): string => plainText(text).trim();
 
 /** The output of hermes-agent-self-evolution as a proposal. Its scores open no gate. */
 export function importEvolved(

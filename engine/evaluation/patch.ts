@@ -1,10 +1,11 @@
-import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { structuredPatch } from 'diff';
 import { type Evaluation, type Figures, passesInWords } from '../../shared/evaluation.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { homeSkillPath } from '../hermes/layout.ts';
 import { type Change, getItem } from '../review/items.ts';
 import type { Desk } from '../store/desk.ts';
+import { textOrNull } from '../text/decode.ts';
 import { changedPaths, type Entry, readBlob, readManifest } from '../versions/snapshots.ts';
 import { findEvaluation } from './evaluations.ts';
 
@@ -16,8 +17,8 @@ const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').tri
 
 function textOf(desk: Desk, path: string, entry: Entry | undefined): string {
   if (!entry || 'link' in entry) return entry?.link ?? '';
-  const bytes = readBlob(desk, entry.blob);
-  if (isUtf8(bytes) && !bytes.includes(0)) return bytes.toString();
+  const text = textOrNull(readBlob(desk, entry.blob));
+  if (text !== null) return text;
   throw new Refusal('binary', `${path} is not text, so it cannot go in a patch.`);
 }
 
@@ -48,10 +49,7 @@ function changeDiff(desk: Desk, { kind, path, base, next }: Change): string[] {
   const folder = kind === 'skill' ? path : posix.dirname(path);
   // A skill outside the home has no path from it.
   const root = /^(\/|\w:)/.test(folder)
-    ? `skills/${folder
-        .split('/')
-        .slice(kind === 'skill' ? -1 : -2)
-        .join('/')}`
+    ? homeSkillPath(...folder.split('/').slice(kind === 'skill' ? -1 : -2))
     : folder;
   return changedPaths(before, after).flatMap((file) =>
     fileDiff(desk, posix.join(root, file), before.get(file), after.get(file)),

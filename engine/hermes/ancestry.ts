@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { fileText } from '../text/decode.ts';
 
 /** Hermes sets these for its terminal, cron scripts and `execute_code`. A person sets `HERMES_HOME`, never these. */
 const SET_BY_HERMES = [
@@ -25,8 +25,8 @@ interface Process {
 function readProcess(pid: number): Process | null {
   try {
     if (process.platform === 'linux') {
-      const parent = Number(/^PPid:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]);
-      return { parent, words: readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0') };
+      const parent = Number(/^PPid:\s*(\d+)/m.exec(fileText(`/proc/${pid}/status`))?.[1]);
+      return { parent, words: fileText(`/proc/${pid}/cmdline`).split('\0') };
     }
     const { stdout } = spawnSync('/bin/ps', ['-ww', '-o', 'ppid=,command=', '-p', String(pid)], {
       encoding: 'utf8',

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { z } from 'zod';
+import { decode } from '../text/decode.ts';
+import { SKILLS_FOLDER } from './layout.ts';
 import { isMapping, valueAt } from './yaml.ts';
 
 /** A sign, in Hermes's bookkeeping, that something changed a skill. */
@@ -23,11 +25,11 @@ const MAX_BYTES = 4 * 2 ** 20;
 function readEnd(homePath: string, name: string): string {
   let fd: number | undefined;
   try {
-    fd = openSync(join(homePath, 'skills', name), 'r');
+    fd = openSync(join(homePath, SKILLS_FOLDER, name), 'r');
     const { size } = fstatSync(fd);
     const bytes = Buffer.alloc(Math.min(size, MAX_BYTES));
     readSync(fd, bytes, 0, bytes.length, size - bytes.length);
-    return new TextDecoder().decode(bytes);
+    return decode(bytes);
   } catch {
     return '';
   } finally {

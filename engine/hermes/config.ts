@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import { isDeepStrictEqual, parseEnv } from 'node:util';
 import {
   type Document,
   isMap,
@@ -15,9 +14,9 @@ import {
 } from 'yaml';
 import { Memo } from '../../shared/memo.ts';
 import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
+import { decode, fileText } from '../text/decode.ts';
+import { CONFIG_FILE, ENV_FILE } from './layout.ts';
 import { isMapping, type Mapping, parseMapping, stringsAt, valueAt } from './yaml.ts';
-
-export const CONFIG_FILE = 'config.yaml';
 
 export interface HermesConfig {
   /** Everything in the file; pick from it with `valueAt` and `stringsAt`. Empty if it is missing or broken. */
@@ -28,6 +27,8 @@ export interface HermesConfig {
   externalDirs: string[];
   writeApproval: boolean;
   terminalBackend: string;
+  /** As written: it may be relative, or one of Hermes's words for no folder. */
+  terminalFolders: string[];
 }
 
 function expand(homePath: string, path: string): string {
@@ -40,11 +41,10 @@ function expand(homePath: string, path: string): string {
 
 // It is read for every request and every scan, and parsing it costs far more than reading it.
 const parsings = new Memo<ReturnType<typeof parseMapping>>(4);
-const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
 function load(file: string): Pick<HermesConfig, 'values' | 'problem'> {
   try {
-    const parsed = parsings.get(UTF8.decode(readFileSync(file)), parseMapping);
+    const parsed = parsings.get(fileText(file, { strict: true }), parseMapping);
     if ('values' in parsed) return { values: parsed.values, problem: null };
     return { values: {}, problem: { file, message: `Not valid YAML: ${parsed.error}.` } };
   } catch (error) {
@@ -65,7 +65,25 @@ export function readConfig(homePath: string): HermesConfig {
       approval === true ||
       (typeof approval === 'string' && /^(on|true|yes|1|approve|enabled)$/i.test(approval.trim())),
     terminalBackend: stringsAt(values, ['terminal', 'backend'])[0] ?? 'local',
+    terminalFolders: stringsAt(values, ['terminal', 'cwd']),
   };
+}
+
+export function isSkillDisabled(
+  { disabledSkills, values }: HermesConfig,
+  skill: string,
+  platform: string,
+): boolean {
+  return [...disabledSkills, ...stringsAt(values, ['skills', 'platform_disabled', platform])].includes(skill);
+}
+
+/** Empty if the file is missing or cannot be read. It holds keys, so take a setting and keep nothing else. */
+export function readEnv(homePath: string): NodeJS.Dict<string> {
+  try {
+    return parseEnv(fileText(join(homePath, ENV_FILE), { exact: true }));
+  } catch {
+    return {};
+  }
 }
 
 function withValue(values: unknown, [key, ...rest]: string[], value: unknown): unknown {
@@ -154,6 +172,15 @@ function edited(text: string, document: Document, path: string[], wanted: Mappin
   if (isMap(root) && !root.flow) return splice(text, root, path, wanted);
   if (isMap(root)) return text.slice(0, rangeOf(root)[0]) + block(wanted, 0, text);
   return text + block(wanted, 0, text);
+}
+
+/** config.yaml's bytes as text to edit. Any that are not UTF-8 would be lost in writing it back. */
+export function configText(bytes: Uint8Array | null): string {
+  try {
+    return bytes ? decode(bytes, { exact: true, strict: true }) : '';
+  } catch {
+    throw new Refusal('bad_config', 'config.yaml is not UTF-8 text. Save it as UTF-8.');
+  }
 }
 
 /** Sets one value in config.yaml's text (`undefined` removes it), keeping every other line, comment and line ending. */

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
+import { withoutBom } from '../../shared/line-endings.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { isMapping, type Mapping } from './yaml.ts';
 
@@ -30,7 +31,7 @@ export type JobSettings = z.infer<typeof JobSettings>;
 
 function documentOf(text: string | null): Mapping & { jobs: unknown[] } {
   try {
-    const parsed: unknown = JSON.parse(text?.replace(/^\uFEFF/, '') ?? '[]');
+    const parsed: unknown = JSON.parse(withoutBom(text ?? '[]'));
     if (Array.isArray(parsed)) return { jobs: parsed };
     if (isMapping(parsed) && Array.isArray(parsed.jobs)) return { ...parsed, jobs: parsed.jobs };
   } catch {

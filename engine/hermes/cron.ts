@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, type Problem } from '../../shared/reason.ts';
+import { fileText } from '../text/decode.ts';
 import { isRecord } from './messages.ts';
 
 const text = z.string().nullable().catch(null);
@@ -53,7 +54,7 @@ export function unlistedJob(id: string): CronJob {
 export function readCronJobs(homePath: string, only?: string): { jobs: CronJob[]; problems: Problem[] } {
   const file = jobsFile(homePath);
   try {
-    const document: unknown = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    const document: unknown = JSON.parse(fileText(file));
     const entries = isRecord(document) ? document.jobs : document;
     if (!Array.isArray(entries)) throw new Error('it has no "jobs" list');
     const wanted = only ? entries.filter((entry) => isRecord(entry) && entry.id === only) : entries;

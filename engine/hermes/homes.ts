@@ -1,8 +1,10 @@
-import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Home } from '../../shared/home.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { fileText } from '../text/decode.ts';
+import { STATE_FILE } from './layout.ts';
 
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 
@@ -45,7 +47,7 @@ function profilePath(root: string, name: string): string {
 
 function activeProfile(root: string): string {
   const file = join(root, 'active_profile');
-  const name = existsSync(file) ? readFileSync(file, 'utf8').trim() : '';
+  const name = existsSync(file) ? fileText(file).trim() : '';
   return PROFILE_NAME.test(name) && isFolder(join(root, 'profiles', name)) ? name : 'default';
 }
 
@@ -92,7 +94,7 @@ export function isWorthWatching(parts: string[]): boolean {
 
 /** Differs from an earlier stamp once Hermes has written to its history. */
 export function historyStamp(homePath: string): string {
-  const path = join(homePath, 'state.db');
+  const path = join(homePath, STATE_FILE);
   const stamps = ['', '-wal'].map((suffix) => {
     try {
       // SQLite keeps the log beside the file that a link leads to.

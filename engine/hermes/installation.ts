@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
+import { fileText } from '../text/decode.ts';
 import which from 'which';
 
 /** A Python that can import Hermes, or (from 0.22) a launcher that says how to start one. */
@@ -41,7 +42,7 @@ const MOST_WRAPPERS = 4;
 function runtimeOf(executable: string, wrappers = 0): Runtime | null {
   const file = realpathSync(executable);
   const stats = statSync(file);
-  const text = stats.isFile() && stats.size <= LONGEST_SCRIPT ? readFileSync(file, 'utf8') : '';
+  const text = stats.isFile() && stats.size <= LONGEST_SCRIPT ? fileText(file, { exact: true }) : '';
   if (text.includes(PRINT_COMMAND)) return { kind: 'launcher', file };
   const named = [...text.matchAll(NAMED)]
     .map(([, double, single, bare]) => double ?? single?.replaceAll(`'"'"'`, "'") ?? bare ?? '')

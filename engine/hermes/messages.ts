@@ -1,3 +1,5 @@
+import { exactText } from '../text/decode.ts';
+
 export interface ToolCall {
   id: string;
   name: string;
@@ -75,7 +77,8 @@ export function jsonOrNull(text: string): unknown {
 
 function textOf(value: unknown): string {
   if (typeof value === 'string') return value;
-  return Buffer.isBuffer(value) || typeof value === 'number' ? value.toString() : '';
+  if (Buffer.isBuffer(value)) return exactText(value);
+  return typeof value === 'number' ? String(value) : '';
 }
 
 function contentOf(raw: string): { text: string; attachments: boolean } {

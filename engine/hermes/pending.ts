@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
+import { decode } from '../text/decode.ts';
 import { type Mapping, valueAt } from './yaml.ts';
 
 export const SUBSYSTEMS = ['skills', 'memory'] as const;
@@ -72,7 +73,7 @@ export function requireKnownAction({ action }: Record<string, unknown>, known: r
 export function parsePending(bytes: Uint8Array): PendingRecord {
   let json: unknown;
   try {
-    json = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    json = JSON.parse(decode(bytes, { strict: true }));
   } catch (error) {
     throw new Refusal('malformed', `The record is not JSON (${messageOf(error)}).`);
   }

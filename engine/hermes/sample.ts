@@ -5,7 +5,6 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
-  readFileSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -15,6 +14,7 @@ import { join } from 'node:path';
 import type { Home } from '../../shared/home.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { Database } from '../sqlite.ts';
+import { fileText } from '../text/decode.ts';
 
 /** Where the recording's commands ran. */
 const RECORDED = { work: '/home/op/work', home: '/home/op/.hermes' };
@@ -48,7 +48,7 @@ function moveHistory(file: string, to: typeof RECORDED, now: Date): Move {
 }
 
 function moveJson(file: string, { shiftMs, work }: Move): void {
-  const moved: unknown = JSON.parse(readFileSync(file, 'utf8'), (key, value: unknown) => {
+  const moved: unknown = JSON.parse(fileText(file), (key, value: unknown) => {
     if (key === 'workdir') return work;
     if (!key.endsWith('_at')) return value;
     if (typeof value === 'number') return value + shiftMs / 1000;

@@ -1,8 +1,10 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isScalar } from 'yaml';
+import { plainText } from '../../shared/line-endings.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import { readConfig } from './config.ts';
+import { SKILLS_FOLDER } from './layout.ts';
 import { type Mapping, parseMapping, stringsAt } from './yaml.ts';
 
 export const SKILL_FILE = 'SKILL.md';
@@ -42,7 +44,7 @@ function looseFields(yaml: string): Mapping {
 }
 
 export function parseSkill(source: string): ParsedSkill {
-  const text = source.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  const text = plainText(source);
   const fence = text.startsWith('---') ? /\n---[ \t]*(?:\n|$)/.exec(text) : null;
   if (!fence) {
     const problem = text.startsWith('---')
@@ -156,7 +158,7 @@ export function findSkillFolders(homePath: string, roots: string[]): SkillScan {
 
 export function scanSkills(homePath: string): SkillScan {
   const config = readConfig(homePath);
-  const own = readdirSync(homePath).includes('skills') ? ['skills'] : [];
+  const own = readdirSync(homePath).includes(SKILLS_FOLDER) ? [SKILLS_FOLDER] : [];
   const scan = findSkillFolders(homePath, [
     ...own,
     ...config.externalDirs.map((dir) => homeRelative(homePath, dir)),

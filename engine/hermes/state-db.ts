@@ -13,6 +13,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import { Database, sqliteCode } from '../sqlite.ts';
+import { STATE_FILE } from './layout.ts';
 import { isDamage } from './state-damage.ts';
 import { StateReader } from './state-reader.ts';
 
@@ -22,7 +23,7 @@ const LARGEST_COPY = 256 * 2 ** 20;
 const HEADER_BYTES = 100;
 
 export function stateDbPath(homePath: string): string {
-  return join(homePath, 'state.db');
+  return join(homePath, STATE_FILE);
 }
 
 function sizeOf(path: string): number | undefined {
@@ -86,7 +87,7 @@ function readCopy<T>(path: string, work: (db: Database) => T): T {
   const folder = mkdtempSync(join(tmpdir(), 'reflex-desk-state-'));
   try {
     for (const suffix of ['', '-wal']) copyFileSync(path + suffix, join(folder, `state.db${suffix}`));
-    return withConnection(join(folder, 'state.db'), '', work);
+    return withConnection(join(folder, STATE_FILE), '', work);
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }

@@ -8,7 +8,7 @@ import type { Pass, PassResult } from '../store/pass.ts';
 import { KnownSecrets } from '../text/known-secrets.ts';
 import { findSecrets } from '../text/secrets.ts';
 import { dropUnusedSnapshots } from '../versions/erasure.ts';
-import { readBlob } from '../versions/snapshots.ts';
+import { blobText } from '../versions/snapshots.ts';
 
 /** The columns of desk.db that quote requests, steps or output. A `*` marks JSON. */
 const QUOTING = {
@@ -72,7 +72,7 @@ function dropDrafts(desk: Desk): void {
          AND s.hash NOT IN (SELECT snapshot FROM versions WHERE snapshot IS NOT NULL)`,
     )
     .all()
-    .filter(({ blob }) => findSecrets(readBlob(desk, blob).toString()).length > 0);
+    .filter(({ blob }) => findSecrets(blobText(desk, blob)).length > 0);
   dropUnusedSnapshots(
     desk,
     drafts.map(({ snapshot }) => snapshot),

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { Refusal } from '../../shared/reason.ts';
 import type { FileDiff, Subject } from '../../shared/version.ts';
+import { homeSkillPath, SKILLS_FOLDER } from '../hermes/layout.ts';
 import { isSkillName } from '../hermes/skill-limits.ts';
 import type { Desk } from '../store/desk.ts';
 import { diffSnapshots } from '../versions/diff.ts';
@@ -34,7 +35,7 @@ export function newSkill(desk: Desk, name: string, category?: string | null): Ch
       `${JSON.stringify(bad)} cannot name a skill or a category: use up to 64 lowercase letters, digits, dots, hyphens and underscores.`,
     );
   }
-  const { path } = locate(desk, { kind: 'skill', path: `skills/${folders.join('/')}` });
+  const { path } = locate(desk, { kind: 'skill', path: homeSkillPath(...folders) });
   return { kind: 'skill', name, subject_id: null, path, base: null, next: null };
 }
 
@@ -78,7 +79,7 @@ export function prefixOf({ changes }: Pick<Item, 'changes'>, change: Change): st
       : of.path.slice(0, of.path.lastIndexOf(of.kind === 'reflex' ? '/reflexes/' : '/evals/'));
   const inner = change.kind === 'skill' ? '' : `${folder.slice(skillPath(change).length + 1)}/`;
   const alone = changes.every((other) => skillPath(other) === skillPath(change));
-  return alone ? inner : `${skillPath(change).replace(/^skills\//, '')}/${inner}`;
+  return alone ? inner : `${skillPath(change).replace(new RegExp(`^${SKILLS_FOLDER}/`), '')}/${inner}`;
 }
 
 /** Whether what went without review went into Hermes's archive. */

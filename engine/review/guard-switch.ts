@@ -5,6 +5,7 @@ import { editConfig, readConfig } from '../hermes/config.ts';
 import { approvalIsOn, approvalSetting, SUBSYSTEMS, type Subsystem } from '../hermes/pending.ts';
 import { type Mapping, parseMapping, valueAt } from '../hermes/yaml.ts';
 import type { Desk } from '../store/desk.ts';
+import { exactText } from '../text/decode.ts';
 import { configBytes, configsBefore } from '../versions/config-edits.ts';
 import { writeHome } from '../versions/write.ts';
 import { overdueItems } from './expiry.ts';
@@ -32,7 +33,7 @@ function missingKeys(values: Mapping, one: Subsystem): string[] {
 function unguarded(desk: Desk, now: Buffer | null): Buffer | null {
   const { switched_on, added } = guardSettings.read(desk);
   const stillOn = (bytes: Buffer | null): Subsystem[] =>
-    switched_on.filter((one) => approvalIsOn(valuesOf(bytes?.toString() ?? ''), one));
+    switched_on.filter((one) => approvalIsOn(valuesOf(exactText(bytes)), one));
   if (stillOn(now).length === 0) return now;
   for (const bytes of configsBefore(desk, 'edit_config', now)) if (stillOn(bytes).length === 0) return bytes;
   const text = stillOn(now).reduce((sofar, one) => {
@@ -40,7 +41,7 @@ function unguarded(desk: Desk, now: Buffer | null): Buffer | null {
     if (!added.includes(path.join('.'))) return editConfig(sofar, path, false);
     const alone = Object.keys(valuesOf(sofar)[one] ?? {}).length === 1;
     return editConfig(sofar, alone && added.includes(one) ? [one] : path, undefined);
-  }, now?.toString() ?? '');
+  }, exactText(now));
   return Buffer.from(text);
 }
 
@@ -56,7 +57,7 @@ function applyToConfig(desk: Desk, actor: Actor, change: Partial<GuardPolicies &
   const ours = SUBSYSTEMS.filter((one) => wanted(one) && [...toEdit, ...switched_on].includes(one));
   const before = configBytes(desk);
   const original = unguarded(desk, before);
-  const text = original?.toString() ?? '';
+  const text = exactText(original);
   const added = ours.flatMap((one) => missingKeys(valuesOf(text), one));
   const commit = (): void => void guardSettings.change(desk, actor, { ...change, switched_on: ours, added });
   if (toEdit.length === 0) return commit();

@@ -1,15 +1,14 @@
-import { isUtf8 } from 'node:buffer';
 import { diff3Merge } from 'node-diff3';
 import { CONFLICT } from '../../shared/conflicts.ts';
 import { plainText, withEndingsOf } from '../../shared/line-endings.ts';
 import type { Desk } from '../store/desk.ts';
+import { textOrNull } from '../text/decode.ts';
 import { type Entry, readBlob } from '../versions/snapshots.ts';
 
 /** Empty for a file that is not there; null for one that is not text. */
 export function textOf(desk: Desk, entry: Entry | undefined): string | null {
   if (!entry) return '';
-  const bytes = 'blob' in entry ? readBlob(desk, entry.blob) : null;
-  return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : null;
+  return 'blob' in entry ? textOrNull(readBlob(desk, entry.blob)) : null;
 }
 
 /** Merges two texts that both came from `base`, line by line, marking what both changed. */

@@ -1,6 +1,7 @@
 import type { Actor } from '../../shared/actor.ts';
 import type { Evidence, Proposal, ProposalKind } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { SCRIPTS_FOLDER } from '../hermes/layout.ts';
 import type { Desk } from '../store/desk.ts';
 import { ownKind } from '../versions/listing.ts';
 import { findSubject } from '../versions/subjects.ts';
@@ -68,7 +69,7 @@ export function propose(desk: Desk, actor: Actor, draft: Draft): Proposal {
     const known = draft.id === undefined ? undefined : findItem(desk, draft.id);
     if (known) return known;
     const scripts = Object.entries(draft.scripts ?? {}).map(([name, text]) =>
-      withText(desk, fileAt(desk, 'file', `scripts/${innerPath(name)}`), text),
+      withText(desk, fileAt(desk, 'file', `${SCRIPTS_FOLDER}/${innerPath(name)}`), text),
     );
     const changes = [...changesOf(desk, draft), ...scripts];
     const [first] = changes;

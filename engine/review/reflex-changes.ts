@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Actor } from '../../shared/actor.ts';
 import type { Finding } from '../../shared/proposal.ts';
 import type { ReflexFile } from '../../shared/reflex/file.ts';
+import { homeSkillPath } from '../hermes/layout.ts';
 import { parseReflex } from '../reflexes/program/file/parse.ts';
 import { isApprovedText } from '../reflexes/registry/approvals.ts';
 import { type Reflex, reflexesCalled } from '../reflexes/registry/reflexes.ts';
@@ -21,7 +22,7 @@ export function reflexChange(desk: Desk, fallback: string, skill: string | null,
   const name = parsed.ok ? parsed.file.name : fallback;
   // Where its skill is in doubt, the checks say so.
   const home = attempt(() => homeSkillOf(desk, skill, name));
-  const file = fileAt(desk, 'reflex', `${home.ok ? home.path : `skills/${name}`}/reflexes/${name}.yaml`);
+  const file = fileAt(desk, 'reflex', `${home.ok ? home.path : homeSkillPath(name)}/reflexes/${name}.yaml`);
   return withText(desk, { ...file, name }, yaml);
 }
 

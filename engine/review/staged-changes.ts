@@ -7,6 +7,7 @@ import { isWritablePath } from '../hermes/skill-limits.ts';
 import { applyPatch, describeSkillWrite, type SkillWrite, skillWritesOf } from '../hermes/skill-writes.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
+import { exactText } from '../text/decode.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { readBlob, readManifest, snapshotText } from '../versions/snapshots.ts';
 import { getSubject } from '../versions/subjects.ts';
@@ -66,7 +67,7 @@ function textAt(desk: Desk, skill: Change, path: string): string {
   const bytes = 'blob' in entry ? readBlob(desk, entry.blob) : null;
   if (!bytes || !isUtf8(bytes))
     throw new Refusal('not_text', `${path} is a link or is not UTF-8 text, so it cannot be patched.`);
-  return bytes.toString();
+  return exactText(bytes);
 }
 
 function applyWrite(desk: Desk, touched: Touched, write: SkillWrite): Change {

@@ -9,6 +9,7 @@ import { helperPlan, type Plan, patchPlan, scriptPlan } from '../confidence/sugg
 import { summariesOf } from '../confidence/summaries.ts';
 import type { Summary } from '../confidence/summary.ts';
 import { skillTexts } from '../episodes/skill-texts.ts';
+import { SKILL_FILE } from '../hermes/skills.ts';
 import { draftFromEpisode } from '../reflexes/learn/mining/by-hand.ts';
 import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
 import { filesOf } from './changes.ts';
@@ -104,7 +105,7 @@ export function suggestionPlans(desk: Desk): Plan[] {
 /** Proposes a note in SKILL.md on a failure mode, with what got past it where history shows that. */
 export function proposeKnownFailure(desk: Desk, actor: Actor, name: string, mode: FailureMode): string {
   const skill = findSubject(desk, `skill:${name}`);
-  const before = snapshotText(desk, skill.snapshot, 'SKILL.md');
+  const before = snapshotText(desk, skill.snapshot, SKILL_FILE);
   if (before === null) throw new Refusal('no_skill', `${name} has no SKILL.md to patch.`);
   const found = recoveryOf(desk, mode);
   const recovery = found?.exact ? found : null;
@@ -120,7 +121,7 @@ export function proposeKnownFailure(desk: Desk, actor: Actor, name: string, mode
     propose(desk, actor, {
       kind: 'skill',
       subject: skill.id,
-      files: { 'SKILL.md': after },
+      files: { [SKILL_FILE]: after },
       origin: ORIGIN,
       summary: recovery ? `Add what worked for “${mode.name}”` : `Note the known failure “${mode.name}”`,
       evidence: {

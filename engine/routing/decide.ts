@@ -2,8 +2,7 @@ import type { Decision, Fit, GateCheck } from '../../shared/decision.ts';
 import type { Reason } from '../../shared/reason.ts';
 import { newValueReason } from '../../shared/reflex/new-values.ts';
 import type { Switches } from '../../shared/switches.ts';
-import { type HermesConfig, readConfig } from '../hermes/config.ts';
-import { stringsAt } from '../hermes/yaml.ts';
+import { type HermesConfig, isSkillDisabled, readConfig } from '../hermes/config.ts';
 import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
 import { changedSinceApproval } from '../reflexes/registry/binding.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
@@ -42,8 +41,8 @@ export function slow(reasons: Reason[]): Decision {
 export const reasonsIn = (gates: GateCheck[]): Reason[] =>
   gates.flatMap(({ open, code, detail }) => (open ? [] : [{ code, detail }]));
 
-function skillGate({ disabledSkills, values }: HermesConfig, skill: string, platform: string): GateCheck {
-  return [...disabledSkills, ...stringsAt(values, ['skills', 'platform_disabled', platform])].includes(skill)
+function skillGate(config: HermesConfig, skill: string, platform: string): GateCheck {
+  return isSkillDisabled(config, skill, platform)
     ? shut('skill_disabled', `The skill ${skill} is disabled in Hermes's config.yaml.`)
     : opened('skill_enabled', `The skill ${skill} is enabled in Hermes.`);
 }

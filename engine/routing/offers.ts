@@ -7,7 +7,7 @@ import type { Offer } from '../review/offers.ts';
 import { reapprovalOf, reapproveBinding } from '../review/reflex/reapproval.ts';
 import { isUnchecked } from '../review/reflex/upgrade.ts';
 import type { Desk } from '../store/desk.ts';
-import { readBlob } from '../versions/snapshots.ts';
+import { blobText } from '../versions/snapshots.ts';
 import { agreeingEpisodes } from './evidence.ts';
 import { moveReflex, recordGates } from './moves.ts';
 
@@ -20,7 +20,7 @@ function toGoLive(desk: Desk, reflex: Reflex): Offer[] {
   if (isUnchecked(desk, reflex)) return [];
   const gates = recordGates(desk, reflex);
   if (!gates.every(({ open }) => open)) return [];
-  const text = readBlob(desk, reflex.hash).toString();
+  const text = blobText(desk, reflex.hash);
   const notes = gates.map(({ code, detail }) => ({ code, detail }));
   return [
     {

@@ -4,7 +4,7 @@ import { checkBinding } from '../reflexes/registry/binding.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import { reapprovalOf } from '../review/reflex/reapproval.ts';
 import type { Desk } from '../store/desk.ts';
-import { readBlob } from '../versions/snapshots.ts';
+import { blobText } from '../versions/snapshots.ts';
 import { reflexConfidence } from './evidence.ts';
 import { RUN_ENDINGS } from './savings.ts';
 import { shadowRecord } from './shadow.ts';
@@ -66,7 +66,7 @@ export function reflexDetail(desk: Desk, reflex: Reflex): ReflexDetail {
     approved_at,
     suspended_from,
     scope: file.when.scope,
-    yaml: readBlob(desk, hash).toString(),
+    yaml: blobText(desk, hash),
     backtest: {
       fired: cases.length,
       agreed: cases.filter(({ verdict }) => verdict === 'agreed').length,

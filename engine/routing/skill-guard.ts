@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join, relative } from 'node:path';
 import { commandOf, pathsOf, toolFor, toolsOf } from '../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { readConfig } from '../hermes/config.ts';
+import { SKILLS_FOLDER } from '../hermes/layout.ts';
 import { kindsOfProgram } from '../steps/program-effects.ts';
 import { localPath } from '../reflexes/folder.ts';
 import { parseShell } from '../steps/shell.ts';
@@ -69,7 +70,7 @@ function isWithin(folder: string, path: string): boolean {
  */
 export function turnAway(desk: Desk, call: ToolCall, cwd: string | null): string | null {
   const home = desk.home.path;
-  const roots = [join(home, 'skills'), ...readConfig(home).externalDirs].flatMap((root) => [
+  const roots = [join(home, SKILLS_FOLDER), ...readConfig(home).externalDirs].flatMap((root) => [
     root,
     followed(root),
   ]);

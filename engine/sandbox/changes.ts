@@ -1,7 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { FileDiff } from '../../shared/version.ts';
+import { textOrNull } from '../text/decode.ts';
 import { isOrdinary } from './copy.ts';
 import type { View } from './layout.ts';
 
@@ -43,8 +43,7 @@ function bytesOf({ path, stats }: Entry, limit: number): Buffer | null {
 }
 
 function textOf(entry: Entry | undefined): string | null {
-  const bytes = entry && bytesOf(entry, MAX_SHOWN_BYTES);
-  return bytes && isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : null;
+  return textOrNull(entry && bytesOf(entry, MAX_SHOWN_BYTES));
 }
 
 function isSame(old: Entry, next: Entry): boolean {

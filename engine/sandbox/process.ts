@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { exactText } from '../text/decode.ts';
 
 export interface Limits {
   timeoutMs: number;
@@ -56,7 +57,7 @@ export function runLimited(
     child.on('error', reject).on('exit', endGroup);
     child.on('close', (code) => {
       clearTimeout(timer);
-      const output = Buffer.concat(chunks).subarray(0, limits.maxOutputBytes).toString();
+      const output = exactText(Buffer.concat(chunks).subarray(0, limits.maxOutputBytes));
       resolve({ output, exitCode: code ?? 137, stoppedBy });
     });
   });

@@ -33,7 +33,7 @@ function headOf(desk: Desk): Head {
 }
 
 /** SQLite stores UTF-8, in which half a surrogate pair would come back as other text than was hashed. */
-const storable = (text: string): string => Buffer.from(text).toString();
+const storable = (text: string): string => text.toWellFormed();
 
 /** Appends to the hash-chained log. Call it inside the transaction that makes the change. */
 export function audit(desk: Desk, actor: Actor, event: AuditEvent): void {

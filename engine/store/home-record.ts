@@ -1,6 +1,7 @@
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { fileText } from '../text/decode.ts';
 
 const FILE = 'home.json';
 
@@ -17,7 +18,7 @@ export function inodeOf(folder: string): string {
 /** Null for a folder that has not been opened since the first release, which kept none. */
 export function readHomeRecord(dir: string): HomeRecord | null {
   try {
-    return HomeRecord.parse(JSON.parse(readFileSync(join(dir, FILE), 'utf8')));
+    return HomeRecord.parse(JSON.parse(fileText(join(dir, FILE))));
   } catch {
     return null;
   }

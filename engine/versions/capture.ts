@@ -6,6 +6,7 @@ import type { Subject } from '../../shared/version.ts';
 import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import { sqliteCode } from '../sqlite.ts';
 import type { Desk } from '../store/desk.ts';
+import { exactText } from '../text/decode.ts';
 import { isSecretFile } from '../text/secret-files.ts';
 import { type SkillDetails, saveDetails } from './installed.ts';
 import { rememberLeftOut } from './left-out.ts';
@@ -75,7 +76,7 @@ function readSkill(root: string): NonNullable<Capture['skill']> {
     const stats = statSync(file);
     if (!stats.isFile() || stats.size > LIMITS.fileBytes) throw new Error('it is too large, or not a file');
     const bytes = readFileSync(file);
-    const { name, description, tags, frontmatter, problem } = parseSkill(bytes.toString());
+    const { name, description, tags, frontmatter, problem } = parseSkill(exactText(bytes));
     const cause = isUtf8(bytes)
       ? problem
       : 'It is not UTF-8 text, so Hermes cannot load it. Save it as UTF-8.';

@@ -3,6 +3,7 @@ import { posix, resolve } from 'node:path';
 import { THE_DESK } from '../../shared/actor.ts';
 import type { Problem } from '../../shared/reason.ts';
 import type { Subject, Version } from '../../shared/version.ts';
+import { homeSkillPath } from '../hermes/layout.ts';
 import { ARCHIVE, findSkillFolders, parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
@@ -179,7 +180,7 @@ function recordGone(desk: Desk, append: Append, gone: Subject[]): void {
 /** What was archived before the desk first looked can be restored too. */
 function adoptArchive(desk: Desk, append: Append): void {
   for (const copy of archivedSkills(desk)) {
-    const [path, name] = [`skills/${posix.basename(copy.path)}`, nameOf('skill', copy.path, copy)];
+    const [path, name] = [homeSkillPath(posix.basename(copy.path)), nameOf('skill', copy.path, copy)];
     if (
       subjectAt(desk, path) ||
       desk.store.sql("SELECT 1 FROM subjects WHERE kind = 'skill' AND name = ?").get(name)

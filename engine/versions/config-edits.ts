@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { CONFIG_FILE } from '../hermes/config.ts';
+import { CONFIG_FILE } from '../hermes/layout.ts';
 import type { Desk } from '../store/desk.ts';
 import { inverse, type Splice, spliced, splicesBetween } from '../text/splices.ts';
 import { isMissing } from './listing.ts';

@@ -1,7 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import type { FileDiff } from '../../shared/version.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
+import { textOrNull } from '../text/decode.ts';
 import { changedPaths, type Entry, modeOf, readBlob, readManifest } from './snapshots.ts';
 
 const MAX_SHOWN_BYTES = 2 * 1024 * 1024;
@@ -13,9 +13,9 @@ function shown(desk: Desk, entry: Entry | undefined): { text: string | null; not
       ? { text: shown(desk, { blob: entry.behind, mode: 0 }).text, note: `link to ${entry.link}` }
       : { text: `Link to ${entry.link}\n`, note: 'link' };
   const bytes = readBlob(desk, entry.blob);
-  const isText = isUtf8(bytes) && !bytes.includes(0);
-  if (isText && bytes.length <= MAX_SHOWN_BYTES) return { text: bytes.toString() };
-  const note = isText ? 'too large to show' : 'binary';
+  const text = textOrNull(bytes);
+  if (text !== null && bytes.length <= MAX_SHOWN_BYTES) return { text };
+  const note = text === null ? 'binary' : 'too large to show';
   return { text: `${bytes.length} bytes, SHA-256 ${entry.blob}\n`, note };
 }
 

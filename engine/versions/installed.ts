@@ -1,5 +1,6 @@
 import type { Subject } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
+import { SKILLS_FOLDER } from '../hermes/layout.ts';
 import type { ParsedSkill } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { remembered } from '../store/remembered.ts';
@@ -37,7 +38,7 @@ const scanned = remembered('desk', (desk): InstalledSkill[] => {
     return Object.assign(JSON.parse(text) as SkillDetails, subject, {
       snapshot,
       folder: parts.at(-1) ?? '',
-      category: parts[0] === 'skills' ? parts.slice(1, -1).join('/') : '',
+      category: parts[0] === SKILLS_FOLDER ? parts.slice(1, -1).join('/') : '',
       disabled: false,
     });
   });

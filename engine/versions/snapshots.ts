@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
+import { exactText } from '../text/decode.ts';
 
 export type TreeFile = { bytes: Buffer; mode: number } | { link: string };
 /** Files by their path inside a skill's folder, with forward slashes. A subject that is one file has one entry. */
@@ -51,6 +52,8 @@ export function readBlob(desk: Desk, hash: string): Buffer {
   );
 }
 
+export const blobText = (desk: Desk, blob: string): string => exactText(readBlob(desk, blob));
+
 function serialised(manifest: Manifest): string {
   return JSON.stringify([...manifest].sort(([a], [b]) => (a < b ? -1 : 1)));
 }
@@ -96,7 +99,7 @@ export const blobOf = (entry: Entry | undefined): string | undefined =>
 export function snapshotText(desk: Desk, hash: string | null, path?: string): string | null {
   const manifest = readManifest(desk, hash);
   const blob = blobOf(path === undefined ? [...manifest.values()][0] : manifest.get(path));
-  return blob ? readBlob(desk, blob).toString() : null;
+  return blob ? blobText(desk, blob) : null;
 }
 
 export function sameContent(a: Entry | undefined, b: Entry | undefined): boolean {

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Problem } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
+import { isHomeSkill } from '../hermes/layout.ts';
 import { MEMORY_FILES, type SkillScan, scanSkills } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Capture, capture, listSkill, listSubject } from './capture.ts';
@@ -82,7 +83,7 @@ export function survey(desk: Desk): Survey {
   const certain = ({ path, kind }: Subject): boolean => {
     if (unknown.some((folder) => `${path}/`.startsWith(`${folder}/`))) return false;
     // Without config.yaml there is no telling whether an external folder is still listed in it.
-    return configKnown || kind === 'memory' || path.startsWith('skills/');
+    return configKnown || kind === 'memory' || isHomeSkill(path);
   };
   return {
     sightings: sightings.filter((sighting) => sighting.snapshot !== null),

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
+import { SKILLS_FOLDER } from '../hermes/layout.ts';
 import { MEMORY_FILES, SKILL_FILE, UNSEARCHED_FOLDERS } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { isSecretFile } from '../text/secret-files.ts';
@@ -43,9 +44,9 @@ export function realPath(path: string): string {
 
 function checkNewSkill(desk: Desk, path: string): void {
   const parts = path.split('/');
-  if (parts[0] !== 'skills' || parts.length < 2 || parts.some((part) => UNSEARCHED_FOLDERS.has(part)))
+  if (parts[0] !== SKILLS_FOLDER || parts.length < 2 || parts.some((part) => UNSEARCHED_FOLDERS.has(part)))
     throw outside(path, 'Hermes would not look for a skill there');
-  for (let folder = posix.dirname(path); folder !== 'skills'; folder = posix.dirname(folder))
+  for (let folder = posix.dirname(path); folder !== SKILLS_FOLDER; folder = posix.dirname(folder))
     if (existsSync(resolve(desk.home.path, folder, SKILL_FILE)))
       throw outside(path, `it is inside the skill ${folder}`);
   const full = resolve(desk.home.path, path);

@@ -1,5 +1,6 @@
 import type { Finding } from '../../../shared/contract/plugin.ts';
 import { describeProblem } from '../../../shared/reason.ts';
+import { STATE_FILE } from '../../hermes/layout.ts';
 import { examineChain } from '../../routing/plugin/doctor.ts';
 import { pluginHealth } from '../../routing/plugin/health.ts';
 import { installPlugin, pluginStatus, uninstallPlugin } from '../../routing/plugin/install.ts';
@@ -23,7 +24,7 @@ export const plugin = api.plugin.router({
     const unread = currentProblems(desk).map(
       ({ file, message }): Finding => ({
         check: 'Reading the home',
-        status: file.endsWith('state.db') ? 'problem' : 'note',
+        status: file.endsWith(STATE_FILE) ? 'problem' : 'note',
         detail: describeProblem({ file, message }),
       }),
     );

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join, posix, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
+import { homeSkillPath, isHomeSkill, SKILLS_FOLDER } from '../../hermes/layout.ts';
 import { isWithin } from '../../sandbox/host.ts';
 import type { Desk } from '../../store/desk.ts';
 import { installedSkills } from '../../versions/installed.ts';
@@ -22,24 +23,24 @@ export class ScratchHome {
 
   constructor(desk: Desk) {
     this.#desk = desk;
-    mkdirSync(join(this.path, 'skills'), { recursive: true });
+    mkdirSync(join(this.path, SKILLS_FOLDER), { recursive: true });
     mkdirSync(this.work);
   }
 
   folderOf(skillPath: string): string {
     return join(
       this.path,
-      skillPath.startsWith('skills/') ? skillPath : `skills/external/${posix.basename(skillPath)}`,
+      isHomeSkill(skillPath) ? skillPath : homeSkillPath('external', posix.basename(skillPath)),
     );
   }
 
   /** Where a trial finds the home's skills, and those on trial that are installed outside it. */
   standIns(versions: Versions): [real: string, standIn: string][] {
-    const outside = [...versions.keys()].filter((path) => !path.startsWith('skills/'));
+    const outside = [...versions.keys()].filter((path) => !isHomeSkill(path));
     const real = (path: string): string => resolve(this.#desk.home.path, path);
     return [
       ...outside.map((path): [string, string] => [real(path), this.folderOf(path)]),
-      [real('skills'), join(this.path, 'skills')],
+      [real(SKILLS_FOLDER), join(this.path, SKILLS_FOLDER)],
     ];
   }
 

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Run } from '../../../shared/evaluation.ts';
 import { isKind } from '../../../shared/hermes/tools.ts';
 import { Refusal } from '../../../shared/reason.ts';
+import { SKILLS_FOLDER } from '../../hermes/layout.ts';
 import type { Played } from '../../hermes/player.ts';
 import { openSandbox, type Sandbox } from '../../sandbox/sandbox.ts';
 import type { Desk } from '../../store/desk.ts';
@@ -112,7 +113,7 @@ export async function playCase(work: Work, each: SkillCase, versions: Versions):
       cwd,
       ...[...versions.keys()].map((path) => scratch.folderOf(path)).filter((path) => existsSync(path)),
     ],
-    readOnly: [join(scratch.path, 'skills')],
+    readOnly: [join(scratch.path, SKILLS_FOLDER)],
     hidden: privateFolders(desk),
   });
   try {

@@ -5,13 +5,15 @@ import { Memo } from '../../../shared/memo.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { FileDiff } from '../../../shared/version.ts';
 import { readConfig } from '../../hermes/config.ts';
+import { SCRIPTS_FOLDER } from '../../hermes/layout.ts';
 import { SKILL_FILE } from '../../hermes/skills.ts';
 import { isWithin } from '../../sandbox/host.ts';
 import type { Desk } from '../../store/desk.ts';
+import { exactText } from '../../text/decode.ts';
 import { isSecretFile } from '../../text/secret-files.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 import { listFolder } from '../../versions/listing.ts';
-import { readBlob, saveBlob, sha256 } from '../../versions/snapshots.ts';
+import { blobText, saveBlob, sha256 } from '../../versions/snapshots.ts';
 import { isFolder, localPath } from '../folder.ts';
 import type { Binding } from './approvals.ts';
 import { dependenciesOf } from './dependencies/dependencies.ts';
@@ -52,7 +54,7 @@ function scriptsOf(
   const known = namedIn.get(file);
   const called = known?.skillDir === skillDir ? known.called : scriptsCalled(file, skillDir);
   namedIn.set(file, { skillDir, called });
-  const folder = join(skillDir, 'scripts');
+  const folder = join(skillDir, SCRIPTS_FOLDER);
   const beside =
     called.some((path) => inside(skillDir, path)) && isFolder(folder) ? listFolder(folder).files.keys() : [];
   const named = new Set([...called, ...[...beside].map((path) => join(folder, path))]);
@@ -65,7 +67,7 @@ const maskedTexts = new Memo<string>(200);
 /** Sourced files often hold keys. Those are not kept, and a hash stands for them. */
 function withoutSecrets(path: string, content: Buffer | null): Buffer | null {
   if (!content) return null;
-  const [hash, text] = [sha256(content), content.toString()];
+  const [hash, text] = [sha256(content), exactText(content)];
   const shown = isSecretFile(path) ? '' : maskedTexts.get(hash, () => maskSecrets(text));
   return shown === text ? content : Buffer.from(`${shown}\n(Secrets are not shown. SHA-256 ${hash})\n`);
 }
@@ -171,8 +173,8 @@ export function checkBinding(desk: Desk, reflex: Reflex): BindingCheck {
         }
       : {
           path,
-          before: before ? readBlob(desk, before).toString() : null,
-          after: after?.toString() ?? null,
+          before: before ? blobText(desk, before) : null,
+          after: after ? exactText(after) : null,
         },
   );
   const fileChanged = changes.some(({ path }) => path === reflex.path);

@@ -1,3 +1,4 @@
+import { withoutBom } from '../../../shared/line-endings.ts';
 import type { Finding } from '../../../shared/proposal.ts';
 import type { Line } from './lines.ts';
 
@@ -14,7 +15,7 @@ function codePoint(character: string): string {
 /** Characters that the model reads and the operator cannot see. */
 export function hiddenCharacters(lines: Line[]): Finding[] {
   return lines.flatMap(({ path, line, text }): Finding[] => {
-    const visible = (line === 1 ? text.replace(/^\uFEFF/, '') : text).replace(NEEDED, '');
+    const visible = (line === 1 ? withoutBom(text) : text).replace(NEEDED, '');
     const found = visible.match(INVISIBLE);
     if (!found) return [];
     const names = [...new Set(found)].slice(0, 4).map(codePoint).join(', ');

@@ -1,3 +1,5 @@
+import { withoutBom } from '../../../shared/line-endings.ts';
+
 interface Heading {
   index: number;
   level: number;
@@ -35,8 +37,7 @@ function headingsOf(lines: string[], other?: typeof otherHeading): Heading[] {
 }
 
 function linesOf(markdown: string): string[] {
-  return markdown
-    .replace(/^\uFEFF/, '')
+  return withoutBom(markdown)
     .split('\n')
     .map((line) => line.trimEnd());
 }

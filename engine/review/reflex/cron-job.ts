@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { Refusal } from '../../../shared/reason.ts';
 import { JOBS_FILE, JobSettings, withPausedJob } from '../../hermes/cron-jobs-file.ts';
 import { withJobsLock } from '../../hermes/file-lock.ts';
+import { SCRIPTS_FOLDER } from '../../hermes/layout.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Change } from '../../versions/plan.ts';
 import { fileTree, saveSnapshot, snapshotText } from '../../versions/snapshots.ts';
@@ -28,7 +29,7 @@ function settingsIn(script: string, path: string): JobSettings | null {
 }
 
 function jobOf(desk: Desk, { changes }: Item): { script: string; settings: JobSettings } | null {
-  const script = changes.find(({ kind, path }) => kind === 'file' && path.startsWith('scripts/'));
+  const script = changes.find(({ kind, path }) => kind === 'file' && path.startsWith(`${SCRIPTS_FOLDER}/`));
   const settings = script && settingsIn(snapshotText(desk, script.next) ?? '', script.path);
   return settings ? { script: posix.basename(script.path), settings } : null;
 }

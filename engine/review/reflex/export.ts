@@ -8,6 +8,7 @@ import { type Reason, Refusal } from '../../../shared/reason.ts';
 import { branchesOf, MODEL, SILENT, SILENT_REPLY } from '../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { cronSchedule, JOBS_FILE, type JobSettings, settingsOfJob } from '../../hermes/cron-jobs-file.ts';
+import { SCRIPTS_FOLDER } from '../../hermes/layout.ts';
 import { SKILL_FILE } from '../../hermes/skills.ts';
 import { timeZoneOf } from '../../reflexes/verify/backtest/history.ts';
 import { asksFirst, effectsOf } from '../../steps/effects.ts';
@@ -18,10 +19,13 @@ import { boundScripts } from '../../reflexes/registry/binding.ts';
 import { lacksFolder } from '../../reflexes/program/pin.ts';
 import type { Surroundings } from '../../reflexes/program/render.ts';
 import type { Desk } from '../../store/desk.ts';
+import { fileText } from '../../text/decode.ts';
 import { type Draft, propose } from '../propose.ts';
 import { jobHeader } from './cron-job.ts';
 import { skillText } from './home-skill.ts';
 import { findSource, trialOf } from './source.ts';
+
+const SCRIPT = `${SCRIPTS_FOLDER}/run.py`;
 
 type Export = Omit<Draft, 'kind' | 'origin' | 'evidence'> & { notes: Reason[] };
 
@@ -78,7 +82,7 @@ function instructions(name: string, file: ReflexFile): string {
       .slice(0, 5)
       .map((request) => `- ${request.replace(/\s+/g, ' ')}`)
       .join('\n')}`,
-    `Run it once with the terminal tool:\n\n    python3 "\${HERMES_SKILL_DIR}/scripts/run.py"${options}`,
+    `Run it once with the terminal tool:\n\n    python3 "\${HERMES_SKILL_DIR}/${SCRIPT}"${options}`,
     slots
       .map(
         ([slot, each]) =>
@@ -103,7 +107,7 @@ function asSkill(file: ReflexFile, surroundings: Surroundings): Export {
     subject,
     files: {
       [SKILL_FILE]: skillText(subject, description, instructions(subject, file)),
-      'scripts/run.py': pythonScript(file, surroundings),
+      [SCRIPT]: pythonScript(file, surroundings),
     },
     summary: `The reflex ${file.name} as a script-backed skill`,
     notes: [
@@ -114,7 +118,7 @@ function asSkill(file: ReflexFile, surroundings: Surroundings): Export {
 
 function settingsFor(desk: Desk, file: ReflexFile, given: string | undefined): JobSettings {
   const [id, path] = [file.when.scope.cron_job, join(desk.home.path, JOBS_FILE)];
-  const own = id && existsSync(path) ? settingsOfJob(readFileSync(path, 'utf8'), id) : undefined;
+  const own = id && existsSync(path) ? settingsOfJob(fileText(path), id) : undefined;
   if (own?.hasInputs)
     throw new Refusal(
       'not_exportable',

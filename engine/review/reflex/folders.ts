@@ -5,7 +5,6 @@ import { isWaiting, type Proposal } from '../../../shared/proposal.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { readConfig } from '../../hermes/config.ts';
-import { stringsAt } from '../../hermes/yaml.ts';
 import type { Trial } from '../../reflexes/verify/dry-run/dry-run.ts';
 import { editReflex } from '../../reflexes/program/file/edit.ts';
 import { requireReflex } from '../../reflexes/program/file/parse.ts';
@@ -27,7 +26,7 @@ function knownFolders(desk: Desk, file: ReflexFile): string[] {
   const all = [
     cron_job && jobFolder(desk, cron_job),
     ...listReflexes(desk).map((reflex) => reflex.file.when.scope.cwd),
-    ...stringsAt(readConfig(desk.home.path).values, ['terminal', 'cwd']),
+    ...readConfig(desk.home.path).terminalFolders,
     ...recentFolders(desk),
   ];
   return [...new Set(all)].filter(

@@ -2,6 +2,7 @@ import { stringify } from 'yaml';
 import { Refusal } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { Subject } from '../../../shared/version.ts';
+import { homeSkillPath } from '../../hermes/layout.ts';
 import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { skillsCalled } from '../../versions/subjects.ts';
@@ -29,7 +30,7 @@ export function homeSkillOf(desk: Desk, skill: string | null, reflexName: string
       );
     }
   }
-  return { name: ownName, path: `skills/reflexes/${ownName}` };
+  return { name: ownName, path: homeSkillPath('reflexes', ownName) };
 }
 
 export function skillText(name: string, description: string, body: string): string {

@@ -13,7 +13,7 @@ import { printReflex } from '../../reflexes/program/file/print.ts';
 import type { Reflex } from '../../reflexes/registry/reflexes.ts';
 import { readCursor, writeCursor } from '../../store/cursors.ts';
 import type { Desk } from '../../store/desk.ts';
-import { readBlob, snapshotText } from '../../versions/snapshots.ts';
+import { blobText, snapshotText } from '../../versions/snapshots.ts';
 import { isHers } from '../forgotten.ts';
 import { addItem, digest, findItem, type Item, saveItem, waitingItems, withdrawItem } from '../items.ts';
 import { reflexChange } from '../reflex-changes.ts';
@@ -56,7 +56,7 @@ function fromExits({ desk, reflex, candidate, learned, rejected }: Case): Versio
     return parsed.ok ? [parsed.file] : [];
   });
   const widened = withRecurringExits(
-    { yaml: readBlob(desk, reflex.hash).toString(), file: reflex.file },
+    { yaml: blobText(desk, reflex.hash), file: reflex.file },
     { history: historyOfJob(desk, job), learned, since: reflex.approved_at, rejected: files },
   );
   if (!widened) return null;

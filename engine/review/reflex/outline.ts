@@ -10,17 +10,18 @@ import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import { boundScripts } from '../../reflexes/registry/binding.ts';
 import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
+import { exactText } from '../../text/decode.ts';
 import { isSecretFile } from '../../text/secret-files.ts';
 import { MASK, maskSecrets } from '../../text/secrets.ts';
+import { blobText } from '../../versions/snapshots.ts';
 import { unseenPrograms, whyNoCronScript, whyNoScript } from './export.ts';
-import { readBlob } from '../../versions/snapshots.ts';
 import { folderOf } from './folders.ts';
 import { promptLimits } from './prompt-limits.ts';
 import { findSource, trialOf } from './source.ts';
 
 function markedBranches(desk: Desk, file: ReflexFile): Outline['branches'] {
   const [reflex] = reflexesCalled(desk, file.name);
-  const parsed = reflex && parseReflex(readBlob(desk, reflex.hash).toString());
+  const parsed = reflex && parseReflex(blobText(desk, reflex.hash));
   const approved = parsed?.ok ? branchesOf(parsed.file) : undefined;
   return branchesOf(file).map((branch) => ({
     ...branch,
@@ -48,7 +49,7 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
     folder: folderOf(desk, trial),
     scripts: boundScripts(file, trial.skillDir).map(({ path, content }) => ({
       path,
-      text: content && (isSecretFile(path) ? MASK : maskSecrets(content.toString())),
+      text: content && (isSecretFile(path) ? MASK : maskSecrets(exactText(content))),
     })),
     example: exampleRequest(trial, desk.now()),
     no_script: whyNoScript(file),

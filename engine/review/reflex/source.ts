@@ -8,7 +8,7 @@ import { listCandidates } from '../../reflexes/learn/mining/candidates.ts';
 import { learnedBy } from '../../reflexes/registry/learned-values.ts';
 import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
-import { readBlob, snapshotText } from '../../versions/snapshots.ts';
+import { blobText, snapshotText } from '../../versions/snapshots.ts';
 import { findItem, type Item, waitingItems } from '../items.ts';
 import type { ReflexDraft } from './approval.ts';
 import { homeSkillOf } from './home-skill.ts';
@@ -51,7 +51,7 @@ function ofName(desk: Desk, name: string): Found | undefined {
   const [reflex] = reflexesCalled(desk, name);
   if (reflex)
     return {
-      yaml: readBlob(desk, reflex.hash).toString(),
+      yaml: blobText(desk, reflex.hash),
       skill: reflex.skill,
       episodes: learnedFrom(desk, reflex.name),
     };

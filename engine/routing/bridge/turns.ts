@@ -7,7 +7,7 @@ import { extendEarlierApprovals } from '../../reflexes/registry/earlier-approval
 import { type Reflex, reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import { guardSettings } from '../../review/guard.ts';
 import type { Desk } from '../../store/desk.ts';
-import { readBlob } from '../../versions/snapshots.ts';
+import { blobText } from '../../versions/snapshots.ts';
 import { askedInTurn } from '../asked.ts';
 import { decide, inPlaceOfSpotCheck, reasonsIn, slow } from '../decide.ts';
 import { amendDecision, decisionOfTurn, recordDecision } from '../decisions.ts';
@@ -97,9 +97,7 @@ export class Turns {
     const served = this.#served.get(turn);
     if (!served?.decision.fit || served.run) throw new Error(`No run is waiting to start in turn ${turn}.`);
     const { seq, decision, reflex } = served;
-    const backend = readBlob(desk, reflex.binding['(terminal backend)'] ?? '')
-      .toString()
-      .trim();
+    const backend = blobText(desk, reflex.binding['(terminal backend)'] ?? '').trim();
     const gates = [
       ...served.decision.fit.gates.filter(({ code }) => code !== 'can_ask'),
       ...askingGate(

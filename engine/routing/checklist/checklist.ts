@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Checklist, Line } from '../../../shared/checklist.ts';
 import type { Source } from '../../../shared/contract/reflexes.ts';
 import { isWaiting } from '../../../shared/proposal.ts';
+import { SKILLS_FOLDER } from '../../hermes/layout.ts';
 import { attempt } from '../../reflexes/program/attempt.ts';
 import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import { type Reflex, reflexesCalled } from '../../reflexes/registry/reflexes.ts';
@@ -59,7 +60,7 @@ export function checklistOf(desk: Desk, source: Source): Checklist | null {
     .flatMap((name) => reflexesCalled(desk, name))
     .find((each) => each.hash === hash);
   const home = attempt(() => homeSkillOf(desk, found.skill, file.name));
-  const skillDir = reflex?.skill_dir ?? resolve(desk.home.path, home.ok ? home.path : 'skills');
+  const skillDir = reflex?.skill_dir ?? resolve(desk.home.path, home.ok ? home.path : SKILLS_FOLDER);
   const folder = folderLine(desk, file, skillDir);
   const plugin = pluginLine(desk);
   const routing = routingLine(desk, reflex?.skill ?? (home.ok ? home.name : file.name), plugin);

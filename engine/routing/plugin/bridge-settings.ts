@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { BridgeSettings, PROTOCOL } from '../../../shared/bridge.ts';
 import { PLUGIN_FOLDER } from '../../hermes/plugins.ts';
 import { installed } from '../../install.ts';
 import type { Desk } from '../../store/desk.ts';
+import { fileText } from '../../text/decode.ts';
 
 export const SETTINGS_FILE = 'bridge.json';
 
@@ -12,9 +12,7 @@ const DEADLINES_MS = { start: 3000, turn: 1000, step: 5000 };
 
 export function installedSettings(desk: Desk): BridgeSettings | null {
   try {
-    return BridgeSettings.parse(
-      JSON.parse(readFileSync(join(desk.home.path, PLUGIN_FOLDER, SETTINGS_FILE), 'utf8')),
-    );
+    return BridgeSettings.parse(JSON.parse(fileText(join(desk.home.path, PLUGIN_FOLDER, SETTINGS_FILE))));
   } catch {
     return null;
   }

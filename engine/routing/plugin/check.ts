@@ -8,12 +8,14 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf } from '../../../shared/reason.ts';
 import { checkConfig } from '../../hermes/check-home.ts';
-import { CONFIG_FILE, readConfig } from '../../hermes/config.ts';
+import { readConfig } from '../../hermes/config.ts';
 import type { Installation } from '../../hermes/installation.ts';
+import { CONFIG_FILE } from '../../hermes/layout.ts';
 import { PLUGIN_FOLDER } from '../../hermes/plugins.ts';
 import { commandInHermes } from '../../hermes/runtime.ts';
 import { installed } from '../../install.ts';
 import type { Desk } from '../../store/desk.ts';
+import { decode } from '../../text/decode.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 import { bridgeSettings, SETTINGS_FILE } from './bridge-settings.ts';
 import { CHECK } from './check-script.ts';
@@ -61,7 +63,7 @@ async function makeHome(desk: Desk, home: string, verdict: string, url: string):
 }
 
 async function written<T>(file: string, schema: z.ZodType<T>): Promise<T | undefined> {
-  const text = await readFile(file, 'utf8').catch(() => null);
+  const text = await readFile(file).then(decode, () => null);
   return text ? schema.parse(JSON.parse(text)) : undefined;
 }
 

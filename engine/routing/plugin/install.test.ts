@@ -44,6 +44,14 @@ describe('installing the plugin', () => {
     );
   });
 
+  it('leaves a config.yaml that is not UTF-8 as it is, and says so', async () => {
+    const { api, config } = deskWithConfig('');
+    const bytes = Buffer.from('# café\nmodel: small\n', 'latin1');
+    writeFileSync(config, bytes);
+    await expect(api.plugin.install()).rejects.toThrow('config.yaml is not UTF-8');
+    expect(readFileSync(config)).toEqual(bytes);
+  });
+
   it('writes nothing when config.yaml is broken, and names it', async () => {
     const { api, home } = deskWithConfig('model: [\n');
     await expect(api.plugin.install()).rejects.toThrow('config.yaml is not valid YAML');

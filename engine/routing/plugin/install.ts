@@ -1,11 +1,14 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { type Actor, requireOperator } from '../../../shared/actor.ts';
 import type { PluginStatus } from '../../../shared/contract/plugin.ts';
-import { CONFIG_FILE, readConfig } from '../../hermes/config.ts';
+import { configText, readConfig } from '../../hermes/config.ts';
+import { CONFIG_FILE } from '../../hermes/layout.ts';
 import { isPluginEnabled, PLUGIN_FOLDER, withPlugin } from '../../hermes/plugins.ts';
 import { installed } from '../../install.ts';
 import type { Desk } from '../../store/desk.ts';
+import { fileText } from '../../text/decode.ts';
 import { type ConfigEdit, configBefore, configBytes } from '../../versions/config-edits.ts';
 import { fileTree, saveSnapshot } from '../../versions/snapshots.ts';
 import { removeIfEmpty } from '../../versions/steps.ts';
@@ -17,7 +20,7 @@ type Files = Map<string, string | null>;
 
 function textAt(desk: Desk, path: string): string | null {
   const file = join(desk.home.path, path);
-  return existsSync(file) ? readFileSync(file, 'utf8') : null;
+  return existsSync(file) ? fileText(file, { exact: true }) : null;
 }
 
 function filesIn(folder: string): string[] {
@@ -35,7 +38,7 @@ function deletions(desk: Desk): Files {
 function outdated(desk: Desk): Files {
   const files = deletions(desk);
   for (const name of filesIn(installed.plugin)) {
-    files.set(`${PLUGIN_FOLDER}/${name}`, readFileSync(join(installed.plugin, name), 'utf8'));
+    files.set(`${PLUGIN_FOLDER}/${name}`, fileText(join(installed.plugin, name), { exact: true }));
   }
   files.set(`${PLUGIN_FOLDER}/${SETTINGS_FILE}`, `${JSON.stringify(bridgeSettings(desk), null, 2)}\n`);
   return new Map([...files].filter(([path, text]) => textAt(desk, path) !== text));
@@ -84,14 +87,14 @@ function write(
     const next = text === null ? null : saveSnapshot(desk, fileTree(basename(path), text, mode));
     return { ...target, base: snapshotOnDisk(desk, target), next };
   });
-  if (changes.length > 0 || config.before?.toString() !== config.after?.toString())
+  if (changes.length > 0 || !isDeepStrictEqual(config.before, config.after))
     writeHome(desk, actor, { changes, config, origin: 'plugin', action, reason, subject: 'plugin' });
 }
 
 export function installPlugin(desk: Desk, actor: Actor): void {
   requireOperator(actor, 'install the plugin');
   const before = configBytes(desk);
-  const after = Buffer.from(withPlugin(before?.toString() ?? '', true));
+  const after = Buffer.from(withPlugin(configText(before), true));
   write(
     desk,
     actor,
@@ -107,7 +110,7 @@ function configWithoutPlugin(desk: Desk): ConfigEdit {
   const before = configBytes(desk);
   const original = configBefore(desk, 'install_plugin', before);
   if (original !== undefined) return { before, after: original };
-  return { before, after: before && Buffer.from(withPlugin(before.toString(), false)) };
+  return { before, after: before && Buffer.from(withPlugin(configText(before), false)) };
 }
 
 /** The operator's alone, since the plugin also guards skills. */

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { links } from '../../../shared/links.ts';
@@ -10,6 +10,7 @@ import { installedVersion } from '../../hermes/runtime.ts';
 import { replaceAlerts } from '../../store/alerts.ts';
 import { readCursor, writeCursor } from '../../store/cursors.ts';
 import type { Desk } from '../../store/desk.ts';
+import { fileText } from '../../text/decode.ts';
 import { shortHash } from '../../text/short-hash.ts';
 import { SETTINGS_FILE } from './bridge-settings.ts';
 import { type Checked, checkPlugin } from './check.ts';
@@ -40,7 +41,7 @@ function pluginStamp({ home }: Desk): string {
   const folder = join(home.path, PLUGIN_FOLDER);
   const texts = readdirSync(folder, { withFileTypes: true })
     .filter((entry) => entry.isFile() && entry.name !== SETTINGS_FILE)
-    .map(({ name }) => readFileSync(join(folder, name), 'utf8'));
+    .map(({ name }) => fileText(join(folder, name), { exact: true }));
   return shortHash(JSON.stringify([texts.sort(), pluginSettingsOf(readConfig(home.path))]));
 }
 

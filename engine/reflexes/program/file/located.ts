@@ -10,6 +10,7 @@ import {
   type YAMLMap,
 } from 'yaml';
 import type { z } from 'zod';
+import { plainText } from '../../../../shared/line-endings.ts';
 import { messageOf } from '../../../../shared/reason.ts';
 import type { FileError } from '../../../../shared/reflex/file.ts';
 import { nestsDeeperThan, slipsIn, withoutSlips } from '../../../hermes/yaml-slips.ts';
@@ -149,7 +150,7 @@ export function parseLocated<File>(form: Form<File>, text: string): Parsed<File>
   const lines = new LineCounter();
   let result: File | Placed[];
   try {
-    const plain = text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+    const plain = plainText(text);
     result = read(form, plain, lines);
     if (Array.isArray(result)) result = causes(form, plain, result);
   } catch (error) {

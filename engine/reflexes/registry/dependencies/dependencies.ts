@@ -4,6 +4,7 @@ import { basename, dirname, extname } from 'node:path';
 import { codeOf, commandOf } from '../../../../shared/hermes/tools.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { isWithin } from '../../../sandbox/host.ts';
+import { decode } from '../../../text/decode.ts';
 import { localPath } from '../../folder.ts';
 import { masked, SKILL, SYSTEM } from '../scripts.ts';
 import { readNode } from './node.ts';
@@ -43,9 +44,7 @@ function sizeOf(path: string): number | null {
 function textOf(path: string): string | null {
   try {
     const bytes = (sizeOf(path) ?? Infinity) <= MAX_READ_BYTES ? readFileSync(path) : null;
-    return bytes && (isUtf8(bytes) || !bytes.includes(0))
-      ? bytes.toString().replace(/^\uFEFF|\r(?=\n)/g, '')
-      : null;
+    return bytes && (isUtf8(bytes) || !bytes.includes(0)) ? decode(bytes).replaceAll('\r\n', '\n') : null;
   } catch {
     return null;
   }

@@ -7,6 +7,7 @@ import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { newValueReason } from '../../../../shared/reflex/new-values.ts';
 import { ASKS_FIRST } from '../../../../shared/reflex/wording.ts';
 import { readConfig } from '../../../hermes/config.ts';
+import { KEY_FILES } from '../../../hermes/layout.ts';
 import type { FileChange } from '../../../sandbox/changes.ts';
 import { isWithin } from '../../../sandbox/host.ts';
 import { MAX_CHANGES, openSandbox } from '../../../sandbox/sandbox.ts';
@@ -102,7 +103,7 @@ async function runSteps(
   const sandbox = await openSandbox({
     folders: [...(cwd ? [cwd] : []), ...(isFolder(skillDir) ? [skillDir] : [])],
     readOnly: scriptsCalled(file, skillDir),
-    hidden: [desk.dataDir, ...['.env', 'auth.json', 'config.yaml'].map((name) => join(desk.home.path, name))],
+    hidden: [desk.dataDir, ...KEY_FILES.map((name) => join(desk.home.path, name))],
     network,
   });
   try {
