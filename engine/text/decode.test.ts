@@ -1,11 +1,14 @@
 import { expect, test } from 'vitest';
 import { decode, exactText, textOrNull } from './decode.ts';
 
-test.each(['\uFEFFé\r\nb\rc\n', '\uFEFF\uFEFF', '日本語 🙂', ''])('%j encodes to the same bytes again', (text) => {
-  const bytes = Buffer.from(text);
-  expect(Buffer.from(exactText(bytes))).toEqual(bytes);
-  expect(textOrNull(bytes)).toBe(text);
-});
+test.each(['\uFEFFé\r\nb\rc\n', '\uFEFF\uFEFF', '日本語 🙂', ''])(
+  '%j encodes to the same bytes again',
+  (text) => {
+    const bytes = Buffer.from(text);
+    expect(Buffer.from(exactText(bytes))).toEqual(bytes);
+    expect(textOrNull(bytes)).toBe(text);
+  },
+);
 
 test('text that is only read loses its byte order mark, and keeps its line endings', () => {
   expect(decode(Buffer.from('\uFEFFa\r\n'))).toBe('a\r\n');
