@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import type { RecordedDecision } from '../../shared/decision.ts';
@@ -18,6 +18,8 @@ async function withApprovedCandidate(
   const model = { provider: 'custom:mock', default: 'mock-model', context_length: 200_000 };
   const lab = await openLab({ script, config: { model } }, 'v0.19.0');
   onTestFinished(lab.close);
+  // Later releases run a job that names no folder in this one, not where `hermes cron run` was typed.
+  appendFileSync(join(lab.home, 'config.yaml'), `terminal:\n  cwd: ${JSON.stringify(lab.work)}\n`);
   await lab.api.app.refresh();
   const candidate = (await lab.api.candidates.list()).find((each) => each.name === name);
   if (!candidate) throw new Error(`The history gave no candidate called ${name}.`);

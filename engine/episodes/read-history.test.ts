@@ -61,6 +61,13 @@ test('another database in its place adds its episodes to those kept', () => {
   expect(readEpisodes(desk)).toHaveLength(total);
 });
 
+test('a one-shot command is a turn on the command line', () => {
+  const { hermes, read } = writtenHome();
+  hermes.session('s', turn('one'));
+  hermes.db.exec("UPDATE sessions SET source = 'oneshot'");
+  expect(read()).toMatchObject([{ platform: 'cli' }]);
+});
+
 test('a turn is running until it is answered, or silent for half an hour', () => {
   const { clock, hermes, read } = writtenHome();
   hermes.clock = clock.now.getTime() / 1000 - 60;

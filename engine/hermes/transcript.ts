@@ -98,7 +98,8 @@ function settingOf(session: SessionRow, before: SessionRow | undefined, messages
   const sharedChat =
     (!!chatType && !PRIVATE_CHATS.has(chatType)) || messages.some((message) => message.observed);
   return {
-    platform: session.source ?? 'unknown',
+    // Later releases record `hermes chat -q` and `-z` as `oneshot`, and still tell a plugin `cli`.
+    platform: session.source === 'oneshot' ? 'cli' : (session.source ?? 'unknown'),
     sender: session.user_id || before?.user_id || null,
     senderName: sharedChat ? null : (session.display_name ?? null),
     sharedChat,
