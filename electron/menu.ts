@@ -115,7 +115,7 @@ export function trayMenu(state: TrayState | null, show: Show, setRouting: (on: b
           label: `Routing (${state.home})${state.routing && state.plugin ? `: ${state.plugin}` : ''}`,
           type: 'checkbox',
           checked: state.routing,
-          // The tick is what she saw change; `state` may be a moment behind it.
+          // The tick is what the operator saw change; `state` may be a moment behind it.
           click: ({ checked }) => setRouting(checked),
         },
       ]

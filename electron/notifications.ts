@@ -9,7 +9,7 @@ import { openWindow } from './window.ts';
 const shown: Notification[] = [];
 const KEPT = 50;
 
-/** Tells what is new in a home. What she has been told outlives a restart; what she is looking at needs no telling. */
+/** Tells what is new in a home. What was announced is remembered across restarts; what is on screen is not announced. */
 export function notify({ home, news }: TrayStatus, dataDir: string, show: Show): void {
   const { silenced, told } = readPreferences(dataDir);
   const quiet = home.sample || openWindow()?.isFocused() || !Notification.isSupported();

@@ -6,7 +6,7 @@ const RECONNECT_MS = 1000;
 /** The least time between two rounds of refetching, while changes keep coming. */
 const REFETCH_GAP_MS = 100;
 
-/** Catching up on fewer items than this is over before she could read a word about it. */
+/** Catching up on fewer items than this ends before a message about it could be read. */
 const LONG_WORK = 100;
 
 interface Engine {

@@ -5,7 +5,7 @@ export type DesktopRequest =
 
 export interface DesktopPreferences {
   start_at_login: boolean;
-  /** The kinds of notification that she has turned off. */
+  /** The kinds of notification that the operator has turned off. */
   silenced: string[];
 }
 

@@ -123,7 +123,7 @@ export const Estimate = z.object({
   tokens: z.number(),
   /** What the runs are, and where the figure for tokens comes from. */
   basis: z.string(),
-  /** The budget that applies unless she gives one. */
+  /** The budget that applies unless the operator gives one. */
   budget: z.number(),
 });
 export type Estimate = z.infer<typeof Estimate>;

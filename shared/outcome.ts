@@ -13,7 +13,7 @@ export type Evidence = z.infer<typeof Evidence>;
 
 export const Outcome = z.object({
   outcome: OutcomeKind,
-  /** True for a success that something vouches for; false for one that is merely clean. */
+  /** True for a success that something vouches for; false for one that is unconfirmed. */
   confirmed: z.boolean(),
   /** The chance that the episode was a success, given for `unknown` too. */
   probability: z.number(),

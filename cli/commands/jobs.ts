@@ -168,7 +168,7 @@ export function jobCommands(program: Command): void {
   spending(
     program
       .command('second-opinion [episodes...]')
-      .description('have the model judge merely clean or unknown episodes'),
+      .description('have the model judge unconfirmed or unknown episodes'),
   )
     .option('--skill <name>', 'only those of this skill')
     .option('--limit <n>', 'at most this many, newest first (default: 20)', wholeNumber(1, 500))

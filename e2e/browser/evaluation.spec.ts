@@ -6,7 +6,7 @@ import { commandJson } from '../support/command.ts';
 import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
-test('she drafts a suite from history, finds a slip in it after a restart, and saves it', async ({
+test('the operator drafts a suite from history, finds a slip in it after a restart, and saves it', async ({
   app,
   page,
 }) => {
@@ -31,7 +31,7 @@ test('she drafts a suite from history, finds a slip in it after a restart, and s
   await expectAccessible(page);
 });
 
-test('she adds an episode as a test', async ({ app, page }) => {
+test('the operator adds an episode as a test', async ({ app, page }) => {
   const id = commandJson<{ id: string; outcome: string }[]>(app, 'episodes', '--skill', 'deploy-site').find(
     ({ outcome }) => outcome === 'success',
   )?.id;
@@ -44,7 +44,7 @@ test('she adds an episode as a test', async ({ app, page }) => {
   ]);
 });
 
-test('she improves a failing skill, reads the figures and exports the patch', async ({ app, page }) => {
+test('the operator improves a failing skill, reads the figures and exports the patch', async ({ app, page }) => {
   test.skip(!venv || process.platform === 'win32', 'It needs Hermes and a sandbox');
   test.setTimeout(240_000);
   const hermes = await startHermes(app, { script: followsTheSkill });
@@ -81,7 +81,7 @@ test('she improves a failing skill, reads the figures and exports the patch', as
   }
 });
 
-test('she imports an evolved skill, and is told of a file that she left out', async ({ app, page }) => {
+test('the operator imports an evolved skill, and is told of a file that was left out', async ({ app, page }) => {
   const baseline = readFileSync(join(app.home, 'skills/web/deploy-site/SKILL.md'), 'utf8');
   const files = Object.entries({
     'baseline_skill.md': baseline,
@@ -101,7 +101,7 @@ test('she imports an evolved skill, and is told of a file that she left out', as
   await expect(pane).toContainText('evolved score 0.9');
 });
 
-test('she cancels a second opinion that hangs, then gets one', async ({ app, page }) => {
+test('the operator cancels a second opinion that hangs, then gets one', async ({ app, page }) => {
   test.skip(!venv, 'It needs Hermes');
   const hermes = await startHermes(app, { script: () => new Promise(() => {}) });
   const start = async (): Promise<void> => {

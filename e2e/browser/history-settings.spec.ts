@@ -2,7 +2,7 @@ import { links } from '../../shared/links.ts';
 import { commandJson } from '../support/command.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
-test('the operator marks a sender as herself, and the command line agrees', async ({ app, page }) => {
+test('the operator marks a sender as their own, and the command line agrees', async ({ app, page }) => {
   await app.open(links.settings('people'));
   const mark = page.getByRole('switch', { name: /telegram is me/ });
   await mark.click();
@@ -13,7 +13,7 @@ test('the operator marks a sender as herself, and the command line agrees', asyn
   );
 });
 
-test('the operator is told how many episodes she would forget, and then they are gone', async ({
+test('the operator is told how many episodes would be forgotten, and then they are gone', async ({
   app,
   page,
 }) => {

@@ -41,7 +41,7 @@ test.describe('on a small home', () => {
     expect(commandJson(app, 'inbox')).toMatchObject([{ state: 'approved', waiver: 'Only wording' }]);
   });
 
-  test('a protected section blocks a change until she lifts the mark', async ({ app, page }) => {
+  test('a protected section blocks a change until the mark is lifted', async ({ app, page }) => {
     stage(app.home, 'a1', PATCH);
     await app.open(links.skill('notes'));
     await button(page, 'Protect').click();
@@ -56,7 +56,7 @@ test.describe('on a small home', () => {
     await expect(button(page, 'Approve unevaluated')).toBeEnabled();
   });
 
-  test('she merges a near-duplicate in Chinese into the skill that it repeats', async ({ app, page }) => {
+  test('the operator merges a near-duplicate in Chinese into the skill that it repeats', async ({ app, page }) => {
     const steps = '先把茶具用热水烫一遍。\n放入三克茶叶，注入八十度的水。\n等待三分钟后把茶汤倒进公道杯。\n';
     putFile(app.home, 'skills/tea/SKILL.md', skillText('tea', steps));
     stage(app.home, 'a1', {
@@ -73,7 +73,7 @@ test.describe('on a small home', () => {
     expect(existsSync(join(app.home, 'skills/cha'))).toBe(false);
   });
 
-  test('she takes the offer to go live, and re-approves after a script has changed', async ({
+  test('the operator takes the offer to go live, and re-approves after a script has changed', async ({
     app,
     page,
   }) => {
@@ -97,7 +97,7 @@ test.describe('on a small home', () => {
   });
 });
 
-test("she brings a text back from a skill's page, and its history gives each version's record", async ({
+test("the operator brings a text back from a skill's page, and its history gives each version's record", async ({
   app,
   page,
 }) => {

@@ -32,7 +32,7 @@ test.describe('on a small home', () => {
   test.use({ recorded: '' });
   test.beforeEach(({ app }) => putFile(app.home, NOTES, BASE));
 
-  test('she approves with one key, undoes it, and rejects with a reason', async ({ app, page }) => {
+  test('the operator approves with one key, undoes it, and rejects with a reason', async ({ app, page }) => {
     stage(app.home, 'a1', { action: 'patch', name: 'notes', old_string: 'First', new_string: 'One' });
     await app.open('/inbox');
     await expect(pane(page)).toContainText('1. One.');
@@ -51,7 +51,7 @@ test.describe('on a small home', () => {
     await expect(pane(page)).toContainText('Not needed');
   });
 
-  test('an unsaved edit survives navigation and a restart, and what she saves is what is written', async ({
+  test('an unsaved edit survives navigation and a restart, and what is saved is what is written', async ({
     app,
     page,
   }) => {
@@ -72,7 +72,7 @@ test.describe('on a small home', () => {
     await expect.poll(() => read(app, NOTES)).toBe(`${BASE}Theirs.\nMine.`);
   });
 
-  test('a proposal goes stale as she looks, and she merges it and settles the conflict', async ({
+  test('a proposal goes stale while it is open, and the operator merges it and settles the conflict', async ({
     app,
     page,
   }) => {
@@ -114,7 +114,7 @@ test.describe('on a small home', () => {
     await expectAccessible(page);
   });
 
-  test('Tab passes through the editor without typing, and indents once she is editing', async ({
+  test('Tab passes through the editor without typing, and indents once editing has begun', async ({
     app,
     page,
   }) => {
@@ -155,7 +155,7 @@ test.describe('on a small home', () => {
   });
 });
 
-test('on a recorded home she repairs the failing skill, then edits and approves a mined reflex, by keyboard', async ({
+test('on a recorded home the operator repairs the failing skill, then edits and approves a mined reflex, by keyboard', async ({
   app,
   page,
 }) => {

@@ -139,7 +139,7 @@ test('with no Hermes home and no desktop, it says why and serves the sample, wit
   }
 });
 
-test('a figure opens just what it counts, and Back finds her place', async ({ app, page }) => {
+test('a figure opens just what it counts, and Back restores the scroll position', async ({ app, page }) => {
   await app.open();
   await page.getByRole('link', { name: /^Reflexes to review/ }).click();
   await expect(page.getByRole('button', { name: /^Reflexes \d/, pressed: true })).toBeVisible();
@@ -177,7 +177,7 @@ test('a copied link holds no token, and the palette opens it', async ({ app, pag
 test.describe('on an empty home', () => {
   test.use({ recorded: '' });
 
-  test('she is offered the sample, and her own home stays one click away', async ({ app, page }) => {
+  test('the operator is offered the sample, and their own home stays one click away', async ({ app, page }) => {
     await app.open();
     await expect(page.getByText('This home has no skills or history yet')).toBeVisible();
     await expectAccessible(page);

@@ -64,7 +64,7 @@ describe.skipIf(!venv)('a live reflex behind a chat gateway that keeps running',
     expect(await say('/reflex why', 'Route:')).toContain('Route: REFLEX');
   });
 
-  it('leaves another sender, and a shared chat, to the model, with nothing from her history', async () => {
+  it('leaves another sender, and a shared chat, to the model, with nothing from the owner’s history', async () => {
     await say('log time for Acme', MODEL_ANSWER, { sender: 'bo' });
     await say('log time for Acme', MODEL_ANSWER, { type: 'group' });
     expect(logged()).toBe('');

@@ -58,7 +58,7 @@ describe.skipIf(!venv || process.platform === 'win32')('a trial on real Hermes',
     });
   });
 
-  it('fails an edit, live without review, that Hermes cannot load, and leaves it for her to decide', async () => {
+  it('fails an edit, live without review, that Hermes cannot load, and leaves it for the operator to decide', async () => {
     const { api, desk, run, folder, text } = await studio(
       ({ asked, results }) =>
         asked === 'found' && results.length === 0

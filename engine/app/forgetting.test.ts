@@ -62,7 +62,7 @@ test.each(['unopened', 'opened', 'rejected'])(
   },
 );
 
-test('a reflex that she approved is kept, and she is told so beforehand', async () => {
+test('an approved reflex is kept, and the operator is told so beforehand', async () => {
   const { api, id } = await bookings();
   const { subject } = await api.inbox.approve({ id });
   const kept = [`the reflex ${subject}, which you approved`];
@@ -94,7 +94,7 @@ async function takeOutFirstCase({ api, desk, file }: Awaited<ReturnType<typeof w
   });
 }
 
-test('the last backups stay while no new ones can be made, and she is told', async () => {
+test('the last backups stay while no new ones can be made, and the operator is told', async () => {
   const { api, desk } = await bookings();
   const before = listBackups(desk.dir);
   for (const file of ['desk', 'episodes'])
@@ -104,7 +104,7 @@ test('the last backups stay while no new ones can be made, and she is told', asy
   expect(listBackups(desk.dir)).toEqual(before);
 });
 
-test('a deleted skill can still be brought back with its suite, and she is told beforehand', async () => {
+test('a deleted skill can still be brought back with its suite, and the operator is told beforehand', async () => {
   const { api, folder, file } = await withSuite();
   const text = readFileSync(file, 'utf8');
   rmSync(folder, { recursive: true });
@@ -194,7 +194,7 @@ test('a test case made from it leaves its suite and the suite’s past versions,
   expect(await api.app.refresh()).toEqual({ problems: [] });
 });
 
-test('a turn takes its own sub-agent’s work with it, as she is told, and not that of a turn with the same goal', async () => {
+test('a turn takes its own sub-agent’s work with it, as the operator is told, and not that of a turn with the same goal', async () => {
   const { api, hermes, read } = writtenHome();
   hermes.session('parent', []);
   const goal = 'Count the rows';

@@ -230,7 +230,7 @@ describe('what could hang the engine', () => {
   });
 });
 
-test('a cron/jobs.json that cannot be read is reported, until it is mended', async () => {
+test('a cron/jobs.json that cannot be read is reported, until it is fixed', async () => {
   const { api, home } = testDesk();
   const jobs = join(home, 'cron', 'jobs.json');
   const reported = async (): Promise<string[]> => (await api.app.refresh()).problems.map(({ file }) => file);

@@ -34,7 +34,7 @@ test('different steps are drift even when every use succeeds', () => {
   });
 });
 
-test('a skill that was always flaky, one that has mended, and one that a reflex took over do not drift', () => {
+test('a skill that was always flaky, one that has recovered, and one that a reflex took over do not drift', () => {
   expect(drift(uses(['SFSSFFSFSFSFF']))).toBeNull();
   expect(drift(uses(['SSSSSSSSFFFFFSSSS']))).toBeNull();
   expect(drift(uses(['SSSSSS'], ['SSSSSS', { by_reflex: true, tokens: 10 }]))).toBeNull();

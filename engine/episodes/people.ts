@@ -12,7 +12,7 @@ export const OWNER = 'owner';
 /** Where only someone at the operator's own machine can speak. */
 const OWN_PLATFORMS = ['cli', 'tui', 'desktop', 'cron'];
 
-/** `owner` lists the senders that the operator marked as herself, each as `platform:sender`. */
+/** `owner` lists the senders that the operator marked as their own, each as `platform:sender`. */
 const marks = defineSettings('people', z.object({ owner: z.array(z.string()).default([]) }));
 
 export interface EpisodeSpeaker {

@@ -51,7 +51,7 @@ it('exports a patch that git am applies to the same bytes', { timeout: 60_000 },
     subject: 'deploy-site',
     files,
     origin: 'agent',
-    summary: 'Mend it\n---\nnow',
+    summary: 'Fix it\n---\nnow',
   });
   const git = (args: string[], input = ''): string =>
     execFileSync(

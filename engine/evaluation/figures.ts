@@ -51,7 +51,7 @@ export function caseResult(
   };
 }
 
-/** Regressions, then what still fails, then what was mended. */
+/** Regressions, then what still fails, then what was fixed. */
 export function worstFirst(cases: CaseResult[]): CaseResult[] {
   const rank = ({ change, current, proposed }: CaseResult): number =>
     change === 'regressed' ? 0 : (proposed ?? current).pass_rate !== 1 ? 1 : change === 'improved' ? 2 : 3;

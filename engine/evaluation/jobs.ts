@@ -82,7 +82,7 @@ function watchForCancel(desk: Desk, id: string, stop: AbortController): NodeJS.T
       if (desk.store.sql('SELECT 1 FROM jobs WHERE id = ? AND cancelled').get(id))
         stop.abort(new Refusal('cancelled', 'Cancelled.'));
     } catch (error) {
-      // She has opened another home.
+      // The operator has opened another home.
       stop.abort(error);
     }
   }, POLL_MS);

@@ -21,7 +21,7 @@ const Verdict = z.object({
   reason: z.string().default(''),
 });
 
-/** Merely clean or unknown, finished, and judged by nobody yet; newest first. */
+/** Unconfirmed or unknown, finished, and judged by nobody yet; newest first. */
 function doubtful(desk: Desk, { ids, skill, limit }: Opinion): Episode[] {
   return desk.store
     .sql<string>(
@@ -50,7 +50,7 @@ export function planOpinion(desk: Desk, task: Opinion): JobPlan {
   if (episodes.length === 0)
     throw new Refusal(
       'nothing_to_judge',
-      'No episode here is merely clean or unknown, with a reply, still in Hermes, and still without a verdict.',
+      'No episode here is unconfirmed or unknown, with a reply, still in Hermes, and still without a verdict.',
     );
   return {
     kind: 'opinion',
@@ -63,7 +63,7 @@ export function planOpinion(desk: Desk, task: Opinion): JobPlan {
         (sum, episode) => sum + OVERHEAD_TOKENS + estimateTokens(promptFor(episode)),
         0,
       ),
-      basis: `${plural(episodes.length, 'merely clean or unknown episode')}, sent to the model with secrets masked. Its verdicts rank below yours.`,
+      basis: `${plural(episodes.length, 'unconfirmed or unknown episode')}, sent to the model with secrets masked. Its verdicts rank below yours.`,
     },
     async run(work) {
       const counts = { success: 0, failure: 0, unknown: 0 };

@@ -37,7 +37,7 @@ function documentOf(text: string | null): Mapping & { jobs: unknown[] } {
   } catch {
     // Refused below.
   }
-  throw new Refusal('bad_jobs', `${JOBS_FILE} is not a list of jobs that Hermes could read. Mend it first.`);
+  throw new Refusal('bad_jobs', `${JOBS_FILE} is not a list of jobs that Hermes could read. Fix it first.`);
 }
 
 /** `hasInputs`: its prompt comes with a script's or another job's output. */

@@ -7,7 +7,7 @@ export const MISCLASSIFICATION = 'consecutive_misclassification';
 const IN_A_ROW = 5;
 const MOST_LINKED = 50;
 
-/** The overruled verdicts since she last agreed. Settling an unknown overrules nothing. */
+/** The overruled verdicts since the operator last agreed. Settling an unknown overrules nothing. */
 function currentRun(lessons: Lesson[]): Lesson[] {
   const decided = lessons.filter(({ signals_said }) => signals_said !== 'unknown');
   return decided.slice(decided.findLastIndex(({ outcome, signals_said }) => outcome === signals_said) + 1);

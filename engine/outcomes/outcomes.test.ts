@@ -35,7 +35,7 @@ test('a later turn revises an outcome, and forgetting that turn takes its words 
   expect(JSON.stringify(outcomeOf(desk, first.id))).not.toContain('wrong');
 });
 
-test("the operator's verdict outranks a model's, which outranks a merely clean run and confirms nothing", async () => {
+test("the operator's verdict outranks a model's, which outranks an unconfirmed success and confirms nothing", async () => {
   const run = episode('sync', [sh('./sync', 'ok')]);
   const { desk, api } = await deskWith([run]);
   recordVerdict(desk, OPERATOR, { episode_id: run.id, outcome: 'failure', by: 'model' });
@@ -54,7 +54,7 @@ test("the operator's verdict outranks a model's, which outranks a merely clean r
   ).toThrow(/Only the operator/);
 });
 
-test('verdicts retune the outcomes that she has not checked, and outlive the index', async () => {
+test('verdicts retune the outcomes that the operator has not checked, and outlive the index', async () => {
   const noisy = 'abcdefghi'
     .split('')
     .map((name) => episode('sync', [sh('./sync', 'ERROR: cache is cold')], using(name)));
@@ -81,7 +81,7 @@ test('overruling one skill five times running raises an alert', async () => {
   );
 });
 
-test('she is asked to confirm a skill that is merely clean, until she has', async () => {
+test('a skill with no confirmed success asks for a verdict until it has one', async () => {
   const runs = Array.from({ length: 4 }, () => episode('sync', [sh('./sync', 'ok')], using('sync')));
   const { api } = await deskWith([...runs, episode('ship', [sh('./ship', 'no', 1)], using('ship'))]);
   const id = runs.at(-1)?.id ?? '';

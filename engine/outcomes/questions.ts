@@ -12,7 +12,7 @@ interface Use {
   outcome: OutcomeKind;
   confirmed: number;
   probability: number;
-  /** She has not ruled on it, and nothing excuses it. */
+  /** The operator has not ruled on it, and nothing excuses it. */
   open: number;
 }
 

@@ -15,7 +15,7 @@ function evidenceOf({ judged_by, outcome, reason }: Verdict): Evidence {
   return { code: `${judged_by}_verdict`, detail, points_to: outcome, call_id: null };
 }
 
-/** The operator's verdict is final. A model's settles only what the signals left unknown or merely clean, and confirms nothing. */
+/** The operator's verdict is final. A model's settles only what the signals left unknown or unconfirmed, and confirms nothing. */
 export function rule(examination: Examination, weights: Weights, verdicts: Verdict[]): Outcome {
   const weighed = weigh(examination, weights);
   const open = weighed.outcome !== 'failure' && !weighed.confirmed && examination.footing !== 'excused';

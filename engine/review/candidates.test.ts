@@ -61,7 +61,7 @@ describe('a candidate in the inbox', () => {
     expect(readFileSync(join(home, path), 'utf8')).toBe(first);
   });
 
-  it('keeps the bytes that she opened while its evidence grows, and offers the new phrasing after approval', async () => {
+  it('keeps the bytes that the operator opened while its evidence grows, and offers the new phrasing after approval', async () => {
     const test = await testInbox();
     const id = (await ask(test, 'show the balance of %', CUSTOMERS))[0]?.id ?? '';
     const { hash, files } = await test.api.inbox.diff({ id });

@@ -42,7 +42,7 @@ function fieldsOf(desk: Desk, candidate: Candidate, yaml = candidate.yaml): NewI
   };
 }
 
-/** Each of these phrasings is in the approved file, or she has taken it out or turned it down. */
+/** Each of these phrasings is in the approved file, or the operator has removed or rejected it. */
 function phrasingsIn(desk: Desk, items: Item[]): string[] {
   return items.flatMap(({ changes }) => {
     const parsed = parseReflex(snapshotText(desk, changes[0]?.mined ?? null) ?? '');
@@ -50,7 +50,7 @@ function phrasingsIn(desk: Desk, items: Item[]): string[] {
   });
 }
 
-/** Phrasings that she has not been shown arrive as a new version of the file as it now is, her edits included. */
+/** Phrasings that the operator has not been shown arrive as a new version of the current file, with its edits. */
 function offerNewPhrasings(desk: Desk, candidate: Candidate, first: Item): void {
   const source_key = `approved:${candidate.evidence_key}`;
   if (first.source_key === source_key) return;
@@ -88,7 +88,7 @@ function follow(desk: Desk, candidate: Candidate, item: Item): void {
     // Ranges widen with many a run, and the approval records the bytes that count.
     if (changed) auditItem(desk, THE_DESK, 'propose', saved, 'Compiled again from new episodes.');
   } else if (changed || item.summary !== summary || episodes.join() !== item.evidence.episodes.join()) {
-    // Once she has opened it, only its evidence grows.
+    // Once the operator has opened it, only its evidence grows.
     saveItem(desk, { ...item, summary, source_key, evidence: { ...item.evidence, episodes } });
   }
 }

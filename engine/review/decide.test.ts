@@ -20,7 +20,7 @@ describe('deciding a proposal', () => {
     ]);
   });
 
-  it('writes what she last saw or nothing, however Hermes, the disk and her decisions interleave', async () => {
+  it('writes what the operator last saw or nothing, however Hermes, the disk and decisions interleave', async () => {
     const action = fc.constantFrom(
       'patch',
       'rewrite',

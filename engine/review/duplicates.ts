@@ -45,7 +45,7 @@ async function likenessToInstalled(desk: Desk, snapshots: string[]): Promise<Ret
   if (lastIndex.key === key) return lastIndex.likeness;
   const texts: Set<string>[] = [];
   for (const snapshot of snapshots) {
-    // Reading hundreds of skills for the first time must not hold up the diff that she is waiting for.
+    // Reading hundreds of skills for the first time must not hold up the diff that the operator is waiting for.
     if (!knownTerms.has(snapshot)) await setImmediate();
     texts.push(termsIn(desk, snapshot));
   }

@@ -89,7 +89,7 @@ export function editProposal(desk: Desk, actor: Actor, id: string, files: Files,
   );
 }
 
-/** A proposal from a subject as it is now. With no files, it is the operator's open edit of that subject, if she has one. */
+/** A proposal from a subject as it is now. With no files, it is the operator's open edit of that subject, if there is one. */
 export function startEdit(desk: Desk, actor: Actor, name: string, files: Files): Proposal {
   const subject = findSubject(desk, name);
   if (!subject.present)

@@ -50,7 +50,7 @@ function formatFindings(desk: Desk, item: Item, change: Change, files: FileDiff[
     detail: after === null ? null : faultIn(path.slice(prefix.length), after),
   }));
   if (change.kind === 'skill') faults.push({ path: prefix + SKILL_FILE, detail: nameClash(desk, change) });
-  // What is live already, or was before, is hers to keep whatever Hermes's writer would say.
+  // What is live already, or was before, can be kept, whatever Hermes's writer would say.
   const blocks = change.next !== expected(change) && (item.form !== 'rollback' || item.edited);
   return faults.flatMap(({ path, detail }): Finding[] =>
     detail ? [{ check: 'format', blocks, path, detail }] : [],

@@ -18,7 +18,7 @@ export function proposalsFrom(desk: Desk, episodes: Set<string>): Item[] {
   );
 }
 
-/** What she approved or edited is hers, and is never erased. */
+/** What the operator approved or edited is never erased. */
 export function isHers(desk: Desk, { id, state, edited }: Item): boolean {
   const unsaved = desk.store.sql('SELECT 1 FROM unsaved_edits WHERE proposal_id = ?').get(id);
   return state === 'approved' || edited || unsaved !== undefined;
@@ -43,7 +43,7 @@ export function eraseProposals(desk: Desk, actor: Actor, ids: string[]): void {
     const candidate = candidates.get(item.id);
     if (isWaiting(item) || !candidate)
       return withdrawItem(desk, actor, item, 'It was made from an episode that is forgotten.');
-    // Her rejection stands, over the draft as it is without the episode.
+    // The operator's rejection stands, over the draft as it is without the episode.
     const change = reflexChange(desk, candidate.name, candidate.skill, candidate.yaml);
     const evidence = { episodes: candidate.episodes.map(({ id }) => id), notes: [] };
     saveItem(desk, {

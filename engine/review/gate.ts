@@ -39,7 +39,7 @@ function gatedChanges(item: Item): Item['changes'] {
   );
 }
 
-/** What the gate holds or, where an edit is already live, what she may compare with the text before it. */
+/** What the gate holds or, where an edit is already live, what the operator may compare with the text before it. */
 export function evaluatedChanges(item: Item): Item['changes'] {
   const gated = gatedChanges(item);
   if (gated.length > 0 || item.form !== 'unreviewed') return gated;

@@ -48,7 +48,7 @@ export interface Item extends Omit<Proposal, 'staged' | 'expires_at' | 'backtest
   source_key: string | null;
   /** The operator has seen these bytes, so from now on they never change by themselves. */
   opened: boolean;
-  /** When the inbox first listed it to her, in counted time. */
+  /** When the inbox first listed it, in counted time. */
   shown_at: string | null;
 }
 

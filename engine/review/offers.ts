@@ -13,7 +13,7 @@ export interface Offer {
   /** Names the exact bytes. A new key is a new item, and a rejected key is not offered again. */
   key: string;
   summary: string;
-  /** What she should read first. */
+  /** What the operator should read first. */
   files: FileDiff[];
   skill?: string;
   evidence?: Partial<Evidence>;

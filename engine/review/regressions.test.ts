@@ -48,7 +48,7 @@ async function madeWorse(guarded: boolean): Promise<TestInbox> {
 }
 
 describe('a version whose record is clearly worse than the one before', () => {
-  it('is rolled back by the guard, she is told, and her undoing of that stands', async () => {
+  it('is rolled back by the guard, the operator is told, and an undo of that stands', async () => {
     const test = await madeWorse(true);
     expect(test.read(NOTES)).toBe(GOOD);
     const told = (await test.api.app.alerts()).find(({ alert_type }) => alert_type === 'rolled_back');
@@ -59,7 +59,7 @@ describe('a version whose record is clearly worse than the one before', () => {
     expect(test.read(NOTES)).toBe(BAD);
   });
 
-  it('gets only a suggestion without the guard, and one that she rejects is not overruled later', async () => {
+  it('gets only a suggestion without the guard, and a rejected one is not overruled later', async () => {
     const test = await madeWorse(false);
     const [suggestion] = await skillProposals(test);
     expect([test.read(NOTES), suggestion]).toMatchObject([

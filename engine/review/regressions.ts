@@ -67,7 +67,7 @@ function goBack(desk: Desk, regression: Regression, to: Version, guarded: boolea
   const { id, skill, detail } = regression;
   const change = { ...unchanged(skill), next: to.snapshot };
   const known = findItem(desk, id);
-  // Her word stands: a suggestion that she turned down or edited, and a section that she has protected since.
+  // The operator's decisions stand: a rejected or edited suggestion, and a section that has been protected since.
   if (
     guarded &&
     (!known || (known.state === 'pending' && !known.edited)) &&

@@ -209,7 +209,7 @@ describe('a record that Hermes decides too', () => {
     expect(read(NOTES)).toBe(skillText('notes'));
   });
 
-  it('becomes another proposal when it is rewritten after she looked', async () => {
+  it('becomes another proposal when it is rewritten after the operator looked', async () => {
     const { api, home, read, waiting } = await testInbox();
     stage(home, 'a1', patch('First', 'One'));
     await waiting();
@@ -275,7 +275,7 @@ describe('paths in a staged record', () => {
 describe("Hermes's staged memory writes", () => {
   const MEMORY = 'memories/MEMORY.md';
 
-  it('add, replace and remove whole entries, and follow one another until she has opened them', async () => {
+  it('add, replace and remove whole entries, and follow one another until the operator has opened them', async () => {
     const { api, home, read, waiting } = await testInbox();
     stage(home, 'm1', { action: 'add', target: 'memory', content: ' Likes tea. ', old_text: null }, 'memory');
     stage(home, 'm2', { action: 'add', target: 'memory', content: 'Works late.' }, 'memory');

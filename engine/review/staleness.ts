@@ -52,7 +52,7 @@ export function checkBases(desk: Desk, homeChanged: boolean): void {
 
 /**
  * Hermes often stages several writes to one skill. Those that the operator has not opened yet follow
- * her approval of another, where they apply exactly; any other goes stale.
+ * the operator's approval of another, where they apply exactly; any other goes stale.
  */
 export function followApproval(desk: Desk, approved: Item): void {
   const written = new Map(approved.changes.map((change) => [change.path, change.next]));

@@ -12,7 +12,7 @@ const MANY = Object.fromEntries(
 );
 
 describe('a change that went live without review', () => {
-  it('stops waiting once she has rolled the skill back, however far', async () => {
+  it('stops waiting once the operator has rolled the skill back, however far', async () => {
     const { api, home, waiting } = await testInbox();
     putFile(home, NOTES, skillText('notes', 'Second.'));
     await api.inbox.approve({ id: (await waiting())[0]?.id ?? '' });
@@ -54,7 +54,7 @@ describe('a change that went live without review', () => {
     expect([read(NOTES), await waiting()]).toMatchObject([skillText('notes', 'Twice.'), [{ id }]]);
   });
 
-  it('is neither kept nor reverted once it has changed again since she looked', async () => {
+  it('is neither kept nor reverted once it has changed again since the operator looked', async () => {
     const { api, home, read, waiting } = await testInbox();
     putFile(home, NOTES, skillText('notes', 'Once.'));
     const id = (await waiting())[0]?.id ?? '';

@@ -130,7 +130,7 @@ function refresh(desk: Desk, item: Item, versions: Version[]): void {
   const reason = 'The change is no longer on disk.';
   if (changes.length === 0)
     return auditItem(desk, THE_DESK, 'reject', moveItem(desk, THE_DESK, item, 'reject', reason), reason);
-  // What she has seen stays as it is, and goes stale; unless part of it moved or was put back, which brings no new byte.
+  // What the operator has seen stays as it is, and goes stale; unless part of it moved or was put back, which brings no new byte.
   const sameBytes = changes.every(
     ({ subject_id, base, live }) =>
       live === base || item.changes.some((seen) => seen.subject_id === subject_id && seen.live === live),

@@ -40,7 +40,7 @@ describe("a job's live reflex", () => {
     expect(await job.api.routing.reflex({ name: 'task' })).toMatchObject({ state: 'live', failed_runs: 0 });
   });
 
-  it('stays live while its command fails, and serves again once that is mended', async () => {
+  it('stays live while its command fails, and serves again once that is fixed', async () => {
     const job = await meterJob(routedDesk());
     await job.start();
     for (let n = 0; n < 5; n++) {

@@ -39,7 +39,7 @@ export function suspend(desk: Desk, { id }: Pick<Reflex, 'id'>, why: string, act
   });
 }
 
-/** Once the operator has moved a reflex on, its suspension needs her no longer. */
+/** Once the operator has moved a reflex on, its suspension needs no more attention. */
 export function dismissPastSuspensions(desk: Desk, reflexes: Reflex[]): void {
   const suspended = new Set(reflexes.filter(({ state }) => state === 'suspended').map(({ name }) => name));
   for (const { id, alert_type, subject } of openAlerts(desk)) {

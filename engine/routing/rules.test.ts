@@ -235,7 +235,7 @@ describe('rule 5: in doubt the model takes the request', () => {
   });
 });
 
-it("rule 6: the owner's reflexes and hints serve no other sender, and not even her in a shared chat", async () => {
+it("rule 6: the owner's reflexes and hints serve no other sender, and not even the owner in a shared chat", async () => {
   const { goLive, turn, desk } = routedDesk();
   await goLive();
   markSender(desk, OPERATOR, { platform: 'telegram', sender: 'ada' }, true);

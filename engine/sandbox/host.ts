@@ -60,7 +60,7 @@ export async function searchPath(): Promise<string[]> {
   );
 }
 
-/** Her own tools are often links to a file somewhere else in her home folder. */
+/** The operator's own tools are often links to a file elsewhere in their home folder. */
 function linkedTools(folder: string): string[] {
   if (!isWithin(homedir(), folder)) return [];
   try {

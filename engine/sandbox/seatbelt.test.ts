@@ -55,7 +55,7 @@ it.each([
 ])('%s is run as %s', (text, run) => expect(withCopyPaths(LAYOUT, text)).toBe(run));
 
 describe.skipIf(process.platform === 'win32')('with a real shell', () => {
-  it('leads ~ to the copy and to her own packages, and keeps temporary files in the sandbox', async () => {
+  it('leads ~ to the copy and to the operator’s own packages, and keeps temporary files in the sandbox', async () => {
     const root = scratch();
     const [realHome, home, temp, store] = [
       join(root, 'op'),

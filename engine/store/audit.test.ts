@@ -28,7 +28,7 @@ test.each([
   ['DELETE FROM audit WHERE seq = 2', 2],
   ['DELETE FROM audit WHERE seq = 3', 3],
   ['DELETE FROM audit', 1],
-])('after "%s" the chain is broken at entry %i, and later entries do not mend it', (sql, entry) => {
+])('after "%s" the chain is broken at entry %i, and later entries do not repair it', (sql, entry) => {
   const { desk } = logOfThree();
   expect(verifyAudit(desk)).toMatchObject({ ok: true, entries: 3 });
   desk.store.db.exec(`DROP TRIGGER audit_is_not_edited; DROP TRIGGER audit_is_not_deleted; ${sql}`);

@@ -167,13 +167,13 @@ test('a mass change of deletions, a move, edits and a new skill is undone as one
 
 test('a mass change is not undone at all if one of its skills has changed again', async () => {
   const { api, home, batch } = massChange();
-  put(home, 'skills/merged/SKILL.md', skillText('merged', 'Her own later work.'));
+  put(home, 'skills/merged/SKILL.md', skillText('merged', 'Later work.'));
   const now = fingerprint(home);
   await expect(api.versions.rollbackBatch({ batch, reason })).rejects.toThrow('merged has changed again');
   expect(fingerprint(home)).toEqual(now);
 });
 
-test('a rollback is refused to the agent, with nothing to go back to, and over a change that she has not seen', async () => {
+test('a rollback is refused to the agent, with nothing to go back to, and over a change that the operator has not seen', async () => {
   const { api, desk, home } = testDesk('v0.19.0');
   scanHome(desk);
   const subject = 'bank-sync';

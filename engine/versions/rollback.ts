@@ -103,7 +103,7 @@ function lostWith(desk: Desk, skill: Subject, deletion: Version | undefined): Ch
 
 /**
  * Appends a version with the bytes of version `to` (by default, of the one before the current).
- * `expect` is the version that was current when she looked. The caller checks who may act.
+ * `expect` is the version that was current when the operator looked. The caller checks who may act.
  */
 export function rollback(
   desk: Desk,

@@ -141,7 +141,7 @@ export function BacktestPanel({ proposalId, yaml: typed, isJob }: Props): ReactN
           result ? (
             <Figures result={result} yaml={yaml} proposalId={proposalId} isJob={isJob} />
           ) : (
-            <p className="muted">Mend the errors in the file, and the back-test will run again.</p>
+            <p className="muted">Fix the errors in the file, and the back-test will run again.</p>
           )
         }
       </Loaded>

@@ -158,7 +158,7 @@ interface Props {
   onOpen?: (task: TaskInput) => void;
 }
 
-/** Shows the cost first: nothing is spent until she presses Start. */
+/** Shows the cost first: nothing is spent until the operator presses Start. */
 export function StartButton({
   task,
   skill,

@@ -73,7 +73,7 @@ function Proposals({
   const choose = (one: string): void =>
     setTicked((was) => new Set(was.has(one) ? [...was].filter((other) => other !== one) : [...was, one]));
   const toggleList = (): unknown => usePreferences.setState({ listHidden: !listHidden });
-  // She may have moved on, to another proposal or screen, while the decision was being written.
+  // The operator may have moved on, to another proposal or screen, while the decision was being written.
   const openNext = (): unknown => id && isAt(links.proposal(id)) && open(ids[at + 1] ?? ids[at - 1]);
 
   useListKeys(ids, id, open, 'proposal');

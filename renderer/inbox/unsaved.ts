@@ -52,7 +52,7 @@ export function useEdits({ proposal: { id, hash }, files, unsaved }: Review): Ed
       const sent = useTyped.getState()[key] ?? unsaved;
       const saved = await client.inbox.edit({ id, expect: hash, files: sent });
       await queryClient.invalidateQueries({ queryKey: api.inbox.key() });
-      // What she typed while it was being saved belongs to the new bytes.
+      // What the operator typed while it was being saved belongs to the new bytes.
       const later = Object.entries(useTyped.getState()[key] ?? {}).filter(
         ([path, text]) => text !== sent[path],
       );

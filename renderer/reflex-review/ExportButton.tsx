@@ -58,7 +58,7 @@ function ExportDialog({ source, onClose }: { source: Source; onClose: () => void
               checked={readOnly}
               onChange={({ target }) => setReadOnly(target.checked)}
             />
-            I know that nothing is changed or sent. Record my word with the script.
+            I know that nothing is changed or sent. Record this confirmation with the script.
           </label>
         </fieldset>
       )}

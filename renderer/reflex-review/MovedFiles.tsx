@@ -5,12 +5,12 @@ import { Button } from '../ui/controls.tsx';
 import { Notice } from '../ui/layout.tsx';
 
 interface Moved {
-  /** With approval held back until she has acknowledged the change. */
+  /** With approval held back until the operator has acknowledged the change. */
   review: Review;
   notice: ReactNode;
 }
 
-/** The page follows the disk, so a script could change unseen between her reading it and her approving. */
+/** The page follows the disk, so a script could change unseen between being read and being approved. */
 export function useMovedFiles(review: Review): Moved {
   const text = review.files[0]?.after;
   // A decided proposal binds nothing, so one that is reopened starts afresh.

@@ -15,7 +15,7 @@ interface Props {
   folderQuestion: ReactNode;
 }
 
-/** Says as she types whether the reflex would fire, and with which values. */
+/** Says, as a request is typed, whether the reflex would fire, and with which values. */
 export function TryPhrasing({ source, outline, folderQuestion }: Props): ReactNode {
   const [request, setRequest] = useState('');
   const input = { ...source, request };

@@ -52,7 +52,7 @@ export function Palette(): ReactNode {
   const [typed, setTyped] = useState('');
   const [chosen, setChosen] = useState({ id: '', top: '' });
   const shown = matching(useEntries(), typed.trim());
-  // Entries may arrive after she has typed: a new best match takes the selection.
+  // Entries may arrive after the operator has typed: a new best match takes the selection.
   const top = shown[0]?.id ?? '';
   return (
     <Modal label="Search" className="palette" onClose={closeOverlay}>

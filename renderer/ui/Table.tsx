@@ -7,7 +7,7 @@ import { useShortcut } from './shortcuts.ts';
 
 const ROW_HEIGHT = 36;
 
-/** Each table's sort and last row, by its label, so that Back finds her place in a long one. */
+/** Each table's sort and last row, by its label, so that Back restores the scroll position in a long one. */
 const places = new Map<string, { sort?: Sort; cursor?: string }>();
 
 export interface Column<Row> {

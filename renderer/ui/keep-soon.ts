@@ -9,7 +9,7 @@ export function cancelKeeping(key: string): void {
   clearTimeout(timers.get(key));
 }
 
-/** Hands an unsaved edit to the engine once she pauses, even if she has left its screen by then. */
+/** Hands an unsaved edit to the engine once typing pauses, even if its screen has been left by then. */
 export function keepSoon(key: string, keep: () => Promise<unknown>, afterMs = KEEP_AFTER_MS): void {
   cancelKeeping(key);
   const warn = (error: unknown): void =>

@@ -32,7 +32,7 @@ function Changes({ label, rows }: { label: string; rows: [name: string, change: 
 }
 
 export function RollbackDialog(props: { subject: Subject; to: Version; onClose: () => void }): ReactNode {
-  // As it was when she opened this: a change that arrives meanwhile makes the rollback refuse.
+  // As it was when the dialog opened: a change that arrives meanwhile makes the rollback refuse.
   const [{ subject, to }] = useState(props);
   const diff = useQuery(
     api.versions.diff.queryOptions({ input: { before: subject.snapshot, after: to.snapshot } }),

@@ -10,7 +10,7 @@ export const Sender = z.object({
   name: z.string().nullable(),
   /** `owner`, `platform:sender`, or null for nobody. */
   person: z.string().nullable(),
-  /** The operator can say whether this is herself. */
+  /** The operator can say whether this is their own account. */
   markable: z.boolean(),
   episodes: z.number(),
   last_at: Time,

@@ -16,10 +16,10 @@ export const ProposalFile = FileDiff.extend({
 });
 export type ProposalFile = z.infer<typeof ProposalFile>;
 
-/** What the operator reads before she decides. */
+/** What the operator reads before deciding. */
 export const Review = z.object({
   proposal: Proposal,
-  /** The files that change, then those of the same skill that she could also edit. */
+  /** The files that change, then those of the same skill that can also be edited. */
   files: z.array(ProposalFile),
   /** What approving a reflex binds besides its file, with the hash of each. */
   bound: z.record(z.string(), z.string()),

@@ -51,7 +51,7 @@ export const Outline = z.object({
   folder: z.object({
     path: z.string().nullable(),
     status: z.enum(['present', 'missing', 'unset', 'not_needed']),
-    /** Folders on this machine that she may mean, best first. */
+    /** Folders on this machine that the operator may mean, best first. */
     suggestions: z.array(z.string()),
   }),
   /** The scripts that an approval binds; `text` is null for one that is not there. */
@@ -62,7 +62,7 @@ export const Outline = z.object({
   no_script: z.string().nullable(),
   /** Why it cannot become a cron script; null if it can. */
   no_cron_script: z.string().nullable(),
-  /** The programs whose effects the desk cannot see. A cron script needs her word that they change nothing. */
+  /** The programs whose effects the desk cannot see. For a cron script, the operator must confirm that they change nothing. */
   unseen_programs: z.array(z.string()),
 });
 export type Outline = z.infer<typeof Outline>;

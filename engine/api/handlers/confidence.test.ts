@@ -93,8 +93,8 @@ test('every suggestion leads to a proposal, the same one each time, and writes n
 });
 
 test('a recovery is offered as a patch, which the mode then links', async () => {
-  const mended = episode('ship it', [sh('./ship', 'no lane 7', 1), sh('./ship --harbour north', 'shipped')]);
-  const { api } = await shipping([failed('no lane 4'), mended]);
+  const fixed = episode('ship it', [sh('./ship', 'no lane 7', 1), sh('./ship --harbour north', 'shipped')]);
+  const { api } = await shipping([failed('no lane 4'), fixed]);
   const [mode] = (await api.confidence.skill({ name: 'ship' })).modes;
   const { proposal_id } = await api.confidence.proposeRecovery({ skill: 'ship', mode: mode?.id ?? '' });
   const { files } = await api.inbox.diff({ id: proposal_id });

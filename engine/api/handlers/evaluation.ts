@@ -26,7 +26,7 @@ async function planOf(desk: Desk, task: Task): Promise<JobPlan> {
   if (task.kind === 'opinion') return planOpinion(desk, task);
   if (task.kind === 'draft') return planDraft(desk, task);
   const plan = task.kind === 'evaluate' ? planEvaluation(desk, task) : planImprovement(desk, task);
-  // A machine with no sandbox is told so now, not after she has agreed to the cost.
+  // A machine with no sandbox is told so now, not after the operator has agreed to the cost.
   await (await openSandbox({ folders: [] })).close();
   return plan;
 }

@@ -33,7 +33,7 @@ export const reflexes = on.router({
     setFolder(desk, actor, input.id, input.cwd),
   ),
   dryRun: on.dryRun.handler(({ context: { desk, actor }, input }) => {
-    // Even in a sandbox the steps read her files, and no approval of Hermes's would see it.
+    // Even in a sandbox the steps read the operator's files, and no approval of Hermes's would see it.
     if (input.run) requireOperator(actor, "run a dry-run's steps");
     const found = findSource(desk, input);
     const file = requireReflex(found.yaml, input.id ?? 'The reflex');

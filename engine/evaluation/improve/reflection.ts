@@ -12,7 +12,7 @@ const Edits = z.object({ edits: z.array(Edit).min(1) });
 export interface Material {
   text: string;
   bounds: Bounds;
-  /** The failure mode that she started from. */
+  /** The failure mode that the operator started from. */
   focus: string | undefined;
   failed: Episode[];
   succeeded: Episode[];
@@ -53,7 +53,7 @@ function evidenceIn({ text, focus, failed, succeeded, runs }: Material): string 
 function editPrompt(material: Material, diagnosis: string, count: number): string {
   const { bounds, tried } = material;
   return [
-    `Write ${count} different, targeted edits to this agent skill. Each must mend the diagnosed cause by itself, in general and not only for these requests.`,
+    `Write ${count} different, targeted edits to this agent skill. Each must fix the diagnosed cause by itself, in general and not only for these requests.`,
     evidenceIn(material),
     `Diagnosis: ${diagnosis}`,
     ...(tried.length > 0 ? [`Already tried:\n${tried.join('\n')}`] : []),

@@ -65,7 +65,7 @@ export function approvedCases(desk: Desk, skill: Subject): SkillCase[] {
   throw new Refusal('no_suite', `${skill.name} has no approved test cases. ${advice}`);
 }
 
-/** Her own save is her approval. */
+/** The operator's own save counts as approval. */
 export function saveSuite(
   desk: Desk,
   actor: Actor,

@@ -78,7 +78,7 @@ function suggestedCases(desk: Desk, skill: string, successes: Episode[]): Case[]
   return [...(cases.length > 0 ? cases : [STARTER]), ...lookAlikes(desk, skill, own).map(lookAlikeFrom)];
 }
 
-/** Keeps her comments and layout. */
+/** Keeps the operator's comments and layout. */
 function withCases(text: string, path: string, cases: Case[]): string {
   const known = requireSuite(text, path).cases;
   const names = new Set(known.map(({ name }) => name));

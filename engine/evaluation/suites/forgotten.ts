@@ -97,7 +97,7 @@ function erasePastVersions(desk: Desk, episodes: Set<string>): void {
   }
 }
 
-/** The suites that quote these episodes and are left alone, because they are the only copy of her other cases. */
+/** The suites that quote these episodes and are left alone, because they are the only copy of the operator's other cases. */
 export function suitesKept(desk: Desk, episodes: Set<string>): string[] {
   // An unsaved suite need not parse.
   const quotes = (text: string): boolean => text !== '' && [...episodes].some((id) => text.includes(id));

@@ -22,7 +22,7 @@ function nameOf(request: string): string {
     .replace(/\p{Cs}/gu, '');
 }
 
-/** With its folder at hand, only what the sandbox cannot do is replayed. */
+/** When its folder is available, only what the sandbox cannot do is replayed. */
 function recordingsOf(steps: Step[], hasFolder: boolean): Recorded[] {
   const needed = (step: Step): boolean =>
     !hasFolder ||

@@ -53,7 +53,7 @@ describe("a skill's suite", { timeout: 60_000 }, () => {
     expect([...drafted.values()].flat().some((each) => each.expect.skill_loaded === false)).toBe(true);
   });
 
-  it('is changed only by the operator, and an edit on disk counts once she keeps it', async () => {
+  it('is changed only by the operator, and an edit on disk counts once the operator keeps it', async () => {
     const { api, desk, home } = testDesk('v0.19.0');
     await api.app.refresh();
     await expect(directClient(desk, AGENT).evaluation.saveSuite(FILE)).rejects.toThrow('Only the operator');

@@ -3,7 +3,7 @@ import type { Desk } from '../../store/desk.ts';
 
 const keyOf = (skillPath: string): string => `unsaved_suite:${skillPath}`;
 
-/** What she has typed into a skill's suite and not yet saved. It judges nothing. */
+/** What the operator has typed into a skill's suite and not yet saved. It judges nothing. */
 export function unsavedSuite(desk: Desk, skillPath: string): SuiteFile | null {
   const kept = desk.store
     .sql<string>('SELECT value FROM settings WHERE key = ?')

@@ -26,7 +26,7 @@ export interface Signal {
   label: string;
   /** What it adds to the log-odds of success, before any verdict retunes it. */
   weight: number;
-  /** It vouches for a success, which is otherwise merely clean. */
+  /** It vouches for a success, which is otherwise unconfirmed. */
   confirms?: true;
   find(scene: SignalContext): SignalMatch | null;
 }

@@ -232,7 +232,7 @@ export function* interpret(file: ReflexFile, start: Start): Generator<PendingSte
   }
 }
 
-/** Interprets to the end, where every result is at hand. */
+/** Interprets to the end, where every result is already known. */
 export function play(file: ReflexFile, start: Start, reply: (move: PendingStep) => StepReply): Ending {
   const run = interpret(file, start);
   let next = run.next(null);

@@ -126,7 +126,7 @@ export function bindingHash(contents: Map<string, Buffer>): string {
 
 export interface BindingCheck {
   holds: boolean;
-  /** The reflex's own file is no longer the approved one. Only a new approval or a rollback mends that. */
+  /** The reflex's own file is no longer the approved one. Only a new approval or a rollback fixes that. */
   fileChanged: boolean;
   /** What differs from the approval. */
   changes: FileDiff[];

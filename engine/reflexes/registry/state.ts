@@ -81,7 +81,7 @@ export function setReflexState(
   return desk.store.transaction('desk', () => {
     settleReflexes(desk);
     const reflex = findReflex(desk, id);
-    // A suspension can be lifted by re-approval, which must never revive what she disabled.
+    // A suspension can be lifted by re-approval, which must never revive what the operator disabled.
     if (reflex.state === state || (reflex.state === 'disabled' && state === 'suspended')) return reflex;
     checkMove(actor, reflex, state);
     const suspended_from = state === 'suspended' ? reflex.state : null;

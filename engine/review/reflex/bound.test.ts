@@ -29,7 +29,7 @@ async function proposed() {
 
 describe('the hash of a proposed reflex', () => {
   it.each(['work/bin/hours', 'home/skills/time/SKILL.md', 'home/skills/time/scripts/words.py'])(
-    'no longer approves it once %s has changed, until she looks again',
+    'no longer approves it once %s has changed, until the operator looks again',
     async (path) => {
       const { api, root, id } = await proposed();
       const { hash } = await api.inbox.diff({ id });

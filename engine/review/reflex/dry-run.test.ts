@@ -78,12 +78,12 @@ describe.skipIf(process.platform === 'win32')('a dry-run', () => {
     expect(run).toMatchObject({ ok: true, folder: work, notes: [expect.stringContaining('no folder yet')] });
   });
 
-  it('finds her own tool, linked from ~/.local/bin, though the desk was started without it on the PATH', async () => {
+  it('finds the operator’s own tool, linked from ~/.local/bin, though the desk was started without it on the PATH', async () => {
     const { api, root, work } = testDesk();
-    mkdirSync(join(root, 'her/.local/bin'), { recursive: true });
-    writeFileSync(join(root, 'her/tally.sh'), '#!/bin/sh\necho 42\n', { mode: 0o755 });
-    symlinkSync('../../tally.sh', join(root, 'her/.local/bin/tally'));
-    vi.stubEnv('HOME', join(root, 'her'));
+    mkdirSync(join(root, 'operator/.local/bin'), { recursive: true });
+    writeFileSync(join(root, 'operator/tally.sh'), '#!/bin/sh\necho 42\n', { mode: 0o755 });
+    symlinkSync('../../tally.sh', join(root, 'operator/.local/bin/tally'));
+    vi.stubEnv('HOME', join(root, 'operator'));
     onTestFinished(() => void vi.unstubAllEnvs());
     const run = await api.reflexes.dryRun({ yaml: reflexYaml(['tally'], { cwd: work }), request, run: true });
     expect(run).toMatchObject({ ok: true, steps: [{ output: '42' }], changes: [] });

@@ -57,7 +57,7 @@ export function unseenPrograms({ steps }: ReflexFile): string[] {
   ];
 }
 
-/** One clean dry-run would not show what a program does on another day, so only her word will do. */
+/** One clean dry-run would not show what a program does on another day, so the operator has to confirm that it changes nothing. */
 function statementOn(actor: Actor, file: ReflexFile, stated: boolean): string | null {
   const programs = unseenPrograms(file)
     .map((program) => `"${program}"`)
@@ -158,7 +158,7 @@ function asCronScript(
   if (obstacle) throw new Refusal('not_exportable', `${file.name} cannot be a cron script. ${obstacle}`);
   const statement = statementOn(actor, file, read_only);
   const settings = settingsFor(desk, file, schedule);
-  // Her word is about the scripts as they are now.
+  // The confirmation covers the scripts as they are now.
   const pinned = boundScripts(file, surroundings.skillDir).flatMap(({ path, content }) =>
     content ? pinOf(resolve(surroundings.skillDir, path)) : [],
   );

@@ -63,14 +63,14 @@ const wait = ({ clock }: TestInbox, days: number): void =>
 
 it("proposes a branch for runs that the reflex keeps handing over, after the operator's own", async () => {
   const test = await approvedJob(
-    (yaml) => `# Mine\n${yaml.replace('answer: silent', 'answer: silent\ndescription: Hers')}`,
+    (yaml) => `# Mine\n${yaml.replace('answer: silent', 'answer: silent\ndescription: Edited')}`,
   );
   const handedOver = { by_reflex: true, api_calls: 1 };
   expect(await ran(test, times(4, 'gauge warming up'), handedOver)).toEqual([]);
 
   const [version] = (await ran(test, times(8, 'gauge warming up'), handedOver)) as [Proposal];
   expect(version).toMatchObject({ subject: 'tide', summary: expect.stringContaining('12 runs') });
-  expect(await textOf(test, version)).toMatch(/^# Mine\n[^]*Hers[^]*gauge warming up/);
+  expect(await textOf(test, version)).toMatch(/^# Mine\n[^]*Edited[^]*gauge warming up/);
   expect(branchesOf(await fileOf(test, version))[0]?.when).toMatchObject({
     tide: { shapes: ['level steady'] },
   });
@@ -98,7 +98,7 @@ it('proposes nothing for runs that failed', async () => {
   expect(await ran(test, times(12, 'gauge warming up'), { reply: null, ending: 'no_reply' })).toEqual([]);
 });
 
-it('after an edit of the prompt, proposes the file learned again, with her folder; and drops it with the job', async () => {
+it('after an edit of the prompt, proposes the file learned again, with the chosen folder; and drops it with the job', async () => {
   const test = await approvedJob((yaml) => yaml.replace(/cwd: .*/, 'cwd: /srv/pier'));
   const request = 'Watch the tide gauge closely.';
   listJob(test, request);

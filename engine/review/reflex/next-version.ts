@@ -123,7 +123,7 @@ export function offerNextVersion(desk: Desk, reflex: Reflex, candidate: Candidat
   };
   const version = !isDue ? null : cause === 'prompt' ? afterPromptEdit(known) : fromExits(known);
   let item = waiting;
-  // One from exits that merely lost a few runs stays, or it could come and go all week.
+  // One from exits that only lost a few runs stays, or it could come and go all week.
   if (item && (causeOf(item) !== cause || (!version && (cause === 'prompt' || item.state === 'stale')))) {
     withdrawItem(desk, THE_DESK, item, 'The history no longer supports it.');
     item = undefined;

@@ -83,7 +83,7 @@ describe('hints', () => {
     expect(await routes()).toEqual(['SLOW', 'SLOW', 'SLOW']);
   });
 
-  it('prefer the skill that has succeeded together with the one at hand', async () => {
+  it('prefer the skill that has succeeded together with the one already loaded', async () => {
     const at = (day: number): string => `2026-12-${day}T10:00:00.000Z`;
     const together = [10, 11, 12].flatMap((day) => [
       episode('open the ledger', [sh('ledger open')], {

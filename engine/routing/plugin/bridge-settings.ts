@@ -18,7 +18,7 @@ export function installedSettings(desk: Desk): BridgeSettings | null {
   }
 }
 
-/** The command is absolute, since a gateway's PATH is not the operator's. Deadlines that she changed are kept. */
+/** The command is absolute, since a gateway's PATH is not the operator's. Edited deadlines are kept. */
 export function bridgeSettings(desk: Desk): BridgeSettings {
   return {
     protocol: PROTOCOL,

@@ -43,7 +43,7 @@ function mountDiff(element: HTMLElement, path: string, value: string, before: st
   };
 }
 
-/** Tabbing through the page must not type into a file: Tab indents only once she has moved the cursor. Escape leaves. */
+/** Tabbing through the page must not type into a file: Tab indents only once the operator has moved the cursor. Escape leaves. */
 function letKeyboardOut(code: monaco.editor.IStandaloneCodeEditor, host: HTMLElement): void {
   const tabLeaves = (tabFocusMode: boolean): void => code.updateOptions({ tabFocusMode });
   tabLeaves(true);
@@ -72,7 +72,7 @@ export default function MonacoEditor({
   const element = useRef<HTMLDivElement>(null);
   const [mounted, setMounted] = useState<Mounted | null>(null);
   const [mounts, remount] = useReducer((count: number) => count + 1, 0);
-  /** Texts that she typed and the parent has yet to hand back: a late one must not overwrite newer typing. */
+  /** Texts that the operator typed and the parent has yet to hand back: a late one must not overwrite newer typing. */
   const typed = useRef<string[]>([]);
   const latestValue = useEffectEvent(() => value);
   /** Monaco holds one kind of line ending, so it gets the plain text, and edits take their endings from this. */

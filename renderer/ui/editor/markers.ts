@@ -23,7 +23,7 @@ async function mark(model: Model, errorsIn: Check): Promise<void> {
   monaco.editor.setModelMarkers(model, 'desk', markers);
 }
 
-/** Underlines a text's errors as she types, for as long as its model lives. */
+/** Underlines a text's errors during typing, for as long as its model lives. */
 export function markErrors(model: Model | null, errorsIn: Check): void {
   if (!model || model.isDisposed() || watched.has(model)) return;
   watched.add(model);

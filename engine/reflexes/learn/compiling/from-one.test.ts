@@ -14,7 +14,7 @@ it('gives a follow-up a phrasing that stands alone, and never fires on the follo
 });
 
 it('has the request give what the model made up', () => {
-  const made = draft(episode('commit my work', [sh('git commit -m "Mend the login form"', 'done')]));
+  const made = draft(episode('commit my work', [sh('git commit -m "Fix the login form"', 'done')]));
   expect(served([made], 'git commit "Add a footer"')).toEqual(['git commit -m "Add a footer"']);
   expect(served([made], 'commit my work')).toBeNull();
 });

@@ -83,7 +83,7 @@ describe('a candidate', () => {
     expect(await after(testDesk(), masked)).toEqual([]);
   });
 
-  it('belongs to one person, until the operator says that the sender is herself', async () => {
+  it('belongs to one person, until the operator says that the sender is their own account', async () => {
     const t = testDesk();
     const theirs = { platform: 'telegram', sender: '42' };
     expect(await after(t, [feed('Nemo'), feed('Dory'), ...feeds(theirs)])).toMatchObject([

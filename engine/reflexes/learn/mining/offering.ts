@@ -38,7 +38,7 @@ export function whyNotOffer(fired: Fired[]): Reason | null {
 function failsOften(failures: number, of: number): Reason {
   return {
     code: 'fails_often',
-    detail: `It failed ${failures} of the last ${of} times. Mend the skill first: a reflex would repeat the fault.`,
+    detail: `It failed ${failures} of the last ${of} times. Fix the skill first: a reflex would repeat the fault.`,
   };
 }
 

@@ -19,7 +19,7 @@ branches:
     answer: "Closed {{tide.side}}: {{gauge.output}}"
 `).file;
 
-it("adds a branch and its step after the operator's own, under her ids, and keeps her comments", () => {
+it("adds a branch and its step after the operator's own, under their ids, and keeps their comments", () => {
   const approved = written(`steps:
   # The one on the pier
   - id: gauge

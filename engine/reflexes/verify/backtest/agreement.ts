@@ -27,7 +27,7 @@ interface Finding {
 
 export interface Comparison extends Finding {
   agreed: boolean;
-  /** A step failed and the model then mended it, as it would have when the reflex stopped there and handed over. */
+  /** A step failed and the model then fixed it, as it would have when the reflex stopped there and handed over. */
   recovered: boolean;
   /** The model also ran code of its own, which passed for digging. */
   probed: boolean;

@@ -70,22 +70,22 @@ it('does not count a run in which the same steps failed', () => {
   expect(backtest(fileFrom(history), history, history.slice(3)).verdicts.at(-1)).toBe('failed');
 });
 
-describe('a step that failed for the model too, which it then mended', () => {
+describe('a step that failed for the model too, which it then fixed', () => {
   const stuck = sh('./pump 5', 'Error: no pressure', 1);
-  const mended = (...steps: Step[]) => episode('water 5 litres', steps);
+  const fixed = (...steps: Step[]) => episode('water 5 litres', steps);
   const verdictsOf = (...later: (() => Episode)[]) => {
     const taught = [water(2), water(3), water(4)];
     return backtest(fileFrom(taught), [...taught, ...later.map((each) => each())]).verdicts.slice(3);
   };
-  const otherWay = () => mended(stuck, sh('./bucket 5'));
+  const otherWay = () => fixed(stuck, sh('./bucket 5'));
 
   it('is not wrong, since the reflex would have handed over there', () => {
-    const again = () => mended(stuck, sh('./valve open'), sh('./pump 5'));
+    const again = () => fixed(stuck, sh('./valve open'), sh('./pump 5'));
     expect(verdictsOf(otherWay, again)).toEqual(['failed', 'failed']);
   });
 
   it('is wrong if the model had already done something that the reflex does not', () => {
-    expect(verdictsOf(() => mended(sh('./valve open'), stuck, sh('./bucket 5')))).toEqual(['wrong']);
+    expect(verdictsOf(() => fixed(sh('./valve open'), stuck, sh('./bucket 5')))).toEqual(['wrong']);
   });
 
   it('is wrong from the third time in a row', () => {

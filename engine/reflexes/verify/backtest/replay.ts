@@ -144,8 +144,8 @@ function wasForeseen(slot: Slot, value: string, earlier: Set<string>, now: Date)
 /** All that the episodes so far have shown of the reflex. */
 interface Known {
   runs: number;
-  /** How many of the latest runs, in a row, the model had to mend. */
-  mended: number;
+  /** How many of the latest runs, in a row, the model had to fix. */
+  fixed: number;
   templates: Set<string>;
   values: Map<string, Set<string>>;
 }
@@ -172,12 +172,12 @@ function verdictOn(
     return { verdict: 'failed', detail: 'The model ran the same steps, and the episode failed.' };
   if (comparison.verdict === 'handed_over' || (comparison.verdict === 'failed' && !comparison.recovered))
     return { verdict: comparison.verdict, detail: comparison.detail };
-  // A step that has to be mended every time is no longer how the work is done.
-  if (comparison.recovered && known.mended + 1 < FEWEST_EPISODES)
+  // A step that has to be fixed every time is no longer how the work is done.
+  if (comparison.recovered && known.fixed + 1 < FEWEST_EPISODES)
     return {
       verdict: 'failed',
       detail:
-        'The model began with the same steps, and mended one that failed. The reflex would have stopped there and handed over.',
+        'The model began with the same steps, and fixed one that failed. The reflex would have stopped there and handed over.',
     };
   if (!comparison.agreed) {
     const verdict = begins && known.runs < FEWEST_EPISODES ? 'earlier' : 'wrong';
@@ -220,14 +220,14 @@ export function backtestFiguresOf(
  * its steps, its phrasing and room for its values. It counts against it from the moment that the pattern began.
  */
 export function casesOf(file: ReflexFile, { fired, declined }: Replayed): CaseWithSavings[] {
-  const known: Known = { runs: 0, mended: 0, templates: new Set(), values: new Map() };
+  const known: Known = { runs: 0, fixed: 0, templates: new Set(), values: new Map() };
   // A file that history never taught (written by hand, or broken by an edit) is held to all of it.
   const begins = fired.filter(isEvidence).length >= FEWEST_EPISODES;
   const cases = fired.map((run): CaseWithSavings => {
     const verdict = verdictOn(file, run, known, begins);
-    if (run.comparison.recovered) known.mended++;
+    if (run.comparison.recovered) known.fixed++;
     if (isEvidence(run)) {
-      known.mended = 0;
+      known.fixed = 0;
       known.runs++;
       known.templates.add(run.fit.template);
       for (const [name, value] of Object.entries(run.fit.slots))
