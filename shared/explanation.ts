@@ -44,7 +44,7 @@ export function endingText({ result, taken, line, detail, reason }: DecisionRow)
 export const metNews = ({ state, branch }: ReflexRun): boolean => state === 'handed_over' && branch === null;
 
 export const NEWS =
-  'So the model took over, with the steps already done. That is how a reflex meets news: it is no failure.';
+  'So the model took over, with the steps already done. That is how a reflex handles new output, and it does not count as a failure.';
 
 const under = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];

@@ -52,7 +52,7 @@ export function auditCommands(program: Command): void {
     .action(
       immediate(async ({ api }) => {
         const check = await api.versions.verifyAudit();
-        const head = check.head ? `Last sound hash: ${check.head}` : '';
+        const head = check.head ? `Last valid hash: ${check.head}` : '';
         if (!check.ok) return { json: check, text: head, failure: check.message };
         return { json: check, text: `${check.message}\n${head}`.trimEnd() };
       }),

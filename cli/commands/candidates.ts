@@ -35,7 +35,7 @@ export function candidatesCommands(program: Command): void {
       indexed<{ notOffered?: boolean }>(async ({ api, options }) => {
         if (options.notOffered) {
           const json = await api.candidates.notOffered();
-          return { json, text: table(json, NOT_OFFERED, 'No frequent pattern was passed over.') };
+          return { json, text: table(json, NOT_OFFERED, 'No frequent pattern was skipped.') };
         }
         const json = await api.candidates.list({ days: options.days });
         const none =

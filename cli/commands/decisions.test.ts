@@ -14,7 +14,7 @@ test('the commands give a run’s branch, or the line that no check accepted, an
   expect(listed).toMatch(/answered +Branch 1: stays silent/);
   expect(command(job, 'why', quiet.decision.id).stdout).toContain('\nBranch 1: stays silent\n');
   expect(command(job, 'why').stdout).toMatch(
-    /No check accepted: LEAK in the cellar\nRun: handed over\..*no failure/,
+    /No check accepted: LEAK in the cellar\nRun: handed over\..*does not count as a failure/,
   );
   expect(command(job, 'reflexes').stdout).toMatch(
     /RUNS +NO MODEL +HANDED OVER +TOKENS SAVED\n.* 2 +1 +1 +1,000\n/,

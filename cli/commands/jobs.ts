@@ -124,7 +124,7 @@ function improvementInWords({ improvement, note }: Job): string {
   const diagnoses = new Set(
     improvement?.variants.flatMap(({ diagnosis }) => (diagnosis ? [`Diagnosis: ${diagnosis}`] : [])),
   );
-  return [variants, ...diagnoses, improvement?.discarded.map((why) => `Set aside: ${why}`).join('\n'), note]
+  return [variants, ...diagnoses, improvement?.discarded.map((why) => `Discarded: ${why}`).join('\n'), note]
     .filter(Boolean)
     .join('\n\n');
 }

@@ -16,7 +16,7 @@ function statusText({ installed, enabled, up_to_date, folder, last_request_at }:
     ...(up_to_date ? [] : ['It differs from the one that this desk has: run `reflex-desk plugin install`.']),
     last_request_at
       ? `Hermes last asked about a request at ${last_request_at}.`
-      : 'Hermes has not been in touch yet.',
+      : 'Hermes has not contacted the desk yet.',
   ].join('\n');
 }
 

@@ -36,7 +36,7 @@ export function restoreCommand(program: Command): void {
     .command('restore [backup]')
     .description("replace the desk's damaged database with its latest backup, or go back to the one named")
     .option('--list', 'only list the backups')
-    .option('--fresh', 'start again empty where there is no sound backup')
+    .option('--fresh', 'start again empty where there is no intact backup')
     .action(function (this: Command, backup?: string) {
       const options = this.optsWithGlobals<Globals & { list?: boolean; fresh?: boolean }>();
       const [dataDir, home] = [dataFolder(options), chosenHome(options)];

@@ -66,7 +66,7 @@ test('a cron job that Hermes calls ok shows as failed, and a gate can be moved',
 test('the overview tells of one event once, and its charts open their episodes', async ({ app, page }) => {
   command(app, 'insights');
   await app.open('/');
-  await expect(page.getByRole('link', { name: 'Review the way back' })).toBeVisible();
+  await expect(page.getByRole('link', { name: 'Review the rollback' })).toBeVisible();
   await page.getByRole('button', { name: 'Dismiss the alert about deploy-site' }).click();
   await expect(page.getByRole('button', { name: /^Dismiss the alert/ })).toHaveCount(0);
 

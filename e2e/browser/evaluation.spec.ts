@@ -6,7 +6,7 @@ import { commandJson } from '../support/command.ts';
 import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
-test('the operator drafts a suite from history, finds a slip in it after a restart, and saves it', async ({
+test('the operator drafts a suite from history, finds a mistake in it after a restart, and saves it', async ({
   app,
   page,
 }) => {
@@ -44,7 +44,10 @@ test('the operator adds an episode as a test', async ({ app, page }) => {
   ]);
 });
 
-test('the operator improves a failing skill, reads the figures and exports the patch', async ({ app, page }) => {
+test('the operator improves a failing skill, reads the figures and exports the patch', async ({
+  app,
+  page,
+}) => {
   test.skip(!venv || process.platform === 'win32', 'It needs Hermes and a sandbox');
   test.setTimeout(240_000);
   const hermes = await startHermes(app, { script: followsTheSkill });
@@ -81,7 +84,10 @@ test('the operator improves a failing skill, reads the figures and exports the p
   }
 });
 
-test('the operator imports an evolved skill, and is told of a file that was left out', async ({ app, page }) => {
+test('the operator imports an evolved skill, and is told of a file that was left out', async ({
+  app,
+  page,
+}) => {
   const baseline = readFileSync(join(app.home, 'skills/web/deploy-site/SKILL.md'), 'utf8');
   const files = Object.entries({
     'baseline_skill.md': baseline,

@@ -56,7 +56,10 @@ test.describe('on a small home', () => {
     await expect(button(page, 'Approve unevaluated')).toBeEnabled();
   });
 
-  test('the operator merges a near-duplicate in Chinese into the skill that it repeats', async ({ app, page }) => {
+  test('the operator merges a near-duplicate in Chinese into the skill that it repeats', async ({
+    app,
+    page,
+  }) => {
     const steps = '先把茶具用热水烫一遍。\n放入三克茶叶，注入八十度的水。\n等待三分钟后把茶汤倒进公道杯。\n';
     putFile(app.home, 'skills/tea/SKILL.md', skillText('tea', steps));
     stage(app.home, 'a1', {

@@ -24,7 +24,7 @@ test('a job’s reflex shows what it served and saved, and each run its branch o
   await page.getByRole('link', { name: /Handed to the model\s*1/ }).click();
   const news = page.getByRole('group', { name: 'No branch fitted' });
   await expect(news.getByText('LEAK in the cellar', { exact: true })).toBeVisible();
-  await expect(news).toContainText('no failure');
+  await expect(news).toContainText('does not count as a failure');
   await expectAccessible(page);
 
   await page.getByLabel('Show').selectOption('Served with no model');

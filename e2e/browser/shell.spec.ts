@@ -177,7 +177,10 @@ test('a copied link holds no token, and the palette opens it', async ({ app, pag
 test.describe('on an empty home', () => {
   test.use({ recorded: '' });
 
-  test('the operator is offered the sample, and their own home stays one click away', async ({ app, page }) => {
+  test('the operator is offered the sample, and their own home stays one click away', async ({
+    app,
+    page,
+  }) => {
     await app.open();
     await expect(page.getByText('This home has no skills or history yet')).toBeVisible();
     await expectAccessible(page);

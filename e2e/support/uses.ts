@@ -25,7 +25,7 @@ export function uses(...runs: [outcomes: string, rest?: Partial<RecordedUse>][])
       duration_ms: null,
       tokens: 1000,
       cost_usd: null,
-      incident: null,
+      failure: null,
       ...use,
     }));
 }

@@ -19,15 +19,15 @@ const INSTRUCTIONS = `short_hash((SELECT hash FROM requests WHERE id = request_i
 /** An episode is a use of the whole home, of each of its skills and of its cron job. One pass looks each up once. */
 const ADD = `
   WITH batch AS MATERIALIZED (
-    SELECT round(unixepoch(e.at, 'subsec') * 1000) AS at, position, ${COPIED}, tools, incident, cron_job, request_id
+    SELECT round(unixepoch(e.at, 'subsec') * 1000) AS at, position, ${COPIED}, tools, failure, cron_job, request_id
     FROM json_each(?) ids CROSS JOIN episode_rows e ON e.id = ids.value CROSS JOIN outcomes ON episode_id = e.id)
-  INSERT INTO uses (kind, name, text_hash, carried, tools, incident, at, position, ${COPIED})
+  INSERT INTO uses (kind, name, text_hash, carried, tools, failure, at, position, ${COPIED})
   SELECT 'all', '', NULL, 0, '', NULL, at, position, ${COPIED} FROM batch
   UNION ALL
-  SELECT 'skill', skill, text_hash, via = 'carried', tools, incident, at, batch.position, ${COPIED}
+  SELECT 'skill', skill, text_hash, via = 'carried', tools, failure, at, batch.position, ${COPIED}
   FROM batch CROSS JOIN episode_skills USING (episode_id)
   UNION ALL
-  SELECT 'cron', cron_job, ${INSTRUCTIONS}, 0, tools, incident, at, position, ${COPIED} FROM batch WHERE cron_job <> ''`;
+  SELECT 'cron', cron_job, ${INSTRUCTIONS}, 0, tools, failure, at, position, ${COPIED} FROM batch WHERE cron_job <> ''`;
 
 function addUses(desk: Desk, ids: string): void {
   desk.store.sql(ADD).run(ids);

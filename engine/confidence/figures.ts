@@ -22,8 +22,8 @@ function commonTools(lists: string[]): UseFigures['common_tools'] {
     .map(([name, count]) => ({ name, count }));
 }
 
-function knownModes(incidents: Failure[]): UseFigures['known_failure_modes'] {
-  return [...groupBy(incidents, (incident) => incident.pattern).values()]
+function knownModes(failures: Failure[]): UseFigures['known_failure_modes'] {
+  return [...groupBy(failures, (failure) => failure.pattern).values()]
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_MODES)
     .map((alike) => ({ summary: summaryOf(alike), count: alike.length }));
@@ -68,7 +68,7 @@ export function figuresOf(uses: readonly RecordedUse[]): UseFigures {
     last_used_at: timeOfLast(uses),
     last_success_at: timeOfLast(successes),
     last_failure_at: timeOfLast(failures),
-    known_failure_modes: knownModes(failures.flatMap(({ incident }) => incident ?? [])),
+    known_failure_modes: knownModes(failures.flatMap(({ failure }) => failure ?? [])),
     common_tools: commonTools(uses.map(({ tools }) => tools)),
     avg_api_calls: meanOf(uses, (use) => use.api_calls),
     avg_tool_calls: meanOf(uses, (use) => use.tool_calls),

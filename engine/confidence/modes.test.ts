@@ -6,8 +6,8 @@ import type { Failure } from '../outcomes/failure.ts';
 import { lineageOf } from './lineage.ts';
 import { failureModesOf } from './modes.ts';
 
-function error(message: string, worked_around = false): { incident: Failure } {
-  return { incident: { message, pattern: errorPattern(message, ''), source: 'error', worked_around } };
+function error(message: string, worked_around = false): { failure: Failure } {
+  return { failure: { message, pattern: errorPattern(message, ''), source: 'error', worked_around } };
 }
 const modes = (...runs: Parameters<typeof uses>) => failureModesOf(lineageOf(uses(...runs), []));
 

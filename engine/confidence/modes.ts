@@ -8,7 +8,7 @@ import { type Cause, causeOf } from './causes.ts';
 import type { Lineage } from './lineage.ts';
 import { isJudged, type RecordedUse, timeOf } from './use.ts';
 
-type TroubledUse = RecordedUse & { incident: Failure };
+type TroubledUse = RecordedUse & { failure: Failure };
 
 /** How many of a mode's episodes its links open. */
 const LINKED_EPISODES = 100;
@@ -19,9 +19,9 @@ const latestIds = (uses: RecordedUse[]): string[] =>
   uses.slice(-LINKED_EPISODES).map((use) => use.episode_id);
 
 /** Uses that went wrong in the same way, those with most failures first. */
-function groupedIncidents(uses: readonly RecordedUse[]): TroubledUse[][] {
-  const troubled = uses.filter((use): use is TroubledUse => use.incident !== null && isJudged(use));
-  return [...groupBy(troubled, (use) => use.incident.pattern).values()]
+function groupedFailures(uses: readonly RecordedUse[]): TroubledUse[][] {
+  const troubled = uses.filter((use): use is TroubledUse => use.failure !== null && isJudged(use));
+  return [...groupBy(troubled, (use) => use.failure.pattern).values()]
     .sort((a, b) => b.filter(failed).length - a.filter(failed).length || b.length - a.length)
     .slice(0, MOST_MODES);
 }
@@ -29,7 +29,7 @@ function groupedIncidents(uses: readonly RecordedUse[]): TroubledUse[][] {
 /** The message itself where it never varies; otherwise what its occurrences share. */
 export function summaryOf(alike: Failure[]): string {
   const { message, pattern } = alike[0] as Failure;
-  return alike.every((incident) => incident.message === message) ? message : pattern;
+  return alike.every((failure) => failure.message === message) ? message : pattern;
 }
 
 /** Set when the mode appeared within a version's first uses, having been absent from the uses before. */
@@ -47,7 +47,7 @@ function blame(group: TroubledUse[], cause: Cause, lineage: Lineage): Pick<Cause
   if (cause.fault === 'surroundings') return cause;
   const edit = editBehind(group, lineage);
   if (edit) return { fault: 'skill', reason: edit };
-  if (cause.fault === 'unclear' && group.some((use) => use.incident.worked_around)) {
+  if (cause.fault === 'unclear' && group.some((use) => use.failure.worked_around)) {
     return { fault: 'skill', reason: 'The agent got past it by taking other steps than it first tried.' };
   }
   return cause;
@@ -57,7 +57,7 @@ function blame(group: TroubledUse[], cause: Cause, lineage: Lineage): Pick<Cause
 function sequelsIn(uses: readonly RecordedUse[]): Map<RecordedUse, RecordedUse> {
   const sequels = new Map<RecordedUse, RecordedUse>();
   uses.forEach((use, index) => {
-    const next = use.incident && uses[index + 1];
+    const next = use.failure && uses[index + 1];
     if (next?.outcome === 'success' && next.session_id === use.session_id) sequels.set(use, next);
   });
   return sequels;
@@ -66,7 +66,7 @@ function sequelsIn(uses: readonly RecordedUse[]): Map<RecordedUse, RecordedUse> 
 /** An episode that worked around the error, else the successful turn that followed a failure in its session. */
 function recoveryEpisode(group: TroubledUse[], sequels: Map<RecordedUse, RecordedUse>): string | null {
   const recovered = group.filter((use) => !failed(use));
-  const within = recovered.findLast((use) => use.incident.worked_around) ?? recovered.at(-1);
+  const within = recovered.findLast((use) => use.failure.worked_around) ?? recovered.at(-1);
   const followed = group.findLast((use) => sequels.has(use));
   return (within ?? (followed && sequels.get(followed)))?.episode_id ?? null;
 }
@@ -74,15 +74,15 @@ function recoveryEpisode(group: TroubledUse[], sequels: Map<RecordedUse, Recorde
 export function failureModesOf(lineage: Lineage): FailureMode[] {
   const uses = lineage.placed.map(({ use }) => use);
   const sequels = sequelsIn(uses);
-  return groupedIncidents(uses).map((group) => {
+  return groupedFailures(uses).map((group) => {
     const last = group.at(-1) as TroubledUse;
-    const cause = causeOf(last.incident);
+    const cause = causeOf(last.failure);
     const { fault, reason } = blame(group, cause, lineage);
     const [failures, recovered] = [group.filter(failed), group.filter((use) => !failed(use))];
     return {
-      id: createHash('sha256').update(last.incident.pattern).digest('hex').slice(0, 12),
+      id: createHash('sha256').update(last.failure.pattern).digest('hex').slice(0, 12),
       name: cause.name,
-      summary: summaryOf(group.map((use) => use.incident)),
+      summary: summaryOf(group.map((use) => use.failure)),
       count: failures.length,
       recovered_count: recovered.length,
       last_at: timeOf(last.at),

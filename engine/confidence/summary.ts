@@ -56,7 +56,7 @@ function recurringMode(modes: FailureMode[], current: RecordedUse[], failing: bo
   const [worst] = modes.toSorted((a, b) => weight(b) - weight(a));
   if (!worst || weight(worst) < (failing ? 1 : RECURRENCES)) return null;
   const streak = current.slice(-5);
-  return failing || streak.some((use) => use.incident) ? worst : null;
+  return failing || streak.some((use) => use.failure) ? worst : null;
 }
 
 function textBeforeEdit({ placed }: Lineage): string | null {
@@ -79,7 +79,7 @@ export function summarise(
   const untroubled = new Set(
     current
       .slice(-RECENT_USES * 2)
-      .filter((use) => !use.incident)
+      .filter((use) => !use.failure)
       .map((use) => use.episode_id),
   );
   const tally = currentTally(lineage);

@@ -26,7 +26,7 @@ export interface RecordedUse {
   duration_ms: number | null;
   tokens: number | null;
   cost_usd: number | null;
-  incident: Failure | null;
+  failure: Failure | null;
 }
 
 export function timeOf(at: number): Time {

@@ -8,7 +8,7 @@ const SKILL_LOAD = JSON.stringify(toolFor('view_skill'));
 
 /** Rows are read as arrays, which is quicker for a job with ten thousand runs. */
 type Row = [
-  incident: string | null,
+  failure: string | null,
   at: number,
   outcome: RecordedUse['outcome'],
   confirmed: number,
@@ -26,13 +26,13 @@ type Row = [
   by_reflex: number,
 ];
 
-const SELECT = `SELECT incident, at, outcome, confirmed, tools, tool_calls, api_calls, duration_ms, tokens, cost_usd,
+const SELECT = `SELECT failure, at, outcome, confirmed, tools, tool_calls, api_calls, duration_ms, tokens, cost_usd,
     episode_id, session_id, text_hash, carried, model, by_reflex
   FROM uses WHERE kind = ? AND name = ? AND at >= ? ORDER BY at, position`;
 
 function recordedUse(row: Row): RecordedUse {
   return {
-    incident: row[0] === null ? null : (JSON.parse(row[0]) as Failure),
+    failure: row[0] === null ? null : (JSON.parse(row[0]) as Failure),
     at: row[1],
     outcome: row[2],
     confirmed: row[3] === 1,

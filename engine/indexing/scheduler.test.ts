@@ -44,7 +44,7 @@ function largeHome() {
 
 function indexOf({ store }: Desk): unknown[][] {
   return [
-    'SELECT episode_id, outcome, probability, errors, findings, evidence, incident FROM outcomes ORDER BY 1',
+    'SELECT episode_id, outcome, probability, errors, findings, evidence, failure FROM outcomes ORDER BY 1',
     'SELECT * FROM uses ORDER BY kind, name, episode_id',
     'SELECT kind, name, summary, detail FROM records ORDER BY 1, 2',
     'SELECT id, file, candidate FROM candidates ORDER BY 1',

@@ -9,7 +9,7 @@ import { errorPattern } from './error-pattern.ts';
 
 /** What went wrong in an episode, whether or not it was put right. */
 export interface Failure {
-  /** Equal for incidents of one failure mode. */
+  /** Equal for failures of one failure mode. */
   pattern: string;
   message: string;
   /** `error` is a tool's; `correction` the person's; `other` is any other sign of failure. */
@@ -47,7 +47,7 @@ function written(step: Step): string {
   );
 }
 
-function errorIncident(episode: Episode, message: string, worked_around = false): Failure {
+function errorFailure(episode: Episode, message: string, worked_around = false): Failure {
   const line = message.replace(/\s+/g, ' ').trim().slice(0, LONGEST_MESSAGE);
   return { source: 'error', message: line, pattern: errorPattern(line, episode.request), worked_around };
 }
@@ -76,7 +76,7 @@ function recoveryWithin(
 
 function failureOf(episode: Episode, { standing, bypassed }: Errors, evidence: Evidence[]): Failure {
   const error = standing.find(({ step }) => roleOf(step) !== 'looks') ?? standing[0] ?? bypassed.at(-1);
-  if (error) return errorIncident(episode, error.failure.message);
+  if (error) return errorFailure(episode, error.failure.message);
   const sign = evidence.map(({ code }) => SIGNS[code]).find(Boolean) ?? NO_SIGN;
   return { ...sign, pattern: sign.message, worked_around: false };
 }
@@ -85,7 +85,7 @@ function nearMissOf(episode: Episode, errors: Errors): Failure | null {
   const recovery = recoveryWithin(episode.steps, errors);
   if (!recovery) return null;
   const differently = recovery.steps.some((step) => written(step) !== written(recovery.failed));
-  return errorIncident(episode, recovery.message, differently);
+  return errorFailure(episode, recovery.message, differently);
 }
 
 /** What went wrong, under each outcome that the weights or a verdict may give the episode. */

@@ -31,7 +31,7 @@ const CONFIRMING = SIGNALS.filter((signal) => signal.confirms).map((signal) => s
 export interface Findings {
   /** By signal, for those that were seen. */
   strengths: Record<string, number>;
-  /** `excused` is always unknown; `idle` is no success unless something vouches for it. */
+  /** Whether the episode can be judged: `excused` is always unknown, and `idle` needs confirming. Verdicts store this key. */
   footing: 'judged' | 'excused' | 'idle';
 }
 

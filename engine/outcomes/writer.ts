@@ -12,7 +12,7 @@ import { currentWeights } from './weights.ts';
 
 const REVISION = 'outcomes:revision';
 
-const JUDGED = 'outcome, confirmed, probability, judged_by, findings, evidence, incident';
+const JUDGED = 'outcome, confirmed, probability, judged_by, findings, evidence, failure';
 const IS_SAME = `SELECT 1 FROM outcomes WHERE episode_id = ? AND (${JUDGED}) IS (?, ?, ?, ?, ?, ?, ?)`;
 const WRITE = `INSERT OR REPLACE INTO outcomes (episode_id, revision, at, errors, ${JUDGED})
   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
@@ -60,9 +60,9 @@ export class OutcomeWriter {
       verdicts,
     );
     const { strengths, footing } = examination;
-    // An incident is counted against a skill or a cron job.
+    // A failure is counted against a skill or a cron job.
     const counts = episode.skills.length > 0 || episode.cron_job !== null;
-    const incident = counts ? failuresOf(episode, examination.evidence)[outcome] : null;
+    const failure = counts ? failuresOf(episode, examination.evidence)[outcome] : null;
     const values = [
       outcome,
       Number(confirmed),
@@ -70,7 +70,7 @@ export class OutcomeWriter {
       judged_by,
       JSON.stringify({ strengths, footing }),
       JSON.stringify(evidence),
-      incident ? JSON.stringify(incident) : null,
+      failure ? JSON.stringify(failure) : null,
     ];
     if (!changed?.has(id) && store.sql(IS_SAME).get(id, ...values)) return;
     store.sql(WRITE).run(id, ++this.#revision, at, episode.steps.filter(stepFailure).length, ...values);

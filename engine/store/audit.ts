@@ -92,6 +92,6 @@ export function verifyAudit(desk: Desk): AuditCheck {
   const message =
     fault === null
       ? `The chain is whole: ${plural(sound.seq, 'entry', 'entries')}.`
-      : `The audit log is broken: entry ${broken_at} ${fault}. The entries before it are sound.`;
+      : `The audit log is broken: entry ${broken_at} ${fault}. The entries before it are intact.`;
   return { ok: fault === null, entries: sound.seq, head: sound.hash || null, broken_at, message };
 }

@@ -168,7 +168,7 @@ test('a restored backup turns neither routing nor a reflex back on', async () =>
   ]);
 });
 
-test('with no sound backup, starting again must be asked for', async () => {
+test('with no intact backup, starting again must be asked for', async () => {
   const made = await backedUp();
   const { desk } = made;
   desk.store.close();

@@ -16,7 +16,7 @@ export type ClosedDesk = Omit<Desk, 'store'>;
 export interface RestoreRequest {
   /** A backup's name. By default, each damaged file goes back to its newest sound backup. */
   backup?: string;
-  /** A damaged file with no sound backup starts again empty. */
+  /** A damaged file with no intact backup starts again empty. */
   fresh?: boolean;
   /** Runs on a restored desk.db before it takes the old one's place. */
   switchOff: (desk: Desk) => void;
@@ -70,7 +70,7 @@ function choose(dir: string, { backup, fresh }: RestoreRequest): Map<KeptPart, B
     if (!sound && !fresh)
       throw new Refusal(
         'no_backup',
-        `${join(dir, file)} is damaged and has no sound backup. "reflex-desk restore --fresh" sets it aside and starts again from what is in the home.`,
+        `${join(dir, file)} is damaged and has no intact backup. "reflex-desk restore --fresh" sets it aside and starts again from what is in the home.`,
       );
     chosen.set(part, sound ?? null);
   }

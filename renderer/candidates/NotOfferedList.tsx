@@ -17,7 +17,7 @@ export function NotOfferedList({ onDraft }: { onDraft?: (task: TaskInput) => voi
     <Loaded query={useQuery(api.candidates.notOffered.queryOptions())}>
       {(patterns) =>
         patterns.length === 0 ? (
-          <Empty title="No pattern was passed over">
+          <Empty title="No pattern was skipped">
             A request that repeats three times gets a candidate, or a reason here. To skip the wait, open a
             good episode and choose Make this a reflex.
           </Empty>

@@ -23,7 +23,7 @@ const OUTCOMES: Choice[] = [
   { id: 'failure', label: 'Failure' },
   { id: 'success', label: 'Success' },
   { id: 'confirmed', label: 'Confirmed success' },
-  { id: 'clean', label: 'Unconfirmed' },
+  { id: 'clean', label: 'Unconfirmed success' },
   { id: 'unknown', label: 'Unknown' },
 ];
 const FACETS = {

@@ -3,11 +3,11 @@ import { type Outcome, outcomeWord } from '../../shared/outcome.ts';
 import { Badge, type Tone } from '../ui/controls.tsx';
 
 const LOOKS: Record<ReturnType<typeof outcomeWord>, { label: string; tone: Tone; help: string }> = {
-  confirmed: { label: 'Confirmed', tone: 'good', help: 'A success that something vouches for' },
+  confirmed: { label: 'Confirmed', tone: 'good', help: 'A success with evidence that confirms it' },
   clean: {
-    label: 'Clean',
+    label: 'Unconfirmed',
     tone: 'neutral',
-    help: 'A success that nothing speaks against, and nothing confirms',
+    help: 'A success with no evidence against it, and none that confirms it',
   },
   failure: { label: 'Failure', tone: 'bad', help: 'The request was not met' },
   unknown: { label: 'Unknown', tone: 'warn', help: 'It counts neither way' },

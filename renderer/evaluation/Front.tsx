@@ -124,7 +124,7 @@ export function Front({ improvement }: { improvement: Improvement }): ReactNode 
         ))}
         {[...new Set(discarded)].map((why) => (
           <p key={why} className="muted small">
-            Set aside: {why}
+            Discarded: {why}
           </p>
         ))}
       </div>

@@ -51,7 +51,7 @@ function AlertRow({ group }: { group: Group }): ReactNode {
         )}{' '}
         {remedy?.link && (
           <Link href={remedy.link} className="evidence-link">
-            Review the way back
+            Review the rollback
           </Link>
         )}
       </div>

@@ -25,8 +25,8 @@ export function GatesSettings(): ReactNode {
       {({ thresholds, choices }) => (
         <div className="stack">
           <p className="muted">
-            A gate looks at the low end of confidence: the desk is nine-tenths sure that the true chance of
-            success is higher. It also needs one confirmed success, whatever you choose here.
+            A gate looks at the low end of confidence: the desk is 90% sure that the true chance of success is
+            higher. It also needs one confirmed success, whatever you choose here.
           </p>
           {GATES.map(({ id, title, help }) => (
             <SettingRow key={id} title={title} help={`${help} The default is ${percent(DEFAULTS[id])}.`}>

@@ -95,8 +95,7 @@ function TheSwitch({ guard }: { guard: Guard }): ReactNode {
     <p>
       Hermes stages its writes for the inbox: this sets <code>write_approval</code> in{' '}
       <code>config.yaml</code>, and changes no other line. With the{' '}
-      <Link href={links.settings('plugin')}>plugin</Link> installed, direct writes to skills are turned away
-      too.
+      <Link href={links.settings('plugin')}>plugin</Link> installed, direct writes to skills are refused too.
     </p>
   );
   return (

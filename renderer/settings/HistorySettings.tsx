@@ -31,7 +31,7 @@ function Retention({ keep_days, pruned }: HistorySummary): ReactNode {
           value={keep_days ?? ''}
           onChange={({ target }) => choose(target.value === '' ? null : Number(target.value))}
         >
-          <option value="">For good</option>
+          <option value="">Forever</option>
           {[...new Set([...KEEP_DAYS, keep_days ?? 0])].map((days) => (
             <option key={days} value={days}>
               {days === 0 ? 'Not at all' : `For ${plural(days, 'day')}`}

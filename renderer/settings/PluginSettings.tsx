@@ -90,7 +90,7 @@ function standing({ installed, last_request_at }: PluginStatus): ReactNode {
       Installed. Hermes last asked about a request <When at={last_request_at} />.
     </>
   ) : (
-    'Installed. Hermes has not been in touch yet.'
+    'Installed. Hermes has not contacted the desk yet.'
   );
 }
 

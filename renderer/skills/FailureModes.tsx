@@ -14,7 +14,7 @@ import { openProposal } from './Suggestions.tsx';
 
 const FAULTS: Record<FailureSource, { tone: Tone; words: string }> = {
   skill: { tone: 'bad', words: 'likely its instructions' },
-  surroundings: { tone: 'warn', words: 'likely its surroundings' },
+  surroundings: { tone: 'warn', words: 'likely its environment' },
   unclear: { tone: 'neutral', words: 'fault unclear' },
 };
 

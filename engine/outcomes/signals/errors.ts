@@ -29,7 +29,7 @@ function standing(scene: SignalContext, hidden: boolean): ReturnType<Signal['fin
 export const errorSignals: Signal[] = [
   {
     code: 'error_standing',
-    label: 'An error was left standing',
+    label: 'An error was not resolved',
     weight: -4,
     find: (scene) => standing(scene, false),
   },

@@ -90,7 +90,7 @@ export const personSignals: Signal[] = [
   },
   {
     code: 'doubted',
-    label: 'The person doubted it, or said that something is amiss',
+    label: 'The person doubted it, or said that something is wrong',
     weight: -2,
     find: (scene) => {
       const found = objectionTo(scene);

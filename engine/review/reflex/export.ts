@@ -139,7 +139,7 @@ function whenItWakes(answer: string): string {
     return 'While every check holds, the job calls no model and delivers nothing. Otherwise the model is woken with what the steps printed.';
   return answer === MODEL
     ? 'Every run wakes the model, with what the steps printed.'
-    : 'Every run wakes the model, to pass the answer on or to meet news: a wake gate cannot deliver. As a live reflex it would answer with no model.';
+    : 'Every run wakes the model, to pass the answer on or to handle new output: a wake gate cannot deliver. As a live reflex it would answer with no model.';
 }
 
 const pinOf = (path: string) => ({

@@ -21,7 +21,7 @@ function shutGates(desk: Desk, reflex: Reflex): string[] {
 
 function successorLine(desk: Desk, { id }: Reflex): Standing {
   const why =
-    'An earlier release mined this version without learning what its steps should print, so it could act on news.';
+    'An earlier release mined this version without learning what its steps should print, so it could act on unexpected output.';
   const item = waitingItems(desk).find(
     ({ origin, changes }) => origin === 'mined' && changes[0]?.subject_id === id,
   );

@@ -120,7 +120,7 @@ function contact(desk: Desk): Verdict {
     ? ['ok', `Hermes last asked about a request at ${at}.`]
     : [
         'note',
-        'Hermes has not been in touch yet. It loads plugins as it starts (and none in safe mode): restart a running gateway.',
+        'Hermes has not contacted the desk yet. It loads plugins as it starts (and none in safe mode): restart a running gateway.',
       ];
 }
 

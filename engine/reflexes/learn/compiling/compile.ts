@@ -132,7 +132,7 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
       reason: {
         code: 'no_request',
         detail:
-          'Each request leans on the turns before it, had the model look at something else first, or does not show which of its words are the values.',
+          'Each request depends on the turns before it, had the model look at something else first, or does not show which of its words are the values.',
       },
     };
   if (pattern.handsOver && slotOf.size === 0 && fewest > 1 && phrasings.every(({ count }) => count === 1))

@@ -161,7 +161,7 @@ export function draftFromOne(episode: Episode, options: CompileOptions, constant
   const why =
     asAsked.reason.code === 'improvised'
       ? 'The model made up part of the first step, which the request must now give or the file holds as it was.'
-      : 'The request cannot be a phrasing: it leans on earlier turns, had the model look at something else first, or came with more than its words.';
+      : 'The request cannot be a phrasing: it depends on earlier turns, had the model look at something else first, or came with more than its words.';
   return {
     ...reworded,
     notes: [

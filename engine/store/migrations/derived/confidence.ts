@@ -25,7 +25,7 @@ CREATE TABLE uses (
   cost_usd REAL,
   usage_exact INTEGER NOT NULL,
   duration_ms REAL,
-  incident TEXT,
+  failure TEXT,
   PRIMARY KEY (kind, name, at, position, episode_id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX uses_by_episode ON uses (episode_id);

@@ -12,7 +12,7 @@ CREATE TABLE outcomes (
   -- What the weights act on, so that retuning them reads no episode.
   findings TEXT NOT NULL,
   evidence TEXT NOT NULL,
-  incident TEXT
+  failure TEXT
 ) STRICT;
 CREATE UNIQUE INDEX outcomes_by_revision ON outcomes (revision);
 CREATE INDEX outcomes_by_outcome ON outcomes (outcome, at, confirmed, episode_id);
