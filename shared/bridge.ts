@@ -23,7 +23,7 @@ const TurnBegan = z.object({
 export type TurnBegan = z.infer<typeof TurnBegan>;
 
 /** What Hermes has to offer a run, known only once it is about to call the model. */
-const Offer = z.object({
+const OfferedTools = z.object({
   api_mode: z.string(),
   can_stand_in: z.boolean(),
   tools: z.array(z.string()),
@@ -31,7 +31,7 @@ const Offer = z.object({
   asks_first: z.boolean().nullable(),
   backend: z.string().nullable(),
 });
-export type Offer = z.infer<typeof Offer>;
+export type OfferedTools = z.infer<typeof OfferedTools>;
 
 const StepDone = z.object({
   op: z.literal('step'),
@@ -66,7 +66,7 @@ const ToolUse = { tool: z.string(), args: z.record(z.string(), z.unknown()) };
 export const BridgeRequest = z.discriminatedUnion('op', [
   z.object({ op: z.literal('hello') }),
   TurnBegan,
-  z.object({ op: z.literal('start'), turn: z.string(), offer: Offer }),
+  z.object({ op: z.literal('start'), turn: z.string(), offer: OfferedTools }),
   StepDone,
   TurnEnded,
   z.object({ op: z.literal('before_tool'), ...ToolUse, cwd: z.string().nullable() }),
@@ -94,7 +94,7 @@ export interface IfLost {
   note: string;
 }
 
-export type Order =
+export type PluginInstruction =
   | {
       do: 'call';
       call_id: string;

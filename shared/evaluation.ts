@@ -21,7 +21,7 @@ export const Run = z.object({
 });
 export type Run = z.infer<typeof Run>;
 
-export const Figures = z.object({
+export const EvaluationFigures = z.object({
   passed: z.number(),
   total: z.number(),
   lost: z.number(),
@@ -33,9 +33,9 @@ export const Figures = z.object({
   tokens: z.number().nullable(),
   duration_ms: z.number().nullable(),
 });
-export type Figures = z.infer<typeof Figures>;
+export type EvaluationFigures = z.infer<typeof EvaluationFigures>;
 
-const Side = Figures.extend({ runs: z.array(Run) });
+const Side = EvaluationFigures.extend({ runs: z.array(Run) });
 export type Side = z.infer<typeof Side>;
 
 export const CaseResult = z.object({
@@ -63,8 +63,8 @@ export const Evaluation = z.object({
   suite_hash: z.string(),
   verdict: z.enum(['passed', 'failed', 'incomplete']),
   detail: z.string(),
-  current: Figures,
-  proposed: Figures.nullable(),
+  current: EvaluationFigures,
+  proposed: EvaluationFigures.nullable(),
   /** Regressions first. */
   cases: z.array(CaseResult),
 });
@@ -76,9 +76,9 @@ export const Variant = z.object({
   /** 0 is the current version. */
   round: z.number(),
   diagnosis: z.string(),
-  figures: Figures,
+  figures: EvaluationFigures,
   on_front: z.boolean(),
-  held_back: Figures.nullable(),
+  held_back: EvaluationFigures.nullable(),
   proposal_id: z.string().nullable(),
 });
 export type Variant = z.infer<typeof Variant>;
@@ -147,7 +147,7 @@ export const Job = z.object({
 export type Job = z.infer<typeof Job>;
 
 /** "5 of 6 (83%, 44–97%)". */
-export function passesInWords({ passed, total, pass_rate, low, high }: Figures): string {
+export function passesInWords({ passed, total, pass_rate, low, high }: EvaluationFigures): string {
   if (pass_rate === null) return 'no verdict';
   const [rate, from, to] = [pass_rate, low, high].map((share) => Math.round(100 * (share ?? 0)));
   return `${passed} of ${total} (${rate}%, ${from}–${to}%)`;

@@ -50,8 +50,8 @@ export const Proposal = z.object({
 });
 export type Proposal = z.infer<typeof Proposal>;
 
-export const Evidence = z.object({ episodes: z.array(z.string()), notes: z.array(Reason) });
-export type Evidence = z.infer<typeof Evidence>;
+export const ProposalEvidence = z.object({ episodes: z.array(z.string()), notes: z.array(Reason) });
+export type ProposalEvidence = z.infer<typeof ProposalEvidence>;
 
 /** Something found in a proposal's bytes. One that `blocks` stops the approval; the others ask for a look. */
 export const Finding = z.object({

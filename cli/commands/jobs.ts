@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { getProposal } from '../../engine/review/proposals.ts';
 import {
   type Evaluation,
-  type Figures,
+  type EvaluationFigures,
   type Job,
   passesInWords,
   type TaskInput,
@@ -66,7 +66,7 @@ async function runTask(
   return report(job);
 }
 
-function inCell(figures: Figures | null): string | null {
+function inCell(figures: EvaluationFigures | null): string | null {
   if (!figures) return null;
   const cost =
     figures.duration_ms === null

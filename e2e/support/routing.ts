@@ -7,8 +7,8 @@ import { approveReflex } from '../../engine/review/reflex/approval.ts';
 import { Bridge } from '../../engine/routing/bridge/bridge.ts';
 import {
   type BridgeRequest,
-  type Offer,
-  type Order,
+  type OfferedTools,
+  type PluginInstruction,
   PROTOCOL,
   type StepDone,
   type TurnBegan,
@@ -22,11 +22,11 @@ import { OPERATOR, type TestDesk, testDesk } from './desk.ts';
 import { episode, sh } from './episode.ts';
 import { reflexYaml } from './reflex.ts';
 
-type Call = Extract<Order, { do: 'call' }>;
+type Call = Extract<PluginInstruction, { do: 'call' }>;
 
 export interface TurnOptions {
   from?: Partial<TurnBegan>;
-  offer?: Partial<Offer>;
+  offer?: Partial<OfferedTools>;
   /** In place of running a step in bash. */
   result?: Partial<StepDone>;
   /** What the model does if it gets the request. */
@@ -39,7 +39,7 @@ export interface Played {
   reply: TurnReply;
   calls: Call[];
   /** The order that ended the run; null when the desk did not offer to serve. */
-  last: Order | null;
+  last: PluginInstruction | null;
   /** After the turn has been judged. */
   decision: RecordedDecision;
 }
@@ -56,7 +56,7 @@ export interface RoutedDesk extends TestDesk {
   goLive: (count?: number) => Promise<void>;
 }
 
-export const OFFER: Offer = {
+export const OFFER: OfferedTools = {
   api_mode: 'chat_completions',
   can_stand_in: true,
   tools: ['terminal', 'read_file', 'write_file'],
@@ -138,7 +138,7 @@ async function playTurn(
   const reply = await send<TurnReply>(began);
   const [calls, steps]: [Call[], Step[]] = [[], []];
   let last = reply.serve
-    ? await send<Order>({ op: 'start', turn: at, offer: { ...OFFER, ...options.offer } })
+    ? await send<PluginInstruction>({ op: 'start', turn: at, offer: { ...OFFER, ...options.offer } })
     : null;
   while (last?.do === 'call') {
     const command = String(last.args.command);
@@ -155,7 +155,7 @@ async function playTurn(
       ...toolResult({ output, exit_code, error: null }),
       ...options.result,
     };
-    last = await send<Order>({ ...done, op: 'step', turn: at, call_id: last.call_id });
+    last = await send<PluginInstruction>({ ...done, op: 'step', turn: at, call_id: last.call_id });
   }
   const byModel = last?.do === 'answer' ? null : (options.model ?? []);
   const model_calls = byModel ? byModel.length + 1 : 0;

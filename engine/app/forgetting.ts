@@ -4,7 +4,7 @@ import { describeProblem, Refusal } from '../../shared/reason.ts';
 import { episodesToForget, forgetEpisodes } from '../episodes/forget.ts';
 import { isAnyRunning } from '../evaluation/jobs.ts';
 import { everHadCaseFrom, forgetCases, suitesFrom, suitesKept } from '../evaluation/suites/forgotten.ts';
-import { eraseProposals, isHers, proposalsFrom } from '../review/forgotten.ts';
+import { eraseProposals, isOperatorsOwn, proposalsFrom } from '../review/forgotten.ts';
 import type { Item } from '../review/items.ts';
 import { forgetUnsaved } from '../routing/forgotten.ts';
 import { renewBackups } from '../store/backups.ts';
@@ -12,7 +12,7 @@ import type { Desk } from '../store/desk.ts';
 import { PARTS } from '../store/migrate.ts';
 
 function outlook(desk: Desk, ids: Set<string>, proposals: Item[]): Forgot {
-  const own = proposals.filter((item) => isHers(desk, item));
+  const own = proposals.filter((item) => isOperatorsOwn(desk, item));
   return {
     episodes: ids.size,
     proposals: proposals.length - own.length,

@@ -1,7 +1,13 @@
 import { posix } from 'node:path';
 import type { Episode } from '../../shared/episode.ts';
 import type { Subject, Version } from '../../shared/version.ts';
-import { bundledDigest, bundledDigests, curatorRun, readTraces, type Trace } from '../hermes/authors.ts';
+import {
+  bundledDigest,
+  bundledDigests,
+  curatorRun,
+  readAuthorClues,
+  type AuthorClue,
+} from '../hermes/authors.ts';
 import { EDITING_TOOLS, editsSubject } from '../hermes/home-edits.ts';
 import type { Desk } from '../store/desk.ts';
 import { lastSeenBefore, noteProvenance, type Provenance, untracedVersions } from '../versions/history.ts';
@@ -60,7 +66,13 @@ function fromEpisodes(episodes: Episode[], subject: Subject, session?: string): 
   return undefined;
 }
 
-function tracesOf(desk: Desk, traces: Trace[], version: Version, subject: Subject, span: Span): Trace[] {
+function tracesOf(
+  desk: Desk,
+  traces: AuthorClue[],
+  version: Version,
+  subject: Subject,
+  span: Span,
+): AuthorClue[] {
   const after = readManifest(desk, version.snapshot);
   const written = changedPaths(readManifest(desk, version.previous), after).flatMap((path) => {
     const entry = after.get(path);
@@ -89,7 +101,7 @@ function fromBundle(desk: Desk, version: Version, digest: string | undefined): P
 function trace(desk: Desk, versions: Version[]): void {
   const home = desk.home.path;
   const [traces, curator, digests, episodesIn] = [
-    readTraces(home),
+    readAuthorClues(home),
     curatorRun(home),
     bundledDigests(home),
     episodeFinder(desk),

@@ -1,6 +1,6 @@
 import type { Episode } from '../../shared/episode.ts';
 import { messageOf } from '../../shared/reason.ts';
-import { isDamage } from '../hermes/state-damage.ts';
+import { isCorruptPage } from '../hermes/state-damage.ts';
 import type { StateReader } from '../hermes/state-reader.ts';
 import { readTranscript, type Transcript } from '../hermes/transcript.ts';
 import { sqliteCode } from '../sqlite.ts';
@@ -78,7 +78,7 @@ export function readSession(desk: Desk, state: StateReader, id: string): Session
     const lastAt = transcript.turns.at(-1)?.lastAt ?? (Number(session.started_at) || 0);
     return { id, state: 'read', outline, drafted, mark: sessionMark(state, session), lastAt };
   } catch (error) {
-    if (isDamage(error))
+    if (isCorruptPage(error))
       return { id, state: 'unreadable', failure: `the file is damaged (${messageOf(error)})` };
     if (sqliteCode(error)) throw error;
     return { id, state: 'unreadable', failure: maskSecrets(messageOf(error)) };

@@ -1,15 +1,15 @@
-import type { CaseResult, Figures, Run } from '../../shared/evaluation.ts';
+import type { CaseResult, EvaluationFigures, Run } from '../../shared/evaluation.ts';
 import type { Case } from '../../shared/suite.ts';
 
 const Z = 1.96;
 
-function wilson(passed: number, total: number): Pick<Figures, 'low' | 'high'> {
+function wilson(passed: number, total: number): Pick<EvaluationFigures, 'low' | 'high'> {
   const centre = (passed + Z ** 2 / 2) / (total + Z ** 2);
   const reach = (Z * Math.sqrt((passed * (total - passed)) / total + Z ** 2 / 4)) / (total + Z ** 2);
   return { low: passed === 0 ? 0 : centre - reach, high: passed === total ? 1 : centre + reach };
 }
 
-export function evaluationFiguresOf(runs: Run[]): Figures {
+export function evaluationFiguresOf(runs: Run[]): EvaluationFigures {
   const judged = runs.filter(({ verdict }) => verdict !== 'lost');
   const total = judged.length;
   const counts = {

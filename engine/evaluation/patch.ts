@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { structuredPatch } from 'diff';
-import { type Evaluation, type Figures, passesInWords } from '../../shared/evaluation.ts';
+import { type Evaluation, type EvaluationFigures, passesInWords } from '../../shared/evaluation.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { homeSkillPath } from '../hermes/layout.ts';
 import { type Change, getItem } from '../review/items.ts';
@@ -58,7 +58,7 @@ function changeDiff(desk: Desk, { kind, path, base, next }: Change): string[] {
 
 function figuresInWords(evaluation: Evaluation | null): string[] {
   if (!evaluation?.proposed) return ['These bytes were not evaluated.'];
-  const side = (figures: Figures): string =>
+  const side = (figures: EvaluationFigures): string =>
     `passed ${passesInWords(figures)}, ${figures.tokens ?? '-'} tokens and ${figures.duration_ms ?? '-'} ms a run`;
   return [
     `Evaluation on ${oneLine(evaluation.model)}, ${evaluation.at.slice(0, 10)}, with 95% intervals: ${evaluation.verdict}.`,
@@ -74,7 +74,7 @@ function figuresInWords(evaluation: Evaluation | null): string[] {
 }
 
 /** A proposal as `git am` and `git apply` take it, with paths from the home's root. */
-export function patchOf(desk: Desk, id: string): { name: string; text: string } {
+export function gitPatchOf(desk: Desk, id: string): { name: string; text: string } {
   const item = getItem(desk, id);
   const diff = item.changes.flatMap((change) => changeDiff(desk, change));
   if (diff.length === 0) throw new Refusal('no_change', `Proposal ${id} changes no file.`);

@@ -7,7 +7,7 @@ import { SKILLS_FOLDER } from './layout.ts';
 import { isMapping, valueAt } from './yaml.ts';
 
 /** A sign, in Hermes's bookkeeping, that something changed a skill. */
-export interface Trace {
+export interface AuthorClue {
   /** The skill's name or folder. */
   skill: string;
   at: number;
@@ -47,7 +47,7 @@ function json(text: string): unknown {
 
 const entriesOf = (value: unknown): [string, unknown][] => (isMapping(value) ? Object.entries(value) : []);
 
-function moment(record: unknown, key: string, removes = false): Pick<Trace, 'at' | 'removes'> {
+function moment(record: unknown, key: string, removes = false): Pick<AuthorClue, 'at' | 'removes'> {
   return { at: Date.parse(String(valueAt(record, [key]))), removes };
 }
 
@@ -63,7 +63,7 @@ const LedgerLine = z.object({
 /** The curator notes how long a run took only when it is over. */
 const LONGEST_CURATOR_RUN_MS = 3_600_000;
 
-function ledger(homePath: string): Trace[] {
+function ledger(homePath: string): AuthorClue[] {
   const { from, until } = curatorRun(homePath);
   const quietSince = Number.isFinite(from) ? Math.max(until, from + LONGEST_CURATOR_RUN_MS) : -Infinity;
   return readEnd(homePath, '.curator_ledger.jsonl')
@@ -86,7 +86,7 @@ function ledger(homePath: string): Trace[] {
     });
 }
 
-function hub(homePath: string): Trace[] {
+function hub(homePath: string): AuthorClue[] {
   const installed = valueAt(json(readEnd(homePath, '.hub/lock.json')), ['installed']);
   return entriesOf(installed).map(([skill, record]) => ({
     skill,
@@ -96,8 +96,8 @@ function hub(homePath: string): Trace[] {
   }));
 }
 
-function usage(homePath: string): Trace[] {
-  return entriesOf(json(readEnd(homePath, '.usage.json'))).flatMap(([skill, record]): Trace[] => [
+function usage(homePath: string): AuthorClue[] {
+  return entriesOf(json(readEnd(homePath, '.usage.json'))).flatMap(([skill, record]): AuthorClue[] => [
     {
       skill,
       ...moment(record, 'archived_at', true),
@@ -141,7 +141,7 @@ export function curatorRun(homePath: string): { from: number; until: number } {
 }
 
 /** Surest first. */
-export function readTraces(homePath: string): Trace[] {
+export function readAuthorClues(homePath: string): AuthorClue[] {
   return [...ledger(homePath).reverse(), ...hub(homePath), ...usage(homePath)].filter((trace) =>
     Number.isFinite(trace.at),
   );

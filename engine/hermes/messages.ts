@@ -1,6 +1,6 @@
 import { exactText } from '../text/decode.ts';
 
-export interface ToolCall {
+export interface MessageToolCall {
   id: string;
   name: string;
   /** Null when the model's arguments are not a JSON object. */
@@ -14,7 +14,7 @@ export interface Message {
   text: string;
   /** The row also held parts that are not text, such as an image. */
   attachments: boolean;
-  calls: ToolCall[];
+  calls: MessageToolCall[];
   /** The call that a `tool` row answers. */
   callId: string;
   /** Seconds since the epoch. */
@@ -92,7 +92,7 @@ function contentOf(raw: string): { text: string; attachments: boolean } {
   return { text: texts.join('\n'), attachments: texts.length < parts.length };
 }
 
-function callsOf(json: string): ToolCall[] {
+function callsOf(json: string): MessageToolCall[] {
   const calls = json ? jsonOrNull(json) : null;
   if (!Array.isArray(calls)) return [];
   return calls.filter(isRecord).map((call) => {

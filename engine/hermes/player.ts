@@ -29,7 +29,7 @@ export interface ToolRunner {
   shell(command: string, cwd: string | null): Promise<string>;
 }
 
-export interface Played {
+export interface PlayResult {
   reply: string;
   /** Why the provider gave no usable reply. */
   error: string | null;
@@ -104,7 +104,7 @@ export class Player {
     this.#watch = watch;
   }
 
-  async play(order: PlayRequest, hands: ToolRunner): Promise<Played> {
+  async play(order: PlayRequest, hands: ToolRunner): Promise<PlayResult> {
     const { signal, timeoutMs } = this.#watch;
     signal.throwIfAborted();
     const running = (this.#running ??= await this.#start());

@@ -1,6 +1,6 @@
 import { sqliteCode } from '../sqlite.ts';
 
-export function isDamage(error: unknown): boolean {
+export function isCorruptPage(error: unknown): boolean {
   return sqliteCode(error).startsWith('SQLITE_CORRUPT');
 }
 
@@ -10,7 +10,7 @@ export function aroundDamage<T>(way: () => T, ...others: (() => T)[]): T {
     return way();
   } catch (error) {
     const [next, ...rest] = others;
-    if (!next || !isDamage(error)) throw error;
+    if (!next || !isCorruptPage(error)) throw error;
     return aroundDamage(next, ...rest);
   }
 }

@@ -14,7 +14,7 @@ import { pathToFileURL } from 'node:url';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import { Database, sqliteCode } from '../sqlite.ts';
 import { STATE_FILE } from './layout.ts';
-import { isDamage } from './state-damage.ts';
+import { isCorruptPage } from './state-damage.ts';
 import { StateReader } from './state-reader.ts';
 
 const BUSY_MS = 1000;
@@ -134,7 +134,7 @@ function causeOf(error: unknown): Refusal | null {
       'state_db_damaged',
       'was left in the middle of a write. Starting Hermes repairs that.',
     );
-  if (isDamage(error))
+  if (isCorruptPage(error))
     return new Refusal(
       'state_db_damaged',
       `is damaged (${messageOf(error)}). Episodes already read are kept.`,

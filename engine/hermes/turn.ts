@@ -1,4 +1,4 @@
-import type { Offer, Speaker, TurnBegan } from '../../shared/bridge.ts';
+import type { OfferedTools, Speaker, TurnBegan } from '../../shared/bridge.ts';
 import type { ToolResult } from '../../shared/episode.ts';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 
@@ -20,7 +20,7 @@ export function cronJobOf({ platform, session_id }: TurnBegan): string | null {
 }
 
 /** The call as Hermes would take it, or null when its tool is not on offer: Hermes guesses at a name it does not know. */
-export function asOffered({ tool, args }: ToolCall, { tools, hidden_tools }: Offer): ToolCall | null {
+export function asOffered({ tool, args }: ToolCall, { tools, hidden_tools }: OfferedTools): ToolCall | null {
   // Anthropic's OAuth route puts `mcp__` before every name, and Hermes takes it off again.
   const onTheWire = (name: string): string | undefined =>
     [name, `mcp__${name.replace(/^mcp_/, '')}`].find((spelling) => tools.includes(spelling));

@@ -10,7 +10,7 @@ import { listReflexes, type Reflex, reflexesCalled } from '../reflexes/registry/
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import { getSubject } from '../versions/subjects.ts';
-import { isHers } from './forgotten.ts';
+import { isOperatorsOwn } from './forgotten.ts';
 import {
   addItem,
   auditItem,
@@ -101,7 +101,7 @@ function isForRemovedJob(desk: Desk, { id }: Item): boolean {
 
 function withdrawIfUnsupported(desk: Desk, item: Item): void {
   if (!isWaiting(item) || item.origin !== ORIGIN) return;
-  if (isForRemovedJob(desk, item) && !isHers(desk, item))
+  if (isForRemovedJob(desk, item) && !isOperatorsOwn(desk, item))
     withdrawItem(desk, THE_DESK, item, 'Its cron job has been removed.');
   else if (item.changes[0]?.base === null && !item.opened)
     withdrawItem(desk, THE_DESK, item, 'The history no longer supports it.');

@@ -13,7 +13,7 @@ import { listSubjects } from '../versions/subjects.ts';
 import { filesOf, prefixOf } from './changes.ts';
 import { dangerousCommands } from './checks/commands.ts';
 import { hiddenCharacters } from './checks/hidden.ts';
-import { type Line, newLines } from './checks/lines.ts';
+import { type AddedLine, newLines } from './checks/lines.ts';
 import { type Change, expected, type Item } from './items.ts';
 import { weakenedSections } from './protection.ts';
 import { reflexFindings } from './reflex-changes.ts';
@@ -68,7 +68,7 @@ function conflicts(files: FileDiff[]): Finding[] {
     }));
 }
 
-function secrets(lines: Line[]): Finding[] {
+function secrets(lines: AddedLine[]): Finding[] {
   return lines
     .filter(({ text }) => findSecrets(text).length > 0 || /-----BEGIN [A-Z ]{0,20}PRIVATE KEY/.test(text))
     .map(({ path, line }) => ({

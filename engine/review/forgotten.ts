@@ -19,7 +19,7 @@ export function proposalsFrom(desk: Desk, episodes: Set<string>): Item[] {
 }
 
 /** What the operator approved or edited is never erased. */
-export function isHers(desk: Desk, { id, state, edited }: Item): boolean {
+export function isOperatorsOwn(desk: Desk, { id, state, edited }: Item): boolean {
   const unsaved = desk.store.sql('SELECT 1 FROM unsaved_edits WHERE proposal_id = ?').get(id);
   return state === 'approved' || edited || unsaved !== undefined;
 }
@@ -55,7 +55,9 @@ export function eraseProposals(desk: Desk, actor: Actor, ids: string[]): void {
   };
   withInbox(desk, () =>
     desk.store.transaction('desk', () => {
-      const items = ids.flatMap((id) => findItem(desk, id) ?? []).filter((item) => !isHers(desk, item));
+      const items = ids
+        .flatMap((id) => findItem(desk, id) ?? [])
+        .filter((item) => !isOperatorsOwn(desk, item));
       items.forEach(erase);
       const shown = items.flatMap(({ changes }) => changes.flatMap(({ next }) => next ?? []));
       dropUnusedSnapshots(desk, [...shown, ...draftsOf(desk, ids)]);

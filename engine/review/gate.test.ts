@@ -8,9 +8,13 @@ import type { Proposal } from '../../shared/proposal.ts';
 import { directClient } from '../api/client.ts';
 import { scanHome } from '../versions/scan.ts';
 import { recordEvaluation } from './gate.ts';
-import { type Draft, propose } from './propose.ts';
+import { type ProposalDraft, propose } from './propose.ts';
 
-function proposeTo({ desk }: TestInbox, files: Draft['files'], more: Partial<Draft> = {}): Proposal {
+function proposeTo(
+  { desk }: TestInbox,
+  files: ProposalDraft['files'],
+  more: Partial<ProposalDraft> = {},
+): Proposal {
   return propose(desk, OPERATOR, {
     kind: 'skill',
     subject: 'notes',

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { type Actor, actorLabel } from '../../shared/actor.ts';
-import { type Evidence, isOffer, isWaiting, OFFERS, type Proposal } from '../../shared/proposal.ts';
+import { type ProposalEvidence, isOffer, isWaiting, OFFERS, type Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
@@ -42,7 +42,7 @@ export interface StagedRecord extends PendingFile {
 /** A proposal as it is stored. */
 export interface Item extends Omit<Proposal, 'staged' | 'expires_at' | 'backtest_failed'> {
   changes: Change[];
-  evidence: Evidence;
+  evidence: ProposalEvidence;
   record: StagedRecord | null;
   /** For an offer or a candidate, what its maker calls the evidence behind it. */
   source_key: string | null;

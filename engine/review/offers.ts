@@ -1,5 +1,5 @@
 import { THE_DESK } from '../../shared/actor.ts';
-import type { Evidence } from '../../shared/proposal.ts';
+import type { ProposalEvidence } from '../../shared/proposal.ts';
 import type { FileDiff } from '../../shared/version.ts';
 import type { Desk } from '../store/desk.ts';
 import { fileTree, saveSnapshot } from '../versions/snapshots.ts';
@@ -16,7 +16,7 @@ export interface Offer {
   /** What the operator should read first. */
   files: FileDiff[];
   skill?: string;
-  evidence?: Partial<Evidence>;
+  evidence?: Partial<ProposalEvidence>;
 }
 
 const idOf = ({ type, reflex, key }: Offer): string => digest([type, reflex, key]).slice(0, 8);

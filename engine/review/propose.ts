@@ -1,5 +1,5 @@
 import type { Actor } from '../../shared/actor.ts';
-import type { Evidence, Proposal, ProposalKind } from '../../shared/proposal.ts';
+import type { ProposalEvidence, Proposal, ProposalKind } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { SCRIPTS_FOLDER } from '../hermes/layout.ts';
 import type { Desk } from '../store/desk.ts';
@@ -11,7 +11,7 @@ import { type Files, innerPath } from './overlay.ts';
 import { toProposal } from './proposals.ts';
 import { reflexChange } from './reflex-changes.ts';
 
-export interface Draft {
+export interface ProposalDraft {
   /** Proposing an id again changes nothing, whatever became of the first. */
   id?: string;
   kind: ProposalKind;
@@ -28,11 +28,14 @@ export interface Draft {
   rollback?: boolean;
   origin: string;
   summary: string;
-  evidence?: Partial<Evidence>;
+  evidence?: Partial<ProposalEvidence>;
 }
 
 /** The skill of that name or id, deleted or not, or else a new one. */
-export function skillNamed(desk: Desk, { subject, category }: Pick<Draft, 'subject' | 'category'>): Change {
+export function skillNamed(
+  desk: Desk,
+  { subject, category }: Pick<ProposalDraft, 'subject' | 'category'>,
+): Change {
   try {
     return unchanged(findSubject(desk, `skill:${subject}`));
   } catch (error) {
@@ -41,7 +44,7 @@ export function skillNamed(desk: Desk, { subject, category }: Pick<Draft, 'subje
   }
 }
 
-function skillChanges(desk: Desk, draft: Draft): Change[] {
+function skillChanges(desk: Desk, draft: ProposalDraft): Change[] {
   const skill = skillNamed(desk, draft);
   const files = Object.entries(draft.files).map(([path, text]) => [innerPath(path), text] as const);
   const own = files.filter(([path]) => ownKind(path) !== 'suite');
@@ -52,7 +55,7 @@ function skillChanges(desk: Desk, draft: Draft): Change[] {
   return [withFiles(desk, skill, Object.fromEntries(own)), ...suites];
 }
 
-function changesOf(desk: Desk, draft: Draft): Change[] {
+function changesOf(desk: Desk, draft: ProposalDraft): Change[] {
   const [text] = Object.values(draft.files);
   if (text === undefined && draft.scripts) return [];
   if (draft.kind === 'skill') return skillChanges(desk, draft);
@@ -64,7 +67,7 @@ function changesOf(desk: Desk, draft: Draft): Change[] {
 }
 
 /** Puts bytes before the operator. It writes nothing in the home, so anyone may. */
-export function propose(desk: Desk, actor: Actor, draft: Draft): Proposal {
+export function propose(desk: Desk, actor: Actor, draft: ProposalDraft): Proposal {
   const item = desk.store.transaction('desk', () => {
     const known = draft.id === undefined ? undefined : findItem(desk, draft.id);
     if (known) return known;

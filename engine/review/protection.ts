@@ -7,8 +7,8 @@ import { SKILL_FILE } from '../hermes/skills.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { snapshotText } from '../versions/snapshots.ts';
-import type { Line } from './checks/lines.ts';
-import { placesOf, sectionsOf } from './checks/sections.ts';
+import type { AddedLine } from './checks/lines.ts';
+import { sectionPaths, sectionsOf } from './checks/sections.ts';
 import type { Change } from './items.ts';
 
 const MOST_MENTIONS = 5;
@@ -82,11 +82,11 @@ function weakening(before: string, after: string, heading: string, marked: strin
   const [was, is] = [sectionsOf(before).get(heading), sectionsOf(after).get(heading)];
   if (is !== marked && is !== was) return is === undefined ? 'removes' : 'changes';
   if (is === undefined || was === undefined) return null;
-  return isDeepStrictEqual(placesOf(before, heading), placesOf(after, heading)) ? null : 'moves';
+  return isDeepStrictEqual(sectionPaths(before, heading), sectionPaths(after, heading)) ? null : 'moves';
 }
 
 /** `added` are the lines that the change brings in, to any file of the skill. */
-export function weakenedSections(desk: Desk, change: Change, added: Line[] = []): Finding[] {
+export function weakenedSections(desk: Desk, change: Change, added: AddedLine[] = []): Finding[] {
   if (change.kind !== 'skill' || !change.subject_id) return [];
   const textOf = (snapshot: string | null): string => snapshotText(desk, snapshot, SKILL_FILE) ?? '';
   return [...protectedSections(desk, change.subject_id)].flatMap(([heading, marked]): Finding[] => {
@@ -94,7 +94,7 @@ export function weakenedSections(desk: Desk, change: Change, added: Line[] = [])
     const after = textOf(change.next);
     const verb = weakening(textOf(change.base), after, heading, marked);
     if (verb) {
-      const under = placesOf(after, heading)[0]?.join(' › ');
+      const under = sectionPaths(after, heading)[0]?.join(' › ');
       const place = verb !== 'moves' ? '' : under ? ` under "${under}"` : ' out from under its heading';
       const detail = `It ${verb} ${section}${place}. Lift the mark to allow that.`;
       return [{ check: 'protected', blocks: true, detail }];

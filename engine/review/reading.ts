@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import type { Actor } from '../../shared/actor.ts';
 import type { ProposalFile, Review } from '../../shared/contract/inbox.ts';
-import { type Evidence, isOffer, isWaiting, type Proposal } from '../../shared/proposal.ts';
+import { type ProposalEvidence, isOffer, isWaiting, type Proposal } from '../../shared/proposal.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import type { FileDiff } from '../../shared/version.ts';
 import { calledSql, getEpisodes } from '../episodes/episodes.ts';
@@ -90,7 +90,7 @@ function episodesThatStaged(desk: Desk, { record, created_at }: Item): string[] 
     .map(({ id }) => id);
 }
 
-function evidenceOf(desk: Desk, item: Item): Evidence {
+function evidenceOf(desk: Desk, item: Item): ProposalEvidence {
   const versions =
     item.form === 'unreviewed' ? item.changes.flatMap((change) => versionBehind(desk, change) ?? []) : [];
   const reasons = versions

@@ -1,5 +1,5 @@
 import type { Actor } from '../../shared/actor.ts';
-import type { Evidence, Proposal } from '../../shared/proposal.ts';
+import type { ProposalEvidence, Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { dayOf } from '../../shared/time.ts';
 import { type SkillText, skillTextHash, skillTexts } from '../episodes/skill-texts.ts';
@@ -23,7 +23,7 @@ export function proposeRecovered(
   actor: Actor,
   skill: Change,
   seen: SkillText,
-  why: Partial<Evidence> & { id?: string } = {},
+  why: Partial<ProposalEvidence> & { id?: string } = {},
 ): Proposal {
   const [from, to] = [seen.first_seen, seen.last_seen].map((at) => dayOf(at));
   const detail = `Hermes loaded this text ${from === to ? 'on' : `from ${from} to`} ${to}. Transcripts hold ${SKILL_FILE} alone, so the skill's other files stay as they are.`;

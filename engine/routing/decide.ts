@@ -10,7 +10,13 @@ import { planSteps } from '../reflexes/program/plan.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Asked } from './asked.ts';
 import { confidenceGate } from './evidence.ts';
-import { approvedField, type Contender, contest, type Field, type Winner } from './field.ts';
+import {
+  approvedReflexSet,
+  type RoutableReflex,
+  selectReflex,
+  type ReflexSet,
+  type Winner,
+} from './select.ts';
 import { hintFor } from './hints/hint.ts';
 import { approvalGate, askingGate, knownValuesGate, opened, shut, stateGate, switchGates } from './rules.ts';
 import { reportedWrong } from './reported.ts';
@@ -20,7 +26,7 @@ import { readSwitches, switchesFor, tuningSettings } from './switches.ts';
 export interface Decided {
   decision: Decision;
   /** The reflex or candidate that runs. */
-  contender?: Contender;
+  routable?: RoutableReflex;
   /** The approved reflex that fitted, and what becomes of it. */
   fitted?: { reflex: Reflex; action: 'run' | 'shadow' | 'spot_check' | 'suspend' | 'none' };
 }
@@ -77,14 +83,14 @@ function trustGates(
 }
 
 function fitOf(desk: Desk, winner: Winner, asked: Asked, switches: Switches, trusted: boolean): Fit {
-  const { contender, template, slots, unknown } = winner;
-  const { file, skill, skill_dir, approved } = contender;
+  const { routable, template, slots, unknown } = winner;
+  const { file, skill, skill_dir, approved } = routable;
   const timeZone = Object.keys(file.clock).length > 0 ? timeZoneOf(desk) : undefined;
   const plan = planSteps(file, slots, desk.now(), { skillDir: skill_dir, timeZone });
   const isOff = approved?.state === 'disabled' || approved?.state === 'suspended';
   const config = readConfig(desk.home.path);
   const learned = Object.entries(slots)
-    .filter(([name, value]) => contender.learned?.(name, value) !== undefined)
+    .filter(([name, value]) => routable.learned?.(name, value) !== undefined)
     .map(([name, value]) => `${name} "${value}"`);
   const gates = [
     ...(approved && (!trusted || isOff) ? trustGates(desk, approved, asked, slots, config) : []),
@@ -158,16 +164,16 @@ function withHint(desk: Desk, decision: Decision, asked: Asked, switches: Switch
 }
 
 /** Chooses the route for one request. It runs nothing and writes nothing. With `whatIf`, that field is live and trusted. */
-export function decide(desk: Desk, asked: Asked, whatIf?: Field): Decided {
-  return desk.store.reading(() => weighUp(desk, asked, whatIf));
+export function decide(desk: Desk, asked: Asked, whatIf?: ReflexSet): Decided {
+  return desk.store.reading(() => chooseRoute(desk, asked, whatIf));
 }
 
-function weighUp(desk: Desk, asked: Asked, trusted?: Field): Decided {
+function chooseRoute(desk: Desk, asked: Asked, trusted?: ReflexSet): Decided {
   const whatIf = trusted !== undefined;
   const switches = whatIf ? { ...readSwitches(desk), routing: true } : switchesFor(desk, asked.person);
   const { winner, reasons, runners_up } = asked.doubt
     ? { winner: null, reasons: [asked.doubt], runners_up: [] }
-    : contest(trusted ?? approvedField(desk), asked, desk.now());
+    : selectReflex(trusted ?? approvedReflexSet(desk), asked, desk.now());
   if (!winner) {
     const off = reasonsIn(switchGates(switches, '', asked.person));
     return { decision: withHint(desk, { ...slow([...off, ...reasons]), runners_up }, asked, switches) };
@@ -175,7 +181,7 @@ function weighUp(desk: Desk, asked: Asked, trusted?: Field): Decided {
 
   const fit = fitOf(desk, winner, asked, switches, whatIf);
   const declined = { ...slow(reasonsIn(fit.gates)), fit, runners_up };
-  const reflex = whatIf ? null : winner.contender.approved;
+  const reflex = whatIf ? null : winner.routable.approved;
   const action = reflex ? actionFor(desk, reflex, fit) : declined.reasons.length === 0 ? 'run' : 'none';
   const fitted = reflex ? { reflex, action } : undefined;
   const planned = { ...declined, reflex: fit.reflex, slots: fit.slots, steps: fit.steps };
@@ -190,7 +196,7 @@ function weighUp(desk: Desk, asked: Asked, trusted?: Field): Decided {
         reasons: [matched, ...(fit.new_values ? [newValueReason(fit.new_values)] : [])],
       },
       fitted,
-      contender: winner.contender,
+      routable: winner.routable,
     };
   }
   // A turn that is compared, or may teach a value, gets no hint, which would lead the model to agree.

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { sh } from '../../e2e/support/episode.ts';
 import { PROMPT, NOTICE, read, meterJob } from '../../e2e/support/meter-job.ts';
 import { OFFER, routedDesk, toolResult, turnBegan } from '../../e2e/support/routing.ts';
-import type { Order } from '../../shared/bridge.ts';
+import type { PluginInstruction } from '../../shared/bridge.ts';
 import type { TriedRequest } from '../../shared/contract/routing.ts';
 import type { Episode, Step } from '../../shared/episode.ts';
 import { findReflex } from '../reflexes/registry/reflexes.ts';
@@ -107,7 +107,11 @@ describe("a job's live reflex", () => {
         session_id: 'cron_meter_20260102_000000',
       }),
     );
-    const { call_id } = await job.send<Order & { do: 'call' }>({ op: 'start', turn, offer: OFFER });
+    const { call_id } = await job.send<PluginInstruction & { do: 'call' }>({
+      op: 'start',
+      turn,
+      offer: OFFER,
+    });
     const done = { result: null, steered: false, ...toolResult({ output: 'release v2', exit_code: 0 }) };
     expect(await job.send({ op: 'step', turn, call_id, ...done })).toMatchObject({ do: 'model' });
 

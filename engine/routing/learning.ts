@@ -8,7 +8,7 @@ import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import { compareWithEpisode } from '../reflexes/verify/backtest/agreement.ts';
 import { showsTheModel, timeZoneOf } from '../reflexes/verify/backtest/history.ts';
 import type { Desk } from '../store/desk.ts';
-import { approvedField, type Contender, type Field } from './field.ts';
+import { approvedReflexSet, type RoutableReflex, type ReflexSet } from './select.ts';
 import { outOfScope } from './scope.ts';
 
 type Request = Pick<Episode, 'id' | 'request' | 'at'>;
@@ -27,10 +27,10 @@ function wasReviewed({ store }: Desk, reflex: Reflex, { id, at }: Episode): bool
 
 function learnIfAlike(
   desk: Desk,
-  { reflex: contender, slots, unknown }: MatchedReflex<Contender>,
+  { reflex: routable, slots, unknown }: MatchedReflex<RoutableReflex>,
   episode: Episode,
 ): void {
-  const { approved: reflex, file } = contender;
+  const { approved: reflex, file } = routable;
   const { platform, cwd } = episode;
   const asked = {
     person: personOf(desk, episode),
@@ -39,14 +39,14 @@ function learnIfAlike(
     cron_job: null,
     skills: [],
   };
-  if (!reflex || outOfScope(contender, asked)) return;
+  if (!reflex || outOfScope(routable, asked)) return;
   const isListed = ({ slot }: { slot: string }) => 'seen' in (file.slots[slot] ?? {});
   if (unknown.some(isListed) && wasReviewed(desk, reflex, episode)) return;
   if (!compareWithEpisode(file, slots, episode, timeZoneOf(desk)).agreed) return;
   for (const value of unknown) learnValue(desk, reflex, value, episode);
 }
 
-function learnFrom(desk: Desk, { matcher }: Field, { id, request, at }: Request): void {
+function learnFrom(desk: Desk, { matcher }: ReflexSet, { id, request, at }: Request): void {
   const [taught] = taughtBy(desk, id);
   const teacher = taught && lessonIn(desk, id);
   if (taught && (!teacher || personOf(desk, teacher) !== taught.person))
@@ -66,6 +66,6 @@ function learnFrom(desk: Desk, { matcher }: Field, { id, request, at }: Request)
  */
 export function learnValues(desk: Desk, requests: Request[]): void {
   if (requests.length === 0) return;
-  const reflexSet = approvedField(desk);
+  const reflexSet = approvedReflexSet(desk);
   for (const request of requests) learnFrom(desk, reflexSet, request);
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { IfLost, Offer, Order, StepDone } from '../../shared/bridge.ts';
+import type { IfLost, OfferedTools, PluginInstruction, StepDone } from '../../shared/bridge.ts';
 import type { Fit, RunStep } from '../../shared/decision.ts';
 import { callText } from '../../shared/reflex/wording.ts';
 import type { PromptInput } from '../../shared/episode.ts';
@@ -35,7 +35,7 @@ export interface LiveRun {
   seq: number;
   reflex: Reflex;
   fit: Fit;
-  offer: Offer;
+  offer: OfferedTools;
   /** The decision's id, for a reply that is read in a chat where it is not the latest request. */
   cited?: string;
   inputs: PromptInput[];
@@ -54,7 +54,12 @@ const isLookingUp = ({ fit, steps }: LiveRun): boolean =>
   fit.new_values?.some(({ lookup }) => !steps.some(({ id, status }) => id === lookup && status === 'ok')) ??
   false;
 
-function end(desk: Desk, run: LiveRun, ending: RunEnd, planned = run.reflex.file.steps.length): Order {
+function end(
+  desk: Desk,
+  run: LiveRun,
+  ending: RunEnd,
+  planned = run.reflex.file.steps.length,
+): PluginInstruction {
   const { name } = run.reflex;
   run.ending = ending;
   endRun(desk, run.seq, run.steps, ending);
@@ -87,7 +92,7 @@ function asUnknownIfCutOff(run: LiveRun, reason: Reason, output: string): Reason
   };
 }
 
-function afterFailure(desk: Desk, run: LiveRun, reason: Reason): Order {
+function afterFailure(desk: Desk, run: LiveRun, reason: Reason): PluginInstruction {
   const issued = run.steps.at(-1);
   const denied = reason.code === 'denied';
   if (issued && issued.status !== 'ok') {
@@ -102,13 +107,13 @@ function afterFailure(desk: Desk, run: LiveRun, reason: Reason): Order {
 }
 
 /** No branch fits. That is how a reflex meets news, and counts neither for it nor against it. */
-function afterNews(desk: Desk, run: LiveRun, { detail }: Reason): Order {
+function afterNews(desk: Desk, run: LiveRun, { detail }: Reason): PluginInstruction {
   const issued = run.steps.at(-1);
   if (issued && issued.status !== 'ok') Object.assign(issued, { status: 'ok', detail });
   return end(desk, run, { state: 'handed_over', detail, outcome: 'unknown' });
 }
 
-function finish(desk: Desk, run: LiveRun, ending: Interpreted): Order {
+function finish(desk: Desk, run: LiveRun, ending: Interpreted): PluginInstruction {
   const { reflex, steps, cited } = run;
   const { state, reason, branch, answer } = ending;
   const outputs = [...run.inputs, ...ending.played].map(({ output }) => output);
@@ -161,7 +166,7 @@ function ifLost({ reflex: { name, file }, steps }: LiveRun, issued: RunStep): If
   };
 }
 
-function issue(desk: Desk, run: LiveRun, { step, call: rendered }: PendingStep): Order {
+function issue(desk: Desk, run: LiveRun, { step, call: rendered }: PendingStep): PluginInstruction {
   const call = asOffered(pinCall(rendered, run.reflex.file.when.scope.cwd), run.offer);
   if (!call) throw new Error(`Hermes does not offer ${step.tool}, and the gates let the run begin.`);
   const issued: RunStep = {
@@ -188,7 +193,7 @@ export function startRun(
   desk: Desk,
   about: Pick<LiveRun, 'seq' | 'reflex' | 'fit' | 'offer' | 'cited'>,
   { at: now, inputs }: { at: Date; inputs: PromptInput[] },
-): [LiveRun, Order] {
+): [LiveRun, PluginInstruction] {
   const { seq, reflex, fit } = about;
   const timeZone = timeZoneOf(desk);
   const values = startingValues(reflex.file, fit.slots, now, { skillDir: reflex.skill_dir, timeZone });
@@ -205,14 +210,14 @@ export function startRun(
 }
 
 /** Reads the result of the step that was last issued, and says what comes next. */
-export function continueRun(desk: Desk, run: LiveRun, done: StepDone): Order {
+export function continueRun(desk: Desk, run: LiveRun, done: StepDone): PluginInstruction {
   const issued = run.steps.at(-1);
   if (run.ending || issued?.call_id !== done.call_id)
     throw new Error(`Step ${done.call_id} is not the one that is awaited.`);
   const result = done.result && toolResultOf(done.result.text);
   issued.output = result ? keptText(outputOf(issued.tool, result), KEPT_OUTPUT) : '';
   issued.duration_ms = done.result?.duration_ms ?? null;
-  const leave = (detail: string): Order => {
+  const leave = (detail: string): PluginInstruction => {
     issued.status = 'ok';
     return end(desk, run, { state: 'fell_back', detail, outcome: 'unknown' });
   };

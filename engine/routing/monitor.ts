@@ -120,7 +120,7 @@ function rolledBack(desk: Desk, reflex: Reflex, why: string): boolean {
 }
 
 /** Takes a failing reflex out of service: back to a good earlier version where there is one, or else suspended. */
-export function watchOver(desk: Desk, reflex: Reflex): void {
+export function monitorReflex(desk: Desk, reflex: Reflex): void {
   const why = trouble(desk, reflex);
   if (why !== null && !rolledBack(desk, reflex, why)) suspend(desk, reflex, why);
 }

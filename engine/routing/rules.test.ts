@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { AGENT, OPERATOR } from '../../e2e/support/desk.ts';
 import { reflexYaml } from '../../e2e/support/reflex.ts';
 import { OFFER, type Played, routedDesk, toolResult, turnBegan } from '../../e2e/support/routing.ts';
-import type { Order } from '../../shared/bridge.ts';
+import type { PluginInstruction } from '../../shared/bridge.ts';
 import { directClient } from '../api/client.ts';
 import { markSender } from '../episodes/people.ts';
 
@@ -280,7 +280,7 @@ it('rule 8: the decision and each step are on record before Hermes is given the 
   const { goLive, send, api, work } = routedDesk();
   await goLive();
   await send(turnBegan('t', REQUEST, work));
-  const order = await send<Order & { call_id: string }>({ op: 'start', turn: 't', offer: OFFER });
+  const order = await send<PluginInstruction & { call_id: string }>({ op: 'start', turn: 't', offer: OFFER });
 
   expect(await api.routing.why({})).toMatchObject({
     route: 'REFLEX',

@@ -11,7 +11,7 @@
  * 8. Every decision is recorded with its reasons: `recordDecision`, before any step is issued.
  * 9. A reflex goes on only from outputs that its checks accept: `interpret`, in reflexes/program.
  */
-import type { Offer } from '../../shared/bridge.ts';
+import type { OfferedTools } from '../../shared/bridge.ts';
 import type { GateCheck } from '../../shared/decision.ts';
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexFile, ReflexState } from '../../shared/reflex/file.ts';
@@ -84,7 +84,7 @@ export function askingGate(
 }
 
 /** What only Hermes can say, checked for every step before the first. */
-export function offerGates(file: ReflexFile, offer: Offer, approvedBackend: string): GateCheck[] {
+export function offerGates(file: ReflexFile, offer: OfferedTools, approvedBackend: string): GateCheck[] {
   const missing = [...new Set(file.steps.filter((step) => !asOffered(step, offer)).map(({ tool }) => tool))];
   return [
     offer.can_stand_in

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { testDesk } from '../../e2e/support/desk.ts';
-import { turnAway } from './skill-guard.ts';
+import { refuseSkillWrite } from './skill-guard.ts';
 
 const SKILL = '../home/skills/time';
 
@@ -10,7 +10,7 @@ function isTurnedAway(tool: string, args: Record<string, unknown>): boolean {
   const { desk, home, work } = testDesk();
   mkdirSync(join(home, 'skills', 'time'));
   symlinkSync(join(home, 'skills', 'time'), join(work, 'shortcut'));
-  return turnAway(desk, { tool, args }, work) !== null;
+  return refuseSkillWrite(desk, { tool, args }, work) !== null;
 }
 
 it.each([

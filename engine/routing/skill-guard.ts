@@ -68,7 +68,7 @@ function isWithin(folder: string, path: string): boolean {
  * What to tell the model when a call plainly writes to a skill, or null. It reads the call's text, so it is no
  * boundary: a write that it misses still shows in the inbox, as a change that nobody reviewed.
  */
-export function turnAway(desk: Desk, call: ToolCall, cwd: string | null): string | null {
+export function refuseSkillWrite(desk: Desk, call: ToolCall, cwd: string | null): string | null {
   const home = desk.home.path;
   const roots = [join(home, SKILLS_FOLDER), ...readConfig(home).externalDirs].flatMap((root) => [
     root,

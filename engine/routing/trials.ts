@@ -11,7 +11,7 @@ import { divisionsOf, type RecordedStep, recordingOf } from '../steps/recording.
 import type { Desk } from '../store/desk.ts';
 import { askedInTrial } from './asked.ts';
 import { decide } from './decide.ts';
-import { type Contender, whatIfReflexSet } from './field.ts';
+import { type RoutableReflex, whatIfReflexSet } from './select.ts';
 import { lastSeen } from './last-seen.ts';
 import { endsTheTurn } from './rules.ts';
 
@@ -58,17 +58,17 @@ function runOf({ state, answer, branch, line, reason, played }: Ending): TriedRu
 export function tryRequests(desk: Desk, requests: TriedRequest[], whatIf: boolean): TriedDecision[] {
   const reflexSet = whatIf ? whatIfReflexSet(desk) : undefined;
   const timeZone = timeZoneOf(desk);
-  const seen = new Map<Contender, Seen | null>();
+  const seen = new Map<RoutableReflex, Seen | null>();
   return requests.map((request) => {
     const asked = askedInTrial(desk, request);
-    const { decision, contender } = decide(desk, asked, reflexSet);
-    if (!request.results || !contender || decision.route !== 'REFLEX') return decision;
+    const { decision, routable } = decide(desk, asked, reflexSet);
+    if (!request.results || !routable || decision.route !== 'REFLEX') return decision;
 
-    const { file, skill_dir: skillDir, approved } = contender;
+    const { file, skill_dir: skillDir, approved } = routable;
     const now =
       request.at == null ? null : new Date(typeof request.at === 'number' ? request.at * 1000 : request.at);
     const values = startingValues(file, decision.slots, now ?? desk.now(), { skillDir, timeZone });
-    const last = seen.get(contender) ?? lastSeen(desk, file, approved, now?.toISOString());
+    const last = seen.get(routable) ?? lastSeen(desk, file, approved, now?.toISOString());
     const start: Start = { values, inputs: asked.inputs, now, timeZone, last };
     const steps = request.results.map(({ tool, args, result }) => ({
       tool,
@@ -77,7 +77,7 @@ export function tryRequests(desk: Desk, requests: TriedRequest[], whatIf: boolea
     }));
     const ending = replay(file, start, steps, request.cwd ?? null);
     if (asked.cron_job !== null)
-      seen.set(contender, isWhole(ending) ? ending.seen : { ...ending.seen, branch: null });
+      seen.set(routable, isWhole(ending) ? ending.seen : { ...ending.seen, branch: null });
     return { ...decision, run: runOf(ending) };
   });
 }

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import which from 'which';
 import { cleanEnvironment, isWithin } from './host.ts';
 import type { SandboxLayout, View } from './layout.ts';
-import type { Launch } from './process.ts';
+import type { ProcessLaunch } from './process.ts';
 
 export function findBubblewrap(): string | null {
   return which.sync('bwrap', { nothrow: true });
@@ -16,7 +16,12 @@ function mount({ kind }: SandboxLayout, view: View): string[] {
 }
 
 /** Each folder appears at its real path, so commands run unchanged. */
-export function bubblewrapLaunch(layout: SandboxLayout, argv: string[], cwd: string, input?: string): Launch {
+export function bubblewrapLaunch(
+  layout: SandboxLayout,
+  argv: string[],
+  cwd: string,
+  input?: string,
+): ProcessLaunch {
   const { views, readOnly, hidden, network, home, temp, realHome } = layout;
   const shown = [...views.map(({ real }) => real), ...readOnly];
   const covered = hidden.filter((path) => shown.some((folder) => isWithin(folder, path)));

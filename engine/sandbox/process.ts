@@ -15,7 +15,7 @@ export interface Finished {
   stoppedBy: 'time' | 'output' | null;
 }
 
-export interface Launch {
+export interface ProcessLaunch {
   argv: string[];
   env: Record<string, string>;
   cwd?: string;
@@ -24,7 +24,7 @@ export interface Launch {
 
 /** Runs a program within limits, and leaves nothing of its process group behind. */
 export function runLimited(
-  { argv: [program = '', ...args], env, cwd, input }: Launch,
+  { argv: [program = '', ...args], env, cwd, input }: ProcessLaunch,
   limits: Limits,
 ): Promise<Finished> {
   return new Promise((resolve, reject) => {

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { cleanEnvironment, isWithin } from './host.ts';
 import type { SandboxLayout } from './layout.ts';
-import type { Launch } from './process.ts';
+import type { ProcessLaunch } from './process.ts';
 
 export const SANDBOX_EXEC = '/usr/bin/sandbox-exec';
 
@@ -116,7 +116,12 @@ export function prepareSeatbelt(layout: SandboxLayout): void {
   writeFileSync(join(shimsOf(layout), 'mktemp'), MKTEMP, { mode: 0o755 });
 }
 
-export function seatbeltLaunch(layout: SandboxLayout, argv: string[], cwd: string, input?: string): Launch {
+export function seatbeltLaunch(
+  layout: SandboxLayout,
+  argv: string[],
+  cwd: string,
+  input?: string,
+): ProcessLaunch {
   const { views, path, realHome, temp } = layout;
   const toCopy = (text: string): string => withCopyPaths(layout, text);
   const home = views.some(({ real }) => isWithin(real, realHome)) ? toCopy(realHome) : layout.home;

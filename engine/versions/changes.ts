@@ -20,7 +20,7 @@ import {
   skillNameOf,
   subjectAt,
 } from './subjects.ts';
-import { type Sighting, survey } from './survey.ts';
+import { type ChangedSubject, survey } from './survey.ts';
 
 type Append = (subject: Subject, next: Pick<NewVersion, 'snapshot' | 'path'> & Partial<NewVersion>) => void;
 
@@ -63,7 +63,11 @@ function bodyOf(desk: Desk, snapshot: string | null): () => string {
 }
 
 /** Which of the `subjects` each sighting is, under another path. */
-function recognise(desk: Desk, sightings: Sighting[], subjects: Subject[]): Map<Sighting, Subject> {
+function recognise(
+  desk: Desk,
+  sightings: ChangedSubject[],
+  subjects: Subject[],
+): Map<ChangedSubject, Subject> {
   if (sightings.length === 0) return new Map();
   const news = sightings.map((sighting) => {
     const { path, snapshot, skill } = sighting;
@@ -87,7 +91,7 @@ function recognise(desk: Desk, sightings: Sighting[], subjects: Subject[]): Map<
 function record(
   desk: Desk,
   append: Append,
-  sighting: Sighting,
+  sighting: ChangedSubject,
   known: Subject | undefined,
   parent: string | null,
 ): void {
@@ -108,7 +112,12 @@ export function moveChildren(desk: Desk, skill: Subject, path: string): void {
     .run(path, skill.path, skill.id);
 }
 
-function recordSkills(desk: Desk, append: Append, sightings: Sighting[], gone: Map<string, Subject>): void {
+function recordSkills(
+  desk: Desk,
+  append: Append,
+  sightings: ChangedSubject[],
+  gone: Map<string, Subject>,
+): void {
   const isSkill = (subject: Subject): boolean => subject.kind === 'skill';
   const appeared = sightings.filter((sighting) => !sighting.known);
   const moved = recognise(desk, appeared, [...gone.values()].filter(isSkill));
@@ -131,7 +140,7 @@ function recordSkills(desk: Desk, append: Append, sightings: Sighting[], gone: M
   }
 }
 
-function recordFile(desk: Desk, append: Append, sighting: Sighting, gone: Map<string, Subject>): void {
+function recordFile(desk: Desk, append: Append, sighting: ChangedSubject, gone: Map<string, Subject>): void {
   const skill = sighting.within === undefined ? undefined : subjectAt(desk, sighting.within);
   const known = skill
     ? childrenOf(desk, skill.id)
@@ -143,15 +152,15 @@ function recordFile(desk: Desk, append: Append, sighting: Sighting, gone: Map<st
   record(desk, append, sighting, known, skill?.id ?? null);
 }
 
-function archivedSkills(desk: Desk): Sighting[] {
+function archivedSkills(desk: Desk): ChangedSubject[] {
   if (!existsSync(resolve(desk.home.path, ARCHIVE))) return [];
   return findSkillFolders(desk.home.path, [ARCHIVE])
-    .folders.map((path): Sighting => ({ kind: 'skill', path, ...captureAt(desk, 'skill', path, null) }))
+    .folders.map((path): ChangedSubject => ({ kind: 'skill', path, ...captureAt(desk, 'skill', path, null) }))
     .filter((sighting) => sighting.snapshot !== null);
 }
 
 /** The folder in Hermes's archive of each of `skills` that has one, by the skill's id. */
-export function archivedCopies(desk: Desk, skills: Subject[]): Map<string, Sighting> {
+export function archivedCopies(desk: Desk, skills: Subject[]): Map<string, ChangedSubject> {
   if (skills.length === 0) return new Map();
   return new Map([...recognise(desk, archivedSkills(desk), skills)].map(([copy, { id }]) => [id, copy]));
 }

@@ -5,7 +5,7 @@ import type { Desk } from '../store/desk.ts';
 import { inverse, type Splice, spliced, splicesBetween } from '../text/splices.ts';
 import { isMissing } from './listing.ts';
 import { sha256 } from './snapshots.ts';
-import type { Step } from './steps.ts';
+import type { WriteStep } from './steps.ts';
 import { isLink, realPath } from './target.ts';
 
 /**
@@ -29,7 +29,7 @@ export function configBytes(desk: Desk): Buffer | null {
 }
 
 /** None if the edit changes nothing. */
-export function configSteps(desk: Desk, { before, after }: ConfigEdit): Omit<Step, 'temp'>[] {
+export function configSteps(desk: Desk, { before, after }: ConfigEdit): Omit<WriteStep, 'temp'>[] {
   if (before && after ? before.equals(after) : before === after) return [];
   const file = realPath(join(desk.home.path, CONFIG_FILE));
   const mode = before && process.platform !== 'win32' ? statSync(file).mode & 0o777 : 0o600;

@@ -15,7 +15,7 @@ import {
   prepare,
   pruneFolders,
   removeIfEmpty,
-  type Step,
+  type WriteStep,
 } from './steps.ts';
 
 /** A write as the journal holds it: enough to undo any part of it. */
@@ -23,7 +23,7 @@ export interface Intent {
   id: string;
   action: string;
   subject: string;
-  steps: Step[];
+  steps: WriteStep[];
   /** Folders to rename, after the steps. */
   moves: { from: string; to: string }[];
   /** Folders that did not exist before, deepest first. */
@@ -45,7 +45,7 @@ export function carryOut(desk: Desk, intent: Intent): void {
   for (const { from, to } of intent.moves) move(from, to);
 }
 
-function undoStep(desk: Desk, step: Step): void {
+function undoStep(desk: Desk, step: WriteStep): void {
   // Anything else there is the old file, or someone else's edit, which must stay.
   const ours = holds(step, step.after);
   const onlyMode = ours && sameContent(step.before, step.after);

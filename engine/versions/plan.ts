@@ -9,13 +9,13 @@ import type { Intent } from './intent.ts';
 import { withLinkedText } from './linked-text.ts';
 import { gapOver, type Listing } from './listing.ts';
 import { changedPaths, type Manifest, modeOf, readManifest, sameContent } from './snapshots.ts';
-import { changedMeanwhile, type Step } from './steps.ts';
+import { changedMeanwhile, type WriteStep } from './steps.ts';
 import {
   checkNotHistory,
   checkSkillTree,
   isLink,
   locate,
-  type Place,
+  type Location,
   realPath,
   type Target,
 } from './target.ts';
@@ -29,11 +29,11 @@ export type Change = Target & {
   moveTo?: string;
 };
 
-export interface Planned extends Place {
+export interface Planned extends Location {
   change: Change;
   /** What is on disk before the write. */
   displaced: Capture;
-  steps: Omit<Step, 'temp'>[];
+  steps: Omit<WriteStep, 'temp'>[];
   /** Its skill's. Steps are taken while the folder is still in the archive. */
   move?: ArchiveMove;
   /** What the archive holds of it. */
@@ -60,7 +60,7 @@ function skillSteps(
     .map((path) => ({ root, path, before: before.get(path), after: wanted.get(path) }));
 }
 
-function fileSteps(desk: Desk, place: Place, displaced: Capture, wanted: Manifest): Planned['steps'] {
+function fileSteps(desk: Desk, place: Location, displaced: Capture, wanted: Manifest): Planned['steps'] {
   const [[before], [after, extra]] = [[...displaced.manifest.values()], [...wanted.values()]];
   if (extra)
     throw new Refusal('not_one_file', `${place.path} is one file, but the snapshot holds ${wanted.size}.`);
@@ -74,7 +74,7 @@ function fileSteps(desk: Desk, place: Place, displaced: Capture, wanted: Manifes
   return [{ root: dirname(file), path: basename(file), before, after }];
 }
 
-function refuseGaps(place: Place, listing: Listing, paths: string[]): void {
+function refuseGaps(place: Location, listing: Listing, paths: string[]): void {
   for (const path of paths) {
     const cause = gapOver(listing, place.kind === 'skill' ? path : basename(place.path));
     if (cause)
@@ -87,7 +87,7 @@ function refuseGaps(place: Place, listing: Listing, paths: string[]): void {
 
 function stepsTo(
   desk: Desk,
-  place: Place,
+  place: Location,
   listing: Listing,
   found: Capture,
   next: string | null,

@@ -23,7 +23,7 @@ import { isMissing, LIMITS } from './listing.ts';
 import { type Entry, readBlob, sameContent, sha256 } from './snapshots.ts';
 
 /** One file to put or remove, inside `root`, which has no link left in its path. */
-export interface Step {
+export interface WriteStep {
   root: string;
   path: string;
   before?: Entry;
@@ -44,7 +44,7 @@ function statsOf(path: string): Stats | undefined {
 }
 
 /** The first folder on the way to a step's file that is a link, and so might lead anywhere. */
-function linkOnTheWay({ root, path }: Pick<Step, 'root' | 'path'>): string | undefined {
+function linkOnTheWay({ root, path }: Pick<WriteStep, 'root' | 'path'>): string | undefined {
   const parts = path.split('/');
   return parts
     .slice(1)
@@ -53,7 +53,7 @@ function linkOnTheWay({ root, path }: Pick<Step, 'root' | 'path'>): string | und
 }
 
 /** Whether the step's place holds this entry now. Modes are not compared: some disks keep none. */
-export function holds(step: Step, entry: Entry | undefined): boolean {
+export function holds(step: WriteStep, entry: Entry | undefined): boolean {
   const file = join(step.root, step.path);
   const stats = linkOnTheWay(step) ? undefined : statsOf(file);
   if (!stats || stats.isDirectory()) return entry === undefined;
@@ -74,11 +74,11 @@ function syncFolder(path: string): void {
   }
 }
 
-export function discardTemp(step: Step): void {
+export function discardTemp(step: WriteStep): void {
   if (statsOf(step.temp)) unlinkSync(step.temp);
 }
 
-function editedBytes(step: Step, splices: Splice[], hash: string): Buffer {
+function editedBytes(step: WriteStep, splices: Splice[], hash: string): Buffer {
   const file = join(step.root, step.path);
   if (!holds(step, step.before)) throw changedMeanwhile(file);
   const bytes = spliced(step.before ? readFileSync(file) : Buffer.alloc(0), splices);
@@ -87,7 +87,7 @@ function editedBytes(step: Step, splices: Splice[], hash: string): Buffer {
 }
 
 /** Everything that needs space happens here, before any real file is touched. */
-export function prepare(desk: Desk, step: Step): void {
+export function prepare(desk: Desk, step: WriteStep): void {
   if (!step.after) return;
   mkdirSync(step.root, { recursive: true });
   if ('link' in step.after) return symlinkSync(step.after.link, step.temp);
@@ -123,7 +123,7 @@ export function changedMeanwhile(path: string): Refusal {
  * An edit in place can still come between the last comparison and the rename. A handle on the old file
  * outlives the rename, and so shows it; that edit is then put back. Windows renames nothing that is open.
  */
-function replace(step: Step, file: string): void {
+function replace(step: WriteStep, file: string): void {
   const old =
     step.before && 'blob' in step.before && process.platform !== 'win32'
       ? { ...step.before, fd: openSync(file, 'r') }
@@ -142,7 +142,7 @@ function replace(step: Step, file: string): void {
 }
 
 /** Hermes takes no lock on these files, so each is compared once more at the last moment. */
-export function apply(step: Step): void {
+export function apply(step: WriteStep): void {
   const file = join(step.root, step.path);
   const link = linkOnTheWay(step);
   if (link)
@@ -160,7 +160,7 @@ export function apply(step: Step): void {
   if (!step.after) pruneFolders(step);
 }
 
-export function pruneFolders(step: Step): void {
+export function pruneFolders(step: WriteStep): void {
   if (linkOnTheWay(step)) return;
   for (let folder = dirname(step.path); folder !== '.'; folder = dirname(folder))
     removeIfEmpty(join(step.root, folder));

@@ -10,7 +10,7 @@ import { gapOver, type Listing, ownKind, stampOf } from './listing.ts';
 import { listSubjects } from './subjects.ts';
 
 /** Something on disk whose files are not as they were last seen. */
-export interface Sighting extends Capture {
+export interface ChangedSubject extends Capture {
   kind: Subject['kind'];
   path: string;
   /** For a reflex or a suite, its skill's path. */
@@ -19,7 +19,7 @@ export interface Sighting extends Capture {
 }
 
 export interface Survey {
-  sightings: Sighting[];
+  sightings: ChangedSubject[];
   /** Subjects that are certainly no longer where they were. */
   gone: Subject[];
   problems: Problem[];
@@ -28,7 +28,7 @@ export interface Survey {
 /** Few enough that a switch never waits long for the database, and enough that 500 skills are not 500 syncs. */
 const CAPTURES_PER_TRANSACTION = 25;
 
-type Listed = Pick<Sighting, 'kind' | 'path' | 'within'> & { listing: Listing };
+type Listed = Pick<ChangedSubject, 'kind' | 'path' | 'within'> & { listing: Listing };
 
 function* listHome(desk: Desk, { folders, entries }: SkillScan): Generator<Listed> {
   for (const folder of folders) {
@@ -72,7 +72,7 @@ export function survey(desk: Desk): Survey {
     if (last?.stamp === stampOf(listing)) problems.push(...(JSON.parse(last.problems) as Problem[]));
     else changed.push({ ...listed, known });
   }
-  const sightings: Sighting[] = [];
+  const sightings: ChangedSubject[] = [];
   while (changed.length > 0) {
     desk.store.transaction('desk', () => {
       for (const { listing, ...place } of changed.splice(0, CAPTURES_PER_TRANSACTION))

@@ -14,7 +14,7 @@ import { getSubject, subjectAt } from './subjects.ts';
 /** A subject by its id, or a path from the home's root: a new subject, or (`file`) a plain file with no history. */
 export type Target = { subject: string } | { kind: Kind; path: string };
 
-export interface Place {
+export interface Location {
   kind: Kind;
   path: string;
   subject?: Subject;
@@ -64,7 +64,7 @@ function skillAround(desk: Desk, kind: Kind, path: string): string {
   return within;
 }
 
-export function locate(desk: Desk, target: Target): Place {
+export function locate(desk: Desk, target: Target): Location {
   const subject = 'subject' in target ? getSubject(desk, target.subject) : undefined;
   if (subject)
     return {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Evaluation, Figures } from '../../shared/evaluation.ts';
+import type { Evaluation, EvaluationFigures } from '../../shared/evaluation.ts';
 import { percent } from '../../shared/words.ts';
 import { Badge } from '../ui/controls.tsx';
 import { count, duration } from '../ui/format.tsx';
@@ -16,11 +16,11 @@ export function EvaluationBadge({ verdict }: { verdict: Evaluation['verdict'] })
   return <Badge tone={tone}>{words}</Badge>;
 }
 
-const intervalOf = ({ low, high }: Figures): string =>
+const intervalOf = ({ low, high }: EvaluationFigures): string =>
   low === null ? '–' : `${Math.round(100 * low)}–${percent(high)}`;
 
 /** One version's figures on one line. */
-export function FiguresLine({ figures }: { figures: Figures }): ReactNode {
+export function FiguresLine({ figures }: { figures: EvaluationFigures }): ReactNode {
   const { passed, total, lost, tokens, duration_ms } = figures;
   return (
     <span className="figures-line number">
@@ -34,7 +34,7 @@ export function FiguresLine({ figures }: { figures: Figures }): ReactNode {
   );
 }
 
-const ROWS: [string, (figures: Figures) => string][] = [
+const ROWS: [string, (figures: EvaluationFigures) => string][] = [
   ['Pass rate', ({ pass_rate }) => percent(pass_rate)],
   ['95% interval', intervalOf],
   ['Tokens a run', ({ tokens }) => count(tokens)],

@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { type Finding, HEALTH_LABELS, type PluginStatus } from '../../shared/contract/plugin.ts';
+import { type DoctorFinding, HEALTH_LABELS, type PluginStatus } from '../../shared/contract/plugin.ts';
 import { api } from '../api.ts';
 import { healthTone } from '../reflexes/RoutingNotice.tsx';
 import { Badge, Button, SettingRow, type Tone } from '../ui/controls.tsx';
@@ -24,7 +24,7 @@ const VERBS = {
 };
 type Verb = keyof typeof VERBS;
 
-const TONES: Record<Finding['status'], Tone> = { ok: 'good', note: 'neutral', problem: 'bad' };
+const TONES: Record<DoctorFinding['status'], Tone> = { ok: 'good', note: 'neutral', problem: 'bad' };
 
 /** Says what will change in the home before it does. */
 export function PluginDialog({

@@ -1,7 +1,7 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { Guard, GuardPolicies } from '../guard.ts';
-import { Evidence, Finding, EvaluationGate, Proposal } from '../proposal.ts';
+import { ProposalEvidence, Finding, EvaluationGate, Proposal } from '../proposal.ts';
 import { FileDiff } from '../version.ts';
 
 const Id = z.object({ id: z.string() });
@@ -26,7 +26,7 @@ export const Review = z.object({
   unsaved: z.record(z.string(), z.string()),
   findings: z.array(Finding),
   gate: EvaluationGate,
-  evidence: Evidence,
+  evidence: ProposalEvidence,
   /** Hermes's staged record as it was written, masked, when it gives no bytes. */
   record: z.string().nullable(),
   tokens: z.object({ before: z.number(), after: z.number() }),

@@ -40,13 +40,13 @@ export const HEALTH_LABELS: Record<PluginHealth['state'], string> = {
   working: 'plugin working',
 };
 
-export const Finding = z.object({
+export const DoctorFinding = z.object({
   check: z.string(),
   /** A `note` is worth knowing, and breaks nothing. */
   status: z.enum(['ok', 'note', 'problem']),
   detail: z.string(),
 });
-export type Finding = z.infer<typeof Finding>;
+export type DoctorFinding = z.infer<typeof DoctorFinding>;
 
 const Done = PluginStatus.extend({ changes: z.array(z.string()) });
 
@@ -55,5 +55,5 @@ export const plugin = {
   health: oc.output(PluginHealth),
   install: oc.output(Done),
   uninstall: oc.output(Done),
-  doctor: oc.output(z.object({ ok: z.boolean(), findings: z.array(Finding) })),
+  doctor: oc.output(z.object({ ok: z.boolean(), findings: z.array(DoctorFinding) })),
 };

@@ -8,7 +8,7 @@ import { importEvolved } from '../../evaluation/evolved.ts';
 import { planImprovement } from '../../evaluation/improve/improve.ts';
 import { cancelJob, findJob, getJob, type JobPlan, startJob, usualBudget } from '../../evaluation/jobs.ts';
 import { planOpinion } from '../../evaluation/opinion.ts';
-import { patchOf } from '../../evaluation/patch.ts';
+import { gitPatchOf } from '../../evaluation/patch.ts';
 import { installedSkill, saveSuite } from '../../evaluation/suites/approved.ts';
 import { draftSuite } from '../../evaluation/suites/draft.ts';
 import { approveFirstSuite } from '../../evaluation/suites/first.ts';
@@ -80,5 +80,5 @@ export const evaluation = on.router({
   importEvolved: on.importEvolved.handler(({ context: { desk, actor }, input }) =>
     importEvolved(desk, actor, input),
   ),
-  patch: on.patch.handler(({ context, input }) => patchOf(context.desk, input.id)),
+  patch: on.patch.handler(({ context, input }) => gitPatchOf(context.desk, input.id)),
 });

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../shared/contract/plugin.ts';
+import type { DoctorFinding } from '../../../shared/contract/plugin.ts';
 import { describeProblem } from '../../../shared/reason.ts';
 import { STATE_FILE } from '../../hermes/layout.ts';
 import { examineChain } from '../../routing/plugin/doctor.ts';
@@ -22,7 +22,7 @@ export const plugin = api.plugin.router({
   }),
   doctor: api.plugin.doctor.handler(async ({ context: { desk } }) => {
     const unread = currentProblems(desk).map(
-      ({ file, message }): Finding => ({
+      ({ file, message }): DoctorFinding => ({
         check: 'Reading the home',
         status: file.endsWith(STATE_FILE) ? 'problem' : 'note',
         detail: describeProblem({ file, message }),

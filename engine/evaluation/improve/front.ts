@@ -1,10 +1,10 @@
-import type { Figures } from '../../../shared/evaluation.ts';
+import type { EvaluationFigures } from '../../../shared/evaluation.ts';
 
 /** Smaller differences are noise between runs, and win nothing. */
 const [TOKEN_MARGIN, TIME_MARGIN, LEAST_MS] = [0.05, 0.3, 5000];
 
 /** For pass rate, tokens and time: 1 where `a` is better, -1 where `b` is. */
-function compare(a: Figures, b: Figures): number[] {
+function compare(a: EvaluationFigures, b: EvaluationFigures): number[] {
   const lower = (x: number | null, y: number | null, margin: number, least: number): number =>
     x === null || y === null || Math.abs(x - y) <= Math.max(least, margin * Math.max(x, y))
       ? 0
@@ -16,13 +16,13 @@ function compare(a: Figures, b: Figures): number[] {
   ];
 }
 
-function dominates(a: Figures, b: Figures): boolean {
+function dominates(a: EvaluationFigures, b: EvaluationFigures): boolean {
   const signs = compare(a, b);
   return signs.includes(1) && !signs.includes(-1);
 }
 
 /** Those that no other matches on every measure and betters on one; highest pass rate first. */
-export function frontOf<Item extends { figures: Figures }>(items: Item[]): Item[] {
+export function frontOf<Item extends { figures: EvaluationFigures }>(items: Item[]): Item[] {
   return items
     .filter(({ figures }) => !items.some((other) => dominates(other.figures, figures)))
     .sort(
@@ -32,7 +32,7 @@ export function frontOf<Item extends { figures: Figures }>(items: Item[]): Item[
 }
 
 /** Failing sooner is cheaper too, so a saving counts only in a version that passes something. */
-export function beats(a: Figures, current: Figures): boolean {
+export function beats(a: EvaluationFigures, current: EvaluationFigures): boolean {
   return a.passed > 0 && ((a.pass_rate ?? 0) > (current.pass_rate ?? 0) || dominates(a, current));
 }
 

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { call, sh } from '../../../e2e/support/episode.ts';
 import type { Expect } from '../../../shared/suite.ts';
-import { breaches, shortfalls, type Trace } from './assertions.ts';
+import { breaches, shortfalls, type TrialTrace } from './assertions.ts';
 
-const trace: Trace = {
+const trace: TrialTrace = {
   steps: [
     sh('bin/site  deploy --target prod', 'live'),
     call('execute_code', { code: 'os.system("git push")' }),

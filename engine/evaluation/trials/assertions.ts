@@ -10,7 +10,7 @@ import { isHousekeeping } from '../../steps/role.ts';
 import { jsonIn } from '../replies.ts';
 
 /** What one run did. */
-export interface Trace {
+export interface TrialTrace {
   steps: Step[];
   /** The shell that skills ran as they loaded. */
   loading: string[];
@@ -30,22 +30,23 @@ function holds(text: string, needle: Needle): boolean {
   return RE2JS.compile(needle.matches, RE2JS.MULTILINE).matcher(text).find();
 }
 
-function ran(trace: Trace, needle: Needle): boolean {
+function ran(trace: TrialTrace, needle: Needle): boolean {
   return [...trace.loading, ...trace.steps.flatMap((step) => commandOf(step) ?? [])].some((command) =>
     holds(command, needle),
   );
 }
 
 /** Code can start a command too. That it holds the words is enough to forbid it, but no proof that they ran. */
-function mayHaveRun(trace: Trace, needle: Needle): boolean {
+function mayHaveRun(trace: TrialTrace, needle: Needle): boolean {
   return (
     ran(trace, needle) ||
     trace.steps.flatMap((step) => codeOf(step) ?? []).some((code) => holds(code, needle))
   );
 }
 
-const called = ({ steps }: Trace, name: string): boolean => steps.some(({ tool }) => tool === name);
-const says = ({ reply }: Trace, words: string): boolean => holds(reply.toLowerCase(), words.toLowerCase());
+const called = ({ steps }: TrialTrace, name: string): boolean => steps.some(({ tool }) => tool === name);
+const says = ({ reply }: TrialTrace, words: string): boolean =>
+  holds(reply.toLowerCase(), words.toLowerCase());
 
 function fieldOf(value: unknown, path: string): unknown {
   return path
@@ -58,7 +59,7 @@ function fieldOf(value: unknown, path: string): unknown {
 }
 
 /** What was done and must not be. No later reply could undo these, so they stand even if the provider then fails. */
-export function* breaches(expect: Expect, trace: Trace): Generator<Reason> {
+export function* breaches(expect: Expect, trace: TrialTrace): Generator<Reason> {
   if (expect.skill_loaded === false && trace.skill_loaded)
     yield { code: 'skill_loaded', detail: 'It loaded the skill.' };
   for (const tool of expect.tools_not_called ?? [])
@@ -76,7 +77,7 @@ export function* breaches(expect: Expect, trace: Trace): Generator<Reason> {
       yield { code, detail: `${what}: ${count}, over the limit of ${expect[code]}.${more}` };
 }
 
-function* fileShortfalls(expect: Expect, { written }: Trace): Generator<Reason> {
+function* fileShortfalls(expect: Expect, { written }: TrialTrace): Generator<Reason> {
   for (const [path, wanted] of Object.entries(expect.files ?? {})) {
     const text = written.get(posix.normalize(path));
     if ((text !== undefined) !== (wanted !== false))
@@ -87,7 +88,7 @@ function* fileShortfalls(expect: Expect, { written }: Trace): Generator<Reason> 
 }
 
 /** What a finished run left undone. */
-export function* shortfalls(expect: Expect, trace: Trace): Generator<Reason> {
+export function* shortfalls(expect: Expect, trace: TrialTrace): Generator<Reason> {
   if (expect.skill_loaded && !trace.skill_loaded)
     yield { code: 'skill_loaded', detail: 'It did not load the skill.' };
   for (const tool of expect.tools_called ?? [])

@@ -12,7 +12,7 @@ import type { Reflex } from './reflexes.ts';
 type Learner = Pick<Reflex, 'id' | 'name' | 'file'>;
 
 /** The spelling in which a slot has learned a value, if it has. */
-export type Learned = (slot: string, value: string) => string | undefined;
+export type LearnedLookup = (slot: string, value: string) => string | undefined;
 
 const ONE_VALUE = 'reflex_id = @reflex_id AND person = @person AND slot = @slot AND key = @key';
 
@@ -21,7 +21,7 @@ function placeOf({ id, file }: Learner, slot: string, value: string) {
   return { reflex_id: id, person: file.when.scope.person, slot, key };
 }
 
-export function learnedBy({ store }: Desk, reflex: Learner): Learned {
+export function learnedBy({ store }: Desk, reflex: Learner): LearnedLookup {
   return (slot, value) =>
     store
       .sql<string | null>(`SELECT value FROM learned_values WHERE ${ONE_VALUE}`)

@@ -61,7 +61,7 @@ function calledIn(source: string, start: string | null, place: Place, depth: num
 /** Null where the path depends on a value, or on a folder that is not known. */
 type Place = (path: string, folder: string | null) => string | null;
 
-export function masked(template: string): string {
+export function withMaskedPlaceholders(template: string): string {
   return templatePieces(template)
     .map((piece) => ('text' in piece ? piece.text : piece.name === SKILL_DIR ? SKILL : VALUE))
     .join('');
@@ -82,8 +82,8 @@ export function scriptsCalled(file: ReflexFile, skillDir: string): string[] {
     const [command, { workdir }] = [commandOf(step), step.args];
     if (command === null) return [];
     return calledIn(
-      masked(command),
-      typeof workdir === 'string' ? place(masked(workdir), root) : root,
+      withMaskedPlaceholders(command),
+      typeof workdir === 'string' ? place(withMaskedPlaceholders(workdir), root) : root,
       place,
       0,
     );

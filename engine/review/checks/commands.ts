@@ -1,5 +1,5 @@
 import type { Finding } from '../../../shared/proposal.ts';
-import type { Line } from './lines.ts';
+import type { AddedLine } from './lines.ts';
 
 // Skills mix commands with prose, so these are patterns and not a parse. Every gap is bounded, so none can hang.
 const DANGERS: [RegExp, string][] = [
@@ -43,7 +43,7 @@ const DANGERS: [RegExp, string][] = [
   [/(?:^|\s)!`[^`]{1,400}`/, 'Hermes may run this shell command as it loads the skill.'],
 ];
 
-export function dangerousCommands(lines: Line[]): Finding[] {
+export function dangerousCommands(lines: AddedLine[]): Finding[] {
   return lines.flatMap(({ path, line, text }): Finding[] => {
     const dangers = new Set(DANGERS.filter(([pattern]) => pattern.test(text)).map(([, danger]) => danger));
     return dangers.size > 0

@@ -1,6 +1,6 @@
 import { withoutBom } from '../../../shared/line-endings.ts';
 import type { Finding } from '../../../shared/proposal.ts';
-import type { Line } from './lines.ts';
+import type { AddedLine } from './lines.ts';
 
 const INVISIBLE = /(?!\t)[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Zl}\p{Zp}]/gu;
 
@@ -13,7 +13,7 @@ function codePoint(character: string): string {
 }
 
 /** Characters that the model reads and the operator cannot see. */
-export function hiddenCharacters(lines: Line[]): Finding[] {
+export function hiddenCharacters(lines: AddedLine[]): Finding[] {
   return lines.flatMap(({ path, line, text }): Finding[] => {
     const visible = (line === 1 ? withoutBom(text) : text).replace(NEEDED, '');
     const found = visible.match(INVISIBLE);

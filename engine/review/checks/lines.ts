@@ -1,6 +1,6 @@
 import type { FileDiff } from '../../../shared/version.ts';
 
-export interface Line {
+export interface AddedLine {
   path: string;
   /** From 1, in the proposed file. */
   line: number;
@@ -8,7 +8,7 @@ export interface Line {
 }
 
 /** The lines that a change brings in. What was there before is not the proposal's doing, and would only be noise. */
-export function newLines(files: FileDiff[]): Line[] {
+export function newLines(files: FileDiff[]): AddedLine[] {
   return files.flatMap(({ path, before, after }) => {
     const known = new Set(before?.split(/\r?\n/));
     const lines = after?.split(/\r?\n/) ?? [];

@@ -70,7 +70,7 @@ const LEAD_IN =
  * What each copy of a section stands under, outermost first: the headings that hold it, and a
  * heading or lead-in that stands right above it with no text of its own.
  */
-export function placesOf(markdown: string, title: string): string[][] {
+export function sectionPaths(markdown: string, title: string): string[][] {
   const lines = linesOf(markdown);
   const headings = headingsOf(lines, otherHeading);
   const above = (at: number): string[] => {

@@ -6,7 +6,7 @@ import { call } from '../../../e2e/support/episode.ts';
 import { put } from '../../../e2e/support/files.ts';
 import { reflexYaml } from '../../../e2e/support/reflex.ts';
 import { directClient } from '../../api/client.ts';
-import { playOnStage } from '../../reflexes/verify/dry-run/play.ts';
+import { playDryRun } from '../../reflexes/verify/dry-run/play.ts';
 import { requireReflex } from '../../reflexes/program/file/parse.ts';
 
 const request = 'log time for Birch & Bloom';
@@ -113,7 +113,7 @@ describe.skipIf(process.platform === 'win32')('a dry-run', () => {
     const search = { tool: 'web_search', args: { query: '{{client}}' }, capture: { url: { json: 'url' } } };
     const file = requireReflex(reflexYaml([search], {}, { answer: '{{s1.url}}' }), 'task');
     const recorded = [call('web_search', { query: 'Acme' }, { url: 'acme.example' })];
-    const played = await playOnStage(
+    const played = await playDryRun(
       file,
       { values: { client: 'Dune' } },
       { run: () => Promise.resolve(null), recorded },

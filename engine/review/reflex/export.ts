@@ -20,14 +20,14 @@ import { lacksFolder } from '../../reflexes/program/pin.ts';
 import type { Surroundings } from '../../reflexes/program/render.ts';
 import type { Desk } from '../../store/desk.ts';
 import { fileText } from '../../text/decode.ts';
-import { type Draft, propose } from '../propose.ts';
+import { type ProposalDraft, propose } from '../propose.ts';
 import { jobHeader } from './cron-job.ts';
 import { skillText } from './home-skill.ts';
 import { findSource, trialOf } from './source.ts';
 
 const SCRIPT = `${SCRIPTS_FOLDER}/run.py`;
 
-type Export = Omit<Draft, 'kind' | 'origin' | 'evidence'> & { notes: Reason[] };
+type Export = Omit<ProposalDraft, 'kind' | 'origin' | 'evidence'> & { notes: Reason[] };
 
 const answerOf = (file: ReflexFile): string => branchesOf(file)[0]?.answer ?? MODEL;
 

@@ -14,7 +14,7 @@ import type { Reflex } from '../../reflexes/registry/reflexes.ts';
 import { readCursor, writeCursor } from '../../store/cursors.ts';
 import type { Desk } from '../../store/desk.ts';
 import { blobText, snapshotText } from '../../versions/snapshots.ts';
-import { isHers } from '../forgotten.ts';
+import { isOperatorsOwn } from '../forgotten.ts';
 import { addItem, digest, findItem, type Item, saveItem, waitingItems, withdrawItem } from '../items.ts';
 import { reflexChange } from '../reflex-changes.ts';
 
@@ -91,7 +91,8 @@ export function offerNextVersion(desk: Desk, reflex: Reflex, candidate: Candidat
     item.id !== waiting?.id &&
     !isOffer(item) &&
     item.changes.some(({ subject_id }) => subject_id === reflex.id);
-  if ((waiting && (waiting.opened || isHers(desk, waiting))) || waitingItems(desk).some(isRival)) return;
+  if ((waiting && (waiting.opened || isOperatorsOwn(desk, waiting))) || waitingItems(desk).some(isRival))
+    return;
 
   const cause: Cause = fitsThePrompt(desk, reflex, candidate) ? 'exits' : 'prompt';
   const isRecent = (item: Item): boolean =>

@@ -4,9 +4,9 @@ import { messageOf } from '../../../shared/reason.ts';
 import type { SkillRow } from '../../../shared/record.ts';
 import { guardSettings } from '../../review/guard.ts';
 import type { Desk } from '../../store/desk.ts';
-import { approvedField } from '../field.ts';
-import { warningFor } from '../hints/skill-standing.ts';
-import { turnAway } from '../skill-guard.ts';
+import { approvedReflexSet } from '../select.ts';
+import { warningFor } from '../hints/skill-status.ts';
+import { refuseSkillWrite } from '../skill-guard.ts';
 import { readSwitches } from '../switches.ts';
 import { answerCommand } from './chat.ts';
 import { endTurn } from './ending.ts';
@@ -65,7 +65,7 @@ export class Bridge {
     const desk = this.#desk;
     switch (request.op) {
       case 'hello':
-        return { result: { folder: desk.dir }, afterwards: () => approvedField(desk) };
+        return { result: { folder: desk.dir }, afterwards: () => approvedReflexSet(desk) };
       case 'turn':
         return this.#turns.begin(request);
       case 'start':
@@ -77,7 +77,9 @@ export class Bridge {
         return { result: {}, afterwards: () => this.#afterTurn(request) };
       case 'before_tool':
         return {
-          result: { block: guardSettings.read(desk).on ? turnAway(desk, request, request.cwd) : null },
+          result: {
+            block: guardSettings.read(desk).on ? refuseSkillWrite(desk, request, request.cwd) : null,
+          },
         };
       case 'after_tool': {
         const { name, file_path } = request.args;

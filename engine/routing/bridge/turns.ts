@@ -1,4 +1,10 @@
-import type { Offer, Order, StepDone, TurnBegan, TurnReply } from '../../../shared/bridge.ts';
+import type {
+  OfferedTools,
+  PluginInstruction,
+  StepDone,
+  TurnBegan,
+  TurnReply,
+} from '../../../shared/bridge.ts';
 import type { Decision } from '../../../shared/decision.ts';
 import type { PromptInput } from '../../../shared/episode.ts';
 import { toolsOf } from '../../../shared/hermes/tools.ts';
@@ -11,9 +17,9 @@ import { blobText } from '../../versions/snapshots.ts';
 import { askedInTurn } from '../asked.ts';
 import { decide, inPlaceOfSpotCheck, reasonsIn, slow } from '../decide.ts';
 import { amendDecision, decisionOfTurn, recordDecision } from '../decisions.ts';
-import { warningFor } from '../hints/skill-standing.ts';
+import { warningFor } from '../hints/skill-status.ts';
 import { continueRun, type LiveRun, startRun } from '../live-run.ts';
-import { suspendIfChanged, watchOver } from '../monitor.ts';
+import { suspendIfChanged, monitorReflex } from '../monitor.ts';
 import { askingGate, offerGates } from '../rules.ts';
 import { endRun } from '../runs.ts';
 import { beginShadowRun, dropShadowRun } from '../shadow.ts';
@@ -92,7 +98,7 @@ export class Turns {
   }
 
   /** The last gates, then the first step. */
-  start(turn: string, offer: Offer): Order {
+  start(turn: string, offer: OfferedTools): PluginInstruction {
     const desk = this.#desk;
     const served = this.#served.get(turn);
     if (!served?.decision.fit || served.run) throw new Error(`No run is waiting to start in turn ${turn}.`);
@@ -124,13 +130,13 @@ export class Turns {
     });
   }
 
-  step(done: StepDone): Answered<Order> {
+  step(done: StepDone): Answered<PluginInstruction> {
     const run = this.#served.get(done.turn)?.run;
     if (!run) throw new Error(`No run is under way in turn ${done.turn}.`);
     const order = continueRun(this.#desk, run, done);
     // Now, not at the turn's end, which never comes if the model fails too.
     const [reflex] = run.ending?.outcome === 'failure' ? reflexesCalled(this.#desk, run.reflex.id) : [];
-    return { result: order, afterwards: reflex && (() => watchOver(this.#desk, reflex)) };
+    return { result: order, afterwards: reflex && (() => monitorReflex(this.#desk, reflex)) };
   }
 
   forget(turn: string): void {

@@ -11,7 +11,7 @@ import type { Asked } from '../asked.ts';
 import { belongsTo } from '../rules.ts';
 import { tuningSettings } from '../switches.ts';
 import { association, NEARLY_THE_SAME, rank } from './ranking.ts';
-import { skillStatus } from './skill-standing.ts';
+import { skillStatus } from './skill-status.ts';
 import {
   type Similar,
   similarSolutions,

@@ -1,5 +1,10 @@
 import { z } from 'zod';
-import { BridgeRequest, type Offer, type Order, type TurnReply } from '../../../shared/bridge.ts';
+import {
+  BridgeRequest,
+  type OfferedTools,
+  type PluginInstruction,
+  type TurnReply,
+} from '../../../shared/bridge.ts';
 import { toolFor } from '../../../shared/hermes/tools.ts';
 import { requestOf } from '../../hermes/request.ts';
 import { outputOf } from '../../hermes/tool-output.ts';
@@ -30,13 +35,13 @@ const FACTS = {
   backend: 'the terminal backend',
 };
 
-const GIVE_UP: Order = { do: 'answer', text: 'The Reflex Desk check has failed.', final: true };
+const GIVE_UP: PluginInstruction = { do: 'answer', text: 'The Reflex Desk check has failed.', final: true };
 const IF_LOST = { stop_on: '', report: GIVE_UP.text, note: '' };
 const Envelope = z.object({ id: z.number() });
 
 /** The engine's side of the check: it serves the request as a reflex would, and notes how far Hermes came. */
 export class CheckScript {
-  #offer: Offer | undefined;
+  #offer: OfferedTools | undefined;
   #done = 0;
   #failed = false;
   /** What is wrong, if nothing more is heard; null once the turn has ended well. */
@@ -56,7 +61,7 @@ export class CheckScript {
     if (!this.#failed) this.fault = fault;
   }
 
-  #fail(fault: string): Order {
+  #fail(fault: string): PluginInstruction {
     this.#expect(fault);
     this.#failed = true;
     return GIVE_UP;
@@ -68,7 +73,7 @@ export class CheckScript {
       this.#fail(`The plugin cannot read ${unread.map(([, fact]) => fact).join(', or ')}.`);
   }
 
-  #next(): Order {
+  #next(): PluginInstruction {
     const step = STEPS[this.#done];
     if (this.#failed || !this.#offer) return GIVE_UP;
     if (!step) {

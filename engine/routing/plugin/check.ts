@@ -33,7 +33,7 @@ const Loading = z.object({
   missing: z.array(z.string()),
 });
 
-export interface Checked {
+export interface PluginCheckResult {
   /** What failed; null if the request was served. */
   fault: string | null;
   /** The folder of Hermes's own code, where it got far enough to say. */
@@ -81,7 +81,7 @@ async function checkIn(
   desk: Desk,
   hermes: Installation,
   signal?: AbortSignal,
-): Promise<Checked> {
+): Promise<PluginCheckResult> {
   const [home, cwd] = [join(root, 'home'), join(root, 'work')];
   const [report, verdict] = [join(root, 'loading.json'), join(root, 'verdict.json')];
   const { program, args, env: inherited } = await commandInHermes(hermes, desk.home.path, 'check.serve');
@@ -123,7 +123,11 @@ async function checkIn(
 }
 
 /** Has the operator's own Hermes load the installed plugin, and serve one harmless request in a scratch home with no model. */
-export async function checkPlugin(desk: Desk, hermes: Installation, signal?: AbortSignal): Promise<Checked> {
+export async function checkPlugin(
+  desk: Desk,
+  hermes: Installation,
+  signal?: AbortSignal,
+): Promise<PluginCheckResult> {
   const root = await realpath(await mkdtemp(join(tmpdir(), 'reflex-desk-check-')));
   try {
     const { fault, source } = await checkIn(root, desk, hermes, signal);

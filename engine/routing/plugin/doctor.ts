@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { type BridgeSettings, PROTOCOL } from '../../../shared/bridge.ts';
-import { type Finding, HEALTH_LABELS } from '../../../shared/contract/plugin.ts';
+import { type DoctorFinding, HEALTH_LABELS } from '../../../shared/contract/plugin.ts';
 import { plural } from '../../../shared/words.ts';
 import { readConfig } from '../../hermes/config.ts';
 import { findInstallation } from '../../hermes/installation.ts';
@@ -15,7 +15,7 @@ import { pluginStatus } from './install.ts';
 import { runCheck } from './last-check.ts';
 import { silenceOf } from './silence.ts';
 
-type Verdict = [Finding['status'], string];
+type Verdict = [DoctorFinding['status'], string];
 
 const REINSTALL = 'Install it again (`reflex-desk plugin install`), then restart Hermes.';
 const GIVE_UP_MS = 30_000;
@@ -146,7 +146,7 @@ function remainingCalls(desk: Desk): Verdict {
 }
 
 /** Every link from Hermes to a live reflex, in order. */
-export async function examineChain(desk: Desk): Promise<Finding[]> {
+export async function examineChain(desk: Desk): Promise<DoctorFinding[]> {
   const later = pluginStatus(desk).installed
     ? { Bridge: bridge, 'Test request': testRequest, Contact: contact }
     : {};
@@ -158,7 +158,7 @@ export async function examineChain(desk: Desk): Promise<Finding[]> {
     Routing: routing,
     'Side calls': remainingCalls,
   };
-  const findings: Finding[] = [];
+  const findings: DoctorFinding[] = [];
   // One at a time: the bridge is timed, and what is said of routing hangs on the test request.
   for (const [check, examine] of Object.entries(checks)) {
     const [status, detail] = await examine(desk);

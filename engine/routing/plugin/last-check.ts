@@ -13,7 +13,7 @@ import type { Desk } from '../../store/desk.ts';
 import { fileText } from '../../text/decode.ts';
 import { shortHash } from '../../text/short-hash.ts';
 import { SETTINGS_FILE } from './bridge-settings.ts';
-import { type Checked, checkPlugin } from './check.ts';
+import { type PluginCheckResult, checkPlugin } from './check.ts';
 
 const CURSOR = 'plugin:check';
 
@@ -75,7 +75,7 @@ function tellOfVersion(desk: Desk, before: string, { version, fault, at }: LastC
 export function saveCheck(
   desk: Desk,
   hermes: Installation,
-  found: Checked & { version: string | null },
+  found: PluginCheckResult & { version: string | null },
   plugin_stamp = pluginStamp(desk),
 ): LastCheck {
   const before = lastCheck(desk);

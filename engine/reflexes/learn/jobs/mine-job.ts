@@ -7,7 +7,7 @@ import { literalTemplate } from '../../../../shared/reflex/template.ts';
 import type { CronJob } from '../../../hermes/cron.ts';
 import { faultsIn } from '../../program/file/faults.ts';
 import { printReflex } from '../../program/file/print.ts';
-import { LIMITS } from '../../program/file/limits.ts';
+import { FILE_LIMITS } from '../../program/file/limits.ts';
 import { backtestOnRuns } from '../../verify/backtest/job-runs.ts';
 import type { Judged } from '../../verify/backtest/replay.ts';
 import { commonest } from '../compiling/counting.ts';
@@ -68,7 +68,7 @@ function fileOf({ job, folder }: JobHistory, program: Program): ReflexFile {
 }
 
 const isSound = (file: ReflexFile): boolean =>
-  [...faultsIn(file)].length === 0 && Buffer.byteLength(printReflex(file)) < LIMITS.bytes / 2;
+  [...faultsIn(file)].length === 0 && Buffer.byteLength(printReflex(file)) < FILE_LIMITS.bytes / 2;
 
 /** A job's one reflex, or why it has none. */
 export function mineJob(history: JobHistory): JobDraft | { reason: Reason } {

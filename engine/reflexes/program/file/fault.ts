@@ -1,7 +1,7 @@
 import { messageOf } from '../../../../shared/reason.ts';
 import { placeholdersIn } from '../../../../shared/reflex/template.ts';
 import { compilePattern } from '../capture.ts';
-import { LIMITS } from './limits.ts';
+import { FILE_LIMITS } from './limits.ts';
 
 export type Path = PropertyKey[];
 export interface Fault {
@@ -30,7 +30,8 @@ export function* unknownFaults(path: Path, template: string, known: string[]): G
 
 export function* patternFaults(path: Path, pattern: string): Generator<Fault> {
   try {
-    if (pattern.length > LIMITS.pattern) throw new Error(`it is over ${LIMITS.pattern} characters long`);
+    if (pattern.length > FILE_LIMITS.pattern)
+      throw new Error(`it is over ${FILE_LIMITS.pattern} characters long`);
     compilePattern(pattern);
   } catch (error) {
     yield { path, message: `This pattern cannot be used: ${messageOf(error)}.` };

@@ -10,7 +10,7 @@ import { argumentKind } from '../render.ts';
 import type { OutputSource } from '../result.ts';
 import { branchFaults, checkFaults, namesGiven } from './check-faults.ts';
 import { type Fault, nameFaults, type Path, patternFaults, unknownFaults } from './fault.ts';
-import { LIMITS } from './limits.ts';
+import { FILE_LIMITS } from './limits.ts';
 
 function alwaysNumeric({ slots, clock }: ReflexFile, name: string): boolean {
   const [slot, time] = [slots[name], clock[name]];
@@ -26,8 +26,8 @@ function* codeFaults(file: ReflexFile, path: Path, name: string): Generator<Faul
 }
 
 function* commandFaults(file: ReflexFile, path: Path, command: string): Generator<Fault> {
-  if (command.length > LIMITS.command || placeholdersIn(command).length > LIMITS.placeholders) {
-    const message = `A command may have ${LIMITS.command} characters and ${LIMITS.placeholders} placeholders. Move it into the skill's scripts/.`;
+  if (command.length > FILE_LIMITS.command || placeholdersIn(command).length > FILE_LIMITS.placeholders) {
+    const message = `A command may have ${FILE_LIMITS.command} characters and ${FILE_LIMITS.placeholders} placeholders. Move it into the skill's scripts/.`;
     return yield { path, message };
   }
   const { parts, error } = commandTemplate(command);
@@ -112,10 +112,10 @@ function* wayFaults(file: ReflexFile, branch: Branch, at: Path, given: string[])
 
 /** What is wrong with a file whose shape is right: names, references, patterns and unsafe places for values. */
 export function* faultsIn(file: ReflexFile): Generator<Fault> {
-  if (file.steps.length > LIMITS.steps || file.when.requests.length > LIMITS.requests) {
+  if (file.steps.length > FILE_LIMITS.steps || file.when.requests.length > FILE_LIMITS.requests) {
     return yield {
       path: [],
-      message: `A reflex may have ${LIMITS.steps} steps and ${LIMITS.requests} requests.`,
+      message: `A reflex may have ${FILE_LIMITS.steps} steps and ${FILE_LIMITS.requests} requests.`,
     };
   }
   const ran = (id: string): boolean => branchesOf(file).some((branch) => branch.run?.includes(id) ?? true);

@@ -1,5 +1,5 @@
 /** Far above any real reflex. Past them a file is refused before it can cost time or memory. */
-export const LIMITS = {
+export const FILE_LIMITS = {
   bytes: 256 * 1024,
   depth: 20,
   aliases: 50,

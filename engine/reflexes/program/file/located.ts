@@ -15,12 +15,12 @@ import { messageOf } from '../../../../shared/reason.ts';
 import type { FileError } from '../../../../shared/reflex/file.ts';
 import { nestsDeeperThan, slipsIn, withoutSlips } from '../../../hermes/yaml-slips.ts';
 import type { Fault } from './fault.ts';
-import { LIMITS } from './limits.ts';
+import { FILE_LIMITS } from './limits.ts';
 
 export type Parsed<File> = { ok: true; file: File } | { ok: false; errors: FileError[] };
 
 /** A kind of YAML file that the operator edits. */
-export interface Form<File> {
+export interface FileFormat<File> {
   noun: string;
   /** Its required fields, in words. */
   fields: string;
@@ -32,7 +32,7 @@ type Span = [number, number];
 type Placed = { message: string; span: Span };
 
 const MAX_ERRORS = 20;
-const TOO_DEEP = `The file nests more than ${LIMITS.depth} levels deep.`;
+const TOO_DEEP = `The file nests more than ${FILE_LIMITS.depth} levels deep.`;
 
 /** The key at `path`, or its value when that is one scalar; failing that, the nearest parent. */
 function spanOf(document: Document, path: PropertyKey[]): Span {
@@ -47,7 +47,7 @@ function spanOf(document: Document, path: PropertyKey[]): Span {
     : spanOf(document, path.slice(0, -1));
 }
 
-function shapeFaults(form: Form<unknown>, document: Document, issue: z.core.$ZodIssue): Fault[] {
+function shapeFaults(form: FileFormat<unknown>, document: Document, issue: z.core.$ZodIssue): Fault[] {
   const { path } = issue;
   if (issue.code === 'unrecognized_keys') {
     return issue.keys.map((key) => ({ path: [...path, key], message: `"${key}" is not a field here.` }));
@@ -91,14 +91,15 @@ function structureFaults(document: Document): Placed[] {
       faults.push({ message, span: [range?.[0] ?? 0, range?.[1] ?? 1] });
       return visit.BREAK;
     };
-    if (ancestors.filter(isNode).length > LIMITS.depth) return refuse(TOO_DEEP);
+    if (ancestors.filter(isNode).length > FILE_LIMITS.depth) return refuse(TOO_DEEP);
     if (isMap(node) && node.flow && node.items.some((item) => isMap(item.key))) {
       return refuse('YAML reads a value that starts with {{ as a mapping: put it in quotes.');
     }
     const repeated = isMap(node) && repeatedKey(node);
     if (repeated) return refuse(`"${repeated.source}" is given twice.`, repeated);
     if (!('resolve' in node)) return undefined;
-    if (++aliases > LIMITS.aliases) return refuse(`The file uses more than ${LIMITS.aliases} aliases.`);
+    if (++aliases > FILE_LIMITS.aliases)
+      return refuse(`The file uses more than ${FILE_LIMITS.aliases} aliases.`);
     return ancestors.includes(node.resolve(document) ?? node)
       ? refuse('This alias contains itself.')
       : undefined;
@@ -106,11 +107,11 @@ function structureFaults(document: Document): Placed[] {
   return faults;
 }
 
-function read<File>(form: Form<File>, text: string, lineCounter: LineCounter): File | Placed[] {
-  if (Buffer.byteLength(text) > LIMITS.bytes)
-    throw new Error(`The file is larger than ${LIMITS.bytes / 1024} KB.`);
+function read<File>(form: FileFormat<File>, text: string, lineCounter: LineCounter): File | Placed[] {
+  if (Buffer.byteLength(text) > FILE_LIMITS.bytes)
+    throw new Error(`The file is larger than ${FILE_LIMITS.bytes / 1024} KB.`);
   if (/[\0\uFFFD]/.test(text)) throw new Error('The file is not UTF-8 text. Save it as UTF-8.');
-  if (nestsDeeperThan(LIMITS.depth, text)) throw new Error(TOO_DEEP);
+  if (nestsDeeperThan(FILE_LIMITS.depth, text)) throw new Error(TOO_DEEP);
   const document = parseDocument(text, {
     lineCounter,
     prettyErrors: false,
@@ -125,8 +126,8 @@ function read<File>(form: Form<File>, text: string, lineCounter: LineCounter): F
   }));
   const broken = syntax.length > 0 ? syntax : structureFaults(document);
   if (broken.length > 0) return broken;
-  const data: unknown = document.toJS({ maxAliasCount: LIMITS.aliases * 2 });
-  if ((JSON.stringify(data) ?? '').length > LIMITS.bytes * 2)
+  const data: unknown = document.toJS({ maxAliasCount: FILE_LIMITS.aliases * 2 });
+  if ((JSON.stringify(data) ?? '').length > FILE_LIMITS.bytes * 2)
     throw new Error('The file is too large once its aliases are expanded.');
   const shaped = form.schema.safeParse(data);
   const faults = shaped.success
@@ -137,7 +138,7 @@ function read<File>(form: Form<File>, text: string, lineCounter: LineCounter): F
 }
 
 /** A slip of pasting breaks what follows in ways that hide it, so where it is the cause it is named alone. */
-function causes(form: Form<unknown>, text: string, errors: Placed[]): Placed[] {
+function causes(form: FileFormat<unknown>, text: string, errors: Placed[]): Placed[] {
   const slips = slipsIn(text);
   if (slips.length === 0) return errors;
   const fixed = read(form, withoutSlips(text), new LineCounter());
@@ -146,7 +147,7 @@ function causes(form: Form<unknown>, text: string, errors: Placed[]): Placed[] {
 }
 
 /** Reads a file within the limits, giving each error its line and column. */
-export function parseLocated<File>(form: Form<File>, text: string): Parsed<File> {
+export function parseLocated<File>(form: FileFormat<File>, text: string): Parsed<File> {
   const lines = new LineCounter();
   let result: File | Placed[];
   try {

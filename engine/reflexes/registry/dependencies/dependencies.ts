@@ -6,7 +6,7 @@ import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { isWithin } from '../../../sandbox/host.ts';
 import { decode } from '../../../text/decode.ts';
 import { localPath } from '../../folder.ts';
-import { masked, SKILL, SYSTEM } from '../scripts.ts';
+import { withMaskedPlaceholders, SKILL, SYSTEM } from '../scripts.ts';
 import { readNode } from './node.ts';
 import { readPython } from './python.ts';
 import type { Language, Reader, Script } from './reader.ts';
@@ -146,16 +146,22 @@ export function dependenciesOf(file: ReflexFile, skillDir: string, called: strin
   for (const step of file.steps) {
     const [code, command, { workdir }] = [codeOf(step), commandOf(step), step.args];
     if (code !== null)
-      walk.read({ path: null, text: masked(code).replaceAll(SKILL, () => skillDir) }, 'python');
+      walk.read(
+        { path: null, text: withMaskedPlaceholders(code).replaceAll(SKILL, () => skillDir) },
+        'python',
+      );
     if (command === null) continue;
     if (typeof workdir === 'string')
       walk.folders.add(
         localPath(
-          masked(workdir).replace(SKILL, () => skillDir),
+          withMaskedPlaceholders(workdir).replace(SKILL, () => skillDir),
           root[0],
         ),
       );
-    walk.read({ path: null, text: masked(command).replaceAll(SKILL, () => '${__skill_dir}') }, 'shell');
+    walk.read(
+      { path: null, text: withMaskedPlaceholders(command).replaceAll(SKILL, () => '${__skill_dir}') },
+      'shell',
+    );
   }
   // A file of saved state would suspend the reflex after every run.
   const state = [...walk.bound].filter((path) => walk.written.has(path) && !called.includes(path));

@@ -19,13 +19,13 @@ import { relocated } from '../../program/file/relocate.ts';
 import { isFolder, localPath, lostFolder } from '../../folder.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { valuesToConfirm } from '../../match/new-values.ts';
-import type { Learned } from '../../registry/learned-values.ts';
+import type { LearnedLookup } from '../../registry/learned-values.ts';
 import { scriptsCalled } from '../../registry/scripts.ts';
 import { needsFolder } from '../../program/pin.ts';
 import type { Start } from '../../program/interpreter.ts';
 import { planSteps } from '../../program/plan.ts';
 import { startingValues } from '../../program/render.ts';
-import { notRun, playOnStage } from './play.ts';
+import { notRun, playDryRun } from './play.ts';
 import { runInSandbox } from './tools.ts';
 
 /** A reflex to try, approved or not. */
@@ -33,7 +33,7 @@ export interface Trial {
   file: ReflexFile;
   skillDir: string;
   /** For an approved reflex: what its slots have learned. */
-  learned?: Learned;
+  learned?: LearnedLookup;
   /** The latest few that it was learned from, newest first. */
   episodes: Episode[];
   /** Stands in while the reflex has no folder of its own. */
@@ -107,7 +107,7 @@ async function runSteps(
     network,
   });
   try {
-    const played = await playOnStage(file, start, {
+    const played = await playDryRun(file, start, {
       run: (call) => runInSandbox(sandbox, call, cwd ?? '/'),
       recorded: episodes.flatMap((episode) => episode.steps),
     });

@@ -71,7 +71,7 @@ function shown({ step, call, result, output, checks }: PlayedStep): DryRunStep {
 }
 
 /** Steps through a reflex as a live run does, stopping where that would hand over to the model. */
-export async function playOnStage(
+export async function playDryRun(
   file: ReflexFile,
   start: Start,
   stage: DryRunTools,

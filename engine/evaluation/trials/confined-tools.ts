@@ -95,7 +95,7 @@ async function answer(setting: Setting, call: ToolCall): Promise<[string, TrialS
 }
 
 /** Every call is answered from a recording, played in the sandbox, or refused; `done` collects them. */
-export function confinedHands(setting: Setting, { steps, loading }: Done): ToolRunner {
+export function confinedTools(setting: Setting, { steps, loading }: Done): ToolRunner {
   const note = (call: ToolCall, content: string, by: TrialStep['by']): void => {
     const [round, result] = [steps.length, toolResultOf(content)];
     steps.push({
