@@ -26,7 +26,7 @@ export function GeneralSettings(): ReactNode {
           </SettingRow>
           <SettingRow
             title="What the desk reads"
-            help="The history in state.db, skills, staged writes, cron jobs, memory, config.yaml, and of .env only the working folder. It never writes state.db, writes nothing else until you act, and makes no network request."
+            help="The history in state.db, skills, staged writes, cron jobs, memory, config.yaml, and of .env only the working folder and time zone. It never writes state.db, writes nothing else until you act, and makes no network request."
           />
           <SettingRow
             title="The desk's folder"
