@@ -18,14 +18,14 @@ import { approve } from '../review/decide.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { directClient } from '../api/client.ts';
 
-const DOOMED = await bundled('doomed-desk');
+const KILLED_DESK = await bundled('killed-desk');
 const LONG_MS = 1_800_000;
 
 /** Each kill costs a process, so only the soak takes every step. */
 const stride = (quick: number): number => (process.env.SOAK_KILLS ? 1 : quick);
 
 function wasKilled(home: string, data: string, task: string, nth: number, proposal = ''): boolean {
-  const argv = [DOOMED, home, data, task, String(nth), proposal];
+  const argv = [KILLED_DESK, home, data, task, String(nth), proposal];
   const { signal, stderr } = spawnSync(process.execPath, argv, { encoding: 'utf8' });
   expect(stderr).toBe('');
   return signal === 'SIGKILL';
@@ -164,7 +164,7 @@ describe('a desk that is killed', { timeout: LONG_MS }, () => {
     const moment = fc.noBias(fc.record({ messages: fc.integer({ min: 1, max: 5 }), ms: fc.nat(400) }));
     const moments = fc.sample(moment, Number(process.env.SOAK_KILLS ?? 4));
     for (const { messages, ms } of [{ messages: 1, ms: 20 }, { messages: 1, ms: 300 }, ...moments]) {
-      const child = fork(DOOMED, [home, data, 'soak'], { execArgv: [] });
+      const child = fork(KILLED_DESK, [home, data, 'soak'], { execArgv: [] });
       const exited = once(child, 'exit');
       for (let heard = 0; heard < messages; heard++) await Promise.race([once(child, 'message'), exited]);
       await setTimeout(ms);

@@ -92,8 +92,8 @@ function watchForCancel(desk: Desk, id: string, stop: AbortController): NodeJS.T
 function patient(player: Player): Work['player'] {
   let outages = 0;
   return {
-    async play(order, hands) {
-      const played = await player.play(order, hands);
+    async play(order, tools) {
+      const played = await player.play(order, tools);
       outages = played.error === null ? 0 : outages + 1;
       if (outages < OUTAGES_IN_A_ROW) return played;
       throw new Refusal(

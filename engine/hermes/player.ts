@@ -104,7 +104,7 @@ export class Player {
     this.#watch = watch;
   }
 
-  async play(order: PlayRequest, hands: ToolRunner): Promise<PlayResult> {
+  async play(order: PlayRequest, tools: ToolRunner): Promise<PlayResult> {
     const { signal, timeoutMs } = this.#watch;
     signal.throwIfAborted();
     const running = (this.#running ??= await this.#start());
@@ -145,11 +145,11 @@ export class Player {
         };
       signal.throwIfAborted();
       if (line.type === 'started') startedAt = performance.now();
-      else if (line.type === 'note') hands.note({ tool: line.tool, args: line.args }, line.result, line.by);
+      else if (line.type === 'note') tools.note({ tool: line.tool, args: line.args }, line.result, line.by);
       // Hermes waits for this before each request, so a spent budget or a cancel stops it here.
       else if (line.type === 'asking') send({ result: '' });
-      else if (line.type === 'call') send({ result: await hands.call(line.tool, line.args) });
-      else send({ result: await hands.shell(line.command, line.cwd) });
+      else if (line.type === 'call') send({ result: await tools.call(line.tool, line.args) });
+      else send({ result: await tools.shell(line.command, line.cwd) });
     }
   }
 

@@ -6,7 +6,7 @@ import { stepWasInterrupted } from './step-failure.ts';
 import { isProviderError } from './wording/admission.ts';
 
 /** Why an episode says nothing about its skills, whatever else it shows. The first that applies is given. */
-const EXCUSES: Record<string, (scene: SignalContext) => SignalMatch | false | undefined> = {
+const EXCUSES: Record<string, (context: SignalContext) => SignalMatch | false | undefined> = {
   unknown_shape: ({ episode: { unknown_shape } }) =>
     unknown_shape !== null && {
       detail: `Hermes recorded something here that the desk does not know (${unknown_shape}), so it is not judged or mined.`,
@@ -27,9 +27,9 @@ const EXCUSES: Record<string, (scene: SignalContext) => SignalMatch | false | un
     },
 };
 
-export function excuseFor(scene: SignalContext): Evidence | null {
+export function excuseFor(context: SignalContext): Evidence | null {
   for (const [code, find] of Object.entries(EXCUSES)) {
-    const found = find(scene);
+    const found = find(context);
     if (found)
       return { code, detail: found.detail, points_to: 'unknown', call_id: found.step?.call_id ?? null };
   }

@@ -54,10 +54,10 @@ function isIdle({ episode, work, admission }: SignalContext): boolean {
 
 /** Gathers the evidence on an episode. `following` are the later episodes of its session, in order. */
 export function examine(episode: Episode, following: Episode[]): Examination {
-  const scene = signalContextOf(episode, following);
+  const context = signalContextOf(episode, following);
   const seen: (SignalMatch & { signal: Signal; strength: number })[] = [];
   for (const signal of SIGNALS) {
-    const found = signal.find(scene);
+    const found = signal.find(context);
     if (found) seen.push({ signal, strength: found.strength ?? 1, detail: found.detail, step: found.step });
   }
   seen.sort((a, b) => Math.abs(b.signal.weight * b.strength) - Math.abs(a.signal.weight * a.strength));
@@ -66,9 +66,9 @@ export function examine(episode: Episode, following: Episode[]): Examination {
     return { code: signal.code, detail, points_to: pointsTo(signal), call_id: step?.call_id ?? null };
   });
 
-  const excuse = excuseFor(scene);
+  const excuse = excuseFor(context);
   if (excuse) return { strengths, footing: 'excused', evidence: [excuse, ...evidence] };
-  return { strengths, footing: isIdle(scene) ? 'idle' : 'judged', evidence };
+  return { strengths, footing: isIdle(context) ? 'idle' : 'judged', evidence };
 }
 
 export function probabilityOf({ strengths }: Findings, weights: Weights): number {

@@ -163,7 +163,7 @@ function withHint(desk: Desk, decision: Decision, asked: Asked, switches: Switch
     : decision;
 }
 
-/** Chooses the route for one request. It runs nothing and writes nothing. With `whatIf`, that field is live and trusted. */
+/** Chooses the route for one request. It runs nothing and writes nothing. The reflexes in `whatIf` count as live and trusted. */
 export function decide(desk: Desk, asked: Asked, whatIf?: ReflexSet): Decided {
   return desk.store.reading(() => chooseRoute(desk, asked, whatIf));
 }

@@ -19,7 +19,7 @@ import { rollback } from './rollback.ts';
 import { scanHome } from './scan.ts';
 import { findSubject } from './subjects.ts';
 
-const WRITER = await bundled('doomed-writer');
+const WRITER = await bundled('killed-writer');
 
 interface Scene {
   desk: Desk;

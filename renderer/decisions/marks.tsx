@@ -57,7 +57,7 @@ export function GateList({ gates }: { gates: GateCheck[] }): ReactNode {
             {open ? (
               <Check className="good" role="img" aria-label="Open" />
             ) : (
-              <X className="bad" role="img" aria-label="Shut" />
+              <X className="bad" role="img" aria-label="Closed" />
             )}
             <span className={open ? 'muted' : undefined}>{detail}</span>
           </li>

@@ -65,6 +65,6 @@ const DOUBTS: Signal[] = [
 export const doubtSignals = DOUBTS.map(
   (signal): Signal => ({
     ...signal,
-    find: (scene) => (scene.errors.recovered.length > 0 ? null : signal.find(scene)),
+    find: (context) => (context.errors.recovered.length > 0 ? null : signal.find(context)),
   }),
 );

@@ -20,8 +20,8 @@ function worstStanding({ errors, work }: SignalContext): (FailedStep & { strengt
   return { ...last, strength: jobWasDone ? 0.45 : 1 };
 }
 
-function standing(scene: SignalContext, hidden: boolean): ReturnType<Signal['find']> {
-  const error = worstStanding(scene);
+function standing(context: SignalContext, hidden: boolean): ReturnType<Signal['find']> {
+  const error = worstStanding(context);
   if (!error || (error.failure.kind === 'hidden') !== hidden) return null;
   return { detail: `${told(error)}, and nothing put it right.`, step: error.step, strength: error.strength };
 }
@@ -31,13 +31,13 @@ export const errorSignals: Signal[] = [
     code: 'error_standing',
     label: 'An error was not resolved',
     weight: -4,
-    find: (scene) => standing(scene, false),
+    find: (context) => standing(context, false),
   },
   {
     code: 'hidden_error',
     label: 'A command failed behind exit 0',
     weight: -3.4,
-    find: (scene) => standing(scene, true),
+    find: (context) => standing(context, true),
   },
   {
     code: 'error_bypassed',

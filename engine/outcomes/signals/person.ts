@@ -83,17 +83,17 @@ export const personSignals: Signal[] = [
     code: 'correction',
     label: 'The person corrected it',
     weight: -4.4,
-    find: (scene) => {
-      const found = objectionTo(scene);
-      return found?.aimed ? told(found) : reaction(scene.next, 'complaint');
+    find: (context) => {
+      const found = objectionTo(context);
+      return found?.aimed ? told(found) : reaction(context.next, 'complaint');
     },
   },
   {
     code: 'doubted',
     label: 'The person doubted it, or said that something is wrong',
     weight: -2,
-    find: (scene) => {
-      const found = objectionTo(scene);
+    find: (context) => {
+      const found = objectionTo(context);
       return found && !found.aimed ? told(found) : null;
     },
   },
@@ -101,10 +101,10 @@ export const personSignals: Signal[] = [
     code: 'reworked',
     label: 'The person objected, and the work was redone',
     weight: -3.2,
-    find: (scene) => {
-      const { episode, work, next } = scene;
+    find: (context) => {
+      const { episode, work, next } = context;
       if (!next || !isSoon(episode, next) || askedBack(episode) || reactionIn(next.request)) return null;
-      const found = objectionTo(scene);
+      const found = objectionTo(context);
       const states = isBareStatement(next.request);
       const plainly =
         found || SAYS_NO.test(plain(next.request.slice(0, 80))) || (states && saysRedone(next.reply ?? ''));

@@ -28,5 +28,5 @@ export interface Signal {
   weight: number;
   /** It vouches for a success, which is otherwise unconfirmed. */
   confirms?: true;
-  find(scene: SignalContext): SignalMatch | null;
+  find(context: SignalContext): SignalMatch | null;
 }

@@ -38,9 +38,9 @@ export const workSignals: Signal[] = [
     code: 'clean_run',
     label: 'Every step ran without an error',
     weight: 0.8,
-    find: (scene) =>
-      scene.work.length > 0 && isClean(scene)
-        ? { detail: `No error in ${plural(scene.work.length, 'step')}.` }
+    find: (context) =>
+      context.work.length > 0 && isClean(context)
+        ? { detail: `No error in ${plural(context.work.length, 'step')}.` }
         : null,
   },
   {

@@ -68,7 +68,7 @@ function maskedMoves(episode: Episode, timeZone: string | undefined): MaskedStep
 function isExploration(move: MaskedStep, later: MaskedStep[], episode: Episode): boolean {
   const taken = later.flatMap(valuesOf);
   const feeds = taken.some((value) => move.output?.includes(value) && saidIn(episode, value).length === 0);
-  return isOrientation(move) && later.some(({ role }) => role !== 'glance') && !feeds;
+  return isOrientation(move) && later.some(({ role }) => role !== 'explore') && !feeds;
 }
 
 function notesOn({ file, passing }: CompiledDraft, stop: MaskedStep | undefined): string[] {

@@ -9,8 +9,8 @@ import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
 import { invocationsOf } from '../../../steps/invocations.ts';
 import { type CallParts, splitCall } from './call-parts.ts';
 
-/** An `act` may change something. A `read` does not, and a `glance` is the kind of read that explores. */
-export type TraceRole = 'act' | 'read' | 'glance';
+/** An `act` may change something. A `read` does not, and `explore` is the kind of read that explores. */
+export type TraceRole = 'act' | 'read' | 'explore';
 
 /** A step of an episode's real work. */
 export interface TraceStep extends CallParts {
@@ -37,7 +37,7 @@ function roleOf(call: ToolCall, head: string): TraceRole {
   return isKind(call, 'read', 'find') ||
     GLANCES.test(head) ||
     invocationsOf(call).some(({ args }) => args.includes('--help'))
-    ? 'glance'
+    ? 'explore'
     : 'read';
 }
 
@@ -75,7 +75,7 @@ const CANNOT_RUN = new Set<unknown>([126, 127]);
 /** Whether the step only showed the model how to do the work. Any other look may have told it whether to. */
 export function isOrientation({ call, head, parts, role, step }: TraceStep): boolean {
   if (CANNOT_RUN.has(exitCodeOf(step.result))) return true;
-  if (role !== 'glance') return false;
+  if (role !== 'explore') return false;
   const invocations = invocationsOf(call);
   if (invocations.length > 1)
     return invocations.every(({ program }) => ORIENTS.test(program) || program === 'ls');

@@ -27,7 +27,7 @@ function runOf(trace: Trace, all: MaskedStep[], recurs: (move: MaskedStep) => bo
   const handsOver = improvised !== undefined || all.length < trace.moves.length;
   const steady = moves.filter(recurs);
   const telling =
-    (['act', 'read', 'glance'] as const)
+    (['act', 'read', 'explore'] as const)
       .map((role) => steady.filter((move) => move.role === role))
       .find((some) => some.length > 0) ?? [];
   const signatures = telling.map(({ signature }) => signature);

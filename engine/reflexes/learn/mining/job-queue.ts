@@ -22,7 +22,7 @@ export function noteMinedJob(desk: Desk, id: string, job: CronJob | undefined, h
 }
 
 /** Whether a window may leave the job's newest runs for later. A command never does. */
-export function isResting(desk: Desk, job: string): boolean {
+export function isThrottled(desk: Desk, job: string): boolean {
   const resting = desk.store.sql('SELECT 1 FROM mined_jobs WHERE job = ? AND abs(? - at) < rest_ms');
   return resting.get(job, desk.now().getTime()) !== undefined;
 }

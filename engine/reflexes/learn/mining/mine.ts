@@ -9,7 +9,7 @@ import type { Circumstances } from '../../match/matcher.ts';
 import { patternDigest } from './identity.ts';
 import { historyOfJob, jobFinder } from './job-history.ts';
 import { offerForJob } from './job-offer.ts';
-import { isResting, noteMinedJob, wakeAll, wakeChangedJobs } from './job-queue.ts';
+import { isThrottled, noteMinedJob, wakeAll, wakeChangedJobs } from './job-queue.ts';
 import { minePartition } from './mine-partition.ts';
 import type { Yield } from './offer.ts';
 import { REQUEST_FOLLOWERS, refileSenders } from './requests.ts';
@@ -116,7 +116,7 @@ function duePartitions(desk: Desk, pass: Pass): Partition[] {
     .all()
     .filter((partition) => {
       const bucket = bucketOf(partition);
-      return !(pass.watched && 'job' in bucket && isResting(desk, bucket.job));
+      return !(pass.watched && 'job' in bucket && isThrottled(desk, bucket.job));
     });
 }
 

@@ -1,4 +1,4 @@
-// A desk that is killed at work: node --import tsx doomed-desk.ts HOME DATA TASK NTH [PROPOSAL]
+// A desk that is killed at work: node --import tsx killed-desk.ts HOME DATA TASK NTH [PROPOSAL]
 import { directClient } from '../../engine/api/client.ts';
 import { Database } from '../../engine/sqlite.ts';
 import { openDesk } from '../../engine/store/desk.ts';

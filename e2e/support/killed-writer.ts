@@ -1,4 +1,4 @@
-// A process that writes to a home until it is killed: node --import tsx doomed-writer.ts HOME DATA TASK NTH
+// A process that writes to a home until it is killed: node --import tsx killed-writer.ts HOME DATA TASK NTH
 import { openDesk } from '../../engine/store/desk.ts';
 import { historyOf } from '../../engine/versions/history.ts';
 import { rollback, rollbackBatch } from '../../engine/versions/rollback.ts';
