@@ -43,6 +43,22 @@ const PLAIN_PLACES = lines(String.raw`
   htpasswd -b .htpasswd bob §
   nmcli dev wifi connect Home password §
   echo § | sudo -S reboot
+  echo '§' | passwd --stdin bob
+  security unlock-keychain -p § login.keychain
+  networksetup -setairportnetwork en0 'My Home' §
+  swaks --to a@x.example -au bob -ap §
+  mosquitto_passwd -b users bob §
+  etcdctl --user root:§ get a
+  ENV DB_PASSWORD §
+  username admin password 0 §
+  bindpw §
+  conn.setPassword("§")
+  page.fill("#password", "§")
+  new NetworkCredential("bob", "§")
+  mysqli_connect("db", "root", "§", "shop")
+  the wifi code is §
+  moje hasło to §
+  ο κωδικός μου είναι §
   echo '§' | docker login -u bob --password-stdin
   login --password § --yes
   ["login", "--password", "§"]
@@ -98,6 +114,10 @@ const LOOSE_PLACES = lines(`
   wifi密码§
   my password's §
   login: bob / §
+  log in with bob / §
+  kata sandi saya §
+  bw unlock §
+  jdbc:oracle:thin:scott/§@db:1521:shop
   sign in as admin with §.
   kubectl create secret generic db --from-literal=db=§
   npm config set _authToken §
@@ -169,6 +189,10 @@ test('ordinary commands, output and talk hold no secret', () => {
     reset the password for user deploy01 on web-01.example.com
     Password last changed 2026-03-01, expires in 30 days
     sudo: a password is required
+    passwd: password updated successfully
+    la contraseña es demasiado corta
+    echo done | cat - /etc/passwd
+    page.fill("#password", secret); bw unlock --raw
     PasswordAuthentication no
     --- PASS: TestParse2 (0.00s), 12 passed, pass rate 98%
     {"key": "PROJ-1234", "author": "bob2024", "session_key": "agent:main:telegram:dm:12345"}

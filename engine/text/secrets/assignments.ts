@@ -52,10 +52,10 @@ function assigned(text: string, name: Name): Span | null {
   // The quote closes a prompt, as in `read -p "Password: " reply`.
   if (!isBare && /^[\s),;]/.test(value)) return null;
   if (isBare && space) {
-    // `NAME= command` gives no value, and `PASS: test_2` is a test's verdict.
+    // `NAME= command` gives no value, `PASS: test_2` is a test's verdict, and `passwd:` begins that program's messages.
     if (sign === '=' && !/^\s/.test(match[0]))
       return looksLikePassword(value) && isSecretOf(name, value) ? span : null;
-    if (name.whole === 'PASS') return null;
+    if (name.whole === 'PASS' || (name.whole === 'passwd' && /^\p{L}+$/u.test(value) && text[span.end] === ' ')) return null;
     const more = name.kind === 'phrase' && matchAt(REST_OF_LINE, text, span.end);
     if (more && !isPredicate(value)) return { start: span.start, end: span.end + more[0].length };
     const word = value.replace(/[.,:!]$/, '');

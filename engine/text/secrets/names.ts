@@ -12,7 +12,7 @@ export interface Name {
   end: number;
 }
 
-const CODES = ['door', 'gate', 'alarm', 'access', 'unlock', 'recovery', 'backup'];
+const CODES = ['wifi', 'wi-fi', 'door', 'gate', 'alarm', 'access', 'unlock', 'recovery', 'backup'];
 
 const anyOf = (stems: string[]): string => `(?:${stems.join('|')})`;
 const ENDING = String.raw`(?:(?<![${UNSPACED}])[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Hebrew}]{1,4})?`;

@@ -35,7 +35,7 @@ const always = (): boolean => true;
 const COMMANDS: Search[] = [
   after('redis-cli|redis-benchmark|valkey-cli|keydb-cli', '(?:-a|AUTH|auth) +'),
   after('mysql|mariadb', '-p'),
-  after('mongo|cqlsh|cypher-shell|twine|rabbitmqadmin|nxc|evil-winrm', '-p ?', isNoPort),
+  after('mongo|cqlsh|cypher-shell|twine|rdesktop|ncftp|rabbitmqadmin|nxc|evil-winrm', '-p ?', isNoPort),
   after('sqlcmd|osql|isql|bcp|mosquitto_|ipmitool|unzip|zip', '-P ?'),
   after('ldapsearch|ldapadd|ldapmodify|ldapdelete|ldapwhoami|ldappasswd', '-w ?'),
   after('7za|7zz|7zr|unrar|rar', '-h?p'),
@@ -49,11 +49,17 @@ const COMMANDS: Search[] = [
   rule('pass:', String.raw` -pass\w* +["']?pass:${WORD}`),
   after('useradd|usermod', '-p +'),
   after('security', 'add-\\w+-password(?= )(?:[^\\n|;&]{0,200}?) -w +'),
+  after('security', '(?:unlock|create)-keychain +-p +'),
+  after('networksetup', `-setairportnetwork +\\w+ +(?:"[^"\\n]*"|'[^'\\n]*'|${PLAIN}) +`),
+  after('swaks', '-ap +'),
+  after('pihole', '(?:-a +-p|setpassword) +'),
+  after('doctl', '-t +'),
+  rule('bw unlock|bw login', String.raw`\bbw (?:unlock|login +${PLAIN}) +${WORD}`, looksLikePassword),
   after('nmcli', '(?:password|[\\w-]+\\.psk) +'),
   after('mysqladmin', 'password +'),
   after('rabbitmqctl', `(?:add_user|change_password|authenticate_user) +${PLAIN} +`),
   after('wpa_passphrase', `(?:"[^"\\n]*"|'[^'\\n]*'|${PLAIN}) +`),
-  after('htpasswd', `-\\w*b\\w*(?: +-\\w+)*(?: +${PLAIN}){1,2} +`),
+  after('htpasswd|mosquitto_passwd', `-\\w*b\\w*(?: +-\\w+)*(?: +${PLAIN}){1,2} +`),
   after('xfreerdp|wlfreerdp', '/p:'),
   rule('net use', String.raw`\bnet use +(?:\w: +)?\\\\\S+ +(?!/)${WORD}`),
   rule('--from-literal', String.raw`--from-literal(?<=secret [^\n]{0,400})[ =][\w.-]+=${WORD}`),
@@ -77,12 +83,14 @@ const COMMANDS: Search[] = [
   ),
   rule('curl', String.raw`\bcurl(?= )${ARGS}(?:-u|--user) ?["']?([\w-]{16,}):(?=["'\s])`),
   after('smbclient|rpcclient|smbget', `(?:-U|--user)[ =]?["']?[^\\s%]{1,100}%`),
+  after('transmission-remote|etcdctl', `(?:-n|--auth|--user)[ =]["']?[^\\s:]{1,100}:`),
   after('lftp', `-u +["']?[^\\s,]{1,100},`),
   rule('sqlplus|expdp|impdp', String.raw`\b(?:sqlplus|expdp|impdp)(?: +-\w+)* +\w+/([^\s@]+)`),
+  rule('jdbc:oracle', String.raw`jdbc:oracle:\w+:\w+/([^\s@]+)@`),
   // On standard input.
   rule(
-    'sudo|stdin|chpasswd|with-token|kinit|cryptsetup|passphrase-fd',
-    String.raw`\b(?:echo|printf)(?: +-[ne]+| +["']%s(?:\\n)?["'])? +${WORD} *\|(?=[^\n|;]{0,200}?(?:sudo(?: +-\w+)* +-\w*S|(?:password|passwd |token)-{1,2}stdin|chpasswd|--with-token|kinit|cryptsetup|--passphrase-fd))`,
+    'sudo|stdin|passwd|with-token|kinit|cryptsetup|passphrase-fd',
+    String.raw`\b(?:echo|printf)(?: +-[ne]+| +["']%s(?:\\n)?["'])? +${WORD} *\|(?=[^\n|;]{0,200}?(?:sudo(?: +-\w+)* +-\w*S|(?:password|passwd |token)-{1,2}stdin|\b(?:ch|smb|vnc)?passwd(?<!/passwd)|--with-token|kinit|cryptsetup|--passphrase-fd))`,
   ),
   rule('<<<', String.raw`(?:sudo +-\w*S|password-stdin|chpasswd|--with-token)[^\n|;]{0,200}?<<< ?${WORD}`),
   rule(
@@ -91,7 +99,21 @@ const COMMANDS: Search[] = [
     (value, [all]) => isValue(value) && (/["']$/.test(all) || all.startsWith('IDENT')),
     'i',
   ),
-  rule('requirepass|masterauth', String.raw`\b(?:requirepass|masterauth) +${WORD}`),
+  rule('requirepass|masterauth|bindpw|rootpw', String.raw`\b(?:requirepass|masterauth|bindpw|rootpw) +${WORD}`),
+  // A Dockerfile, fish, Windows and a router's configuration put no sign between a name and its value.
+  rule(
+    'passw',
+    String.raw`(?:\b(?:ENV|setx|setenv|set +-\w+) +\w*PASSWORD|^[ \t]*(?:username \S+ |enable )password(?: \d)?) +${WORD}`,
+    isValue,
+    'm',
+  ),
+  rule('enable secret', String.raw`^[ \t]*enable secret(?: \d)? +${WORD}`, isValue, 'm'),
+  // In code: a setter, a form's field, and the calls that take a user and a password in a row.
+  rule('passw', String.raw`(?:\b(?:set|with)_?password\(|\.(?:fill|type)\((?:"[^"\n]{0,60}password[^"\n]{0,20}"|'[^'\n]{0,60}password[^'\n]{0,20}'), ?)(?:${QUOTED})`, isValue, 'i'),
+  rule(
+    'Credential(|Credentials(|mysqli|getConnection(|new PDO(',
+    String.raw`(?:Credentials?\(|(?:mysqli(?:_connect)?|getConnection|new PDO)\([^,\n]{1,200}, ?)[^,\n()]{1,100}, ?(?:${QUOTED})`,
+  ),
   rule(
     'auth=(|auth = (|auth(|.login(',
     String.raw`(?:\bauth ?= ?|Auth|\.login)\((?:["'][^"'\n]{1,100}["']|\w+), ?(?:${QUOTED})`,
@@ -127,7 +149,7 @@ const ADDRESSES: Search[] = [
 /** "login: bob / hunter2", "sign in as bob with hunter2" */
 const WITH_A_USER = rule(
   'login|log in|logon|sign in|cred',
-  String.raw`\b(?:(?:login|logon|creds|credentials)(?::| is| are)? \S{1,80} / |(?:log ?in|sign in) (?:to \S+ )?as \S{1,80} (?:with|using) )(\S+?)[.,]?(?=\s|$)`,
+  String.raw`\b(?:(?:log ?in|sign in|logon|creds|credentials)(?::| is| are| with| as)? \S{1,80} / |(?:log ?in|sign in) (?:to \S+ )?as \S{1,80} (?:with|using) )(\S+?)[.,]?(?=\s|$)`,
   looksLikePassword,
   'i',
 );

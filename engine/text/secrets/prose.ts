@@ -10,7 +10,7 @@ import {
   trimmed,
   UNSPACED,
 } from './values.ts';
-import { BECOMES, COPULAS, FILLERS, isPredicate, PREPOSITIONS } from './words.ts';
+import { BECOMES, COPULAS, FILLERS, isPredicate, POSSESSIVES, PREPOSITIONS } from './words.ts';
 
 const MOST_WORDS = 10;
 const WORD = new RegExp(
@@ -139,7 +139,9 @@ export function* saidOf(text: string, name: Name): Generator<Span> {
   let phrase = false;
   for (const word of wordsFrom(text, name.end)) {
     if (tie === 'is' && FILLERS.has(word.text.toLowerCase())) continue;
-    const next = tieAfter(word);
+    if (tie === 'first' && POSSESSIVES.has(word.text) && word.stop === '') continue;
+    // In Polish, "to" is "is".
+    const next: Tie = word.text === 'to' && /^has[łl]/i.test(name.whole) ? 'is' : tieAfter(word);
     const more =
       name.kind === 'phrase' &&
       tie === 'is' &&

@@ -25,6 +25,9 @@ export const PREPOSITIONS = set(`
   for of on at to from in with by user account host server für fürs vom von zum zur des der de del du da do di della para pour per
   voor van för till til do dla pro untuk của для от к на від`);
 
+/** "My", in languages that put it after the noun, with or without an "is". */
+export const POSSESSIVES = set('saya aku mea mia μου שלי من tôi');
+
 /** Words that may stand before the value and change nothing. */
 export const FILLERS = set(
   'now still just simply actually currently always jetzt ahora maintenant agora теперь',
@@ -40,7 +43,7 @@ const PREDICATES = set(`
   falsch richtig korrekt abgelaufen ungültig gültig leer erforderlich sicher unsicher geheim nicht gespeichert geändert
   incorrecta correcta incorreta correta inválida válida obligatoria obrigatória requerida segura débil fraca errada errata sbagliata
   corretta scaduta obbligatoria requis invalide expiré obligatoire faux vide erroné onjuist verkeerd verlopen vereist fel feil
-  forkert väärin salah`);
+  forkert väärin salah demasiado demasiada incorrecto troppo`);
 
 /** Whether a word says something about a password, and is not the password. */
 export function isPredicate(word: string): boolean {
