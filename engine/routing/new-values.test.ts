@@ -10,7 +10,11 @@ import { directClient } from '../api/client.ts';
 import { forgetEpisodes } from '../episodes/forget.ts';
 import { saveEpisodes } from '../episodes/save.ts';
 import { editReflex } from '../reflexes/program/file/edit.ts';
+import { requireReflex } from '../reflexes/program/file/parse.ts';
+import { compareWithEpisode } from '../reflexes/verify/backtest/agreement.ts';
+import { waitingItems } from '../review/items.ts';
 import { backtestOf } from '../review/reflex/backtest.ts';
+import { snapshotText } from '../versions/snapshots.ts';
 
 const seen = ['Acme', 'Birch', 'Cobalt', 'Dune'];
 
@@ -184,4 +188,54 @@ it('mines no reflex that runs on a stray word, a question or an impossible date'
   expect(Object.fromEntries(requests.map(({ text }, i) => [text, decisions[i]?.route === 'REFLEX']))).toEqual(
     wanted,
   );
+});
+
+const MINED: [request: string, command: string, seen: string, unseen: string, runs: boolean][] = [
+  ['empty §', ': > §', 'logs/#.log', 'logs/new.log', false],
+  ['reset §', 'cp default.ini §', 'conf/#.ini', 'conf/new.ini', false],
+  ['discard §', 'git checkout -- §', 'src/#.py', 'src/new.py', false],
+  ['bin §', 'mv § ~/.Trash/', 'docs/#.txt', 'docs/new.txt', false],
+  ['notify §', 'curl https://chat.example/send -d chat_id=§', '412#0', '41299', false],
+  ['ship the dump to §', 'scp dump.tar op@§:/srv/', '10.1.0.#', '10.1.0.9', false],
+  ['wake me at §', './alarm.sh §', '0#:15', '"25:61"', false],
+  ['close month §', './close.sh §', '2026-0#', '"2026-13"', false],
+  ['block §', 'ufw deny from §', '10.0.0.#', '"10.0.999.1"', false],
+  ['block §', 'ufw deny from §', '10.0.0.#', '10.9.9.9', true],
+  ['back up §', 'cp § backup/', 'in/#.csv', 'in/new.csv', true],
+  ['sign §', 'echo signed >> §', 'in/#.txt', 'in/new.txt', true],
+  ['thumbnail §', './thumb.sh §', 'img/#.png', 'img/new.png', true],
+];
+
+it.each(MINED)('mined from "%s" as `%s` on %s, whether %s runs is %s', async (request, command, seen, unseen, runs) => {
+  const { desk, api } = routedDesk();
+  const values = ['1', '2', '3', '4', '5'].map((n) => seen.replace('#', n));
+  saveEpisodes(desk, values.map((value) => episode(request.replace('§', value), [sh(command.replace('§', value), '')])));
+  await api.app.refresh();
+  const requests = [values[1] ?? '', unseen].map((value) => ({ text: request.replace('§', value) }));
+  const decisions = await api.routing.route({ requests, what_if: true });
+  expect(decisions.map(({ route }) => route === 'REFLEX')).toEqual([true, runs]);
+});
+
+it.each([
+  ["grep -i '§' customers.csv", '#,§,net30'],
+  ["grep '§' customers.tsv", '#\t§\tnet30'],
+  ["./crm find '§'", '{"id": "#", "name": "§"}'],
+  ["curl -sG https://crm.example/c --data-urlencode 'name=§'", '{"id": "#", "name": "§"}'],
+])('a mined reflex takes a new name as far as the lookup `%s`, and on only if that finds it', async (command, output) => {
+  const { desk, api } = routedDesk();
+  const run = (name: string, id: string, found = name) =>
+    episode(`remind ${name}`, [
+      sh(command.replace('§', name), output.replace('#', id).replace('§', found)),
+      sh(`./dun.sh ${id}`, 'ok'),
+    ]);
+  saveEpisodes(desk, ['Acme Tiles', 'Hooli', 'Fjord Bikes', 'Zenith', 'Birch Lane'].map((name, i) => run(name, `C-10${i}`)));
+  await api.app.refresh();
+  const [decision] = await api.routing.route({ requests: [{ text: 'remind Total' }], what_if: true });
+  expect(decision?.reasons.map(({ code }) => code)).toEqual(['matched', 'new_value_looked_up']);
+
+  const [item] = waitingItems(desk);
+  const file = requireReflex(snapshotText(desk, item?.changes[0]?.next ?? null) ?? '', 'mined');
+  const slots = { [Object.keys(file.slots)[0] ?? '']: 'Total' };
+  const goesOn = (found: string) => compareWithEpisode(file, slots, run('Total', 'C-108', found), undefined).agreed;
+  expect(['Total', 'Total Energies'].map(goesOn)).toEqual([true, false]);
 });

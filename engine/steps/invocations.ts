@@ -19,6 +19,8 @@ export interface CommandLine {
   invocations: Invocation[];
   /** Its programs' and its redirections'. */
   effects: Effect[];
+  /** The files that a redirection empties before it writes. */
+  truncated: string[];
 }
 
 const MAX_NESTING = 3;
@@ -71,6 +73,8 @@ function readInto(line: CommandLine, source: string, depth: number): CommandLine
       line.effects.push(...invocation.effects);
     }
     line.effects.push(...redirectEffects(command));
+    for (const { operator, target } of command.redirects)
+      if (/^&?>\|?$/.test(operator)) line.truncated.push(target.value);
   }
   return line;
 }
@@ -82,7 +86,7 @@ const recent = new Memo<CommandLine>(5000);
 export function commandLineOf(call: ToolCall): CommandLine | null {
   const command = commandOf(call);
   if (command === null) return null;
-  return recent.get(command, () => readInto({ invocations: [], effects: [] }, command, 0));
+  return recent.get(command, () => readInto({ invocations: [], effects: [], truncated: [] }, command, 0));
 }
 
 /** The programs that do a call's work. */

@@ -60,10 +60,11 @@ function git(args: string[]): Kind[] {
 }
 
 function http(name: string, args: string[]): Kind[] {
-  const sends = has(
-    args,
-    /^(-[a-zA-Z]*[dFT]|--(data|form|json|upload|post|body)|(-X|--(request|method)=)?(POST|PUT|PATCH)$)/,
-  );
+  // With `-G`, curl puts its data in the address of a GET.
+  const isQuery = name === 'curl' && has(args, /^(-[fsSL]*G[fsSL]*|--get)$/);
+  const sends =
+    has(args, /^(-X|--(request|method)=)?(POST|PUT|PATCH)$/) ||
+    (!isQuery && has(args, /^(-[a-zA-Z]*[dFT]|--(data|form|json|upload|post|body))/));
   const saves =
     name === 'wget'
       ? !has(args, /^(-\w*O-|-|--spider)$/)

@@ -9,11 +9,14 @@ import { onlyLooks } from '../../steps/role.ts';
 /** What may stand before and after a whole field: the line's end, a separator, a key, or the next column's value. */
 const BEFORE = /(^|[,;|] ?|[:=] ?|\}\} |\[\] )["']?$/;
 const AFTER = /^["']?($| ?[,;|]| \{\{)/;
+/** A shape has one space for a tab or for padding, so a table shows only in the values that open its line. */
+const FIRST_COLUMNS = /^(\{\{\w+\}\} )+$/;
 
 function holdsAsField(checks: Checks | undefined, slot: string): boolean {
   return (checks?.shapes ?? []).map(countedShape).some(({ line, min }) => {
     const [before = '', after] = line.split(`{{${slot}}}`);
-    return min > 0 && after !== undefined && BEFORE.test(before) && AFTER.test(after);
+    if (min === 0 || after === undefined) return false;
+    return (BEFORE.test(before) && AFTER.test(after)) || (FIRST_COLUMNS.test(before) && after.startsWith(' '));
   });
 }
 

@@ -11,9 +11,10 @@ import {
 import type { Effect, ReflexStep } from '../../../shared/reflex/steps.ts';
 import { placeholdersIn } from '../../../shared/reflex/template.ts';
 import { changesSomething, effectsOf } from '../../steps/effects.ts';
+import { overwrittenBy, recipientsOf } from '../../steps/targets.ts';
 import { impossibleDateIn } from './dates.ts';
 import { lookupFor } from './lookups.ts';
-import { isAmongPaths, isLongNumber, isOfOpenKind } from './open-kinds.ts';
+import { isAmongPaths, isImpossible, isLongNumber, isOfOpenKind } from './open-kinds.ts';
 import { outside, type Setting } from './reading.ts';
 import { doubtAbout, isSeenText } from './text-value.ts';
 import { fold } from './tokens.ts';
@@ -34,6 +35,12 @@ function effectsReachedBy(name: string, steps: ReflexStep[]): Effect['kind'][] {
   });
 }
 
+const isDestroyed = ({ steps = [] }: WithSlots, name: string): boolean =>
+  effectsReachedBy(name, steps).includes('destroys') || steps.flatMap(overwrittenBy).includes(`{{${name}}}`);
+
+const isRecipient = ({ steps = [] }: WithSlots, name: string): boolean =>
+  steps.flatMap(recipientsOf).some((word) => placeholdersIn(word).includes(name));
+
 /**
  * What a slot does with a value that it has not seen; null where any within its limits will do. Unless the file says
  * otherwise it learns what cannot be checked: text, a recipient, and what is to be destroyed. Only `values` show whether
@@ -49,9 +56,9 @@ export function ruleOf(file: WithSlots, name: string, values: string[] = []): Ne
   const learns = {
     text: () => true,
     email: () => true,
-    path: () => reaches((kind) => kind === 'destroys'),
+    path: () => isDestroyed(file, name),
     url: () => reaches(sendsOrDestroys),
-    number: () => values.some(isLongNumber) && reaches(changesSomething),
+    number: () => isRecipient(file, name) || (values.some(isLongNumber) && reaches(changesSomething)),
   }[slot.type]();
   return learns ? 'learn' : null;
 }
@@ -75,9 +82,9 @@ function isSeen(slot: Slot, value: string): boolean {
   return 'seen' in slot && (slot.seen ?? []).some((each) => valueKey(slot, each) === valueKey(slot, value));
 }
 
-function isOpenText({ steps = [] }: WithSlots, name: string, slot: SlotOf<'text'>, value: string): boolean {
-  if (isOfOpenKind(slot, value)) return true;
-  return isAmongPaths(slot, value) && !effectsReachedBy(name, steps).some(sendsOrDestroys);
+function isOpenText(file: WithSlots, name: string, slot: SlotOf<'text'>, value: string): boolean {
+  if (isOfOpenKind(slot, value)) return !isRecipient(file, name);
+  return isAmongPaths(slot, value) && !isDestroyed(file, name) && !effectsReachedBy(name, file.steps ?? []).includes('sends');
 }
 
 /**
@@ -96,6 +103,7 @@ export function standingOf(file: WithSlots, name: string, value: string, setting
 
   const impossible = impossibleDateIn(value);
   if (impossible) return { reason: outside(impossible, 'is no real date') };
+  if (isText && isImpossible(slot, value)) return { reason: outside(value, 'is no real date, time or address') };
   if (rule === 'decline')
     return { reason: outside(value, 'is new, and this slot takes only the values seen') };
   const doubt = isText ? doubtAbout(slot, value, setting) : undefined;

@@ -12,11 +12,14 @@ function isAddress(value: string): boolean {
   return isIP(address) !== 0;
 }
 
+const isTime: Kind = (value) => /^([01]?\d|2[0-3])(:[0-5]\d){1,2}$/.test(value);
+
+/** Not every run of digits in their layout is one of these. */
+const BOUNDED: Kind[] = [isWrittenDate, isTime, isAddress];
+
 /** Text that can be checked without having been seen. An address is also a version, so the narrower kinds come first. */
 const KINDS: Kind[] = [
-  isWrittenDate,
-  (value) => /^([01]?\d|2[0-3])(:[0-5]\d){1,2}$/.test(value),
-  isAddress,
+  ...BOUNDED,
   (value) => /^v?\d+(\.\d+)+(-[a-z]*\.?\d+)?$/i.test(value),
   // With its sign or its unit, as in "#41" and "512M".
   (value) => /^#?\d{1,8}([.,]\d+)?(%|[a-z]{1,2})?$/i.test(value),
@@ -29,6 +32,12 @@ const isPath: Kind = (value) => value.includes('/') && !/[\s@]/.test(value);
 export function isAmongPaths({ seen = [] }: SlotOf<'text'>, value: string): boolean {
   if (isGlob(value)) return seen.some(isGlob);
   return isPath(value) && seen.filter(isPath).length * 2 > seen.length;
+}
+
+/** "25:61", "2026-13" or "10.0.999.1", in a slot that has held nothing but real ones. */
+export function isImpossible({ seen = [] }: SlotOf<'text'>, value: string): boolean {
+  if (seen.length === 0 || !/^\d[\d:./TWQ -]*$/.test(value)) return false;
+  return BOUNDED.some((isReal) => !isReal(value) && seen.every(isReal));
 }
 
 const unitOf = (value: string): string => /(?<=^#?[\d.,]+)\D*$/.exec(value)?.[0].toLowerCase() ?? '';
