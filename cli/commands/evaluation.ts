@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import type { Client } from '../../engine/api/client.ts';
 import { requireSuite } from '../../engine/evaluation/suites/parse.ts';
 import { waitingItems } from '../../engine/review/items.ts';
@@ -19,6 +19,7 @@ interface SuiteOptions {
   add?: string;
   from?: string;
   save?: boolean;
+  removeGone?: boolean;
 }
 
 const shown = (text: string): string => text.replaceAll('\r\n', '\n').trimEnd();
@@ -45,7 +46,17 @@ async function suiteOfNewSkill(
 }
 
 const suite = indexed<SuiteOptions, [string]>(
-  async ({ api, desk, options: { suggest, add, from, save } }, skill) => {
+  async ({ api, desk, options: { suggest, add, from, save, removeGone } }, skill) => {
+    if (removeGone) {
+      const removed = await api.evaluation.removeGoneCases({ skill });
+      const names = removed.map((name) => JSON.stringify(name)).join(', ');
+      return {
+        json: { removed },
+        text: names
+          ? `Removed ${names}. \`reflex-desk suite ${skill} --suggest\` drafts cases from what Hermes still has.`
+          : 'No case is from a session that is gone.',
+      };
+    }
     const ofNewSkill = await suiteOfNewSkill(api, desk, skill, { from, save });
     if (ofNewSkill) return ofNewSkill;
     const files = await api.evaluation.suites({ skill });
@@ -104,6 +115,13 @@ export function evaluationCommands(program: Command): void {
     .option('--add <episode>', 'add an episode as a case')
     .option('--from <file>', 'check this file, to take the place of the suite')
     .option('--save', "write the result in the skill's folder")
+    .addOption(
+      new Option('--remove-gone', 'remove the cases whose sessions Hermes has deleted or pruned').conflicts([
+        'suggest',
+        'add',
+        'from',
+      ]),
+    )
     .action(suite);
   program
     .command('import <folder>')

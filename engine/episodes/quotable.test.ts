@@ -1,7 +1,7 @@
-import { rmSync } from 'node:fs';
+import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { OPERATOR } from '../../e2e/support/desk.ts';
+import { AGENT, OPERATOR } from '../../e2e/support/desk.ts';
 import { releasedDesk } from '../../e2e/support/released-desk.ts';
 import { directClient } from '../api/client.ts';
 import { planOpinion } from '../evaluation/opinion.ts';
@@ -48,4 +48,27 @@ test('nothing is quoted while there is no telling what Hermes still has', async 
   expect(quotable(desk, episodes).map(({ session_id }) => session_id)).toEqual(['s7', 's7']);
   rmSync(join(home, 'state.db'));
   expect(quotable(desk, episodes)).toEqual([]);
+});
+
+test('the operator takes gone cases out of a suite in one step, and never for want of a database', async () => {
+  const { desk, api, home, deleteInHermes } = await indexedDesk();
+  const skill = findSubject(desk, 'demo');
+  const draft = draftSuite(desk, skill, sessionEpisodes(desk, 's7')[0]?.id);
+  const own = '  - { name: mine, request: say hello, expect: { max_errors: 0 } } # kept\n';
+  saveSuite(desk, OPERATOR, skill, { ...draft, text: draft.text + own });
+  const input = { skill: 'demo' };
+
+  renameSync(join(home, 'state.db'), join(home, 'away.db'));
+  await expect(api.evaluation.removeGoneCases(input)).rejects.toThrow('state.db');
+  expect(() => approvedCases(desk, skill)).toThrow('state.db');
+  renameSync(join(home, 'away.db'), join(home, 'state.db'));
+  expect(await api.evaluation.removeGoneCases(input)).toEqual([]);
+
+  deleteInHermes('s7');
+  expect(() => approvedCases(desk, skill)).toThrow('--remove-gone');
+  await expect(directClient(desk, AGENT).evaluation.removeGoneCases(input)).rejects.toThrow();
+  expect(await api.evaluation.goneCases(input)).toEqual(['list the files']);
+  expect(await api.evaluation.removeGoneCases(input)).toEqual(['list the files']);
+  expect(approvedCases(desk, skill).map(({ name }) => name)).toEqual(['mine']);
+  expect((await api.evaluation.suites(input))[0]?.text).toContain('# kept');
 });

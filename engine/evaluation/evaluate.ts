@@ -10,7 +10,13 @@ import { getSubject } from '../versions/subjects.ts';
 import { conclude, findEvaluation, type Tested } from './evaluations.ts';
 import { caseResult } from './figures.ts';
 import type { JobPlan, Work } from './jobs.ts';
-import { approvedCases, casesIn, installedSkill, type SkillCase } from './suites/approved.ts';
+import {
+  approvedCases,
+  casesIn,
+  installedSkill,
+  refuseGoneSessions,
+  type SkillCase,
+} from './suites/approved.ts';
 import { folderOf } from './trials/folder.ts';
 import type { Versions } from './trials/scratch-home.ts';
 import { playCase } from './trials/trial.ts';
@@ -82,6 +88,7 @@ function ofProposal(desk: Desk, item: Item): Comparison {
       `${skill.name} is new, so approve its suite first: in the inbox, or with \`reflex-desk suite ${item.id} --from FILE --save\`.`,
     );
   });
+  refuseGoneSessions(desk, firstCases, 'Approve its suite without those cases.');
   const skills = evaluatedSkills(desk, item);
   const changed = item.changes.filter(({ kind }) => kind === 'skill');
   const current = changed.map(

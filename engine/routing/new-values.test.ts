@@ -206,36 +206,49 @@ const MINED: [request: string, command: string, seen: string, unseen: string, ru
   ['thumbnail §', './thumb.sh §', 'img/#.png', 'img/new.png', true],
 ];
 
-it.each(MINED)('mined from "%s" as `%s` on %s, whether %s runs is %s', async (request, command, seen, unseen, runs) => {
-  const { desk, api } = routedDesk();
-  const values = ['1', '2', '3', '4', '5'].map((n) => seen.replace('#', n));
-  saveEpisodes(desk, values.map((value) => episode(request.replace('§', value), [sh(command.replace('§', value), '')])));
-  await api.app.refresh();
-  const requests = [values[1] ?? '', unseen].map((value) => ({ text: request.replace('§', value) }));
-  const decisions = await api.routing.route({ requests, what_if: true });
-  expect(decisions.map(({ route }) => route === 'REFLEX')).toEqual([true, runs]);
-});
+it.each(MINED)(
+  'mined from "%s" as `%s` on %s, whether %s runs is %s',
+  async (request, command, seen, unseen, runs) => {
+    const { desk, api } = routedDesk();
+    const values = ['1', '2', '3', '4', '5'].map((n) => seen.replace('#', n));
+    saveEpisodes(
+      desk,
+      values.map((value) => episode(request.replace('§', value), [sh(command.replace('§', value), '')])),
+    );
+    await api.app.refresh();
+    const requests = [values[1] ?? '', unseen].map((value) => ({ text: request.replace('§', value) }));
+    const decisions = await api.routing.route({ requests, what_if: true });
+    expect(decisions.map(({ route }) => route === 'REFLEX')).toEqual([true, runs]);
+  },
+);
 
 it.each([
   ["grep -i '§' customers.csv", '#,§,net30'],
   ["grep '§' customers.tsv", '#\t§\tnet30'],
   ["./crm find '§'", '{"id": "#", "name": "§"}'],
   ["curl -sG https://crm.example/c --data-urlencode 'name=§'", '{"id": "#", "name": "§"}'],
-])('a mined reflex takes a new name as far as the lookup `%s`, and on only if that finds it', async (command, output) => {
-  const { desk, api } = routedDesk();
-  const run = (name: string, id: string, found = name) =>
-    episode(`remind ${name}`, [
-      sh(command.replace('§', name), output.replace('#', id).replace('§', found)),
-      sh(`./dun.sh ${id}`, 'ok'),
-    ]);
-  saveEpisodes(desk, ['Acme Tiles', 'Hooli', 'Fjord Bikes', 'Zenith', 'Birch Lane'].map((name, i) => run(name, `C-10${i}`)));
-  await api.app.refresh();
-  const [decision] = await api.routing.route({ requests: [{ text: 'remind Total' }], what_if: true });
-  expect(decision?.reasons.map(({ code }) => code)).toEqual(['matched', 'new_value_looked_up']);
+])(
+  'a mined reflex takes a new name as far as the lookup `%s`, and on only if that finds it',
+  async (command, output) => {
+    const { desk, api } = routedDesk();
+    const run = (name: string, id: string, found = name) =>
+      episode(`remind ${name}`, [
+        sh(command.replace('§', name), output.replace('#', id).replace('§', found)),
+        sh(`./dun.sh ${id}`, 'ok'),
+      ]);
+    saveEpisodes(
+      desk,
+      ['Acme Tiles', 'Hooli', 'Fjord Bikes', 'Zenith', 'Birch Lane'].map((name, i) => run(name, `C-10${i}`)),
+    );
+    await api.app.refresh();
+    const [decision] = await api.routing.route({ requests: [{ text: 'remind Total' }], what_if: true });
+    expect(decision?.reasons.map(({ code }) => code)).toEqual(['matched', 'new_value_looked_up']);
 
-  const [item] = waitingItems(desk);
-  const file = requireReflex(snapshotText(desk, item?.changes[0]?.next ?? null) ?? '', 'mined');
-  const slots = { [Object.keys(file.slots)[0] ?? '']: 'Total' };
-  const goesOn = (found: string) => compareWithEpisode(file, slots, run('Total', 'C-108', found), undefined).agreed;
-  expect(['Total', 'Total Energies'].map(goesOn)).toEqual([true, false]);
-});
+    const [item] = waitingItems(desk);
+    const file = requireReflex(snapshotText(desk, item?.changes[0]?.next ?? null) ?? '', 'mined');
+    const slots = { [Object.keys(file.slots)[0] ?? '']: 'Total' };
+    const goesOn = (found: string) =>
+      compareWithEpisode(file, slots, run('Total', 'C-108', found), undefined).agreed;
+    expect(['Total', 'Total Energies'].map(goesOn)).toEqual([true, false]);
+  },
+);

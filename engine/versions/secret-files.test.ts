@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -38,6 +38,18 @@ test("a skill's .env is not kept, makes no version, and is left as it is by a ro
   expect(readFileSync(join(home, 'skills/demo/SKILL.md'), 'utf8')).toBe(skill('one'));
   expect(readFileSync(join(home, 'skills/demo/.env'), 'utf8')).toBe(`KEY=${KEY}-new\n`);
   expect(filesHolding(desk.dir, KEY)).toEqual([]);
+});
+
+test('a restore names the .env that it cannot bring back, though that came after the last version', () => {
+  const { desk, home } = testDesk();
+  putFile(home, 'skills/demo/SKILL.md', skill('one'));
+  recordChanges(desk);
+  putFile(home, 'skills/demo/.env', `KEY=${KEY}\n`);
+  recordChanges(desk);
+  rmSync(join(home, 'skills/demo'), { recursive: true });
+  recordChanges(desk);
+  const restored = rollback(desk, OPERATOR, findSubject(desk, 'demo'), { reason: 'back' });
+  expect(JSON.stringify(restored)).toContain('demo/.env has no copy, and cannot be restored');
 });
 
 test.each([`model:\r\n  api_key: ${KEY}`, `{"model": {"api_key": "${KEY}"}}\n`])(

@@ -67,7 +67,7 @@ function amountsOf(task: TaskInput): Amount[] {
 
 function lacksCases(error: Error): boolean {
   const code = (error as { data?: { code?: string } }).data?.code;
-  return code === 'no_suite' || code === 'small_suite' || code === 'bad_suite';
+  return ['no_suite', 'small_suite', 'bad_suite', 'session_gone'].includes(code ?? '');
 }
 
 export function StartDialog({ task: asked, skill, onClose }: Props & { onClose: () => void }): ReactNode {

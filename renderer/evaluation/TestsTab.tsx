@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { SuiteFile } from '../../shared/contract/evaluation.ts';
 import { links } from '../../shared/links.ts';
+import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Button, Segmented } from '../ui/controls.tsx';
 import { When } from '../ui/format.tsx';
@@ -98,6 +99,33 @@ function Suite({
   );
 }
 
+function GoneCases({ skill, editing }: { skill: string; editing: boolean }): ReactNode {
+  const { data: names = [] } = useQuery(api.evaluation.goneCases.queryOptions({ input: { skill } }));
+  const remove = useMutation(
+    api.evaluation.removeGoneCases.mutationOptions({
+      onSuccess: ({ length }) => toast(`Removed ${plural(length, 'case')}`),
+    }),
+  );
+  if (names.length === 0) return null;
+  return (
+    <Notice
+      tone="warn"
+      action={
+        <Button
+          disabled={editing || remove.isPending}
+          title={editing ? 'Save or discard your changes first' : undefined}
+          onClick={() => remove.mutate({ skill })}
+        >
+          Remove {plural(names.length, 'case')}
+        </Button>
+      }
+    >
+      This suite cannot run while it quotes sessions that are gone from Hermes:{' '}
+      {names.map((name) => `“${name}”`).join(', ')}.
+    </Notice>
+  );
+}
+
 function Results({ skill, blocked }: { skill: string; blocked: string | false }): ReactNode {
   const { data } = useQuery(api.evaluation.ofSkill.queryOptions({ input: { skill } }));
   const { evaluation, outdated, improve } = data ?? {};
@@ -142,6 +170,7 @@ export function TestsTab({ skill }: { skill: string }): ReactNode {
     <Loaded query={query}>
       {(files) => (
         <>
+          <GoneCases skill={skill} editing={unsaved.draft !== null} />
           {files.length > 0 && (
             <Results skill={skill} blocked={unsaved.draft !== null && 'Save the suite first'} />
           )}

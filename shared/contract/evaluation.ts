@@ -52,6 +52,9 @@ export const evaluation = {
   approveFirstSuite: oc
     .input(Id.extend({ text: z.string(), expect: z.string().optional() }))
     .output(z.void()),
+  /** The names of the cases whose sessions Hermes no longer has. The suite is not run while it holds one. */
+  goneCases: oc.input(Skill).output(z.array(z.string())),
+  removeGoneCases: oc.input(Skill).output(z.array(z.string())),
   unsavedSuite: oc.input(Skill).output(SuiteFile.nullable()),
   keepUnsavedSuite: oc.input(Skill.extend({ file: SuiteFile.nullable() })).output(z.void()),
   /** A first suite from history; with `episode_id`, the skill's suite with that episode added. Saves nothing. */

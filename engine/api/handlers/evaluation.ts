@@ -12,6 +12,7 @@ import { gitPatchOf } from '../../evaluation/patch.ts';
 import { installedSkill, saveSuite } from '../../evaluation/suites/approved.ts';
 import { draftSuite } from '../../evaluation/suites/draft.ts';
 import { approveFirstSuite } from '../../evaluation/suites/first.ts';
+import { goneCases, removeGoneCases } from '../../evaluation/suites/gone.ts';
 import { parseSuite } from '../../evaluation/suites/parse.ts';
 import { keepUnsavedSuite, unsavedSuite } from '../../evaluation/suites/unsaved.ts';
 import { approvedSuites } from '../../review/suites.ts';
@@ -49,6 +50,12 @@ export const evaluation = on.router({
   ),
   approveFirstSuite: on.approveFirstSuite.handler(({ context: { desk, actor }, input }) =>
     approveFirstSuite(desk, actor, input),
+  ),
+  goneCases: on.goneCases.handler(({ context: { desk }, input }) =>
+    goneCases(desk, installedSkill(desk, input.skill)),
+  ),
+  removeGoneCases: on.removeGoneCases.handler(({ context: { desk, actor }, input }) =>
+    removeGoneCases(desk, actor, installedSkill(desk, input.skill)),
   ),
   unsavedSuite: on.unsavedSuite.handler(({ context: { desk }, input }) =>
     unsavedSuite(desk, installedSkill(desk, input.skill).path),

@@ -4,8 +4,7 @@ import { Refusal } from '../../../shared/reason.ts';
 import type { Case } from '../../../shared/suite.ts';
 import type { Subject } from '../../../shared/version.ts';
 import { plural } from '../../../shared/words.ts';
-import { getEpisodes } from '../../episodes/episodes.ts';
-import { quotable } from '../../episodes/quotable.ts';
+import { goneEpisodes } from '../../episodes/quotable.ts';
 import { fileAt, withText } from '../../review/changes.ts';
 import { innerPath } from '../../review/overlay.ts';
 import { approvedSuites, SUITE_PATH } from '../../review/suites.ts';
@@ -36,19 +35,16 @@ export function casesIn(text: string, path: string, skill: string): SkillCase[] 
 }
 
 /** Playing a case quotes it to the model. Leaving it out unasked could pass a proposal that it would have failed. */
-function refuseGoneSessions(desk: Desk, cases: SkillCase[]): void {
-  const episodes = getEpisodes(
+export function refuseGoneSessions(desk: Desk, cases: SkillCase[], advice: string): void {
+  const episodes = goneEpisodes(
     desk,
     cases.flatMap(({ episode }) => episode ?? []),
   );
-  const inHermes = quotable(desk, episodes);
-  const gone = cases.filter(({ episode }) =>
-    episodes.some((each) => each.id === episode && !inHermes.includes(each)),
-  );
+  const gone = cases.filter(({ episode }) => episodes.has(episode ?? ''));
   if (gone[0])
     throw new Refusal(
       'session_gone',
-      `The suite of ${gone[0].skill} quotes sessions that are gone from Hermes, in ${gone.map(({ name }) => JSON.stringify(name)).join(', ')}. Remove each such case, or delete its "episode" line to keep it as your own.`,
+      `The suite of ${gone[0].skill} quotes sessions that are gone from Hermes, in ${gone.map(({ name }) => JSON.stringify(name)).join(', ')}. ${advice}`,
     );
 }
 
@@ -57,7 +53,11 @@ export function approvedCases(desk: Desk, skill: Subject): SkillCase[] {
   const cases = files
     .filter(({ text }) => text !== '')
     .flatMap(({ path, text }) => casesIn(text, `${skill.path}/${path}`, skill.name));
-  refuseGoneSessions(desk, cases);
+  refuseGoneSessions(
+    desk,
+    cases,
+    `Remove those cases on its Tests tab, or with \`reflex-desk suite ${skill.name} --remove-gone\`.`,
+  );
   if (cases.length > 0) return cases;
   const advice = files.some(({ unreviewed }) => unreviewed)
     ? 'Its suite is waiting for review in the inbox.'

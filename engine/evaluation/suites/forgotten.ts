@@ -16,7 +16,7 @@ import { saveSuite } from './approved.ts';
 import { parseSuite } from './parse.ts';
 import { unsavedSuite } from './unsaved.ts';
 
-function casesIn(text: string): Case[] {
+export function casesIn(text: string): Case[] {
   const parsed = parseSuite(text);
   return parsed.ok ? parsed.file.cases : [];
 }
@@ -41,7 +41,7 @@ export function suitesFrom(desk: Desk, episodes: Set<string>): Quoting[] {
     );
 }
 
-function removeCases(desk: Desk, actor: Actor, { skill, file, cases }: Quoting): void {
+export function removeCases(desk: Desk, actor: Actor, { skill, file, cases }: Quoting): void {
   const names = cases.map(({ name }) => name);
   const [all, document] = [casesIn(file.text), parseDocument(file.text)];
   const list = document.get('cases');

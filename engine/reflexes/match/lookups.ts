@@ -16,7 +16,9 @@ function holdsAsField(checks: Checks | undefined, slot: string): boolean {
   return (checks?.shapes ?? []).map(countedShape).some(({ line, min }) => {
     const [before = '', after] = line.split(`{{${slot}}}`);
     if (min === 0 || after === undefined) return false;
-    return (BEFORE.test(before) && AFTER.test(after)) || (FIRST_COLUMNS.test(before) && after.startsWith(' '));
+    return (
+      (BEFORE.test(before) && AFTER.test(after)) || (FIRST_COLUMNS.test(before) && after.startsWith(' '))
+    );
   });
 }
 

@@ -84,7 +84,11 @@ function isSeen(slot: Slot, value: string): boolean {
 
 function isOpenText(file: WithSlots, name: string, slot: SlotOf<'text'>, value: string): boolean {
   if (isOfOpenKind(slot, value)) return !isRecipient(file, name);
-  return isAmongPaths(slot, value) && !isDestroyed(file, name) && !effectsReachedBy(name, file.steps ?? []).includes('sends');
+  return (
+    isAmongPaths(slot, value) &&
+    !isDestroyed(file, name) &&
+    !effectsReachedBy(name, file.steps ?? []).includes('sends')
+  );
 }
 
 /**
@@ -103,7 +107,8 @@ export function standingOf(file: WithSlots, name: string, value: string, setting
 
   const impossible = impossibleDateIn(value);
   if (impossible) return { reason: outside(impossible, 'is no real date') };
-  if (isText && isImpossible(slot, value)) return { reason: outside(value, 'is no real date, time or address') };
+  if (isText && isImpossible(slot, value))
+    return { reason: outside(value, 'is no real date, time or address') };
   if (rule === 'decline')
     return { reason: outside(value, 'is new, and this slot takes only the values seen') };
   const doubt = isText ? doubtAbout(slot, value, setting) : undefined;

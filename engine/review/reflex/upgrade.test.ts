@@ -1,9 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { OPERATOR } from '../../../e2e/support/desk.ts';
-import { E2E, NOW, scratchHome } from '../../../e2e/support/homes.ts';
+import { releasedDesk } from '../../../e2e/support/released-desk.ts';
 import { turnBegan } from '../../../e2e/support/routing.ts';
 import { PROTOCOL } from '../../../shared/bridge.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
@@ -12,37 +11,10 @@ import { requireReflex } from '../../reflexes/program/file/parse.ts';
 import { findReflex, listReflexes } from '../../reflexes/registry/reflexes.ts';
 import { Bridge } from '../../routing/bridge/bridge.ts';
 import { verifyAudit } from '../../store/audit.ts';
-import { type Desk, deskFolder, openDesk } from '../../store/desk.ts';
+import type { Desk } from '../../store/desk.ts';
 import { deskMigrations, historyMigrations } from '../../store/migrations/index.ts';
 import { snapshotText } from '../../versions/snapshots.ts';
 import { type Item, waitingItems } from '../items.ts';
-
-const RELEASED = join(E2E, 'upgrade');
-
-/** Opens, as often as it is called, a copy of the desk that e2e/upgrade/README.md describes. */
-function releasedDesk(): () => Desk {
-  const scratch = scratchHome(join(RELEASED, 'home'));
-  const home = { name: 'default', path: scratch.home, sample: false };
-  const dir = deskFolder(scratch.data, home);
-  mkdirSync(dir, { recursive: true });
-  for (const [from, to] of [
-    [join(RELEASED, 'desk'), dir],
-    [join(RELEASED, 'home'), scratch.home],
-  ] as const) {
-    for (const name of readdirSync(from).filter((each) => each.endsWith('.gz')))
-      writeFileSync(join(to, name.slice(0, -3)), gunzipSync(readFileSync(join(from, name))));
-  }
-  const opened: Desk[] = [];
-  onTestFinished(() => {
-    for (const { store } of opened) store.close();
-    scratch.remove();
-  });
-  return () => {
-    const desk = openDesk(scratch.data, home, () => NOW);
-    opened.push(desk);
-    return desk;
-  };
-}
 
 const states = (desk: Desk): Record<string, string> =>
   Object.fromEntries(listReflexes(desk).map(({ name, state }) => [name, state]));
@@ -59,7 +31,7 @@ const drops = (desk: Desk): unknown[] =>
     .all();
 
 it('opens the first release’s databases whole, and keeps history that Hermes has pruned', async () => {
-  const desk = releasedDesk()();
+  const desk = releasedDesk().open();
   rmSync(join(desk.home.path, 'state.db'));
   await directClient(desk, OPERATOR).app.refresh();
 
@@ -72,7 +44,7 @@ it('opens the first release’s databases whole, and keeps history that Hermes h
 });
 
 it('drops mined reflexes to shadow before the bridge can serve one, and leaves one written by hand', async () => {
-  const desk = releasedDesk()();
+  const desk = releasedDesk().open();
   const replies: unknown[] = [];
   const bridge = new Bridge(desk, {
     send: (reply) => replies.push(reply),
@@ -101,7 +73,7 @@ it('drops mined reflexes to shadow before the bridge can serve one, and leaves o
 });
 
 it('drops a reflex once: where the operator puts it back, it stays', async () => {
-  const open = releasedDesk();
+  const { open } = releasedDesk();
   await directClient(open(), OPERATOR).routing.move({ name: 'hours', state: 'supervised' });
   const desk = open();
   await directClient(desk, OPERATOR).app.refresh();
@@ -110,7 +82,7 @@ it('drops a reflex once: where the operator puts it back, it stays', async () =>
 });
 
 it('proposes the checked successor as the next version, and does not offer the old one to go live', async () => {
-  const desk = releasedDesk()();
+  const desk = releasedDesk().open();
   const api = directClient(desk, OPERATOR);
   await api.app.refresh();
 
@@ -133,7 +105,7 @@ it('proposes the checked successor as the next version, and does not offer the o
 });
 
 it('mines a waiting proposal again, unless the operator has edited it', async () => {
-  const desk = releasedDesk()();
+  const desk = releasedDesk().open();
   await directClient(desk, OPERATOR).app.refresh();
   expect(waiting(desk, 'queue-watch')).toMatchObject([{ id: 'fac65ded2e' }]);
   expect(proposed(desk, 'queue-watch')).toMatchObject([{ format: 2 }]);

@@ -55,7 +55,11 @@ function assigned(text: string, name: Name): Span | null {
     // `NAME= command` gives no value, `PASS: test_2` is a test's verdict, and `passwd:` begins that program's messages.
     if (sign === '=' && !/^\s/.test(match[0]))
       return looksLikePassword(value) && isSecretOf(name, value) ? span : null;
-    if (name.whole === 'PASS' || (name.whole === 'passwd' && /^\p{L}+$/u.test(value) && text[span.end] === ' ')) return null;
+    if (
+      name.whole === 'PASS' ||
+      (name.whole === 'passwd' && /^\p{L}+$/u.test(value) && text[span.end] === ' ')
+    )
+      return null;
     const more = name.kind === 'phrase' && matchAt(REST_OF_LINE, text, span.end);
     if (more && !isPredicate(value)) return { start: span.start, end: span.end + more[0].length };
     const word = value.replace(/[.,:!]$/, '');

@@ -99,7 +99,10 @@ const COMMANDS: Search[] = [
     (value, [all]) => isValue(value) && (/["']$/.test(all) || all.startsWith('IDENT')),
     'i',
   ),
-  rule('requirepass|masterauth|bindpw|rootpw', String.raw`\b(?:requirepass|masterauth|bindpw|rootpw) +${WORD}`),
+  rule(
+    'requirepass|masterauth|bindpw|rootpw',
+    String.raw`\b(?:requirepass|masterauth|bindpw|rootpw) +${WORD}`,
+  ),
   // A Dockerfile, fish, Windows and a router's configuration put no sign between a name and its value.
   rule(
     'passw',
@@ -109,7 +112,12 @@ const COMMANDS: Search[] = [
   ),
   rule('enable secret', String.raw`^[ \t]*enable secret(?: \d)? +${WORD}`, isValue, 'm'),
   // In code: a setter, a form's field, and the calls that take a user and a password in a row.
-  rule('passw', String.raw`(?:\b(?:set|with)_?password\(|\.(?:fill|type)\((?:"[^"\n]{0,60}password[^"\n]{0,20}"|'[^'\n]{0,60}password[^'\n]{0,20}'), ?)(?:${QUOTED})`, isValue, 'i'),
+  rule(
+    'passw',
+    String.raw`(?:\b(?:set|with)_?password\(|\.(?:fill|type)\((?:"[^"\n]{0,60}password[^"\n]{0,20}"|'[^'\n]{0,60}password[^'\n]{0,20}'), ?)(?:${QUOTED})`,
+    isValue,
+    'i',
+  ),
   rule(
     'Credential(|Credentials(|mysqli|getConnection(|new PDO(',
     String.raw`(?:Credentials?\(|(?:mysqli(?:_connect)?|getConnection|new PDO)\([^,\n]{1,200}, ?)[^,\n()]{1,100}, ?(?:${QUOTED})`,
