@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { TOOL_NAMES } from '../../shared/hermes/tools.ts';
-import { decode, fileText } from '../text/decode.ts';
+import { fileText } from '../text/decode.ts';
 
 const ROOT = join(import.meta.dirname, '../..');
 const COMMENT = /^\s*(\/\/|\/?\*)/;

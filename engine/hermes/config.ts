@@ -14,7 +14,7 @@ import {
 } from 'yaml';
 import { Memo } from '../../shared/memo.ts';
 import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
-import { decode, fileText } from '../text/decode.ts';
+import { fileText } from '../text/decode.ts';
 import { CONFIG_FILE, ENV_FILE } from './layout.ts';
 import { isMapping, type Mapping, parseMapping, stringsAt, valueAt } from './yaml.ts';
 
@@ -172,15 +172,6 @@ function edited(text: string, document: Document, path: string[], wanted: Mappin
   if (isMap(root) && !root.flow) return splice(text, root, path, wanted);
   if (isMap(root)) return text.slice(0, rangeOf(root)[0]) + block(wanted, 0, text);
   return text + block(wanted, 0, text);
-}
-
-/** config.yaml's bytes as text to edit. Any that are not UTF-8 would be lost in writing it back. */
-export function configText(bytes: Uint8Array | null): string {
-  try {
-    return bytes ? decode(bytes, { exact: true, strict: true }) : '';
-  } catch {
-    throw new Refusal('bad_config', 'config.yaml is not UTF-8 text. Save it as UTF-8.');
-  }
 }
 
 /** Sets one value in config.yaml's text (`undefined` removes it), keeping every other line, comment and line ending. */

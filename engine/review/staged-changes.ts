@@ -9,7 +9,7 @@ import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { exactText } from '../text/decode.ts';
 import { maskSecrets } from '../text/secrets.ts';
-import { readBlob, readManifest, snapshotText } from '../versions/snapshots.ts';
+import { readBlob, readManifest, snapshotToEdit } from '../versions/snapshots.ts';
 import { getSubject } from '../versions/subjects.ts';
 import { fileAt, isEmpty, namesOf, newSkill, unchanged, withFiles, withText } from './changes.ts';
 import type { Change, Item, StagedRecord } from './items.ts';
@@ -109,7 +109,7 @@ function replayMemory(desk: Desk, payload: PendingRecord['payload'], progress: P
   progress.changes.set(path, file);
   progress.changes.set(
     path,
-    withText(desk, file, applyMemoryWrites(snapshotText(desk, file.base) ?? '', writes)),
+    withText(desk, file, applyMemoryWrites(snapshotToEdit(desk, file.base) ?? '', writes)),
   );
 }
 

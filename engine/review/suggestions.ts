@@ -12,6 +12,7 @@ import { skillTexts } from '../episodes/skill-texts.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import { draftFromEpisode } from '../reflexes/learn/mining/by-hand.ts';
 import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
+import { snapshotToEdit } from '../versions/snapshots.ts';
 import { filesOf } from './changes.ts';
 import { digest, findItem, type Item, waitingItems } from './items.ts';
 import { propose } from './propose.ts';
@@ -19,7 +20,6 @@ import { recover } from './recovered.ts';
 import { requireReflex } from '../reflexes/program/file/parse.ts';
 import { exportScript, whyNoScript } from './reflex/export.ts';
 import type { Desk } from '../store/desk.ts';
-import { snapshotText } from '../versions/snapshots.ts';
 import { findSubject, listSubjects } from '../versions/subjects.ts';
 
 const ORIGIN = 'suggestion';
@@ -105,7 +105,7 @@ export function suggestionPlans(desk: Desk): Plan[] {
 /** Proposes a note in SKILL.md on a failure mode, with what got past it where history shows that. */
 export function proposeKnownFailure(desk: Desk, actor: Actor, name: string, mode: FailureMode): string {
   const skill = findSubject(desk, `skill:${name}`);
-  const before = snapshotText(desk, skill.snapshot, SKILL_FILE);
+  const before = snapshotToEdit(desk, skill.snapshot, SKILL_FILE);
   if (before === null) throw new Refusal('no_skill', `${name} has no SKILL.md to patch.`);
   const found = recoveryOf(desk, mode);
   const recovery = found?.exact ? found : null;

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
-import { exactText } from '../text/decode.ts';
+import { exactText, textToEdit } from '../text/decode.ts';
 
 export type TreeFile = { bytes: Buffer; mode: number } | { link: string };
 /** Files by their path inside a skill's folder, with forward slashes. A subject that is one file has one entry. */
@@ -95,11 +95,23 @@ export function readSnapshot(desk: Desk, hash: string | null): Tree {
 export const blobOf = (entry: Entry | undefined): string | undefined =>
   entry && ('blob' in entry ? entry.blob : entry.behind);
 
+function fileOf(desk: Desk, hash: string | null, path?: string): { name: string; bytes: Buffer } | null {
+  const manifest = readManifest(desk, hash);
+  const name = path ?? [...manifest.keys()][0] ?? '';
+  const blob = blobOf(manifest.get(name));
+  return blob ? { name, bytes: readBlob(desk, blob) } : null;
+}
+
 /** The text of one file of a snapshot (by default its only one), without loading the others. */
 export function snapshotText(desk: Desk, hash: string | null, path?: string): string | null {
-  const manifest = readManifest(desk, hash);
-  const blob = blobOf(path === undefined ? [...manifest.values()][0] : manifest.get(path));
-  return blob ? blobText(desk, blob) : null;
+  const file = fileOf(desk, hash, path);
+  return file && exactText(file.bytes);
+}
+
+/** `snapshotText` for a change that builds on it. A file that is not UTF-8 is refused. */
+export function snapshotToEdit(desk: Desk, hash: string | null, path?: string): string | null {
+  const file = fileOf(desk, hash, path);
+  return file && textToEdit(file.bytes, file.name);
 }
 
 export function sameContent(a: Entry | undefined, b: Entry | undefined): boolean {

@@ -14,7 +14,7 @@ import { addItem } from '../../review/items.ts';
 import { protectedSections } from '../../review/protection.ts';
 import { suiteHash } from '../../review/suites.ts';
 import type { Desk } from '../../store/desk.ts';
-import { snapshotText } from '../../versions/snapshots.ts';
+import { snapshotToEdit } from '../../versions/snapshots.ts';
 import { COMPLETION_TOKENS, playCases, tokensPerRun } from '../evaluate.ts';
 import { conclude } from '../evaluations.ts';
 import { caseResult, evaluationFiguresOf } from '../figures.ts';
@@ -53,7 +53,7 @@ async function begin(
   mode?: FailureMode,
 ): Promise<Search> {
   const { desk } = work;
-  const text = snapshotText(desk, skill.snapshot, SKILL_FILE) ?? '';
+  const text = snapshotToEdit(desk, skill.snapshot, SKILL_FILE) ?? '';
   const tested = {
     skill: skill.name,
     proposal_id: null,

@@ -5,7 +5,7 @@ import { withJobsLock } from '../../hermes/file-lock.ts';
 import { SCRIPTS_FOLDER } from '../../hermes/layout.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Change } from '../../versions/plan.ts';
-import { fileTree, saveSnapshot, snapshotText } from '../../versions/snapshots.ts';
+import { fileTree, saveSnapshot, snapshotText, snapshotToEdit } from '../../versions/snapshots.ts';
 import { snapshotOnDisk } from '../../versions/write.ts';
 import type { Item } from '../items.ts';
 
@@ -46,7 +46,7 @@ export function cronJobChanges(desk: Desk, item: Item): Change[] {
   if (!job) return [];
   const target = { kind: 'file', path: JOBS_FILE } as const;
   const base = snapshotOnDisk(desk, target);
-  const text = withPausedJob(snapshotText(desk, base), job.script, job.settings, desk.now());
+  const text = withPausedJob(snapshotToEdit(desk, base), job.script, job.settings, desk.now());
   return text === null
     ? []
     : [{ ...target, base, next: saveSnapshot(desk, fileTree(posix.basename(JOBS_FILE), text, 0o600)) }];

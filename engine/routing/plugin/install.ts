@@ -3,12 +3,12 @@ import { basename, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Actor, requireOperator } from '../../../shared/actor.ts';
 import type { PluginStatus } from '../../../shared/contract/plugin.ts';
-import { configText, readConfig } from '../../hermes/config.ts';
+import { readConfig } from '../../hermes/config.ts';
 import { CONFIG_FILE } from '../../hermes/layout.ts';
 import { isPluginEnabled, PLUGIN_FOLDER, withPlugin } from '../../hermes/plugins.ts';
 import { installed } from '../../install.ts';
 import type { Desk } from '../../store/desk.ts';
-import { fileText } from '../../text/decode.ts';
+import { fileText, textToEdit } from '../../text/decode.ts';
 import { type ConfigEdit, configBefore, configBytes } from '../../versions/config-edits.ts';
 import { fileTree, saveSnapshot } from '../../versions/snapshots.ts';
 import { removeIfEmpty } from '../../versions/steps.ts';
@@ -94,7 +94,7 @@ function write(
 export function installPlugin(desk: Desk, actor: Actor): void {
   requireOperator(actor, 'install the plugin');
   const before = configBytes(desk);
-  const after = Buffer.from(withPlugin(configText(before), true));
+  const after = Buffer.from(withPlugin(textToEdit(before, CONFIG_FILE), true));
   write(
     desk,
     actor,
@@ -110,7 +110,7 @@ function configWithoutPlugin(desk: Desk): ConfigEdit {
   const before = configBytes(desk);
   const original = configBefore(desk, 'install_plugin', before);
   if (original !== undefined) return { before, after: original };
-  return { before, after: before && Buffer.from(withPlugin(configText(before), false)) };
+  return { before, after: before && Buffer.from(withPlugin(textToEdit(before, CONFIG_FILE), false)) };
 }
 
 /** The operator's alone, since the plugin also guards skills. */
