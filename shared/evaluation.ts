@@ -3,7 +3,7 @@ import { Reason } from './reason.ts';
 import { Time } from './time.ts';
 
 /** One play of one case. */
-export const Run = z.object({
+export const TrialRun = z.object({
   /** `lost` is the provider's doing, and counts neither way. */
   verdict: z.enum(['passed', 'failed', 'lost']),
   /** The assertions that failed (`rubric` is the model's opinion), or why it was lost. */
@@ -19,7 +19,7 @@ export const Run = z.object({
   tokens: z.number(),
   duration_ms: z.number(),
 });
-export type Run = z.infer<typeof Run>;
+export type TrialRun = z.infer<typeof TrialRun>;
 
 export const EvaluationFigures = z.object({
   passed: z.number(),
@@ -35,7 +35,7 @@ export const EvaluationFigures = z.object({
 });
 export type EvaluationFigures = z.infer<typeof EvaluationFigures>;
 
-const Side = EvaluationFigures.extend({ runs: z.array(Run) });
+const Side = EvaluationFigures.extend({ runs: z.array(TrialRun) });
 export type Side = z.infer<typeof Side>;
 
 export const CaseResult = z.object({

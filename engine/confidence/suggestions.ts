@@ -11,7 +11,7 @@ export type Act =
   | { does: 'note_failure'; mode: FailureMode }
   | { does: 'write_script'; episodes: string[] };
 
-export interface Plan extends Suggestion {
+export interface SuggestionPlan extends Suggestion {
   act: Act;
 }
 
@@ -29,7 +29,7 @@ function patchAct(
   { good_text }: Summary,
   mode: FailureMode,
   { waiting, restorable }: Remedies,
-): Pick<Plan, 'act' | 'action'> {
+): Pick<SuggestionPlan, 'act' | 'action'> {
   if (waiting) return { action: 'Review the patch', act: { does: 'open', proposal: waiting } };
   if (good_text && restorable && mode.fault !== 'surroundings') {
     return { action: 'Undo the edit', act: { does: 'bring_back', text_hash: good_text } };
@@ -37,7 +37,12 @@ function patchAct(
   return { action: 'Draft a patch', act: { does: 'note_failure', mode } };
 }
 
-export function patchPlan(skill: string, summary: Summary, mode: FailureMode, remedies: Remedies): Plan {
+export function patchPlan(
+  skill: string,
+  summary: Summary,
+  mode: FailureMode,
+  remedies: Remedies,
+): SuggestionPlan {
   const episodes = [...mode.episodes, ...mode.recovered_episodes];
   const trouble = [
     mode.count > 0 && `failed ${times(mode.count)}`,
@@ -56,7 +61,7 @@ export function patchPlan(skill: string, summary: Summary, mode: FailureMode, re
   };
 }
 
-export function scriptPlan(skill: string, { commands, episodes, out_of }: ShellRoutine): Plan {
+export function scriptPlan(skill: string, { commands, episodes, out_of }: ShellRoutine): SuggestionPlan {
   return {
     id: `script:${skill}`,
     kind: 'script_backed_skill',
@@ -87,7 +92,7 @@ export function helperPlan({
   episodes,
   backtest,
   tokens_saved_per_month,
-}: Repetition): Plan {
+}: Repetition): SuggestionPlan {
   const tokens = Number(tokens_saved_per_month.toPrecision(2));
   const saving = tokens > 0 ? `, and save about ${plural(tokens, 'token')} a month` : '';
   const record =

@@ -1,4 +1,4 @@
-import type { Run, Task } from '../../shared/evaluation.ts';
+import type { TrialRun, Task } from '../../shared/evaluation.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { plural } from '../../shared/words.ts';
 import { findModel } from '../hermes/player.ts';
@@ -25,7 +25,7 @@ import { playCase } from './trials/trial.ts';
 const GUESSED_RUN_TOKENS = 40_000;
 export const COMPLETION_TOKENS = 4000;
 
-export type Runs = Map<SkillCase, Run[]>;
+export type Runs = Map<SkillCase, TrialRun[]>;
 
 export function tokensPerRun(desk: Desk, skill: string): { tokens: number; source: string } {
   const tried = findEvaluation(desk, 'skill = ?', skill)?.current.tokens;
@@ -52,7 +52,7 @@ export async function playCases(
 ): Promise<Runs[]> {
   const results = sides.map((versions) => ({
     versions,
-    runs: new Map(cases.map((each) => [each, [] as Run[]])),
+    runs: new Map(cases.map((each) => [each, [] as TrialRun[]])),
   }));
   for (let round = 0; round < repeat; round++) {
     for (const each of cases) {

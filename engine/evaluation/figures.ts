@@ -1,4 +1,4 @@
-import type { CaseResult, EvaluationFigures, Run } from '../../shared/evaluation.ts';
+import type { CaseResult, EvaluationFigures, TrialRun } from '../../shared/evaluation.ts';
 import type { Case } from '../../shared/suite.ts';
 
 const Z = 1.96;
@@ -9,7 +9,7 @@ function wilson(passed: number, total: number): Pick<EvaluationFigures, 'low' | 
   return { low: passed === 0 ? 0 : centre - reach, high: passed === total ? 1 : centre + reach };
 }
 
-export function evaluationFiguresOf(runs: Run[]): EvaluationFigures {
+export function evaluationFiguresOf(runs: TrialRun[]): EvaluationFigures {
   const judged = runs.filter(({ verdict }) => verdict !== 'lost');
   const total = judged.length;
   const counts = {
@@ -32,8 +32,8 @@ export function evaluationFiguresOf(runs: Run[]): EvaluationFigures {
 
 export function caseResult(
   each: Case,
-  current: Run[],
-  proposed: Run[] | null,
+  current: TrialRun[],
+  proposed: TrialRun[] | null,
   held_back = false,
 ): CaseResult {
   const before = { ...evaluationFiguresOf(current), runs: current };

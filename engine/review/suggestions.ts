@@ -5,7 +5,7 @@ import { Refusal } from '../../shared/reason.ts';
 import type { FailureMode } from '../../shared/record.ts';
 import { recoveryOf, type WaitingChange } from '../confidence/detail.ts';
 import { mentions, withKnownFailure } from '../confidence/known-failure.ts';
-import { helperPlan, type Plan, patchPlan, scriptPlan } from '../confidence/suggestions.ts';
+import { helperPlan, type SuggestionPlan, patchPlan, scriptPlan } from '../confidence/suggestions.ts';
 import { summariesOf } from '../confidence/summaries.ts';
 import type { Summary } from '../confidence/summary.ts';
 import { skillTexts } from '../episodes/skill-texts.ts';
@@ -60,7 +60,13 @@ function changeFor(desk: Desk, skill: string, mode: FailureMode, items: Item[]):
   return addressed.get(mode)?.id;
 }
 
-function patchFor(desk: Desk, skill: string, summary: Summary, mode: FailureMode, items: Item[]): Plan {
+function patchFor(
+  desk: Desk,
+  skill: string,
+  summary: Summary,
+  mode: FailureMode,
+  items: Item[],
+): SuggestionPlan {
   return patchPlan(skill, summary, mode, {
     waiting: changeFor(desk, skill, mode, items),
     restorable:
@@ -78,7 +84,7 @@ function scriptDecided(desk: Desk, skill: string): boolean {
 }
 
 /** The best of each kind first: the gravest patch, the helper that saves most, the most repeated commands. */
-export function suggestionPlans(desk: Desk): Plan[] {
+export function suggestionPlans(desk: Desk): SuggestionPlan[] {
   const installed = new Set(
     listSubjects(desk, 'skill').flatMap(({ name, present }) => (present ? name : [])),
   );

@@ -20,7 +20,7 @@ export function EpisodeList({ filter }: { filter: EpisodeLink }): ReactNode {
     return <Empty title="No episodes yet">They appear here as Hermes finishes its turns.</Empty>;
   const columns: Column<EpisodeRow>[] = [
     { title: 'When', width: 120, cell: ({ at }) => <When at={at} /> },
-    { title: 'Outcome', width: 130, cell: (row) => <OutcomeBadge outcome={row} /> },
+    { title: 'Outcome', width: 160, cell: (row) => <OutcomeBadge outcome={row} /> },
     {
       title: 'Request',
       cell: ({ id, request }) => (

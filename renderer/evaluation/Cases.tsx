@@ -1,12 +1,12 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { CaseResult, Evaluation, Run, Side } from '../../shared/evaluation.ts';
+import type { CaseResult, Evaluation, TrialRun, Side } from '../../shared/evaluation.ts';
 import { Badge, Segmented } from '../ui/controls.tsx';
 import { FiguresLine } from './Figures.tsx';
 
 const ANSWERED_BY = { sandbox: 'sandbox', recording: 'recorded', refused: 'refused', hermes: '' };
 
-function Trace({ run }: { run: Run }): ReactNode {
+function Trace({ run }: { run: TrialRun }): ReactNode {
   return (
     <>
       {run.reasons.map(({ detail }) => (

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import type { Run } from '../../../shared/evaluation.ts';
+import type { TrialRun } from '../../../shared/evaluation.ts';
 import { resultOf } from '../evaluations.ts';
 import { caseResult, evaluationFiguresOf } from '../figures.ts';
 import { applyEdit } from './edits.ts';
 import { beats, frontOf, keptBack } from './front.ts';
 
-const run = (verdict: Run['verdict'], tokens = 1000, duration_ms = 1000): Run => ({
+const run = (verdict: TrialRun['verdict'], tokens = 1000, duration_ms = 1000): TrialRun => ({
   verdict,
   tokens,
   duration_ms,
@@ -19,7 +19,7 @@ const figures = (passed: number, tokens: number, ms = 1000) =>
 
 describe('figures', () => {
   it("give Wilson's interval, and leave out lost runs", () => {
-    const runs = [...Array<Run>(8).fill(run('passed')), run('failed'), run('failed'), run('lost', 0)];
+    const runs = [...Array<TrialRun>(8).fill(run('passed')), run('failed'), run('failed'), run('lost', 0)];
     expect(evaluationFiguresOf(runs)).toMatchObject({
       pass_rate: 0.8,
       lost: 1,
@@ -30,7 +30,7 @@ describe('figures', () => {
   });
 
   it('give the gate nothing while a case has no verdict', () => {
-    const result = (...runs: Run[]) => caseResult({ name: 'a', request: 'b', expect: {} }, [], runs);
+    const result = (...runs: TrialRun[]) => caseResult({ name: 'a', request: 'b', expect: {} }, [], runs);
     expect(resultOf([result(run('passed')), result(run('lost'))])).toBeNull();
     expect(resultOf([result(run('passed'), run('lost'))])).toMatchObject({ passed: 1, total: 1 });
   });

@@ -1,4 +1,4 @@
-import { passesInWords, type Run, type Variant } from '../../../shared/evaluation.ts';
+import { passesInWords, type TrialRun, type Variant } from '../../../shared/evaluation.ts';
 import type { Subject } from '../../../shared/version.ts';
 import { SKILL_FILE } from '../../hermes/skills.ts';
 import { overlay } from '../../review/overlay.ts';
@@ -33,7 +33,7 @@ export interface Search extends Pick<Material, 'bounds' | 'focus' | 'failed' | '
   unjudged: number;
 }
 
-export const allRuns = (runs: Runs, cases: SkillCase[]): Run[] =>
+export const allRuns = (runs: Runs, cases: SkillCase[]): TrialRun[] =>
   cases.flatMap((each) => runs.get(each) ?? []);
 
 export async function playText(

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { Step } from '../../../shared/episode.ts';
-import type { Run } from '../../../shared/evaluation.ts';
+import type { TrialRun } from '../../../shared/evaluation.ts';
 import { isKind, isShellCall } from '../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../shared/reflex/steps.ts';
 import type { Recorded } from '../../../shared/suite.ts';
@@ -12,7 +12,7 @@ import { runInSandbox } from '../../reflexes/verify/dry-run/tools.ts';
 import { localPath } from '../../reflexes/folder.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 
-export type TrialStep = Step & { by: Run['steps'][number]['by'] };
+export type TrialStep = Step & { by: TrialRun['steps'][number]['by'] };
 
 interface Setting {
   sandbox: Sandbox;

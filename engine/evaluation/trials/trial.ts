@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix, relative } from 'node:path';
 import { z } from 'zod';
-import type { Run } from '../../../shared/evaluation.ts';
+import type { TrialRun } from '../../../shared/evaluation.ts';
 import { isKind } from '../../../shared/hermes/tools.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import { SKILLS_FOLDER } from '../../hermes/layout.ts';
@@ -18,7 +18,7 @@ import { folderOf, privateFolders } from './folder.ts';
 import { confinedTools, type Done, type TrialStep } from './confined-tools.ts';
 import type { Versions } from './scratch-home.ts';
 
-type Judgement = Pick<Run, 'verdict' | 'reasons'>;
+type Judgement = Pick<TrialRun, 'verdict' | 'reasons'>;
 
 const WRITE_FILE = 'mkdir -p "$(dirname "./$1")" && cat > "./$1" && chmod "$2" "./$1"';
 const Grade = z.object({ pass: z.boolean(), reason: z.string().default('') });
@@ -98,13 +98,13 @@ function loadedSkill(
   return preload === true || steps.some(views);
 }
 
-function keptStep(step: TrialStep): Run['steps'][number] {
+function keptStep(step: TrialStep): TrialRun['steps'][number] {
   const { call, result } = stepInWords(step);
   return { call: maskSecrets(call), result: maskSecrets(result), by: step.by };
 }
 
 /** Real Hermes plays one case once, with these versions of the skills. */
-export async function playCase(work: Work, each: SkillCase, versions: Versions): Promise<Run> {
+export async function playCase(work: Work, each: SkillCase, versions: Versions): Promise<TrialRun> {
   const { desk, scratch, player } = work;
   await scratch.install(versions);
   const cwd = folderOf(desk, each) ?? scratch.work;

@@ -2,10 +2,10 @@ import { isValue, isSomethingElse, looksLikePassword, looksRandom, matchAt, UNSP
 import { KEY_STEMS, PASSWORD_STEMS } from './words.ts';
 
 /** How much a name says: after `password` any value is secret, and after a bare `key` only a long, random one. */
-export type Kind = 'password' | 'phrase' | 'pin' | 'secret' | 'token' | 'maybe password' | 'maybe key';
+export type SecretKind = 'password' | 'phrase' | 'pin' | 'secret' | 'token' | 'maybe password' | 'maybe key';
 
 export interface Name {
-  kind: Kind;
+  kind: SecretKind;
   /** The whole identifier, with the dashes of an option. */
   whole: string;
   start: number;
@@ -49,7 +49,7 @@ const OF_A_SERVICE =
 const NO_SECRET =
   /(?:(?:page|next|cursor|continuation|sync|sort|primary|foreign|cache|partition|public|pub|object|issue|project|idempotency|dedupe?|row|s3|host|[be]os|pad|max)[_-]?(?:token|key)|session[_-]?key|(?:no|ask)-pass(?:word)?|nopasswd)$/i;
 
-function kindOf(found: Record<string, string | undefined>, word: string, before: string): Kind | null {
+function kindOf(found: Record<string, string | undefined>, word: string, before: string): SecretKind | null {
   const joined = /[a-z\d]$/i.test(before);
   const inCamelCase = joined && /[a-z\d]$/.test(before) && /^[A-Z]/.test(word);
   const qualified = inCamelCase || /[a-z\d][_.-]$/i.test(before);
