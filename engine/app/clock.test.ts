@@ -123,6 +123,7 @@ test('a clock that is set far back costs no more daily backups than one more day
 
 test.each([
   ['leaps forward', [0, 400, 0, 400]],
+  ['leaps again and again', [0, 400, 800, 1200]],
   ['was far behind when Hermes pruned them', [-9000, 0, 1]],
 ])('pruned episodes outlast a clock that %s', async (_, days) => {
   const { api, clock, hermes, read } = writtenHome();
@@ -135,4 +136,52 @@ test.each([
     await api.app.refresh();
     expect(await api.episodes.summary()).toMatchObject({ episodes: 2, pruned: 1 });
   }
+});
+
+/** Two sessions, with a week's retention. `start` is a command run a few minutes after the machine is switched on. */
+async function laptop() {
+  const { api, clock, desk, hermes, read } = writtenHome();
+  for (const id of ['a', 'b']) hermes.session(id, [user(`request ${id}`), reply('Done.')]);
+  read();
+  await api.episodes.setRetention({ keep_days: 7 });
+  let starts = 0;
+  const start = async (day: number): Promise<number> => {
+    const seconds = 300 + 60 * (starts++ % 2);
+    desk.uptime = () => seconds;
+    clock.now = daysOn(day);
+    await api.app.refresh();
+    return (await api.episodes.summary()).episodes;
+  };
+  return { hermes, start };
+}
+
+test.each([
+  ['every day', 1, 9],
+  ['once a month', 30, 60],
+])('pruned episodes go in time, and never early, on a laptop that is on for minutes %s', async (_, every, by) => {
+  const { hermes, start } = await laptop();
+  hermes.prune('a');
+  let day = 0;
+  while (day <= by && (await start(day)) === 2) day += every;
+  expect(day).toBeGreaterThanOrEqual(7);
+  expect(day).toBeLessThanOrEqual(by);
+});
+
+test('neither time switched off before a pruning, nor a start with the clock ahead, ages an episode', async () => {
+  const { hermes, start } = await laptop();
+  hermes.prune('a');
+  for (const day of [0, 1, 400, 2, 3]) expect(await start(day)).toBe(2);
+  hermes.prune('b');
+  for (const day of [60, 61, 62, 63]) await start(day);
+  expect(await start(64)).toBe(1);
+});
+
+test('an episode that is found pruned while the clock is ahead still goes in time', async () => {
+  const { hermes, start } = await laptop();
+  hermes.prune('a');
+  await start(0);
+  hermes.prune('b');
+  await start(400);
+  for (let day = 1; day < 11; day++) await start(day);
+  expect(await start(11)).toBe(0);
 });

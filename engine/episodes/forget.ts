@@ -6,7 +6,7 @@ import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import type { PassResult } from '../store/pass.ts';
 import { defineSettings } from '../store/settings.ts';
-import { countedTime } from './counted-time.ts';
+import { ageingTime } from './counted-time.ts';
 import { calledSql, delegatedEpisodes, getEpisode, latestRevision } from './episodes.ts';
 import { identityOf } from './identity.ts';
 import { personCondition } from './people.ts';
@@ -110,7 +110,7 @@ export function forgetEpisodes(desk: Desk, actor: Actor, which: Forgetting): num
 export function applyRetention(desk: Desk): PassResult {
   if (!desk.store.sql('SELECT 1 FROM read_sessions WHERE pruned_at IS NOT NULL').get()) return {};
   // Time is counted without a limit too, since she may set one later.
-  const now = countedTime(desk).getTime();
+  const { sure } = ageingTime(desk);
   const { keep_days } = retention.read(desk);
   if (keep_days === null) return {};
   const ids = desk.store
@@ -118,7 +118,7 @@ export function applyRetention(desk: Desk): PassResult {
       `SELECT e.id FROM read_sessions s CROSS JOIN episode_rows e ON e.session_id = s.id WHERE s.pruned_at <= ? LIMIT ?`,
     )
     .pluck()
-    .all(new Date(now - keep_days * DAY_MS).toISOString(), EXPIRED_AT_ONCE);
+    .all(new Date(sure - keep_days * DAY_MS).toISOString(), EXPIRED_AT_ONCE);
   erase(desk, THE_DESK, withDelegated(desk, ids), `Pruned by Hermes at least ${keep_days} days ago`);
   return { more: ids.length === EXPIRED_AT_ONCE };
 }
