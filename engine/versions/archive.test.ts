@@ -119,3 +119,19 @@ test.each(['by the desk', 'by Hermes', 'with an edit'])(
     for (const name of names) expect(inbox.read(`skills/${name}/SKILL.md`)).toBe(skillText(name));
   },
 );
+
+test('a restore brings back the empty folders that the skill had when it went', async () => {
+  const { api, home, waiting } = await testInbox();
+  const at = (path: string): string => join(home, 'skills/notes', path);
+  for (const folder of ['out/daily', 'old']) mkdirSync(at(folder), { recursive: true });
+  await waiting();
+  rmSync(at('old'), { recursive: true });
+  expect(await waiting()).toEqual([]);
+  rmSync(at(''), { recursive: true });
+  await api.inbox.reject({ id: (await waiting())[0]?.id ?? '', reason });
+  expect(readdirSync(at(''), { recursive: true }).sort()).toEqual(['SKILL.md', 'out', join('out', 'daily')]);
+
+  putFile(home, 'skills/notes/out/daily/report.txt', 'Unreviewed.');
+  await api.inbox.reject({ id: (await waiting())[0]?.id ?? '', reason });
+  expect(readdirSync(at('out/daily'))).toEqual([]);
+});

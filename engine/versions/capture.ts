@@ -23,8 +23,8 @@ export interface Capture {
   manifest: Manifest;
   stamp: string;
   problems: Problem[];
-  /** What is there and was not read, with the cause. */
-  leftOut: Map<string, string>;
+  /** What is there and was not read, with the cause; an empty folder has none. */
+  leftOut: Map<string, string | null>;
   /** The newest modification time among its files. */
   modified: number;
   /** For a skill. */

@@ -12,8 +12,8 @@ export interface Listing {
   files: Map<string, Stats>;
   /** Files and folders that cannot be snapshotted, with the cause. Nothing is assumed about them. */
   gaps: Map<string, string>;
-  /** Those that are left out on purpose, with the reason. */
-  skipped: Map<string, string>;
+  /** Those that are left out on purpose, with the reason; an empty folder has none. */
+  skipped: Map<string, string | null>;
 }
 
 /** Half-written files (ours, Hermes's, Vim's) and the Finder's notes. */
@@ -76,7 +76,9 @@ export function listFolder(root: string, top?: Dirent[]): Listing {
         ({ name }) => GENERATED_FOLDERS.has(name) && !name.includes('cache'),
       ))
         listing.skipped.set(pathOf(entry), 'the desk keeps no repositories or installed packages');
-      for (const entry of entries.filter(({ name }) => isKept(name))) {
+      const kept = entries.filter(({ name }) => isKept(name));
+      if (folder !== '' && kept.length === 0) listing.skipped.set(folder, null);
+      for (const entry of kept) {
         const path = pathOf(entry);
         if (entry.isDirectory()) folders.push(path);
         else

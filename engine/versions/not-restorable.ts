@@ -10,7 +10,7 @@ const MOST_NAMED = 20;
 
 /** A sentence for each file that a skill had beside `snapshot`, and that going back to it cannot bring back. Ask before the write. */
 export function notRestorable(desk: Desk, skill: Subject, snapshot: string | null): string[] {
-  const leftOut = leftOutOf(desk, skill.id, snapshot);
+  const leftOut = leftOutOf(desk, skill.id, snapshot).filter(([, cause]) => cause !== null);
   if (leftOut.length === 0) return [];
   const folder = movesOutOfArchive(desk, [skill])[0]?.folder ?? skill.path;
   const kept = readManifest(desk, snapshot);

@@ -14,6 +14,7 @@ import { hasBeenScanned, moveChildren, recordChanges, versionDetail } from './ch
 import { type ConfigEdit, configSteps, recordConfigEdit } from './config-edits.ts';
 import { appendVersion, historyOf } from './history.ts';
 import { carryOut, closeIntent, type Intent, journal, undo, withWriteLock } from './intent.ts';
+import { restoreEmptyFolders } from './left-out.ts';
 import { type Change, intentOf, type Planned, plan } from './plan.ts';
 import { blobOf, changedPaths, type Manifest, readManifest, sameContent, saveManifest } from './snapshots.ts';
 import { changedMeanwhile, removeIfEmpty } from './steps.ts';
@@ -118,6 +119,7 @@ function commitSubject(
   // A skill earlier in this write may have moved, and taken this file along.
   const known = planned.subject && getSubject(desk, planned.subject.id);
   const path = change.moveTo ?? known?.path ?? planned.path;
+  if (known && about.origin === 'rollback') restoreEmptyFolders(desk, { id: known.id, path }, change.next);
   const written = readBack(desk, planned, path);
   const parent = within === undefined ? null : (known?.parent ?? subjectAt(desk, within)?.id ?? null);
   const subject = known ?? addSubject(desk, { kind, path, parent, name: nameOf(kind, path, written) });

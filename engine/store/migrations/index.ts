@@ -17,6 +17,7 @@ import branches from './desk/10-branches.ts';
 import uncheckedReflexes from './desk/11-unchecked-reflexes.ts';
 import filesOfSecrets from './desk/12-files-of-secrets.ts';
 import learnedValues from './desk/13-learned-values.ts';
+import leftOut from './desk/14-left-out.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
@@ -38,6 +39,7 @@ export const deskMigrations = [
   uncheckedReflexes,
   filesOfSecrets,
   learnedValues,
+  leftOut,
 ];
 
 export const historyMigrations = [episodes, oldRuns, promptInputs, laterShapes, newestFirst];
