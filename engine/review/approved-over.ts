@@ -69,33 +69,64 @@ export function withoutEdit(reviewed: string[], live: string[], approved: string
 
 function reviewedEntry(
   desk: Desk,
-  kind: Change['kind'],
+  { kind, path }: Change,
   [reviewed, live, approved]: (Entry | undefined)[],
 ): Entry | undefined {
-  if (!approved || !live || sameContent(reviewed, live)) return approved;
+  if (!approved || (!live && kind !== 'memory') || sameContent(reviewed, live)) return approved;
   // A patch cannot stand without the file that it patches. A memory entry can.
   if (!reviewed && kind !== 'memory') return undefined;
   const texts = [reviewed, live, approved].map((entry) => textOf(desk, entry));
   if (!texts.every((text) => text !== null)) return approved;
   const plain = texts.map(plainText);
   const separator =
-    kind === 'memory' && plain.some((text) => text.includes(ENTRY_DELIMITER)) ? ENTRY_DELIMITER : '\n';
+    kind === 'memory' && path.startsWith('memories/') ? ENTRY_DELIMITER : '\n';
   const [old = [], now = [], next = []] = plain.map((text) => (text === '' ? [] : text.split(separator)));
   const text = withEndingsOf(texts[0] ?? '', withoutEdit(old, now, next).join(separator));
   if (!reviewed && text === '') return undefined;
   return { blob: saveBlob(desk, Buffer.from(text)), mode: modeOf(reviewed ?? approved) ?? 0o644 };
 }
 
+/** Whether `now` has gained and lost every line that `after` did from `before`, whatever else has changed. */
+function holdsEdit(before: string, after: string, now: string): boolean {
+  const [old, wanted, found] = [before, after, now].map((text) => {
+    const counts = new Map<string, number>();
+    for (const line of plainText(text).split('\n').filter((one) => one.trim()))
+      counts.set(line, (counts.get(line) ?? 0) + 1);
+    return counts;
+  });
+  const edited = [...(old?.keys() ?? []), ...(wanted?.keys() ?? [])].flatMap((line) => {
+    const [was = 0, want = 0, is = 0] = [old, wanted, found].map((counts) => counts?.get(line));
+    return was === want ? [] : Math.sign(is - was) === Math.sign(want - was);
+  });
+  return edited.length > 0 && edited.every(Boolean);
+}
+
+/** For each file that `change` touches, whether `snapshot` has that change. */
+export function filesHolding(desk: Desk, change: Change, snapshot: string | null): Map<string, boolean> {
+  const [base, wanted] = [readManifest(desk, change.base), readManifest(desk, change.next)];
+  const found = readManifest(desk, snapshot);
+  const holds = (path: string): boolean => {
+    const entries = [base.get(path), wanted.get(path), found.get(path)];
+    if (sameContent(entries[1], entries[2])) return true;
+    const [before, after, now] = entries.map((entry) => textOf(desk, entry));
+    return !!entries[1] && !!now && before != null && after != null && holdsEdit(before, after, now);
+  };
+  return new Map(changedPaths(base, wanted).map((path) => [path, holds(path)]));
+}
+
 /** An unreviewed change whose base has gained what `version` changed on top of it, so that a revert leaves that in place. */
-export function withApproved(desk: Desk, change: Change, { previous, snapshot }: Version): Change {
+export function withApproved(desk: Desk, change: Change, { previous, snapshot }: Pick<Version, 'previous' | 'snapshot'>): Change {
   // A reflex is approved whole.
-  if (change.kind === 'reflex' || snapshot === null || previous === null)
+  if (change.kind === 'reflex' || snapshot === null || previous === change.base)
+    return { ...change, base: snapshot };
+  // Memory entries that were each the first of their file all stand.
+  if (previous === null && change.kind !== 'memory')
     return { ...change, base: snapshot };
   if (change.base === null && change.kind === 'skill') return change;
   const base = readManifest(desk, change.base);
   const [live, approved] = [readManifest(desk, previous), readManifest(desk, snapshot)];
   for (const path of changedPaths(live, approved)) {
-    const entry = reviewedEntry(desk, change.kind, [base.get(path), live.get(path), approved.get(path)]);
+    const entry = reviewedEntry(desk, change, [base.get(path), live.get(path), approved.get(path)]);
     if (entry) base.set(path, entry);
     else base.delete(path);
   }

@@ -4,6 +4,7 @@ import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
 import { scanHome } from '../versions/scan.ts';
 import { snapshotOnDisk, type Write, writeHome } from '../versions/write.ts';
+import { requireNothingApprovedWithin } from './approved-within.ts';
 import { isEmpty, targetOf } from './changes.ts';
 import { claimed, claimOf, close, recordIsIntact } from './close.ts';
 import { requireHash } from './edit.ts';
@@ -127,6 +128,7 @@ export function approve(desk: Desk, actor: Actor, id: string, approval: Approval
 
 function revert(desk: Desk, actor: Actor, item: Item, reason: string): void {
   requireBase(desk, item);
+  requireNothingApprovedWithin(desk, item);
   const lost = notRevertible(desk, item);
   carryOut(desk, actor, item, {
     changes: item.changes.map((change) => ({

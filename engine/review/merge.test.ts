@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { putFile, skillText, stage } from '../../e2e/support/staged-files.ts';
@@ -134,6 +136,60 @@ describe('an approval on top of a change that went live without review', () => {
     await api.inbox.approve({ id: 'm1' });
     await api.inbox.reject({ id: (await leftover(inbox))?.id ?? '', reason: 'Not mine' });
     expect(read(MEMORY)).toBe('Approved.');
+  });
+
+  it.each([
+    ['before it was staged', 'edit look stage look approve look'],
+    ['after it was staged', 'stage look edit look approve look'],
+    ['while the desk was closed', 'stage look edit approve look'],
+    ['after the approval', 'stage look approve edit look'],
+    ['as Hermes was half done', 'stage look edit look write look clear look'],
+  ])('outlives a revert when it was given in Hermes, and the edit was made %s', async (_, steps) => {
+    const inbox = await testInbox();
+    const { api, home, read, waiting, find } = inbox;
+    const write = () => putFile(home, NOTES, read(NOTES).replace('First', 'First!'));
+    const clear = () => rmSync(join(home, 'pending/skills/a1.json'));
+    const acts: Record<string, () => unknown> = {
+      edit: () => putFile(home, NOTES, read(NOTES).replace('Second', 'Two')),
+      stage: () => stage(home, 'a1', patch('First')),
+      look: async () => Promise.all((await waiting()).map(({ id }) => api.inbox.diff({ id }))),
+      approve: () => [write(), clear()],
+      write,
+      clear,
+    };
+    for (const step of steps.split(' ')) await acts[step]?.();
+    expect(await find('a1')).toMatchObject({ state: 'approved' });
+    const { id = '', state } = (await leftover(inbox)) ?? {};
+    if (state === 'stale') await api.inbox.merge({ id });
+    await api.inbox.reject({ id, reason: 'Not mine' });
+    expect([read(NOTES), await waiting()]).toEqual([BASE.replace('First', 'First!'), []]);
+  });
+
+  it('leaves nothing to review of two memory entries that were approved in Hermes between two looks', async () => {
+    const { home, waiting } = await testInbox();
+    for (const id of 'ab') stage(home, id, { action: 'add', content: `Fact ${id}.` }, 'memory');
+    await waiting();
+    putFile(home, MEMORY, 'Fact a.\n§\nFact b.');
+    for (const id of 'ab') rmSync(join(home, `pending/memory/${id}.json`));
+    expect(await waiting()).toEqual([]);
+  });
+
+  it.each([
+    ['skill', 'skills/fresh/SKILL.md', { name: 'fresh' }],
+    ['file', 'skills/notes/references/more.md', { file_path: 'references/more.md' }],
+  ])('stops the revert of the %s that it patches, until it is undone', async (_, path, target) => {
+    const inbox = await testInbox();
+    const { api, home, read, waiting } = inbox;
+    putFile(home, path, skillText('fresh'));
+    stage(home, 'a1', { ...patch('First'), ...target });
+    await waiting();
+    await api.inbox.approve({ id: 'a1' });
+    const revert = async () => api.inbox.reject({ id: (await leftover(inbox))?.id ?? '', reason: 'Not mine' });
+    await expect(revert()).rejects.toThrow(/approved on top of this.*a1/);
+    expect(read(path)).toContain('First!');
+    await api.inbox.undo({ id: 'a1' });
+    await revert();
+    expect(() => read(path)).toThrow('ENOENT');
   });
 
   it('never loses an approved line, or keeps an unreviewed one', () => {

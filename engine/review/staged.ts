@@ -5,7 +5,9 @@ import { messageOf, type Problem } from '../../shared/reason.ts';
 import { listPending, type PendingFile, type PendingRecord } from '../hermes/pending.ts';
 import type { Desk } from '../store/desk.ts';
 import { changedPaths, readManifest, sameContent } from '../versions/snapshots.ts';
+import { scanHome } from '../versions/scan.ts';
 import { snapshotOnDisk } from '../versions/write.ts';
+import { filesHolding } from './approved-over.ts';
 import { targetOf } from './changes.ts';
 import { claimed } from './close.ts';
 import {
@@ -21,6 +23,8 @@ import {
   withdrawItem,
 } from './items.ts';
 import { readRecord, replay } from './staged-changes.ts';
+import { checkBases } from './staleness.ts';
+import { leaveApproved } from './unreviewed.ts';
 
 const HERMES: Actor = { kind: 'agent', name: 'hermes' };
 
@@ -64,15 +68,11 @@ function addStaged(desk: Desk, record: StagedRecord): void {
   });
 }
 
-/** The change as it is on disk, if its files have the proposed bytes. Hermes gives them modes of its own. */
+/** The change as it is on disk, if its files have it, beside whatever else has changed. Hermes gives them modes of its own. */
 function asApplied(desk: Desk, change: Change): Change[] {
   const now = snapshotOnDisk(desk, targetOf(change));
-  const [base, wanted, found] = [
-    readManifest(desk, change.base),
-    readManifest(desk, change.next),
-    readManifest(desk, now),
-  ];
-  if (changedPaths(base, wanted).some((path) => !sameContent(wanted.get(path), found.get(path)))) return [];
+  if (![...filesHolding(desk, change, now).values()].every(Boolean)) return [];
+  const [wanted, found] = [readManifest(desk, change.next), readManifest(desk, now)];
   const exact = changedPaths(wanted, found).every((path) => sameContent(wanted.get(path), found.get(path)));
   return [exact ? { ...change, next: now } : change];
 }
@@ -130,7 +130,18 @@ export function takeInStaged(desk: Desk): Problem[] {
     attempt(file.path, () => takeIn(desk, file, held.get(file.path)));
     held.delete(file.path);
   }
-  for (const [path, item] of listed ? held : [])
+  const gone = listed ? [...held].sort(([, a], [, b]) => a.created_at.localeCompare(b.created_at)) : [];
+  for (const [path, item] of gone)
     attempt(path, () => desk.store.transaction('desk', () => recordGone(desk, item)));
+  const approved = gone.flatMap(([, { id }]) => {
+    const item = findItem(desk, id);
+    return item?.state === 'approved' ? item.changes : [];
+  });
+  if (approved.length > 0) {
+    // Hermes may have written since the last scan.
+    scanHome(desk);
+    leaveApproved(desk, approved);
+    checkBases(desk, true);
+  }
   return problems;
 }

@@ -10,7 +10,6 @@ import {
   addItem,
   auditItem,
   type Change,
-  decidedItems,
   type Item,
   moveItem,
   saveItem,
@@ -19,7 +18,6 @@ import {
   withdrawItem,
 } from './items.ts';
 import { isApprovedReflex } from './reflex-changes.ts';
-import { DECIDED_IN_HERMES } from './staged.ts';
 
 /** This many skills, changed together, are one item. */
 const MASS_CHANGE = 4;
@@ -98,13 +96,10 @@ function undoesApprovals(desk: Desk, rollback: Version): boolean {
     .some(({ snapshot }) => snapshot === rollback.snapshot);
 }
 
-/** The change without what was approved on top of it in `versions`, here or in Hermes. */
+/** The change without what was approved on top of it in `versions`. */
 function lessApproved(desk: Desk, change: Change, versions: Version[]): Change {
-  const wasApproved = (version: Version): boolean => {
-    if (version.origin === 'rollback') return undoesApprovals(desk, version);
-    const { path, previous: base, snapshot: next } = version;
-    return version.actor !== null || approvedInHermes(desk)({ ...change, path, base, next });
-  };
+  const wasApproved = (version: Version): boolean =>
+    version.origin === 'rollback' ? undoesApprovals(desk, version) : version.actor !== null;
   return versions
     .filter(({ subject_id }) => subject_id === change.subject_id)
     .reduce(
@@ -142,17 +137,6 @@ function refresh(desk: Desk, item: Item, versions: Version[]): void {
   if (!item.edited && (!item.opened || sameBytes || onlyApproved))
     saveItem(desk, { ...item, ...describeChanges(desk, changes) });
   else if (approvedOver) saveItem(desk, { ...item, changes: rebased });
-}
-
-function approvedInHermes(desk: Desk): (change: Change) => boolean {
-  const approved = decidedItems(desk, 500)
-    .filter(
-      (item) =>
-        item.decided_by === DECIDED_IN_HERMES && item.state === 'approved' && isRecent(desk, item.decided_at),
-    )
-    .flatMap((item) => item.changes);
-  return ({ path, base, next }) =>
-    approved.some((one) => one.path === path && one.base === base && one.next === next);
 }
 
 /** A reflex or a suite that went with its skill is part of that skill's change. */
@@ -239,11 +223,23 @@ export function takeInUnreviewed(desk: Desk): boolean {
       desk.store.sql('UPDATE inbox_position SET seq = ?').run(last.seq);
     });
   }
-  const items = unreviewedItems(desk);
-  const wasApproved = items.length > 0 ? approvedInHermes(desk) : () => false;
-  for (const item of items)
-    if (item.changes.every(wasApproved)) withdrawItem(desk, THE_DESK, item, 'It was approved in Hermes.');
   return last !== undefined;
+}
+
+/** What was approved in Hermes reaches the disk as any other edit does. This takes it out of the unreviewed changes. */
+export function leaveApproved(desk: Desk, approved: Change[]): void {
+  takeInUnreviewed(desk);
+  const without = (change: Change): Change =>
+    approved
+      .filter((one) => subjectOf(desk, one)?.id === change.subject_id)
+      .reduce((rest, { base, next }) => withApproved(desk, rest, { previous: base, snapshot: next }), change);
+  for (const item of unreviewedItems(desk)) {
+    const rebased = item.changes.map(without);
+    if (rebased.every(({ base }, at) => base === item.changes[at]?.base)) continue;
+    const left = rebased.filter((change) => !isEmpty({ changes: [upToDate(desk, change)] }));
+    if (left.length === 0) withdrawItem(desk, THE_DESK, item, 'It was approved in Hermes.');
+    else saveItem(desk, { ...item, ...describeChanges(desk, left) });
+  }
 }
 
 /** Who made a change is often traced only later, once the turn that made it has been read. */
