@@ -6,9 +6,10 @@ import { SKILLS_FOLDER } from '../../hermes/layout.ts';
 import { attempt } from '../../reflexes/program/attempt.ts';
 import { parseReflex } from '../../reflexes/program/file/parse.ts';
 import { type Reflex, reflexesCalled } from '../../reflexes/registry/reflexes.ts';
-import { checkReflexApproval } from '../../review/reflex/approval.ts';
+import { checkReflexApproval, stateKept } from '../../review/reflex/approval.ts';
 import { homeSkillOf } from '../../review/reflex/home-skill.ts';
 import { type Found, findSource } from '../../review/reflex/source.ts';
+import { draftIn } from '../../review/reflex-changes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { sha256 } from '../../versions/snapshots.ts';
 import { AGREEMENTS } from '../moves.ts';
@@ -19,16 +20,25 @@ import { approvalLine, confirmedLine, liveLine, shadowLine } from './record-line
 
 type OfRecord = Record<'approval' | 'shadow' | 'confirmed' | 'live', Standing>;
 
-function toApprove(desk: Desk, found: Found, hasFolder: boolean): Standing {
+function toApprove(desk: Desk, found: Found, hasFolder: boolean, renamed?: Reflex): Standing {
   const { item } = found;
   if (!item || !isWaiting(item)) return waiting('This text is not the approved one.');
   const [blocker] = checkReflexApproval(desk, found);
   if (blocker?.code === 'cron_cannot_ask') return waiting('After you have decided on the steps that ask.');
   if (blocker) return todo(blocker.detail);
+  if (renamed)
+    return todo(`Only its name is new: it keeps the record and the state of ${renamed.name}.`, { do: 'approve', proposal: item.id });
   const detail = hasFolder
     ? 'It starts in shadow, where it runs nothing.'
     : 'Choose the folder first: a later change makes a new version, whose shadow runs start again.';
   return todo(detail, { do: 'approve', proposal: item.id });
+}
+
+/** A record's buttons act on the approved reflex, so they stay on its own page. */
+function beforeRename(desk: Desk, approval: Standing, renamed: Reflex, canServe: boolean): OfRecord {
+  const kept = (line: Standing): Standing => (line.state === 'done' ? line : waiting('As it stands now, after approval.'));
+  const { shadow, confirmed, live } = onRecord(desk, renamed, canServe);
+  return { approval, shadow: kept(shadow), confirmed: kept(confirmed), live: kept(live) };
 }
 
 function beforeApproval(approval: Standing): OfRecord {
@@ -64,9 +74,15 @@ export function checklistOf(desk: Desk, source: Source): Checklist | null {
   const folder = folderLine(desk, file, skillDir);
   const plugin = pluginLine(desk);
   const routing = routingLine(desk, reflex?.skill ?? (home.ok ? home.name : file.name), plugin);
-  const { approval, shadow, confirmed, live } = reflex
-    ? onRecord(desk, reflex, plugin.state === 'done' && routing.state === 'done')
-    : beforeApproval(toApprove(desk, found, folder.state === 'done'));
+  const canServe = plugin.state === 'done' && routing.state === 'done';
+  const pending = (): OfRecord => {
+    const approved = found.item && draftIn(desk, found.item)?.approved;
+    const renames = approved?.name === file.name ? undefined : approved;
+    const renamed = renames && stateKept(desk, renames, file) ? renames : undefined;
+    const approval = toApprove(desk, { ...found, renames }, folder.state === 'done', renamed);
+    return renamed ? beforeRename(desk, approval, renamed, canServe) : beforeApproval(approval);
+  };
+  const { approval, shadow, confirmed, live } = reflex ? onRecord(desk, reflex, canServe) : pending();
   const lines: Record<Line['id'], Standing> = {
     folder,
     asking: askingLine(file),
