@@ -67,7 +67,10 @@ export function immediate<Options = object, Args extends unknown[] = string[]>(
     const desk = openDesk(dataFolder(options), chosenHome(options));
     try {
       const question = openQuestion(desk);
-      if (question) warn(`warning: ${question.message}`);
+      if (question)
+        warn(
+          `warning: ${question.message} Answer in the app, or with \`reflex-desk moved yes\` or \`moved no\`.`,
+        );
       const api = directClient(desk, currentActor(), progressPrinter());
       print(await run({ api, desk, options }, ...(this.processedArgs as Args)), options);
     } finally {

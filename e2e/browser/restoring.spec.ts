@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { putFile, skillText, stage } from '../support/staged-files.ts';
 import { expect, expectAccessible, prepare, test } from './fixture.ts';
@@ -47,4 +47,24 @@ test('with waivers forbidden, a new skill leads to approving its suite, and then
   await page.getByRole('button', { name: 'Approve suite' }).click();
   await expect(evaluate).toBeEnabled();
   await expect(page.getByRole('option', { name: 'evals/cases.yaml (new)' })).toHaveCount(1);
+});
+
+test('a home that may have moved here asks on every screen, and a yes brings its history', async ({
+  app,
+  page,
+}) => {
+  const before = `${app.home}-before`;
+  cpSync(app.home, before, { recursive: true });
+  await prepare({ ...app, home: before }, async ({ api }) => {
+    await api.app.refresh();
+    putFile(before, 'skills/from-before/SKILL.md', skillText('from-before'));
+    await api.app.refresh();
+  });
+  await app.open('/audit?tab=deleted', process.env);
+  await expect(page.getByText('Has it moved here?')).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole('button', { name: 'Yes, bring its history' }).click();
+  await expect(page.getByText('Has it moved here?')).toBeHidden();
+  await app.open('/audit?tab=deleted');
+  await expect(page.getByText('from-before', { exact: true }).first()).toBeVisible();
 });

@@ -20,6 +20,7 @@ export function directClient(desk: Desk, actor: Actor, onProgress?: OnProgress):
     homes: () => [desk.home],
     problems: () => [],
     openHome: needsTheApp,
+    whileClosed: needsTheApp,
     events: needsTheApp,
     announce: () => {},
   };

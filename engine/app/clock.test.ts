@@ -158,14 +158,17 @@ async function laptop() {
 test.each([
   ['every day', 1, 9],
   ['once a month', 30, 60],
-])('pruned episodes go in time, and never early, on a laptop that is on for minutes %s', async (_, every, by) => {
-  const { hermes, start } = await laptop();
-  hermes.prune('a');
-  let day = 0;
-  while (day <= by && (await start(day)) === 2) day += every;
-  expect(day).toBeGreaterThanOrEqual(7);
-  expect(day).toBeLessThanOrEqual(by);
-});
+])(
+  'pruned episodes go in time, and never early, on a laptop that is on for minutes %s',
+  async (_, every, by) => {
+    const { hermes, start } = await laptop();
+    hermes.prune('a');
+    let day = 0;
+    while (day <= by && (await start(day)) === 2) day += every;
+    expect(day).toBeGreaterThanOrEqual(7);
+    expect(day).toBeLessThanOrEqual(by);
+  },
+);
 
 test('neither time switched off before a pruning, nor a start with the clock ahead, ages an episode', async () => {
   const { hermes, start } = await laptop();

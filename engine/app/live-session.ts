@@ -27,9 +27,13 @@ interface Open {
   stopChecking: () => Promise<void>;
 }
 
-async function shut({ desk, indexer, stopChecking }: Open): Promise<void> {
+async function stopWork({ indexer, stopChecking }: Open): Promise<void> {
   await Promise.all([indexer.stop(), stopChecking()]);
-  desk.store.close();
+}
+
+async function shut(open: Open): Promise<void> {
+  await stopWork(open);
+  open.desk.store.close();
 }
 
 /** The engine behind a window: one open home, watched and indexed, with listeners told of every change. */
@@ -78,6 +82,20 @@ export class LiveSession implements Session {
     this.#publish({ type: 'changed' });
     await shut(before);
     return home;
+  }
+
+  async whileClosed(work: () => void): Promise<void> {
+    const { desk } = this.#open;
+    await stopWork(this.#open);
+    // No request may come between the closing and the opening.
+    desk.store.close();
+    try {
+      work();
+    } finally {
+      this.#open = this.#start(desk.home);
+      this.#publish({ type: 'progress', progress: null });
+      this.#publish({ type: 'changed' });
+    }
   }
 
   async *events(signal?: AbortSignal): AsyncIterable<DeskEvent> {

@@ -47,13 +47,11 @@ function noteMove(desk: Desk, actor: Actor, from: string | null): void {
 
 function ask(desk: Desk, { dir, path }: FormerHome): void {
   const other = path ? `the one at ${path}` : 'one that was opened from another path';
-  const answers =
-    'If it has moved, quit the app and run `reflex-desk moved yes` to bring its history along; if not, `reflex-desk moved no`.';
   alert(
     desk,
     QUESTION,
     basename(dir),
-    `This home looks like ${other}, and starts with no versions or approvals. ${answers}`,
+    `This home looks like ${other}, and starts with no versions or approvals. Has it moved here?`,
   );
 }
 
@@ -73,9 +71,11 @@ export function followMove(dataDir: string, home: Home): void {
   withDesk(dataDir, home, (desk) => noteMove(desk, THE_DESK, former.path));
 }
 
+export const isQuestion = ({ alert_type }: Alert): boolean => alert_type === QUESTION;
+
 /** Whether this home has moved, until the operator says. */
 export function openQuestion(desk: Desk): Alert | undefined {
-  return openAlerts(desk).find(({ alert_type }) => alert_type === QUESTION);
+  return openAlerts(desk).find(isQuestion);
 }
 
 export function denyMove(dataDir: string, home: Home, actor: Actor): void {
@@ -93,7 +93,8 @@ export function confirmMove(dataDir: string, home: Home, actor: Actor, from?: st
   const former = from ? deskFolder(dataDir, { ...home, path: resolve(from) }) : join(dir, '..', asked ?? '');
   if (former === dir || !existsSync(former))
     throw new Refusal('no_history', `The desk has no other history of a home at ${from ?? 'that path'}.`);
-  for (const folder of [former, dir]) requireUnused(join(folder, PARTS.desk.file));
+  for (const folder of [former, dir])
+    requireUnused(join(folder, PARTS.desk.file), 'any Hermes that has the plugin, and any other Reflex Desk');
   const path = from ? resolve(from) : (readHomeRecord(former)?.path ?? null);
   const aside = join('replaced', `home-${fileTime(new Date())}`);
   mkdirSync(join(former, 'replaced'), { recursive: true, mode: 0o700 });

@@ -12,6 +12,8 @@ export interface Session {
   /** What is wrong with the engine itself, as against a file in the home. */
   problems(): Problem[];
   openHome(path: string): Promise<Home>;
+  /** Runs `work` while the desk's databases are closed, and opens the home again. */
+  whileClosed(work: () => void): Promise<void>;
   events(signal?: AbortSignal): AsyncIterable<DeskEvent>;
   /** Tells listeners now, not at the next poll, if anything was written. */
   announce(): void;

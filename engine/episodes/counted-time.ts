@@ -37,7 +37,9 @@ function notBehind({ store }: Desk, clock: number): number {
 
 /** What was found gone under a clock that was ahead starts to age when it is set right. */
 function dateBack({ store }: Desk, to: number): void {
-  store.sql('UPDATE read_sessions SET pruned_at = @to WHERE pruned_at > @to').run({ to: new Date(to).toISOString() });
+  store
+    .sql('UPDATE read_sessions SET pruned_at = @to WHERE pruned_at > @to')
+    .run({ to: new Date(to).toISOString() });
 }
 
 /**

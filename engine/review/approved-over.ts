@@ -78,8 +78,7 @@ function reviewedEntry(
   const texts = [reviewed, live, approved].map((entry) => textOf(desk, entry));
   if (!texts.every((text) => text !== null)) return approved;
   const plain = texts.map(plainText);
-  const separator =
-    kind === 'memory' && path.startsWith('memories/') ? ENTRY_DELIMITER : '\n';
+  const separator = kind === 'memory' && path.startsWith('memories/') ? ENTRY_DELIMITER : '\n';
   const [old = [], now = [], next = []] = plain.map((text) => (text === '' ? [] : text.split(separator)));
   const text = withEndingsOf(texts[0] ?? '', withoutEdit(old, now, next).join(separator));
   if (!reviewed && text === '') return undefined;
@@ -90,7 +89,9 @@ function reviewedEntry(
 function holdsEdit(before: string, after: string, now: string): boolean {
   const [old, wanted, found] = [before, after, now].map((text) => {
     const counts = new Map<string, number>();
-    for (const line of plainText(text).split('\n').filter((one) => one.trim()))
+    for (const line of plainText(text)
+      .split('\n')
+      .filter((one) => one.trim()))
       counts.set(line, (counts.get(line) ?? 0) + 1);
     return counts;
   });
@@ -115,13 +116,16 @@ export function filesHolding(desk: Desk, change: Change, snapshot: string | null
 }
 
 /** An unreviewed change whose base has gained what `version` changed on top of it, so that a revert leaves that in place. */
-export function withApproved(desk: Desk, change: Change, { previous, snapshot }: Pick<Version, 'previous' | 'snapshot'>): Change {
+export function withApproved(
+  desk: Desk,
+  change: Change,
+  { previous, snapshot }: Pick<Version, 'previous' | 'snapshot'>,
+): Change {
   // A reflex is approved whole.
   if (change.kind === 'reflex' || snapshot === null || previous === change.base)
     return { ...change, base: snapshot };
   // Memory entries that were each the first of their file all stand.
-  if (previous === null && change.kind !== 'memory')
-    return { ...change, base: snapshot };
+  if (previous === null && change.kind !== 'memory') return { ...change, base: snapshot };
   if (change.base === null && change.kind === 'skill') return change;
   const base = readManifest(desk, change.base);
   const [live, approved] = [readManifest(desk, previous), readManifest(desk, snapshot)];

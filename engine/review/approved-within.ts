@@ -21,7 +21,10 @@ export function requireNothingApprovedWithin(desk: Desk, item: Item): void {
   const removals = item.changes.filter(({ kind }) => kind === 'skill' || kind === 'suite');
   const within = decidedItems(desk, 1000).filter(
     ({ form, state, decided_at, changes }) =>
-      form === 'change' && state === 'approved' && (decided_at ?? '') >= item.created_at && changes.some((approved) => removals.some((one) => goesWith(desk, one, approved))),
+      form === 'change' &&
+      state === 'approved' &&
+      (decided_at ?? '') >= item.created_at &&
+      changes.some((approved) => removals.some((one) => goesWith(desk, one, approved))),
   );
   if (within.length === 0) return;
   const named = within.map(({ id, summary }) => `"${summary}" (${id})`).join(', ');

@@ -184,7 +184,8 @@ describe('an approval on top of a change that went live without review', () => {
     stage(home, 'a1', { ...patch('First'), ...target });
     await waiting();
     await api.inbox.approve({ id: 'a1' });
-    const revert = async () => api.inbox.reject({ id: (await leftover(inbox))?.id ?? '', reason: 'Not mine' });
+    const revert = async () =>
+      api.inbox.reject({ id: (await leftover(inbox))?.id ?? '', reason: 'Not mine' });
     await expect(revert()).rejects.toThrow(/approved on top of this.*a1/);
     expect(read(path)).toContain('First!');
     await api.inbox.undo({ id: 'a1' });

@@ -31,17 +31,14 @@ export interface Restored {
 }
 
 /** Every connection to a database in WAL mode holds a shared lock on it, so this fails while there is any. */
-export function requireUnused(path: string): void {
+export function requireUnused(path: string, users = 'the app and any Hermes that has the plugin'): void {
   if (!existsSync(path)) return;
   const db = new Database(path, { timeout: 0 });
   try {
     db.exec('PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT');
   } catch (error) {
     if (sqliteCode(error).startsWith('SQLITE_BUSY'))
-      throw new Refusal(
-        'in_use',
-        `${path} is in use. Quit the app and any Hermes that has the plugin, then try again.`,
-      );
+      throw new Refusal('in_use', `${path} is in use. Quit ${users}, then try again.`);
     if (!isDamage(error)) throw error;
   } finally {
     db.close();

@@ -18,7 +18,11 @@ export function leftOutOf({ store }: Desk, skillId: string, snapshot: string | n
 }
 
 /** Snapshots hold only files, so these are made apart; never through a link, or in a file's place. */
-export function restoreEmptyFolders(desk: Desk, skill: Pick<Subject, 'id' | 'path'>, snapshot: string | null): void {
+export function restoreEmptyFolders(
+  desk: Desk,
+  skill: Pick<Subject, 'id' | 'path'>,
+  snapshot: string | null,
+): void {
   for (const [path] of leftOutOf(desk, skill.id, snapshot).filter(([, cause]) => cause === null)) {
     let folder = resolve(desk.home.path, skill.path);
     for (const name of path.split('/')) {
@@ -48,5 +52,7 @@ export function rememberLeftOut(
         .run(skillId, snapshot, path);
   for (const [path, cause] of leftOut)
     if (known.get(path) !== cause)
-      desk.store.sql('INSERT OR REPLACE INTO left_out VALUES (?, ?, ?, ?)').run(skillId, snapshot, path, cause);
+      desk.store
+        .sql('INSERT OR REPLACE INTO left_out VALUES (?, ?, ?, ?)')
+        .run(skillId, snapshot, path, cause);
 }

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import type { Status } from '../../shared/contract/app.ts';
 import { describeProblem } from '../../shared/reason.ts';
@@ -7,9 +7,28 @@ import { JobBanner } from '../evaluation/JobBanner.tsx';
 import { useEngine } from '../live.ts';
 import { desktop } from '../transport.ts';
 import { Button } from '../ui/controls.tsx';
+import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Notice } from '../ui/layout.tsx';
 import { closeOverlay, openOverlay } from './overlays.ts';
+import { answerMove } from './switch-home.ts';
+
+function MovedHome({ question }: { question: string }): ReactNode {
+  const { mutate, isPending } = useMutation({ mutationFn: answerMove });
+  return (
+    <Notice
+      tone="warn"
+      action={
+        <>
+          <DecisionButton label="Yes, bring its history" busy={isPending} run={() => mutate(true)} />
+          <DecisionButton label="No, keep them apart" busy={isPending} run={() => mutate(false)} />
+        </>
+      }
+    >
+      {question}
+    </Notice>
+  );
+}
 
 /** What holds for every screen: a lost engine, files that cannot be read, the sample home. */
 export function Banners({ status }: { status: Status | undefined }): ReactNode {
@@ -36,6 +55,7 @@ export function Banners({ status }: { status: Status | undefined }): ReactNode {
           <strong>Sample home.</strong> Sixty days of a made-up design studio. Try anything: it is a copy.
         </Notice>
       )}
+      {status?.maybe_moved && <MovedHome question={status.maybe_moved} />}
       <JobBanner />
       {problem && (
         <Notice

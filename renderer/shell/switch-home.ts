@@ -21,3 +21,7 @@ export function switchHome(path: string): Promise<void> {
 export function switchToSample(): Promise<void> {
   return client.app.openSample().then(startAfresh);
 }
+
+export function answerMove(moved: boolean): Promise<void> {
+  return client.app.answerMove({ moved }).then(moved ? startAfresh : undefined);
+}

@@ -16,6 +16,8 @@ export const Status = z.object({
   problems: z.array(Problem),
   /** False until the home has been read once. */
   indexed: z.boolean(),
+  /** The question whether this home has moved here, until it is answered. */
+  maybe_moved: z.string().nullable(),
 });
 export type Status = z.infer<typeof Status>;
 
@@ -32,6 +34,8 @@ export const app = {
   openHome: oc.input(z.object({ path: z.string().min(1) })).output(Home),
   /** Unpacks the sample home, if it is not there yet, and opens it. */
   openSample: oc.output(Home),
+  /** A yes gives the home its earlier history. */
+  answerMove: oc.input(z.object({ moved: z.boolean() })).output(z.void()),
   events: oc.output(eventIterator(DeskEvent)),
   alerts: oc.output(z.array(Alert)),
   dismissAlert: oc.input(z.object({ id: z.string() })).output(z.void()),

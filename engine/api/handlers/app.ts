@@ -1,6 +1,7 @@
 import { requireOperator } from '../../../shared/actor.ts';
 import { dismissAlert, openAlerts } from '../../store/alerts.ts';
 import { chosenHome } from '../../app/launch.ts';
+import { confirmMove, denyMove, isQuestion, openQuestion } from '../../app/moved-home.ts';
 import { currentProblems, hasBeenIndexed } from '../../indexing/problems.ts';
 import { api } from '../procedure.ts';
 
@@ -11,6 +12,7 @@ export const app = api.app.router({
     data_dir: desk.dir,
     problems: [...session.problems(), ...currentProblems(desk)],
     indexed: hasBeenIndexed(desk),
+    maybe_moved: openQuestion(desk)?.message ?? null,
   })),
   refresh: api.app.refresh.handler(async ({ context: { desk, session } }) => {
     await session.refresh();
@@ -20,10 +22,17 @@ export const app = api.app.router({
   openSample: api.app.openSample.handler(({ context: { desk, session } }) =>
     session.openHome(chosenHome({ demo: true, data: desk.dataDir }).path),
   ),
+  answerMove: api.app.answerMove.handler(({ context: { desk, session, actor }, input }) =>
+    input.moved
+      ? session.whileClosed(() => confirmMove(desk.dataDir, desk.home, actor))
+      : denyMove(desk.dataDir, desk.home, actor),
+  ),
   events: api.app.events.handler(async function* ({ context, signal }) {
     yield* context.session.events(signal);
   }),
-  alerts: api.app.alerts.handler(({ context }) => openAlerts(context.desk)),
+  alerts: api.app.alerts.handler(({ context }) =>
+    openAlerts(context.desk).filter((alert) => !isQuestion(alert)),
+  ),
   dismissAlert: api.app.dismissAlert.handler(({ context, input }) => {
     requireOperator(context.actor, 'dismiss an alert');
     dismissAlert(context.desk, input.id);

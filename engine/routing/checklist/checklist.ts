@@ -27,7 +27,10 @@ function toApprove(desk: Desk, found: Found, hasFolder: boolean, renamed?: Refle
   if (blocker?.code === 'cron_cannot_ask') return waiting('After you have decided on the steps that ask.');
   if (blocker) return todo(blocker.detail);
   if (renamed)
-    return todo(`Only its name is new: it keeps the record and the state of ${renamed.name}.`, { do: 'approve', proposal: item.id });
+    return todo(`Only its name is new: it keeps the record and the state of ${renamed.name}.`, {
+      do: 'approve',
+      proposal: item.id,
+    });
   const detail = hasFolder
     ? 'It starts in shadow, where it runs nothing.'
     : 'Choose the folder first: a later change makes a new version, whose shadow runs start again.';
@@ -36,7 +39,8 @@ function toApprove(desk: Desk, found: Found, hasFolder: boolean, renamed?: Refle
 
 /** A record's buttons act on the approved reflex, so they stay on its own page. */
 function beforeRename(desk: Desk, approval: Standing, renamed: Reflex, canServe: boolean): OfRecord {
-  const kept = (line: Standing): Standing => (line.state === 'done' ? line : waiting('As it stands now, after approval.'));
+  const kept = (line: Standing): Standing =>
+    line.state === 'done' ? line : waiting('As it stands now, after approval.');
   const { shadow, confirmed, live } = onRecord(desk, renamed, canServe);
   return { approval, shadow: kept(shadow), confirmed: kept(confirmed), live: kept(live) };
 }
