@@ -26,7 +26,7 @@ function explained(error: unknown): ORPCError<string, unknown> {
 }
 
 /** Every handler starts here, and is given `desk`, `actor` and `session`. */
-export const api = implement(contract)
+export const procedures = implement(contract)
   .$context<HandlerContext>()
   .use(async ({ context, next }) => {
     try {

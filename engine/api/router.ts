@@ -10,9 +10,9 @@ import { reflexes } from './handlers/reflexes.ts';
 import { routing } from './handlers/routing.ts';
 import { values } from './handlers/values.ts';
 import { versions } from './handlers/versions.ts';
-import { api } from './procedure.ts';
+import { procedures } from './procedure.ts';
 
-export const router = api.router({
+export const router = procedures.router({
   app,
   versions,
   episodes,

@@ -109,7 +109,7 @@ export function forgetEpisodes(desk: Desk, actor: Actor, which: Forgetting): num
 /** Forgets what Hermes pruned longer ago than the operator wants it kept. */
 export function applyRetention(desk: Desk): PassResult {
   if (!desk.store.sql('SELECT 1 FROM read_sessions WHERE pruned_at IS NOT NULL').get()) return {};
-  // Time is counted without a limit too, since she may set one later.
+  // Time is counted without a limit too, since one may be set later.
   const { sure } = ageingTime(desk);
   const { keep_days } = retention.read(desk);
   if (keep_days === null) return {};

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { reflexYaml } from '../../e2e/support/reflex.ts';
 import { putFile, skillText } from '../../e2e/support/staged-files.ts';
 import { type TestInbox, testInbox } from '../../e2e/support/staging.ts';
-import { LIMITS } from './listing.ts';
+import { SNAPSHOT_LIMITS } from './listing.ts';
 
 const reason = 'I use it';
 
@@ -19,7 +19,7 @@ async function bulkySkill(): Promise<TestInbox> {
   putFile(inbox.home, 'skills/notes/.env', 'KEY=1');
   putFile(inbox.home, 'skills/notes/reflexes/task.yaml', reflexYaml(['echo {{client}}']));
   putFile(inbox.home, 'skills/notes/data/model.bin', '');
-  truncateSync(join(inbox.home, 'skills/notes/data/model.bin'), LIMITS.fileBytes + 1);
+  truncateSync(join(inbox.home, 'skills/notes/data/model.bin'), SNAPSHOT_LIMITS.fileBytes + 1);
   await inbox.api.inbox.approve({ id: (await inbox.waiting())[0]?.id ?? '' });
   return inbox;
 }
@@ -80,7 +80,7 @@ test('a file that grew too large comes back as it was, and that is said', async 
   const { api, home, read, waiting } = await testInbox();
   putFile(home, 'skills/notes/log.txt', 'short');
   await waiting();
-  truncateSync(join(home, 'skills/notes/log.txt'), LIMITS.fileBytes + 1);
+  truncateSync(join(home, 'skills/notes/log.txt'), SNAPSHOT_LIMITS.fileBytes + 1);
   await waiting();
   rmSync(join(home, 'skills/notes'), { recursive: true });
   const { notes } = await api.versions.rollback({ subject: 'notes', reason });

@@ -11,14 +11,14 @@ import { isSecretFile } from '../text/secret-files.ts';
 import { type SkillDetails, saveDetails } from './installed.ts';
 import { rememberLeftOut } from './left-out.ts';
 import { keepLinkedText } from './linked-text.ts';
-import { gapOver, LIMITS, type Listing, listFile, listFolder, ownKind, stampOf } from './listing.ts';
+import { gapOver, SNAPSHOT_LIMITS, type Listing, listFile, listFolder, ownKind, stampOf } from './listing.ts';
 import { type Entry, type Manifest, readManifest, saveBlob, saveManifest } from './snapshots.ts';
 
 /** `file` is a plain file in the home, which has no history. */
-export type Kind = Subject['kind'] | 'file';
+export type TargetKind = Subject['kind'] | 'file';
 
 /** What was read of one subject. Its bytes are saved; no version points at them yet. */
-export interface Capture {
+export interface CapturedSubject {
   snapshot: string | null;
   manifest: Manifest;
   stamp: string;
@@ -43,7 +43,7 @@ export function listSkill(root: string, top?: Dirent[]): { own: Listing; others:
   return { own, others };
 }
 
-export function listSubject(desk: Desk, kind: Kind, path: string): Listing {
+export function listSubject(desk: Desk, kind: TargetKind, path: string): Listing {
   const full = resolve(desk.home.path, path);
   return kind === 'skill' ? listSkill(full).own : listFile(full, kind === 'memory' || kind === 'file');
 }
@@ -69,12 +69,13 @@ function trustedStamp(listing: Listing): string {
   return stampOf(listing);
 }
 
-function readSkill(root: string): NonNullable<Capture['skill']> {
+function readSkill(root: string): NonNullable<CapturedSubject['skill']> {
   const file = join(root, SKILL_FILE);
   const folder = basename(root);
   try {
     const stats = statSync(file);
-    if (!stats.isFile() || stats.size > LIMITS.fileBytes) throw new Error('it is too large, or not a file');
+    if (!stats.isFile() || stats.size > SNAPSHOT_LIMITS.fileBytes)
+      throw new Error('it is too large, or not a file');
     const bytes = readFileSync(file);
     const { name, description, tags, frontmatter, problem } = parseSkill(exactText(bytes));
     const cause = isUtf8(bytes)
@@ -99,7 +100,12 @@ function readSkill(root: string): NonNullable<Capture['skill']> {
 }
 
 /** Reads and saves the listed files. Where one cannot be read, it stays as it was in the `last` snapshot. */
-export function capture(desk: Desk, kind: Kind, listing: Listing, last: string | null): Capture {
+export function capture(
+  desk: Desk,
+  kind: TargetKind,
+  listing: Listing,
+  last: string | null,
+): CapturedSubject {
   let stamp = trustedStamp(listing);
   const manifest: Manifest = new Map();
   for (const [path, stats] of listing.files) {
@@ -141,11 +147,11 @@ export function capture(desk: Desk, kind: Kind, listing: Listing, last: string |
   };
 }
 
-export function captureAt(desk: Desk, kind: Kind, path: string, last: string | null): Capture {
+export function captureAt(desk: Desk, kind: TargetKind, path: string, last: string | null): CapturedSubject {
   return desk.store.transaction('desk', () => capture(desk, kind, listSubject(desk, kind, path), last));
 }
 
-export function nameOf(kind: Subject['kind'], path: string, captured?: Capture): string {
+export function nameOf(kind: Subject['kind'], path: string, captured?: CapturedSubject): string {
   if (kind === 'reflex') return posix.parse(path).name;
   // Suites are often named after their skill, and would make its name ambiguous.
   if (kind === 'suite') return path.slice(path.lastIndexOf('/', path.lastIndexOf('/evals/') - 1) + 1);
@@ -153,7 +159,7 @@ export function nameOf(kind: Subject['kind'], path: string, captured?: Capture):
 }
 
 /** Keeps what a capture learned beside its subject, writing only what differs. */
-export function remember(desk: Desk, subject: Subject, path: string, captured: Capture): void {
+export function remember(desk: Desk, subject: Subject, path: string, captured: CapturedSubject): void {
   const unread = captured.skill?.details.size === 0 && subject.version > 0;
   const row = {
     id: subject.id,

@@ -17,7 +17,7 @@ import type { Desk } from '../store/desk.ts';
 import { diffSnapshots } from './diff.ts';
 import { historyOf, versionsSince } from './history.ts';
 import { installedSkills } from './installed.ts';
-import { LIMITS } from './listing.ts';
+import { SNAPSHOT_LIMITS } from './listing.ts';
 import { scanHome } from './scan.ts';
 import { readSnapshot } from './snapshots.ts';
 import { findSubject, listSubjects } from './subjects.ts';
@@ -209,9 +209,9 @@ test('a broken SKILL.md is named with its cause on every scan, and still has a h
 test('what is past a limit is named and left out, and the rest of the skill keeps its history', () => {
   const { desk, home } = homeWith('a');
   put(home, 'skills/a/assets/model.bin', '');
-  truncateSync(join(home, 'skills/a/assets/model.bin'), LIMITS.fileBytes + 1);
-  put(home, `skills/a/assets/${'d/'.repeat(LIMITS.depth)}deep.txt`, 'x');
-  for (let index = 0; index <= LIMITS.files; index++) put(home, `skills/a/templates/${index}`, '');
+  truncateSync(join(home, 'skills/a/assets/model.bin'), SNAPSHOT_LIMITS.fileBytes + 1);
+  put(home, `skills/a/assets/${'d/'.repeat(SNAPSHOT_LIMITS.depth)}deep.txt`, 'x');
+  for (let index = 0; index <= SNAPSHOT_LIMITS.files; index++) put(home, `skills/a/templates/${index}`, '');
   put(home, 'skills/a/SKILL.md', skillText('a', 'Edited.'));
   expect(
     scanHome(desk)

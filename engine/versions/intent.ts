@@ -63,7 +63,7 @@ function undoStep(desk: Desk, step: WriteStep): void {
 }
 
 /** Safe to repeat, and to cut short. */
-export function undo(desk: Desk, intent: Intent): void {
+export function undoIntent(desk: Desk, intent: Intent): void {
   for (const { from, to } of intent.moves) if (existsSync(to) && !existsSync(from)) move(to, from);
   for (const step of intent.steps) discardTemp(step);
   for (const step of intent.steps.toReversed()) undoStep(desk, step);
@@ -83,7 +83,7 @@ function recover(desk: Desk): void {
   for (const row of desk.store.sql<{ intent: string }>('SELECT intent FROM intents').all()) {
     const intent = JSON.parse(row.intent) as Intent;
     try {
-      undo(desk, intent);
+      undoIntent(desk, intent);
     } catch (error) {
       const what = `An interrupted ${intent.action} of ${intent.subject}`;
       throw new Refusal(

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
-import { LIMITS } from './listing.ts';
+import { SNAPSHOT_LIMITS } from './listing.ts';
 import { type Manifest, readManifest, saveBlob, saveManifest, sha256 } from './snapshots.ts';
 
 /** Null if the link leads nowhere, or stays inside the skill, whose snapshot has those bytes already. */
@@ -10,7 +10,8 @@ function bytesBehind(realRoot: string, link: string): Buffer | null {
   try {
     const target = realpathSync.native(resolve(realRoot, link));
     const stats = statSync(target);
-    const kept = stats.isFile() && stats.size <= LIMITS.fileBytes && !target.startsWith(realRoot + sep);
+    const kept =
+      stats.isFile() && stats.size <= SNAPSHOT_LIMITS.fileBytes && !target.startsWith(realRoot + sep);
     return kept ? readFileSync(target) : null;
   } catch {
     return null;

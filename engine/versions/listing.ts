@@ -4,7 +4,7 @@ import { messageOf } from '../../shared/reason.ts';
 import { GENERATED_FOLDERS, SKILL_FILE, SUPPORT_FOLDERS } from '../hermes/skills.ts';
 import { sha256 } from './snapshots.ts';
 
-export const LIMITS = { fileBytes: 32 * 2 ** 20, skillBytes: 256 * 2 ** 20, files: 5000, depth: 32 };
+export const SNAPSHOT_LIMITS = { fileBytes: 32 * 2 ** 20, skillBytes: 256 * 2 ** 20, files: 5000, depth: 32 };
 
 /** The files of one subject as `stat` sees them: enough to tell that nothing changed, without reading any. */
 export interface Listing {
@@ -42,15 +42,16 @@ export function isMissing(error: unknown): boolean {
 }
 
 function add(listing: Listing, path: string, stats: Stats): void {
-  if (stats.size > LIMITS.fileBytes)
-    listing.gaps.set(path, `it is larger than ${LIMITS.fileBytes / 2 ** 20} MiB`);
+  if (stats.size > SNAPSHOT_LIMITS.fileBytes)
+    listing.gaps.set(path, `it is larger than ${SNAPSHOT_LIMITS.fileBytes / 2 ** 20} MiB`);
   else if (stats.isFile() || stats.isSymbolicLink()) listing.files.set(path, stats);
 }
 
 function tooBig(listing: Listing, folder: string, entries: Dirent[]): string | null {
-  if (folder.split('/').length > LIMITS.depth) return `it is more than ${LIMITS.depth} folders deep`;
-  const tooMany = folder !== '' && listing.files.size + entries.length > LIMITS.files;
-  return tooMany ? `the skill has more than ${LIMITS.files} files` : null;
+  if (folder.split('/').length > SNAPSHOT_LIMITS.depth)
+    return `it is more than ${SNAPSHOT_LIMITS.depth} folders deep`;
+  const tooMany = folder !== '' && listing.files.size + entries.length > SNAPSHOT_LIMITS.files;
+  return tooMany ? `the skill has more than ${SNAPSHOT_LIMITS.files} files` : null;
 }
 
 /** A skill's whole folder, apart from skills nested in it. Links are listed, never followed. `top` is its entries, if they have just been read. */
@@ -84,9 +85,9 @@ export function listFolder(root: string, top?: Dirent[]): Listing {
         else
           attempt(path, () => {
             const stats = lstatSync(`${root}/${path}`);
-            if (stats.size <= LIMITS.fileBytes) bytes += stats.size;
-            if (bytes > LIMITS.skillBytes && path !== SKILL_FILE)
-              throw new Error(`the skill is larger than ${LIMITS.skillBytes / 2 ** 20} MiB`);
+            if (stats.size <= SNAPSHOT_LIMITS.fileBytes) bytes += stats.size;
+            if (bytes > SNAPSHOT_LIMITS.skillBytes && path !== SKILL_FILE)
+              throw new Error(`the skill is larger than ${SNAPSHOT_LIMITS.skillBytes / 2 ** 20} MiB`);
             add(listing, path, stats);
           });
       }

@@ -4,7 +4,7 @@ import { Refusal } from '../../shared/reason.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import type { ArchiveMove } from './archive.ts';
-import { type Capture, capture, listSubject } from './capture.ts';
+import { type CapturedSubject, capture, listSubject } from './capture.ts';
 import type { Intent } from './intent.ts';
 import { withLinkedText } from './linked-text.ts';
 import { gapOver, type Listing } from './listing.ts';
@@ -32,17 +32,17 @@ export type Change = Target & {
 export interface Planned extends Location {
   change: Change;
   /** What is on disk before the write. */
-  displaced: Capture;
+  displaced: CapturedSubject;
   steps: Omit<WriteStep, 'temp'>[];
   /** Its skill's. Steps are taken while the folder is still in the archive. */
   move?: ArchiveMove;
   /** What the archive holds of it. */
-  archived?: Capture;
+  archived?: CapturedSubject;
 }
 
 function skillSteps(
   full: string,
-  displaced: Capture,
+  displaced: CapturedSubject,
   next: string | null,
   wanted: Manifest,
 ): Planned['steps'] {
@@ -60,7 +60,12 @@ function skillSteps(
     .map((path) => ({ root, path, before: before.get(path), after: wanted.get(path) }));
 }
 
-function fileSteps(desk: Desk, place: Location, displaced: Capture, wanted: Manifest): Planned['steps'] {
+function fileSteps(
+  desk: Desk,
+  place: Location,
+  displaced: CapturedSubject,
+  wanted: Manifest,
+): Planned['steps'] {
   const [[before], [after, extra]] = [[...displaced.manifest.values()], [...wanted.values()]];
   if (extra)
     throw new Refusal('not_one_file', `${place.path} is one file, but the snapshot holds ${wanted.size}.`);
@@ -89,7 +94,7 @@ function stepsTo(
   desk: Desk,
   place: Location,
   listing: Listing,
-  found: Capture,
+  found: CapturedSubject,
   next: string | null,
 ): Planned['steps'] {
   const wanted = readManifest(desk, next);

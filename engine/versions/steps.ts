@@ -19,7 +19,7 @@ import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Splice, spliced } from '../text/splices.ts';
 import { entryOf } from './capture.ts';
-import { isMissing, LIMITS } from './listing.ts';
+import { isMissing, SNAPSHOT_LIMITS } from './listing.ts';
 import { type Entry, readBlob, sameContent, sha256 } from './snapshots.ts';
 
 /** One file to put or remove, inside `root`, which has no link left in its path. */
@@ -57,7 +57,7 @@ export function holds(step: WriteStep, entry: Entry | undefined): boolean {
   const file = join(step.root, step.path);
   const stats = linkOnTheWay(step) ? undefined : statsOf(file);
   if (!stats || stats.isDirectory()) return entry === undefined;
-  if (stats.size > LIMITS.fileBytes || !(stats.isFile() || stats.isSymbolicLink())) return false;
+  if (stats.size > SNAPSHOT_LIMITS.fileBytes || !(stats.isFile() || stats.isSymbolicLink())) return false;
   return sameContent(entryOf(file, stats, sha256), entry);
 }
 

@@ -5,12 +5,12 @@ import { readConfig } from '../hermes/config.ts';
 import { isHomeSkill } from '../hermes/layout.ts';
 import { MEMORY_FILES, type SkillScan, scanSkills } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
-import { type Capture, capture, listSkill, listSubject } from './capture.ts';
+import { type CapturedSubject, capture, listSkill, listSubject } from './capture.ts';
 import { gapOver, type Listing, ownKind, stampOf } from './listing.ts';
 import { listSubjects } from './subjects.ts';
 
 /** Something on disk whose files are not as they were last seen. */
-export interface ChangedSubject extends Capture {
+export interface ChangedSubject extends CapturedSubject {
   kind: Subject['kind'];
   path: string;
   /** For a reflex or a suite, its skill's path. */

@@ -6,16 +6,16 @@ import { SKILLS_FOLDER } from '../hermes/layout.ts';
 import { MEMORY_FILES, SKILL_FILE, UNSEARCHED_FOLDERS } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { isSecretFile } from '../text/secret-files.ts';
-import type { Kind } from './capture.ts';
+import type { TargetKind } from './capture.ts';
 import { isKept, isNestedSkillFile, ownKind } from './listing.ts';
 import type { Manifest } from './snapshots.ts';
 import { getSubject, subjectAt } from './subjects.ts';
 
 /** A subject by its id, or a path from the home's root: a new subject, or (`file`) a plain file with no history. */
-export type Target = { subject: string } | { kind: Kind; path: string };
+export type Target = { subject: string } | { kind: TargetKind; path: string };
 
 export interface Location {
-  kind: Kind;
+  kind: TargetKind;
   path: string;
   subject?: Subject;
   /** For a reflex or a suite, its skill's path. */
@@ -54,7 +54,7 @@ function checkNewSkill(desk: Desk, path: string): void {
     throw outside(path, 'it is a link to something else');
 }
 
-function skillAround(desk: Desk, kind: Kind, path: string): string {
+function skillAround(desk: Desk, kind: TargetKind, path: string): string {
   const within = path.slice(0, Math.max(0, path.lastIndexOf(kind === 'reflex' ? '/reflexes/' : '/evals/')));
   const file = path.slice(within.length + 1);
   if (!within || ownKind(file) !== kind) throw outside(path, `it is not where a skill keeps a ${kind}`);

@@ -5,7 +5,7 @@ import { OPERATOR, testDesk } from '../../e2e/support/desk.ts';
 import { fingerprint, put, skillText } from '../../e2e/support/files.ts';
 import { searchAudit } from '../store/audit-search.ts';
 import type { Desk } from '../store/desk.ts';
-import { LIMITS } from './listing.ts';
+import { SNAPSHOT_LIMITS } from './listing.ts';
 import type { Change } from './plan.ts';
 import { scanHome } from './scan.ts';
 import { fileTree, readSnapshot, saveSnapshot, type TreeFile, textFile } from './snapshots.ts';
@@ -138,6 +138,6 @@ test('if the commit fails, the files are put back and nothing is recorded', () =
 test('a file too large to snapshot is never replaced', () => {
   const { desk, home } = homeWithLinks();
   put(home, 'skills/a/big', '');
-  truncateSync(join(home, 'skills/a/big'), LIMITS.fileBytes + 1);
+  truncateSync(join(home, 'skills/a/big'), SNAPSHOT_LIMITS.fileBytes + 1);
   expect(() => write(desk, [adding(desk, { big: textFile('small') })])).toThrow('larger than 32 MiB');
 });

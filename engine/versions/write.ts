@@ -13,7 +13,7 @@ import { captureAt, nameOf, remember } from './capture.ts';
 import { hasBeenScanned, moveChildren, recordChanges, versionDetail } from './changes.ts';
 import { type ConfigEdit, configSteps, recordConfigEdit } from './config-edits.ts';
 import { appendVersion, historyOf } from './history.ts';
-import { carryOut, closeIntent, type Intent, journal, undo, withWriteLock } from './intent.ts';
+import { carryOut, closeIntent, type Intent, journal, undoIntent, withWriteLock } from './intent.ts';
 import { restoreEmptyFolders } from './left-out.ts';
 import { type Change, intentOf, type Planned, plan } from './plan.ts';
 import { blobOf, changedPaths, type Manifest, readManifest, sameContent, saveManifest } from './snapshots.ts';
@@ -165,7 +165,7 @@ function commit(desk: Desk, actor: Actor, write: Write, intent: Intent, plans: P
 function failure(desk: Desk, intent: Intent, error: unknown): unknown {
   const cause = `${intent.subject} could not be written: ${messageOf(error)}.`;
   try {
-    undo(desk, intent);
+    undoIntent(desk, intent);
   } catch (second) {
     return new Refusal(
       'open_intent',

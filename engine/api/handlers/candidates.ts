@@ -9,10 +9,10 @@ import { draftFromEpisode } from '../../reflexes/learn/mining/by-hand.ts';
 import { listCandidates, listNotOffered } from '../../reflexes/learn/mining/candidates.ts';
 import { propose } from '../../review/propose.ts';
 import { backtestOf } from '../../review/reflex/backtest.ts';
-import { api } from '../procedure.ts';
+import { procedures } from '../procedure.ts';
 
-export const candidates = api.candidates.router({
-  list: api.candidates.list.handler(({ context: { desk }, input }) => {
+export const candidates = procedures.candidates.router({
+  list: procedures.candidates.list.handler(({ context: { desk }, input }) => {
     const recent =
       input?.days === undefined ? null : new Set(episodeIdsSince(desk, windowStart(input, desk.now())));
     const names = cronJobNames(desk.home.path);
@@ -20,8 +20,8 @@ export const candidates = api.candidates.router({
       .filter(({ episodes }) => !recent || episodes.some(({ id }) => recent.has(id)))
       .map((candidate) => ({ ...candidate, job_name: names.get(candidate.cron_job ?? '') ?? null }));
   }),
-  notOffered: api.candidates.notOffered.handler(({ context }) => listNotOffered(context.desk)),
-  backtest: api.candidates.backtest.handler(({ context, input }) => {
+  notOffered: procedures.candidates.notOffered.handler(({ context }) => listNotOffered(context.desk)),
+  backtest: procedures.candidates.backtest.handler(({ context, input }) => {
     const parsed = parseReflex(input.yaml);
     if (!parsed.ok) return null;
     const { cases, ...figures } = backtestOf(context.desk, parsed.file);
@@ -34,15 +34,15 @@ export const candidates = api.candidates.router({
       cases: cases.slice(-(input.latest ?? cases.length)),
     };
   }),
-  sideBySide: api.candidates.sideBySide.handler(({ context: { desk }, input }) => {
+  sideBySide: procedures.candidates.sideBySide.handler(({ context: { desk }, input }) => {
     const [episode] = getEpisodes(desk, [input.episode_id]);
     if (!episode) throw new Refusal('no_episode', 'This episode has been forgotten.');
     return sideBySide(desk, requireReflex(input.yaml, 'The reflex'), episode);
   }),
-  draft: api.candidates.draft.handler(({ context, input }) =>
+  draft: procedures.candidates.draft.handler(({ context, input }) =>
     draftFromEpisode(context.desk, input.episode_id, input.constants),
   ),
-  make: api.candidates.make.handler(({ context: { desk, actor }, input }) => {
+  make: procedures.candidates.make.handler(({ context: { desk, actor }, input }) => {
     const { name, skill, yaml, notes } = draftFromEpisode(desk, input.episode_id, input.constants);
     return propose(desk, actor, {
       kind: 'reflex',

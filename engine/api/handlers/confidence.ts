@@ -20,7 +20,7 @@ import { trendOf } from '../../confidence/trends.ts';
 import { sessionsUsing } from '../../confidence/uses.ts';
 import { listReflexes } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
-import { api } from '../procedure.ts';
+import { procedures } from '../procedure.ts';
 import { actOn, proposeKnownFailure, suggestionPlans, waitingChanges } from '../../review/suggestions.ts';
 
 function executableSkills(desk: Desk): Set<string> {
@@ -41,7 +41,7 @@ function skillsWithSessions(desk: Desk, window: Window): Insights['skills'] {
 
 const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-const { confidence: on } = api;
+const { confidence: on } = procedures;
 
 export const confidence = on.router({
   insights: on.insights.handler(({ context: { desk }, input }) => ({

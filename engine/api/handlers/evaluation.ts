@@ -19,7 +19,7 @@ import { approvedSuites } from '../../review/suites.ts';
 import { openSandbox } from '../../sandbox/sandbox.ts';
 import type { Desk } from '../../store/desk.ts';
 import { listSubjects } from '../../versions/subjects.ts';
-import { api } from '../procedure.ts';
+import { procedures } from '../procedure.ts';
 
 async function planOf(desk: Desk, task: Task): Promise<JobPlan> {
   if (desk.home.sample)
@@ -32,7 +32,7 @@ async function planOf(desk: Desk, task: Task): Promise<JobPlan> {
   return plan;
 }
 
-const { evaluation: on } = api;
+const { evaluation: on } = procedures;
 
 export const evaluation = on.router({
   skills: on.skills.handler(({ context }) =>

@@ -16,9 +16,9 @@ import { undo } from '../../review/undo.ts';
 import { keepUnsaved } from '../../review/unsaved.ts';
 import { acceptOffer } from '../../routing/offers.ts';
 import { findSubject } from '../../versions/subjects.ts';
-import { api } from '../procedure.ts';
+import { procedures } from '../procedure.ts';
 
-const on = api.inbox;
+const on = procedures.inbox;
 
 export const inbox = on.router({
   list: on.list.handler(({ context: { desk, actor }, input }) => listProposals(desk, actor, input.decided)),

@@ -5,22 +5,22 @@ import { examineChain } from '../../routing/plugin/doctor.ts';
 import { pluginHealth } from '../../routing/plugin/health.ts';
 import { installPlugin, pluginStatus, uninstallPlugin } from '../../routing/plugin/install.ts';
 import { currentProblems } from '../../indexing/problems.ts';
-import { api } from '../procedure.ts';
+import { procedures } from '../procedure.ts';
 
-export const plugin = api.plugin.router({
-  status: api.plugin.status.handler(({ context }) => pluginStatus(context.desk)),
-  health: api.plugin.health.handler(({ context }) => pluginHealth(context.desk)),
-  install: api.plugin.install.handler(({ context: { desk, actor } }) => {
+export const plugin = procedures.plugin.router({
+  status: procedures.plugin.status.handler(({ context }) => pluginStatus(context.desk)),
+  health: procedures.plugin.health.handler(({ context }) => pluginHealth(context.desk)),
+  install: procedures.plugin.install.handler(({ context: { desk, actor } }) => {
     const changes = pluginStatus(desk).install_changes;
     installPlugin(desk, actor);
     return { ...pluginStatus(desk), changes };
   }),
-  uninstall: api.plugin.uninstall.handler(({ context: { desk, actor } }) => {
+  uninstall: procedures.plugin.uninstall.handler(({ context: { desk, actor } }) => {
     const changes = pluginStatus(desk).uninstall_changes;
     uninstallPlugin(desk, actor);
     return { ...pluginStatus(desk), changes };
   }),
-  doctor: api.plugin.doctor.handler(async ({ context: { desk } }) => {
+  doctor: procedures.plugin.doctor.handler(async ({ context: { desk } }) => {
     const unread = currentProblems(desk).map(
       ({ file, message }): DoctorFinding => ({
         check: 'Reading the home',

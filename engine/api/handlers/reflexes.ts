@@ -10,9 +10,9 @@ import { pastRunsOf } from '../../review/reflex/past-runs.ts';
 import { sampleOf } from '../../review/reflex/sample.ts';
 import { findSource, trialOf } from '../../review/reflex/source.ts';
 import { audit } from '../../store/audit.ts';
-import { api } from '../procedure.ts';
+import { procedures } from '../procedure.ts';
 
-const { reflexes: on } = api;
+const { reflexes: on } = procedures;
 
 export const reflexes = on.router({
   errors: on.errors.handler(({ input }) => {

@@ -9,21 +9,21 @@ import { currentVersions, historyOf, versionsInBatch } from '../../versions/hist
 import { notRestorable } from '../../versions/not-restorable.ts';
 import { rollback, rollbackBatch } from '../../versions/rollback.ts';
 import { findSubject, getSubject, listSubjects } from '../../versions/subjects.ts';
-import { api } from '../procedure.ts';
+import { procedures } from '../procedure.ts';
 
-export const versions = api.versions.router({
-  subjects: api.versions.subjects.handler(({ context: { desk } }) =>
+export const versions = procedures.versions.router({
+  subjects: procedures.versions.subjects.handler(({ context: { desk } }) =>
     currentVersions(desk).map(({ subject_id, at, change }) => ({
       ...getSubject(desk, subject_id),
       at,
       change,
     })),
   ),
-  history: api.versions.history.handler(({ context: { desk }, input }) => {
+  history: procedures.versions.history.handler(({ context: { desk }, input }) => {
     const subject = findSubject(desk, input.subject);
     return { subject, versions: historyOf(desk, subject) };
   }),
-  records: api.versions.records.handler(({ context: { desk }, input }) => {
+  records: procedures.versions.records.handler(({ context: { desk }, input }) => {
     const { id, kind, name, present } = findSubject(desk, input.subject);
     // Transcripts cannot tell two skills of one name apart.
     const hasTwin = listSubjects(desk, 'skill').some(
@@ -32,36 +32,40 @@ export const versions = api.versions.router({
     if (kind !== 'skill' || hasTwin) return [];
     return versionRecords(desk, name).filter((record) => record.version !== null && judged(record) > 0);
   }),
-  diff: api.versions.diff.handler(({ context, input }) =>
+  diff: procedures.versions.diff.handler(({ context, input }) =>
     diffSnapshots(context.desk, input.before, input.after),
   ),
-  notRestorable: api.versions.notRestorable.handler(({ context: { desk }, input }) =>
+  notRestorable: procedures.versions.notRestorable.handler(({ context: { desk }, input }) =>
     notRestorable(desk, findSubject(desk, input.subject), input.snapshot),
   ),
-  rollback: api.versions.rollback.handler(({ context: { desk, actor }, input: { subject, ...request } }) => {
-    requireOperator(actor, 'roll back');
-    return rollback(desk, actor, findSubject(desk, subject), {
-      ...request,
-      alsoCommit: () => settleReflexes(desk),
-    });
-  }),
-  batch: api.versions.batch.handler(({ context: { desk }, input }) =>
+  rollback: procedures.versions.rollback.handler(
+    ({ context: { desk, actor }, input: { subject, ...request } }) => {
+      requireOperator(actor, 'roll back');
+      return rollback(desk, actor, findSubject(desk, subject), {
+        ...request,
+        alsoCommit: () => settleReflexes(desk),
+      });
+    },
+  ),
+  batch: procedures.versions.batch.handler(({ context: { desk }, input }) =>
     versionsInBatch(desk, input.batch).map((version) => ({
       ...version,
       name: getSubject(desk, version.subject_id).name,
     })),
   ),
-  rollbackBatch: api.versions.rollbackBatch.handler(
+  rollbackBatch: procedures.versions.rollbackBatch.handler(
     ({ context: { desk, actor }, input: { batch, reason } }) => {
       requireOperator(actor, 'roll back');
       return rollbackBatch(desk, actor, batch, { reason, alsoCommit: () => settleReflexes(desk) });
     },
   ),
-  audit: api.versions.audit.handler(({ context, input }) => searchAudit(context.desk, input)),
-  auditActions: api.versions.auditActions.handler(({ context }) => auditActions(context.desk)),
-  verifyAudit: api.versions.verifyAudit.handler(({ context }) => verifyAudit(context.desk)),
-  exportAudit: api.versions.exportAudit.handler(({ context: { desk }, input: { format, ...filter } }) => ({
-    file_name: `audit-${desk.now().toISOString().slice(0, 10)}.${format}`,
-    text: exportAudit(desk, filter, format),
-  })),
+  audit: procedures.versions.audit.handler(({ context, input }) => searchAudit(context.desk, input)),
+  auditActions: procedures.versions.auditActions.handler(({ context }) => auditActions(context.desk)),
+  verifyAudit: procedures.versions.verifyAudit.handler(({ context }) => verifyAudit(context.desk)),
+  exportAudit: procedures.versions.exportAudit.handler(
+    ({ context: { desk }, input: { format, ...filter } }) => ({
+      file_name: `audit-${desk.now().toISOString().slice(0, 10)}.${format}`,
+      text: exportAudit(desk, filter, format),
+    }),
+  ),
 });
