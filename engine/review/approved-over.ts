@@ -82,7 +82,8 @@ function reviewedEntry(
   const [old = [], now = [], next = []] = plain.map((text) => (text === '' ? [] : text.split(separator)));
   const text = withEndingsOf(texts[0] ?? '', withoutEdit(old, now, next).join(separator));
   if (!reviewed && text === '') return undefined;
-  return { blob: saveBlob(desk, Buffer.from(text)), mode: modeOf(reviewed ?? approved) ?? 0o644 };
+  const mode = modeOf(modeOf(live) === modeOf(approved) ? (reviewed ?? approved) : approved);
+  return { blob: saveBlob(desk, Buffer.from(text)), mode: mode ?? 0o644 };
 }
 
 /** Whether `now` has gained and lost every line that `after` did from `before`, whatever else has changed. */

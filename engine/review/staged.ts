@@ -4,7 +4,7 @@ import { type Actor, THE_DESK } from '../../shared/actor.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import { listPending, type PendingFile, type PendingRecord } from '../hermes/pending.ts';
 import type { Desk } from '../store/desk.ts';
-import { changedPaths, readManifest, sameContent } from '../versions/snapshots.ts';
+import { modeOf, readManifest, saveManifest } from '../versions/snapshots.ts';
 import { scanHome } from '../versions/scan.ts';
 import { snapshotOnDisk } from '../versions/write.ts';
 import { filesHolding } from './approved-over.ts';
@@ -73,8 +73,9 @@ function asApplied(desk: Desk, change: Change): Change[] {
   const now = snapshotOnDisk(desk, targetOf(change));
   if (![...filesHolding(desk, change, now).values()].every(Boolean)) return [];
   const [wanted, found] = [readManifest(desk, change.next), readManifest(desk, now)];
-  const exact = changedPaths(wanted, found).every((path) => sameContent(wanted.get(path), found.get(path)));
-  return [exact ? { ...change, next: now } : change];
+  for (const [path, entry] of wanted)
+    if ('blob' in entry) wanted.set(path, { ...entry, mode: modeOf(found.get(path)) ?? entry.mode });
+  return [{ ...change, next: change.next && saveManifest(desk, wanted) }];
 }
 
 function recordGone(desk: Desk, item: Item): void {
