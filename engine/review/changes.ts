@@ -53,6 +53,15 @@ export function withText(desk: Desk, change: Change, text: string | null): Chang
   return withFiles(desk, change, { [posix.basename(change.path)]: text });
 }
 
+/** Where a reflex's file must move to have the name that it has in `snapshot`, if it was renamed on disk. */
+export function renamedTo(desk: Desk, change: Change, snapshot: string | null): string | undefined {
+  const { path, present } = subjectOf(desk, change) ?? {};
+  const [name] = readManifest(desk, snapshot).keys();
+  if (change.kind !== 'reflex' || !present || !path || !name || name === posix.basename(path))
+    return undefined;
+  return posix.join(posix.dirname(path), name);
+}
+
 export function targetOf({ subject_id, kind, path }: Change): Target {
   return subject_id ? { subject: subject_id } : { kind, path };
 }

@@ -5,7 +5,7 @@ import type { Desk } from '../store/desk.ts';
 import { scanHome } from '../versions/scan.ts';
 import { snapshotOnDisk, type Write, writeHome } from '../versions/write.ts';
 import { requireNothingApprovedWithin } from './approved-within.ts';
-import { isEmpty, targetOf } from './changes.ts';
+import { isEmpty, renamedTo, targetOf } from './changes.ts';
 import { claimed, claimOf, close, recordIsIntact } from './close.ts';
 import { requireHash } from './edit.ts';
 import { findingsOn } from './findings.ts';
@@ -135,7 +135,7 @@ function revert(desk: Desk, actor: Actor, item: Item, reason: string): void {
       ...targetOf(change),
       base: expected(change),
       next: change.base,
-      moveTo: change.next ? change.moved_from : undefined,
+      moveTo: change.next ? (change.moved_from ?? renamedTo(desk, change, change.base)) : undefined,
     })),
     origin: 'rollback',
     action: 'reject',

@@ -57,7 +57,7 @@ export function draftIn(
   const parsed = parseReflex(yaml);
   const file = parsed.ok ? parsed.file : undefined;
   const [approved] = reflexesCalled(desk, item.changes[0]?.subject_id ?? '');
-  const renames = file && approved?.name !== file.name ? approved : undefined;
+  const renames = file && approved?.file.name !== file.name ? approved : undefined;
   return { skill: item.skill, yaml, file, approved, renames };
 }
 

@@ -7,7 +7,7 @@ import { rollbackBatch } from '../versions/rollback.ts';
 import { snapshotText } from '../versions/snapshots.ts';
 import { listSubjects } from '../versions/subjects.ts';
 import { writeHome } from '../versions/write.ts';
-import { subjectOf, targetOf } from './changes.ts';
+import { renamedTo, subjectOf, targetOf } from './changes.ts';
 import { reopen } from './decide.ts';
 import { auditItem, expected, getItem, type Item, moveItem } from './items.ts';
 import { withInbox } from './lock.ts';
@@ -71,7 +71,7 @@ function undoRevert(desk: Desk, actor: Actor, item: Item): void {
       ...targetOf(change),
       base: change.base,
       next: expected(change),
-      moveTo: change.moved_from && change.next ? change.path : undefined,
+      moveTo: change.moved_from && change.next ? change.path : renamedTo(desk, change, expected(change)),
     })),
     origin: 'rollback',
     action: 'undo',

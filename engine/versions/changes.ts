@@ -140,6 +140,25 @@ function recordSkills(
   }
 }
 
+const NAME_LINE = /^\uFEFF?name:[ \t]*["']?([^\s"']+).*$/m;
+
+/** The one reflex that went as this file came, and that differs from it only in the name, which is now this file's. */
+function renamedReflex(
+  desk: Desk,
+  { kind, path, snapshot }: ChangedSubject,
+  gone: Subject[],
+): Subject | undefined {
+  if (kind !== 'reflex' || gone.length === 0) return undefined;
+  const text = snapshotText(desk, snapshot) ?? '';
+  if (NAME_LINE.exec(text)?.[1] !== posix.parse(path).name) return undefined;
+  const [only, other] = gone.filter(
+    (one) =>
+      one.kind === kind &&
+      snapshotText(desk, one.snapshot)?.replace(NAME_LINE, '') === text.replace(NAME_LINE, ''),
+  );
+  return other ? undefined : only;
+}
+
 function recordFile(desk: Desk, append: Append, sighting: ChangedSubject, gone: Map<string, Subject>): void {
   const skill = sighting.within === undefined ? undefined : subjectAt(desk, sighting.within);
   const known = skill
@@ -148,8 +167,11 @@ function recordFile(desk: Desk, append: Append, sighting: ChangedSubject, gone: 
         .sort((a, b) => Number(b.present) - Number(a.present))
         .find(({ path }) => path === sighting.path)
     : subjectAt(desk, sighting.path);
-  if (known) gone.delete(known.id);
-  record(desk, append, sighting, known, skill?.id ?? null);
+  const siblings =
+    skill && !known?.present ? [...gone.values()].filter(({ parent }) => parent === skill.id) : [];
+  const subject = renamedReflex(desk, sighting, siblings) ?? known;
+  if (subject) gone.delete(subject.id);
+  record(desk, append, sighting, subject, skill?.id ?? null);
 }
 
 function archivedSkills(desk: Desk): ChangedSubject[] {

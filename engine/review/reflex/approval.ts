@@ -45,7 +45,7 @@ function nobodysReflex({ when: { scope } }: ReflexFile): Reason[] {
 
 function nameClash(desk: Desk, name: string, home: HomeSkill, renames?: Reflex): Reason[] {
   return reflexesCalled(desk, name)
-    .filter(({ path }) => renames || !path.startsWith(`${home.path}/reflexes/`))
+    .filter(({ id, path }) => (renames ? id !== renames.id : !path.startsWith(`${home.path}/reflexes/`)))
     .map(({ skill }) => ({
       code: 'name_taken',
       detail: `The skill ${skill} already has a reflex called "${name}". Choose another name.`,
@@ -83,7 +83,7 @@ function changesFor(desk: Desk, home: HomeSkill, file: ReflexFile, yaml: string)
 
 function renaming(desk: Desk, { id, path }: Reflex, name: string, yaml: string): Change {
   const next = saveSnapshot(desk, fileTree(posix.basename(path), yaml));
-  const moveTo = `${posix.dirname(path)}/${name}.yaml`;
+  const moveTo = posix.parse(path).name === name ? undefined : `${posix.dirname(path)}/${name}.yaml`;
   return { subject: id, base: snapshotOnDisk(desk, { subject: id }), next, moveTo };
 }
 
@@ -124,7 +124,7 @@ export function approveReflex(
     ...write,
     action: 'approve',
     changes: renames ? [renaming(desk, renames, file.name, yaml)] : changesFor(desk, home, file, yaml),
-    detail: { ...write.detail, renamed_from: renames?.name, kept: kept ?? undefined },
+    detail: { ...write.detail, renamed_from: renames?.file.name, kept: kept ?? undefined },
     alsoCommit: (made) => {
       write.alsoCommit?.(made);
       const { subject_id: id, version } = made.at(-1) as Version;
@@ -145,7 +145,7 @@ export function approveReflex(
         state_reason: 'Newly approved.',
         state_at,
         suspended_from: null,
-        ...(kept && { state: kept, state_reason: `Renamed from ${renames.name}.` }),
+        ...(kept && { state: kept, state_reason: `Renamed from ${renames.file.name}.` }),
         ...(kept && kept === renames.state && pickStanding(renames)),
       });
     },

@@ -12,7 +12,7 @@ export function passBacktest(desk: Desk, item: Item, waiver: string | undefined)
   const { file, renames } = draftIn(desk, item) ?? {};
   if (!file || (renames && differsOnlyInName(renames.file, file))) return null;
   // Runs that were reported as wrong are still under the old name.
-  const { gate, cases } = backtestOf(desk, { ...file, name: renames?.name ?? file.name });
+  const { gate, cases } = backtestOf(desk, { ...file, name: renames?.file.name ?? file.name });
   if (gate !== 'failed' && (item.edited || failedCandidates(desk, [item.id]).length === 0)) return null;
   if (waiver) return waiver;
   const { length } = cases.filter(({ verdict }) => verdict === 'wrong');

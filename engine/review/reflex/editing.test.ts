@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { OPERATOR } from '../../../e2e/support/desk.ts';
@@ -24,11 +24,17 @@ async function live() {
     await desk.api.app.refresh();
     return (await desk.api.inbox.list({})).find(({ form }) => form === 'unreviewed');
   };
-  return { ...desk, folder, yaml, inApp, onDisk };
+  const withItsFile = async (text: string) => {
+    rmSync(join(folder, 'task.yaml'));
+    writeFileSync(join(folder, 'hours.yaml'), text);
+    await desk.api.app.refresh();
+    return (await desk.api.inbox.list({})).find(({ form }) => form === 'unreviewed');
+  };
+  return { ...desk, folder, yaml, inApp, onDisk, withItsFile };
 }
 
 describe('an approved reflex that is given another name', () => {
-  it.each(['inApp', 'onDisk'] as const)(
+  it.each(['inApp', 'onDisk', 'withItsFile'] as const)(
     '%s is the same reflex, with its record and its state',
     async (how) => {
       const desk = await live();
@@ -36,6 +42,7 @@ describe('an approved reflex that is given another name', () => {
       const [before] = await api.routing.reflexes();
       const proposal = await desk[how](renamed(yaml));
       expect(proposal?.effect?.before).toContain('renames task to hours');
+      expect(JSON.stringify(await api.routing.checklist({ id: proposal?.id }))).toContain('keeps the record');
       expect(await api.inbox.approve({ id: proposal?.id ?? '' })).toMatchObject({ subject: 'hours' });
       await api.app.refresh();
 
@@ -48,6 +55,19 @@ describe('an approved reflex that is given another name', () => {
       expect((await api.inbox.list({})).filter(({ origin }) => origin !== 'mined')).toEqual([]);
     },
   );
+
+  it('gets its old file back when a rename on disk is reverted, and the new one when that is undone', async () => {
+    const { api, folder, yaml, withItsFile } = await live();
+    const id = (await withItsFile(renamed(yaml)))?.id ?? '';
+    await api.inbox.reject({ id, reason: 'Not mine' });
+    expect([readdirSync(folder), readFileSync(join(folder, 'task.yaml'), 'utf8')]).toEqual([
+      ['task.yaml'],
+      yaml,
+    ]);
+    expect(await api.routing.reflexes()).toMatchObject([{ name: 'task', runs: 1 }]);
+    await api.inbox.undo({ id });
+    expect(readdirSync(folder)).toEqual(['hours.yaml']);
+  });
 
   it('gets its old name and file back when that is undone', async () => {
     const { api, folder, yaml, inApp } = await live();

@@ -26,7 +26,7 @@ export function effectOf(desk: Desk, item: Item): Proposal['effect'] {
   if (item.form === 'reapprove') return ofReapproval(desk, item);
   const { file, approved, renames } = (item.changes[0]?.subject_id && draftIn(desk, item)) || {};
   if (!file || !approved) return undefined;
-  const [was, is] = [approved.name, file.name];
+  const [was, is] = [approved.file.name, file.name];
   const kept = renames && stateKept(desk, renames, file);
   if (kept) {
     return {

@@ -27,7 +27,7 @@ function toApprove(desk: Desk, found: Found, hasFolder: boolean, renamed?: Refle
   if (blocker?.code === 'cron_cannot_ask') return waiting('After you have decided on the steps that ask.');
   if (blocker) return todo(blocker.detail);
   if (renamed)
-    return todo(`Only its name is new: it keeps the record and the state of ${renamed.name}.`, {
+    return todo(`Only its name is new: it keeps the record and the state of ${renamed.file.name}.`, {
       do: 'approve',
       proposal: item.id,
     });
@@ -81,7 +81,7 @@ export function checklistOf(desk: Desk, source: Source): Checklist | null {
   const canServe = plugin.state === 'done' && routing.state === 'done';
   const pending = (): OfRecord => {
     const approved = found.item && draftIn(desk, found.item)?.approved;
-    const renames = approved?.name === file.name ? undefined : approved;
+    const renames = approved?.file.name === file.name ? undefined : approved;
     const renamed = renames && stateKept(desk, renames, file) ? renames : undefined;
     const approval = toApprove(desk, { ...found, renames }, folder.state === 'done', renamed);
     return renamed ? beforeRename(desk, approval, renamed, canServe) : beforeApproval(approval);
