@@ -56,7 +56,7 @@ describe('a proposal whose base has changed', () => {
     expect((await find('a1'))?.state).toBe('pending');
   });
 
-  it('follows her approval of another only if she has not opened it, and only where it undoes nothing', async () => {
+  it('follows the approval of another only if the operator has not opened it, and only where it undoes nothing', async () => {
     const { api, home, find } = await testInbox();
     stage(home, 'first', patch('First'));
     stage(home, 'unopened', patch('Second'));

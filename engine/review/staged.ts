@@ -79,7 +79,7 @@ function asApplied(desk: Desk, change: Change): Change[] {
 }
 
 function recordGone(desk: Desk, item: Item): void {
-  // Her edits are her own, and outlive the record.
+  // The operator's edits outlive the record.
   if (item.edited) return void saveItem(desk, claimed(item));
   if (item.fault?.code === 'unknown_action')
     return withdrawItem(desk, HERMES, item, 'It was decided in Hermes, and the desk cannot tell how.');

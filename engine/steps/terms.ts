@@ -20,7 +20,7 @@ const NO_COLOUR = /^--(no-colou?r|colou?r=never|no-pager)$/;
 
 export const expands = (text: string): boolean => text.includes(EXPANDS);
 
-export function textOf(written: Word): string {
+export function wordText(written: Word): string {
   const { value, literal } = shellWord(written);
   if (literal) return value.startsWith('~') ? `./${value}` : value;
   const text = value.replace(HOME, '~');
@@ -30,7 +30,9 @@ export function textOf(written: Word): string {
 }
 
 export function argvOf({ name, args }: Command): string[] {
-  return [...(name ? [name] : []), ...args].map((each) => (each.type === 'Word' ? textOf(each) : each.text));
+  return [...(name ? [name] : []), ...args].map((each) =>
+    each.type === 'Word' ? wordText(each) : each.text,
+  );
 }
 
 /** Progress, patience and redirects do not change what is fetched. */
@@ -87,7 +89,7 @@ function isOfErrors(redirect: Redirection): redirect is Extract<Redirection, { t
 function redirectTerms(redirect: Redirection): Term[] {
   if (redirect.type === 'HereDoc')
     return [word(redirect.delimiter?.quoted ? "<<'" : '<<'), word(redirect.body.text)];
-  const target = redirect.target ? textOf(redirect.target) : '';
+  const target = redirect.target ? wordText(redirect.target) : '';
   if (mergesErrors(redirect) || (isOfErrors(redirect) && target === '/dev/null')) return [];
   const from = redirect.descriptor?.type === 'FileDescriptor' ? redirect.descriptor.value : '';
   const kind = redirect.type === 'Redirect' && !redirect.operator.endsWith('&') ? 'file' : 'word';

@@ -4,7 +4,7 @@ import { editReflex } from '../../reflexes/program/file/edit.ts';
 import { parseReflex, requireReflex } from '../../reflexes/program/file/parse.ts';
 import { lostFolder } from '../../reflexes/folder.ts';
 import { exportScript } from '../../review/reflex/export.ts';
-import { folderOf, requireUsableFolder, setFolder } from '../../review/reflex/folders.ts';
+import { reflexFolderOf, requireUsableFolder, setFolder } from '../../review/reflex/folders.ts';
 import { outlineOf } from '../../review/reflex/outline.ts';
 import { pastRunsOf } from '../../review/reflex/past-runs.ts';
 import { sampleOf } from '../../review/reflex/sample.ts';
@@ -46,7 +46,7 @@ export const reflexes = on.router({
       });
     }
     const trial = trialOf(desk, found, file);
-    const { status, suggestions } = folderOf(desk, trial);
+    const { status, suggestions } = reflexFolderOf(desk, trial);
     return dryRun(desk, { ...trial, likelyFolder: status === 'unset' ? suggestions[0] : undefined }, input);
   }),
   exportScript: on.exportScript.handler(({ context: { desk, actor }, input }) =>

@@ -34,7 +34,7 @@ function knownFolders(desk: Desk, file: ReflexFile): string[] {
   );
 }
 
-export function folderOf(desk: Desk, { file, skillDir }: Trial): Outline['folder'] {
+export function reflexFolderOf(desk: Desk, { file, skillDir }: Trial): Outline['folder'] {
   const path = file.when.scope.cwd ?? null;
   if (path && isFolder(localPath(path))) return { path, status: 'present', suggestions: [] };
   if (!file.steps.some(needsFolder)) return { path, status: 'not_needed', suggestions: [] };

@@ -15,7 +15,7 @@ import { isSecretFile } from '../../text/secret-files.ts';
 import { MASK, maskSecrets } from '../../text/secrets.ts';
 import { blobText } from '../../versions/snapshots.ts';
 import { unseenPrograms, whyNoCronScript, whyNoScript } from './export.ts';
-import { folderOf } from './folders.ts';
+import { reflexFolderOf } from './folders.ts';
 import { promptLimits } from './prompt-limits.ts';
 import { findSource, trialOf } from './source.ts';
 
@@ -46,7 +46,7 @@ export function outlineOf(desk: Desk, source: Source): Outline | null {
     steps: file.steps.map((step) => ({ ...step, effects: effectsOf(step), asks_first: asksFirst(step) })),
     branches: markedBranches(desk, file),
     prompt_limits: promptLimits(file),
-    folder: folderOf(desk, trial),
+    folder: reflexFolderOf(desk, trial),
     scripts: boundScripts(file, trial.skillDir).map(({ path, content }) => ({
       path,
       text: content && (isSecretFile(path) ? MASK : maskSecrets(exactText(content))),
