@@ -30,20 +30,20 @@ export const LINE_TITLES: Record<z.infer<typeof LineId>, string> = {
   live: 'Live',
 };
 
-export const Line = z.object({
+export const ChecklistLine = z.object({
   id: LineId,
   /** `todo` is the operator's to do; `waiting` is for Hermes, or for an earlier line. */
   state: z.enum(['done', 'todo', 'waiting']),
   detail: z.string(),
   remedy: Remedy.nullable(),
 });
-export type Line = z.infer<typeof Line>;
+export type ChecklistLine = z.infer<typeof ChecklistLine>;
 
 /** Everything between a reflex's text and its serving requests, in the order in which it is best done. */
 export const Checklist = z.object({
   name: z.string(),
   /** The approved reflex's id; null until these very bytes are approved. */
   reflex: z.string().nullable(),
-  lines: z.array(Line),
+  lines: z.array(ChecklistLine),
 });
 export type Checklist = z.infer<typeof Checklist>;

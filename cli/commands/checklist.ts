@@ -1,6 +1,6 @@
-import { type Checklist, LINE_TITLES, type Line, type Remedy } from '../../shared/checklist.ts';
+import { type Checklist, LINE_TITLES, type ChecklistLine, type Remedy } from '../../shared/checklist.ts';
 
-const MARKS: Record<Line['state'], string> = { done: '[x]', todo: '[ ]', waiting: '[.]' };
+const MARKS: Record<ChecklistLine['state'], string> = { done: '[x]', todo: '[ ]', waiting: '[.]' };
 
 function commandFor(remedy: Remedy, id: string): string {
   switch (remedy.do) {

@@ -9,14 +9,14 @@ import type {
   DryRunRequest,
   DryRunStep,
   ScriptExport,
-  Source,
+  ReflexSource,
 } from '../../shared/contract/reflexes.ts';
 import { callText, EFFECT_LABELS, effectKinds } from '../../shared/reflex/wording.ts';
 import { indexed } from '../command.ts';
 
 const indented = (text: string): string => text.trimEnd().replace(/^/gm, '   ');
 
-function sourceOf(id: string): Source {
+function sourceOf(id: string): ReflexSource {
   if (!/\.ya?ml$/i.test(id) || !existsSync(id)) return { id };
   const yaml = fileText(id, { exact: true });
   requireReflex(yaml, id);

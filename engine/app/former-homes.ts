@@ -7,7 +7,7 @@ import { readStateDb } from '../hermes/state-db.ts';
 import { Database } from '../sqlite.ts';
 import { inodeOf, readHomeRecord } from '../store/home-record.ts';
 import { PARTS } from '../store/migrate.ts';
-import { blobOf, type Entry, sha256 } from '../versions/snapshots.ts';
+import { blobOf, type ManifestEntry, sha256 } from '../versions/snapshots.ts';
 
 const SESSIONS_COMPARED = 200;
 
@@ -47,7 +47,7 @@ function compareSkills(dir: string, home: Home): (boolean | null)[] {
     `SELECT path, manifest FROM subjects JOIN snapshots ON hash = snapshot WHERE kind = 'skill' AND path LIKE '${homeSkillPath('%')}'`,
   ).map(({ path, manifest }) =>
     orElse(null, () => {
-      const kept = new Map<string, Entry>(JSON.parse(manifest)).get(SKILL_FILE);
+      const kept = new Map<string, ManifestEntry>(JSON.parse(manifest)).get(SKILL_FILE);
       return sha256(readFileSync(join(home.path, path, SKILL_FILE))) === blobOf(kept);
     }),
   );

@@ -7,7 +7,7 @@ import { evaluatedSkills, recordEvaluation, verdictOn } from '../review/gate.ts'
 import { getItem } from '../review/items.ts';
 import { suiteHash } from '../review/suites.ts';
 import type { Desk } from '../store/desk.ts';
-import { newId } from '../versions/subjects.ts';
+import { newSubjectId } from '../versions/subjects.ts';
 import { evaluationFiguresOf, worstFirst } from './figures.ts';
 import { findJob, type Work } from './jobs.ts';
 import { firstSuite } from './suites/first.ts';
@@ -53,7 +53,7 @@ export function conclude({ desk, job, model }: Work, tested: Tested, cases: Case
   const verdict = result && verdictOn(result);
   const evaluation: Evaluation = {
     ...tested,
-    id: newId(),
+    id: newSubjectId(),
     at: desk.now().toISOString(),
     model,
     verdict: verdict ? (verdict.ok ? 'passed' : 'failed') : 'incomplete',

@@ -6,7 +6,7 @@ import { type ToolRunner, Player } from '../hermes/player.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { tryLock } from '../store/lock.ts';
-import { newId } from '../versions/subjects.ts';
+import { newSubjectId } from '../versions/subjects.ts';
 import type { Complete } from './replies.ts';
 import { ScratchHome } from './trials/scratch-home.ts';
 
@@ -173,7 +173,7 @@ export function startJob(
     throw new Refusal('busy', 'The model is busy with another job of the desk. Wait for it, or cancel it.');
   const { kind, subject, proposal_id, estimate } = plan;
   const job: Job = {
-    id: newId(),
+    id: newSubjectId(),
     kind,
     subject,
     proposal_id,

@@ -6,23 +6,28 @@ import { homeSkillPath } from '../hermes/layout.ts';
 import { type Change, getItem } from '../review/items.ts';
 import type { Desk } from '../store/desk.ts';
 import { textOrNull } from '../text/decode.ts';
-import { changedPaths, type Entry, readBlob, readManifest } from '../versions/snapshots.ts';
+import { changedPaths, type ManifestEntry, readBlob, readManifest } from '../versions/snapshots.ts';
 import { findEvaluation } from './evaluations.ts';
 
-const gitMode = (entry: Entry): string =>
+const gitMode = (entry: ManifestEntry): string =>
   'link' in entry ? '120000' : entry.mode & 0o100 ? '100755' : '100644';
 const gitPath = (path: string): string => (/["\\\s]/.test(path) ? JSON.stringify(path) : path);
 /** `git am` ends a message at a line that starts like a diff, so each paragraph is one line with a known start. */
 const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ').trim();
 
-function textOf(desk: Desk, path: string, entry: Entry | undefined): string {
+function textOf(desk: Desk, path: string, entry: ManifestEntry | undefined): string {
   if (!entry || 'link' in entry) return entry?.link ?? '';
   const text = textOrNull(readBlob(desk, entry.blob));
   if (text !== null) return text;
   throw new Refusal('binary', `${path} is not text, so it cannot go in a patch.`);
 }
 
-function fileDiff(desk: Desk, path: string, before: Entry | undefined, after: Entry | undefined): string[] {
+function fileDiff(
+  desk: Desk,
+  path: string,
+  before: ManifestEntry | undefined,
+  after: ManifestEntry | undefined,
+): string[] {
   const [a, b] = [gitPath(`a/${path}`), gitPath(`b/${path}`)];
   const [from, to] = [before && gitMode(before), after && gitMode(after)];
   const modes = !from

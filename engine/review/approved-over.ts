@@ -5,7 +5,7 @@ import { ENTRY_DELIMITER } from '../hermes/memory-writes.ts';
 import type { Desk } from '../store/desk.ts';
 import {
   changedPaths,
-  type Entry,
+  type ManifestEntry,
   modeOf,
   readManifest,
   sameContent,
@@ -13,7 +13,7 @@ import {
   saveManifest,
 } from '../versions/snapshots.ts';
 import type { Change } from './items.ts';
-import { textOf } from './merge-text.ts';
+import { entryText } from './merge-text.ts';
 
 /** Lines `start` up to `end` give way to `lines`. */
 interface Hunk {
@@ -70,12 +70,12 @@ export function withoutEdit(reviewed: string[], live: string[], approved: string
 function reviewedEntry(
   desk: Desk,
   { kind, path }: Change,
-  [reviewed, live, approved]: (Entry | undefined)[],
-): Entry | undefined {
+  [reviewed, live, approved]: (ManifestEntry | undefined)[],
+): ManifestEntry | undefined {
   if (!approved || (!live && kind !== 'memory') || sameContent(reviewed, live)) return approved;
   // A patch cannot stand without the file that it patches. A memory entry can.
   if (!reviewed && kind !== 'memory') return undefined;
-  const texts = [reviewed, live, approved].map((entry) => textOf(desk, entry));
+  const texts = [reviewed, live, approved].map((entry) => entryText(desk, entry));
   if (!texts.every((text) => text !== null)) return approved;
   const plain = texts.map(plainText);
   const separator = kind === 'memory' && path.startsWith('memories/') ? ENTRY_DELIMITER : '\n';
@@ -110,7 +110,7 @@ export function filesHolding(desk: Desk, change: Change, snapshot: string | null
   const holds = (path: string): boolean => {
     const entries = [base.get(path), wanted.get(path), found.get(path)];
     if (sameContent(entries[1], entries[2])) return true;
-    const [before, after, now] = entries.map((entry) => textOf(desk, entry));
+    const [before, after, now] = entries.map((entry) => entryText(desk, entry));
     return !!entries[1] && !!now && before != null && after != null && holdsEdit(before, after, now);
   };
   return new Map(changedPaths(base, wanted).map((path) => [path, holds(path)]));

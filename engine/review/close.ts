@@ -1,6 +1,6 @@
 import type { Actor } from '../../shared/actor.ts';
 import type { Desk } from '../store/desk.ts';
-import type { Change as Write } from '../versions/plan.ts';
+import type { FileSetChange as Write } from '../versions/plan.ts';
 import { snapshotOnDisk, writeHome } from '../versions/write.ts';
 import { auditDetail, auditItem, type Item, moveItem } from './items.ts';
 import { stateAfter } from './states.ts';

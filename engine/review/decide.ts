@@ -12,7 +12,7 @@ import { findingsOn } from './findings.ts';
 import { passGate } from './gate.ts';
 import { auditItem, expected, getItem, type Item, moveItem, rehashed } from './items.ts';
 import { withInbox } from './lock.ts';
-import type { Offer } from './offers.ts';
+import type { StateOffer } from './offers.ts';
 import { getProposal } from './proposals.ts';
 import { passBacktest } from './reflex/backtest-gate.ts';
 import { cronJobChanges, holdingJobs } from './reflex/cron-job.ts';
@@ -28,7 +28,7 @@ export interface ApprovalOptions {
   /** Why it goes live without an evaluation, or in spite of its back-test. */
   waiver?: string;
   /** Offers move a reflex through gates that routing holds. */
-  acceptOffer?: (desk: Desk, actor: Actor, offer: Pick<Offer, 'type' | 'reflex' | 'key'>) => unknown;
+  acceptOffer?: (desk: Desk, actor: Actor, offer: Pick<StateOffer, 'type' | 'reflex' | 'key'>) => unknown;
 }
 
 /** The proposal as it stands this instant: Hermes may have decided it since the last scan. */
@@ -97,7 +97,7 @@ function apply(desk: Desk, actor: Actor, item: Item, waiver: string | null): voi
 function accept(desk: Desk, actor: Actor, item: Item, { acceptOffer }: ApprovalOptions): void {
   if (!acceptOffer) throw new Error('An offer is accepted through routing.');
   acceptOffer(desk, actor, {
-    type: item.form as Offer['type'],
+    type: item.form as StateOffer['type'],
     reflex: item.subject,
     key: item.source_key ?? '',
   });

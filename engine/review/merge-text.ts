@@ -3,10 +3,10 @@ import { CONFLICT } from '../../shared/conflicts.ts';
 import { plainText, withEndingsOf } from '../../shared/line-endings.ts';
 import type { Desk } from '../store/desk.ts';
 import { textOrNull } from '../text/decode.ts';
-import { type Entry, readBlob } from '../versions/snapshots.ts';
+import { type ManifestEntry, readBlob } from '../versions/snapshots.ts';
 
 /** Empty for a file that is not there; null for one that is not text. */
-export function textOf(desk: Desk, entry: Entry | undefined): string | null {
+export function entryText(desk: Desk, entry: ManifestEntry | undefined): string | null {
   if (!entry) return '';
   return 'blob' in entry ? textOrNull(readBlob(desk, entry.blob)) : null;
 }

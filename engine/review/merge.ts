@@ -3,7 +3,7 @@ import { Refusal } from '../../shared/reason.ts';
 import type { Desk } from '../store/desk.ts';
 import {
   changedPaths,
-  type Entry,
+  type ManifestEntry,
   modeOf,
   readManifest,
   sameContent,
@@ -15,14 +15,19 @@ import { currentSnapshot, isEmpty, prefixOf, subjectOf } from './changes.ts';
 import { keepUnsaved, unsavedEdits } from './unsaved.ts';
 import { auditItem, type Change, expected, getItem, type Item, moveItem } from './items.ts';
 import { withInbox } from './lock.ts';
-import { mergeText, textOf } from './merge-text.ts';
+import { mergeText, entryText } from './merge-text.ts';
 import { replay } from './staged-changes.ts';
 import { describeChanges } from './unreviewed.ts';
 
 /** Where there is no text to merge, the proposal's side stands, and the diff shows what it replaces. */
-function mergedEntry(desk: Desk, proposed?: Entry, base?: Entry, current?: Entry): Entry | undefined {
+function mergedEntry(
+  desk: Desk,
+  proposed?: ManifestEntry,
+  base?: ManifestEntry,
+  current?: ManifestEntry,
+): ManifestEntry | undefined {
   if (!proposed || !current || sameContent(base, current)) return proposed;
-  const [ours, old, theirs] = [textOf(desk, proposed), textOf(desk, base), textOf(desk, current)];
+  const [ours, old, theirs] = [entryText(desk, proposed), entryText(desk, base), entryText(desk, current)];
   if (ours === null || old === null || theirs === null) return proposed;
   return { blob: saveBlob(desk, Buffer.from(mergeText(ours, old, theirs))), mode: modeOf(current) ?? 0o644 };
 }

@@ -7,7 +7,7 @@ import { addItem, type Change, digest, findItem, waitingOffers, withdrawItem } f
 import { withInbox } from './lock.ts';
 
 /** A move of a reflex's state that only the operator may make. It writes no file. */
-export interface Offer {
+export interface StateOffer {
   type: 'go_live' | 'reapprove';
   reflex: string;
   /** Names the exact bytes. A new key is a new item, and a rejected key is not offered again. */
@@ -19,7 +19,7 @@ export interface Offer {
   evidence?: Partial<ProposalEvidence>;
 }
 
-const idOf = ({ type, reflex, key }: Offer): string => digest([type, reflex, key]).slice(0, 8);
+const idOf = ({ type, reflex, key }: StateOffer): string => digest([type, reflex, key]).slice(0, 8);
 
 function shown(desk: Desk, { path, before, after }: FileDiff): Change {
   const name = path.split('/').at(-1) ?? path;
@@ -28,7 +28,7 @@ function shown(desk: Desk, { path, before, after }: FileDiff): Change {
   return { kind: 'file', name, subject_id: null, path, base: snapshot(before), next: snapshot(after) };
 }
 
-function addOffer(desk: Desk, offer: Offer): void {
+function addOffer(desk: Desk, offer: StateOffer): void {
   addItem(desk, THE_DESK, {
     id: idOf(offer),
     kind: 'reflex',
@@ -44,7 +44,7 @@ function addOffer(desk: Desk, offer: Offer): void {
 }
 
 /** Takes all the offers that hold now, and withdraws the rest. */
-export function replaceOffers(desk: Desk, offers: Offer[]): void {
+export function replaceOffers(desk: Desk, offers: StateOffer[]): void {
   withInbox(desk, () => {
     const ids = new Set(offers.map(idOf));
     for (const item of waitingOffers(desk))

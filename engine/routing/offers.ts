@@ -3,7 +3,7 @@ import { Refusal } from '../../shared/reason.ts';
 import { afterReapproval } from '../../shared/reflex/wording.ts';
 import { checkBinding, unboundBy } from '../reflexes/registry/binding.ts';
 import { findReflex, type Reflex } from '../reflexes/registry/reflexes.ts';
-import type { Offer } from '../review/offers.ts';
+import type { StateOffer } from '../review/offers.ts';
 import { reapprovalOf, reapproveBinding } from '../review/reflex/reapproval.ts';
 import { isUnchecked } from '../review/reflex/upgrade.ts';
 import type { Desk } from '../store/desk.ts';
@@ -16,7 +16,7 @@ const EPISODES_SHOWN = 20;
 /** A name may fit two reflexes, so a key names its own, and the bytes. */
 const keyOf = ({ id, approval }: Reflex, hash: string): string => `${id} ${approval} ${hash}`;
 
-function toGoLive(desk: Desk, reflex: Reflex): Offer[] {
+function toGoLive(desk: Desk, reflex: Reflex): StateOffer[] {
   if (isUnchecked(desk, reflex)) return [];
   const gates = recordGates(desk, reflex);
   if (!gates.every(({ open }) => open)) return [];
@@ -35,7 +35,7 @@ function toGoLive(desk: Desk, reflex: Reflex): Offer[] {
   ];
 }
 
-function toReapprove(desk: Desk, reflex: Reflex): Offer[] {
+function toReapprove(desk: Desk, reflex: Reflex): StateOffer[] {
   const { holds, fileChanged, changes, hash } = checkBinding(desk, reflex);
   if (holds || fileChanged) return [];
   const names = changes.map(({ path }) => path.split(/[\\/]/).at(-1) ?? path);
@@ -58,7 +58,7 @@ function toReapprove(desk: Desk, reflex: Reflex): Offer[] {
 }
 
 /** What the inbox should put to the operator about this reflex now. */
-export function offersFor(desk: Desk, reflex: Reflex): Offer[] {
+export function offersFor(desk: Desk, reflex: Reflex): StateOffer[] {
   if (reflex.state === 'suspended') return toReapprove(desk, reflex);
   return reflex.state === 'shadow' || reflex.state === 'supervised' ? toGoLive(desk, reflex) : [];
 }
@@ -66,7 +66,7 @@ export function offersFor(desk: Desk, reflex: Reflex): Offer[] {
 export function acceptOffer(
   desk: Desk,
   actor: Actor,
-  { type, key }: Pick<Offer, 'type' | 'reflex' | 'key'>,
+  { type, key }: Pick<StateOffer, 'type' | 'reflex' | 'key'>,
 ): void {
   const [id = '', , hash = ''] = key.split(' ');
   const reflex = findReflex(desk, id);

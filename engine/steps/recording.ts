@@ -5,7 +5,7 @@ import { countAt, joinResults, splitResult } from './joint-output.ts';
 import { isAbsolute } from './paths.ts';
 import { isHousekeeping, onlyLooks } from './role.ts';
 import { operator } from './terms.ts';
-import { sameButForPlace, sameWork, segmentsIn, type Work, workOf, workOfRun } from './work.ts';
+import { sameButForPlace, sameWork, segmentsIn, type StepWork, workOf, workOfRun } from './work.ts';
 
 export interface RecordedStep extends ToolCall {
   result: ToolResult | null;
@@ -15,7 +15,7 @@ export interface RecordedStep extends ToolCall {
 export interface RecordedWork {
   /** The index of its step. */
   step: number;
-  work: Work;
+  work: StepWork;
   /** Undefined where it shared a call with other work, and the output does not tell which printed what. */
   result: ToolResult | null | undefined;
 }
@@ -69,7 +69,7 @@ function recordedIn(steps: RecordedStep[], cwd: string | null): RecordedWork[] {
 const PIPE = operator('|').text;
 
 /** A `| tail -n 50` that had nothing to cut off changes nothing. */
-function doesWork({ work, result }: RecordedWork, wanted: Work): boolean {
+function doesWork({ work, result }: RecordedWork, wanted: StepWork): boolean {
   if (sameWork(work, wanted)) return true;
   const limit = work.terms.at(-4)?.text === PIPE ? countAt(work.terms, work.terms.length - 3) : null;
   if (!limit || !result?.exact) return false;

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { pinCall } from '../reflexes/program/pin.ts';
-import { sameWork, type Work, workOf, workOfRun } from './work.ts';
+import { sameWork, type StepWork, workOf, workOfRun } from './work.ts';
 
 const sh = (command: string, more: object = {}): ToolCall => ({
   tool: 'terminal',
@@ -9,10 +9,10 @@ const sh = (command: string, more: object = {}): ToolCall => ({
 });
 const read = (path: string, more: object = {}): ToolCall => ({ tool: 'read_file', args: { path, ...more } });
 
-function only(call: ToolCall | string): Work {
+function only(call: ToolCall | string): StepWork {
   const works = workOf(typeof call === 'string' ? sh(call) : call);
   expect(works).toHaveLength(1);
-  return works[0] as Work;
+  return works[0] as StepWork;
 }
 
 describe('the work of a call', () => {

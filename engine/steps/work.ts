@@ -6,7 +6,7 @@ import { type Segment, segmentsOf } from './segments.ts';
 import { type Term, word } from './terms.ts';
 
 /** One thing that a call does, whichever way the model wrote it. */
-export interface Work {
+export interface StepWork {
   /**
    * Equal for the same work, place aside. A script or a file is named by its whole path where its folder is known, so
    * `./x` in an unknown folder has another key than `/srv/x`: `sameWork` sees through that too, and compares places.
@@ -68,7 +68,7 @@ function onlyNamesFiles([lead, ...rest]: Term[], call: ToolCall): boolean {
   return (reads || isFileCall(call)) && files.length > 0 && files.every(({ text }) => isAbsolute(text));
 }
 
-function built(call: ToolCall, written: Term[], place: string | null, cwd: string | null): Work {
+function built(call: ToolCall, written: Term[], place: string | null, cwd: string | null): StepWork {
   const anywhere = onlyNamesFiles(written, call);
   const folder = anywhere ? null : (place ?? cwd);
   const terms = written.map(({ text, kind }) => ({
@@ -105,7 +105,7 @@ function placeOf(
   return folder === null ? start : resolvePath(start ?? cwd, folder);
 }
 
-function workFrom(call: ToolCall, cwd: string | null, moved: string | null): Work[] {
+function workFrom(call: ToolCall, cwd: string | null, moved: string | null): StepWork[] {
   const segments = segmentsIn(call);
   if (!segments) return [built(call, toolTerms(call), null, isFileCall(call) ? (moved ?? cwd) : null)];
   const { command: _command, workdir: _workdir, ...args } = call.args;
@@ -127,12 +127,12 @@ function workFrom(call: ToolCall, cwd: string | null, moved: string | null): Wor
 }
 
 /** What a call does, in order. A `cd`, a `sleep` or an `echo` of plain text is no work. */
-export function workOf(call: ToolCall, cwd: string | null = null): Work[] {
+export function workOf(call: ToolCall, cwd: string | null = null): StepWork[] {
   return workFrom(call, cwd, null);
 }
 
 /** `workOf` for each call of one run. Hermes's shell keeps its folder, so a `cd` places the calls after it too. */
-export function workOfRun(calls: ToolCall[], cwd: string | null = null): Work[][] {
+export function workOfRun(calls: ToolCall[], cwd: string | null = null): StepWork[][] {
   let moved: string | null = null;
   return calls.map((call) => {
     const work = workFrom(call, cwd, moved);
@@ -160,13 +160,13 @@ function sameTerm(a: Term, b: Term, here: string | null, there: string | null): 
 }
 
 /** A `cd` to a script's own folder is a way of naming the script, unless a word after it may be a relative path. */
-function standsAtItsScript({ terms: [script, ...rest], folder }: Work): boolean {
+function standsAtItsScript({ terms: [script, ...rest], folder }: StepWork): boolean {
   if (script?.kind !== 'file' || folder === null || !samePath(posix.dirname(script.text), folder))
     return false;
   return rest.every(({ text }) => isAbsolute(text) || !/[./]/.test(text));
 }
 
-export function sameWork(a: Work, b: Work): boolean {
+export function sameWork(a: StepWork, b: StepWork): boolean {
   if (a.terms.length !== b.terms.length) return false;
   if (!a.terms.every((term, at) => sameTerm(term, b.terms[at] as Term, a.folder, b.folder))) return false;
   if (a.folder === null || b.folder === null || mayBeSamePath(a.folder, b.folder)) return true;
@@ -174,7 +174,7 @@ export function sameWork(a: Work, b: Work): boolean {
 }
 
 /** The same command, wherever it was run and looked for. */
-export function sameButForPlace(a: Work, b: Work): boolean {
+export function sameButForPlace(a: StepWork, b: StepWork): boolean {
   const name = ({ text, kind }: Term): string => (kind === 'word' ? withTilde(text) : posix.basename(text));
   return (
     a.terms.length === b.terms.length && a.terms.every((term, at) => name(term) === name(b.terms[at] as Term))

@@ -8,7 +8,7 @@ import type { Desk } from '../store/desk.ts';
 import { captureAt } from './capture.ts';
 import { archivedCopies } from './changes.ts';
 import { historyOf } from './history.ts';
-import type { Change } from './plan.ts';
+import type { FileSetChange } from './plan.ts';
 import { fileTree, modeOf, saveSnapshot, snapshotText } from './snapshots.ts';
 import { listSubjects } from './subjects.ts';
 import { isLink, locate } from './target.ts';
@@ -55,7 +55,7 @@ function moveIntoArchive(desk: Desk, skill: Subject): ArchiveMove[] {
 }
 
 /** An archived skill that is written comes out of the archive, and goes back in when that is `undone`. */
-export function archiveMoves(desk: Desk, changes: Change[], undone: boolean): ArchiveMove[] {
+export function archiveMoves(desk: Desk, changes: FileSetChange[], undone: boolean): ArchiveMove[] {
   const skills = (removed: boolean): Subject[] =>
     changes.flatMap((change) => {
       const { kind, subject } = locate(desk, change);
@@ -68,11 +68,11 @@ export function archiveMoves(desk: Desk, changes: Change[], undone: boolean): Ar
 }
 
 /** What makes the curator's own files agree with the moves. */
-export function curatorChanges(desk: Desk, moves: ArchiveMove[]): Change[] {
+export function curatorChanges(desk: Desk, moves: ArchiveMove[]): FileSetChange[] {
   if (moves.length === 0) return [];
   const archived = new Map(moves.map(({ skill, direction }) => [skill.name, direction === 'in']));
   const bundled = bundledDigests(desk.home.path);
-  const edited = (path: string, edit: (text: string) => string): Change[] => {
+  const edited = (path: string, edit: (text: string) => string): FileSetChange[] => {
     const { snapshot: base, manifest } = captureAt(desk, 'file', path, null);
     const [name, before] = [posix.basename(path), snapshotText(desk, base) ?? ''];
     const after = edit(before);

@@ -12,7 +12,7 @@ import { type SkillDetails, saveDetails } from './installed.ts';
 import { rememberLeftOut } from './left-out.ts';
 import { keepLinkedText } from './linked-text.ts';
 import { gapOver, SNAPSHOT_LIMITS, type Listing, listFile, listFolder, ownKind, stampOf } from './listing.ts';
-import { type Entry, type Manifest, readManifest, saveBlob, saveManifest } from './snapshots.ts';
+import { type ManifestEntry, type Manifest, readManifest, saveBlob, saveManifest } from './snapshots.ts';
 
 /** `file` is a plain file in the home, which has no history. */
 export type TargetKind = Subject['kind'] | 'file';
@@ -48,7 +48,7 @@ export function listSubject(desk: Desk, kind: TargetKind, path: string): Listing
   return kind === 'skill' ? listSkill(full).own : listFile(full, kind === 'memory' || kind === 'file');
 }
 
-export function entryOf(path: string, stats: Stats, hash: (bytes: Buffer) => string): Entry {
+export function entryOf(path: string, stats: Stats, hash: (bytes: Buffer) => string): ManifestEntry {
   if (stats.isSymbolicLink()) return { link: readlinkSync(path) };
   // Windows has no modes to keep.
   return { blob: hash(readFileSync(path)), mode: process.platform === 'win32' ? 0o644 : stats.mode & 0o777 };

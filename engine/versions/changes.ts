@@ -16,7 +16,7 @@ import {
   childrenOf,
   getSubject,
   listSubjects,
-  newId,
+  newSubjectId,
   skillNameOf,
   subjectAt,
 } from './subjects.ts';
@@ -44,7 +44,7 @@ export function versionDetail(desk: Desk, version: Version): Record<string, unkn
 }
 
 function appender(desk: Desk, first: boolean): Append {
-  const found = { batch: newId(), origin: first ? 'first_seen' : 'disk', actor: null, reason: '' };
+  const found = { batch: newSubjectId(), origin: first ? 'first_seen' : 'disk', actor: null, reason: '' };
   return (subject, next) => {
     const version = appendVersion(desk, subject.id, { ...found, ...next });
     if (first) return;

@@ -2,11 +2,11 @@ import type { FileDiff } from '../../shared/version.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { textOrNull } from '../text/decode.ts';
-import { changedPaths, type Entry, modeOf, readBlob, readManifest } from './snapshots.ts';
+import { changedPaths, type ManifestEntry, modeOf, readBlob, readManifest } from './snapshots.ts';
 
 const MAX_SHOWN_BYTES = 2 * 1024 * 1024;
 
-function shown(desk: Desk, entry: Entry | undefined): { text: string | null; note?: string } {
+function shown(desk: Desk, entry: ManifestEntry | undefined): { text: string | null; note?: string } {
   if (!entry) return { text: null };
   if ('link' in entry)
     return entry.behind

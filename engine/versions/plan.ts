@@ -20,7 +20,7 @@ import {
   type Target,
 } from './target.ts';
 
-export type Change = Target & {
+export type FileSetChange = Target & {
   /** The snapshot that must be on disk now; null if nothing may be. */
   base: string | null;
   /** The snapshot to write; null deletes. A deleted skill takes its reflexes and suites along. */
@@ -30,7 +30,7 @@ export type Change = Target & {
 };
 
 export interface Planned extends Location {
-  change: Change;
+  change: FileSetChange;
   /** What is on disk before the write. */
   displaced: CapturedSubject;
   steps: Omit<WriteStep, 'temp'>[];
@@ -124,7 +124,7 @@ function withMove(desk: Desk, planned: Omit<Planned, 'steps'>, move: ArchiveMove
 }
 
 /** Snapshots what is there, checks it against the base, and works out the steps. It changes nothing in the home. */
-export function plan(desk: Desk, asked: Change, moves: ArchiveMove[]): Planned {
+export function plan(desk: Desk, asked: FileSetChange, moves: ArchiveMove[]): Planned {
   const place = locate(desk, asked);
   const full = resolve(desk.home.path, place.path);
   const writesSkill = place.kind === 'skill' && asked.next !== null;

@@ -8,7 +8,7 @@ import { recordChanges } from './changes.ts';
 import { historyOf, versionsInBatch } from './history.ts';
 import { withWriteLock } from './intent.ts';
 import { notRestorable } from './not-restorable.ts';
-import type { Change } from './plan.ts';
+import type { FileSetChange } from './plan.ts';
 import { readManifest, snapshotText } from './snapshots.ts';
 import { getSubject, listSubjects, subjectAt } from './subjects.ts';
 import { type Write, writeHome } from './write.ts';
@@ -49,7 +49,7 @@ function notesOn(desk: Desk, version: Version): string[] {
   ].filter(Boolean);
 }
 
-function write(desk: Desk, actor: Actor, changes: Change[], options: Options): Rollback {
+function write(desk: Desk, actor: Actor, changes: FileSetChange[], options: Options): Rollback {
   const lost = changes.flatMap((change) =>
     'subject' in change ? notRestorable(desk, getSubject(desk, change.subject), change.next) : [],
   );
@@ -73,7 +73,12 @@ function placeOf({ kind, path }: Subject, target: Version, moveBack: boolean): s
   return kind === 'skill' && moveBack ? target.path : path;
 }
 
-function changeTo(desk: Desk, subject: Subject, target: Version | undefined, moveBack: boolean): Change[] {
+function changeTo(
+  desk: Desk,
+  subject: Subject,
+  target: Version | undefined,
+  moveBack: boolean,
+): FileSetChange[] {
   const next = target?.snapshot ?? null;
   const squatter = subject.present || next === null ? undefined : subjectAt(desk, subject.path);
   if (squatter?.present)
@@ -89,7 +94,7 @@ function changeTo(desk: Desk, subject: Subject, target: Version | undefined, mov
 }
 
 /** The reflexes and suites that went when their skill did. */
-function lostWith(desk: Desk, skill: Subject, deletion: Version | undefined): Change[] {
+function lostWith(desk: Desk, skill: Subject, deletion: Version | undefined): FileSetChange[] {
   if (skill.present || !deletion) return [];
   return versionsInBatch(desk, deletion.batch)
     .filter(

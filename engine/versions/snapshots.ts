@@ -9,8 +9,8 @@ export type TreeFile = { bytes: Buffer; mode: number } | { link: string };
 export type Tree = Map<string, TreeFile>;
 
 /** A tree that names its bytes instead of holding them. A SKILL.md that is a link out of its skill also names the bytes `behind` it. */
-export type Entry = { blob: string; mode: number } | { link: string; behind?: string };
-export type Manifest = Map<string, Entry>;
+export type ManifestEntry = { blob: string; mode: number } | { link: string; behind?: string };
+export type Manifest = Map<string, ManifestEntry>;
 
 export const sha256 = (data: Buffer | string): string => hash('sha256', data);
 
@@ -74,11 +74,11 @@ export function readManifest(desk: Desk, hash: string | null): Manifest {
   if (hash === null) return new Map();
   const row = desk.store.sql<{ manifest: string }>('SELECT manifest FROM snapshots WHERE hash = ?').get(hash);
   if (!row) throw new Refusal('no_snapshot', `There is no snapshot ${hash}.`);
-  return new Map(JSON.parse(row.manifest) as [string, Entry][]);
+  return new Map(JSON.parse(row.manifest) as [string, ManifestEntry][]);
 }
 
 export function saveSnapshot(desk: Desk, tree: Tree): string {
-  const entry = (file: TreeFile): Entry =>
+  const entry = (file: TreeFile): ManifestEntry =>
     'link' in file ? file : { blob: saveBlob(desk, file.bytes), mode: file.mode & 0o777 };
   return desk.store.transaction('desk', () =>
     saveManifest(desk, new Map([...tree].map(([path, file]) => [path, entry(file)]))),
@@ -86,13 +86,13 @@ export function saveSnapshot(desk: Desk, tree: Tree): string {
 }
 
 export function readSnapshot(desk: Desk, hash: string | null): Tree {
-  const file = (entry: Entry): TreeFile =>
+  const file = (entry: ManifestEntry): TreeFile =>
     'link' in entry ? entry : { bytes: readBlob(desk, entry.blob), mode: entry.mode };
   return new Map([...readManifest(desk, hash)].map(([path, entry]) => [path, file(entry)]));
 }
 
 /** The blob that reading an entry gives, where the desk has it. */
-export const blobOf = (entry: Entry | undefined): string | undefined =>
+export const blobOf = (entry: ManifestEntry | undefined): string | undefined =>
   entry && ('blob' in entry ? entry.blob : entry.behind);
 
 function fileOf(desk: Desk, hash: string | null, path?: string): { name: string; bytes: Buffer } | null {
@@ -114,12 +114,12 @@ export function snapshotToEdit(desk: Desk, hash: string | null, path?: string): 
   return file && textToEdit(file.bytes, file.name);
 }
 
-export function sameContent(a: Entry | undefined, b: Entry | undefined): boolean {
+export function sameContent(a: ManifestEntry | undefined, b: ManifestEntry | undefined): boolean {
   if (!a || !b) return a === b;
   return 'link' in a ? 'link' in b && a.link === b.link : 'blob' in b && a.blob === b.blob;
 }
 
-export const modeOf = (entry: Entry | undefined): number | undefined =>
+export const modeOf = (entry: ManifestEntry | undefined): number | undefined =>
   entry && 'mode' in entry ? entry.mode : undefined;
 
 export function changedPaths(before: Manifest, after: Manifest): string[] {

@@ -20,14 +20,14 @@ import type { Desk } from '../store/desk.ts';
 import { type Splice, spliced } from '../text/splices.ts';
 import { entryOf } from './capture.ts';
 import { isMissing, SNAPSHOT_LIMITS } from './listing.ts';
-import { type Entry, readBlob, sameContent, sha256 } from './snapshots.ts';
+import { type ManifestEntry, readBlob, sameContent, sha256 } from './snapshots.ts';
 
 /** One file to put or remove, inside `root`, which has no link left in its path. */
 export interface WriteStep {
   root: string;
   path: string;
-  before?: Entry;
-  after?: Entry;
+  before?: ManifestEntry;
+  after?: ManifestEntry;
   /** For a file whose bytes the desk does not keep: what makes `after` of the file that is there. */
   splices?: Splice[];
   /** Where the new file waits. Its name is none that Hermes looks for. */
@@ -53,7 +53,7 @@ function linkOnTheWay({ root, path }: Pick<WriteStep, 'root' | 'path'>): string 
 }
 
 /** Whether the step's place holds this entry now. Modes are not compared: some disks keep none. */
-export function holds(step: WriteStep, entry: Entry | undefined): boolean {
+export function holds(step: WriteStep, entry: ManifestEntry | undefined): boolean {
   const file = join(step.root, step.path);
   const stats = linkOnTheWay(step) ? undefined : statsOf(file);
   if (!stats || stats.isDirectory()) return entry === undefined;

@@ -5,7 +5,7 @@ import { Subject } from '../../shared/version.ts';
 import type { Desk } from '../store/desk.ts';
 import { remembered } from '../store/remembered.ts';
 
-export const newId = (): string => randomBytes(6).toString('hex');
+export const newSubjectId = (): string => randomBytes(6).toString('hex');
 
 type Row = [string, Subject['kind'], string, string, string | null, Subject['version'], string | null];
 
@@ -89,7 +89,7 @@ export function findSubject(desk: Desk, name: string): Subject {
 
 export function addSubject(desk: Desk, fields: Pick<Subject, 'kind' | 'name' | 'path' | 'parent'>): Subject {
   const { kind, name, path, parent } = fields;
-  const id = newId();
+  const id = newSubjectId();
   desk.store
     .sql('INSERT INTO subjects (id, kind, name, path, parent) VALUES (?, ?, ?, ?, ?)')
     .run(id, kind, name, path, parent);

@@ -6,13 +6,17 @@ import { fingerprint, put, skillText } from '../../e2e/support/files.ts';
 import { searchAudit } from '../store/audit-search.ts';
 import type { Desk } from '../store/desk.ts';
 import { SNAPSHOT_LIMITS } from './listing.ts';
-import type { Change } from './plan.ts';
+import type { FileSetChange } from './plan.ts';
 import { scanHome } from './scan.ts';
 import { fileTree, readSnapshot, saveSnapshot, type TreeFile, textFile } from './snapshots.ts';
 import { findSubject } from './subjects.ts';
 import { snapshotOnDisk, type Write, writeHome } from './write.ts';
 
-function write(desk: Desk, changes: Change[], more: Partial<Write> = {}): ReturnType<typeof writeHome> {
+function write(
+  desk: Desk,
+  changes: FileSetChange[],
+  more: Partial<Write> = {},
+): ReturnType<typeof writeHome> {
   return writeHome(desk, OPERATOR, {
     changes,
     origin: 'operator',
@@ -22,7 +26,7 @@ function write(desk: Desk, changes: Change[], more: Partial<Write> = {}): Return
   });
 }
 
-function adding(desk: Desk, files: Record<string, TreeFile>): Change {
+function adding(desk: Desk, files: Record<string, TreeFile>): FileSetChange {
   const { id, snapshot } = findSubject(desk, 'a');
   return {
     subject: id,
@@ -83,7 +87,12 @@ test.each([
 
 test('a new skill, its first reflex and a plain file go in one write, with one entry for each subject', () => {
   const { desk, home } = testDesk();
-  const created = (kind: 'skill' | 'reflex' | 'file', path: string, name: string, text: string): Change => ({
+  const created = (
+    kind: 'skill' | 'reflex' | 'file',
+    path: string,
+    name: string,
+    text: string,
+  ): FileSetChange => ({
     kind,
     path,
     base: null,

@@ -15,14 +15,14 @@ import { type ConfigEdit, configSteps, recordConfigEdit } from './config-edits.t
 import { appendVersion, historyOf } from './history.ts';
 import { carryOut, closeIntent, type Intent, journal, undoIntent, withWriteLock } from './intent.ts';
 import { restoreEmptyFolders } from './left-out.ts';
-import { type Change, intentOf, type Planned, plan } from './plan.ts';
+import { type FileSetChange, intentOf, type Planned, plan } from './plan.ts';
 import { blobOf, changedPaths, type Manifest, readManifest, sameContent, saveManifest } from './snapshots.ts';
 import { changedMeanwhile, removeIfEmpty } from './steps.ts';
-import { addSubject, childrenOf, getSubject, newId, subjectAt } from './subjects.ts';
+import { addSubject, childrenOf, getSubject, newSubjectId, subjectAt } from './subjects.ts';
 import { isLink, locate, type Target } from './target.ts';
 
 export interface Write {
-  changes: Change[];
+  changes: FileSetChange[];
   config?: ConfigEdit;
   /** For the new versions: where the bytes came from. */
   origin: string;
@@ -43,7 +43,7 @@ export function snapshotOnDisk(desk: Desk, target: Target): string | null {
   return captureAt(desk, kind, path, subject?.snapshot ?? null).snapshot;
 }
 
-function withChildren(desk: Desk, changes: Change[]): Change[] {
+function withChildren(desk: Desk, changes: FileSetChange[]): FileSetChange[] {
   const places = changes.map((change) => locate(desk, change));
   const children = places.flatMap(({ subject, path }, index) => {
     if (!subject || changes[index]?.next !== null || isLink(resolve(desk.home.path, path))) return [];
@@ -55,8 +55,8 @@ function withChildren(desk: Desk, changes: Change[]): Change[] {
 }
 
 /** History must hold what is displaced, even if no scan has seen it yet. */
-function recordUnseen(desk: Desk, changes: Change[]): void {
-  const unseen = (change: Change): boolean => {
+function recordUnseen(desk: Desk, changes: FileSetChange[]): void {
+  const unseen = (change: FileSetChange): boolean => {
     const { kind, subject } = locate(desk, change);
     return (
       kind !== 'file' &&
@@ -66,7 +66,7 @@ function recordUnseen(desk: Desk, changes: Change[]): void {
   if (changes.some(unseen)) recordChanges(desk);
 }
 
-function planAll(desk: Desk, changes: Change[], moves: ArchiveMove[]): Planned[] {
+function planAll(desk: Desk, changes: FileSetChange[], moves: ArchiveMove[]): Planned[] {
   const all = [...withChildren(desk, changes), ...curatorChanges(desk, moves)];
   const plans = all.map((change) => plan(desk, change, moves));
   if (new Set(plans.map(({ path }) => path)).size < plans.length)
@@ -125,7 +125,13 @@ function commitSubject(
   const subject = known ?? addSubject(desk, { kind, path, parent, name: nameOf(kind, path, written) });
   const replaced = unversioned(desk, subject.id, planned);
   if (replaced)
-    appendVersion(desk, subject.id, { ...about, ...replaced, batch: newId(), origin: 'displaced', path });
+    appendVersion(desk, subject.id, {
+      ...about,
+      ...replaced,
+      batch: newSubjectId(),
+      origin: 'displaced',
+      path,
+    });
   if (change.moveTo !== undefined) moveChildren(desk, subject, path);
   const version = appendVersion(desk, subject.id, {
     ...about,
@@ -185,7 +191,7 @@ function failure(desk: Desk, intent: Intent, error: unknown): unknown {
 function writePlanned(desk: Desk, actor: Actor, write: Write, plans: Planned[]): Version[] {
   const subject = write.subject ?? plans[0]?.subject?.name ?? plans[0]?.path ?? '';
   const config = write.config ? configSteps(desk, write.config) : [];
-  const intent = intentOf(desk, { id: newId(), action: write.action, subject }, plans, config);
+  const intent = intentOf(desk, { id: newSubjectId(), action: write.action, subject }, plans, config);
   let versions: Version[];
   try {
     journal(desk, intent);

@@ -1,22 +1,22 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { Circle, CircleCheck, CircleDashed } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { LINE_TITLES, type Line } from '../../shared/checklist.ts';
-import type { FileEdit, Source } from '../../shared/contract/reflexes.ts';
+import { LINE_TITLES, type ChecklistLine } from '../../shared/checklist.ts';
+import type { FileEdit, ReflexSource } from '../../shared/contract/reflexes.ts';
 import { api } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import './checklist.css';
 import { RemedyControl } from './RemedyControl.tsx';
 
-const MARKS: Record<Line['state'], ReactNode> = {
+const MARKS: Record<ChecklistLine['state'], ReactNode> = {
   done: <CircleCheck className="good" role="img" aria-label="Done" />,
   todo: <Circle className="warn" role="img" aria-label="To do" />,
   waiting: <CircleDashed className="muted" role="img" aria-label="Waiting" />,
 };
 
 interface Props {
-  source: Source;
+  source: ReflexSource;
   /** Without it the lines that rest on the file have no button. */
   onEdit?: (edit: FileEdit) => void;
 }

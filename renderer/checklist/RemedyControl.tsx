@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useContext, useState } from 'react';
 import { Link } from 'wouter';
-import type { Checklist, Line, Remedy } from '../../shared/checklist.ts';
+import type { Checklist, ChecklistLine, Remedy } from '../../shared/checklist.ts';
 import type { FileEdit } from '../../shared/contract/reflexes.ts';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
@@ -98,7 +98,7 @@ function Steps({ steps, onEdit }: Extract<Remedy, { do: 'decide_steps' }> & { on
 
 interface Props {
   checklist: Checklist;
-  line: Line;
+  line: ChecklistLine;
   onEdit?: Edit;
 }
 

@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Source } from '../../shared/contract/reflexes.ts';
+import type { ReflexSource } from '../../shared/contract/reflexes.ts';
 import { api } from '../api.ts';
 import { Button, Field } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -10,7 +10,7 @@ import { useShortcut } from '../ui/shortcuts.ts';
 import { DryRunResult } from './DryRunResult.tsx';
 
 interface Props {
-  source: Source;
+  source: ReflexSource;
   /** By default one from history. */
   request?: string;
   /** Asks for the folder, where the reflex has none that exists. */

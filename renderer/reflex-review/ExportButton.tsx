@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { FileCode } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ScriptExport, Source } from '../../shared/contract/reflexes.ts';
+import type { ScriptExport, ReflexSource } from '../../shared/contract/reflexes.ts';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
@@ -20,7 +20,7 @@ const ABOUT = {
   cron: "A script that Hermes's cron runs with no plugin. The model sleeps while the checks hold and the answer is silent, and is otherwise woken with what the steps printed. Its job is created paused, since it runs outside Hermes's approvals.",
 };
 
-function ExportDialog({ source, onClose }: { source: Source; onClose: () => void }): ReactNode {
+function ExportDialog({ source, onClose }: { source: ReflexSource; onClose: () => void }): ReactNode {
   const outline = useQuery(api.reflexes.outline.queryOptions({ input: source })).data;
   const [as, setAs] = useState<ScriptExport['as']>('skill');
   const [schedule, setSchedule] = useState('');
@@ -78,7 +78,7 @@ function ExportDialog({ source, onClose }: { source: Source; onClose: () => void
   );
 }
 
-export function ExportButton({ source }: { source: Source }): ReactNode {
+export function ExportButton({ source }: { source: ReflexSource }): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { Outline, Source } from '../../shared/contract/reflexes.ts';
+import type { Outline, ReflexSource } from '../../shared/contract/reflexes.ts';
 import { mayRunOn, newValueReason } from '../../shared/reflex/new-values.ts';
 import { ASKS_FIRST } from '../../shared/reflex/wording.ts';
 import { api } from '../api.ts';
@@ -10,7 +10,7 @@ import { DryRunButton } from './DryRunButton.tsx';
 import { ExportButton } from './ExportButton.tsx';
 
 interface Props {
-  source: Source;
+  source: ReflexSource;
   outline: Outline;
   folderQuestion: ReactNode;
 }

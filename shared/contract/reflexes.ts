@@ -174,10 +174,10 @@ export const FileEdit = z.union([
 export type FileEdit = z.infer<typeof FileEdit>;
 
 /** A proposal's id or a reflex's name, and the editor's text where that is newer. */
-export const Source = z.object({ id: z.string().optional(), yaml: z.string().optional() });
-export type Source = z.infer<typeof Source>;
+export const ReflexSource = z.object({ id: z.string().optional(), yaml: z.string().optional() });
+export type ReflexSource = z.infer<typeof ReflexSource>;
 
-export const DryRunRequest = Source.extend({
+export const DryRunRequest = ReflexSource.extend({
   /** By default a cron job's prompt, or a request from history. */
   request: z.string().optional(),
   run: z.boolean().optional(),
@@ -186,7 +186,7 @@ export const DryRunRequest = Source.extend({
 });
 export type DryRunRequest = z.infer<typeof DryRunRequest>;
 
-export const ScriptExport = Source.extend({
+export const ScriptExport = ReflexSource.extend({
   as: z.enum(['skill', 'cron']),
   /** Five cron fields; by default the schedule of the job that the reflex serves. */
   schedule: z.string().optional(),
@@ -198,7 +198,7 @@ export type ScriptExport = z.infer<typeof ScriptExport>;
 export const reflexes = {
   errors: oc.input(z.object({ yaml: z.string() })).output(z.array(FileError)),
   /** Null while the file has errors. */
-  outline: oc.input(Source).output(Outline.nullable()),
+  outline: oc.input(ReflexSource).output(Outline.nullable()),
   pastRuns: oc.input(z.object({ yaml: z.string() })).output(PastRuns),
   /** Nothing runs: the outputs are only checked. */
   sample: oc.input(SampleRequest).output(Sample),

@@ -15,7 +15,7 @@ import { ToolCall } from '../reflex/steps.ts';
 import { SwitchChange, Switches, Tuning } from '../switches.ts';
 import { Time, Window } from '../time.ts';
 import { FileDiff } from '../version.ts';
-import { Source } from './reflexes.ts';
+import { ReflexSource } from './reflexes.ts';
 
 /** By default the owner's, on the command line, in the reflex's own folder. */
 export const TriedRequest = z.object({
@@ -130,7 +130,7 @@ export const routing = {
   reflexes: oc.output(z.array(ReflexRow)),
   reflex: oc.input(Named).output(ReflexDetail),
   /** Null while the file has errors. */
-  checklist: oc.input(Source).output(Checklist.nullable()),
+  checklist: oc.input(ReflexSource).output(Checklist.nullable()),
   move: oc.input(StateChange).output(ReflexRow),
   reapprove: oc.input(Named.extend({ hash: z.string() })).output(ReflexRow),
   decisions: oc.input(DecisionFilter).output(z.array(DecisionRow)),

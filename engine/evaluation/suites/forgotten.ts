@@ -16,7 +16,7 @@ import { saveSuite } from './approved.ts';
 import { parseSuite } from './parse.ts';
 import { unsavedSuite } from './unsaved.ts';
 
-export function casesIn(text: string): Case[] {
+export function parsedCases(text: string): Case[] {
   const parsed = parseSuite(text);
   return parsed.ok ? parsed.file.cases : [];
 }
@@ -35,7 +35,7 @@ export function suitesFrom(desk: Desk, episodes: Set<string>): Quoting[] {
     .filter(({ present }) => present)
     .flatMap((skill) =>
       approvedSuites(desk, skill).flatMap((file) => {
-        const cases = casesIn(file.text).filter((each) => isFrom(episodes, each));
+        const cases = parsedCases(file.text).filter((each) => isFrom(episodes, each));
         return cases.length > 0 ? { skill, file, cases } : [];
       }),
     );
@@ -43,7 +43,7 @@ export function suitesFrom(desk: Desk, episodes: Set<string>): Quoting[] {
 
 export function removeCases(desk: Desk, actor: Actor, { skill, file, cases }: Quoting): void {
   const names = cases.map(({ name }) => name);
-  const [all, document] = [casesIn(file.text), parseDocument(file.text)];
+  const [all, document] = [parsedCases(file.text), parseDocument(file.text)];
   const list = document.get('cases');
   const byHand = new Refusal('bad_suite', 'Its cases use YAML aliases, so take them out yourself.');
   if (!isSeq(list)) throw byHand;
@@ -79,7 +79,7 @@ function lastText(desk: Desk, suite: Subject): string {
 export function everHadCaseFrom(desk: Desk, episodes: Set<string>): boolean {
   return listSubjects(desk, 'suite')
     .flatMap((suite) => historyOf(desk, suite))
-    .some(({ snapshot }) => casesIn(textOf(desk, snapshot)).some((each) => isFrom(episodes, each)));
+    .some(({ snapshot }) => parsedCases(textOf(desk, snapshot)).some((each) => isFrom(episodes, each)));
 }
 
 function erasePastVersions(desk: Desk, episodes: Set<string>): void {
@@ -91,7 +91,7 @@ function erasePastVersions(desk: Desk, episodes: Set<string>): void {
   const inUse = new Set([...suites.map((suite) => lastText(desk, suite)), ...underReview]);
   for (const { snapshot } of suites.flatMap((suite) => historyOf(desk, suite))) {
     const text = textOf(desk, snapshot);
-    const cases = casesIn(text).filter((each) => isFrom(episodes, each));
+    const cases = parsedCases(text).filter((each) => isFrom(episodes, each));
     for (const each of cases) eraseEvaluations(desk, each);
     if (snapshot && cases.length > 0 && !inUse.has(text)) eraseText(desk, snapshot);
   }

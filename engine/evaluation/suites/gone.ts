@@ -3,11 +3,11 @@ import type { Subject } from '../../../shared/version.ts';
 import { goneEpisodes } from '../../episodes/quotable.ts';
 import { approvedSuites } from '../../review/suites.ts';
 import type { Desk } from '../../store/desk.ts';
-import { casesIn, removeCases } from './forgotten.ts';
+import { parsedCases, removeCases } from './forgotten.ts';
 
 function goneByFile(desk: Desk, skill: Subject) {
   return approvedSuites(desk, skill).flatMap((file) => {
-    const all = casesIn(file.text);
+    const all = parsedCases(file.text);
     const gone = goneEpisodes(
       desk,
       all.flatMap(({ episode }) => episode ?? []),

@@ -14,7 +14,7 @@ import { differsOnlyInName } from '../../reflexes/registry/rename.ts';
 import { saveState } from '../../reflexes/registry/state.ts';
 import { attempt } from '../../reflexes/program/attempt.ts';
 import type { Desk } from '../../store/desk.ts';
-import type { Change } from '../../versions/plan.ts';
+import type { FileSetChange } from '../../versions/plan.ts';
 import { fileTree, saveSnapshot, sha256 } from '../../versions/snapshots.ts';
 import { childrenOf } from '../../versions/subjects.ts';
 import { snapshotOnDisk, type Write, writeHome } from '../../versions/write.ts';
@@ -68,20 +68,25 @@ export function checkReflexApproval(desk: Desk, { skill, yaml, renames }: Reflex
   ];
 }
 
-function changesFor(desk: Desk, home: HomeSkill, file: ReflexFile, yaml: string): Change[] {
+function changesFor(desk: Desk, home: HomeSkill, file: ReflexFile, yaml: string): FileSetChange[] {
   const named = home.subject
     ? childrenOf(desk, home.subject.id).filter(({ kind, name }) => kind === 'reflex' && name === file.name)
     : [];
   const known = named.find(({ present }) => present) ?? named[0];
   const path = known?.path ?? `${home.path}/reflexes/${file.name}.yaml`;
   const next = saveSnapshot(desk, fileTree(path.slice(path.lastIndexOf('/') + 1), yaml, 0o600));
-  const reflex: Change = { kind: 'reflex', path, base: snapshotOnDisk(desk, { kind: 'reflex', path }), next };
+  const reflex: FileSetChange = {
+    kind: 'reflex',
+    path,
+    base: snapshotOnDisk(desk, { kind: 'reflex', path }),
+    next,
+  };
   if (home.subject) return [reflex];
   const skill = saveSnapshot(desk, fileTree(SKILL_FILE, smallSkill(home.name, file), 0o600));
   return [{ kind: 'skill', path: home.path, base: null, next: skill }, reflex];
 }
 
-function renaming(desk: Desk, { id, path }: Reflex, name: string, yaml: string): Change {
+function renaming(desk: Desk, { id, path }: Reflex, name: string, yaml: string): FileSetChange {
   const next = saveSnapshot(desk, fileTree(posix.basename(path), yaml));
   const moveTo = posix.parse(path).name === name ? undefined : `${posix.dirname(path)}/${name}.yaml`;
   return { subject: id, base: snapshotOnDisk(desk, { subject: id }), next, moveTo };

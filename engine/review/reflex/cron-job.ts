@@ -4,7 +4,7 @@ import { JOBS_FILE, JobSettings, withPausedJob } from '../../hermes/cron-jobs-fi
 import { withJobsLock } from '../../hermes/file-lock.ts';
 import { SCRIPTS_FOLDER } from '../../hermes/layout.ts';
 import type { Desk } from '../../store/desk.ts';
-import type { Change } from '../../versions/plan.ts';
+import type { FileSetChange } from '../../versions/plan.ts';
 import { fileTree, saveSnapshot, snapshotText, snapshotToEdit } from '../../versions/snapshots.ts';
 import { snapshotOnDisk } from '../../versions/write.ts';
 import type { Item } from '../items.ts';
@@ -41,7 +41,7 @@ export function holdingJobs(desk: Desk, item: Item, write: () => void): void {
 }
 
 /** What approving an exported cron script adds to its write: the job that runs it, paused. */
-export function cronJobChanges(desk: Desk, item: Item): Change[] {
+export function cronJobChanges(desk: Desk, item: Item): FileSetChange[] {
   const job = jobOf(desk, item);
   if (!job) return [];
   const target = { kind: 'file', path: JOBS_FILE } as const;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Outline, Source } from '../../../shared/contract/reflexes.ts';
+import type { Outline, ReflexSource } from '../../../shared/contract/reflexes.ts';
 import { branchesOf } from '../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { cronJobNames } from '../../hermes/cron.ts';
@@ -30,7 +30,7 @@ function markedBranches(desk: Desk, file: ReflexFile): Outline['branches'] {
 }
 
 /** What the operator should know of a reflex before approving it. */
-export function outlineOf(desk: Desk, source: Source): Outline | null {
+export function outlineOf(desk: Desk, source: ReflexSource): Outline | null {
   const found = findSource(desk, source);
   const parsed = parseReflex(found.yaml);
   if (!parsed.ok) return null;

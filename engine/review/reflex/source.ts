@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { Source } from '../../../shared/contract/reflexes.ts';
+import type { ReflexSource } from '../../../shared/contract/reflexes.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { getEpisodes } from '../../episodes/episodes.ts';
@@ -73,7 +73,7 @@ function ofCandidate(desk: Desk, id: string): Found | undefined {
 }
 
 /** The reflex that an id or a name means. */
-export function findSource(desk: Desk, { id, yaml }: Source): Found {
+export function findSource(desk: Desk, { id, yaml }: ReflexSource): Found {
   if (id === undefined) return { yaml: yaml ?? '', skill: null, episodes: [] };
   const item = findItem(desk, id);
   const found = item

@@ -6,10 +6,14 @@ import { OPERATOR } from '../../../e2e/support/desk.ts';
 import { meterJob, PROMPT } from '../../../e2e/support/meter-job.ts';
 import { reflexYaml } from '../../../e2e/support/reflex.ts';
 import { logTime, type RoutedDesk, routedDesk } from '../../../e2e/support/routing.ts';
-import type { Line } from '../../../shared/checklist.ts';
+import type { ChecklistLine } from '../../../shared/checklist.ts';
 import { propose } from '../../review/propose.ts';
 
-async function linesOf({ api }: RoutedDesk, id = 'task', yaml?: string): Promise<Record<string, Line>> {
+async function linesOf(
+  { api }: RoutedDesk,
+  id = 'task',
+  yaml?: string,
+): Promise<Record<string, ChecklistLine>> {
   await api.app.refresh();
   const checklist = await api.routing.checklist({ id, yaml });
   return Object.fromEntries(checklist?.lines.map((line) => [line.id, line]) ?? []);
@@ -22,7 +26,7 @@ async function proposed({ api, desk }: RoutedDesk, yaml: string): Promise<string
   return propose(desk, OPERATOR, { ...about, files }).id;
 }
 
-const undone = (lines: Record<string, Line>): string[] =>
+const undone = (lines: Record<string, ChecklistLine>): string[] =>
   Object.values(lines).flatMap(({ id, state }) => (state === 'done' ? [] : id));
 
 test('doing what each line says leads from a proposal to a reflex that serves', async () => {
@@ -135,7 +139,7 @@ test('a live reflex is no longer done once its job’s prompt is edited', async 
   recordCheck(job.desk);
   await job.fire('');
   mkdirSync(join(job.home, 'cron'), { recursive: true });
-  const liveWith = async (prompt: string): Promise<Line | undefined> => {
+  const liveWith = async (prompt: string): Promise<ChecklistLine | undefined> => {
     writeFileSync(join(job.home, 'cron/jobs.json'), JSON.stringify({ jobs: [{ id: 'meter', prompt }] }));
     return (await linesOf(job)).live;
   };

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Checklist, Line } from '../../../shared/checklist.ts';
-import type { Source } from '../../../shared/contract/reflexes.ts';
+import type { Checklist, ChecklistLine } from '../../../shared/checklist.ts';
+import type { ReflexSource } from '../../../shared/contract/reflexes.ts';
 import { isWaiting } from '../../../shared/proposal.ts';
 import { SKILLS_FOLDER } from '../../hermes/layout.ts';
 import { attempt } from '../../reflexes/program/attempt.ts';
@@ -15,12 +15,12 @@ import { sha256 } from '../../versions/snapshots.ts';
 import { AGREEMENTS } from '../moves.ts';
 import { askingLine, folderLine } from './file-lines.ts';
 import { pluginLine, routingLine } from './home-lines.ts';
-import { type Standing, todo, waiting } from './line.ts';
+import { type LineStatus, todo, waiting } from './line.ts';
 import { approvalLine, confirmedLine, liveLine, shadowLine } from './record-lines.ts';
 
-type OfRecord = Record<'approval' | 'shadow' | 'confirmed' | 'live', Standing>;
+type OfRecord = Record<'approval' | 'shadow' | 'confirmed' | 'live', LineStatus>;
 
-function toApprove(desk: Desk, found: Found, hasFolder: boolean, renamed?: Reflex): Standing {
+function toApprove(desk: Desk, found: Found, hasFolder: boolean, renamed?: Reflex): LineStatus {
   const { item } = found;
   if (!item || !isWaiting(item)) return waiting('This text is not the approved one.');
   const [blocker] = checkReflexApproval(desk, found);
@@ -38,14 +38,14 @@ function toApprove(desk: Desk, found: Found, hasFolder: boolean, renamed?: Refle
 }
 
 /** A record's buttons act on the approved reflex, so they stay on its own page. */
-function beforeRename(desk: Desk, approval: Standing, renamed: Reflex, canServe: boolean): OfRecord {
-  const kept = (line: Standing): Standing =>
+function beforeRename(desk: Desk, approval: LineStatus, renamed: Reflex, canServe: boolean): OfRecord {
+  const kept = (line: LineStatus): LineStatus =>
     line.state === 'done' ? line : waiting('As it stands now, after approval.');
   const { shadow, confirmed, live } = onRecord(desk, renamed, canServe);
   return { approval, shadow: kept(shadow), confirmed: kept(confirmed), live: kept(live) };
 }
 
-function beforeApproval(approval: Standing): OfRecord {
+function beforeApproval(approval: LineStatus): OfRecord {
   return {
     approval,
     shadow: waiting(`${AGREEMENTS} runs, after approval.`),
@@ -64,7 +64,7 @@ function onRecord(desk: Desk, reflex: Reflex, canServe: boolean): OfRecord {
 }
 
 /** Where a proposal's text, or an approved reflex, stands on its way to serving requests. It changes nothing. */
-export function checklistOf(desk: Desk, source: Source): Checklist | null {
+export function checklistOf(desk: Desk, source: ReflexSource): Checklist | null {
   const found = findSource(desk, source);
   const parsed = parseReflex(found.yaml);
   if (!parsed.ok) return null;
@@ -87,7 +87,7 @@ export function checklistOf(desk: Desk, source: Source): Checklist | null {
     return renamed ? beforeRename(desk, approval, renamed, canServe) : beforeApproval(approval);
   };
   const { approval, shadow, confirmed, live } = reflex ? onRecord(desk, reflex, canServe) : pending();
-  const lines: Record<Line['id'], Standing> = {
+  const lines: Record<ChecklistLine['id'], LineStatus> = {
     folder,
     asking: askingLine(file),
     approval,
@@ -100,6 +100,6 @@ export function checklistOf(desk: Desk, source: Source): Checklist | null {
   return {
     name: file.name,
     reflex: reflex?.id ?? null,
-    lines: Object.entries(lines).map(([id, line]) => ({ id: id as Line['id'], ...line })),
+    lines: Object.entries(lines).map(([id, line]) => ({ id: id as ChecklistLine['id'], ...line })),
   };
 }

@@ -10,9 +10,9 @@ import { otherFolders } from '../../review/reflex/folders.ts';
 import { isWithin } from '../../sandbox/host.ts';
 import { asksFirst } from '../../steps/effects.ts';
 import type { Desk } from '../../store/desk.ts';
-import { done, type Standing, todo } from './line.ts';
+import { done, type LineStatus, todo } from './line.ts';
 
-export function folderLine(desk: Desk, file: ReflexFile, skillDir: string): Standing {
+export function folderLine(desk: Desk, file: ReflexFile, skillDir: string): LineStatus {
   if (!file.steps.some(needsFolder)) return done('It needs none.');
   const { cwd, cron_job } = file.when.scope;
   const choose = { do: 'choose_folder' as const, suggestions: otherFolders(desk, { file, skillDir }) };
@@ -28,7 +28,7 @@ export function folderLine(desk: Desk, file: ReflexFile, skillDir: string): Stan
   return done(isJobs ? `${cwd}, where Hermes runs the job.` : cwd, choose);
 }
 
-export function askingLine({ steps, when }: ReflexFile): Standing {
+export function askingLine({ steps, when }: ReflexFile): LineStatus {
   const asking = steps.filter(asksFirst);
   if (asking.length === 0) return done('None.');
   if (when.scope.cron_job === undefined)

@@ -1,10 +1,10 @@
-import type { Line, Remedy } from '../../../shared/checklist.ts';
+import type { ChecklistLine, Remedy } from '../../../shared/checklist.ts';
 
-export type Standing = Omit<Line, 'id'>;
+export type LineStatus = Omit<ChecklistLine, 'id'>;
 
 const inState =
-  (state: Line['state']) =>
-  (detail: string, remedy: Remedy | null = null): Standing => ({ state, detail, remedy });
+  (state: ChecklistLine['state']) =>
+  (detail: string, remedy: Remedy | null = null): LineStatus => ({ state, detail, remedy });
 
 export const done = inState('done');
 export const todo = inState('todo');

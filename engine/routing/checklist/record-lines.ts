@@ -10,7 +10,7 @@ import type { Desk } from '../../store/desk.ts';
 import { agreeingEpisodes, confidenceGate } from '../evidence.ts';
 import { AGREEMENTS, liveGates } from '../moves.ts';
 import { shadowRecord } from '../shadow.ts';
-import { done, type Standing, todo, waiting } from './line.ts';
+import { done, type LineStatus, todo, waiting } from './line.ts';
 
 /** How far back to look for a run that could be confirmed. */
 const LATEST_RUNS = 30;
@@ -19,7 +19,7 @@ function shutGates(desk: Desk, reflex: Reflex): string[] {
   return liveGates(desk, reflex).flatMap(({ open, code }) => (open ? [] : code));
 }
 
-function successorLine(desk: Desk, { id }: Reflex): Standing {
+function successorLine(desk: Desk, { id }: Reflex): LineStatus {
   const why =
     'An earlier release mined this version without learning what its steps should print, so it could act on unexpected output.';
   const item = waitingItems(desk).find(
@@ -30,7 +30,7 @@ function successorLine(desk: Desk, { id }: Reflex): Standing {
     : waiting(`${why} No version with checks is waiting.`);
 }
 
-export function approvalLine(desk: Desk, reflex: Reflex): Standing {
+export function approvalLine(desk: Desk, reflex: Reflex): LineStatus {
   const changed = changedSinceApproval(desk, reflex);
   if (changed.length === 0 && reflex.state !== 'live' && isUnchecked(desk, reflex))
     return successorLine(desk, reflex);
@@ -71,7 +71,7 @@ function nextChance(desk: Desk, reflex: Reflex): string {
     : `It is compared only in shadow, and it is ${reflex.state}.`;
 }
 
-export function shadowLine(desk: Desk, reflex: Reflex): Standing {
+export function shadowLine(desk: Desk, reflex: Reflex): LineStatus {
   const { agreements, disagreements, unacknowledged } = shadowRecord(desk, reflex);
   const [decision] = unacknowledged;
   if (decision !== undefined) {
@@ -90,7 +90,7 @@ export function shadowLine(desk: Desk, reflex: Reflex): Standing {
   );
 }
 
-export function confirmedLine(desk: Desk, reflex: Reflex): Standing {
+export function confirmedLine(desk: Desk, reflex: Reflex): LineStatus {
   if (!confidenceGate(desk, reflex).needs_confirmation)
     return done('A run like its own is known to have gone well.');
   const ran = desk.store
@@ -113,7 +113,7 @@ export function confirmedLine(desk: Desk, reflex: Reflex): Standing {
 }
 
 /** `canServe`: the plugin and the switches let a request reach it. */
-export function liveLine(desk: Desk, reflex: Reflex, canServe: boolean): Standing {
+export function liveLine(desk: Desk, reflex: Reflex, canServe: boolean): LineStatus {
   const { state, state_reason } = reflex;
   const requests = outlook(desk, reflex);
   if (state === 'live') {

@@ -4,7 +4,7 @@ import type { ClockValue } from '../../../../shared/reflex/steps.ts';
 import { DAY_MS } from '../../../../shared/time.ts';
 import { fold, UNSPACED_LETTER } from '../../match/tokens.ts';
 import { formatClock } from '../../program/clock.ts';
-import type { Span } from './mentions.ts';
+import type { TextSpan } from './mentions.ts';
 
 const LOCALES = 'en de fr es pt it nl sv da nb fi pl cs hu ro ru uk el tr id vi ar he hi th ja zh ko'.split(
   ' ',
@@ -153,9 +153,12 @@ const TOKENS = [
   /[\p{L}\p{M}]{2,}/gu,
 ];
 
-const spanOf = ({ 0: text, index }: RegExpExecArray): Span => ({ start: index, end: index + text.length });
+const spanOf = ({ 0: text, index }: RegExpExecArray): TextSpan => ({
+  start: index,
+  end: index + text.length,
+});
 
-function namesInUnspaced(text: string, days: string[]): Span[] {
+function namesInUnspaced(text: string, days: string[]): TextSpan[] {
   if (!UNSPACED_LETTER.test(text)) return [];
   return [...spellingsOn(days[0] ?? '').keys()]
     .filter((name) => UNSPACED_LETTER.test(name) && text.includes(name) && fitsEvery([name], days))
@@ -166,13 +169,13 @@ function namesInUnspaced(text: string, days: string[]): Span[] {
  * The stretches of a text that the calendar could have given at every one of these times, oldest first: a date, or
  * a day, week, month, quarter or year by number or name. One that outlasted its period is none.
  */
-export function calendarValuesIn(text: string, times: Date[], timeZone?: string): Span[] {
+export function calendarValuesIn(text: string, times: Date[], timeZone?: string): TextSpan[] {
   const days = [...new Set(times.map((at) => formatClock({ days: 0, format: '%F' }, at, timeZone)))];
   if (days.length === 0) return [];
   const dates = [...text.matchAll(DATE)]
     .map((match) => ({ ...spanOf(match), named: daysIn(match) }))
     .filter(({ named }) => named.some((day) => day <= `${Number(days.at(-1)?.slice(0, 4)) + 2}`));
-  const isOutsideDates = ({ start, end }: Span): boolean =>
+  const isOutsideDates = ({ start, end }: TextSpan): boolean =>
     dates.every((date) => end <= date.start || date.end <= start);
   const tokens = TOKENS.flatMap((pattern) => [...text.matchAll(pattern)])
     .filter(({ 0: token }) => fitsEvery([fold(token), token.charAt(0) + fold(token.slice(1))], days))

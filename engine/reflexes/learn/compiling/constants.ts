@@ -2,7 +2,7 @@ import type { Episode } from '../../../../shared/episode.ts';
 import type { Explained, ArgumentHole } from './arguments.ts';
 import type { CallPart } from './call-parts.ts';
 import type { MaskedStep } from './example.ts';
-import { placesOf, type Span, saidIn } from './mentions.ts';
+import { placesOf, type TextSpan, saidIn } from './mentions.ts';
 
 /** A stretch of a step's argument that was the same in every run. */
 export interface Constant {
@@ -15,7 +15,7 @@ export interface Constant {
 }
 
 /** What lies between the spans. */
-export function stretchesBetween(text: string, spans: Span[]): Span[] {
+export function stretchesBetween(text: string, spans: TextSpan[]): TextSpan[] {
   return [...spans, { start: text.length, end: text.length }]
     .map(({ start }, i) => ({ start: spans[i - 1]?.end ?? 0, end: start }))
     .filter(({ start, end }) => end > start);

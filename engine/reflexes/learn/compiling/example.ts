@@ -1,9 +1,9 @@
-import type { Span } from './mentions.ts';
+import type { TextSpan } from './mentions.ts';
 import type { TraceStep, Trace } from './trace.ts';
 
 export interface MaskedStep extends TraceStep {
   /** For each part, the stretches that hold a value. */
-  holes: Span[][];
+  holes: TextSpan[][];
   /** Equal for steps that differ only in their values. */
   signature: string;
 }

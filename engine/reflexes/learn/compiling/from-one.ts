@@ -10,13 +10,13 @@ import { certainQualifier, likelyQualifier, VERBS } from '../../match/lexicon.ts
 import { type CallPart } from './call-parts.ts';
 import { type CompileOptions, compile, type CompiledDraft } from './compile.ts';
 import { type MaskedStep, valuesOf } from './example.ts';
-import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from './mentions.ts';
+import { isExplainedWhole, mentionsIn, type Sources, type TextSpan, saidIn } from './mentions.ts';
 import { answersByExit, isCompilable, isOrientation, type TraceStep, traceOf } from './trace.ts';
 
 const LONGEST_SAID = 120;
 
 /** With one run nothing varies, so a value is known only by its looks. */
-function holesOf(part: CallPart, move: TraceStep, sources: Sources): Span[] {
+function holesOf(part: CallPart, move: TraceStep, sources: Sources): TextSpan[] {
   const isPlain = (text: string) => /^[\p{Ll}_-]+$/u.test(text);
   const { text, leads } = part;
   if (!isExplainedWhole(part, sources))

@@ -7,13 +7,13 @@ import { formatClock } from '../../program/clock.ts';
 import type { CallPart } from './call-parts.ts';
 import { clockReadings, DAY_FORMATS } from './clock-readings.ts';
 
-export interface Span {
+export interface TextSpan {
   start: number;
   end: number;
 }
 
 /** A place in the request that gives a value; `format` where it names a day that the step spells its own way. */
-export interface Said extends Span {
+export interface Said extends TextSpan {
   format?: string;
 }
 
@@ -32,11 +32,11 @@ function cutsAt(text: string, index: number, numeric: boolean): boolean {
 }
 
 /** Where `value` stands whole in `text`. */
-export function placesOf(text: string, value: string, limit = 20): Span[] {
+export function placesOf(text: string, value: string, limit = 20): TextSpan[] {
   let at = value ? text.indexOf(value) : -1;
   if (at < 0) return [];
   const numeric = /^\d(.*\d)?$/.test(value) && !/\p{L}/u.test(value);
-  const places: Span[] = [];
+  const places: TextSpan[] = [];
   for (; at >= 0 && places.length < limit; at = text.indexOf(value, at + 1)) {
     if (cutsAt(text, at, numeric) && cutsAt(text, at + value.length, numeric))
       places.push({ start: at, end: at + value.length });
@@ -86,9 +86,9 @@ export function saidIn(episode: Episode, value: string, timeZone?: string): Said
   if (all.length < 2) return all;
   const prefer = (places: Said[], test: (place: Said) => boolean) =>
     places.some(test) ? places.filter(test) : places;
-  const clear = ({ start, end }: Span) =>
+  const clear = ({ start, end }: TextSpan) =>
     !/[\w@/.-]$/.test(request.slice(0, start)) && !/^([\w@/-]|\.\w)/.test(request.slice(end));
-  const quoted = ({ start }: Span) => /["'`“‘«]/.test(request[start - 1] ?? '');
+  const quoted = ({ start }: TextSpan) => /["'`“‘«]/.test(request[start - 1] ?? '');
   return prefer(prefer(prefer(all, clear), quoted), ({ start, end }) => request.slice(start, end) === value);
 }
 
@@ -123,8 +123,8 @@ export function isExplainedWhole(part: CallPart, sources: Sources): boolean {
 
 const ATOM = /\d+|[\p{L}\p{M}]+/gu;
 
-function atomsOf(text: string): Span[] {
-  const atoms: Span[] = [];
+function atomsOf(text: string): TextSpan[] {
+  const atoms: TextSpan[] = [];
   for (let found = ATOM.exec(text); found; found = ATOM.exec(text))
     atoms.push({ start: found.index, end: ATOM.lastIndex });
   return atoms;
@@ -132,11 +132,11 @@ function atomsOf(text: string): Span[] {
 
 const WHOLE_DATE = /20\d\d([-/_.])\d\d\1\d\d|\d\d([-/.])\d\d\2(?:20\d\d)/g;
 
-const isInside = (inner: Span, outer: Span): boolean =>
+const isInside = (inner: TextSpan, outer: TextSpan): boolean =>
   outer.start <= inner.start && inner.end <= outer.end && inner.end - inner.start < outer.end - outer.start;
 
 /** The longest stretches of a part, left to right, that the request, the clock or an earlier output gives. */
-export function mentionsIn(part: CallPart, sources: Sources): Span[] {
+export function mentionsIn(part: CallPart, sources: Sources): TextSpan[] {
   const { text } = part;
   if (text.length > LONGEST_PART) return [];
   const { lowered, respelled } = spokenIn(sources.episode, sources.timeZone);
@@ -149,7 +149,7 @@ export function mentionsIn(part: CallPart, sources: Sources): Span[] {
     start: index,
     end: index + date.length,
   }));
-  const mentions: Span[] = [];
+  const mentions: TextSpan[] = [];
   for (const [i, { start }] of tokens.entries()) {
     if (start < (mentions.at(-1)?.end ?? 0)) continue;
     let best = 0;

@@ -7,7 +7,7 @@ import { stepFailure } from '../../../outcomes/step-failure.ts';
 import { plainlyChanges } from '../../../steps/effects.ts';
 import { recordingOf } from '../../../steps/recording.ts';
 import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
-import { sameWork, type Work, workOf } from '../../../steps/work.ts';
+import { sameWork, type StepWork, workOf } from '../../../steps/work.ts';
 import { buildMatcher } from '../../match/matcher.ts';
 import { captureFrom } from '../../program/capture.ts';
 import { clockValues } from '../../program/clock.ts';
@@ -60,7 +60,7 @@ function contraryOf(
   const recording = recordingOf(episode.steps, episode.cwd);
   const folder = skillFolderIn(traceOf(episode));
   const outputs: Values = folder ? { [SKILL_DIR]: folder } : {};
-  const taken: Work[] = [];
+  const taken: StepWork[] = [];
   for (const [steps, step] of file.steps.entries()) {
     const planned = planStep(step, { ...outputs, ...run.known });
     const answer = planned.ok ? recording.answer(planned.call) : null;

@@ -1,7 +1,7 @@
 import type { Explained } from './arguments.ts';
 import { constantsOf, isSpelledOut, stretchesBetween } from './constants.ts';
 import type { Example } from './example.ts';
-import { placesOf, type Span } from './mentions.ts';
+import { placesOf, type TextSpan } from './mentions.ts';
 
 const LONGEST_TEXT = 1500;
 const MOST_ATOMS = 16;
@@ -21,14 +21,14 @@ function printersOf(value: string, step: number, examples: Example[]): number[] 
 }
 
 /** The longest stretches of a text, left to right, that an earlier step printed in every run. */
-function printedIn(text: string, step: number, examples: Example[]): Span[] {
+function printedIn(text: string, step: number, examples: Example[]): TextSpan[] {
   if (step === 0 || text.length > LONGEST_TEXT) return [];
   const outputs = Array.from(
     { length: step },
     (_, i) => examples.findLast(({ core }) => core[i]?.output)?.core[i]?.output ?? '',
   );
   const atoms = [...text.matchAll(/(?:(?<![^\s=:])[~.]*\/)?[\p{L}\p{M}\p{N}]+/gu)];
-  const spans: Span[] = [];
+  const spans: TextSpan[] = [];
   for (const [i, { index: start }] of atoms.entries()) {
     if (start < (spans.at(-1)?.end ?? 0)) continue;
     const end = atoms
@@ -65,7 +65,7 @@ export function withPrintedHoles(examples: Example[]): Example[] {
   );
   if (added.flat(2).length === 0) return examples;
   // Runs of one pattern differ only in their holes, so a stretch begins where the same hole ends in each.
-  const merged = (own: Span[], more: (Span & { after: number })[] = []): Span[] =>
+  const merged = (own: TextSpan[], more: (TextSpan & { after: number })[] = []): TextSpan[] =>
     [
       ...own,
       ...more.map(({ start, end, after }) => {

@@ -6,7 +6,7 @@ import type { ToolCall } from '../../../../shared/reflex/steps.ts';
 import { asResultOf } from '../../../hermes/tool-output.ts';
 import { splitResult } from '../../../steps/joint-output.ts';
 import { isAbsolute, samePath } from '../../../steps/paths.ts';
-import { sameWork, segmentsIn, type Work, workOf, workOfRun } from '../../../steps/work.ts';
+import { sameWork, segmentsIn, type StepWork, workOf, workOfRun } from '../../../steps/work.ts';
 import { quoteWord } from '../../program/shell/quote.ts';
 import { isMost } from './counting.ts';
 import { FEWEST_EPISODES } from './example.ts';
@@ -15,14 +15,14 @@ import { answersByExit, classifyCall, type TraceStep, traceStepOf, type Trace } 
 /** A move, with what it does. */
 interface Doing {
   move: TraceStep;
-  works: Work[];
+  works: StepWork[];
   cwd: string | null;
   /** Equal for moves that may differ only in their values and their spelling. */
   kind: string;
 }
 
-function kindOf(works: Work[]): string {
-  const outline = ({ terms }: Work): string[] =>
+function kindOf(works: StepWork[]): string {
+  const outline = ({ terms }: StepWork): string[] =>
     terms.map(({ text }, at) =>
       at === 0 ? posix.basename(text) : /^-\D|^\0\W/.test(text) ? text.replace(/=.*/s, '') : '',
     );
@@ -30,7 +30,7 @@ function kindOf(works: Work[]): string {
 }
 
 /** A step that ran where an earlier `cd` had left the shell says so itself, as that `cd` may be spelled away. */
-function placed(move: TraceStep, works: Work[], cwd: string | null): TraceStep {
+function placed(move: TraceStep, works: StepWork[], cwd: string | null): TraceStep {
   const place = works[0]?.place;
   if (!place || !isAbsolute(place) || samePath(place, cwd ?? '') || !isShellCall(move.call)) return move;
   return workOf(move.call, cwd)[0]?.place
@@ -106,10 +106,10 @@ function withJointsSplit(runs: Doing[][]): Doing[][] {
 function spelledLike(model: Doing, own: Doing): ToolCall | null {
   const { call, parts } = model.move;
   const [theirs, ours] = [model, own].map(({ works }) => works.flatMap(({ terms }) => terms.slice(1))) as [
-    Work['terms'],
-    Work['terms'],
+    StepWork['terms'],
+    StepWork['terms'],
   ];
-  const standsFor = (written: string, { text, kind }: Work['terms'][number]): boolean =>
+  const standsFor = (written: string, { text, kind }: StepWork['terms'][number]): boolean =>
     written === text || (kind === 'file' && text.endsWith(written.replace(/^(\.\/)?(?=[^/])/, '/')));
   const swaps = new Map<number, string>();
   for (const [at, term] of theirs.entries()) {
@@ -138,7 +138,8 @@ function spelledLike(model: Doing, own: Doing): ToolCall | null {
     }, String(call.args.command));
   const respelled = { tool: call.tool, args: { ...call.args, command } };
   const works = workOf(respelled, own.cwd);
-  return works.length === own.works.length && works.every((work, at) => sameWork(work, own.works[at] as Work))
+  return works.length === own.works.length &&
+    works.every((work, at) => sameWork(work, own.works[at] as StepWork))
     ? respelled
     : null;
 }

@@ -5,7 +5,7 @@ import { isShellCall } from '../../../../shared/hermes/tools.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
 import { type RecordedWork, recordingOf } from '../../../steps/recording.ts';
 import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
-import { sameWork, type Work, workOf } from '../../../steps/work.ts';
+import { sameWork, type StepWork, workOf } from '../../../steps/work.ts';
 import { piecesOf, wholeValue } from '../branches/pieces.ts';
 import { commonest, MOST } from '../compiling/counting.ts';
 
@@ -38,16 +38,16 @@ const withoutFigures = (text: string): string =>
     )
     .join('');
 
-const programOf = ({ terms }: Work): string => posix.basename(terms[0]?.text ?? '').replace('\0', '');
+const programOf = ({ terms }: StepWork): string => posix.basename(terms[0]?.text ?? '').replace('\0', '');
 
 /** The program, and the word after it if that is a subcommand. */
-function familyOf(work: Work): string {
+function familyOf(work: StepWork): string {
   const next = work.terms[1];
   return `${programOf(work)} ${next?.kind === 'word' && /^[a-z][a-z-]*$/.test(next.text) ? next.text : ''}`;
 }
 
 /** Classes of work, each with at most one member from a run: doing it a second time is a class of its own. */
-function classesOf(done: Done[], keyOf: (work: Work) => string): Done[][] {
+function classesOf(done: Done[], keyOf: (work: StepWork) => string): Done[][] {
   const times = new Map<string, number>();
   const nth = (each: Done): string => {
     const key = `${each.episode.id} ${keyOf(each.work)}`;
@@ -58,7 +58,7 @@ function classesOf(done: Done[], keyOf: (work: Work) => string): Done[][] {
 }
 
 /** Names each work after the commonest that does the same, figures aside. */
-function likeWork(done: Done[]): (work: Work) => string {
+function likeWork(done: Done[]): (work: StepWork) => string {
   const ways = [...groupBy(done, ({ work }) => work.key).values()].sort((a, b) => b.length - a.length);
   const leaders = ways.slice(0, 12).flatMap(([first]) => first?.work ?? []);
   const names = new Map(

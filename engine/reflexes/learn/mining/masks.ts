@@ -1,6 +1,6 @@
 import { groupBy } from '../../../../shared/group-by.ts';
 import type { CallPart } from '../compiling/call-parts.ts';
-import { isExplainedWhole, mentionsIn, type Sources, type Span, saidIn } from '../compiling/mentions.ts';
+import { isExplainedWhole, mentionsIn, type Sources, type TextSpan, saidIn } from '../compiling/mentions.ts';
 import type { TraceStep, Trace } from '../compiling/trace.ts';
 import { FEWEST_EPISODES, type MaskedStep } from '../compiling/example.ts';
 import { certainQualifier, likelyQualifier, VERBS } from '../../match/lexicon.ts';
@@ -18,7 +18,7 @@ interface Sighting {
   /** The same place in the same kind of call. */
   place: string;
   whole: boolean;
-  mentions: Span[];
+  mentions: TextSpan[];
   /** Its words and numbers. */
   atoms: Token[];
 }
@@ -47,7 +47,7 @@ function habitsAt(sightings: Sighting[]): { unprompted: Set<string>; ever: Set<s
   const counts = new Map<string, { all: number; unexplained: number }>();
   for (const sighting of sightings) {
     const { atoms } = sighting;
-    const isGiven = ({ start, end }: Span) =>
+    const isGiven = ({ start, end }: TextSpan) =>
       sighting.whole || sighting.mentions.some((span) => span.start <= start && end <= span.end);
     const unexplained = new Set(atoms.filter((atom) => !isGiven(atom)).map(({ key }) => key));
     for (const key of new Set(atoms.map((atom) => atom.key))) {
@@ -91,7 +91,7 @@ function plainValuesAt(sightings: Sighting[], frameFor: (trace: Trace) => string
   return new Set(values.map(([text]) => text));
 }
 
-function withoutHabits(sighting: Sighting, isHabit: (key: string) => boolean): Span[] {
+function withoutHabits(sighting: Sighting, isHabit: (key: string) => boolean): TextSpan[] {
   const { atoms } = sighting;
   return sighting.mentions.flatMap(({ start, end }) => {
     const inside = atoms.filter((atom) => atom.end > start && atom.start < end);
@@ -102,17 +102,17 @@ function withoutHabits(sighting: Sighting, isHabit: (key: string) => boolean): S
   });
 }
 
-function maskText(part: CallPart, holes: Span[]): string {
+function maskText(part: CallPart, holes: TextSpan[]): string {
   return holes.reduceRight(
     (text, { start, end }) => `${text.slice(0, start)}\0${text.slice(end)}`,
     part.text,
   );
 }
 
-function holesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Map<CallPart, Span[]> {
+function holesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Map<CallPart, TextSpan[]> {
   const { unprompted, ever } = habitsAt(sightings);
   const plainValues = plainValuesAt(sightings, frameFor);
-  const options = sightings.map((sighting): Span[][] => {
+  const options = sightings.map((sighting): TextSpan[][] => {
     const { text, leads } = sighting.part;
     if (isPlainWord(text) && (sighting.whole ? !plainValues.has(text) : leads)) return [[]];
     const pieces = withoutHabits(sighting, (key) => unprompted.has(key) || ever.has(key));
@@ -128,7 +128,7 @@ function holesAt(sightings: Sighting[], frameFor: (trace: Trace) => string): Map
   return new Map(
     sightings.map((sighting, i) => {
       const { part, trace } = sighting;
-      const score = (holes: Span[]) => {
+      const score = (holes: TextSpan[]) => {
         const [mask, count] = [maskText(part, holes), votes.get(maskText(part, holes)) ?? 0];
         // What people say whole, and often, is one value even if its kind has a common part.
         return mask === '\0' && count >= FEWEST_EPISODES && saidIn(trace.episode, part.text).length > 0
