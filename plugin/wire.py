@@ -12,8 +12,9 @@ from .bridge import Json
 MODES = ("chat_completions", "anthropic_messages", "codex_responses")
 PRELOADED = re.compile(r'The user launched this CLI session with the "([^"\n]+)" skill preloaded')
 STEERED = "[OUT-OF-BAND USER MESSAGE"
-SILENCE_MARKS = ("[SILENT]", "SILENT", "NO_REPLY", "NO REPLY")
-LONGEST_CHAT_SILENCE = 64
+BRACKETED_MARKS = ("[SILENT]", "[静默]", "[沉默]")
+SILENCE_MARKS = (*BRACKETED_MARKS, "SILENT", "静默", "沉默", "NO_REPLY", "NO REPLY")
+LONGEST_MARK = 64
 # Gemini 3 refuses a history with an unsigned call; this is Google's value for calls that it did not make.
 # Any model may fall back to Gemini in mid-turn, and Hermes strips it for the others.
 UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
@@ -44,18 +45,19 @@ def tool_call(mode: str, call_id: str, tool: str, args: Json) -> SimpleNamespace
     return SimpleNamespace(choices=[SimpleNamespace(finish_reason="tool_calls", message=message)])
 
 
-def _is_silence_mark(text: str) -> bool:
-    return " ".join(text.upper().split()) in SILENCE_MARKS
+def _is_silence_mark(line: str) -> bool:
+    text = line.strip()
+    punctuation = "".join(c for c in set(text) - set("[]") if unicodedata.category(c).startswith("P"))
+    return len(text) <= LONGEST_MARK and " ".join(text.strip(punctuation).upper().split()) in SILENCE_MARKS
 
 
 def means_silence(reply: str, platform: str) -> bool:
     """Hermes delivers such a reply to nobody, if nothing is added. Only cron allows a note by the mark."""
     text = reply.strip()
     if platform != "cron":
-        punctuation = "".join(c for c in set(text) - set("[]") if unicodedata.category(c).startswith("P"))
-        return len(text) <= LONGEST_CHAT_SILENCE and _is_silence_mark(text.strip(punctuation))
+        return _is_silence_mark(text)
     lines = text.splitlines() or [""]
-    return text.upper().startswith("[SILENT]") or _is_silence_mark(lines[0]) or _is_silence_mark(lines[-1])
+    return text.upper().startswith(BRACKETED_MARKS) or any(map(_is_silence_mark, (text, lines[0], lines[-1])))
 
 
 def offered_tools(request: Json) -> list[str]:

@@ -35,21 +35,25 @@ export function pointsToEarlierResult({ fields }: ToolResult): boolean {
   return fields?.dedup === true || (fields?.already_read ?? fields?.already_searched) !== undefined;
 }
 
-const SILENCE_MARKS = new Set(['[SILENT]', 'SILENT', 'NO_REPLY', 'NO REPLY']);
+const SILENCE_MARK = /^(?:\[(?:SILENT|静默|沉默)\]|SILENT|静默|沉默|NO(?:_|\s+)REPLY)$/i;
+const OPENS_WITH_MARK = /^\[(?:SILENT|静默|沉默)\]/i;
 const EDGE_PUNCTUATION = /^(?:(?![[\]])\p{P})+|(?:(?![[\]])\p{P})+$/gu;
-const LONGEST_CHAT_SILENCE = 64;
+const LONGEST_MARK = 64;
 
-const isSilenceMark = (text: string): boolean =>
-  SILENCE_MARKS.has(text.trim().toUpperCase().replace(/\s+/g, ' '));
+function isSilenceMark(line = ''): boolean {
+  const text = line.trim();
+  return text.length <= LONGEST_MARK && SILENCE_MARK.test(text.replace(EDGE_PUNCTUATION, '').trim());
+}
 
 /**
  * Whether Hermes delivers the reply to nobody, provided that nothing is added to it. Cron lets a note stand beside
- * the mark (`cron/scheduler.py`); a gateway takes only the mark itself (`gateway/response_filters.py`).
+ * the mark; a gateway takes only the mark itself (`gateway/response_filters.py`). These are the rules from 0.21.5 on:
+ * 0.19 lacks the Chinese marks, and its cron allows no punctuation around a mark.
  */
 export function meansSilence(reply: string, platform = 'cron'): boolean {
   const text = reply.trim();
-  if (platform !== 'cron')
-    return text.length <= LONGEST_CHAT_SILENCE && isSilenceMark(text.replace(EDGE_PUNCTUATION, ''));
+  if (isSilenceMark(text)) return true;
+  if (platform !== 'cron') return false;
   const lines = text.split(/[\n\r]/);
-  return /^\[SILENT]/i.test(text) || isSilenceMark(lines[0] ?? '') || isSilenceMark(lines.at(-1) ?? '');
+  return OPENS_WITH_MARK.test(text) || isSilenceMark(lines[0]) || isSilenceMark(lines.at(-1));
 }
