@@ -45,10 +45,15 @@ jobs:
         if: runner.os != 'Linux'
         run: npm run test:browser -- electron.spec.ts
       - run: npm run package
+      # Ubuntu 24.04 needs the AppArmor profile that a .deb installs. A .deb must name a homepage.
+      - name: Package a .deb
+        if: runner.os == 'Linux'
+        run: npm run package -- --linux deb -c.extraMetadata.homepage="$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
       - uses: actions/upload-artifact@v6
         with:
           name: reflex-desk-${{ runner.os }}
           path: |
+            release/*.deb
             release/*.dmg
             release/*.exe
             release/*.tar.gz
