@@ -9,7 +9,7 @@ import { type RoutedDesk, routedDesk } from '../support/routing.ts';
 import { GATEWAY_CONFIG, type Say, startGateway } from './gateway.ts';
 import { type Lab, openLab } from './lab.ts';
 import { follows, MODEL_ANSWER } from './model.ts';
-import { venv } from './venv.ts';
+import { hermesIsFrom, venv } from './venv.ts';
 
 const REQUEST = 'log time for Elm';
 const SERVED = 'Served by the reflex task';
@@ -63,6 +63,27 @@ describe.skipIf(!venv)("a reflex among Hermes's own habits", { timeout: 240_000 
     await supervise([{ tool: 'read_file', args: { path: 'rates.txt' } }]);
     for (let time = 0; time < 4; time++) expect(await runUntil(SERVED)).toContain('Elm pays 90');
     expect(requests()).toEqual([]);
+  });
+
+  it('overwrites a file that it has read, and leaves one that it has not as Hermes decides', async () => {
+    const file = join(lab.work, 'client.txt');
+    const write = { tool: 'write_file', args: { path: 'client.txt', content: '{{client}}' } };
+    writeFileSync(file, 'Oak');
+    await supervise([{ tool: 'read_file', args: { path: 'client.txt' } }, write], { answer: 'Written.' });
+    await runUntil(SERVED);
+    expect([readFileSync(file, 'utf8'), requests()]).toEqual(['Elm', []]);
+
+    writeFileSync(file, 'Ash and Yew');
+    await supervise([write], { answer: 'Written.' });
+    const refuses = hermesIsFrom('0.21.5');
+    await runUntil(refuses ? MODEL_ANSWER : SERVED);
+    expect(readFileSync(file, 'utf8')).toBe(refuses ? 'Ash and Yew' : 'Elm');
+    if (!refuses) return;
+    expect(requests()[0]?.raw).toContain('changed nothing');
+    expect((await lab.api.routing.why({})).run).toMatchObject({
+      state: 'fell_back',
+      detail: expect.stringContaining('only after read_file'),
+    });
   });
 
   it('calls a hidden tool of this session, and takes no first step when a later one is not of this session', async () => {

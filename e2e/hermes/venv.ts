@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { tryLock } from '../../engine/store/lock.ts';
@@ -72,3 +72,10 @@ function findVenv(): Venv | null {
 
 /** Real Hermes, installed on first use or named by `HERMES_TEST_VENV`. Use as `describe.skipIf(!venv)`. */
 export const venv = findVenv();
+
+/** For the few assertions in which releases differ. */
+export function hermesIsFrom(version: string): boolean {
+  const script = join(import.meta.dirname, '..', '..', 'plugin', 'internals.py');
+  const own = execFileSync(venv?.python ?? '', ['-I', '-B', script], { encoding: 'utf8' });
+  return own.localeCompare(version, 'en', { numeric: true }) >= 0;
+}

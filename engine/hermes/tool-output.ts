@@ -48,6 +48,11 @@ export function wasDenied({ fields }: ToolResult): boolean {
   return waiting || status === 'blocked' || (typeof error === 'string' && error.startsWith('BLOCKED'));
 }
 
+/** From 0.21.5 Hermes refuses `write_file` over a file that it has not read whole since the file last changed. */
+export function wasUnreadOverwrite({ fields }: ToolResult): boolean {
+  return fields?.stale_write_blocked === true;
+}
+
 const LOST_TOUCH = '[Tt]imed out|Timeout|MCP call failed|Command execution failed';
 const BROKEN_OFF = '^\\[Tool execution cancelled|^Error executing tool';
 

@@ -4,7 +4,14 @@ import type { Reason } from '../../../shared/reason.ts';
 import type { Checks } from '../../../shared/reflex/checks.ts';
 import type { ReflexStep } from '../../../shared/reflex/steps.ts';
 import type { Values } from '../../../shared/reflex/template.ts';
-import { exitCodeOf, outputOf, wasCut, wasCutShort, wasDenied } from '../../hermes/tool-output.ts';
+import {
+  exitCodeOf,
+  outputOf,
+  wasCut,
+  wasCutShort,
+  wasDenied,
+  wasUnreadOverwrite,
+} from '../../hermes/tool-output.ts';
 import { captureFrom } from './capture.ts';
 import { type CheckedOutput, type CheckResult, checkOutput, type StepOutput } from './checks/output.ts';
 import type { CheckContext } from './checks/shapes.ts';
@@ -22,6 +29,10 @@ export function faultOf(step: ReflexStep, result: ToolResult | null): Reason | n
   if (!result) return { code: 'result_unknown', detail: `Step "${step.id}" gave no result.` };
   const { error, success, status } = result.fields ?? {};
   if (wasDenied(result)) return { code: 'denied', detail: `Step "${step.id}" was not permitted.` };
+  if (wasUnreadOverwrite(result)) {
+    const detail = `Step "${step.id}" changed nothing: Hermes overwrites a file only after read_file has read all of it.`;
+    return { code: 'tool_error', detail };
+  }
   if (wasCutShort(result))
     return { code: 'result_unknown', detail: `Step "${step.id}" timed out or was interrupted.` };
   const silent = isShellCall(step) && exitCodeOf(result) === null;

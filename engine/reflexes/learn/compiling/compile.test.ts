@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { episode, sh } from '../../../../e2e/support/episode.ts';
+import { call, episode, sh } from '../../../../e2e/support/episode.ts';
 import { draftsOf, served } from '../../../../e2e/support/mining.ts';
 import { requireReflex } from '../../program/file/parse.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
@@ -135,4 +135,16 @@ it('suggests slots from one episode, and keeps constant what the operator says i
   expect(draftFromOne(one, { person: 'owner' }, ['Kiln Oak']).file.when.requests).toEqual([
     'credit Kiln Oak with {{amount}}',
   ]);
+});
+
+it.each(['port.txt', 'settings.py', 'README.md'])('keeps the read of %s before it is overwritten', (path) => {
+  const episodes = [8080, 8081, 9000, 9443].map((port, i, all) =>
+    episode(`set the port to ${port}`, [
+      call('read_file', { path }, { content: `1|PORT ${all[i - 1] ?? 80}` }),
+      call('write_file', { path, content: `PORT ${port}` }, { bytes_written: 9 }),
+    ]),
+  );
+  const drafts = [...draftsOf(episodes), draftFromOne(episodes[0] as never, { person: 'owner' })];
+  const both = ['read_file', 'write_file'];
+  expect(drafts.map(({ file }) => file.steps.map(({ tool }) => tool))).toEqual([both, both]);
 });

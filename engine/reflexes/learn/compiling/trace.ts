@@ -111,6 +111,15 @@ export function firstActOf({ steps }: Episode): CallParts | undefined {
   return undefined;
 }
 
+/** From 0.21.5 Hermes overwrites only a file that it has read, so such a read is part of the work. */
+function keepReadsBeforeWrites(moves: TraceStep[]): void {
+  const written = new Set<unknown>();
+  for (const move of moves.toReversed()) {
+    if (isKind(move.step, 'write')) written.add(move.step.args.path);
+    else if (isKind(move.step, 'read') && written.has(move.step.args.path)) move.role = 'read';
+  }
+}
+
 const traces = new WeakMap<Episode, Trace>();
 
 export function traceOf(episode: Episode): Trace {
@@ -119,6 +128,7 @@ export function traceOf(episode: Episode): Trace {
     trace = { episode, moves: [], errors: [] };
     for (const step of episode.steps.filter(isWork))
       (worked(step) ? trace.moves : trace.errors).push(traceStepOf(step));
+    keepReadsBeforeWrites(trace.moves);
     traces.set(episode, trace);
   }
   return trace;
