@@ -10,7 +10,7 @@ import { addTestChat, GATEWAY_CONFIG } from './gateway.ts';
 import { type Lab, openLab } from './lab.ts';
 import { follows, type ModelRequest, shell } from './model.ts';
 import { type Fire, startScheduler } from './scheduler.ts';
-import { venv } from './venv.ts';
+import { hermesIsFrom, venv } from './venv.ts';
 
 const sites = (shop: string): string => `portfolio: up, 150 ms\nshop: ${shop}\nproofs: up, 210 ms`;
 const renders = (frames: number): string => JSON.stringify({ frames, minutes: 95, failed: [] });
@@ -156,7 +156,7 @@ describe.skipIf(!venv)('cron jobs with irregular histories, in real Hermes', () 
       expect(await run(siteWatch, sites('down, no route to host'))).toMatchObject({
         status: 'error',
         // Later releases do not report the same failure twice.
-        ...(n === 0 && { delivered: [expect.stringMatching(/500|internal error/)] }),
+        delivered: n > 0 && hermesIsFrom('0.21') ? [] : [expect.stringMatching(/500|internal error/)],
         commands: 1,
       });
     await lab.api.app.refresh();

@@ -11,7 +11,7 @@ import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
 import { skillText, stage } from '../support/staged-files.ts';
 import { shell } from './model.ts';
 import { contentsOf, studio } from './studio.ts';
-import { venv } from './venv.ts';
+import { hermesIsFrom, venv } from './venv.ts';
 
 describe.skipIf(!venv || process.platform === 'win32')(
   'evaluation on real Hermes',
@@ -171,9 +171,12 @@ describe.skipIf(!venv || process.platform === 'win32')(
       expect(evaluation).toMatchObject({ verdict: 'incomplete', current: { passed: 1, total: 1, lost: 4 } });
       expect(evaluation.cases.map(({ current }) => current.runs[0]?.reasons[0]?.detail)).toEqual([
         // Later releases wait between their retries of an empty reply, and so run out of time.
-        ...[/is down/, /empty|no reply/, /malformed/, /no reply in 12 s/].map((words) =>
-          expect.stringMatching(words),
-        ),
+        ...[
+          /is down/,
+          hermesIsFrom('0.21') ? /empty|no reply/ : /empty/,
+          /malformed/,
+          /no reply in 12 s/,
+        ].map((words) => expect.stringMatching(words)),
         undefined,
       ]);
     });

@@ -46,12 +46,15 @@ export function startGateway({ home, work }: Scratch, hermes: Hermes): Say {
   for (const stream of [child.stdout, child.stderr])
     stream.on('data', (text: Buffer) => (log += text.toString()));
 
+  // A gateway whose chat did not load stays up and mute, and each test would wait for it anew.
+  let mute = false;
+
   return async (text, awaited, { sender = 'ada', type = 'dm' } = {}) => {
     const before = replies().length;
     appendFileSync(inbox, `${JSON.stringify({ text, sender, type })}\n`);
     for (
       const deadline = performance.now() + PATIENCE_MS;
-      performance.now() < deadline && child.exitCode === null;
+      performance.now() < deadline && child.exitCode === null && !mute;
     ) {
       await setTimeout(100);
       const reply = replies()
@@ -59,6 +62,7 @@ export function startGateway({ home, work }: Scratch, hermes: Hermes): Say {
         .find((each) => (typeof awaited === 'string' ? each.includes(awaited) : awaited.test(each)));
       if (reply !== undefined) return reply;
     }
+    mute = replies().length === 0;
     throw new Error(
       `No reply to "${text}" fitted ${awaited}. Replies: ${JSON.stringify(replies().slice(before))}\n${log.slice(-2000)}`,
     );
