@@ -69,7 +69,7 @@ export function readSession(desk: Desk, state: StateReader, id: string): Session
       .sql<number>('SELECT copied_through FROM read_sessions WHERE id = ?')
       .pluck()
       .get(id);
-    const transcript = readTranscript(state, session, copied);
+    const transcript = readTranscript(desk.home.path, state, session, copied);
     const drafted = withoutRepeatedSecrets(
       draftsOf(transcript, pluginNotes(desk, id), desk.now()),
       transcript.turns,

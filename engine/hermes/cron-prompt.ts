@@ -17,7 +17,7 @@ const BLOCK_HEAD =
 const BLOCK = new RegExp(`^${BLOCK_HEAD}`);
 const LATER_BLOCK = new RegExp(`\\n\\n${BLOCK_HEAD}`);
 const BLOCK_ALIKE = /^## [^\n]+\nThe following (?:is|data) [^\n]*\.\n\n```\n/;
-const NOTEPAD = /^## Job notepad \(persistent across runs\)\n(?:[^\n]+\n)*\n/;
+const NOTEPAD_HEADING = '## Job notepad (persistent across runs)\n';
 const RUN_CONTEXT = /(?:^|\n\n)## Run Context\n/;
 const MONITOR =
   /(?:^|\n\n(?:## Run Context\n)?)(?=## (?:Monitor Baseline \(first run\)|MONITOR CHANGE DETECTED)\n)/;
@@ -60,12 +60,29 @@ const inputOf = (name: string, output: string, exact = true): PromptInput => ({
   exact,
 });
 
-/** The notes have no fence, so with no other section after them they are taken to end at the first blank line. */
-function takeNotepad(text: string, inputs: PromptInput[]): string {
-  const head = NOTEPAD.exec(text);
+/** Gives the prompt that the run's job has now. It is asked only where the message leaves a doubt. */
+export type JobPrompt = () => string | undefined;
+
+/** Where the job's own prompt begins, if that is still the prompt of this run. */
+function startOfPrompt(text: string, prompt: string | undefined): number | undefined {
+  if (prompt === undefined) return undefined;
+  const own = `\n\n${prompt}`.trimEnd();
+  const contexts = [...text.matchAll(new RegExp(RUN_CONTEXT, 'g'))].map(({ index }) => index);
+  const whole = [...contexts, text.length]
+    .map((end) => text.slice(0, end).trimEnd())
+    .find((before) => before.endsWith(own));
+  return whole === undefined ? undefined : whole.length - own.length;
+}
+
+export const hasNotepad = (message: string): boolean => message.includes(NOTEPAD_HEADING);
+
+/** The notes have no fence. They end at the next section or the job's prompt, and failing both at the first blank line. */
+function takeNotepad(text: string, inputs: PromptInput[], jobPrompt?: JobPrompt): string {
+  const head = text.startsWith(NOTEPAD_HEADING) && /^(?:[^\n]+\n)*\n/.exec(text);
   if (!head) return text;
   const body = text.slice(head[0].length);
-  const end = LATER_BLOCK.exec(body)?.index ?? `${body}\n\n`.indexOf('\n\n');
+  const end =
+    LATER_BLOCK.exec(body)?.index ?? startOfPrompt(body, jobPrompt?.()) ?? `${body}\n\n`.indexOf('\n\n');
   inputs.push(inputOf('notepad', body.slice(0, end).trimEnd()));
   return body.slice(end).trimStart();
 }
@@ -85,9 +102,9 @@ function takeRunContext(text: string, inputs: PromptInput[]): string {
 }
 
 /** Secrets are not masked. */
-export function cronPrompt(afterNotice: string): CronPrompt {
+export function cronPrompt(afterNotice: string, jobPrompt?: JobPrompt): CronPrompt {
   const inputs: PromptInput[] = [];
-  let text = takeNotepad(afterNotice, inputs);
+  let text = takeNotepad(afterNotice, inputs, jobPrompt);
   for (let block = BLOCK.exec(text); block; block = BLOCK.exec(text)) {
     const [head, script, job] = block;
     const name = script ? 'script' : job === undefined ? 'previous_run' : `job_${job}`;

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import { fileText } from '../text/decode.ts';
+import type { JobPrompt } from './cron-prompt.ts';
 import { isRecord } from './messages.ts';
 
 const text = z.string().nullable().catch(null);
@@ -68,6 +69,10 @@ export function readCronJobs(homePath: string, only?: string): { jobs: CronJob[]
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return { jobs: [], problems: [] };
     return { jobs: [], problems: [{ file, message: `The cron jobs cannot be read: ${messageOf(error)}` }] };
   }
+}
+
+export function promptOfJob(homePath: string, job: string | null): JobPrompt {
+  return () => (job ? readCronJobs(homePath, job).jobs[0]?.prompt : undefined);
 }
 
 export function cronJobNames(homePath: string): Map<string, string> {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { put } from '../../e2e/support/files.ts';
 import { writtenHome } from '../../e2e/support/history.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
 import { applyMemoryWrites, memoryWritesOf } from './memory-writes.ts';
@@ -47,6 +48,33 @@ describe("a cron run's message", () => {
     );
   });
 
+  test("notes with blank lines end where the job's prompt begins", () => {
+    const notes = fc.constantFrom('- a: 1', '- a: 1\n\nmore\n\n- b: 2', '- a: x\n\nship it\n\n- b: 2');
+    const prompts = fc.constantFrom('ship it', '', 'Check:\n\n- disk: free\n\nThen report.\n');
+    const after = fc.constantFrom('', '\n\n## Run Context\nonly Berlin\n\nship it');
+    fc.assert(
+      fc.property(notes, prompts, after, (output, prompt, context) => {
+        const { text, inputs } = requestOf(`${CRON}${NOTEPAD}${output}\n\n${prompt}${context}`, () => prompt);
+        expect([text, inputs[0]?.output, inputs.length]).toEqual([prompt.trim(), output, context ? 2 : 1]);
+      }),
+    );
+  });
+
+  test("a recorded run's notes are told from its prompt by the job, or by a blank line once that has changed", () => {
+    const home = writtenHome('v0.20.0');
+    put(home.home, 'cron/jobs.json', JSON.stringify({ jobs: [{ id: 'ab', prompt: 'ship it' }] }));
+    const run = (day: number, rest: string) =>
+      home.hermes.session(`cron_ab_2026010${day}_070000`, [user(CRON + NOTEPAD + rest), reply('Done.')]);
+    run(1, '- a: 1\n\nbuild it');
+    run(2, '- a: 1\n\nmore\n\nship it');
+    expect(
+      home
+        .read()
+        .map(({ request }) => request)
+        .sort(),
+    ).toEqual(['build it', 'ship it']);
+  });
+
   test('an output whose middle Hermes cut is not exact, though a fence was cut with it', () => {
     const cut = `${'```\n\n'.padEnd(4000, 'x')}\n\n[... 12 chars omitted ...]\n\n${'🙂'.repeat(4000)}`;
     expect(requestOf(`${CRON}${block("Your previous run's output", cut)}ship it`)).toMatchObject({
@@ -78,12 +106,28 @@ describe('a wrapper', () => {
   test.each([
     '[Calendar context: two meetings today]\n\nship it',
     '[Routine wake-up]',
+    '[CHANNEL TOPIC]\nreleases\n\nship it',
+    '[location_context: near the office]\nship it',
+    '[sticker could not be downloaded in time]\n\nship it',
+    '<system-reminder>Keep all your replies short.</system-reminder> ship it',
     '[Focus mode is on, so keep your replies short] ship it',
     '[System note: reset.]\n\n<turn-context>\nrain\n</turn-context>\nship it',
   ])('%j is unknown', (message) => expect(requestOf(message).unknown).toMatch(/wrapper/));
 
   test.each([
     '[urgent] ship it',
+    '[urgent fix]\nship it',
+    '[for the call with the bank today] ship it',
+    '[Project Alpha]\n\nship it',
+    '[Maria del Carmen de la Cruz Ortega] ship it',
+    '[Desktop Entry]\nName=Desk\nwhy no icon?',
+    '[remote "origin"]\n\turl = x\nis this right?',
+    '[object Object]\nwhy do I see this?',
+    '[ERROR: could not reach the database, giving up] what now?',
+    '[Thu Dec 31 10:00:01 UTC 2026]\ndisk full',
+    '[The notes, as I wrote them for you][1] sum up',
+    '<v-btn color="red">Go</v-btn> why is this blue?',
+    '<router-view>\n  <p>Hi</p>\n</router-view>\nwhy is this empty?',
     '[Anna de la Cruz] ship it',
     '[server]\nport = 1\nis this right?',
     '[1, 2, 3]\nadd these',
@@ -127,12 +171,15 @@ describe('the rows of a turn', () => {
     },
   );
 
-  test("a heartbeat's work is no part of the turn before it", () => {
-    const beat = user('[Heartbeat — recurring instruction, fires every 5m]\ncheck the queue');
-    expect(
-      read([user('ship it'), reply('Shipped.'), beat, ...ran('./queue'), reply('Empty.')]),
-    ).toMatchObject([{ steps: [], reply: 'Shipped.' }]);
-  });
+  test.each(['[Heartbeat — recurring instruction, fires every 5m]', '[/loop wakeup #3, every 5m]'])(
+    'the work after %s is no part of the turn before it',
+    (mark) => {
+      const beat = user(`${mark}\ncheck the queue`);
+      expect(
+        read([user('ship it'), reply('Shipped.'), beat, ...ran('./queue'), reply('Empty.')]),
+      ).toMatchObject([{ steps: [], reply: 'Shipped.' }]);
+    },
+  );
 
   test("Hermes's end to a failed turn is no reply, and no model call", () => {
     const end = reply('Nothing came of it.', { display_kind: 'failed_turn', finish_reason: null });

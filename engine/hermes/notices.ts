@@ -5,7 +5,8 @@ const SUMMARY_END = /--- END OF CONTEXT SUMMARY[^\n]*---/;
 const MERGED = /^\[PRIOR CONTEXT[^\n]*\]\n([\s\S]*?)(?:\[END OF PRIOR CONTEXT|$)/;
 
 const ITERATION_LIMIT = "You've reached the maximum number of tool-calling";
-const HEARTBEAT = '[Heartbeat — recurring instruction';
+/** Hermes's own timers: a heartbeat, and `/loop`. */
+const WAKE_UPS = ['[Heartbeat — recurring instruction', '[/loop wakeup #'];
 
 const NOTICES = [
   '[System:',
@@ -28,7 +29,7 @@ const NOTICES = [
   '[Cron delivery: ',
   '[Delivered from ',
   '[Session was just handed off',
-  HEARTBEAT,
+  ...WAKE_UPS,
   ITERATION_LIMIT,
   'You just executed tool calls but returned an empty response',
   'Continue from the compressed conversation context above',
@@ -116,7 +117,7 @@ export function isBackgroundReview(text: string): boolean {
 
 /** Hermes sets the agent to work on something that has nothing to do with the turn before. */
 export function beginsOtherWork(text: string): boolean {
-  return isBackgroundReview(text) || text.startsWith(HEARTBEAT);
+  return isBackgroundReview(text) || WAKE_UPS.some((start) => text.startsWith(start));
 }
 
 /** What the person said in mid-turn. Hermes 0.19 adds it to a tool's result; later releases give it a row. */
@@ -188,19 +189,35 @@ export function withoutWrappers(message: string): Unwrapped {
   };
 }
 
+const LOG_LEVEL =
+  /^(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERR(?:OR|NO)?|FATAL|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),?)[\s:|]/i;
+/** A name or a heading, such as `[Desktop Entry]`. */
+const TITLE = /^(?:\p{Lu}\p{Ll}+ ?)+$/u;
+
+const wordCount = (text: string): number =>
+  text.split(/\s+/).filter((word) => /^\W*\p{L}[\p{L}'-]*\W*$/u.test(word)).length;
+
+/** An element that holds prose or lines of its own. One that holds more tags is pasted markup. */
+function opensWithElement(words: string): boolean {
+  const [tag, name] = /^<([a-z]+[-_][\w-]{1,60})(?: [^>]{0,500})?>/i.exec(words) ?? [];
+  const end = tag ? words.indexOf(`</${name}>`) : -1;
+  const inside = end < 0 ? '' : words.slice(tag?.length, end);
+  return !/^\s*</.test(inside) && (/^\r?\n/.test(inside) || wordCount(inside) >= 4);
+}
+
 /**
- * Whether words that are free of every known wrapper still open as Hermes's wrappers do: with a phrase in brackets
- * on lines of its own, a whole sentence in brackets, or an element such as `<system-note>`. `[urgent] ship it` does not.
+ * Whether words that are free of every known wrapper still open as Hermes's wrappers do: with a sentence in
+ * brackets, a phrase in brackets on a line of its own, or an element such as `<system-note>`. A person's tag, a
+ * name, a link, and a pasted line of a log or a settings file do not.
  */
 export function opensWithUnknownWrapper(words: string): boolean {
-  const element = /^<([a-z]+[-_][\w-]{1,60})[ >]/i.exec(words)?.[1];
-  if (element) return words.includes(`</${element}>`);
+  if (words[0] === '<') return opensWithElement(words);
   if (!/^\[\/?[A-Za-z]/.test(words) || ENCLOSURES.test(words)) return false;
   const end = endOfBracket(words);
-  if (words[end - 1] !== ']' || words[end] === '(') return false;
-  const count = words
-    .slice(0, end)
-    .split(/\s+/)
-    .filter((word) => /^\W*\p{L}[\p{L}'-]*\W*$/u.test(word)).length;
-  return count >= (/^[ \t]*(?:\r?\n|$)/.test(words.slice(end)) ? 2 : 6);
+  const [phrase, after] = [words.slice(1, end - 1), words.slice(end)];
+  if (words[end - 1] !== ']' || /^[([]|^: *http/.test(after) || LOG_LEVEL.test(phrase) || TITLE.test(phrase))
+    return false;
+  const opensSentence = !/^[a-z]+ /.test(phrase);
+  if (/^[ \t]*(?:\r?\n|$)/.test(after)) return wordCount(phrase) >= (opensSentence ? 2 : 5);
+  return opensSentence && wordCount(phrase) >= 6 && /[,.:;—](?:\s|$)/.test(phrase);
 }

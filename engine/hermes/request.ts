@@ -1,5 +1,5 @@
 import type { RunNotice, PromptInput } from '../../shared/episode.ts';
-import { cronPrompt } from './cron-prompt.ts';
+import { cronPrompt, type JobPrompt } from './cron-prompt.ts';
 import {
   besideSummary,
   isBackgroundReview,
@@ -28,14 +28,14 @@ export interface HermesRequest {
 const CRON_NOTICE = /^\[(?:IMPORTANT|SYSTEM): You are running as a scheduled cron job\.[\s\S]*?\](?:\n\n|$)/;
 
 /** What a `user` message asks for, without what Hermes wrapped around it. */
-export function requestOf(userMessage: string): HermesRequest {
+export function requestOf(userMessage: string, jobPrompt?: JobPrompt): HermesRequest {
   const outer = withoutLeadingWrappers(besideSummary(userMessage) ?? userMessage);
   const invocation = invocationOf(outer.text);
   const skills = invocation?.skills ?? [];
   const rest = invocation?.rest ?? outer.text;
   const notice = CRON_NOTICE.exec(rest);
   if (notice) {
-    const { text, inputs, unknownSection } = cronPrompt(rest.slice(notice[0].length));
+    const { text, inputs, unknownSection } = cronPrompt(rest.slice(notice[0].length), jobPrompt);
     return {
       from: 'cron',
       text,

@@ -1,4 +1,5 @@
 import { withoutCopies } from './copies.ts';
+import { promptOfJob } from './cron.ts';
 import { isRecord, jsonOrNull, type Message } from './messages.ts';
 import { besideSummary } from './notices.ts';
 import type { ModelSpan, SessionRow, StateReader } from './state-reader.ts';
@@ -109,7 +110,12 @@ function settingOf(session: SessionRow, before: SessionRow | undefined, messages
 }
 
 /** `copiedThrough` is from an earlier reading: once Hermes prunes a parent, nothing else marks its copies. */
-export function readTranscript(state: StateReader, session: SessionRow, copiedThrough = 0): Transcript {
+export function readTranscript(
+  homePath: string,
+  state: StateReader,
+  session: SessionRow,
+  copiedThrough = 0,
+): Transcript {
   const parent = parentOf(state, session);
   const relation = relationOf(state, session, parent);
   const before = relation === 'continues' ? parent : undefined;
@@ -117,11 +123,12 @@ export function readTranscript(state: StateReader, session: SessionRow, copiedTh
   const inherited = before ? state.messages(before.id) : all.filter((message) => message.id <= copiedThrough);
   const messages = before ? all : all.slice(inherited.length);
   const own = withoutCopies(messages, inherited);
-  const turns = turnsOf([...own, ...rowsInSuccessors(state, session, all)], state.stampsLive);
+  const setting = settingOf(session, before, all);
+  const jobPrompt = promptOfJob(homePath, setting.cronJob);
+  const turns = turnsOf([...own, ...rowsInSuccessors(state, session, all)], state.stampsLive, jobPrompt);
   const requests = new Set(turns.map(({ messageId }) => messageId));
   const delegated = relation === 'delegated' || session.source === 'subagent';
   const firstOwn = own[0]?.id ?? Infinity;
-  const setting = settingOf(session, before, all);
   return {
     id: session.id,
     kind: delegated ? 'subagent' : session.source === 'cron' ? 'cron' : 'turn',
@@ -140,7 +147,7 @@ export function readTranscript(state: StateReader, session: SessionRow, copiedTh
     turns,
     otherRows: own.flatMap(({ id, at, role }) => (role === 'user' && !requests.has(id) ? { id, at } : [])),
     continues: before?.id ?? null,
-    earlierTurns: turnsOf(withoutCopies(inherited, []), state.stampsLive),
+    earlierTurns: turnsOf(withoutCopies(inherited, []), state.stampsLive, jobPrompt),
     finishesEarlierTurn: before !== undefined && own.length > 0 && firstOwn !== turns[0]?.messageId,
     copiedThrough: inherited.length > 0 ? (all.findLast((message) => message.id < firstOwn)?.id ?? 0) : 0,
     delegatedBy: relation === 'delegated' ? (parent?.id ?? null) : null,

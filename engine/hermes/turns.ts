@@ -1,6 +1,7 @@
 import type { Episode, RunNotice, PromptInput, Step } from '../../shared/episode.ts';
 import { isKind } from '../../shared/hermes/tools.ts';
 import { Memo } from '../../shared/memo.ts';
+import { hasNotepad, type JobPrompt } from './cron-prompt.ts';
 import type { Message } from './messages.ts';
 import { beginsOtherWork, saysIterationsRanOut, saysTurnFailed, steeringIn } from './notices.ts';
 import { type HermesRequest, requestOf } from './request.ts';
@@ -172,12 +173,12 @@ function steeringOf({ role, label, text }: Message): string | null {
   return role === 'user' && text.startsWith('[OUT-OF-BAND') ? steeringIn(text) : null;
 }
 
-function requestIn(message: Message): HermesRequest | null {
+function requestIn(message: Message, jobPrompt?: JobPrompt): HermesRequest | null {
   if (message.role !== 'user' || message.observed || message.label || steeringOf(message) !== null)
     return null;
   const { text } = message;
-  const request =
-    text[0] === '[' && text.length < LONGEST_KEPT ? marked.get(text, requestOf) : requestOf(text);
+  const recurs = text[0] === '[' && text.length < LONGEST_KEPT && !hasNotepad(text);
+  const request = recurs ? marked.get(text, requestOf) : requestOf(text, jobPrompt);
   return request.from === 'hermes' ? null : request;
 }
 
@@ -188,11 +189,11 @@ export function rowsBeforeFirstRequest(messages: Message[]): Message[] {
 }
 
 /** Cuts rows, already free of copies, into turns. Work that follows a notice belongs to the turn before it. */
-export function turnsOf(messages: Message[], stampsLive: boolean): Turn[] {
+export function turnsOf(messages: Message[], stampsLive: boolean, jobPrompt?: JobPrompt): Turn[] {
   const builders: TurnBuilder[] = [];
   let current: TurnBuilder | undefined;
   for (const message of messages) {
-    const request = requestIn(message);
+    const request = requestIn(message, jobPrompt);
     if (request) {
       // A row of an unknown kind may as well belong to the turn that is under way.
       if (current && current.turn.ending !== 'replied') current.turn.unknown ??= message.unknown;

@@ -3,7 +3,8 @@ import type { TriedRequest } from '../../shared/contract/routing.ts';
 import type { PromptInput } from '../../shared/episode.ts';
 import type { Reason } from '../../shared/reason.ts';
 import { personOf } from '../episodes/people.ts';
-import { readCronJobs } from '../hermes/cron.ts';
+import type { JobPrompt } from '../hermes/cron-prompt.ts';
+import { promptOfJob, readCronJobs } from '../hermes/cron.ts';
 import { requestOf } from '../hermes/request.ts';
 import { cronJobOf, isAtTheMachine, speakerOf } from '../hermes/turn.ts';
 import type { Desk } from '../store/desk.ts';
@@ -45,9 +46,10 @@ const UNKNOWN_HERMES = {
 
 function read(
   message: string | null,
+  jobPrompt: JobPrompt,
 ): Pick<Asked, 'text' | 'doubt' | 'skills' | 'inputs'> & { isRequest: boolean } {
   if (message === null) return { text: '', skills: [], inputs: [], doubt: MORE_THAN_WORDS, isRequest: true };
-  const { text, skills, exact, from, inputs, notices, unknown } = requestOf(message);
+  const { text, skills, exact, from, inputs, notices, unknown } = requestOf(message, jobPrompt);
   const skipped = notices.includes('skill_skipped') ? SKILL_SKIPPED : undefined;
   const doubt = unknown ? UNKNOWN_SHAPE : exact ? skipped : MORE_THAN_WORDS;
   return { text, skills: skills.map(({ name }) => name), inputs, doubt, isRequest: from !== 'hermes' };
@@ -60,10 +62,10 @@ function workdirOf(desk: Desk, job: string | null): string | undefined {
 
 /** Null when nobody asked: a background review, a sub-agent's goal, one of Hermes's notices. */
 export function askedInTurn(desk: Desk, turn: TurnBegan): Asked | null {
-  const { isRequest, ...words } = read(turn.message);
+  const cron_job = cronJobOf(turn);
+  const { isRequest, ...words } = read(turn.message, promptOfJob(desk.home.path, cron_job));
   if (!isRequest || turn.review || turn.platform === 'subagent') return null;
   const { platform, session_id } = turn;
-  const cron_job = cronJobOf(turn);
   const doubt = turn.review === null ? UNKNOWN_HERMES : words.doubt;
   return {
     ...words,
@@ -88,5 +90,6 @@ export function askedInTrial(desk: Desk, { text, user, cwd, cron_job = null, ...
       ? `${platform}:${sender}`
       : personOf(desk, { platform, sender, shared_chat: false });
   const hasFolder = cwd != null && (cron_job === null || workdirOf(desk, cron_job) !== undefined);
-  return { ...read(text), platform, person, cwd: hasFolder ? cwd : undefined, cron_job };
+  const words = read(text, promptOfJob(desk.home.path, cron_job));
+  return { ...words, platform, person, cwd: hasFolder ? cwd : undefined, cron_job };
 }
