@@ -4,6 +4,7 @@ import type { Desk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
 import { KnownSecrets } from '../text/known-secrets.ts';
 import { MASK, maskSecrets } from '../text/secrets.ts';
+import { bareSecrets, type Exchange } from './bare-secrets.ts';
 import type { EpisodeDraft } from './drafts.ts';
 import { sessionEpisodes } from './episodes.ts';
 import { saveEpisodes } from './save.ts';
@@ -43,8 +44,9 @@ function maskedEpisode<T extends EpisodeDraft>(episode: T, known: KnownSecrets):
   };
 }
 
-function secretsOf(turns: { request: string; steps: Step[]; inputs: Episode['inputs'] }[]): KnownSecrets {
+function secretsOf(turns: (Exchange & Pick<Episode, 'inputs'>)[]): KnownSecrets {
   const known = new KnownSecrets();
+  for (const secret of bareSecrets(turns)) known.add(secret);
   for (const { request, steps, inputs } of turns)
     known.learn(request, true).learn([inputs, steps.map(({ args, result }) => [args, result])]);
   return known;
@@ -59,10 +61,9 @@ function holdsMask({ request, steps, inputs }: EpisodeDraft): boolean {
 
 /** Masks a secret that one place in a session gave away in all the others too. */
 export function withoutRepeatedSecrets<T extends { draft: EpisodeDraft }>(drafted: T[], turns: Turn[]): T[] {
-  if (!drafted.some(({ draft }) => holdsMask(draft))) return drafted;
-  const known = secretsOf(
-    turns.map(({ request, steps }) => ({ request: request.text, inputs: request.inputs, steps })),
-  );
+  const session = turns.map(({ request, steps, reply }) => ({ request: request.text, inputs: request.inputs, steps, reply }));
+  if (!drafted.some(({ draft }) => holdsMask(draft)) && bareSecrets(session).length === 0) return drafted;
+  const known = secretsOf(session);
   return known.isEmpty
     ? drafted
     : drafted.map((each) => ({ ...each, draft: maskedEpisode(each.draft, known) }));

@@ -27,20 +27,21 @@ export class KnownSecrets {
     return this.#values.size === 0;
   }
 
+  add(secret: string): void {
+    if (secret.length > LONGEST || secret.includes(MASK) || this.#values.size >= MOST) return;
+    this.#values.add(secret);
+    this.#pattern = undefined;
+  }
+
   /** A password of letters alone may be a common word too, such as `postgres`, so one is learned only if it is long and `said`. */
   learn(value: unknown, said = false): this {
     mapTexts(value, (text, field) => {
       const found = isSecretField(field, text)
         ? [text]
         : findSecrets(text).map(({ start, end }) => text.slice(start, end));
-      for (const secret of found) {
-        const stands =
-          looksLikePassword(secret) || (said && (secret.length >= 10 || /^\d{6,}$/.test(secret)));
-        if (!stands || secret.length > LONGEST || secret.includes(MASK) || this.#values.size >= MOST)
-          continue;
-        this.#values.add(secret);
-        this.#pattern = undefined;
-      }
+      for (const secret of found)
+        if (looksLikePassword(secret) || (said && (secret.length >= 10 || /^\d{6,}$/.test(secret))))
+          this.add(secret);
       return text;
     });
     return this;

@@ -72,6 +72,11 @@ export function maskSecrets(text: string): string {
   return from === 0 ? text : masked + text.slice(from);
 }
 
+/** Whether the text speaks of a password, a token or a key, with or without giving it. */
+export function namesASecret(text: string): boolean {
+  return cuesIn(text).some(({ at }) => nameAt(text, at)?.kind.startsWith('maybe') === false);
+}
+
 /** For structured data, where only the field's name gives a secret away. */
 export function isSecretField(field: string, value: string): boolean {
   return cuesIn(field).some(({ at }) => {
