@@ -4,6 +4,7 @@ import { startHermes } from '../hermes/hermes.ts';
 import { venv } from '../hermes/venv.ts';
 import { commandJson } from '../support/command.ts';
 import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
+import { StateWriter } from '../support/state-writer.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
 test('the operator drafts a suite from history, finds a mistake in it after a restart, and saves it', async ({
@@ -31,10 +32,10 @@ test('the operator drafts a suite from history, finds a mistake in it after a re
   await expectAccessible(page);
 });
 
-test('the operator adds an episode as a test', async ({ app, page }) => {
-  const id = commandJson<{ id: string; outcome: string }[]>(app, 'episodes', '--skill', 'deploy-site').find(
+test('the operator adds an episode as a test, and removes it once Hermes has pruned the session', async ({ app, page }) => {
+  const { id, session_id = '' } = commandJson<{ id: string; session_id: string; outcome: string }[]>(app, 'episodes', '--skill', 'deploy-site').find(
     ({ outcome }) => outcome === 'success',
-  )?.id;
+  ) ?? {};
   await app.open(`/episodes/${id}`);
   await page.getByRole('button', { name: 'Add as a test' }).click();
   await page.getByRole('button', { name: 'Save suite' }).click();
@@ -42,6 +43,17 @@ test('the operator adds an episode as a test', async ({ app, page }) => {
   expect(commandJson(app, 'suite', 'deploy-site')).toMatchObject([
     { text: expect.stringContaining(id ?? '?') },
   ]);
+
+  const hermes = new StateWriter(app.home);
+  hermes.db.pragma('foreign_keys = OFF');
+  hermes.prune(session_id);
+  hermes.db.close();
+  await app.open('/skills/deploy-site?tab=tests');
+  await expect(page.getByText('gone from Hermes')).toBeVisible();
+  await page.getByRole('button', { name: 'Remove 1 case' }).click();
+  await expect(page.getByText('gone from Hermes')).toBeHidden();
+  expect(JSON.stringify(commandJson(app, 'suite', 'deploy-site'))).not.toContain(id);
+  expect(commandJson(app, 'suite', 'deploy-site', '--remove-gone')).toEqual({ removed: [] });
 });
 
 test('the operator improves a failing skill, reads the figures and exports the patch', async ({

@@ -1,15 +1,20 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { AGENT, OPERATOR } from '../../e2e/support/desk.ts';
+import { AGENT, OPERATOR, testDesk } from '../../e2e/support/desk.ts';
 import { releasedDesk } from '../../e2e/support/released-desk.ts';
+import { StateWriter } from '../../e2e/support/state-writer.ts';
 import { directClient } from '../api/client.ts';
+import { storedRecord } from '../confidence/summaries.ts';
+import { usesToShow } from '../evaluation/improve/improve.ts';
 import { planOpinion } from '../evaluation/opinion.ts';
 import { approvedCases, saveSuite } from '../evaluation/suites/approved.ts';
 import { draftSuite } from '../evaluation/suites/draft.ts';
+import { draftingSampleOf } from '../reflexes/learn/drafting/sample.ts';
+import { listNotOffered } from '../reflexes/learn/mining/candidates.ts';
 import { Database } from '../sqlite.ts';
 import { findSubject } from '../versions/subjects.ts';
-import { sessionEpisodes } from './episodes.ts';
+import { getEpisodes, sessionEpisodes } from './episodes.ts';
 import { quotable } from './quotable.ts';
 
 async function indexedDesk() {
@@ -71,4 +76,30 @@ test('the operator takes gone cases out of a suite in one step, and never for wa
   expect(await api.evaluation.removeGoneCases(input)).toEqual(['list the files']);
   expect(approvedCases(desk, skill).map(({ name }) => name)).toEqual(['mine']);
   expect((await api.evaluation.suites(input))[0]?.text).toContain('# kept');
+});
+
+test('Improve and a drafted reflex are shown nothing of a pruned session', async () => {
+  const { desk, api, home } = testDesk('v0.19.0');
+  await api.app.refresh();
+  const prune = (episodes: { session_id: string }[]): void => {
+    const hermes = new StateWriter(home);
+    hermes.db.pragma('foreign_keys = OFF');
+    for (const { session_id } of episodes) hermes.prune(session_id);
+    hermes.db.close();
+  };
+
+  const [mode] = storedRecord(desk, { kind: 'skill', name: 'deploy-site' }).detail.modes;
+  const before = usesToShow(desk, 'deploy-site');
+  expect([before.failed.length > 0, before.succeeded.length > 0]).toEqual([true, true]);
+  expect(usesToShow(desk, 'deploy-site', mode).focus).toBe(mode?.summary);
+
+  const [longest] = listNotOffered(desk).toSorted((a, b) => b.episodes.length - a.episodes.length);
+  const shown = () => draftingSampleOf(desk, longest?.episodes[0] ?? '').shown;
+  const gone = shown().slice(0, 1);
+  prune(gone);
+  expect(shown().map(({ session_id }) => session_id)).not.toContain(gone[0]?.session_id);
+
+  prune([...before.failed, ...before.succeeded, ...getEpisodes(desk, mode?.recovered_episodes ?? [])]);
+  expect(usesToShow(desk, 'deploy-site').failed).toEqual([]);
+  expect(usesToShow(desk, 'deploy-site', mode)).toEqual({ focus: mode?.name, failed: [], succeeded: [] });
 });

@@ -195,6 +195,8 @@ const MINED: [request: string, command: string, seen: string, unseen: string, ru
   ['reset §', 'cp default.ini §', 'conf/#.ini', 'conf/new.ini', false],
   ['discard §', 'git checkout -- §', 'src/#.py', 'src/new.py', false],
   ['bin §', 'mv § ~/.Trash/', 'docs/#.txt', 'docs/new.txt', false],
+  ['remove §', './tidy.sh §', 'out/#.bin', 'out/new.bin', false],
+  ['remove the background of §', './cut.sh §', 'img/#.png', 'img/new.png', true],
   ['notify §', 'curl https://chat.example/send -d chat_id=§', '412#0', '41299', false],
   ['ship the dump to §', 'scp dump.tar op@§:/srv/', '10.1.0.#', '10.1.0.9', false],
   ['wake me at §', './alarm.sh §', '0#:15', '"25:61"', false],

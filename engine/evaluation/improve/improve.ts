@@ -44,6 +44,21 @@ function modeOf(desk: Desk, skill: string, id: string): FailureMode {
   throw new Refusal('no_mode', `${skill} has no failure mode ${id}. It has: ${known}.`);
 }
 
+/** What the model may read of a skill's history. */
+export function usesToShow(
+  desk: Desk,
+  skill: string,
+  mode?: FailureMode,
+): Pick<Search, 'focus' | 'failed' | 'succeeded'> {
+  const ofMode = mode && quotable(desk, getEpisodes(desk, [...mode.episodes, ...mode.recovered_episodes]));
+  return {
+    // A mode's summary quotes its episodes.
+    focus: ofMode?.length ? mode?.summary : mode?.name,
+    failed: ofMode ?? usesWith(desk, skill, 'failure'),
+    succeeded: usesWith(desk, skill, 'success'),
+  };
+}
+
 /** Runs the current version on every case, and only then splits them, so that both parts get failures. */
 async function begin(
   work: Work,
@@ -82,7 +97,7 @@ async function begin(
           !held.some((each) => each.episode === id || each.request.trim() === request.trim()),
       )
       .slice(0, SHOWN_EPISODES);
-  const ofMode = mode && quotable(desk, getEpisodes(desk, [...mode.episodes, ...mode.recovered_episodes]));
+  const { focus, failed, succeeded } = usesToShow(desk, skill.name, mode);
   const figures = evaluationFiguresOf(allRuns(runs, cases));
   return {
     work,
@@ -91,10 +106,9 @@ async function begin(
     cases,
     held,
     bounds: { current: text, protectedHeadings: [...protectedSections(desk, skill.id).keys()] },
-    // A mode's summary quotes its episodes.
-    focus: ofMode?.length ? mode?.summary : mode?.name,
-    failed: unseen(ofMode ?? usesWith(desk, skill.name, 'failure')),
-    succeeded: unseen(usesWith(desk, skill.name, 'success')),
+    focus,
+    failed: unseen(failed),
+    succeeded: unseen(succeeded),
     tried: [
       {
         summary: 'Current version',

@@ -11,6 +11,7 @@ import {
 import type { Effect, ReflexStep } from '../../../shared/reflex/steps.ts';
 import { placeholdersIn } from '../../../shared/reflex/template.ts';
 import { changesSomething, effectsOf } from '../../steps/effects.ts';
+import { kindsOfVerbs } from '../../steps/program-effects.ts';
 import { overwrittenBy, recipientsOf } from '../../steps/targets.ts';
 import { impossibleDateIn } from './dates.ts';
 import { lookupFor } from './lookups.ts';
@@ -20,7 +21,7 @@ import { doubtAbout, isSeenText } from './text-value.ts';
 import { fold } from './tokens.ts';
 
 export type WithSlots = Pick<ReflexFile, 'slots'> &
-  Partial<Pick<ReflexFile, 'format' | 'steps' | 'branches'>>;
+  Partial<Pick<ReflexFile, 'format' | 'steps' | 'branches'>> & { when?: Pick<ReflexFile['when'], 'requests'> };
 
 const sendsOrDestroys = (kind: Effect['kind']): boolean => kind === 'sends' || kind === 'destroys';
 
@@ -35,8 +36,16 @@ function effectsReachedBy(name: string, steps: ReflexStep[]): Effect['kind'][] {
   });
 }
 
-const isDestroyed = ({ steps = [] }: WithSlots, name: string): boolean =>
-  effectsReachedBy(name, steps).includes('destroys') || steps.flatMap(overwrittenBy).includes(`{{${name}}}`);
+/** What a script does cannot be read, but "delete {{path}}" says it. */
+function isDestroyed({ steps = [], when }: WithSlots, name: string): boolean {
+  const reached = effectsReachedBy(name, steps);
+  const said = kindsOfVerbs((when?.requests ?? []).map((request) => /^(?:please )?(\w+) (?:the )?(?:file |folder )?\{\{/i.exec(request)?.[1] ?? ''));
+  return (
+    reached.includes('destroys') ||
+    (reached.includes('unknown') && said.includes('destroys')) ||
+    steps.flatMap(overwrittenBy).includes(`{{${name}}}`)
+  );
+}
 
 const isRecipient = ({ steps = [] }: WithSlots, name: string): boolean =>
   steps.flatMap(recipientsOf).some((word) => placeholdersIn(word).includes(name));

@@ -154,7 +154,7 @@ export function compile(pattern: Pattern, options: CompileOptions): Compiled {
     format: 2,
     name: slug(skill ?? '') || workName(newest.core),
     when: { requests: templates, scope: scopeOf(examples, person) },
-    slots: withSeenValues(learned, bindings.steps),
+    slots: withSeenValues(learned, bindings.steps, templates),
     clock: bindings.clock,
     steps: bindings.steps.map((step, index) => ({
       ...fromSkillFolder(step, skillFolderIn(newest.trace), skill),

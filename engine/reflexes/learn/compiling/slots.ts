@@ -80,11 +80,11 @@ export function learnSlots({ examples, holes }: Explained, handsOver: boolean, m
 }
 
 /** Each slot that cannot check a new value says that it learns them, and lists those of its runs. */
-export function withSeenValues({ slots, values }: LearnedSlots, steps: ReflexStep[]): Record<string, Slot> {
+export function withSeenValues({ slots, values }: LearnedSlots, steps: ReflexStep[], requests: string[]): Record<string, Slot> {
   return Object.fromEntries(
     Object.entries(slots).map(([name, slot]) => {
       const seen = [...new Set(values.flatMap((each) => each[name] ?? []))].sort();
-      const new_values = ruleOf({ slots, steps }, name, seen);
+      const new_values = ruleOf({ slots, steps, when: { requests } }, name, seen);
       return [name, new_values ? { ...slot, new_values, seen } : slot];
     }),
   );
