@@ -32,10 +32,17 @@ test('the operator drafts a suite from history, finds a mistake in it after a re
   await expectAccessible(page);
 });
 
-test('the operator adds an episode as a test, and removes it once Hermes has pruned the session', async ({ app, page }) => {
-  const { id, session_id = '' } = commandJson<{ id: string; session_id: string; outcome: string }[]>(app, 'episodes', '--skill', 'deploy-site').find(
-    ({ outcome }) => outcome === 'success',
-  ) ?? {};
+test('the operator adds an episode as a test, and removes it once Hermes has pruned the session', async ({
+  app,
+  page,
+}) => {
+  const { id, session_id = '' } =
+    commandJson<{ id: string; session_id: string; outcome: string }[]>(
+      app,
+      'episodes',
+      '--skill',
+      'deploy-site',
+    ).find(({ outcome }) => outcome === 'success') ?? {};
   await app.open(`/episodes/${id}`);
   await page.getByRole('button', { name: 'Add as a test' }).click();
   await page.getByRole('button', { name: 'Save suite' }).click();

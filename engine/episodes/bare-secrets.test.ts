@@ -22,7 +22,9 @@ test('a secret that was asked for and given bare is masked throughout its sessio
     answering('Bitte schick mir das Passwort.'),
     answering('Paste your API key:'),
     [user('log in'), ...tool('clarify', { question: 'Admin password?' }, { user_response: WORD })],
-    ...['pass show mail/bob', 'op read op://v/i/p', 'echo "$DB_PASSWORD"', 'printenv GH_TOKEN'].map(printedBy),
+    ...['pass show mail/bob', 'op read op://v/i/p', 'echo "$DB_PASSWORD"', 'printenv GH_TOKEN'].map(
+      printedBy,
+    ),
     ...['cat /run/secrets/db_password', 'security find-generic-password -s nas -w'].map(printedBy),
   ];
   expect(keptIn(sessions)).toEqual(sessions.map(() => false));

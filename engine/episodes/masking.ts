@@ -61,7 +61,12 @@ function holdsMask({ request, steps, inputs }: EpisodeDraft): boolean {
 
 /** Masks a secret that one place in a session gave away in all the others too. */
 export function withoutRepeatedSecrets<T extends { draft: EpisodeDraft }>(drafted: T[], turns: Turn[]): T[] {
-  const session = turns.map(({ request, steps, reply }) => ({ request: request.text, inputs: request.inputs, steps, reply }));
+  const session = turns.map(({ request, steps, reply }) => ({
+    request: request.text,
+    inputs: request.inputs,
+    steps,
+    reply,
+  }));
   if (!drafted.some(({ draft }) => holdsMask(draft)) && bareSecrets(session).length === 0) return drafted;
   const known = secretsOf(session);
   return known.isEmpty

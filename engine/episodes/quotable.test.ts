@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { AGENT, OPERATOR, testDesk } from '../../e2e/support/desk.ts';
 import { releasedDesk } from '../../e2e/support/released-desk.ts';
-import { StateWriter } from '../../e2e/support/state-writer.ts';
+import { writtenHome } from '../../e2e/support/history.ts';
+import { ran, reply, StateWriter, user } from '../../e2e/support/state-writer.ts';
 import { directClient } from '../api/client.ts';
 import { storedRecord } from '../confidence/summaries.ts';
 import { usesToShow } from '../evaluation/improve/improve.ts';
@@ -78,7 +79,7 @@ test('the operator takes gone cases out of a suite in one step, and never for wa
   expect((await api.evaluation.suites(input))[0]?.text).toContain('# kept');
 });
 
-test('Improve and a drafted reflex are shown nothing of a pruned session', async () => {
+test('Improve is shown nothing of a pruned session', async () => {
   const { desk, api, home } = testDesk('v0.19.0');
   await api.app.refresh();
   const prune = (episodes: { session_id: string }[]): void => {
@@ -93,13 +94,26 @@ test('Improve and a drafted reflex are shown nothing of a pruned session', async
   expect([before.failed.length > 0, before.succeeded.length > 0]).toEqual([true, true]);
   expect(usesToShow(desk, 'deploy-site', mode).focus).toBe(mode?.summary);
 
-  const [longest] = listNotOffered(desk).toSorted((a, b) => b.episodes.length - a.episodes.length);
-  const shown = () => draftingSampleOf(desk, longest?.episodes[0] ?? '').shown;
-  const gone = shown().slice(0, 1);
-  prune(gone);
-  expect(shown().map(({ session_id }) => session_id)).not.toContain(gone[0]?.session_id);
-
   prune([...before.failed, ...before.succeeded, ...getEpisodes(desk, mode?.recovered_episodes ?? [])]);
   expect(usesToShow(desk, 'deploy-site').failed).toEqual([]);
   expect(usesToShow(desk, 'deploy-site', mode)).toEqual({ focus: mode?.name, failed: [], succeeded: [] });
+});
+
+test('a reflex is drafted from no pruned session', async () => {
+  const { desk, api, hermes } = writtenHome();
+  for (const letter of 'abcdefghijkl')
+    hermes.session(letter, [
+      user('make a marker'),
+      ...ran(`touch marker-${letter}${letter}7`, ''),
+      reply('Done.'),
+      user('thanks'),
+      reply('Any time.'),
+    ]);
+  await api.app.refresh();
+  const episode = listNotOffered(desk)[0]?.episodes[0] ?? '';
+  const shown = () => draftingSampleOf(desk, episode).shown.map(({ session_id }) => session_id);
+  const [gone = ''] = shown();
+  hermes.prune(gone);
+  expect(shown()).toHaveLength(6);
+  expect(shown()).not.toContain(gone);
 });

@@ -21,7 +21,9 @@ import { doubtAbout, isSeenText } from './text-value.ts';
 import { fold } from './tokens.ts';
 
 export type WithSlots = Pick<ReflexFile, 'slots'> &
-  Partial<Pick<ReflexFile, 'format' | 'steps' | 'branches'>> & { when?: Pick<ReflexFile['when'], 'requests'> };
+  Partial<Pick<ReflexFile, 'format' | 'steps' | 'branches'>> & {
+    when?: Pick<ReflexFile['when'], 'requests'>;
+  };
 
 const sendsOrDestroys = (kind: Effect['kind']): boolean => kind === 'sends' || kind === 'destroys';
 
@@ -39,7 +41,11 @@ function effectsReachedBy(name: string, steps: ReflexStep[]): Effect['kind'][] {
 /** What a script does cannot be read, but "delete {{path}}" says it. */
 function isDestroyed({ steps = [], when }: WithSlots, name: string): boolean {
   const reached = effectsReachedBy(name, steps);
-  const said = kindsOfVerbs((when?.requests ?? []).map((request) => /^(?:please )?(\w+) (?:the )?(?:file |folder )?\{\{/i.exec(request)?.[1] ?? ''));
+  const said = kindsOfVerbs(
+    (when?.requests ?? []).map(
+      (request) => /^(?:please )?(\w+) (?:the )?(?:file |folder )?\{\{/i.exec(request)?.[1] ?? '',
+    ),
+  );
   return (
     reached.includes('destroys') ||
     (reached.includes('unknown') && said.includes('destroys')) ||

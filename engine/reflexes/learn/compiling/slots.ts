@@ -80,7 +80,11 @@ export function learnSlots({ examples, holes }: Explained, handsOver: boolean, m
 }
 
 /** Each slot that cannot check a new value says that it learns them, and lists those of its runs. */
-export function withSeenValues({ slots, values }: LearnedSlots, steps: ReflexStep[], requests: string[]): Record<string, Slot> {
+export function withSeenValues(
+  { slots, values }: LearnedSlots,
+  steps: ReflexStep[],
+  requests: string[],
+): Record<string, Slot> {
   return Object.fromEntries(
     Object.entries(slots).map(([name, slot]) => {
       const seen = [...new Set(values.flatMap((each) => each[name] ?? []))].sort();
