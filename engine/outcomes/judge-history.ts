@@ -4,7 +4,7 @@ import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { OutcomeWriter } from './writer.ts';
 import { idsAround, previousTurnId } from './neighbours.ts';
-import { reweighBatch, takeInVerdicts } from './retuning.ts';
+import { reweighing, takeInVerdicts } from './retuning.ts';
 
 const BATCH = 500;
 
@@ -44,7 +44,5 @@ const forgotten: Follower = {
 /** Brings outcomes up to date with the episodes and the verdicts. */
 export function judgeHistory(desk: Desk, pass: Pass): PassResult {
   takeInVerdicts(desk);
-  if (follow(desk, pass, [forgotten, changed]).more) return { more: true };
-  while (reweighBatch(desk)) if (pass.shouldYield()) return { more: true };
-  return {};
+  return follow(desk, pass, [forgotten, changed, reweighing]);
 }

@@ -1,5 +1,5 @@
 import { replaceAlerts } from '../store/alerts.ts';
-import { readCursor, writeCursor } from '../store/cursors.ts';
+import { type Follower, followToTheEnd, rewind } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Findings, weigh } from './judge.ts';
 import { learnWeights } from './learning.ts';
@@ -8,54 +8,54 @@ import { MISCLASSIFICATION, misclassificationAlerts } from './misclassification.
 import type { OutcomeRow } from './outcomes.ts';
 import { lessonsOf, saveWeights } from './weights.ts';
 
-const VERDICTS = 'outcomes:verdicts';
-/** `>` and the last episode weighed under the present weights, or `DONE`. */
-const REWEIGHED = 'outcomes:reweighed';
-const DONE = 'done';
-const BATCH = 2000;
-
-/** Takes in the verdicts given since the last call: their own episodes, the weights and the alert. */
-export function takeInVerdicts(desk: Desk): void {
-  const fresh = desk.store
-    .sql<{ seq: number; episode_id: string }>(
-      'SELECT seq, episode_id FROM verdicts WHERE seq > ? ORDER BY seq',
-    )
-    .all(Number(readCursor(desk, VERDICTS) ?? 0));
-  const last = fresh.at(-1);
-  if (!last) return;
-  desk.store.transaction(['desk', 'derived'], () => {
-    const lessons = lessonsOf(desk);
-    replaceAlerts(desk, MISCLASSIFICATION, misclassificationAlerts(lessons));
-    if (saveWeights(desk, learnWeights(lessons))) writeCursor(desk, REWEIGHED, '>');
-    OutcomeWriter.write(desk, (ledger) => {
-      for (const { episode_id } of fresh) ledger.judgeById(episode_id);
-    });
-    writeCursor(desk, VERDICTS, String(last.seq));
-  });
-}
-
-/** Weighs some more outcomes again after the weights have moved, and says whether any are left. */
-export function reweighBatch(desk: Desk): boolean {
-  if ((readCursor(desk, REWEIGHED) ?? DONE) === DONE) return false;
-  return OutcomeWriter.write(desk, (ledger) => {
+/** Weighs each outcome under the present weights. When those move, it starts again. */
+export const reweighing: Follower = {
+  cursor: 'outcomes:weighed',
+  table: 'outcomes',
+  batch: 2000,
+  take(desk, revisions) {
     const rows = desk.store
       .sql<Omit<OutcomeRow, 'evidence'> & { episode_id: string; findings: string }>(
         `SELECT episode_id, outcome, confirmed, probability, judged_by, findings FROM outcomes
-         WHERE episode_id > ? ORDER BY episode_id LIMIT ${BATCH}`,
+         WHERE revision > @after AND revision <= @through ORDER BY revision`,
       )
-      .all(readCursor(desk, REWEIGHED)?.slice(1));
-    for (const row of rows) {
-      const now = weigh(JSON.parse(row.findings) as Findings, ledger.weights);
-      if (
-        row.judged_by !== 'signals' ||
-        now.outcome !== row.outcome ||
-        Number(now.confirmed) !== row.confirmed
-      ) {
-        ledger.judgeById(row.episode_id);
-      } else if (now.probability !== row.probability) ledger.setProbability(row.episode_id, now.probability);
-    }
-    const last = rows[BATCH - 1];
-    writeCursor(desk, REWEIGHED, last ? `>${last.episode_id}` : DONE);
-    return last !== undefined;
-  });
+      .all(revisions);
+    OutcomeWriter.write(desk, (writer) => {
+      for (const row of rows) {
+        const now = weigh(JSON.parse(row.findings) as Findings, writer.weights);
+        if (
+          row.judged_by !== 'signals' ||
+          now.outcome !== row.outcome ||
+          Number(now.confirmed) !== row.confirmed
+        ) {
+          writer.judgeById(row.episode_id);
+        } else if (now.probability !== row.probability) writer.setProbability(row.episode_id, now.probability);
+      }
+    });
+  },
+};
+
+const verdicts: Follower = {
+  cursor: 'outcomes:verdicts',
+  table: 'verdicts',
+  writesDesk: true,
+  take(desk, revisions) {
+    desk.store.transaction(['desk', 'derived'], () => {
+      const lessons = lessonsOf(desk);
+      replaceAlerts(desk, MISCLASSIFICATION, misclassificationAlerts(lessons));
+      if (saveWeights(desk, learnWeights(lessons))) rewind(desk, reweighing);
+      const ids = desk.store
+        .sql<string>('SELECT episode_id FROM verdicts WHERE seq > @after AND seq <= @through ORDER BY seq')
+        .pluck()
+        .all(revisions);
+      OutcomeWriter.write(desk, (writer) => {
+        for (const id of ids) writer.judgeById(id);
+      });
+    });
+  },
+};
+
+/** Takes in the verdicts given since the last call: their own episodes, the weights and the alert. */
+export function takeInVerdicts(desk: Desk): void {
+  followToTheEnd(desk, [verdicts]);
 }

@@ -5,7 +5,7 @@ import type { VersionRecord } from '../../shared/record.ts';
 import type { Subject, Version } from '../../shared/version.ts';
 import { skillRecord, versionRecords } from '../confidence/records.ts';
 import { raiseAlert, replaceAlerts } from '../store/alerts.ts';
-import { readCursor, writeCursor } from '../store/cursors.ts';
+import { type Follower, followToTheEnd, readCursor, rewind, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import { historyOf } from '../versions/history.ts';
 import { rollback } from '../versions/rollback.ts';
@@ -18,7 +18,7 @@ import { weakenedSections } from './protection.ts';
 import { earlierTexts, proposeRecovered, RECOVERED } from './recovered.ts';
 import { overtaken } from './staleness.ts';
 
-const CURSOR = 'inbox.regressions';
+const POLICY = 'regressions:policy';
 const REGRESSION = 'regression';
 const SUGGESTED = 'desk';
 
@@ -114,33 +114,29 @@ function respond(desk: Desk, regression: Regression, guarded: boolean): void {
     proposeRecovered(desk, THE_DESK, unchanged(skill), seen, { id, notes: [{ code: REGRESSION, detail }] });
 }
 
-/** The skills with a new outcome since the last look, or a new version; all of them when the policy has changed. */
-function dueSkills(desk: Desk, policy: unknown): { skills: Subject[]; cursor: string } {
-  const [revision, seq] = desk.store
-    .sql<[number, number]>(
-      'SELECT (SELECT coalesce(max(revision), 0) FROM outcomes), (SELECT coalesce(max(seq), 0) FROM versions)',
-    )
-    .raw()
-    .get() as [number, number];
-  const [lastPolicy, lastRevision = 0, lastSeq = 0] = JSON.parse(readCursor(desk, CURSOR) ?? '[]') as [
-    string?,
-    number?,
-    number?,
-  ];
-  const cursor = JSON.stringify([digest(policy), revision, seq]);
-  const from = lastPolicy === digest(policy) ? [lastRevision, lastSeq] : [0, 0];
-  const names = desk.store
-    .sql<string>(
-      `SELECT skill FROM outcomes CROSS JOIN episode_skills USING (episode_id) WHERE revision > ?
-       UNION SELECT name FROM versions CROSS JOIN subjects ON subjects.id = subject_id WHERE seq > ?`,
-    )
-    .pluck()
-    .all(...from);
-  // Transcripts cannot tell two skills of one name apart.
-  const skills = names
-    .map((name) => skillsCalled(desk, name).filter((skill) => skill.name === name))
-    .flatMap((found) => (found.length === 1 ? found : []));
-  return { skills, cursor };
+/** A skill is looked at again when it has a new outcome or a new version. */
+const CHANGED_SKILLS = {
+  outcomes: `SELECT DISTINCT skill FROM outcomes CROSS JOIN episode_skills USING (episode_id)
+    WHERE revision > @after AND revision <= @through ORDER BY skill`,
+  versions: `SELECT DISTINCT name FROM versions CROSS JOIN subjects ON subjects.id = subject_id
+    WHERE seq > @after AND seq <= @through ORDER BY name`,
+};
+
+/** Hands `look` each skill that has changed. If it says of one that it could not finish, they all come again. */
+function skillFollowers(look: (skill: Subject) => boolean): Follower[] {
+  return (['outcomes', 'versions'] as const).map((table) => ({
+    cursor: `regressions:${table}`,
+    table,
+    writesDesk: true,
+    take(desk, revisions) {
+      const names = desk.store.sql<string>(CHANGED_SKILLS[table]).pluck().all(revisions);
+      // Transcripts cannot tell two skills of one name apart.
+      const skills = names
+        .map((name) => skillsCalled(desk, name).filter((skill) => skill.name === name))
+        .flatMap((found) => (found.length === 1 ? found : []));
+      return skills.map(look).includes(false) ? 'retry' : undefined;
+    },
+  }));
 }
 
 /** A suggestion is about one version, and goes when that version does. */
@@ -159,25 +155,27 @@ function withdrawOvertaken(desk: Desk): void {
 /** Rolls back a version whose record is clearly worse than the one before; without the guard, proposes to. */
 export function watchForRegressions(desk: Desk, onlyHistory = false): Problem[] {
   const { on, roll_back, roll_back_after_uses } = guardSettings.read(desk);
-  const { skills, cursor } = dueSkills(desk, [on, roll_back, roll_back_after_uses]);
-  const problems: Problem[] = [];
+  const problems = new Map<string, Problem>();
   let found = false;
-  for (const skill of roll_back ? skills : []) {
+  const followers = skillFollowers((skill) => {
     try {
       const regression = regressionOf(desk, skill, roll_back_after_uses);
       found ||= regression !== undefined;
       if (regression) respond(desk, regression, on);
+      return true;
     } catch (error) {
-      problems.push({
-        file: skill.path,
-        message: `A worse version could not be rolled back: ${messageOf(error)}`,
-      });
+      const message = `A worse version could not be rolled back: ${messageOf(error)}`;
+      problems.set(skill.id, { file: skill.path, message });
+      return false;
     }
-  }
+  });
+  const policy = digest([on, roll_back, roll_back_after_uses]);
+  if (readCursor(desk, POLICY) !== policy) for (const follower of followers) rewind(desk, follower);
+  writeCursor(desk, POLICY, policy);
+  if (roll_back) followToTheEnd(desk, followers);
   if (!onlyHistory || found) {
     withdrawOvertaken(desk);
     alertOnSuggestions(desk);
   }
-  if (problems.length === 0) writeCursor(desk, CURSOR, cursor);
-  return problems;
+  return [...problems.values()];
 }

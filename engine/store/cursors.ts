@@ -17,40 +17,59 @@ export interface Revisions {
   through: number;
 }
 
-/** Keeps up with a table in which every new or changed row gets the next `revision`. */
+/** The tables that can be followed, each with the column in which every new or changed row gets the next number. */
+const REVISION_IN = {
+  episode_rows: 'revision',
+  forgotten_episodes: 'revision',
+  outcomes: 'revision',
+  verdicts: 'seq',
+  versions: 'seq',
+} as const;
+
+/** Keeps up with the changes to a table. */
 export interface Follower {
   cursor: string;
-  table: 'episode_rows' | 'forgotten_episodes' | 'outcomes';
-  /** The most rows to take at once. */
-  batch: number;
+  table: keyof typeof REVISION_IN;
+  /** The most rows to take at once. Without it, all are taken together. */
+  batch?: number;
   /** A batch and its cursor are otherwise one transaction. With this, `take` commits for itself and must bear repeating. */
   writesDesk?: true;
-  take(desk: Desk, revisions: Revisions): void;
+  /** On `retry`, the cursor stays, and the same rows come again in the next pass. */
+  take(desk: Desk, revisions: Revisions): void | 'retry';
 }
 
 const position = (desk: Desk, { cursor }: Follower): number => Number(readCursor(desk, cursor) ?? 0);
 
+/** Has a follower take every row again. */
+export function rewind(desk: Desk, { cursor }: Follower): void {
+  writeCursor(desk, cursor, '0');
+}
+
 /** How many changes a follower has yet to take, at most. */
 export function backlogOf(desk: Desk, follower: Follower): number {
-  const latest = desk.store.sql<number | null>(`SELECT max(revision) FROM ${follower.table}`).pluck().get();
+  const { table } = follower;
+  const latest = desk.store.sql<number | null>(`SELECT max(${REVISION_IN[table]}) FROM ${table}`).pluck().get();
   return Math.max(0, (latest ?? 0) - position(desk, follower));
 }
 
-function takeBatch(desk: Desk, follower: Follower): void {
-  const after = position(desk, follower);
-  const through = desk.store
-    .sql<number | null>(
-      `SELECT max(revision) FROM (SELECT revision FROM ${follower.table} WHERE revision > ? ORDER BY revision LIMIT ?)`,
-    )
-    .pluck()
-    .get(after, follower.batch);
-  if (!through) return;
-  const take = (): void => {
-    follower.take(desk, { after, through });
+/** Says whether the cursor has moved. */
+function takeBatch(desk: Desk, follower: Follower): boolean {
+  const { table, batch = -1 } = follower;
+  const column = REVISION_IN[table];
+  // The cursor is read in the transaction that moves it, since another thread may rewind it.
+  const take = (): boolean => {
+    const after = position(desk, follower);
+    const through = desk.store
+      .sql<number | null>(
+        `SELECT max(${column}) FROM (SELECT ${column} FROM ${table} WHERE ${column} > ? ORDER BY ${column} LIMIT ?)`,
+      )
+      .pluck()
+      .get(after, batch);
+    if (!through || follower.take(desk, { after, through }) === 'retry') return false;
     writeCursor(desk, follower.cursor, String(through));
+    return true;
   };
-  if (follower.writesDesk) take();
-  else desk.store.transaction('derived', take);
+  return follower.writesDesk ? take() : desk.store.transaction('derived', take);
 }
 
 /** Brings each follower up to date in turn, a batch at a time, for as long as the pass allows. */
@@ -63,9 +82,14 @@ export function follow(desk: Desk, pass: Pass, followers: Follower[]): PassResul
         pass.progress(done, done + left);
         return { more: true };
       }
-      takeBatch(desk, follower);
+      if (!takeBatch(desk, follower)) break;
       hasWorked = true;
     }
   }
   return {};
+}
+
+/** Brings the followers up to date, however long that takes. */
+export function followToTheEnd(desk: Desk, followers: Follower[]): void {
+  follow(desk, { shouldYield: () => false, progress: () => {} }, followers);
 }
