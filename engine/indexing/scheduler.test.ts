@@ -146,6 +146,29 @@ test('a turn that ends during a first index is judged before the history that wa
   expect(listCandidates(desk)).not.toEqual([]);
 });
 
+test('a second indexer has its turn while the first still has work', async () => {
+  const { desk, data } = largeHome();
+  queueAll(desk);
+  const other = openDesk(data, desk.home, desk.now);
+  onTestFinished(() => other.store.close());
+  const rounds: string[] = [];
+  const windowOf = (name: string) =>
+    windowThat({
+      beginRound() {
+        rounds.push(name);
+        return { files: false };
+      },
+    });
+
+  await Promise.all([
+    indexHome(desk, undefined, windowOf('first')),
+    indexHome(other, undefined, windowOf('second')),
+  ]);
+
+  expect(rounds.slice(0, 3)).toEqual(['first', 'second', 'first']);
+  expect(judgedInOrder(desk)).toHaveLength(RUNS + 2 * CHATS);
+});
+
 test("indexing copies the index's log into its file", async () => {
   const { desk } = writtenHome();
   desk.store.db.exec('CREATE TABLE derived.bulk AS SELECT zeroblob(3000000)');

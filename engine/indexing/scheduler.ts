@@ -4,7 +4,7 @@ import type { Progress } from '../../shared/contract/app.ts';
 import { messageOf } from '../../shared/reason.ts';
 import { queueProgress } from '../episodes/queue.ts';
 import type { Desk } from '../store/desk.ts';
-import { tryLock } from '../store/lock.ts';
+import { type Release, tryLock } from '../store/lock.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { repairedAfter } from '../store/repair.ts';
 import { HINTS, PIPELINE, READING, type Stage } from './pipeline.ts';
@@ -84,20 +84,28 @@ async function round(indexing: Indexing): Promise<boolean> {
   const withFiles = watching?.beginRound().files ?? indexing.rounds === 1;
   indexing.sawFiles ||= withFiles;
   const due = PIPELINE.filter(({ when }) => when !== 'background' && (when !== 'files' || withFiles));
+  const [before, after] = [due.slice(0, due.indexOf(READING)), due.slice(due.indexOf(READING) + 1)];
+  // Purging rewrites episodes.db, which no reader may have open meanwhile.
+  const more = await runStages(indexing, before);
   // One thread is tried, once. Whatever stops it is met again by this one, and reported.
   if (!indexing.reader && isWorthAThread(desk)) indexing.reader = new ReaderThread(desk);
-  if (!indexing.reader?.isRunning) return runStages(indexing, due);
-  const others = due.filter((stage) => stage !== READING);
-  await indexing.reader.readDuring(SLICE_MS, () => runStages(indexing, others, true));
+  if (!indexing.reader?.isRunning) return runStages(indexing, [READING, ...after], more);
+  await indexing.reader.readDuring(SLICE_MS, () => runStages(indexing, after, true));
   indexing.onProgress?.({ stage: READING.name, ...queueProgress(desk) });
   return true;
 }
 
-/** Does `work` under the indexing lock, and says whether any is left. */
-async function locked(desk: Desk, work: () => Promise<boolean>): Promise<boolean> {
-  const path = join(desk.dir, 'index.lock');
+async function lockWhenFree(path: string): Promise<Release> {
   let release = tryLock(path);
   for (; !release; release = tryLock(path)) await setTimeout(25);
+  return release;
+}
+
+/** Does `work` under the indexing lock, and says whether any is left. */
+async function locked(desk: Desk, work: () => Promise<boolean>): Promise<boolean> {
+  // Whoever waits holds the first lock, so a process with more to do cannot take the second again at once.
+  const leaveQueue = await lockWhenFree(join(desk.dir, 'index-queue.lock'));
+  const release = await lockWhenFree(join(desk.dir, 'index.lock')).finally(leaveQueue);
   try {
     return await work();
   } catch (error) {
