@@ -87,19 +87,20 @@ function writeChat(writer: StateWriter, make: Invention, skills: Skill[], fields
   }
 }
 
-/** Takes out Hermes's search triggers, which write a segment per row. The function returned does their work in bulk. */
+/**
+ * Takes out Hermes's search triggers, which write a segment per row. The function returned fills the word index in bulk, and
+ * puts them back. The trigram index stays empty: nothing that is measured reads it, and it would take ten minutes to fill.
+ */
 function deferSearch({ db }: StateWriter): () => void {
   const triggers = db
     .prepare<[], { name: string; sql: string }>("SELECT name, sql FROM sqlite_schema WHERE type = 'trigger'")
     .all();
   for (const { name } of triggers) db.exec(`DROP TRIGGER ${name}`);
   return () => {
-    for (const table of ['messages_fts', 'messages_fts_trigram']) {
-      db.exec(`
-        INSERT INTO ${table} (${table}, rank) VALUES ('hashsize', 200000000), ('automerge', 0), ('crisismerge', 500);
-        INSERT INTO ${table} (rowid, content)
-          SELECT id, coalesce(content, '') || ' ' || coalesce(tool_name, '') || ' ' || coalesce(tool_calls, '') FROM messages`);
-    }
+    db.exec(`
+      INSERT INTO messages_fts (messages_fts, rank) VALUES ('hashsize', 200000000), ('automerge', 0), ('crisismerge', 500);
+      INSERT INTO messages_fts (rowid, content)
+        SELECT id, coalesce(content, '') || ' ' || coalesce(tool_name, '') || ' ' || coalesce(tool_calls, '') FROM messages`);
     for (const { sql } of triggers) db.exec(sql);
   };
 }

@@ -41,7 +41,7 @@ function sessionsIn(size: string): number {
 function homeOf(folder: string, sessions: number): string {
   const home = join(folder, `home-${sessions}`);
   if (existsSync(home)) return home;
-  console.error(`Generating ${sessions} sessions in ${home} (about ${Math.ceil(sessions / 5)} MB)`);
+  console.error(`Generating ${sessions} sessions in ${home} (about ${Math.ceil(sessions / 12)} MB)`);
   // A home that was only half made must not be reused.
   rmSync(`${home}.part`, { recursive: true, force: true });
   generateHome(`${home}.part`, sessions);
