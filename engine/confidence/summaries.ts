@@ -67,7 +67,8 @@ export function summariseRecords(desk: Desk, pass: Pass, which: 'multiplied' | '
   const keys = desk.store.sql<RecordKey>(`SELECT kind, name FROM records WHERE ${where}`).all();
   for (const [done, key] of keys.entries()) {
     if (done > 0 && pass.shouldYield()) {
-      pass.progress(done, keys.length);
+      const total = desk.store.sql<number>('SELECT count(*) FROM records').pluck().get() ?? 0;
+      pass.progress(total - (keys.length - done), total);
       return true;
     }
     rebuild(desk, key);

@@ -120,6 +120,11 @@ function duePartitions(desk: Desk, pass: Pass): Partition[] {
     });
 }
 
+function minedCount({ store }: Desk): number {
+  const mined = 'SELECT bucket, lead FROM partitions EXCEPT SELECT bucket, lead FROM mining_queue';
+  return store.sql<number>(`SELECT count(*) FROM (${mined})`).pluck().get() ?? 0;
+}
+
 /** Files newly judged requests, and queues what they change. Unlike mining, it need not wait until history has been read. */
 export function fileRequests(desk: Desk, pass: Pass): PassResult {
   return follow(desk, pass, REQUEST_FOLLOWERS);
@@ -136,13 +141,15 @@ export function mine(desk: Desk, pass: Pass): PassResult {
   // Mining one partition may queue its neighbours, or take them off the queue.
   for (let due = duePartitions(desk, pass); due.length > 0; due = duePartitions(desk, pass)) {
     const circumstances = { ...circumstancesOf(desk) };
-    for (const [done, partition] of due.entries()) {
+    for (const partition of due) {
       if (!isQueued.get(partition)) continue;
       const bucket = bucketOf(partition);
       if ('job' in bucket) mineRuns(desk, partition, bucket.job, findJob(bucket.job));
       else mineRequests(desk, partition, bucket.person, circumstances);
-      pass.progress(done + 1, due.length);
-      if (pass.shouldYield()) return { more: duePartitions(desk, pass).length > 0 };
+      if (!pass.shouldYield()) continue;
+      const [done, left] = [minedCount(desk), duePartitions(desk, pass).length];
+      pass.progress(done, done + left);
+      return { more: left > 0 };
     }
   }
   return {};
