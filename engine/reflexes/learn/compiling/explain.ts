@@ -42,12 +42,13 @@ function soleReading(
   { examples, timeZone }: Omit<ArgumentColumn, 'step'>,
 ): ClockValue | undefined {
   const [reading, ...others] = (ways[0] ?? []).filter((way) => ways.every((each) => each.includes(way)));
+  if (!reading || !isStrong(reading)) return undefined;
   const isNamed = examples.some(({ trace: { episode } }) =>
     namesNearMonth(episode.request, new Date(episode.at), timeZone),
   );
   // One who makes a reflex by hand sees the reading, and can change it.
   const isClear = examples.length === 1 || others.length === 0;
-  return reading && isStrong(reading) && isClear && !isNamed ? reading : undefined;
+  return isClear && !isNamed ? reading : undefined;
 }
 
 export function fromClock(column: Omit<ArgumentColumn, 'step'>): ValueExplanation | null {

@@ -16,7 +16,9 @@ function triplesOf(frame: string): Set<string> {
 }
 
 function areAlike(a: Set<string>, b: Set<string>): boolean {
-  return 2 * [...a].filter((triple) => b.has(triple)).length >= ALIKE * (a.size + b.size);
+  let shared = 0;
+  for (const triple of a) if (b.has(triple)) shared++;
+  return 2 * shared >= ALIKE * (a.size + b.size);
 }
 
 /** The examples that were asked for much as another was, their values aside. */

@@ -74,12 +74,12 @@ export function differencesOf(
   const stepAt = (at: number): Step => steps[at] as Step;
   const hasFailed = (at: number): boolean => stepAt(at).result === null || stepFailure(stepAt(at)) !== null;
   // A job's branch may be for an output that tells of an error.
-  const failed = moves.find(({ used, accepted }) => used.some(hasFailed) && !(isJob && accepted));
+  const failed = moves.find(({ used, accepted }) => !(isJob && accepted) && used.some(hasFailed));
   const reached = failed ? moves.slice(0, moves.indexOf(failed) + 1) : moves;
   const made = reached.filter(({ used }) => used.length > 0);
   const acted = made.filter((move) => move === failed || !onlyLooks(move.call));
   const others = rest.filter(
-    ({ step, work: { call } }) => !hasFailed(step) && (!isHousekeeping(call) || isKind(call, ...ASKED_FOR)),
+    ({ step, work: { call } }) => (!isHousekeeping(call) || isKind(call, ...ASKED_FOR)) && !hasFailed(step),
   );
 
   // A look that the model skipped does no harm, unless it read something else in its place.
