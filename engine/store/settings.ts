@@ -1,6 +1,5 @@
 import type { z } from 'zod';
 import type { Actor } from '../../shared/actor.ts';
-import { Memo } from '../../shared/memo.ts';
 import { audit } from './audit.ts';
 import type { Desk } from './desk.ts';
 
@@ -13,9 +12,7 @@ export interface Settings<T> {
 
 /** One feature's settings for a home. Every field of `schema` has a default, so settings stored earlier still open. */
 export function defineSettings<T extends object>(key: string, schema: z.ZodType<T>): Settings<T> {
-  // Routing reads its settings for every request.
-  const last = new Memo<T>(1);
-  const parsed = (json: string): T => last.get(json, () => schema.parse(JSON.parse(json)));
+  const parsed = (json: string): T => schema.parse(JSON.parse(json));
   const read = (desk: Desk): T =>
     parsed(desk.store.sql<string>('SELECT value FROM settings WHERE key = ?').pluck().get(key) ?? '{}');
   const change = (desk: Desk, actor: Actor, changed: Partial<T>): T =>

@@ -3,7 +3,6 @@ import { readConfig } from '../hermes/config.ts';
 import { SKILLS_FOLDER } from '../hermes/layout.ts';
 import type { ParsedSkill } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
-import { remembered } from '../store/remembered.ts';
 import { listSubjects } from './subjects.ts';
 
 export interface SkillDetails extends Pick<ParsedSkill, 'description' | 'tags' | 'frontmatter' | 'problem'> {
@@ -27,7 +26,9 @@ export function saveDetails(desk: Desk, id: string, details: SkillDetails): void
     .run(id, JSON.stringify(details));
 }
 
-const scanned = remembered('desk', (desk): InstalledSkill[] => {
+/** The skills that were on disk at the last scan, by name. */
+export function installedSkills(desk: Desk): InstalledSkill[] {
+  const disabled = new Set(readConfig(desk.home.path).disabledSkills);
   const details = new Map(
     desk.store.sql<[string, string]>('SELECT subject_id, details FROM skill_details').raw().all(),
   );
@@ -39,13 +40,7 @@ const scanned = remembered('desk', (desk): InstalledSkill[] => {
       snapshot,
       folder: parts.at(-1) ?? '',
       category: parts[0] === SKILLS_FOLDER ? parts.slice(1, -1).join('/') : '',
-      disabled: false,
+      disabled: disabled.has(subject.name),
     });
   });
-});
-
-/** The skills that were on disk at the last scan, by name. */
-export function installedSkills(desk: Desk): InstalledSkill[] {
-  const disabled = new Set(readConfig(desk.home.path).disabledSkills);
-  return scanned(desk).map((skill) => (disabled.has(skill.name) ? { ...skill, disabled: true } : skill));
 }

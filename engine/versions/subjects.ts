@@ -3,7 +3,6 @@ import { posix } from 'node:path';
 import { Refusal } from '../../shared/reason.ts';
 import { Subject } from '../../shared/version.ts';
 import type { Desk } from '../store/desk.ts';
-import { remembered } from '../store/remembered.ts';
 
 export const newSubjectId = (): string => randomBytes(6).toString('hex');
 
@@ -19,11 +18,9 @@ function select(desk: Desk, where: string, ...values: unknown[]): Subject[] {
     });
 }
 
-const everySubject = remembered('desk', (desk) => select(desk, '1 ORDER BY name, path'));
-
 /** Deleted subjects included. */
 export function listSubjects(desk: Desk, kind?: Subject['kind']): Subject[] {
-  return everySubject(desk).filter((subject) => subject.kind === (kind ?? subject.kind));
+  return select(desk, 'kind = coalesce(?, kind) ORDER BY name, path', kind ?? null);
 }
 
 /** The skills in the home that have this name, path or id. */

@@ -1,4 +1,3 @@
-import { Memo } from '../../../../shared/memo.ts';
 import type { Values } from '../../../../shared/reflex/template.ts';
 import { tidy } from '../../program/checks/lines.ts';
 import { escaped, timePattern } from '../../program/checks/times.ts';
@@ -49,14 +48,10 @@ const TIME = `(?=\\d|[A-Z][a-z]{2})(?<![\\dA-Za-z_/.:-])(?:${anyOf(YEAR_LAST)}|$
 const WORD = '(?:(?<![\\w)\\]%-])-(?=\\d))?\\w+(?:(?:[./+@-]|(?<=\\d),(?=\\d))\\w+)*';
 const TOKEN = new RegExp(`(${TIME})|${WORD}`, 'g');
 
-const starts = new Memo<RegExp>(2000);
-
 /** The formats in which a text can be read as a time. */
 export function timeFormatsOf(text: string): string[] {
   const fits = (format: string, whole: boolean): boolean =>
-    starts
-      .get(`${whole}${format}`, () => new RegExp(`^${timePattern(format)}${whole ? '$' : ''}`))
-      .test(text);
+    new RegExp(`^${timePattern(format)}${whole ? '$' : ''}`).test(text);
   const dated = DATES.filter((date) => fits(date, false)).flatMap((date) => [
     date,
     ...JOINTS.flatMap((joint) => TIMES.map((time) => date + joint + time)),

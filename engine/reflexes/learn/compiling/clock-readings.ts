@@ -89,12 +89,6 @@ export const isStrong = (value: ClockValue): boolean => STRONG.includes(value);
 const MAY_BE_STRONG = /^(?!\d{5}$)(?=.*20\d\d)[\d ,./_-]*([WQ]|[ADFJMNOS][a-z]{2,8})?[\d ,./_-]*$/;
 const MAY_BE_WEAK = /^([WQ]?\d\d?|20\d\d|\d\d-\d\d|\d{6}|[ADFJMNOSTW][a-z]{2,8}( \d\d?)?)$/;
 
-/** Each text of an episode asks for its day, and a time zone is slow to apply. */
-const lastDay = new Memo<string>(1);
-
-const dayOf = (at: Date, timeZone: string | undefined): string =>
-  lastDay.get(`${at.getTime()} ${timeZone}`, () => formatClock({ days: 0, format: '%F' }, at, timeZone));
-
 const byDay = new Memo<Map<string, ClockValue[]>>(800);
 
 /** The ways in which the clock could have given `text` at a moment, likeliest first. */
@@ -103,7 +97,7 @@ export function clockReadings(text: string, at: Date, timeZone?: string): ClockV
   // Nearly all the readings hold a year, so the many texts that have none are held against the few.
   const hasYear = MAY_BE_STRONG.test(text);
   if (!hasYear && !MAY_BE_WEAK.test(text)) return [];
-  const day = dayOf(at, timeZone);
+  const day = formatClock({ days: 0, format: '%F' }, at, timeZone);
   const readings = byDay.get(`${day} ${hasYear}`, () => {
     const localNoon = new Date(`${day}T12:00:00`);
     return groupBy(hasYear ? [...STRONG, ...DISTANT, ...WEAK] : WEAK, (value) =>

@@ -120,17 +120,10 @@ function keepReadsBeforeWrites(moves: TraceStep[]): void {
   }
 }
 
-const traces = new WeakMap<Episode, Trace>();
-
 export function traceOf(episode: Episode): Trace {
-  let trace = traces.get(episode);
-  if (!trace) {
-    trace = { episode, moves: [], errors: [] };
-    for (const step of episode.steps.filter(isWork))
-      (worked(step) ? trace.moves : trace.errors).push(traceStepOf(step));
-    keepReadsBeforeWrites(trace.moves);
-    traces.set(episode, trace);
-  }
+  const trace: Trace = { episode, moves: [], errors: [] };
+  for (const step of episode.steps.filter(isWork))
+    (worked(step) ? trace.moves : trace.errors).push(traceStepOf(step));
   return trace;
 }
 
