@@ -29,7 +29,8 @@ export const reweighing: Follower = {
           Number(now.confirmed) !== row.confirmed
         ) {
           writer.judgeById(row.episode_id);
-        } else if (now.probability !== row.probability) writer.setProbability(row.episode_id, now.probability);
+        } else if (now.probability !== row.probability)
+          writer.setProbability(row.episode_id, now.probability);
       }
     });
   },

@@ -48,7 +48,10 @@ export function rewind(desk: Desk, { cursor }: Follower): void {
 /** How many changes a follower has yet to take, at most. */
 export function backlogOf(desk: Desk, follower: Follower): number {
   const { table } = follower;
-  const latest = desk.store.sql<number | null>(`SELECT max(${REVISION_IN[table]}) FROM ${table}`).pluck().get();
+  const latest = desk.store
+    .sql<number | null>(`SELECT max(${REVISION_IN[table]}) FROM ${table}`)
+    .pluck()
+    .get();
   return Math.max(0, (latest ?? 0) - position(desk, follower));
 }
 
