@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { getEpisodes } from '../../engine/episodes/episodes.ts';
 import { historyOf, type Job } from '../lifelike/history.ts';
 import { addHistories } from '../lifelike/home.ts';
@@ -118,6 +118,9 @@ describe.skipIf(!venv)('cron jobs with irregular histories, in real Hermes', () 
     expect(reflex.tokens_saved).toBeGreaterThan(Math.min(...past) / 2);
     expect(reflex.tokens_saved).toBeLessThan(Math.max(...past));
     expect(await lab.api.routing.why({})).toMatchObject({ tokens: 0, taken: { answer: 'silent' } });
+    vi.stubEnv('REFLEX_DESK_HERMES', venv?.hermes);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    await lab.api.plugin.doctor();
     const checklist = await lab.api.routing.checklist({ id: 'site-watch' });
     expect(checklist?.lines.filter(({ state }) => state !== 'done')).toEqual([]);
   });
