@@ -6,7 +6,7 @@ import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { cpus, loadavg, tmpdir, totalmem } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import which from 'which';
+import { venv } from '../hermes/venv.ts';
 import { FULL_SIZE, generateHome } from './generate-home.ts';
 import { type Figure, row } from './scale/figure.ts';
 import { measureFirstScreen, measureLive } from './scale/live.ts';
@@ -51,7 +51,7 @@ function homeOf(folder: string, sessions: number): string {
 
 /** What follows a first index in `place`. */
 async function* figuresOn(place: Place): AsyncIterable<Figure[]> {
-  yield await measureInsights(place, options.hermes ?? which.sync('hermes', { nothrow: true }));
+  yield await measureInsights(place, options.hermes ?? venv?.hermes ?? null);
   rmSync(place.data, { recursive: true });
   yield await measureFirstScreen(place);
   yield* measureLive(place);
