@@ -124,6 +124,7 @@ export function traceOf(episode: Episode): Trace {
   const trace: Trace = { episode, moves: [], errors: [] };
   for (const step of episode.steps.filter(isWork))
     (worked(step) ? trace.moves : trace.errors).push(traceStepOf(step));
+  keepReadsBeforeWrites(trace.moves);
   return trace;
 }
 
