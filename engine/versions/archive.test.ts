@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { reflexYaml } from '../../e2e/support/reflex.ts';
 import { putFile, skillText } from '../../e2e/support/staged-files.ts';
 import { type TestInbox, testInbox } from '../../e2e/support/staging.ts';
+import leftOutMigration from '../store/migrations/desk/14-left-out.ts';
 import { SNAPSHOT_LIMITS } from './listing.ts';
 
 const reason = 'I use it';
@@ -129,9 +130,23 @@ test('a restore brings back the empty folders that the skill had when it went', 
   expect(await waiting()).toEqual([]);
   rmSync(at(''), { recursive: true });
   await api.inbox.reject({ id: (await waiting())[0]?.id ?? '', reason });
-  expect(readdirSync(at(''), { recursive: true }).sort()).toEqual(['SKILL.md', 'out', join('out', 'daily')]);
+  expect(readdirSync(at(''), { recursive: true, encoding: 'utf8' }).sort()).toEqual([
+    'SKILL.md',
+    'out',
+    join('out', 'daily'),
+  ]);
 
   putFile(home, 'skills/notes/out/daily/report.txt', 'Unreviewed.');
   await api.inbox.reject({ id: (await waiting())[0]?.id ?? '', reason });
   expect(readdirSync(at('out/daily'))).toEqual([]);
+});
+
+test('a large file of a skill that was deleted before the upgrade is named too', async () => {
+  const { api, desk, home, waiting } = await bulkySkill();
+  rmSync(join(home, 'skills/notes'), { recursive: true });
+  await waiting();
+  desk.store.db.exec(`DROP TABLE left_out; ${leftOutMigration}`);
+  expect((await api.versions.rollback({ subject: 'notes', reason })).notes).toContain(
+    'notes/data/model.bin has no copy, and cannot be restored: it is larger than 32 MiB.',
+  );
 });
