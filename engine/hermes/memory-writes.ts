@@ -11,6 +11,10 @@ const TARGETS = {
   user: { name: 'USER.md', path: 'memories/USER.md', setting: 'user_char_limit', limit: 1375 },
 } as const;
 
+/** False for SOUL.md, which is plain text. */
+export const holdsEntries = (path: string): boolean =>
+  Object.values(TARGETS).some((one) => one.path === path);
+
 const text = z.string().trim().min(1);
 /** A patch's spaces are part of what it replaces. */
 const span = z.string().regex(/\S/, 'Expected some text');

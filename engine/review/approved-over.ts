@@ -1,7 +1,7 @@
 import { diff3Merge, diffIndices } from 'node-diff3';
 import { plainText, withEndingsOf } from '../../shared/line-endings.ts';
 import type { Version } from '../../shared/version.ts';
-import { ENTRY_DELIMITER } from '../hermes/memory-writes.ts';
+import { ENTRY_DELIMITER, holdsEntries } from '../hermes/memory-writes.ts';
 import type { Desk } from '../store/desk.ts';
 import {
   changedPaths,
@@ -78,7 +78,7 @@ function reviewedEntry(
   const texts = [reviewed, live, approved].map((entry) => entryText(desk, entry));
   if (!texts.every((text) => text !== null)) return approved;
   const plain = texts.map(plainText);
-  const separator = kind === 'memory' && path.startsWith('memories/') ? ENTRY_DELIMITER : '\n';
+  const separator = kind === 'memory' && holdsEntries(path) ? ENTRY_DELIMITER : '\n';
   const [old = [], now = [], next = []] = plain.map((text) => (text === '' ? [] : text.split(separator)));
   const text = withEndingsOf(texts[0] ?? '', withoutEdit(old, now, next).join(separator));
   if (!reviewed && text === '') return undefined;

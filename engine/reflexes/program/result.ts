@@ -1,5 +1,5 @@
 import type { ToolResult } from '../../../shared/episode.ts';
-import { isShellCall } from '../../../shared/hermes/tools.ts';
+import { isShellCall, toolFor } from '../../../shared/hermes/tools.ts';
 import type { Reason } from '../../../shared/reason.ts';
 import type { Checks } from '../../../shared/reflex/checks.ts';
 import type { ReflexStep } from '../../../shared/reflex/steps.ts';
@@ -30,7 +30,7 @@ export function faultOf(step: ReflexStep, result: ToolResult | null): Reason | n
   const { error, success, status } = result.fields ?? {};
   if (wasDenied(result)) return { code: 'denied', detail: `Step "${step.id}" was not permitted.` };
   if (wasUnreadOverwrite(result)) {
-    const detail = `Step "${step.id}" changed nothing: Hermes overwrites a file only after read_file has read all of it.`;
+    const detail = `Step "${step.id}" changed nothing: Hermes overwrites a file only after ${toolFor('read')} has read all of it.`;
     return { code: 'tool_error', detail };
   }
   if (wasCutShort(result))
