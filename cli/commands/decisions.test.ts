@@ -20,6 +20,6 @@ test('the commands give a run’s branch, or the line that no check accepted, an
     /RUNS +NO MODEL +HANDED OVER +TOKENS SAVED\n.* 2 +1 +1 +1,000\n/,
   );
   expect(command(job, 'reflex', 'checklist', 'task').stdout).toMatch(
-    /\[ \] Plugin .*\n +\$ reflex-desk plugin install\n\[x\] Routing/,
+    /\[ \] Plugin .*\n +\$ reflex-desk plugin install\n\[\.\] Routing/,
   );
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { writtenHome } from '../../e2e/support/history.ts';
+import { queueByMigration } from '../../e2e/support/read-again.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
 import type { Episode } from '../../shared/episode.ts';
 import { isBrokenRun } from '../reflexes/learn/mining/broken.ts';
@@ -78,6 +79,6 @@ test('runs that were stored without inputs are read again, and those that Hermes
   hermes.db.exec(
     `DELETE FROM messages WHERE session_id = '${run(1)}'; DELETE FROM sessions WHERE id = '${run(1)}'`,
   );
-  desk.store.db.exec(promptInputs);
+  queueByMigration(desk, promptInputs);
   expect(read()).toEqual([whole, asBefore(lost)]);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { OPERATOR } from '../../e2e/support/desk.ts';
 import { writtenHome } from '../../e2e/support/history.ts';
+import { queueByMigration } from '../../e2e/support/read-again.ts';
 import { ran, reply, user } from '../../e2e/support/state-writer.ts';
 import type { Episode } from '../../shared/episode.ts';
 import { judge } from '../outcomes/judge.ts';
@@ -43,7 +44,7 @@ test('episodes that an earlier release misread are put right, and keep their ids
     { ...steered, ...secondHalf, id: 'half', request: 'staging', steps: steered.steps.slice(1) },
     { ...run, request: 'report\n\n## Run Context\nBerlin', inputs: [] },
   ]);
-  desk.store.db.exec(READ_AGAIN);
+  queueByMigration(desk, READ_AGAIN);
   expect(read()).toEqual(right);
 });
 

@@ -1,5 +1,6 @@
 import { messageOf } from '../../shared/reason.ts';
 import { maskHistoryAgain } from '../episodes/masking.ts';
+import { maskLikeEpisode, QUOTING_A_DECISION } from '../routing/masking.ts';
 import { renewBackups } from '../store/backups.ts';
 import { isDamage } from '../store/damage.ts';
 import type { Desk } from '../store/desk.ts';
@@ -12,9 +13,7 @@ import { blobText } from '../versions/snapshots.ts';
 
 /** The columns of desk.db that quote requests, steps or output. A `*` marks JSON. */
 const QUOTING = {
-  decisions: 'request decision*',
-  runs: 'steps* detail wrong line seen*',
-  shadow_runs: 'model_steps* detail line',
+  ...QUOTING_A_DECISION,
   wrong_cases: 'request steps* reason',
   verdicts: 'reason',
   alerts: 'message',
@@ -102,6 +101,10 @@ async function purge(desk: Desk, pass: Pass): Promise<PassResult> {
     maskTable(desk, table, columns.split(' '), ofDecision);
   dropDrafts(desk);
   maskHistoryAgain(desk, pass);
+  desk.store.transaction('desk', () => {
+    const decided = desk.store.sql<number>('SELECT seq FROM decisions WHERE episode_id IS NOT NULL').pluck();
+    for (const seq of decided.all()) maskLikeEpisode(desk, seq);
+  });
   if (!rewriteFiles(desk))
     return {
       problems: [

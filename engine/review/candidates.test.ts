@@ -108,7 +108,7 @@ describe('a candidate that fails its back-test', () => {
     await api.app.refresh();
     expect(await api.inbox.counts()).toMatchObject({ waiting: 1, reflex: 1 });
 
-    saveEpisodes(desk, [feed('Starter', './sourdough'), feed('Dory')]);
+    saveEpisodes(desk, [feed('Polly', './sourdough'), feed('Dory')]);
     await api.app.refresh();
     expect(await api.inbox.counts()).toMatchObject({ waiting: 0, reflex: 0 });
     const proposals = await api.inbox.list({});

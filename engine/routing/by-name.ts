@@ -1,7 +1,7 @@
 import type { Reason } from '../../shared/reason.ts';
 import type { ReflexFile } from '../../shared/reflex/file.ts';
 import type { SlotValues } from '../../shared/reflex/slots.ts';
-import { standingOf } from '../reflexes/match/new-values.ts';
+import { valueStatusOf } from '../reflexes/match/new-values.ts';
 import { readSlot } from '../reflexes/match/values.ts';
 
 const CALL = /^(?:run\s+)?(?:the\s+)?reflex\s+([a-z0-9][a-z0-9._-]*)(\s.*)?$/is;
@@ -41,8 +41,8 @@ export function slotsOfCall(
     const setting = { now, timeZone, quoted: true, byName: true };
     const reading = readSlot(slot, given.get(name) ?? '', setting);
     if ('reason' in reading) return reading;
-    const standing = standingOf(file, name, reading.value, setting);
-    if ('reason' in standing) return standing;
+    const status = valueStatusOf(file, name, reading.value, setting);
+    if ('reason' in status) return status;
     slots[name] = reading.value;
   }
   return { slots };

@@ -15,6 +15,7 @@ import type { Bytes } from './evidence.ts';
 import { blankDecisions } from './forgotten.ts';
 import { lastSeen } from './last-seen.ts';
 import { learnValues } from './learning.ts';
+import { behindMasks, maskLikeEpisode } from './masking.ts';
 import { recordComparison, weighShadowRun } from './shadow.ts';
 import { storedRequest } from './stored.ts';
 
@@ -39,7 +40,7 @@ function linkSession({ store }: Desk, sessionId: string): void {
       )
       .all(decision.at, sessionId, SAME_WORDS_MS);
     const episode =
-      near.find(({ request }) => storedRequest(request) === decision.request) ??
+      near.find(({ request }) => behindMasks(storedRequest(request), decision.request)) ??
       near.find(({ gap }) => gap < OTHER_WORDS_MS);
     if (episode) store.sql('UPDATE decisions SET episode_id = ? WHERE seq = ?').run(episode.id, decision.seq);
   }
@@ -116,6 +117,8 @@ export function followUp(desk: Desk, episodeId: string, sessionId: string): void
     judgeRun(desk, episodeId, outcome);
     judgeShadowRun(desk, episodeId, outcome);
     judgeCases(desk, episodeId, outcome);
+    const decided = desk.store.sql<number>('SELECT seq FROM decisions WHERE episode_id = ?').pluck();
+    for (const seq of decided.all(episodeId)) maskLikeEpisode(desk, seq);
   });
 }
 

@@ -23,6 +23,13 @@ export function overwrittenBy(call: ToolCall): string[] {
   return isKind(call, 'write') && typeof call.args.path === 'string' ? [call.args.path] : [];
 }
 
+/** The paths that a call names for deletion. */
+export function removedBy(call: ToolCall): string[] {
+  return (commandLineOf(call)?.invocations ?? [])
+    .filter(({ program }) => /^(rm|rmdir|unlink|shred|srm|rimraf|trash(-put)?)$/.test(program))
+    .flatMap(({ args }) => operands(args));
+}
+
 const NAMES_A_RECIPIENT = String.raw`(?:chat|channel|room|recipient|receiver|phone|mobile)[_-]?(?:id|number)?`;
 const givenTo = (names: string): RegExp =>
   new RegExp(String.raw`\b(?:${names})\\?["']?[=: ]+\\?["']?([^\s"'\\&,]+)`, 'gi');

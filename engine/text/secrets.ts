@@ -5,11 +5,11 @@ import { isSecretOf, NAME_CUES, nameAt } from './secrets/names.ts';
 import { PLACE_SEARCHES } from './secrets/places.ts';
 import { saidOf } from './secrets/prose.ts';
 import { TOKEN_SEARCHES } from './secrets/tokens.ts';
-import { MASK, type Search, type Span } from './secrets/values.ts';
+import { MASK, type SecretSearch, type Span } from './secrets/values.ts';
 
 export { MASK };
 
-const NAMED: Search = {
+const NAMED: SecretSearch = {
   cues: NAME_CUES,
   *find(text, places) {
     let through = 0;
@@ -45,7 +45,7 @@ function cuesIn(text: string): CueMatch[] {
 export function findSecrets(text: string): Span[] {
   const sightings = cuesIn(text);
   if (sightings.length === 0) return [];
-  const called = new Map<Search, number[]>();
+  const called = new Map<SecretSearch, number[]>();
   for (const { cue, at } of sightings)
     for (const { search } of usesOf.get(cue) ?? []) {
       if (!called.has(search)) called.set(search, []);

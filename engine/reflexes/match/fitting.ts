@@ -2,7 +2,7 @@ import type { Reason } from '../../../shared/reason.ts';
 import type { NewValue, Slot, SlotValues } from '../../../shared/reflex/slots.ts';
 import { type Cut, valueIn } from './cut.ts';
 import { qualifiersIn } from './lexicon.ts';
-import { type Standing, standingOf, type WithSlots } from './new-values.ts';
+import { type ValueStatus, valueStatusOf, type WithSlots } from './new-values.ts';
 import { questionMarksIn } from './questions.ts';
 import type { Setting } from './reading.ts';
 import { isSilent, type ParsedRequest } from './request.ts';
@@ -95,7 +95,7 @@ export interface FitContext extends Pick<Setting, 'now' | 'timeZone' | 'ownWords
   learned?: ((slot: string, value: string) => string | undefined) | undefined;
 }
 
-type Read = { reason: Reason } | (Exclude<Standing, { reason: Reason }> & { value: string });
+type Read = { reason: Reason } | (Exclude<ValueStatus, { reason: Reason }> & { value: string });
 
 function readCut(
   request: ParsedRequest,
@@ -117,13 +117,13 @@ function readCut(
   };
   const reading = readSlot(slot, typed, setting);
   if ('reason' in reading) return reading;
-  const standing = standingOf(file, hole.slot, reading.value, setting);
-  if ('reason' in standing) return standing;
-  if (setting.isLoose && !standing.closed && slot.type === 'text' && !slot.seen?.includes(typed))
+  const status = valueStatusOf(file, hole.slot, reading.value, setting);
+  if ('reason' in status) return status;
+  if (setting.isLoose && !status.closed && slot.type === 'text' && !slot.seen?.includes(typed))
     return {
       reason: { code: 'ambiguous_split', detail: `It is not clear where "${typed}" begins and ends.` },
     };
-  return { ...standing, ...reading };
+  return { ...status, ...reading };
 }
 
 /** "Hooli paid?" asks what "Hooli paid" tells, and only the mark shows which. A question word shows it without one. */

@@ -12,7 +12,7 @@ import type { Effect, ReflexStep } from '../../../shared/reflex/steps.ts';
 import { placeholdersIn } from '../../../shared/reflex/template.ts';
 import { changesSomething, effectsOf } from '../../steps/effects.ts';
 import { kindsOfVerbs } from '../../steps/program-effects.ts';
-import { overwrittenBy, recipientsOf } from '../../steps/targets.ts';
+import { overwrittenBy, recipientsOf, removedBy } from '../../steps/targets.ts';
 import { impossibleDateIn } from './dates.ts';
 import { lookupFor } from './lookups.ts';
 import { isAmongPaths, isImpossible, isLongNumber, isOfOpenKind } from './open-kinds.ts';
@@ -53,6 +53,10 @@ function isDestroyed({ steps = [], when }: WithSlots, name: string): boolean {
   );
 }
 
+/** A number or a version that picks which path goes, as in `rm -r snapshots/{{n}}`, makes a new path. */
+const picksDestroyedPath = ({ steps = [] }: WithSlots, name: string): boolean =>
+  steps.flatMap(removedBy).some((path) => placeholdersIn(path).includes(name));
+
 const isRecipient = ({ steps = [] }: WithSlots, name: string): boolean =>
   steps.flatMap(recipientsOf).some((word) => placeholdersIn(word).includes(name));
 
@@ -73,7 +77,10 @@ export function ruleOf(file: WithSlots, name: string, values: string[] = []): Ne
     email: () => true,
     path: () => isDestroyed(file, name),
     url: () => reaches(sendsOrDestroys),
-    number: () => isRecipient(file, name) || (values.some(isLongNumber) && reaches(changesSomething)),
+    number: () =>
+      isRecipient(file, name) ||
+      picksDestroyedPath(file, name) ||
+      (values.some(isLongNumber) && reaches(changesSomething)),
   }[slot.type]();
   return learns ? 'learn' : null;
 }
@@ -98,7 +105,7 @@ function isSeen(slot: Slot, value: string): boolean {
 }
 
 function isOpenText(file: WithSlots, name: string, slot: SlotOf<'text'>, value: string): boolean {
-  if (isOfOpenKind(slot, value)) return !isRecipient(file, name);
+  if (isOfOpenKind(slot, value)) return !isRecipient(file, name) && !picksDestroyedPath(file, name);
   return (
     isAmongPaths(slot, value) &&
     !isDestroyed(file, name) &&
@@ -110,9 +117,9 @@ function isOpenText(file: WithSlots, name: string, slot: SlotOf<'text'>, value: 
  * How a value that is within its slot's limits stands. `closed`: it may run only because it is known, and is new if
  * it is not. Otherwise it may run as it is, or there is a reason why not.
  */
-export type Standing = { closed: boolean; unknown?: NewValue } | { reason: Reason };
+export type ValueStatus = { closed: boolean; unknown?: NewValue } | { reason: Reason };
 
-export function standingOf(file: WithSlots, name: string, value: string, setting: Setting): Standing {
+export function valueStatusOf(file: WithSlots, name: string, value: string, setting: Setting): ValueStatus {
   const slot = file.slots[name] as Slot;
   const rule = ruleOf(file, name, [value]);
   const isText = slot.type === 'text';

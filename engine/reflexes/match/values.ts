@@ -89,7 +89,7 @@ function readDate(slot: SlotOf<'date'>, text: string, { now, timeZone }: Setting
     : no(text, 'is not a full date');
 }
 
-/** Holds one value against its slot's type and limits. Whether it is known is for `standingOf`. */
+/** Holds one value against its slot's type and limits. Whether it is known is for `valueStatusOf`. */
 export function readSlot(slot: Slot, text: string, setting: Setting): SlotReading {
   if (slot.type === 'choice') return readChoice(slot, text);
   if (slot.type === 'number') return readNumber(slot, text);

@@ -1,4 +1,4 @@
-import { isValue, lastGroup, looksLikePassword, looksRandom, QUOTED, type Search } from './values.ts';
+import { isValue, lastGroup, looksLikePassword, looksRandom, QUOTED, type SecretSearch } from './values.ts';
 
 /** One word of a shell command. */
 const WORD = String.raw`(?:${QUOTED}|((?!-)(?:[^\s"'\x60;|&\\]|&(?![&\s]|$)|\\[^nt"\s])+))`;
@@ -8,7 +8,7 @@ const PLAIN = String.raw`[^\s|;&-][^\s|;&]{0,100}`;
 
 type Accepts = (value: string, match: RegExpExecArray) => boolean;
 
-function rule(cues: string, source: string, accepts: Accepts = isValue, flags = ''): Search {
+function rule(cues: string, source: string, accepts: Accepts = isValue, flags = ''): SecretSearch {
   const pattern = new RegExp(source, `dg${flags}`);
   return {
     cues: cues.split('|'),
@@ -22,7 +22,7 @@ function rule(cues: string, source: string, accepts: Accepts = isValue, flags = 
 }
 
 /** The word that follows `lead` in a command of one of these programs, or of one whose name begins so. */
-const after = (programs: string, lead: string, accepts?: Accepts): Search =>
+const after = (programs: string, lead: string, accepts?: Accepts): SecretSearch =>
   rule(
     programs,
     String.raw`(?:\b|(?<=\\n))(?:${programs})[\w.-]{0,20}(?=[ \t])${ARGS}${lead}${WORD}`,
@@ -32,7 +32,7 @@ const after = (programs: string, lead: string, accepts?: Accepts): Search =>
 const isNoPort = (value: string): boolean => isValue(value) && !/^\d{1,5}(?:[.:]\d+)*(?:\/\w+)?$/.test(value);
 const always = (): boolean => true;
 
-const COMMANDS: Search[] = [
+const COMMANDS: SecretSearch[] = [
   after('redis-cli|redis-benchmark|valkey-cli|keydb-cli', '(?:-a|AUTH|auth) +'),
   after('mysql|mariadb', '-p'),
   after('mongo|cqlsh|cypher-shell|twine|rdesktop|ncftp|rabbitmqadmin|nxc|evil-winrm', '-p ?', isNoPort),
@@ -131,7 +131,7 @@ const COMMANDS: Search[] = [
 /** With a scheme that has no passwords, `host:8080/a@b` is a port and a path. */
 const isPortAndPath = (value: string): boolean => /^\d{2,5}(?:[/?#]|$)/.test(value) && /[/?#]/.test(value);
 
-const ADDRESSES: Search[] = [
+const ADDRESSES: SecretSearch[] = [
   rule(
     '://',
     String.raw`:\/\/(?<=(\w{0,20}):\/\/)[^\s:/"'[]{0,100}:([^\s"/]{1,200}|(?:(?!:\/\/)[^\s"@]){1,200})@(?=[\w[/$])`,
@@ -162,7 +162,7 @@ const WITH_A_USER = rule(
   'i',
 );
 
-const HEADERS: Search[] = [
+const HEADERS: SecretSearch[] = [
   rule(
     'Bearer |authorization',
     String.raw`\b(?:Bearer +|authorization\\?["']?\]? ?[:=,] ?\\?["']?(?:[a-z-]{3,20} +)?)([\w.~+/=|:%-]{8,})`,
@@ -189,7 +189,7 @@ const HEADERS: Search[] = [
   ),
 ];
 
-const FILES: Search[] = [
+const FILES: SecretSearch[] = [
   rule(
     '-----BEGIN',
     String.raw`-----BEGIN[ A-Z\d]{0,30}PRIVATE KEY[A-Z ]{0,10}-----[\s\S]*?(?:-----END [A-Z\d ]{0,40}-----|$)`,
@@ -210,7 +210,7 @@ const FILES: Search[] = [
 const ENTRY = new RegExp(String.raw`^[ \t]+[\w.-]+: +["']?([^\s"'|>][^\n"']*)`, 'dgm');
 
 /** Every value under `data` in a Kubernetes Secret. */
-const MANIFEST: Search = {
+const MANIFEST: SecretSearch = {
   cues: ['kind: Secret'],
   *find(text) {
     for (const block of text.matchAll(/^( *)(?:data|stringData):[ \t]*\r?\n(?:\1[ \t]+\S.*\r?\n?)+/gm)) {
@@ -229,7 +229,7 @@ const MANIFEST: Search = {
 };
 
 /** Secrets that their place gives away: in a command, an address, a header or a file's format. */
-export const PLACE_SEARCHES: Search[] = [
+export const PLACE_SEARCHES: SecretSearch[] = [
   ...COMMANDS,
   ...ADDRESSES,
   ...HEADERS,

@@ -1,4 +1,4 @@
-import { lastGroup, matchAt, type Search } from './values.ts';
+import { lastGroup, matchAt, type SecretSearch } from './values.ts';
 
 /** How vendors' tokens begin. A long run with a digit or both cases follows, so that a name like `hf_hub_download` is none. */
 const PREFIXES = `
@@ -50,7 +50,7 @@ const isRandom = (run: string): boolean =>
   (run.length >= 20 && /\d/.test(run) && /[a-z]/.test(run) && /[A-Z]/.test(run)) ||
   /[a-z]{24}/i.test(run);
 
-function byPrefix(prefix: string): Search {
+function byPrefix(prefix: string): SecretSearch {
   return {
     cues: [prefix],
     *find(text, places) {
@@ -66,7 +66,7 @@ function byPrefix(prefix: string): Search {
   };
 }
 
-function byFormat([cues, { source }, before]: (typeof FORMATS)[number]): Search {
+function byFormat([cues, { source }, before]: (typeof FORMATS)[number]): SecretSearch {
   const pattern = new RegExp(source, 'dy');
   return {
     cues: cues.split(' '),
@@ -82,7 +82,7 @@ function byFormat([cues, { source }, before]: (typeof FORMATS)[number]): Search 
 }
 
 /** Tokens that their own shape gives away. */
-export const TOKEN_SEARCHES: Search[] = [
+export const TOKEN_SEARCHES: SecretSearch[] = [
   ...PREFIXES.trim().split(/\s+/).map(byPrefix),
   ...FORMATS.map(byFormat),
 ];

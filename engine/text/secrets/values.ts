@@ -6,7 +6,7 @@ export interface Span {
   end: number;
 }
 
-export interface Search {
+export interface SecretSearch {
   /** Every secret that it finds has one of these near it. Most text has none, and is spared the search. */
   cues: string[];
   /** `places` are where the cues stand, in order. */

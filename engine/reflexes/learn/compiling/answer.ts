@@ -49,7 +49,7 @@ function saysWhatMayPass(
 }
 
 function branchesOf(history: RunHistory, sources: string[], learned: LearnedSlots): Branch[] {
-  const { file, runs, contraries, timeZone } = history;
+  const { file, runs, counterexamples, timeZone } = history;
   const prompt = file.when.requests.map(wordingOf).join('\n');
   // A number in the request may be a limit, past which the model would have done something else.
   const hasLimit = numbersIn(prompt).length > 0;
@@ -58,7 +58,7 @@ function branchesOf(history: RunHistory, sources: string[], learned: LearnedSlot
     .map(({ id }) => id);
   // One run is all that a reflex made by hand has. Nothing varies in it, so its output is the shape.
   const own = runs.length === 1 ? Array.from({ length: FEWEST_RUNS }, () => runs[0] as Observed) : runs;
-  const all = [...own, ...contraries.map(({ run }) => run).filter(({ acted }) => acted)].sort(
+  const all = [...own, ...counterexamples.map(({ run }) => run).filter(({ acted }) => acted)].sort(
     (a, b) => a.at.getTime() - b.at.getTime(),
   );
   return learnBranches(all, { sources, prompt, periodic: false, free: takenTexts(history), held, timeZone })

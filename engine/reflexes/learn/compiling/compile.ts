@@ -107,7 +107,7 @@ function historyOf(
   const runs = examples.map((example, i) => observeExample(file, example, values[i] ?? {}, timeZone));
   const own = new Set(runs.map(({ id }) => id));
   const others = (options.historyOf?.(file) ?? []).filter(({ id }) => !own.has(id));
-  return { file, examples, runs, contraries: counterexamplesIn(file, others, timeZone), timeZone };
+  return { file, examples, runs, counterexamples: counterexamplesIn(file, others, timeZone), timeZone };
 }
 
 /** Turns like episodes into a reflex, as far as their steps can be explained, or says why they give none. */

@@ -20,7 +20,7 @@ export interface RunHistory {
   examples: Example[];
   /** One for each example. */
   runs: Observed[];
-  contraries: Counterexample[];
+  counterexamples: Counterexample[];
   timeZone: string | undefined;
 }
 
@@ -124,8 +124,8 @@ function passes(steps: ReflexStep[], { sources, known, at }: Observed, timeZone?
 
 /** A write that the model often left out on outputs that the checks accept rests on something else. */
 function firstOptionalWrite(history: RunHistory, steps: ReflexStep[]): number | undefined {
-  const { runs, contraries, timeZone } = history;
-  const since = contraries.filter(({ run }) => run.at >= (runs[0]?.at ?? run.at));
+  const { runs, counterexamples, timeZone } = history;
+  const since = counterexamples.filter(({ run }) => run.at >= (runs[0]?.at ?? run.at));
   return writesAfter(history, 0).find((write) => {
     const left = since.filter(
       (each) => each.steps === write && passes(steps.slice(0, write), each.run, timeZone),
