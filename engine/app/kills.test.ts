@@ -15,6 +15,7 @@ import { putFile, skillText, stageTwoFiles } from '../../e2e/support/staged-file
 import { testInbox } from '../../e2e/support/staging.ts';
 import { ran, reply, user } from '../../e2e/support/state-writer.ts';
 import { approve } from '../review/decide.ts';
+import { getItem } from '../review/items.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { directClient } from '../api/client.ts';
 
@@ -96,12 +97,14 @@ describe('a desk that is killed', { timeout: LONG_MS }, () => {
     ['its file changes', stride(4)],
     ['its commits', 1],
   ] as const)('in mid-approval, among %s, has changed nothing and still waits', async (where, every) => {
-    const { api, home, data, waiting, read } = await testInbox();
+    const { api, desk, home, data, waiting, read } = await testInbox();
     stageTwoFiles(home, 'both');
     await waiting();
     const before = fingerprint(home);
     let step = 1;
     for (; wasKilled(home, data, `approve, among ${where}`, step, 'both'); step += every) {
+      // The commits after the approval's own only bring the inbox up to date, as the next round would.
+      if (getItem(desk, 'both').state === 'approved') break;
       // A window that was open all along may reach the inbox before any scan.
       await expect(api.inbox.approve({ id: 'both', expect: 'not its hash' })).rejects.toThrow(
         /no longer holds/,

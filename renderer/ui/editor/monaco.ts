@@ -62,6 +62,7 @@ export const EDITOR_OPTIONS = {
   lineHeight: 19,
   lineNumbersMinChars: 3,
   minimap: { enabled: false },
+  wordBasedSuggestions: 'off',
   scrollBeyondLastLine: false,
   wordWrap: 'on',
   wrappingIndent: 'indent',
