@@ -3,11 +3,24 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   cacheDir: '.cache/vitest',
   test: {
-    include: ['{shared,engine,cli,electron,renderer,e2e,build}/**/*.test.ts'],
     // By default one core is left idle, which on two cores doubles the time.
     maxWorkers: '100%',
     setupFiles: ['e2e/support/setup.ts'],
+    restoreMocks: true,
     testTimeout: 300_000,
     hookTimeout: 300_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'main',
+          include: ['{shared,engine,cli,renderer,e2e,build}/**/*.test.ts'],
+          // Loading the engine anew for each file would take a fifth of the time.
+          isolate: false,
+        },
+      },
+      // These replace Electron with a mock, which other files must not see.
+      { extends: true, test: { name: 'electron', include: ['electron/**/*.test.ts'] } },
+    ],
   },
 });
