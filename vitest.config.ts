@@ -1,10 +1,11 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   cacheDir: '.cache/vitest',
   test: {
-    // By default one core is left idle, which on two cores doubles the time.
-    maxWorkers: '100%',
+    // Many tests wait for a process or the disk, so one more than the cores keeps them all busy.
+    maxWorkers: availableParallelism() + 1,
     setupFiles: ['e2e/support/setup.ts'],
     restoreMocks: true,
     testTimeout: 300_000,

@@ -3,8 +3,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { tryLock } from '../../engine/store/lock.ts';
 
-/** The extra brings the SDK of the `anthropic_messages` API mode. */
-const REQUIREMENT = 'hermes-agent[anthropic]==0.19.0';
+const REQUIREMENTS = join(import.meta.dirname, 'requirements.txt');
 const CACHE = join(import.meta.dirname, '..', '..', '.cache');
 const SUPPORTED = 'import sys, venv, ensurepip; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))';
 
@@ -39,7 +38,7 @@ function install(dir: string): void {
   if (!python) throw new Missing('there is no Python 3.11 to 3.13 with the venv module');
   rmSync(dir, { recursive: true, force: true });
   run(python, ['-m', 'venv', dir]);
-  run(venvAt(dir).python, ['-m', 'pip', 'install', '--quiet', '--retries', '2', REQUIREMENT]);
+  run(venvAt(dir).python, ['-m', 'pip', 'install', '--quiet', '--retries', '2', '-r', REQUIREMENTS]);
 }
 
 function ownVenv(): Venv {
@@ -51,7 +50,7 @@ function ownVenv(): Venv {
   try {
     if (!existsSync(installed)) {
       install(dir);
-      writeFileSync(installed, REQUIREMENT);
+      writeFileSync(installed, '');
     }
     return venvAt(dir);
   } finally {

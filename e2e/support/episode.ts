@@ -2,6 +2,11 @@ import type { Episode, Step } from '../../shared/episode.ts';
 
 let count = 0;
 
+/** Test files share a process, and an episode's id and time must not depend on which ran before. */
+export function restartCount(): void {
+  count = 0;
+}
+
 export function call(tool: string, args: Step['args'], fields: Record<string, unknown> = {}): Step {
   const result = { fields, text: '', exact: true };
   return { call_id: `call_${++count}`, tool, args, exact: true, round: 0, said: '', result, duration_ms: 20 };

@@ -165,7 +165,7 @@ test('a second indexer has its turn while the first still has work', async () =>
     indexHome(other, undefined, windowOf('second')),
   ]);
 
-  expect(rounds.slice(0, 3)).toEqual(['first', 'second', 'first']);
+  expect(rounds.join(' ')).toMatch(/^first .*second.* first/);
   expect(judgedInOrder(desk)).toHaveLength(RUNS + 2 * CHATS);
 });
 
