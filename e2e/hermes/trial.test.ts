@@ -10,6 +10,7 @@ import { followsTheSkill } from '../support/deploy-site.ts';
 import { AGENT } from '../support/desk.ts';
 import { shell } from './model.ts';
 import { studio } from './studio.ts';
+import type { Hermes } from './hermes.ts';
 import { venv } from './venv.ts';
 
 const suiteOf = (cases: Record<string, object>): string =>
@@ -17,6 +18,10 @@ const suiteOf = (cases: Record<string, object>): string =>
     format: 1,
     cases: Object.entries(cases).map(([name, each]) => ({ name, request: name, ...each })),
   });
+
+/** Runs lines of Python in Hermes's environment. Their arguments are the folder that holds the plugin, the home and the work folder. */
+const startScript = (hermes: Hermes, lines: string[], home: string, work: string) =>
+  hermes.start('python', ['-B', '-c', lines.join('\n'), dirname(installed.plugin), home, work]);
 
 describe.skipIf(!venv || process.platform === 'win32')('a trial on real Hermes', { timeout: 240_000 }, () => {
   it("counts what never reaches a tool, and none of the provider's retries", async () => {
@@ -144,14 +149,7 @@ describe.skipIf(!venv || process.platform === 'win32')('a trial on real Hermes',
           'from agent.credential_pool import load_pool; pool = load_pool("anthropic"); assert pool.select()',
           action,
         ];
-        const child = hermes.start('python', [
-          '-B',
-          '-c',
-          script.join('\n'),
-          dirname(installed.plugin),
-          home,
-          work,
-        ]);
+        const child = startScript(hermes, script, home, work);
         const [errors] = await Promise.all([textOf(child.stderr), once(child, 'close')]);
         skip(child.exitCode === 77, "Before 0.21, a profile cannot use the root's Anthropic sign-in");
         expect(child.exitCode, errors).toBe(0);
@@ -180,14 +178,7 @@ describe.skipIf(!venv || process.platform === 'win32')('a trial on real Hermes',
       'from agent import skill_preprocessing; del skill_preprocessing.run_inline_shell',
       'runpy.run_module("plugin.trial.player", run_name="__main__")',
     ];
-    const child = hermes.start('python', [
-      '-B',
-      '-c',
-      script.join('\n'),
-      dirname(installed.plugin),
-      home,
-      work,
-    ]);
+    const child = startScript(hermes, script, home, work);
     expect(JSON.parse(await textOf(child.stdout))).toEqual({
       type: 'broken',
       error: expect.stringContaining('has no run_inline_shell'),
