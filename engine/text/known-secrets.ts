@@ -1,3 +1,4 @@
+import { escaped } from '../../shared/escaped.ts';
 import { findSecrets, isSecretField, MASK, maskSecrets } from './secrets.ts';
 import { looksLikePassword } from './secrets/values.ts';
 
@@ -57,7 +58,6 @@ export class KnownSecrets {
 
   #withoutKnown(text: string): string {
     if (this.isEmpty) return text;
-    const escaped = (secret: string): string => secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
     this.#pattern ??= new RegExp(
       [...this.#values]
         .flatMap((secret) => [secret, encodeURIComponent(secret.toWellFormed())])

@@ -1,6 +1,7 @@
+import { escaped } from '../../../../shared/escaped.ts';
 import type { Values } from '../../../../shared/reflex/template.ts';
 import { tidy } from '../../program/checks/lines.ts';
-import { escaped, timePattern } from '../../program/checks/times.ts';
+import { timePattern } from '../../program/checks/times.ts';
 import { numberOf } from '../../program/checks/values.ts';
 
 /** Part of a line. Only times and figures may vary within a shape: a line with another word is another shape. */

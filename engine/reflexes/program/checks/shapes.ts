@@ -1,7 +1,7 @@
+import { escaped } from '../../../../shared/escaped.ts';
 import { type Checks, type CountedShape, countedShape } from '../../../../shared/reflex/checks.ts';
 import { templatePieces, type Values, valueOf } from '../../../../shared/reflex/template.ts';
 import { tidy } from './lines.ts';
-import { escaped } from './times.ts';
 import { comparisonFault, excess, rangeFault, valuePattern } from './values.ts';
 
 export interface CheckContext {

@@ -1,3 +1,4 @@
+import { escaped } from '../../../../shared/escaped.ts';
 import { Memo } from '../../../../shared/memo.ts';
 import { wallClock } from '../clock.ts';
 
@@ -22,8 +23,6 @@ const FIELDS: Record<string, string> = {
 };
 
 const PIECE = /%(.?)|[^%]+/gs;
-
-export const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 
 export function unknownTimeFields(format: string): string[] {
   return [...format.matchAll(PIECE)].flatMap(([whole, letter]) =>

@@ -1,5 +1,6 @@
+import { escaped } from '../../../../shared/escaped.ts';
 import type { NumberCheck, Range, ValueCheck } from '../../../../shared/reflex/checks.ts';
-import { ageReader, escaped, hasDate, timePattern } from './times.ts';
+import { ageReader, hasDate, timePattern } from './times.ts';
 
 const MASK: Record<string, string> = {
   '**': '\\S{1,300}',
