@@ -128,7 +128,7 @@ export const Estimate = z.object({
 });
 export type Estimate = z.infer<typeof Estimate>;
 
-export const Job = z.object({
+export const TaskRun = z.object({
   id: z.string(),
   kind: z.enum(['evaluate', 'improve', 'opinion', 'draft']),
   subject: z.string(),
@@ -144,7 +144,7 @@ export const Job = z.object({
   evaluation_id: z.string().nullable(),
   improvement: Improvement.nullable(),
 });
-export type Job = z.infer<typeof Job>;
+export type TaskRun = z.infer<typeof TaskRun>;
 
 /** "5 of 6 (83%, 44–97%)". */
 export function passesInWords({ passed, total, pass_rate, low, high }: EvaluationFigures): string {

@@ -12,7 +12,7 @@ import { plural } from '../../shared/words.ts';
 import { indexed, type CommandOutput } from '../command.ts';
 import { printable } from '../terminal.ts';
 import { readText, writeText } from '../text-files.ts';
-import { jobCommands } from './jobs.ts';
+import { taskCommands } from './tasks.ts';
 
 interface SuiteOptions {
   suggest?: boolean;
@@ -105,7 +105,7 @@ const exportPatch = indexed<{ out?: string }, [string]>(async ({ api, options: {
 });
 
 export function evaluationCommands(program: Command): void {
-  jobCommands(program);
+  taskCommands(program);
   program
     .command('suite <skill>')
     .description(

@@ -5,7 +5,7 @@ import { onTestFinished, vi } from 'vitest';
 import { propose } from '../../engine/review/propose.ts';
 import { sha256 } from '../../engine/versions/snapshots.ts';
 import { findSubject } from '../../engine/versions/subjects.ts';
-import type { Job, TaskInput } from '../../shared/evaluation.ts';
+import type { TaskRun, TaskInput } from '../../shared/evaluation.ts';
 import { DEPLOY_SUITE } from '../support/deploy-site.ts';
 import { AGENT, testDesk } from '../support/desk.ts';
 import { startHermes } from './hermes.ts';
@@ -27,7 +27,7 @@ export async function studio(script: Script, suite = DEPLOY_SUITE, config: Recor
   await api.evaluation.saveSuite({ skill: 'deploy-site', path: 'evals/cases.yaml', text: suite, base: null });
   const folder = join(test.home, findSubject(desk, 'deploy-site').path);
   const text = readFileSync(join(folder, 'SKILL.md'), 'utf8');
-  const ended = async ({ id }: Job): Promise<Job> => {
+  const ended = async ({ id }: TaskRun): Promise<TaskRun> => {
     while ((await api.evaluation.job({ id })).state === 'running') await setTimeout(50);
     return api.evaluation.job({ id });
   };

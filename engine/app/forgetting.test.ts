@@ -9,7 +9,7 @@ import { routedDesk, turnBegan } from '../../e2e/support/routing.ts';
 import { ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
 import { conclude, getEvaluation } from '../evaluation/evaluations.ts';
 import { evaluationFiguresOf } from '../evaluation/figures.ts';
-import type { Work } from '../evaluation/jobs.ts';
+import type { Work } from '../evaluation/tasks.ts';
 import { backUpIfDue, listBackups } from '../store/backups.ts';
 import { tryLock } from '../store/lock.ts';
 import { findSubject } from '../versions/subjects.ts';

@@ -2,7 +2,7 @@ import { type Actor, requireOperator } from '../../shared/actor.ts';
 import type { Forgetting, Forgot } from '../../shared/contract/episodes.ts';
 import { describeProblem, Refusal } from '../../shared/reason.ts';
 import { episodesToForget, forgetEpisodes } from '../episodes/forget.ts';
-import { isAnyRunning } from '../evaluation/jobs.ts';
+import { isAnyRunning } from '../evaluation/tasks.ts';
 import { everHadCaseFrom, forgetCases, suitesFrom, suitesKept } from '../evaluation/suites/forgotten.ts';
 import { eraseProposals, isOperatorsOwn, proposalsFrom } from '../review/forgotten.ts';
 import type { Item } from '../review/items.ts';

@@ -14,7 +14,7 @@ import { propose } from '../review/propose.ts';
 import { backtestOf, DRAFTED } from '../review/reflex/backtest.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
-import type { JobPlan, Work } from './jobs.ts';
+import type { TaskPlan, Work } from './tasks.ts';
 import { clipped } from './replies.ts';
 
 const ATTEMPTS = 3;
@@ -62,7 +62,7 @@ async function draft(work: Work, sample: DraftingSample, first: string): Promise
 }
 
 /** "Draft with my model". The back-test's results never go back to the model, so the runs kept back stay unseen. */
-export function planDraft(desk: Desk, { episode }: Extract<Task, { kind: 'draft' }>): JobPlan {
+export function planDraft(desk: Desk, { episode }: Extract<Task, { kind: 'draft' }>): TaskPlan {
   const sample = draftingSampleOf(desk, episode);
   const { job, skill, shown, keptBack } = sample;
   const prompt = draftingPrompt(sample);

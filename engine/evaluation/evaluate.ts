@@ -9,7 +9,7 @@ import type { Desk } from '../store/desk.ts';
 import { getSubject } from '../versions/subjects.ts';
 import { conclude, findEvaluation, type Tested } from './evaluations.ts';
 import { caseResult } from './figures.ts';
-import type { JobPlan, Work } from './jobs.ts';
+import type { TaskPlan, Work } from './tasks.ts';
 import {
   approvedCases,
   casesIn,
@@ -134,7 +134,7 @@ function ofSkill(desk: Desk, name: string): Comparison {
   }
 }
 
-export function planEvaluation(desk: Desk, { id, repeat }: Extract<Task, { kind: 'evaluate' }>): JobPlan {
+export function planEvaluation(desk: Desk, { id, repeat }: Extract<Task, { kind: 'evaluate' }>): TaskPlan {
   const item = findItem(desk, id);
   const { tested, cases, sides } = item ? ofProposal(desk, item) : ofSkill(desk, id);
   for (const each of cases) folderOf(desk, each);

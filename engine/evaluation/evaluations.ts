@@ -9,7 +9,7 @@ import { suiteHash } from '../review/suites.ts';
 import type { Desk } from '../store/desk.ts';
 import { newSubjectId } from '../versions/subjects.ts';
 import { evaluationFiguresOf, worstFirst } from './figures.ts';
-import { findJob, type Work } from './jobs.ts';
+import { findTask, type Work } from './tasks.ts';
 import { firstSuite } from './suites/first.ts';
 
 export type Tested = Pick<Evaluation, 'skill' | 'proposal_id' | 'hash' | 'suite_hash'>;
@@ -110,8 +110,8 @@ export function resultsOfProposal(desk: Desk, id: string): Results {
     evaluation,
     outdated: whyOutdated(evaluation, item.hash, suiteHash(desk, evaluatedSkills(desk, item), item)),
     first_suite: firstSuite(desk, item),
-    job: findJob(desk, 'proposal_id = ?', id),
-    improve: findJob(
+    job: findTask(desk, 'proposal_id = ?', id),
+    improve: findTask(
       desk,
       "kind = 'improve' AND id IN (SELECT job_id FROM evaluations WHERE proposal_id = ?)",
       id,
@@ -125,7 +125,7 @@ export function resultsOfSkill(desk: Desk, skill: Subject): Results {
     evaluation,
     outdated: whyOutdated(evaluation, skill.snapshot, suiteHash(desk, [skill])),
     first_suite: null,
-    job: findJob(desk, "kind = 'evaluate' AND proposal_id IS NULL AND subject = ?", skill.name),
-    improve: findJob(desk, "kind = 'improve' AND subject = ?", skill.name),
+    job: findTask(desk, "kind = 'evaluate' AND proposal_id IS NULL AND subject = ?", skill.name),
+    improve: findTask(desk, "kind = 'improve' AND subject = ?", skill.name),
   };
 }

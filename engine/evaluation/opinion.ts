@@ -9,7 +9,7 @@ import { findModel } from '../hermes/player.ts';
 import { recordVerdict } from '../outcomes/verdicts.ts';
 import { estimateTokens } from '../review/checks/likeness.ts';
 import type { Desk } from '../store/desk.ts';
-import type { JobPlan } from './jobs.ts';
+import type { TaskPlan } from './tasks.ts';
 import { askFor, clipped, quoted, stepInWords } from './replies.ts';
 
 type Opinion = Extract<Task, { kind: 'opinion' }>;
@@ -45,7 +45,7 @@ function promptFor({ request, steps, reply }: Episode): string {
   ].join('\n\n');
 }
 
-export function planOpinion(desk: Desk, task: Opinion): JobPlan {
+export function planOpinion(desk: Desk, task: Opinion): TaskPlan {
   const episodes = quotable(desk, doubtful(desk, task));
   if (episodes.length === 0)
     throw new Refusal(

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Status } from '../../shared/contract/app.ts';
 import { describeProblem } from '../../shared/reason.ts';
 import { api } from '../api.ts';
-import { JobBanner } from '../evaluation/JobBanner.tsx';
+import { TaskBanner } from '../evaluation/TaskBanner.tsx';
 import { useEngine } from '../live.ts';
 import { desktop } from '../transport.ts';
 import { Button } from '../ui/controls.tsx';
@@ -56,7 +56,7 @@ export function Banners({ status }: { status: Status | undefined }): ReactNode {
         </Notice>
       )}
       {status?.maybe_moved && <MovedHome question={status.maybe_moved} />}
-      <JobBanner />
+      <TaskBanner />
       {problem && (
         <Notice
           tone="warn"

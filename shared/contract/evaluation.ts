@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { Estimate, Evaluation, Job, Task } from '../evaluation.ts';
+import { Estimate, Evaluation, TaskRun, Task } from '../evaluation.ts';
 import { Proposal } from '../proposal.ts';
 import { FileError } from '../reflex/file.ts';
 
@@ -32,9 +32,9 @@ const Results = z.object({
   /** Why the evaluation no longer speaks for what is there now. */
   outdated: z.string().nullable(),
   /** The latest evaluation job. */
-  job: Job.nullable(),
+  job: TaskRun.nullable(),
   /** For a proposal, the search that made it; for a skill, the latest. */
-  improve: Job.nullable(),
+  improve: TaskRun.nullable(),
 });
 export type Results = z.infer<typeof Results>;
 
@@ -72,10 +72,10 @@ export const evaluation = {
         timeout_s: z.number().positive().max(3600).default(300),
       }),
     )
-    .output(Job),
+    .output(TaskRun),
   cancel: oc.input(Id).output(z.void()),
-  job: oc.input(Id).output(Job),
-  latestJob: oc.output(Job.nullable()),
+  job: oc.input(Id).output(TaskRun),
+  latestTask: oc.output(TaskRun.nullable()),
   get: oc.input(Id).output(Evaluation),
   ofProposal: oc.input(Id).output(Results),
   ofSkill: oc.input(Skill).output(Results),

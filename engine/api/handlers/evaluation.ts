@@ -6,7 +6,14 @@ import { planEvaluation } from '../../evaluation/evaluate.ts';
 import { getEvaluation, resultsOfProposal, resultsOfSkill } from '../../evaluation/evaluations.ts';
 import { importEvolved } from '../../evaluation/evolved.ts';
 import { planImprovement } from '../../evaluation/improve/improve.ts';
-import { cancelJob, findJob, getJob, type JobPlan, startJob, usualBudget } from '../../evaluation/jobs.ts';
+import {
+  cancelTask,
+  findTask,
+  getTask,
+  type TaskPlan,
+  startTask,
+  usualBudget,
+} from '../../evaluation/tasks.ts';
 import { planOpinion } from '../../evaluation/opinion.ts';
 import { gitPatchOf } from '../../evaluation/patch.ts';
 import { installedSkill, saveSuite } from '../../evaluation/suites/approved.ts';
@@ -21,7 +28,7 @@ import type { Desk } from '../../store/desk.ts';
 import { listSubjects } from '../../versions/subjects.ts';
 import { procedures } from '../procedure.ts';
 
-async function planOf(desk: Desk, task: Task): Promise<JobPlan> {
+async function planOf(desk: Desk, task: Task): Promise<TaskPlan> {
   if (desk.home.sample)
     throw new Refusal('no_model', 'The sample home has no model. Open your own home to use yours.');
   if (task.kind === 'opinion') return planOpinion(desk, task);
@@ -73,11 +80,11 @@ export const evaluation = on.router({
     return { ...plan.estimate, budget: usualBudget(plan) };
   }),
   start: on.start.handler(async ({ context: { desk, actor }, input }) =>
-    startJob(desk, actor, await planOf(desk, input.task), input),
+    startTask(desk, actor, await planOf(desk, input.task), input),
   ),
-  cancel: on.cancel.handler(({ context, input }) => cancelJob(context.desk, input.id)),
-  job: on.job.handler(({ context, input }) => getJob(context.desk, input.id)),
-  latestJob: on.latestJob.handler(({ context }) => findJob(context.desk)),
+  cancel: on.cancel.handler(({ context, input }) => cancelTask(context.desk, input.id)),
+  job: on.job.handler(({ context, input }) => getTask(context.desk, input.id)),
+  latestTask: on.latestTask.handler(({ context }) => findTask(context.desk)),
   get: on.get.handler(({ context, input }) => getEvaluation(context.desk, input.id)),
   ofProposal: on.ofProposal.handler(({ context, input }) => resultsOfProposal(context.desk, input.id)),
   ofSkill: on.ofSkill.handler(({ context: { desk }, input }) =>

@@ -18,7 +18,7 @@ import { snapshotToEdit } from '../../versions/snapshots.ts';
 import { COMPLETION_TOKENS, playCases, tokensPerRun } from '../evaluate.ts';
 import { conclude } from '../evaluations.ts';
 import { caseResult, evaluationFiguresOf } from '../figures.ts';
-import type { JobPlan, Work } from '../jobs.ts';
+import type { TaskPlan, Work } from '../tasks.ts';
 import { approvedCases, installedSkill, type SkillCase } from '../suites/approved.ts';
 import { usesWith } from '../suites/draft.ts';
 import { folderOf } from '../trials/folder.ts';
@@ -180,7 +180,7 @@ function inWords({ tried, discarded, unjudged }: Search, passed: number): string
   return `${plural(proposed, 'version')} beat the current one${gate}.`;
 }
 
-export function planImprovement(desk: Desk, task: Extract<Task, { kind: 'improve' }>): JobPlan {
+export function planImprovement(desk: Desk, task: Extract<Task, { kind: 'improve' }>): TaskPlan {
   const { repeat, rounds, edits } = task;
   const skill = installedSkill(desk, task.skill);
   const [cases, suite_hash] = [approvedCases(desk, skill), suiteHash(desk, [skill])];

@@ -5,7 +5,7 @@ import { overlay } from '../../review/overlay.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 import { COMPLETION_TOKENS, playCases, type Runs } from '../evaluate.ts';
 import { evaluationFiguresOf } from '../figures.ts';
-import type { Work } from '../jobs.ts';
+import type { Work } from '../tasks.ts';
 import { clipped } from '../replies.ts';
 import type { SkillCase } from '../suites/approved.ts';
 import { applyEdit, type Edit } from './edits.ts';

@@ -10,7 +10,7 @@ import { openSandbox, type Sandbox } from '../../sandbox/sandbox.ts';
 import type { Desk } from '../../store/desk.ts';
 import { maskSecrets } from '../../text/secrets.ts';
 import { subjectAt } from '../../versions/subjects.ts';
-import type { Work } from '../jobs.ts';
+import type { Work } from '../tasks.ts';
 import { askFor, clipped, quoted, stepInWords } from '../replies.ts';
 import type { SkillCase } from '../suites/approved.ts';
 import { breaches, shortfalls, type TrialTrace } from './assertions.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Actor, requireOperator } from '../../shared/actor.ts';
-import { type Estimate, Job } from '../../shared/evaluation.ts';
+import { type Estimate, TaskRun } from '../../shared/evaluation.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import { type ToolRunner, Player } from '../hermes/player.ts';
 import { audit } from '../store/audit.ts';
@@ -15,15 +15,15 @@ export interface Work {
   desk: Desk;
   actor: Actor;
   model: string;
-  job: Readonly<Job>;
+  job: Readonly<TaskRun>;
   scratch: ScratchHome;
   player: Pick<Player, 'play'>;
   complete: Complete;
-  report(fields: Partial<Job>): void;
+  report(fields: Partial<TaskRun>): void;
 }
 
 /** A task that has been checked and costed, and has spent nothing. */
-export interface JobPlan extends Pick<Job, 'kind' | 'subject' | 'proposal_id'> {
+export interface TaskPlan extends Pick<TaskRun, 'kind' | 'subject' | 'proposal_id'> {
   estimate: Omit<Estimate, 'budget'>;
   /** Gives the job's last word. */
   run(work: Work): Promise<string>;
@@ -39,7 +39,7 @@ const NO_HANDS: ToolRunner = {
 
 const lockOf = (desk: Desk): string => join(desk.dir, 'job.lock');
 
-export function usualBudget({ estimate }: JobPlan): number {
+export function usualBudget({ estimate }: TaskPlan): number {
   return Math.ceil((2 * estimate.tokens) / 1000) * 1000;
 }
 
@@ -50,7 +50,7 @@ export function isAnyRunning(desk: Desk): boolean {
 }
 
 /** The latest that fits a condition. One that says it is running while nobody holds the lock died with its process. */
-export function findJob(desk: Desk, where = '1', ...values: unknown[]): Job | null {
+export function findTask(desk: Desk, where = '1', ...values: unknown[]): TaskRun | null {
   const read = (): { job: string; last: number } | undefined =>
     desk.store
       .sql<{ job: string; last: number }>(
@@ -59,21 +59,21 @@ export function findJob(desk: Desk, where = '1', ...values: unknown[]): Job | nu
       .get(...values);
   const row = read();
   if (!row) return null;
-  const job = Job.parse(JSON.parse(row.job));
+  const job = TaskRun.parse(JSON.parse(row.job));
   if (job.state !== 'running' || (row.last && isAnyRunning(desk))) return job;
   // It may have ended between the two looks.
-  if (read()?.job !== row.job) return findJob(desk, where, ...values);
+  if (read()?.job !== row.job) return findTask(desk, where, ...values);
   return { ...job, state: 'failed', note: 'It stopped when the desk was closed.' };
 }
 
-export function getJob(desk: Desk, id: string): Job {
-  const job = findJob(desk, 'id = ?', id);
+export function getTask(desk: Desk, id: string): TaskRun {
+  const job = findTask(desk, 'id = ?', id);
   if (job) return job;
   throw new Refusal('no_job', `There is no job ${id}.`);
 }
 
-export function cancelJob(desk: Desk, id: string): void {
-  desk.store.sql('UPDATE jobs SET cancelled = 1 WHERE id = ?').run(getJob(desk, id).id);
+export function cancelTask(desk: Desk, id: string): void {
+  desk.store.sql('UPDATE jobs SET cancelled = 1 WHERE id = ?').run(getTask(desk, id).id);
 }
 
 function watchForCancel(desk: Desk, id: string, stop: AbortController): NodeJS.Timeout {
@@ -107,12 +107,12 @@ function patient(player: Player): Work['player'] {
 async function carryOut(
   desk: Desk,
   actor: Actor,
-  plan: JobPlan,
-  job: Job,
+  plan: TaskPlan,
+  job: TaskRun,
   timeoutMs: number,
-): Promise<Partial<Job>> {
+): Promise<Partial<TaskRun>> {
   const stop = new AbortController();
-  const report = (fields: Partial<Job>): void => save(desk, Object.assign(job, fields));
+  const report = (fields: Partial<TaskRun>): void => save(desk, Object.assign(job, fields));
   const spend = (tokens: number): void => {
     report({ tokens: job.tokens + tokens });
     if (job.tokens >= job.budget)
@@ -151,28 +151,28 @@ async function carryOut(
   }
 }
 
-function save(desk: Desk, job: Job): void {
+function save(desk: Desk, job: TaskRun): void {
   desk.store.sql('UPDATE jobs SET job = ? WHERE id = ?').run(JSON.stringify(job), job.id);
 }
 
-function endedBy(error: unknown): Partial<Job> {
+function endedBy(error: unknown): Partial<TaskRun> {
   const code = error instanceof Refusal ? error.code : '';
   return { state: code === 'cancelled' || code === 'over_budget' ? code : 'failed', note: messageOf(error) };
 }
 
 /** Returns at once. One job runs in a home at a time, whichever process started it. */
-export function startJob(
+export function startTask(
   desk: Desk,
   actor: Actor,
-  plan: JobPlan,
+  plan: TaskPlan,
   limits: { budget?: number; timeout_s: number },
-): Job {
+): TaskRun {
   requireOperator(actor, "spend the model's tokens");
   const release = tryLock(lockOf(desk), 100);
   if (!release)
     throw new Refusal('busy', 'The model is busy with another job of the desk. Wait for it, or cancel it.');
   const { kind, subject, proposal_id, estimate } = plan;
-  const job: Job = {
+  const job: TaskRun = {
     id: newSubjectId(),
     kind,
     subject,
@@ -207,7 +207,7 @@ export function startJob(
   void carryOut(desk, actor, plan, job, limits.timeout_s * 1000)
     .catch(endedBy)
     .then((ending) => save(desk, { ...job, ...ending }))
-    // With the store closed there is nowhere to write, and `findJob` reports the job as stopped.
+    // With the store closed there is nowhere to write, and `findTask` reports the job as stopped.
     .catch(() => {})
     .finally(release);
   return { ...job };

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { Job } from '../../shared/evaluation.ts';
+import type { TaskRun } from '../../shared/evaluation.ts';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
@@ -17,7 +17,7 @@ const TITLES = {
   draft: 'Draft for',
 };
 
-function linkOf({ kind, subject, proposal_id, improvement }: Job): string {
+function linkOf({ kind, subject, proposal_id, improvement }: TaskRun): string {
   if (kind === 'opinion') return links.episodes();
   const id = proposal_id ?? improvement?.variants.find((variant) => variant.proposal_id)?.proposal_id;
   if (kind === 'draft' && !id) return links.reflexes;
@@ -25,10 +25,10 @@ function linkOf({ kind, subject, proposal_id, improvement }: Job): string {
 }
 
 /** The running job on every screen, and then how it ended. */
-export function JobBanner(): ReactNode {
+export function TaskBanner(): ReactNode {
   // A command that is killed announces nothing.
   const { data: job } = useQuery(
-    api.evaluation.latestJob.queryOptions({
+    api.evaluation.latestTask.queryOptions({
       refetchInterval: ({ state }) => state.data?.state === 'running' && 3000,
     }),
   );

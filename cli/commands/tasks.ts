@@ -4,7 +4,7 @@ import { getProposal } from '../../engine/review/proposals.ts';
 import {
   type Evaluation,
   type EvaluationFigures,
-  type Job,
+  type TaskRun,
   passesInWords,
   type TaskInput,
 } from '../../shared/evaluation.ts';
@@ -44,7 +44,7 @@ const repeated = (command: Command): Command =>
 async function runTask(
   { api, options }: CommandContext<Spending>,
   task: TaskInput,
-  report: (job: Job) => Promise<CommandOutput>,
+  report: (job: TaskRun) => Promise<CommandOutput>,
 ): Promise<CommandOutput> {
   const estimate = await api.evaluation.estimate(task);
   const budget = options.budget ?? estimate.budget;
@@ -109,7 +109,7 @@ function evaluationInWords({ cases, current, proposed, verdict, detail }: Evalua
   return [figures, faults.join('\n'), `Verdict: ${verdict}. ${detail}`].filter(Boolean).join('\n\n');
 }
 
-function improvementInWords({ improvement, note }: Job): string {
+function improvementInWords({ improvement, note }: TaskRun): string {
   const variants = table(
     improvement?.variants ?? [],
     [
@@ -130,7 +130,7 @@ function improvementInWords({ improvement, note }: Job): string {
 }
 
 /** The commands that spend the model's tokens. */
-export function jobCommands(program: Command): void {
+export function taskCommands(program: Command): void {
   repeated(
     program
       .command('evaluate <id>')
