@@ -134,8 +134,8 @@ export function fileRequests(desk: Desk, pass: Pass): PassResult {
 export function mine(desk: Desk, pass: Pass): PassResult {
   if (fileRequests(desk, pass).more) return { more: true };
   refileSenders(desk);
-  const findTask = jobFinder(desk);
-  wakeChangedJobs(desk, findTask);
+  const findJob = jobFinder(desk);
+  wakeChangedJobs(desk, findJob);
   if (!pass.onlyHistory) wakeIfCircumstancesChanged(desk);
   const isQueued = desk.store.sql('SELECT 1 FROM mining_queue WHERE bucket = @bucket AND lead = @lead');
   // Mining one partition may queue its neighbours, or take them off the queue.
@@ -144,7 +144,7 @@ export function mine(desk: Desk, pass: Pass): PassResult {
     for (const partition of due) {
       if (!isQueued.get(partition)) continue;
       const bucket = bucketOf(partition);
-      if ('job' in bucket) mineRuns(desk, partition, bucket.job, findTask(bucket.job));
+      if ('job' in bucket) mineRuns(desk, partition, bucket.job, findJob(bucket.job));
       else mineRequests(desk, partition, bucket.person, circumstances);
       if (!pass.shouldYield()) continue;
       const [done, left] = [minedCount(desk), duePartitions(desk, pass).length];
