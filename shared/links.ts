@@ -32,9 +32,11 @@ function query({ ids, ...rest }: EpisodeLink & DecisionLink): string {
 
 export const links = {
   overview: '/',
+  jobs: '/jobs',
+  incidents: '/jobs?tab=incidents',
+  cronJob: (id: string): string => `/jobs/${part(id)}`,
   skills: '/skills',
   skill: (name: string): string => `/skills/${part(name)}`,
-  cronJob: (id: string): string => `/cron/${part(id)}`,
   inbox: '/inbox',
   inboxOf: (kind: 'all' | 'skill' | 'reflex'): string => `/inbox?kind=${kind}`,
   proposal: (id: string): string => `/inbox/${part(id)}`,
@@ -56,6 +58,7 @@ export const links = {
 /** The screens, in the order of the sidebar and the Go menu. */
 export const SCREENS = [
   { title: 'Overview', link: links.overview },
+  { title: 'Jobs', link: links.jobs },
   { title: 'Skills', link: links.skills },
   { title: 'Inbox', link: links.inbox },
   { title: 'Reflexes', link: links.reflexes },

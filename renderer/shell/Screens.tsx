@@ -8,7 +8,8 @@ import { Boundary } from './Boundary.tsx';
 const Overview = lazy(() => import('../overview/OverviewScreen.tsx'));
 const Skills = lazy(() => import('../skills/SkillsScreen.tsx'));
 const Skill = lazy(() => import('../skills/SkillScreen.tsx'));
-const CronJob = lazy(() => import('../skills/CronJobScreen.tsx'));
+const Jobs = lazy(() => import('../jobs/JobsScreen.tsx'));
+const Job = lazy(() => import('../jobs/JobScreen.tsx'));
 const Inbox = lazy(() => import('../inbox/InboxScreen.tsx'));
 const Reflexes = lazy(() => import('../reflexes/ReflexesScreen.tsx'));
 const Reflex = lazy(() => import('../reflexes/ReflexScreen.tsx'));
@@ -33,7 +34,10 @@ export function Screens(): ReactNode {
             <Skills />
           </Route>
           <Route path="/skills/:name">{({ name }) => <Skill key={name} name={decoded(name)} />}</Route>
-          <Route path="/cron/:id">{({ id }) => <CronJob key={id} id={decoded(id)} />}</Route>
+          <Route path="/jobs">
+            <Jobs />
+          </Route>
+          <Route path="/jobs/:id">{({ id }) => <Job key={id} id={decoded(id)} />}</Route>
           <Route path="/inbox/:id?">{({ id }) => <Inbox id={id && decoded(id)} />}</Route>
           <Route path="/reflexes">
             <Reflexes />

@@ -1,5 +1,6 @@
 import {
   BookOpen,
+  Clock,
   Gauge,
   Inbox,
   ListTree,
@@ -22,7 +23,8 @@ export interface SidebarEntry {
 
 const DETAILS: Record<(typeof SCREENS)[number]['title'], Omit<SidebarEntry, 'title' | 'link'>> = {
   Overview: { icon: Gauge, keys: 'g>o', paths: /^\/$/ },
-  Skills: { icon: BookOpen, keys: 'g>s', paths: /^\/(skills|cron)/ },
+  Jobs: { icon: Clock, keys: 'g>j', paths: /^\/jobs/ },
+  Skills: { icon: BookOpen, keys: 'g>s', paths: /^\/skills/ },
   Inbox: { icon: Inbox, keys: 'g>i', paths: /^\/inbox/ },
   Reflexes: { icon: Zap, keys: 'g>r', paths: /^\/reflexes/ },
   Decisions: { icon: Split, keys: 'g>d', paths: /^\/decisions/ },

@@ -1,9 +1,9 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { BookOpen, Clock, Download, SearchX } from 'lucide-react';
+import { BookOpen, Download, SearchX } from 'lucide-react';
 import { type ReactNode, useSyncExternalStore } from 'react';
 import { create } from 'zustand';
 import { links } from '../../shared/links.ts';
-import type { CronRow, SkillRow } from '../../shared/record.ts';
+import type { SkillRow } from '../../shared/record.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
 import { windowStartOf, useWindow, WindowChoice } from '../trends/window.tsx';
@@ -12,7 +12,7 @@ import { download } from '../ui/download.ts';
 import { Empty, Loaded, Page } from '../ui/layout.tsx';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { Table } from '../ui/Table.tsx';
-import { cronColumns, skillColumns } from './columns.tsx';
+import { skillColumns } from './columns.tsx';
 import { FLAG_NAMES } from './marks.tsx';
 import { useTab } from '../ui/tab.ts';
 
@@ -23,15 +23,12 @@ function watchWidth(onChange: () => void): () => void {
   return () => WIDE.removeEventListener('change', onChange);
 }
 
-function wordsOf(row: SkillRow | CronRow): string {
-  const own =
-    'tier' in row
-      ? [row.description, row.tier, ...row.flags.map((flag) => FLAG_NAMES[flag.code])]
-      : [row.id, ...row.skills];
-  return [row.name, row.failing && 'failing', ...own].join(' ').toLowerCase();
+function wordsOf({ name, failing, description, tier, flags }: SkillRow): string {
+  const flagged = flags.map((flag) => FLAG_NAMES[flag.code]);
+  return [name, failing && 'failing', description, tier, ...flagged].join(' ').toLowerCase();
 }
 
-function Export({ of }: { of: 'skills' | 'cron' }): ReactNode {
+function Export(): ReactNode {
   const { days } = useWindow();
   const save = useMutation(
     api.confidence.exportRecords.mutationOptions({
@@ -45,14 +42,14 @@ function Export({ of }: { of: 'skills' | 'cron' }): ReactNode {
       key={format}
       icon={Download}
       aria-label={`Export ${format.toUpperCase()}`}
-      onClick={() => save.mutate({ format, of, days })}
+      onClick={() => save.mutate({ format, of: 'skills', days })}
     >
       {format.toUpperCase()}
     </Button>
   ));
 }
 
-const VIEWS = ['skills', 'flagged', 'cron'] as const;
+const VIEWS = ['skills', 'flagged'] as const;
 
 const NOTHING: Record<(typeof VIEWS)[number], ReactNode> = {
   skills: (
@@ -63,11 +60,6 @@ const NOTHING: Record<(typeof VIEWS)[number], ReactNode> = {
   flagged: (
     <Empty icon={BookOpen} title="No skill is flagged">
       None is failing, unused, stale, heavy in tokens, or claims more than its record shows.
-    </Empty>
-  ),
-  cron: (
-    <Empty icon={Clock} title="This home has no cron jobs">
-      Schedule one with “hermes cron create”, and each run is judged here.
     </Empty>
   ),
 };
@@ -84,15 +76,14 @@ export default function SkillsScreen(): ReactNode {
   const [view, setView] = useTab(VIEWS);
   const filter = useFilter();
   const layout = { since: windowStartOf(window), wide: useSyncExternalStore(watchWidth, () => WIDE.matches) };
-  const fits = (row: SkillRow | CronRow): boolean => wordsOf(row).includes(filter.trim().toLowerCase());
+  const fits = (row: SkillRow): boolean => wordsOf(row).includes(filter.trim().toLowerCase());
 
   return (
-    <Page title="Skills" fill actions={<Export of={view === 'cron' ? 'cron' : 'skills'} />}>
+    <Page title="Skills" fill actions={<Export />}>
       <Loaded query={records}>
-        {({ skills, cron_jobs }) => {
+        {({ skills }) => {
           const flagged = skills.filter((skill) => skill.failing || skill.flags.length > 0);
           const listed = view === 'flagged' ? flagged : skills;
-          const all: (SkillRow | CronRow)[] = view === 'cron' ? cron_jobs : listed;
           return (
             <>
               <div className="toolbar">
@@ -103,7 +94,6 @@ export default function SkillsScreen(): ReactNode {
                   options={[
                     { id: 'skills', label: 'Skills', count: skills.length },
                     { id: 'flagged', label: 'Flagged', count: flagged.length },
-                    { id: 'cron', label: 'Cron jobs', count: cron_jobs.length },
                   ]}
                 />
                 <SearchBox
@@ -116,28 +106,16 @@ export default function SkillsScreen(): ReactNode {
                 <span className="grow" />
                 <WindowChoice />
               </div>
-              {all.length === 0 ? (
+              {listed.length === 0 ? (
                 NOTHING[view]
-              ) : !all.some(fits) ? (
+              ) : !listed.some(fits) ? (
                 <Empty
                   icon={SearchX}
                   title="Nothing fits that filter"
                   action={<Button onClick={() => setFilter('')}>Clear it</Button>}
                 />
-              ) : view === 'cron' ? (
-                <Table
-                  key="cron"
-                  fill
-                  label="Cron jobs"
-                  noun="cron job"
-                  rows={cron_jobs.filter(fits)}
-                  columns={cronColumns(layout)}
-                  rowKey={(job) => job.id}
-                  onRow={(job) => navigate(links.cronJob(job.id))}
-                />
               ) : (
                 <Table
-                  key="skills"
                   fill
                   label="Skills"
                   noun="skill"

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { Tier } from '../../shared/confidence.ts';
 import { type EpisodeLink, links } from '../../shared/links.ts';
-import type { CronRow, SkillRow, TrackRecord } from '../../shared/record.ts';
+import type { SkillRow, TrackRecord } from '../../shared/record.ts';
 import { Badge } from '../ui/controls.tsx';
 import { count, When } from '../ui/format.tsx';
 import type { Column } from '../ui/Table.tsx';
@@ -136,37 +136,5 @@ export function skillColumns(layout: ColumnOptions): Column<SkillRow>[] {
       cell: (skill) => <TierBadge tier={skill.tier} />,
     },
     ...figureColumns<SkillRow>((skill) => ({ skill: skill.name }), 'Uses', layout),
-  ];
-}
-
-export function CronBadges({ job }: { job: CronRow }): ReactNode {
-  if (!job.present) return <Badge>removed</Badge>;
-  return (
-    <>
-      {!job.enabled && <Badge>paused</Badge>}
-      {job.script_only && (
-        <Badge title="It runs a script and no model, so it leaves no episodes">script</Badge>
-      )}
-    </>
-  );
-}
-
-export function cronColumns(layout: ColumnOptions): Column<CronRow>[] {
-  return [
-    {
-      title: 'Cron job',
-      sortBy: (job) => job.name,
-      cell: (job) => (
-        <Name row={job} link={links.cronJob(job.id)} title={job.prompt}>
-          <CronBadges job={job} />
-        </Name>
-      ),
-    },
-    {
-      title: 'Schedule',
-      width: 114,
-      cell: (job) => <code title={job.schedule ?? undefined}>{job.schedule ?? '–'}</code>,
-    },
-    ...figureColumns<CronRow>((job) => ({ cron_job: job.id }), 'Runs', layout),
   ];
 }

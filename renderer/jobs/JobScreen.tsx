@@ -7,10 +7,9 @@ import { api } from '../api.ts';
 import { EpisodeList } from '../episodes/EpisodeList.tsx';
 import { When } from '../ui/format.tsx';
 import { Empty, Loaded, Notice, Page } from '../ui/layout.tsx';
-import { CronBadges } from './columns.tsx';
 import { PageTabs } from '../ui/PageTabs.tsx';
-import { TrackRecordView } from './TrackRecordView.tsx';
-import { Trouble } from './Trouble.tsx';
+import { TrackRecordView } from '../skills/TrackRecordView.tsx';
+import { Trouble } from '../skills/Trouble.tsx';
 
 function Record({ page }: { page: CronPage }): ReactNode {
   const { job, drift } = page;
@@ -60,16 +59,11 @@ function Record({ page }: { page: CronPage }): ReactNode {
   );
 }
 
-export default function CronJobScreen({ id }: { id: string }): ReactNode {
+export default function JobScreen({ id }: { id: string }): ReactNode {
   const query = useQuery(api.confidence.cronJob.queryOptions({ input: { id } }));
   const job = query.data?.job;
   return (
-    <Page
-      title={job?.name ?? 'Cron job'}
-      parent={{ title: 'Cron jobs', link: `${links.skills}?tab=cron` }}
-      detail={job && <CronBadges job={job} />}
-      fill
-    >
+    <Page title={job?.name ?? 'Cron job'} parent={{ title: 'Jobs', link: links.jobs }} fill>
       <Loaded query={query}>
         {(page) => (
           <PageTabs
