@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { withoutBom } from '../../shared/line-endings.ts';
-import { Refusal } from '../../shared/reason.ts';
+import { messageOf, Refusal } from '../../shared/reason.ts';
 import { isMapping, type Mapping } from './yaml.ts';
 
 export const JOBS_FILE = 'cron/jobs.json';
@@ -29,15 +29,37 @@ export const JobSettings = z.object({
 });
 export type JobSettings = z.infer<typeof JobSettings>;
 
-function documentOf(text: string | null): Mapping & { jobs: unknown[] } {
+/** `jobs.json` with its entries as they are written, whatever they are. */
+export type JobsDocument = Mapping & { jobs: unknown[] };
+
+/** Python's JSON reader, as Hermes calls it, takes control characters inside a string. */
+const withControlsEscaped = (text: string): string =>
+  text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"/gs, (string) =>
+    string.replace(/[^ -\uffff]/g, (control) => JSON.stringify(control).slice(1, -1)),
+  );
+
+/**
+ * The file as Hermes reads it: with a byte order mark, with line breaks inside a string, as a bare list, or with the
+ * jobs keyed by id. Null is a file that is not there.
+ */
+export function parseJobsFile(text: string | null): JobsDocument {
+  const unreadable = (cause: string) =>
+    new Refusal('bad_jobs', `${JOBS_FILE} is not a list of jobs that Hermes could read: ${cause}`);
+  let parsed: unknown;
   try {
-    const parsed: unknown = JSON.parse(withoutBom(text ?? '[]'));
-    if (Array.isArray(parsed)) return { jobs: parsed };
-    if (isMapping(parsed) && Array.isArray(parsed.jobs)) return { ...parsed, jobs: parsed.jobs };
-  } catch {
-    // Refused below.
+    parsed = JSON.parse(withControlsEscaped(withoutBom(text ?? '[]')));
+  } catch (error) {
+    throw unreadable(messageOf(error));
   }
-  throw new Refusal('bad_jobs', `${JOBS_FILE} is not a list of jobs that Hermes could read. Fix it first.`);
+  if (Array.isArray(parsed)) return { jobs: parsed };
+  if (!isMapping(parsed)) throw unreadable('it has no "jobs" list');
+  const { jobs = [] } = parsed;
+  if (Array.isArray(jobs)) return { ...parsed, jobs };
+  if (!isMapping(jobs)) throw unreadable('its "jobs" is not a list');
+  const listed = Object.entries(jobs).map(([id, job]) =>
+    isMapping(job) ? { ...job, id: job.id || id } : job,
+  );
+  return { ...parsed, jobs: listed };
 }
 
 /** `hasInputs`: its prompt comes with a script's or another job's output. */
@@ -45,7 +67,7 @@ export function settingsOfJob(
   text: string | null,
   id: string,
 ): { settings: Partial<JobSettings>; hasInputs: boolean } | undefined {
-  const job = documentOf(text).jobs.find((each) => isMapping(each) && each.id === id);
+  const job = parseJobsFile(text).jobs.find((each) => isMapping(each) && each.id === id);
   if (!isMapping(job)) return undefined;
   return {
     settings: JobSettings.extend({ schedule: Schedule.optional().catch(undefined) }).parse(job),
@@ -71,7 +93,7 @@ export function withPausedJob(
   settings: JobSettings,
   now: Date,
 ): string | null {
-  const document = documentOf(text);
+  const document = parseJobsFile(text);
   if (document.jobs.some((job) => isMapping(job) && job.script === script)) return null;
   const at = now.toISOString().replace('Z', '+00:00');
   const job = {

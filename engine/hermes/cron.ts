@@ -3,43 +3,91 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import { fileText } from '../text/decode.ts';
+import { JOBS_FILE, parseJobsFile } from './cron-jobs-file.ts';
 import type { JobPrompt } from './cron-prompt.ts';
 import { isRecord } from './messages.ts';
 
 const text = z.string().nullable().catch(null);
+const count = z.coerce.number().int().nonnegative();
+/** A time without an offset is the machine's, for Hermes as for `Date.parse`. */
+const instant = z.string().transform(Date.parse).pipe(z.number());
+const time = instant.nullable().catch(null);
+const names = z
+  .union([z.array(z.unknown()), z.string().transform((name) => [name])])
+  .transform((list) => [...new Set(list.flatMap((name) => (typeof name === 'string' && name.trim()) || []))])
+  .nullable()
+  .catch(null);
+
+const Timing = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('cron'), expr: z.string() }),
+  z.object({ kind: z.literal('interval'), minutes: z.coerce.number().positive() }),
+  z.object({ kind: z.literal('once'), run_at: instant }),
+]);
+
+/** When a job runs. An interval counts from the end of the last run; an expression is in Hermes's time zone. */
+export type JobTiming = z.output<typeof Timing>;
 
 const Job = z
   .object({
-    id: z.string(),
+    id: z.union([z.string().min(1), z.number().transform(String)]),
     name: text,
     prompt: text,
-    skills: z
-      .union([z.array(z.string()), z.string()])
-      .nullable()
-      .catch(null),
-    skill: text,
+    skills: names,
+    skill: names,
     script: text,
-    no_agent: z.boolean().catch(false),
-    schedule: z.object({ display: text }).nullable().catch(null),
+    no_agent: z.unknown().optional().transform(Boolean),
+    context_from: names,
+    schedule: z.unknown().optional(),
     schedule_display: text,
-    enabled: z.boolean().catch(true),
+    repeat: z
+      .object({ times: count.nullable().catch(null), completed: count.catch(0) })
+      .catch({ times: null, completed: 0 }),
+    enabled: z.unknown().default(true).transform(Boolean),
     state: text,
+    paused_at: time,
+    paused_reason: text,
+    model: text,
+    provider: text,
+    deliver: names,
+    origin: z.object({ platform: text }).nullable().catch(null),
     workdir: text,
-    last_run_at: text,
+    created_at: time,
+    next_run_at: time,
+    last_run_at: time,
     last_status: text,
+    last_error: text,
+    last_delivery_error: text,
   })
-  .transform(({ skill, skills, schedule, schedule_display, ...job }) => ({
+  .transform(({ skill, skills, schedule, schedule_display, context_from, deliver, origin, ...job }) => ({
     ...job,
-    name: job.name || job.id,
+    name: job.name?.trim() || job.id,
     prompt: job.prompt ?? '',
-    skills: [skills ?? skill ?? []].flat(),
-    schedule: schedule_display ?? schedule?.display ?? '',
+    skills: skills ?? skill ?? [],
+    context_from: context_from ?? [],
+    /** The schedule in words. */
+    schedule: schedule_display || displayOf(schedule),
+    /** Null if Hermes cannot work out a next run from it, as with a schedule that is a bare string. */
+    timing: Timing.safeParse(schedule).data ?? null,
+    /** Where its reports go, as written: `local` (nowhere), `origin`, or platforms with commas between. */
+    deliver: deliver?.join(',') || 'local',
+    /** The platform of the chat that it was made in. */
+    origin: origin?.platform ?? null,
   }));
 
-/** A job of `cron/jobs.json`. Its `last_status` is `ok` even when the task failed. Secrets are not masked. */
+function displayOf(schedule: unknown): string {
+  const forms = isRecord(schedule)
+    ? [schedule.display, schedule.value, schedule.expr, schedule.run_at]
+    : [schedule];
+  return forms.find((form): form is string => typeof form === 'string' && form !== '') ?? '';
+}
+
+/**
+ * A job of `cron/jobs.json`, with its times in milliseconds. `last_run_at` is when the run ended. `last_status` is
+ * `ok` even when the task, or in 0.19 its delivery, failed. Secrets are not masked.
+ */
 export type CronJob = z.output<typeof Job>;
 
-const jobsFile = (homePath: string): string => join(homePath, 'cron', 'jobs.json');
+const jobsFile = (homePath: string): string => join(homePath, JOBS_FILE);
 
 /** Hermes keeps the file when its last job is removed. */
 export function hasJobsFile(homePath: string): boolean {
@@ -51,25 +99,30 @@ export function unlistedJob(id: string): CronJob {
   return Job.parse({ id });
 }
 
+/** One entry of `parseJobsFile`; undefined if it is no job. Hermes takes `job_id` for a missing `id`. */
+export function cronJobOf(entry: unknown): CronJob | undefined {
+  return isRecord(entry) ? Job.safeParse({ ...entry, id: entry.id || entry.job_id }).data : undefined;
+}
+
 /** With `only`, just that job, for a request that is waiting. */
 export function readCronJobs(homePath: string, only?: string): { jobs: CronJob[]; problems: Problem[] } {
   const file = jobsFile(homePath);
   try {
-    const document: unknown = JSON.parse(fileText(file));
-    const entries = isRecord(document) ? document.jobs : document;
-    if (!Array.isArray(entries)) throw new Error('it has no "jobs" list');
+    const entries = parseJobsFile(fileText(file)).jobs;
     const wanted = only ? entries.filter((entry) => isRecord(entry) && entry.id === only) : entries;
-    const jobs = wanted.flatMap((entry) => Job.safeParse(entry).data ?? []);
-    const skipped = wanted.length - jobs.length;
-    return {
-      jobs,
-      problems: skipped ? [{ file, message: `${skipped} of its jobs have no id, and are left out.` }] : [],
-    };
+    const read = wanted.map(cronJobOf);
+    const problems = read.flatMap((job, index) =>
+      job ? [] : { file, message: `${labelOf(wanted[index], index)} has no id, and is left out.` },
+    );
+    return { jobs: read.filter((job) => job !== undefined), problems };
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return { jobs: [], problems: [] };
     return { jobs: [], problems: [{ file, message: `The cron jobs cannot be read: ${messageOf(error)}` }] };
   }
 }
+
+const labelOf = (entry: unknown, index: number): string =>
+  isRecord(entry) && typeof entry.name === 'string' ? `The job "${entry.name}"` : `Job number ${index + 1}`;
 
 export function promptOfJob(homePath: string, job: string | null): JobPrompt {
   return () => (job ? readCronJobs(homePath, job).jobs[0]?.prompt : undefined);

@@ -278,7 +278,7 @@ describe('whatever is put in', { timeout: FUZZ_MS }, () => {
       const text = JSON.stringify({ jobs });
       put(home, 'cron/jobs.json', text);
       const read = readCronJobs(home);
-      expect(read.jobs.length + Number.parseInt(read.problems[0]?.message ?? '0', 10)).toBe(jobs.length);
+      expect(read.jobs.length + read.problems.length).toBe(jobs.length);
       const settings = { deliver: 'local', origin: null, ...settingsOfJob(text, 'j1')?.settings };
       const added = withPausedJob(text, 'a.py', { ...settings, schedule: cronSchedule('0 7 * * *') }, NOW);
       expect(JSON.parse(added ?? '').jobs.slice(0, -1)).toEqual(JSON.parse(text).jobs);

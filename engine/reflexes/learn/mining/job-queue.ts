@@ -11,7 +11,9 @@ const REST_MS_PER_RUN = 200;
 
 /** What mining takes from jobs.json. Hermes writes the rest anew after every run. */
 function definitionOf(job: CronJob | undefined): string {
-  return job ? patternDigest({ ...job, state: null, last_run_at: null, last_status: null }) : '';
+  if (!job) return '';
+  const { id, name, prompt, skills, script, no_agent, schedule, enabled, workdir } = job;
+  return patternDigest({ id, name, prompt, skills, script, no_agent, schedule, enabled, workdir });
 }
 
 export function noteMinedJob(desk: Desk, id: string, job: CronJob | undefined, history?: JobHistory): void {
