@@ -4,6 +4,7 @@ import { confidence } from './handlers/confidence.ts';
 import { episodes } from './handlers/episodes.ts';
 import { evaluation } from './handlers/evaluation.ts';
 import { inbox } from './handlers/inbox.ts';
+import { jobs } from './handlers/jobs.ts';
 import { outcomes } from './handlers/outcomes.ts';
 import { plugin } from './handlers/plugin.ts';
 import { reflexes } from './handlers/reflexes.ts';
@@ -18,6 +19,7 @@ export const router = procedures.router({
   episodes,
   outcomes,
   confidence,
+  jobs,
   candidates,
   reflexes,
   values,

@@ -4,6 +4,7 @@ import { confidence } from './confidence.ts';
 import { episodes } from './episodes.ts';
 import { evaluation } from './evaluation.ts';
 import { inbox } from './inbox.ts';
+import { jobs } from './jobs.ts';
 import { outcomes } from './outcomes.ts';
 import { plugin } from './plugin.ts';
 import { reflexes } from './reflexes.ts';
@@ -18,6 +19,7 @@ export const contract = {
   episodes,
   outcomes,
   confidence,
+  jobs,
   candidates,
   reflexes,
   values,
