@@ -38,7 +38,7 @@ const EDGE = 3000;
 const LONGEST_LINE = 400;
 
 /** A failure is reported at the start or the end of an output, so a long one's middle is passed over. */
-function edgesOf(output: string): string {
+export function edgesOf(output: string): string {
   return output.length > 2 * EDGE ? `${output.slice(0, EDGE)}\n${output.slice(-EDGE)}` : output;
 }
 
@@ -82,12 +82,6 @@ export function isDiagnostic(line: string): boolean {
 export function isErrorLine(line: string): boolean {
   const bare = line.replace(/^[✗✘❌×]\s*/u, '');
   return isDiagnostic(bare) || (ERROR_LINES.some((each) => each.test(bare)) && !NOTHING_FAILED.test(bare));
-}
-
-/** The line that best says what went wrong: a traceback's last, else the first that reads as an error. */
-export function mainErrorLine(lines: string[]): string | undefined {
-  const traceback = lines.some((line) => line.startsWith('Traceback (most'));
-  return traceback ? lines.findLast(isErrorLine) : lines.find(isErrorLine);
 }
 
 /** The failure that a JSON answer declares, as tools and web APIs do. */

@@ -3,6 +3,7 @@ import { isShellCall } from '../../shared/hermes/tools.ts';
 import { exitCodeOf, outputOf, wasDenied } from '../hermes/tool-output.ts';
 import { wasInterrupted as showsInterrupt } from '../hermes/tool-results.ts';
 import { type Invocation, invocationsOf } from '../steps/invocations.ts';
+import { causeLine } from './cause-line.ts';
 import { excerpt } from './command.ts';
 import {
   declaredError,
@@ -10,7 +11,6 @@ import {
   isDiagnostic,
   isErrorLine,
   linesOf,
-  mainErrorLine,
 } from './error-text.ts';
 import { roleOf } from '../steps/role.ts';
 
@@ -30,6 +30,8 @@ const SAYS_NONE = /^no crontab for |\b(is not installed|was not found in|package
 const QUERIES = /^(crontab -l|dpkg(-query)? -[slW]|rpm -q|pacman -Q|pip3? show|brew list)/;
 const SHOWS_RECORDS = /(^|[-_])(logs|errors|journal|history)([-_]|$)/i;
 const SIGPIPE = 141;
+const CRASHED = 'crashed with no message';
+const isTraceback = (line: string): boolean => line.startsWith('Traceback');
 
 export function stepWasInterrupted({ result }: Step): boolean {
   return result !== null && showsInterrupt(result);
@@ -88,14 +90,15 @@ function hiddenError(step: Step, output: string): string | null {
   // A program that went on to say that all is well has dealt with it.
   const last = lines.at(-1) ?? '';
   const endsWell = /\b(succe(ss|eded)\w*|ok|passed)\b/i.test(last) && !suspects.includes(last);
-  return declared ?? (endsWell ? null : (mainErrorLine(lines) ?? null));
+  if (declared) return causeLine(declared) ?? declared;
+  return endsWell ? null : (causeLine(suspects.some(isTraceback) ? output : suspects.join('\n')) ?? CRASHED);
 }
 
 function failureOf(step: Step, result: ToolResult): StepFailure | null {
   const { fields } = result;
   if (!fields) {
     const failed = /^\s*(Error\b|Tool '.*' does not exist|\[?Tool loop hard stop)/i.test(result.text);
-    return failed ? { kind: 'error', message: result.text } : null;
+    return failed ? { kind: 'error', message: causeLine(result.text) ?? result.text } : null;
   }
   const exit = fields.exit_code;
   if (exit === 124 || fields.status === 'timeout') return { kind: 'timeout', message: 'timed out' };
@@ -105,8 +108,11 @@ function failureOf(step: Step, result: ToolResult): StepFailure | null {
     fields.status === 'error' || fields.status === undefined ? fields : { ...fields, status: null },
   );
   if (declared || (typeof exit === 'number' && exit !== 0 && !isHarmlessExit(step))) {
-    const lines = linesOf(typeof fields.error === 'string' && fields.error ? fields.error : output);
-    const message = mainErrorLine(lines) ?? lines.at(-1) ?? declared ?? `exit code ${String(exit)}`;
+    const stated = typeof fields.error === 'string' ? fields.error : '';
+    const message =
+      causeLine(`${stated}\n${exit || !stated ? output : ''}`) ??
+      causeLine(declared ?? '') ??
+      (exit ? `exit code ${String(exit)}` : 'failed with no message');
     return { kind: 'error', message };
   }
   const hidden = output && !exit ? hiddenError(step, output) : null;
