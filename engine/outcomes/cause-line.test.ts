@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { causeLine } from './cause-line.ts';
 
-const TRACE = 'Traceback (most recent call last):\n  File "/srv/a.py", line 6, in <module>\n    raise Error("cannot go on")\n';
+const TRACE =
+  'Traceback (most recent call last):\n  File "/srv/a.py", line 6, in <module>\n    raise Error("cannot go on")\n';
 const json = JSON.stringify;
 
 /** In each output, the cause stands between « and ». */
@@ -28,7 +29,7 @@ test.each([
   '   Compiling a v0.1.0\n«error[E0425]: cannot find value `x`»\n --> src/main.rs:2:5\nerror: could not compile `a`',
   "«a.rb:2:in 'Integer#/': divided by 0 (ZeroDivisionError)»\n\tfrom a.rb:2:in '<main>'",
   '  % Total    % Received\n  0     0    0\r  0  0 --:--:--\r«curl: (6) Could not resolve host: shop.example»',
-  'To host.example:a.git\n «! [rejected] main -> main (fetch first)»\nerror: failed to push some refs to \'a\'\nhint: Updates were rejected',
+  "To host.example:a.git\n «! [rejected] main -> main (fetch first)»\nerror: failed to push some refs to 'a'\nhint: Updates were rejected",
   '«git@host.example: Permission denied (publickey).»\nfatal: Could not read from remote repository.\n\nPlease make sure you have the correct access rights',
   'Auto-merging a\n«CONFLICT (content): Merge conflict in a»\nAutomatic merge failed; fix conflicts and then commit the result.',
   '«ssh: connect to host a.example port 22: No route to host»\nrsync error: unexplained error (code 255)',
@@ -47,6 +48,9 @@ test.each([
   '{\\"error\\": \\"«no seats left»\\"}',
   json({ error: `${TRACE}«KeyError: 7»` }),
   json({ error: { message: 'Provider error', raw: json({ body: json({ detail: '«Model is "busy"»' }) }) } }),
+  `${TRACE}«RuntimeError: {'code': 7}»`,
+  '  + Exception Group Traceback (most recent call last):\n  |   File "a", line 1\n  | «ExceptionGroup: two (2 sub-exceptions)»',
+  'sent {"id": 1} to the till\n«error: no answer»',
   '{"level": "info", "msg": "started"}\n«fatal: disk gone»',
 ])('the cause in %j', (marked) => {
   expect(causeLine(marked.replace(/[«»]/g, ''))).toBe(/«(.*)»/.exec(marked)?.[1]?.replaceAll('\\', ''));
@@ -60,7 +64,10 @@ test.each([
   [json({ fault: json({ http: 409, reason: 'déjà fait', id: 'a1' }, null, 1) }), 'déjà fait (HTTP 409)'],
   ['{"message": "Zu sp\\u00e4t"}', 'Zu spät'],
   ['HTTP 503: <html><title>Down &amp; out</title></html>', 'HTTP 503: Down & out'],
-  ["thread 'main' panicked at a.rs:2:5:\nno config\nnote: run with x", "thread 'main' panicked at a.rs:2:5: no config"],
+  [
+    "thread 'main' panicked at a.rs:2:5:\nno config\nnote: run with x",
+    "thread 'main' panicked at a.rs:2:5: no config",
+  ],
   [TRACE, null],
   [' \n', null],
 ])('the cause in %j is %j', (output, cause) => {

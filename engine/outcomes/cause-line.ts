@@ -5,7 +5,8 @@ import { objectMessage, objectStart, pageMessage, pageStart } from './payload-me
 
 const LONGEST = 200;
 
-const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'iu');
+const anyOf = (...patterns: RegExp[]): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join('|'), 'iu');
 
 /** Lines that say where, or what to try, and never what went wrong. */
 const NOISE = anyOf(
@@ -13,7 +14,7 @@ const NOISE = anyOf(
   /^at .*(:\d+|\))( \{)?$|^from \S+:\d+|^\.\.\. \d+ |^goroutine \d|^#\d+ |^(stack ?(back)?trace|require stack):/,
   /^(\d+ *)?\||^--> |^throw |^Node\.js v\d|^\S+:\d+( \+0x\w+)?$|^\W*(stderr|stdout|output)\W*$|^caused by:$/,
   /^(remote: )?(hint|note|help|usage|tip):|^(try|see|run) .*\b(help|details|information)\b/,
-  /^% Total|^Dload |^npm (ERR!|error)( (code|errno|syscall|path|A complete log)\b|$)|^(null|none|undefined)$/,
+  /^\(Use `|^% Total|^Dload |^npm (ERR!|error)( (code|errno|syscall|path|A complete log)\b|$)|^(null|none|undefined)$/,
 );
 const WARNING = /^(\S+ ){0,3}\W?\w*warn(ing)?\b/i;
 
@@ -67,18 +68,20 @@ function causeIndex(lines: string[]): number {
 
 /** The text with its first page or object replaced by what that says. */
 function unwrapped(text: string): string {
-  const [page, object] = [pageStart(text), objectStart(text)];
-  const isPage = page >= 0 && (object < 0 || page < object);
-  const start = isPage ? page : object;
+  const [page, brace] = [pageStart(text), objectStart(text)];
+  const isPage = page >= 0 && (brace < 0 || page < brace);
+  const start = isPage ? page : brace;
   if (start < 0) return text;
   const before = text.slice(0, start).replace(/b?["']$/, '');
   if (isPage) return before + (pageMessage(text.slice(start)) ?? '');
-  // It ends with the first line that closes it, unindented or on the line where it began.
   const rest = text.slice(start);
-  const end = /^[^\n]*[}\]]["')]*$|\n[}\]]+/my.exec(rest) ?? /\n[}\]]+/.exec(rest);
-  const length = end ? end.index + end[0].length : rest.length;
-  const message = objectMessage(rest.slice(0, length), before);
-  return before + (message ?? '') + rest.slice(length);
+  const [line = ''] = rest.split('\n', 1);
+  const closed = line.split('{').length <= line.split('}').length;
+  const object = (closed ? /^.*\}[\]"']*/ : /^.*?\n[}\]]+/s).exec(rest)?.[0] ?? rest;
+  const message = objectMessage(object, before);
+  // Plain data that an error quotes is part of that error.
+  if (message === null && closed && /[^\n]$/.test(before)) return text;
+  return before + (message ?? '') + rest.slice(object.length);
 }
 
 const MOST_WRAPPINGS = 4;
@@ -86,6 +89,7 @@ const MOST_WRAPPINGS = 4;
 /** The one line of an error's text that a person would point to. Null if it has none, as a traceback that was cut short. */
 export function causeLine(output: string): string | null {
   let text = stripVTControlCharacters(edgesOf(output));
+  if (text.includes('+ Exception Group Traceback')) text = text.replace(/^ *[|+] /gm, '');
   for (let round = 0; round < MOST_WRAPPINGS; round++) text = unwrapped(text);
   const lines = text.split(/[\r\n]+/).filter((line) => line.trim());
   const at = causeIndex(lines);
@@ -94,7 +98,10 @@ export function causeLine(output: string): string | null {
   const next = lines[at + 1]?.trim() ?? '';
   const whole = /[:：]$/.test(line) && !NOISE.test(next) ? `${line} ${next}` : line;
   return excerpt(
-    whole.replace(/^(Caused by: |\[cause\]: |Exception in thread "[^"]*" |E {2,}|npm (ERR!|error) )|[\s:{-]+$/g, ''),
+    whole.replace(
+      /^(Caused by: |\[cause\]: |Exception in thread "[^"]*" |E {2,}|npm (ERR!|error) )|[\s:{-]+$/g,
+      '',
+    ),
     LONGEST,
   );
 }

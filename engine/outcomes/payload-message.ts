@@ -31,20 +31,26 @@ const withStatus = (status: string | undefined, text: string): string =>
 /** What the object that a text begins with says, however often it was wrapped. `before` is the text that led up to it. */
 export function objectMessage(text: string, before = ''): string | null {
   if (/^[^"']*\\["']/.test(text)) return objectMessage(unescaped(text), before);
-  const fields = [...text.matchAll(FIELD)].map(([, key = '', value = '']) => ({ key, value: unquoted(value) }));
+  const fields = [...text.matchAll(FIELD)].map(([, key = '', value = '']) => ({
+    key,
+    value: unquoted(value),
+  }));
   const texts = fields.filter(({ value }) => /\p{L}/u.test(value));
   const wrapped = texts.find(({ value }) => objectStart(value) >= 0)?.value;
   const said =
     (wrapped && objectMessage(wrapped.slice(objectStart(wrapped)), before)) ??
     TELLING.flatMap((name) => texts.filter(({ key }) => name.test(key)))[0]?.value ??
-    texts.filter(({ value }) => /\s|\P{ASCII}/u.test(value)).sort((a, b) => b.value.length - a.value.length)[0]?.value;
+    texts
+      .filter(({ value }) => /\s|\P{ASCII}/u.test(value))
+      .sort((a, b) => b.value.length - a.value.length)[0]?.value;
   const status = fields.find(({ key, value }) => STATUS.test(key) && /^[45]\d\d$/.test(value))?.value;
   if (!said) return status ? `HTTP ${status}` : null;
   return withStatus(status && before.includes(status) ? undefined : status, said);
 }
 
 /** Where an HTML page begins in a text, or -1. */
-export const pageStart = (text: string): number => text.search(/<(!doctype html|html|head|body|title|h1)[\s>]/i);
+export const pageStart = (text: string): number =>
+  text.search(/<(!doctype html|html|head|body|title|h1)[\s>]/i);
 
 /** What an error page says: its title or heading, or its first paragraph where those say no more than "Error". */
 export function pageMessage(html: string): string | null {
@@ -53,6 +59,8 @@ export function pageMessage(html: string): string | null {
     return decodeHTML(inner.replace(/<(script|style).*?(<\/\1>|$)|<[^>]*>?/gis, ' ')).trim() || [];
   });
   const headings = texts.slice(0, 2);
-  const said = headings.find((text) => /\b[45]\d\d\b/.test(text)) ?? texts.find((text) => !/^error( response)?$/i.test(text));
+  const said =
+    headings.find((text) => /\b[45]\d\d\b/.test(text)) ??
+    texts.find((text) => !/^error( response)?$/i.test(text));
   return said?.replace(/\s+/g, ' ') ?? null;
 }

@@ -5,13 +5,7 @@ import { wasInterrupted as showsInterrupt } from '../hermes/tool-results.ts';
 import { type Invocation, invocationsOf } from '../steps/invocations.ts';
 import { causeLine } from './cause-line.ts';
 import { excerpt } from './command.ts';
-import {
-  declaredError,
-  errorLinesIn,
-  isDiagnostic,
-  isErrorLine,
-  linesOf,
-} from './error-text.ts';
+import { declaredError, errorLinesIn, isDiagnostic, isErrorLine, linesOf } from './error-text.ts';
 import { roleOf } from '../steps/role.ts';
 
 export interface StepFailure {
