@@ -5,6 +5,7 @@ import { openQuestion } from '../engine/app/moved-home.ts';
 import { backUpAfterCommand } from '../engine/store/backups.ts';
 import { type Desk, openDesk } from '../engine/store/desk.ts';
 import type { Progress } from '../shared/contract/app.ts';
+import { Moment } from '../shared/date-range.ts';
 import { describeProblem, type Problem } from '../shared/reason.ts';
 import { currentActor } from './actor.ts';
 import { printable, warn } from './terminal.ts';
@@ -98,4 +99,10 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
     if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
     throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
   };
+}
+
+/** An option parser for a day, or a time with its zone. */
+export function moment(text: string): string {
+  if (Moment.safeParse(text).success) return text;
+  throw new InvalidArgumentError('Give a date such as 2026-01-31.');
 }

@@ -1,16 +1,16 @@
+import type { DateRange } from './date-range.ts';
+
 /** Every place in the UI has an address, used by screens, alerts and notifications alike. */
 const part = encodeURIComponent;
 
 /** What the Episodes screen can be narrowed to, so that every number opens the episodes behind it. */
-export interface EpisodeLink {
+export interface EpisodeLink extends DateRange {
   skill?: string;
   cron_job?: string;
   outcome?: string;
   model?: string;
   platform?: string;
   person?: string;
-  since?: string;
-  until?: string;
   search?: string;
   subagents?: string;
   /** Exactly these episodes. */

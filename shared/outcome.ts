@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Reason } from './reason.ts';
+import { plural } from './words.ts';
 
 export const OutcomeKind = z.enum(['success', 'failure', 'unknown']);
 export type OutcomeKind = z.infer<typeof OutcomeKind>;
@@ -29,4 +30,21 @@ export function outcomeWord({
 }: Pick<Outcome, 'outcome' | 'confirmed'>): 'confirmed' | 'clean' | 'failure' | 'unknown' {
   if (outcome !== 'success') return outcome;
   return confirmed ? 'confirmed' : 'clean';
+}
+
+type OutcomeWord = ReturnType<typeof outcomeWord>;
+
+const NAMES = {
+  confirmed: 'confirmed success',
+  clean: 'unconfirmed success',
+  failure: 'failure',
+  unknown: 'unknown',
+};
+
+/** What a verdict did to other episodes, in one sentence. */
+export function changesInWords(changed: { from: OutcomeWord; to: OutcomeWord }[]): string {
+  const moves = changed.map(({ from, to }) => `from ${NAMES[from]} to ${NAMES[to]}`);
+  const kinds = [...new Set(moves)];
+  const counted = kinds.map((kind) => `${moves.filter((move) => move === kind).length} ${kind}`);
+  return `It changed ${plural(changed.length, 'other episode')}${kinds.length === 1 ? ` ${kinds[0]}` : `: ${counted.join(', ')}`}.`;
 }

@@ -1,8 +1,8 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { Forgetting, type Sender } from '../../shared/contract/episodes.ts';
+import { type Command, Option } from 'commander';
+import type { Forgetting, Sender } from '../../shared/contract/episodes.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { forgottenInWords } from '../../shared/forgetting.ts';
-import { indexed } from '../command.ts';
+import { indexed, moment } from '../command.ts';
 import { table } from '../terminal.ts';
 
 interface ForgetOptions {
@@ -21,11 +21,6 @@ function chosen(ids: string[], { session, before, person, pruned }: ForgetOption
     ...(person ? [{ person }] : []),
     ...(pruned ? [{ pruned }] : []),
   ];
-}
-
-function day(before: string): string {
-  if (Forgetting.safeParse({ before }).success) return before;
-  throw new InvalidArgumentError('Give a date such as 2026-01-31.');
 }
 
 function keyOf({ platform, sender }: Sender): string {
@@ -64,7 +59,7 @@ function forgetCommand(program: Command): void {
     .command('forget [ids...]')
     .description("erase episodes from the desk for good; Hermes's own history is not touched")
     .option('--session <id>', "every episode of one of Hermes's sessions")
-    .option('--before <date>', 'every episode before this day (YYYY-MM-DD, UTC)', day)
+    .option('--before <date>', 'every episode before this day (YYYY-MM-DD, UTC)', moment)
     .option('--person <person>', 'every episode of one person, as `people` names them')
     .option('--pruned', 'every episode that Hermes has pruned')
     .option('--yes', 'do it; without this, they are only counted');

@@ -1,10 +1,15 @@
 import { Argument, type Command, Option } from 'commander';
 import type { Client } from '../../engine/api/client.ts';
-import { type EpisodeFilter, type EpisodeRow, OutcomeFilter } from '../../shared/contract/outcomes.ts';
-import { OutcomeKind, outcomeWord } from '../../shared/outcome.ts';
+import {
+  type ChangedOutcome,
+  type EpisodeFilter,
+  type EpisodeRow,
+  OutcomeFilter,
+} from '../../shared/contract/outcomes.ts';
+import { changesInWords, OutcomeKind, outcomeWord } from '../../shared/outcome.ts';
 import { windowStart } from '../../shared/time.ts';
 import { plural } from '../../shared/words.ts';
-import { indexed, wholeNumber } from '../command.ts';
+import { indexed, moment, wholeNumber } from '../command.ts';
 import { type TextColumn, table } from '../terminal.ts';
 
 const PAGE = 5000;
@@ -21,6 +26,11 @@ const EVIDENCE: TextColumn<EpisodeRow> = {
   cell: ({ evidence }) => evidence[0]?.detail,
   max: 70,
 };
+const CHANGES: TextColumn<ChangedOutcome>[] = [
+  { title: 'id', cell: ({ id }) => id },
+  { title: 'was', cell: ({ from }) => from },
+  { title: 'now', cell: ({ to }) => to },
+];
 
 async function allEpisodes(
   api: Client,
@@ -38,6 +48,8 @@ async function allEpisodes(
 
 type ListOptions = Pick<EpisodeFilter, 'skill' | 'outcome' | 'search' | 'model' | 'platform' | 'person'> & {
   cronJob?: string;
+  since?: string;
+  before?: string;
   limit?: number;
 };
 
@@ -53,16 +65,18 @@ function episodesCommand(program: Command): void {
     .option('--model <name>', 'only those of this model')
     .option('--platform <name>', 'only those on this platform')
     .option('--person <person>', 'only those of "owner", or of PLATFORM:SENDER')
+    .option('--since <date>', 'only those from this day (YYYY-MM-DD, UTC) or time on', moment)
+    .option('--before <date>', 'only those before this day or time', moment)
     .option('--search <words>', 'only those with all these words')
     .option('--limit <n>', 'at most this many', wholeNumber(1, 10_000_000))
     .action(
-      indexed<ListOptions>(async ({ api, desk, options }) => {
+      indexed<ListOptions>(async ({ api, options }) => {
         const { skill, outcome, search, model, platform, person, cronJob: cron_job, days, limit } = options;
         if (search) await api.episodes.completeSearch();
-        const since = windowStart({ days }, desk.now()) || undefined;
+        const { since, before: until } = options;
         const rows = await allEpisodes(
           api,
-          { skill, outcome, search, model, platform, person, cron_job, since },
+          { skill, outcome, search, model, platform, person, cron_job, days, since, until },
           limit,
         );
         return {
@@ -92,9 +106,11 @@ function verdictCommands(program: Command): void {
           outcome: given === 'clear' ? null : given,
           reason: options.reason,
         });
+        const { changed } = outcome;
+        const others = changed.length === 0 ? [] : [changesInWords(changed), table(changed, CHANGES, '')];
         return {
           json: { id, ...outcome },
-          text: `${id}: ${outcome.outcome}, judged by the ${outcome.judged_by}.`,
+          text: [`${id}: ${outcome.outcome}, judged by the ${outcome.judged_by}.`, ...others].join('\n'),
         };
       }),
     );

@@ -86,9 +86,11 @@ export function weigh(
   const probability = Math.round(probabilityOf(findings, weights) * 1e4) / 1e4;
   const vouched = CONFIRMING.some((code) => code in findings.strengths && (weights[code] ?? 0) > 0);
   const { footing } = findings;
-  if (footing !== 'excused' && probability < FAILURE_BELOW)
-    return { outcome: 'failure', confirmed: false, probability };
   const succeeded = probability >= SUCCESS_FROM && (footing === 'judged' || (footing === 'idle' && vouched));
+  // Verdicts on other episodes may come to overturn a failure, but never only blur it.
+  const lowest = succeeded ? probability : Math.min(probability, probabilityOf(findings, DEFAULT_WEIGHTS));
+  if (footing !== 'excused' && lowest < FAILURE_BELOW)
+    return { outcome: 'failure', confirmed: false, probability };
   return { outcome: succeeded ? 'success' : 'unknown', confirmed: succeeded && vouched, probability };
 }
 

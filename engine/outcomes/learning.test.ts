@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { DEFAULT_WEIGHTS } from './judge.ts';
+import { DEFAULT_WEIGHTS, weigh } from './judge.ts';
 import { agreement, type Lesson, learnWeights } from './learning.ts';
 import { misclassificationAlerts } from './misclassification.ts';
 
@@ -37,6 +37,22 @@ test('no verdicts can turn a signal to the other side', () => {
       for (const [code, usual] of Object.entries(DEFAULT_WEIGHTS))
         expect((weights[code] ?? Number.NaN) * usual >= 0).toBe(true);
     }),
+  );
+});
+
+test('no verdicts turn a failure into unknown, and two cannot turn it into anything', () => {
+  const codes = fc.subarray(Object.keys(DEFAULT_WEIGHTS), { minLength: 1, maxLength: 4 });
+  fc.assert(
+    fc.property(codes, fc.integer({ min: 1, max: 8 }), (seen, verdicts) => {
+      const like = overruled('abcdefgh'.slice(0, verdicts));
+      const strengths = Object.fromEntries(seen.map((code) => [code, 1]));
+      const lessons = like.map((each) => ({ ...each, findings: { ...each.findings, strengths } }));
+      const { findings } = lessons[0] as Lesson;
+      fc.pre(weigh(findings, DEFAULT_WEIGHTS).outcome === 'failure');
+      const allowed = verdicts < 3 ? ['failure'] : ['failure', 'success'];
+      expect(allowed).toContain(weigh(findings, learnWeights(lessons)).outcome);
+    }),
+    { seed: 1, numRuns: 200 },
   );
 });
 

@@ -13,6 +13,8 @@ export interface Lesson {
 }
 
 const SWEEPS = 60;
+/** A false green costs most, so a weight rises above its default only with this many verdicts of success. */
+const TO_RISE = 3;
 
 /** An excused episode is unknown whatever the weights, and a verdict of unknown points neither way. */
 export function teaches({ outcome, findings }: Lesson): boolean {
@@ -54,7 +56,8 @@ export function learnWeights(all: Lesson[]): Weights {
         // The logistic's greatest curvature, so that no step overshoots.
         curvature += (counts * strength * strength) / 4;
       }
-      const moved = weight + slope / curvature;
+      const mayRise = seen.filter(({ truth }) => truth === 1).length >= TO_RISE;
+      const moved = Math.min(weight + slope / curvature, mayRise ? Number.POSITIVE_INFINITY : usual);
       weights[code] = moved * usual > 0 ? moved : 0;
     }
   }

@@ -4,6 +4,7 @@ import type {
   EpisodePage,
   EpisodeRow,
 } from '../../shared/contract/outcomes.ts';
+import { boundsOf } from '../../shared/date-range.ts';
 import { listSenders, personCondition } from '../episodes/people.ts';
 import { type Condition, searchCondition } from '../episodes/search.ts';
 import { readCronJobs } from '../hermes/cron.ts';
@@ -28,7 +29,8 @@ function usesOfSkill(desk: Desk, skill: string): number {
 }
 
 function conditionsOf(desk: Desk, filter: EpisodeFilter): Condition[] {
-  const { skill, cron_job, outcome, model, platform, person, since, until, search, ids } = filter;
+  const { skill, cron_job, outcome, model, platform, person, search, ids } = filter;
+  const { since, until } = boundsOf(filter, desk.now());
   const where = (sql: string, value: string | undefined): Condition[] =>
     value === undefined ? [] : [{ sql, params: [value] }];
   // A sub-agent's work is part of the turn that asked for it, but it counts for the skills that it loads.
@@ -45,8 +47,8 @@ function conditionsOf(desk: Desk, filter: EpisodeFilter): Condition[] {
     ...where('e.cron_job = ?', cron_job),
     ...where('e.model = ?', model),
     ...where('e.platform = ?', platform),
-    ...where('e.at >= ?', since && new Date(since).toISOString()),
-    ...where('e.at < ?', until && new Date(until).toISOString()),
+    ...where('e.at >= ?', since || undefined),
+    ...where('e.at < ?', filter.until && until),
     ...where('e.id IN (SELECT value FROM json_each(?))', ids && JSON.stringify(ids)),
     ...(person === undefined ? [] : [personCondition(desk, person, 'e')]),
     ...(search ? [searchCondition(desk, search, 'e')] : []),

@@ -3,6 +3,7 @@ import { AGENT, OPERATOR, testDesk } from '../../e2e/support/desk.ts';
 import { episode, sh } from '../../e2e/support/episode.ts';
 import type { EpisodeFilter } from '../../shared/contract/outcomes.ts';
 import type { Episode } from '../../shared/episode.ts';
+import { outcomeWord } from '../../shared/outcome.ts';
 import { saveEpisodes } from '../episodes/save.ts';
 import { outcomeOf } from './outcomes.ts';
 import { recordVerdict } from './verdicts.ts';
@@ -54,15 +55,22 @@ test("the operator's verdict outranks a model's, which outranks an unconfirmed s
   ).toThrow(/Only the operator/);
 });
 
-test('verdicts retune the outcomes that the operator has not checked, and outlive the index', async () => {
+test('verdicts retune the outcomes that the operator has not checked, say which, and outlive the index', async () => {
   const noisy = 'abcdefghi'
     .split('')
     .map((name) => episode('sync', [sh('./sync', 'ERROR: cache is cold')], using(name)));
   const { desk, api } = await deskWith(noisy);
   const unchecked = noisy.pop()?.id ?? '';
   expect(outcomeOf(desk, unchecked)?.outcome).toBe('failure');
-  for (const { id } of noisy) await api.outcomes.verdict({ id, outcome: 'success' });
-  await api.app.refresh();
+  const outcomes = async () =>
+    new Map((await api.outcomes.list({})).episodes.map((row) => [row.id, outcomeWord(row)]));
+  for (const { id } of noisy) {
+    const were = await outcomes();
+    const { changed } = await api.outcomes.verdict({ id, outcome: 'success' });
+    await api.app.refresh();
+    const others = [...(await outcomes())].filter(([other, now]) => other !== id && now !== were.get(other));
+    expect(changed).toEqual(others.map(([other]) => ({ id: other, from: 'failure', to: 'clean' })));
+  }
   expect(outcomeOf(desk, unchecked)).toMatchObject({ outcome: 'success', judged_by: 'signals' });
   expect(await api.outcomes.weights()).toMatchObject({ verdicts: 8, agreed_before: 0, agreed_after: 8 });
 
@@ -110,6 +118,7 @@ test('each filter narrows the list, and pages cover it once', async () => {
     [{ person: 'telegram:7' }, [c]],
     [{ since: b.at }, [c, b]],
     [{ until: b.at }, [a]],
+    [{ days: 100_000 }, [c, b, a]],
     [{ search: 'plant dry' }, [a]],
     [{ ids: [b.id, 'gone'] }, [b]],
   ];

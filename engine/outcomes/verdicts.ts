@@ -1,4 +1,5 @@
 import { type Actor, requireOperator } from '../../shared/actor.ts';
+import type { ChangedOutcome } from '../../shared/contract/outcomes.ts';
 import type { Episode } from '../../shared/episode.ts';
 import type { OutcomeKind } from '../../shared/outcome.ts';
 import { Refusal } from '../../shared/reason.ts';
@@ -9,6 +10,7 @@ import { maskSecrets } from '../text/secrets.ts';
 import { weigh } from './judge.ts';
 import { examineStored } from './writer.ts';
 import { takeInVerdicts } from './retuning.ts';
+import { changedByWeights } from './verdict-effects.ts';
 import { currentWeights } from './weights.ts';
 
 interface NewVerdict {
@@ -28,17 +30,21 @@ export function requireEpisode(desk: Desk, id: string): Episode {
   );
 }
 
-/** A verdict can confirm the success that opens a gate, so even a model's is given only at the operator's request. */
+/**
+ * A verdict can confirm the success that opens a gate, so even a model's is given only at the operator's request.
+ * Returns what the retuned weights change in other episodes, which indexing then writes.
+ */
 export function recordVerdict(
   desk: Desk,
   actor: Actor,
   { episode_id, outcome, by, reason = '' }: NewVerdict,
-): void {
+): ChangedOutcome[] {
   requireOperator(actor, 'give a verdict');
   const episode = requireEpisode(desk, episode_id);
   const { strengths, footing } = examineStored(desk, episode);
   const findings = { strengths, footing };
-  const said = weigh(findings, currentWeights(desk)).outcome;
+  const weights = currentWeights(desk);
+  const said = weigh(findings, weights).outcome;
   const skills = episode.skills.map(({ name }) => name);
   const why = maskSecrets(reason.trim());
   desk.store.transaction('desk', () => {
@@ -69,4 +75,5 @@ export function recordVerdict(
     });
   });
   takeInVerdicts(desk);
+  return changedByWeights(desk, episode_id, weights, currentWeights(desk));
 }

@@ -4,6 +4,7 @@ import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
 import { callText } from '../../shared/reflex/wording.ts';
 import { api } from '../api.ts';
+import { toastVerdict } from '../episodes/verdict-toast.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { dateTime } from '../ui/format.tsx';
 import { Loaded } from '../ui/layout.tsx';
@@ -14,7 +15,13 @@ export function ConfirmRun({ id: offered, onClose }: { id: string; onClose: () =
   const [id] = useState(offered);
   const query = useQuery(api.outcomes.timeline.queryOptions({ input: { id } }));
   const verdict = useMutation(
-    api.outcomes.verdict.mutationOptions({ onSuccess: onClose, onError: () => {} }),
+    api.outcomes.verdict.mutationOptions({
+      onSuccess: ({ changed }) => {
+        if (changed.length > 0) toastVerdict('Recorded your verdict', changed);
+        onClose();
+      },
+      onError: () => {},
+    }),
   );
   const submit = {
     label: 'It was right',

@@ -2,11 +2,10 @@ import { useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { EpisodeLink } from '../../shared/links.ts';
-import { DAY_MS } from '../../shared/time.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
-import { shortDate } from '../ui/format.tsx';
+import { DateRangeChoice } from '../ui/DateRangeChoice.tsx';
 import { SearchBox } from '../ui/SearchBox.tsx';
 
 interface Props {
@@ -33,7 +32,6 @@ const FACETS = {
   person: 'Person',
   model: 'Model',
 } as const;
-const DAYS = [1, 7, 30, 90];
 
 function Choose({
   label,
@@ -65,26 +63,9 @@ function Choose({
   );
 }
 
-function Period({ filter, onChange }: Props): ReactNode {
-  const { since, until } = filter;
-  const given = [since && `from ${shortDate(since)}`, until && `before ${shortDate(until)}`]
-    .filter(Boolean)
-    .join(', ');
-  const choices = DAYS.map((days) => ({
-    id: String(days),
-    label: days === 1 ? 'Last 24 hours' : `Last ${days} days`,
-  }));
-  const choose = (days?: string): void =>
-    onChange({
-      ...filter,
-      since: days && new Date(Date.now() - Number(days) * DAY_MS).toISOString(),
-      until: undefined,
-    });
-  return <Choose label="Time" value={given} choices={choices} onChange={choose} />;
-}
-
 export function EpisodeFilters({ filter, onChange }: Props): ReactNode {
   const facets = useQuery(api.outcomes.facets.queryOptions()).data;
+  const { days, since, until, ...others } = filter;
   return (
     <div className="toolbar episode-filters" role="search">
       <SearchBox
@@ -115,7 +96,10 @@ export function EpisodeFilters({ filter, onChange }: Props): ReactNode {
           )
         );
       })}
-      <Period filter={filter} onChange={onChange} />
+      <DateRangeChoice
+        value={{ days, since, until }}
+        onChange={(range) => onChange({ ...others, ...range })}
+      />
       {Object.keys(filter).length > 0 && (
         <Button variant="quiet" icon={X} onClick={() => onChange({})}>
           {filter.ids ? plural(filter.ids.length, 'chosen episode') : 'Clear'}

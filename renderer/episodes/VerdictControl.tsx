@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { Outcome, OutcomeKind } from '../../shared/outcome.ts';
 import { api, client } from '../api.ts';
 import { DecisionButton } from '../ui/DecisionButton.tsx';
-import { toast } from '../ui/toast.ts';
+import { toastVerdict } from './verdict-toast.ts';
 
 const CHOICES = [
   { outcome: 'success', label: 'Success', keys: 's' },
@@ -24,10 +24,10 @@ export function VerdictControl({
   const before = current.judged_by === 'operator' ? current.outcome : null;
   const { mutate } = useMutation(
     api.outcomes.verdict.mutationOptions({
-      onSuccess: (_now, { outcome }) =>
-        toast(outcome ? `Recorded your verdict: ${outcome}` : 'Withdrew your verdict', {
-          undo: () => client.outcomes.verdict({ id, outcome: before }),
-        }),
+      onSuccess: ({ changed }, { outcome }) =>
+        toastVerdict(outcome ? `Recorded your verdict: ${outcome}` : 'Withdrew your verdict', changed, () =>
+          client.outcomes.verdict({ id, outcome: before }),
+        ),
     }),
   );
   const give = (outcome: OutcomeKind): void => {

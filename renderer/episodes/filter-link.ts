@@ -1,3 +1,4 @@
+import { rangeIn } from '../../shared/date-range.ts';
 import { type EpisodeLink, links } from '../../shared/links.ts';
 
 const FIELDS = [
@@ -7,17 +8,16 @@ const FIELDS = [
   'model',
   'platform',
   'person',
-  'since',
-  'until',
   'search',
   'subagents',
 ] as const;
 
 export function filterIn(query: string): EpisodeLink {
   const params = new URLSearchParams(query);
-  const filter: EpisodeLink = Object.fromEntries(
-    FIELDS.flatMap((field) => (params.get(field) ? [[field, params.get(field)]] : [])),
-  );
+  const filter: EpisodeLink = {
+    ...Object.fromEntries(FIELDS.flatMap((field) => (params.get(field) ? [[field, params.get(field)]] : []))),
+    ...rangeIn(params),
+  };
   const ids = params.get('ids');
   return ids === null ? filter : { ...filter, ids: ids.split(',') };
 }

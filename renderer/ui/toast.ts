@@ -1,3 +1,4 @@
+import { createElement } from 'react';
 import { toast as sonner } from 'sonner';
 import { messageOf } from '../../shared/reason.ts';
 
@@ -5,6 +6,8 @@ interface Options {
   tone?: 'good' | 'bad' | 'info';
   /** Offered on the toast, and on the undo key while it shows. */
   undo?: () => unknown;
+  /** A second line that leads somewhere in the app. */
+  link?: { label: string; href: string };
 }
 
 const SHOW = { good: sonner.success, bad: sonner.error, info: sonner.info };
@@ -31,11 +34,12 @@ export function clearToasts(): void {
 }
 
 /** Says what just happened. An error stays until it is dismissed; advice shows once however often it is given. */
-export function toast(message: string, { tone = 'good', undo }: Options = {}): void {
+export function toast(message: string, { tone = 'good', undo, link }: Options = {}): void {
   const forget = (): unknown => undos.delete(id);
   const id: string | number = SHOW[tone](message, {
     ...(tone === 'info' && { id: message }),
     ...(tone === 'bad' && { duration: Number.POSITIVE_INFINITY }),
+    description: link && createElement('a', { href: `#${link.href}` }, link.label),
     action: undo && { label: 'Undo', onClick: () => void undoToast(id) },
     onDismiss: forget,
     onAutoClose: forget,

@@ -1,11 +1,8 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
+import { DateRange } from '../date-range.ts';
 import { Episode, Step } from '../episode.ts';
 import { Outcome, OutcomeKind } from '../outcome.ts';
-
-const Moment = z
-  .string()
-  .refine((text) => !Number.isNaN(Date.parse(text)), 'Give a date, such as 2026-03-14');
 
 /** `confirmed` and `clean` are the two kinds of `success`. */
 export const OutcomeFilter = z.enum(['success', 'confirmed', 'clean', 'failure', 'unknown']);
@@ -18,9 +15,7 @@ export const EpisodeFilter = z
     model: z.string(),
     platform: z.string(),
     person: z.string(),
-    since: Moment,
-    /** Exclusive. */
-    until: Moment,
+    ...DateRange.shape,
     search: z.string(),
     ids: z.array(z.string()),
     /** Lists sub-agents' episodes too, as a trend counts them. */
@@ -105,6 +100,12 @@ const WeightsReport = z.object({
 });
 export type WeightsReport = z.infer<typeof WeightsReport>;
 
+const OutcomeWord = OutcomeFilter.exclude(['success']);
+
+/** Another episode's outcome, before and after a verdict retuned the weights. */
+const ChangedOutcome = z.object({ id: z.string(), from: OutcomeWord, to: OutcomeWord });
+export type ChangedOutcome = z.infer<typeof ChangedOutcome>;
+
 export const outcomes = {
   list: oc
     .input(
@@ -124,6 +125,6 @@ export const outcomes = {
     .input(
       z.object({ id: z.string(), outcome: OutcomeKind.nullable(), reason: z.string().max(2000).optional() }),
     )
-    .output(Outcome),
+    .output(Outcome.extend({ changed: z.array(ChangedOutcome) })),
   weights: oc.output(WeightsReport),
 };

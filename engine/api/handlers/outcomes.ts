@@ -14,8 +14,8 @@ export const outcomes = procedures.outcomes.router({
   questions: procedures.outcomes.questions.handler(({ context }) => questionsWorthAsking(context.desk)),
   verdict: procedures.outcomes.verdict.handler(
     ({ context: { desk, actor }, input: { id, outcome, reason } }) => {
-      recordVerdict(desk, actor, { episode_id: id, outcome, by: 'operator', reason });
-      return timelineOf(desk, id).outcome;
+      const changed = recordVerdict(desk, actor, { episode_id: id, outcome, by: 'operator', reason });
+      return { ...timelineOf(desk, id).outcome, changed };
     },
   ),
   weights: procedures.outcomes.weights.handler(({ context }) => weightsReport(context.desk)),
