@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { join, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import { z } from 'zod';
 import { decode } from '../text/decode.ts';
 import { SKILLS_FOLDER } from './layout.ts';
-import { isMapping, valueAt } from './yaml.ts';
+import { isMapping, stringsAt, valueAt } from './yaml.ts';
 
 /** A sign, in Hermes's bookkeeping, that something changed a skill. */
 export interface AuthorClue {
@@ -133,6 +133,23 @@ export function lastUses(homePath: string): Map<string, number> {
   return new Map(uses.filter(([, at]) => Number.isFinite(at)));
 }
 
+/** The skills that the operator has told the curator to leave alone. */
+export function pinnedSkills(homePath: string): Set<string> {
+  const records = entriesOf(json(readEnd(homePath, '.usage.json')));
+  return new Set(records.flatMap(([skill, record]) => (valueAt(record, ['pinned']) === true ? skill : [])));
+}
+
+/** The folders, from the home's root, of the skills that the hub installed. */
+export function hubFolders(homePath: string): Set<string> {
+  const installed = valueAt(json(readEnd(homePath, '.hub/lock.json')), ['installed']);
+  return new Set(
+    entriesOf(installed).map(([skill, record]) => {
+      const [given = skill] = stringsAt(record, ['install_path']);
+      return relative(homePath, resolve(homePath, SKILLS_FOLDER, given)).replaceAll(sep, '/');
+    }),
+  );
+}
+
 /** The curator's last run, during which a change made with the skill tool is the curator's. */
 export function curatorRun(homePath: string): { from: number; until: number } {
   const state = json(readEnd(homePath, '.curator_state'));
@@ -147,9 +164,11 @@ export function readAuthorClues(homePath: string): AuthorClue[] {
   );
 }
 
-/** Each bundled skill's digest as Hermes last copied it. */
+/** Each bundled skill's digest as Hermes last copied it. An old manifest has names alone. */
 export function bundledDigests(homePath: string): Map<string, string> {
-  const lines = readEnd(homePath, '.bundled_manifest').matchAll(/^(.+):([0-9a-f]{32})\s*$/gm);
+  const lines = readEnd(homePath, '.bundled_manifest').matchAll(
+    /^([^:\r\n]+?)(?::([0-9a-f]{32})?)?[ \t]*$/gm,
+  );
   return new Map([...lines].map(([, name = '', digest = '']) => [name, digest]));
 }
 

@@ -53,13 +53,24 @@ function load(file: string): Pick<HermesConfig, 'values' | 'problem'> {
   }
 }
 
+const DISABLED_SKILLS = ['skills', 'disabled'];
+
+/** `hermes config set` stores a list as the text of one, which later releases read as a list. */
+function disabledIn(values: Mapping): string[] {
+  const value = valueAt(values, DISABLED_SKILLS);
+  const parsed = typeof value === 'string' && /^\s*\[/.test(value) && parseMapping(`list: ${value}`);
+  return parsed && 'values' in parsed
+    ? stringsAt(parsed.values, ['list'])
+    : stringsAt(values, DISABLED_SKILLS);
+}
+
 export function readConfig(homePath: string): HermesConfig {
   const { values, problem } = load(join(homePath, CONFIG_FILE));
   const approval = valueAt(values, ['skills', 'write_approval']);
   return {
     values,
     problem,
-    disabledSkills: stringsAt(values, ['skills', 'disabled']),
+    disabledSkills: disabledIn(values),
     externalDirs: stringsAt(values, ['skills', 'external_dirs']).map((path) => expand(homePath, path)),
     writeApproval:
       approval === true ||
@@ -198,4 +209,14 @@ export function editConfig(original: string, path: string[], value: unknown): st
     );
   }
   return bom + result;
+}
+
+/** config.yaml's text with each of these skills, by name, disabled or enabled. */
+export function withDisabledSkills(config: string, wanted: Map<string, boolean>): string {
+  const parsed = parseMapping(config.replace(/^\uFEFF/, ''));
+  const before = 'values' in parsed ? disabledIn(parsed.values) : [];
+  const added = [...wanted].flatMap(([name, disabled]) => (disabled && !before.includes(name) ? name : []));
+  const after = [...before.filter((name) => wanted.get(name) !== false), ...added];
+  if ('values' in parsed && isDeepStrictEqual(before, after)) return config;
+  return editConfig(config, DISABLED_SKILLS, after);
 }

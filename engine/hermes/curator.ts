@@ -43,3 +43,6 @@ export function suppressedWith(text: string, archived: Archived, bundled: (name:
   if (added.length === 0 && staying.length === lines.length) return text;
   return [...staying, ...added].map((line) => `${line}\n`).join('');
 }
+
+/** Hermes's own commands rest on these: it never archives the first, and later releases never disable the second. */
+export const ESSENTIAL_SKILLS = ['plan', 'hermes-agent'];

@@ -1,4 +1,5 @@
 import { editConfig, type HermesConfig } from './config.ts';
+import { isEnabledPlugin } from './plugin-skills.ts';
 import { parseMapping, stringsAt, valueAt } from './yaml.ts';
 
 const NAME = 'reflex-desk';
@@ -10,7 +11,7 @@ const ENABLED = ['plugins', 'enabled'];
 const DISABLED = ['plugins', 'disabled'];
 
 export function isPluginEnabled({ values }: Pick<HermesConfig, 'values'>): boolean {
-  return stringsAt(values, ENABLED).includes(NAME) && !stringsAt(values, DISABLED).includes(NAME);
+  return isEnabledPlugin({ values }, NAME);
 }
 
 function listed(config: string, path: string[], wanted: boolean): string {

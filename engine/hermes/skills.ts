@@ -1,10 +1,12 @@
-import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { type Dirent, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isScalar } from 'yaml';
 import { plainText } from '../../shared/line-endings.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
+import { fileText } from '../text/decode.ts';
 import { readConfig } from './config.ts';
 import { SKILLS_FOLDER } from './layout.ts';
+import { pluginSkillRoots } from './plugin-skills.ts';
 import { type Mapping, parseMapping, stringsAt } from './yaml.ts';
 
 export const SKILL_FILE = 'SKILL.md';
@@ -82,7 +84,9 @@ export function parseSkill(source: string): ParsedSkill {
 export interface SkillScan {
   /** Each folder that Hermes takes for a skill, as a subject's path. */
   folders: string[];
-  /** What each of those folders held. */
+  /** Each skill that is one Markdown file. */
+  files: string[];
+  /** What each of the folders held. */
   entries: Map<string, Dirent[]>;
   /** Folders that could not be searched: nothing can be said about the skills under them. */
   unknown: string[];
@@ -95,24 +99,45 @@ function homeRelative(homePath: string, path: string): string {
   return (inside.split(sep)[0] === '..' || isAbsolute(inside) ? path : inside).replaceAll(sep, '/');
 }
 
+/** Whether a skill's path is that of one file, and not of a folder. */
+export function isSingleFile(full: string): boolean {
+  return full.endsWith('.md') && existsSync(full) && statSync(full).isFile();
+}
+
+/** Hermes loads any NAME.md by that name. Notes lie about too, so the desk wants a frontmatter, or a skill's name at the top. */
+function looksLikeSkill(full: string, atTop: boolean): boolean {
+  const name = basename(full);
+  if (!name.endsWith('.md') || /^(\.|(skill|description|readme)\.md$)/i.test(name)) return false;
+  try {
+    return (
+      (atTop && name === name.toLowerCase()) ||
+      /^---\s*\n(?:(?!---).*\n)*?name:/.test(plainText(fileText(full)))
+    );
+  } catch {
+    return false;
+  }
+}
+
 interface Folder {
   path: string;
   real: string;
   depth: number;
+  /** What lies in it belongs to a skill. */
+  owned: boolean;
 }
 
 /** Searches the given roots as Hermes does. A folder that two paths reach counts once, so link loops end. */
 export function findSkillFolders(homePath: string, roots: string[]): SkillScan {
-  const scan: SkillScan = { folders: [], entries: new Map(), unknown: [], problems: [] };
+  const scan: SkillScan = { folders: [], files: [], entries: new Map(), unknown: [], problems: [] };
   const seen = new Set<string>();
   // Links wait their turn, so that a folder is known by its own path where it has one.
-  const links = roots.map((path) => ({ path, depth: 0 }));
+  const links = roots.map((path) => ({ path, depth: 0, owned: false }));
   const giveUp = (path: string, cause: string): void => {
     scan.unknown.push(path);
     scan.problems.push({ file: resolve(homePath, path), message: `Cannot be searched for skills: ${cause}` });
   };
   const isInSkill = (path: string): boolean => scan.folders.some((folder) => path.startsWith(`${folder}/`));
-  const search = ({ path, real, depth }: Folder): void => {
+  const search = ({ path, real, depth, owned }: Folder): void => {
     if (seen.has(real)) return;
     seen.add(real);
     if (depth > MAX_DEPTH) return giveUp(path, `it is more than ${MAX_DEPTH} folders deep.`);
@@ -137,15 +162,23 @@ export function findSkillFolders(homePath: string, roots: string[]): SkillScan {
       });
     for (const entry of entries) {
       if (UNSEARCHED_FOLDERS.has(entry.name) || (isSkill && SUPPORT_FOLDERS.has(entry.name))) continue;
-      const child = `${path}/${entry.name}`;
-      if (entry.isDirectory()) search({ path: child, real: join(real, entry.name), depth: depth + 1 });
-      else if (entry.isSymbolicLink()) links.push({ path: child, depth: depth + 1 });
+      const child = { path: `${path}/${entry.name}`, depth: depth + 1, owned: owned || isSkill };
+      if (entry.isDirectory()) search({ ...child, real: join(real, entry.name) });
+      else if (entry.isSymbolicLink()) links.push(child);
+      else if (!child.owned && entry.isFile() && looksLikeSkill(join(real, entry.name), depth === 0))
+        scan.files.push(child.path);
     }
   };
   for (const link of links) {
     try {
       const real = realpathSync.native(resolve(homePath, link.path));
       if (statSync(real).isDirectory()) search({ ...link, real });
+      else if (
+        !link.owned &&
+        isSingleFile(real) &&
+        looksLikeSkill(resolve(homePath, link.path), link.depth === 1)
+      )
+        scan.files.push(link.path);
     } catch (error) {
       // A link that leads nowhere may lead to a disk that is not mounted.
       if (isInSkill(link.path)) scan.unknown.push(link.path);
@@ -162,6 +195,7 @@ export function scanSkills(homePath: string): SkillScan {
   const scan = findSkillFolders(homePath, [
     ...own,
     ...config.externalDirs.map((dir) => homeRelative(homePath, dir)),
+    ...pluginSkillRoots(homePath),
   ]);
   return config.problem ? { ...scan, problems: [config.problem, ...scan.problems] } : scan;
 }

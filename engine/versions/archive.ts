@@ -45,25 +45,38 @@ export function movesOutOfArchive(desk: Desk, skills: Subject[]): ArchiveMove[] 
   });
 }
 
-function moveIntoArchive(desk: Desk, skill: Subject): ArchiveMove[] {
-  if (!skill.present || historyOf(desk, skill).at(-2)?.change !== 'archived') return [];
-  const plain = `${ARCHIVE}/${posix.basename(skill.path)}`;
-  // Hermes tells a second folder of one name by such a stamp.
-  const stamped = `${plain}-${desk.now().toISOString().replace(/\D/g, '').slice(0, 14)}`;
-  const folder = [plain, stamped].find((path) => isFree(desk, path));
-  return folder ? [{ skill, folder, direction: 'in' }] : [];
+function movesIntoArchive(desk: Desk, skills: Subject[]): ArchiveMove[] {
+  const taken = new Set<string>();
+  return skills.map((skill) => {
+    const plain = `${ARCHIVE}/${posix.basename(skill.path)}`;
+    let folder = plain;
+    // Hermes tells a second folder of one name by such a stamp.
+    for (let at = desk.now().getTime(); taken.has(folder.toLowerCase()) || !isFree(desk, folder); at += 1000)
+      folder = `${plain}-${new Date(at).toISOString().replace(/\D/g, '').slice(0, 14)}`;
+    taken.add(folder.toLowerCase());
+    return { skill, folder, direction: 'in' };
+  });
 }
 
-/** An archived skill that is written comes out of the archive, and goes back in when that is `undone`. */
+/** An archived skill that is written comes out of the archive. One goes in when asked, or when its coming out is `undone`. */
 export function archiveMoves(desk: Desk, changes: FileSetChange[], undone: boolean): ArchiveMove[] {
-  const skills = (removed: boolean): Subject[] =>
-    changes.flatMap((change) => {
-      const { kind, subject } = locate(desk, change);
-      return kind === 'skill' && subject && removed === (change.next === null) ? subject : [];
-    });
+  const skills = changes.flatMap((change) => {
+    const { kind, subject } = locate(desk, change);
+    return kind === 'skill' && subject ? { subject, change } : [];
+  });
+  const goesIn = ({ subject, change }: (typeof skills)[number]): boolean =>
+    subject.present &&
+    change.next === null &&
+    (!!change.archive || (undone && historyOf(desk, subject).at(-2)?.change === 'archived'));
   return [
-    ...movesOutOfArchive(desk, skills(false)),
-    ...(undone ? skills(true).flatMap((skill) => moveIntoArchive(desk, skill)) : []),
+    ...movesOutOfArchive(
+      desk,
+      skills.flatMap(({ subject, change }) => (change.next === null ? [] : subject)),
+    ),
+    ...movesIntoArchive(
+      desk,
+      skills.filter(goesIn).map(({ subject }) => subject),
+    ),
   ];
 }
 

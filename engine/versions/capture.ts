@@ -1,9 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { type Dirent, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
+import { type Dirent, existsSync, readFileSync, readlinkSync, type Stats, statSync } from 'node:fs';
 import { basename, join, posix, resolve } from 'node:path';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
-import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
+import { pluginOf } from '../hermes/plugin-skills.ts';
+import { isSingleFile, parseSkill, SKILL_FILE } from '../hermes/skills.ts';
+import { deadLinks } from '../hermes/support-links.ts';
 import { sqliteCode } from '../sqlite.ts';
 import type { Desk } from '../store/desk.ts';
 import { exactText } from '../text/decode.ts';
@@ -11,7 +13,16 @@ import { isSecretFile } from '../text/secret-files.ts';
 import { type SkillDetails, saveDetails } from './installed.ts';
 import { rememberLeftOut } from './left-out.ts';
 import { keepLinkedText } from './linked-text.ts';
-import { gapOver, SNAPSHOT_LIMITS, type Listing, listFile, listFolder, ownKind, stampOf } from './listing.ts';
+import {
+  gapOver,
+  SNAPSHOT_LIMITS,
+  type Listing,
+  listFile,
+  listFolder,
+  listSingleFileSkill,
+  ownKind,
+  stampOf,
+} from './listing.ts';
 import { type ManifestEntry, type Manifest, readManifest, saveBlob, saveManifest } from './snapshots.ts';
 
 /** `file` is a plain file in the home, which has no history. */
@@ -45,7 +56,8 @@ export function listSkill(root: string, top?: Dirent[]): { own: Listing; others:
 
 export function listSubject(desk: Desk, kind: TargetKind, path: string): Listing {
   const full = resolve(desk.home.path, path);
-  return kind === 'skill' ? listSkill(full).own : listFile(full, kind === 'memory' || kind === 'file');
+  if (kind !== 'skill') return listFile(full, kind === 'memory' || kind === 'file');
+  return isSingleFile(full) ? listSingleFileSkill(full) : listSkill(full).own;
 }
 
 export function entryOf(path: string, stats: Stats, hash: (bytes: Buffer) => string): ManifestEntry {
@@ -69,32 +81,50 @@ function trustedStamp(listing: Listing): string {
   return stampOf(listing);
 }
 
-function readSkill(root: string): NonNullable<CapturedSubject['skill']> {
-  const file = join(root, SKILL_FILE);
-  const folder = basename(root);
+function readSkill(desk: Desk, { root, file: single }: Listing): NonNullable<CapturedSubject['skill']> {
+  const file = join(root, single ?? SKILL_FILE);
+  const folder = single ? basename(single, '.md') : basename(root);
+  const plugin = pluginOf(desk.home.path, file);
+  const single_file = single !== undefined;
   try {
     const stats = statSync(file);
     if (!stats.isFile() || stats.size > SNAPSHOT_LIMITS.fileBytes)
       throw new Error('it is too large, or not a file');
     const bytes = readFileSync(file);
-    const { name, description, tags, frontmatter, problem } = parseSkill(exactText(bytes));
+    const text = exactText(bytes);
+    const { name, description, tags, frontmatter, problem } = parseSkill(text);
+    // A skill may also mean one of the home's cron scripts.
+    const has = (path: string): boolean =>
+      existsSync(join(root, path)) || (path.includes('/') && existsSync(join(desk.home.path, path)));
+    const dead_links = single_file ? [] : deadLinks(text, has).map(({ path }) => path);
+    // Hermes lists no single file, so one needs no frontmatter.
     const cause = isUtf8(bytes)
-      ? problem
+      ? single_file
+        ? null
+        : problem
       : 'It is not UTF-8 text, so Hermes cannot load it. Save it as UTF-8.';
-    const { ino, birthtimeMs } = statSync(root);
+    const { ino, birthtimeMs } = single_file ? stats : statSync(root);
     // Inode numbers are reused, so one identifies a folder only together with its time of birth.
     const inode = birthtimeMs > 0 ? `${ino}:${birthtimeMs}` : '';
     return {
-      name: name ?? folder,
+      name: plugin ? `${plugin.name}:${folder}` : (name ?? folder),
       inode,
-      details: { description, tags, frontmatter, size: bytes.length, problem: cause },
+      details: {
+        description,
+        tags,
+        frontmatter,
+        size: bytes.length,
+        problem: cause,
+        dead_links,
+        single_file,
+      },
     };
   } catch (error) {
     const problem = `Cannot be read: ${messageOf(error)}`;
     return {
       name: folder,
       inode: '',
-      details: { description: '', tags: [], frontmatter: {}, size: 0, problem },
+      details: { description: '', tags: [], frontmatter: {}, size: 0, problem, dead_links: [], single_file },
     };
   }
 }
@@ -112,7 +142,7 @@ export function capture(
     try {
       manifest.set(
         path,
-        entryOf(join(listing.root, path), stats, (bytes) => saveBlob(desk, bytes)),
+        entryOf(join(listing.root, listing.file ?? path), stats, (bytes) => saveBlob(desk, bytes)),
       );
     } catch (error) {
       if (sqliteCode(error)) throw error;
@@ -125,15 +155,18 @@ export function capture(
       if (gapOver(listing, path)) manifest.set(path, entry);
   if (kind === 'skill') keepLinkedText(desk, listing.root, manifest);
   const problems = [...listing.gaps].slice(0, 5).map(([path, cause]) => ({
-    file: join(listing.root, path),
+    file: join(listing.root, listing.file ?? path),
     message: `Left out of snapshots: ${cause}.`,
   }));
   const modified = Math.max(0, ...[...listing.files.values()].map((stats) => stats.mtimeMs));
   const exists =
     kind === 'skill' ? manifest.has(SKILL_FILE) || listing.gaps.has(SKILL_FILE) : manifest.size > 0;
-  const skill = kind === 'skill' && exists ? readSkill(listing.root) : undefined;
+  const skill = kind === 'skill' && exists ? readSkill(desk, listing) : undefined;
   if (skill?.details.problem)
-    problems.unshift({ file: join(listing.root, SKILL_FILE), message: skill.details.problem });
+    problems.unshift({
+      file: join(listing.root, listing.file ?? SKILL_FILE),
+      message: skill.details.problem,
+    });
   // The stamp does not cover the file that a linked SKILL.md leads to.
   if (listing.files.get(SKILL_FILE)?.isSymbolicLink()) stamp = '';
   return {

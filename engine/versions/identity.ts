@@ -28,8 +28,10 @@ function uniqueBy<T extends Traits>(
 ): Map<string, T | null> {
   const found = new Map<string, T | null>();
   for (const skill of skills) {
-    const key = clue(skill);
-    if (key) found.set(key, found.has(key) ? null : skill);
+    const seen = clue(skill);
+    // No move turns a single file into a folder.
+    const key = `${skill.path.endsWith('.md')} ${seen}`;
+    if (seen) found.set(key, found.has(key) ? null : skill);
   }
   return found;
 }

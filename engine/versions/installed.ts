@@ -1,6 +1,7 @@
 import type { Subject } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
-import { SKILLS_FOLDER } from '../hermes/layout.ts';
+import { isHomeSkill, SKILLS_FOLDER } from '../hermes/layout.ts';
+import { pluginOf } from '../hermes/plugin-skills.ts';
 import type { ParsedSkill } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { listSubjects } from './subjects.ts';
@@ -8,6 +9,9 @@ import { listSubjects } from './subjects.ts';
 export interface SkillDetails extends Pick<ParsedSkill, 'description' | 'tags' | 'frontmatter' | 'problem'> {
   /** Of SKILL.md, in bytes. */
   size: number;
+  /** The support files that SKILL.md names and the skill lacks. */
+  dead_links: string[];
+  single_file: boolean;
 }
 
 export interface InstalledSkill extends Subject, SkillDetails {
@@ -16,7 +20,9 @@ export interface InstalledSkill extends Subject, SkillDetails {
   folder: string;
   /** The folders between `skills/` and its own; empty if there are none. */
   category: string;
+  /** In Hermes's configuration, by itself or with its plugin. */
   disabled: boolean;
+  plugin: string | null;
 }
 
 export function saveDetails(desk: Desk, id: string, details: SkillDetails): void {
@@ -24,6 +30,12 @@ export function saveDetails(desk: Desk, id: string, details: SkillDetails): void
     .sql(`INSERT INTO skill_details VALUES (?, ?)
        ON CONFLICT DO UPDATE SET details = excluded.details WHERE details <> excluded.details`)
     .run(id, JSON.stringify(details));
+}
+
+export function wasSingleFile(desk: Desk, id: string): boolean {
+  return !!desk.store
+    .sql("SELECT 1 FROM skill_details WHERE subject_id = ? AND details ->> 'single_file'")
+    .get(id);
 }
 
 /** The skills that were on disk at the last scan, by name. */
@@ -36,11 +48,13 @@ export function installedSkills(desk: Desk): InstalledSkill[] {
     const [{ snapshot, path }, text] = [subject, details.get(subject.id)];
     if (snapshot === null || text === undefined) return [];
     const parts = path.split('/');
+    const plugin = isHomeSkill(path) ? null : pluginOf(desk.home.path, path);
     return Object.assign(JSON.parse(text) as SkillDetails, subject, {
       snapshot,
       folder: parts.at(-1) ?? '',
       category: parts[0] === SKILLS_FOLDER ? parts.slice(1, -1).join('/') : '',
-      disabled: disabled.has(subject.name),
+      disabled: disabled.has(subject.name) || plugin?.enabled === false,
+      plugin: plugin?.name ?? null,
     });
   });
 }

@@ -10,6 +10,8 @@ export const SNAPSHOT_LIMITS = { fileBytes: 32 * 2 ** 20, skillBytes: 256 * 2 **
 export interface Listing {
   root: string;
   files: Map<string, Stats>;
+  /** For a skill that is one file, the name in `root` of what is listed as its SKILL.md. */
+  file?: string;
   /** Files and folders that cannot be snapshotted, with the cause. Nothing is assumed about them. */
   gaps: Map<string, string>;
   /** Those that are left out on purpose, with the reason; an empty folder has none. */
@@ -108,6 +110,14 @@ export function listFile(path: string, follow: boolean): Listing {
     if (exists || !isMissing(error)) listing.gaps.set(basename(path), messageOf(error));
   }
   return listing;
+}
+
+/** Its snapshots call the file SKILL.md, so they read as any other skill's do. */
+export function listSingleFileSkill(path: string): Listing {
+  const listing = listFile(path, true);
+  const renamed = <Value>(found: Map<string, Value>) =>
+    new Map([...found.values()].map((one) => [SKILL_FILE, one]));
+  return { ...listing, file: basename(path), files: renamed(listing.files), gaps: renamed(listing.gaps) };
 }
 
 export function gapOver(listing: Listing, path: string): string | undefined {

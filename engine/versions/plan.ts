@@ -5,6 +5,7 @@ import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import type { ArchiveMove } from './archive.ts';
 import { type CapturedSubject, capture, listSubject } from './capture.ts';
+import { wasSingleFile } from './installed.ts';
 import type { Intent } from './intent.ts';
 import { withLinkedText } from './linked-text.ts';
 import { gapOver, type Listing } from './listing.ts';
@@ -16,6 +17,7 @@ import {
   isLink,
   locate,
   type Location,
+  needsFolder,
   realPath,
   type Target,
 } from './target.ts';
@@ -25,6 +27,8 @@ export type FileSetChange = Target & {
   base: string | null;
   /** The snapshot to write; null deletes. A deleted skill takes its reflexes and suites along. */
   next: string | null;
+  /** A skill that goes is moved, whole, into Hermes's archive. */
+  archive?: boolean;
   /** The path that a skill's folder, or a renamed reflex's file, is then moved to. */
   moveTo?: string;
 };
@@ -79,6 +83,14 @@ function fileSteps(
   return [{ root: dirname(file), path: basename(file), before, after }];
 }
 
+/** One that is gone comes back in the form that it had. */
+function isSingleFileSkill(desk: Desk, { kind, path, subject }: Location, listing: Listing): boolean {
+  if (kind !== 'skill' || !subject) return false;
+  return existsSync(resolve(desk.home.path, path))
+    ? listing.file !== undefined
+    : wasSingleFile(desk, subject.id);
+}
+
 function refuseGaps(place: Location, listing: Listing, paths: string[]): void {
   for (const path of paths) {
     const cause = gapOver(listing, place.kind === 'skill' ? path : basename(place.path));
@@ -98,6 +110,11 @@ function stepsTo(
   next: string | null,
 ): Planned['steps'] {
   const wanted = readManifest(desk, next);
+  if (isSingleFileSkill(desk, place, listing)) {
+    refuseGaps(place, listing, [SKILL_FILE]);
+    if ([...wanted.keys()].some((path) => path !== SKILL_FILE)) throw needsFolder(place.path);
+    return fileSteps(desk, place, found, wanted);
+  }
   const steps =
     place.kind === 'skill'
       ? skillSteps(resolve(desk.home.path, place.path), found, next, wanted)

@@ -13,9 +13,9 @@ import { readManifest, snapshotText } from './snapshots.ts';
 import { getSubject, listSubjects, subjectAt } from './subjects.ts';
 import { type Write, writeHome } from './write.ts';
 
-type Options = Pick<Write, 'reason' | 'detail' | 'alsoCommit'>;
+type Options = Pick<Write, 'reason' | 'detail' | 'alsoCommit' | 'config'>;
 
-function notesOn(desk: Desk, version: Version): string[] {
+function notesOn(desk: Desk, version: Version, skills: Subject[], alone: boolean): string[] {
   const { id, kind, name } = getSubject(desk, version.subject_id);
   if (kind === 'memory')
     return [`Hermes reads ${name} when a conversation starts: open ones keep the old text.`];
@@ -24,9 +24,7 @@ function notesOn(desk: Desk, version: Version): string[] {
     const skill = parseSkill(snapshotText(desk, snapshot, SKILL_FILE) ?? '');
     return JSON.stringify([snapshot === null, skill.name, skill.description]);
   });
-  const twin = listSubjects(desk, 'skill').find(
-    (other) => other.present && other.name === name && other.id !== id,
-  );
+  const twin = skills.find((other) => other.present && other.name === name && other.id !== id);
   const [was, is] = [version.previous, version.snapshot].map((snapshot) =>
     readManifest(desk, snapshot).get(SKILL_FILE),
   );
@@ -41,7 +39,7 @@ function notesOn(desk: Desk, version: Version): string[] {
       ? 'A running Hermes keeps its old list of skill names and descriptions until it is restarted.'
       : '',
     historyOf(desk, { id }).at(-2)?.change === 'archived'
-      ? `If it stays unused, the curator may archive it again; \`hermes curator pin ${name}\` prevents that.`
+      ? `If ${alone ? 'it' : 'a skill'} stays unused, the curator may archive it again; \`hermes curator pin ${alone ? name : 'NAME'}\` prevents that.`
       : '',
     twin && version.snapshot
       ? `${twin.path} is also called ${name}, and Hermes will not load either by that name.`
@@ -61,10 +59,10 @@ function write(desk: Desk, actor: Actor, changes: FileSetChange[], options: Opti
     origin: 'rollback',
     action: 'rollback',
   });
-  return {
-    versions,
-    notes: [...new Set([...lost, ...versions.flatMap((version) => notesOn(desk, version))])],
-  };
+  const skills = listSubjects(desk, 'skill');
+  const alone = versions.filter(({ subject_id }) => skills.some(({ id }) => id === subject_id)).length === 1;
+  const notes = versions.flatMap((version) => notesOn(desk, version, skills, alone));
+  return { versions, notes: [...new Set([...lost, ...notes])] };
 }
 
 /** A reflex's file is named as the reflex is, so it goes back to the name that it had. */

@@ -3,7 +3,7 @@ import type { Problem } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
 import { isHomeSkill } from '../hermes/layout.ts';
-import { MEMORY_FILES, type SkillScan, scanSkills } from '../hermes/skills.ts';
+import { isSingleFile, MEMORY_FILES, type SkillScan, scanSkills } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { type CapturedSubject, capture, listSkill, listSubject } from './capture.ts';
 import { gapOver, type Listing, ownKind, stampOf } from './listing.ts';
@@ -30,7 +30,7 @@ const CAPTURES_PER_TRANSACTION = 25;
 
 type Listed = Pick<ChangedSubject, 'kind' | 'path' | 'within'> & { listing: Listing };
 
-function* listHome(desk: Desk, { folders, entries }: SkillScan): Generator<Listed> {
+function* listHome(desk: Desk, { folders, files, entries }: SkillScan): Generator<Listed> {
   for (const folder of folders) {
     const { own, others } = listSkill(resolve(desk.home.path, folder), entries.get(folder));
     yield { kind: 'skill', path: folder, listing: own };
@@ -39,6 +39,7 @@ function* listHome(desk: Desk, { folders, entries }: SkillScan): Generator<Liste
       yield { kind, path, within: folder, listing: listSubject(desk, kind, path) };
     }
   }
+  for (const path of new Set(files)) yield { kind: 'skill', path, listing: listSubject(desk, 'skill', path) };
   for (const path of MEMORY_FILES) yield { kind: 'memory', path, listing: listSubject(desk, 'memory', path) };
 }
 
@@ -49,6 +50,9 @@ export function survey(desk: Desk): Survey {
   const unseen = new Map(
     listSubjects(desk).flatMap((subject) => (subject.present ? [[subject.path, subject]] : [])),
   );
+  // One that has lost its frontmatter is still there.
+  for (const { kind, path } of unseen.values())
+    if (kind === 'skill' && isSingleFile(resolve(desk.home.path, path))) scan.files.push(path);
   const lastRead = new Map(
     desk.store
       .sql<[id: string, stamp: string, problems: string]>(

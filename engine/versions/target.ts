@@ -3,7 +3,7 @@ import { basename, dirname, join, posix, resolve } from 'node:path';
 import { Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { SKILLS_FOLDER } from '../hermes/layout.ts';
-import { MEMORY_FILES, SKILL_FILE, UNSEARCHED_FOLDERS } from '../hermes/skills.ts';
+import { isSingleFile, MEMORY_FILES, SKILL_FILE, UNSEARCHED_FOLDERS } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { isSecretFile } from '../text/secret-files.ts';
 import type { TargetKind } from './capture.ts';
@@ -24,6 +24,12 @@ export interface Location {
 
 const outside = (path: string, why: string): Refusal =>
   new Refusal('outside_folder', `"${path}" cannot be written: ${why}.`);
+
+export const needsFolder = (skill: string): Refusal =>
+  new Refusal(
+    'single_file',
+    `${skill} is a single file, so it can have no others. Move it into a folder, as ${SKILL_FILE}.`,
+  );
 
 function checkRelative(path: string): void {
   const forbidden = process.platform === 'win32' ? /[\\:\0]|[. ](\/|$)/ : /\0/;
@@ -59,6 +65,7 @@ function skillAround(desk: Desk, kind: TargetKind, path: string): string {
   const file = path.slice(within.length + 1);
   if (!within || ownKind(file) !== kind) throw outside(path, `it is not where a skill keeps a ${kind}`);
   checkRelative(file);
+  if (isSingleFile(resolve(desk.home.path, within))) throw needsFolder(within);
   if (isNestedSkillFile(file)) throw outside(path, 'Hermes would take it for another skill');
   if (!subjectAt(desk, within)) checkRelative(within);
   return within;

@@ -47,8 +47,8 @@ export class ScratchHome {
   /** The other skills come too, since the model must choose among them. */
   async install(versions: Versions): Promise<void> {
     this.#installed ??= new Map(
-      installedSkills(this.#desk).flatMap(({ path, snapshot, disabled }) =>
-        disabled ? [] : [[path, snapshot]],
+      installedSkills(this.#desk).flatMap(({ path, snapshot, disabled, plugin, single_file }) =>
+        disabled || plugin || single_file ? [] : [[path, snapshot]],
       ),
     );
     const wanted = new Map([...this.#installed, ...versions]);

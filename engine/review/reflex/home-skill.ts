@@ -3,8 +3,10 @@ import { Refusal } from '../../../shared/reason.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import type { Subject } from '../../../shared/version.ts';
 import { homeSkillPath } from '../../hermes/layout.ts';
+import { pluginOf } from '../../hermes/plugin-skills.ts';
 import { reflexesCalled } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
+import { wasSingleFile } from '../../versions/installed.ts';
 import { skillsCalled } from '../../versions/subjects.ts';
 
 /** The skill whose folder holds a reflex. `subject` is missing when approval will create it. */
@@ -14,12 +16,17 @@ export interface HomeSkill {
   subject?: Subject;
 }
 
+/** A single file has no folder, and a plugin's update replaces its folders. */
+function canHoldReflex(desk: Desk, { id, path }: Subject): boolean {
+  return !wasSingleFile(desk, id) && !pluginOf(desk.home.path, path);
+}
+
 export function homeSkillOf(desk: Desk, skill: string | null, reflexName: string): HomeSkill {
   const [approved] = reflexesCalled(desk, reflexName);
   // A skill named as its reflex would make that name ambiguous in every command.
   const ownName = `reflex-${reflexName}`.slice(0, 64);
   for (const name of [skill ?? approved?.skill, ownName]) {
-    const found = name ? skillsCalled(desk, name) : [];
+    const found = name ? skillsCalled(desk, name).filter((one) => canHoldReflex(desk, one)) : [];
     const subject =
       found.length > 1 ? found.find(({ path }) => approved?.path.startsWith(`${path}/`)) : found[0];
     if (subject) return { name: subject.name, path: subject.path, subject };

@@ -18,6 +18,7 @@ import uncheckedReflexes from './desk/11-unchecked-reflexes.ts';
 import filesOfSecrets from './desk/12-files-of-secrets.ts';
 import learnedValues from './desk/13-learned-values.ts';
 import leftOut from './desk/14-left-out.ts';
+import supportLinks from './desk/15-support-links.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
@@ -40,6 +41,7 @@ export const deskMigrations = [
   filesOfSecrets,
   learnedValues,
   leftOut,
+  supportLinks,
 ];
 
 export const historyMigrations = [episodes, oldRuns, promptInputs, laterShapes, newestFirst];
