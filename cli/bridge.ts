@@ -6,6 +6,8 @@ import type { Command } from 'commander';
 import { directClient } from '../engine/api/client.ts';
 import { catchUpOnHints, indexHome } from '../engine/indexing/scheduler.ts';
 import { chosenHome, dataFolder } from '../engine/app/launch.ts';
+import { sendDueMessages } from '../engine/jobs/messages/send.ts';
+import { lookTimer } from '../engine/jobs/messages/watch.ts';
 import { Bridge } from '../engine/routing/bridge/bridge.ts';
 import { bridgeSettings } from '../engine/routing/plugin/bridge-settings.ts';
 import { type Desk, openDesk } from '../engine/store/desk.ts';
@@ -14,6 +16,8 @@ import { THE_DESK } from '../shared/actor.ts';
 import type { Globals } from './command.ts';
 
 const DELAYS_MS = { soon: 500, in_time: 60_000 };
+/** A Hermes that ends sooner, such as `hermes send` itself, starts no look for incidents. */
+const TICK_MS = 15_000;
 
 /** Indexing runs in a process of its own, so it never holds up a request, and outlives a Hermes that has exited. */
 function catchUpSchedule(desk: Desk): { ask: (when: keyof typeof DELAYS_MS) => void; flush: () => void } {
@@ -46,6 +50,7 @@ async function catchUp(desk: Desk): Promise<void> {
   place();
   if (!release) return;
   await indexHome(desk)
+    .then(() => sendDueMessages(desk))
     .then(() => catchUpOnHints(desk))
     .finally(release);
 }
@@ -57,7 +62,17 @@ async function serveHermes(desk: Desk): Promise<void> {
     skills: async () => (await directClient(desk, THE_DESK).confidence.records({})).skills,
     catchUp: schedule.ask,
   });
+  // No hook marks a job's end, and a run that fails before the model makes no turn.
+  const isTimeToLook = lookTimer(desk);
+  const ticks = setInterval(() => {
+    try {
+      if (isTimeToLook()) schedule.ask('soon');
+    } catch {
+      // Routing must go on. The app reports a database that cannot be read.
+    }
+  }, TICK_MS);
   for await (const line of createInterface({ input: process.stdin })) await bridge.receive(line);
+  clearInterval(ticks);
   bridge.close();
   schedule.flush();
 }

@@ -9,6 +9,7 @@ import { episodesCommands } from './commands/episodes.ts';
 import { evaluationCommands } from './commands/evaluation.ts';
 import { guardCommand } from './commands/guard.ts';
 import { inboxCommands } from './commands/inbox.ts';
+import { messagesCommand } from './commands/messages.ts';
 import { outcomesCommands } from './commands/outcomes.ts';
 import { pluginCommands } from './commands/plugin.ts';
 import { proposeCommands } from './commands/propose.ts';
@@ -20,7 +21,7 @@ import { versionsCommands } from './commands/versions.ts';
 
 const GROUPS = {
   'Open:': [appCommands],
-  'See what works:': [confidenceCommands, outcomesCommands, episodesCommands],
+  'See what works:': [confidenceCommands, outcomesCommands, episodesCommands, messagesCommand],
   'Review:': [inboxCommands, diffCommand, proposeCommands, guardCommand],
   'Make reflexes:': [candidatesCommands, reflexesCommands],
   'Test and improve:': [evaluationCommands],

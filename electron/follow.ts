@@ -1,6 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import { HEALTH_LABELS } from '../shared/contract/plugin.ts';
 import type { Home } from '../shared/home.ts';
+import { incidentLink, incidentSubject } from '../shared/incident-names.ts';
+import { INCIDENT_TITLES } from '../shared/job.ts';
 import { needsYou } from '../shared/proposal.ts';
 import type { EngineClient } from './engine-host.ts';
 import type { TrayState } from './menu.ts';
@@ -18,10 +20,11 @@ export interface TrayStatus {
 }
 
 export async function readTrayStatus(client: EngineClient, now: Date): Promise<TrayStatus> {
-  const [{ home }, proposals, alerts, guard, switches, { state }] = await Promise.all([
+  const [{ home }, proposals, alerts, incidents, guard, switches, { state }] = await Promise.all([
     client.app.status(),
     client.inbox.list({}),
     client.app.alerts(),
+    client.jobs.incidents({}),
     client.inbox.guard(),
     client.routing.switches(),
     client.plugin.health(),
@@ -31,10 +34,16 @@ export async function readTrayStatus(client: EngineClient, now: Date): Promise<T
     tray: {
       home: home.name,
       waiting: proposals.filter(needsYou).length,
+      incidents: incidents
+        .filter(({ to }) => to === null)
+        .map((incident) => ({
+          label: `${incidentSubject(incident)}: ${INCIDENT_TITLES[incident.kind].toLowerCase()}`,
+          link: incidentLink(incident),
+        })),
       routing: switches.routing,
       plugin: state === 'working' ? undefined : HEALTH_LABELS[state],
     },
-    news: newsOf({ proposals, alerts, guard: guard.on }, now),
+    news: newsOf({ proposals, alerts, incidents, guard: guard.on }, now),
   };
 }
 

@@ -97,19 +97,65 @@ export function contextMenu({
 export interface TrayState {
   home: string;
   waiting: number;
+  /** The open ones. */
+  incidents: { label: string; link: string }[];
   routing: boolean;
   /** Why routing is not known to work, in a few words. */
   plugin?: string;
 }
 
-export function waitingText(waiting: number): string {
-  return waiting === 0 ? 'Nothing waits for you' : `${plural(waiting, 'proposal')} waiting`;
+const MOST_INCIDENTS = 5;
+const LONGEST_LABEL = 80;
+
+const waitingText = (waiting: number): string =>
+  waiting === 0 ? 'No proposal waits for you' : `${plural(waiting, 'proposal')} waiting`;
+
+const incidentsText = (open: number): string =>
+  open === 0 ? 'No open incident' : plural(open, 'open incident');
+
+export interface TrayLook {
+  tooltip: string;
+  /** Beside the icon, on macOS. */
+  title: string;
+  badge: number;
+  /** The icon bears a mark. */
+  alarmed: boolean;
+}
+
+export function trayLook(state: TrayState | null): TrayLook {
+  if (!state) return { tooltip: 'The engine is starting…', title: '', badge: 0, alarmed: false };
+  const {
+    waiting,
+    incidents: { length: open },
+  } = state;
+  return {
+    tooltip: `${incidentsText(open)}. ${waitingText(waiting)}.`,
+    title: [open > 0 && `⚠ ${open}`, waiting > 0 && waiting].filter(Boolean).join(' · '),
+    badge: open + waiting,
+    alarmed: open > 0,
+  };
+}
+
+function incidentItems({ incidents }: TrayState, show: Show): Item[] {
+  const go = (label: string, link: string): Item => ({
+    label,
+    click: () => show({ type: 'navigate', link }),
+  });
+  // In a menu, one ampersand marks the access key.
+  const plain = (label: string): string =>
+    label.replace(/\s+/g, ' ').slice(0, LONGEST_LABEL).replaceAll('&', '&&');
+  return [
+    go(incidentsText(incidents.length), links.jobs),
+    ...incidents.slice(0, MOST_INCIDENTS).map(({ label, link }) => go(`⚠ ${plain(label)}`, link)),
+  ];
 }
 
 /** `state` is null while the engine is not running. */
 export function trayMenu(state: TrayState | null, show: Show, setRouting: (on: boolean) => void): Item[] {
   const live: Item[] = state
     ? [
+        ...incidentItems(state, show),
+        SEPARATOR,
         { label: waitingText(state.waiting), click: () => show({ type: 'navigate', link: links.inbox }) },
         {
           label: `Routing (${state.home})${state.routing && state.plugin ? `: ${state.plugin}` : ''}`,

@@ -18,7 +18,11 @@ const alert = (alert_type, subject) => ({
   link: `/skills/${subject}`,
 });
 const notices = (standing, told = [], silenced = []) =>
-  noticesFor(newsOf({ proposals: [], alerts: [], guard: true, ...standing }, NOW), new Set(told), silenced);
+  noticesFor(
+    newsOf({ proposals: [], alerts: [], incidents: [], guard: true, ...standing }, NOW),
+    new Set(told),
+    silenced,
+  );
 
 test('one new proposal opens that proposal', () => {
   expect(notices({ proposals: [proposal('a'), proposal('b', { state: 'approved' })] })).toEqual([
@@ -53,4 +57,25 @@ test('a proposal near expiry is told again, but only under the guard', () => {
   const told = ['proposal:soon', 'proposal:later'];
   expect(notices({ proposals }, told).map((notice) => notice.link)).toEqual(['/inbox/soon']);
   expect(notices({ proposals, guard: false }, told)).toEqual([]);
+});
+
+test('an incident is told once as it opens, and as it ends only to someone who knew of it', () => {
+  const open = {
+    id: 'i',
+    kind: 'script_error',
+    jobs: ['a'],
+    job_names: ['Backup'],
+    to: null,
+    summary: 'Disk full',
+  };
+  const ended = { ...open, to: NOW.toISOString() };
+  expect(notices({ incidents: [open], alerts: [alert('incident', 'Backup')] })).toEqual([
+    { title: 'Backup', body: 'Disk full', link: '/jobs/a' },
+  ]);
+  expect(notices({ incidents: [open] }, ['incident:i'])).toEqual([]);
+  expect(notices({ incidents: [ended] }, ['incident:i'])).toEqual([
+    { title: 'Backup', body: 'The incident has ended (script fails).', link: '/jobs/a' },
+  ]);
+  expect(notices({ incidents: [ended] })).toEqual([]);
+  expect(notices({ incidents: [ended] }, ['incident_ended:i'])).toEqual([]);
 });

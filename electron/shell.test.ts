@@ -5,7 +5,7 @@ import { scratchHome } from '../e2e/support/homes.ts';
 import { readArguments } from './arguments.ts';
 import { loginFault, loginObstacle, setAutostart, windowsArgument } from './autostart.ts';
 import { settleLocation } from './location.ts';
-import { applicationMenu, contextMenu, trayMenu } from './menu.ts';
+import { applicationMenu, contextMenu, trayLook, trayMenu } from './menu.ts';
 import { isOwnPage, pageResponse } from './pages.ts';
 import { changePreferences, readPreferences } from './preferences.ts';
 
@@ -79,12 +79,29 @@ describe('menus', () => {
 
   test('the tray counts what waits and flips routing', () => {
     const setRouting = vi.fn();
-    const menu = trayMenu({ home: 'work', waiting: 3, routing: true }, vi.fn(), setRouting);
+    const menu = trayMenu({ home: 'work', waiting: 3, incidents: [], routing: true }, vi.fn(), setRouting);
     expect(menu.map((item) => item.label)).toContain('3 proposals waiting');
     items(menu)
       .find((item) => item.type === 'checkbox')
       .click({ checked: false });
     expect(setRouting).toHaveBeenCalledWith(false);
+  });
+
+  test('the tray names open incidents, opens them, and bears a mark for as long as there is one', () => {
+    const show = vi.fn();
+    const incidents = [{ label: 'R&D backup: script fails', link: '/jobs/a' }];
+    const state = { home: 'work', waiting: 2, incidents, routing: false };
+    items(trayMenu(state, show, vi.fn()))
+      .find(({ label }) => label === '⚠ R&&D backup: script fails')
+      .click();
+    expect(show).toHaveBeenCalledWith({ type: 'navigate', link: '/jobs/a' });
+    expect(trayLook(state)).toEqual({
+      tooltip: '1 open incident. 2 proposals waiting.',
+      title: '⚠ 1 · 2',
+      badge: 3,
+      alarmed: true,
+    });
+    expect(trayLook({ ...state, waiting: 0, incidents: [] })).toMatchObject({ title: '', alarmed: false });
   });
 
   test('a right click offers Paste in a field, Copy on a selection, and nothing elsewhere', () => {

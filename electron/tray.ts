@@ -3,15 +3,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { app, dialog, Menu, nativeImage, Tray } from 'electron';
 import { installed } from '../engine/install.ts';
 import { messageOf } from '../shared/reason.ts';
-import { type Show, type TrayState, trayMenu, waitingText } from './menu.ts';
+import { type Show, type TrayLook, trayLook, type TrayState, trayMenu } from './menu.ts';
 import { openWindow } from './window.ts';
 
 const icon = (name: string): Electron.NativeImage => nativeImage.createFromPath(join(installed.icons, name));
 
-function showBadge(waiting: number, window = openWindow()): void {
-  if (process.platform === 'win32')
-    window?.setOverlayIcon(waiting > 0 ? icon('badge.png') : null, waitingText(waiting));
-  else app.setBadgeCount(waiting);
+function showBadge({ badge, tooltip }: TrayLook, window = openWindow()): void {
+  if (process.platform === 'win32') window?.setOverlayIcon(badge > 0 ? icon('badge.png') : null, tooltip);
+  else app.setBadgeCount(badge);
 }
 
 /** Puts the desk in the tray, and returns the function that keeps the tray and the badge current. */
@@ -25,11 +24,12 @@ export function createTray(
 
   function draw(state: TrayState | null): void {
     shown = state;
-    const waiting = state?.waiting ?? 0;
+    const look = trayLook(state);
     tray.setContextMenu(Menu.buildFromTemplate(trayMenu(state, show, switchRouting)));
-    tray.setToolTip(`Reflex Desk: ${waitingText(waiting)}`);
-    if (process.platform === 'darwin') tray.setTitle(waiting > 0 ? String(waiting) : '');
-    showBadge(waiting);
+    tray.setToolTip(`Reflex Desk: ${look.tooltip}`);
+    if (process.platform === 'darwin') tray.setTitle(look.title);
+    else tray.setImage(icon(look.alarmed ? 'tray-incident.png' : 'tray.png'));
+    showBadge(look);
   }
 
   // A click moves the tick by itself, so a switch that failed must move it back.
@@ -46,7 +46,7 @@ export function createTray(
   if (process.platform === 'win32') tray.on('click', () => show());
   // On Windows the badge belongs to a window's taskbar button, and goes with it.
   app.on('browser-window-created', (_event, window) =>
-    window.once('ready-to-show', () => showBadge(shown?.waiting ?? 0, window)),
+    window.once('ready-to-show', () => showBadge(trayLook(shown), window)),
   );
   draw(null);
   // Replacing the menu closes it under the pointer.

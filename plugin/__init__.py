@@ -15,9 +15,11 @@ def register(ctx: Any) -> None:
     file = Path(__file__).parent / "bridge.json"
     settings = json.loads(file.read_text(encoding="utf-8"))
     home = Path(settings["home"])
+    bridge = Bridge(settings)
+    bridge.keep_alive(file.exists)
     # A gateway outlives an uninstall and can serve several profiles; a profile can be copied with its plugins.
     relay = Relay(
-        Bridge(settings),
+        bridge,
         Notes(file.parent / "notes"),
         applies=lambda: file.exists() and bool(facts.is_home(home)),
     )

@@ -7,11 +7,13 @@ import os
 import subprocess
 import threading
 import time
+from collections.abc import Callable
 from queue import Empty, SimpleQueue
 from typing import Any
 
 PROTOCOL = 1
 RESTART_AFTER_S = 5.0
+REVIVE_EVERY_S = 60.0
 # An engine that is silent for this many step deadlines has hung.
 HUNG_AFTER_STEPS = 6
 # Hermes's environment holds the provider's keys, and the engine has no use for them.
@@ -100,6 +102,17 @@ class Bridge:
                 except OSError as error:
                     log.warning("Reflex Desk's engine did not start (try `reflex-desk doctor`): %s", error)
             return self._engine
+
+    def keep_alive(self, wanted: Callable[[], bool]) -> None:
+        """The engine also watches cron jobs, so one that has died is replaced even if no turn ever comes."""
+
+        def revive() -> None:
+            while True:
+                time.sleep(REVIVE_EVERY_S)
+                if self._started_at > float("-inf") and wanted():
+                    self.engine()
+
+        threading.Thread(target=revive, name="reflex-desk", daemon=True).start()
 
     def ask(self, op: str, fields: Json, deadline: str = "turn") -> Json | None:
         """The engine's answer, or None if there is none in time. A late engine is not waited for again."""

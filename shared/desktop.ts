@@ -25,6 +25,8 @@ export const ENGINE_STOPPED = 'reflex-desk:engine-stopped';
 
 /** The kinds of notification, each of which can be silenced. */
 export const NOTIFICATION_KINDS = {
+  incident: 'Incidents that opened',
+  incident_ended: 'Incidents that ended',
   proposal: 'New proposals',
   expiry: 'Proposals near expiry',
   drift: 'Drift and misjudged outcomes',

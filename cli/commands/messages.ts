@@ -28,7 +28,10 @@ export function messagesCommand(program: Command): void {
           if (action === 'targets') {
             const targets = await api.messages.targets();
             const lines = targets.map((each) => `${each.target}  (${each.label})`);
-            return { json: targets, text: lines.join('\n') || 'Hermes knows no chat yet. Run its gateway once.' };
+            return {
+              json: targets,
+              text: lines.join('\n') || 'Hermes knows no chat yet. Run its gateway once.',
+            };
           }
           if (action === 'test') {
             const sent = await api.messages.test({ target });

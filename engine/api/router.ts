@@ -5,6 +5,7 @@ import { episodes } from './handlers/episodes.ts';
 import { evaluation } from './handlers/evaluation.ts';
 import { inbox } from './handlers/inbox.ts';
 import { jobs } from './handlers/jobs.ts';
+import { messages } from './handlers/messages.ts';
 import { outcomes } from './handlers/outcomes.ts';
 import { plugin } from './handlers/plugin.ts';
 import { reflexes } from './handlers/reflexes.ts';
@@ -20,6 +21,7 @@ export const router = procedures.router({
   outcomes,
   confidence,
   jobs,
+  messages,
   candidates,
   reflexes,
   values,

@@ -3,6 +3,7 @@ import type { DeskEvent } from '../../shared/contract/app.ts';
 import type { Home } from '../../shared/home.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import { profilesOf } from '../hermes/homes.ts';
+import { sendDueMessages } from '../jobs/messages/send.ts';
 import { watchPlugin } from '../routing/plugin/watch.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { Indexer } from '../indexing/indexer.ts';
@@ -25,10 +26,12 @@ interface Open {
   desk: Desk;
   indexer: Indexer;
   stopChecking: () => Promise<void>;
+  /** A message that is on its way must be recorded, or it would be sent again. */
+  sent: () => Promise<void> | undefined;
 }
 
-async function stopWork({ indexer, stopChecking }: Open): Promise<void> {
-  await Promise.all([indexer.stop(), stopChecking()]);
+async function stopWork({ indexer, stopChecking, sent }: Open): Promise<void> {
+  await Promise.all([indexer.stop(), stopChecking(), sent()]);
 }
 
 async function shut(open: Open): Promise<void> {
@@ -124,6 +127,7 @@ export class LiveSession implements Session {
   #start(home: Home): Open {
     const desk = openDesk(this.#dataDir, home);
     this.#visited.set(home.path, home);
+    let sending: Promise<void> | undefined;
     const indexer = new Indexer(
       { dataDir: this.#dataDir, home },
       {
@@ -136,9 +140,15 @@ export class LiveSession implements Session {
           if (error !== this.#indexerError) this.#stamp = '';
           this.#indexerError = error;
           this.announce();
+          if (error !== null) return;
+          // A failed send is recorded. Anything else is a fault of the database, which the next pass reports.
+          sending ??= sendDueMessages(desk)
+            .catch(() => {})
+            .finally(() => (sending = undefined));
         },
       },
     );
-    return { desk, indexer, stopChecking: watchPlugin(desk, () => this.#publish({ type: 'changed' })) };
+    const stopChecking = watchPlugin(desk, () => this.#publish({ type: 'changed' }));
+    return { desk, indexer, stopChecking, sent: () => sending };
   }
 }

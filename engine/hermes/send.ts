@@ -25,7 +25,12 @@ export interface Sender {
  * Platforms act on `<!channel>`, `@everyone` and links.
  */
 export function quoted(text: string, longest: number): string {
-  const letters = [...text.replace(/\p{Cf}/gu, '').replace(/[\s\p{Cc}]+/gu, ' ').trim()];
+  const letters = [
+    ...text
+      .replace(/\p{Cf}/gu, '')
+      .replace(/[\s\p{Cc}]+/gu, ' ')
+      .trim(),
+  ];
   const inert = (letters.length > longest ? [...letters.slice(0, longest - 1), '…'] : letters)
     .join('')
     .replace(/(med.a):/giu, '$1 :')
@@ -61,13 +66,18 @@ function runSend({ executable, homePath }: Sender, args: string[], input = ''): 
   };
   const options = { env, cwd: homedir(), timeout: PATIENCE_S * 1000, killSignal: 9, windowsHide: true };
   return new Promise((resolve, reject) => {
-    const child = execFile(executable, [...profile, 'send', '--json', ...args], options, (error, out, err) => {
-      const answer = answerIn(out, Answer);
-      // A message that went out has gone, however Hermes then ends.
-      if (!error || (answer?.success && !answer.error)) return resolve(out);
-      if (error.killed) return reject(refusal(`Hermes gave no answer in ${PATIENCE_S} seconds.`));
-      reject(refusal(answer?.error || err.trim().split('\n').at(-1) || error.message));
-    });
+    const child = execFile(
+      executable,
+      [...profile, 'send', '--json', ...args],
+      options,
+      (error, out, err) => {
+        const answer = answerIn(out, Answer);
+        // A message that went out has gone, however Hermes then ends.
+        if (!error || (answer?.success && !answer.error)) return resolve(out);
+        if (error.killed) return reject(refusal(`Hermes gave no answer in ${PATIENCE_S} seconds.`));
+        reject(refusal(answer?.error || err.trim().split('\n').at(-1) || error.message));
+      },
+    );
     // Its exit says why it did not read.
     child.stdin?.on('error', () => {}).end(input);
   });
@@ -76,7 +86,8 @@ function runSend({ executable, homePath }: Sender, args: string[], input = ''): 
 /** Calls no model. Hermes adds the message to the chat's transcript, as it does a job's report. */
 export async function sendMessage(sender: Sender, target: string, text: string): Promise<void> {
   const answer = answerIn(await runSend(sender, [`--to=${target}`, '--file=-'], text), Answer);
-  if (!answer?.success || answer.skipped) throw refusal(answer?.error ?? 'Hermes did not say that it was sent.');
+  if (!answer?.success || answer.skipped)
+    throw refusal(answer?.error ?? 'Hermes did not say that it was sent.');
 }
 
 /** Each platform's home channel, then the chats that the gateway has seen there. */

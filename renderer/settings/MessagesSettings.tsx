@@ -95,6 +95,8 @@ function Form({ status }: { status: MessageStatus }): ReactNode {
 
 export function MessagesSettings(): ReactNode {
   return (
-    <Loaded query={useQuery(api.messages.status.queryOptions())}>{(status) => <Form status={status} />}</Loaded>
+    <Loaded query={useQuery(api.messages.status.queryOptions())}>
+      {(status) => <Form status={status} />}
+    </Loaded>
   );
 }

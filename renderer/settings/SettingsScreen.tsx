@@ -7,6 +7,7 @@ import { GatesSettings } from './GatesSettings.tsx';
 import { GeneralSettings } from './GeneralSettings.tsx';
 import { GuardSettings } from './GuardSettings.tsx';
 import { HistorySettings } from './HistorySettings.tsx';
+import { MessagesSettings } from './MessagesSettings.tsx';
 import { OutcomesSettings } from './OutcomesSettings.tsx';
 import { PeopleSettings } from './PeopleSettings.tsx';
 import { PluginSettings } from './PluginSettings.tsx';
@@ -16,6 +17,7 @@ import './settings.css';
 
 const PANELS: Record<SettingsSection, () => ReactNode> = {
   general: GeneralSettings,
+  messages: MessagesSettings,
   routing: RoutingSettings,
   plugin: PluginSettings,
   guard: GuardSettings,

@@ -1,5 +1,6 @@
 export const SETTINGS_SECTIONS = [
   { id: 'general', label: 'General' },
+  { id: 'messages', label: 'Messages' },
   { id: 'routing', label: 'Routing' },
   { id: 'plugin', label: 'Plugin' },
   { id: 'guard', label: 'Guard' },

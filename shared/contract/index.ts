@@ -5,6 +5,7 @@ import { episodes } from './episodes.ts';
 import { evaluation } from './evaluation.ts';
 import { inbox } from './inbox.ts';
 import { jobs } from './jobs.ts';
+import { messages } from './messages.ts';
 import { outcomes } from './outcomes.ts';
 import { plugin } from './plugin.ts';
 import { reflexes } from './reflexes.ts';
@@ -20,6 +21,7 @@ export const contract = {
   outcomes,
   confidence,
   jobs,
+  messages,
   candidates,
   reflexes,
   values,

@@ -39,7 +39,11 @@ const subjectsOf = ({ jobs }: Incident): string[] => (jobs.length > 0 ? jobs : [
 const msOf = (at: Time | null | undefined): number => (at ? Date.parse(at) : 0);
 
 /** What the operator has yet to be told, and the ledger as it stands once they have been. */
-export function dueChanges(incidents: Incident[], ledger: Ledger, now: Date): { due: Change[]; next: Ledger } {
+export function dueChanges(
+  incidents: Incident[],
+  ledger: Ledger,
+  now: Date,
+): { due: Change[]; next: Ledger } {
   const before = new Map(Object.entries(ledger.told));
   const after = new Map(before);
   const open = incidents.filter(({ to }) => to === null);
@@ -51,13 +55,22 @@ export function dueChanges(incidents: Incident[], ledger: Ledger, now: Date): { 
   );
   const toldLately = (job: string): boolean => now.getTime() - msOf(before.get(job)?.at) < DAY_MS;
   const note = (job: string, { id, kind, from, to }: Incident, flapping: boolean): void =>
-    void after.set(job, { open: !to, incident: id, kind, at: now.toISOString(), through: to ?? from, flapping });
+    void after.set(job, {
+      open: !to,
+      incident: id,
+      kind,
+      at: now.toISOString(),
+      through: to ?? from,
+      flapping,
+    });
   const due: Change[] = [];
 
   for (const incident of open) {
     const isThisOne = (told: Told | undefined): boolean =>
       told?.open === true &&
       (told.incident === incident.id || (told.kind === incident.kind && told.at >= incident.from));
+    const wasOfChats = isThisOne(before.get('')) && !open.some(({ jobs }) => jobs.length === 0);
+    if (wasOfChats) after.delete('');
     // A job that is known to be in trouble is news again only after a steady stretch.
     const untold = subjectsOf(incident).filter((job) => {
       const told = before.get(job);
@@ -66,7 +79,7 @@ export function dueChanges(incidents: Incident[], ledger: Ledger, now: Date): { 
     });
     for (const job of untold) note(job, incident, toldLately(job));
     // One more job that meets a known outage is no news.
-    if (untold.length > 0 && !subjectsOf(incident).some((job) => isThisOne(before.get(job))))
+    if (untold.length > 0 && !wasOfChats && !subjectsOf(incident).some((job) => isThisOne(before.get(job))))
       due.push({ incident, jobs: incident.jobs, flapping: untold.every(toldLately) });
   }
 
