@@ -66,10 +66,12 @@ export const Incident = z.object({
   /** It stays the same as the incident grows, and when the index is rebuilt. */
   id: z.string(),
   kind: IncidentKind,
-  /** Every job that it touched. Empty for an outage that only chats met. */
+  /** Every job that it touched. */
   jobs: z.array(z.string()),
   /** In the order of `jobs`. */
   job_names: z.array(z.string()),
+  /** Those of `jobs` that have had no good run since. */
+  open_jobs: z.array(z.string()),
   /** The first bad run, or when the job was due. */
   from: Time,
   /** The good run that closed it; null while it is open. */
@@ -95,6 +97,8 @@ export const Job = z.object({
   since: Time.nullable(),
   /** Why it is failing, not running or paused. */
   cause: z.string().nullable(),
+  /** For a healthy job whose latest runs went wrong too seldom for an incident: "4 of its last 30 runs went wrong". */
+  warning: z.string().nullable(),
   /** The open incident that decides its health. */
   incident: Incident.pick({ id: true, kind: true }).nullable(),
   schedule: z.string().nullable(),

@@ -110,6 +110,11 @@ export function saysSkillWasSkipped(text: string): boolean {
   return /^\[(?:IMPORTANT|SYSTEM): The following skill\(s\) were listed/.test(text);
 }
 
+/** The skills that a reply says were skipped, in the words that Hermes suggests to the model. */
+export function skippedSkillsIn(reply: string): string | undefined {
+  return /Skill\(s\) not found and skipped:[ *`]*([^\n*`']{1,120})/.exec(reply)?.[1]?.replace(/[.\s]+$/, '');
+}
+
 /** Hermes's review of its own skills and memory, which some versions leave in the conversation. */
 export function isBackgroundReview(text: string): boolean {
   return text.startsWith('Review the conversation above') && /\b(?:skills?|memory)\b/i.test(text);

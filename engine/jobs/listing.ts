@@ -9,6 +9,7 @@ export function listJobs(desk: Desk): Job[] {
     health: row.present ? (row.enabled ? (row.failing ? 'failing' : 'healthy') : 'paused') : 'removed',
     since: null,
     cause: row.failing,
+    warning: null,
     incident: null,
     schedule: row.schedule,
     script_only: row.script_only,

@@ -5,6 +5,7 @@ import type { Recovery } from '../../shared/record.ts';
 import { type Errors, classifyErrors } from './step-errors.ts';
 import { stepFailure } from './step-failure.ts';
 import { isHousekeeping, roleOf } from '../steps/role.ts';
+import { OUT_OF_ITERATIONS, scriptErrorOf, skippedSkillOf } from './signals/cron.ts';
 import { errorPattern } from './error-pattern.ts';
 
 /** What went wrong in an episode, whether or not it was put right. */
@@ -37,6 +38,7 @@ const SIGNS: Record<string, Sign> = {
   doubted: CORRECTED,
   admission: ADMITTED,
   declared_failure: ADMITTED,
+  iteration_limit: { source: 'other', message: OUT_OF_ITERATIONS },
 };
 
 /** A command in full; another tool's arguments only where they are short, as a file's whole text would be no help. */
@@ -75,6 +77,8 @@ function recoveryWithin(
 }
 
 function failureOf(episode: Episode, { standing, bypassed }: Errors, evidence: Evidence[]): Failure {
+  const beforeItBegan = scriptErrorOf(episode) ?? skippedSkillOf(episode);
+  if (beforeItBegan) return errorFailure(episode, beforeItBegan);
   const error = standing.find(({ step }) => roleOf(step) !== 'looks') ?? standing[0] ?? bypassed.at(-1);
   if (error) return errorFailure(episode, error.failure.message);
   const sign = evidence.map(({ code }) => SIGNS[code]).find(Boolean) ?? NO_SIGN;

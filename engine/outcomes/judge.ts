@@ -3,6 +3,7 @@ import type { Evidence, Outcome, OutcomeKind } from '../../shared/outcome.ts';
 import { excuseFor } from './excuses.ts';
 import { signalContextOf } from './signal-context.ts';
 import { agentSignals } from './signals/agent.ts';
+import { cronSignals, isEmptyRun } from './signals/cron.ts';
 import { doubtSignals } from './signals/doubts.ts';
 import { errorSignals } from './signals/errors.ts';
 import { personSignals } from './signals/person.ts';
@@ -11,6 +12,7 @@ import { workSignals } from './signals/work.ts';
 
 export const SIGNALS: Signal[] = [
   ...errorSignals,
+  ...cronSignals,
   ...personSignals,
   ...agentSignals,
   ...workSignals,
@@ -46,8 +48,10 @@ function pointsTo({ code, weight }: Signal): OutcomeKind {
 }
 
 /** The agent declined; or no tool ran, and no skill was called on or the agent only asked back. */
-function isIdle({ episode, work, admission }: SignalContext): boolean {
+function isIdle(context: SignalContext): boolean {
+  const { episode, work, admission } = context;
   if (admission?.kind === 'declined') return true;
+  if (episode.kind === 'cron') return isEmptyRun(context);
   const usedSkill = episode.skills.some(({ via }) => via !== 'carried');
   return work.length === 0 && (!usedSkill || /[?？]\s*$/.test(episode.reply?.slice(-20) ?? ''));
 }
