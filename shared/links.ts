@@ -49,6 +49,7 @@ export const links = {
   episodes: (filter: EpisodeLink = {}): string => `/episodes${query(filter)}`,
   questions: '/episodes?view=questions',
   episode: (id: string): string => `/episodes/${part(id)}`,
+  usage: '/usage',
   audit: '/audit',
   auditOf: (name: string): string => `/audit?subject=${part(name)}`,
   history: (subjectId: string, tab = 'versions'): string => `/audit?tab=${tab}&id=${part(subjectId)}`,
@@ -64,6 +65,7 @@ export const SCREENS = [
   { title: 'Reflexes', link: links.reflexes },
   { title: 'Decisions', link: links.decisions },
   { title: 'Episodes', link: links.episodes() },
+  { title: 'Usage', link: links.usage },
   { title: 'Audit', link: links.audit },
   { title: 'Settings', link: links.settings() },
 ] as const;

@@ -1,11 +1,26 @@
 import { z } from 'zod';
+import { DateRange } from './date-range.ts';
 import { RecordKey } from './record.ts';
-import { Time, Window } from './time.ts';
+import { Time } from './time.ts';
 
-export const TrendGroup = z.enum(['none', 'skill', 'model', 'platform', 'person']);
+export const TrendGroup = z.enum(['none', 'job', 'skill', 'model', 'platform', 'person']);
 export type TrendGroup = z.infer<typeof TrendGroup>;
 
-export const TrendQuery = Window.extend({
+export const MeasureId = z.enum([
+  'episodes',
+  'success',
+  'errors',
+  'api_calls',
+  'tool_calls',
+  'tokens',
+  'cost',
+  'duration',
+]);
+export type MeasureId = z.infer<typeof MeasureId>;
+
+export const TrendQuery = DateRange.extend({
+  /** What the groups are ranked by. */
+  measure: MeasureId.default('episodes'),
   by: TrendGroup.default('none'),
   /** Only this skill's or cron job's episodes. */
   of: RecordKey.optional(),
@@ -19,6 +34,8 @@ export const Totals = z.object({
   episodes: z.number(),
   successes: z.number(),
   failures: z.number(),
+  /** The model gave no answer. That says nothing of the instructions, so the outcome is `unknown`. */
+  unanswered: z.number(),
   /** Tool calls that failed, whether or not the agent recovered. */
   errors: z.number(),
   api_calls: z.number(),
@@ -35,14 +52,19 @@ export const Totals = z.object({
 });
 export type Totals = z.infer<typeof Totals>;
 
+/** One job, skill, model, platform or person. `key` is null for the episodes that have none. */
+export const Group = z.object({ key: z.string().nullable(), label: z.string(), total: Totals });
+export type Group = z.infer<typeof Group>;
+
 export const Trend = z.object({
+  by: TrendGroup,
   period_days: z.number(),
   periods: z.array(z.object({ since: Time, until: Time })),
-  /** The busiest first. `key` is null for all episodes, or for those with no model or no known person. */
-  series: z.array(
-    z.object({ key: z.string().nullable(), total: Totals, points: z.array(Totals.nullable()) }),
-  ),
-  /** Series left out for being too many. */
-  more: z.number(),
+  /** Each episode once, though one with two skills is in two groups. Null when there are none. */
+  total: Totals.nullable(),
+  /** All of them, the largest by the measure first. */
+  groups: z.array(Group),
+  /** The largest groups, and then the rest as one. */
+  series: z.array(Group.extend({ points: z.array(Totals.nullable()) })),
 });
 export type Trend = z.infer<typeof Trend>;

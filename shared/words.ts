@@ -11,3 +11,9 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 export function percent(share: number | null): string {
   return share === null ? '–' : `${Math.round(share * 100)}%`;
 }
+
+/** "$12.40"; a small sum keeps two figures, as "$0.0031". */
+export function dollars(value: number | null): string {
+  if (value === null) return 'unknown';
+  return `$${value >= 1e-6 && value < 0.1 ? value.toPrecision(2) : value.toFixed(2)}`;
+}

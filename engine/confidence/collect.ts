@@ -1,12 +1,13 @@
-import type { RecordKey } from '../../shared/record.ts';
+import { DAY_MS } from '../../shared/time.ts';
 import { getEpisodes } from '../episodes/episodes.ts';
+import { UNANSWERED } from '../outcomes/listing.ts';
 import { type Follower, follow } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
-import { retotalDays } from './day-totals.ts';
+import { type RecordDay, retotalDays } from './day-totals.ts';
 import { recordSkillCalls } from './skill-calls.ts';
 
-const COPIED = `episode_id, session_id, outcome, confirmed, model, platform, sender, shared_chat, by_reflex,
+const COPIED = `episode_id, session_id, outcome, confirmed, model, platform, sender, shared_chat, cron_job, by_reflex,
   api_calls, tool_calls, errors, tokens, cost_usd, usage_exact, duration_ms`;
 
 /** Every statement here is about one batch of episodes, whose ids are its parameter. */
@@ -19,15 +20,16 @@ const INSTRUCTIONS = `short_hash((SELECT hash FROM requests WHERE id = request_i
 /** An episode is a use of the whole home, of each of its skills and of its cron job. One pass looks each up once. */
 const ADD = `
   WITH batch AS MATERIALIZED (
-    SELECT round(unixepoch(e.at, 'subsec') * 1000) AS at, position, ${COPIED}, tools, failure, cron_job, request_id
-    FROM json_each(?) ids CROSS JOIN episode_rows e ON e.id = ids.value CROSS JOIN outcomes ON episode_id = e.id)
-  INSERT INTO uses (kind, name, text_hash, carried, tools, failure, at, position, ${COPIED})
-  SELECT 'all', '', NULL, 0, '', NULL, at, position, ${COPIED} FROM batch
+    SELECT round(unixepoch(e.at, 'subsec') * 1000) AS at, position, ${COPIED}, tools, failure, request_id,
+      ${UNANSWERED} AS unanswered
+    FROM json_each(?) ids CROSS JOIN episode_rows e ON e.id = ids.value CROSS JOIN outcomes o ON episode_id = e.id)
+  INSERT INTO uses (kind, name, text_hash, carried, tools, failure, unanswered, at, position, ${COPIED})
+  SELECT 'all', '', NULL, 0, '', NULL, unanswered, at, position, ${COPIED} FROM batch
   UNION ALL
-  SELECT 'skill', skill, text_hash, via = 'carried', tools, failure, at, batch.position, ${COPIED}
+  SELECT 'skill', skill, text_hash, via = 'carried', tools, failure, unanswered, at, batch.position, ${COPIED}
   FROM batch CROSS JOIN episode_skills USING (episode_id)
   UNION ALL
-  SELECT 'cron', cron_job, ${INSTRUCTIONS}, 0, tools, failure, at, position, ${COPIED} FROM batch WHERE cron_job <> ''`;
+  SELECT 'cron', cron_job, ${INSTRUCTIONS}, 0, tools, failure, unanswered, at, position, ${COPIED} FROM batch WHERE cron_job <> ''`;
 
 function addUses(desk: Desk, ids: string): void {
   desk.store.sql(ADD).run(ids);
@@ -38,19 +40,19 @@ function addUses(desk: Desk, ids: string): void {
   for (const episode of getEpisodes(desk, calling)) recordSkillCalls(desk, episode);
 }
 
-/** Counts the batch's present uses as changes to their records, and returns their times. */
-function noteUses({ store }: Desk, ids: string): number[] {
-  const records = store
-    .sql<{ kind: RecordKey['kind'] | 'all'; name: string; count: number; times: string }>(
-      `SELECT kind, name, count(*) AS count, json_group_array(at) AS times
-       FROM uses INDEXED BY uses_by_episode WHERE episode_id ${IN_BATCH} GROUP BY kind, name`,
+/** Counts the batch's present uses as changes to their records, and returns their days. */
+function noteUses({ store }: Desk, ids: string): RecordDay[] {
+  const days = store
+    .sql<RecordDay & { count: number }>(
+      `SELECT kind, name, at - at % ${DAY_MS} AS day, count(*) AS count
+       FROM uses INDEXED BY uses_by_episode WHERE episode_id ${IN_BATCH} GROUP BY 1, 2, 3`,
     )
     .all(ids);
   const note = store.sql(
     'INSERT INTO records (kind, name, changes) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET changes = changes + excluded.changes',
   );
-  for (const { kind, name, count } of records) if (kind !== 'all') note.run(kind, name, count);
-  return JSON.parse(records.find(({ kind }) => kind === 'all')?.times ?? '[]') as number[];
+  for (const { kind, name, count } of days) if (kind !== 'all') note.run(kind, name, count);
+  return days.map(({ kind, name, day }) => ({ kind, name, day }));
 }
 
 /** Gives these episodes the uses that they have now: none, if they are forgotten. */

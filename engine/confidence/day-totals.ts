@@ -6,6 +6,7 @@ const TOTALS = {
   episodes: 'count(*)',
   successes: "sum(outcome = 'success')",
   failures: "sum(outcome = 'failure')",
+  unanswered: 'sum(unanswered)',
   errors: 'sum(errors)',
   api_calls: 'sum(api_calls)',
   tool_calls: 'sum(tool_calls)',
@@ -24,15 +25,24 @@ export const TOTALS_OF_DAYS = Object.keys(TOTALS)
   .map((name) => `sum(${name}) AS ${name}`)
   .join();
 
-const ADD_UP = `INSERT INTO day_totals (at, model, platform, sender, shared_chat, ${Object.keys(TOTALS).join()})
-  SELECT @day, model, platform, sender, shared_chat, ${TOTALS_OF_USES}
-  FROM uses WHERE kind = 'all' AND name = '' AND at >= @day AND at < @day + ${DAY_MS}
-  GROUP BY model, platform, sender, shared_chat`;
+const GROUPS = 'model, platform, sender, shared_chat, cron_job';
 
-/** Adds up again the UTC days in which these times fall, so that a trend reads days and not every episode. */
-export function retotalDays({ store }: Desk, times: number[]): void {
-  for (const day of new Set(times.map((at) => Math.floor(at / DAY_MS) * DAY_MS))) {
-    store.sql('DELETE FROM day_totals WHERE at = ?').run(day);
-    store.sql(ADD_UP).run({ day });
+const ADD_UP = `INSERT INTO day_totals (kind, name, at, ${GROUPS}, ${Object.keys(TOTALS).join()})
+  SELECT kind, name, @day, ${GROUPS}, ${TOTALS_OF_USES}
+  FROM uses WHERE kind = @kind AND name = @name AND at >= @day AND at < @day + ${DAY_MS}
+  GROUP BY ${GROUPS}`;
+
+/** The UTC day that begins at `day`, in one record or, with kind `all`, in the whole home. */
+export interface RecordDay {
+  kind: string;
+  name: string;
+  day: number;
+}
+
+/** Adds these days up again, so that a trend reads days and not every episode. */
+export function retotalDays({ store }: Desk, days: RecordDay[]): void {
+  for (const day of new Map(days.map((each) => [JSON.stringify(each), each])).values()) {
+    store.sql('DELETE FROM day_totals WHERE kind = @kind AND name = @name AND at = @day').run(day);
+    store.sql(ADD_UP).run(day);
   }
 }

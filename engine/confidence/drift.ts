@@ -1,5 +1,6 @@
 import type { Drift } from '../../shared/record.ts';
 import { dayOf } from '../../shared/time.ts';
+import { dollars } from '../../shared/words.ts';
 import { clearestSplit, levelMoved, type Strength, successFell } from './change-points.ts';
 import type { PlacedUse } from './lineage.ts';
 import { usualRoutine } from './routine.ts';
@@ -59,10 +60,17 @@ interface Level {
 
 const whole = (value: number): string => Math.round(value).toLocaleString('en');
 
+/** Levels are compared by ratio, so a use that cost nothing is given a price below any real one. */
+const FREE = 1e-9;
+
 const LEVELS: Level[] = [
   { name: 'tool calls', of: (use) => use.steps, show: whole },
   { name: 'tokens', of: (use) => use.tokens, show: whole },
-  { name: 'cost', of: (use) => use.cost_usd, show: (value) => `$${value.toPrecision(2)}` },
+  {
+    name: 'cost',
+    of: (use) => (use.cost_usd === 0 && use.tokens ? FREE : use.cost_usd),
+    show: (value) => dollars(value === FREE ? 0 : value),
+  },
 ];
 
 function levelShift(window: PlacedUse[], level: Level): Shift | null {

@@ -76,15 +76,19 @@ export function summariseRecords(desk: Desk, pass: Pass, which: 'multiplied' | '
   return false;
 }
 
+/**
+ * A shift that began in a job's run is the job's, however many skills it loads: a skill speaks for it only where
+ * the job's own record shows none. A deleted skill needs no alert.
+ */
+const DRIFTING = `
+  SELECT kind, name, drift, min(kind = 'skill') FROM (
+    SELECT * FROM records WHERE drift IS NOT NULL
+      AND (kind = 'cron' OR name IN (SELECT name FROM subjects WHERE kind = 'skill' AND snapshot IS NOT NULL))
+    ORDER BY name)
+  GROUP BY coalesce((SELECT nullif(cron_job, '') FROM episode_rows WHERE id = drift ->> 'episode_id'), kind || ':' || name)`;
+
 export function raiseDriftAlerts(desk: Desk): void {
-  const drifting = desk.store
-    .sql<RecordKey & { drift: string }>(
-      // A cron job and the skill that it runs drift together, and one alert is enough. A deleted skill needs none.
-      `SELECT kind, name, drift FROM records WHERE drift IS NOT NULL AND iif(kind = 'skill',
-         name IN (SELECT name FROM subjects WHERE kind = 'skill' AND snapshot IS NOT NULL),
-         drift NOT IN (SELECT drift FROM records WHERE kind = 'skill' AND drift IS NOT NULL))`,
-    )
-    .all();
+  const drifting = desk.store.sql<RecordKey & { drift: string }>(DRIFTING).all();
   const jobs = drifting.some(({ kind }) => kind === 'cron') ? readCronJobs(desk.home.path).jobs : [];
   const alerts = drifting.map(({ kind, name, drift: text }): Alert => {
     const drift = JSON.parse(text) as Drift;

@@ -1,6 +1,7 @@
+import { boundsOf } from '../../shared/date-range.ts';
 import { groupBy } from '../../shared/group-by.ts';
 import { DAY_MS } from '../../shared/time.ts';
-import type { Totals, Trend, TrendGroup, TrendQuery } from '../../shared/trend.ts';
+import type { MeasureId, Totals, Trend, TrendGroup, TrendQuery } from '../../shared/trend.ts';
 import { peopleOf } from '../episodes/people.ts';
 import type { Desk } from '../store/desk.ts';
 import { TOTALS_OF_DAYS, TOTALS_OF_USES } from './day-totals.ts';
@@ -10,17 +11,31 @@ import { timeOf } from './use.ts';
 const MOST_SERIES = 6;
 const MOST_PERIODS = 45;
 
-const GROUP_KEY: Record<TrendGroup, string> = {
-  none: 'NULL',
-  skill: 'name',
-  model: 'model',
-  platform: 'platform',
-  person: 'json_array(platform, sender, shared_chat)',
+const GROUPS: Record<TrendGroup, { key: string; nameless: string }> = {
+  none: { key: 'NULL', nameless: 'All episodes' },
+  job: { key: "nullif(cron_job, '')", nameless: 'Not a job' },
+  skill: { key: 'name', nameless: 'No skill' },
+  model: { key: 'model', nameless: 'Unknown model' },
+  platform: { key: 'platform', nameless: 'Unknown platform' },
+  person: { key: 'json_array(platform, sender, shared_chat)', nameless: 'Unknown senders and shared chats' },
 };
 
+/** What makes a group large. A rate or a mean is weighed by what it rests on. */
+const SIZE: Record<MeasureId, (totals: Totals) => number | null> = {
+  episodes: (t) => t.episodes,
+  success: (t) => t.successes + t.failures + t.unanswered,
+  errors: (t) => t.errors,
+  api_calls: (t) => t.api_calls,
+  tool_calls: (t) => t.tool_calls,
+  tokens: (t) => t.tokens,
+  cost: (t) => t.cost_usd,
+  duration: (t) => t.duration_ms,
+};
+
+/** Without a name, every record of the kind. */
 interface Scope {
   kind: string;
-  name: string;
+  name?: string;
 }
 
 const EVERYTHING: Scope = { kind: 'all', name: '' };
@@ -31,89 +46,78 @@ interface Cell {
   totals: Totals;
 }
 
-function sumOf(cells: Cell[]): Totals {
-  return cells
-    .map((cell) => cell.totals)
-    .reduce((sum, next) => {
-      const added = (Object.keys(sum) as (keyof Totals)[]).map((field) => {
-        const [a, b] = [sum[field], next[field]];
-        return [field, a === null && b === null ? null : (a ?? 0) + (b ?? 0)];
-      });
-      return Object.fromEntries(added) as Totals;
-    });
+function sumOf([first, ...rest]: Cell[]): Totals | null {
+  if (!first) return null;
+  const sum = { ...first.totals };
+  for (const field of Object.keys(sum) as (keyof Totals)[])
+    for (const { totals } of rest) if (totals[field] !== null) sum[field] = (sum[field] ?? 0) + totals[field];
+  return sum;
 }
 
-/** Periods of whole local days that end tonight, or with the last episode if a clock ran ahead. */
-function periodsOf(
-  desk: Desk,
-  query: TrendQuery,
-): { since: number; start: number; length: number; count: number } {
+interface Frame {
+  periods: { from: number; until: number }[];
+  days: number;
+}
+
+/** Periods of whole local days. An open end is tonight, or the last episode if a clock ran ahead. */
+function frameOf(desk: Desk, query: TrendQuery): Frame {
   const { kind, name } = query.of ?? EVERYTHING;
-  const edge = (side: 'min' | 'max') =>
-    desk.store.sql(`SELECT ${side}(at) FROM uses WHERE kind = ? AND name = ?`).pluck().get(kind, name) as
-      | number
-      | null;
-  const now = desk.now().getTime();
+  const edge = (side: 'min' | 'max'): number | undefined =>
+    desk.store
+      .sql<number>(`SELECT ${side}(at) FROM uses WHERE kind = ? AND name = ?`)
+      .pluck()
+      .get(kind, name);
+  const now = desk.now();
   const offset = query.utc_offset * 60_000;
-  const since = query.days === undefined ? (edge('min') ?? now) : now - query.days * DAY_MS;
-  const end = (Math.floor((Math.max(now, edge('max') ?? 0) + offset) / DAY_MS) + 1) * DAY_MS - offset;
-  const days = Math.ceil((end - since) / DAY_MS);
-  const length = (days <= MOST_PERIODS ? 1 : 7 * Math.ceil(days / 7 / MOST_PERIODS)) * DAY_MS;
-  const count = Math.ceil((end - since) / length);
-  return { since, start: end - count * length, length, count };
+  const midnightFrom = (at: number): number => Math.ceil((at + offset) / DAY_MS) * DAY_MS - offset;
+  const bounds = boundsOf(query, now);
+  const since = bounds.since ? Date.parse(bounds.since) : (edge('min') ?? now.getTime());
+  const tonight = midnightFrom(Math.max(now.getTime(), edge('max') ?? 0) + 1);
+  const until = query.until ? Math.min(Date.parse(query.until), tonight) : tonight;
+  const end = midnightFrom(until);
+  const span = Math.ceil((end - since) / DAY_MS);
+  const days = span <= MOST_PERIODS ? 1 : 7 * Math.ceil(span / 7 / MOST_PERIODS);
+  const count = since < until ? Math.ceil(span / days) : 0;
+  const periods = Array.from({ length: count }, (_, index) => ({
+    from: Math.max(since, end - (count - index) * days * DAY_MS),
+    until: Math.min(until, end - (count - index - 1) * days * DAY_MS),
+  }));
+  return { periods, days };
 }
 
-type Frame = ReturnType<typeof periodsOf>;
 type CellRow = Totals & Pick<Cell, 'key'>;
 
-/** Whole days of all episodes are added up already; only what lies beside them is read use by use. */
+/** Whole UTC days are added up already; only what lies beside them is read use by use. */
 function totalsIn(desk: Desk, scope: Scope, by: TrendGroup, from: number, until: number): CellRow[] {
-  const sums = (totals: string, source: string, start: number, end: number): CellRow[] =>
+  const names = scope.name === undefined ? 'IN (SELECT name FROM records WHERE kind = @kind)' : '= @name';
+  const sums = (totals: string, table: string, start: number, end: number): CellRow[] =>
     start >= end
       ? []
       : desk.store
           .sql<CellRow>(
-            `SELECT ${GROUP_KEY[by]} AS key, ${totals} FROM ${source} at >= @start AND at < @end
-             ${by === 'none' || by === 'skill' ? '' : 'GROUP BY 1'} HAVING count(*) > 0`,
+            `SELECT ${GROUPS[by].key} AS key, ${totals} FROM ${table}
+             WHERE kind = @kind AND name ${names} AND at >= @start AND at < @end
+             ${by === 'none' ? '' : 'GROUP BY 1'} HAVING count(*) > 0`,
           )
           .all({ ...scope, start, end });
-  const ofUses = (start: number, end: number): CellRow[] =>
-    sums(TOTALS_OF_USES, 'uses WHERE kind = @kind AND name = @name AND', start, end);
   const [first, last] = [Math.ceil(from / DAY_MS) * DAY_MS, Math.floor(until / DAY_MS) * DAY_MS];
-  if (scope !== EVERYTHING || first >= last) return ofUses(from, until);
+  if (first >= last) return sums(TOTALS_OF_USES, 'uses', from, until);
   return [
-    ...ofUses(from, first),
-    ...sums(TOTALS_OF_DAYS, 'day_totals WHERE', first, last),
-    ...ofUses(last, until),
+    ...sums(TOTALS_OF_USES, 'uses', from, first),
+    ...sums(TOTALS_OF_DAYS, 'day_totals', first, last),
+    ...sums(TOTALS_OF_USES, 'uses', last, until),
   ];
 }
 
-function cellsIn(desk: Desk, scope: Scope, by: TrendGroup, { since, start, length, count }: Frame): Cell[] {
-  return Array.from({ length: count }, (_, period) => start + period * length).flatMap((from, period) =>
-    totalsIn(desk, scope, by, Math.max(since, from), from + length).map(({ key, ...totals }) => ({
-      key,
-      period,
-      totals,
-    })),
+function cellsIn(desk: Desk, scope: Scope, by: TrendGroup, { periods }: Frame): Cell[] {
+  return periods.flatMap(({ from, until }, period) =>
+    totalsIn(desk, scope, by, from, until).map(({ key, ...totals }) => ({ key, period, totals })),
   );
 }
 
-/** The skills used since a time, the most used first. */
-function skillsUsed(desk: Desk, since: number): Scope[] {
-  return desk.store
-    .sql<Scope & { times: number }>(
-      `SELECT kind, name, (SELECT count(*) FROM uses u WHERE u.kind = r.kind AND u.name = r.name AND at >= ?) AS times
-       FROM records r WHERE kind = 'skill' ORDER BY times DESC, name`,
-    )
-    .all(since)
-    .filter(({ times }) => times > 0);
-}
-
-function cellsOf(desk: Desk, query: TrendQuery, scopes: Scope[], frame: Frame): Cell[] {
-  const cells = scopes
-    .flatMap((scope) => cellsIn(desk, scope, query.by, frame))
-    .sort((a, b) => Number((a.key ?? '') > (b.key ?? '')) - Number((a.key ?? '') < (b.key ?? '')));
-  if (query.by !== 'person') return cells;
+function groupedCells(desk: Desk, { by, of }: TrendQuery, frame: Frame): Cell[] {
+  const cells = cellsIn(desk, of ?? (by === 'skill' ? { kind: 'skill' } : EVERYTHING), by, frame);
+  if (by !== 'person') return cells;
   const personOf = peopleOf(desk);
   return cells.map((cell) => {
     const [platform, sender, shared] = JSON.parse(cell.key ?? '[]') as [string, string | null, number];
@@ -121,25 +125,38 @@ function cellsOf(desk: Desk, query: TrendQuery, scopes: Scope[], frame: Frame): 
   });
 }
 
-export function trendOf(desk: Desk, query: TrendQuery): Trend {
-  const frame = periodsOf(desk, query);
-  const periods = Array.from({ length: frame.count }, (_, index) => ({
-    since: timeOf(Math.max(frame.since, frame.start + index * frame.length)),
-    until: timeOf(frame.start + (index + 1) * frame.length),
-  }));
-  const scopes = query.by === 'skill' && !query.of ? skillsUsed(desk, frame.since) : [query.of ?? EVERYTHING];
-  const drawn = scopes.slice(0, MOST_SERIES);
-  const all = [...groupBy(cellsOf(desk, query, drawn, frame), (cell) => cell.key)]
-    .map(([key, cells]) => ({ key, total: sumOf(cells), byPeriod: groupBy(cells, (cell) => cell.period) }))
-    .sort((a, b) => b.total.episodes - a.total.episodes);
-  const series = all.slice(0, MOST_SERIES).map(({ key, total, byPeriod }) => ({
-    key,
-    total,
-    points: periods.map((_, index) => {
-      const cells = byPeriod.get(index);
-      return cells ? sumOf(cells) : null;
+/** `jobNames` is asked only for a split by job. */
+export function trendOf(desk: Desk, query: TrendQuery, jobNames: () => Map<string, string>): Trend {
+  const { by, measure, of } = query;
+  const frame = frameOf(desk, query);
+  const cells = groupedCells(desk, query, frame);
+  const names = by === 'job' ? jobNames() : undefined;
+  const size = (total: Totals): number => SIZE[measure](total) ?? 0;
+  const groups = [...groupBy(cells, (cell) => cell.key)]
+    .map(([key, own]) => ({
+      key,
+      label: key === null ? GROUPS[by].nameless : (names?.get(key) ?? key),
+      total: sumOf(own) as Totals,
+      own,
+    }))
+    .sort(
+      (a, b) =>
+        size(b.total) - size(a.total) || b.total.episodes - a.total.episodes || (a.label < b.label ? -1 : 1),
+    );
+  const drawn = groups.slice(0, groups.length > MOST_SERIES ? MOST_SERIES - 1 : MOST_SERIES);
+  const rest = groups.slice(drawn.length).flatMap(({ own }) => own);
+  const other = sumOf(rest);
+  if (other)
+    drawn.push({ key: null, label: `Other (${groups.length - drawn.length})`, total: other, own: rest });
+  return {
+    by,
+    period_days: frame.days,
+    periods: frame.periods.map(({ from, until }) => ({ since: timeOf(from), until: timeOf(until) })),
+    total: sumOf(by === 'skill' && !of ? cellsIn(desk, EVERYTHING, 'none', frame) : cells),
+    groups: groups.map(({ key, label, total }) => ({ key, label, total })),
+    series: drawn.map(({ own, ...group }) => {
+      const byPeriod = groupBy(own, (cell) => cell.period);
+      return { ...group, points: frame.periods.map((_, index) => sumOf(byPeriod.get(index) ?? [])) };
     }),
-  }));
-  const more = all.length - series.length + scopes.length - drawn.length;
-  return { period_days: frame.length / DAY_MS, periods, series, more };
+  };
 }

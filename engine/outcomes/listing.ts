@@ -11,12 +11,16 @@ import { readCronJobs } from '../hermes/cron.ts';
 import type { Desk } from '../store/desk.ts';
 import { type OutcomeRow, outcomeFromRow } from './outcomes.ts';
 
+/** In SQL, of the outcome `o`: the model never answered. */
+export const UNANSWERED = "o.outcome = 'unknown' AND o.evidence ->> '$[0].code' IS 'provider_error'";
+
 const OUTCOME_CONDITIONS = {
   success: "o.outcome = 'success'",
   confirmed: "o.outcome = 'success' AND o.confirmed",
   clean: "o.outcome = 'success' AND NOT o.confirmed",
   failure: "o.outcome = 'failure'",
   unknown: "o.outcome = 'unknown'",
+  unanswered: UNANSWERED,
 };
 
 /** From this many, a page of a skill's episodes is found sooner by going back through time than by sorting them all. */

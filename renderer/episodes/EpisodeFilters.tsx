@@ -24,6 +24,7 @@ const OUTCOMES: Choice[] = [
   { id: 'confirmed', label: 'Confirmed success' },
   { id: 'clean', label: 'Unconfirmed success' },
   { id: 'unknown', label: 'Unknown' },
+  { id: 'unanswered', label: 'Unknown: no answer' },
 ];
 const FACETS = {
   skill: 'Skill',

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
 import type { Overview } from '../../shared/record.ts';
@@ -14,9 +14,6 @@ import { NeedsYou } from './NeedsYou.tsx';
 import './overview.css';
 import { SavedSummary } from './SavedSummary.tsx';
 
-// The charts are most of this screen's code, and start below the fold.
-const Trends = lazy(async () => ({ default: (await import('../trends/Trends.tsx')).Trends }));
-
 function Findings(overview: Overview): ReactNode {
   const { data: suggestions = [] } = useQuery(api.confidence.suggestions.queryOptions());
   const failing = new Set(overview.failing.skills.map((skill) => skill.name));
@@ -27,9 +24,6 @@ function Findings(overview: Overview): ReactNode {
       <Failing {...overview.failing} judged={overview.judged} patches={patches} />
       <Suggestions suggestions={suggestions.filter((each) => !patches.includes(each))} />
       <SavedSummary />
-      <Suspense>
-        <Trends />
-      </Suspense>
     </>
   );
 }

@@ -3,15 +3,13 @@ import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
 import type { Window } from '../../shared/time.ts';
-import { plural } from '../../shared/words.ts';
+import { dollars, plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { count, duration } from '../ui/format.tsx';
 import { Stat } from '../ui/layout.tsx';
 
 export function savedNote(calls: number, cost_usd: number | null = null): string {
-  return (
-    plural(Math.round(calls), 'model call') + (cost_usd === null ? '' : `, about $${cost_usd.toFixed(2)}`)
-  );
+  return plural(Math.round(calls), 'model call') + (cost_usd === null ? '' : `, about ${dollars(cost_usd)}`);
 }
 
 /** What reflexes saved; nothing until one has run. */

@@ -15,6 +15,7 @@ const Reflexes = lazy(() => import('../reflexes/ReflexesScreen.tsx'));
 const Reflex = lazy(() => import('../reflexes/ReflexScreen.tsx'));
 const Decisions = lazy(() => import('../decisions/DecisionsScreen.tsx'));
 const Episodes = lazy(() => import('../episodes/EpisodesScreen.tsx'));
+const Usage = lazy(() => import('../usage/UsageScreen.tsx'));
 const Audit = lazy(() => import('../audit/AuditScreen.tsx'));
 const Settings = lazy(() => import('../settings/SettingsScreen.tsx'));
 
@@ -45,6 +46,9 @@ export function Screens(): ReactNode {
           <Route path="/reflexes/:name">{({ name }) => <Reflex key={name} name={decoded(name)} />}</Route>
           <Route path="/decisions/:id?">{({ id }) => <Decisions id={id && decoded(id)} />}</Route>
           <Route path="/episodes/:id?">{({ id }) => <Episodes id={id && decoded(id)} />}</Route>
+          <Route path="/usage">
+            <Usage />
+          </Route>
           <Route path="/audit">
             <Audit />
           </Route>

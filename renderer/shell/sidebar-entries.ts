@@ -1,5 +1,6 @@
 import {
   BookOpen,
+  ChartColumn,
   Clock,
   Gauge,
   Inbox,
@@ -29,6 +30,7 @@ const DETAILS: Record<(typeof SCREENS)[number]['title'], Omit<SidebarEntry, 'tit
   Reflexes: { icon: Zap, keys: 'g>r', paths: /^\/reflexes/ },
   Decisions: { icon: Split, keys: 'g>d', paths: /^\/decisions/ },
   Episodes: { icon: ListTree, keys: 'g>e', paths: /^\/episodes/ },
+  Usage: { icon: ChartColumn, keys: 'g>u', paths: /^\/usage/ },
   Audit: { icon: ScrollText, keys: 'g>a', paths: /^\/audit/ },
   Settings: { icon: Settings, keys: 'g>t', paths: /^\/settings/ },
 };

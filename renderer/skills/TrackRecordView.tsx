@@ -4,6 +4,7 @@ import { type EpisodeLink, links } from '../../shared/links.ts';
 import type { RecordDetail, RecordKey, TrackRecord } from '../../shared/record.ts';
 import { percent, plural } from '../../shared/words.ts';
 import { episodesOf, Trends } from '../trends/Trends.tsx';
+import { useWindow, WindowChoice } from '../trends/window.tsx';
 import { count, When } from '../ui/format.tsx';
 import { Empty, Section, Stat } from '../ui/layout.tsx';
 import { FailureModes } from './FailureModes.tsx';
@@ -146,6 +147,7 @@ interface Props {
 /** The body that a skill's page and a cron job's page share. */
 export function TrackRecordView({ of, record, detail, patchable, children }: Props): ReactNode {
   const scope = episodesOf(of);
+  const window = useWindow();
   return (
     <>
       <Figures record={record} scope={scope} />
@@ -153,7 +155,7 @@ export function TrackRecordView({ of, record, detail, patchable, children }: Pro
       <VersionRecords versions={detail.versions} scope={scope} installed={patchable !== undefined} />
       <FailureModes modes={detail.modes} skill={patchable} />
       {children}
-      <Trends of={of} />
+      <Trends of={of} range={window} rangeChoice={<WindowChoice />} />
       <div className="pair">
         <Ranking title="Common tools" items={record.common_tools} unit="call" empty="No tool was called." />
         <Ranking

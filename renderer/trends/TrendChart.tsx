@@ -27,7 +27,7 @@ export default function TrendChart({ trend, series, measure, onPeriod }: Props):
       <div className="chart-tip">
         <strong>{periodLabel(period)}</strong>
         {series.map(({ label, colour, values }) => (
-          <div key={label} className="row">
+          <div key={colour} className="row">
             <span className="swatch" style={{ background: colour }} />
             <span className="grow truncate">{label}</span>
             <span className="number">
@@ -72,10 +72,10 @@ export default function TrendChart({ trend, series, measure, onPeriod }: Props):
           isAnimationActive: false,
         };
         return measure.sum ? (
-          <Bar key={label} {...common} stackId="all" fill={colour} maxBarSize={44} />
+          <Bar key={colour} {...common} stackId="all" fill={colour} maxBarSize={44} />
         ) : (
           <Line
-            key={label}
+            key={colour}
             {...common}
             connectNulls
             stroke={colour}

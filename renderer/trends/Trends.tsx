@@ -1,21 +1,21 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { lazy, type ReactNode, Suspense, useState } from 'react';
+import { lazy, type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
+import { boundsOf, type DateRange } from '../../shared/date-range.ts';
 import { type EpisodeLink, links } from '../../shared/links.ts';
 import type { RecordKey } from '../../shared/record.ts';
-import type { Totals, Trend, TrendGroup } from '../../shared/trend.ts';
+import { MeasureId, type Totals, type Trend, TrendGroup } from '../../shared/trend.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
 import { Empty, Loaded, Section } from '../ui/layout.tsx';
+import { useLinkChoice } from '../ui/tab.ts';
 import { caveatOf, EPISODES, MEASURES, type TrendMeasure, shownIn } from './measures.ts';
 import { drawnSeries } from './series.ts';
 import './trends.css';
-import { windowStartOf, useWindow, WindowChoice } from './window.tsx';
 
 const TrendChart = lazy(() => import('./TrendChart.tsx'));
 
 const UTC_OFFSET = -new Date().getTimezoneOffset();
-const GROUPS: TrendGroup[] = ['none', 'skill', 'model', 'platform', 'person'];
 
 export function episodesOf(of: RecordKey | undefined): EpisodeLink {
   if (!of) return {};
@@ -24,17 +24,16 @@ export function episodesOf(of: RecordKey | undefined): EpisodeLink {
 
 interface PlotProps {
   trend: Trend;
-  by: TrendGroup;
   measure: TrendMeasure;
   totals: Totals;
   scope: EpisodeLink;
 }
 
-function Plot({ trend, by, measure, totals, scope }: PlotProps): ReactNode {
+function Plot({ trend, measure, totals, scope }: PlotProps): ReactNode {
   if (measure.of(totals) === null) return <div className="chart empty muted">{measure.missing}</div>;
   if (trend.series.length === 0)
     return <div className="chart empty muted">No episode in this window used a skill.</div>;
-  const series = drawnSeries(trend, by, measure);
+  const series = drawnSeries(trend, measure);
   return (
     <>
       <Suspense fallback={<div className="chart" />}>
@@ -49,7 +48,7 @@ function Plot({ trend, by, measure, totals, scope }: PlotProps): ReactNode {
       </Suspense>
       <div className="legend small">
         {series.map(({ label, colour, total, filter }) => (
-          <span key={label} className="row">
+          <span key={colour} className="row">
             <span className="swatch" style={{ background: colour }} />
             <span className="truncate">{label}</span>
             {filter ? (
@@ -62,7 +61,7 @@ function Plot({ trend, by, measure, totals, scope }: PlotProps): ReactNode {
           </span>
         ))}
         <span className="muted">
-          {trend.more > 0 && `The ${series.length} busiest of ${series.length + trend.more}. `}
+          {trend.by === 'skill' && 'An episode with two skills counts for both. '}
           {caveatOf(measure, totals)}
         </span>
       </div>
@@ -70,18 +69,34 @@ function Plot({ trend, by, measure, totals, scope }: PlotProps): ReactNode {
   );
 }
 
-function useTrend(by: TrendGroup, of: RecordKey | undefined) {
-  const input = { ...useWindow(), by, of, utc_offset: UTC_OFFSET };
-  return useQuery(api.confidence.trend.queryOptions({ input, placeholderData: keepPreviousData }));
+interface Props {
+  /** Without it, the whole home. */
+  of?: RecordKey;
+  range: DateRange;
+  /** The control that chooses the range, where the page has none of its own. */
+  rangeChoice?: ReactNode;
+  /** What shows until the operator chooses. */
+  first?: { by: TrendGroup; measure: MeasureId };
+  /** Shown under the chart. */
+  children?: (shown: { trend: Trend; measure: TrendMeasure; scope: EpisodeLink }) => ReactNode;
 }
 
 /** Success, errors, calls, tokens, cost and duration over time: of the whole home, or of one skill or cron job. */
-export function Trends({ of }: { of?: RecordKey }): ReactNode {
-  const [by, setBy] = useState<TrendGroup>('none');
-  const [measure, setMeasure] = useState(EPISODES);
-  const scope = { ...(of ? episodesOf(of) : { subagents: 'shown' }), since: windowStartOf(useWindow()) };
-  const [overall, grouped] = [useTrend('none', of), useTrend(by, of)];
-  const period = overall.data?.period_days ?? 1;
+export function Trends({ of, range, rangeChoice, first, children }: Props): ReactNode {
+  const groups = TrendGroup.options.filter(
+    (group) => !of || (group !== 'skill' && (of.kind === 'skill' || group === 'none' || group === 'model')),
+  );
+  const [by, setBy] = useLinkChoice('by', groups, first?.by ?? 'none');
+  const [measureId, setMeasure] = useLinkChoice('measure', MeasureId.options, first?.measure ?? 'episodes');
+  const measure = MEASURES.find(({ id }) => id === measureId) ?? EPISODES;
+  const scope = {
+    ...(of ? episodesOf(of) : { subagents: 'shown' }),
+    since: boundsOf(range, new Date()).since || undefined,
+    until: range.until,
+  };
+  const input = { ...range, by, of, measure: measureId, utc_offset: UTC_OFFSET };
+  const query = useQuery(api.confidence.trend.queryOptions({ input, placeholderData: keepPreviousData }));
+  const period = query.data?.period_days ?? 1;
   return (
     <Section
       title="Over time"
@@ -91,22 +106,22 @@ export function Trends({ of }: { of?: RecordKey }): ReactNode {
           <select
             aria-label="Split by"
             value={by}
-            onChange={(event) => setBy(event.target.value as TrendGroup)}
+            onChange={({ target }) => setBy(target.value as TrendGroup)}
           >
-            {GROUPS.filter((group) => !(of && group === 'skill')).map((group) => (
+            {groups.map((group) => (
               <option key={group} value={group}>
                 {group === 'none' ? 'All together' : `By ${group}`}
               </option>
             ))}
           </select>
-          <WindowChoice />
+          {rangeChoice}
         </>
       }
     >
       <div className="card trends">
-        <Loaded query={overall}>
-          {({ series: [all] }) =>
-            all ? (
+        <Loaded query={query}>
+          {({ total, ...trend }) =>
+            total ? (
               <>
                 <div className="measures" role="group" aria-label="Measure">
                   {MEASURES.map((one) => (
@@ -114,27 +129,24 @@ export function Trends({ of }: { of?: RecordKey }): ReactNode {
                       key={one.id}
                       type="button"
                       aria-pressed={one === measure}
-                      onClick={() => setMeasure(one)}
+                      onClick={() => setMeasure(one.id)}
                     >
                       <span className="muted small">{one.label}</span>
-                      <strong className="number">{shownIn(one, all.total)}</strong>
+                      <strong className="number">{shownIn(one, total)}</strong>
                     </button>
                   ))}
                 </div>
-                <Loaded query={grouped}>
-                  {(trend) => (
-                    <Plot trend={trend} by={by} measure={measure} totals={all.total} scope={scope} />
-                  )}
-                </Loaded>
+                <Plot trend={{ ...trend, total }} measure={measure} totals={total} scope={scope} />
               </>
             ) : (
-              <Empty title="No episodes in this window">
-                Choose a longer one, or use Hermes: each turn shows here as it finishes.
+              <Empty title="No episodes on these dates">
+                Choose others, or use Hermes: each turn shows here as it finishes.
               </Empty>
             )
           }
         </Loaded>
       </div>
+      {query.data && children?.({ trend: query.data, measure, scope })}
     </Section>
   );
 }

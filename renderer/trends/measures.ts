@@ -1,9 +1,9 @@
-import type { Totals } from '../../shared/trend.ts';
-import { percent } from '../../shared/words.ts';
+import type { MeasureId, Totals } from '../../shared/trend.ts';
+import { dollars, percent } from '../../shared/words.ts';
 import { count, duration } from '../ui/format.tsx';
 
 export interface TrendMeasure {
-  id: string;
+  id: MeasureId;
   label: string;
   of: (totals: Totals) => number | null;
   show: (value: number | null) => string;
@@ -13,11 +13,6 @@ export interface TrendMeasure {
   shared?: boolean;
   /** Why there may be no figure. */
   missing?: string;
-}
-
-function dollars(value: number | null): string {
-  if (value === null) return 'unknown';
-  return `$${value > 0 && value < 0.1 ? value.toPrecision(2) : value.toFixed(2)}`;
 }
 
 const whole = (value: number | null): string => count(value === null ? null : Math.round(value));
@@ -35,7 +30,10 @@ export const MEASURES: TrendMeasure[] = [
   {
     id: 'success',
     label: 'Success',
-    of: (t) => (t.successes + t.failures === 0 ? null : t.successes / (t.successes + t.failures)),
+    of: (t) => {
+      const decided = t.successes + t.failures + t.unanswered;
+      return decided === 0 ? null : t.successes / decided;
+    },
     show: percent,
     sum: false,
     missing: 'None of these episodes could be judged.',
@@ -80,7 +78,8 @@ export function shownIn(measure: TrendMeasure, totals: Totals): string {
 export function caveatOf(measure: TrendMeasure, totals: Totals): string {
   const unpriced = totals.episodes - totals.priced;
   return [
-    measure.id === 'success' && 'Unknown outcomes are left out.',
+    measure.id === 'success' &&
+      'An episode that the model never answered counts as no success. Other unknown outcomes are left out.',
     measure.shared &&
       totals.estimated > 0 &&
       'Estimates: Hermes counts per session, so each episode is given a share.',

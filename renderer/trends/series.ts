@@ -14,40 +14,55 @@ export interface Drawn {
 }
 
 const OUTCOMES = [
-  { outcome: 'success', label: 'Succeeded', colour: 'var(--chart-good)', of: (t: Totals) => t.successes },
-  { outcome: 'failure', label: 'Failed', colour: 'var(--chart-bad)', of: (t: Totals) => t.failures },
   {
-    outcome: 'unknown',
+    filter: { outcome: 'success' },
+    label: 'Succeeded',
+    colour: 'var(--chart-good)',
+    of: (t: Totals) => t.successes,
+  },
+  {
+    filter: { outcome: 'failure' },
+    label: 'Failed',
+    colour: 'var(--chart-bad)',
+    of: (t: Totals) => t.failures,
+  },
+  {
+    filter: { outcome: 'unanswered' },
+    label: 'Unanswered',
+    colour: 'var(--chart-3)',
+    of: (t: Totals) => t.unanswered,
+  },
+  {
+    filter: { outcome: 'unknown' },
     label: 'Unknown',
     colour: 'var(--border-strong)',
-    of: (t: Totals) => t.episodes - t.successes - t.failures,
+    of: (t: Totals) => t.episodes - t.successes - t.failures - t.unanswered,
   },
 ];
 
-const NAMELESS: Record<TrendGroup, string> = {
-  none: 'All episodes',
-  skill: 'No skill',
-  model: 'Unknown model',
-  platform: 'Unknown platform',
-  person: 'Unknown senders and shared chats',
-};
+/** What narrows the episodes to a group; null where no filter can. */
+export function filterOf(by: TrendGroup, key: string | null): EpisodeLink | null {
+  if (by === 'none') return {};
+  return key === null ? null : { [by === 'job' ? 'cron_job' : by]: key };
+}
 
-export function drawnSeries({ series }: Trend, by: TrendGroup, measure: TrendMeasure): Drawn[] {
+export function drawnSeries({ series, by }: Trend, measure: TrendMeasure): Drawn[] {
   const [all] = series;
   if (all && by === 'none' && measure === EPISODES) {
-    return OUTCOMES.map(({ outcome, label, colour, of }) => ({
+    return OUTCOMES.filter(({ of }) => of(all.total) > 0).map(({ filter, label, colour, of }) => ({
       label,
       colour,
       total: count(of(all.total)),
       values: all.points.map((point) => point && of(point)),
-      filter: { outcome },
+      // The list of unknown outcomes holds the unanswered too.
+      filter: filter.outcome === 'unknown' && all.total.unanswered > 0 ? null : filter,
     }));
   }
-  return series.map(({ key, total, points }, index) => ({
-    label: key ?? NAMELESS[by],
+  return series.map(({ key, label, total, points }, index) => ({
+    label,
     colour: `var(--chart-${index + 1})`,
     total: shownIn(measure, total),
     values: points.map((point) => point && measure.of(point)),
-    filter: by === 'none' ? {} : key === null ? null : { [by]: key },
+    filter: filterOf(by, key),
   }));
 }

@@ -4,8 +4,8 @@ import { DateRange } from '../date-range.ts';
 import { Episode, Step } from '../episode.ts';
 import { Outcome, OutcomeKind } from '../outcome.ts';
 
-/** `confirmed` and `clean` are the two kinds of `success`. */
-export const OutcomeFilter = z.enum(['success', 'confirmed', 'clean', 'failure', 'unknown']);
+/** `confirmed` and `clean` are the two kinds of `success`; `unanswered` is one kind of `unknown`. */
+export const OutcomeFilter = z.enum(['success', 'confirmed', 'clean', 'failure', 'unknown', 'unanswered']);
 
 export const EpisodeFilter = z
   .object({
@@ -100,7 +100,7 @@ const WeightsReport = z.object({
 });
 export type WeightsReport = z.infer<typeof WeightsReport>;
 
-const OutcomeWord = OutcomeFilter.exclude(['success']);
+const OutcomeWord = OutcomeFilter.exclude(['success', 'unanswered']);
 
 /** Another episode's outcome, before and after a verdict retuned the weights. */
 const ChangedOutcome = z.object({ id: z.string(), from: OutcomeWord, to: OutcomeWord });

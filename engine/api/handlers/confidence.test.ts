@@ -168,7 +168,7 @@ test('trends add up however they are split, and an unknown price stays unknown',
     shipped({ model: 'free' }),
     failed('no', { model: 'paid', cost_usd: 0.5, platform: 'telegram', sender: '7' }),
   ]);
-  for (const by of ['none', 'skill', 'model', 'platform', 'person'] as const) {
+  for (const by of ['none', 'job', 'skill', 'model', 'platform', 'person'] as const) {
     const { series } = await api.confidence.trend({ by, utc_offset: -480 });
     expect(
       series.flatMap(({ points }) => points).reduce((sum, point) => sum + (point?.episodes ?? 0), 0),
@@ -177,6 +177,68 @@ test('trends add up however they are split, and an unknown price stays unknown',
   expect((await api.confidence.trend({ by: 'model' })).series).toMatchObject([
     { key: 'free', total: { cost_usd: null, estimated: 1 } },
     { key: 'paid', total: { cost_usd: 0.5, errors: 1 } },
+  ]);
+});
+
+test('the series of a chart are the largest by its measure, and the rest are one', async () => {
+  const cheap = Array.from({ length: 16 }, (_, n) => shipped({ model: `cheap-${n % 8}`, cost_usd: 0.01 }));
+  const { api } = await shipping([...cheap, shipped({ model: 'dear', cost_usd: 3 })]);
+  const labels = async (measure: 'episodes' | 'cost') =>
+    (await api.confidence.trend({ by: 'model', measure })).series.map(({ label }) => label);
+  expect(await labels('episodes')).not.toContain('dear');
+  expect(await labels('cost')).toEqual(['dear', 'cheap-0', 'cheap-1', 'cheap-2', 'cheap-3', 'Other (4)']);
+  const { series, groups, total } = await api.confidence.trend({ by: 'model', measure: 'cost' });
+  expect(groups).toHaveLength(9);
+  expect(series.reduce((sum, each) => sum + (each.total.cost_usd ?? 0), 0)).toBeCloseTo(total?.cost_usd ?? 0);
+});
+
+test('totals by job cover any dates, and count the runs that got no answer', async () => {
+  const runs = Array.from({ length: 60 }, (_, n) =>
+    shipped({
+      at: new Date(Date.UTC(2026, 0, 1) + n * 7 * 3_600_000).toISOString(),
+      tokens: n,
+      ...(n % 3 > 0 && { kind: 'cron', cron_job: `job${n % 3}` }),
+      ...(n % 5 === 0 && { ending: 'no_reply', reply: null, steps: [] }),
+    }),
+  );
+  const { api } = await shipping(runs);
+  const moment = fc.date({ min: new Date('2025-12-30'), max: new Date('2026-01-20'), noInvalidDate: true });
+  await fc.assert(
+    fc.asyncProperty(moment, moment, fc.integer({ min: -720, max: 840 }), async (from, to, utc_offset) => {
+      const [since, until] = [from.toISOString(), to.toISOString()];
+      const { groups } = await api.confidence.trend({ by: 'job', since, until, utc_offset });
+      for (const job of [null, 'job1', 'job2']) {
+        const own = runs.filter(({ at, cron_job }) => cron_job === job && at >= since && at < until);
+        const {
+          episodes = 0,
+          tokens = 0,
+          unanswered = 0,
+        } = groups.find(({ key }) => key === job)?.total ?? {};
+        expect([episodes, tokens, unanswered]).toEqual([
+          own.length,
+          own.reduce((sum, run) => sum + (run.tokens ?? 0), 0),
+          own.filter(({ ending }) => ending === 'no_reply').length,
+        ]);
+      }
+    }),
+    { numRuns: 30 },
+  );
+});
+
+test('a job that moves from a free model to a paid one raises one alert, whatever skills it loads', async () => {
+  const { api, desk, home } = await shipping([]);
+  mkdirSync(join(home, 'skills/tides'));
+  writeFileSync(join(home, 'skills/tides/SKILL.md'), '---\nname: tides\ndescription: Tides.\n---\n');
+  const skills = ['ship', 'tides'].map((name) => ({ name, via: 'cron' as const, text_hash: null }));
+  const run = (n: number) =>
+    shipped({ kind: 'cron', cron_job: 'report', skills, tokens: 900, cost_usd: n < 8 ? 0 : 0.4 });
+  saveEpisodes(
+    desk,
+    Array.from({ length: 14 }, (_, n) => run(n)),
+  );
+  await api.app.refresh();
+  expect((await api.app.alerts()).filter(({ alert_type }) => alert_type === 'behavior_drift')).toMatchObject([
+    { subject: 'report', message: expect.stringContaining('cost per use rose from $0.00 to $0.40') },
   ]);
 });
 

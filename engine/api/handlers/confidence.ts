@@ -18,6 +18,7 @@ import {
 import { versionChange } from '../../confidence/skill-versions.ts';
 import { trendOf } from '../../confidence/trends.ts';
 import { sessionsUsing } from '../../confidence/uses.ts';
+import { listJobs } from '../../jobs/listing.ts';
 import { listReflexes } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { procedures } from '../procedure.ts';
@@ -81,7 +82,9 @@ export const confidence = on.router({
   versionChange: on.versionChange.handler(({ context, input }) =>
     versionChange(context.desk, input.skill, input.label),
   ),
-  trend: on.trend.handler(({ context, input }) => trendOf(context.desk, input)),
+  trend: on.trend.handler(({ context: { desk }, input }) =>
+    trendOf(desk, input, () => new Map(listJobs(desk).map(({ id, name }) => [id, name]))),
+  ),
   actOn: on.actOn.handler(({ context: { desk, actor }, input }) => ({
     proposal_id: actOn(desk, actor, input.suggestion),
   })),

@@ -16,7 +16,9 @@ CREATE TABLE uses (
   platform TEXT NOT NULL,
   sender TEXT,
   shared_chat INTEGER NOT NULL,
+  cron_job TEXT,
   by_reflex INTEGER NOT NULL,
+  unanswered INTEGER NOT NULL,
   api_calls INTEGER NOT NULL,
   tool_calls INTEGER NOT NULL,
   tools TEXT NOT NULL,
@@ -30,16 +32,20 @@ CREATE TABLE uses (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX uses_by_episode ON uses (episode_id);
 
--- The uses of kind 'all', added up by the UTC day that begins 'at'.
+-- Uses, added up by the UTC day that begins 'at'.
 CREATE TABLE day_totals (
+  kind TEXT NOT NULL,
+  name TEXT NOT NULL,
   at INTEGER NOT NULL,
   model TEXT,
   platform TEXT NOT NULL,
   sender TEXT,
   shared_chat INTEGER NOT NULL,
+  cron_job TEXT,
   episodes INTEGER NOT NULL,
   successes INTEGER NOT NULL,
   failures INTEGER NOT NULL,
+  unanswered INTEGER NOT NULL,
   errors INTEGER NOT NULL,
   api_calls INTEGER NOT NULL,
   tool_calls INTEGER NOT NULL,
@@ -50,7 +56,7 @@ CREATE TABLE day_totals (
   timed INTEGER NOT NULL,
   estimated INTEGER NOT NULL
 ) STRICT;
-CREATE INDEX day_totals_by_time ON day_totals (at);
+CREATE INDEX day_totals_by_time ON day_totals (kind, name, at);
 
 -- The agent's skill_view and skill_manage calls, under the name that it typed.
 CREATE TABLE skill_calls (
