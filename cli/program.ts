@@ -10,6 +10,7 @@ import { evaluationCommands } from './commands/evaluation.ts';
 import { guardCommand } from './commands/guard.ts';
 import { inboxCommands } from './commands/inbox.ts';
 import { messagesCommand } from './commands/messages.ts';
+import { jobEditCommands } from './commands/job-edits.ts';
 import { outcomesCommands } from './commands/outcomes.ts';
 import { pluginCommands } from './commands/plugin.ts';
 import { proposeCommands } from './commands/propose.ts';
@@ -22,7 +23,7 @@ import { versionsCommands } from './commands/versions.ts';
 const GROUPS = {
   'Open:': [appCommands],
   'See what works:': [confidenceCommands, outcomesCommands, episodesCommands, messagesCommand],
-  'Review:': [inboxCommands, diffCommand, proposeCommands, guardCommand],
+  'Review:': [inboxCommands, diffCommand, proposeCommands, jobEditCommands, guardCommand],
   'Make reflexes:': [candidatesCommands, reflexesCommands],
   'Test and improve:': [evaluationCommands],
   'Go back:': [versionsCommands],

@@ -5,7 +5,7 @@ import { Time } from './time.ts';
 export const ProposalState = z.enum(['pending', 'approved', 'rejected', 'expired', 'stale']);
 export type ProposalState = z.infer<typeof ProposalState>;
 
-export const ProposalKind = z.enum(['reflex', 'skill', 'memory']);
+export const ProposalKind = z.enum(['reflex', 'skill', 'memory', 'job']);
 export type ProposalKind = z.infer<typeof ProposalKind>;
 
 /**

@@ -5,9 +5,9 @@ import { Time } from './time.ts';
 export const Subject = z.object({
   /** Permanent: it follows renames and moves, and tells two skills of one name apart. */
   id: z.string(),
-  kind: z.enum(['skill', 'reflex', 'suite', 'memory']),
+  kind: z.enum(['skill', 'reflex', 'suite', 'memory', 'job', 'script']),
   name: z.string(),
-  /** From the home's root, with forward slashes (absolute for an external skill): a skill's folder, or the one file. */
+  /** From the home's root, with forward slashes (absolute for an external skill): a skill's folder, the one file, or a job's file and `#` its id. */
   path: z.string(),
   present: z.boolean(),
   /** For a reflex or a suite, the id of the skill whose folder holds it. */
@@ -68,6 +68,9 @@ export const Rollback = z.object({
 });
 export type Rollback = z.infer<typeof Rollback>;
 
+/** The origin of the removal of a job that had had its last run. */
+export const SPENT = 'spent';
+
 const ORIGINS: Record<string, string> = {
   first_seen: 'first snapshot',
   disk: 'found on disk',
@@ -75,6 +78,7 @@ const ORIGINS: Record<string, string> = {
   background_review: 'Hermes’s background review',
   agent: 'Hermes’s skill tool',
   curator: 'Hermes’s curator',
+  [SPENT]: 'Hermes, after its last run',
   hub: 'the skills hub',
   bundled: 'a Hermes update',
   person: 'a Hermes command',

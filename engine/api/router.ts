@@ -4,6 +4,7 @@ import { confidence } from './handlers/confidence.ts';
 import { episodes } from './handlers/episodes.ts';
 import { evaluation } from './handlers/evaluation.ts';
 import { inbox } from './handlers/inbox.ts';
+import { jobEdits } from './handlers/job-edits.ts';
 import { jobs } from './handlers/jobs.ts';
 import { messages } from './handlers/messages.ts';
 import { outcomes } from './handlers/outcomes.ts';
@@ -21,6 +22,7 @@ export const router = procedures.router({
   outcomes,
   confidence,
   jobs,
+  jobEdits,
   messages,
   candidates,
   reflexes,

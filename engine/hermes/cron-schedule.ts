@@ -12,7 +12,7 @@ function secondsFirst(expr: string): string {
 }
 
 /** Hermes takes the machine's zone for one that it does not know. */
-function knownZone(zone: string | undefined): string | undefined {
+export function knownZone(zone: string | undefined): string | undefined {
   try {
     return zone ? new Intl.DateTimeFormat('en', { timeZone: zone }).resolvedOptions().timeZone : undefined;
   } catch {

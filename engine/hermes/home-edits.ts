@@ -1,9 +1,18 @@
 import { posix } from 'node:path';
 import type { Step } from '../../shared/episode.ts';
 import type { Subject } from '../../shared/version.ts';
+import { JOBS_FILE } from './cron-jobs-file.ts';
 import { isMapping } from './yaml.ts';
 
-export const EDITING_TOOLS = ['skill_manage', 'memory', 'write_file', 'patch', 'terminal', 'execute_code'];
+export const EDITING_TOOLS = [
+  'skill_manage',
+  'memory',
+  'write_file',
+  'patch',
+  'terminal',
+  'execute_code',
+  'cronjob',
+];
 
 /** A redirection to a file, or a word that changes files, in a command or a script. */
 const WRITES =
@@ -27,6 +36,19 @@ function names(text: unknown, path: string): boolean {
   return afters.some((after) => !/^[\w.-]/.test(after));
 }
 
+const JOB_EDITS = /^(update|edit|pause|resume|remove|rm|delete)$/;
+
+function editsJob({ tool, args }: Step, id: string, name: string): boolean {
+  if (tool === 'cronjob')
+    return JOB_EDITS.test(String(args.action)) && [id, name].includes(String(args.job_id));
+  if (tool === 'write_file' || tool === 'patch') return names(args.path, JOBS_FILE);
+  const text = String(args.command ?? args.code);
+  const verb = /\bhermes\b.*\bcron\s+(\w+)/.exec(text)?.[1] ?? '';
+  return JOB_EDITS.test(verb)
+    ? names(text, id) || names(text, name)
+    : names(text, JOBS_FILE) && WRITES.test(text);
+}
+
 /** Whether a tool call, by what it says of itself, changed this subject. */
 export function editsSubject(
   step: Step,
@@ -34,6 +56,7 @@ export function editsSubject(
 ): boolean {
   if (!tookEffect(step)) return false;
   const { args } = step;
+  if (kind === 'job') return editsJob(step, path.slice(path.indexOf('#') + 1), name);
   switch (step.tool) {
     case 'skill_manage': {
       const writes = [args, ...(Array.isArray(args.operations) ? args.operations.filter(isMapping) : [])];

@@ -13,6 +13,7 @@ import {
   saveManifest,
 } from '../versions/snapshots.ts';
 import type { Change } from './items.ts';
+import { mergedByField } from './jobs/changes.ts';
 import { entryText } from './merge-text.ts';
 
 /** Lines `start` up to `end` give way to `lines`. */
@@ -128,6 +129,8 @@ export function withApproved(
   // Memory entries that were each the first of their file all stand.
   if (previous === null && change.kind !== 'memory') return { ...change, base: snapshot };
   if (change.base === null && change.kind === 'skill') return change;
+  if (change.kind === 'job')
+    return { ...change, base: mergedByField(desk, change.base, previous, snapshot) ?? snapshot };
   const base = readManifest(desk, change.base);
   const [live, approved] = [readManifest(desk, previous), readManifest(desk, snapshot)];
   for (const path of changedPaths(live, approved)) {

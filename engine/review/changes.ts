@@ -6,6 +6,7 @@ import { isSkillName } from '../hermes/skill-limits.ts';
 import type { Desk } from '../store/desk.ts';
 import { diffSnapshots } from '../versions/diff.ts';
 import { historyOf } from '../versions/history.ts';
+import { jobIdOf } from '../versions/jobs.ts';
 import { readManifest } from '../versions/snapshots.ts';
 import { getSubject, subjectAt } from '../versions/subjects.ts';
 import { checkSkillTree, locate, type Target } from '../versions/target.ts';
@@ -40,7 +41,7 @@ export function newSkill(desk: Desk, name: string, category?: string | null): Ch
 }
 
 /** Reflexes, suites and exported scripts quote history, so only the operator may read a new one. */
-const NEW_MODES: Partial<Record<Change['kind'], number>> = { file: 0o700, skill: 0o644 };
+const NEW_MODES: Partial<Record<Change['kind'], number>> = { file: 0o700, script: 0o700, skill: 0o644 };
 
 export function withFiles(desk: Desk, change: Change, files: Files): Change {
   const next = overlay(desk, change.next, files, NEW_MODES[change.kind] ?? 0o600);
@@ -77,10 +78,18 @@ export function currentSnapshot(desk: Desk, change: Change): string | null {
   return subjectOf(desk, change)?.snapshot ?? null;
 }
 
+/** A job's name as a folder's, with its id where another has that name too. */
+function jobFolder(changes: Change[], job: Change): string {
+  const folderOf = ({ name }: Change): string => name.replace(/[\\/\p{Cc}]/gu, ' ');
+  const isShared = changes.some((other) => other.path !== job.path && folderOf(other) === folderOf(job));
+  return isShared ? `${folderOf(job)} (${jobIdOf(job.path)})` : folderOf(job);
+}
+
 /** What stands before a change's own paths in a proposal's list of files. */
 export function prefixOf({ changes }: Pick<Item, 'changes'>, change: Change): string {
   const folder = posix.dirname(change.path);
-  if (change.kind === 'file') return folder === '.' ? '' : `${folder}/`;
+  if (change.kind === 'job') return changes.length > 1 ? `${jobFolder(changes, change)}/` : '';
+  if (change.kind === 'file' || change.kind === 'script') return folder === '.' ? '' : `${folder}/`;
   if (change.kind === 'memory') return '';
   const skillPath = (of: Change): string =>
     of.kind === 'skill'

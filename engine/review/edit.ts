@@ -15,6 +15,7 @@ import {
   moveItem,
   waitingItems,
 } from './items.ts';
+import { tidied } from './jobs/changes.ts';
 import { withInbox } from './lock.ts';
 import type { Files } from './overlay.ts';
 import { getProposal, toProposal } from './proposals.ts';
@@ -32,13 +33,18 @@ export function requireHash(item: Item, expect: string | undefined): void {
   );
 }
 
+const hasSeveralFiles = ({ kind }: Pick<Change, 'kind'>): boolean => kind === 'skill' || kind === 'job';
+
+const settled = (desk: Desk, change: Change): Change =>
+  change.kind === 'job' && change.next !== null ? tidied(desk, change) : change;
+
 function holds(item: Item, change: Change, path: string): boolean {
   const prefix = prefixOf(item, change);
-  return change.kind === 'skill' ? path.startsWith(prefix) : path === prefix + change.path.split('/').at(-1);
+  return hasSeveralFiles(change) ? path.startsWith(prefix) : path === prefix + change.path.split('/').at(-1);
 }
 
 function editedChange(desk: Desk, item: Item, change: Change, path: string, text: string | null): Change {
-  if (change.kind === 'skill')
+  if (hasSeveralFiles(change))
     return withFiles(
       desk,
       { ...change, next: change.next ?? change.base },
@@ -57,7 +63,7 @@ function withEdits(desk: Desk, item: Item, files: Files): Change[] {
     if (!change) throw new Refusal('no_file', `Proposal ${item.id} has no place for ${path}.`);
     changes[at] = editedChange(desk, item, change, path, text);
   }
-  return changes;
+  return changes.map((change) => settled(desk, change));
 }
 
 /** Lays the operator's texts over a proposal; paths are those of `proposalFiles`. It is pending again, under a new hash. */
@@ -101,14 +107,13 @@ export function startEdit(desk: Desk, actor: Actor, name: string, files: Files):
   if (open && texts.length === 0) return toProposal(desk, open);
   const skill = subject.parent ? (skillNameOf(desk, subject) ?? null) : null;
   const text = texts[0] ?? snapshotText(desk, subject.snapshot);
-  const change =
-    subject.kind === 'skill'
-      ? withFiles(desk, unchanged(subject), files)
-      : subject.kind === 'reflex'
-        ? withReflexText(desk, unchanged(subject), skill, text ?? '')
-        : withText(desk, unchanged(subject), text);
+  const change = hasSeveralFiles(subject)
+    ? settled(desk, withFiles(desk, unchanged(subject), files))
+    : subject.kind === 'reflex'
+      ? withReflexText(desk, unchanged(subject), skill, text ?? '')
+      : withText(desk, unchanged(subject), text);
   const item = addItem(desk, actor, {
-    kind: subject.kind === 'suite' ? 'skill' : subject.kind,
+    kind: subject.kind === 'suite' ? 'skill' : subject.kind === 'script' ? 'job' : subject.kind,
     subject: change.name,
     skill,
     origin: actor.kind,

@@ -15,6 +15,7 @@ import { dangerousCommands } from './checks/commands.ts';
 import { hiddenCharacters } from './checks/hidden.ts';
 import { type AddedLine, newLines } from './checks/lines.ts';
 import { type Change, expected, type Item } from './items.ts';
+import { jobFindings } from './jobs/changes.ts';
 import { weakenedSections } from './protection.ts';
 import { reflexFindings } from './reflex-changes.ts';
 import { notRevertible } from './unreviewed.ts';
@@ -90,6 +91,7 @@ export function findingsOn(desk: Desk, item: Item): Finding[] {
   if (isOffer(item)) return warnings;
   const rules = item.changes.flatMap((change, at) => [
     ...formatFindings(desk, item, change, files[at] ?? []),
+    ...(isWaiting(item) ? jobFindings(desk, item, change, prefixOf(item, change)) : []),
     ...weakenedSections(desk, change, newLines(files[at] ?? [])),
   ]);
   const losses = (isWaiting(item) ? notRevertible(desk, item) : []).map(

@@ -1,5 +1,6 @@
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { SETTINGS_FILE } from '../hermes/cron-definition.ts';
 import type { Desk } from '../store/desk.ts';
 import {
   changedPaths,
@@ -14,6 +15,7 @@ import {
 import { currentSnapshot, isEmpty, prefixOf, subjectOf } from './changes.ts';
 import { keepUnsaved, unsavedEdits } from './unsaved.ts';
 import { auditItem, type Change, expected, getItem, type Item, moveItem } from './items.ts';
+import { mergedByField, touchOtherFields } from './jobs/changes.ts';
 import { withInbox } from './lock.ts';
 import { mergeText, entryText } from './merge-text.ts';
 import { replay } from './staged-changes.ts';
@@ -53,6 +55,10 @@ function merged(desk: Desk, change: Change, from: string | null): Change {
     if (entry) result.set(path, entry);
     else result.delete(path);
   }
+  const settings = change.kind === 'job' && mergedByField(desk, now, from, change.next);
+  // Neighbouring lines of a job's settings are separate fields, and do not conflict.
+  const entry = settings && readManifest(desk, settings).get(SETTINGS_FILE);
+  if (entry) result.set(SETTINGS_FILE, entry);
   return { ...moved, next: saveManifest(desk, result) };
 }
 
@@ -61,6 +67,7 @@ function isUndisturbed(desk: Desk, change: Change): boolean {
   const now = currentSnapshot(desk, change);
   if (now === change.base) return true;
   if (now === null || change.next === null) return false;
+  if (change.kind === 'job') return touchOtherFields(desk, change.base, change.next, now);
   const base = readManifest(desk, change.base);
   const theirs = new Set(changedPaths(base, readManifest(desk, now)));
   return !changedPaths(base, readManifest(desk, change.next)).some((path) => theirs.has(path));

@@ -146,7 +146,8 @@ export function countWaiting(desk: Desk): Record<Proposal['kind'] | 'waiting', n
     reflex: 0,
     skill: 0,
     memory: 0,
+    job: 0,
     ...Object.fromEntries(rows.map(({ kind, count }) => [kind, count])),
   };
-  return { ...counts, waiting: counts.reflex + counts.skill + counts.memory };
+  return { ...counts, waiting: counts.reflex + counts.skill + counts.memory + counts.job };
 }

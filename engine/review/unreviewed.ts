@@ -17,6 +17,8 @@ import {
   waitingItems,
   withdrawItem,
 } from './items.ts';
+import { describeJobChanges, isOfJob } from './jobs/changes.ts';
+import { isNewJob, jobGroups, wasSpent } from './jobs/unreviewed.ts';
 import { isApprovedReflex } from './reflex-changes.ts';
 
 /** This many skills, changed together, are one item. */
@@ -70,6 +72,9 @@ export function describeChanges(
 ): Pick<Item, 'kind' | 'subject' | 'skill' | 'origin' | 'summary' | 'changes'> {
   const skills = changes.filter(({ kind }) => kind === 'skill');
   const [first] = (skills.length > 0 ? skills : changes) as [Change];
+  const origin = versionBehind(desk, first)?.origin ?? 'disk';
+  if (isOfJob(first))
+    return { kind: 'job', skill: null, origin, changes, ...describeJobChanges(desk, changes) };
   const verbs = (skills.length > 0 ? skills : changes).map((change) => {
     if (change.next === null) return wasArchived(desk, change) ? 'archived' : 'deleted';
     return change.base === null ? 'created' : change.base === change.next ? 'moved' : 'edited';
@@ -82,7 +87,7 @@ export function describeChanges(
     kind: first.kind === 'reflex' || first.kind === 'memory' ? first.kind : 'skill',
     subject: namesOf(changes),
     skill: subject?.parent ? (skillNameOf(desk, subject) ?? null) : null,
-    origin: versionBehind(desk, first)?.origin ?? 'disk',
+    origin,
     summary: `${what} without review`,
     changes,
   };
@@ -119,7 +124,7 @@ function refresh(desk: Desk, item: Item, versions: Version[]): void {
   const rebased = item.changes.map((change) => lessApproved(desk, change, versions));
   const approvedOver = rebased.some(({ base }, at) => base !== item.changes[at]?.base);
   const changes = rebased
-    .filter((change) => !wasRolledBack(desk, change))
+    .filter((change) => !wasRolledBack(desk, change) && !wasSpent(desk, change))
     .map((change) => upToDate(desk, change))
     .filter((change) => !isEmpty({ changes: [change] }));
   const reason = 'The change is no longer on disk.';
@@ -190,7 +195,7 @@ function takeIn(desk: Desk, versions: Version[]): void {
   }
   const changes: Change[] = [];
   for (const version of versions) {
-    if (version.actor !== null || covered.has(version.subject_id)) continue;
+    if (version.actor !== null || covered.has(version.subject_id) || isNewJob(desk, version)) continue;
     if (version.origin === 'first_seen') addFoundReflex(desk, version);
     else {
       covered.add(version.subject_id);
@@ -204,7 +209,23 @@ function takeIn(desk: Desk, versions: Version[]): void {
     }
   }
   const news = changes.filter((change) => !isEmpty({ changes: [change] }) && !isApprovedReflex(desk, change));
-  addGroups(desk, groupsOf(desk, news), unreviewedItems(desk));
+  const open = unreviewedItems(desk);
+  const ofJobs = jobGroups(
+    desk,
+    news.filter(isOfJob),
+    open.flatMap((item) => item.changes),
+  );
+  addGroups(
+    desk,
+    [
+      ...ofJobs,
+      ...groupsOf(
+        desk,
+        news.filter((change) => !isOfJob(change)),
+      ),
+    ],
+    open,
+  );
 }
 
 /** The versions that the inbox has not taken in yet. */

@@ -6,11 +6,13 @@ import type { Subject } from '../../shared/version.ts';
 import { pluginOf } from '../hermes/plugin-skills.ts';
 import { isSingleFile, parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import { deadLinks } from '../hermes/support-links.ts';
+import type { Mapping } from '../hermes/yaml.ts';
 import { sqliteCode } from '../sqlite.ts';
 import type { Desk } from '../store/desk.ts';
 import { exactText } from '../text/decode.ts';
 import { isSecretFile } from '../text/secret-files.ts';
 import { type SkillDetails, saveDetails } from './installed.ts';
+import { captureJob, jobIdOf, keepEntry, readJobsFile } from './jobs.ts';
 import { rememberLeftOut } from './left-out.ts';
 import { keepLinkedText } from './linked-text.ts';
 import {
@@ -40,6 +42,8 @@ export interface CapturedSubject {
   modified: number;
   /** For a skill. */
   skill?: { name: string; details: SkillDetails; inode: string };
+  /** For a job: its entry, without its runs' bookkeeping. */
+  job?: { name: string; entry: Mapping };
 }
 
 /** A skill's listing without its files of secrets or the files that have their own histories, and the paths of the latter. */
@@ -56,7 +60,7 @@ export function listSkill(root: string, top?: Dirent[]): { own: Listing; others:
 
 export function listSubject(desk: Desk, kind: TargetKind, path: string): Listing {
   const full = resolve(desk.home.path, path);
-  if (kind !== 'skill') return listFile(full, kind === 'memory' || kind === 'file');
+  if (kind !== 'skill') return listFile(full, kind !== 'reflex' && kind !== 'suite');
   return isSingleFile(full) ? listSingleFileSkill(full) : listSkill(full).own;
 }
 
@@ -181,6 +185,7 @@ export function capture(
 }
 
 export function captureAt(desk: Desk, kind: TargetKind, path: string, last: string | null): CapturedSubject {
+  if (kind === 'job') return captureJob(desk, readJobsFile(desk).entries.get(jobIdOf(path)));
   return desk.store.transaction('desk', () => capture(desk, kind, listSubject(desk, kind, path), last));
 }
 
@@ -188,7 +193,7 @@ export function nameOf(kind: Subject['kind'], path: string, captured?: CapturedS
   if (kind === 'reflex') return posix.parse(path).name;
   // Suites are often named after their skill, and would make its name ambiguous.
   if (kind === 'suite') return path.slice(path.lastIndexOf('/', path.lastIndexOf('/evals/') - 1) + 1);
-  return captured?.skill?.name ?? posix.basename(path);
+  return captured?.skill?.name ?? captured?.job?.name ?? posix.basename(path);
 }
 
 /** Keeps what a capture learned beside its subject, writing only what differs. */
@@ -207,6 +212,7 @@ export function remember(desk: Desk, subject: Subject, path: string, captured: C
        WHERE id = @id AND (name, stamp, problems, inode) <> (@name, @stamp, @problems, @inode)`,
     )
     .run(row);
+  if (captured.job) keepEntry(desk, subject, captured.job.entry);
   if (!captured.skill) return;
   saveDetails(desk, subject.id, captured.skill.details);
   rememberLeftOut(desk, subject.id, captured);

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import { THE_DESK } from '../../shared/actor.ts';
 import type { Problem } from '../../shared/reason.ts';
-import type { Subject, Version } from '../../shared/version.ts';
+import { SPENT, type Subject, type Version } from '../../shared/version.ts';
+import { couldBeSpent } from '../hermes/cron-edits.ts';
 import { homeSkillPath } from '../hermes/layout.ts';
 import { ARCHIVE, findSkillFolders, parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import { audit } from '../store/audit.ts';
@@ -10,6 +11,7 @@ import type { Desk } from '../store/desk.ts';
 import { captureAt, nameOf, remember } from './capture.ts';
 import { appendVersion, historyOf, type NewVersion } from './history.ts';
 import { pairUp, type Traits } from './identity.ts';
+import { editContext, keptEntry } from './jobs.ts';
 import { snapshotText } from './snapshots.ts';
 import {
   addSubject,
@@ -44,10 +46,16 @@ export function versionDetail(desk: Desk, version: Version): Record<string, unkn
 }
 
 function appender(desk: Desk, first: boolean): Append {
-  const found = { batch: newSubjectId(), origin: first ? 'first_seen' : 'disk', actor: null, reason: '' };
+  const batches = { first_seen: newSubjectId(), disk: newSubjectId() };
+  const hadJobs = listSubjects(desk, 'job').length > 0;
+  // A script is first looked at when a job names it, and an earlier release looked at no job.
+  const isFirstLook = ({ kind, version }: Subject): boolean =>
+    first || (version === 0 && (kind === 'script' || (kind === 'job' && !hadJobs)));
   return (subject, next) => {
+    const origin = isFirstLook(subject) ? 'first_seen' : 'disk';
+    const found = { batch: batches[origin], origin, actor: null, reason: '' };
     const version = appendVersion(desk, subject.id, { ...found, ...next });
-    if (first) return;
+    if (origin === 'first_seen') return;
     audit(desk, THE_DESK, {
       action: 'observe',
       subject: subject.name,
@@ -199,11 +207,14 @@ function recordGone(desk: Desk, append: Append, gone: Subject[]): void {
     if (copy && !known(copy.snapshot))
       append(subject, { snapshot: copy.snapshot, path: subject.path, modified: copy.modified });
     const withSkill = archived.has(subject.parent ?? '');
+    const spent = subject.kind === 'job' && couldBeSpent(keptEntry(desk, subject), editContext(desk));
     append(subject, {
       snapshot: null,
       path: subject.path,
       archived: !!copy || withSkill,
       reason: copy ? `Moved to ${copy.path}` : '',
+      // In a batch of its own, so that undoing what was seen with it does not run it again.
+      ...(spent && { origin: SPENT, batch: newSubjectId() }),
     });
   }
 }

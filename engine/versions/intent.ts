@@ -2,6 +2,7 @@ import { existsSync, lstatSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { THE_DESK } from '../../shared/actor.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
+import { withJobsLock } from '../hermes/file-lock.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { tryLock } from '../store/lock.ts';
@@ -28,6 +29,8 @@ export interface Intent {
   moves: { from: string; to: string }[];
   /** Folders that did not exist before, deepest first. */
   created: string[];
+  /** It rewrites Hermes's jobs, so undoing it takes Hermes's lock too. */
+  jobs?: boolean;
 }
 
 const LOCK_WAIT_MS = 30_000;
@@ -83,7 +86,8 @@ function recover(desk: Desk): void {
   for (const row of desk.store.sql<{ intent: string }>('SELECT intent FROM intents').all()) {
     const intent = JSON.parse(row.intent) as Intent;
     try {
-      undoIntent(desk, intent);
+      if (intent.jobs) withJobsLock(desk.home.path, () => undoIntent(desk, intent));
+      else undoIntent(desk, intent);
     } catch (error) {
       const what = `An interrupted ${intent.action} of ${intent.subject}`;
       throw new Refusal(

@@ -4,7 +4,7 @@ import { Refusal } from '../../shared/reason.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import type { ArchiveMove } from './archive.ts';
-import { type CapturedSubject, capture, listSubject } from './capture.ts';
+import { type CapturedSubject, capture, captureAt, listSubject } from './capture.ts';
 import { wasSingleFile } from './installed.ts';
 import type { Intent } from './intent.ts';
 import { withLinkedText } from './linked-text.ts';
@@ -140,9 +140,17 @@ function withMove(desk: Desk, planned: Omit<Planned, 'steps'>, move: ArchiveMove
   return { ...planned, move, archived, steps: stepsTo(desk, place, listing, archived, change.next) };
 }
 
+/** The jobs of a write share one file, and so one step, which `jobSteps` makes. */
+function planJob(desk: Desk, place: Location, change: FileSetChange): Planned {
+  const displaced = captureAt(desk, 'job', place.path, null);
+  if (displaced.snapshot !== change.base) throw changedMeanwhile(place.subject?.name ?? place.path);
+  return { ...place, change, displaced, steps: [] };
+}
+
 /** Snapshots what is there, checks it against the base, and works out the steps. It changes nothing in the home. */
 export function plan(desk: Desk, asked: FileSetChange, moves: ArchiveMove[]): Planned {
   const place = locate(desk, asked);
+  if (place.kind === 'job') return planJob(desk, place, asked);
   const full = resolve(desk.home.path, place.path);
   const writesSkill = place.kind === 'skill' && asked.next !== null;
   const change = writesSkill ? { ...asked, next: withLinkedText(desk, realPath(full), asked.next) } : asked;
@@ -193,5 +201,5 @@ export function intentOf(
   const moves = plans.flatMap((planned) => moveOf(desk, planned));
   const folders = [...steps.map((step) => step.root), ...moves.map((move) => dirname(move.to))];
   const created = [...new Set(folders.flatMap(missingFolders))].sort((a, b) => b.length - a.length);
-  return { ...about, steps, moves, created };
+  return { ...about, steps, moves, created, ...(plans.some(({ kind }) => kind === 'job') && { jobs: true }) };
 }

@@ -2,11 +2,13 @@ import { posix } from 'node:path';
 import type { Actor } from '../../shared/actor.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Rollback, Subject, Version } from '../../shared/version.ts';
+import { cronJobOf } from '../hermes/cron.ts';
 import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { recordChanges } from './changes.ts';
 import { historyOf, versionsInBatch } from './history.ts';
 import { withWriteLock } from './intent.ts';
+import { keptEntry } from './jobs.ts';
 import { notRestorable } from './not-restorable.ts';
 import type { FileSetChange } from './plan.ts';
 import { readManifest, snapshotText } from './snapshots.ts';
@@ -16,9 +18,15 @@ import { type Write, writeHome } from './write.ts';
 type Options = Pick<Write, 'reason' | 'detail' | 'alsoCommit' | 'config'>;
 
 function notesOn(desk: Desk, version: Version, skills: Subject[], alone: boolean): string[] {
-  const { id, kind, name } = getSubject(desk, version.subject_id);
+  const { id, kind, name, path } = getSubject(desk, version.subject_id);
   if (kind === 'memory')
     return [`Hermes reads ${name} when a conversation starts: open ones keep the old text.`];
+  if (
+    kind === 'job' &&
+    version.change === 'restored' &&
+    cronJobOf(keptEntry(desk, { id, path }))?.state === 'completed'
+  )
+    return [`${name} has no run left, so it is back as finished.`];
   if (kind !== 'skill') return [];
   const [before, after] = [version.previous, version.snapshot].map((snapshot) => {
     const skill = parseSkill(snapshotText(desk, snapshot, SKILL_FILE) ?? '');

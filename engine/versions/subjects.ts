@@ -60,18 +60,23 @@ function fitting(desk: Desk, text: string): Subject[] {
   const all = listSubjects(desk, prefix);
   const ways: ((subject: Subject) => boolean)[] = [
     (subject) => subject.id === name || subject.path === name,
+    (subject) => subject.kind === 'job' && subject.path.endsWith(`#${name}`),
     (subject) => subject.name === name,
     (subject) => subject.path.endsWith(`/${name}`),
     (subject) =>
       subject.kind === 'memory' && posix.parse(subject.name).name.toLowerCase() === name.toLowerCase(),
   ];
-  const found = ways.map((fits) => all.filter(fits)).find((subjects) => subjects.length > 0) ?? [];
+  // A job is often named after its skill, and must not make that name ambiguous.
+  const found =
+    [all.filter(({ kind }) => kind !== 'job' && kind !== 'script'), all]
+      .flatMap((some) => ways.map((fits) => some.filter(fits)))
+      .find((subjects) => subjects.length > 0) ?? [];
   return found.filter(
     (one) => one.present || !found.some((other) => other.present && other.kind === one.kind),
   );
 }
 
-/** By name, folder, path or id; `reflex:NAME` and `skill:NAME` pick a kind. A name that fits two is refused. */
+/** By name, folder, path or id; `skill:NAME`, `reflex:NAME` or `job:NAME` picks a kind. A name that fits two is refused. */
 export function findSubject(desk: Desk, name: string): Subject {
   const found = fitting(desk, name);
   const [subject] = found;

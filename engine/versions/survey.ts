@@ -2,10 +2,12 @@ import { resolve } from 'node:path';
 import type { Problem } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
+import { definitionOf } from '../hermes/cron-definition.ts';
 import { isHomeSkill } from '../hermes/layout.ts';
 import { isSingleFile, MEMORY_FILES, type SkillScan, scanSkills } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { type CapturedSubject, capture, listSkill, listSubject } from './capture.ts';
+import { captureJob, isReachable, listJobs, scriptsOf, stampOfJob } from './jobs.ts';
 import { gapOver, type Listing, ownKind, stampOf } from './listing.ts';
 import { listSubjects } from './subjects.ts';
 
@@ -30,7 +32,7 @@ const CAPTURES_PER_TRANSACTION = 25;
 
 type Listed = Pick<ChangedSubject, 'kind' | 'path' | 'within'> & { listing: Listing };
 
-function* listHome(desk: Desk, { folders, files, entries }: SkillScan): Generator<Listed> {
+function* listHome(desk: Desk, { folders, files, entries }: SkillScan, scripts: string[]): Generator<Listed> {
   for (const folder of folders) {
     const { own, others } = listSkill(resolve(desk.home.path, folder), entries.get(folder));
     yield { kind: 'skill', path: folder, listing: own };
@@ -41,6 +43,8 @@ function* listHome(desk: Desk, { folders, files, entries }: SkillScan): Generato
   }
   for (const path of new Set(files)) yield { kind: 'skill', path, listing: listSubject(desk, 'skill', path) };
   for (const path of MEMORY_FILES) yield { kind: 'memory', path, listing: listSubject(desk, 'memory', path) };
+  for (const path of new Set(scripts))
+    yield { kind: 'script', path, listing: listSubject(desk, 'script', path) };
 }
 
 /** Compares the home with what the desk knows, reading only the files whose `stat` has changed. */
@@ -63,7 +67,13 @@ export function survey(desk: Desk): Survey {
       .map(([id, stamp, problems]) => [id, { stamp, problems }]),
   );
   const changed: (Listed & { known?: Subject })[] = [];
-  for (const listed of listHome(desk, scan)) {
+  const jobs = listJobs(desk);
+  // The scripts folder also holds the files that runs write, so only a script that some job has named is looked at.
+  const scripts = [
+    ...[...(jobs?.values() ?? [])].flatMap((entry) => scriptsOf(desk, definitionOf(entry))),
+    ...listSubjects(desk, 'script').map(({ path }) => path),
+  ];
+  for (const listed of listHome(desk, scan, scripts)) {
     const { path, listing } = listed;
     if (listing.files.size + listing.gaps.size === 0) continue;
     const known = unseen.get(path);
@@ -83,8 +93,16 @@ export function survey(desk: Desk): Survey {
         sightings.push({ ...place, ...capture(desk, place.kind, listing, place.known?.snapshot ?? null) });
     });
   }
+  for (const [path, entry] of jobs ?? []) {
+    const known = unseen.get(path);
+    unseen.delete(path);
+    if (!known || lastRead.get(known.id)?.stamp !== stampOfJob(entry))
+      sightings.push({ kind: 'job', path, known, ...captureJob(desk, entry) });
+  }
   const configKnown = readConfig(desk.home.path).problem === null;
   const certain = ({ path, kind }: Subject): boolean => {
+    if (kind === 'job') return jobs !== null;
+    if (kind === 'script') return isReachable(desk, path);
     if (unknown.some((folder) => `${path}/`.startsWith(`${folder}/`))) return false;
     // Without config.yaml there is no telling whether an external folder is still listed in it.
     return configKnown || kind === 'memory' || isHomeSkill(path);

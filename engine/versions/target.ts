@@ -80,8 +80,9 @@ export function locate(desk: Desk, target: Target): Location {
       within: subject.parent ? getSubject(desk, subject.parent).path : undefined,
     };
   const { kind, path } = target as Exclude<Target, { subject: string }>;
-  const known = kind === 'file' ? undefined : subjectAt(desk, path);
-  if (known?.kind === kind) return locate(desk, { subject: known.id });
+  const known = subjectAt(desk, path);
+  // An export may replace a script that has versions by now, and its write is then one of them.
+  if (known && known.kind === (kind === 'file' ? 'script' : kind)) return locate(desk, { subject: known.id });
   if (kind === 'reflex' || kind === 'suite') return { kind, path, within: skillAround(desk, kind, path) };
   checkRelative(path);
   if (kind === 'skill') checkNewSkill(desk, path);

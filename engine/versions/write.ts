@@ -4,6 +4,7 @@ import { type Actor, actorLabel } from '../../shared/actor.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import type { Version } from '../../shared/version.ts';
 import { withUsageLock } from '../hermes/curator.ts';
+import { withJobsLock } from '../hermes/file-lock.ts';
 import { CONFIG_FILE } from '../hermes/layout.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import { audit } from '../store/audit.ts';
@@ -14,6 +15,7 @@ import { hasBeenScanned, moveChildren, recordChanges, versionDetail } from './ch
 import { type ConfigEdit, configSteps, recordConfigEdit } from './config-edits.ts';
 import { appendVersion, historyOf } from './history.ts';
 import { carryOut, closeIntent, type Intent, journal, undoIntent, withWriteLock } from './intent.ts';
+import { jobSteps } from './job-steps.ts';
 import { restoreEmptyFolders } from './left-out.ts';
 import { type FileSetChange, intentOf, type Planned, plan } from './plan.ts';
 import { blobOf, changedPaths, type Manifest, readManifest, sameContent, saveManifest } from './snapshots.ts';
@@ -87,6 +89,11 @@ function planAll(desk: Desk, changes: FileSetChange[], moves: ArchiveMove[]): Pl
 function readBack(desk: Desk, planned: Planned, path: string): ReturnType<typeof captureAt> {
   const { kind, change, displaced } = planned;
   const written = captureAt(desk, kind, path, change.next);
+  if (kind === 'job' && written.snapshot !== change.next)
+    throw new Refusal(
+      'write_failed',
+      `${path} did not read back as it was reviewed, so nothing was changed.`,
+    );
   if (kind !== 'skill' || change.next === null) return written;
   const wanted: Manifest = new Map([
     ...(displaced.snapshot ? [] : displaced.manifest),
@@ -191,7 +198,10 @@ function failure(desk: Desk, intent: Intent, error: unknown): unknown {
 function writePlanned(desk: Desk, actor: Actor, write: Write, plans: Planned[]): Version[] {
   const subject = write.subject ?? plans[0]?.subject?.name ?? plans[0]?.path ?? '';
   const config = write.config ? configSteps(desk, write.config) : [];
-  const intent = intentOf(desk, { id: newSubjectId(), action: write.action, subject }, plans, config);
+  const intent = intentOf(desk, { id: newSubjectId(), action: write.action, subject }, plans, [
+    ...config,
+    ...jobSteps(desk, plans),
+  ]);
   let versions: Version[];
   try {
     journal(desk, intent);
@@ -222,7 +232,10 @@ export function writeHome(desk: Desk, actor: Actor, write: Write): Version[] {
   return withWriteLock(desk, () => {
     recordUnseen(desk, write.changes);
     const moves = archiveMoves(desk, write.changes, write.origin === 'rollback');
-    const work = (): Version[] => writePlanned(desk, actor, write, planAll(desk, write.changes, moves));
+    const planAndWrite = (): Version[] =>
+      writePlanned(desk, actor, write, planAll(desk, write.changes, moves));
+    const hasJobs = write.changes.some((change) => locate(desk, change).kind === 'job');
+    const work = (): Version[] => (hasJobs ? withJobsLock(desk.home.path, planAndWrite) : planAndWrite());
     return moves.length > 0 ? withUsageLock(desk.home.path, work) : work();
   });
 }

@@ -1,4 +1,4 @@
-import { BookOpen, Brain, Zap } from 'lucide-react';
+import { BookOpen, Brain, Clock, Zap } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { type ListedCandidate, shareWithNoModel } from '../../shared/candidate.ts';
@@ -11,7 +11,7 @@ import { VirtualList } from '../ui/VirtualList.tsx';
 import type { Candidates } from './filters.ts';
 import { statusOf } from './wording.ts';
 
-const ICONS = { skill: BookOpen, reflex: Zap, memory: Brain };
+const ICONS = { skill: BookOpen, reflex: Zap, memory: Brain, job: Clock };
 
 export function StatusBadge({ proposal }: { proposal: Proposal }): ReactNode {
   const status = statusOf(proposal);

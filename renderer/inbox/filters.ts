@@ -20,6 +20,7 @@ export const KINDS = [
   { id: 'all', label: 'All' },
   { id: 'skill', label: 'Skills' },
   { id: 'reflex', label: 'Reflexes' },
+  { id: 'job', label: 'Jobs' },
   { id: 'memory', label: 'Memory' },
 ] as const;
 

@@ -59,7 +59,13 @@ export const inbox = {
     .input(z.object({ decided: z.number().int().min(0).max(100_000).default(0) }))
     .output(z.array(Proposal)),
   counts: oc.output(
-    z.object({ waiting: z.number(), reflex: z.number(), skill: z.number(), memory: z.number() }),
+    z.object({
+      waiting: z.number(),
+      reflex: z.number(),
+      skill: z.number(),
+      memory: z.number(),
+      job: z.number(),
+    }),
   ),
   diff: oc.input(Id).output(z.object({ hash: z.string(), files: z.array(FileDiff), proposal: Proposal })),
   review: oc.input(Id).output(Review),

@@ -4,6 +4,7 @@ import { confidence } from './confidence.ts';
 import { episodes } from './episodes.ts';
 import { evaluation } from './evaluation.ts';
 import { inbox } from './inbox.ts';
+import { jobEdits } from './job-edits.ts';
 import { jobs } from './jobs.ts';
 import { messages } from './messages.ts';
 import { outcomes } from './outcomes.ts';
@@ -21,6 +22,7 @@ export const contract = {
   outcomes,
   confidence,
   jobs,
+  jobEdits,
   messages,
   candidates,
   reflexes,

@@ -19,6 +19,7 @@ import filesOfSecrets from './desk/12-files-of-secrets.ts';
 import learnedValues from './desk/13-learned-values.ts';
 import leftOut from './desk/14-left-out.ts';
 import supportLinks from './desk/15-support-links.ts';
+import jobEntries from './desk/16-job-entries.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
@@ -42,6 +43,7 @@ export const deskMigrations = [
   learnedValues,
   leftOut,
   supportLinks,
+  jobEntries,
 ];
 
 export const historyMigrations = [episodes, oldRuns, promptInputs, laterShapes, newestFirst];

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+
+/** What to change in a cron job. What is left out stays as it is. */
+export const JobEdit = z.object({
+  paused: z.boolean().optional(),
+  /** `every 30m`, five cron fields, `in 2h`, or a date and time. */
+  schedule: z.string().max(200).optional(),
+  prompt: z.string().max(1_000_000).optional(),
+  /** Null follows Hermes's configuration. */
+  model: z.string().max(200).nullable().optional(),
+  provider: z.string().max(200).nullable().optional(),
+  drop_skills: z.array(z.string()).optional(),
+});
+export type JobEdit = z.infer<typeof JobEdit>;
+
+/** What an edit starts from. The prompt is exact, so its secrets are not masked. */
+export const EditableJob = z.object({
+  /** The id of its subject, which has its versions. */
+  subject: z.string(),
+  name: z.string(),
+  /** `finished` is a one-shot or a counted job that has had its last run. */
+  state: z.enum(['scheduled', 'paused', 'finished', 'removed']),
+  schedule: z.string(),
+  prompt: z.string(),
+  model: z.string().nullable(),
+  provider: z.string().nullable(),
+  skills: z.array(z.string()),
+  /** False for a job that only runs a script. */
+  uses_model: z.boolean(),
+  /** Those of its scripts that have versions. */
+  scripts: z.array(z.object({ subject: z.string(), name: z.string() })),
+  /** The proposals about it or its scripts that wait in the inbox. */
+  waiting: z.array(z.object({ id: z.string(), summary: z.string() })),
+});
+export type EditableJob = z.infer<typeof EditableJob>;
