@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import type { LaunchOptions } from '../engine/app/launch.ts';
 import { installed } from '../engine/install.ts';
 import type { Actor } from '../shared/actor.ts';
+import { decode } from '../engine/text/decode.ts';
 
 /** A window that fails this soon never opened. */
 const START_MS = 10_000;
@@ -48,12 +49,12 @@ export async function runDesktop(launch: LaunchOptions, actor: Actor): Promise<s
     env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
   });
   let opened = false;
-  let said = '';
+  let said = Buffer.alloc(0);
   const timer = setTimeout(() => (opened = true), START_MS);
-  child.stderr.setEncoding('utf8').on('data', (text: string) => (said = (said + text).slice(-4000)));
+  child.stderr.on('data', (bytes: Buffer) => (said = Buffer.concat([said, bytes]).subarray(-4000)));
   const code = await new Promise((resolve) => child.on('close', resolve).on('error', resolve));
   clearTimeout(timer);
-  const cause = said
+  const cause = decode(said)
     .split('\n')
     .find((line) => /error|fatal|failed/i.test(line))
     ?.trim();

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { hasConflict } from '../../shared/conflicts.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { windowStart } from '../../shared/time.ts';
+import { originLabel } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { indexed, type CommandContext, type CommandOutput } from '../command.ts';
 import { type TextColumn, table } from '../terminal.ts';
@@ -12,7 +13,7 @@ const COLUMNS: TextColumn<Proposal>[] = [
   { title: 'kind', cell: (row) => row.kind },
   { title: 'subject', cell: (row) => row.subject, max: 32 },
   { title: 'state', cell: (row) => row.state },
-  { title: 'origin', cell: (row) => row.origin, max: 20 },
+  { title: 'origin', cell: (row) => originLabel(row.origin), max: 28 },
   {
     title: 'summary',
     cell: (row) => (row.fault ? `Cannot be applied: ${row.fault.detail}` : row.summary),

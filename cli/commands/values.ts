@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { dayOf } from '../../shared/time.ts';
 import { immediate, indexed } from '../command.ts';
 import { table } from '../terminal.ts';
 
@@ -15,7 +16,7 @@ export function valueCommands(reflex: Command): void {
             { title: 'Slot', cell: (row) => row.slot },
             { title: 'Value', cell: (row) => row.value },
             { title: 'Person', cell: (row) => row.person },
-            { title: 'Learned', cell: (row) => row.at.slice(0, 10) },
+            { title: 'Learned', cell: (row) => dayOf(row.at) },
             { title: 'Episode', cell: (row) => row.episode_id },
           ],
           'It has learned no value beyond those in its file.',

@@ -165,7 +165,7 @@ test('on a recorded home the operator repairs the failing skill, then edits and 
   await page.keyboard.press('a');
   await expect.poll(() => read(app, 'skills/web/deploy-site/SKILL.md')).toContain('--target prod');
 
-  await page.getByRole('button', { name: /^Reflexes/ }).click();
+  await page.getByRole('radio', { name: /^Reflexes/ }).click();
   await expect(pane(page).getByRole('heading', { name: 'morning-brief' })).toBeVisible();
   await page.keyboard.press('j');
   await expect(pane(page).getByRole('heading', { name: 'morning-brief' })).toBeHidden();

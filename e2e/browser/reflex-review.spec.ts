@@ -23,7 +23,7 @@ test('a candidate is given a folder, tried, dry-run and edited with help', async
   await expect(page.getByText('It would not fire.')).toBeVisible();
   await page.getByLabel('Try a request').fill('send Initech an invoice for 300');
   await expect(page.getByText('The name "Initech" is new, so')).toBeVisible();
-  await page.getByRole('button', { name: 'Ask first' }).click();
+  await page.getByRole('radio', { name: 'Ask first' }).click();
   await expect(page.getByText('Hermes would ask first: name "Initech" is new.')).toBeVisible();
   await page.getByLabel('Try a request').fill('send Dune Coffee an invoice for 300');
   await page.getByRole('button', { name: 'Dry-run' }).click();
@@ -110,7 +110,7 @@ test.describe('a reflex with branches', () => {
     await rest.getByRole('button', { name: /^Accept this very line in branch 2/ }).click();
     await expect(page.getByText('19 of 20 past runs')).toBeVisible();
 
-    await page.getByRole('button', { name: 'File', exact: true }).click();
+    await page.getByRole('radio', { name: 'File', exact: true }).click();
     await expect(page.getByText('max: 96 } # As in winter.')).toBeAttached();
   });
 });

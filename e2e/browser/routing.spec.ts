@@ -28,11 +28,11 @@ test('the operator acknowledges a disagreement, waives the rest, and makes a ref
   await page.getByRole('link', { name: 'task', exact: true }).click();
   await expect(page.getByRole('button', { name: 'Go live now…' })).toBeVisible();
   await expectAccessible(page);
-  await page.getByRole('button', { name: 'Live', exact: true }).click();
+  await page.getByRole('radio', { name: 'Live', exact: true }).click();
   await page.getByLabel('Reason').fill('I have read it');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('button', { name: 'Live', exact: true })).toHaveAttribute(
-    'aria-pressed',
+  await expect(page.getByRole('radio', { name: 'Live', exact: true })).toHaveAttribute(
+    'aria-checked',
     'true',
   );
 });
@@ -65,13 +65,13 @@ test('one key on the diff of a changed skill puts its reflex back, and Edit open
 }) => {
   await prepare(app, ({ goLive }) => goLive());
   await app.open(links.reflex('task'));
-  const live = page.getByRole('button', { name: 'Live', exact: true });
-  await expect(live).toHaveAttribute('aria-pressed', 'true');
+  const live = page.getByRole('radio', { name: 'Live', exact: true });
+  await expect(live).toHaveAttribute('aria-checked', 'true');
   appendFileSync(join(app.home, 'skills/time/SKILL.md'), 'Round to the hour.\n');
 
   await expect(page.getByText('Approving puts it back to live.')).toBeVisible();
   await page.keyboard.press('a');
-  await expect(live).toHaveAttribute('aria-pressed', 'true');
+  await expect(live).toHaveAttribute('aria-checked', 'true');
 
   await page.getByRole('button', { name: 'Edit' }).click();
   await expect(page).toHaveURL(/#\/inbox\/\w+/);

@@ -142,7 +142,7 @@ test('with no Hermes home and no desktop, it says why and serves the sample, wit
 test('a figure opens just what it counts, and Back restores the scroll position', async ({ app, page }) => {
   await app.open();
   await page.getByRole('link', { name: /^Reflexes to review/ }).click();
-  await expect(page.getByRole('button', { name: /^Reflexes \d/, pressed: true })).toBeVisible();
+  await expect(page.getByRole('radio', { name: /^Reflexes \d/, checked: true })).toBeVisible();
   await page.goBack();
 
   await page.getByRole('link', { name: /^Episodes to judge/ }).click();
@@ -155,7 +155,7 @@ test('a figure opens just what it counts, and Back restores the scroll position'
   await expect(page.getByRole('searchbox')).toHaveValue('add-');
   await expect(page.locator('tr[aria-current]')).toContainText('add-vendor');
   await page.goBack();
-  await expect(page.getByRole('button', { name: /^Worth a verdict/, pressed: true })).toBeVisible();
+  await expect(page.getByRole('radio', { name: /^Worth a verdict/, checked: true })).toBeVisible();
 });
 
 test('a copied link holds no token, and the palette opens it', async ({ app, page, context }) => {

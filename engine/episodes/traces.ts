@@ -1,14 +1,14 @@
 import type { Step } from '../../shared/episode.ts';
-import { isGeneral, isKind, pathOf, writesFile } from '../../shared/hermes/tools.ts';
+import { isGeneral, isKind, pathOf, toolFor, writesFile } from '../../shared/hermes/tools.ts';
+import type { ToolCall } from '../../shared/reflex/steps.ts';
+import { invocationsOf } from '../steps/invocations.ts';
 
 /** Programs that turn up in any kind of work, and so say nothing about which skill is being followed. */
 const COMMONPLACE = new Set(
   `ls cd pwd cat echo printf head tail grep rg egrep find fd wc sort uniq cut tr sed awk xargs tee test true false
    sleep date which type env export source set mkdir touch cp mv rm ln chmod stat file diff jq less tree ps read
-   if then else fi for while do done exit python python3 node bash sh`.split(/\s+/),
+   exit python python3 node bash sh`.split(/\s+/),
 );
-const LAUNCHERS =
-  /^(?:sudo|time|nohup|env|timeout|exec|npx|uvx|python[\d.]*|node|bash|sh|ruby|\w+=.*|-.*|\d+[smh]?)$/;
 /** Programs whose subcommands do unrelated jobs. */
 const TOOLBOXES = new Set(
   'git gh docker kubectl npm pnpm yarn pip uv cargo go make brew apt systemctl aws gcloud hermes curl wget ssh'.split(
@@ -24,35 +24,33 @@ export interface Invoked {
   action: string;
 }
 
-function invokedBy(simpleCommand: string): Invoked[] {
-  const words = simpleCommand.trim().split(/\s+/, 12);
-  const at = words.findIndex((word) => !LAUNCHERS.test(word));
-  const program = words[at]?.replaceAll(/["']/g, '').split(/[/\\]/).at(-1) ?? '';
-  if (!/^[a-z_][\w.-]+$/i.test(program) || COMMONPLACE.has(program)) return [];
-  const next = words[at + 1] ?? '';
-  const host =
-    program === 'curl' || program === 'wget' ? /https?:\/\/([\w.:-]+)/.exec(simpleCommand)?.[1] : undefined;
-  const action = host ?? (SUBCOMMAND.test(next) ? next : '');
-  if (LOOKING_AROUND.has(`${program} ${action}`) || (!action && TOOLBOXES.has(program))) return [];
-  return [{ program, action }];
-}
-
-/** A rough cut is enough here: a misread command can only cost an attribution. */
-function invokedIn(script: string): Invoked[] {
-  return (script.split('<<', 1)[0] ?? '')
-    .slice(0, 2000)
-    .split(/&&|\|\||\$\(|[;|\n]/)
-    .flatMap(invokedBy);
+function invokedIn(call: ToolCall): Invoked[] {
+  return invocationsOf(call).flatMap(({ program, args }) => {
+    if (!/^[a-z_][\w.-]+$/i.test(program) || COMMONPLACE.has(program)) return [];
+    const [next = ''] = args;
+    const fetches = program === 'curl' || program === 'wget';
+    const host = fetches ? /https?:\/\/([\w.:-]+)/.exec(args.join(' '))?.[1] : undefined;
+    const action = host ?? (SUBCOMMAND.test(next) ? next : '');
+    if (LOOKING_AROUND.has(`${program} ${action}`) || (!action && TOOLBOXES.has(program))) return [];
+    return { program, action };
+  });
 }
 
 export function isToolbox(program: string): boolean {
   return TOOLBOXES.has(program);
 }
 
+/** Such as `<file>`, which a shell would take for a redirection. */
+const PLACEHOLDER = /<[^<>]+>/g;
+
 /** The commands that a SKILL.md spells out, in code spans and fenced blocks. */
 export function commandsInText(text: string): Invoked[] {
   return [...text.matchAll(/```[^\n`]*\n([^`]*)```|`([^`\n]+)`/g)].flatMap(([, block, span]) =>
-    (block ?? span ?? '').split('\n').flatMap(invokedIn),
+    (block ?? span ?? '')
+      .split('\n')
+      .flatMap((line) =>
+        invokedIn({ tool: toolFor('shell'), args: { command: line.replace(PLACEHOLDER, '_') } }),
+      ),
   );
 }
 
@@ -73,7 +71,7 @@ export function tracesOf(steps: Step[]): Traces {
     steps.map(({ args }) => args[field]).filter((value) => typeof value === 'string');
   const commands = texts('command');
   return {
-    commands: commands.flatMap(invokedIn),
+    commands: steps.flatMap(invokedIn),
     written: steps
       .filter(writesFile)
       .flatMap((step) => pathOf(step) ?? [])

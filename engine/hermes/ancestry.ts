@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { fileText } from '../text/decode.ts';
+import { decode, fileText } from '../text/decode.ts';
 
 /** Hermes sets these for its terminal, cron scripts and `execute_code`. A person sets `HERMES_HOME`, never these. */
 const SET_BY_HERMES = [
@@ -28,10 +28,8 @@ function readProcess(pid: number): Process | null {
       const parent = Number(/^PPid:\s*(\d+)/m.exec(fileText(`/proc/${pid}/status`))?.[1]);
       return { parent, words: fileText(`/proc/${pid}/cmdline`).split('\0') };
     }
-    const { stdout } = spawnSync('/bin/ps', ['-ww', '-o', 'ppid=,command=', '-p', String(pid)], {
-      encoding: 'utf8',
-    });
-    const [parent, ...words] = stdout.trim().split(/\s+/);
+    const { stdout } = spawnSync('/bin/ps', ['-ww', '-o', 'ppid=,command=', '-p', String(pid)]);
+    const [parent, ...words] = decode(stdout).trim().split(/\s+/);
     return { parent: Number(parent), words };
   } catch {
     return null;

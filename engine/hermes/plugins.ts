@@ -38,10 +38,10 @@ export function sideCalls({ values }: HermesConfig): string[] {
   const reviews = at('skills.creation_nudge_interval') !== 0 || at('memory.nudge_interval') !== 0;
   return [
     at('auxiliary.title_generation.enabled') !== false &&
-      'session titles (auxiliary.title_generation.enabled: false)',
-    (at('approvals.mode') ?? 'smart') === 'smart' && 'smart approvals (approvals.mode: manual)',
-    reviews && 'background reviews (skills.creation_nudge_interval and memory.nudge_interval: 0)',
+      'session titles (set auxiliary.title_generation.enabled to false)',
+    (at('approvals.mode') ?? 'smart') === 'smart' && 'smart approvals (set approvals.mode to manual)',
+    reviews && 'background reviews (set skills.creation_nudge_interval and memory.nudge_interval to 0)',
     at('agent.verify_on_stop') !== false &&
-      "verifying code that a step wrote, which replaces the reflex's answer (agent.verify_on_stop: false)",
+      "verifying code that a step wrote, which replaces the reflex's answer (set agent.verify_on_stop to false)",
   ].filter((call) => call !== false);
 }

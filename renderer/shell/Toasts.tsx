@@ -22,8 +22,8 @@ export function Toasts(): ReactNode {
   return (
     <Toaster
       containerAriaLabel="Messages"
-      position="bottom-left"
-      offset={{ left: 204, bottom: 16 }}
+      position="top-center"
+      offset={{ top: 4 }}
       gap={8}
       duration={8000}
       expand

@@ -1,3 +1,4 @@
+import * as ToggleGroup from '@radix-ui/react-toggle-group';
 import type { LucideIcon } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId } from 'react';
 import './controls.css';
@@ -79,7 +80,7 @@ interface ChoiceProps<Id extends string> {
   onChange: (id: Id) => void;
 }
 
-/** Chooses one of a few values, such as a time window. */
+/** Chooses one of a few values, such as a time window. Arrow keys only move, since a choice may take a reflex live. */
 export function Segmented<Id extends string>({
   label,
   value,
@@ -87,19 +88,22 @@ export function Segmented<Id extends string>({
   onChange,
 }: ChoiceProps<Id>): ReactNode {
   return (
-    <div className="segmented" role="group" aria-label={label}>
+    <ToggleGroup.Root
+      type="single"
+      role="radiogroup"
+      orientation="horizontal"
+      className="segmented"
+      aria-label={label}
+      value={value}
+      onValueChange={(id) => onChange((id || value) as Id)}
+    >
       {options.map((option) => (
-        <button
-          key={option.id}
-          type="button"
-          aria-pressed={option.id === value}
-          onClick={() => onChange(option.id)}
-        >
+        <ToggleGroup.Item key={option.id} value={option.id}>
           {option.label}
           {option.count !== undefined && <span className="muted number"> {option.count}</span>}
-        </button>
+        </ToggleGroup.Item>
       ))}
-    </div>
+    </ToggleGroup.Root>
   );
 }
 

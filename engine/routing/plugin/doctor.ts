@@ -141,7 +141,7 @@ function routing(desk: Desk): Verdict {
 function remainingCalls(desk: Desk): Verdict {
   const calls = sideCalls(readConfig(desk.home.path));
   return calls.length > 0
-    ? ['note', `Hermes may still call a model around a reflex, for ${calls.join('; ')}.`]
+    ? ['note', `Hermes may still call a model around a reflex. You can stop each: ${calls.join('; ')}.`]
     : ['ok', 'Titles, smart approvals, reviews and verification are off.'];
 }
 

@@ -3,7 +3,6 @@ import type { Outcome } from '../../../../shared/outcome.ts';
 import { branchesOf } from '../../../../shared/reflex/branches.ts';
 import type { Seen } from '../../../../shared/reflex/checks.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
-import { Memo } from '../../../../shared/memo.ts';
 import { plural } from '../../../../shared/words.ts';
 import type { Desk } from '../../../store/desk.ts';
 import { STRAY } from '../../learn/branches/groups.ts';
@@ -44,10 +43,11 @@ function runsUnder(
          AND episodes.at > ? AND episodes.at < ? AND episodes.session_id <> ? ORDER BY episodes.at DESC LIMIT ?`,
     )
     .all(file.when.scope.cron_job, after, before, except, most);
-  const [matcher, fits] = [buildMatcher([{ file }]), new Memo<boolean>(100)];
-  const own = rows.filter(({ request }) =>
-    fits.get(request, () => Boolean(matcher.match(request, { now: desk.now() }).fit)),
+  const matcher = buildMatcher([{ file }]);
+  const prompts = [...new Set(rows.map(({ request }) => request))].filter(
+    (request) => matcher.match(request, { now: desk.now() }).fit,
   );
+  const own = rows.filter(({ request }) => prompts.includes(request));
   // A failed input is one more thing that the reflex must leave to the model.
   return loaderFor(desk)(own).filter(({ episode }) => !isBrokenRun({ ...episode, inputs: [] }));
 }
