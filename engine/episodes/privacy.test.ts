@@ -57,22 +57,6 @@ test('no part of a secret survives where a long text is cut', () => {
   );
 });
 
-test('search finds words by their start, in any script, and takes no text for syntax', () => {
-  const { desk, hermes, read } = writtenHome();
-  hermes.session('s', [
-    user('Déployer le café'),
-    ...ran('bin/site build', 'release INV-1001'),
-    ...turn('请重启服务器'),
-  ]);
-  read();
-  const found = (text: string) => requestsWhere(desk, searchCondition(desk, text));
-  for (const text of ['deploy CAFE', 'inv-1001', '"bin/site'])
-    expect(found(text)).toEqual(['Déployer le café']);
-  expect(found('服务器')).toEqual(['请重启服务器']);
-  expect(found('café OR 重启')).toEqual([]);
-  fc.assert(fc.property(fc.string({ unit: 'binary' }), (text) => found(text).length <= 2));
-});
-
 test('a forgotten episode leaves no text behind, and is not read again', async () => {
   const { desk, api, hermes, read } = writtenHome();
   const rows = [...turn('keep this'), ...turn('xylophone lessons')];

@@ -1,4 +1,5 @@
 import type { Episode } from '../../shared/episode.ts';
+import { fold, indexable, matchesIn, termsOf } from '../../shared/search.ts';
 import { backlogOf, type Follower, follow } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Pass, type PassResult, WHOLE_PASS } from '../store/pass.ts';
@@ -6,22 +7,11 @@ import { changedEpisodes } from './episodes.ts';
 
 const BATCH = 200;
 const FEW_MATCHES = 1000;
-const MOST_TERMS = 32;
 /** Of a tool's result, the start and the end are searchable. */
 const RESULT_END = 600;
-const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
-
-/** Scripts without spaces between words are indexed as overlapping pairs of characters. */
-function inPairs(text: string): string {
-  if (!/[\u0e00-\u0e7f\u3040-\uffff]/.test(text)) return text;
-  return text.replace(
-    UNSPACED,
-    (run) =>
-      ` ${Array.from(run)
-        .map((char, i, chars) => char + (chars[i + 1] ?? ''))
-        .join(' ')} `,
-  );
-}
+/** No query holds this word, so no phrase runs from one text into the next. */
+const BETWEEN_TEXTS = ' ¶ ';
+const EXCERPT = { before: 24, after: 160 };
 
 function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
@@ -32,7 +22,7 @@ function endsOf(output: string): string[] {
   return output.length > 2 * RESULT_END ? [output.slice(0, RESULT_END), output.slice(-RESULT_END)] : [output];
 }
 
-function wordsOf({ request, inputs, reply, skills, steps }: Episode): string {
+function searchableTexts({ request, inputs, reply, skills, steps }: Episode): string[] {
   const given = inputs.flatMap(({ output }) => endsOf(output));
   const work = steps.flatMap(({ tool, args, said, result }) => [
     tool,
@@ -40,7 +30,27 @@ function wordsOf({ request, inputs, reply, skills, steps }: Episode): string {
     ...textsIn(args),
     ...endsOf(textsIn(result).join('\n')),
   ]);
-  return inPairs([request, ...given, reply ?? '', ...skills.map((skill) => skill.name), ...work].join('\n'));
+  return [request, reply ?? '', ...given, ...work, ...skills.map((skill) => skill.name)].filter(Boolean);
+}
+
+const wordsOf = (episode: Episode): string => searchableTexts(episode).map(indexable).join(BETWEEN_TEXTS);
+
+/** A line from just before the first match, in the text that has most of the terms. */
+export function matchExcerpt(episode: Episode, terms: RegExp[]): string | null {
+  let best = { text: '', found: [] as RegExp[] };
+  for (const text of searchableTexts(episode)) {
+    const folded = fold(text);
+    const found = terms.filter((term) => folded.search(term) >= 0);
+    if (found.length > best.found.length) best = { text, found };
+    if (found.length === terms.length) break;
+  }
+  const [start] = (best.found[0] && matchesIn(best.text, best.found[0])[0]) ?? [];
+  if (start === undefined) return null;
+  const from = Math.max(0, start - EXCERPT.before);
+  const lead = best.text.slice(from, start);
+  const line = (from > 0 ? `…${lead.replace(/^\S*\s+/, '')}` : lead) + best.text.slice(start, start + EXCERPT.after);
+  // A cut may have parted a surrogate pair.
+  return line.replace(/\p{Cs}/gu, '').replace(/\s+/g, ' ').trim();
 }
 
 const searchable: Follower = {
@@ -83,17 +93,14 @@ function among(column: string, seqs: number[]): Condition {
 }
 
 /**
- * A condition on `episodes` (under `alias`): it has every word of `text`, or from four letters up a word that starts so.
- * Nothing in `text` is query syntax. A short backlog is indexed first, so that the latest turn is found.
+ * A condition on `episodes` (under `alias`): it has every term of `text`.
+ * Nothing in `text` but quotes is syntax. A short backlog is indexed first, so that the latest turn is found.
  */
 export function searchCondition(desk: Desk, text: string, alias = 'episodes'): Condition {
   if (searchBacklog(desk) <= 2 * BATCH) indexForSearch(desk);
-  const terms = inPairs(text.normalize().slice(0, 1000))
-    .match(/[\p{L}\p{N}][\p{L}\p{N}\u0300-\u036f]*/gu)
-    ?.slice(0, MOST_TERMS);
-  if (!terms) return { sql: text.trim() === '' ? '1' : '0', params: [] };
-  // So short a start would match much of the index, and take long to.
-  const query = terms.map((term) => (/^\w{1,3}$/.test(term) ? `"${term}"` : `"${term}"*`)).join(' ');
+  const terms = termsOf(text);
+  if (terms.length === 0) return { sql: /^[\s"]*$/.test(text) ? '1' : '0', params: [] };
+  const query = terms.map(({ words, prefix }) => `"${indexable(words.join(' '))}"${prefix ? '*' : ''}`).join(' ');
   const found = desk.store
     .sql<string>('SELECT json_group_array(rowid) FROM episode_search WHERE episode_search MATCH ?')
     .pluck()

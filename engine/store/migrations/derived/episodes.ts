@@ -1,6 +1,6 @@
-// Only which words an episode has: no text and no positions, which keeps it small.
+// Which words an episode has and where, for phrases, but not its text. `shared/search.ts` has folded and parted them.
 export default `
 CREATE VIRTUAL TABLE episode_search USING fts5(
-  words, content = '', contentless_delete = 1, detail = none, tokenize = 'unicode61 remove_diacritics 2'
+  words, content = '', contentless_delete = 1, tokenize = 'ascii'
 );
 `;
