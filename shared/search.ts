@@ -11,8 +11,32 @@ const NO_LETTER = new RegExp(`[^${LETTER}\\0-\\x7f]|[ʻʼ]`, 'gu');
 const IGNORED = /(?=\p{M})[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0670]|\u0640|(?!\u200b)\p{DI}/gu;
 /** Letters that Unicode does not take apart, as they are typed on a keyboard that lacks them. */
 const TYPED_AS: Record<string, string> = {
-  ß: 'ss', æ: 'ae', œ: 'oe', þ: 'th', ł: 'l', ø: 'o', đ: 'd', ð: 'd', ı: 'i', ħ: 'h', ŧ: 't', ŋ: 'n', ĸ: 'k',
-  ə: 'e', ɛ: 'e', ɔ: 'o', ƒ: 'f', ɓ: 'b', ɗ: 'd', ɖ: 'd', ƙ: 'k', ƴ: 'y', ǥ: 'g', ɨ: 'i', ʉ: 'u', ς: 'σ',
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  þ: 'th',
+  ł: 'l',
+  ø: 'o',
+  đ: 'd',
+  ð: 'd',
+  ı: 'i',
+  ħ: 'h',
+  ŧ: 't',
+  ŋ: 'n',
+  ĸ: 'k',
+  ə: 'e',
+  ɛ: 'e',
+  ɔ: 'o',
+  ƒ: 'f',
+  ɓ: 'b',
+  ɗ: 'd',
+  ɖ: 'd',
+  ƙ: 'k',
+  ƴ: 'y',
+  ǥ: 'g',
+  ɨ: 'i',
+  ʉ: 'u',
+  ς: 'σ',
 };
 const TYPED = new RegExp(`[${Object.keys(TYPED_AS).join('')}]`, 'g');
 const QUOTED_OR_NOT = /["“”„«»「]([^"“”„«»」]*)(["“”„«»」]?)|[^\s"“”„«»「,;，、；]+/g;
@@ -38,7 +62,8 @@ export function fold(text: string): string {
 export function indexable(text: string): string {
   const folded = fold(text);
   if (!/[\u0e00-\uffff]/.test(folded)) return folded;
-  const pairs = (run: string): string[] => Array.from(run).map((char, i, chars) => char + (chars[i + 1] ?? ''));
+  const pairs = (run: string): string[] =>
+    Array.from(run).map((char, i, chars) => char + (chars[i + 1] ?? ''));
   return folded.replace(UNSPACED_RUN, (run) => ` ${pairs(run).join(' ')} `);
 }
 
@@ -49,12 +74,17 @@ export interface Term {
   prefix: boolean;
 }
 
-/** Words in quotes are an exact phrase. Anything else is the start of a word, or of joined words such as `bin/site`. */
+/** Words in quotes are an exact phrase. Two letters or more are the start of a word, or of joined words such as `bin/site`. */
 export function termsOf(search: string): Term[] {
   return [...search.slice(0, 1000).matchAll(QUOTED_OR_NOT)]
     .flatMap(([all, quoted, closing]) => {
-      const words = fold(quoted ?? all).replace(UNSPACED_RUN, ' $& ').match(/[a-z0-9\x80-\uffff]+/g);
-      return words ? [{ words, prefix: !closing || IS_UNSPACED.test(words.at(-1) ?? '') }] : [];
+      const words = fold(quoted ?? all)
+        .replace(UNSPACED_RUN, ' $& ')
+        .match(/[a-z0-9\x80-\uffff]+/g);
+      if (!words) return [];
+      // One letter starts too many words to narrow anything.
+      const prefix = IS_UNSPACED.test(words.at(-1) ?? '') || (!closing && words.join('').length > 1);
+      return [{ words, prefix }];
     })
     .slice(0, MOST_TERMS);
 }

@@ -7,10 +7,12 @@ import {
   OutcomeFilter,
 } from '../../shared/contract/outcomes.ts';
 import { changesInWords, OutcomeKind, outcomeWord } from '../../shared/outcome.ts';
+import { patternOf, splitAtMatches, termsOf } from '../../shared/search.ts';
 import { windowStart } from '../../shared/time.ts';
 import { plural } from '../../shared/words.ts';
 import { indexed, moment, wholeNumber } from '../command.ts';
 import { type TextColumn, table } from '../terminal.ts';
+import { conversationText } from './conversation.ts';
 
 const PAGE = 5000;
 
@@ -51,7 +53,34 @@ type ListOptions = Pick<EpisodeFilter, 'skill' | 'outcome' | 'search' | 'model' 
   since?: string;
   before?: string;
   limit?: number;
+  conversation?: string;
 };
+
+const FILTERS = [
+  'skill',
+  'cronJob',
+  'outcome',
+  'model',
+  'platform',
+  'person',
+  'since',
+  'before',
+  'search',
+  'limit',
+];
+
+/** In place of the evidence: why the search found each row, with the matches in «marks». */
+async function matchColumn(api: Client, rows: EpisodeRow[], search: string): Promise<TextColumn<EpisodeRow>> {
+  const [lines, pattern] = [
+    await api.episodes.matches({ ids: rows.map(({ id }) => id), search }),
+    patternOf(termsOf(search)),
+  ];
+  const marked = (line: string): string =>
+    splitAtMatches(line, pattern)
+      .map((piece, n) => (n % 2 ? `«${piece}»` : piece))
+      .join('');
+  return { title: 'match', cell: ({ id }) => marked(lines[id] ?? ''), max: 70 };
+}
 
 function episodesCommand(program: Command): void {
   program
@@ -67,10 +96,20 @@ function episodesCommand(program: Command): void {
     .option('--person <person>', 'only those of "owner", or of PLATFORM:SENDER')
     .option('--since <date>', 'only those from this day (YYYY-MM-DD, UTC) or time on', moment)
     .option('--before <date>', 'only those before this day or time', moment)
-    .option('--search <words>', 'only those with all these words')
+    .option('--search <words>', 'only those with all these words or their starts, and "phrases in quotes"')
     .option('--limit <n>', 'at most this many', wholeNumber(1, 10_000_000))
+    .addOption(
+      new Option(
+        '--conversation <id>',
+        "print this episode's whole conversation instead, oldest turn first",
+      ).conflicts(FILTERS),
+    )
     .action(
       indexed<ListOptions>(async ({ api, options }) => {
+        if (options.conversation !== undefined) {
+          const turns = await api.episodes.conversation({ id: options.conversation });
+          return { json: turns, text: conversationText(turns) };
+        }
         const { skill, outcome, search, model, platform, person, cronJob: cron_job, days, limit } = options;
         if (search) await api.episodes.completeSearch();
         const { since, before: until } = options;
@@ -79,10 +118,9 @@ function episodesCommand(program: Command): void {
           { skill, outcome, search, model, platform, person, cron_job, days, since, until },
           limit,
         );
-        return {
-          json: rows,
-          text: options.json ? '' : table(rows, [...COLUMNS, EVIDENCE], 'No episodes match.'),
-        };
+        if (options.json) return { json: rows, text: '' };
+        const last = search ? await matchColumn(api, rows, search) : EVIDENCE;
+        return { json: rows, text: table(rows, [...COLUMNS, last], 'No episodes match.') };
       }),
     );
 }

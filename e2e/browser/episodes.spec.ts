@@ -36,6 +36,7 @@ test('search finds an episode by what a command printed, and it can be forgotten
   await expect(timeline).toContainText('consent expired');
   await expect(page.getByRole('searchbox')).toHaveValue('consent expired');
   const rows = page.getByRole('list', { name: 'Episodes' }).getByRole('listitem');
+  await expect(rows.first().locator('mark')).toContainText(['consent', 'expired']);
   const found = await rows.count();
 
   await page.getByRole('button', { name: 'Forget this episode' }).click();
@@ -53,4 +54,42 @@ test('scrolling the list reaches the oldest episode', async ({ app, page }) => {
     await page.mouse.wheel(0, 20_000);
     await expect(page.locator(`time[datetime="${oldest}"]`)).toBeVisible({ timeout: 500 });
   }).toPass({ timeout: 20_000 });
+});
+
+test('a range stays in the link, J goes on from a judged row, and times move on', async ({ app, page }) => {
+  const failures = commandJson<EpisodeRow[]>(app, 'episodes', '--outcome', 'failure');
+  const [, , third, fourth] = failures as [EpisodeRow, EpisodeRow, EpisodeRow, EpisodeRow];
+  await page.clock.install({ time: Date.parse(third.at) + 30_000 });
+  await app.open(`/episodes/${third.id}?outcome=failure`);
+  const time = page.locator(`time[datetime="${third.at}"]`);
+  await expect(time).toHaveText('just now');
+  await page.clock.fastForward('05:00');
+  await expect(time).toHaveText('5m ago');
+
+  await page.getByRole('button', { name: 'Success' }).click();
+  await expect(time).toHaveCount(0);
+  await page.keyboard.press('j');
+  await expect(page).toHaveURL(new RegExp(fourth.id));
+
+  const day = await page.evaluate((at) => new Date(at).toLocaleDateString('sv'), fourth.at);
+  await page.getByLabel('Time', { exact: true }).selectOption('Choose dates…');
+  await page.getByLabel('First day').fill(day);
+  await page.getByLabel('Last day').fill(day);
+  await page.getByRole('button', { name: 'Show', exact: true }).click();
+  await page.reload();
+  await expect(page.locator(`time[datetime="${fourth.at}"]`)).toBeVisible();
+  await expect(page.getByLabel('Time', { exact: true })).toHaveValue(/^\d+ \w+ \d{4}$/);
+  await expect(page.locator(`time[datetime="${failures.at(-1)?.at}"]`)).toHaveCount(0);
+});
+
+test('a match is marked in the whole conversation too', async ({ app, page }) => {
+  const corrected = commandJson<EpisodeRow[]>(app, 'episodes').find(({ evidence }) =>
+    evidence.some(({ code }) => code === 'correction'),
+  );
+  const [word = ''] = corrected?.request.match(/[a-z]{4,}/i) ?? [];
+  await app.open(`/episodes/${corrected?.id}?search=${word}`);
+  await page.getByRole('link', { name: 'Whole conversation' }).click();
+  await expect(page.getByRole('article').nth(1)).toBeVisible();
+  await expect(page.locator('article[aria-current] mark').first()).toHaveText(word);
+  await expectAccessible(page);
 });

@@ -12,7 +12,7 @@ import type { Desk } from '../store/desk.ts';
 import { forgottenEpisodes } from './episodes.ts';
 import { keptText } from './kept-text.ts';
 import { personCondition, personOf } from './people.ts';
-import { type Condition, searchCondition } from './search.ts';
+import type { Condition } from './search.ts';
 
 const RANDOM = 'zq7lm2xv9rt4bn8kc3wd6yh1pf5gs0ja7uet';
 const TOKEN = `ghp_${RANDOM}`;

@@ -1,9 +1,9 @@
 import type { Episode } from '../../shared/episode.ts';
-import { fold, indexable, matchesIn, termsOf } from '../../shared/search.ts';
+import { fold, indexable, matchesIn, patternOf, termsOf } from '../../shared/search.ts';
 import { backlogOf, type Follower, follow } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Pass, type PassResult, WHOLE_PASS } from '../store/pass.ts';
-import { changedEpisodes } from './episodes.ts';
+import { changedEpisodes, getEpisodes } from './episodes.ts';
 
 const BATCH = 200;
 const FEW_MATCHES = 1000;
@@ -36,7 +36,7 @@ function searchableTexts({ request, inputs, reply, skills, steps }: Episode): st
 const wordsOf = (episode: Episode): string => searchableTexts(episode).map(indexable).join(BETWEEN_TEXTS);
 
 /** A line from just before the first match, in the text that has most of the terms. */
-export function matchExcerpt(episode: Episode, terms: RegExp[]): string | null {
+function matchExcerpt(episode: Episode, terms: RegExp[]): string | null {
   let best = { text: '', found: [] as RegExp[] };
   for (const text of searchableTexts(episode)) {
     const folded = fold(text);
@@ -48,9 +48,21 @@ export function matchExcerpt(episode: Episode, terms: RegExp[]): string | null {
   if (start === undefined) return null;
   const from = Math.max(0, start - EXCERPT.before);
   const lead = best.text.slice(from, start);
-  const line = (from > 0 ? `…${lead.replace(/^\S*\s+/, '')}` : lead) + best.text.slice(start, start + EXCERPT.after);
+  const line =
+    (from > 0 ? `…${lead.replace(/^\S*\s+/, '')}` : lead) + best.text.slice(start, start + EXCERPT.after);
   // A cut may have parted a surrogate pair.
-  return line.replace(/\p{Cs}/gu, '').replace(/\s+/g, ' ').trim();
+  return line
+    .replace(/\p{Cs}/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** By id, a line that shows why each episode was found. */
+export function matchExcerpts(desk: Desk, ids: string[], search: string): Record<string, string | null> {
+  const terms = termsOf(search).map((term) => patternOf([term]));
+  return Object.fromEntries(
+    getEpisodes(desk, ids).map((episode) => [episode.id, matchExcerpt(episode, terms)]),
+  );
 }
 
 const searchable: Follower = {
@@ -100,7 +112,9 @@ export function searchCondition(desk: Desk, text: string, alias = 'episodes'): C
   if (searchBacklog(desk) <= 2 * BATCH) indexForSearch(desk);
   const terms = termsOf(text);
   if (terms.length === 0) return { sql: /^[\s"]*$/.test(text) ? '1' : '0', params: [] };
-  const query = terms.map(({ words, prefix }) => `"${indexable(words.join(' '))}"${prefix ? '*' : ''}`).join(' ');
+  const query = terms
+    .map(({ words, prefix }) => `"${indexable(words.join(' '))}"${prefix ? '*' : ''}`)
+    .join(' ');
   const found = desk.store
     .sql<string>('SELECT json_group_array(rowid) FROM episode_search WHERE episode_search MATCH ?')
     .pluck()

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { Trash2 } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import type { Timeline as Story } from '../../shared/contract/outcomes.ts';
 import { links } from '../../shared/links.ts';
@@ -10,9 +10,12 @@ import { MakeReflex } from '../candidates/MakeReflex.tsx';
 import { AddAsTest } from '../evaluation/AddAsTest.tsx';
 import { StartButton } from '../evaluation/StartButton.tsx';
 import { ForgetDialog } from '../settings/ForgetDialog.tsx';
+import { useQueryString } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
 import { count, dateTime, duration } from '../ui/format.tsx';
 import { Loaded, Notice } from '../ui/layout.tsx';
+import { conversationLink, filterIn } from './filter-link.ts';
+import { useSearchPattern } from './Marked.tsx';
 import { OutcomeBadge } from './OutcomeBadge.tsx';
 import { EvidenceList, TimelineView } from './TimelineView.tsx';
 import { VerdictControl } from './VerdictControl.tsx';
@@ -27,13 +30,14 @@ interface Props {
 }
 
 function Facts({
-  story: { episode, previous },
+  story: { episode, previous, next },
   linkTo,
 }: {
   story: Story;
   linkTo: Props['linkTo'];
 }): ReactNode {
   const { at, platform, model, api_calls, tokens, cost_usd, usage_exact, duration_ms, cron_job } = episode;
+  const filter = filterIn(useQueryString());
   const about = usage_exact ? '' : 'about ';
   const facts = [
     dateTime(at),
@@ -54,6 +58,9 @@ function Facts({
       ))}
       {cron_job && <Link href={links.cronJob(cron_job)}>Cron job</Link>}
       {previous && <Link href={linkTo(previous.id)}>Previous turn</Link>}
+      {(previous || next || episode.position > 0) && (
+        <Link href={conversationLink(episode.id, filter)}>Whole conversation</Link>
+      )}
       {episode.by_reflex && <Link href={links.decision(episode.id)}>Run by a reflex</Link>}
     </div>
   );
@@ -102,6 +109,11 @@ export function EpisodePane({ id, why, linkTo, onVerdict, onGone }: Props): Reac
   useEffect(() => {
     if (gone) onGone();
   }, [gone, onGone]);
+  const body = useRef<HTMLDivElement>(null);
+  const [pattern, loaded] = [useSearchPattern(), query.data !== undefined];
+  useEffect(() => {
+    if (pattern && loaded) body.current?.querySelector('mark')?.scrollIntoView({ block: 'center' });
+  }, [pattern, loaded]);
   return (
     <>
       <Loaded query={query}>
@@ -117,7 +129,7 @@ export function EpisodePane({ id, why, linkTo, onVerdict, onGone }: Props): Reac
                 onClick={() => setForgetting(true)}
               />
             </div>
-            <div className="episode-body" tabIndex={0}>
+            <div ref={body} className="episode-body" tabIndex={0}>
               {why && <Notice tone="accent">{why}</Notice>}
               <Facts story={story} linkTo={linkTo} />
               <Judgement story={story} />

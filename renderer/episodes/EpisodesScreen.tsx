@@ -3,7 +3,7 @@ import { CircleAlert, ListTree } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { Link } from 'wouter';
 import type { EpisodeRow } from '../../shared/contract/outcomes.ts';
-import { links } from '../../shared/links.ts';
+import { type EpisodeLink, links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { StartButton } from '../evaluation/StartButton.tsx';
@@ -13,10 +13,12 @@ import { When } from '../ui/format.tsx';
 import { Empty, Loading, Notice, Page } from '../ui/layout.tsx';
 import { useListKeys } from '../ui/list-keys.ts';
 import { VirtualList } from '../ui/VirtualList.tsx';
+import { ConversationScreen } from './ConversationScreen.tsx';
 import { EpisodePane } from './EpisodePane.tsx';
 import { useEpisodePages } from './episode-pages.ts';
 import { EpisodeFilters } from './EpisodeFilters.tsx';
 import { episodeLink, filterIn } from './filter-link.ts';
+import { Marked } from './Marked.tsx';
 import { OutcomeBadge } from './OutcomeBadge.tsx';
 
 const [, QUESTIONS] = links.questions.split('?');
@@ -28,13 +30,27 @@ interface BrowserProps {
   onEnd?: () => void;
   /** A verdict moves on to the next row. */
   advance?: boolean;
+  search?: string;
   empty: ReactNode;
 }
 
-function Row({ row, link }: { row: EpisodeRow; link: string }): ReactNode {
+/** Asked for row by row, since only those in view need one and each means reading the whole episode. */
+function Match({ id, search }: { id: string; search: string }): ReactNode {
+  const { data } = useQuery(api.episodes.matches.queryOptions({ input: { ids: [id], search } }));
+  return (
+    <span className="truncate small muted">
+      <Marked text={data?.[id] ?? '\u00a0'} />
+    </span>
+  );
+}
+
+function Row({ row, link, search }: { row: EpisodeRow; link: string; search?: string }): ReactNode {
   return (
     <Link href={link} replace className="list-row">
-      <span className="truncate">{row.request.slice(0, 200) || 'No words'}</span>
+      <span className="truncate">
+        <Marked text={row.request.slice(0, 200) || 'No words'} />
+      </span>
+      {search && <Match id={row.id} search={search} />}
       <span className="row small">
         <OutcomeBadge outcome={row} />
         <span className="muted truncate grow">{row.skills.join(', ') || row.platform}</span>
@@ -46,7 +62,7 @@ function Row({ row, link }: { row: EpisodeRow; link: string }): ReactNode {
   );
 }
 
-function Browser({ rows, id, linkTo, onEnd, advance, empty }: BrowserProps): ReactNode {
+function Browser({ rows, id, linkTo, onEnd, advance, search, empty }: BrowserProps): ReactNode {
   const ids = rows.map((row) => row.id);
   const select = (chosen: string): void => navigate(linkTo(chosen), { replace: true });
   const first = ids[0] && linkTo(ids[0]);
@@ -54,9 +70,9 @@ function Browser({ rows, id, linkTo, onEnd, advance, empty }: BrowserProps): Rea
   useEffect(() => {
     if (id === undefined && first) navigate(first, { replace: true });
   }, [id, first]);
-  useListKeys(ids, id, select, 'episode');
+  const beside = useListKeys(ids, id, select, 'episode');
   if (id === undefined) return rows.length === 0 ? empty : <Loading />;
-  const following = ids[ids.indexOf(id) + 1];
+  const following = beside(1);
   return (
     <div className="split">
       <div>
@@ -67,11 +83,12 @@ function Browser({ rows, id, linkTo, onEnd, advance, empty }: BrowserProps): Rea
             label="Episodes"
             items={rows}
             itemKey={(row) => row.id}
-            rowHeight={56}
+            key={search ? 'found' : 'listed'}
+            rowHeight={search ? 74 : 56}
             selected={id}
             onEnd={onEnd}
           >
-            {(row) => <Row row={row} link={linkTo(row.id)} />}
+            {(row) => <Row row={row} link={linkTo(row.id)} search={search} />}
           </VirtualList>
         )}
       </div>
@@ -81,7 +98,7 @@ function Browser({ rows, id, linkTo, onEnd, advance, empty }: BrowserProps): Rea
           id={id}
           why={rows.find((row) => row.id === id)?.why}
           linkTo={linkTo}
-          onGone={() => navigate(linkTo(ids.find((other) => other !== id)), { replace: true })}
+          onGone={() => navigate(linkTo(following ?? beside(-1)), { replace: true })}
           onVerdict={advance && following ? () => select(following) : undefined}
         />
       </div>
@@ -100,8 +117,7 @@ function SearchBacklog(): ReactNode {
   );
 }
 
-export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
-  const filter = filterIn(useQueryString());
+function ListScreen({ id, filter }: { id?: string; filter: EpisodeLink }): ReactNode {
   const asking = useQueryString() === QUESTIONS;
   const { rows, total, error, loadMore } = useEpisodePages(filter);
   const questions = useQuery(api.outcomes.questions.queryOptions()).data;
@@ -127,7 +143,7 @@ export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
       {asking
         ? 'Episodes appear here when one verdict would change a record.'
         : filtered
-          ? 'Try fewer words, or clear the filters.'
+          ? 'Try fewer words, or clear the filters. Words in quotes must match exactly.'
           : 'Each request that Hermes works on appears here, with its outcome.'}
     </Empty>
   );
@@ -157,10 +173,27 @@ export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
       ) : asking ? (
         <Browser rows={questions ?? []} id={id} linkTo={linkTo} advance empty={nothing} />
       ) : rows ? (
-        <Browser rows={rows} id={id} linkTo={linkTo} onEnd={loadMore} empty={nothing} />
+        <Browser
+          rows={rows}
+          id={id}
+          linkTo={linkTo}
+          onEnd={loadMore}
+          search={filter.search}
+          empty={nothing}
+        />
       ) : (
         <Loading />
       )}
     </Page>
+  );
+}
+
+export default function EpisodesScreen({ id }: { id?: string }): ReactNode {
+  const query = useQueryString();
+  const filter = filterIn(query);
+  return id !== undefined && new URLSearchParams(query).get('view') === 'conversation' ? (
+    <ConversationScreen key={id} id={id} filter={filter} />
+  ) : (
+    <ListScreen id={id} filter={filter} />
   );
 }

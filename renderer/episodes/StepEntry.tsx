@@ -1,14 +1,16 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { Timeline } from '../../shared/contract/outcomes.ts';
 import { commandOf, isKind } from '../../shared/hermes/tools.ts';
+import { matchesIn } from '../../shared/search.ts';
 import { Badge, Button, type Tone } from '../ui/controls.tsx';
 import { duration } from '../ui/format.tsx';
+import { Marked, useSearchPattern } from './Marked.tsx';
 
 type Step = Timeline['steps'][number];
 
 const SHOWN = { lines: 8, characters: 700 };
 
-/** Long text starts folded. */
+/** Long text starts folded, unless that would hide a match of the search. */
 export function Folded({
   text,
   className,
@@ -18,15 +20,23 @@ export function Folded({
   className?: string;
   fromEnd?: boolean;
 }): ReactNode {
-  const [open, setOpen] = useState(false);
+  const [chosen, setOpen] = useState<boolean>();
+  const pattern = useSearchPattern();
   const lines = text.split('\n');
   const short = fromEnd
     ? lines.slice(-SHOWN.lines).join('\n').slice(-SHOWN.characters)
     : lines.slice(0, SHOWN.lines).join('\n').slice(0, SHOWN.characters);
   const folds = short !== text;
+  const hidesMatch = useMemo(
+    () => pattern !== null && matchesIn(text, pattern).length > matchesIn(short, pattern).length,
+    [pattern, text, short],
+  );
+  const open = chosen ?? hidesMatch;
   return (
     <>
-      <pre className={className}>{open || !folds ? text : fromEnd ? `…${short}` : `${short}…`}</pre>
+      <pre className={className}>
+        <Marked text={open || !folds ? text : fromEnd ? `…${short}` : `${short}…`} />
+      </pre>
       {folds && (
         <Button variant="quiet" className="unfold" aria-expanded={open} onClick={() => setOpen(!open)}>
           {open ? 'Show less' : 'Show all'}
@@ -61,7 +71,9 @@ export function StepEntry({ step }: { step: Step }): ReactNode {
     <>
       {step.said && <Folded className="words muted" text={step.said} />}
       <div className="row">
-        <strong>{step.tool}</strong>
+        <strong>
+          <Marked text={step.tool} />
+        </strong>
         {loadedSkill && <code className="truncate">{Object.values(step.args).map(String).join(' ')}</code>}
         {badge && <Badge tone={badge[0]}>{badge[1]}</Badge>}
         <span className="grow" />

@@ -14,6 +14,7 @@ import {
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { Timeline as Story } from '../../shared/contract/outcomes.ts';
+import { NO_REPLY } from '../../shared/conversation.ts';
 import { INPUT_NAMES } from '../../shared/episode.ts';
 import type { Evidence } from '../../shared/outcome.ts';
 import './episodes.css';
@@ -27,12 +28,6 @@ const MARKS = {
 };
 const ON_REPLY = ['admission', 'declared_failure', 'declined', 'provider_error', 'interrupted', 'running'];
 const ON_NEXT = ['correction', 'reworked', 'doubted', 'thanks', 'repetition', 'apology', 'skill_patched'];
-const NO_REPLY = {
-  replied: 'No reply',
-  no_reply: 'No reply',
-  interrupted: 'Interrupted',
-  running: 'Still working',
-};
 
 function inputTitle(name: string): string {
   const words = INPUT_NAMES[name] ?? `the output of the job ${name.replace(/^job_/, '')}`;

@@ -27,3 +27,9 @@ export function episodeLink(id: string | undefined, filter: EpisodeLink): string
   const list = links.episodes(filter);
   return id === undefined ? list : list.replace(links.episodes(), () => links.episode(id));
 }
+
+/** The whole conversation around an episode. It keeps the filter, for the marks and for the way back. */
+export function conversationLink(id: string, filter: EpisodeLink): string {
+  const link = episodeLink(id, filter);
+  return `${link}${link.includes('?') ? '&' : '?'}view=conversation`;
+}

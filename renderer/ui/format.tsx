@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { DAY_MS, dayOf } from '../../shared/time.ts';
+import { useNow } from './clock.ts';
 
 const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto', style: 'narrow' });
 
@@ -21,11 +22,12 @@ function ago(at: string): string {
 
 /** "3h ago" or "14 Nov", with the exact time on hover. */
 export function When({ at }: { at: string | null }): ReactNode {
+  const words = useNow(() => at && ago(at));
   return at === null ? (
     <span className="muted">never</span>
   ) : (
     <time dateTime={at} title={dateTime(at)}>
-      {ago(at)}
+      {words}
     </time>
   );
 }

@@ -1,5 +1,7 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
+import { Episode } from '../episode.ts';
+import { Outcome } from '../outcome.ts';
 import { Time } from '../time.ts';
 
 /** One sender on one platform; all of a platform's shared chats are one entry. */
@@ -51,7 +53,33 @@ export const Forgot = z.object({
 });
 export type Forgot = z.infer<typeof Forgot>;
 
+const ConversationTurn = Episode.pick({
+  id: true,
+  at: true,
+  session_id: true,
+  request: true,
+  reply: true,
+  ending: true,
+  undone: true,
+}).extend({
+  skills: z.array(z.string()),
+  steps: z.number(),
+  failed_steps: z.number(),
+  /** Null until it is judged. */
+  outcome: Outcome.nullable(),
+  /** The model never answered. */
+  outage: z.boolean(),
+  /** The first episode of each branch that left the conversation after this turn. */
+  branches: z.array(z.string()),
+});
+export type ConversationTurn = z.infer<typeof ConversationTurn>;
+
 export const episodes = {
+  conversation: oc.input(z.object({ id: z.string() })).output(z.array(ConversationTurn)),
+  /** By id, a line of each episode's text from just before a match. */
+  matches: oc
+    .input(z.object({ ids: z.array(z.string()), search: z.string() }))
+    .output(z.record(z.string(), z.string().nullable())),
   senders: oc.output(z.array(Sender)),
   markSender: oc
     .input(Sender.pick({ platform: true, sender: true }).extend({ owner: z.boolean() }))

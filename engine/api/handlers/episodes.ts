@@ -1,12 +1,19 @@
 import { requireOperator } from '../../../shared/actor.ts';
 import { retention } from '../../episodes/forget.ts';
 import { listSenders, markSender } from '../../episodes/people.ts';
-import { indexForSearch } from '../../episodes/search.ts';
+import { indexForSearch, matchExcerpts } from '../../episodes/search.ts';
 import { historySummary } from '../../episodes/summary.ts';
 import { forget, wouldForget } from '../../app/forgetting.ts';
+import { conversationOf } from '../../outcomes/conversation.ts';
 import { procedures } from '../procedure.ts';
 
 export const episodes = procedures.episodes.router({
+  conversation: procedures.episodes.conversation.handler(({ context, input }) =>
+    conversationOf(context.desk, input.id),
+  ),
+  matches: procedures.episodes.matches.handler(({ context, input }) =>
+    matchExcerpts(context.desk, input.ids, input.search),
+  ),
   senders: procedures.episodes.senders.handler(({ context }) => listSenders(context.desk)),
   markSender: procedures.episodes.markSender.handler(({ context: { desk, actor }, input }) =>
     markSender(desk, actor, input, input.owner),
