@@ -4,6 +4,7 @@ import { describeProblem, Refusal } from '../../shared/reason.ts';
 import { episodesToForget, forgetEpisodes } from '../episodes/forget.ts';
 import { isAnyRunning } from '../evaluation/tasks.ts';
 import { everHadCaseFrom, forgetCases, suitesFrom, suitesKept } from '../evaluation/suites/forgotten.ts';
+import { forgetRuns, runsToForget } from '../jobs/records/forget-runs.ts';
 import { eraseProposals, isOperatorsOwn, proposalsFrom } from '../review/forgotten.ts';
 import type { Item } from '../review/items.ts';
 import { forgetUnsaved } from '../routing/forgotten.ts';
@@ -53,7 +54,9 @@ export async function forget(
       'A test case quotes these episodes, or once did, and the evaluation that is running could store it again. Nothing was forgotten: wait for it, or cancel it.',
     );
   const requests = forgetUnsaved(desk, which);
-  if (ids.size + requests === 0) return before;
+  const runs = runsToForget(desk, which);
+  if (ids.size + requests + runs.length === 0) return before;
+  forgetRuns(desk, actor, runs, 'Job runs that had no episode');
   const suites = forgetCases(desk, actor, ids);
   const episodes = forgetEpisodes(desk, actor, which);
   await refresh();

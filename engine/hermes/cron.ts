@@ -3,9 +3,12 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import { fileText } from '../text/decode.ts';
+import { type Clock, clockOf } from './cron-clock.ts';
+import { type CronEntry, endingOfError } from './cron-entries.ts';
 import { JOBS_FILE, parseJobsFile } from './cron-jobs-file.ts';
 import type { JobPrompt } from './cron-prompt.ts';
 import { isRecord } from './messages.ts';
+import { namedTimeZone } from './time-zone.ts';
 
 const text = z.string().nullable().catch(null);
 const count = z.coerce.number().int().nonnegative();
@@ -87,7 +90,7 @@ function displayOf(schedule: unknown): string {
  */
 export type CronJob = z.output<typeof Job>;
 
-const jobsFile = (homePath: string): string => join(homePath, JOBS_FILE);
+export const jobsFile = (homePath: string): string => join(homePath, JOBS_FILE);
 
 /** Hermes keeps the file when its last job is removed. */
 export function hasJobsFile(homePath: string): boolean {
@@ -118,6 +121,53 @@ export function readCronJobs(homePath: string, only?: string): { jobs: CronJob[]
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return { jobs: [], problems: [] };
     return { jobs: [], problems: [{ file, message: `The cron jobs cannot be read: ${messageOf(error)}` }] };
+  }
+}
+
+/** What `jobs.json` says of a job's last run. It alone has the text of a delivery's error for certain. */
+export function lastRunOf(job: CronJob): CronEntry | undefined {
+  const {
+    id,
+    last_run_at: at,
+    last_status: status,
+    last_error: error,
+    last_delivery_error: delivery_error,
+  } = job;
+  if (at === null) return undefined;
+  const failed = status === 'error' || status === 'blocked_config';
+  const sent =
+    status === 'ok' && job.deliver !== 'local' && (job.deliver !== 'origin' || job.origin !== null);
+  return {
+    job: id,
+    source: 'status',
+    key: String(at),
+    at,
+    ending: failed ? endingOfError(error) : status ? 'completed' : 'unknown',
+    error: failed ? error : null,
+    delivery: delivery_error || status === 'delivery_failed' ? 'failed' : sent ? 'delivered' : null,
+    delivery_error,
+  };
+}
+
+/** The clocks of the home's output files and session ids, and of its logs, which ignore Hermes's time zone. */
+export function clocksOf(homePath: string): { cron: Clock; logs: Clock } {
+  const zone = namedTimeZone(homePath);
+  const sample = latestRunTime(homePath);
+  return { cron: clockOf(zone, sample), logs: clockOf(undefined, zone ? undefined : sample) };
+}
+
+function latestRunTime(homePath: string): string | undefined {
+  try {
+    const times = parseJobsFile(fileText(jobsFile(homePath))).jobs.map(
+      (job) => isRecord(job) && job.last_run_at,
+    );
+    return times
+      .filter((each) => typeof each === 'string')
+      .sort()
+      .at(-1);
+  } catch {
+    // `readCronJobs` reports it.
+    return undefined;
   }
 }
 

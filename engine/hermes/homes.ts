@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Home } from '../../shared/home.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { fileText } from '../text/decode.ts';
+import { executionsStamp } from './cron-executions.ts';
 import { STATE_FILE } from './layout.ts';
 
 const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
@@ -92,7 +93,7 @@ export function isWorthWatching(parts: string[]): boolean {
   return WATCHED.has(top) && !parts.some((part) => NEVER_WATCHED.has(part));
 }
 
-/** Differs from an earlier stamp once Hermes has written to its history. */
+/** Differs from an earlier stamp once Hermes has written to its history, or begun or ended a job's run. */
 export function historyStamp(homePath: string): string {
   const path = join(homePath, STATE_FILE);
   const stamps = ['', '-wal'].map((suffix) => {
@@ -106,5 +107,5 @@ export function historyStamp(homePath: string): string {
       return 'unreadable';
     }
   });
-  return stamps.join('|');
+  return [...stamps, executionsStamp(homePath)].join('|');
 }

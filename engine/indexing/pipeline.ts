@@ -4,7 +4,8 @@ import { applyRetention } from '../episodes/forget.ts';
 import { traceVersions } from '../episodes/provenance.ts';
 import { readHistory, sweepHistory } from '../episodes/read-history.ts';
 import { indexForSearch } from '../episodes/search.ts';
-import { readCronJobs } from '../hermes/cron.ts';
+import { keepRunRecords } from '../jobs/records/keep-records.ts';
+import { readCronFiles } from '../jobs/records/read-cron.ts';
 import { judgeHistory } from '../outcomes/judge-history.ts';
 import { fileRequests, mine } from '../reflexes/learn/mining/mine.ts';
 import { settleReflexes } from '../reflexes/registry/state.ts';
@@ -56,12 +57,8 @@ export const PIPELINE: Stage[] = [
   { name: 'Tracing changes', when: 'settled', run: traceVersions },
   { name: 'Judging outcomes', when: 'every', announce: true, run: judgeHistory },
 
-  // Jobs are read where they are needed; this is the one place that reports what is wrong with them.
-  {
-    name: 'Reading cron jobs',
-    when: 'files',
-    run: (desk) => ({ problems: readCronJobs(desk.home.path).problems }),
-  },
+  { name: 'Reading cron jobs', when: 'settled', run: readCronFiles },
+  { name: 'Joining runs', when: 'settled', run: keepRunRecords },
   { name: 'Counting uses', when: 'every', run: countUses },
   { name: 'Scoring skills', when: 'settled', announce: true, run: scoreRecords },
 

@@ -21,6 +21,8 @@ export interface Revisions {
 const REVISION_IN = {
   episode_rows: 'revision',
   forgotten_episodes: 'revision',
+  cron_entries: 'revision',
+  model_errors: 'revision',
   outcomes: 'revision',
   verdicts: 'seq',
   versions: 'seq',

@@ -3,6 +3,7 @@ import confidenceIndex from './derived/confidence.ts';
 import episodesIndex from './derived/episodes.ts';
 import outcomesIndex from './derived/outcomes.ts';
 import routingIndex from './derived/routing.ts';
+import runsIndex from './derived/runs.ts';
 import stagesIndex from './derived/stages.ts';
 import auditAndSettings from './desk/01-audit-and-settings.ts';
 import versions from './desk/02-versions.ts';
@@ -25,6 +26,7 @@ import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
 import laterShapes from './history/04-later-shapes.ts';
 import newestFirst from './history/05-newest-first.ts';
+import cronEntries from './history/06-cron-entries.ts';
 
 // A released migration is never edited or reordered: append a new one.
 export const deskMigrations = [
@@ -46,7 +48,7 @@ export const deskMigrations = [
   jobEntries,
 ];
 
-export const historyMigrations = [episodes, oldRuns, promptInputs, laterShapes, newestFirst];
+export const historyMigrations = [episodes, oldRuns, promptInputs, laterShapes, newestFirst, cronEntries];
 
 export const derivedSchema = [
   stagesIndex,
@@ -55,4 +57,5 @@ export const derivedSchema = [
   confidenceIndex,
   candidatesIndex,
   routingIndex,
+  runsIndex,
 ].join(';\n');

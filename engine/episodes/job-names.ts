@@ -1,0 +1,28 @@
+import { readCronJobs } from '../hermes/cron.ts';
+import type { Desk } from '../store/desk.ts';
+import { maskSecrets } from '../text/secrets.ts';
+
+export function saveJobName({ store }: Desk, job: string, name: string, when?: 'if unnamed'): void {
+  store
+    .sql(`INSERT OR ${when ? 'IGNORE' : 'REPLACE'} INTO job_names VALUES (?, ?)`)
+    .run(job, maskSecrets(name));
+}
+
+/** Every job's name by its id, masked. A removed job keeps the last name that it had. */
+export function jobNames(desk: Desk): Map<string, string> {
+  return new Map([
+    ...desk.store.sql<[string, string]>('SELECT job, name FROM job_names').raw().all(),
+    ...readCronJobs(desk.home.path).jobs.map(({ id, name }) => [id, maskSecrets(name)] as const),
+  ]);
+}
+
+/** A removed job's name goes with the last of its runs. */
+export function dropNameIfUnused({ store, home }: Desk, job: string): void {
+  if (readCronJobs(home.path, job).jobs.length > 0) return;
+  store
+    .sql(
+      `DELETE FROM job_names WHERE job = @job AND NOT EXISTS (SELECT 1 FROM episode_rows WHERE cron_job = @job)
+       AND NOT EXISTS (SELECT 1 FROM cron_entries WHERE job = @job AND NOT forgotten)`,
+    )
+    .run({ job });
+}
