@@ -102,7 +102,10 @@ export const FailureMode = z.object({
   id: z.string(),
   /** One of the desk's own names, such as "Sign-in refused": never transcript text. */
   name: z.string(),
+  /** The line that says what went wrong, the latest time. */
   summary: z.string(),
+  /** The same without what varies, for a note that must fit the next time too. */
+  pattern: z.string(),
   /** Episodes that failed this way. */
   count: z.number(),
   /** Episodes that met the same error and got past it. */
@@ -152,6 +155,8 @@ export const Suggestion = z.object({
   episodes: z.array(z.string()),
   /** What its button says. */
   action: z.string(),
+  /** Where history holds no fix: the failure mode that Improve should work on. */
+  improve: z.string().optional(),
 });
 export type Suggestion = z.infer<typeof Suggestion>;
 

@@ -1,6 +1,7 @@
+import type { Episode } from '../../shared/episode.ts';
 import type { FailureMode, RecordDetail, RecordKey, Recovery, WaitingProposal } from '../../shared/record.ts';
 import { getEpisode } from '../episodes/episodes.ts';
-import { recoveryIn } from '../outcomes/failure.ts';
+import { recoveryIn, wentOtherwise } from '../outcomes/failure.ts';
 import type { Desk } from '../store/desk.ts';
 import { gateFrom, gateSettings } from './gates.ts';
 import { confidenceFrom } from './posterior.ts';
@@ -15,9 +16,25 @@ export interface WaitingChange extends WaitingProposal {
   after: string;
 }
 
+function failureBefore(desk: Desk, { session_id, position }: Episode, mode: FailureMode): Episode | undefined {
+  const id = desk.store
+    .sql<string>(
+      `SELECT id FROM episodes WHERE session_id = ? AND position < ?
+       AND id IN (SELECT value FROM json_each(?)) ORDER BY position DESC`,
+    )
+    .pluck()
+    .get(session_id, position, JSON.stringify(mode.episodes));
+  return id === undefined ? undefined : getEpisode(desk, id);
+}
+
+/** What got past a failure mode. Trying the same again, until it works, is no fix. */
 export function recoveryOf(desk: Desk, mode: FailureMode): Recovery | null {
   const episode = mode.recovery_episode === null ? undefined : getEpisode(desk, mode.recovery_episode);
-  return episode ? recoveryIn(episode, mode.recovered_count > 0) : null;
+  if (!episode) return null;
+  const recovery = recoveryIn(episode, mode.recovered_count > 0);
+  if (recovery.correction === null) return recovery.steps.some((step) => step !== recovery.failed) ? recovery : null;
+  const failed = failureBefore(desk, episode, mode);
+  return failed && wentOtherwise(episode, failed) ? recovery : null;
 }
 
 export function recordDetail(desk: Desk, key: RecordKey, waiting: WaitingChange[]): RecordDetail {

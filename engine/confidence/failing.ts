@@ -7,6 +7,7 @@ const RECENT_USES = 6;
 /** This many successes in a row, and earlier failures are over. */
 const CLEAN_STREAK = 3;
 const GOOD_SCORE = 0.75;
+const SAME_WORK_MS = 600_000;
 
 function failures(placed: PlacedUse[]): number {
   return countsOf(placed.map(({ use }) => use)).failure_count;
@@ -20,9 +21,15 @@ export function worseSinceEdit(judged: PlacedUse[]): boolean {
   return before.length >= 2 && failures(before) <= before.length / 4 && failures(after) >= after.length / 2;
 }
 
-function howOften(failed: number, uses: number, noun: string): string {
-  if (uses === 1) return `has failed its only judged ${noun}`;
-  return `has failed ${failed} of its last ${uses} ${noun}s`;
+/** A turn that goes on with failed work, and fails too, is the same failure. */
+function separateFailures(placed: PlacedUse[]): number {
+  return failures(
+    placed.filter(({ use }, index) => {
+      const before = placed[index - 1]?.use;
+      const soon = before?.session_id === use.session_id && use.at - before.at < SAME_WORK_MS;
+      return !(use.carried && soon && before.outcome === 'failure');
+    }),
+  );
 }
 
 /** A phrase such as "has failed 5 of its last 6 uses, since the edit of 2 Dec", or null when all is well. */
@@ -35,9 +42,8 @@ export function failingOf(lineage: Lineage, noun: 'use' | 'run'): string | null 
   const recent = judged.slice(-RECENT_USES);
   const last = recent.at(-1);
   if (!last || rolledBack || failures(recent.slice(-CLEAN_STREAK)) === 0) return null;
-  const failed = failures(recent);
-  if (failed < 2 && !(last.use.outcome === 'failure' && recent.length <= 2)) return null;
-  const often = howOften(failed, recent.length, noun);
+  if (separateFailures(recent) < 2) return null;
+  const often = `has failed ${failures(recent)} of its last ${recent.length} ${noun}s`;
   if (last.edition.bytes !== lineage.current?.bytes) return `${often}, and is untried since it was changed`;
   return worseSinceEdit(judged) ? `${often}, since the edit of ${dayOf(last.edition.since)}` : often;
 }

@@ -1,8 +1,6 @@
-import { groupBy } from '../../shared/group-by.ts';
 import type { UseFigures, RecordKey } from '../../shared/record.ts';
-import type { Failure } from '../outcomes/failure.ts';
 import type { Desk } from '../store/desk.ts';
-import { MOST_MODES, summaryOf } from './modes.ts';
+import { groupedFailures } from './modes.ts';
 import { countsByName, meanOf } from './statistics.ts';
 import { type RecordedUse, timeOf } from './use.ts';
 import { usesSince } from './uses.ts';
@@ -22,11 +20,8 @@ function commonTools(lists: string[]): UseFigures['common_tools'] {
     .map(([name, count]) => ({ name, count }));
 }
 
-function knownModes(failures: Failure[]): UseFigures['known_failure_modes'] {
-  return [...groupBy(failures, (failure) => failure.pattern).values()]
-    .sort((a, b) => b.length - a.length)
-    .slice(0, MOST_MODES)
-    .map((alike) => ({ summary: summaryOf(alike), count: alike.length }));
+function knownModes(failures: RecordedUse[]): UseFigures['known_failure_modes'] {
+  return groupedFailures(failures).map((alike) => ({ summary: alike.at(-1)?.failure.message ?? '', count: alike.length }));
 }
 
 const FIRST = 'SELECT min(at) FROM uses WHERE kind = ? AND name = ?';
@@ -68,7 +63,7 @@ export function figuresOf(uses: readonly RecordedUse[]): UseFigures {
     last_used_at: timeOfLast(uses),
     last_success_at: timeOfLast(successes),
     last_failure_at: timeOfLast(failures),
-    known_failure_modes: knownModes(failures.flatMap(({ failure }) => failure ?? [])),
+    known_failure_modes: knownModes(failures),
     common_tools: commonTools(uses.map(({ tools }) => tools)),
     avg_api_calls: meanOf(uses, (use) => use.api_calls),
     avg_tool_calls: meanOf(uses, (use) => use.tool_calls),

@@ -19,25 +19,17 @@ function block(steps: string[]): string[] {
   return ['', ...[fence, ...text.split('\n'), fence].map((line) => `  ${line}`)];
 }
 
-function noteOn(mode: FailureMode, recovery: Recovery | null): string[] {
-  if (recovery?.correction) {
+function noteOn(mode: FailureMode, recovery: Recovery): string[] {
+  if (recovery.correction) {
     const lesson = `- A person had to correct the result, with ${inline(recovery.correction)}. Get that right the first time.`;
     return recovery.steps.length > 0 ? [`${lesson} This put it right:`, ...block(recovery.steps)] : [lesson];
   }
-  if (recovery && recovery.steps.length > 0) {
-    const when = recovery.failed ? `${inline(recovery.failed)} fails` : 'it fails';
-    return [
-      `- If ${when} with ${inline(mode.summary)}, this has worked (adapt its values):`,
-      ...block(recovery.steps),
-    ];
-  }
-  return [
-    `- If you meet ${inline(mode.summary)}, stop and tell the user plainly what failed. Do not report success.`,
-  ];
+  const when = recovery.failed ? `${inline(recovery.failed)} fails` : 'it fails';
+  return [`- If ${when} with ${inline(mode.pattern)}, this has worked (adapt its values):`, ...block(recovery.steps)];
 }
 
 /** SKILL.md with a note on a failure mode, and on what got past it, under "Known failures". */
-export function withKnownFailure(text: string, mode: FailureMode, recovery: Recovery | null): string {
+export function withKnownFailure(text: string, mode: FailureMode, recovery: Recovery): string {
   const ending = text.includes('\r\n') ? '\r\n' : '\n';
   const note = noteOn(mode, recovery);
   if (text.includes(note.join(ending))) return text;
@@ -68,6 +60,6 @@ export function mentions(
   recovery: Recovery | null,
 ): boolean {
   const [old, added] = [wordsIn(before), wordsIn(after)];
-  const telling = wordsIn([mode.summary, recovery?.correction, ...(recovery?.steps ?? [])].join(' '));
+  const telling = wordsIn([mode.pattern, recovery?.correction, ...(recovery?.steps ?? [])].join(' '));
   return [...telling].some((word) => added.has(word) && !old.has(word) && !COMMON.has(word));
 }

@@ -62,10 +62,17 @@ test.each([
   ['SSSSSF', false],
   ['SSFSFS', true],
   ['FFFSSS', false],
-  ['F', true],
+  ['F', false],
+  ['SF', false],
+  ['FF', true],
   ['???', false],
 ])('outcomes %s mean failing: %s', (outcomes, failing) => {
   expect(failingOf(lineageOf(uses([outcomes]), []), 'use') !== null).toBe(failing);
+});
+
+test('going on with failed work, in the same minutes, is one failure', () => {
+  const chat = { session_id: 'chat', at: 1 };
+  expect(failingOf(lineageOf(uses(['F', chat], ['F', { ...chat, carried: true }]), []), 'use')).toBeNull();
 });
 
 test('every use counts for exactly one version, and exactly one is current', () => {

@@ -12,24 +12,33 @@ type TroubledUse = RecordedUse & { failure: Failure };
 
 /** How many of a mode's episodes its links open. */
 const LINKED_EPISODES = 100;
-export const MOST_MODES = 20;
+const MOST_MODES = 20;
+/** A later turn in a long chat is new work. */
+const SEQUEL_MS = 3_600_000;
 
 const failed = (use: RecordedUse): boolean => use.outcome === 'failure';
 const latestIds = (uses: RecordedUse[]): string[] =>
   uses.slice(-LINKED_EPISODES).map((use) => use.episode_id);
 
-/** Uses that went wrong in the same way, those with most failures first. */
-function groupedFailures(uses: readonly RecordedUse[]): TroubledUse[][] {
+/** The failures that show what is wrong now. */
+const LATEST_FAILURES = 3;
+
+/** Uses that went wrong in the same way: first the ways of the latest failures, then the commonest. */
+export function groupedFailures(uses: readonly RecordedUse[]): TroubledUse[][] {
   const troubled = uses.filter((use): use is TroubledUse => use.failure !== null && isJudged(use));
+  const latest = troubled.filter(failed).slice(-LATEST_FAILURES);
+  // Each counts for a little more than the one before it, so that a tie goes to the latest.
+  const recency = (group: TroubledUse[]): number =>
+    latest.reduce((sum, use, n) => sum + (use.failure.pattern === group[0]?.failure.pattern ? LATEST_FAILURES + n : 0), 0);
   return [...groupBy(troubled, (use) => use.failure.pattern).values()]
-    .sort((a, b) => b.filter(failed).length - a.filter(failed).length || b.length - a.length)
+    .sort((a, b) => recency(b) - recency(a) || b.filter(failed).length - a.filter(failed).length || b.length - a.length)
     .slice(0, MOST_MODES);
 }
 
-/** The message itself where it never varies; otherwise what its occurrences share. */
-export function summaryOf(alike: Failure[]): string {
-  const { message, pattern } = alike[0] as Failure;
-  return alike.every((failure) => failure.message === message) ? message : pattern;
+/** An error's text where it never varies; otherwise what the occurrences share. */
+function sharedBy(alike: Failure[]): string {
+  const { message, pattern, source } = alike[0] as Failure;
+  return source === 'error' && alike.every((failure) => failure.message === message) ? message : pattern;
 }
 
 /** Set when the mode appeared within a version's first uses, having been absent from the uses before. */
@@ -58,7 +67,7 @@ function sequelsIn(uses: readonly RecordedUse[]): Map<RecordedUse, RecordedUse> 
   const sequels = new Map<RecordedUse, RecordedUse>();
   uses.forEach((use, index) => {
     const next = use.failure && uses[index + 1];
-    if (next?.outcome === 'success' && next.session_id === use.session_id) sequels.set(use, next);
+    if (next?.outcome === 'success' && next.session_id === use.session_id && next.at - use.at <= SEQUEL_MS) sequels.set(use, next);
   });
   return sequels;
 }
@@ -82,7 +91,8 @@ export function failureModesOf(lineage: Lineage): FailureMode[] {
     return {
       id: createHash('sha256').update(last.failure.pattern).digest('hex').slice(0, 12),
       name: cause.name,
-      summary: summaryOf(group.map((use) => use.failure)),
+      summary: (failures.at(-1) ?? last).failure.message,
+      pattern: sharedBy(group.map((use) => use.failure)),
       count: failures.length,
       recovered_count: recovered.length,
       last_at: timeOf(last.at),

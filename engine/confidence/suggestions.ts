@@ -9,6 +9,7 @@ export type Act =
   | { does: 'open'; proposal: string }
   | { does: 'bring_back'; text_hash: string }
   | { does: 'note_failure'; mode: FailureMode }
+  | { does: 'improve' }
   | { does: 'write_script'; episodes: string[] };
 
 export interface SuggestionPlan extends Suggestion {
@@ -21,6 +22,8 @@ export interface Remedies {
   waiting: string | undefined;
   /** The text before the edit is exact, so it can be written back. */
   restorable: boolean;
+  /** History shows, exactly, what got past the failure. */
+  fixed: boolean;
 }
 
 const times = (count: number): string => (count === 1 ? 'once' : plural(count, 'time'));
@@ -28,13 +31,14 @@ const times = (count: number): string => (count === 1 ? 'once' : plural(count, '
 function patchAct(
   { good_text }: Summary,
   mode: FailureMode,
-  { waiting, restorable }: Remedies,
-): Pick<SuggestionPlan, 'act' | 'action'> {
+  { waiting, restorable, fixed }: Remedies,
+): Pick<SuggestionPlan, 'act' | 'action' | 'improve'> {
   if (waiting) return { action: 'Review the patch', act: { does: 'open', proposal: waiting } };
   if (good_text && restorable && mode.fault !== 'surroundings') {
     return { action: 'Undo the edit', act: { does: 'bring_back', text_hash: good_text } };
   }
-  return { action: 'Draft a patch', act: { does: 'note_failure', mode } };
+  if (fixed) return { action: 'Draft a patch', act: { does: 'note_failure', mode } };
+  return { action: 'Improve', act: { does: 'improve' }, improve: mode.id };
 }
 
 export function patchPlan(
@@ -50,7 +54,7 @@ export function patchPlan(
   ]
     .filter(Boolean)
     .join(' and ');
-  const message = `${skill} ${trouble}: “${mode.summary}”.`;
+  const message = `${skill} ${trouble}: ${mode.summary}`;
   return {
     id: `patch:${skill}`,
     kind: 'patch_skill',

@@ -51,12 +51,11 @@ const RECURRENCES = 3;
 function recurringMode(modes: FailureMode[], current: RecordedUse[], failing: boolean): FailureMode | null {
   const lately = new Set(current.slice(-RECENT_USES).map((use) => use.episode_id));
   const times = (ids: string[]): number => ids.filter((id) => lately.has(id)).length;
-  const weight = (mode: FailureMode): number =>
-    failing ? times(mode.episodes) : times([...mode.episodes, ...mode.recovered_episodes]);
+  if (failing) return modes.find((mode) => times(mode.episodes) > 0) ?? null;
+  const weight = (mode: FailureMode): number => times([...mode.episodes, ...mode.recovered_episodes]);
   const [worst] = modes.toSorted((a, b) => weight(b) - weight(a));
-  if (!worst || weight(worst) < (failing ? 1 : RECURRENCES)) return null;
-  const streak = current.slice(-5);
-  return failing || streak.some((use) => use.failure) ? worst : null;
+  if (!worst || weight(worst) < RECURRENCES) return null;
+  return current.slice(-5).some((use) => use.failure) ? worst : null;
 }
 
 function textBeforeEdit({ placed }: Lineage): string | null {

@@ -69,6 +69,7 @@ function patchFor(
 ): SuggestionPlan {
   return patchPlan(skill, summary, mode, {
     waiting: changeFor(desk, skill, mode, items),
+    fixed: recoveryOf(desk, mode)?.exact ?? false,
     restorable:
       summary.good_text !== null &&
       skillTexts(desk, skill).some(({ hash, exact }) => exact && hash === summary.good_text),
@@ -108,13 +109,16 @@ export function suggestionPlans(desk: Desk): SuggestionPlan[] {
     .map(({ plan }) => plan);
 }
 
-/** Proposes a note in SKILL.md on a failure mode, with what got past it where history shows that. */
+const noFix = (skill: string): Refusal =>
+  new Refusal('no_fix', `History holds no fix for this failure of ${skill}. Use Improve to have your model look for one.`);
+
+/** Proposes a note in SKILL.md on a failure mode, with what got past it. */
 export function proposeKnownFailure(desk: Desk, actor: Actor, name: string, mode: FailureMode): string {
   const skill = findSubject(desk, `skill:${name}`);
   const before = snapshotToEdit(desk, skill.snapshot, SKILL_FILE);
   if (before === null) throw new Refusal('no_skill', `${name} has no SKILL.md to patch.`);
-  const found = recoveryOf(desk, mode);
-  const recovery = found?.exact ? found : null;
+  const recovery = recoveryOf(desk, mode);
+  if (!recovery?.exact) throw noFix(name);
   const after = withKnownFailure(before, mode, recovery);
   if (after === before)
     throw new Refusal(
@@ -129,16 +133,16 @@ export function proposeKnownFailure(desk: Desk, actor: Actor, name: string, mode
       subject: skill.id,
       files: { [SKILL_FILE]: after },
       origin: ORIGIN,
-      summary: recovery ? `Add what worked for “${mode.name}”` : `Note the known failure “${mode.name}”`,
+      summary: `Add what worked for “${mode.name}”`,
       evidence: {
         episodes: [
           ...new Set([
-            ...(recovery ? [recovery.episode_id] : []),
+            recovery.episode_id,
             ...mode.episodes,
             ...mode.recovered_episodes,
           ]),
         ],
-        notes: [{ code: 'failure_mode', detail: `${mode.summary} (${mode.fault_reason})` }],
+        notes: [{ code: 'failure_mode', detail: `${mode.pattern} (${mode.fault_reason})` }],
       },
     });
   return proposal.id;
@@ -171,6 +175,8 @@ export function actOn(desk: Desk, actor: Actor, id: string): string {
       return act.proposal;
     case 'note_failure':
       return proposeKnownFailure(desk, actor, skill, act.mode);
+    case 'improve':
+      throw noFix(skill);
     case 'bring_back':
       return recover(desk, actor, skill, act.text_hash).id;
     case 'write_script':

@@ -6,6 +6,7 @@ import { links } from '../../shared/links.ts';
 import type { Suggestion } from '../../shared/record.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
+import { StartButton } from '../evaluation/StartButton.tsx';
 import { navigate } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
 import { Section } from '../ui/layout.tsx';
@@ -20,8 +21,9 @@ const KINDS: Record<Suggestion['kind'], { title: string; icon: LucideIcon }> = {
 export const openProposal = ({ proposal_id }: { proposal_id: string }): void =>
   navigate(links.proposal(proposal_id));
 
-export function SuggestionButton({ suggestion: { id, action } }: { suggestion: Suggestion }): ReactNode {
+export function SuggestionButton({ suggestion: { id, action, skill, improve } }: { suggestion: Suggestion }): ReactNode {
   const act = useMutation(api.confidence.actOn.mutationOptions({ onSuccess: openProposal }));
+  if (improve) return <StartButton skill={skill} task={{ kind: 'improve', skill, mode: improve }} />;
   return (
     <Button disabled={act.isPending} onClick={() => act.mutate({ suggestion: id })}>
       {action}
