@@ -56,7 +56,9 @@ function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Sug
     ),
     ...listed(
       'Suggestions',
-      suggestions.map(({ id, message, skill, improve }) => `${message} (${improve ? `reflex-desk improve ${skill}` : id})`),
+      suggestions.map(
+        ({ id, message, skill, improve }) => `${message} (${improve ? `reflex-desk improve ${skill}` : id})`,
+      ),
     ),
     suggestions.some(({ improve }) => !improve) && 'Put one in the inbox with: reflex-desk suggestion ID',
   ]

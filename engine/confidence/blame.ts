@@ -67,7 +67,9 @@ export function partsIn(episode: Episode, outcome: OutcomeKind, skills: Instruct
     if (work.length > 0 && under.length === 0 && errors.length > 0) return 'none';
     // A skill that was asked for is not let off because the model ignored it, unless another did the work.
     const otherWork =
-      anyFollowed || (skill.via === 'skill_view' && tracesOf(under.filter((step) => roleOf(step) === 'acts')).commands.length > 0);
+      anyFollowed ||
+      (skill.via === 'skill_view' &&
+        tracesOf(under.filter((step) => roleOf(step) === 'acts')).commands.length > 0);
     if (own.length === 0 && prescribes(skill) && otherWork) return 'none';
     const met = errors.some((step) => (owned ? own : under).includes(step));
     return errors.length === 0 || met ? 'answerable' : 'elsewhere';

@@ -5,6 +5,7 @@ import { type Follower, follow } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { type RecordDay, retotalDays } from './day-totals.ts';
+import { setAsideBystanders } from './set-aside.ts';
 import { recordSkillCalls } from './skill-calls.ts';
 
 const COPIED = `episode_id, session_id, outcome, confirmed, model, platform, sender, shared_chat, cron_job, by_reflex,
@@ -31,13 +32,20 @@ const ADD = `
   UNION ALL
   SELECT 'cron', cron_job, ${INSTRUCTIONS}, 0, tools, failure, unanswered, at, position, ${COPIED} FROM batch WHERE cron_job <> ''`;
 
+const SEVERAL_SKILLS = '(SELECT count(*) FROM episode_skills WHERE episode_id = episode_rows.id) > 1';
+
 function addUses(desk: Desk, ids: string): void {
   desk.store.sql(ADD).run(ids);
   const calling = desk.store
-    .sql<string>(`SELECT id FROM episode_rows WHERE id ${IN_BATCH} AND instr(tools, '"skill_')`)
+    .sql<string>(
+      `SELECT id FROM episode_rows WHERE id ${IN_BATCH} AND (instr(tools, '"skill_') OR ${SEVERAL_SKILLS})`,
+    )
     .pluck()
     .all(ids);
-  for (const episode of getEpisodes(desk, calling)) recordSkillCalls(desk, episode);
+  for (const episode of getEpisodes(desk, calling)) {
+    recordSkillCalls(desk, episode);
+    setAsideBystanders(desk, episode);
+  }
 }
 
 /** Counts the batch's present uses as changes to their records, and returns their days. */

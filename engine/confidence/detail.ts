@@ -16,7 +16,11 @@ export interface WaitingChange extends WaitingProposal {
   after: string;
 }
 
-function failureBefore(desk: Desk, { session_id, position }: Episode, mode: FailureMode): Episode | undefined {
+function failureBefore(
+  desk: Desk,
+  { session_id, position }: Episode,
+  mode: FailureMode,
+): Episode | undefined {
   const id = desk.store
     .sql<string>(
       `SELECT id FROM episodes WHERE session_id = ? AND position < ?
@@ -32,7 +36,8 @@ export function recoveryOf(desk: Desk, mode: FailureMode): Recovery | null {
   const episode = mode.recovery_episode === null ? undefined : getEpisode(desk, mode.recovery_episode);
   if (!episode) return null;
   const recovery = recoveryIn(episode, mode.recovered_count > 0);
-  if (recovery.correction === null) return recovery.steps.some((step) => step !== recovery.failed) ? recovery : null;
+  if (recovery.correction === null)
+    return recovery.steps.some((step) => step !== recovery.failed) ? recovery : null;
   const failed = failureBefore(desk, episode, mode);
   return failed && wentOtherwise(episode, failed) ? recovery : null;
 }

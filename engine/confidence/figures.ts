@@ -21,7 +21,10 @@ function commonTools(lists: string[]): UseFigures['common_tools'] {
 }
 
 function knownModes(failures: RecordedUse[]): UseFigures['known_failure_modes'] {
-  return groupedFailures(failures).map((alike) => ({ summary: alike.at(-1)?.failure.message ?? '', count: alike.length }));
+  return groupedFailures(failures).map((alike) => ({
+    summary: alike.at(-1)?.failure.message ?? '',
+    count: alike.length,
+  }));
 }
 
 const FIRST = 'SELECT min(at) FROM uses WHERE kind = ? AND name = ?';

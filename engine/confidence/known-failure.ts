@@ -25,7 +25,10 @@ function noteOn(mode: FailureMode, recovery: Recovery): string[] {
     return recovery.steps.length > 0 ? [`${lesson} This put it right:`, ...block(recovery.steps)] : [lesson];
   }
   const when = recovery.failed ? `${inline(recovery.failed)} fails` : 'it fails';
-  return [`- If ${when} with ${inline(mode.pattern)}, this has worked (adapt its values):`, ...block(recovery.steps)];
+  return [
+    `- If ${when} with ${inline(mode.pattern)}, this has worked (adapt its values):`,
+    ...block(recovery.steps),
+  ];
 }
 
 /** SKILL.md with a note on a failure mode, and on what got past it, under "Known failures". */

@@ -44,7 +44,15 @@ test("an unexplained error is the skill's fault only when it began with an edit"
 test('a mode points to the episode that got past it', () => {
   expect(
     modes(['F', error('no lane 4')], ['S', error('no lane 5', true)], ['F', error('no lane 6')]),
-  ).toMatchObject([{ summary: 'no lane 6', pattern: 'no lane <n>', count: 2, recovered_count: 1, recovery_episode: 'episode_1' }]);
+  ).toMatchObject([
+    {
+      summary: 'no lane 6',
+      pattern: 'no lane <n>',
+      count: 2,
+      recovered_count: 1,
+      recovery_episode: 'episode_1',
+    },
+  ]);
 });
 
 test("what fails now comes before last month's commonest error", () => {

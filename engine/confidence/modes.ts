@@ -29,9 +29,15 @@ export function groupedFailures(uses: readonly RecordedUse[]): TroubledUse[][] {
   const latest = troubled.filter(failed).slice(-LATEST_FAILURES);
   // Each counts for a little more than the one before it, so that a tie goes to the latest.
   const recency = (group: TroubledUse[]): number =>
-    latest.reduce((sum, use, n) => sum + (use.failure.pattern === group[0]?.failure.pattern ? LATEST_FAILURES + n : 0), 0);
+    latest.reduce(
+      (sum, use, n) => sum + (use.failure.pattern === group[0]?.failure.pattern ? LATEST_FAILURES + n : 0),
+      0,
+    );
   return [...groupBy(troubled, (use) => use.failure.pattern).values()]
-    .sort((a, b) => recency(b) - recency(a) || b.filter(failed).length - a.filter(failed).length || b.length - a.length)
+    .sort(
+      (a, b) =>
+        recency(b) - recency(a) || b.filter(failed).length - a.filter(failed).length || b.length - a.length,
+    )
     .slice(0, MOST_MODES);
 }
 
@@ -67,7 +73,8 @@ function sequelsIn(uses: readonly RecordedUse[]): Map<RecordedUse, RecordedUse> 
   const sequels = new Map<RecordedUse, RecordedUse>();
   uses.forEach((use, index) => {
     const next = use.failure && uses[index + 1];
-    if (next?.outcome === 'success' && next.session_id === use.session_id && next.at - use.at <= SEQUEL_MS) sequels.set(use, next);
+    if (next?.outcome === 'success' && next.session_id === use.session_id && next.at - use.at <= SEQUEL_MS)
+      sequels.set(use, next);
   });
   return sequels;
 }

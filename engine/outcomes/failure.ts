@@ -22,13 +22,13 @@ export interface Failure {
 const LONGEST_MESSAGE = 200;
 const MOST_STEPS = 6;
 
-type Sign = Pick<Failure, 'source' | 'message'>;
+type Sign = Pick<Failure, 'source' | 'pattern'>;
 
-const CORRECTED: Sign = { source: 'correction', message: 'The person had to correct it or ask again' };
-const ADMITTED: Sign = { source: 'other', message: 'The agent said that it had not done the job' };
-const NO_SIGN: Sign = { source: 'other', message: 'Judged a failure, though no step failed' };
+const CORRECTED: Sign = { source: 'correction', pattern: 'The person had to correct it or ask again' };
+const ADMITTED: Sign = { source: 'other', pattern: 'The agent said that it had not done the job' };
+const NO_SIGN: Sign = { source: 'other', pattern: 'Judged a failure, though no step failed' };
 
-/** A failure with no failed step is named by its evidence. People's words vary too much to group by. */
+/** A failure with no failed step is told by its evidence, and grouped by the kind of that: people's words vary too much to group by. */
 const SIGNS: Record<string, Sign> = {
   correction: CORRECTED,
   repetition: CORRECTED,
@@ -38,7 +38,7 @@ const SIGNS: Record<string, Sign> = {
   doubted: CORRECTED,
   admission: ADMITTED,
   declared_failure: ADMITTED,
-  iteration_limit: { source: 'other', message: OUT_OF_ITERATIONS },
+  iteration_limit: { source: 'other', pattern: OUT_OF_ITERATIONS },
 };
 
 /** A command in full; another tool's arguments only where they are short, as a file's whole text would be no help. */
@@ -79,10 +79,14 @@ function recoveryWithin(
 function failureOf(episode: Episode, { standing, bypassed }: Errors, evidence: Evidence[]): Failure {
   const beforeItBegan = scriptErrorOf(episode) ?? skippedSkillOf(episode);
   if (beforeItBegan) return errorFailure(episode, beforeItBegan);
-  const error = standing.find(({ step }) => roleOf(step) !== 'looks') ?? standing[0] ?? bypassed.at(-1);
+  const against = evidence.filter(({ points_to }) => points_to === 'failure');
+  const told = against.find(({ code }) => code in SIGNS) ?? against[0];
+  const sign = SIGNS[told?.code ?? ''] ?? NO_SIGN;
+  // Where the person objected, a failed look or an error that the agent went past is not what they objected to.
+  const lesser = sign === CORRECTED ? undefined : (standing[0] ?? bypassed.at(-1));
+  const error = standing.find(({ step }) => roleOf(step) !== 'looks') ?? lesser;
   if (error) return errorFailure(episode, error.failure.message);
-  const sign = evidence.map(({ code }) => SIGNS[code]).find(Boolean) ?? NO_SIGN;
-  return { ...sign, pattern: sign.message, worked_around: false };
+  return { ...sign, message: told?.detail ?? sign.pattern, worked_around: false };
 }
 
 function nearMissOf(episode: Episode, errors: Errors): Failure | null {
@@ -100,6 +104,12 @@ export function failuresOf(episode: Episode, evidence: Evidence[]): Record<Outco
     success: nearMissOf(episode, errors),
     unknown: null,
   };
+}
+
+/** Whether an episode ran anything that another did not. */
+export function wentOtherwise(episode: Episode, other: Episode): boolean {
+  const tried = new Set(other.steps.map(written));
+  return usefulSteps(episode.steps).some((step) => !tried.has(written(step)));
 }
 
 /** What worked in an episode: after an error of its own, or after the failure of the turn before it. */

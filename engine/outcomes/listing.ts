@@ -32,8 +32,20 @@ function usesOfSkill(desk: Desk, skill: string): number {
   );
 }
 
+/** For a skill, an episode that it had no part in is `unknown`, as in its record. */
+function outcomeCondition({ outcome, skill }: EpisodeFilter): Condition {
+  if (!outcome || skill === undefined)
+    return { sql: outcome ? OUTCOME_CONDITIONS[outcome] : '1', params: [] };
+  const aside =
+    "+e.id IN (SELECT episode_id FROM uses WHERE kind = 'skill' AND name = ? AND outcome = 'unknown')";
+  return {
+    sql: `(${OUTCOME_CONDITIONS[outcome]} ${outcome === 'unknown' ? 'OR' : 'AND NOT'} ${aside})`,
+    params: [skill],
+  };
+}
+
 function conditionsOf(desk: Desk, filter: EpisodeFilter): Condition[] {
-  const { skill, cron_job, outcome, model, platform, person, search, ids } = filter;
+  const { skill, cron_job, model, platform, person, search, ids } = filter;
   const { since, until } = boundsOf(filter, desk.now());
   const where = (sql: string, value: string | undefined): Condition[] =>
     value === undefined ? [] : [{ sql, params: [value] }];
@@ -41,7 +53,7 @@ function conditionsOf(desk: Desk, filter: EpisodeFilter): Condition[] {
   const withSubagents = [skill, ids, platform, filter.subagents].some((each) => each !== undefined);
   return [
     { sql: withSubagents ? '1' : "e.kind <> 'subagent'", params: [] },
-    { sql: outcome ? OUTCOME_CONDITIONS[outcome] : '1', params: [] },
+    outcomeCondition(filter),
     ...where(
       skill !== undefined && usesOfSkill(desk, skill) >= MANY_USES
         ? 'EXISTS (SELECT 1 FROM episode_skills WHERE episode_id = +e.id AND skill = ? LIMIT 1)'

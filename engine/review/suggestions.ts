@@ -110,7 +110,10 @@ export function suggestionPlans(desk: Desk): SuggestionPlan[] {
 }
 
 const noFix = (skill: string): Refusal =>
-  new Refusal('no_fix', `History holds no fix for this failure of ${skill}. Use Improve to have your model look for one.`);
+  new Refusal(
+    'no_fix',
+    `History holds no fix for this failure of ${skill}. Use Improve to have your model look for one.`,
+  );
 
 /** Proposes a note in SKILL.md on a failure mode, with what got past it. */
 export function proposeKnownFailure(desk: Desk, actor: Actor, name: string, mode: FailureMode): string {
@@ -135,13 +138,7 @@ export function proposeKnownFailure(desk: Desk, actor: Actor, name: string, mode
       origin: ORIGIN,
       summary: `Add what worked for “${mode.name}”`,
       evidence: {
-        episodes: [
-          ...new Set([
-            recovery.episode_id,
-            ...mode.episodes,
-            ...mode.recovered_episodes,
-          ]),
-        ],
+        episodes: [...new Set([recovery.episode_id, ...mode.episodes, ...mode.recovered_episodes])],
         notes: [{ code: 'failure_mode', detail: `${mode.pattern} (${mode.fault_reason})` }],
       },
     });

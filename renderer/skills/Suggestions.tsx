@@ -21,7 +21,11 @@ const KINDS: Record<Suggestion['kind'], { title: string; icon: LucideIcon }> = {
 export const openProposal = ({ proposal_id }: { proposal_id: string }): void =>
   navigate(links.proposal(proposal_id));
 
-export function SuggestionButton({ suggestion: { id, action, skill, improve } }: { suggestion: Suggestion }): ReactNode {
+export function SuggestionButton({
+  suggestion: { id, action, skill, improve },
+}: {
+  suggestion: Suggestion;
+}): ReactNode {
   const act = useMutation(api.confidence.actOn.mutationOptions({ onSuccess: openProposal }));
   if (improve) return <StartButton skill={skill} task={{ kind: 'improve', skill, mode: improve }} />;
   return (

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { AGENT, OPERATOR, type TestDesk, testDesk } from '../../../e2e/support/desk.ts';
-import { episode, sh } from '../../../e2e/support/episode.ts';
+import { call, episode, sh } from '../../../e2e/support/episode.ts';
 import type { EpisodeFilter } from '../../../shared/contract/outcomes.ts';
-import type { Episode } from '../../../shared/episode.ts';
+import type { Episode, SkillLoad } from '../../../shared/episode.ts';
 import { saveEpisodes } from '../../episodes/save.ts';
 import { recordVerdict } from '../../outcomes/verdicts.ts';
 import { directClient } from '../client.ts';
@@ -17,7 +17,11 @@ async function studio(): Promise<TestDesk> {
 }
 
 /** A home with one skill, `ship`, and these uses of it. */
-async function shipping(episodes: Episode[], frontmatter = ''): Promise<TestDesk> {
+async function shipping(
+  episodes: Episode[],
+  frontmatter = '',
+  via: SkillLoad['via'] = 'slash',
+): Promise<TestDesk> {
   const made = testDesk();
   mkdirSync(join(made.home, 'skills/ship'));
   writeFileSync(
@@ -26,7 +30,7 @@ async function shipping(episodes: Episode[], frontmatter = ''): Promise<TestDesk
   );
   saveEpisodes(
     made.desk,
-    episodes.map((one) => ({ ...one, skills: [{ name: 'ship', via: 'slash', text_hash: null }] })),
+    episodes.map((one) => ({ ...one, skills: [{ name: 'ship', via, text_hash: null }] })),
   );
   await made.api.app.refresh();
   return made;
@@ -48,7 +52,11 @@ test('on first launch the failing skills come first, one of them since an edit t
     session_ids: [],
     flags: [{ code: 'never_used' }],
   });
-  expect(cron_jobs[0]).toMatchObject({ hermes_status: 'ok', failure_count: 1, failing: expect.any(String) });
+  expect(cron_jobs.find((job) => job.failure_count > 0)).toMatchObject({
+    hermes_status: 'ok',
+    failure_count: 1,
+    failing: null,
+  });
 
   const page = await api.confidence.skill({ name: 'deploy-site' });
   expect(page.skill.failing).toMatch(/since the edit of/);
@@ -83,7 +91,7 @@ test('every suggestion leads to a proposal, the same one each time, and writes n
     new Set(['patch_skill', 'deterministic_helper', 'script_backed_skill']),
   );
   const before = readFileSync(join(home, 'skills/web/deploy-site/SKILL.md'), 'utf8');
-  for (const { id, episodes } of suggestions) {
+  for (const { id, episodes } of suggestions.filter(({ improve }) => !improve)) {
     const { proposal_id } = await api.confidence.actOn({ suggestion: id });
     expect(episodes.length).toBeGreaterThan(0);
     expect((await api.inbox.diff({ id: proposal_id })).files.length).toBeGreaterThan(0);
@@ -104,6 +112,30 @@ test('a recovery is offered as a patch, which the mode then links', async () => 
   expect((await api.confidence.skill({ name: 'ship' })).modes[0]?.proposals).toMatchObject([
     { id: proposal_id, related: true },
   ]);
+});
+
+test('with no fix in history, Improve is offered: a retry that worked is none', async () => {
+  const retried = episode('ship it', [sh('./ship', 'no lane 7', 1), sh('./ship', 'shipped')]);
+  const { api } = await shipping([failed('no lane 4'), retried, failed('no lane 5')]);
+  expect(await api.confidence.suggestions()).toMatchObject([
+    { action: 'Improve', improve: expect.any(String) },
+  ]);
+  await expect(api.confidence.actOn({ suggestion: 'patch:ship' })).rejects.toThrow(/no fix/);
+});
+
+test('a skill that was read only after the failure is not blamed, in its record or its episodes', async () => {
+  const late = () =>
+    episode('ship it', [
+      sh('./build', 'error: no', 1),
+      call('skill_view', { name: 'ship' }, { success: true }),
+    ]);
+  const { api } = await shipping([late(), late()], '', 'skill_view');
+  const { skill } = await api.confidence.skill({ name: 'ship' });
+  expect(skill).toMatchObject({ use_count: 2, failure_count: 0, unknown_count: 2, failing: null });
+  const listed = async (filter: EpisodeFilter) => (await api.outcomes.list({ filter, limit: 1 })).total;
+  expect(await listed({ outcome: 'failure' })).toBe(2);
+  expect(await listed({ skill: 'ship', outcome: 'failure' })).toBe(0);
+  expect(await listed({ skill: 'ship', outcome: 'unknown' })).toBe(2);
 });
 
 test('a verdict verifies a clean record, a higher gate or an edit takes that away, and only the operator moves a gate', async () => {

@@ -71,7 +71,7 @@ CREATE TABLE skill_calls (
 CREATE INDEX skill_calls_by_name ON skill_calls (name, at, views, manages, edits);
 
 -- What each record's uses add up to. 'changes' counts uses that the summary has yet to take in.
--- JSON format 2: raise it when a summary's shape or rules change, since a changed schema rebuilds the index.
+-- JSON format 4: raise it when a summary's shape or rules change, since a changed schema rebuilds the index.
 CREATE TABLE records (
   kind TEXT NOT NULL,
   name TEXT NOT NULL,
