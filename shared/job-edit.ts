@@ -3,7 +3,7 @@ import { z } from 'zod';
 /** What to change in a cron job. What is left out stays as it is. */
 export const JobEdit = z.object({
   paused: z.boolean().optional(),
-  /** `every 30m`, five cron fields, `in 2h`, or a date and time. */
+  /** `every 30m`, `weekdays at 9am`, five cron fields, `in 2h`, or a date and time. */
   schedule: z.string().max(200).optional(),
   prompt: z.string().max(1_000_000).optional(),
   /** Null follows Hermes's configuration. */

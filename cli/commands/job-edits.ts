@@ -54,7 +54,10 @@ export function jobEditCommands(program: Command): void {
     job
       .command('edit <job>')
       .description('propose a new schedule, prompt or model, or to drop a skill')
-      .option('--schedule <when>', '"every 30m", five cron fields, "in 2h" or "2030-02-03 14:00"')
+      .option(
+        '--schedule <when>',
+        '"every 30m", "weekdays at 9am", five cron fields, "in 2h" or "2030-02-03 14:00"',
+      )
       .option('--prompt <text>', 'the new prompt')
       .option('--prompt-from <file>', 'a file that holds the new prompt')
       .option('--model <name>', 'the model; "" follows config.yaml')

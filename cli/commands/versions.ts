@@ -64,7 +64,7 @@ function rolledBack({ versions, notes }: Rollback): string {
 export function versionsCommands(program: Command): void {
   program
     .command('history <name>')
-    .description('list the versions of a skill, a reflex (reflex:NAME) or a memory file')
+    .description('list the versions of a skill, a reflex (reflex:NAME), a job (job:NAME) or a memory file')
     .option('--diff <version>', 'show what this version changed', versionNumber)
     .option('--from <version>', 'with --diff: compare with this version, not the one before', versionNumber)
     .action(

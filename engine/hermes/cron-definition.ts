@@ -61,7 +61,7 @@ export function normalised(fields: JobDefinition): JobDefinition {
 export function definitionOf(entry: Mapping): JobDefinition {
   const job = cronJobOf(entry);
   // Hermes also disables a job that has had its last run.
-  const paused = job?.state === 'completed' ? job.paused_at : !job?.enabled || job.state === 'paused';
+  const paused = job?.state === 'completed' ? job.paused_at : !job?.enabled;
   return normalised({
     ...entry,
     schedule: scheduleText(entry.schedule),

@@ -11,23 +11,23 @@ export interface EditContext extends HermesClock {
   homePath: string;
 }
 
+const NOT_ASCII = /[\u007f-\uffff]/g;
 const BIG_INTEGER = '\uE000integer ';
 
 /** `parseJobsFile` for a file that will be written back. A chat's id may have more digits than a double holds. */
-export function parseJobsExactly(text: string | null): JobsDocument {
-  const quoted = text?.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/gs, (token) =>
+export function parseJobsExactly(text: string): JobsDocument {
+  const quoted = text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/gs, (token) =>
     /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${BIG_INTEGER}${token}"` : token,
   );
-  return parseJobsFile(quoted ?? null);
+  return parseJobsFile(quoted);
 }
 
-export function jobsFileText(document: JobsDocument, clock: HermesClock): string {
-  return (
-    JSON.stringify({ ...document, updated_at: hermesTime(clock.now, clock) }, null, 2)
-      .replace(new RegExp(`"${BIG_INTEGER}(-?\\d+)"`, 'g'), '$1')
-      // Early releases of Hermes read the file in the machine's own encoding.
-      .replace(/[^\0-~]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`)
-  );
+/** Hermes 0.19 escapes every letter outside ASCII and later releases none, so the file stays as it `was`. */
+export function jobsFileText(document: JobsDocument, was: string, clock: HermesClock): string {
+  const json = JSON.stringify({ ...document, updated_at: hermesTime(clock.now, clock) }, null, 2);
+  const text = json.replace(new RegExp(`"${BIG_INTEGER}(-?\\d+)"`, 'g'), '$1');
+  if (was.search(NOT_ASCII) >= 0) return text;
+  return text.replace(NOT_ASCII, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 /** By id. Of two entries with one id, Hermes's commands find the first. */
@@ -106,7 +106,8 @@ function fieldsFor(name: JobField, value: unknown, entry: Mapping, clock: Hermes
       return { enabled: !value, state: value ? 'paused' : 'scheduled', paused_at, paused_reason: null };
     }
     case 'schedule': {
-      const schedule = typeof value === 'string' ? storedSchedule(value, clock) : value;
+      const schedule =
+        typeof value === 'string' ? storedSchedule(value, clock) : valueAt(value, ['unusable']);
       return { schedule, schedule_display: valueAt(schedule, ['display']) ?? null };
     }
     case 'repeat':

@@ -26,7 +26,8 @@ const ONE_SHOT_GRACE_MS = 2 * MINUTE_MS;
 const MINUTES_IN: Record<string, number> = { m: 1, h: 60, d: 1440 };
 const DURATION = /^(?:(every|in) )?(\d{0,6}) ?(m|mins?|minutes?|h|hrs?|hours?|d|days?)$/i;
 const NAMES = /\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|sun|mon|tue|wed|thu|fri|sat)\b/gi;
-const FORMS = 'Give "every 30m", five cron fields such as "0 7 * * 1-5", "in 2h", or "2030-02-03 14:00".';
+const FORMS =
+  'Give "every 30m", "weekdays at 9am", five cron fields such as "0 7 * * 1-5", "in 2h", or "2030-02-03 14:00".';
 
 const bad = (text: string, why: string): Refusal => new Refusal('bad_schedule', `"${text}" ${why}`);
 
@@ -36,16 +37,39 @@ const once = (run_at: string): Mapping => ({
   display: `once at ${run_at.slice(0, 16).replace('T', ' ')}`,
 });
 
-/** A stored schedule as it would be typed. One that Hermes cannot use is returned as it is. */
+/** A stored schedule as it would be typed. One that Hermes cannot use, such as a bare string, is marked so. */
 export function scheduleText(schedule: unknown): unknown {
   const timing = timingOf(schedule);
-  if (!timing) return schedule;
+  if (!timing) return { unusable: schedule ?? null };
   if (timing.kind === 'once') return (schedule as Mapping).run_at;
   return timing.kind === 'cron' ? timing.expr : `every ${timing.minutes}m`;
 }
 
 export const timingOf = (schedule: unknown): JobTiming | null =>
   cronJobOf({ id: 'any', schedule })?.timing ?? null;
+
+const WEEKDAYS = ['sunday', 'monday', 'tuesday', 'wednesday', 'thursday', 'friday', 'saturday'];
+const SETS_OF_DAYS = new Map([
+  ['day', '*'],
+  ['daily', '*'],
+  ['weekday', '1-5'],
+  ['weekend', '0,6'],
+]);
+const DAYS_AND_TIME = /^(?:every )?([a-z, ]+?)(?: at)? (\d\d?)(?::([0-5]\d))? ?([ap]m)?$/;
+
+/** The cron expression for "every day at 9am" or "mon, thu 17:30". */
+function expressionOf(words: string): string | undefined {
+  const [, names, hours, minutes = 0, half] = DAYS_AND_TIME.exec(words.toLowerCase()) ?? [];
+  if (!names || (half && !/^(0?[1-9]|1[0-2])$/.test(hours ?? ''))) return undefined;
+  const days = (names.match(/\b(?!and\b)\w+/g) ?? [''])
+    .map((name) => name.replace(/s$/, ''))
+    .map(
+      (name) =>
+        SETS_OF_DAYS.get(name) ?? WEEKDAYS.findIndex((day) => name.length > 2 && day.startsWith(name)),
+    );
+  const hour = half ? (Number(hours) % 12) + (half === 'pm' ? 12 : 0) : Number(hours);
+  return days.includes(-1) ? undefined : `${Number(minutes)} ${hour} * * ${days.join()}`;
+}
 
 /** A typed schedule in Hermes's own fields. Only its form is checked, since any that Hermes once held may be restored. */
 export function storedSchedule(typed: string, clock: HermesClock): Mapping {
@@ -65,8 +89,9 @@ export function storedSchedule(typed: string, clock: HermesClock): Mapping {
     if (!isValid(at)) throw bad(text, `is not a date and time. ${FORMS}`);
     return once(/T.*[+-]\d\d:\d\d$/.test(text) ? text : hermesTime(at.getTime(), clock));
   }
-  if (text.split(/\s+/).length < 5) throw bad(text, `is not a schedule. ${FORMS}`);
-  return { kind: 'cron', expr: text, display: text };
+  const expr = expressionOf(text.replace(/\s+/g, ' ')) ?? text;
+  if (expr.split(/\s+/).length < 5) throw bad(text, `is not a schedule. ${FORMS}`);
+  return { kind: 'cron', expr, display: expr };
 }
 
 /** Null for a one-shot whose time has passed, and for a schedule that gives no time. */

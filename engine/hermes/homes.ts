@@ -90,6 +90,7 @@ const NEVER_WATCHED = new Set(['.git', 'node_modules', '.venv', 'venv', '__pycac
 export function isWorthWatching(parts: string[]): boolean {
   const [top = '', second] = parts;
   if (top === 'cron') return second === undefined || second === 'jobs.json';
+  if (top === 'scripts') return parts.length <= 2 && !NEVER_WATCHED.has(second ?? '');
   return WATCHED.has(top) && !parts.some((part) => NEVER_WATCHED.has(part));
 }
 

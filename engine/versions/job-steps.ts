@@ -17,7 +17,7 @@ export function jobSteps(desk: Desk, plans: Planned[]): Planned['steps'] {
   const planned = plans.filter(({ kind, change }) => kind === 'job' && change.next !== change.base);
   if (planned.length === 0) return [];
   const { bytes, document, entries } = readJobsFile(desk);
-  textToEdit(bytes, JOBS_FILE);
+  const was = textToEdit(bytes, JOBS_FILE);
   const context = editContext(desk);
   let { jobs } = document;
   for (const { path, subject, change } of planned) {
@@ -27,7 +27,7 @@ export function jobSteps(desk: Desk, plans: Planned[]): Planned['steps'] {
     else if (entry) jobs = jobs.with(jobs.indexOf(entry), editedEntry(entry, wanted, context));
     else jobs = [...jobs, restoredEntry(subject ? keptEntry(desk, subject) : { id }, wanted, context)];
   }
-  const after = Buffer.from(jobsFileText({ ...document, jobs }, context));
+  const after = Buffer.from(jobsFileText({ ...document, jobs }, was, context));
   const file = realPath(join(desk.home.path, JOBS_FILE));
   const entryOf = (held: Buffer) => ({ blob: sha256(held), mode: 0o600 });
   return [

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { Memo } from '../../shared/memo.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { cronJobOf } from '../hermes/cron.ts';
@@ -22,6 +23,7 @@ import type { Mapping } from '../hermes/yaml.ts';
 import type { Desk } from '../store/desk.ts';
 import { exactText } from '../text/decode.ts';
 import { isSecretFile } from '../text/secret-files.ts';
+import { maskSecrets } from '../text/secrets.ts';
 import type { CapturedSubject } from './capture.ts';
 import { isMissing } from './listing.ts';
 import { readManifest, saveSnapshot, sha256, snapshotText, textFile } from './snapshots.ts';
@@ -40,12 +42,15 @@ export function isReachable(desk: Desk, path: string): boolean {
   return full !== desk.home.path && !isLink(full) && isReachable(desk, dirname(full));
 }
 
-export interface JobsFile {
+interface JobsFile {
   /** Null if there is no file. */
   bytes: Buffer | null;
   document: JobsDocument;
   entries: Map<string, Mapping>;
 }
+
+/** A write reads the file anew for each of its jobs, while Hermes waits for the lock. */
+const lastParsed = new Memo<Omit<JobsFile, 'bytes'>>(1);
 
 function bytesOfJobs(desk: Desk, file: string): Buffer | null {
   try {
@@ -63,8 +68,11 @@ export function readJobsFile(desk: Desk): JobsFile {
   const text = bytes && exactText(bytes);
   const changedAt = (): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
   const emptied = text?.trim() === '' && Date.now() - changedAt() > BEING_SAVED_MS;
-  const document = parseJobsExactly(emptied ? null : text);
-  return { bytes, document, entries: entriesOf(document) };
+  const parsed = lastParsed.get(emptied || text === null ? '[]' : text, (json) => {
+    const document = parseJobsExactly(json);
+    return { document, entries: entriesOf(document) };
+  });
+  return { bytes, ...parsed };
 }
 
 export const editContext = (desk: Desk): EditContext => ({
@@ -95,7 +103,8 @@ export function captureJob(desk: Desk, entry: Mapping | undefined): CapturedSubj
     problems: [],
     leftOut: new Map(),
     modified: 0,
-    job: entry && { name: cronJobOf(entry)?.name ?? '', entry: lastingPart(entry) },
+    // Hermes names a job after the start of its prompt, and the name goes into the audit log.
+    job: entry && { name: maskSecrets(cronJobOf(entry)?.name ?? ''), entry: lastingPart(entry) },
   };
 }
 

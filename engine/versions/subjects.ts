@@ -80,7 +80,7 @@ function fitting(desk: Desk, text: string): Subject[] {
 export function findSubject(desk: Desk, name: string): Subject {
   const found = fitting(desk, name);
   const [subject] = found;
-  if (!subject) throw new Refusal('no_subject', `No skill, reflex or memory file is called "${name}".`);
+  if (!subject) throw new Refusal('no_subject', `No skill, reflex, job or memory file is called "${name}".`);
   if (found.length === 1) return subject;
   const choices = found.map((one) => {
     if (found.filter((other) => other.kind === one.kind).length === 1) return `${one.kind}:${one.name}`;

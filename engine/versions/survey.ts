@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import type { Problem } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
-import { definitionOf } from '../hermes/cron-definition.ts';
 import { isHomeSkill } from '../hermes/layout.ts';
 import { isSingleFile, MEMORY_FILES, type SkillScan, scanSkills } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
@@ -70,7 +69,7 @@ export function survey(desk: Desk): Survey {
   const jobs = listJobs(desk);
   // The scripts folder also holds the files that runs write, so only a script that some job has named is looked at.
   const scripts = [
-    ...[...(jobs?.values() ?? [])].flatMap((entry) => scriptsOf(desk, definitionOf(entry))),
+    ...[...(jobs?.values() ?? [])].flatMap((entry) => scriptsOf(desk, entry)),
     ...listSubjects(desk, 'script').map(({ path }) => path),
   ];
   for (const listed of listHome(desk, scan, scripts)) {

@@ -18,7 +18,7 @@ const LISTS = [
     holds: () => true,
     empty: {
       title: 'Nothing has a version yet',
-      text: 'Each skill and memory file gets one as soon as it is in the home.',
+      text: 'Each skill, job and memory file gets one as soon as it is in the home.',
     },
   },
   {

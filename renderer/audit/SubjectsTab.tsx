@@ -60,7 +60,7 @@ export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): React
             <Link href={linkTo(row.id)} className="list-row" title={row.path}>
               <strong className="truncate">{row.name}</strong>
               <span className="muted small truncate">
-                {row.kind === 'reflex' || row.kind === 'suite' ? `${row.kind} · ` : ''}
+                {row.kind === 'skill' || row.kind === 'memory' ? '' : `${row.kind} · `}
                 {row.change === 'created' ? 'first seen' : row.change} <When at={row.at} />
               </span>
             </Link>

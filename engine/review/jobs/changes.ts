@@ -1,5 +1,6 @@
 import type { Finding } from '../../../shared/proposal.ts';
 import { Refusal } from '../../../shared/reason.ts';
+import type { Subject } from '../../../shared/version.ts';
 import { plural } from '../../../shared/words.ts';
 import {
   changedFields,
@@ -15,6 +16,7 @@ import { firstRuns, scheduleText, storedSchedule } from '../../hermes/cron-sched
 import type { Desk } from '../../store/desk.ts';
 import { readManifest } from '../../versions/snapshots.ts';
 import { definitionAt, editContext, keptEntry, saveDefinition } from '../../versions/jobs.ts';
+import { getSubject, listSubjects } from '../../versions/subjects.ts';
 import { type Change, expected, type Item } from '../items.ts';
 
 export const isOfJob = ({ kind }: Pick<Change, 'kind'>): boolean => kind === 'job' || kind === 'script';
@@ -79,18 +81,30 @@ export function checkJobChange(desk: Desk, change: Change): void {
   editedEntry(keptEntry(desk, { id: change.subject_id, path: change.path }), after, context);
 }
 
+/** What to know before a removed job is brought back. */
+function warningsOnRestoring(desk: Desk, job: Subject, snapshot: string): string[] {
+  const entry = restoredEntry(keptEntry(desk, job), definitionAt(desk, snapshot), editContext(desk));
+  if (entry.state === 'completed')
+    return [`The time for ${job.name} has passed, so it would be restored as finished, and not run.`];
+  const hasTwin = listSubjects(desk, 'job').some(
+    ({ id, name, present }) => present && name === job.name && id !== job.id,
+  );
+  return hasTwin ? [`Another job is now called ${job.name}. If you restore this one, both will run.`] : [];
+}
+
 export function jobFindings(desk: Desk, item: Item, change: Change, prefix: string): Finding[] {
-  const { kind, name, path, subject_id: id, base, next } = change;
+  const { kind, subject_id: id, base, next } = change;
   if (kind !== 'job' || id === null) return [];
-  if (item.form === 'unreviewed' && base !== null && next === null) {
-    const entry = restoredEntry(keptEntry(desk, { id, path }), definitionAt(desk, base), editContext(desk));
-    const detail = `The time for ${name} has passed, so it would be restored as finished, and not run.`;
-    return entry.state === 'completed' ? [{ check: 'format', blocks: false, detail }] : [];
-  }
+  if (item.form === 'unreviewed' && base !== null && next === null)
+    return warningsOnRestoring(desk, getSubject(desk, id), base).map((detail) => ({
+      check: 'format',
+      blocks: false,
+      detail,
+    }));
   const fault = next !== null && next !== expected(change) && orRefusal(() => checkJobChange(desk, change));
-  if (!fault) return [];
-  const file = fault.message.includes('nothing to run') ? PROMPT_FILE : SETTINGS_FILE;
-  return [{ check: 'format', blocks: true, path: prefix + file, detail: fault.message }];
+  return fault
+    ? [{ check: 'format', blocks: true, path: prefix + SETTINGS_FILE, detail: fault.message }]
+    : [];
 }
 
 const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

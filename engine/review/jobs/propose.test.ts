@@ -51,6 +51,7 @@ describe('an edit to a job', () => {
         next_run_at: '2026-03-09T07:30:00+09:00',
       },
     ],
+    ['Reschedule to every 60m', { ...PAUSED, schedule: 'every 60m' }, { schedule: 'every 60m' }, every(60)],
     ['Reschedule to every 120m', PAUSED, { schedule: 'Every 2 hours' }, every(120)],
     [
       'Reschedule to 2026-03-07T09:00:00+09:00',
@@ -164,6 +165,17 @@ describe('an edit to a job', () => {
     expect(entries()).toMatchObject([{ ...every(60), deliver: 'local' }]);
   });
 
+  it.each([
+    ['every day at 9am', '2026-03-07T00:00'],
+    ['Weekdays at 12:30 am', '2026-03-08T15:30'],
+    ['tues and Thursdays 17:05', '2026-03-10T08:05'],
+    ['in 90 min', '2026-03-06T13:30'],
+    ['2026-03-08T10:00:00Z', '2026-03-08T10:00'],
+  ])('"%s" first runs at %s UTC', async (schedule, at) => {
+    const { api } = await deskWithJobs([]);
+    expect((await api.jobEdits.nextRuns({ schedule })).runs[0]).toBe(`${at}:00.000Z`);
+  });
+
   it('is refused, with the cause, where the job could not run', async () => {
     const past = { kind: 'once', run_at: '2026-03-01T09:00:00+09:00' };
     const { api, waiting } = await deskWithJobs([
@@ -176,6 +188,8 @@ describe('an edit to a job', () => {
       ['a', { schedule: '0 0 30 2 *' }, /never run/],
       ['a', { schedule: '0 7 * *' }, /not a schedule/],
       ['a', { schedule: '0 0 L * *' }, /not a schedule/],
+      ['a', { schedule: 'someday at 9' }, /not a schedule/],
+      ['a', { schedule: 'daily at 13pm' }, /not a schedule/],
       ['a', { schedule: '' }, /not a schedule/],
       ['a', { schedule: '30m' }, /"every 30m", or "in 30m"/],
       ['a', { schedule: 'every 0m' }, /too short/],

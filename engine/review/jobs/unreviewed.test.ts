@@ -38,12 +38,16 @@ describe('jobs and scripts that change on disk', () => {
 
   it('show a replaced prompt, warn of its secret, and revert only that', async () => {
     const { api, change, entries, waiting } = await deskWithJobs([jobEntry('a')]);
-    change('a', { prompt: `Use ghp_${'a1B2'.repeat(9)}`, last_status: 'error' });
+    const prompt = `Use ghp_${'a1B2'.repeat(9)}`;
+    change('a', { prompt, name: prompt, last_status: 'error' });
     const items = await waiting();
     expect(items).toMatchObject([
-      { kind: 'job', subject: 'Job a', summary: 'Prompt changed without review' },
+      { kind: 'job', subject: 'Use [masked]', summary: 'Renamed, prompt changed without review' },
     ]);
-    expect((await api.inbox.review({ id: idOf(items) })).findings).toMatchObject([{ check: 'secrets' }]);
+    expect((await api.inbox.review({ id: idOf(items) })).findings).toMatchObject([
+      { check: 'secrets' },
+      { check: 'secrets', path: 'prompt.md' },
+    ]);
     await api.inbox.reject({ id: idOf(items), reason: 'Not mine' });
     expect([entries(), await waiting()]).toEqual([[jobEntry('a', { last_status: 'error' })], []]);
     expect(JSON.stringify(await api.versions.audit({}))).not.toContain('ghp_');
@@ -99,6 +103,13 @@ describe('jobs and scripts that change on disk', () => {
     expect([read('scripts/poll.sh'), await waiting()]).toEqual([SCRIPT['scripts/poll.sh'], []]);
     await api.inbox.undo({ id: idOf(items) });
     expect(entries()).toEqual([]);
+  });
+
+  it('warn before restoring a job that was made anew', async () => {
+    const { api, save, waiting } = await deskWithJobs([jobEntry('a')]);
+    save([jobEntry('b', { name: 'Job a' })]);
+    const { findings } = await api.inbox.review({ id: idOf(await waiting()) });
+    expect(findings).toMatchObject([{ detail: expect.stringContaining('both will run') }]);
   });
 
   it('are not deleted by a file that is half-written, unreadable or out of reach', async () => {

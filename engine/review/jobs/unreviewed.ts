@@ -1,5 +1,4 @@
 import { SPENT, type Version } from '../../../shared/version.ts';
-import { definitionOf } from '../../hermes/cron-definition.ts';
 import type { Desk } from '../../store/desk.ts';
 import { historyOf } from '../../versions/history.ts';
 import { keptEntry, scriptsOf } from '../../versions/jobs.ts';
@@ -30,7 +29,7 @@ export function jobGroups(desk: Desk, changes: Change[], waiting: Change[]): Cha
   const used = new Set(
     listSubjects(desk, 'job')
       .filter(({ id, present }) => present || underReview.has(id))
-      .flatMap((job) => scriptsOf(desk, definitionOf(keptEntry(desk, job)))),
+      .flatMap((job) => scriptsOf(desk, keptEntry(desk, job))),
   );
   const news = kept.filter(({ kind, path }) => kind === 'job' || used.has(path));
   const [removed, edited] = [news.filter(({ next }) => next === null), news.filter(({ next }) => next)];
