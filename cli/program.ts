@@ -11,6 +11,7 @@ import { guardCommand } from './commands/guard.ts';
 import { inboxCommands } from './commands/inbox.ts';
 import { messagesCommand } from './commands/messages.ts';
 import { jobEditCommands } from './commands/job-edits.ts';
+import { libraryCommands } from './commands/library.ts';
 import { outcomesCommands } from './commands/outcomes.ts';
 import { pluginCommands } from './commands/plugin.ts';
 import { proposeCommands } from './commands/propose.ts';
@@ -22,7 +23,13 @@ import { versionsCommands } from './commands/versions.ts';
 
 const GROUPS = {
   'Open:': [appCommands],
-  'See what works:': [confidenceCommands, outcomesCommands, episodesCommands, messagesCommand],
+  'See what works:': [
+    confidenceCommands,
+    libraryCommands,
+    outcomesCommands,
+    episodesCommands,
+    messagesCommand,
+  ],
   'Review:': [inboxCommands, diffCommand, proposeCommands, jobEditCommands, guardCommand],
   'Make reflexes:': [candidatesCommands, reflexesCommands],
   'Test and improve:': [evaluationCommands],

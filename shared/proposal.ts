@@ -55,7 +55,17 @@ export type ProposalEvidence = z.infer<typeof ProposalEvidence>;
 
 /** Something found in a proposal's bytes. One that `blocks` stops the approval; the others ask for a look. */
 export const Finding = z.object({
-  check: z.enum(['format', 'secrets', 'commands', 'hidden', 'duplicates', 'protected', 'reflex']),
+  check: z.enum([
+    'format',
+    'secrets',
+    'commands',
+    'hidden',
+    'duplicates',
+    'protected',
+    'needed',
+    'links',
+    'reflex',
+  ]),
   blocks: z.boolean(),
   detail: z.string(),
   path: z.string().optional(),

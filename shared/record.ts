@@ -36,7 +36,7 @@ export const UseFigures = Counts.extend({
 export type UseFigures = z.infer<typeof UseFigures>;
 
 export const Flag = z.object({
-  code: z.enum(['never_used', 'stale', 'heavy', 'overclaimed']),
+  code: z.enum(['never_used', 'stale', 'heavy', 'overclaimed', 'duplicate_name', 'dead_links']),
   detail: z.string(),
 });
 export type Flag = z.infer<typeof Flag>;
@@ -59,8 +59,12 @@ export const SkillRow = TrackRecord.extend({
   /** Its record is good enough to be verified, but no success of this version has been confirmed. */
   needs_confirmation: z.boolean(),
   description: z.string(),
-  /** Its folder; null for a skill that is known only from history. */
+  /** Its folder, or its one file; null for a skill that is known only from history. */
   path: z.string().nullable(),
+  /** It has no path because a plugin keeps it where the desk does not look. */
+  by_plugin: z.boolean(),
+  /** Its last use whatever the window, by an episode or by Hermes's own counter. */
+  last_loaded_at: Time.nullable(),
   disabled: z.boolean(),
   /** The agent's `skill_view` and `skill_manage` calls, as Hermes counts them. `use_count` covers every way to load it. */
   view_count: z.number(),

@@ -15,7 +15,6 @@ const FIGURES: TextColumn<TrackRecord>[] = [
     cell: (row) =>
       row.confidence_low === null ? null : `${percent(row.confidence_low)}-${percent(row.confidence_high)}`,
   },
-  { title: 'Last used', cell: (row) => row.last_used_at?.slice(0, 10) },
 ];
 
 function listed(title: string, lines: string[]): string[] {
@@ -29,7 +28,7 @@ function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Sug
   const notes = (skill: SkillRow): string =>
     [
       skill.failing && 'failing',
-      skill.path === null && 'not installed',
+      skill.path === null && !skill.by_plugin && 'not installed',
       ...skill.flags.map((flag) => flag.code.replace('_', ' ')),
     ]
       .filter(Boolean)
@@ -38,7 +37,13 @@ function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Sug
   return [
     table(
       skills,
-      [name, { title: 'Tier', cell: (skill) => skill.tier }, ...FIGURES, { title: 'Notes', cell: notes }],
+      [
+        name,
+        { title: 'Tier', cell: (skill) => skill.tier },
+        ...FIGURES,
+        { title: 'Last used', cell: (skill) => skill.last_loaded_at?.slice(0, 10) },
+        { title: 'Notes', cell: notes },
+      ],
       'This home has no skills.',
     ),
     table(
@@ -46,6 +51,7 @@ function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Sug
       [
         { ...name, title: 'Cron job' },
         ...FIGURES,
+        { title: 'Last used', cell: (job) => job.last_used_at?.slice(0, 10) },
         { title: 'Hermes says', cell: (job) => job.hermes_status },
       ],
       '',

@@ -5,7 +5,7 @@ import type { FileDiff } from '../../shared/version.ts';
 import { indexed } from '../command.ts';
 import { patchOf } from '../patch.ts';
 
-function diffText({ proposal, findings, gate, record }: Review, files: FileDiff[]): string {
+function diffText({ proposal, findings, gate, record, actions }: Review, files: FileDiff[]): string {
   const checks = findings.map(({ blocks, path, line, detail }) =>
     [blocks ? 'blocks' : 'check', [path, line].filter(Boolean).join(':'), detail].filter(Boolean).join(': '),
   );
@@ -18,7 +18,11 @@ function diffText({ proposal, findings, gate, record }: Review, files: FileDiff[
     ...checks,
     gate.detail,
   ];
-  return [head.filter(Boolean).join('\n'), ...files.map(patchOf)].join('\n\n').trimEnd();
+  const moves = actions.map(({ action, path }) => `${action} ${path}`).join('\n');
+  return [head.filter(Boolean).join('\n'), moves, ...files.map(patchOf)]
+    .filter(Boolean)
+    .join('\n\n')
+    .trimEnd();
 }
 
 function boundText({ bound }: Review, scripts: Outline['scripts']): string {
@@ -43,7 +47,14 @@ export function diffCommand(program: Command): void {
         const binds = Object.keys(review.bound).length > 0;
         const scripts = (binds && (await api.reflexes.outline({ id }))?.scripts) || [];
         return {
-          json: { ...diff, findings, gate: review.gate, bound: review.bound, scripts },
+          json: {
+            ...diff,
+            actions: review.actions,
+            findings,
+            gate: review.gate,
+            bound: review.bound,
+            scripts,
+          },
           text:
             diffText({ ...review, proposal: diff.proposal, findings }, diff.files) +
             boundText(review, scripts),

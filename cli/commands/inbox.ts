@@ -5,7 +5,7 @@ import { windowStart } from '../../shared/time.ts';
 import { originLabel } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { indexed, type CommandContext, type CommandOutput } from '../command.ts';
-import { type TextColumn, table } from '../terminal.ts';
+import { type TextColumn, table, warn } from '../terminal.ts';
 import { checklistText } from './checklist.ts';
 
 const COLUMNS: TextColumn<Proposal>[] = [
@@ -34,6 +34,19 @@ function approvalText({ subject, kind, form }: Proposal): string {
   if (kind === 'reflex' && form !== 'reapprove')
     return `Approved ${subject}. A newly approved reflex starts in shadow.`;
   return `${form === 'unreviewed' ? 'Kept the change to' : 'Approved'} ${subject}.`;
+}
+
+/** Asked before the decision, and printed once it is made: on stderr, so that it shows with --json too. */
+async function warningOfLosses(
+  api: CommandContext<object>['api'],
+  change: { proposal: string; undo: boolean },
+  decide: () => Promise<Proposal>,
+): Promise<Proposal> {
+  const losses = await api.library.losses(change);
+  const proposal = await decide();
+  const wrote = proposal.state !== 'rejected' || proposal.form === 'unreviewed';
+  if (wrote) for (const loss of losses) warn(`warning: ${loss}`);
+  return proposal;
 }
 
 async function nextSteps(api: CommandContext<object>['api'], { id, kind }: Proposal): Promise<string> {
@@ -76,11 +89,13 @@ export function inboxCommands(program: Command): void {
       indexed<{ expect?: string; waiveEvaluation?: string; waiveBacktest?: string }, [string]>(
         async ({ api, options }, id) => {
           const { kind, effect } = (await api.inbox.diff({ id })).proposal;
-          const proposal = await api.inbox.approve({
-            id,
-            expect: options.expect,
-            waiver: kind === 'reflex' ? options.waiveBacktest : options.waiveEvaluation,
-          });
+          const proposal = await warningOfLosses(api, { proposal: id, undo: false }, () =>
+            api.inbox.approve({
+              id,
+              expect: options.expect,
+              waiver: kind === 'reflex' ? options.waiveBacktest : options.waiveEvaluation,
+            }),
+          );
           const waived = proposal.waiver ? ` Waiver recorded: ${proposal.waiver}` : '';
           return said(
             { ...proposal, effect },
@@ -95,12 +110,28 @@ export function inboxCommands(program: Command): void {
     .requiredOption('--reason <text>', 'why, for the audit log')
     .action(
       indexed<{ reason: string }, [string]>(async ({ api, options }, id) => {
-        const proposal = await api.inbox.reject({ id, reason: options.reason });
+        const proposal = await warningOfLosses(api, { proposal: id, undo: true }, () =>
+          api.inbox.reject({ id, reason: options.reason }),
+        );
         // After the reason come the files that a revert could not bring back.
         const lost = proposal.reason?.slice(options.reason.trim().length) ?? '';
         return said(
           proposal,
           `${proposal.form === 'unreviewed' ? 'Reverted' : 'Rejected'} the change to ${proposal.subject}.${lost}`,
+        );
+      }),
+    );
+  program
+    .command('undo <id>')
+    .description('take back the decision on a proposal, and whatever it wrote')
+    .action(
+      indexed<object, [string]>(async ({ api }, id) => {
+        const { state, form } = (await api.inbox.diff({ id })).proposal;
+        const undo = (): Promise<Proposal> => api.inbox.undo({ id });
+        // Keeping an unreviewed change wrote nothing, and neither did rejecting any other.
+        const writes = form === 'unreviewed' ? state === 'rejected' : state === 'approved';
+        return said(
+          await (writes ? warningOfLosses(api, { proposal: id, undo: state === 'approved' }, undo) : undo()),
         );
       }),
     );

@@ -7,6 +7,7 @@ import { inbox } from './handlers/inbox.ts';
 import { jobEdits } from './handlers/job-edits.ts';
 import { jobs } from './handlers/jobs.ts';
 import { messages } from './handlers/messages.ts';
+import { library } from './handlers/library.ts';
 import { outcomes } from './handlers/outcomes.ts';
 import { plugin } from './handlers/plugin.ts';
 import { reflexes } from './handlers/reflexes.ts';
@@ -28,6 +29,7 @@ export const router = procedures.router({
   reflexes,
   values,
   inbox,
+  library,
   routing,
   plugin,
   evaluation,

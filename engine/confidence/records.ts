@@ -8,21 +8,22 @@ import type {
   VersionRecord,
 } from '../../shared/record.ts';
 import { type Window, windowStart } from '../../shared/time.ts';
-import { lastUses } from '../hermes/authors.ts';
 import { type CronJob, readCronJobs } from '../hermes/cron.ts';
+import { isOfUnseenPlugin } from '../hermes/plugin-skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { type InstalledSkill, installedSkills } from '../versions/installed.ts';
+import { skillFaults } from '../versions/skill-faults.ts';
 import { figuresSince } from './figures.ts';
 import { flagsOf } from './flags.ts';
 import { gateSettings, passes } from './gates.ts';
+import { lastUseFinder } from './last-use.ts';
 import { versionRecordsOf } from './lineage.ts';
 import { skillCallsSince } from './skill-calls.ts';
 import { loadLineage } from './skill-versions.ts';
 import { median } from './statistics.ts';
 import { storedRecord, summariesOf, UNUSED } from './summaries.ts';
 import type { Summary } from './summary.ts';
-import { timeOf } from './use.ts';
 
 /** A window's first millisecond; 0 for all history. */
 export function sinceOf(desk: Desk, window: Window): number {
@@ -60,7 +61,8 @@ export function skillRows(desk: Desk, { executable, only, ...window }: SkillQuer
   const summaries = summariesOf(desk, 'skill');
   const installed = installedSkills(desk);
   const calls = skillCallsSince(desk, since);
-  const counted = lastUses(desk.home.path);
+  const lastUseOf = lastUseFinder(desk);
+  const faults = skillFaults(desk, installed);
   const { verified } = gateSettings.read(desk);
   const typical_tokens = median([...summaries.values()].flatMap(({ figures }) => figures.avg_tokens ?? []));
 
@@ -70,18 +72,18 @@ export function skillRows(desk: Desk, { executable, only, ...window }: SkillQuer
     const typed = [...new Set([name, skill?.folder ?? name])].flatMap(
       (spelling) => calls.get(spelling) ?? [],
     );
-    const lastUse = Math.max(
-      Date.parse(figures.last_used_at ?? '') || 0,
-      counted.get(name) ?? counted.get(skill?.folder ?? name) ?? 0,
-    );
+    const last_loaded_at = lastUseOf(name, skill?.folder);
     const facts = skill && {
       figures,
-      last_used_at: lastUse > 0 ? timeOf(lastUse) : null,
+      last_used_at: last_loaded_at,
       usual_gap_ms,
       typical_tokens,
       skill_bytes: skill.size,
       frontmatter: skill.frontmatter,
     };
+    const own = faults.flatMap(({ code, detail, skills }) =>
+      skill && skills.includes(skill) ? { code, detail } : [],
+    );
     const record = trackRecord(desk, { kind: 'skill', name }, summary, since);
     const earned = passes(confidence, confirmed, verified) ? 'verified' : 'documentation';
     return Object.assign(record, {
@@ -90,10 +92,12 @@ export function skillRows(desk: Desk, { executable, only, ...window }: SkillQuer
       needs_confirmation: !confirmed && passes(confidence, true, verified),
       description: maskSecrets(skill?.description ?? ''),
       path: skill?.path ?? null,
+      by_plugin: !skill && isOfUnseenPlugin(desk.home.path, name),
+      last_loaded_at,
       disabled: skill?.disabled ?? false,
       view_count: typed.reduce((sum, { view_count }) => sum + view_count, 0),
       manage_count: typed.reduce((sum, { manage_count }) => sum + manage_count, 0),
-      flags: facts ? flagsOf(facts, desk.now()) : [],
+      flags: facts ? [...own, ...flagsOf(facts, desk.now())] : [],
     } as const);
   };
 

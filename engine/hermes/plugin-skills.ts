@@ -57,3 +57,10 @@ export function pluginOf(homePath: string, skillPath: string): SkillPlugin | nul
   const name = declaredName(manifest) ?? folder;
   return { name, enabled: isEnabledPlugin(config, name, folder) };
 }
+
+/** Whether `plugin:skill` names an enabled plugin whose skills the desk cannot see, such as one that pip installed. */
+export function isOfUnseenPlugin(homePath: string, name: string): boolean {
+  const [plugin = '', skill] = name.split(':');
+  const isSeen = (root: string): boolean => pluginOf(homePath, root)?.name === plugin;
+  return !!skill && isEnabledPlugin(readConfig(homePath), plugin) && !pluginSkillRoots(homePath).some(isSeen);
+}

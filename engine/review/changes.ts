@@ -13,6 +13,7 @@ import { checkSkillTree, locate, type Target } from '../versions/target.ts';
 import { snapshotOnDisk } from '../versions/write.ts';
 import type { Change, Item } from './items.ts';
 import { type Files, overlay } from './overlay.ts';
+import { actionOf } from './skill-actions.ts';
 
 /** A subject as it is now, with nothing changed yet. */
 export function unchanged({ id, kind, name, path, snapshot }: Subject): Change {
@@ -111,6 +112,8 @@ export function wasArchived(desk: Desk, { subject_id: id, live, next }: Change):
 
 export function filesOf(desk: Desk, item: Pick<Item, 'changes'>, only = item.changes): FileDiff[] {
   return only.flatMap((change) => {
+    // Its folder moves, and no file of it changes.
+    if (actionOf(change) === 'archive' || change.base === change.next) return [];
     const prefix = prefixOf(item, change);
     const archived = wasArchived(desk, change);
     return diffSnapshots(desk, change.base, change.next).map((file) => ({
@@ -122,7 +125,10 @@ export function filesOf(desk: Desk, item: Pick<Item, 'changes'>, only = item.cha
 }
 
 export function isEmpty({ changes }: Pick<Item, 'changes'>): boolean {
-  return changes.every(({ base, next, moved_from }) => base === next && moved_from === undefined);
+  return changes.every(
+    ({ base, next, moved_from, disabled }) =>
+      base === next && moved_from === undefined && disabled === undefined,
+  );
 }
 
 export function namesOf(changes: Change[]): string {

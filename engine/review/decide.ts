@@ -17,6 +17,7 @@ import { getProposal } from './proposals.ts';
 import { passBacktest } from './reflex/backtest-gate.ts';
 import { cronJobChanges, holdingJobs } from './reflex/cron-job.ts';
 import { writeReflex } from './reflex-changes.ts';
+import { configEditOf } from './skill-actions.ts';
 import { takeInStaged } from './staged.ts';
 import { checkBases, followApproval, markStale } from './staleness.ts';
 import { stateAfter } from './states.ts';
@@ -62,7 +63,7 @@ function requireApprovable(desk: Desk, item: Item): void {
 /** Writes to the home, if there is anything to write, and commits with an audit entry either way. */
 function carryOut(desk: Desk, actor: Actor, item: Item, write: Write): void {
   try {
-    if (write.changes.length > 0) return void writeHome(desk, actor, write);
+    if (write.changes.length > 0 || write.config) return void writeHome(desk, actor, write);
   } catch (error) {
     if (error instanceof Refusal && error.code === 'stale')
       requireBase(desk, current(desk, item.id, undefined));
@@ -77,9 +78,15 @@ function carryOut(desk: Desk, actor: Actor, item: Item, write: Write): void {
 function apply(desk: Desk, actor: Actor, item: Item, waiver: string | null): void {
   const writes = item.changes
     .filter((change) => change.next !== expected(change))
-    .map((change) => ({ ...targetOf(change), base: expected(change), next: change.next }));
+    .map((change) => ({
+      ...targetOf(change),
+      base: expected(change),
+      next: change.next,
+      archive: change.archive,
+    }));
   const write: Write = {
     changes: [...claimOf(item), ...writes, ...cronJobChanges(desk, item)],
+    config: configEditOf(desk, item),
     origin: item.origin,
     action: 'approve',
     reason: item.form === 'unreviewed' ? `Kept: ${item.summary}` : item.summary,

@@ -15,12 +15,12 @@ import { addItem, type Change, expected, getItem, type Item } from './items.ts';
 import { withInbox } from './lock.ts';
 import { stateAfter } from './states.ts';
 
-const NEAR_DUPLICATE = 0.6;
+export const NEAR_DUPLICATE = 0.6;
 
 /** By snapshot, so an entry never goes out of date. */
 const knownTerms = new Memo<Set<string>>(2000);
 
-function termsIn(desk: Desk, snapshot: string): Set<string> {
+export function termsIn(desk: Desk, snapshot: string): Set<string> {
   return knownTerms.get(snapshot, () => {
     const { name, description, body } = parseSkill(snapshotText(desk, snapshot, SKILL_FILE) ?? '');
     return distinctWords(`${name ?? ''} ${description} ${body}`);
@@ -34,13 +34,19 @@ function writtenSkills(desk: Desk, { changes }: Item): Written[] {
   const text = (snapshot: string | null): string | null => snapshotText(desk, snapshot, SKILL_FILE);
   return changes.filter(
     (change): change is Written =>
-      change.kind === 'skill' && change.next !== null && text(change.base) !== text(change.next),
+      change.kind === 'skill' &&
+      change.next !== null &&
+      change.next !== change.base &&
+      text(change.base) !== text(change.next),
   );
 }
 
 let lastIndex = { key: '', likeness: likenessTo([]) };
 
-async function likenessToInstalled(desk: Desk, snapshots: string[]): Promise<ReturnType<typeof likenessTo>> {
+export async function likenessToInstalled(
+  desk: Desk,
+  snapshots: string[],
+): Promise<ReturnType<typeof likenessTo>> {
   const key = snapshots.join();
   if (lastIndex.key === key) return lastIndex.likeness;
   const texts: Set<string>[] = [];
@@ -61,7 +67,9 @@ export async function nearDuplicates(desk: Desk, item: Item): Promise<Finding[]>
     desk,
     skills.map((skill) => skill.snapshot ?? ''),
   );
-  const gone = new Set(item.changes.filter(({ next }) => next === null).map((change) => change.subject_id));
+  const gone = new Set(
+    item.changes.filter(({ next, disabled }) => next === null || disabled).map((change) => change.subject_id),
+  );
   return written.flatMap((change) =>
     likeness(termsIn(desk, change.next))
       .flatMap((score, at) => (score >= NEAR_DUPLICATE ? { ...(skills[at] as Subject), score } : []))
@@ -91,11 +99,12 @@ function absorbing(text: string, other: string, otherName: string): string {
   return extra.length > 0 ? `${text.trimEnd()}\n\n## From ${otherName}\n\n${extra.join('\n')}\n` : text;
 }
 
-function absorbed(desk: Desk, into: Change, from: Written): Change {
-  const [own, theirs] = [readManifest(desk, into.base), readManifest(desk, from.next)];
+/** `into` with the other skill's text and files. Of two files with one name, its own stays. */
+export function absorbed(desk: Desk, into: Change, from: Pick<Written, 'name' | 'next'>): Change {
+  const [own, theirs] = [readManifest(desk, into.next), readManifest(desk, from.next)];
   const next = saveManifest(desk, new Map([...theirs, ...own]));
   const text = absorbing(
-    snapshotText(desk, into.base, SKILL_FILE) ?? '',
+    snapshotText(desk, into.next, SKILL_FILE) ?? '',
     snapshotText(desk, from.next, SKILL_FILE) ?? '',
     from.name,
   );

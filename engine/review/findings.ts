@@ -4,6 +4,7 @@ import { type Finding, isOffer, isWaiting } from '../../shared/proposal.ts';
 import type { FileDiff } from '../../shared/version.ts';
 import { readConfig } from '../hermes/config.ts';
 import { memoryFault } from '../hermes/memory-writes.ts';
+import { pluginOf } from '../hermes/plugin-skills.ts';
 import { isWritablePath, skillFileFault } from '../hermes/skill-limits.ts';
 import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
@@ -18,6 +19,7 @@ import { type Change, expected, type Item } from './items.ts';
 import { jobFindings } from './jobs/changes.ts';
 import { weakenedSections } from './protection.ts';
 import { reflexFindings } from './reflex-changes.ts';
+import { skillFindings } from './skill-findings.ts';
 import { notRevertible } from './unreviewed.ts';
 
 const MAX_PER_CHECK = 20;
@@ -26,14 +28,17 @@ const MAX_PER_CHECK = 20;
 function nameClash(desk: Desk, change: Change): string | null {
   const nameIn = (snapshot: string | null): string | null =>
     parseSkill(snapshotText(desk, snapshot, SKILL_FILE) ?? '').name;
+  if (change.next === change.base) return null;
   const name = nameIn(change.next);
   if (change.next === null || (change.base !== null && name === nameIn(change.base))) return null;
   const folder = change.base === null ? posix.basename(change.path) : null;
+  if (pluginOf(desk.home.path, change.path)) return null;
   const twin = listSubjects(desk, 'skill').find(
     (other) =>
       other.present &&
       other.id !== change.subject_id &&
       other.path !== change.path &&
+      !pluginOf(desk.home.path, other.path) &&
       (other.name === name || posix.basename(other.path) === folder),
   );
   return twin ? `${twin.path} has the same name, and Hermes would load neither.` : null;
@@ -97,7 +102,12 @@ export function findingsOn(desk: Desk, item: Item): Finding[] {
   const losses = (isWaiting(item) ? notRevertible(desk, item) : []).map(
     (detail): Finding => ({ check: 'format', blocks: false, detail }),
   );
-  return [...conflicts(files.flat()), ...reflexFindings(desk, item), ...rules, ...losses, ...warnings].sort(
-    (a, b) => Number(b.blocks) - Number(a.blocks),
-  );
+  return [
+    ...conflicts(files.flat()),
+    ...reflexFindings(desk, item),
+    ...rules,
+    ...skillFindings(desk, item),
+    ...losses,
+    ...warnings,
+  ].sort((a, b) => Number(b.blocks) - Number(a.blocks));
 }

@@ -23,6 +23,10 @@ export interface Change {
   moved_from?: string;
   base: string | null;
   next: string | null;
+  /** A skill that goes is moved into Hermes's archive. */
+  archive?: true;
+  /** Whether the skill is to be disabled in Hermes's configuration, or enabled. */
+  disabled?: boolean;
   /** What went live without review, and is on disk in place of `base`. */
   live?: string | null;
   /** A candidate's file as it was mined, before any edit. */
@@ -122,7 +126,9 @@ type Unhashed = Omit<Item, 'hash'> & Partial<Pick<Item, 'hash'>>;
 
 /** A reflex's hash also covers what its approval binds: as it is now while it waits, as it was once it is decided. */
 function hashOf(desk: Desk, item: Unhashed): string {
-  const bytes = item.changes.map(({ path, base, next }) => [path, base, next]);
+  const bytes = item.changes.map(({ path, base, next, archive, disabled }) =>
+    archive || disabled !== undefined ? [path, base, next, { archive, disabled }] : [path, base, next],
+  );
   if (isOffer(item)) return digest([bytes, item.source_key]);
   if (item.kind === 'reflex' && !isWaiting(item) && item.hash) return item.hash;
   const bound = boundBy(desk, item);
@@ -156,7 +162,7 @@ export function saveItem(desk: Desk, unhashed: Unhashed): Item {
 
 /** What the audit log keeps about a proposal: which one, and which bytes. */
 export function auditDetail(item: Item): Record<string, unknown> {
-  const bytes = item.changes.map(({ path, base, next }) => ({ path, base, next }));
+  const bytes = item.changes.map(({ path, base, next, disabled }) => ({ path, base, next, disabled }));
   const skill = item.skill ?? (item.kind === 'skill' ? item.subject : undefined);
   return { proposal: item.id, hash: item.hash, bytes, skill };
 }

@@ -44,6 +44,9 @@ function merged(desk: Desk, change: Change, from: string | null): Change {
     subject_id: subject?.id ?? null,
     path: subject?.path ?? change.path,
   };
+  // Disabling a skill that has gone must not bring it back.
+  if (change.disabled !== undefined && change.next === change.base)
+    return { ...moved, name: subject?.name ?? change.name, next: now };
   if (now === null || change.next === null) return moved;
   const [base, proposed, result] = [
     readManifest(desk, from),

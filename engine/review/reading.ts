@@ -18,6 +18,7 @@ import { decidedItems, getItem, type Item, rehashed, waitingItems } from './item
 import { failedCandidates, toProposal } from './proposals.ts';
 import { protectedSections } from './protection.ts';
 import { boundBy } from './reflex/bound.ts';
+import { actionOf, actionsIn } from './skill-actions.ts';
 import { readRecord } from './staged-changes.ts';
 import { versionBehind } from './unreviewed.ts';
 import { unsavedEdits } from './unsaved.ts';
@@ -50,7 +51,7 @@ export function openItem(desk: Desk, actor: Actor, id: string): Item {
 
 function editableFiles(desk: Desk, item: Item, changed: FileDiff[]): ProposalFile[] {
   const [only, other] = item.changes;
-  const rest = only && !other ? diffSnapshots(desk, null, only.next) : [];
+  const rest = only && !other && !actionOf(only) ? diffSnapshots(desk, null, only.next) : [];
   const untouched = rest
     .map((file) => ({ ...file, path: (only ? prefixOf(item, only) : '') + file.path, before: file.after }))
     .filter(({ path, note }) => !note && !changed.some((file) => file.path === path))
@@ -120,6 +121,7 @@ export function reviewOf(desk: Desk, actor: Actor, id: string): Review {
   return {
     proposal: toProposal(desk, item),
     files: editableFiles(desk, item, changed),
+    actions: actionsIn(item),
     bound: (isWaiting(item) && boundBy(desk, item)) || {},
     unsaved: unsavedEdits(desk, id),
     findings: item.state === 'approved' ? [] : findingsOn(desk, item),

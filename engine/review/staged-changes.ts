@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { type Reason, Refusal } from '../../shared/reason.ts';
 import { applyMemoryWrites, describeMemoryWrite, memoryWritesOf } from '../hermes/memory-writes.ts';
 import { type PendingRecord, parsePending } from '../hermes/pending.ts';
+import { pluginOf } from '../hermes/plugin-skills.ts';
 import { isWritablePath } from '../hermes/skill-limits.ts';
 import { applyPatch, describeSkillWrite, type SkillWrite, skillWritesOf } from '../hermes/skill-writes.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
@@ -36,7 +37,7 @@ function findSkill(desk: Desk, touched: Touched, folder: string): Change | undef
     .pluck()
     .all(`/${folder}`)
     .map((id) => getSubject(desk, id))
-    .filter(({ path }) => posix.basename(path) === folder);
+    .filter(({ path }) => posix.basename(path) === folder && !pluginOf(desk.home.path, path));
   if (skill && twin)
     throw new Refusal('ambiguous', `Both ${skill.path} and ${twin.path} are called ${folder}.`);
   const change = touched.get(folder) ?? (skill && unchanged(skill));

@@ -12,6 +12,7 @@ import { reopen } from './decide.ts';
 import { auditItem, expected, getItem, type Item, moveItem } from './items.ts';
 import { withInbox } from './lock.ts';
 import { getProposal } from './proposals.ts';
+import { configEditOf } from './skill-actions.ts';
 import { DECIDED_IN_HERMES } from './staged.ts';
 import { checkBases } from './staleness.ts';
 import { takeInUnreviewed } from './unreviewed.ts';
@@ -61,7 +62,21 @@ function undoApproval(desk: Desk, actor: Actor, item: Item): void {
       reason,
     );
   const batch = batchOf(desk, item);
-  if (batch) rollbackBatch(desk, actor, batch, { reason, detail: { proposal: item.id }, alsoCommit: commit });
+  const write = {
+    reason,
+    config: configEditOf(desk, item, true),
+    detail: { proposal: item.id },
+    alsoCommit: commit,
+  };
+  if (batch) rollbackBatch(desk, actor, batch, write);
+  else if (write.config)
+    writeHome(desk, actor, {
+      ...write,
+      changes: [],
+      origin: 'rollback',
+      action: 'rollback',
+      subject: item.subject,
+    });
   else desk.store.transaction('desk', commit);
 }
 

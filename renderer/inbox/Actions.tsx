@@ -21,28 +21,33 @@ async function backInList(proposal: Proposal): Promise<void> {
   followInList(proposal);
 }
 
-async function undo(id: string): Promise<void> {
+async function undo(id: string, wasApproved: boolean): Promise<void> {
+  const losses = wasApproved ? await client.library.losses({ proposal: id, undo: true }) : [];
   await backInList(await client.inbox.undo({ id }));
+  if (losses.length > 0) toast(losses.join(' '), { tone: 'bad' });
   navigate(links.proposal(id));
 }
 
-function announce(id: string, message: string, undoable: boolean): void {
+function announce(message: string, takeBack?: () => Promise<void>): void {
   noteDecision();
-  toast(message, { undo: undoable ? () => undo(id) : undefined });
+  toast(message, { undo: takeBack });
   void refreshInbox();
 }
 
 export function approved(proposal: Proposal): void {
-  announce(proposal.id, proposal.effect?.after ?? verbsFor(proposal).didYes, !isOffer(proposal));
+  announce(
+    proposal.effect?.after ?? verbsFor(proposal).didYes,
+    isOffer(proposal) ? undefined : () => undo(proposal.id, true),
+  );
 }
 
-export function whyNotApprovable({ proposal, findings, gate, files }: Review): string | undefined {
+export function whyNotApprovable({ proposal, findings, gate, files, actions }: Review): string | undefined {
   if (proposal.fault) return proposal.fault.detail;
   const blocking = findings.find(({ blocks }) => blocks);
   if (blocking) return blocking.detail;
   if (gate.status === 'failed' || gate.status === 'waiver_forbidden') return gate.detail;
   const unchanged = files.every(({ before, after, note }) => before === after && !note);
-  return proposal.form === 'change' && unchanged
+  return proposal.form === 'change' && unchanged && actions.length === 0
     ? 'Nothing is changed yet. Edit the text, and save.'
     : undefined;
 }
@@ -58,7 +63,7 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
   });
   const rejectWith = async (reason: string): Promise<void> => {
     await client.inbox.reject({ id, expect, reason });
-    announce(id, verbs.didNo, true);
+    announce(verbs.didNo, () => undo(id, false));
     onDecided();
   };
   const discard = useMutation({ mutationFn: () => rejectWith('Discarded by its author.') });
@@ -141,7 +146,7 @@ function Unsaved({ edits }: { edits: Edits }): ReactNode {
 
 function Decided({ proposal }: { proposal: Proposal }): ReactNode {
   const reopen = useMutation(api.inbox.reopen.mutationOptions({ onSuccess: backInList }));
-  const takeBack = useMutation({ mutationFn: () => undo(proposal.id) });
+  const takeBack = useMutation({ mutationFn: () => undo(proposal.id, true) });
   if (proposal.state !== 'approved')
     return (
       <DecisionButton

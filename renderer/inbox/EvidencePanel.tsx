@@ -32,7 +32,7 @@ function Expiry({ at }: { at: string }): ReactNode {
   );
 }
 
-function Origin({ review: { proposal, evidence, tokens } }: { review: Review }): ReactNode {
+function Origin({ review: { proposal, evidence, tokens, files } }: { review: Review }): ReactNode {
   const growth = tokens.after - tokens.before;
   const [episode, ...others] = evidence.episodes;
   return (
@@ -60,7 +60,7 @@ function Origin({ review: { proposal, evidence, tokens } }: { review: Review }):
             </dd>
           </>
         )}
-        {proposal.kind !== 'reflex' && !proposal.fault && (
+        {proposal.kind !== 'reflex' && !proposal.fault && files.length > 0 && (
           <>
             <dt>Tokens</dt>
             <dd>
@@ -94,10 +94,12 @@ interface Props {
 
 /** Beside the diff: what the checks found, and what there is to know before deciding. */
 export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
-  const { proposal, files, skills, record } = review;
+  const { proposal, files, skills, record, actions } = review;
   const reflex = reflexFileOf(review);
+  // They are all in the table beside it. A mark that blocks the change must be within reach, though.
+  const listsMany = files.length === 0 && actions.length > 3 && !review.findings.some(({ blocks }) => blocks);
   const flagged = review.findings.length > 0;
-  const checks = isWaiting(proposal) && !proposal.fault && files.length > 0 && (
+  const checks = isWaiting(proposal) && !proposal.fault && files.length + actions.length > 0 && (
     <Section title="Checks">
       <FindingList review={review} dirty={edits.dirty} onPlace={onPlace} />
     </Section>
@@ -123,10 +125,8 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
       {!flagged && checks}
       <EvaluationSection review={review} dirty={edits.dirty} />
       <Origin review={review} />
-      {skills.slice(0, 3).map((skill) => (
-        <SkillFacts key={skill.id} skill={skill} />
-      ))}
-      {skills.length > 3 && (
+      {!listsMany && skills.slice(0, 3).map((skill) => <SkillFacts key={skill.id} skill={skill} />)}
+      {!listsMany && skills.length > 3 && (
         <Section title={`${skills.length - 3} more`}>
           <div className="row wrap">
             {skills.slice(3).map(({ id, name }) => (

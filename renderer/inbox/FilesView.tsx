@@ -6,6 +6,7 @@ import { hasConflict, resolveConflicts } from '../../shared/conflicts.ts';
 import type { ProposalFile, Review } from '../../shared/contract/inbox.ts';
 import { isWaiting } from '../../shared/proposal.ts';
 import { plural } from '../../shared/words.ts';
+import { SkillActions } from '../library/SkillActions.tsx';
 import { ReflexOutline } from '../reflex-review/outline/ReflexOutline.tsx';
 import { Badge, Button, Segmented } from '../ui/controls.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
@@ -106,7 +107,7 @@ interface Props {
   onPlace: (place: FilePosition) => void;
 }
 
-export function FilesView({ review: { files, proposal }, edits, place, onPlace }: Props): ReactNode {
+export function FilesView({ review: { files, proposal, actions }, edits, place, onPlace }: Props): ReactNode {
   const layout = usePreferences((preferences) => preferences.layout);
   const setPreviewing = (preview: boolean): void => onPlace({ path: place.path, preview });
   const code = useRef<editor.IStandaloneCodeEditor>(null);
@@ -175,6 +176,7 @@ export function FilesView({ review: { files, proposal }, edits, place, onPlace }
       </Empty>
     );
   }
+  if (!file && actions.length > 0) return <SkillActions actions={actions} />;
   if (!file) {
     return (
       <Empty icon={FileDiff} title="No file changes">

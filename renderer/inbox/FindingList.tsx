@@ -16,7 +16,10 @@ const NAMES: [Finding['check'], string][] = [
   ['hidden', 'hidden characters'],
   ['duplicates', 'near-duplicates'],
   ['protected', 'protected sections'],
+  ['needed', 'skills that jobs need'],
+  ['links', 'links to support files'],
 ];
+const OF_SKILLS: Finding['check'][] = ['protected', 'needed', 'links'];
 
 function FindingRow({
   finding,
@@ -75,7 +78,7 @@ export function FindingList({
   );
   const findings = [...review.findings, ...(duplicates.data ?? [])];
   const ran = NAMES.filter(([check]) =>
-    check === 'duplicates' ? duplicates.isSuccess : check !== 'protected' || kind === 'skill',
+    check === 'duplicates' ? duplicates.isSuccess : !OF_SKILLS.includes(check) || kind === 'skill',
   );
   const clear = ran.filter(
     ([check]) =>

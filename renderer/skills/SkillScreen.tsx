@@ -3,6 +3,7 @@ import { BookOpen, Inbox } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { SkillPage } from '../../shared/contract/confidence.ts';
+import type { LibrarySkill } from '../../shared/library.ts';
 import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
@@ -12,6 +13,9 @@ import { StartButton } from '../evaluation/StartButton.tsx';
 import { TestsTab } from '../evaluation/TestsTab.tsx';
 import { EditButton } from '../inbox/EditButton.tsx';
 import { ProtectButton } from '../inbox/ProtectButton.tsx';
+import { ActionButtons } from '../library/selection.tsx';
+import { SOURCE_NAMES } from '../library/sources.ts';
+import { useWindow, windowStartOf } from '../trends/window.tsx';
 import { Badge, Button } from '../ui/controls.tsx';
 import { Empty, Loaded, Notice, Page } from '../ui/layout.tsx';
 import { VersionHistory } from '../versions/VersionHistory.tsx';
@@ -23,20 +27,30 @@ import { TrackRecordView } from './TrackRecordView.tsx';
 import { Trouble } from './Trouble.tsx';
 import { VersionChange } from './VersionRecords.tsx';
 
-function About({ page: { skill, waiting, cron_jobs } }: { page: SkillPage }): ReactNode {
+function useInstalled(path: string | null | undefined): LibrarySkill | undefined {
+  return useQuery(api.library.list.queryOptions()).data?.skills.find((skill) => skill.path === path);
+}
+
+function About({ page: { skill, waiting } }: { page: SkillPage }): ReactNode {
   const [first] = waiting;
+  const installed = useInstalled(skill.path);
   return (
     <div className="row wrap about">
       <span className="grow">{skill.description || <span className="muted">No description.</span>}</span>
-      {cron_jobs.map(({ id, name }) => (
+      {installed?.jobs.map(({ id, name }) => (
         <Link key={id} href={links.cronJob(id)}>
-          Cron: {name}
+          Job: {name}
         </Link>
       ))}
       {first && (
         <Link href={links.proposal(first.id)}>
           <Inbox aria-hidden /> {plural(waiting.length, 'proposal')} waiting
         </Link>
+      )}
+      {installed && (
+        <span className="row">
+          <ActionButtons skills={[installed]} />
+        </span>
       )}
     </div>
   );
@@ -59,7 +73,7 @@ function Warnings({ page: { skill, drift, versions } }: { page: SkillPage }): Re
       {skill.flags
         .filter(({ code }) => code !== 'never_used')
         .map(({ code, detail }) => (
-          <Notice key={code} tone={code === 'stale' ? 'neutral' : 'warn'}>
+          <Notice key={detail} tone={code === 'stale' ? 'neutral' : 'warn'}>
             {detail}
           </Notice>
         ))}
@@ -69,11 +83,18 @@ function Warnings({ page: { skill, drift, versions } }: { page: SkillPage }): Re
 
 function Record({ page }: { page: SkillPage }): ReactNode {
   const { skill, suggestions } = page;
+  const window = useWindow();
   return (
     <>
       <div className="stack">
         <About page={page} />
         <Warnings page={page} />
+        {window.days && skill.use_count > 0 && (
+          <Notice action={<Button onClick={() => useWindow.setState({}, true)}>Show all history</Button>}>
+            Counts and charts of use cover the last {plural(window.days, 'day')}. Confidence, versions and
+            failure modes rest on all history.
+          </Notice>
+        )}
       </div>
       {skill.use_count === 0 ? (
         <Empty icon={BookOpen} title="No episode has used this skill">
@@ -83,7 +104,8 @@ function Record({ page }: { page: SkillPage }): ReactNode {
       ) : (
         <TrackRecordView
           of={{ kind: 'skill', name: skill.name }}
-          record={skill}
+          record={{ ...skill, ...page.in_window }}
+          since={windowStartOf(window)}
           detail={page}
           patchable={skill.path === null ? undefined : skill.name}
         >
@@ -126,8 +148,14 @@ function tabsOf(page: SkillPage): [PageTab, ...PageTab[]] {
 }
 
 export default function SkillScreen({ name }: { name: string }): ReactNode {
-  const query = useQuery(api.confidence.skill.queryOptions({ input: { name } }));
+  const query = useQuery(
+    api.confidence.skill.queryOptions({
+      input: { name, ...useWindow() },
+      placeholderData: (last) => (last?.skill.name === name ? last : undefined),
+    }),
+  );
   const page = query.data;
+  const source = useInstalled(page?.skill.path)?.source ?? (page?.skill.by_plugin ? 'plugin' : undefined);
   return (
     <Page
       title={name}
@@ -137,8 +165,11 @@ export default function SkillScreen({ name }: { name: string }): ReactNode {
         page && (
           <>
             <TierBadge tier={page.skill.tier} />
+            {source && source !== 'own' && <Badge>{SOURCE_NAMES[source].toLowerCase()}</Badge>}
             {page.skill.disabled && <Badge>disabled</Badge>}
-            {page.skill.path === null && <Badge title="It is known only from history">not installed</Badge>}
+            {page.skill.path === null && !source && (
+              <Badge title="It is known only from history">not installed</Badge>
+            )}
           </>
         )
       }

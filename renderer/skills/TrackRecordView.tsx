@@ -12,8 +12,12 @@ import { VersionRecords } from './VersionRecords.tsx';
 
 const ConfidenceChart = lazy(() => import('../trends/ConfidenceChart.tsx'));
 
-function Figures({ record, scope }: { record: TrackRecord; scope: EpisodeLink }): ReactNode {
-  const link = (outcome?: string): string => links.episodes({ ...scope, outcome });
+function Figures({
+  record,
+  scope,
+  since,
+}: Pick<Props, 'record' | 'since'> & { scope: EpisodeLink }): ReactNode {
+  const link = (outcome?: string): string => links.episodes({ ...scope, outcome, since });
   const { confidence_score: score, confidence_low: low, confidence_high: high, avg_tokens: tokens } = record;
   return (
     <div className="stats">
@@ -21,7 +25,7 @@ function Figures({ record, scope }: { record: TrackRecord; scope: EpisodeLink })
         label="Confidence"
         value={<span className={record.failing ? 'bad' : ''}>{percent(score)}</span>}
         note={score === null ? 'no judged use' : `likely ${percent(low)} to ${percent(high)}`}
-        link={link()}
+        link={links.episodes(scope)}
       />
       <Stat
         label="Successes"
@@ -137,6 +141,8 @@ function Ranking({
 interface Props {
   of: RecordKey;
   record: TrackRecord;
+  /** Where the counts in `record` start, if not with history. */
+  since?: string;
   detail: RecordDetail;
   /** The installed skill that a recovery can be proposed for. */
   patchable?: string;
@@ -145,12 +151,12 @@ interface Props {
 }
 
 /** The body that a skill's page and a cron job's page share. */
-export function TrackRecordView({ of, record, detail, patchable, children }: Props): ReactNode {
+export function TrackRecordView({ of, record, since, detail, patchable, children }: Props): ReactNode {
   const scope = episodesOf(of);
   const window = useWindow();
   return (
     <>
-      <Figures record={record} scope={scope} />
+      <Figures record={record} scope={scope} since={since} />
       <ConfidenceOverTime detail={detail} scope={scope} />
       <VersionRecords versions={detail.versions} scope={scope} installed={patchable !== undefined} />
       <FailureModes modes={detail.modes} skill={patchable} />

@@ -24,6 +24,8 @@ export const FLAG_NAMES: Record<Flag['code'], string> = {
   stale: 'stale',
   heavy: 'heavy',
   overclaimed: 'overclaims',
+  duplicate_name: 'duplicate name',
+  dead_links: 'dead links',
 };
 
 export function confidenceIn({

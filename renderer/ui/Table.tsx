@@ -12,6 +12,8 @@ const places = new Map<string, { sort?: Sort; cursor?: string }>();
 
 export interface Column<Row> {
   title: string;
+  /** The title is for screen readers alone. */
+  hiddenTitle?: boolean;
   cell: (row: Row) => ReactNode;
   /** In pixels or as CSS; columns without one share what is left. */
   width?: number | string;
@@ -78,6 +80,8 @@ function Heading<Row>({
           {title}
           {active && <Arrow aria-hidden />}
         </button>
+      ) : column.hiddenTitle ? (
+        <span className="visually-hidden">{title}</span>
       ) : (
         title
       )}

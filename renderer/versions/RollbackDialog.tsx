@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/reason.ts';
 import type { Rollback, Subject, Version } from '../../shared/version.ts';
 import { plural } from '../../shared/words.ts';
 import { api, client } from '../api.ts';
+import { Losses } from '../library/Losses.tsx';
 import { ReasonDialog } from '../ui/Dialog.tsx';
 import { Notice } from '../ui/layout.tsx';
 import { toast } from '../ui/toast.ts';
@@ -65,6 +66,7 @@ export function RollbackDialog(props: { subject: Subject; to: Version; onClose: 
       {!!diff.data?.length && (
         <Changes label="Files that change" rows={diff.data.map((file) => [file.path, fileChange(file)])} />
       )}
+      <Losses of={{ subject: subject.id, version: to.version }} />
       {lost.length > 0 && <Notice tone="warn">{lost.join(' ')}</Notice>}
     </ReasonDialog>
   );
@@ -84,6 +86,7 @@ export function BatchDialog({ batch, onClose }: { batch: string; onClose: () => 
       onClose={onClose}
     >
       <p>Each goes back to what it was before. If one cannot, none does.</p>
+      <Losses of={{ undo_batch: batch }} />
       <Changes
         label="Changes to undo"
         rows={data.map((version) => [

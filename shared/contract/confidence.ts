@@ -7,6 +7,7 @@ import {
   RecordDetail,
   SkillRow,
   Suggestion,
+  UseFigures,
   VersionRecord,
   WaitingProposal,
 } from '../record.ts';
@@ -28,7 +29,8 @@ export const SkillPage = RecordDetail.extend({
   skill: SkillRow,
   suggestions: z.array(Suggestion),
   waiting: z.array(WaitingProposal),
-  cron_jobs: z.array(z.object({ id: z.string(), name: z.string() })),
+  /** The figures of `skill` cover all history; these, the window that was asked for. */
+  in_window: UseFigures,
 });
 export type SkillPage = z.infer<typeof SkillPage>;
 
@@ -41,7 +43,7 @@ export const confidence = {
   records: oc.input(Window).output(z.object({ skills: z.array(SkillRow), cron_jobs: z.array(CronRow) })),
   overview: oc.output(Overview),
   suggestions: oc.output(z.array(Suggestion)),
-  skill: oc.input(z.object({ name })).output(SkillPage),
+  skill: oc.input(Window.extend({ name })).output(SkillPage),
   cronJob: oc.input(z.object({ id: name })).output(CronPage),
   versions: oc.input(z.object({ skill: name })).output(z.array(VersionRecord)),
   /** SKILL.md in the version with that label and in the one before it, recovered versions included. */

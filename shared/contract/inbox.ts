@@ -1,6 +1,7 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
 import { Guard, GuardPolicies } from '../guard.ts';
+import { SkillAction } from '../library.ts';
 import { ProposalEvidence, Finding, EvaluationGate, Proposal } from '../proposal.ts';
 import { FileDiff } from '../version.ts';
 
@@ -21,6 +22,8 @@ export const Review = z.object({
   proposal: Proposal,
   /** The files that change, then those of the same skill that can also be edited. */
   files: z.array(ProposalFile),
+  /** The skills that it archives, disables or enables. */
+  actions: z.array(SkillAction),
   /** What approving a reflex binds besides its file, with the hash of each. */
   bound: z.record(z.string(), z.string()),
   unsaved: z.record(z.string(), z.string()),

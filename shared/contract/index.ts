@@ -7,6 +7,7 @@ import { inbox } from './inbox.ts';
 import { jobEdits } from './job-edits.ts';
 import { jobs } from './jobs.ts';
 import { messages } from './messages.ts';
+import { library } from './library.ts';
 import { outcomes } from './outcomes.ts';
 import { plugin } from './plugin.ts';
 import { reflexes } from './reflexes.ts';
@@ -28,6 +29,7 @@ export const contract = {
   reflexes,
   values,
   inbox,
+  library,
   routing,
   plugin,
   evaluation,

@@ -5,6 +5,7 @@ import type { Window } from '../../../shared/time.ts';
 import { cardMarkdown, cardOf } from '../../confidence/card.ts';
 import { cronJobsCsv, skillsCsv } from '../../confidence/csv.ts';
 import { recordDetail } from '../../confidence/detail.ts';
+import { NO_FIGURES } from '../../confidence/figures.ts';
 import { gateChoices, gateSettings } from '../../confidence/gates.ts';
 import { overviewOf } from '../../confidence/overview.ts';
 import {
@@ -58,7 +59,7 @@ export const confidence = on.router({
     overviewOf(skillsIn(desk, {}), cronRows(desk, {})),
   ),
   suggestions: on.suggestions.handler(({ context }) => suggestionPlans(context.desk)),
-  skill: on.skill.handler(({ context: { desk }, input: { name } }) => {
+  skill: on.skill.handler(({ context: { desk }, input: { name, days } }) => {
     const skill = skillRow(desk, name, executableSkills(desk));
     const waiting = waitingChanges(desk, name);
     return {
@@ -66,9 +67,7 @@ export const confidence = on.router({
       skill,
       waiting,
       suggestions: suggestionPlans(desk).filter((plan) => plan.skill === name),
-      cron_jobs: cronRows(desk, {}).filter((job) =>
-        job.skills.some((typed) => typed === name || skill.path?.endsWith(`/${typed}`)),
-      ),
+      in_window: days ? (skillRows(desk, { days, only: name })[0] ?? NO_FIGURES) : skill,
     };
   }),
   cronJob: on.cronJob.handler(({ context: { desk }, input: { id } }) => {

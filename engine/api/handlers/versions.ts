@@ -1,15 +1,25 @@
 import { requireOperator } from '../../../shared/actor.ts';
+import type { Rollback } from '../../../shared/version.ts';
 import { versionRecords } from '../../confidence/records.ts';
+import { changesInBatch, skillLosses } from '../../jobs/skill-losses.ts';
 import { settleReflexes } from '../../reflexes/registry/state.ts';
 import { judged } from '../../review/clearly-worse.ts';
 import { verifyAudit } from '../../store/audit.ts';
 import { auditActions, exportAudit, searchAudit } from '../../store/audit-search.ts';
+import type { Desk } from '../../store/desk.ts';
 import { diffSnapshots } from '../../versions/diff.ts';
 import { currentVersions, historyOf, versionsInBatch } from '../../versions/history.ts';
 import { notRestorable } from '../../versions/not-restorable.ts';
 import { rollback, rollbackBatch } from '../../versions/rollback.ts';
 import { findSubject, getSubject, listSubjects } from '../../versions/subjects.ts';
 import { procedures } from '../procedure.ts';
+
+function withLosses(desk: Desk, { versions, notes }: Rollback): Rollback {
+  return {
+    versions,
+    notes: [...skillLosses(desk, changesInBatch(desk, versions[0]?.batch ?? '')), ...notes],
+  };
+}
 
 export const versions = procedures.versions.router({
   subjects: procedures.versions.subjects.handler(({ context: { desk } }) =>
@@ -41,10 +51,8 @@ export const versions = procedures.versions.router({
   rollback: procedures.versions.rollback.handler(
     ({ context: { desk, actor }, input: { subject, ...request } }) => {
       requireOperator(actor, 'roll back');
-      return rollback(desk, actor, findSubject(desk, subject), {
-        ...request,
-        alsoCommit: () => settleReflexes(desk),
-      });
+      const options = { ...request, alsoCommit: () => settleReflexes(desk) };
+      return withLosses(desk, rollback(desk, actor, findSubject(desk, subject), options));
     },
   ),
   batch: procedures.versions.batch.handler(({ context: { desk }, input }) =>
@@ -56,7 +64,10 @@ export const versions = procedures.versions.router({
   rollbackBatch: procedures.versions.rollbackBatch.handler(
     ({ context: { desk, actor }, input: { batch, reason } }) => {
       requireOperator(actor, 'roll back');
-      return rollbackBatch(desk, actor, batch, { reason, alsoCommit: () => settleReflexes(desk) });
+      return withLosses(
+        desk,
+        rollbackBatch(desk, actor, batch, { reason, alsoCommit: () => settleReflexes(desk) }),
+      );
     },
   ),
   audit: procedures.versions.audit.handler(({ context, input }) => searchAudit(context.desk, input)),
