@@ -90,7 +90,8 @@ const NEVER_WATCHED = new Set(['.git', 'node_modules', '.venv', 'venv', '__pycac
 export function isWorthWatching(parts: string[]): boolean {
   const [top = '', second] = parts;
   if (top === 'cron') return second === undefined || second === 'jobs.json';
-  if (top === 'scripts') return parts.length <= 2 && !NEVER_WATCHED.has(second ?? '');
+  // Scripts run in this folder, and may write their logs there.
+  if (top === 'scripts') return second === undefined || /\.(sh|bash|py)$/.test(second);
   return WATCHED.has(top) && !parts.some((part) => NEVER_WATCHED.has(part));
 }
 
