@@ -19,6 +19,7 @@ import { reflexStateCommands } from './commands/reflex-states.ts';
 import { reflexesCommands } from './commands/reflexes.ts';
 import { routeCommand } from './commands/route.ts';
 import { routingCommand } from './commands/routing.ts';
+import { spendingCommands } from './commands/spending.ts';
 import { versionsCommands } from './commands/versions.ts';
 
 const GROUPS = {

@@ -6,6 +6,8 @@ export const JobEdit = z.object({
   /** `every 30m`, `weekdays at 9am`, five cron fields, `in 2h`, or a date and time. */
   schedule: z.string().max(200).optional(),
   prompt: z.string().max(1_000_000).optional(),
+  /** A paragraph to put after the prompt. */
+  add_to_prompt: z.string().max(10_000).optional(),
   /** Null follows Hermes's configuration. */
   model: z.string().max(200).nullable().optional(),
   provider: z.string().max(200).nullable().optional(),

@@ -12,6 +12,7 @@ import { outcomes } from './handlers/outcomes.ts';
 import { plugin } from './handlers/plugin.ts';
 import { reflexes } from './handlers/reflexes.ts';
 import { routing } from './handlers/routing.ts';
+import { spending } from './handlers/spending.ts';
 import { values } from './handlers/values.ts';
 import { versions } from './handlers/versions.ts';
 import { procedures } from './procedure.ts';
@@ -25,6 +26,7 @@ export const router = procedures.router({
   jobs,
   jobEdits,
   messages,
+  spending,
   candidates,
   reflexes,
   values,

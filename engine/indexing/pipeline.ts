@@ -20,6 +20,7 @@ import { followOrigins, takeInUnreviewed } from '../review/unreviewed.ts';
 import { indexForHints, indexLatestForHints } from '../routing/hints/indexing.ts';
 import { raisePluginAlert } from '../routing/plugin/health.ts';
 import { followOutcomes, superviseReflexes } from '../routing/stages.ts';
+import { findWaste } from '../spending/samples.ts';
 import { backUpInSlices } from '../store/backups.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
@@ -68,6 +69,7 @@ export const PIPELINE: Stage[] = [
 
   { name: 'Reading staged writes', when: 'files', run: readStagedWrites },
   { name: 'Offering candidates', when: 'settled', run: offerCandidates },
+  { name: 'Looking for waste', when: 'settled', run: findWaste },
   { name: 'Comparing versions', when: 'settled', run: compareVersions },
   { name: 'Counting unknown shapes', when: 'settled', run: countUnknownShapes },
 

@@ -5,6 +5,7 @@ import { DateRangeChoice } from '../ui/DateRangeChoice.tsx';
 import { Page } from '../ui/layout.tsx';
 import { useLinkQuery } from '../ui/tab.ts';
 import { RankedTotals } from './RankedTotals.tsx';
+import { WasteList } from './WasteList.tsx';
 
 export default function UsageScreen(): ReactNode {
   const [params, change] = useLinkQuery();
@@ -17,6 +18,7 @@ export default function UsageScreen(): ReactNode {
       <Trends range={range} rangeChoice={rangeChoice} first={{ by: 'job', measure: 'tokens' }}>
         {(shown) => <RankedTotals {...shown} />}
       </Trends>
+      <WasteList />
     </Page>
   );
 }

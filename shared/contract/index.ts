@@ -12,6 +12,7 @@ import { outcomes } from './outcomes.ts';
 import { plugin } from './plugin.ts';
 import { reflexes } from './reflexes.ts';
 import { routing } from './routing.ts';
+import { spending } from './spending.ts';
 import { values } from './values.ts';
 import { versions } from './versions.ts';
 
@@ -25,6 +26,7 @@ export const contract = {
   jobs,
   jobEdits,
   messages,
+  spending,
   candidates,
   reflexes,
   values,

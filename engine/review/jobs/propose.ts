@@ -71,7 +71,7 @@ function withoutSkills({ name }: Subject, { skills = [] }: JobDefinition, droppe
 
 function edited(desk: Desk, job: Subject, before: JobDefinition, edit: JobEdit): JobDefinition {
   const { drop_skills = [], model, provider, schedule = before.schedule } = edit;
-  if (before.no_agent && (model || provider || edit.prompt))
+  if (before.no_agent && (model || provider || edit.prompt || edit.add_to_prompt))
     throw new Refusal('bad_job', `${job.name} only runs a script, so it uses no prompt and no model.`);
   // A one-shot is counted as one run, which would also end it once it recurs.
   const recursNow =
@@ -81,7 +81,7 @@ function edited(desk: Desk, job: Subject, before: JobDefinition, edit: JobEdit):
   return normalised({
     ...withPlainSchedule(desk, before, { ...before, schedule }),
     paused: edit.paused ?? before.paused,
-    prompt: edit.prompt ?? before.prompt,
+    prompt: [edit.prompt ?? before.prompt, edit.add_to_prompt].filter(Boolean).join('\n\n'),
     model: model === undefined ? before.model : model?.trim(),
     provider: provider === undefined ? before.provider : provider?.trim(),
     skills: withoutSkills(job, before, drop_skills),

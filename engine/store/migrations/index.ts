@@ -4,6 +4,7 @@ import episodesIndex from './derived/episodes.ts';
 import outcomesIndex from './derived/outcomes.ts';
 import routingIndex from './derived/routing.ts';
 import runsIndex from './derived/runs.ts';
+import spendingIndex from './derived/spending.ts';
 import stagesIndex from './derived/stages.ts';
 import auditAndSettings from './desk/01-audit-and-settings.ts';
 import versions from './desk/02-versions.ts';
@@ -57,5 +58,6 @@ export const derivedSchema = [
   confidenceIndex,
   candidatesIndex,
   routingIndex,
+  spendingIndex,
   runsIndex,
 ].join(';\n');

@@ -1,0 +1,165 @@
+import type { Episode, SkillLoad, Step } from '../../shared/episode.ts';
+import { groupBy } from '../../shared/group-by.ts';
+import { isKind } from '../../shared/hermes/tools.ts';
+import type { Waste } from '../../shared/waste.ts';
+import { median } from '../confidence/statistics.ts';
+import { commandsInText, tracesOf } from '../episodes/traces.ts';
+import { exitCodeOf, outputOf } from '../hermes/tool-output.ts';
+import { meansSilence } from '../hermes/turn.ts';
+import { usualStepsOf } from '../reflexes/learn/jobs/routine.ts';
+import { plainlyChanges } from '../steps/effects.ts';
+import { recordingOf } from '../steps/recording.ts';
+import { isHousekeeping } from '../steps/role.ts';
+
+/** A way in which some runs of one job wasted tokens. It holds no text of theirs. */
+export interface WastePattern {
+  kind: Waste['kind'];
+  /** How many runs show it; for `too_frequent`, how many saw the same as the run before. */
+  runs: number;
+  /** The part of all the runs' tokens that it took. */
+  share: number;
+  episodes: string[];
+  skill?: string;
+  /** The model loads the skill by its own choice. */
+  chosen?: boolean;
+}
+
+/** Fewer runs than this show no habit. */
+const FEWEST_RUNS = 5;
+const LEAST_SILENT_SHARE = 0.3;
+/** An output that changes in one run of ten, or less, is polled too often. */
+const MOST_CHANGES = 0.1;
+const FEWEST_POLLS = 40;
+const EVIDENCE = 20;
+const CHARACTERS_PER_TOKEN = 4;
+
+interface Run {
+  episode: Episode;
+  tokens: number;
+  /** What its script and its usual steps gave; null where it left one out. */
+  outputs: string[] | null;
+  /** A usual step plainly changes something, so the run is no poll. */
+  acts: boolean;
+  /** The model's first reply after an empty output, if it went on only to look around. */
+  dugFrom: number | null;
+}
+
+function runsOf(episodes: Episode[]): Run[] {
+  const usual = usualStepsOf(episodes, episodes.at(-1)?.request ?? '');
+  return episodes.map((episode) => {
+    const { steps, inputs } = episode;
+    const recording = recordingOf(steps, episode.cwd);
+    const done = usual.map(({ calls }) => {
+      const call = calls.get(episode);
+      const { result, used = [] } = (call && recording.answer(call)) ?? {};
+      if (!call || !result) return null;
+      const output = outputOf(call.tool, result);
+      const round = (steps[used.at(-1) ?? 0] as Step).round;
+      return { call, output, round, isEmpty: output === '' && exitCodeOf(result) === 0 };
+    });
+    const given = inputs.filter(({ name }) => name === 'script').map(({ output }) => output);
+    const emptyAt = given.includes('') ? -1 : done.find((step) => step?.isEmpty)?.round;
+    const extra = recording
+      .rest()
+      .map(({ step }) => steps[step] as Step)
+      .filter((step) => step.round > (emptyAt ?? Number.POSITIVE_INFINITY) && !isHousekeeping(step));
+    return {
+      episode,
+      tokens: episode.tokens ?? 0,
+      outputs: done.includes(null) ? null : [...given, ...done.map((step) => step?.output ?? '')],
+      acts: done.some((step) => step && plainlyChanges(step.call)),
+      dugFrom: extra.some(plainlyChanges) ? null : (extra[0]?.round ?? null),
+    };
+  });
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** Each run that shows a pattern, with the tokens that it lost. */
+type Losses = [Run, number][];
+
+function silence(runs: Run[]): Losses {
+  const silent = runs.filter(({ episode }) => meansSilence(episode.reply ?? ''));
+  return silent.length < runs.length * LEAST_SILENT_SHARE ? [] : silent.map((run) => [run, run.tokens]);
+}
+
+/** Digging costs what the run took beyond a plain one or, where there is none, the model calls that it added. */
+function digging(runs: Run[]): Losses {
+  const plain = runs.filter(({ dugFrom }) => dugFrom === null).map(({ tokens }) => tokens);
+  const usual = median(plain);
+  return runs.flatMap((run): Losses => {
+    const { dugFrom, tokens, episode } = run;
+    if (dugFrom === null) return [];
+    const needed = plain.length >= FEWEST_RUNS ? usual : (tokens * (dugFrom + 1)) / episode.api_calls;
+    return [[run, Math.max(0, tokens - needed)]];
+  });
+}
+
+/** The time at which a poll ran is no news. */
+const CLOCK = /\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d\S*)?|\d\d?:\d\d(?::\d\d)?/g;
+
+function repeats(runs: Run[]): Losses {
+  const polls = runs.filter(({ outputs }) => outputs?.length);
+  if (polls.length < Math.max(FEWEST_POLLS, runs.length / 2) || runs.some(({ acts }) => acts)) return [];
+  const seen = polls.map(({ outputs }) => JSON.stringify(outputs).replace(CLOCK, ''));
+  const same = polls.filter((_, at) => seen[at] === seen[at - 1]);
+  return polls.length - same.length > polls.length * MOST_CHANGES ? [] : same.map((run) => [run, run.tokens]);
+}
+
+/** A skill that gives commands, none of which any run used. One that gives none may shape the wording, which cannot be seen. */
+function isIgnored(name: string, text: string, runs: Run[]): boolean {
+  const prescribed = commandsInText(text);
+  const { commands, tools, opened, mentions } = tracesOf(runs.flatMap(({ episode }) => episode.steps));
+  return (
+    prescribed.length > 0 &&
+    !commands.some(({ program }) => text.includes(program)) &&
+    !tools.some((tool) => text.includes(tool)) &&
+    !opened.includes(name) &&
+    !mentions.includes(`/${name}/`)
+  );
+}
+
+/** A loaded text is sent again with every later model call, and loading it by a call of its own adds one. */
+function costOfLoading({ episode, tokens }: Run, { via }: SkillLoad, text: string): number {
+  const { steps, api_calls } = episode;
+  const round = via === 'skill_view' ? steps.find((step) => isKind(step, 'view_skill'))?.round : undefined;
+  const alone = round !== undefined && steps.every((step) => step.round !== round || isHousekeeping(step));
+  const sent = (text.length / CHARACTERS_PER_TOKEN) * (api_calls - 1 - (round ?? -1));
+  return Math.min(tokens, sent + (alone ? tokens / api_calls : 0));
+}
+
+export type SkillText = (load: SkillLoad) => string;
+
+function idleSkills(runs: Run[], textOf: SkillText): (Partial<WastePattern> & { losses: Losses })[] {
+  const loads = runs.flatMap((run) => run.episode.skills.map((load) => ({ run, load })));
+  return [...groupBy(loads, ({ load }) => load.name)].flatMap(([skill, own]) => {
+    const latest = own.at(-1)?.load as SkillLoad;
+    const [text, chosen] = [textOf(latest), latest.via === 'skill_view'];
+    const loaders = own.map(({ run }) => run);
+    // Runs that did the usual work without it show that the model does not need it.
+    const without = runs.filter((run) => run.outputs?.length && !loaders.includes(run));
+    const needless = chosen && without.length >= Math.max(FEWEST_RUNS, runs.length / 5);
+    if (!needless && !isIgnored(skill, text, loaders)) return [];
+    return { skill, chosen, losses: own.map(({ run, load }) => [run, costOfLoading(run, load, text)]) };
+  });
+}
+
+/** `episodes` are runs of one prompt that the model answered, oldest first. */
+export function wastePatterns(episodes: Episode[], textOf: SkillText): WastePattern[] {
+  const runs = runsOf(episodes);
+  const total = sum(runs.map(({ tokens }) => tokens));
+  const found = [
+    { kind: 'silent_runs' as const, losses: silence(runs) },
+    { kind: 'digging' as const, losses: digging(runs) },
+    { kind: 'too_frequent' as const, losses: repeats(runs) },
+    ...idleSkills(runs, textOf).map((each) => ({ ...each, kind: 'unused_skill' as const })),
+  ];
+  return found
+    .filter(({ losses }) => losses.length >= FEWEST_RUNS && total > 0)
+    .map(({ losses, ...rest }) => ({
+      ...rest,
+      runs: losses.length,
+      share: sum(losses.map(([, lost]) => lost)) / total,
+      episodes: losses.slice(-EVIDENCE).map(([{ episode }]) => episode.id),
+    }));
+}
