@@ -87,7 +87,7 @@ test('input is validated, and a frame that is no call does no harm', async () =>
   const websocket = await socket(url.search);
   websocket.send('not a call');
   const client = createORPCClient(new RPCLink({ websocket }));
-  await expect(client.app.openHome({ path: 7 })).rejects.toThrow(/expected string/);
+  await expect(client.app.openHome({ path: 7 })).rejects.toThrow('"path" must be text.');
   expect((await client.app.status()).home.path).toBe(scratch.home);
   websocket.close();
 });

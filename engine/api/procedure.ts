@@ -1,8 +1,9 @@
 import { implement, ORPCError } from '@orpc/server';
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Actor } from '../../shared/actor.ts';
 import { contract } from '../../shared/contract/index.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
+import { issuesInWords } from '../../shared/validation.ts';
 import type { Session } from '../app/session.ts';
 import { explainDamage } from '../store/repair.ts';
 
@@ -15,10 +16,11 @@ function explained(error: unknown): ORPCError<string, unknown> {
   if (error instanceof Refusal) {
     return new ORPCError('REFUSED', { status: 409, message: error.message, data: { code: error.code } });
   }
+  if (error instanceof z.ZodError) return new ORPCError('BAD_REQUEST', { message: issuesInWords(error.issues) });
   if (error instanceof ORPCError) {
     const issues = (error.cause as { issues?: z.core.$ZodIssue[] } | undefined)?.issues;
-    const causes = issues?.map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`).join('; ');
-    if (causes) error.message = error.code === 'BAD_REQUEST' ? causes : `${error.message}: ${causes}`;
+    const lead = error.code === 'BAD_REQUEST' ? '' : "The desk's answer was malformed: ";
+    if (issues) error.message = lead + issuesInWords(issues);
     return error;
   }
   // The operator is the only client, so the cause is never hidden.

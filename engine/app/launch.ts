@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 import type { Home } from '../../shared/home.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { refuseOuterFolder } from '../hermes/home-signs.ts';
 import { findHome, type HomeChoice } from '../hermes/homes.ts';
 import { sampleHome } from '../hermes/sample.ts';
 import { installed } from '../install.ts';
@@ -26,6 +27,7 @@ export function chosenHome(launch: LaunchOptions): Home {
   const home = findHome(launch);
   const samplePath = join(dataDir, 'sample', 'home');
   if (existsSync(samplePath) && realpathSync(samplePath) === home.path) return sample();
+  refuseOuterFolder(home.path);
   followMove(dataDir, home);
   return home;
 }

@@ -1,4 +1,5 @@
-import { z } from 'zod';
+import type { z } from 'zod';
+import { issueInWords } from '../../shared/validation.ts';
 import type { Step } from '../../shared/episode.ts';
 import { commandOf, isKind } from '../../shared/hermes/tools.ts';
 import { callLine } from '../../shared/reflex/wording.ts';
@@ -41,11 +42,7 @@ export async function askFor<Value>(
     fault =
       json === undefined
         ? 'it held no JSON'
-        : z
-            .prettifyError(parsed.error)
-            .replace(/[✖\s]+/g, ' ')
-            .trim()
-            .slice(0, 200);
+        : parsed.error.issues.map((issue) => issueInWords(issue)).join(' ').slice(0, 200);
   }
   return { error: `the model's reply was malformed: ${fault}`, outage: false };
 }

@@ -2,6 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
+import { issueInWords } from '../../shared/validation.ts';
 import { decode } from '../text/decode.ts';
 import { type Mapping, valueAt } from './yaml.ts';
 
@@ -55,10 +56,8 @@ export function listPending(homePath: string): { files: PendingFile[]; problems:
 export function parseShape<T>(schema: z.ZodType<T>, value: unknown): T {
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
-  const causes = parsed.error.issues.map((issue) =>
-    [issue.path.join('.'), issue.message].filter(Boolean).join(': '),
-  );
-  throw new Refusal('malformed', `The record is malformed (${causes.join('; ')}).`);
+  const causes = parsed.error.issues.map((issue) => issueInWords(issue));
+  throw new Refusal('malformed', `The record is malformed. ${causes.join(' ')}`);
 }
 
 /** An action that a later Hermes has added is no malformed record, and nothing is guessed about it. */

@@ -1,4 +1,6 @@
+import { statSync } from 'node:fs';
 import type { Problem } from '../../shared/reason.ts';
+import { stateDbPath } from '../hermes/state-db.ts';
 import type { Desk } from '../store/desk.ts';
 
 export function recordProblems(desk: Desk, stage: string, problems: Problem[]): void {
@@ -11,6 +13,21 @@ export function recordProblems(desk: Desk, stage: string, problems: Problem[]): 
 export function currentProblems(desk: Desk): Problem[] {
   const rows = desk.store.sql<{ problems: string }>('SELECT problems FROM stages ORDER BY name').all();
   return rows.flatMap((row) => JSON.parse(row.problems) as Problem[]);
+}
+
+function isBlank(path: string): boolean {
+  try {
+    return statSync(path).size === 0;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'ENOENT';
+  }
+}
+
+/** A state.db that is missing or empty is only a new home. */
+export function historyProblem(desk: Desk): Problem | null {
+  const path = stateDbPath(desk.home.path);
+  const problem = currentProblems(desk).find(({ file }) => file === path);
+  return problem && !isBlank(path) ? problem : null;
 }
 
 export function hasBeenIndexed(desk: Desk): boolean {

@@ -5,7 +5,6 @@ import type { Lesson } from './learning.ts';
 
 export const MISCLASSIFICATION = 'consecutive_misclassification';
 const IN_A_ROW = 5;
-const MOST_LINKED = 50;
 
 /** The overruled verdicts since the operator last agreed. Settling an unknown overrules nothing. */
 function currentRun(lessons: Lesson[]): Lesson[] {
@@ -24,7 +23,7 @@ function alertFor(kind: 'skill' | 'signal', subject: string, what: string, lesso
       subject,
       message: `You overruled the last ${run.length} outcomes that you checked ${what}. The ones that you have not checked may be wrong too.`,
       at: fifth.at,
-      link: links.episodes({ ids: run.slice(-MOST_LINKED).map((lesson) => lesson.episode_id) }),
+      link: links.episodes({ ids: run.map((lesson) => lesson.episode_id) }),
     },
   ];
 }

@@ -7,7 +7,6 @@ import { digest } from './items.ts';
 
 const TYPE = 'unknown_shapes';
 const MOST_NAMED = 4;
-const MOST_LINKED = 50;
 
 function noticeOf(desk: Desk): Alert[] {
   const { store } = desk;
@@ -27,9 +26,9 @@ function noticeOf(desk: Desk): Alert[] {
   const episodes = shapes.reduce((sum, { count }) => sum + count, 0);
   const named = shapes.slice(0, MOST_NAMED).map(({ shape }) => shape);
   const ids = store
-    .sql<string>('SELECT id FROM episode_rows WHERE unknown_shape IS NOT NULL ORDER BY +at DESC LIMIT ?')
+    .sql<string>('SELECT id FROM episode_rows WHERE unknown_shape IS NOT NULL ORDER BY +at DESC')
     .pluck()
-    .all(MOST_LINKED);
+    .all();
   const what = [
     episodes > 0 &&
       `${plural(episodes, 'episode')} (${named.join(', ')}${shapes.length > MOST_NAMED ? ', and more' : ''})`,

@@ -70,7 +70,7 @@ export function reflexDetail(desk: Desk, reflex: Reflex): ReflexDetail {
     backtest: {
       fired: cases.length,
       agreed: cases.filter(({ verdict }) => verdict === 'agreed').length,
-      episodes: cases.slice(0, 200).map(({ episode_id }) => episode_id),
+      episodes: cases.map(({ episode_id }) => episode_id),
     },
     to_reapprove:
       holds || fileChanged

@@ -57,14 +57,14 @@ function hintEffects(desk: Desk, since: string): HintEffect[] {
     .all(since);
 }
 
-/** A run that was reported as wrong saved nothing. */
+/** A run that was reported as wrong still ran, but saved nothing. */
 export function savings(desk: Desk, window: Window): Savings {
   const since = windowStart(window, desk.now());
   const totals = desk.store
     .sql<Omit<Savings, 'hints'>>(
       `SELECT count(*) AS runs, ${RUN_ENDINGS}, total(saved ->> 'calls') AS calls, sum(saved ->> 'tokens') AS tokens,
          sum(saved ->> 'cost_usd') AS cost_usd, sum(saved ->> 'time_ms') AS time_ms
-       FROM runs WHERE at >= ? AND wrong IS NULL`,
+       FROM (SELECT state, wrong, iif(wrong IS NULL, saved, NULL) AS saved FROM runs WHERE at >= ?)`,
     )
     .get(since) as Omit<Savings, 'hints'>;
   return { ...totals, hints: hintEffects(desk, since) };

@@ -10,7 +10,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { messageOf, type Problem } from '../../shared/reason.ts';
+import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
 import { DAY_MS, type Time } from '../../shared/time.ts';
 import { Database } from '../sqlite.ts';
 import { BACKUPS, damaged, faultInLarge, isDamage, removeDatabase } from './damage.ts';
@@ -53,6 +53,14 @@ export function listBackups(dir: string): Backup[] {
         : [];
     })
     .sort((a, b) => b.at.localeCompare(a.at));
+}
+
+/** Without any that is pruned while they are listed. */
+export function backupsWithSizes(desk: Desk): (Backup & { bytes: number })[] {
+  return listBackups(desk.dir).flatMap((backup) => {
+    const stats = statSync(backup.path, { throwIfNoEntry: false });
+    return stats ? { ...backup, bytes: stats.size } : [];
+  });
 }
 
 const backupsOf = (desk: Desk, part: KeptPart): Backup[] =>
@@ -175,10 +183,27 @@ export function backUpAfterCommand(desk: Desk): Promise<Problem[]> {
   return backUpIfDue(desk, onlyCopy && quick ? KEPT_PARTS : ['desk']);
 }
 
-/** For when a restore would bring back what was forgotten. No backup goes until a new one is sound. */
-export async function renewBackups(desk: Desk): Promise<Problem[]> {
+async function backupLock(desk: Desk): Promise<Release> {
   let release: Release | null;
   while (!(release = tryLock(join(desk.dir, 'backup.lock')))) await setTimeout(SLICE_MS);
+  return release;
+}
+
+/** Backs up both files, due or not. */
+export async function backUpNow(desk: Desk): Promise<void> {
+  const release = await backupLock(desk);
+  try {
+    for (const part of KEPT_PARTS) await backUp(desk, part);
+  } catch (error) {
+    throw error instanceof Refusal ? error : new Refusal('backup_failed', `No backup was made: ${messageOf(error)}`);
+  } finally {
+    release();
+  }
+}
+
+/** For when a restore would bring back what was forgotten. No backup goes until a new one is sound. */
+export async function renewBackups(desk: Desk): Promise<Problem[]> {
+  const release = await backupLock(desk);
   const problems: Problem[] = [];
   for (const part of KEPT_PARTS) {
     try {

@@ -53,7 +53,7 @@ function choose(dir: string, { backup, fresh }: RestoreRequest): Map<KeptPart, B
     if (!named)
       throw new Refusal(
         'no_backup',
-        `There is no backup called ${backup}. See "reflex-desk restore --list".`,
+        `There is no backup called ${backup}. There ${backups.length === 0 ? 'is none yet' : `are: ${backups.map(({ name }) => name).join(', ')}`}.`,
       );
     const fault = faultIn(named.path);
     if (fault)

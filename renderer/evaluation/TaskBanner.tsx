@@ -2,27 +2,13 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import type { TaskRun } from '../../shared/evaluation.ts';
-import { links } from '../../shared/links.ts';
+import { taskLink, taskTitle } from '../../shared/task-names.ts';
+import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Button } from '../ui/controls.tsx';
 import { count } from '../ui/format.tsx';
 import { Notice } from '../ui/layout.tsx';
 import './evaluation.css';
-
-const TITLES = {
-  evaluate: 'Evaluation of',
-  improve: 'Improve',
-  opinion: 'Second opinion on',
-  draft: 'Draft for',
-};
-
-function linkOf({ kind, subject, proposal_id, improvement }: TaskRun): string {
-  if (kind === 'opinion') return links.episodes();
-  const id = proposal_id ?? improvement?.variants.find((variant) => variant.proposal_id)?.proposal_id;
-  if (kind === 'draft' && !id) return links.reflexes;
-  return id ? links.proposal(id) : `${links.skill(subject)}?tab=tests`;
-}
 
 /** The running job on every screen, and then how it ended. */
 export function TaskBanner(): ReactNode {
@@ -50,8 +36,8 @@ export function TaskBanner(): ReactNode {
       action={action}
     >
       <div className="row job-line">
-        <Link href={linkOf(job)} className="evidence-link">
-          {TITLES[job.kind]} {job.subject}
+        <Link href={taskLink(job)} className="evidence-link">
+          {taskTitle(job)}
         </Link>
         <span className={running ? 'grow truncate' : 'grow'} role={running ? undefined : 'status'}>
           {job.note}
@@ -59,7 +45,7 @@ export function TaskBanner(): ReactNode {
         {running && <progress aria-label="Runs done" value={job.done} max={job.total} />}
         <span className="number job-cost">
           {running
-            ? `${job.done} of ${job.total} runs · ${count(job.tokens)} of ${count(job.budget)} tokens`
+            ? `${job.done} of ${plural(job.total, 'run')} · ${count(job.tokens)} of ${count(job.budget)} tokens`
             : `${count(job.tokens)} tokens`}
         </span>
       </div>

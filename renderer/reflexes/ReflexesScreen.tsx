@@ -64,10 +64,10 @@ function columns(linkTo: (row: ReflexRow) => string): Column<ReflexRow>[] {
     },
     {
       title: 'No model',
-      width: 84,
+      width: 108,
       align: 'right',
       sortBy: (row) => row.answered_runs,
-      cell: (row) => behind(row, 'answered', row.answered_runs, count(row.answered_runs)),
+      cell: (row) => behind(row, 'answered', row.runs, `${count(row.answered_runs)} of ${count(row.runs)}`),
     },
     {
       title: 'Handed over',
@@ -151,7 +151,7 @@ export default function ReflexesScreen(): ReactNode {
           ) : (
             <>
               <RoutingNotice />
-              <SavingsPanel />
+              <SavingsPanel listed={rows.reduce((sum, { runs }) => sum + runs, 0)} />
               <ReflexTable rows={rows} />
             </>
           )

@@ -12,8 +12,8 @@ export function savedNote(calls: number, cost_usd: number | null = null): string
   return plural(Math.round(calls), 'model call') + (cost_usd === null ? '' : `, about ${dollars(cost_usd)}`);
 }
 
-/** What reflexes saved; nothing until one has run. */
-export function SavingsPanel({ days }: Window): ReactNode {
+/** What reflexes saved; nothing until one has run. `listed` is the number of runs in the rows beneath it. */
+export function SavingsPanel({ days, listed = Infinity }: Window & { listed?: number }): ReactNode {
   const saved = useQuery(api.routing.savings.queryOptions({ input: { days } })).data;
   if (!saved?.runs) return null;
   const link = links.decisionsWhere({ show: 'ran' });
@@ -22,7 +22,7 @@ export function SavingsPanel({ days }: Window): ReactNode {
       <Stat
         label="Served with no model"
         value={count(saved.answered_runs)}
-        note={`of ${plural(saved.runs, 'run')}`}
+        note={`of ${plural(saved.runs, 'run')}${saved.runs > listed ? `, ${count(saved.runs - listed)} by removed reflexes` : ''}`}
         link={links.decisionsWhere({ show: 'answered' })}
       />
       <Stat

@@ -6,8 +6,9 @@ import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Button, SettingRow } from '../ui/controls.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { count, shortDate } from '../ui/format.tsx';
+import { count, megabytes, shortDate } from '../ui/format.tsx';
 import { Loaded, Section, Stat } from '../ui/layout.tsx';
+import { BackupsSection } from './BackupsSection.tsx';
 import { ForgetDialog } from './ForgetDialog.tsx';
 
 const KEEP_DAYS = [365, 90, 30, 7, 0];
@@ -128,12 +129,13 @@ export function HistorySettings(): ReactNode {
               <Stat label="Pruned by Hermes" value={count(summary.pruned)} note="kept only here" />
               <Stat
                 label="On disk"
-                value={`${(summary.bytes / 1e6).toFixed(1)} MB`}
+                value={megabytes(summary.bytes)}
                 note={summary.search_backlog > 0 ? 'search is still indexing' : 'secrets masked'}
               />
             </div>
             <Retention {...summary} />
           </Section>
+          <BackupsSection />
           <Forget {...summary} />
         </>
       )}

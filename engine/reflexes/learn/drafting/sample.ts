@@ -13,6 +13,7 @@ import { showsTheModel } from '../../verify/backtest/history.ts';
 import { isBrokenRun } from '../mining/broken.ts';
 import { listNotOffered } from '../mining/candidates.ts';
 
+const LATEST_READ = 100;
 const FEWEST_RUNS = 4;
 const MOST_SHOWN = 12;
 
@@ -50,7 +51,7 @@ export function draftingSampleOf(desk: Desk, episodeId: string): DraftingSample 
       'no_pattern',
       `${episodeId} is no episode of a pattern that was not offered. \`reflex-desk candidates --not-offered\` lists them.`,
     );
-  const usable = getEpisodes(desk, pattern.episodes)
+  const usable = getEpisodes(desk, pattern.episodes.slice(-LATEST_READ))
     .filter((run) => showsTheModel(run) && !isBrokenRun(run))
     .sort((a, b) => a.at.localeCompare(b.at));
   const last = usable.at(-1);

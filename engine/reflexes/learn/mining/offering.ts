@@ -48,7 +48,7 @@ export function notOffered(episodes: Episode[], reason: Reason): NotOffered {
     request: commonest(episodes.map(({ request }) => request).reverse())?.item.slice(0, 200) ?? '',
     skill: skill && skill.count * 2 >= episodes.length ? skill.item : null,
     count: episodes.length,
-    episodes: episodes.slice(-100).map(({ id }) => id),
+    episodes: episodes.map(({ id }) => id),
     reason,
   };
 }

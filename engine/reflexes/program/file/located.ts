@@ -10,6 +10,7 @@ import {
   type YAMLMap,
 } from 'yaml';
 import type { z } from 'zod';
+import { issueInWords } from '../../../../shared/validation.ts';
 import { plainText } from '../../../../shared/line-endings.ts';
 import { messageOf } from '../../../../shared/reason.ts';
 import type { FileError } from '../../../../shared/reflex/file.ts';
@@ -72,7 +73,7 @@ function shapeFaults(form: FileFormat<unknown>, document: Document, issue: z.cor
       },
     ];
   }
-  return [{ path, message: `${name}: ${issue.message}.` }];
+  return [{ path, message: issueInWords(issue) }];
 }
 
 /** The library's own check compares every key with every other. */
