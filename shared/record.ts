@@ -117,7 +117,7 @@ export const FailureMode = z.object({
   last_at: Time,
   fault: FailureSource,
   fault_reason: z.string(),
-  /** The latest episodes of each sort. */
+  /** The episodes of each sort, oldest first. */
   episodes: z.array(z.string()),
   recovered_episodes: z.array(z.string()),
   /** The episode that shows what worked instead. */

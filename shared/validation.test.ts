@@ -10,10 +10,16 @@ test.each<[z.ZodType, unknown, string]>([
   [z.string().min(1), '', '"keep days" cannot be empty.'],
   [z.array(z.string()).max(1), ['a', 'b'], '"keep days" must have at most 1 item.'],
   [z.enum(['a', 'b', 'c']), 'd', '"keep days" must be a, b or c.'],
-  [z.discriminatedUnion('type', [z.object({ type: z.literal('a') }), z.object({ type: z.literal('b') })]), { type: 'c' }, '"type" must be a or b.'],
+  [
+    z.discriminatedUnion('type', [z.object({ type: z.literal('a') }), z.object({ type: z.literal('b') })]),
+    { type: 'c' },
+    '"type" must be a or b.',
+  ],
   [z.string().regex(/^a+$/), 'b', '"keep days" is not in a form that the desk reads.'],
   [z.string().regex(/^a+$/, 'Use only a'), 'b', 'keep days: Use only a.'],
 ])('bad input is named in plain words: %#', (schema, keep_days, words) => {
-  const { error } = z.object({ filter: z.object({ keep_days: schema }) }).safeParse({ filter: { keep_days } });
+  const { error } = z
+    .object({ filter: z.object({ keep_days: schema }) })
+    .safeParse({ filter: { keep_days } });
   expect(issuesInWords(error?.issues ?? [])).toBe(words);
 });

@@ -22,7 +22,9 @@ const FORMATS: Record<string, string> = {
 const STOCK = /^(Invalid|Too (big|small)|Unrecognized)\b/;
 
 const oneOf = (values: readonly unknown[]): string =>
-  values.length === 1 ? String(values[0]) : `${values.slice(0, -1).map(String).join(', ')} or ${String(values.at(-1))}`;
+  values.length === 1
+    ? String(values[0])
+    : `${values.slice(0, -1).map(String).join(', ')} or ${String(values.at(-1))}`;
 
 function limitInWords(origin: string, side: string, limit: number): string {
   if (origin !== 'string' && origin !== 'array') return `must be ${side} ${limit.toLocaleString('en')}`;
@@ -32,7 +34,9 @@ function limitInWords(origin: string, side: string, limit: number): string {
 
 function faultOf(issue: Issue): string {
   if (issue.code === 'invalid_type')
-    return issue.message.endsWith('received undefined') ? 'is missing' : `must be ${KINDS[issue.expected] ?? 'of another kind'}`;
+    return issue.message.endsWith('received undefined')
+      ? 'is missing'
+      : `must be ${KINDS[issue.expected] ?? 'of another kind'}`;
   if (issue.code === 'invalid_value') return `must be ${oneOf(issue.values)}`;
   if (issue.code === 'too_small')
     return limitInWords(issue.origin, issue.inclusive ? 'at least' : 'more than', Number(issue.minimum));

@@ -28,3 +28,16 @@ test('the operator is told how many episodes would be forgotten, and then they a
   await expect(page.getByText(/Forgot \d+ episodes/)).toBeVisible();
   expect(before()).toBe(0);
 });
+
+test('a backup is made in Settings, and going back to it undoes a later verdict', async ({ app, page }) => {
+  await app.open(links.settings('history'));
+  await page.getByRole('button', { name: 'Back up now' }).click();
+  await expect(page.getByText('Backed up')).toBeVisible();
+  const latest = () => commandJson<{ id: string; judged_by: string }[]>(app, 'episodes', '--limit', '1')[0];
+  const newest = page.getByRole('row', { name: /verdicts/ }).first();
+  await newest.getByRole('button', { name: 'Restore…' }).click();
+  expect(commandJson(app, 'verdict', latest()?.id ?? '', 'failure')).toMatchObject({ judged_by: 'operator' });
+  await page.getByRole('dialog').getByRole('button', { name: 'Restore' }).click();
+  await expect(page.getByText(/^Restored the backup/)).toBeVisible();
+  expect(latest()?.judged_by).toBe('signals');
+});

@@ -16,7 +16,8 @@ function explained(error: unknown): ORPCError<string, unknown> {
   if (error instanceof Refusal) {
     return new ORPCError('REFUSED', { status: 409, message: error.message, data: { code: error.code } });
   }
-  if (error instanceof z.ZodError) return new ORPCError('BAD_REQUEST', { message: issuesInWords(error.issues) });
+  if (error instanceof z.ZodError)
+    return new ORPCError('BAD_REQUEST', { message: issuesInWords(error.issues) });
   if (error instanceof ORPCError) {
     const issues = (error.cause as { issues?: z.core.$ZodIssue[] } | undefined)?.issues;
     const lead = error.code === 'BAD_REQUEST' ? '' : "The desk's answer was malformed: ";

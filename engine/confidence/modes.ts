@@ -10,15 +10,12 @@ import { isJudged, type RecordedUse, timeOf } from './use.ts';
 
 type TroubledUse = RecordedUse & { failure: Failure };
 
-/** How many of a mode's episodes its links open. */
-const LINKED_EPISODES = 100;
 const MOST_MODES = 20;
 /** A later turn in a long chat is new work. */
 const SEQUEL_MS = 3_600_000;
 
 const failed = (use: RecordedUse): boolean => use.outcome === 'failure';
-const latestIds = (uses: RecordedUse[]): string[] =>
-  uses.slice(-LINKED_EPISODES).map((use) => use.episode_id);
+const idsOf = (uses: RecordedUse[]): string[] => uses.map((use) => use.episode_id);
 
 /** The failures that show what is wrong now. */
 const LATEST_FAILURES = 3;
@@ -105,8 +102,8 @@ export function failureModesOf(lineage: Lineage): FailureMode[] {
       last_at: timeOf(last.at),
       fault,
       fault_reason: reason,
-      episodes: latestIds(failures),
-      recovered_episodes: latestIds(recovered),
+      episodes: idsOf(failures),
+      recovered_episodes: idsOf(recovered),
       recovery_episode: recoveryEpisode(group, sequels),
     };
   });

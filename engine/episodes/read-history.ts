@@ -1,4 +1,5 @@
 import { type Problem, Refusal } from '../../shared/reason.ts';
+import { REPAIR_ADVICE } from '../hermes/state-damage.ts';
 import { readStateDb, stateDbPath } from '../hermes/state-db.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
@@ -67,7 +68,7 @@ function unreadableProblems(desk: Desk): Problem[] {
   const file = stateDbPath(desk.home.path);
   return unreadable(desk).map(({ failure, count, example }) => ({
     file,
-    message: `${count === 1 ? `Session ${example}` : `${count} sessions (${example} among them)`} of ${file} cannot be read: ${failure}. The others are unaffected.`,
+    message: `${count === 1 ? `Session ${example}` : `${count} sessions (${example} among them)`} of ${file} cannot be read: ${failure}. The others are unaffected. ${REPAIR_ADVICE}`,
   }));
 }
 
@@ -83,7 +84,8 @@ export function readHistory(desk: Desk, pass: Pass): PassResult {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       damaged = error.code === 'state_db_damaged';
-      problems[0] = { file: stateDbPath(desk.home.path), message: error.message };
+      const advice = damaged || error.code === 'state_db_foreign' ? ` ${REPAIR_ADVICE}` : '';
+      problems[0] = { file: stateDbPath(desk.home.path), message: error.message + advice };
       return false;
     }
   };

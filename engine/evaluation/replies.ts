@@ -42,7 +42,10 @@ export async function askFor<Value>(
     fault =
       json === undefined
         ? 'it held no JSON'
-        : parsed.error.issues.map((issue) => issueInWords(issue)).join(' ').slice(0, 200);
+        : parsed.error.issues
+            .map((issue) => issueInWords(issue))
+            .join(' ')
+            .slice(0, 200);
   }
   return { error: `the model's reply was malformed: ${fault}`, outage: false };
 }

@@ -5,7 +5,13 @@ import { readConfig } from './config.ts';
 import { CONFIG_FILE, SKILLS_FOLDER, STATE_FILE } from './layout.ts';
 
 /** Names that many a project has too count only together. */
-const SIGNS = [[STATE_FILE], ['SOUL.md'], ['cron/jobs.json'], [SKILLS_FOLDER, 'memories'], [SKILLS_FOLDER, CONFIG_FILE]];
+const SIGNS = [
+  [STATE_FILE],
+  ['SOUL.md'],
+  ['cron/jobs.json'],
+  [SKILLS_FOLDER, 'memories'],
+  [SKILLS_FOLDER, CONFIG_FILE],
+];
 
 function isHome(path: string): boolean {
   if (basename(path) === '.hermes' || basename(dirname(path)) === 'profiles') return true;
@@ -25,13 +31,14 @@ const notAHome = (path: string, why: string): Refusal =>
 /** Refuses the folder that holds a home, which is easily taken for it. */
 export function refuseOuterFolder(path: string): void {
   const inside = join(path, '.hermes');
-  if (existsSync(inside) && !isHome(path)) throw notAHome(path, `, but there is one inside it. Open ${inside} instead.`);
+  if (existsSync(inside) && !isHome(path))
+    throw notAHome(path, `, but there is one inside it. Open ${inside} instead.`);
 }
 
 /** Refuses a folder that Hermes has not set up, and points to a home near it. */
 export function requireHome(path: string): void {
   refuseOuterFolder(path);
-  if (isHome(path)) return;
+  if (isHome(path) || existsSync(join(path, SKILLS_FOLDER))) return;
   const above = homeAbove(path);
   throw notAHome(
     path,

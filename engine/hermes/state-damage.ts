@@ -14,3 +14,7 @@ export function aroundDamage<T>(way: () => T, ...others: (() => T)[]): T {
     return aroundDamage(next, ...rest);
   }
 }
+
+/** The next step for an operator whose state.db is damaged. */
+export const REPAIR_ADVICE =
+  'If this lasts, stop Hermes, keep a copy of the file, and run `hermes sessions repair` or put back a backup.';

@@ -49,5 +49,6 @@ test('a run that is reported as wrong was not served, and saved nothing', async 
   await job.fire('total 21');
   await job.fire('total 22');
   await job.api.routing.reportWrong({ reason: 'The meter is stuck' });
-  expect(await job.api.routing.reflexes()).toMatchObject([{ answered_runs: 1, tokens_saved: 1000 }]);
+  expect(await job.api.routing.reflexes()).toMatchObject([{ runs: 2, answered_runs: 1, tokens_saved: 1000 }]);
+  expect(await job.api.routing.savings({})).toMatchObject({ runs: 2, answered_runs: 1, tokens: 1000 });
 });

@@ -195,7 +195,9 @@ export async function backUpNow(desk: Desk): Promise<void> {
   try {
     for (const part of KEPT_PARTS) await backUp(desk, part);
   } catch (error) {
-    throw error instanceof Refusal ? error : new Refusal('backup_failed', `No backup was made: ${messageOf(error)}`);
+    throw error instanceof Refusal
+      ? error
+      : new Refusal('backup_failed', `No backup was made: ${messageOf(error)}`);
   } finally {
     release();
   }

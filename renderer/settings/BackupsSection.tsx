@@ -32,7 +32,12 @@ function RestoreDialog({ backup, onClose }: { backup: BackupRow; onClose: () => 
       title="Go back to a backup"
       onClose={onClose}
       error={restore.error}
-      submit={{ label: 'Restore', danger: true, disabled: restore.isPending, onSubmit: () => restore.mutate({ name: backup.name }) }}
+      submit={{
+        label: 'Restore',
+        danger: true,
+        disabled: restore.isPending,
+        onSubmit: () => restore.mutate({ name: backup.name }),
+      }}
     >
       <p>
         {holds} go back to {dateTime(backup.at)}. {afterwards}
@@ -45,7 +50,9 @@ function RestoreDialog({ backup, onClose }: { backup: BackupRow; onClose: () => 
 export function BackupsSection(): ReactNode {
   // A backup changes no database, so the engine announces none.
   const query = useQuery(api.app.backups.queryOptions({ staleTime: 0, refetchInterval: 30_000 }));
-  const now = useMutation(api.app.backUp.mutationOptions({ onSuccess: () => query.refetch().then(() => toast('Backed up')) }));
+  const now = useMutation(
+    api.app.backUp.mutationOptions({ onSuccess: () => query.refetch().then(() => toast('Backed up')) }),
+  );
   const [chosen, setChosen] = useState<BackupRow>();
   const columns: Column<BackupRow>[] = [
     { title: 'Made', width: 180, cell: ({ at }) => dateTime(at) },
@@ -73,7 +80,9 @@ export function BackupsSection(): ReactNode {
         {({ folder, backups }) => (
           <>
             <p className="muted">
-              While it runs, the desk backs up your decisions hourly and its episodes daily, if they have changed. Your Hermes home is no part of that. The copies are on the same disk, in <code>{folder}</code>.
+              While it runs, the desk backs up your decisions hourly and its episodes daily, if they have
+              changed. Your Hermes home is no part of that. The copies are on the same disk, in{' '}
+              <code>{folder}</code>.
             </p>
             {backups.length === 0 ? (
               <p>There is no backup yet.</p>

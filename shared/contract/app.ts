@@ -30,7 +30,12 @@ export const DeskEvent = z.discriminatedUnion('type', [
 ]);
 export type DeskEvent = z.infer<typeof DeskEvent>;
 
-const BackupRow = z.object({ name: z.string(), part: z.enum(['desk', 'history']), at: Time, bytes: z.number() });
+const BackupRow = z.object({
+  name: z.string(),
+  part: z.enum(['desk', 'history']),
+  at: Time,
+  bytes: z.number(),
+});
 export type BackupRow = z.infer<typeof BackupRow>;
 
 export const app = {

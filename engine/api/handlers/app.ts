@@ -51,7 +51,9 @@ export const app = procedures.app.router({
   }),
   restore: procedures.app.restore.handler(({ context: { desk, session, actor }, input }) => {
     const { dataDir, home, dir, now } = desk;
-    return session.whileClosed(() => void restoreDesk({ dataDir, home, dir, now }, actor, { backup: input.name }));
+    return session.whileClosed(
+      () => void restoreDesk({ dataDir, home, dir, now }, actor, { backup: input.name }),
+    );
   }),
   events: procedures.app.events.handler(async function* ({ context, signal }) {
     yield* context.session.events(signal);

@@ -34,6 +34,7 @@ import {
   type TriedVariant,
 } from './search.ts';
 
+const LATEST_OF_MODE = 100;
 const SHOWN_EPISODES = 3;
 
 function modeOf(desk: Desk, skill: string, id: string): FailureMode {
@@ -50,7 +51,9 @@ export function usesToShow(
   skill: string,
   mode?: FailureMode,
 ): Pick<Search, 'focus' | 'failed' | 'succeeded'> {
-  const ofMode = mode && quotable(desk, getEpisodes(desk, [...mode.episodes, ...mode.recovered_episodes]));
+  const latest =
+    mode && [mode.episodes, mode.recovered_episodes].flatMap((ids) => ids.slice(-LATEST_OF_MODE));
+  const ofMode = latest && quotable(desk, getEpisodes(desk, latest));
   return {
     // A mode's summary quotes its episodes.
     focus: ofMode?.length ? mode?.summary : mode?.name,
