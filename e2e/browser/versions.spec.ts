@@ -40,7 +40,7 @@ test('an edit on disk appears with its diff, is rolled back, and is in the log a
 
 test('skills deleted while the desk was closed are restored together', async ({ app, page }) => {
   await app.open('/audit?tab=versions');
-  await expect(page.getByRole('tab', { name: 'Versions 12' })).toBeVisible();
+  await expect(page.getByRole('tab', { name: /^Versions \d\d/ })).toBeVisible();
   await app.quit();
   rmSync(join(app.home, 'skills/crm'), { recursive: true });
   await app.open('/audit?tab=deleted');

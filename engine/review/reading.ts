@@ -15,6 +15,7 @@ import { findingsOn } from './findings.ts';
 import { evaluationGateOf } from './gate.ts';
 import { guardSettings } from './guard.ts';
 import { decidedItems, getItem, type Item, rehashed, waitingItems } from './items.ts';
+import { jobsTouched } from './jobs/changes.ts';
 import { failedCandidates, toProposal } from './proposals.ts';
 import { protectedSections } from './protection.ts';
 import { boundBy } from './reflex/bound.ts';
@@ -133,6 +134,7 @@ export function reviewOf(desk: Desk, actor: Actor, id: string): Review {
       .filter(({ kind }) => kind === 'skill')
       .sort((a, b) => marks(b.id) - marks(a.id))
       .map(({ id, name }) => ({ id, name })),
+    jobs: jobsTouched(desk, item),
   };
 }
 

@@ -55,7 +55,7 @@ export function whyNotApprovable({ proposal, findings, gate, files, actions }: R
 function Waiting({ review, onDecided }: { review: Review; onDecided: () => void }): ReactNode {
   const { proposal, gate } = review;
   const { id, hash: expect, form } = proposal;
-  const verbs = verbsFor(proposal);
+  const verbs = verbsFor(proposal, review.files);
   const [rejecting, setRejecting] = useState(false);
   const approval = useApproval(review, () => {
     approved(proposal);
@@ -109,11 +109,17 @@ function Waiting({ review, onDecided }: { review: Review; onDecided: () => void 
         <ReasonDialog
           title={`${verbs.no}: ${proposal.subject}`}
           confirm={verbs.no}
-          danger
+          danger={verbs.no !== 'Restore'}
           onConfirm={rejectWith}
           onClose={() => setRejecting(false)}
         >
-          {form === 'unreviewed' && (
+          {form === 'unreviewed' && proposal.kind === 'job' && (
+            <p>
+              Each job or script goes back to what it was, and Hermes uses that from its next run. Runs that
+              were missed are not made up.
+            </p>
+          )}
+          {form === 'unreviewed' && proposal.kind !== 'job' && (
             <p>
               The files go back to exactly what they were. What is there now stays in their history. Open
               conversations keep the text that they have loaded, and a running Hermes keeps its list of skills

@@ -60,7 +60,7 @@ function Origin({ review: { proposal, evidence, tokens, files } }: { review: Rev
             </dd>
           </>
         )}
-        {proposal.kind !== 'reflex' && !proposal.fault && files.length > 0 && (
+        {proposal.kind !== 'reflex' && proposal.kind !== 'job' && !proposal.fault && files.length > 0 && (
           <>
             <dt>Tokens</dt>
             <dd>
@@ -137,7 +137,18 @@ export function EvidencePanel({ review, edits, onPlace }: Props): ReactNode {
           </div>
         </Section>
       )}
-      {files.length > 0 && (
+      {review.jobs.length > 0 && (
+        <Section title={review.jobs.length > 1 ? plural(review.jobs.length, 'job') : 'Job'}>
+          <ul className="plain-list">
+            {review.jobs.map(({ id, name }) => (
+              <li key={id} className="truncate">
+                <Link href={links.cronJob(id)}>{name}</Link>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      {files.length > 0 && proposal.kind !== 'job' && (
         <div>
           <PatchButton id={proposal.id} />
         </div>

@@ -1,4 +1,5 @@
 import { isOffer, type Proposal } from '../../shared/proposal.ts';
+import type { FileDiff } from '../../shared/version.ts';
 import type { Tone } from '../ui/controls.tsx';
 
 /** The one thing to know about a proposal at a glance, if there is one. */
@@ -28,7 +29,10 @@ export function statusOf({
 }
 
 /** What the two decisions are called for this proposal, on the buttons and afterwards. */
-export function verbsFor(proposal: Proposal): { yes: string; didYes: string; no: string; didNo: string } {
+export function verbsFor(
+  proposal: Proposal,
+  files: FileDiff[] = [],
+): { yes: string; didYes: string; no: string; didNo: string } {
   const { form, kind, subject } = proposal;
   const no =
     form === 'unreviewed'
@@ -37,6 +41,18 @@ export function verbsFor(proposal: Proposal): { yes: string; didYes: string; no:
   if (form === 'go_live') return { ...no, yes: 'Go live', didYes: `${subject} is live.` };
   if (form === 'reapprove') return { ...no, yes: 'Re-approve', didYes: `${subject} is back as it was.` };
   if (kind === 'reflex') return { ...no, yes: 'Approve', didYes: `Approved ${subject}.` };
+  if (
+    form === 'unreviewed' &&
+    kind === 'job' &&
+    files.length > 0 &&
+    files.every(({ after }) => after === null)
+  )
+    return {
+      no: 'Restore',
+      didNo: `Restored ${subject}.`,
+      yes: 'Leave removed',
+      didYes: `Left ${subject} removed.`,
+    };
   if (form === 'unreviewed') return { ...no, yes: 'Keep', didYes: `Kept the change to ${subject}.` };
   return { ...no, yes: 'Approve', didYes: `Approved the change to ${subject}.` };
 }

@@ -35,6 +35,8 @@ export const Review = z.object({
   tokens: z.object({ before: z.number(), after: z.number() }),
   /** The installed skills that it touches. */
   skills: z.array(z.object({ id: z.string(), name: z.string() })),
+  /** The cron jobs that it changes, or whose script it changes. */
+  jobs: z.array(z.object({ id: z.string(), name: z.string() })),
 });
 export type Review = z.infer<typeof Review>;
 

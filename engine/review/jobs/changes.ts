@@ -15,11 +15,29 @@ import { editedEntry, restoredEntry } from '../../hermes/cron-edits.ts';
 import { firstRuns, scheduleText, storedSchedule } from '../../hermes/cron-schedule-text.ts';
 import type { Desk } from '../../store/desk.ts';
 import { readManifest } from '../../versions/snapshots.ts';
-import { definitionAt, editContext, keptEntry, saveDefinition } from '../../versions/jobs.ts';
+import {
+  definitionAt,
+  editContext,
+  jobIdOf,
+  keptEntry,
+  saveDefinition,
+  scriptsOf,
+} from '../../versions/jobs.ts';
 import { getSubject, listSubjects } from '../../versions/subjects.ts';
 import { type Change, expected, type Item } from '../items.ts';
 
 export const isOfJob = ({ kind }: Pick<Change, 'kind'>): boolean => kind === 'job' || kind === 'script';
+
+/** The jobs that a proposal changes, and those that run a script that it changes, by Hermes's ids. */
+export function jobsTouched(desk: Desk, { kind, changes }: Item): { id: string; name: string }[] {
+  if (kind !== 'job') return [];
+  const paths = new Set(changes.map(({ path }) => path));
+  const runsOne = (job: Subject): boolean =>
+    job.present && scriptsOf(desk, keptEntry(desk, job)).some((path) => paths.has(path));
+  return listSubjects(desk, 'job')
+    .filter((job) => paths.has(job.path) || runsOne(job))
+    .map(({ path, name }) => ({ id: jobIdOf(path), name }));
+}
 
 function orRefusal<T>(work: () => T): T | Refusal {
   try {

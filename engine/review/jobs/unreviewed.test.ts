@@ -65,6 +65,7 @@ describe('jobs and scripts that change on disk', () => {
     expect(edited).toMatchObject([
       { kind: 'job', subject: 'poll.sh', summary: 'Script edited without review' },
     ]);
+    expect((await api.inbox.review({ id: idOf(edited) })).jobs).toEqual([{ id: 'a', name: 'Job a' }]);
     await api.inbox.approve({ id: idOf(edited) });
     rmSync(join(home, 'scripts'), { recursive: true });
     await api.inbox.reject({ id: idOf(await waiting()), reason: 'Needed' });
