@@ -30,7 +30,7 @@ export const INCIDENT_TITLES: Record<IncidentKind, string> = {
   not_running: 'Not running',
 };
 
-/** `unknown` is a run that is under way, was interrupted, or that the desk cannot read. It counts neither way. */
+/** `unknown` is a run that is under way, or that the desk cannot call good or bad. It counts neither way. */
 export const RunStatus = z.enum(['ok', 'unknown', ...Trouble.options]);
 export type RunStatus = z.infer<typeof RunStatus>;
 

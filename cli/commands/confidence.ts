@@ -33,7 +33,6 @@ function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Sug
     ]
       .filter(Boolean)
       .join(', ');
-  const jobs = cron_jobs.filter((job) => !job.script_only);
   return [
     table(
       skills,
@@ -47,7 +46,7 @@ function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Sug
       'This home has no skills.',
     ),
     table(
-      jobs,
+      cron_jobs,
       [
         { ...name, title: 'Cron job' },
         ...FIGURES,
@@ -58,7 +57,7 @@ function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Sug
     ),
     ...listed(
       'Failing',
-      [...skills, ...jobs].flatMap((row) => (row.failing ? `${row.name} ${row.failing}.` : [])),
+      [...skills, ...cron_jobs].flatMap((row) => (row.failing ? `${row.name} ${row.failing}.` : [])),
     ),
     ...listed(
       'Suggestions',

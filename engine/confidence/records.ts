@@ -44,7 +44,7 @@ function trackRecord(desk: Desk, key: RecordKey, summary: Summary, since: number
 }
 
 /** What is failing, the worst first; then the most used. */
-function byUrgency(a: TrackRecord, b: TrackRecord): number {
+export function byUrgency(a: TrackRecord, b: TrackRecord): number {
   const rank = (row: TrackRecord): number => (row.failing ? (row.confidence_score ?? 0) : 1);
   return rank(a) - rank(b) || b.use_count - a.use_count || (a.name < b.name ? -1 : 1);
 }

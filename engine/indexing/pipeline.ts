@@ -6,6 +6,7 @@ import { readHistory, sweepHistory } from '../episodes/read-history.ts';
 import { indexForSearch } from '../episodes/search.ts';
 import { keepRunRecords } from '../jobs/records/keep-records.ts';
 import { readCronFiles } from '../jobs/records/read-cron.ts';
+import { watchJobs } from '../jobs/watch.ts';
 import { judgeHistory } from '../outcomes/judge-history.ts';
 import { fileRequests, mine } from '../reflexes/learn/mining/mine.ts';
 import { settleReflexes } from '../reflexes/registry/state.ts';
@@ -60,6 +61,7 @@ export const PIPELINE: Stage[] = [
 
   { name: 'Reading cron jobs', when: 'settled', run: readCronFiles },
   { name: 'Joining runs', when: 'settled', run: keepRunRecords },
+  { name: 'Watching jobs', when: 'settled', run: watchJobs },
   { name: 'Counting uses', when: 'every', run: countUses },
   { name: 'Scoring skills', when: 'settled', announce: true, run: scoreRecords },
 

@@ -1,6 +1,7 @@
 import { relative, sep } from 'node:path';
 import { watch } from 'chokidar';
 import { historyStamp, isWorthWatching } from '../hermes/homes.ts';
+import { noteAwake } from '../jobs/waking.ts';
 import type { Desk } from '../store/desk.ts';
 import { listSubjects } from '../versions/subjects.ts';
 
@@ -52,6 +53,7 @@ export function watchHome(desk: Desk, onChange: (what: HomeChange) => void): voi
   const stamps = () => ({ history: historyStamp(home), desk: decisions.get() });
   let seen = stamps();
   setInterval(() => {
+    noteAwake(desk);
     const next = stamps();
     if (next.desk !== seen.desk) onAny();
     else if (next.history !== seen.history) onChange('history');

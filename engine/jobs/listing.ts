@@ -1,33 +1,201 @@
-import type { Incident, Job } from '../../shared/job.ts';
-import { cronRows } from '../confidence/records.ts';
+import type { JobDetail, RunsPage, RunsQuery } from '../../shared/contract/jobs.ts';
+import { groupBy } from '../../shared/group-by.ts';
+import {
+  type Health,
+  type Incident,
+  isTrouble,
+  type Job,
+  type JobDay,
+  type JobRun,
+} from '../../shared/job.ts';
+import { Refusal } from '../../shared/reason.ts';
+import { timeOf } from '../confidence/use.ts';
+import { jobNames } from '../episodes/job-names.ts';
+import type { CronJob } from '../hermes/cron.ts';
+import { nextRunAfter } from '../hermes/cron-schedule.ts';
+import { namedTimeZone } from '../hermes/time-zone.ts';
+import { excerpt } from '../outcomes/command.ts';
 import type { Desk } from '../store/desk.ts';
+import { maskSecrets } from '../text/secrets.ts';
+import { causeOf } from './incidents.ts';
+import { dueAt } from './overdue.ts';
+import { type RunRecord, reportOf } from './records/runs.ts';
+import { isActive, isFinished, knownJobs } from './standing.ts';
+import type { Stretch } from './stretches.ts';
+import { BAD_RUN, type Totals } from './summary.ts';
 
-export function listJobs(desk: Desk): Job[] {
-  return cronRows(desk, {}).map((row) => ({
-    id: row.id,
-    name: row.name,
-    health: row.present ? (row.enabled ? (row.failing ? 'failing' : 'healthy') : 'paused') : 'removed',
-    since: null,
-    cause: row.failing,
-    warning: null,
-    incident: null,
-    schedule: row.schedule,
-    script_only: row.script_only,
-    last_run_at: row.last_used_at,
-    next_run_at: null,
-    recent: [],
-    runs: row.use_count,
-    bad_runs: row.failure_count,
-    unanswered_runs: 0,
-    silent_runs: 0,
-    total_calls: Math.round((row.avg_api_calls ?? 0) * row.use_count),
-    total_tokens: Math.round((row.avg_tokens ?? 0) * row.use_count),
-    total_cost_usd: row.avg_cost_usd && row.avg_cost_usd * row.use_count,
-    silent_tokens: 0,
-    silent_cost_usd: null,
-  }));
+const RECENT_RUNS = 30;
+const FLAPPING_SHARE = 0.2;
+const REPORT_LENGTH = 300;
+
+const NO_RUNS: Totals = {
+  runs: 0,
+  bad_runs: 0,
+  unanswered_runs: 0,
+  silent_runs: 0,
+  total_calls: 0,
+  total_tokens: 0,
+  total_cost_usd: null,
+  silent_tokens: 0,
+  silent_cost_usd: null,
+};
+
+/** The open ones first, then newest first. */
+export function listIncidents(
+  { store }: Desk,
+  { open, job }: { open?: boolean; job?: string } = {},
+): Incident[] {
+  return store
+    .sql<string>(
+      `SELECT incident FROM incidents
+       WHERE (NOT @open OR ended IS NULL) AND (@job IS NULL OR @job IN (SELECT value FROM json_each(incident, '$.jobs')))
+       ORDER BY ended IS NOT NULL, began DESC, id`,
+    )
+    .pluck()
+    .all({ open: Number(open ?? false), job: job ?? null })
+    .map((text) => JSON.parse(text) as Incident);
 }
 
-export function listIncidents(_desk: Desk, _query: { open?: boolean; job?: string } = {}): Incident[] {
-  return [];
+export type OpenStretch = Stretch & { incident: string };
+
+/** What is wrong with each job now. That it does not run comes first, and then the latest trouble. */
+export function openStretches({ store }: Desk): Map<string, OpenStretch[]> {
+  const rank = ({ kind }: Stretch): number => Number(kind === 'undelivered') - Number(kind === 'not_running');
+  const stretches = store
+    .sql<{ id: string; open: string }>('SELECT id, open FROM incidents WHERE ended IS NULL')
+    .all()
+    .flatMap(({ id, open }) =>
+      (JSON.parse(open) as Stretch[]).map((stretch) => ({ ...stretch, incident: id })),
+    )
+    .sort((a, b) => rank(a) - rank(b) || b.last - a.last);
+  return groupBy(stretches, ({ job }) => job);
+}
+
+type RunRow = Omit<JobRun, 'at' | 'silent' | 'by_reflex'> & { at: number; silent: number; by_reflex: number };
+type RecentRow = Pick<RunRow, 'id' | 'at' | 'status' | 'silent' | 'episode_id'> & { worked: number | null };
+
+function warningOf(recent: RecentRow[]): string | null {
+  const bad = recent.filter(({ status }) => isTrouble(status)).length;
+  if (bad > 1 && bad >= FLAPPING_SHARE * recent.length)
+    return `${bad} of its last ${recent.length} runs went wrong`;
+  if (recent.slice(-1).some(({ status }) => isTrouble(status))) return 'Its last run went wrong';
+  const isEmpty = recent.length >= 5 && recent.every(({ silent, worked }) => silent && worked === 0);
+  return isEmpty ? `In its last ${recent.length} runs the model called no tool and said nothing` : null;
+}
+
+function standingOf(job: CronJob | undefined, trouble: OpenStretch | undefined, wellSince: number | null) {
+  const of = (health: Health, since: number | null, cause: string | null = null) => ({
+    health,
+    since: since === null ? null : timeOf(since),
+    cause,
+    incident: null,
+  });
+  if (!job) return of('removed', null);
+  if (isFinished(job)) return of('paused', job.last_run_at, 'It has run for the last time');
+  if (!isActive(job)) return of('paused', job.paused_at, job.paused_reason && maskSecrets(job.paused_reason));
+  if (!trouble) return of('healthy', wellSince ?? job.created_at);
+  const { incident: id, kind, from } = trouble;
+  return { ...of(kind === 'not_running' ? kind : 'failing', from, causeOf(trouble)), incident: { id, kind } };
+}
+
+const ORDER: Health[] = ['failing', 'not_running', 'healthy', 'paused', 'removed'];
+
+/** Every job, and every removed one that left runs behind. */
+export function listJobs(desk: Desk): Job[] {
+  const { store, home } = desk;
+  const [jobs, names, zone] = [knownJobs(desk), jobNames(desk), namedTimeZone(home.path)];
+  const nextRun = (job: CronJob, last: number | null): number | null =>
+    home.sample && job.timing ? nextRunAfter(job.timing, desk.now().getTime(), zone) : dueAt(job, last, zone);
+  return store.reading(() => {
+    const open = openStretches(desk);
+    const summaries = new Map(
+      store
+        .sql<{ job: string; totals: string; well_since: number | null }>(
+          'SELECT job, totals, well_since FROM job_summaries WHERE totals IS NOT NULL',
+        )
+        .all()
+        .map((row) => [row.job, row]),
+    );
+    const latest = store.sql<RecentRow>(
+      `SELECT id, at, status, silent, episode_id, worked FROM judged_runs WHERE job = ? ORDER BY at DESC LIMIT ${RECENT_RUNS}`,
+    );
+    const ranAgain = store.sql<number | null>("SELECT max(stretch ->> 'to') FROM overdue_jobs WHERE job = ?");
+    const rowOf = (id: string): Job => {
+      const [job, summary, recent] = [jobs.get(id), summaries.get(id), latest.all(id).reverse()];
+      const last = recent.at(-1)?.at ?? job?.last_run_at ?? null;
+      const next = job && isActive(job) ? nextRun(job, last) : null;
+      const wellSince = Math.max(summary?.well_since ?? 0, ranAgain.pluck().get(id) ?? 0) || null;
+      const standing = standingOf(job, open.get(id)?.[0], wellSince);
+      return {
+        id,
+        name: names.get(id) ?? id,
+        ...standing,
+        warning: standing.health === 'healthy' ? warningOf(recent) : null,
+        schedule: job?.schedule || null,
+        script_only: job?.no_agent ?? false,
+        last_run_at: last === null ? null : timeOf(last),
+        next_run_at: next === null ? null : timeOf(next),
+        recent: recent.map(({ worked: _, ...run }) => ({
+          ...run,
+          at: timeOf(run.at),
+          silent: run.silent === 1,
+        })),
+        ...(summary ? (JSON.parse(summary.totals) as Totals) : NO_RUNS),
+      };
+    };
+    return [...new Set([...jobs.keys(), ...summaries.keys()])]
+      .map(rowOf)
+      .sort((a, b) => ORDER.indexOf(a.health) - ORDER.indexOf(b.health) || b.total_tokens - a.total_tokens);
+  });
+}
+
+export function jobDetail(desk: Desk, id: string): JobDetail {
+  const job = listJobs(desk).find((each) => each.id === id);
+  if (!job)
+    throw new Refusal('no_cron_job', `No cron job has the id "${id}", in the home or in its history.`);
+  const days = desk.store.sql<JobDay>(
+    `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, count(*) AS runs, total(${BAD_RUN}) AS bad_runs,
+       total(silent) AS silent_runs, total(tokens) AS tokens
+     FROM judged_runs WHERE job = ? GROUP BY day ORDER BY day`,
+  );
+  return { job, incidents: listIncidents(desk, { job: id }), days: days.all(id) };
+}
+
+const SHOWN: Record<RunsQuery['show'], string> = {
+  all: '1',
+  bad: BAD_RUN,
+  reported: 'answered AND NOT silent',
+  silent: 'silent',
+};
+
+export function runsPage(desk: Desk, { id: job, show, since, until, offset, limit }: RunsQuery): RunsPage {
+  const { store } = desk;
+  const where = `job = @job AND at >= @from AND at < @to AND ${SHOWN[show]}`;
+  const within = {
+    job,
+    from: since ? Date.parse(since) : -Infinity,
+    to: until ? Date.parse(until) : Infinity,
+  };
+  const page = store.sql<RunRow & Pick<RunRecord, 'ending' | 'output'>>(
+    `SELECT id, at, status, cause, silent, j.episode_id, j.by_reflex, j.duration_ms, calls, j.tokens, j.cost_usd, ending, output
+     FROM judged_runs j CROSS JOIN run_records USING (job, at, id)
+     WHERE ${where} ORDER BY at DESC, id DESC LIMIT @limit OFFSET @offset`,
+  );
+  return store.reading(() => ({
+    total: store.sql<number>(`SELECT count(*) FROM judged_runs WHERE ${where}`).pluck().get(within) ?? 0,
+    runs: page.all({ ...within, limit, offset }).map(({ ending, output, ...run }) => {
+      const report =
+        run.status === 'no_reply'
+          ? null
+          : reportOf(desk, { job, ending, output, episode_id: run.episode_id });
+      return {
+        ...run,
+        at: timeOf(run.at),
+        cause: isTrouble(run.status) ? causeOf({ kind: run.status, cause: run.cause }) : null,
+        silent: run.silent === 1,
+        by_reflex: run.by_reflex === 1,
+        report: report && excerpt(report, REPORT_LENGTH),
+      };
+    }),
+  }));
 }

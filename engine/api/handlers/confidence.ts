@@ -8,18 +8,12 @@ import { recordDetail } from '../../confidence/detail.ts';
 import { NO_FIGURES } from '../../confidence/figures.ts';
 import { gateChoices, gateSettings } from '../../confidence/gates.ts';
 import { overviewOf } from '../../confidence/overview.ts';
-import {
-  cronRows,
-  sinceOf,
-  skillRecord,
-  skillRow,
-  skillRows,
-  versionRecords,
-} from '../../confidence/records.ts';
+import { sinceOf, skillRecord, skillRow, skillRows, versionRecords } from '../../confidence/records.ts';
 import { versionChange } from '../../confidence/skill-versions.ts';
 import { trendOf } from '../../confidence/trends.ts';
 import { sessionsUsing } from '../../confidence/uses.ts';
-import { listJobs } from '../../jobs/listing.ts';
+import { jobNames } from '../../episodes/job-names.ts';
+import { jobRecords } from '../../jobs/track-records.ts';
 import { listReflexes } from '../../reflexes/registry/reflexes.ts';
 import type { Desk } from '../../store/desk.ts';
 import { procedures } from '../procedure.ts';
@@ -48,15 +42,15 @@ const { confidence: on } = procedures;
 export const confidence = on.router({
   insights: on.insights.handler(({ context: { desk }, input }) => ({
     skills: skillsWithSessions(desk, input),
-    cron_jobs: cronRows(desk, input),
+    cron_jobs: jobRecords(desk, input),
     suggestions: suggestionPlans(desk),
   })),
   records: on.records.handler(({ context: { desk }, input }) => ({
     skills: skillsIn(desk, input),
-    cron_jobs: cronRows(desk, input),
+    cron_jobs: jobRecords(desk, input),
   })),
   overview: on.overview.handler(({ context: { desk } }) =>
-    overviewOf(skillsIn(desk, {}), cronRows(desk, {})),
+    overviewOf(skillsIn(desk, {}), jobRecords(desk, {})),
   ),
   suggestions: on.suggestions.handler(({ context }) => suggestionPlans(context.desk)),
   skill: on.skill.handler(({ context: { desk }, input: { name, days } }) => {
@@ -71,7 +65,7 @@ export const confidence = on.router({
     };
   }),
   cronJob: on.cronJob.handler(({ context: { desk }, input: { id } }) => {
-    const job = cronRows(desk, {}).find((row) => row.id === id);
+    const job = jobRecords(desk, {}).find((row) => row.id === id);
     if (!job)
       throw new Refusal('no_cron_job', `No cron job has the id "${id}", in the home or in its history.`);
     const waiting = job.skills.flatMap((skill) => waitingChanges(desk, skill));
@@ -81,9 +75,7 @@ export const confidence = on.router({
   versionChange: on.versionChange.handler(({ context, input }) =>
     versionChange(context.desk, input.skill, input.label),
   ),
-  trend: on.trend.handler(({ context: { desk }, input }) =>
-    trendOf(desk, input, () => new Map(listJobs(desk).map(({ id, name }) => [id, name]))),
-  ),
+  trend: on.trend.handler(({ context: { desk }, input }) => trendOf(desk, input, () => jobNames(desk))),
   actOn: on.actOn.handler(({ context: { desk, actor }, input }) => ({
     proposal_id: actOn(desk, actor, input.suggestion),
   })),
@@ -98,7 +90,7 @@ export const confidence = on.router({
         csv: () => skillsCsv(skillsIn(desk, input)),
         json: () => asJson(skillsWithSessions(desk, input)),
       },
-      cron: { csv: () => cronJobsCsv(cronRows(desk, input)), json: () => asJson(cronRows(desk, input)) },
+      cron: { csv: () => cronJobsCsv(jobRecords(desk, input)), json: () => asJson(jobRecords(desk, input)) },
     };
     const day = desk.now().toISOString().slice(0, 10);
     return {

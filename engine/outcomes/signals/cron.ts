@@ -10,10 +10,10 @@ export function scriptErrorOf({ inputs }: Episode): string | null {
   return script ? (causeLine(script.output) ?? 'The script failed with no message') : null;
 }
 
-/** Names the skills if the reply does, as Hermes asks it to. */
-export function skippedSkillOf({ notices, reply }: Episode): string | null {
+/** Names the skills if the reply does, as Hermes asks it to, or else those that seem `missing`. */
+export function skippedSkillOf({ notices, reply }: Episode, missing: string[] = []): string | null {
   if (!notices.includes('skill_skipped')) return null;
-  const names = skippedSkillsIn(reply ?? '');
+  const names = skippedSkillsIn(reply ?? '') ?? missing.join(', ');
   return `Hermes could not find ${names ? `the skill ${names}` : 'one of its skills'}`;
 }
 

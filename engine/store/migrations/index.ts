@@ -1,6 +1,7 @@
 import candidatesIndex from './derived/candidates.ts';
 import confidenceIndex from './derived/confidence.ts';
 import episodesIndex from './derived/episodes.ts';
+import healthIndex from './derived/health.ts';
 import outcomesIndex from './derived/outcomes.ts';
 import routingIndex from './derived/routing.ts';
 import runsIndex from './derived/runs.ts';
@@ -56,6 +57,7 @@ export const derivedSchema = [
   episodesIndex,
   outcomesIndex,
   confidenceIndex,
+  healthIndex,
   candidatesIndex,
   routingIndex,
   spendingIndex,

@@ -1,0 +1,22 @@
+import type { CronRow } from '../../shared/record.ts';
+import type { Window } from '../../shared/time.ts';
+import { byUrgency, cronRows } from '../confidence/records.ts';
+import type { Desk } from '../store/desk.ts';
+import { causeOf, troubleSince } from './incidents.ts';
+import { openStretches } from './listing.ts';
+
+const NO_SCORE = { confidence_score: null, confidence_low: null, confidence_high: null };
+const DOUBTFUL = 0.5;
+
+/** The jobs' track records. A job with an open incident is failing, and a score from its better days is withheld. */
+export function jobRecords(desk: Desk, window: Window): CronRow[] {
+  const open = openStretches(desk);
+  return cronRows(desk, window)
+    .map((row) => {
+      const [trouble] = open.get(row.id) ?? [];
+      if (!trouble) return row;
+      const failing = `has ${troubleSince(trouble)}: ${causeOf(trouble).replace(/\.$/, '')}`;
+      return { ...row, failing, ...((row.confidence_score ?? 0) >= DOUBTFUL && NO_SCORE) };
+    })
+    .sort(byUrgency);
+}

@@ -1,0 +1,217 @@
+import { expect, test } from 'vitest';
+import { CronWriter, OUTPUT } from '../../e2e/support/cron-writer.ts';
+import { put } from '../../e2e/support/files.ts';
+import { writtenHome } from '../../e2e/support/history.ts';
+import { NOW } from '../../e2e/support/homes.ts';
+import { type Row, ran, reply, tool, user } from '../../e2e/support/state-writer.ts';
+import { directClient } from '../api/client.ts';
+import { openDesk } from '../store/desk.ts';
+import { OPERATOR } from '../../e2e/support/desk.ts';
+import { noteAwake } from './waking.ts';
+
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const START = NOW.getTime();
+const NOTICE = '[IMPORTANT: You are running as a scheduled cron job. Report briefly.]\n\n';
+
+const failed = (command: string, output: string): Row[] =>
+  tool('terminal', { command }, { output, exit_code: 1 });
+const denied = (command: string): Row[] =>
+  tool(
+    'terminal',
+    { command },
+    { output: '', exit_code: -1, error: 'BLOCKED: not in cron', status: 'blocked' },
+  );
+const GOOD = (): Row[] => [...ran('bin/tides today', 'high 06:10'), reply('High tide is at 06:10.')];
+const QUIET = (): Row[] => [...ran('bin/tides today', 'no change'), reply('[SILENT]')];
+const BROKEN = (): Row[] => [
+  ...failed('bin/tides today', 'tides: the gauge at pier 4 is offline'),
+  reply('[SILENT]'),
+];
+const UNANSWERED = (): Row[] => [];
+const times = (count: number, run: () => Row[]): (() => Row[])[] => Array.from({ length: count }, () => run);
+
+function home() {
+  const t = writtenHome();
+  const cron = new CronWriter(t.home);
+  put(t.home, 'config.yaml', 'timezone: UTC\n');
+  /** Hourly runs, of which the last began at `end`. A null is a run that did not happen. */
+  const runs = (job: string, plan: ((() => Row[]) | null)[], end = START - 30 * MINUTE): void => {
+    for (const [n, run] of plan.entries()) {
+      const at = end - (plan.length - 1 - n) * HOUR;
+      t.hermes.clock = at / 1000 - 3;
+      const fields = { source: 'cron', ended_at: at / 1000 + 30, input_tokens: 100 };
+      if (run)
+        t.hermes.session(cron.sessionId(job, at), [user(`${NOTICE}Send the tide report.`), ...run()], fields);
+    }
+  };
+  const hourly = (id: string, rest: object = {}) => ({
+    id,
+    name: id,
+    schedule: { kind: 'interval', minutes: 60, display: 'every 60m' },
+    next_run_at: cron.iso(START + 30 * MINUTE),
+    ...rest,
+  });
+  const look = async (at = t.clock.now.getTime()) => {
+    t.clock.now = new Date(at);
+    expect((await t.api.app.refresh()).problems).toEqual([]);
+    const jobs = await t.api.jobs.list();
+    const incidents = await t.api.jobs.incidents({});
+    return {
+      jobs,
+      incidents,
+      health: Object.fromEntries(jobs.map(({ id, health }) => [id, health])),
+      told: incidents.map(
+        ({ kind, jobs: ids, to, runs: bad }) => `${kind} ${ids.join('+')} x${bad} ${to ? 'closed' : 'open'}`,
+      ),
+    };
+  };
+  return { ...t, cron, runs, hourly, look };
+}
+
+test('an incident opens, is in every report under one id, and closes on a good run', async () => {
+  const t = home();
+  t.cron.jobs(t.hourly('tides'));
+  t.runs('tides', [...times(30, GOOD), ...times(4, QUIET), ...times(3, BROKEN)]);
+  const first = await t.look();
+  const cause = 'tides: the gauge at pier 4 is offline';
+  expect(first.jobs).toMatchObject([
+    { health: 'failing', cause, runs: 37, bad_runs: 3, total_tokens: 3700, silent_tokens: 700 },
+  ]);
+  expect((await t.api.app.alerts()).filter(({ alert_type }) => alert_type === 'incident')).toMatchObject([
+    { subject: 'tides', message: expect.stringContaining(cause) },
+  ]);
+  expect((await t.api.confidence.insights({})).cron_jobs).toMatchObject([
+    { confidence_score: null, failing: expect.stringContaining(cause) },
+  ]);
+  const page = await t.api.jobs.runs({ id: 'tides', show: 'reported', limit: 2, offset: 28 });
+  expect(page).toMatchObject({ total: 30, runs: [{ report: 'High tide is at 06:10.' }, { status: 'ok' }] });
+  expect((await t.api.jobs.detail({ id: 'tides' })).days.reduce((sum, day) => sum + day.bad_runs, 0)).toBe(3);
+
+  t.runs('tides', [BROKEN, GOOD], START + 90 * MINUTE);
+  const later = await t.look(START + 2 * HOUR);
+  expect(later.told).toEqual(['error tides x4 closed']);
+  expect(later.incidents[0]?.id).toBe(first.incidents[0]?.id);
+  expect(later.jobs).toMatchObject([{ health: 'healthy', since: later.incidents[0]?.to }]);
+  expect((await t.api.app.alerts()).map(({ alert_type }) => alert_type)).not.toContain('incident');
+
+  const fresh = openDesk(`${t.data}/fresh`, t.desk.home, t.desk.now);
+  const api = directClient(fresh, OPERATOR);
+  await api.app.refresh();
+  expect(await api.jobs.incidents({})).toEqual(later.incidents);
+  fresh.store.close();
+});
+
+test('each kind of trouble is told apart, and a slip beside the work is none', async () => {
+  const t = home();
+  const plans: Record<string, () => Row[]> = {
+    blocked: () => [...denied('rm -rf /srv/old'), ...ran('ls /srv'), reply('See above.')],
+    rerouted: () => [...denied('curl -s tides.example | python3'), ...GOOD()],
+    idle: () => [reply('[SILENT]')],
+    strays: () => [
+      ...ran('bin/tides today', ''),
+      ...failed('bin/tides --debug', 'tides: no such flag'),
+      reply('[SILENT]'),
+    ],
+    paused: BROKEN,
+    removed: BROKEN,
+  };
+  for (const [job, plan] of Object.entries(plans))
+    t.runs(job, [...times(6, GOOD), ...times(3, plan)], START - job.length * 25 * HOUR);
+  for (const n of [1, 2, 3])
+    t.cron.output(
+      'script',
+      START - n * HOUR,
+      OUTPUT.scriptFailed('Script exited with code 2\nstderr:\nno disk'),
+    );
+  t.runs('mute', [GOOD]);
+  t.cron.jobs(
+    ...['blocked', 'rerouted', 'idle', 'strays'].map((id) => t.hourly(id)),
+    t.hourly('paused', { enabled: false, state: 'paused' }),
+    t.hourly('script', { no_agent: true, script: 'df.sh' }),
+    t.hourly('mute', { last_run_at: START - 29 * MINUTE, last_delivery_error: 'Telegram: chat not found' }),
+  );
+  const { jobs, incidents } = await t.look();
+  expect(Object.fromEntries(jobs.map(({ id, health, incident }) => [id, incident?.kind ?? health]))).toEqual({
+    blocked: 'blocked',
+    rerouted: 'healthy',
+    idle: 'idle',
+    strays: 'healthy',
+    paused: 'paused',
+    removed: 'removed',
+    script: 'script_error',
+    mute: 'undelivered',
+  });
+  expect(incidents.flatMap(({ to, cause }) => (to ? [] : cause)).sort()).toEqual([
+    'Hermes did not permit `rm -rf /srv/old`',
+    'Telegram: chat not found',
+    'The model answered without calling any tool, where it always did',
+    'no disk',
+  ]);
+});
+
+test('an outage takes in the chats that it met, and a verdict or forgetting changes an incident', async () => {
+  const t = home();
+  t.cron.jobs(t.hourly('a'), t.hourly('b'), t.hourly('c'));
+  t.runs('a', [GOOD, ...times(4, UNANSWERED)]);
+  t.runs('b', [GOOD, ...times(3, UNANSWERED)], START - 50 * MINUTE);
+  t.runs('c', times(3, BROKEN), START - 20 * HOUR);
+  t.hermes.clock = (START - 2 * HOUR) / 1000;
+  t.hermes.session('chat', [user('Are you there?')], { ended_at: t.hermes.clock + 9 });
+  const { incidents, told } = await t.look();
+  expect(told).toEqual(['no_reply a+b x7 open', 'error c x3 open']);
+  expect(incidents[0]).toMatchObject({
+    chats: 1,
+    summary: expect.stringMatching(/^a and b have had no answer/),
+  });
+
+  await t.api.outcomes.verdict({ id: incidents[1]?.episode_id ?? '', outcome: 'success' });
+  await t.api.episodes.forget({ session_id: 'chat' });
+  expect((await t.look()).incidents).toMatchObject([{ id: incidents[0]?.id, chats: 0 }]);
+});
+
+test('jobs become overdue as time passes, past their grace since waking, and stay so through a sleep', async () => {
+  const t = home();
+  const once = {
+    schedule: { kind: 'once', run_at: t.cron.iso(START - HOUR) },
+    next_run_at: null,
+    last_run_at: START - HOUR,
+  };
+  const others = [t.hourly('off', { enabled: false }), t.hourly('once', once)];
+  t.cron.jobs(t.hourly('a'), t.hourly('b'), ...others);
+  for (const job of ['a', 'b']) t.runs(job, times(2, GOOD));
+  const stayAwake = (minutes: number): void => {
+    for (let n = 0; n < minutes; n++) {
+      t.clock.now = new Date(t.clock.now.getTime() + MINUTE);
+      noteAwake(t.desk);
+    }
+  };
+  noteAwake(t.desk);
+  expect((await t.look(START + 9 * HOUR)).told).toEqual([]);
+  stayAwake(29);
+  expect((await t.look()).told).toEqual([]);
+  stayAwake(2);
+  const stopped = await t.look();
+  expect(stopped.told).toEqual(['not_running a+b x0 open']);
+  expect(stopped.health).toEqual({ a: 'not_running', b: 'not_running', off: 'paused', once: 'paused' });
+  expect((await t.look(START + 20 * HOUR)).incidents).toEqual(stopped.incidents);
+
+  put(t.home, 'cron/jobs.json', '{"jobs": [{"id": "a", ');
+  await t.api.app.refresh();
+  expect(await t.api.jobs.incidents({})).toEqual(stopped.incidents);
+
+  t.cron.jobs(t.hourly('a'), t.hourly('b'), ...others);
+  for (const job of ['a', 'b']) t.runs(job, [GOOD], START + 20 * HOUR);
+  expect((await t.look(START + 20.1 * HOUR)).incidents).toMatchObject([
+    { id: stopped.incidents[0]?.id, open_jobs: [] },
+  ]);
+});
+
+test('a past gap is an incident only if other jobs ran through it', async () => {
+  const t = home();
+  const gap = Array.from({ length: 6 }, () => null);
+  t.cron.jobs(t.hourly('a'), t.hourly('b'));
+  t.runs('a', [GOOD, GOOD, ...gap, GOOD, GOOD, ...times(6, GOOD), GOOD]);
+  t.runs('b', [GOOD, GOOD, ...gap, GOOD, GOOD, ...gap, GOOD], START - 20 * MINUTE);
+  expect((await t.look()).told).toEqual(['not_running b x0 closed']);
+});
