@@ -1,6 +1,8 @@
 // Usage: npx tsx e2e/bench/generate-home.ts FOLDER [SESSIONS]
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { groupBy } from '../../shared/group-by.ts';
+import { CronWriter, OUTPUT } from '../support/cron-writer.ts';
 import { type Row, StateWriter, user } from '../support/state-writer.ts';
 import { Invention } from './invention.ts';
 import { cronRun, humanTurn, inventJob, inventSkill, type Job, type Skill } from './workload.ts';
@@ -46,6 +48,21 @@ function writeFiles(home: string, make: Invention, skills: Skill[], jobs: Job[],
     };
     write(join(home, 'pending', 'skills', `${record.id}.json`), JSON.stringify(record));
   }
+}
+
+interface CronRun {
+  job: string;
+  from: number;
+  to: number;
+  body: string;
+}
+
+/** Hermes keeps 50 outputs of each job, and 1,000 executions in all. */
+function writeCronFiles(home: string, runs: CronRun[]): void {
+  const cron = new CronWriter(home);
+  for (const [job, own] of groupBy(runs, (run) => run.job))
+    for (const { to, body } of own.slice(-50)) cron.output(job, to, body);
+  cron.executions(runs.slice(-1000));
 }
 
 function counters(rows: Row[], make: Invention): Row {
@@ -116,6 +133,7 @@ export function generateHome(home: string, sessions: number): { messages: number
   writeFiles(home, make, skills, jobs, scaled(FULL_SIZE.pending));
   const writer = new StateWriter(home);
   const [end, system_prompt] = [Date.now() / 1000 - 7200, make.lines(12_000)];
+  const cronRuns: CronRun[] = [];
   const fillSearch = deferSearch(writer);
   writer.db.exec(
     'PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000; BEGIN',
@@ -130,16 +148,20 @@ export function generateHome(home: string, sessions: number): { messages: number
     if (make.chance(0.9)) {
       const job = make.favourite(jobs);
       const rows = cronRun(make, job);
+      const from = Math.round(writer.clock * 1000);
       writer.session(`cron_${job.id}_${stampOf(writer.clock)}`, rows, {
         ...fields,
         source: 'cron',
         ...counters(rows, make),
       });
+      const body = OUTPUT.reply(String(rows.at(-1)?.content), job.prompt);
+      cronRuns.push({ job: job.id, from, to: Math.round(writer.clock * 1000) + 1000, body });
     } else writeChat(writer, make, skills, fields);
     if (i % 500 === 499) writer.db.exec('COMMIT; BEGIN');
   }
   writer.db.exec('COMMIT');
   fillSearch();
+  writeCronFiles(home, cronRuns);
   writer.db.pragma('journal_mode = WAL');
   const messages = writer.db.prepare<[], number>('SELECT count(*) FROM messages').pluck().get() ?? 0;
   writer.db.close();

@@ -1,12 +1,16 @@
 import { execFile } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { describe, expect, it } from 'vitest';
+import { askDueOpinions } from '../../engine/evaluation/daily-opinion.ts';
+import { isAnyRunning } from '../../engine/evaluation/tasks.ts';
 import { installed } from '../../engine/install.ts';
 import { listEpisodes } from '../../engine/outcomes/listing.ts';
 import { outcomeOf } from '../../engine/outcomes/outcomes.ts';
 import { getProposal } from '../../engine/review/proposals.ts';
+import { DAY_MS } from '../../shared/time.ts';
 import { DEPLOY_SUITE, followsTheSkill } from '../support/deploy-site.ts';
 import { skillText, stage } from '../support/staged-files.ts';
 import { shell } from './model.ts';
@@ -218,8 +222,8 @@ describe.skipIf(!venv || process.platform === 'win32')(
       expect(getProposal(desk, task.id).state).toBe('pending');
     });
 
-    it("gives a second opinion that is marked as the model's and yields to the operator's", async () => {
-      const { api, desk, run } = await studio(
+    it("gives a second opinion that is marked as the model's and yields to the operator's, and keeps to a daily budget", async () => {
+      const { api, desk, run, ended, hermes, clock } = await studio(
         () => 'I think:\n```json\n{"outcome": "failure", "reason": "Nothing was checked."}\n```',
       );
       const id = listEpisodes(desk, { outcome: 'clean' }, 1).episodes[0]?.id ?? '';
@@ -229,6 +233,20 @@ describe.skipIf(!venv || process.platform === 'win32')(
       expect(outcomeOf(desk, id)).toMatchObject({ outcome: 'failure', judged_by: 'model' });
       await api.outcomes.verdict({ id, outcome: 'success' });
       expect(outcomeOf(desk, id)).toMatchObject({ outcome: 'success', judged_by: 'operator' });
+
+      expect(askDueOpinions(desk), 'it is off by default').toBeNull();
+      await api.evaluation.setDailyOpinion({ on: true, daily_tokens: 5000 });
+      const asked = hermes.model.requests.length;
+      for (let task = askDueOpinions(desk); task; task = askDueOpinions(desk)) {
+        expect((await ended(task)).state).toBe('done');
+        while (isAnyRunning(desk)) await setTimeout(20);
+      }
+      const sent = hermes.model.requests.slice(asked);
+      const { today } = await api.evaluation.dailyOpinion();
+      expect(today).toEqual({ episodes: sent.length, tokens: sent.reduce((sum, { tokens }) => sum + tokens, 0) });
+      expect(today.tokens).toSatisfy((tokens: number) => tokens > 0 && tokens <= 5000);
+      clock.now = new Date(clock.now.getTime() + DAY_MS);
+      expect((await api.evaluation.dailyOpinion()).today.tokens).toBe(0);
     });
   },
 );

@@ -32,6 +32,8 @@ export interface Model {
   hidesUsage?: boolean;
   /** While it is down, it answers every request with 500. */
   down?: boolean;
+  /** While it refuses the key, it answers every request with 401. */
+  refusesKey?: boolean;
   close(): void;
 }
 
@@ -76,6 +78,7 @@ async function answer(model: Model, incoming: IncomingMessage, out: ServerRespon
   const request = readRequest(raw, body);
   model.requests.push(request);
   if (model.down) return void out.writeHead(500).end('{"error": {"message": "The provider is down."}}');
+  if (model.refusesKey) return void out.writeHead(401).end('{"error": {"message": "The key has expired."}}');
   const reply = await model.script(request);
   const usage = { input_tokens: request.tokens, output_tokens: tokensIn(JSON.stringify(reply)) };
   request.tokens += usage.output_tokens;

@@ -6,8 +6,8 @@ import type { Hermes } from './hermes.ts';
 export type Fire = (job: string) => Promise<string>;
 
 /** Hermes's scheduler, started once, because `hermes cron run` takes seconds to start each time. */
-export function startScheduler(hermes: Hermes): Fire {
-  const child = hermes.start('python', ['-B', join(import.meta.dirname, 'scheduler.py')]);
+export function startScheduler(hermes: Hermes, script = 'scheduler.py'): Fire {
+  const child = hermes.start('python', ['-B', join(import.meta.dirname, script)]);
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
   let log = '';
   child.stderr.on('data', (text: Buffer) => (log += text.toString()));

@@ -2,6 +2,7 @@ import { EventPublisher } from '@orpc/server';
 import type { DeskEvent } from '../../shared/contract/app.ts';
 import type { Home } from '../../shared/home.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
+import { keepAskingOpinions } from '../evaluation/daily-opinion.ts';
 import { profilesOf } from '../hermes/homes.ts';
 import { sendDueMessages } from '../jobs/messages/send.ts';
 import { watchPlugin } from '../routing/plugin/watch.ts';
@@ -26,11 +27,13 @@ interface Open {
   desk: Desk;
   indexer: Indexer;
   stopChecking: () => Promise<void>;
+  stopAsking: () => void;
   /** A message that is on its way must be recorded, or it would be sent again. */
   sent: () => Promise<void> | undefined;
 }
 
-async function stopWork({ indexer, stopChecking, sent }: Open): Promise<void> {
+async function stopWork({ indexer, stopChecking, stopAsking, sent }: Open): Promise<void> {
+  stopAsking();
   await Promise.all([indexer.stop(), stopChecking(), sent()]);
 }
 
@@ -149,6 +152,6 @@ export class LiveSession implements Session {
       },
     );
     const stopChecking = watchPlugin(desk, () => this.#publish({ type: 'changed' }));
-    return { desk, indexer, stopChecking, sent: () => sending };
+    return { desk, indexer, stopChecking, stopAsking: keepAskingOpinions(desk), sent: () => sending };
   }
 }

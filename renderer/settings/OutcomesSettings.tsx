@@ -7,6 +7,7 @@ import { percent } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Loaded, Notice, Section, Stat } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
+import { SecondOpinionSettings } from './SecondOpinionSettings.tsx';
 
 type Signal = WeightsReport['signals'][number];
 
@@ -70,7 +71,7 @@ function Agreement({
   );
 }
 
-export function OutcomesSettings(): ReactNode {
+function Weights(): ReactNode {
   const query = useQuery(api.outcomes.weights.queryOptions());
   return (
     <Loaded query={query}>
@@ -105,5 +106,14 @@ export function OutcomesSettings(): ReactNode {
         </Section>
       )}
     </Loaded>
+  );
+}
+
+export function OutcomesSettings(): ReactNode {
+  return (
+    <>
+      <SecondOpinionSettings />
+      <Weights />
+    </>
   );
 }

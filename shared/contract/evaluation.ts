@@ -38,6 +38,20 @@ const Results = z.object({
 });
 export type Results = z.infer<typeof Results>;
 
+export const DailyTokens = z.number().int().positive();
+
+export const DailyOpinion = z.object({
+  on: z.boolean(),
+  daily_tokens: DailyTokens,
+  /** Since midnight. */
+  today: z.object({ episodes: z.number(), tokens: z.number() }),
+  /** Null where none can be reached. */
+  model: z.string().nullable(),
+  /** Why it cannot run, or why its last reading failed. */
+  problem: z.string().nullable(),
+});
+export type DailyOpinion = z.infer<typeof DailyOpinion>;
+
 export const evaluation = {
   /** Those that can hold a suite. */
   skills: oc.output(z.array(z.object({ name: z.string(), path: z.string() }))),
@@ -76,6 +90,9 @@ export const evaluation = {
   cancel: oc.input(Id).output(z.void()),
   job: oc.input(Id).output(TaskRun),
   latestTask: oc.output(TaskRun.nullable()),
+  /** The second opinion, left on. */
+  dailyOpinion: oc.output(DailyOpinion),
+  setDailyOpinion: oc.input(DailyOpinion.pick({ on: true, daily_tokens: true }).partial()).output(z.void()),
   get: oc.input(Id).output(Evaluation),
   ofProposal: oc.input(Id).output(Results),
   ofSkill: oc.input(Skill).output(Results),

@@ -16,7 +16,9 @@ def register(ctx: Any) -> None:
         with (home / "chat-out.jsonl").open("a") as out:
             out.write(json.dumps(content) + "\n")
 
-    async def send_without_gateway(_config: Any, _chat: str, content: str, **_: Any) -> dict[str, bool]:
+    async def send_without_gateway(_config: Any, _chat: str, content: str, **_: Any) -> dict[str, Any]:
+        if (home / "chat-down").exists():
+            return {"error": "The bot was blocked by the user"}
         deliver(content)
         return {"success": True}
 

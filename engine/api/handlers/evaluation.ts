@@ -1,6 +1,7 @@
 import { requireOperator } from '../../../shared/actor.ts';
 import type { Task } from '../../../shared/evaluation.ts';
 import { Refusal } from '../../../shared/reason.ts';
+import { dailyOpinion, setDailyOpinion, taskToShow } from '../../evaluation/daily-opinion.ts';
 import { planDraft } from '../../evaluation/draft-reflex.ts';
 import { planEvaluation } from '../../evaluation/evaluate.ts';
 import { getEvaluation, resultsOfProposal, resultsOfSkill } from '../../evaluation/evaluations.ts';
@@ -8,7 +9,6 @@ import { importEvolved } from '../../evaluation/evolved.ts';
 import { planImprovement } from '../../evaluation/improve/improve.ts';
 import {
   cancelTask,
-  findTask,
   getTask,
   type TaskPlan,
   startTask,
@@ -84,7 +84,11 @@ export const evaluation = on.router({
   ),
   cancel: on.cancel.handler(({ context, input }) => cancelTask(context.desk, input.id)),
   job: on.job.handler(({ context, input }) => getTask(context.desk, input.id)),
-  latestTask: on.latestTask.handler(({ context }) => findTask(context.desk)),
+  latestTask: on.latestTask.handler(({ context }) => taskToShow(context.desk)),
+  dailyOpinion: on.dailyOpinion.handler(({ context }) => dailyOpinion(context.desk)),
+  setDailyOpinion: on.setDailyOpinion.handler(({ context: { desk, actor }, input }) =>
+    setDailyOpinion(desk, actor, input),
+  ),
   get: on.get.handler(({ context, input }) => getEvaluation(context.desk, input.id)),
   ofProposal: on.ofProposal.handler(({ context, input }) => resultsOfProposal(context.desk, input.id)),
   ofSkill: on.ofSkill.handler(({ context: { desk }, input }) =>

@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { AGENT } from '../../e2e/support/desk.ts';
+import { writtenHome } from '../../e2e/support/history.ts';
+import { NOW } from '../../e2e/support/homes.ts';
+import { ran, reply, user } from '../../e2e/support/state-writer.ts';
+import { setDailyOpinion } from './daily-opinion.ts';
+import { worthReading } from './worth-reading.ts';
+
+const NOTICE = '[IMPORTANT: You are running as a scheduled cron job. Say [SILENT] and nothing more.]\n\n';
+
+test('left on, it reads recent chat turns once, and one run for each shape of output', async () => {
+  const { desk, api, hermes } = writtenHome();
+  const chat = (id: string, secondsAgo: number): void => {
+    hermes.clock = NOW.getTime() / 1000 - secondsAgo;
+    hermes.session(id, [user('Tidy the shed.'), ...ran('./tidy'), reply('Tidied.')]);
+  };
+  chat('old', 8 * 86_400);
+  chat('pruned', 9000);
+  chat('due', 8000);
+  const outputs = ['ink 61% at 07:00', 'ink 9% at 08:15', 'ink 12% at 09:00\ntray empty', 'ink 40% at 10:00'];
+  for (const [n, output] of outputs.entries()) {
+    const rows = [user(`${NOTICE}Check.`), ...ran('./ink', output), reply('[SILENT]')];
+    hermes.session(`cron_ink_20261225_00000${n}`, rows, { source: 'cron' });
+  }
+  chat('fresh', 300);
+  await api.app.refresh();
+  hermes.prune('pruned');
+  const due = worthReading(desk, 0, 8);
+  expect(due.map(({ episode }) => episode.session_id).sort()).toEqual([
+    'cron_ink_20261225_000002',
+    'cron_ink_20261225_000003',
+    'due',
+  ]);
+  for (const { key } of due) desk.store.sql('INSERT INTO opinions_asked VALUES (?, NULL, 1, 1)').run(key);
+  expect(worthReading(desk, 0, 8)).toEqual([]);
+  expect(() => setDailyOpinion(desk, AGENT, { on: true })).toThrow('Only the operator');
+});
