@@ -12,10 +12,11 @@ import { renewBackups } from '../store/backups.ts';
 import type { Desk } from '../store/desk.ts';
 import { PARTS } from '../store/migrate.ts';
 
-function outlook(desk: Desk, ids: Set<string>, proposals: Item[]): Forgot {
+function outlook(desk: Desk, which: Forgetting, ids: Set<string>, proposals: Item[]): Forgot {
   const own = proposals.filter((item) => isOperatorsOwn(desk, item));
   return {
     episodes: ids.size,
+    runs: runsToForget(desk, which).length,
     proposals: proposals.length - own.length,
     test_cases: suitesFrom(desk, ids).flatMap(({ cases }) => cases).length,
     kept: [
@@ -30,7 +31,7 @@ function outlook(desk: Desk, ids: Set<string>, proposals: Item[]): Forgot {
 
 export function wouldForget(desk: Desk, which: Forgetting): Forgot {
   const ids = new Set(episodesToForget(desk, which));
-  return outlook(desk, ids, proposalsFrom(desk, ids));
+  return outlook(desk, which, ids, proposalsFrom(desk, ids));
 }
 
 /** Erases episodes and, layer by layer, what quotes them. */
@@ -46,7 +47,7 @@ export async function forget(
   const ids = new Set(episodesToForget(desk, which));
   // Found now, because the next refresh takes the episodes out of their evidence.
   const proposals = proposalsFrom(desk, ids);
-  const before = outlook(desk, ids, proposals);
+  const before = outlook(desk, which, ids, proposals);
   // An evaluation holds the suite as it was when it began.
   if (isAnyRunning(desk) && (before.test_cases > 0 || everHadCaseFrom(desk, ids)))
     throw new Refusal(

@@ -1,4 +1,6 @@
+import { Refusal } from '../../shared/reason.ts';
 import { readCronJobs } from '../hermes/cron.ts';
+import { readStateDb } from '../hermes/state-db.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
 
@@ -6,6 +8,18 @@ export function saveJobName({ store }: Desk, job: string, name: string, when?: '
   store
     .sql(`INSERT OR ${when ? 'IGNORE' : 'REPLACE'} INTO job_names VALUES (?, ?)`)
     .run(job, maskSecrets(name));
+}
+
+/** A job that was removed before the desk first looked has its name only in its sessions. */
+export function nameFromSession(desk: Desk, job: string, session: string): void {
+  if (desk.store.sql('SELECT 1 FROM job_names WHERE job = ?').get(job)) return;
+  try {
+    const name = readStateDb(desk.home.path, (state) => state.jobNameIn(session));
+    if (name) saveJobName(desk, job, name);
+  } catch (error) {
+    // Reading history reports what is wrong with the database.
+    if (!(error instanceof Refusal)) throw error;
+  }
 }
 
 /** Every job's name by its id, masked. A removed job keeps the last name that it had. */

@@ -138,6 +138,13 @@ export class StateReader {
     return this.#messageColumns.has('active');
   }
 
+  /** Hermes titles a cron session "<the job's name> · Dec 31 08:54". */
+  jobNameIn(sessionId: string): string | undefined {
+    if (!this.#columns('sessions').has('title')) return undefined;
+    const title = this.#sql<string | null>('SELECT CAST(title AS TEXT) FROM sessions WHERE id = ?');
+    return /^(.+) · \S+ \d\d \d\d:\d\d/.exec(title.pluck().get(sessionId) ?? '')?.[1];
+  }
+
   #sessionsWhere(condition: string, value: string): SessionRow[] {
     const by = (way: string) => () =>
       this.#sql<unknown[]>(`${this.#selectSessions} ${way} WHERE ${condition}`).raw().all(value);

@@ -7,7 +7,7 @@ import type {
 import { boundsOf } from '../../shared/date-range.ts';
 import { listSenders, personCondition } from '../episodes/people.ts';
 import { type Condition, searchCondition } from '../episodes/search.ts';
-import { readCronJobs } from '../hermes/cron.ts';
+import { jobNames } from '../episodes/job-names.ts';
 import type { Desk } from '../store/desk.ts';
 import { type OutcomeRow, outcomeFromRow } from './outcomes.ts';
 
@@ -147,7 +147,7 @@ export function episodeFacets(desk: Desk): EpisodeFacets {
     .sql<{ platform: string }>("SELECT platform FROM episode_rows WHERE kind = 'subagent' LIMIT 1")
     .all();
   const platforms = new Set([...senders, ...delegated].map(({ platform }) => platform));
-  const jobs = new Map(readCronJobs(desk.home.path).jobs.map(({ id, name }) => [id, name]));
+  const jobs = jobNames(desk);
   const people = new Map(
     senders.flatMap(({ person, name }) =>
       person ? [[person, person === 'owner' ? 'You' : (name ?? person)] as const] : [],

@@ -18,7 +18,7 @@ export function ForgetDialog({ which, onClose }: { which: Forgetting; onClose: (
       onClose();
     },
   });
-  const disabled = !counted.data?.episodes || forget.isPending;
+  const disabled = !(counted.data?.episodes || counted.data?.runs) || forget.isPending;
   return (
     <Dialog
       title="Forget episodes"
@@ -27,12 +27,12 @@ export function ForgetDialog({ which, onClose }: { which: Forgetting; onClose: (
     >
       <Loaded query={counted}>
         {(forgot) =>
-          forgot.episodes === 0 ? (
+          forgot.episodes + forgot.runs === 0 ? (
             <p>No episode matches.</p>
           ) : (
             <>
               <p>
-                The desk will erase {forgottenInWords(forgot)}, and will not read the episodes again. This
+                The desk will erase {forgottenInWords(forgot)}, and will not read them again. This
                 cannot be undone. Hermes's own history is not touched.
               </p>
               {forgot.kept.length > 0 && <p>Their words may remain in {forgot.kept.join('; ')}.</p>}

@@ -45,6 +45,8 @@ export type Forgetting = z.infer<typeof Forgetting>;
 
 export const Forgot = z.object({
   episodes: z.number(),
+  /** Runs of jobs that have no episode, such as a script-only job's. */
+  runs: z.number(),
   /** Those made from the episodes, which go with them. */
   proposals: z.number(),
   test_cases: z.number(),

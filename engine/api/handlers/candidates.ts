@@ -2,7 +2,7 @@ import { groupBy } from '../../../shared/group-by.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import { windowStart } from '../../../shared/time.ts';
 import { episodeIdsSince, getEpisodes } from '../../episodes/episodes.ts';
-import { cronJobNames } from '../../hermes/cron.ts';
+import { jobNames } from '../../episodes/job-names.ts';
 import { sideBySide } from '../../reflexes/verify/backtest/backtest-file.ts';
 import { parseReflex, requireReflex } from '../../reflexes/program/file/parse.ts';
 import { draftFromEpisode } from '../../reflexes/learn/mining/by-hand.ts';
@@ -15,7 +15,7 @@ export const candidates = procedures.candidates.router({
   list: procedures.candidates.list.handler(({ context: { desk }, input }) => {
     const recent =
       input?.days === undefined ? null : new Set(episodeIdsSince(desk, windowStart(input, desk.now())));
-    const names = cronJobNames(desk.home.path);
+    const names = jobNames(desk);
     return listCandidates(desk)
       .filter(({ episodes }) => !recent || episodes.some(({ id }) => recent.has(id)))
       .map((candidate) => ({ ...candidate, job_name: names.get(candidate.cron_job ?? '') ?? null }));

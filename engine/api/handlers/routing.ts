@@ -1,5 +1,5 @@
 import { requireOperator } from '../../../shared/actor.ts';
-import { cronJobNames } from '../../hermes/cron.ts';
+import { jobNames } from '../../episodes/job-names.ts';
 import { findReflex, listReflexes } from '../../reflexes/registry/reflexes.ts';
 import { reapproveBinding } from '../../review/reflex/reapproval.ts';
 import { checklistOf } from '../../routing/checklist/checklist.ts';
@@ -27,8 +27,8 @@ export const routing = procedures.routing.router({
     return tuningSettings.change(desk, actor, input);
   }),
   reflexes: procedures.routing.reflexes.handler(({ context: { desk } }) => {
-    const jobNames = cronJobNames(desk.home.path);
-    return listReflexes(desk).map((reflex) => reflexRow(desk, reflex, jobNames));
+    const names = jobNames(desk);
+    return listReflexes(desk).map((reflex) => reflexRow(desk, reflex, names));
   }),
   reflex: procedures.routing.reflex.handler(({ context: { desk }, input }) =>
     reflexDetail(desk, findReflex(desk, input.name)),

@@ -1,5 +1,6 @@
 import type { Episode } from '../../../shared/episode.ts';
 import { getEpisodes, previousSession } from '../../episodes/episodes.ts';
+import { nameFromSession } from '../../episodes/job-names.ts';
 import { clocksOf } from '../../hermes/cron.ts';
 import type { RunEnding } from '../../hermes/cron-entries.ts';
 import { cronSessionOf } from '../../hermes/cron-output.ts';
@@ -52,7 +53,10 @@ function changedEpisodes(desk: Desk, { after, through }: Revisions): Change[] {
   const ids = desk.store.sql<string>(
     "SELECT id FROM episode_rows WHERE revision > ? AND revision <= ? AND kind = 'cron' AND cron_job IS NOT NULL",
   );
-  return getEpisodes(desk, ids.pluck().all(after, through)).flatMap((episode) => {
+  const episodes = getEpisodes(desk, ids.pluck().all(after, through)).sort((a, b) => (a.at < b.at ? -1 : 1));
+  const latest = new Map(episodes.map(({ cron_job, session_id }) => [cron_job ?? '', session_id]));
+  for (const [job, session] of latest) nameFromSession(desk, job, session);
+  return episodes.flatMap((episode) => {
     const [before, row] = [placeOf(desk, episode.id), runEpisodeOf(desk, episode)];
     desk.store.sql(SAVE_EPISODE).run(row);
     return [row, before ?? row];

@@ -120,6 +120,13 @@ test('a run is one record, whichever of its session, output, execution and statu
   expect(desk.store.stamp()).toBe(stamp);
 });
 
+test('a job that was removed before the desk first looked has the name in its sessions', () => {
+  const { desk, home } = testDesk('v0.19.0');
+  rmSync(join(home, 'cron'), { recursive: true });
+  index(desk);
+  expect(jobNames(desk).get('e52e007ebf11')).toBe('Morning brief');
+});
+
 test('every run of a recorded home is counted once', () => {
   const { desk } = testDesk('v0.19.0');
   expect(index(desk)).toEqual([]);
@@ -220,7 +227,7 @@ test('forgetting erases all that Hermes wrote of a run, for good', async () => {
   cron.jobs({ id: 'a', last_run_at: minute(2) + 9000 });
   await api.episodes.forget({ session_id: failed });
   expect(filesHolding(desk.dir, 'walrus')).toEqual([]);
-  await api.episodes.forget({ before: new Date(minute(2)).toISOString() });
+  expect(await api.episodes.forget({ before: new Date(minute(2)).toISOString() })).toMatchObject({ runs: 1 });
   desk.store.db.exec('DELETE FROM read_files');
   index(desk);
   rebuild(desk);

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Outline, ReflexSource } from '../../../shared/contract/reflexes.ts';
 import { branchesOf } from '../../../shared/reflex/branches.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
-import { cronJobNames } from '../../hermes/cron.ts';
+import { jobNames } from '../../episodes/job-names.ts';
 import { exampleRequest } from '../../reflexes/verify/dry-run/dry-run.ts';
 import { asksFirst, effectsOf } from '../../steps/effects.ts';
 import { slotsWithRules } from '../../reflexes/match/new-values.ts';
@@ -39,7 +39,7 @@ export function outlineOf(desk: Desk, source: ReflexSource): Outline | null {
   return {
     name: file.name,
     requests: file.when.requests,
-    job_names: Object.fromEntries(cronJobNames(desk.home.path)),
+    job_names: Object.fromEntries(jobNames(desk)),
     cron_job: file.when.scope.cron_job ?? null,
     person: file.when.scope.person,
     slots: slotsWithRules(file),
