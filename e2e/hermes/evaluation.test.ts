@@ -243,7 +243,10 @@ describe.skipIf(!venv || process.platform === 'win32')(
       }
       const sent = hermes.model.requests.slice(asked);
       const { today } = await api.evaluation.dailyOpinion();
-      expect(today).toEqual({ episodes: sent.length, tokens: sent.reduce((sum, { tokens }) => sum + tokens, 0) });
+      expect(today).toEqual({
+        episodes: sent.length,
+        tokens: sent.reduce((sum, { tokens }) => sum + tokens, 0),
+      });
       expect(today.tokens).toSatisfy((tokens: number) => tokens > 0 && tokens <= 5000);
       clock.now = new Date(clock.now.getTime() + DAY_MS);
       expect((await api.evaluation.dailyOpinion()).today.tokens).toBe(0);

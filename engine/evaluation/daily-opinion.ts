@@ -48,7 +48,8 @@ function tokensLeft(desk: Desk): number {
 }
 
 function modelOf({ home }: Desk): string {
-  if (home.sample) throw new Refusal('no_model', 'The sample home has no model. Open your own home to use yours.');
+  if (home.sample)
+    throw new Refusal('no_model', 'The sample home has no model. Open your own home to use yours.');
   return findModel(home.path).model;
 }
 
@@ -63,7 +64,11 @@ export function dailyOpinion(desk: Desk): DailyOpinion {
   }
 }
 
-export function setDailyOpinion(desk: Desk, actor: Actor, change: { on?: boolean; daily_tokens?: number }): void {
+export function setDailyOpinion(
+  desk: Desk,
+  actor: Actor,
+  change: { on?: boolean; daily_tokens?: number },
+): void {
   requireOperator(actor, "spend the model's tokens");
   if (change.on) modelOf(desk);
   settings.change(desk, actor, change.on ? { ...change, operator: actor.name } : change);
@@ -89,7 +94,8 @@ async function read(work: Work, readings: Reading[]): Promise<string> {
     let isRead = false;
     try {
       const answer = await askOpinion(work, episode);
-      if ('error' in answer && answer.outage) throw new Refusal('outage', `The model gave no answer: ${answer.error}`);
+      if ('error' in answer && answer.outage)
+        throw new Refusal('outage', `The model gave no answer: ${answer.error}`);
       isRead = true;
     } finally {
       desk.store.transaction('history', () => {
@@ -110,8 +116,11 @@ export function askDueOpinions(desk: Desk): TaskRun | null {
   if (left <= 0 || isAnyRunning(desk)) return null;
   const last = findTask(desk, IS_DAILY);
   const hasStopped = last?.state === 'failed' || last?.state === 'cancelled';
-  if (hasStopped && Math.abs(desk.now().getTime() - Date.parse(last.started_at)) < REST_AFTER_FAILURE_MS) return null;
-  const readings = worthReading(desk, midnight(desk), AT_ONCE).filter(({ episode }) => likelyTokens(episode) <= left);
+  if (hasStopped && Math.abs(desk.now().getTime() - Date.parse(last.started_at)) < REST_AFTER_FAILURE_MS)
+    return null;
+  const readings = worthReading(desk, midnight(desk), AT_ONCE).filter(
+    ({ episode }) => likelyTokens(episode) <= left,
+  );
   if (readings.length === 0) return null;
   const tokens = readings.reduce((sum, { episode }) => sum + likelyTokens(episode), 0);
   return startTask(

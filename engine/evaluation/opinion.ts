@@ -51,7 +51,8 @@ function promptFor({ request, inputs, steps, reply }: Episode): string {
   ].join('\n\n');
 }
 
-export const likelyTokens = (episode: Episode): number => OVERHEAD_TOKENS + estimateTokens(promptFor(episode));
+export const likelyTokens = (episode: Episode): number =>
+  OVERHEAD_TOKENS + estimateTokens(promptFor(episode));
 
 /** Asks the model about one episode, and records its verdict. */
 export async function askOpinion(
@@ -63,7 +64,12 @@ export async function askOpinion(
   const { outcome, reason } = answer.value;
   // That the model cannot tell is no reason to drop what the signals say.
   if (outcome !== 'unknown' && getEpisode(desk, episode.id))
-    recordVerdict(desk, actor, { episode_id: episode.id, outcome, by: 'model', reason: clipped(reason, 300) });
+    recordVerdict(desk, actor, {
+      episode_id: episode.id,
+      outcome,
+      by: 'model',
+      reason: clipped(reason, 300),
+    });
   return { outcome };
 }
 
@@ -81,10 +87,7 @@ export function planOpinion(desk: Desk, task: Opinion): TaskPlan {
     estimate: {
       model: findModel(desk.home.path).model,
       runs: episodes.length,
-      tokens: episodes.reduce(
-        (sum, episode) => sum + likelyTokens(episode),
-        0,
-      ),
+      tokens: episodes.reduce((sum, episode) => sum + likelyTokens(episode), 0),
       basis: `${plural(episodes.length, 'unconfirmed or unknown episode')}, sent to the model with secrets masked. Its verdicts rank below yours.`,
     },
     async run(work) {

@@ -48,10 +48,12 @@ function chatTurns(desk: Desk, most: number): Reading[] {
     `SELECT id ${FROM_DOUBTFUL} AND o.at BETWEEN ? AND ? AND kind = 'turn' AND id NOT IN (SELECT key FROM opinions_asked)
      ORDER BY abs(probability - 0.5), o.at DESC LIMIT ?`,
   );
-  return getEpisodes(desk, ids.pluck().all(time(desk, RECENT_MS), time(desk, WAIT_MS), most)).map((episode) => ({
-    key: episode.id,
-    episode,
-  }));
+  return getEpisodes(desk, ids.pluck().all(time(desk, RECENT_MS), time(desk, WAIT_MS), most)).map(
+    (episode) => ({
+      key: episode.id,
+      episode,
+    }),
+  );
 }
 
 function newShapes(desk: Desk, today: number): Reading[] {
@@ -64,7 +66,10 @@ function newShapes(desk: Desk, today: number): Reading[] {
   return [...groupBy(runs.all(time(desk, RECENT_MS)), ({ job }) => job)].flatMap(([job, own]) => {
     const left = SHAPES_A_DAY - (readToday.pluck().get(job, today) ?? 0);
     if (left <= 0) return [];
-    const latest = getEpisodes(desk, own.slice(0, RUNS_OF_A_JOB).map(({ id }) => id));
+    const latest = getEpisodes(
+      desk,
+      own.slice(0, RUNS_OF_A_JOB).map(({ id }) => id),
+    );
     return [...groupBy(latest, shapeKey)]
       .flatMap(([key, [episode]]) => (episode && !wasRead.get(key) ? { key, episode } : []))
       .slice(0, left);
@@ -75,6 +80,11 @@ function newShapes(desk: Desk, today: number): Reading[] {
 export function worthReading(desk: Desk, today: number, most: number): Reading[] {
   const [turns, runs] = [chatTurns(desk, most), newShapes(desk, today)];
   const mixed = Array.from({ length: most }, (_, index) => [turns[index] ?? [], runs[index] ?? []]).flat(2);
-  const allowed = new Set(quotable(desk, mixed.map(({ episode }) => episode)));
+  const allowed = new Set(
+    quotable(
+      desk,
+      mixed.map(({ episode }) => episode),
+    ),
+  );
   return mixed.filter(({ episode }) => allowed.has(episode)).slice(0, most);
 }

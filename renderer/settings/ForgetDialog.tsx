@@ -32,8 +32,8 @@ export function ForgetDialog({ which, onClose }: { which: Forgetting; onClose: (
           ) : (
             <>
               <p>
-                The desk will erase {forgottenInWords(forgot)}, and will not read them again. This
-                cannot be undone. Hermes's own history is not touched.
+                The desk will erase {forgottenInWords(forgot)}, and will not read them again. This cannot be
+                undone. Hermes's own history is not touched.
               </p>
               {forgot.kept.length > 0 && <p>Their words may remain in {forgot.kept.join('; ')}.</p>}
             </>

@@ -19,8 +19,8 @@ function Form({ on, daily_tokens, today, model, problem }: DailyOpinion): ReactN
           help={
             <>
               <p>
-                While the app runs, your model judges the last week’s doubtful chat turns, and one run for each
-                new shape of a job’s output. Its verdicts rank below yours.
+                While the app runs, your model judges the last week’s doubtful chat turns, and one run for
+                each new shape of a job’s output. Its verdicts rank below yours.
               </p>
               <p>
                 It sends {model ? <code>{model}</code> : 'your model'} each episode’s request, script output,

@@ -7,13 +7,7 @@ import { planEvaluation } from '../../evaluation/evaluate.ts';
 import { getEvaluation, resultsOfProposal, resultsOfSkill } from '../../evaluation/evaluations.ts';
 import { importEvolved } from '../../evaluation/evolved.ts';
 import { planImprovement } from '../../evaluation/improve/improve.ts';
-import {
-  cancelTask,
-  getTask,
-  type TaskPlan,
-  startTask,
-  usualBudget,
-} from '../../evaluation/tasks.ts';
+import { cancelTask, getTask, type TaskPlan, startTask, usualBudget } from '../../evaluation/tasks.ts';
 import { planOpinion } from '../../evaluation/opinion.ts';
 import { gitPatchOf } from '../../evaluation/patch.ts';
 import { installedSkill, saveSuite } from '../../evaluation/suites/approved.ts';

@@ -83,18 +83,16 @@ function forgottenEpisodes(desk: Desk, { after, through }: Revisions): Change[] 
     const place = known ?? (session && { job: session.job, at: clock(session.began) + 999 });
     if (!place || Number.isNaN(place.at)) return [];
     const blank = { ...Object.fromEntries(EPISODE_COLUMNS.map((column) => [column, null])), notices: '[]' };
-    store
-      .sql(SAVE_EPISODE)
-      .run({
-        ...blank,
-        ...place,
-        episode_id: id,
-        session_id,
-        ending: 'unknown',
-        forgotten: 1,
-        by_reflex: 0,
-        api_calls: 0,
-      });
+    store.sql(SAVE_EPISODE).run({
+      ...blank,
+      ...place,
+      episode_id: id,
+      session_id,
+      ending: 'unknown',
+      forgotten: 1,
+      by_reflex: 0,
+      api_calls: 0,
+    });
     return place;
   });
 }
