@@ -13,6 +13,12 @@ export function describeProblem({ file, message }: Problem): string {
   return message.includes(file) ? message : `${file}: ${message}`;
 }
 
+/** Whether a problem lies within one skill, and so casts no doubt on the rest of what the desk shows. */
+export function concernsOneSkill({ file }: Problem, home: string): boolean {
+  const within = file.startsWith(home) ? file.slice(home.length) : file;
+  return /^[/\\]?skills[/\\].|\.md$/i.test(within);
+}
+
 /** An expected "no", with a message fit to show the operator as it is. */
 export class Refusal extends Error {
   readonly code: string;

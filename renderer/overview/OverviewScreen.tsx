@@ -1,64 +1,92 @@
 import { useQuery } from '@tanstack/react-query';
+import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
-import type { Overview } from '../../shared/record.ts';
+import { type Overview, TROUBLE } from '../../shared/overview.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { useEngine } from '../live.ts';
-import { Suggestions } from '../skills/Suggestions.tsx';
-import { Loaded, Page } from '../ui/layout.tsx';
-import { Failing } from './Failing.tsx';
+import { When } from '../ui/format.tsx';
+import { Empty, Loaded, Notice, Page, Section } from '../ui/layout.tsx';
 import { EmptyHome, ReadingHome } from './FirstRun.tsx';
-import { NeedsYou } from './NeedsYou.tsx';
+import { Lines } from './Lines.tsx';
 import './overview.css';
-import { SavedSummary } from './SavedSummary.tsx';
+import { useVisit } from './visit.ts';
 
-function Findings(overview: Overview): ReactNode {
-  const { data: suggestions = [] } = useQuery(api.confidence.suggestions.queryOptions());
-  const failing = new Set(overview.failing.skills.map((skill) => skill.name));
-  const patches = suggestions.filter(({ kind, skill }) => kind === 'patch_skill' && failing.has(skill));
+function Verdict({ state, lines, snoozed, used }: Overview): ReactNode {
+  const { lost, progress } = useEngine();
+  if (lost || state === 'trouble') return null;
+  if (state === 'reading')
+    return <Notice>{progress?.stage ?? 'Reading the home'}, so this list may not be complete yet.</Notice>;
+  if (state === 'snoozed') {
+    const { length } = snoozed.filter(({ kind }) => TROUBLE.includes(kind));
+    return <Notice tone="warn">{plural(length, 'problem is', 'problems are')} snoozed, and not solved.</Notice>;
+  }
+  if (!used) return <Notice>No history to judge yet. Use Hermes as usual: each turn is read as it finishes.</Notice>;
+  if (lines.length > 0) return <Notice tone="good">No job or skill is failing.</Notice>;
   return (
-    <>
-      <NeedsYou overview={overview} />
-      <Failing {...overview.failing} judged={overview.judged} patches={patches} />
-      <Suggestions suggestions={suggestions.filter((each) => !patches.includes(each))} />
-      <SavedSummary />
-    </>
+    <Empty icon={CircleCheck} title="All is well">
+      No job or skill is failing.
+    </Empty>
   );
 }
 
-function Watching({ installed, cron_jobs }: Overview): ReactNode {
-  const stage = useEngine(({ progress, catchingUp }) => catchingUp && progress?.stage);
-  if (stage) return <p className="muted truncate">{stage}, so these figures are not final yet.</p>;
+function Findings(overview: Overview): ReactNode {
+  const { lines, snoozed, last_visit } = overview;
+  const unread = lines.filter(({ kind }) => kind === 'unreadable');
+  const changed = lines.filter((line) => line.change && !unread.includes(line));
+  const standing = lines.filter((line) => !line.change && !unread.includes(line));
+  return (
+    <div className="overview">
+      <Verdict {...overview} />
+      <Lines lines={unread} />
+      {changed.length > 0 && (
+        <Section title="Since your last visit" hint={last_visit && <When at={last_visit} />}>
+          <Lines lines={changed} />
+        </Section>
+      )}
+      {standing.length > 0 && (
+        <Section title={changed.length > 0 ? 'From before' : 'Needs you'}>
+          <Lines lines={standing} />
+        </Section>
+      )}
+      {snoozed.length > 0 && (
+        <details className="snoozed">
+          <summary>{snoozed.length} snoozed</summary>
+          <Lines lines={snoozed} />
+        </details>
+      )}
+    </div>
+  );
+}
+
+function Watching({ skills, jobs }: Overview): ReactNode {
   return (
     <p className="muted truncate">
-      Watching {plural(installed, 'skill')} and {plural(cron_jobs, 'cron job')}. The desk changes nothing
-      until you act. <Link href={links.settings()}>What it reads</Link>
+      Watching {plural(skills, 'skill')} and {plural(jobs, 'job')}. The desk changes nothing until you act.{' '}
+      <Link href={links.settings()}>What it reads</Link>
     </p>
   );
 }
 
 export default function OverviewScreen(): ReactNode {
   const { data: status } = useQuery(api.app.status.queryOptions());
-  const query = useQuery(api.confidence.overview.queryOptions());
-  const busy = useEngine(({ progress }) => progress !== null);
-  const { skills = 0, cron_jobs = 0, used = false } = query.data ?? {};
-  const bare = skills + cron_jobs === 0 && !used;
-  // Before the first use is scored, every skill would be called never used.
-  const reading = !status?.indexed || (busy && !used);
-  const episodes = useQuery(api.episodes.summary.queryOptions({ enabled: bare })).data?.episodes;
-  const waiting = useQuery(api.inbox.counts.queryOptions()).data?.waiting;
-  const empty = bare && episodes === 0 && waiting === 0;
+  const query = useQuery(api.overview.read.queryOptions());
+  const catchingUp = useEngine((engine) => engine.catchingUp);
+  const { data } = query;
+  const reading = catchingUp || data?.state === 'reading';
+  useVisit(data !== undefined && !reading);
+  const blank = data && !data.used && data.lines.length + data.snoozed.length === 0;
+  const empty = blank && data.skills + data.jobs === 0;
+  const body = (overview: Overview): ReactNode => {
+    if (status && blank && reading) return <ReadingHome home={status.home} />;
+    if (status && empty) return <EmptyHome home={status.home} />;
+    return <Findings {...overview} state={reading ? 'reading' : overview.state} />;
+  };
   return (
-    <Page title="Overview" detail={query.data && !reading && !empty && <Watching {...query.data} />}>
-      {status && reading ? (
-        <ReadingHome home={status.home} />
-      ) : (
-        <Loaded query={query}>
-          {(overview) => (status && empty ? <EmptyHome home={status.home} /> : <Findings {...overview} />)}
-        </Loaded>
-      )}
+    <Page title="Overview" detail={data && !reading && !empty && <Watching {...data} />}>
+      <Loaded query={query}>{body}</Loaded>
     </Page>
   );
 }

@@ -1,7 +1,9 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
 import type { Status } from '../../shared/contract/app.ts';
-import { describeProblem } from '../../shared/reason.ts';
+import { links } from '../../shared/links.ts';
+import { concernsOneSkill, describeProblem } from '../../shared/reason.ts';
 import { api } from '../api.ts';
 import { TaskBanner } from '../evaluation/TaskBanner.tsx';
 import { useEngine } from '../live.ts';
@@ -33,7 +35,12 @@ function MovedHome({ question }: { question: string }): ReactNode {
 /** What holds for every screen: a lost engine, files that cannot be read, the sample home. */
 export function Banners({ status }: { status: Status | undefined }): ReactNode {
   const { lost } = useEngine();
-  const [problem, ...others] = status?.problems ?? [];
+  const [path] = useLocation();
+  // The overview has lines of its own for these.
+  const [problem] =
+    status && path !== links.overview
+      ? status.problems.filter((each) => !concernsOneSkill(each, status.home.path))
+      : [];
   return (
     <div className="banners">
       {lost && (
@@ -62,7 +69,7 @@ export function Banners({ status }: { status: Status | undefined }): ReactNode {
           tone="warn"
           action={
             <Button variant="quiet" onClick={() => openOverlay('problems')}>
-              {others.length > 0 ? `All ${others.length + 1} problems` : 'Details'}
+              Details
             </Button>
           }
         >

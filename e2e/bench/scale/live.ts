@@ -22,7 +22,7 @@ async function watchToTheEnd(server: Served): Promise<void> {
 export async function measureFirstScreen(place: Place): Promise<Figure[]> {
   const began = performance.now();
   const first = await served(place);
-  await onScreen(first, 'a record with uses', async () => (await first.api.confidence.overview()).used);
+  await onScreen(first, 'a record with uses', async () => (await first.api.overview.read()).used);
   await openOverview(first.api);
   const useful = performance.now() - began;
   const [reports, before] = [first.heard.progress, await episodeCount(first)];

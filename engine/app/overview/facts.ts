@@ -1,0 +1,83 @@
+import type { Alert } from '../../../shared/alert.ts';
+import type { Candidate } from '../../../shared/candidate.ts';
+import type { Incident } from '../../../shared/job.ts';
+import type { Proposal } from '../../../shared/proposal.ts';
+import type { Problem } from '../../../shared/reason.ts';
+import type { Time } from '../../../shared/time.ts';
+import type { SuggestionPlan } from '../../confidence/suggestions.ts';
+import { summariesOf } from '../../confidence/summaries.ts';
+import { currentProblems } from '../../indexing/problems.ts';
+import { listIncidents } from '../../jobs/listing.ts';
+import { listCandidates } from '../../reflexes/learn/mining/candidates.ts';
+import { waitingItems } from '../../review/items.ts';
+import { suggestionPlans } from '../../review/suggestions.ts';
+import { openAlerts } from '../../store/alerts.ts';
+import type { Desk } from '../../store/desk.ts';
+import { shortHash } from '../../text/short-hash.ts';
+import { installedSkills } from '../../versions/installed.ts';
+import { isQuestion } from '../moved-home.ts';
+
+export interface FailingSkill {
+  name: string;
+  /** "has failed 5 of its last 6 uses". */
+  failing: string;
+  /** Among its latest uses. */
+  failures: number;
+  cause: string;
+  /** Equal for failures of one failure mode. */
+  mode: string;
+  /** Its latest failures, newest first. */
+  latest: { episode_id: string; cron_job: string | null }[];
+  at: Time | null;
+}
+
+/** All that the lines are made from. */
+export interface Facts {
+  home: string;
+  problems: Problem[];
+  incidents: Incident[];
+  failing: FailingSkill[];
+  alerts: Alert[];
+  suggestions: SuggestionPlan[];
+  /** The proposals that ask for the operator's time, candidates aside. */
+  changes: Pick<Proposal, 'id' | 'subject' | 'summary' | 'form' | 'created_at'>[];
+  /** Those that wait in the inbox, the one that would save most first. */
+  candidates: Pick<Candidate, 'id' | 'name' | 'cron_job' | 'tokens_saved_per_month'>[];
+}
+
+function failingSkills(desk: Desk): FailingSkill[] {
+  const inUse = new Set(installedSkills(desk).flatMap(({ name, disabled }) => (disabled ? [] : name)));
+  const latestFailures = desk.store.sql<FailingSkill['latest'][number] & { pattern: string | null }>(
+    `SELECT episode_id, (SELECT cron_job FROM episodes WHERE id = episode_id) AS cron_job, failure ->> 'pattern' AS pattern
+     FROM uses WHERE kind = 'skill' AND name = ? AND outcome = 'failure' ORDER BY at DESC LIMIT 2`,
+  );
+  return [...summariesOf(desk, 'skill')].flatMap(([name, { failing, recent, figures }]) => {
+    if (!failing || !inUse.has(name)) return [];
+    const latest = latestFailures.all(name);
+    return {
+      name,
+      failing,
+      failures: recent.filter((outcome) => outcome === 'failure').length,
+      cause: figures.known_failure_modes[0]?.summary ?? '',
+      mode: shortHash(latest[0]?.pattern ?? ''),
+      latest,
+      at: figures.last_failure_at,
+    };
+  });
+}
+
+export function factsOf(desk: Desk, ownProblems: Problem[]): Facts {
+  const waiting = new Map(waitingItems(desk).map((item) => [item.id, item]));
+  const mined = listCandidates(desk).filter(({ id }) => waiting.get(id)?.edited === false);
+  for (const { id } of mined) waiting.delete(id);
+  return {
+    home: desk.home.path,
+    problems: [...ownProblems, ...currentProblems(desk)],
+    incidents: listIncidents(desk),
+    failing: failingSkills(desk),
+    alerts: openAlerts(desk).filter((alert) => !isQuestion(alert)),
+    suggestions: suggestionPlans(desk),
+    changes: [...waiting.values()],
+    candidates: mined.filter(({ backtest }) => backtest.gate !== 'failed'),
+  };
+}

@@ -1,0 +1,156 @@
+import type { Alert } from '../../../shared/alert.ts';
+import { groupBy } from '../../../shared/group-by.ts';
+import type { Incident } from '../../../shared/job.ts';
+import { links } from '../../../shared/links.ts';
+import type { LineAction } from '../../../shared/overview.ts';
+import { concernsOneSkill, describeProblem, type Problem } from '../../../shared/reason.ts';
+import type { Time } from '../../../shared/time.ts';
+import { plural } from '../../../shared/words.ts';
+import { shortHash } from '../../text/short-hash.ts';
+import type { Facts, FailingSkill } from './facts.ts';
+import { type Line, line, open, someOf } from './line.ts';
+
+function problemLine(id: string, kind: Line['kind'], title: string, problems: Problem[], home: string): Line[] {
+  const [first] = problems;
+  if (!first) return [];
+  const evidence = describeProblem(first).replaceAll(`${home}/`, '');
+  const parts = problems.map(({ file }) => shortHash(file));
+  return [line({ id, kind, title, evidence, parts, action: { does: 'show_problems' } })];
+}
+
+export function problemLines({ problems, home }: Facts): Line[] {
+  const inSkills = problems.filter((problem) => concernsOneSkill(problem, home));
+  const others = problems.filter((problem) => !inSkills.includes(problem));
+  const broken = `${plural(inSkills.length, 'skill file has', 'skill files have')} a problem.`;
+  return [
+    ...problemLine('unreadable', 'unreadable', 'The desk cannot read everything, so this list may be incomplete.', others, home),
+    ...problemLine('skill-files', 'upkeep', broken, inSkills, home),
+  ];
+}
+
+const openIncidents = ({ incidents }: Facts): Incident[] => incidents.filter(({ to }) => to === null);
+
+/** The jobs whose trouble has a line already. */
+export const jobsInTrouble = (facts: Facts): Set<string> => new Set(openIncidents(facts).flatMap(({ jobs }) => jobs));
+
+/** A skill that fails only in the runs of an incident is part of that incident. */
+function failsWithin({ latest }: FailingSkill, { jobs }: Incident): boolean {
+  return latest.every(({ cron_job }) => cron_job !== null && jobs.includes(cron_job));
+}
+
+/** The way back from a bad edit, or a fix that history or the inbox holds. */
+function fixFor(skill: string, { alerts, suggestions }: Facts): LineAction | undefined {
+  const rollback = alerts.find(({ alert_type, subject }) => alert_type === 'rollback_suggested' && subject === skill);
+  if (rollback?.link) return open('Review the rollback', rollback.link);
+  const suggestion = suggestions.find((plan) => plan.kind === 'patch_skill' && plan.skill === skill);
+  if (suggestion?.act.does === 'open') return open(suggestion.action, links.proposal(suggestion.act.proposal));
+  return suggestion && { does: 'suggestion', suggestion };
+}
+
+function incidentLine(incident: Incident, facts: Facts): Line {
+  const { id, summary, jobs, runs, chats, from, episode_id } = incident;
+  const [job, another] = jobs;
+  const skills = facts.failing.filter((skill) => failsWithin(skill, incident)).map(({ name }) => name);
+  const fix = skills.map((skill) => fixFor(skill, facts)).find((each) => each && !(each.does === 'suggestion' && each.suggestion.improve));
+  const link = job && !another ? links.cronJob(job) : links.incidents;
+  const evidence = [
+    runs > 0 && plural(runs, 'bad run'),
+    chats > 0 && plural(chats, 'unanswered chat turn'),
+    another && someOf(incident.job_names),
+    skills.length > 0 && `with the skill ${someOf(skills)}`,
+  ];
+  return line({
+    id: `incident:${id}`,
+    kind: 'incident',
+    title: summary,
+    link,
+    evidence: evidence.filter(Boolean).join(' · ') || null,
+    source: episode_id ? { label: 'Latest run', link: links.episode(episode_id) } : null,
+    at: from,
+    action: fix ?? open(job && !another ? 'Open the job' : 'See the incident', link),
+    // More jobs outweigh more runs, which a job that runs often collects at no greater harm.
+    stake: jobs.length + Number(chats > 0) + runs / (runs + 1),
+    // Lasting longer is what the operator expects of a snoozed incident; spreading is not.
+    parts: chats > 0 ? [...jobs, 'chats'] : jobs,
+  });
+}
+
+export const incidentLines = (facts: Facts): Line[] => openIncidents(facts).map((each) => incidentLine(each, facts));
+
+/** What broke and came right again while the operator was away. */
+export function endedLines({ incidents }: Facts, since: Time | undefined): Line[] {
+  const ended = incidents.filter(({ to }) => since && to && to > since).sort((a, b) => b.runs - a.runs);
+  const [worst] = ended;
+  if (!worst) return [];
+  return [
+    line({
+      id: 'ended',
+      kind: 'notice',
+      title: `${plural(ended.length, 'incident has', 'incidents have')} ended since your last visit.`,
+      evidence: worst.summary,
+      action: open('See incidents', links.incidents),
+      parts: ended.map(({ id }) => id),
+    }),
+  ];
+}
+
+/** Skills that fail in the very same episodes share a line. */
+export function failingLines(facts: Facts): Line[] {
+  const incidents = openIncidents(facts);
+  const apart = facts.failing.filter((skill) => !incidents.some((incident) => failsWithin(skill, incident)));
+  const groups = groupBy(apart, ({ latest }) => latest.map(({ episode_id }) => episode_id).join());
+  return [...groups.values()].flatMap(([skill, ...others]) => {
+    if (!skill) return [];
+    const { name, failures, at } = skill;
+    const alike = others.length > 0 ? ` ${someOf(others.map((other) => other.name))} failed with it.` : '';
+    return line({
+      id: `skill:${name}`,
+      kind: 'failing',
+      title: `${name} ${skill.failing}.${alike}`,
+      link: links.skill(name),
+      evidence: skill.cause || null,
+      source: { label: 'Its failures', link: links.episodes({ skill: name, outcome: 'failure' }) },
+      at,
+      action: fixFor(name, facts) ?? open('Open the skill', links.skill(name)),
+      stake: failures,
+      size: failures,
+      parts: [skill.mode],
+    });
+  });
+}
+
+/** Alerts that the line of waiting changes tells. */
+export const EXPIRY_ALERTS = ['proposal_expiring', 'expiry_suggested'];
+/** These tell of something that is settled, or that need not be bad. */
+const NOTICES = /^(behavior_drift|hermes_changed|proposal_rejected|proposal_expired|(reflex_)?rolled_back)$/;
+
+/** The alerts that no other line tells, one line for each event. */
+export function alertLines(facts: Facts): Line[] {
+  const told = new Set([
+    ...facts.failing.map(({ name }) => links.skill(name)),
+    ...[...jobsInTrouble(facts)].map(links.cronJob),
+  ]);
+  const isRollback = ({ alert_type }: Alert): boolean => alert_type === 'rollback_suggested';
+  const about = (alert: Alert): string => (isRollback(alert) ? links.skill(alert.subject) : (alert.link ?? alert.id));
+  const isOfRecord = (alert: Alert): boolean => isRollback(alert) || alert.alert_type === 'behavior_drift';
+  const untold = facts.alerts.filter(
+    (alert) => ![...EXPIRY_ALERTS, 'incident'].includes(alert.alert_type) && !(isOfRecord(alert) && told.has(about(alert))),
+  );
+  const events = groupBy(untold, (alert) => `${isOfRecord(alert) ? '' : alert.alert_type} ${about(alert)}`);
+  return [...events.values()].flatMap((group) => {
+    const rollback = group.find(isRollback);
+    const first = group.find((alert) => !isRollback(alert)) ?? rollback;
+    if (!first) return [];
+    const action = rollback?.link ? open('Review the rollback', rollback.link) : first.link && open('Open', first.link);
+    return line({
+      id: `alert:${first.id}`,
+      kind: group.every(({ alert_type }) => NOTICES.test(alert_type)) ? 'notice' : 'alert',
+      title: first.message,
+      link: first.link,
+      at: first.at,
+      action: action || { does: 'dismiss' },
+      alerts: group.map(({ id }) => id),
+      stake: Date.parse(first.at),
+    });
+  });
+}
