@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Suggestion } from './record.ts';
 import { Time } from './time.ts';
+import { Waste } from './waste.ts';
 
 /** What a line can be about, the most harmful first. */
 export const LineKind = z.enum([
@@ -23,6 +24,7 @@ const Link = z.object({ label: z.string(), link: z.string() });
 export const LineAction = z.discriminatedUnion('does', [
   Link.extend({ does: z.literal('open') }),
   z.object({ does: z.literal('suggestion'), suggestion: Suggestion }),
+  z.object({ does: z.literal('remedy'), waste: Waste }),
   z.object({ does: z.literal('show_problems') }),
   z.object({ does: z.literal('dismiss') }),
 ]);

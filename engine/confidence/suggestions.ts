@@ -14,6 +14,8 @@ export type Act =
 
 export interface SuggestionPlan extends Suggestion {
   act: Act;
+  /** What a reflex's back-test found, as a sentence. */
+  record?: string;
 }
 
 /** What the inbox and the transcripts already hold for a skill that needs a patch. */
@@ -103,11 +105,13 @@ export function helperPlan({
     backtest.answered > 0
       ? `would serve ${percent(shareWithNoModel(backtest))} of them with no model`
       : `would have got ${backtest.agreed} of ${backtest.fired} right`;
+  const runs = plural(Math.max(episodes.length, backtest.runs), 'time');
   return {
     id: `helper:${id}`,
     kind: 'deterministic_helper',
     skill: skill ?? name,
-    message: `${name} has run ${plural(Math.max(episodes.length, backtest.runs), 'time')}. A reflex ${record}${saving}.`,
+    message: `${name} has run ${runs}. A reflex ${record}${saving}.`,
+    record: `It has run ${runs}, and a reflex ${record}.`,
     episodes: episodes.slice(-LINKED_EPISODES).map((episode) => episode.id),
     action: 'Review the reflex',
     act: { does: 'open', proposal: id },

@@ -4,6 +4,7 @@ import type { Incident } from '../../../shared/job.ts';
 import type { Proposal } from '../../../shared/proposal.ts';
 import type { Problem } from '../../../shared/reason.ts';
 import type { Time } from '../../../shared/time.ts';
+import type { Waste } from '../../../shared/waste.ts';
 import type { SuggestionPlan } from '../../confidence/suggestions.ts';
 import { summariesOf } from '../../confidence/summaries.ts';
 import { currentProblems } from '../../indexing/problems.ts';
@@ -11,6 +12,7 @@ import { listIncidents } from '../../jobs/listing.ts';
 import { listCandidates } from '../../reflexes/learn/mining/candidates.ts';
 import { waitingItems } from '../../review/items.ts';
 import { suggestionPlans } from '../../review/suggestions.ts';
+import { listWaste } from '../../spending/waste.ts';
 import { openAlerts } from '../../store/alerts.ts';
 import type { Desk } from '../../store/desk.ts';
 import { shortHash } from '../../text/short-hash.ts';
@@ -43,6 +45,8 @@ export interface Facts {
   changes: Pick<Proposal, 'id' | 'subject' | 'summary' | 'form' | 'created_at'>[];
   /** Those that wait in the inbox, the one that would save most first. */
   candidates: Pick<Candidate, 'id' | 'name' | 'cron_job' | 'tokens_saved_per_month'>[];
+  /** The dearest first. */
+  waste: Waste[];
 }
 
 function failingSkills(desk: Desk): FailingSkill[] {
@@ -79,5 +83,6 @@ export function factsOf(desk: Desk, ownProblems: Problem[]): Facts {
     suggestions: suggestionPlans(desk),
     changes: [...waiting.values()],
     candidates: mined.filter(({ backtest }) => backtest.gate !== 'failed'),
+    waste: listWaste(desk),
   };
 }

@@ -1,0 +1,30 @@
+import { links } from '../../../shared/links.ts';
+import { plural } from '../../../shared/words.ts';
+import type { Facts } from './facts.ts';
+import { type Line, line, open, someOf } from './line.ts';
+import { EXPIRY_ALERTS } from './trouble.ts';
+
+/** One line for all that waits, unless other lines lead to all of it. */
+export function reviewLines({ changes, alerts }: Facts, others: Line[]): Line[] {
+  const offered = new Set(others.map(({ action }) => action.does === 'open' && action.link));
+  const waiting = changes.filter(({ id }) => !offered.has(links.proposal(id)));
+  const [newest, another] = waiting;
+  if (!newest) return [];
+  const live = waiting.filter(({ form }) => form === 'unreviewed').length;
+  const expiry = alerts.filter(({ alert_type }) => EXPIRY_ALERTS.includes(alert_type));
+  const count = plural(waiting.length, ...(waiting.length < changes.length ? ['other change waits', 'other changes wait'] as const : ['change waits', 'changes wait'] as const));
+  return [
+    line({
+      id: 'review',
+      kind: 'review',
+      title: `${count} for your review${live > 0 ? `; ${another ? live : 'it'} went live unreviewed` : ''}.`,
+      evidence: [
+        ...expiry.map(({ message }) => message),
+        another ? someOf(waiting.map(({ subject }) => subject)) : `${newest.subject}: ${newest.summary}`,
+      ].join(' '),
+      at: newest.created_at,
+      action: open('Review', another ? links.inboxOf('all') : links.proposal(newest.id)),
+      parts: [...waiting, ...expiry].map(({ id }) => id),
+    }),
+  ];
+}

@@ -1,0 +1,78 @@
+import { groupBy } from '../../../shared/group-by.ts';
+import { links } from '../../../shared/links.ts';
+import type { Waste } from '../../../shared/waste.ts';
+import { plural } from '../../../shared/words.ts';
+import type { Facts } from './facts.ts';
+import { type Line, line, open, someOf } from './line.ts';
+import { jobsInTrouble } from './trouble.ts';
+
+/** The Usage screen and the inbox have the rest. */
+const MOST_LINES = 3;
+
+const aboutTokens = (tokens: number): string => `about ${plural(Number(tokens.toPrecision(2)), 'token')} a month`;
+
+function wasteLine(waste: Waste): Line {
+  const { job, job_name, tokens, message, remedy, episodes } = waste;
+  return line({
+    id: `waste:${job}`,
+    kind: 'saving',
+    title: `${job_name} wastes ${aboutTokens(tokens)}.`,
+    link: links.cronJob(job),
+    evidence: `${message} ${remedy}`,
+    source: { label: 'Examples', link: links.episodes({ ids: episodes }) },
+    action: { does: 'remedy', waste },
+    stake: tokens,
+    size: tokens,
+  });
+}
+
+/** One for each candidate that has passed its back-test. */
+function reflexLines({ candidates, suggestions }: Facts, waste: Waste[]): (Line & { job: string | null })[] {
+  const plans = new Map(suggestions.flatMap((plan) => (plan.act.does === 'open' ? [[plan.act.proposal, plan] as const] : [])));
+  return candidates.flatMap(({ id, name, cron_job: job, tokens_saved_per_month: tokens }) => {
+    const plan = plans.get(id);
+    if (!plan) return [];
+    const wasted = waste.find((each) => each.job === job);
+    const subject = wasted?.job_name ?? name;
+    const made = line({
+      id: `reflex:${id}`,
+      kind: 'saving',
+      title: `A reflex for ${subject} would save ${tokens > 0 ? aboutTokens(tokens) : 'model calls'}.`,
+      evidence: [wasted?.message, plan.record].filter(Boolean).join(' '),
+      source: { label: 'Its episodes', link: links.episodes({ ids: plan.episodes }) },
+      action: open(plan.action, links.proposal(id)),
+      stake: tokens,
+      size: tokens,
+    });
+    return { ...made, job };
+  });
+}
+
+function otherReflexes({ candidates }: Facts, listed: Line[]): Line[] {
+  const rest = candidates.filter(({ id }) => !listed.some((each) => each.id === `reflex:${id}`));
+  if (rest.length === 0) return [];
+  const tokens = rest.reduce((sum, each) => sum + each.tokens_saved_per_month, 0);
+  const more = rest.length < candidates.length ? 'more ' : '';
+  const waiting = plural(rest.length, `${more}reflex waits`, `${more}reflexes wait`);
+  return [
+    line({
+      id: 'reflexes',
+      kind: 'saving',
+      title: `${waiting} for your review${tokens > 0 ? `, and would save ${aboutTokens(tokens)}` : ''}.`,
+      evidence: someOf(rest.map(({ name }) => name)),
+      action: open('Review', links.inboxOf('reflex')),
+      stake: -1,
+      parts: rest.map(({ id }) => id),
+    }),
+  ];
+}
+
+/** The largest savings, one for each job. A job that is in trouble is to be put right first. */
+export function savingLines(facts: Facts): Line[] {
+  const waste = [...groupBy(facts.waste, ({ job }) => job).values()].flatMap((found) => found.slice(0, 1));
+  const troubled = jobsInTrouble(facts);
+  const reflexes = reflexLines(facts, waste).filter(({ job }) => job === null || !troubled.has(job));
+  const unserved = waste.filter(({ job }) => !troubled.has(job) && !reflexes.some((each) => each.job === job));
+  const best = [...reflexes, ...unserved.map(wasteLine)].sort((a, b) => b.stake - a.stake).slice(0, MOST_LINES);
+  return [...best, ...otherReflexes(facts, best)];
+}
