@@ -9,6 +9,7 @@ import { jobs } from './handlers/jobs.ts';
 import { messages } from './handlers/messages.ts';
 import { library } from './handlers/library.ts';
 import { outcomes } from './handlers/outcomes.ts';
+import { overview } from './handlers/overview.ts';
 import { plugin } from './handlers/plugin.ts';
 import { reflexes } from './handlers/reflexes.ts';
 import { routing } from './handlers/routing.ts';
@@ -19,6 +20,7 @@ import { procedures } from './procedure.ts';
 
 export const router = procedures.router({
   app,
+  overview,
   versions,
   episodes,
   outcomes,

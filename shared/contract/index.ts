@@ -9,6 +9,7 @@ import { jobs } from './jobs.ts';
 import { messages } from './messages.ts';
 import { library } from './library.ts';
 import { outcomes } from './outcomes.ts';
+import { overview } from './overview.ts';
 import { plugin } from './plugin.ts';
 import { reflexes } from './reflexes.ts';
 import { routing } from './routing.ts';
@@ -19,6 +20,7 @@ import { versions } from './versions.ts';
 /** The one API: the desktop window, `serve` and the commands all call it, and it is validated both ways. */
 export const contract = {
   app,
+  overview,
   versions,
   episodes,
   outcomes,

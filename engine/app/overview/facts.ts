@@ -1,6 +1,7 @@
 import type { Alert } from '../../../shared/alert.ts';
 import type { Candidate } from '../../../shared/candidate.ts';
 import type { Incident } from '../../../shared/job.ts';
+import type { LibrarySummary } from '../../../shared/library.ts';
 import type { Proposal } from '../../../shared/proposal.ts';
 import type { Problem } from '../../../shared/reason.ts';
 import type { Time } from '../../../shared/time.ts';
@@ -9,6 +10,7 @@ import type { SuggestionPlan } from '../../confidence/suggestions.ts';
 import { summariesOf } from '../../confidence/summaries.ts';
 import { currentProblems } from '../../indexing/problems.ts';
 import { listIncidents } from '../../jobs/listing.ts';
+import { libraryOf } from '../../library/library.ts';
 import { listCandidates } from '../../reflexes/learn/mining/candidates.ts';
 import { waitingItems } from '../../review/items.ts';
 import { suggestionPlans } from '../../review/suggestions.ts';
@@ -47,6 +49,8 @@ export interface Facts {
   candidates: Pick<Candidate, 'id' | 'name' | 'cron_job' | 'tokens_saved_per_month'>[];
   /** The dearest first. */
   waste: Waste[];
+  /** Null until history is read: before that, every skill would seem unused. */
+  library: LibrarySummary | null;
 }
 
 function failingSkills(desk: Desk): FailingSkill[] {
@@ -70,7 +74,7 @@ function failingSkills(desk: Desk): FailingSkill[] {
   });
 }
 
-export function factsOf(desk: Desk, ownProblems: Problem[]): Facts {
+export function factsOf(desk: Desk, ownProblems: Problem[], read: boolean): Facts {
   const waiting = new Map(waitingItems(desk).map((item) => [item.id, item]));
   const mined = listCandidates(desk).filter(({ id }) => waiting.get(id)?.edited === false);
   for (const { id } of mined) waiting.delete(id);
@@ -84,5 +88,6 @@ export function factsOf(desk: Desk, ownProblems: Problem[]): Facts {
     changes: [...waiting.values()],
     candidates: mined.filter(({ backtest }) => backtest.gate !== 'failed'),
     waste: listWaste(desk),
+    library: read ? libraryOf(desk) : null,
   };
 }

@@ -22,6 +22,7 @@ const NOTHING: Facts = {
   changes: [],
   candidates: [],
   waste: [],
+  library: null,
 };
 
 const incident = (id: string, jobs: string[], rest = {}) =>

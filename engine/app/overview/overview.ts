@@ -19,7 +19,7 @@ const isRead = (engine: Engine): boolean => engine.hasCaughtUp() && hasBeenIndex
 
 function currentLines(engine: Engine): Line[] {
   const desk = engine.desk();
-  return linesOf(factsOf(desk, engine.problems()), lastVisit(readMemory(desk), desk.now())?.at);
+  return linesOf(factsOf(desk, engine.problems(), isRead(engine)), lastVisit(readMemory(desk), desk.now())?.at);
 }
 
 export function overviewOf(engine: Engine): Overview {

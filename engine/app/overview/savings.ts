@@ -67,12 +67,31 @@ function otherReflexes({ candidates }: Facts, listed: Line[]): Line[] {
   ];
 }
 
+/** Below this, the unused skills are not worth a line. */
+const LEAST_PROMPT_TOKENS = 200;
+
+function unusedSkills({ library }: Facts): Line[] {
+  if (!library || library.unused_prompt_tokens < LEAST_PROMPT_TOKENS || library.unused_tokens_per_month === 0) return [];
+  const { unused, installed, unused_prompt_tokens, unused_tokens_per_month: tokens } = library;
+  return [
+    line({
+      id: 'unused-skills',
+      kind: 'saving',
+      title: `Skills that were never used cost ${aboutTokens(tokens)}.`,
+      evidence: `${unused} of your ${plural(installed, 'skill')} add about ${plural(unused_prompt_tokens, 'token')} to every prompt.`,
+      action: open('Tidy the library', `${links.skills}?tab=unused`),
+      stake: tokens,
+      size: tokens,
+    }),
+  ];
+}
+
 /** The largest savings, one for each job. A job that is in trouble is to be put right first. */
 export function savingLines(facts: Facts): Line[] {
   const waste = [...groupBy(facts.waste, ({ job }) => job).values()].flatMap((found) => found.slice(0, 1));
   const troubled = jobsInTrouble(facts);
   const reflexes = reflexLines(facts, waste).filter(({ job }) => job === null || !troubled.has(job));
   const unserved = waste.filter(({ job }) => !troubled.has(job) && !reflexes.some((each) => each.job === job));
-  const best = [...reflexes, ...unserved.map(wasteLine)].sort((a, b) => b.stake - a.stake).slice(0, MOST_LINES);
+  const best = [...reflexes, ...unserved.map(wasteLine), ...unusedSkills(facts)].sort((a, b) => b.stake - a.stake).slice(0, MOST_LINES);
   return [...best, ...otherReflexes(facts, best)];
 }

@@ -119,10 +119,27 @@ export function failingLines(facts: Facts): Line[] {
   });
 }
 
+/** A job that lacks its skill is trouble before it next runs; the library's other warnings are upkeep. */
+export function libraryLines(facts: Facts): Line[] {
+  const troubled = jobsInTrouble(facts);
+  const warnings = (facts.library?.warnings ?? []).filter(({ job }) => job === null || !troubled.has(job));
+  return [...groupBy(warnings, ({ job }) => (job === null ? 'upkeep' : 'alert') as Line['kind'])].map(([kind, found]) => {
+    const [first = '', ...others] = found.map(({ message }) => message);
+    return line({
+      id: `library:${kind}`,
+      kind,
+      title: others.length > 0 ? `The skill library has ${found.length} ${kind === 'alert' ? 'gaps that jobs will meet' : 'warnings'}.` : first,
+      evidence: others.length > 0 ? first : null,
+      action: open('See warnings', `${links.skills}?tab=warnings`),
+      parts: found.map(({ id }) => id),
+    });
+  });
+}
+
 /** Alerts that the line of waiting changes tells. */
 export const EXPIRY_ALERTS = ['proposal_expiring', 'expiry_suggested'];
 /** These tell of something that is settled, or that need not be bad. */
-const NOTICES = /^(behavior_drift|hermes_changed|proposal_rejected|proposal_expired|(reflex_)?rolled_back)$/;
+const NOTICES = /^(behavior_drift|hermes_changed|proposal_rejected|proposal_expired|task_lost|(reflex_)?rolled_back)$/;
 
 /** The alerts that no other line tells, one line for each event. */
 export function alertLines(facts: Facts): Line[] {
