@@ -12,7 +12,7 @@ import { Section } from '../ui/layout.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import './usage.css';
 
-function Remedy({ waste: { job, action, link, edit } }: { waste: Waste }): ReactNode {
+export function Remedy({ waste: { job, action, link, edit } }: { waste: Waste }): ReactNode {
   const propose = useMutation(
     api.jobEdits.propose.mutationOptions({ onSuccess: ({ id }) => navigate(links.proposal(id)) }),
   );

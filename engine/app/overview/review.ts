@@ -12,7 +12,8 @@ export function reviewLines({ changes, alerts }: Facts, others: Line[]): Line[] 
   if (!newest) return [];
   const live = waiting.filter(({ form }) => form === 'unreviewed').length;
   const expiry = alerts.filter(({ alert_type }) => EXPIRY_ALERTS.includes(alert_type));
-  const count = plural(waiting.length, ...(waiting.length < changes.length ? ['other change waits', 'other changes wait'] as const : ['change waits', 'changes wait'] as const));
+  const other = waiting.length < changes.length ? 'other ' : '';
+  const count = plural(waiting.length, `${other}change waits`, `${other}changes wait`);
   return [
     line({
       id: 'review',
