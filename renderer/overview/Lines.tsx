@@ -1,4 +1,14 @@
-import { CircleAlert, CircleX, FileWarning, Inbox, Info, type LucideIcon, TriangleAlert, Wrench, Zap } from 'lucide-react';
+import {
+  CircleAlert,
+  CircleX,
+  FileWarning,
+  Inbox,
+  Info,
+  type LucideIcon,
+  TriangleAlert,
+  Wrench,
+  Zap,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { LineKind, OverviewLine } from '../../shared/overview.ts';

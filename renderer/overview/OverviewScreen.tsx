@@ -21,9 +21,12 @@ function Verdict({ state, lines, snoozed, used }: Overview): ReactNode {
     return <Notice>{progress?.stage ?? 'Reading the home'}, so this list may not be complete yet.</Notice>;
   if (state === 'snoozed') {
     const { length } = snoozed.filter(({ kind }) => TROUBLE.includes(kind));
-    return <Notice tone="warn">{plural(length, 'problem is', 'problems are')} snoozed, and not solved.</Notice>;
+    return (
+      <Notice tone="warn">{plural(length, 'problem is', 'problems are')} snoozed, and not solved.</Notice>
+    );
   }
-  if (!used) return <Notice>No history to judge yet. Use Hermes as usual: each turn is read as it finishes.</Notice>;
+  if (!used)
+    return <Notice>No history to judge yet. Use Hermes as usual: each turn is read as it finishes.</Notice>;
   if (lines.length > 0) return <Notice tone="good">No job or skill is failing.</Notice>;
   return (
     <Empty icon={CircleCheck} title="All is well">

@@ -26,11 +26,19 @@ export function Snooze({ line: { id, title, alerts, action } }: { line: Overview
   const { mutate } = useMutation({
     mutationFn: ({ days }: (typeof SPANS)[number]) => client.overview.snooze({ id, days }),
     onSuccess: (_, { words }) =>
-      toast(`Snoozed for ${words}, or until it gets worse.`, { undo: () => client.overview.unsnooze({ id }) }),
+      toast(`Snoozed for ${words}, or until it gets worse.`, {
+        undo: () => client.overview.unsnooze({ id }),
+      }),
   });
   return (
     <>
-      <Button variant="quiet" icon={AlarmClock} title="Snooze" aria-label={`Snooze: ${title}`} popoverTarget={menu} />
+      <Button
+        variant="quiet"
+        icon={AlarmClock}
+        title="Snooze"
+        aria-label={`Snooze: ${title}`}
+        popoverTarget={menu}
+      />
       <div id={menu} popover="auto" className="snooze-menu">
         {SPANS.map((span) => (
           <Button key={span.days} variant="quiet" onClick={() => mutate(span)}>

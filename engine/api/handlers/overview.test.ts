@@ -9,7 +9,10 @@ import { directClient } from '../client.ts';
 test('the overview follows a home from unread to failing, snoozed, worse and unreadable', async () => {
   const { api, desk, home } = testDesk();
   mkdirSync(join(home, 'skills/ship'));
-  writeFileSync(join(home, 'skills/ship/SKILL.md'), '---\nname: ship\ndescription: Ship it.\n---\nRun ./ship.\n');
+  writeFileSync(
+    join(home, 'skills/ship/SKILL.md'),
+    '---\nname: ship\ndescription: Ship it.\n---\nRun ./ship.\n',
+  );
   const failing = async (error: string) => {
     const skills = [{ name: 'ship', via: 'slash' as const, text_hash: null }];
     saveEpisodes(desk, [episode('ship it', [sh('./ship', error, 1)], { skills })]);

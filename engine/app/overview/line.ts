@@ -18,7 +18,17 @@ export interface Line extends Omit<OverviewLine, 'change' | 'snoozed_until'>, Ex
 type Essentials = 'id' | 'kind' | 'title' | 'action';
 
 export function line(fields: Pick<Line, Essentials> & Partial<Line>): Line {
-  return { link: null, evidence: null, source: null, at: null, alerts: [], stake: 0, size: 0, parts: [], ...fields };
+  return {
+    link: null,
+    evidence: null,
+    source: null,
+    at: null,
+    alerts: [],
+    stake: 0,
+    size: 0,
+    parts: [],
+    ...fields,
+  };
 }
 
 export const open = (label: string, link: string): LineAction => ({ does: 'open', label, link });

@@ -26,7 +26,18 @@ const NOTHING: Facts = {
 };
 
 const incident = (id: string, jobs: string[], rest = {}) =>
-  ({ id, jobs, job_names: jobs, from: at, to: null, runs: 3, chats: 0, summary: id, episode_id: null, ...rest }) as Incident;
+  ({
+    id,
+    jobs,
+    job_names: jobs,
+    from: at,
+    to: null,
+    runs: 3,
+    chats: 0,
+    summary: id,
+    episode_id: null,
+    ...rest,
+  }) as Incident;
 const skill = (name: string, cron_job: string | null = null, rest = {}): FailingSkill => ({
   name,
   failing: 'has failed',
@@ -37,12 +48,21 @@ const skill = (name: string, cron_job: string | null = null, rest = {}): Failing
   at,
   ...rest,
 });
-const alert = (alert_type: string, subject: string, link: string): Alert => ({ id: alert_type, alert_type, subject, message: '', at, link });
+const alert = (alert_type: string, subject: string, link: string): Alert => ({
+  id: alert_type,
+  alert_type,
+  subject,
+  message: '',
+  at,
+  link,
+});
 const change = (id: string) => ({ id, subject: id, summary: '', form: 'change' as const, created_at: at });
-const waste = (job: string, tokens: number) => ({ id: `${job}${tokens}`, job, tokens, episodes: [], edit: null }) as unknown as Waste;
+const waste = (job: string, tokens: number) =>
+  ({ id: `${job}${tokens}`, job, tokens, episodes: [], edit: null }) as unknown as Waste;
 
 const linesFor = (facts: Partial<Facts>, since?: string) => linesOf({ ...NOTHING, ...facts }, since);
-const shown = (facts: Partial<Facts>, memory = FRESH, now = day(0)) => rank(linesFor(facts), memory, now, true);
+const shown = (facts: Partial<Facts>, memory = FRESH, now = day(0)) =>
+  rank(linesFor(facts), memory, now, true);
 const ids = (...args: Parameters<typeof shown>) => shown(...args).lines.map(({ id }) => id);
 
 test('lines are ranked by harm, then by what is at stake', () => {
@@ -57,7 +77,16 @@ test('lines are ranked by harm, then by what is at stake', () => {
       failing: [skill('ship')],
       incidents: [incident('one', ['a'], { runs: 900 }), incident('wide', ['b', 'c'])],
     }),
-  ).toEqual(['unreadable', 'incident:wide', 'incident:one', 'skill:ship', 'review', 'waste:poll', 'waste:scan', 'skill-files']);
+  ).toEqual([
+    'unreadable',
+    'incident:wide',
+    'incident:one',
+    'skill:ship',
+    'review',
+    'waste:poll',
+    'waste:scan',
+    'skill-files',
+  ]);
 });
 
 test('an incident, its alert, its skill, their drift, their rollback and its waste are one line', () => {
@@ -96,16 +125,26 @@ test('what changed since the last visit comes first, for the whole of this visit
 
 test('an incident that ended while the operator was away is told, and all is well', () => {
   const incidents = [incident('i', ['a'], { to: day(1).toISOString() })];
-  expect(rank(linesFor({ incidents }, at), FRESH, day(2), true)).toMatchObject({ state: 'well', lines: [{ id: 'ended' }] });
+  expect(rank(linesFor({ incidents }, at), FRESH, day(2), true)).toMatchObject({
+    state: 'well',
+    lines: [{ id: 'ended' }],
+  });
   expect(linesFor({ incidents }, day(2).toISOString())).toEqual([]);
 });
 
 test('a snoozed incident is not "well", and is back when it is due or spreads', () => {
-  const memory = { ...FRESH, snoozes: { 'incident:i': { until: day(7).toISOString(), size: 0, parts: ['a'] } } };
+  const memory = {
+    ...FRESH,
+    snoozes: { 'incident:i': { until: day(7).toISOString(), size: 0, parts: ['a'] } },
+  };
   const lasting = { incidents: [incident('i', ['a'], { runs: 400 })] };
   expect(shown(lasting, memory)).toMatchObject({ state: 'snoozed', lines: [] });
-  expect(shown(lasting, afterVisit(memory, linesFor(lasting), day(1)), day(8)).lines).toMatchObject([{ change: 'new' }]);
-  expect(shown({ incidents: [incident('i', ['a', 'b'])] }, memory).lines).toMatchObject([{ change: 'worse' }]);
+  expect(shown(lasting, afterVisit(memory, linesFor(lasting), day(1)), day(8)).lines).toMatchObject([
+    { change: 'new' },
+  ]);
+  expect(shown({ incidents: [incident('i', ['a', 'b'])] }, memory).lines).toMatchObject([
+    { change: 'worse' },
+  ]);
   expect(afterVisit(memory, [], day(1)).snoozes).toEqual({});
 });
 

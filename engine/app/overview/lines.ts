@@ -3,10 +3,19 @@ import { reviewLines } from './review.ts';
 import type { Facts } from './facts.ts';
 import type { Line } from './line.ts';
 import { savingLines } from './savings.ts';
-import { alertLines, endedLines, failingLines, incidentLines, libraryLines, problemLines } from './trouble.ts';
+import {
+  alertLines,
+  endedLines,
+  failingLines,
+  incidentLines,
+  libraryLines,
+  problemLines,
+} from './trouble.ts';
 
 /** Every line, in no order. `since` is the time of the last visit. */
 export function linesOf(facts: Facts, since?: Time): Line[] {
-  const trouble = [problemLines, incidentLines, failingLines, alertLines, libraryLines].flatMap((make) => make(facts));
+  const trouble = [problemLines, incidentLines, failingLines, alertLines, libraryLines].flatMap((make) =>
+    make(facts),
+  );
   return [...trouble, ...reviewLines(facts, trouble), ...savingLines(facts), ...endedLines(facts, since)];
 }

@@ -12,14 +12,17 @@ import { linesOf } from './lines.ts';
 import { changeMemory, readMemory } from './memory.ts';
 import { afterVisit, lastVisit, rank } from './rank.ts';
 
-type Engine = Pick<Session, 'desk' | 'problems' | 'hasCaughtUp'>;
+type Engine = Pick<Session, 'desk' | 'problems'>;
 
 /** An index that an earlier launch left says nothing of what happened since. */
-const isRead = (engine: Engine): boolean => engine.hasCaughtUp() && hasBeenIndexed(engine.desk());
+const isRead = (engine: Engine): boolean => hasBeenIndexed(engine.desk());
 
 function currentLines(engine: Engine): Line[] {
   const desk = engine.desk();
-  return linesOf(factsOf(desk, engine.problems(), isRead(engine)), lastVisit(readMemory(desk), desk.now())?.at);
+  return linesOf(
+    factsOf(desk, engine.problems(), isRead(engine)),
+    lastVisit(readMemory(desk), desk.now())?.at,
+  );
 }
 
 export function overviewOf(engine: Engine): Overview {

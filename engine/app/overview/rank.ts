@@ -31,10 +31,19 @@ function changeOf(line: Line, memory: Memory, now: Date): OverviewLine['change']
 const harm = ({ kind }: Line): number => LineKind.options.indexOf(kind);
 
 /** What has changed, then the rest; each by harm, then by what is at stake. What cannot be read casts doubt on all, and leads. */
-export function rank(all: Line[], memory: Memory, now: Date, read: boolean): Pick<Overview, 'state' | 'lines' | 'snoozed'> {
+export function rank(
+  all: Line[],
+  memory: Memory,
+  now: Date,
+  read: boolean,
+): Pick<Overview, 'state' | 'lines' | 'snoozed'> {
   const ranked = all
     .toSorted((a, b) => harm(a) - harm(b) || b.stake - a.stake || (a.id < b.id ? -1 : 1))
-    .map((line) => ({ ...line, change: changeOf(line, memory, now), snoozed_until: snoozedUntil(line, memory, now) }));
+    .map((line) => ({
+      ...line,
+      change: changeOf(line, memory, now),
+      snoozed_until: snoozedUntil(line, memory, now),
+    }));
   const place = ({ kind, change }: OverviewLine): number => (kind === 'unreadable' ? 0 : change ? 1 : 2);
   const lines = ranked.filter((line) => !line.snoozed_until).sort((a, b) => place(a) - place(b));
   const snoozed = ranked.filter((line) => line.snoozed_until);
@@ -46,7 +55,9 @@ export function rank(all: Line[], memory: Memory, now: Date, read: boolean): Pic
 /** A snoozed line is not seen, so it is news when it comes back. The snooze of one that is over is dropped. */
 export function afterVisit(memory: Memory, all: Line[], now: Date): Memory {
   const hidden = new Set(all.filter((line) => snoozedUntil(line, memory, now)).map(({ id }) => id));
-  const seen = all.filter(({ id }) => !hidden.has(id)).map(({ id, size, parts }) => [id, { size, parts }] as const);
+  const seen = all
+    .filter(({ id }) => !hidden.has(id))
+    .map(({ id, size, parts }) => [id, { size, parts }] as const);
   return {
     latest: { at: now.toISOString(), seen: Object.fromEntries(seen) },
     previous: lastVisit(memory, now),

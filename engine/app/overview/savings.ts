@@ -9,7 +9,8 @@ import { jobsInTrouble } from './trouble.ts';
 /** The Usage screen and the inbox have the rest. */
 const MOST_LINES = 3;
 
-const aboutTokens = (tokens: number): string => `about ${plural(Number(tokens.toPrecision(2)), 'token')} a month`;
+const aboutTokens = (tokens: number): string =>
+  `about ${plural(Number(tokens.toPrecision(2)), 'token')} a month`;
 
 function wasteLine(waste: Waste): Line {
   const { job, job_name, tokens, message, remedy, episodes } = waste;
@@ -28,7 +29,9 @@ function wasteLine(waste: Waste): Line {
 
 /** One for each candidate that has passed its back-test. */
 function reflexLines({ candidates, suggestions }: Facts, waste: Waste[]): (Line & { job: string | null })[] {
-  const plans = new Map(suggestions.flatMap((plan) => (plan.act.does === 'open' ? [[plan.act.proposal, plan] as const] : [])));
+  const plans = new Map(
+    suggestions.flatMap((plan) => (plan.act.does === 'open' ? [[plan.act.proposal, plan] as const] : [])),
+  );
   return candidates.flatMap(({ id, name, cron_job: job, tokens_saved_per_month: tokens }) => {
     const plan = plans.get(id);
     if (!plan) return [];
@@ -71,7 +74,8 @@ function otherReflexes({ candidates }: Facts, listed: Line[]): Line[] {
 const LEAST_PROMPT_TOKENS = 200;
 
 function unusedSkills({ library }: Facts): Line[] {
-  if (!library || library.unused_prompt_tokens < LEAST_PROMPT_TOKENS || library.unused_tokens_per_month === 0) return [];
+  if (!library || library.unused_prompt_tokens < LEAST_PROMPT_TOKENS || library.unused_tokens_per_month === 0)
+    return [];
   const { unused, installed, unused_prompt_tokens, unused_tokens_per_month: tokens } = library;
   return [
     line({
@@ -91,7 +95,11 @@ export function savingLines(facts: Facts): Line[] {
   const waste = [...groupBy(facts.waste, ({ job }) => job).values()].flatMap((found) => found.slice(0, 1));
   const troubled = jobsInTrouble(facts);
   const reflexes = reflexLines(facts, waste).filter(({ job }) => job === null || !troubled.has(job));
-  const unserved = waste.filter(({ job }) => !troubled.has(job) && !reflexes.some((each) => each.job === job));
-  const best = [...reflexes, ...unserved.map(wasteLine), ...unusedSkills(facts)].sort((a, b) => b.stake - a.stake).slice(0, MOST_LINES);
+  const unserved = waste.filter(
+    ({ job }) => !troubled.has(job) && !reflexes.some((each) => each.job === job),
+  );
+  const best = [...reflexes, ...unserved.map(wasteLine), ...unusedSkills(facts)]
+    .sort((a, b) => b.stake - a.stake)
+    .slice(0, MOST_LINES);
   return [...best, ...otherReflexes(facts, best)];
 }

@@ -10,7 +10,13 @@ import { shortHash } from '../../text/short-hash.ts';
 import type { Facts, FailingSkill } from './facts.ts';
 import { type Line, line, open, someOf } from './line.ts';
 
-function problemLine(id: string, kind: Line['kind'], title: string, problems: Problem[], home: string): Line[] {
+function problemLine(
+  id: string,
+  kind: Line['kind'],
+  title: string,
+  problems: Problem[],
+  home: string,
+): Line[] {
   const [first] = problems;
   if (!first) return [];
   const evidence = describeProblem(first).replaceAll(`${home}/`, '');
@@ -23,7 +29,13 @@ export function problemLines({ problems, home }: Facts): Line[] {
   const others = problems.filter((problem) => !inSkills.includes(problem));
   const broken = `${plural(inSkills.length, 'skill file has', 'skill files have')} a problem.`;
   return [
-    ...problemLine('unreadable', 'unreadable', 'The desk cannot read everything, so this list may be incomplete.', others, home),
+    ...problemLine(
+      'unreadable',
+      'unreadable',
+      'The desk cannot read everything, so this list may be incomplete.',
+      others,
+      home,
+    ),
     ...problemLine('skill-files', 'upkeep', broken, inSkills, home),
   ];
 }
@@ -31,7 +43,8 @@ export function problemLines({ problems, home }: Facts): Line[] {
 const openIncidents = ({ incidents }: Facts): Incident[] => incidents.filter(({ to }) => to === null);
 
 /** The jobs whose trouble has a line already. */
-export const jobsInTrouble = (facts: Facts): Set<string> => new Set(openIncidents(facts).flatMap(({ jobs }) => jobs));
+export const jobsInTrouble = (facts: Facts): Set<string> =>
+  new Set(openIncidents(facts).flatMap(({ jobs }) => jobs));
 
 /** A skill that fails only in the runs of an incident is part of that incident. */
 function failsWithin({ latest }: FailingSkill, { jobs }: Incident): boolean {
@@ -40,10 +53,13 @@ function failsWithin({ latest }: FailingSkill, { jobs }: Incident): boolean {
 
 /** The way back from a bad edit, or a fix that history or the inbox holds. */
 function fixFor(skill: string, { alerts, suggestions }: Facts): LineAction | undefined {
-  const rollback = alerts.find(({ alert_type, subject }) => alert_type === 'rollback_suggested' && subject === skill);
+  const rollback = alerts.find(
+    ({ alert_type, subject }) => alert_type === 'rollback_suggested' && subject === skill,
+  );
   if (rollback?.link) return open('Review the rollback', rollback.link);
   const suggestion = suggestions.find((plan) => plan.kind === 'patch_skill' && plan.skill === skill);
-  if (suggestion?.act.does === 'open') return open(suggestion.action, links.proposal(suggestion.act.proposal));
+  if (suggestion?.act.does === 'open')
+    return open(suggestion.action, links.proposal(suggestion.act.proposal));
   return suggestion && { does: 'suggestion', suggestion };
 }
 
@@ -51,7 +67,9 @@ function incidentLine(incident: Incident, facts: Facts): Line {
   const { id, summary, jobs, runs, chats, from, episode_id } = incident;
   const [job, another] = jobs;
   const skills = facts.failing.filter((skill) => failsWithin(skill, incident)).map(({ name }) => name);
-  const fix = skills.map((skill) => fixFor(skill, facts)).find((each) => each && !(each.does === 'suggestion' && each.suggestion.improve));
+  const fix = skills
+    .map((skill) => fixFor(skill, facts))
+    .find((each) => each && !(each.does === 'suggestion' && each.suggestion.improve));
   const link = job && !another ? links.cronJob(job) : links.incidents;
   const evidence = [
     runs > 0 && plural(runs, 'bad run'),
@@ -75,7 +93,8 @@ function incidentLine(incident: Incident, facts: Facts): Line {
   });
 }
 
-export const incidentLines = (facts: Facts): Line[] => openIncidents(facts).map((each) => incidentLine(each, facts));
+export const incidentLines = (facts: Facts): Line[] =>
+  openIncidents(facts).map((each) => incidentLine(each, facts));
 
 /** What broke and came right again while the operator was away. */
 export function endedLines({ incidents }: Facts, since: Time | undefined): Line[] {
@@ -123,23 +142,29 @@ export function failingLines(facts: Facts): Line[] {
 export function libraryLines(facts: Facts): Line[] {
   const troubled = jobsInTrouble(facts);
   const warnings = (facts.library?.warnings ?? []).filter(({ job }) => job === null || !troubled.has(job));
-  return [...groupBy(warnings, ({ job }) => (job === null ? 'upkeep' : 'alert') as Line['kind'])].map(([kind, found]) => {
-    const [first = '', ...others] = found.map(({ message }) => message);
-    return line({
-      id: `library:${kind}`,
-      kind,
-      title: others.length > 0 ? `The skill library has ${found.length} ${kind === 'alert' ? 'gaps that jobs will meet' : 'warnings'}.` : first,
-      evidence: others.length > 0 ? first : null,
-      action: open('See warnings', `${links.skills}?tab=warnings`),
-      parts: found.map(({ id }) => id),
-    });
-  });
+  return [...groupBy(warnings, ({ job }) => (job === null ? 'upkeep' : 'alert') as Line['kind'])].map(
+    ([kind, found]) => {
+      const [first = '', ...others] = found.map(({ message }) => message);
+      return line({
+        id: `library:${kind}`,
+        kind,
+        title:
+          others.length > 0
+            ? `The skill library has ${found.length} ${kind === 'alert' ? 'gaps that jobs will meet' : 'warnings'}.`
+            : first,
+        evidence: others.length > 0 ? first : null,
+        action: open('See warnings', `${links.skills}?tab=warnings`),
+        parts: found.map(({ id }) => id),
+      });
+    },
+  );
 }
 
 /** Alerts that the line of waiting changes tells. */
 export const EXPIRY_ALERTS = ['proposal_expiring', 'expiry_suggested'];
 /** These tell of something that is settled, or that need not be bad. */
-const NOTICES = /^(behavior_drift|hermes_changed|proposal_rejected|proposal_expired|task_lost|(reflex_)?rolled_back)$/;
+const NOTICES =
+  /^(behavior_drift|hermes_changed|proposal_rejected|proposal_expired|task_lost|(reflex_)?rolled_back)$/;
 
 /** The alerts that no other line tells, one line for each event. */
 export function alertLines(facts: Facts): Line[] {
@@ -148,17 +173,22 @@ export function alertLines(facts: Facts): Line[] {
     ...[...jobsInTrouble(facts)].map(links.cronJob),
   ]);
   const isRollback = ({ alert_type }: Alert): boolean => alert_type === 'rollback_suggested';
-  const about = (alert: Alert): string => (isRollback(alert) ? links.skill(alert.subject) : (alert.link ?? alert.id));
+  const about = (alert: Alert): string =>
+    isRollback(alert) ? links.skill(alert.subject) : (alert.link ?? alert.id);
   const isOfRecord = (alert: Alert): boolean => isRollback(alert) || alert.alert_type === 'behavior_drift';
   const untold = facts.alerts.filter(
-    (alert) => ![...EXPIRY_ALERTS, 'incident'].includes(alert.alert_type) && !(isOfRecord(alert) && told.has(about(alert))),
+    (alert) =>
+      ![...EXPIRY_ALERTS, 'incident'].includes(alert.alert_type) &&
+      !(isOfRecord(alert) && told.has(about(alert))),
   );
   const events = groupBy(untold, (alert) => `${isOfRecord(alert) ? '' : alert.alert_type} ${about(alert)}`);
   return [...events.values()].flatMap((group) => {
     const rollback = group.find(isRollback);
     const first = group.find((alert) => !isRollback(alert)) ?? rollback;
     if (!first) return [];
-    const action = rollback?.link ? open('Review the rollback', rollback.link) : first.link && open('Open', first.link);
+    const action = rollback?.link
+      ? open('Review the rollback', rollback.link)
+      : first.link && open('Open', first.link);
     return line({
       id: `alert:${first.id}`,
       kind: group.every(({ alert_type }) => NOTICES.test(alert_type)) ? 'notice' : 'alert',
