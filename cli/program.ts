@@ -26,6 +26,7 @@ const GROUPS = {
   'Open:': [appCommands],
   'See what works:': [
     confidenceCommands,
+    spendingCommands,
     libraryCommands,
     outcomesCommands,
     episodesCommands,

@@ -40,6 +40,8 @@ interface Run {
   outputs: string[] | null;
   /** A usual step plainly changes something, so the run is no poll. */
   acts: boolean;
+  /** It did the usual work and no more. */
+  routine: boolean;
   /** The model's first reply after an empty output, if it went on only to look around. */
   dugFrom: number | null;
 }
@@ -59,15 +61,17 @@ function runsOf(episodes: Episode[]): Run[] {
     });
     const given = inputs.filter(({ name }) => name === 'script').map(({ output }) => output);
     const emptyAt = given.includes('') ? -1 : done.find((step) => step?.isEmpty)?.round;
-    const extra = recording
+    const unusual = recording
       .rest()
       .map(({ step }) => steps[step] as Step)
-      .filter((step) => step.round > (emptyAt ?? Number.POSITIVE_INFINITY) && !isHousekeeping(step));
+      .filter((step) => !isHousekeeping(step));
+    const extra = unusual.filter(({ round }) => emptyAt !== undefined && round > emptyAt);
     return {
       episode,
       tokens: episode.tokens ?? 0,
       outputs: done.includes(null) ? null : [...given, ...done.map((step) => step?.output ?? '')],
       acts: done.some((step) => step && plainlyChanges(step.call)),
+      routine: done.length > 0 && !done.includes(null) && unusual.length === 0,
       dugFrom: extra.some(plainlyChanges) ? null : (extra[0]?.round ?? null),
     };
   });
@@ -132,15 +136,15 @@ export type SkillText = (load: SkillLoad) => string;
 
 function idleSkills(runs: Run[], textOf: SkillText): (Partial<WastePattern> & { losses: Losses })[] {
   const loads = runs.flatMap((run) => run.episode.skills.map((load) => ({ run, load })));
-  return [...groupBy(loads, ({ load }) => load.name)].flatMap(([skill, own]) => {
+  return [...groupBy(loads, ({ load }) => load.name)].map(([skill, own]) => {
     const latest = own.at(-1)?.load as SkillLoad;
     const [text, chosen] = [textOf(latest), latest.via === 'skill_view'];
     const loaders = own.map(({ run }) => run);
-    // Runs that did the usual work without it show that the model does not need it.
-    const without = runs.filter((run) => run.outputs?.length && !loaders.includes(run));
+    // Runs that did the usual work without it show that the model does not need it for that.
+    const without = runs.filter((run) => run.routine && !loaders.includes(run));
     const needless = chosen && without.length >= Math.max(FEWEST_RUNS, runs.length / 5);
-    if (!needless && !isIgnored(skill, text, loaders)) return [];
-    return { skill, chosen, losses: own.map(({ run, load }) => [run, costOfLoading(run, load, text)]) };
+    const idle = isIgnored(skill, text, loaders) ? own : own.filter(({ run }) => needless && run.routine);
+    return { skill, chosen, losses: idle.map(({ run, load }) => [run, costOfLoading(run, load, text)]) };
   });
 }
 

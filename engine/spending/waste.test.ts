@@ -71,7 +71,7 @@ test('work after an empty output is no digging, and a job that writes is no poll
 test('a skill is idle only if it gives commands and no run uses them', async () => {
   const skills = Object.keys(SKILLS);
   const { found } = await withRuns(() => ({ skills: loading('cron', ...skills) }), { skills });
-  expect(found).toMatchObject([{ kind: 'unused_skill', tokens: 80_080, edit: { drop_skills: ['glazing'] } }]);
+  expect(found).toMatchObject([{ kind: 'unused_skill', tokens: 80_040, edit: { drop_skills: ['glazing'] } }]);
 });
 
 test('a skill that the model loads on some runs, and does as well without, is loaded for nothing', async () => {

@@ -5,7 +5,7 @@ import { plural } from '../../shared/words.ts';
 import { type CronJob, readCronJobs } from '../hermes/cron.ts';
 import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
 import { listReflexes } from '../reflexes/registry/reflexes.ts';
-import { waitingOffers } from '../review/items.ts';
+import { waitingItems } from '../review/items.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import type { WastePattern } from './patterns.ts';
@@ -47,9 +47,9 @@ function aboutSilence(found: Case): Advice {
       action: 'Open the reflex',
       link: links.reflex(reflex.name),
     };
-  const waiting = waitingOffers(desk).map(({ id }) => id);
+  const waiting = waitingItems(desk).map(({ id }) => id);
   const offer = listCandidates(desk, waiting).find(
-    ({ cron_job, backtest }) => cron_job === job.id && backtest.gate === 'passed',
+    ({ cron_job, backtest }) => cron_job === job.id && backtest.gate === 'passed' && backtest.answered > 0,
   );
   if (offer)
     return {
@@ -87,7 +87,7 @@ function aboutSkill(found: Case): Advice {
     return (
       edit && {
         ...edit,
-        message: `The model loaded the skill ${skill} in ${often(found)}, and its steps did not need it.`,
+        message: `The model loaded the skill ${skill} for steps that did not need it, in ${often(found)}.`,
         remedy: `Unless the skill sets how it reports, tell it: “${sentence}”`,
       }
     );
