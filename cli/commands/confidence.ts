@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { CronRow, SkillRow, Suggestion, TrackRecord } from '../../shared/record.ts';
+import { dayOf } from '../../shared/time.ts';
 import { percent } from '../../shared/words.ts';
 import { indexed } from '../command.ts';
 import { type TextColumn, table } from '../terminal.ts';
@@ -40,7 +41,7 @@ function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Sug
         name,
         { title: 'Tier', cell: (skill) => skill.tier },
         ...FIGURES,
-        { title: 'Last used', cell: (skill) => skill.last_loaded_at?.slice(0, 10) },
+        { title: 'Last used', cell: (skill) => skill.last_loaded_at && dayOf(skill.last_loaded_at) },
         { title: 'Notes', cell: notes },
       ],
       'This home has no skills.',
@@ -50,7 +51,7 @@ function insightsText(skills: SkillRow[], cron_jobs: CronRow[], suggestions: Sug
       [
         { ...name, title: 'Cron job' },
         ...FIGURES,
-        { title: 'Last used', cell: (job) => job.last_used_at?.slice(0, 10) },
+        { title: 'Last used', cell: (job) => job.last_used_at && dayOf(job.last_used_at) },
         { title: 'Hermes says', cell: (job) => job.hermes_status },
       ],
       '',

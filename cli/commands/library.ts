@@ -9,6 +9,7 @@ import {
 } from '../../shared/library.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { dayOf } from '../../shared/time.ts';
 import { percent, plural } from '../../shared/words.ts';
 import { type CommandOutput, indexed } from '../command.ts';
 import { type TextColumn, table } from '../terminal.ts';
@@ -22,7 +23,7 @@ const COLUMNS: TextColumn<LibrarySkill>[] = [
   { title: 'Skill', cell: (skill) => skill.name, max: 40 },
   { title: 'Source', cell: (skill) => skill.source },
   { title: 'Tokens', cell: (skill) => skill.prompt_tokens, align: 'right' },
-  { title: 'Last used', cell: (skill) => skill.last_used_at?.slice(0, 10) ?? 'never' },
+  { title: 'Last used', cell: (skill) => (skill.last_used_at ? dayOf(skill.last_used_at) : 'never') },
   {
     title: 'Notes',
     cell: ({ disabled, single_file, jobs }) =>

@@ -49,12 +49,14 @@ export function WasteList({ job }: { job?: string }): ReactNode {
                     {waste.job_name}
                   </Link>
                 )}{' '}
-                {waste.message}{' '}
-                <Link href={links.episodes({ ids: waste.episodes })} className="evidence-link small muted">
+                {waste.message}
+              </div>
+              <div className="small muted">
+                {waste.remedy}{' '}
+                <Link href={links.episodes({ ids: waste.episodes })} className="evidence-link">
                   Examples
                 </Link>
               </div>
-              <div className="small muted">{waste.remedy}</div>
             </div>
             {(job === undefined || waste.edit || waste.link !== links.cronJob(job)) && (
               <Remedy waste={waste} />
