@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander';
 import type { Guard } from '../../shared/guard.ts';
+import { plural } from '../../shared/words.ts';
 import { immediate } from '../command.ts';
 
 function guardText(guard: Guard): string {
@@ -7,7 +8,7 @@ function guardText(guard: Guard): string {
   return [
     `The guard is ${guard.on ? 'on' : 'off'}.`,
     `Hermes stages skill writes: ${guard.write_approval.skills ? 'yes' : 'no'}; memory writes: ${guard.write_approval.memory ? 'yes' : 'no'}.`,
-    `Expiry after ${guard.expire_after_hours} hours: ${mode(guard.expire)}.`,
+    `Expiry after ${plural(guard.expire_after_hours, 'hour')}: ${mode(guard.expire)}.`,
     `Rollback of a clearly worse version: ${mode(guard.roll_back)}.`,
   ].join('\n');
 }

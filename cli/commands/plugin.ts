@@ -81,7 +81,9 @@ export function pluginCommands(program: Command): void {
       indexed(async ({ api }) => {
         const json = await api.plugin.doctor();
         const text = json.findings
-          .map(({ status, check, detail }) => `${status.padEnd(8)} ${check}: ${detail}`)
+          .map(({ status, check, detail, hint = '' }) =>
+            `${status.padEnd(8)} ${check}: ${detail} ${hint}`.trimEnd(),
+          )
           .join('\n');
         const failure = json.findings.find(({ status }) => status === 'problem')?.detail;
         return { json, text, failure };

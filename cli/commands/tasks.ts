@@ -59,7 +59,7 @@ async function runTask(
     await setTimeout(200);
     const { done } = job;
     job = await api.evaluation.job({ id });
-    if (job.done > done) warn(`${job.done} of ${job.total} runs, ${tokens(job.tokens)}`);
+    if (job.done > done) warn(`${job.done} of ${plural(job.total, 'run')}, ${tokens(job.tokens)}`);
   }
   process.off('SIGINT', cancel).off('SIGTERM', cancel);
   if (job.state !== 'done') throw new Refusal(job.state, `${job.note} (${tokens(job.tokens)} spent)`);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Actor, requireOperator, THE_DESK } from '../../shared/actor.ts';
 import { type Forgetting, KeepDays } from '../../shared/contract/episodes.ts';
 import { DAY_MS } from '../../shared/time.ts';
+import { plural } from '../../shared/words.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import type { PassResult } from '../store/pass.ts';
@@ -119,6 +120,11 @@ export function applyRetention(desk: Desk): PassResult {
     )
     .pluck()
     .all(new Date(sure - keep_days * DAY_MS).toISOString(), EXPIRED_AT_ONCE);
-  erase(desk, THE_DESK, withDelegated(desk, ids), `Pruned by Hermes at least ${keep_days} days ago`);
+  erase(
+    desk,
+    THE_DESK,
+    withDelegated(desk, ids),
+    `Pruned by Hermes at least ${plural(keep_days, 'day')} ago`,
+  );
   return { more: ids.length === EXPIRED_AT_ONCE };
 }

@@ -3,6 +3,7 @@ import { links } from '../../shared/links.ts';
 import { EvaluationResult, type EvaluationGate, isWaiting, type Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
+import { plural } from '../../shared/words.ts';
 import { raiseAlert } from '../store/alerts.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
@@ -20,7 +21,7 @@ export function verdictOn({ passed, total, fixed_rules_failed }: EvaluationResul
   ok: boolean;
   detail: string;
 } {
-  const rate = `${passed} of ${total} runs passed (${Math.floor((100 * passed) / total)}%)`;
+  const rate = `${passed} of ${plural(total, 'run')} passed (${Math.floor((100 * passed) / total)}%)`;
   if (fixed_rules_failed.length > 0)
     return { ok: false, detail: `A fixed rule failed: ${fixed_rules_failed.join(', ')}. ${rate}.` };
   const ok = 100 * passed >= PASS_PERCENT * total;

@@ -3,6 +3,7 @@ import { links } from '../../shared/links.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import type { VersionRecord } from '../../shared/record.ts';
 import type { Subject, Version } from '../../shared/version.ts';
+import { plural } from '../../shared/words.ts';
 import { skillRecord, versionRecords } from '../confidence/records.ts';
 import { raiseAlert, replaceAlerts } from '../store/alerts.ts';
 import { type Follower, followToTheEnd, readCursor, rewind, writeCursor } from '../store/cursors.ts';
@@ -43,7 +44,7 @@ function regressionOf(desk: Desk, skill: Subject, minimumUses: number): Regressi
     current &&
     records.slice(0, records.indexOf(current)).findLast((record) => judged(record) > 0 && differs(record));
   if (!current || !before || !isClearlyWorse(current, before, minimumUses)) return undefined;
-  const detail = `The current version failed ${current.failure_count} of ${judged(current)} uses; the one before failed ${before.failure_count} of ${judged(before)}.`;
+  const detail = `The current version failed ${current.failure_count} of ${plural(judged(current), 'use')}; the one before failed ${before.failure_count} of ${judged(before)}.`;
   return { id: digest(['regression', skill.id, skill.version]).slice(0, 8), skill, before, detail };
 }
 

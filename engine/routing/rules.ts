@@ -43,8 +43,8 @@ export function switchGates(
 ): GateCheck[] {
   const off =
     person !== null && people_off.includes(person)
-      ? `Routing is off for ${person}. Turn it on in Settings, or with \`reflex-desk routing on --person ${person}\`.`
-      : 'Routing is off. Turn it on in Settings, or with `reflex-desk routing on`.';
+      ? `Routing is off for ${person}. Turn it on under Settings → Routing.`
+      : 'Routing is off. Turn it on under Settings → Routing.';
   return [
     routing ? opened('routing_on', 'The routing switch is on.') : shut('routing_off', off),
     skills_off.includes(skill)
@@ -80,7 +80,12 @@ export function askingGate(
   const need = `${supervised ? 'A supervised run' : what} must be confirmed`;
   return canAsk && file.steps.length > 0
     ? [opened('can_ask', `${need}, and Hermes will ask.`)]
-    : [shut('cannot_ask', `${need}, and Hermes cannot ask here (cron, -z, --yolo, or approvals off).`)];
+    : [
+        shut(
+          'cannot_ask',
+          `${need}, and Hermes cannot ask here (a cron run, a one-shot run, or approvals off).`,
+        ),
+      ];
 }
 
 /** What only Hermes can say, checked for every step before the first. */

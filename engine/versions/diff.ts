@@ -1,4 +1,5 @@
 import type { FileDiff } from '../../shared/version.ts';
+import { plural } from '../../shared/words.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { textOrNull } from '../text/decode.ts';
@@ -16,7 +17,7 @@ function shown(desk: Desk, entry: ManifestEntry | undefined): { text: string | n
   const text = textOrNull(bytes);
   if (text !== null && bytes.length <= MAX_SHOWN_BYTES) return { text };
   const note = text === null ? 'binary' : 'too large to show';
-  return { text: `${bytes.length} bytes, SHA-256 ${entry.blob}\n`, note };
+  return { text: `${plural(bytes.length, 'byte')}, SHA-256 ${entry.blob}\n`, note };
 }
 
 /** The files that differ between two snapshots, SKILL.md first. */

@@ -1,5 +1,5 @@
 import type { MeasureId, Totals } from '../../shared/trend.ts';
-import { dollars, percent } from '../../shared/words.ts';
+import { dollars, percent, plural } from '../../shared/words.ts';
 import { count, duration } from '../ui/format.tsx';
 
 export interface TrendMeasure {
@@ -85,7 +85,7 @@ export function caveatOf(measure: TrendMeasure, totals: Totals): string {
       'Estimates: Hermes counts per session, so each episode is given a share.',
     measure.id === 'cost' &&
       unpriced > 0 &&
-      `Leaves out ${count(unpriced)} of ${count(totals.episodes)} episodes, whose price is unknown.`,
+      `Leaves out ${count(unpriced)} of ${plural(totals.episodes, 'episode')}, whose price is unknown.`,
   ]
     .filter(Boolean)
     .join(' ');

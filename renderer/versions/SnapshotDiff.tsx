@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import type { FileDiff } from '../../shared/version.ts';
+import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Badge } from '../ui/controls.tsx';
 import { Editor } from '../ui/editor/Editor.tsx';
@@ -34,7 +35,7 @@ function Files({ files }: { files: FileDiff[] }): ReactNode {
               ))}
             </select>
             <span className="muted">
-              {files.indexOf(file) + 1} of {files.length} files
+              {files.indexOf(file) + 1} of {plural(files.length, 'file')}
             </span>
           </>
         )}

@@ -45,6 +45,8 @@ export const DoctorFinding = z.object({
   /** A `note` is worth knowing, and breaks nothing. */
   status: z.enum(['ok', 'note', 'problem']),
   detail: z.string(),
+  /** The command that helps, for a terminal. The app has a button. */
+  hint: z.string().optional(),
 });
 export type DoctorFinding = z.infer<typeof DoctorFinding>;
 

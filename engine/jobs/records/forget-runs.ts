@@ -1,6 +1,7 @@
 import { type Actor, THE_DESK } from '../../../shared/actor.ts';
 import type { Forgetting } from '../../../shared/contract/episodes.ts';
 import { DAY_MS } from '../../../shared/time.ts';
+import { plural } from '../../../shared/words.ts';
 import { ageingTime } from '../../episodes/counted-time.ts';
 import { retention } from '../../episodes/forget.ts';
 import { audit } from '../../store/audit.ts';
@@ -45,6 +46,6 @@ export function expireRuns(desk: Desk): boolean {
   const { keep_days } = retention.read(desk);
   if (keep_days === null) return false;
   const runs = prunedBy(desk, ageingTime(desk).sure - keep_days * DAY_MS);
-  forgetRuns(desk, THE_DESK, runs, `Job runs pruned by Hermes at least ${keep_days} days ago`);
+  forgetRuns(desk, THE_DESK, runs, `Job runs pruned by Hermes at least ${plural(keep_days, 'day')} ago`);
   return runs.length > 0;
 }

@@ -1,6 +1,7 @@
 import type { RE2JS } from 're2js';
 import type { Reason } from '../../../shared/reason.ts';
 import { DEFAULT_MAX_WORDS, type SlotOf } from '../../../shared/reflex/slots.ts';
+import { plural } from '../../../shared/words.ts';
 import { compilePattern } from '../program/capture.ts';
 import { certainQualifier, qualifierReason } from './lexicon.ts';
 import { outside, type SlotReading, type Setting } from './reading.ts';
@@ -43,7 +44,7 @@ function seenOf(slot: TextSlot): Seen {
 
 function breaksLimits(slot: TextSlot, value: string, seen: Seen): Reason | undefined {
   const [maxWords, maxLength] = [slot.max_words ?? DEFAULT_MAX_WORDS, slot.max_length ?? DEFAULT_MAX_LENGTH];
-  if (value.length > maxLength) return outside(value, `is longer than ${maxLength} characters`);
+  if (value.length > maxLength) return outside(value, `is longer than ${plural(maxLength, 'character')}`);
   if (partsOf(value).length > maxWords) return outside(value, `has more than ${maxWords} word(s)`);
   if (seen.pattern === null) return outside(value, 'cannot be checked: the pattern is not valid');
   if (seen.pattern && !seen.pattern.matches(value)) return outside(value, `does not fit ${slot.pattern}`);

@@ -1,4 +1,5 @@
 import type { Slot, SlotOf } from '../../../shared/reflex/slots.ts';
+import { plural } from '../../../shared/words.ts';
 import { formatClock } from '../program/clock.ts';
 import { parseDate } from './dates.ts';
 import { outside, type SlotReading, type Setting } from './reading.ts';
@@ -26,7 +27,7 @@ function readNumber(slot: SlotOf<'number'>, text: string): SlotReading {
   if (slot.decimals !== undefined && (value.split('.')[1] ?? '').length > slot.decimals)
     return no(
       text,
-      slot.decimals === 0 ? 'is not a whole number' : `has more than ${slot.decimals} decimals`,
+      slot.decimals === 0 ? 'is not a whole number' : `has more than ${plural(slot.decimals, 'decimal')}`,
     );
   return { value };
 }

@@ -3,6 +3,7 @@ import type { Candidate } from '../../../shared/candidate.ts';
 import { isOffer, isWaiting } from '../../../shared/proposal.ts';
 import type { ReflexFile } from '../../../shared/reflex/file.ts';
 import { DAY_MS } from '../../../shared/time.ts';
+import { plural } from '../../../shared/words.ts';
 import { getEpisode } from '../../episodes/episodes.ts';
 import { historyOfJob, jobFinder } from '../../reflexes/learn/mining/job-history.ts';
 import { withRecurringExits } from '../../reflexes/learn/versions/exits.ts';
@@ -44,7 +45,7 @@ function afterPromptEdit({ reflex, candidate, learned, rejected }: Case): Versio
   if (wasRejected || candidate.backtest.gate === 'failed') return null;
   return {
     yaml: printReflex(inPlaceOf(reflex.file, learned)),
-    summary: `The job's prompt was edited, so this reflex no longer fires. This version is learned from ${candidate.episodes.length} runs since.`,
+    summary: `The job's prompt was edited, so this reflex no longer fires. This version is learned from ${plural(candidate.episodes.length, 'run')} since.`,
   };
 }
 
@@ -64,7 +65,7 @@ function fromExits({ desk, reflex, candidate, learned, rejected }: Case): Versio
   const branches = added === 1 ? 'a new branch' : `${added} new branches`;
   return {
     yaml,
-    summary: `With ${branches}, it would have answered ${gained} runs that it left to the model.`,
+    summary: `With ${branches}, it would have answered ${plural(gained, 'run')} that it left to the model.`,
   };
 }
 

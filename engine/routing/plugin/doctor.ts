@@ -15,9 +15,10 @@ import { pluginStatus } from './install.ts';
 import { runCheck } from './last-check.ts';
 import { silenceOf } from './silence.ts';
 
-type Verdict = [DoctorFinding['status'], string];
+type Verdict = [status: DoctorFinding['status'], detail: string, hint?: string];
 
-const REINSTALL = 'Install it again (`reflex-desk plugin install`), then restart Hermes.';
+const INSTALL = 'Run `reflex-desk plugin install`.';
+const REINSTALL = 'Install it again, then restart Hermes.';
 const GIVE_UP_MS = 30_000;
 
 async function hermes(desk: Desk): Promise<Verdict> {
@@ -45,8 +46,7 @@ function configuration(desk: Desk): Verdict {
 
 function plugin(desk: Desk): Verdict {
   const { installed, enabled, up_to_date, folder } = pluginStatus(desk);
-  if (!installed)
-    return ['problem', 'The plugin is not installed in this home. Run `reflex-desk plugin install`.'];
+  if (!installed) return ['problem', 'The plugin is not installed in this home.', INSTALL];
   if (!enabled)
     return ['problem', `The plugin is not enabled in config.yaml (plugins.enabled). ${REINSTALL}`];
   if (!up_to_date)
@@ -128,7 +128,8 @@ function routing(desk: Desk): Verdict {
   if (!readSwitches(desk).routing)
     return [
       'note',
-      'Routing is off, so the model takes every request. `reflex-desk routing on` turns it on.',
+      'Routing is off, so the model takes every request.',
+      '`reflex-desk routing on` turns it on.',
     ];
   const { state } = pluginHealth(desk);
   if (state !== 'working') return ['note', `Routing is on, but not known to work: ${HEALTH_LABELS[state]}.`];
@@ -161,8 +162,8 @@ export async function examineChain(desk: Desk): Promise<DoctorFinding[]> {
   const findings: DoctorFinding[] = [];
   // One at a time: the bridge is timed, and what is said of routing hangs on the test request.
   for (const [check, examine] of Object.entries(checks)) {
-    const [status, detail] = await examine(desk);
-    findings.push({ check, status, detail });
+    const [status, detail, hint = detail.endsWith(REINSTALL) ? INSTALL : undefined] = await examine(desk);
+    findings.push({ check, status, detail, ...(hint && { hint }) });
   }
   raisePluginAlert(desk);
   return findings;

@@ -25,7 +25,7 @@ function unchecked(desk: Desk, check: LastCheck | undefined, changed: 'hermes' |
   }[changed ?? 'never'];
   const next = isBeingChecked(desk)
     ? 'The check is running.'
-    : '`reflex-desk doctor` checks it, and so does the app.';
+    : 'The app checks it, as does the doctor command.';
   return { state: 'unchecked', detail: `${why} ${next}` };
 }
 

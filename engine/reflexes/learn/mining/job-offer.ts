@@ -32,7 +32,7 @@ function summaryOf({ file, episodes }: JobDraft): string {
   if (answersItself(file))
     return `This cron job's routine runs need no model, as ${plural(episodes.length, 'run')} show.`;
   const steps = file.steps.length === 1 ? 'step' : plural(file.steps.length, 'step');
-  return `This cron job ran the same ${steps} ${episodes.length} times; the model goes on from there.`;
+  return `This cron job ran the same ${steps} ${plural(episodes.length, 'time')}; the model goes on from there.`;
 }
 
 /** Every frequent job gets a candidate or a reason. */

@@ -38,7 +38,7 @@ function summaryOf({ file, handsOver }: CompiledDraft, runs: number): string {
     : file.answer === 'model' && !file.branches
       ? '; the model words the answer'
       : '';
-  return `"${asked.length > 70 ? `${asked.slice(0, 70)}…` : asked}" ran the same ${steps} ${runs} times${rest}.`;
+  return `"${asked.length > 70 ? `${asked.slice(0, 70)}…` : asked}" ran the same ${steps} ${plural(runs, 'time')}${rest}.`;
 }
 
 function offerFor(

@@ -1,6 +1,7 @@
 import { escaped } from '../../../../shared/escaped.ts';
 import { type Checks, type CountedShape, countedShape } from '../../../../shared/reflex/checks.ts';
 import { templatePieces, type Values, valueOf } from '../../../../shared/reflex/template.ts';
+import { plural } from '../../../../shared/words.ts';
 import { tidy } from './lines.ts';
 import { comparisonFault, excess, rangeFault, valuePattern } from './values.ts';
 
@@ -84,7 +85,8 @@ function place(
   for (const shape of line.length > LONGEST_LINE ? [] : shapes) {
     const texts = shape.pattern.exec(line)?.slice(1);
     if (!texts) continue;
-    let fault = (counts.get(shape) ?? 0) < shape.max ? null : `more than ${shape.max} such lines came`;
+    let fault =
+      (counts.get(shape) ?? 0) < shape.max ? null : `more than ${plural(shape.max, 'such line')} came`;
     for (const [index, name] of shape.names.entries()) {
       const check = checks.values?.[name];
       if (check) fault ??= rangeFault(name, texts[index] ?? '', check);

@@ -1,5 +1,6 @@
 import { escaped } from '../../../../shared/escaped.ts';
 import type { NumberCheck, Range, ValueCheck } from '../../../../shared/reflex/checks.ts';
+import { plural } from '../../../../shared/words.ts';
 import { ageReader, hasDate, timePattern } from './times.ts';
 
 const MASK: Record<string, string> = {
@@ -88,7 +89,7 @@ function ageFault(
   const ageOf = (each: string[]): number => least([...new Set(each)].map((text) => read(text, format)));
   if (now) {
     const seconds = ageOf(texts);
-    return within(seconds, age) ? null : `is ${seconds} seconds old, not ${rangeInWords(age)}`;
+    return within(seconds, age) ? null : `is ${plural(seconds, 'second')} old, not ${rangeInWords(age)}`;
   }
   // A replay that does not say when it ran can only tell that a time went back.
   if (!before?.length) return 'has no earlier run to be compared with';

@@ -5,6 +5,7 @@ import type { Reason } from '../../../../shared/reason.ts';
 import type { ReflexFile } from '../../../../shared/reflex/file.ts';
 import { newValueReason } from '../../../../shared/reflex/new-values.ts';
 import type { NewValue, Slot, SlotValues } from '../../../../shared/reflex/slots.ts';
+import { plural } from '../../../../shared/words.ts';
 import { isMost, MOST } from '../../learn/compiling/counting.ts';
 import { FEWEST_EPISODES } from '../../learn/compiling/example.ts';
 import { learnSlot } from '../../learn/compiling/slot-limits.ts';
@@ -197,7 +198,7 @@ export function backtestFiguresOf(
   const [agreed, wrong] = [count('agreed'), count('wrong')];
   const fired = agreed + wrong;
   const gate = fired === 0 ? 'untested' : isMost(agreed, fired) ? 'passed' : 'failed';
-  const record = `It agreed with the model in ${agreed} of the ${fired} times that it would have fired`;
+  const record = `It agreed with the model in ${agreed} of the ${plural(fired, 'time')} that it would have fired`;
   const detail = {
     untested: 'It would not have fired yet, so it is untested. It may still go to shadow.',
     passed: `${record}.`,
