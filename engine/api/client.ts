@@ -19,6 +19,7 @@ export function directClient(desk: Desk, actor: Actor, onProgress?: OnProgress):
     refresh: () => indexHome(desk, onProgress),
     homes: () => [desk.home],
     problems: () => [],
+    hasCaughtUp: () => true,
     openHome: needsTheApp,
     whileClosed: needsTheApp,
     events: needsTheApp,

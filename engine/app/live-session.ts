@@ -51,6 +51,7 @@ export class LiveSession implements Session {
   readonly #poll: NodeJS.Timeout;
   #open: Open;
   #stamp = '';
+  #caughtUp = false;
   #indexerError: string | null = null;
 
   constructor(launch: LaunchOptions) {
@@ -77,6 +78,10 @@ export class LiveSession implements Session {
   problems(): Problem[] {
     if (this.#indexerError === null) return [];
     return [{ file: this.desk().dir, message: `Indexing has stopped: ${this.#indexerError}` }];
+  }
+
+  hasCaughtUp(): boolean {
+    return this.#caughtUp;
   }
 
   async openHome(path: string): Promise<Home> {
@@ -130,6 +135,7 @@ export class LiveSession implements Session {
   #start(home: Home): Open {
     const desk = openDesk(this.#dataDir, home);
     this.#visited.set(home.path, home);
+    this.#caughtUp = false;
     let sending: Promise<void> | undefined;
     const indexer = new Indexer(
       { dataDir: this.#dataDir, home },
@@ -140,7 +146,9 @@ export class LiveSession implements Session {
         },
         onWritten: () => this.announce(),
         onPass: (error) => {
-          if (error !== this.#indexerError) this.#stamp = '';
+          if (desk !== this.desk()) return;
+          if (error !== this.#indexerError || !this.#caughtUp) this.#stamp = '';
+          this.#caughtUp = true;
           this.#indexerError = error;
           this.announce();
           if (error !== null) return;

@@ -11,6 +11,8 @@ export interface Session {
   homes(): Home[];
   /** What is wrong with the engine itself, as against a file in the home. */
   problems(): Problem[];
+  /** False until indexing has been through the open home once, since it was opened. */
+  hasCaughtUp(): boolean;
   openHome(path: string): Promise<Home>;
   /** Runs `work` while the desk's databases are closed, and opens the home again. */
   whileClosed(work: () => void): Promise<void>;

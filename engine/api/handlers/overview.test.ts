@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { AGENT, testDesk } from '../../../e2e/support/desk.ts';
 import { episode, sh } from '../../../e2e/support/episode.ts';
+import { StateWriter } from '../../../e2e/support/state-writer.ts';
 import { saveEpisodes } from '../../episodes/save.ts';
 import { directClient } from '../client.ts';
 
@@ -20,6 +21,9 @@ test('the overview follows a home from unread to failing, snoozed, worse and unr
     return api.overview.read();
   };
   expect((await api.overview.read()).state).toBe('reading');
+  await api.app.refresh();
+  expect(await api.overview.read()).toMatchObject({ used: false, lines: [] });
+  new StateWriter(home).db.close();
   expect(await failing('no lane 4')).toMatchObject({ state: 'well', lines: [] });
   expect((await failing('no lane 5')).lines).toMatchObject([
     { id: 'skill:ship', evidence: 'no lane 5', action: { suggestion: { action: 'Improve' } } },
@@ -32,7 +36,7 @@ test('the overview follows a home from unread to failing, snoozed, worse and unr
   await api.overview.unsnooze(line);
   expect((await api.overview.read()).state).toBe('trouble');
   await api.overview.snooze(line);
-  expect((await failing('disk full')).lines).toMatchObject([{ change: 'worse', evidence: 'disk full' }]);
+  expect((await failing('no lane 6')).lines).toMatchObject([{ change: 'worse', evidence: 'no lane 6' }]);
 
   writeFileSync(join(home, 'state.db'), 'this is no database, though it is long enough to have a header');
   await api.app.refresh();

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Alert } from '../../../shared/alert.ts';
 import type { Candidate } from '../../../shared/candidate.ts';
 import type { Incident } from '../../../shared/job.ts';
@@ -8,9 +9,11 @@ import type { Time } from '../../../shared/time.ts';
 import type { Waste } from '../../../shared/waste.ts';
 import type { SuggestionPlan } from '../../confidence/suggestions.ts';
 import { summariesOf } from '../../confidence/summaries.ts';
+import { stateDbPath } from '../../hermes/state-db.ts';
 import { currentProblems } from '../../indexing/problems.ts';
 import { listIncidents } from '../../jobs/listing.ts';
 import { libraryOf } from '../../library/library.ts';
+import { errorPattern } from '../../outcomes/error-pattern.ts';
 import { listCandidates } from '../../reflexes/learn/mining/candidates.ts';
 import { waitingItems } from '../../review/items.ts';
 import { suggestionPlans } from '../../review/suggestions.ts';
@@ -55,23 +58,30 @@ export interface Facts {
 
 function failingSkills(desk: Desk): FailingSkill[] {
   const inUse = new Set(installedSkills(desk).flatMap(({ name, disabled }) => (disabled ? [] : name)));
-  const latestFailures = desk.store.sql<FailingSkill['latest'][number] & { pattern: string | null }>(
-    `SELECT episode_id, (SELECT cron_job FROM episodes WHERE id = episode_id) AS cron_job, failure ->> 'pattern' AS pattern
+  const latestFailures = desk.store.sql<FailingSkill['latest'][number]>(
+    `SELECT episode_id, (SELECT cron_job FROM episodes WHERE id = episode_id) AS cron_job
      FROM uses WHERE kind = 'skill' AND name = ? AND outcome = 'failure' ORDER BY at DESC LIMIT 2`,
   );
   return [...summariesOf(desk, 'skill')].flatMap(([name, { failing, recent, figures }]) => {
     if (!failing || !inUse.has(name)) return [];
-    const latest = latestFailures.all(name);
+    const cause = figures.known_failure_modes[0]?.summary ?? '';
     return {
       name,
       failing,
       failures: recent.filter((outcome) => outcome === 'failure').length,
-      cause: figures.known_failure_modes[0]?.summary ?? '',
-      mode: shortHash(latest[0]?.pattern ?? ''),
-      latest,
+      cause,
+      mode: shortHash(errorPattern(cause, '')),
+      latest: latestFailures.all(name),
       at: figures.last_failure_at,
     };
   });
+}
+
+export const hasHistory = (desk: Desk): boolean => desk.store.sql('SELECT 1 FROM uses').get() !== undefined;
+
+/** Hermes has no database until its first conversation, and then there is nothing that the desk could miss. */
+function isNewHome(desk: Desk, { file }: Problem): boolean {
+  return file === stateDbPath(desk.home.path) && !existsSync(file) && !hasHistory(desk);
 }
 
 export function factsOf(desk: Desk, ownProblems: Problem[], read: boolean): Facts {
@@ -80,7 +90,7 @@ export function factsOf(desk: Desk, ownProblems: Problem[], read: boolean): Fact
   for (const { id } of mined) waiting.delete(id);
   return {
     home: desk.home.path,
-    problems: [...ownProblems, ...currentProblems(desk)],
+    problems: [...ownProblems, ...currentProblems(desk).filter((problem) => !isNewHome(desk, problem))],
     incidents: listIncidents(desk),
     failing: failingSkills(desk),
     alerts: openAlerts(desk).filter((alert) => !isQuestion(alert)),

@@ -6,16 +6,16 @@ import { hasBeenIndexed } from '../../indexing/problems.ts';
 import type { Desk } from '../../store/desk.ts';
 import { installedSkills } from '../../versions/installed.ts';
 import type { Session } from '../session.ts';
-import { factsOf } from './facts.ts';
+import { factsOf, hasHistory } from './facts.ts';
 import type { Line } from './line.ts';
 import { linesOf } from './lines.ts';
 import { changeMemory, readMemory } from './memory.ts';
 import { afterVisit, lastVisit, rank } from './rank.ts';
 
-type Engine = Pick<Session, 'desk' | 'problems'>;
+type Engine = Pick<Session, 'desk' | 'problems' | 'hasCaughtUp'>;
 
 /** An index that an earlier launch left says nothing of what happened since. */
-const isRead = (engine: Engine): boolean => hasBeenIndexed(engine.desk());
+const isRead = (engine: Engine): boolean => engine.hasCaughtUp() && hasBeenIndexed(engine.desk());
 
 function currentLines(engine: Engine): Line[] {
   const desk = engine.desk();
@@ -33,7 +33,7 @@ export function overviewOf(engine: Engine): Overview {
     last_visit: lastVisit(memory, now)?.at ?? null,
     skills: installedSkills(desk).length,
     jobs: readCronJobs(desk.home.path).jobs.length,
-    used: desk.store.sql('SELECT 1 FROM uses').get() !== undefined,
+    used: hasHistory(desk),
   };
 }
 
