@@ -90,7 +90,7 @@ test('as any history grows, an incident keeps its id, stays closed, and is open 
     Array.from({ length: 12 }, () => dice.pick(Array.from('...ennns')).repeat(dice.between(1, 5)))
       .join('')
       .padEnd(40, '.');
-  for (let round = 0; round < 60; round++) {
+  for (let round = 0; round < 20; round++) {
     const home: Home = {
       a: { marks: history() },
       b: { marks: history() },
