@@ -1,6 +1,7 @@
 import type { CronRow } from '../../shared/record.ts';
 import type { Window } from '../../shared/time.ts';
 import { byUrgency, cronRows } from '../confidence/records.ts';
+import { jobNames } from '../episodes/job-names.ts';
 import type { Desk } from '../store/desk.ts';
 import { causeOf, troubleSince } from './incidents.ts';
 import { openStretches } from './listing.ts';
@@ -11,8 +12,10 @@ const DOUBTFUL = 0.5;
 /** The jobs' track records. A job with an open incident is failing, and a score from its better days is withheld. */
 export function jobRecords(desk: Desk, window: Window): CronRow[] {
   const open = openStretches(desk);
+  const names = jobNames(desk);
   return cronRows(desk, window)
-    .map((row) => {
+    .map((record) => {
+      const row = { ...record, name: names.get(record.id) ?? record.name };
       const [trouble] = open.get(row.id) ?? [];
       if (!trouble) return row;
       const failing = `has ${troubleSince(trouble)}: ${causeOf(trouble).replace(/\.$/, '')}`;

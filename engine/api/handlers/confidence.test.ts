@@ -55,7 +55,7 @@ test('on first launch the failing skills come first, one of them since an edit t
   expect(cron_jobs.find((job) => job.failure_count > 0)).toMatchObject({
     hermes_status: 'ok',
     failure_count: 1,
-    failing: null,
+    failing: expect.stringMatching(/^has failed in 1 run since .*: HTTP 401/),
   });
 
   const page = await api.confidence.skill({ name: 'deploy-site' });
