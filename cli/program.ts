@@ -11,6 +11,7 @@ import { guardCommand } from './commands/guard.ts';
 import { inboxCommands } from './commands/inbox.ts';
 import { messagesCommand } from './commands/messages.ts';
 import { jobEditCommands } from './commands/job-edits.ts';
+import { jobsCommands } from './commands/jobs.ts';
 import { libraryCommands } from './commands/library.ts';
 import { outcomesCommands } from './commands/outcomes.ts';
 import { pluginCommands } from './commands/plugin.ts';
@@ -25,6 +26,7 @@ import { versionsCommands } from './commands/versions.ts';
 const GROUPS = {
   'Open:': [appCommands],
   'See what works:': [
+    jobsCommands,
     confidenceCommands,
     spendingCommands,
     libraryCommands,
