@@ -1,80 +1,62 @@
 import { useQuery } from '@tanstack/react-query';
 import { Clock } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { CronPage } from '../../shared/contract/confidence.ts';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
-import { EpisodeList } from '../episodes/EpisodeList.tsx';
-import { When } from '../ui/format.tsx';
-import { Empty, Loaded, Notice, Page } from '../ui/layout.tsx';
-import { PageTabs } from '../ui/PageTabs.tsx';
 import { TrackRecordView } from '../skills/TrackRecordView.tsx';
 import { Trouble } from '../skills/Trouble.tsx';
+import { Badge } from '../ui/controls.tsx';
+import { Empty, Loaded, Page } from '../ui/layout.tsx';
+import { PageTabs } from '../ui/PageTabs.tsx';
+import { HealthBadge } from './marks.tsx';
+import { RunsTab } from './RunsTab.tsx';
+import { SummaryTab } from './SummaryTab.tsx';
+import { UsualOutputs } from './UsualOutputs.tsx';
 
-function Record({ page }: { page: CronPage }): ReactNode {
-  const { job, drift } = page;
-  const facts: [string, ReactNode][] = [
-    [
-      'Prompt',
-      job.prompt && (
-        <span className="clamped" title={job.prompt}>
-          {job.prompt}
-        </span>
-      ),
-    ],
-    ['Schedule', job.schedule && <code>{job.schedule}</code>],
-    ['Last run', job.last_used_at && <When at={job.last_used_at} />],
-    ['Hermes says', job.hermes_status],
-  ];
+function RecordTab({ id }: { id: string }): ReactNode {
   return (
-    <>
-      <div className="stack">
-        <dl className="facts">
-          {facts
-            .filter(([, value]) => value)
-            .map(([name, value]) => (
-              <div key={name} className="fact">
-                <dt>{name}</dt>
-                <dd>{value}</dd>
-              </div>
-            ))}
-        </dl>
-        <Trouble record={job} drift={drift} scope={{ cron_job: job.id }} />
-        {job.hermes_status === 'ok' && job.recent.at(-1) === 'failure' && (
-          <Notice tone="warn">
-            Hermes reports its last run as “ok” because the agent replied, but the task failed.
-          </Notice>
-        )}
-      </div>
-      {job.use_count === 0 ? (
-        <Empty icon={Clock} title="No run to judge">
-          {job.script_only
-            ? 'This job runs a script and no model, so Hermes keeps no transcript of it. Its output is in the home, under cron/output.'
-            : 'Its record starts with the first run that reaches the model.'}
-        </Empty>
-      ) : (
-        <TrackRecordView of={{ kind: 'cron', name: job.id }} record={job} detail={page} />
-      )}
-    </>
+    <Loaded query={useQuery(api.confidence.cronJob.queryOptions({ input: { id } }))}>
+      {(page) =>
+        page.job.use_count === 0 ? (
+          <Empty icon={Clock} title="No run to judge">
+            Its record starts with the first run that reaches the model.
+          </Empty>
+        ) : (
+          <>
+            <Trouble record={page.job} drift={page.drift} scope={{ cron_job: id }} />
+            <TrackRecordView of={{ kind: 'cron', name: id }} record={page.job} detail={page} />
+          </>
+        )
+      }
+    </Loaded>
   );
 }
 
 export default function JobScreen({ id }: { id: string }): ReactNode {
-  const query = useQuery(api.confidence.cronJob.queryOptions({ input: { id } }));
+  const query = useQuery(api.jobs.detail.queryOptions({ input: { id } }));
   const job = query.data?.job;
   return (
-    <Page title={job?.name ?? 'Cron job'} parent={{ title: 'Jobs', link: links.jobs }} fill>
+    <Page
+      title={job?.name ?? 'Job'}
+      parent={{ title: 'Jobs', link: links.jobs }}
+      detail={
+        job && (
+          <>
+            <HealthBadge job={job} />
+            {job.script_only && <Badge title="It runs a script and calls no model">script</Badge>}
+          </>
+        )
+      }
+      fill
+    >
       <Loaded query={query}>
-        {(page) => (
+        {(detail) => (
           <PageTabs
             tabs={[
-              { id: 'record', label: 'Record', body: <Record page={page} /> },
-              {
-                id: 'episodes',
-                label: 'Episodes',
-                count: page.job.use_count,
-                body: <EpisodeList filter={{ cron_job: id }} />,
-              },
+              { id: 'summary', label: 'Summary', body: <SummaryTab detail={detail} /> },
+              { id: 'runs', label: 'Runs', count: detail.job.runs, fill: true, body: <RunsTab detail={detail} /> },
+              { id: 'outputs', label: 'Usual outputs', body: <UsualOutputs job={id} /> },
+              ...(detail.job.script_only ? [] : [{ id: 'record', label: 'Record', body: <RecordTab id={id} /> }]),
             ]}
           />
         )}
