@@ -46,16 +46,7 @@ test('the skills table filters, exports, opens by keyboard and follows the disk'
   await expect(page).toHaveURL(/episodes\?skill=bank-sync&outcome=failure/);
 });
 
-test('a cron job that Hermes calls ok shows as failed, and a gate can be moved', async ({ app, page }) => {
-  await app.open('/skills?tab=cron');
-  await page
-    .getByRole('row', { name: /failing/ })
-    .getByRole('link')
-    .first()
-    .click();
-  await expect(page.getByText(/Hermes reports its last run as “ok”/)).toBeVisible();
-  await expectAccessible(page);
-
+test('a gate can be moved', async ({ app, page }) => {
   await app.open('/settings/gates');
   await page.getByRole('combobox', { name: 'Verified skill' }).selectOption('0.95');
   await expect(page.getByRole('combobox', { name: 'Verified skill' })).toHaveValue('0.95');

@@ -103,7 +103,29 @@ export const plotterInk = job({
   },
 });
 
-/** Adds four irregular jobs to a copy of the recorded studio home, up to its last day. */
+const BACKUPS = 45;
+
+/** Its script has failed for four nights, while Hermes says ok. It failed once before, for two. */
+const offsiteBackup = job({
+  name: 'Offsite backup',
+  every: 1440,
+  runs: BACKUPS,
+  prompts: ["This is the log of tonight's backup. Tell me only if something is wrong."],
+  script: 'offsite.sh',
+  news: {},
+  start(dice) {
+    let night = 0;
+    return (run) => {
+      night++;
+      if (night > BACKUPS - 4) run.script('rsync: write failed on "/mnt/offsite": No space left on device (28)', 11);
+      else if (night === 20 || night === 21) run.script('ssh: connect to host vault port 22: Connection refused', 255);
+      else run.script(`copied ${dice.between(20, 400)} files, ${dice.between(2, 9)} GB`);
+      run.staySilent('There is nothing new.');
+    };
+  },
+});
+
+/** Adds five irregular jobs to a copy of the recorded studio home, up to its last day. */
 export function addStudioJobs(home: string): void {
   const setting = {
     seed: 1,
@@ -113,6 +135,6 @@ export function addStudioJobs(home: string): void {
   };
   addHistories(
     home,
-    [siteWatch, renderReport, proofComments, plotterInk].map((each) => historyOf(each, setting)),
+    [siteWatch, renderReport, proofComments, plotterInk, offsiteBackup].map((each) => historyOf(each, setting)),
   );
 }

@@ -8,7 +8,7 @@ import { requireReflex } from '../reflexes/program/file/parse.ts';
 import { openDesk } from '../store/desk.ts';
 import { sampleHome } from './sample.ts';
 
-it("the sample home offers reflexes that need no model: quiet, templated, by whim and on a script's output", async () => {
+it("the sample home offers reflexes that need no model: quiet, templated, by whim and on a script's output; and one job is in trouble", async () => {
   const { data, remove } = scratchHome();
   const desk = openDesk(data, sampleHome(installed.sample, data, NOW), () => NOW);
   onTestFinished(() => {
@@ -26,4 +26,10 @@ it("the sample home offers reflexes that need no model: quiet, templated, by whi
     'proof-comments': [{ answer: 'silent', or: expect.any(String) }],
     'plotter-ink': [{ when: { script: {} }, answer: 'silent' }],
   });
+  const jobs = await api.jobs.list();
+  expect(jobs.find(({ name }) => name === 'Offsite backup')).toMatchObject({
+    health: 'failing',
+    cause: expect.stringContaining('No space left'),
+  });
+  expect(jobs.map(({ health }) => health)).not.toContain('not_running');
 });

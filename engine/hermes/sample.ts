@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { format } from 'date-fns/format';
 import type { Home } from '../../shared/home.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { Database } from '../sqlite.ts';
@@ -57,6 +58,19 @@ function moveJson(file: string, { shiftMs, work }: Move): void {
   writeFileSync(file, JSON.stringify(moved, null, 2));
 }
 
+/** An output file tells the time in its name and its header, in the machine's zone. The recording's was UTC. */
+function moveOutputs(folder: string, { shiftMs }: Move): void {
+  const outputs = readdirSync(folder).map((name) => ({ name, text: fileText(join(folder, name)) }));
+  for (const { name } of outputs) rmSync(join(folder, name));
+  for (const { name, text } of outputs) {
+    const at = Date.parse(`${name.slice(0, 10)}T${name.slice(11, 19).replaceAll('-', ':')}Z`) + shiftMs;
+    writeFileSync(
+      join(folder, `${format(at, 'yyyy-MM-dd_HH-mm-ss')}.md`),
+      text.replace(/(?<=^\*\*Run Time:\*\* ).*/m, format(at, 'yyyy-MM-dd HH:mm:ss')),
+    );
+  }
+}
+
 function unpack(source: string, draft: string, final: string, now: Date): void {
   cpSync(source, draft, { recursive: true });
   // Archives and installers may drop the executable bit.
@@ -68,6 +82,8 @@ function unpack(source: string, draft: string, final: string, now: Date): void {
   const move = moveHistory(join(home, 'state.db'), { home: at('home'), work: at('work') }, now);
   const staged = readdirSync(join(home, 'pending', 'skills')).map((name) => `pending/skills/${name}`);
   for (const file of ['cron/jobs.json', 'skills/.usage.json', ...staged]) moveJson(join(home, file), move);
+  const outputs = join(home, 'cron', 'output');
+  for (const job of readdirSync(outputs)) moveOutputs(join(outputs, job), move);
 }
 
 /** The sample home and its work folder, unpacked into the desk's folder on first use with its dates moved up to `now`. */

@@ -128,7 +128,10 @@ function Definition({ id }: { id: string }): ReactNode {
   );
 }
 
-function Standing({ job: { health, since, cause, warning } }: { job: Job }): ReactNode {
+function Standing({ job: { id, health, since, cause, warning } }: { job: Job }): ReactNode {
+  const hermesSays = useQuery(api.confidence.cronJob.queryOptions({ input: { id } })).data?.job.hermes_status;
+  if (health === 'failing' && hermesSays === 'ok')
+    return <Notice tone="warn">Hermes reports its last run as “ok” all the same.</Notice>;
   if (warning) return <Notice tone="warn">{warning}</Notice>;
   if (health === 'removed') return <Notice>This job has been removed from Hermes. Its history is kept.</Notice>;
   if (health !== 'paused') return null;
@@ -146,8 +149,10 @@ export function SummaryTab({ detail }: { detail: JobDetail }): ReactNode {
   const [open, past] = [incidents.filter(isOpen), incidents.filter((each) => !isOpen(each))];
   return (
     <>
-      <Standing job={job} />
+      <div className="stack job-standing">
       {open.length > 0 && <IncidentList incidents={open} most={3} job={id} />}
+      <Standing job={job} />
+      </div>
       <Figures job={job} />
       {job.runs > 0 && (
         <Section title="Runs by day" hint="Click a day for its runs.">

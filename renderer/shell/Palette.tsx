@@ -66,7 +66,7 @@ export function Palette(): ReactNode {
         <Command.Input
           value={typed}
           onValueChange={setTyped}
-          placeholder="Find a skill, proposal, reflex or episode, or paste a link…"
+          placeholder="Find a job, skill, proposal, reflex or episode, or paste a link…"
         />
         <Command.List>
           {[...new Set(shown.map(({ group }) => group))].map((group) => (

@@ -1,10 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
-import { Search } from 'lucide-react';
+import { CircleAlert, Search } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link, useLocation } from 'wouter';
 import type { Status } from '../../shared/contract/app.ts';
 import { HEALTH_LABELS } from '../../shared/contract/plugin.ts';
 import { links } from '../../shared/links.ts';
+import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { useEngine } from '../live.ts';
 import { healthTone } from '../reflexes/RoutingNotice.tsx';
@@ -14,7 +15,7 @@ import { navigate } from './location.ts';
 import { openOverlay } from './overlays.ts';
 import { SIDEBAR_ENTRIES, type SidebarEntry } from './sidebar-entries.ts';
 
-function PlaceLink({ place, count }: { place: SidebarEntry; count?: number }): ReactNode {
+function PlaceLink({ place, children }: { place: SidebarEntry; children: ReactNode }): ReactNode {
   const [path] = useLocation();
   useShortcut(place.keys, `Go to ${place.title}`, () => navigate(place.link), {
     global: true,
@@ -28,8 +29,25 @@ function PlaceLink({ place, count }: { place: SidebarEntry; count?: number }): R
     >
       <place.icon aria-hidden />
       <span className="grow">{place.title}</span>
-      {count ? <span className="sidebar-count number">{count}</span> : null}
+      {children}
     </Link>
+  );
+}
+
+function WaitingCount(): ReactNode {
+  const waiting = useQuery(api.inbox.counts.queryOptions()).data?.waiting;
+  return waiting ? <span className="sidebar-count number">{waiting}</span> : null;
+}
+
+function IncidentCount(): ReactNode {
+  const open = useQuery(api.jobs.incidents.queryOptions({ input: { open: true } })).data?.length;
+  if (!open) return null;
+  const label = plural(open, 'open incident');
+  return (
+    <span className="badge tone-bad number" role="img" aria-label={label} title={label}>
+      <CircleAlert aria-hidden />
+      {open}
+    </span>
   );
 }
 
@@ -76,7 +94,6 @@ function RoutingState(): ReactNode {
 }
 
 export function Sidebar({ status }: { status: Status | undefined }): ReactNode {
-  const waiting = useQuery(api.inbox.counts.queryOptions()).data?.waiting;
   return (
     <nav className="sidebar" aria-label="Screens">
       <div className="sidebar-title">Reflex Desk</div>
@@ -86,7 +103,10 @@ export function Sidebar({ status }: { status: Status | undefined }): ReactNode {
         <kbd aria-hidden>{keyLabel('mod+k')}</kbd>
       </button>
       {SIDEBAR_ENTRIES.map((place) => (
-        <PlaceLink key={place.link} place={place} count={place.link === links.inbox ? waiting : undefined} />
+        <PlaceLink key={place.link} place={place}>
+{place.link === links.jobs && <IncidentCount />}
+{place.link === links.inbox && <WaitingCount />}
+</PlaceLink>
       ))}
       {status && <HomeSwitcher status={status} />}
       <span className="grow" />

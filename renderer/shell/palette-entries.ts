@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import {
   BookOpen,
+  CircleAlert,
   Clock,
   FlaskConical,
   FolderOpen,
@@ -17,6 +18,7 @@ import {
 import { links } from '../../shared/links.ts';
 import { percent } from '../../shared/words.ts';
 import { api, client } from '../api.ts';
+import { healthLook } from '../jobs/marks.tsx';
 import { SETTINGS_SECTIONS } from '../settings/sections.ts';
 import { useTheme, useThemeChoice } from '../ui/theme.ts';
 import { toast } from '../ui/toast.ts';
@@ -59,6 +61,7 @@ async function copyLink(): Promise<void> {
 /** Everything that the palette can open or do. */
 export function useEntries(): PaletteEntry[] {
   const records = useQuery(api.confidence.records.queryOptions({ input: {} })).data;
+  const jobs = useQuery(api.jobs.list.queryOptions()).data ?? [];
   const proposals = useQuery(api.inbox.list.queryOptions({ input: {} })).data ?? [];
   const reflexes = useQuery(api.routing.reflexes.queryOptions()).data ?? [];
   const routing = useQuery(api.routing.switches.queryOptions()).data?.routing;
@@ -81,9 +84,11 @@ export function useEntries(): PaletteEntry[] {
       alias: id,
     })),
     ...reflexes.map(({ name, state }) => place('Reflexes', Zap, name, links.reflex(name), state)),
-    ...(records?.cron_jobs ?? []).map(({ id, name, schedule }) =>
-      place('Cron jobs', Clock, name, links.cronJob(id), schedule ?? undefined),
-    ),
+    ...jobs.map((job) => ({
+      ...place('Jobs', Clock, job.name, links.cronJob(job.id), healthLook(job).label),
+      alias: job.id,
+    })),
+    place('Jobs', CircleAlert, 'Incidents', links.incidents),
     ...SETTINGS_SECTIONS.map(({ id, label }) => ({
       ...place('Settings', Settings, `${label} settings`, links.settings(id)),
       id,

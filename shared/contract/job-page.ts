@@ -46,5 +46,9 @@ const OfJob = z.object({ id: z.string().min(1) });
 /** What a job's page shows beyond its health. */
 export const jobPage = {
   usualOutputs: oc.input(OfJob).output(z.array(UsualOutput)),
+  /** A run's report and error, whole. */
+  output: oc
+    .input(OfJob.extend({ run: z.string(), at: z.iso.datetime() }))
+    .output(z.object({ report: z.string().nullable(), error: z.string().nullable() })),
   reflex: oc.input(OfJob).output(JobReflex),
 };

@@ -10,6 +10,7 @@ type Calls = (() => Promise<unknown>)[];
 const shell = (api: Api): Calls => [
   () => api.app.status(),
   () => api.inbox.counts(),
+  () => api.jobs.incidents({ open: true }),
   () => api.routing.switches(),
 ];
 
@@ -46,7 +47,17 @@ async function screensOf(api: Api): Promise<Record<string, Calls>> {
       () => api.confidence.skill({ name }),
       () => api.confidence.trend({ of: { kind: 'skill', name } }),
     ],
-    'a cron job': [
+    Jobs: [() => api.jobs.list(), () => api.messages.status()],
+    Incidents: [() => api.jobs.list(), () => api.jobs.incidents({})],
+    'a job': [
+      () => api.jobs.detail({ id: job }),
+      () => api.jobs.runs({ id: job, show: 'reported', limit: 3 }),
+      () => api.jobPage.reflex({ id: job }),
+      () => api.confidence.cronJob({ id: job }),
+    ],
+    'a job’s runs': [() => api.jobs.detail({ id: job }), () => api.jobs.runs({ id: job, limit: 100 })],
+    'a job’s usual outputs': [() => api.jobPage.usualOutputs({ id: job })],
+    'a job’s record': [
       () => api.confidence.cronJob({ id: job }),
       () => api.confidence.trend({ of: { kind: 'cron', name: job } }),
     ],

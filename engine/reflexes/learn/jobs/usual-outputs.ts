@@ -1,6 +1,7 @@
 import type { OutputKind, UsualOutput } from '../../../../shared/contract/job-page.ts';
 import { type Episode, INPUT_NAMES } from '../../../../shared/episode.ts';
 import { commandOf, pathOf } from '../../../../shared/hermes/tools.ts';
+import { SILENT_REPLY } from '../../../hermes/turn.ts';
 import { numberOf } from '../../program/checks/values.ts';
 import { kindsOf } from '../branches/groups.ts';
 import type { Observed } from '../branches/observed.ts';
@@ -24,7 +25,7 @@ function rangesIn(rows: RunRow[]): OutputKind['ranges'] {
 }
 
 /** Sorts what one source gave by the shapes that a reflex's checks would use. `runs` are oldest first. */
-export function kindsOfOutput(runs: Observed[], source: string, timeZone?: string): Pick<UsualOutput, 'runs' | 'kinds'> {
+function kindsOfOutput(runs: Observed[], source: string, timeZone?: string): Pick<UsualOutput, 'runs' | 'kinds'> {
   const giving = runs.filter(({ sources }) => source in sources);
   const kinds = kindsOf(tableOf(giving, { sources: [source], periodic: true, timeZone }))
     .slice(0, MOST.kinds)
@@ -61,4 +62,14 @@ export function usualOutputsOf(runs: Episode[], prompt: string, timeZone?: strin
   ]
     .map(({ id, ...named }) => ({ ...named, ...kindsOfOutput(observed, id, timeZone) }))
     .filter((output) => output.runs > 0);
+}
+
+/** The same for a job that is only a script. `output` is null where it was silent. */
+export function scriptOutputOf(runs: { at: Date; output: string | null }[], timeZone?: string): UsualOutput[] {
+  const observed = runs.map(({ at, output }): Observed => {
+    const script = { output: output?.trim() ?? '', exit: null, whole: true };
+    return { id: '', at, sources: { script }, known: {}, reply: output ?? SILENT_REPLY, acted: false, lean: true };
+  });
+  const source = INPUT_NAMES.script ?? '';
+  return runs.length > 0 ? [{ source, is_step: false, ...kindsOfOutput(observed, 'script', timeZone) }] : [];
 }
