@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { listTargets, quoted, type Sender, sendMessage } from '../../engine/hermes/send.ts';
-import { GATEWAY_CONFIG, startGateway } from './gateway.ts';
+import { addTestChat, GATEWAY_CONFIG, startGateway } from './gateway.ts';
 import { type Lab, openLab } from './lab.ts';
 import { venv } from './venv.ts';
 
@@ -10,14 +10,11 @@ describe.skipIf(!venv)('messages through Hermes', { timeout: 400_000 }, () => {
   let lab: Lab;
   let sender: Sender;
   const inHome = (path: string): string => join(lab.home, path);
-  const received = (): string[] =>
-    readFileSync(inHome('chat-out.jsonl'), 'utf8')
-      .split('\n')
-      .slice(0, -1)
-      .map((line) => JSON.parse(line) as string);
+  let received: () => string[];
 
   beforeAll(async () => {
     lab = await openLab({ config: GATEWAY_CONFIG });
+    received = addTestChat(lab.home, lab.hermes);
     sender = { executable: venv?.hermes ?? '', homePath: lab.home };
     const { HTTP_PROXY, HTTPS_PROXY } = lab.hermes.env;
     // A send is not started with the gateway's environment.

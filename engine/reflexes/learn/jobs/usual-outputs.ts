@@ -1,7 +1,7 @@
 import type { OutputKind, UsualOutput } from '../../../../shared/contract/job-page.ts';
 import { type Episode, INPUT_NAMES } from '../../../../shared/episode.ts';
 import { commandOf, pathOf } from '../../../../shared/hermes/tools.ts';
-import { SILENT_REPLY } from '../../../hermes/turn.ts';
+import { SILENT_REPLY } from '../../../../shared/reflex/branches.ts';
 import { numberOf } from '../../program/checks/values.ts';
 import { kindsOf } from '../branches/groups.ts';
 import type { Observed } from '../branches/observed.ts';
