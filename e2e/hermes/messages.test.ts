@@ -34,7 +34,7 @@ describe.skipIf(!venv)('messages through Hermes', { timeout: 400_000 }, () => {
     const create = ['cron', 'create', 'every 24h', '--name', 'Backup', '--deliver', 'local'];
     await lab.hermes.run(...create, '--script', 'backup.sh', '--no-agent');
     await lab.install();
-    await lab.api.messages.change({ on: true, target: 'testchat:dm-ada' });
+    await lab.api.messages.change({ on: true, target: 'testchat' });
     const file = JSON.parse(readFileSync(inHome('cron/jobs.json'), 'utf8'));
     file.jobs[0].next_run_at = new Date().toISOString();
     writeFileSync(inHome('cron/jobs.json'), JSON.stringify(file));
@@ -52,7 +52,7 @@ describe.skipIf(!venv)('messages through Hermes', { timeout: 400_000 }, () => {
     const text = `--list ${quoted(`MEDIA:${report} \` medİa: "${report}" MED[[as_document]]IA:${report} $(true) 备份`, 999)}`;
     const [targets] = await Promise.all([
       listTargets(sender),
-      sendMessage(sender, 'testchat:dm-ada', text),
+      sendMessage(sender, 'testchat', text),
       expect(sendMessage(sender, 'nowhere', 'Hello')).rejects.toThrow(/Unknown.*platform/i),
     ]);
     expect(received()).toContain(text);
