@@ -13,12 +13,14 @@ describe.skipIf(!venv)('messages through Hermes', { timeout: 400_000 }, () => {
   let received: () => string[];
 
   beforeAll(async () => {
-    lab = await openLab({ config: GATEWAY_CONFIG });
+    const home_channel = { platform: 'testchat', chat_id: 'dm-ada', name: 'Ada' };
+    const platforms = { testchat: { enabled: true, home_channel } };
+    lab = await openLab({ config: { ...GATEWAY_CONFIG, platforms } });
     received = addTestChat(lab.home, lab.hermes);
     sender = { executable: venv?.hermes ?? '', homePath: lab.home };
     const { HTTP_PROXY, HTTPS_PROXY } = lab.hermes.env;
     // A send is not started with the gateway's environment.
-    const env = { TESTCHAT_HOME_CHANNEL: 'dm-ada', HTTP_PROXY, HTTPS_PROXY };
+    const env = { HTTP_PROXY, HTTPS_PROXY };
     writeFileSync(inHome('.env'), Object.entries(env).map(([name, value]) => `${name}=${value}\n`).join(''));
     vi.stubEnv('REFLEX_DESK_HERMES', sender.executable);
     vi.stubEnv('HOME', lab.root);

@@ -57,7 +57,7 @@ describe.skipIf(process.platform === 'win32')('messages', () => {
     await run('No space left');
     expect(sent()).toEqual([expect.stringMatching(/^send --json --to=telegram --file=-\n[^]*opened: `Backup`[^]*No space/)]);
     desk.store.close();
-    for (const name of readdirSync(desk.dir).filter((each) => /^(index|derived)\.db/.test(each))) rmSync(join(desk.dir, name));
+    for (const name of readdirSync(desk.dir).filter((each) => each.startsWith("index.db"))) rmSync(join(desk.dir, name));
     const [one, other] = [openDesk(data, desk.home, desk.now), openDesk(data, desk.home, desk.now)];
     onTestFinished(() => [one, other].forEach(({ store }) => store.close()));
     expect(await directClient(one, OPERATOR).jobs.incidents({})).toEqual([]);
