@@ -5,6 +5,7 @@ import { episodes } from './handlers/episodes.ts';
 import { evaluation } from './handlers/evaluation.ts';
 import { inbox } from './handlers/inbox.ts';
 import { jobEdits } from './handlers/job-edits.ts';
+import { jobPage } from './handlers/job-page.ts';
 import { jobs } from './handlers/jobs.ts';
 import { messages } from './handlers/messages.ts';
 import { library } from './handlers/library.ts';
@@ -26,6 +27,7 @@ export const router = procedures.router({
   outcomes,
   confidence,
   jobs,
+  jobPage,
   jobEdits,
   messages,
   spending,

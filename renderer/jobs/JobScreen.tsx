@@ -8,6 +8,8 @@ import { Trouble } from '../skills/Trouble.tsx';
 import { Badge } from '../ui/controls.tsx';
 import { Empty, Loaded, Page } from '../ui/layout.tsx';
 import { PageTabs } from '../ui/PageTabs.tsx';
+import { JobControls } from './JobControls.tsx';
+import { JobVersions } from './JobVersions.tsx';
 import { HealthBadge } from './marks.tsx';
 import { RunsTab } from './RunsTab.tsx';
 import { SummaryTab } from './SummaryTab.tsx';
@@ -47,6 +49,7 @@ export default function JobScreen({ id }: { id: string }): ReactNode {
           </>
         )
       }
+      actions={job && <JobControls job={id} />}
       fill
     >
       <Loaded query={query}>
@@ -57,6 +60,7 @@ export default function JobScreen({ id }: { id: string }): ReactNode {
               { id: 'runs', label: 'Runs', count: detail.job.runs, fill: true, body: <RunsTab detail={detail} /> },
               { id: 'outputs', label: 'Usual outputs', body: <UsualOutputs job={id} /> },
               ...(detail.job.script_only ? [] : [{ id: 'record', label: 'Record', body: <RecordTab id={id} /> }]),
+              { id: 'versions', label: 'Versions', body: <JobVersions job={id} /> },
             ]}
           />
         )}

@@ -12,6 +12,7 @@ import { count, dateTime, When } from '../ui/format.tsx';
 import { Loaded, Notice, Section, Stat } from '../ui/layout.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { Rows } from '../ui/Rows.tsx';
+import { WasteList } from '../usage/WasteList.tsx';
 import { IncidentList } from './IncidentList.tsx';
 import { NextRun, RunBadge, RunStrip, silentShare } from './marks.tsx';
 import { runsLink, wholeDay } from './runs-link.ts';
@@ -132,7 +133,7 @@ function Standing({ job: { id, health, since, cause, warning } }: { job: Job }):
   const hermesSays = useQuery(api.confidence.cronJob.queryOptions({ input: { id } })).data?.job.hermes_status;
   if (health === 'failing' && hermesSays === 'ok')
     return <Notice tone="warn">Hermes reports its last run as “ok” all the same.</Notice>;
-  if (warning) return <Notice tone="warn">{warning}</Notice>;
+  if (warning) return <Notice tone="warn">{warning}.</Notice>;
   if (health === 'removed') return <Notice>This job has been removed from Hermes. Its history is kept.</Notice>;
   if (health !== 'paused') return null;
   return (
@@ -163,6 +164,7 @@ export function SummaryTab({ detail }: { detail: JobDetail }): ReactNode {
       )}
       {job.runs > 0 && <Reports id={id} />}
       <Reflex id={id} />
+      <WasteList job={id} />
       {past.length > 0 && (
         <Section title="Past incidents">
           <IncidentList incidents={past} most={3} job={id} />

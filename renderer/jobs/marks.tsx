@@ -22,7 +22,7 @@ const HEALTH: Record<Health, Look> = {
 
 export function healthLook({ health, warning, runs }: Job): Look {
   if (health !== 'healthy') return HEALTH[health];
-  if (warning) return { label: 'unsteady', tone: 'warn', icon: TriangleAlert };
+  if (warning) return { label: 'warning', tone: 'warn', icon: TriangleAlert };
   return runs === 0 ? { label: 'no run yet', tone: 'neutral', icon: Minus } : HEALTH.healthy;
 }
 

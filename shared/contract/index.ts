@@ -5,6 +5,7 @@ import { episodes } from './episodes.ts';
 import { evaluation } from './evaluation.ts';
 import { inbox } from './inbox.ts';
 import { jobEdits } from './job-edits.ts';
+import { jobPage } from './job-page.ts';
 import { jobs } from './jobs.ts';
 import { messages } from './messages.ts';
 import { library } from './library.ts';
@@ -26,6 +27,7 @@ export const contract = {
   outcomes,
   confidence,
   jobs,
+  jobPage,
   jobEdits,
   messages,
   spending,
