@@ -129,7 +129,9 @@ export const JobDay = z.object({
   day: z.string(),
   runs: z.number(),
   bad_runs: z.number(),
+  /** Good ones only, so that no run counts twice. */
   silent_runs: z.number(),
+  unknown_runs: z.number(),
   tokens: z.number(),
 });
 export type JobDay = z.infer<typeof JobDay>;

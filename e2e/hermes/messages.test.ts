@@ -21,7 +21,12 @@ describe.skipIf(!venv)('messages through Hermes', { timeout: 400_000 }, () => {
     const { HTTP_PROXY, HTTPS_PROXY } = lab.hermes.env;
     // A send is not started with the gateway's environment.
     const env = { HTTP_PROXY, HTTPS_PROXY };
-    writeFileSync(inHome('.env'), Object.entries(env).map(([name, value]) => `${name}=${value}\n`).join(''));
+    writeFileSync(
+      inHome('.env'),
+      Object.entries(env)
+        .map(([name, value]) => `${name}=${value}\n`)
+        .join(''),
+    );
     vi.stubEnv('REFLEX_DESK_HERMES', sender.executable);
     vi.stubEnv('HOME', lab.root);
   });

@@ -117,8 +117,10 @@ const offsiteBackup = job({
     let night = 0;
     return (run) => {
       night++;
-      if (night > BACKUPS - 4) run.script('rsync: write failed on "/mnt/offsite": No space left on device (28)', 11);
-      else if (night === 20 || night === 21) run.script('ssh: connect to host vault port 22: Connection refused', 255);
+      if (night > BACKUPS - 4)
+        run.script('rsync: write failed on "/mnt/offsite": No space left on device (28)', 11);
+      else if (night === 20 || night === 21)
+        run.script('ssh: connect to host vault port 22: Connection refused', 255);
       else run.script(`copied ${dice.between(20, 400)} files, ${dice.between(2, 9)} GB`);
       run.staySilent('There is nothing new.');
     };
@@ -135,6 +137,8 @@ export function addStudioJobs(home: string): void {
   };
   addHistories(
     home,
-    [siteWatch, renderReport, proofComments, plotterInk, offsiteBackup].map((each) => historyOf(each, setting)),
+    [siteWatch, renderReport, proofComments, plotterInk, offsiteBackup].map((each) =>
+      historyOf(each, setting),
+    ),
   );
 }

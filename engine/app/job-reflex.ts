@@ -16,19 +16,26 @@ function whyNone(desk: Desk, { id, health, script_only }: Job): string {
     .pluck()
     .get(bucketName({ job: id }));
   const [refused] = JSON.parse(stored ?? '[]') as NotOffered[];
-  return refused?.reason.detail ?? `A reflex is learned from at least ${FEWEST_EPISODES} runs that the model answered.`;
+  return (
+    refused?.reason.detail ??
+    `A reflex is learned from at least ${FEWEST_EPISODES} runs that the model answered.`
+  );
 }
 
 /** The reflex that serves a job, else the one that is offered for it, else why there is none. */
 export function reflexOfJob(desk: Desk, job: Job): JobReflex {
   const approved = listReflexes(desk).filter(({ file }) => file.when.scope.cron_job === job.id);
   const reflex = approved.find(({ state }) => state !== 'disabled') ?? approved[0];
-  if (reflex) return { status: 'approved', name: reflex.name, state: reflex.state, detail: reflex.state_reason };
+  if (reflex)
+    return { status: 'approved', name: reflex.name, state: reflex.state, detail: reflex.state_reason };
   const candidate = listCandidates(desk).find(({ cron_job }) => cron_job === job.id);
   if (!candidate) return { status: 'none', detail: whyNone(desk, job) };
   const item = findItem(desk, candidate.id);
   if (item?.state === 'rejected')
-    return { status: 'none', detail: `One was offered, and rejected${item.reason ? `: ${item.reason}` : '.'}` };
+    return {
+      status: 'none',
+      detail: `One was offered, and rejected${item.reason ? `: ${item.reason}` : '.'}`,
+    };
   if (!item) return { status: 'none', detail: 'One has been drafted, and is not in the inbox yet.' };
   return {
     status: 'offered',

@@ -155,7 +155,8 @@ export function jobDetail(desk: Desk, id: string): JobDetail {
     throw new Refusal('no_cron_job', `No cron job has the id "${id}", in the home or in its history.`);
   const days = desk.store.sql<JobDay>(
     `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, count(*) AS runs, total(${BAD_RUN}) AS bad_runs,
-       total(silent) AS silent_runs, total(tokens) AS tokens
+       total(status = 'ok' AND silent) AS silent_runs, total(status = 'unknown') AS unknown_runs,
+       total(tokens) AS tokens
      FROM judged_runs WHERE job = ? GROUP BY day ORDER BY day`,
   );
   return { job, incidents: listIncidents(desk, { job: id }), days: days.all(id) };

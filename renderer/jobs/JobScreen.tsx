@@ -57,9 +57,17 @@ export default function JobScreen({ id }: { id: string }): ReactNode {
           <PageTabs
             tabs={[
               { id: 'summary', label: 'Summary', body: <SummaryTab detail={detail} /> },
-              { id: 'runs', label: 'Runs', count: detail.job.runs, fill: true, body: <RunsTab detail={detail} /> },
+              {
+                id: 'runs',
+                label: 'Runs',
+                count: detail.job.runs,
+                fill: true,
+                body: <RunsTab detail={detail} />,
+              },
               { id: 'outputs', label: 'Usual outputs', body: <UsualOutputs job={id} /> },
-              ...(detail.job.script_only ? [] : [{ id: 'record', label: 'Record', body: <RecordTab id={id} /> }]),
+              ...(detail.job.script_only
+                ? []
+                : [{ id: 'record', label: 'Record', body: <RecordTab id={id} /> }]),
               { id: 'versions', label: 'Versions', body: <JobVersions job={id} /> },
             ]}
           />

@@ -40,13 +40,25 @@ const COLUMNS: (Column<Job> & { lesser?: true })[] = [
     cell: (job) => <When at={job.last_run_at} />,
   },
   { title: 'Next run', width: 84, sortBy: (job) => job.next_run_at, cell: (job) => <NextRun job={job} /> },
-  { title: 'Runs', width: 66, align: 'right', lesser: true, sortBy: (job) => job.runs, cell: (job) => count(job.runs) },
+  {
+    title: 'Runs',
+    width: 66,
+    align: 'right',
+    lesser: true,
+    sortBy: (job) => job.runs,
+    cell: (job) => count(job.runs),
+  },
   {
     title: 'Tokens',
     width: 76,
     align: 'right',
     sortBy: (job) => job.total_tokens,
-    cell: (job) => (job.script_only && job.total_tokens === 0 ? <span className="muted">no model</span> : count(job.total_tokens)),
+    cell: (job) =>
+      job.script_only && job.total_tokens === 0 ? (
+        <span className="muted">no model</span>
+      ) : (
+        count(job.total_tokens)
+      ),
   },
   {
     title: 'Cost',
@@ -61,7 +73,9 @@ const COLUMNS: (Column<Job> & { lesser?: true })[] = [
     align: 'right',
     sortBy: silentShare,
     cell: (job) => (
-      <span title={`${count(job.silent_tokens)} tokens went on ${plural(job.silent_runs, 'run')} with nothing to say`}>
+      <span
+        title={`${count(job.silent_tokens)} tokens went on ${plural(job.silent_runs, 'run')} with nothing to say`}
+      >
         {percent(silentShare(job))}
       </span>
     ),

@@ -54,7 +54,10 @@ function totalsOf(jobs: Job[]): string {
   const [total_tokens, cost] = [sum((job) => job.total_tokens), sum((job) => job.total_cost_usd)];
   const silent = silentShare({ total_tokens, silent_tokens: sum((job) => job.silent_tokens) });
   return [
-    plural(sum((job) => job.runs), 'run'),
+    plural(
+      sum((job) => job.runs),
+      'run',
+    ),
     `${count(total_tokens)} tokens`,
     cost > 0 && dollars(cost),
     silent !== null && `${percent(silent)} of tokens on runs with nothing to say`,
@@ -83,19 +86,32 @@ function JobsTab({ jobs, open }: { jobs: Job[]; open: Incident[] }): ReactNode {
     <>
       {(open.length > 0 || failure) && (
         <div className="stack jobs-trouble">
-          <SendFailureNotice failure={failure} action={<Link href={links.settings('messages')}>Settings</Link>} />
+          <SendFailureNotice
+            failure={failure}
+            action={<Link href={links.settings('messages')}>Settings</Link>}
+          />
           {open.length > 0 && <IncidentList incidents={open} most={2} />}
         </div>
       )}
       <div className="toolbar">
-        <SearchBox label="Filter" placeholder="Filter by name or health" size={22} value={filter} onChange={setFilter} />
+        <SearchBox
+          label="Filter"
+          placeholder="Filter by name or health"
+          size={22}
+          value={filter}
+          onChange={setFilter}
+        />
         <span className="grow" />
         <span className="muted">{totalsOf(shown)}</span>
       </div>
       {shown.length > 0 ? (
         <JobTable jobs={shown} />
       ) : (
-        <Empty icon={SearchX} title="Nothing fits that filter" action={<Button onClick={() => setFilter('')}>Clear it</Button>} />
+        <Empty
+          icon={SearchX}
+          title="Nothing fits that filter"
+          action={<Button onClick={() => setFilter('')}>Clear it</Button>}
+        />
       )}
       <div className="row wrap small muted jobs-legend">
         <StripLegend />
@@ -140,8 +156,19 @@ export default function JobsScreen(): ReactNode {
         {(jobs) => (
           <PageTabs
             tabs={[
-              { id: 'jobs', label: 'Jobs', count: jobs.length, fill: true, body: <JobsTab jobs={jobs} open={open} /> },
-              { id: 'incidents', label: 'Incidents', count: open.length || undefined, body: <IncidentsTab /> },
+              {
+                id: 'jobs',
+                label: 'Jobs',
+                count: jobs.length,
+                fill: true,
+                body: <JobsTab jobs={jobs} open={open} />,
+              },
+              {
+                id: 'incidents',
+                label: 'Incidents',
+                count: open.length || undefined,
+                body: <IncidentsTab />,
+              },
             ]}
           />
         )}

@@ -8,7 +8,15 @@ import { Loaded } from '../ui/layout.tsx';
 import { RunBadge } from './marks.tsx';
 
 /** A run that has no episode: a script's, or one that ended before the model. */
-export function RunDialog({ job, run, onClose }: { job: string; run: ReportedRun; onClose: () => void }): ReactNode {
+export function RunDialog({
+  job,
+  run,
+  onClose,
+}: {
+  job: string;
+  run: ReportedRun;
+  onClose: () => void;
+}): ReactNode {
   const query = useQuery(api.jobPage.output.queryOptions({ input: { id: job, run: run.id, at: run.at } }));
   return (
     <Dialog title={`Run of ${dateTime(run.at)}`} wide onClose={onClose}>

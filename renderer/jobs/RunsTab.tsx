@@ -66,7 +66,11 @@ const timeIn = (text: string | null): string | undefined => z.iso.datetime().saf
 export function RunsTab({ detail }: { detail: JobDetail }): ReactNode {
   const { id } = detail.job;
   const [params, changeLink] = useLinkQuery();
-  const [show, setShow] = useLinkChoice('show', SHOWN.map((each) => each.id), 'all');
+  const [show, setShow] = useLinkChoice(
+    'show',
+    SHOWN.map((each) => each.id),
+    'all',
+  );
   const [since, until] = [timeIn(params.get('since')), timeIn(params.get('until'))];
   const [opened, setOpened] = useState<ReportedRun>();
   const query = useInfiniteQuery(
@@ -78,7 +82,9 @@ export function RunsTab({ detail }: { detail: JobDetail }): ReactNode {
     }),
   );
   // A run that comes between two pages pushes another into both.
-  const runs = [...new Map(query.data?.pages.flatMap((page) => page.runs).map((run) => [run.id, run])).values()];
+  const runs = [
+    ...new Map(query.data?.pages.flatMap((page) => page.runs).map((run) => [run.id, run])).values(),
+  ];
   const canLoad = query.hasNextPage && !query.isFetching && !query.error;
   const day = since ? format(since, 'yyyy-MM-dd') : '';
   const isOneDay = since !== undefined && wholeDay(day).since === since && wholeDay(day).until === until;
@@ -95,9 +101,17 @@ export function RunsTab({ detail }: { detail: JobDetail }): ReactNode {
         {since && !isOneDay ? (
           <span>{until ? `${dateTime(since)} to ${dateTime(until)}` : `Since ${dateTime(since)}`}</span>
         ) : (
-          <input type="date" aria-label="Day" max="9999-12-30" value={day} onChange={({ target }) => chooseDay(target.value)} />
+          <input
+            type="date"
+            aria-label="Day"
+            max="9999-12-30"
+            value={day}
+            onChange={({ target }) => chooseDay(target.value)}
+          />
         )}
-        {since && <Button variant="quiet" icon={X} aria-label="Show all days" onClick={() => chooseDay('')} />}
+        {since && (
+          <Button variant="quiet" icon={X} aria-label="Show all days" onClick={() => chooseDay('')} />
+        )}
         <span className="grow" />
         <span className="muted" role="status">
           {query.data && plural(query.data.pages[0]?.total ?? 0, 'run')}

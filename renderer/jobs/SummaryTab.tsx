@@ -22,9 +22,19 @@ function Figures({ job }: { job: Job }): ReactNode {
   const { id, runs, bad_runs, silent_runs, total_cost_usd: cost } = job;
   return (
     <div className="stats">
-      <Stat label="Last run" value={<When at={job.last_run_at} />} note={<RunStrip runs={job.recent} />} link={runsLink(id)} />
+      <Stat
+        label="Last run"
+        value={<When at={job.last_run_at} />}
+        note={<RunStrip runs={job.recent} />}
+        link={runsLink(id)}
+      />
       <Stat label="Next run" value={<NextRun job={job} />} note={job.schedule} />
-      <Stat label="Went wrong" value={count(bad_runs)} note={`of ${plural(runs, 'run')}`} link={runsLink(id, { show: 'bad' })} />
+      <Stat
+        label="Went wrong"
+        value={count(bad_runs)}
+        note={`of ${plural(runs, 'run')}`}
+        link={runsLink(id, { show: 'bad' })}
+      />
       <Stat
         label="Tokens"
         value={count(job.total_tokens)}
@@ -47,7 +57,9 @@ function Reports({ id }: { id: string }): ReactNode {
     <Section
       title="Latest reports"
       hint={page.total === 0 && 'It has had nothing to say.'}
-      actions={page.total > 0 && <Link href={runsLink(id, { show: 'reported' })}>All {count(page.total)}</Link>}
+      actions={
+        page.total > 0 && <Link href={runsLink(id, { show: 'reported' })}>All {count(page.total)}</Link>
+      }
     >
       {page.total > 0 && (
         <Rows items={page.runs} itemKey={(run) => run.id} most={3}>
@@ -55,7 +67,9 @@ function Reports({ id }: { id: string }): ReactNode {
             <>
               <span className="grow job-report">{run.report}</span>
               {run.status !== 'ok' && <RunBadge run={run} />}
-              <Link href={run.episode_id ? links.episode(run.episode_id) : runsLink(id, { show: 'reported' })}>
+              <Link
+                href={run.episode_id ? links.episode(run.episode_id) : runsLink(id, { show: 'reported' })}
+              >
                 <When at={run.at} />
               </Link>
             </>
@@ -87,7 +101,9 @@ function Reflex({ id }: { id: string }): ReactNode {
                   reflex.tokens_saved_per_month > 0 &&
                   ` It would save about ${count(Math.round(reflex.tokens_saved_per_month))} tokens a month.`}
               </p>
-              {reflex.status === 'offered' && <Link href={links.proposal(reflex.proposal_id)}>Review it</Link>}
+              {reflex.status === 'offered' && (
+                <Link href={links.proposal(reflex.proposal_id)}>Review it</Link>
+              )}
             </>
           )}
         </Loaded>
@@ -134,7 +150,8 @@ function Standing({ job: { id, health, since, cause, warning } }: { job: Job }):
   if (health === 'failing' && hermesSays === 'ok')
     return <Notice tone="warn">Hermes reports its last run as “ok” all the same.</Notice>;
   if (warning) return <Notice tone="warn">{warning}.</Notice>;
-  if (health === 'removed') return <Notice>This job has been removed from Hermes. Its history is kept.</Notice>;
+  if (health === 'removed')
+    return <Notice>This job has been removed from Hermes. Its history is kept.</Notice>;
   if (health !== 'paused') return null;
   return (
     <Notice>
@@ -151,8 +168,8 @@ export function SummaryTab({ detail }: { detail: JobDetail }): ReactNode {
   return (
     <>
       <div className="stack job-standing">
-      {open.length > 0 && <IncidentList incidents={open} most={3} job={id} />}
-      <Standing job={job} />
+        {open.length > 0 && <IncidentList incidents={open} most={3} job={id} />}
+        <Standing job={job} />
       </div>
       <Figures job={job} />
       {job.runs > 0 && (

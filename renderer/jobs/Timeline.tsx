@@ -16,11 +16,17 @@ const DAYS = { fewest: 30, most: 90 };
 
 const PARTS = [
   { kind: 'bad', label: 'went wrong', of: (day: JobDay) => day.bad_runs },
-  { kind: 'reported', label: 'reported', of: (day: JobDay) => day.runs - day.bad_runs - day.silent_runs },
+  { kind: 'unknown', label: 'unknown', of: (day: JobDay) => day.unknown_runs },
+  {
+    kind: 'reported',
+    label: 'reported',
+    of: (day: JobDay) => day.runs - day.bad_runs - day.unknown_runs - day.silent_runs,
+  },
   { kind: 'silent', label: 'nothing to say', of: (day: JobDay) => day.silent_runs },
 ];
 
-const partsOf = (day: JobDay) => PARTS.map((part) => ({ ...part, runs: part.of(day) })).filter(({ runs }) => runs > 0);
+const partsOf = (day: JobDay) =>
+  PARTS.map((part) => ({ ...part, runs: part.of(day) })).filter(({ runs }) => runs > 0);
 
 interface Props {
   detail: JobDetail;
@@ -42,12 +48,15 @@ export function Timeline({ detail: { job, days, incidents }, chosen, onDay }: Pr
   const byDay = new Map(days.map((day) => [day.day, day]));
   const shown = Array.from({ length }, (_, index): JobDay => {
     const day = format(addDays(end, index + 1 - (page + 1) * length), 'yyyy-MM-dd');
-    return byDay.get(day) ?? { day, runs: 0, bad_runs: 0, silent_runs: 0, tokens: 0 };
+    return byDay.get(day) ?? { day, runs: 0, bad_runs: 0, silent_runs: 0, unknown_runs: 0, tokens: 0 };
   });
   const most = Math.max(...shown.map(({ runs }) => runs));
   const total = (of: (day: JobDay) => number): number => shown.reduce((sum, day) => sum + of(day), 0);
   const dateAt = (index: number): string => shortDate(parseISO(shown.at(index)?.day ?? '').getTime());
-  const summary = `${plural(total((day) => day.runs), 'run')} from ${dateAt(0)} to ${dateAt(-1)}, of which ${total((day) => day.bad_runs)} went wrong`;
+  const summary = `${plural(
+    total((day) => day.runs),
+    'run',
+  )} from ${dateAt(0)} to ${dateAt(-1)}, of which ${total((day) => day.bad_runs)} went wrong`;
 
   return (
     <div className="job-timeline">
@@ -89,8 +98,20 @@ export function Timeline({ detail: { job, days, incidents }, chosen, onDay }: Pr
         {most > 0 && `Up to ${plural(most, 'run')} a day`}
         {span > length && (
           <>
-            <Button data-repeats icon={ChevronLeft} aria-label="Earlier" disabled={(page + 1) * length >= span} onClick={() => setPage(page + 1)} />
-            <Button data-repeats icon={ChevronRight} aria-label="Later" disabled={page === 0} onClick={() => setPage(page - 1)} />
+            <Button
+              data-repeats
+              icon={ChevronLeft}
+              aria-label="Earlier"
+              disabled={(page + 1) * length >= span}
+              onClick={() => setPage(page + 1)}
+            />
+            <Button
+              data-repeats
+              icon={ChevronRight}
+              aria-label="Later"
+              disabled={page === 0}
+              onClick={() => setPage(page - 1)}
+            />
           </>
         )}
       </div>

@@ -32,7 +32,14 @@ function Kind({ kind, of }: { kind: OutputKind; of: number }): ReactNode {
           {ranges.map(({ name, min, max }) => `${name} ${count(min)} to ${count(max)}`).join(' · ')}
           <span className="grow" />
           <span>
-            Latest: {episode_id ? <Link href={links.episode(episode_id)} className="evidence-link"><When at={at} /></Link> : <When at={at} />}
+            Latest:{' '}
+            {episode_id ? (
+              <Link href={links.episode(episode_id)} className="evidence-link">
+                <When at={at} />
+              </Link>
+            ) : (
+              <When at={at} />
+            )}
           </span>
         </div>
       </div>
@@ -43,13 +50,18 @@ function Kind({ kind, of }: { kind: OutputKind; of: number }): ReactNode {
 function Source({ output: { source, is_step, runs, kinds } }: { output: UsualOutput }): ReactNode {
   const others = runs - kinds.reduce((sum, kind) => sum + kind.runs, 0);
   return (
-    <Section title={is_step ? source : source.replace(/^./, (first) => first.toUpperCase())} hint={`In ${plural(runs, 'recent run')}`}>
+    <Section
+      title={is_step ? source : source.replace(/^./, (first) => first.toUpperCase())}
+      hint={`In ${plural(runs, 'recent run')}`}
+    >
       {kinds.length > 0 && (
         <Rows items={kinds} itemKey={({ at }) => at} most={kinds.length}>
           {(kind) => <Kind kind={kind} of={runs} />}
         </Rows>
       )}
-      {others > 0 && <p className="muted">{plural(others, 'other')} had a rarer shape, or were cut or masked.</p>}
+      {others > 0 && (
+        <p className="muted">{plural(others, 'other')} had a rarer shape, or were cut or masked.</p>
+      )}
     </Section>
   );
 }
@@ -59,7 +71,9 @@ export function UsualOutputs({ job }: { job: string }): ReactNode {
     <Loaded query={useQuery(api.jobPage.usualOutputs.queryOptions({ input: { id: job } }))}>
       {(outputs) =>
         outputs.length === 0 ? (
-          <Empty title="No usual output">Its recent runs share no step and no script whose output could be compared.</Empty>
+          <Empty title="No usual output">
+            Its recent runs share no step and no script whose output could be compared.
+          </Empty>
         ) : (
           outputs.map((output, index) => <Source key={index} output={output} />)
         )

@@ -1,4 +1,14 @@
-import { Check, CircleAlert, CircleHelp, ClockAlert, type LucideIcon, Minus, Pause, Trash2, TriangleAlert } from 'lucide-react';
+import {
+  Check,
+  CircleAlert,
+  CircleHelp,
+  ClockAlert,
+  type LucideIcon,
+  Minus,
+  Pause,
+  Trash2,
+  TriangleAlert,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type Health, INCIDENT_TITLES, isTrouble, type Job, type JobRun } from '../../shared/job.ts';
 import { plural } from '../../shared/words.ts';
@@ -26,7 +36,13 @@ export function healthLook({ health, warning, runs }: Job): Look {
   return runs === 0 ? { label: 'no run yet', tone: 'neutral', icon: Minus } : HEALTH.healthy;
 }
 
-function Mark({ look: { label, tone, icon: Icon }, title }: { look: Look; title?: string | null }): ReactNode {
+function Mark({
+  look: { label, tone, icon: Icon },
+  title,
+}: {
+  look: Look;
+  title?: string | null;
+}): ReactNode {
   return (
     <Badge tone={tone} title={title ?? undefined}>
       <Icon aria-hidden />
@@ -55,7 +71,13 @@ function kindOf({ status, silent }: Run): RunKind {
 }
 
 /** An incident's title speaks of many runs. */
-const OF_ONE_RUN = { ...INCIDENT_TITLES, error: 'Failed', script_error: 'Script failed', no_reply: 'No answer', idle: 'Skipped its work' };
+const OF_ONE_RUN = {
+  ...INCIDENT_TITLES,
+  error: 'Failed',
+  script_error: 'Script failed',
+  no_reply: 'No answer',
+  idle: 'Skipped its work',
+};
 
 function runLook(run: Run): Look {
   const look = RUNS[kindOf(run)];

@@ -104,9 +104,9 @@ export function Sidebar({ status }: { status: Status | undefined }): ReactNode {
       </button>
       {SIDEBAR_ENTRIES.map((place) => (
         <PlaceLink key={place.link} place={place}>
-{place.link === links.jobs && <IncidentCount />}
-{place.link === links.inbox && <WaitingCount />}
-</PlaceLink>
+          {place.link === links.jobs && <IncidentCount />}
+          {place.link === links.inbox && <WaitingCount />}
+        </PlaceLink>
       ))}
       {status && <HomeSwitcher status={status} />}
       <span className="grow" />

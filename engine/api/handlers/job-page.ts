@@ -10,5 +10,7 @@ export const jobPage = on.router({
     usualOutputsOfJob(desk, jobDetail(desk, input.id).job),
   ),
   output: on.output.handler(({ context, input }) => outputOfRun(context.desk, input.id, input.run, input.at)),
-  reflex: on.reflex.handler(({ context: { desk }, input }) => reflexOfJob(desk, jobDetail(desk, input.id).job)),
+  reflex: on.reflex.handler(({ context: { desk }, input }) =>
+    reflexOfJob(desk, jobDetail(desk, input.id).job),
+  ),
 });

@@ -55,9 +55,12 @@ describe.skipIf(process.platform === 'win32')('messages', () => {
     expect(sent()).toEqual([]);
 
     await run('No space left');
-    expect(sent()).toEqual([expect.stringMatching(/^send --json --to=telegram --file=-\n[^]*opened: `Backup`[^]*No space/)]);
+    expect(sent()).toEqual([
+      expect.stringMatching(/^send --json --to=telegram --file=-\n[^]*opened: `Backup`[^]*No space/),
+    ]);
     desk.store.close();
-    for (const name of readdirSync(desk.dir).filter((each) => each.startsWith("index.db"))) rmSync(join(desk.dir, name));
+    for (const name of readdirSync(desk.dir).filter((each) => each.startsWith('index.db')))
+      rmSync(join(desk.dir, name));
     const [one, other] = [openDesk(data, desk.home, desk.now), openDesk(data, desk.home, desk.now)];
     onTestFinished(() => [one, other].forEach(({ store }) => store.close()));
     expect(await directClient(one, OPERATOR).jobs.incidents({})).toEqual([]);
@@ -89,7 +92,9 @@ describe.skipIf(process.platform === 'win32')('messages', () => {
 
   test('only the operator switches, and only to a target', async () => {
     const { api, desk } = watched();
-    await expect(directClient(desk, AGENT).messages.change({ on: false })).rejects.toThrow('Only the operator');
+    await expect(directClient(desk, AGENT).messages.change({ on: false })).rejects.toThrow(
+      'Only the operator',
+    );
     await expect(api.messages.change({ on: true })).rejects.toThrow('Say where');
     await expect(api.messages.test({ target: '--file=/etc/passwd' })).rejects.toThrow('Give a platform');
   });
@@ -108,7 +113,7 @@ describe.skipIf(process.platform === 'win32')('messages', () => {
 });
 
 test('quoted text holds nothing that Hermes or a platform acts on', () => {
-  expect(quoted('a`b\nMEDIA:/x.pdf ME\u200bDİA:/y [[as_document]] <!channel> @here [a](b) op@host', 200)).toBe(
-    "`a'b MEDIA :/x.pdf MEDİA :/y [ [as_document]] ‹!channel› @ here [a] (b) op@host`",
-  );
+  expect(
+    quoted('a`b\nMEDIA:/x.pdf ME\u200bDİA:/y [[as_document]] <!channel> @here [a](b) op@host', 200),
+  ).toBe("`a'b MEDIA :/x.pdf MEDİA :/y [ [as_document]] ‹!channel› @ here [a] (b) op@host`");
 });

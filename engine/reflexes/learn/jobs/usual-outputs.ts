@@ -25,7 +25,11 @@ function rangesIn(rows: RunRow[]): OutputKind['ranges'] {
 }
 
 /** Sorts what one source gave by the shapes that a reflex's checks would use. `runs` are oldest first. */
-function kindsOfOutput(runs: Observed[], source: string, timeZone?: string): Pick<UsualOutput, 'runs' | 'kinds'> {
+function kindsOfOutput(
+  runs: Observed[],
+  source: string,
+  timeZone?: string,
+): Pick<UsualOutput, 'runs' | 'kinds'> {
   const giving = runs.filter(({ sources }) => source in sources);
   const kinds = kindsOf(tableOf(giving, { sources: [source], periodic: true, timeZone }))
     .slice(0, MOST.kinds)
@@ -65,10 +69,21 @@ export function usualOutputsOf(runs: Episode[], prompt: string, timeZone?: strin
 }
 
 /** The same for a job that is only a script. `output` is null where it was silent. */
-export function scriptOutputOf(runs: { at: Date; output: string | null }[], timeZone?: string): UsualOutput[] {
+export function scriptOutputOf(
+  runs: { at: Date; output: string | null }[],
+  timeZone?: string,
+): UsualOutput[] {
   const observed = runs.map(({ at, output }): Observed => {
     const script = { output: output?.trim() ?? '', exit: null, whole: true };
-    return { id: '', at, sources: { script }, known: {}, reply: output ?? SILENT_REPLY, acted: false, lean: true };
+    return {
+      id: '',
+      at,
+      sources: { script },
+      known: {},
+      reply: output ?? SILENT_REPLY,
+      acted: false,
+      lean: true,
+    };
   });
   const source = INPUT_NAMES.script ?? '';
   return runs.length > 0 ? [{ source, is_step: false, ...kindsOfOutput(observed, 'script', timeZone) }] : [];
