@@ -8,8 +8,8 @@ import type { Desk } from '../store/desk.ts';
 import { type InstalledSkill, installedSkills } from '../versions/installed.ts';
 import { sourceFinder } from './library.ts';
 
-/** Two skills that say they do the same need less of their text in common. */
-const WITH_SAME_PURPOSE = NEAR_DUPLICATE / 2;
+/** Two skills written apart for one task share few words, but say the same of themselves. Then the mean of both likenesses counts. */
+const SAME_PURPOSE = { mean: 0.4, text: 0.15 };
 
 /** For each skill, its likeness to those that are near-duplicates of it, by their place in `skills`. */
 async function neighbours(desk: Desk, skills: InstalledSkill[]): Promise<Map<number, number>[]> {
@@ -26,8 +26,9 @@ async function neighbours(desk: Desk, skills: InstalledSkill[]): Promise<Map<num
     const purpose = byPurpose(purposes[own] ?? new Set());
     const near = new Map<number, number>();
     for (const [at, text] of byText(termsIn(desk, snapshot)).entries()) {
-      const least = (purpose[at] ?? 0) >= NEAR_DUPLICATE ? WITH_SAME_PURPOSE : NEAR_DUPLICATE;
-      if (at !== own && text >= least) near.set(at, Math.min(1, text));
+      const mean = (text + (purpose[at] ?? 0)) / 2;
+      const isNear = text >= NEAR_DUPLICATE || (mean >= SAME_PURPOSE.mean && text >= SAME_PURPOSE.text);
+      if (at !== own && isNear) near.set(at, Math.min(1, Math.max(text, mean)));
     }
     found.push(near);
   }

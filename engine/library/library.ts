@@ -86,7 +86,11 @@ export function libraryOf(desk: Desk): Library {
   const used = installed.filter((_, at) => !skills[at]?.unused);
   const prompt_tokens = estimateTokens(skillIndex(home, installed));
   const unused_prompt_tokens = prompt_tokens - estimateTokens(skillIndex(home, used));
-  const faults = skillFaults(desk, installed).map(({ code, detail, skills: [first] }) => ({
+  // A slip in a skill that somebody else wrote, and that nobody loads, is not the operator's to fix.
+  const idle = new Set(skills.flatMap(({ id, unused, source }) => (unused && source !== 'own' ? id : [])));
+  const faults = skillFaults(desk, installed)
+    .filter(({ code, skills: [first] }) => code !== 'dead_links' || !idle.has(first?.id ?? ''))
+    .map(({ code, detail, skills: [first] }) => ({
     id: `${code}:${first?.id}`,
     code,
     message: detail,
