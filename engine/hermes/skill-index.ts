@@ -33,7 +33,12 @@ function isListed({ frontmatter, disabled, single_file }: IndexedSkill): boolean
 /** A skill's line in the index of skills that Hermes puts in every system prompt; empty if it has none. */
 export function indexLine(skill: IndexedSkill): string {
   if (!isListed(skill)) return '';
-  const whole = Array.from(skill.description.trim().replace(/^['"]+|['"]+$/g, ''));
+  const whole = Array.from(
+    skill.description
+      .trim()
+      .replace(/^['"]+|['"]+$/g, '')
+      .slice(0, 2 * MAX_DESCRIPTION + 1),
+  );
   const shown = whole.length > MAX_DESCRIPTION ? [...whole.slice(0, MAX_DESCRIPTION - 3), '...'] : whole;
   return `    - ${skill.name}${shown.length > 0 ? `: ${shown.join('')}` : ''}\n`;
 }
@@ -47,17 +52,29 @@ function categoryDescription(homePath: string, category: string): string {
   }
 }
 
-/** That index, for a session that has every tool. A skill with no category is a category by itself. */
-export function skillIndex(homePath: string, skills: IndexedSkill[]): string {
-  const categories = new Map<string, string>();
-  for (const skill of skills.filter(isListed)) {
-    const category = skill.plugin ? 'plugin' : skill.category || skill.folder;
-    const about = skill.category && !categories.has(category) ? categoryDescription(homePath, category) : '';
-    const lines = categories.get(category) ?? `  ${category}:${about && ` ${about}`}\n`;
-    categories.set(category, lines + indexLine(skill));
-  }
-  return [...categories.keys()]
-    .sort()
-    .map((category) => categories.get(category))
-    .join('');
+/** Gives that index of any skills, for a session that has every tool. A skill with no category is a category by itself. */
+export function skillIndexer(homePath: string): (skills: IndexedSkill[]) => string {
+  const descriptions = new Map<string, string>();
+  const describe = (category: string): string => {
+    const known = descriptions.get(category) ?? categoryDescription(homePath, category);
+    descriptions.set(category, known);
+    return known;
+  };
+  return (skills) => {
+    const categories = new Map<string, string>();
+    for (const skill of skills) {
+      const line = indexLine(skill);
+      if (!line) continue;
+      const category = skill.plugin ? 'plugin' : skill.category || skill.folder;
+      const about = skill.category && describe(category);
+      categories.set(
+        category,
+        (categories.get(category) ?? `  ${category}:${about && ` ${about}`}\n`) + line,
+      );
+    }
+    return [...categories.keys()]
+      .sort()
+      .map((category) => categories.get(category))
+      .join('');
+  };
 }

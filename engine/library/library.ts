@@ -6,7 +6,7 @@ import { bundledDigests, hubFolders } from '../hermes/authors.ts';
 import { ESSENTIAL_SKILLS } from '../hermes/curator.ts';
 import { isHomeSkill } from '../hermes/layout.ts';
 import { isOfUnseenPlugin } from '../hermes/plugin-skills.ts';
-import { indexLine, skillIndex } from '../hermes/skill-index.ts';
+import { indexLine, skillIndexer } from '../hermes/skill-index.ts';
 import { skillsByName } from '../hermes/skill-names.ts';
 import {
   CAUSES,
@@ -84,19 +84,20 @@ export function libraryOf(desk: Desk): Library {
     };
   });
   const used = installed.filter((_, at) => !skills[at]?.unused);
-  const prompt_tokens = estimateTokens(skillIndex(home, installed));
-  const unused_prompt_tokens = prompt_tokens - estimateTokens(skillIndex(home, used));
+  const indexOf = skillIndexer(home);
+  const prompt_tokens = estimateTokens(indexOf(installed));
+  const unused_prompt_tokens = prompt_tokens - estimateTokens(indexOf(used));
   // A slip in a skill that somebody else wrote, and that nobody loads, is not the operator's to fix.
   const idle = new Set(skills.flatMap(({ id, unused, source }) => (unused && source !== 'own' ? id : [])));
   const faults = skillFaults(desk, installed)
     .filter(({ code, skills: [first] }) => code !== 'dead_links' || !idle.has(first?.id ?? ''))
     .map(({ code, detail, skills: [first] }) => ({
-    id: `${code}:${first?.id}`,
-    code,
-    message: detail,
-    skill: first?.name ?? null,
-    job: null,
-  }));
+      id: `${code}:${first?.id}`,
+      code,
+      message: detail,
+      skill: first?.name ?? null,
+      job: null,
+    }));
   return {
     installed: skills.length,
     unused: skills.length - used.length,
