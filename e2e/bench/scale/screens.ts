@@ -14,14 +14,7 @@ const shell = (api: Api): Calls => [
   () => api.routing.switches(),
 ];
 
-const overview = (api: Api): Calls => [
-  () => api.confidence.overview(),
-  () => api.confidence.suggestions(),
-  () => api.app.alerts(),
-  () => api.outcomes.questions(),
-  () => api.routing.savings({}),
-  () => api.confidence.trend({}),
-];
+const overview = (api: Api): Calls => [() => api.overview.read()];
 
 const all = (calls: Calls): Promise<unknown> => Promise.all(calls.map((call) => call()));
 

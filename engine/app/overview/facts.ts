@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Alert } from '../../../shared/alert.ts';
 import type { Candidate } from '../../../shared/candidate.ts';
-import type { Incident } from '../../../shared/job.ts';
+import type { Incident, Job } from '../../../shared/job.ts';
 import type { LibrarySummary } from '../../../shared/library.ts';
 import type { Proposal } from '../../../shared/proposal.ts';
 import type { Problem } from '../../../shared/reason.ts';
@@ -9,9 +9,10 @@ import type { Time } from '../../../shared/time.ts';
 import type { Waste } from '../../../shared/waste.ts';
 import type { SuggestionPlan } from '../../confidence/suggestions.ts';
 import { summariesOf } from '../../confidence/summaries.ts';
+import { readCronJobs } from '../../hermes/cron.ts';
 import { stateDbPath } from '../../hermes/state-db.ts';
 import { currentProblems } from '../../indexing/problems.ts';
-import { listIncidents } from '../../jobs/listing.ts';
+import { listIncidents, listJobs } from '../../jobs/listing.ts';
 import { libraryOf } from '../../library/library.ts';
 import { errorPattern } from '../../outcomes/error-pattern.ts';
 import { listCandidates } from '../../reflexes/learn/mining/candidates.ts';
@@ -42,6 +43,7 @@ export interface FailingSkill {
 export interface Facts {
   home: string;
   problems: Problem[];
+  jobs: (Pick<Job, 'id' | 'name' | 'warning'> & { hermes_says_ok: boolean })[];
   incidents: Incident[];
   failing: FailingSkill[];
   alerts: Alert[];
@@ -77,6 +79,11 @@ function failingSkills(desk: Desk): FailingSkill[] {
   });
 }
 
+function jobFacts(desk: Desk): Facts['jobs'] {
+  const ok = readCronJobs(desk.home.path).jobs.flatMap(({ id, last_status }) => (last_status === 'ok' ? id : []));
+  return listJobs(desk).map(({ id, name, warning }) => ({ id, name, warning, hermes_says_ok: ok.includes(id) }));
+}
+
 export const hasHistory = (desk: Desk): boolean => desk.store.sql('SELECT 1 FROM uses').get() !== undefined;
 
 /** Hermes has no database until its first conversation, and then there is nothing that the desk could miss. */
@@ -91,6 +98,7 @@ export function factsOf(desk: Desk, ownProblems: Problem[], read: boolean): Fact
   return {
     home: desk.home.path,
     problems: [...ownProblems, ...currentProblems(desk).filter((problem) => !isNewHome(desk, problem))],
+    jobs: jobFacts(desk),
     incidents: listIncidents(desk),
     failing: failingSkills(desk),
     alerts: openAlerts(desk).filter((alert) => !isQuestion(alert)),

@@ -6,7 +6,7 @@ import { savingLines } from './savings.ts';
 import {
   alertLines,
   endedLines,
-  failingLines,
+  failingLines, flakyLines,
   incidentLines,
   libraryLines,
   problemLines,
@@ -17,5 +17,5 @@ export function linesOf(facts: Facts, since?: Time): Line[] {
   const trouble = [problemLines, incidentLines, failingLines, alertLines, libraryLines].flatMap((make) =>
     make(facts),
   );
-  return [...trouble, ...reviewLines(facts, trouble), ...savingLines(facts), ...endedLines(facts, since)];
+  return [...trouble, ...reviewLines(facts, trouble), ...savingLines(facts), ...flakyLines(facts), ...endedLines(facts, since)];
 }

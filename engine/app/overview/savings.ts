@@ -4,13 +4,15 @@ import type { Waste } from '../../../shared/waste.ts';
 import { plural } from '../../../shared/words.ts';
 import type { Facts } from './facts.ts';
 import { type Line, line, open, someOf } from './line.ts';
-import { jobsInTrouble } from './trouble.ts';
+import { jobsThatFail } from './trouble.ts';
 
 /** The Usage screen and the inbox have the rest. */
 const MOST_LINES = 3;
 
-const aboutTokens = (tokens: number): string =>
-  `about ${plural(Number(tokens.toPrecision(2)), 'token')} a month`;
+function aboutTokens(tokens: number): string {
+  const rounded = Number(tokens.toPrecision(2));
+  return `about ${rounded < 1e6 ? plural(rounded, 'token') : `${rounded / 1e6} million tokens`} a month`;
+}
 
 function wasteLine(waste: Waste): Line {
   const { job, job_name, tokens, message, remedy, episodes } = waste;
@@ -28,15 +30,15 @@ function wasteLine(waste: Waste): Line {
 }
 
 /** One for each candidate that has passed its back-test. */
-function reflexLines({ candidates, suggestions }: Facts, waste: Waste[]): (Line & { job: string | null })[] {
+function reflexLines({ candidates, suggestions, jobs }: Facts, waste: Waste[]): (Line & { job: string | null })[] {
   const plans = new Map(
     suggestions.flatMap((plan) => (plan.act.does === 'open' ? [[plan.act.proposal, plan] as const] : [])),
   );
   return candidates.flatMap(({ id, name, cron_job: job, tokens_saved_per_month: tokens }) => {
     const plan = plans.get(id);
     if (!plan) return [];
-    const wasted = waste.find((each) => each.job === job);
-    const subject = wasted?.job_name ?? name;
+    const wasted = waste.find((each) => each.job === job && each.kind === 'silent_runs');
+    const subject = jobs.find((each) => each.id === job)?.name ?? name;
     const made = line({
       id: `reflex:${id}`,
       kind: 'saving',
@@ -90,10 +92,10 @@ function unusedSkills({ library }: Facts): Line[] {
   ];
 }
 
-/** The largest savings, one for each job. A job that is in trouble is to be put right first. */
+/** The largest savings, one for each job. A job whose work fails is to be put right first. */
 export function savingLines(facts: Facts): Line[] {
   const waste = [...groupBy(facts.waste, ({ job }) => job).values()].flatMap((found) => found.slice(0, 1));
-  const troubled = jobsInTrouble(facts);
+  const troubled = jobsThatFail(facts);
   const reflexes = reflexLines(facts, waste).filter(({ job }) => job === null || !troubled.has(job));
   const unserved = waste.filter(
     ({ job }) => !troubled.has(job) && !reflexes.some((each) => each.job === job),

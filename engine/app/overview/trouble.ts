@@ -1,11 +1,12 @@
 import type { Alert } from '../../../shared/alert.ts';
 import { groupBy } from '../../../shared/group-by.ts';
-import type { Incident } from '../../../shared/job.ts';
+import { INCIDENT_TITLES, type Incident } from '../../../shared/job.ts';
 import { links } from '../../../shared/links.ts';
 import type { LineAction } from '../../../shared/overview.ts';
 import { concernsOneSkill, describeProblem, type Problem } from '../../../shared/reason.ts';
 import type { Time } from '../../../shared/time.ts';
 import { plural } from '../../../shared/words.ts';
+import { errorPattern } from '../../outcomes/error-pattern.ts';
 import { shortHash } from '../../text/short-hash.ts';
 import type { Facts, FailingSkill } from './facts.ts';
 import { type Line, line, open, someOf } from './line.ts';
@@ -43,12 +44,20 @@ export function problemLines({ problems, home }: Facts): Line[] {
 const openIncidents = ({ incidents }: Facts): Incident[] => incidents.filter(({ to }) => to === null);
 
 /** The jobs whose trouble has a line already. */
-export const jobsInTrouble = (facts: Facts): Set<string> =>
+const jobsInTrouble = (facts: Facts): Set<string> =>
   new Set(openIncidents(facts).flatMap(({ jobs }) => jobs));
 
-/** A skill that fails only in the runs of an incident is part of that incident. */
-function failsWithin({ latest }: FailingSkill, { jobs }: Incident): boolean {
-  return latest.every(({ cron_job }) => cron_job !== null && jobs.includes(cron_job));
+/** The job's own work goes wrong, as against its not being started, answered or delivered. */
+const isOfTheWork = ({ kind }: Incident): boolean => ['error', 'script_error', 'blocked'].includes(kind);
+
+export const jobsThatFail = (facts: Facts): Set<string> =>
+  new Set(openIncidents(facts).filter(isOfTheWork).flatMap(({ jobs }) => jobs));
+
+/** A skill is part of an incident if it fails only in its jobs, or there and elsewhere with the incident's error. */
+function failsWithin({ latest, cause }: FailingSkill, incident: Incident): boolean {
+  const within = latest.filter(({ cron_job }) => cron_job !== null && incident.jobs.includes(cron_job));
+  if (!isOfTheWork(incident) || within.length === 0) return false;
+  return within.length === latest.length || errorPattern(cause, '') === errorPattern(incident.cause, '');
 }
 
 /** The way back from a bad edit, or a fix that history or the inbox holds. */
@@ -64,23 +73,24 @@ function fixFor(skill: string, { alerts, suggestions }: Facts): LineAction | und
 }
 
 function incidentLine(incident: Incident, facts: Facts): Line {
-  const { id, summary, jobs, runs, chats, from, episode_id } = incident;
+  const { id, summary, cause, jobs, runs, chats, from, episode_id } = incident;
   const [job, another] = jobs;
   const skills = facts.failing.filter((skill) => failsWithin(skill, incident)).map(({ name }) => name);
   const fix = skills
     .map((skill) => fixFor(skill, facts))
     .find((each) => each && !(each.does === 'suggestion' && each.suggestion.improve));
   const link = job && !another ? links.cronJob(job) : links.incidents;
+  const saysOk = isOfTheWork(incident) && facts.jobs.some((each) => each.hermes_says_ok && jobs.includes(each.id));
+  const [headline = summary] = summary.split(`: ${cause.replace(/\.$/, '')}`);
   const evidence = [
-    runs > 0 && plural(runs, 'bad run'),
-    chats > 0 && plural(chats, 'unanswered chat turn'),
-    another && someOf(incident.job_names),
-    skills.length > 0 && `with the skill ${someOf(skills)}`,
+    headline !== summary && cause,
+    skills.length > 0 && `in the skill ${someOf(skills)}`,
+    saysOk && 'Hermes says “ok”',
   ];
   return line({
     id: `incident:${id}`,
     kind: 'incident',
-    title: summary,
+    title: headline === summary ? summary : `${headline}.`,
     link,
     evidence: evidence.filter(Boolean).join(' · ') || null,
     source: episode_id ? { label: 'Latest run', link: links.episode(episode_id) } : null,
@@ -93,8 +103,38 @@ function incidentLine(incident: Incident, facts: Facts): Line {
   });
 }
 
-export const incidentLines = (facts: Facts): Line[] =>
-  openIncidents(facts).map((each) => incidentLine(each, facts));
+/** Jobs that stopped at different times for the very same reason have an incident each, and one line. */
+function together(alike: Incident[]): Incident[] {
+  const [first, ...others] = alike.toSorted((a, b) => a.from.localeCompare(b.from));
+  if (!first || others.length === 0) return alike;
+  const jobs = [...new Set(alike.flatMap((each) => each.jobs))];
+  const sum = (field: 'runs' | 'chats'): number => alike.reduce((total, each) => total + each[field], 0);
+  const names = someOf(alike.flatMap(({ job_names }) => job_names));
+  const summary = `${INCIDENT_TITLES[first.kind]} (${names}): ${first.cause}`;
+  return [{ ...first, jobs, summary, runs: sum('runs'), chats: sum('chats') }];
+}
+
+export function incidentLines(facts: Facts): Line[] {
+  const causes = groupBy(openIncidents(facts), (each) => (isOfTheWork(each) ? each.id : `${each.kind} ${each.cause}`));
+  return [...causes.values()].flatMap(together).map((each) => incidentLine(each, facts));
+}
+
+/** Jobs that go wrong now and then, too seldom for an incident. */
+export function flakyLines({ jobs }: Facts): Line[] {
+  const flaky = jobs.filter(({ warning }) => warning !== null);
+  const [first, another] = flaky;
+  if (!first) return [];
+  return [
+    line({
+      id: 'flaky',
+      kind: 'notice',
+      title: `${someOf(flaky.map(({ name }) => name))} ${another ? 'go' : 'goes'} wrong now and then.`,
+      evidence: another ? `${first.name}: ${first.warning}` : first.warning,
+      action: another ? open('See the jobs', links.jobs) : open('Open the job', links.cronJob(first.id)),
+      parts: flaky.map(({ id }) => id),
+    }),
+  ];
+}
 
 /** What broke and came right again while the operator was away. */
 export function endedLines({ incidents }: Facts, since: Time | undefined): Line[] {
