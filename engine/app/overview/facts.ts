@@ -22,7 +22,7 @@ import { listWaste } from '../../spending/waste.ts';
 import { openAlerts } from '../../store/alerts.ts';
 import type { Desk } from '../../store/desk.ts';
 import { shortHash } from '../../text/short-hash.ts';
-import { installedSkills } from '../../versions/installed.ts';
+import { type InstalledSkill, installedSkills } from '../../versions/installed.ts';
 import { isQuestion } from '../moved-home.ts';
 
 export interface FailingSkill {
@@ -45,6 +45,8 @@ export interface Facts {
   problems: Problem[];
   jobs: (Pick<Job, 'id' | 'name' | 'warning'> & { hermes_says_ok: boolean })[];
   incidents: Incident[];
+  /** How many are installed. */
+  skills: number;
   failing: FailingSkill[];
   alerts: Alert[];
   suggestions: SuggestionPlan[];
@@ -58,8 +60,8 @@ export interface Facts {
   library: LibrarySummary | null;
 }
 
-function failingSkills(desk: Desk): FailingSkill[] {
-  const inUse = new Set(installedSkills(desk).flatMap(({ name, disabled }) => (disabled ? [] : name)));
+function failingSkills(desk: Desk, installed: InstalledSkill[]): FailingSkill[] {
+  const inUse = new Set(installed.flatMap(({ name, disabled }) => (disabled ? [] : name)));
   const latestFailures = desk.store.sql<FailingSkill['latest'][number]>(
     `SELECT episode_id, (SELECT cron_job FROM episodes WHERE id = episode_id) AS cron_job
      FROM uses WHERE kind = 'skill' AND name = ? AND outcome = 'failure' ORDER BY at DESC LIMIT 2`,
@@ -80,8 +82,12 @@ function failingSkills(desk: Desk): FailingSkill[] {
 }
 
 function jobFacts(desk: Desk): Facts['jobs'] {
-  const ok = readCronJobs(desk.home.path).jobs.flatMap(({ id, last_status }) => (last_status === 'ok' ? id : []));
-  return listJobs(desk).map(({ id, name, warning }) => ({ id, name, warning, hermes_says_ok: ok.includes(id) }));
+  const ok = readCronJobs(desk.home.path).jobs.flatMap(({ id, last_status }) =>
+    last_status === 'ok' ? id : [],
+  );
+  return listJobs(desk)
+    .filter(({ health }) => health !== 'removed')
+    .map(({ id, name, warning }) => ({ id, name, warning, hermes_says_ok: ok.includes(id) }));
 }
 
 export const hasHistory = (desk: Desk): boolean => desk.store.sql('SELECT 1 FROM uses').get() !== undefined;
@@ -92,6 +98,7 @@ function isNewHome(desk: Desk, { file }: Problem): boolean {
 }
 
 export function factsOf(desk: Desk, ownProblems: Problem[], read: boolean): Facts {
+  const installed = installedSkills(desk);
   const waiting = new Map(waitingItems(desk).map((item) => [item.id, item]));
   const mined = listCandidates(desk).filter(({ id }) => waiting.get(id)?.edited === false);
   for (const { id } of mined) waiting.delete(id);
@@ -100,7 +107,8 @@ export function factsOf(desk: Desk, ownProblems: Problem[], read: boolean): Fact
     problems: [...ownProblems, ...currentProblems(desk).filter((problem) => !isNewHome(desk, problem))],
     jobs: jobFacts(desk),
     incidents: listIncidents(desk),
-    failing: failingSkills(desk),
+    skills: installed.length,
+    failing: failingSkills(desk, installed),
     alerts: openAlerts(desk).filter((alert) => !isQuestion(alert)),
     suggestions: suggestionPlans(desk),
     changes: [...waiting.values()],

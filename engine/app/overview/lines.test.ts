@@ -15,6 +15,7 @@ const FRESH: Memory = { latest: null, previous: null, snoozes: {} };
 const NOTHING: Facts = {
   home: '/home',
   problems: [],
+  skills: 0,
   jobs: [],
   incidents: [],
   failing: [],
@@ -30,7 +31,9 @@ const incident = (id: string, jobs: string[], rest = {}) =>
   ({
     id,
     jobs,
-    kind: 'error', cause: 'HTTP 401 (request 7)', job_names: jobs,
+    kind: 'error',
+    cause: 'HTTP 401 (request 7)',
+    job_names: jobs,
     from: at,
     to: null,
     runs: 3,
@@ -107,17 +110,27 @@ test('an incident, its alert, its skill, their drift, their rollback and its was
 });
 
 test("a failing skill keeps its own line unless the incident's cause is its cause", () => {
-  const latest = [{ episode_id: 'run', cron_job: 'backup' }, { episode_id: 'chat', cron_job: null }];
+  const latest = [
+    { episode_id: 'run', cron_job: 'backup' },
+    { episode_id: 'chat', cron_job: null },
+  ];
   const count = (cause: string, kind = 'error') =>
-    ids({ incidents: [incident('i', ['backup'], { kind })], failing: [skill('copy', null, { cause, latest })] }).length;
+    ids({
+      incidents: [incident('i', ['backup'], { kind })],
+      failing: [skill('copy', null, { cause, latest })],
+    }).length;
   expect(count('HTTP 401 (request 9)')).toBe(1);
   expect(count('disk full')).toBe(2);
   expect(count('HTTP 401 (request 9)', 'not_running')).toBe(2);
 });
 
 test('jobs that stopped on different days for one reason share a line', () => {
-  const stopped = ['a', 'b'].map((job) => incident(job, [job], { kind: 'not_running', cause: 'No scheduler' }));
-  expect(shown({ incidents: stopped }).lines).toMatchObject([{ title: 'Not running (a, b).', evidence: 'No scheduler' }]);
+  const stopped = ['a', 'b'].map((job) =>
+    incident(job, [job], { kind: 'not_running', cause: 'No scheduler' }),
+  );
+  expect(shown({ incidents: stopped }).lines).toMatchObject([
+    { title: 'Not running (a, b).', evidence: 'No scheduler' },
+  ]);
 });
 
 test('what changed since the last visit comes first, for the whole of this visit', () => {

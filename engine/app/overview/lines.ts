@@ -6,7 +6,8 @@ import { savingLines } from './savings.ts';
 import {
   alertLines,
   endedLines,
-  failingLines, flakyLines,
+  failingLines,
+  flakyLines,
   incidentLines,
   libraryLines,
   problemLines,
@@ -17,5 +18,11 @@ export function linesOf(facts: Facts, since?: Time): Line[] {
   const trouble = [problemLines, incidentLines, failingLines, alertLines, libraryLines].flatMap((make) =>
     make(facts),
   );
-  return [...trouble, ...reviewLines(facts, trouble), ...savingLines(facts), ...flakyLines(facts), ...endedLines(facts, since)];
+  return [
+    ...trouble,
+    ...reviewLines(facts, trouble),
+    ...savingLines(facts),
+    ...flakyLines(facts),
+    ...endedLines(facts, since),
+  ];
 }

@@ -1,10 +1,8 @@
 import type { Overview } from '../../../shared/overview.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import { DAY_MS } from '../../../shared/time.ts';
-import { readCronJobs } from '../../hermes/cron.ts';
 import { hasBeenIndexed } from '../../indexing/problems.ts';
 import type { Desk } from '../../store/desk.ts';
-import { installedSkills } from '../../versions/installed.ts';
 import type { Session } from '../session.ts';
 import { factsOf, hasHistory } from './facts.ts';
 import type { Line } from './line.ts';
@@ -28,11 +26,12 @@ function currentLines(engine: Engine): Line[] {
 export function overviewOf(engine: Engine): Overview {
   const desk = engine.desk();
   const [memory, now, read] = [readMemory(desk), desk.now(), isRead(engine)];
+  const [facts, since] = [factsOf(desk, engine.problems(), read), lastVisit(memory, now)?.at];
   return {
-    ...rank(currentLines(engine), memory, now, read),
-    last_visit: lastVisit(memory, now)?.at ?? null,
-    skills: installedSkills(desk).length,
-    jobs: readCronJobs(desk.home.path).jobs.length,
+    ...rank(linesOf(facts, since), memory, now, read),
+    last_visit: since ?? null,
+    skills: facts.skills,
+    jobs: facts.jobs.length,
     used: hasHistory(desk),
   };
 }

@@ -38,7 +38,13 @@ export function rank(
   read: boolean,
 ): Pick<Overview, 'state' | 'lines' | 'snoozed'> {
   const ranked = all
-    .toSorted((a, b) => harm(a) - harm(b) || b.stake - a.stake || (a.at ?? '').localeCompare(b.at ?? '') || (a.id < b.id ? -1 : 1))
+    .toSorted(
+      (a, b) =>
+        harm(a) - harm(b) ||
+        b.stake - a.stake ||
+        (a.at ?? '').localeCompare(b.at ?? '') ||
+        (a.id < b.id ? -1 : 1),
+    )
     .map((line) => ({
       ...line,
       change: changeOf(line, memory, now),

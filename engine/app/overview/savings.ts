@@ -30,7 +30,10 @@ function wasteLine(waste: Waste): Line {
 }
 
 /** One for each candidate that has passed its back-test. */
-function reflexLines({ candidates, suggestions, jobs }: Facts, waste: Waste[]): (Line & { job: string | null })[] {
+function reflexLines(
+  { candidates, suggestions, jobs }: Facts,
+  waste: Waste[],
+): (Line & { job: string | null })[] {
   const plans = new Map(
     suggestions.flatMap((plan) => (plan.act.does === 'open' ? [[plan.act.proposal, plan] as const] : [])),
   );

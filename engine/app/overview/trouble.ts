@@ -51,7 +51,11 @@ const jobsInTrouble = (facts: Facts): Set<string> =>
 const isOfTheWork = ({ kind }: Incident): boolean => ['error', 'script_error', 'blocked'].includes(kind);
 
 export const jobsThatFail = (facts: Facts): Set<string> =>
-  new Set(openIncidents(facts).filter(isOfTheWork).flatMap(({ jobs }) => jobs));
+  new Set(
+    openIncidents(facts)
+      .filter(isOfTheWork)
+      .flatMap(({ jobs }) => jobs),
+  );
 
 /** A skill is part of an incident if it fails only in its jobs, or there and elsewhere with the incident's error. */
 function failsWithin({ latest, cause }: FailingSkill, incident: Incident): boolean {
@@ -80,7 +84,8 @@ function incidentLine(incident: Incident, facts: Facts): Line {
     .map((skill) => fixFor(skill, facts))
     .find((each) => each && !(each.does === 'suggestion' && each.suggestion.improve));
   const link = job && !another ? links.cronJob(job) : links.incidents;
-  const saysOk = isOfTheWork(incident) && facts.jobs.some((each) => each.hermes_says_ok && jobs.includes(each.id));
+  const saysOk =
+    isOfTheWork(incident) && facts.jobs.some((each) => each.hermes_says_ok && jobs.includes(each.id));
   const [headline = summary] = summary.split(`: ${cause.replace(/\.$/, '')}`);
   const evidence = [
     headline !== summary && cause,
@@ -115,7 +120,9 @@ function together(alike: Incident[]): Incident[] {
 }
 
 export function incidentLines(facts: Facts): Line[] {
-  const causes = groupBy(openIncidents(facts), (each) => (isOfTheWork(each) ? each.id : `${each.kind} ${each.cause}`));
+  const causes = groupBy(openIncidents(facts), (each) =>
+    isOfTheWork(each) ? each.id : `${each.kind} ${each.cause}`,
+  );
   return [...causes.values()].flatMap(together).map((each) => incidentLine(each, facts));
 }
 
