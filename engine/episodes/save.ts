@@ -1,4 +1,5 @@
 import type { Episode } from '../../shared/episode.ts';
+import { meansSilence } from '../hermes/turn.ts';
 import type { Desk } from '../store/desk.ts';
 import { shortHash } from '../text/short-hash.ts';
 import { packBody } from './body.ts';
@@ -20,6 +21,8 @@ const COLUMNS: Record<string, (episode: Episode) => string | number | boolean | 
   request_exact: (e) => e.request_exact,
   unknown_shape: (e) => e.unknown_shape,
   ending: (e) => e.ending,
+  silent: (e) => meansSilence(e.reply ?? '', e.kind),
+  plain: (e) => e.notices.length === 0 && !e.inputs.some(({ failed }) => failed),
   undone: (e) => e.undone,
   retried: (e) => e.retried,
   by_reflex: (e) => e.by_reflex,

@@ -177,7 +177,3 @@ const labelOf = (entry: unknown, index: number): string =>
 export function promptOfJob(homePath: string, job: string | null): JobPrompt {
   return () => (job ? readCronJobs(homePath, job).jobs[0]?.prompt : undefined);
 }
-
-export function cronJobNames(homePath: string): Map<string, string> {
-  return new Map(readCronJobs(homePath).jobs.map(({ id, name }) => [id, name]));
-}

@@ -1,5 +1,5 @@
 import type { ReflexDetail, ReflexRow } from '../../shared/contract/routing.ts';
-import { cronJobNames } from '../hermes/cron.ts';
+import { jobNames } from '../episodes/job-names.ts';
 import { checkBinding } from '../reflexes/registry/binding.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import { reapprovalOf } from '../review/reflex/reapproval.ts';
@@ -20,7 +20,7 @@ type RunFigures = Pick<
   | 'last_run_at'
 >;
 
-export function reflexRow(desk: Desk, reflex: Reflex, jobNames = cronJobNames(desk.home.path)): ReflexRow {
+export function reflexRow(desk: Desk, reflex: Reflex, names = jobNames(desk)): ReflexRow {
   const { id, name, skill, state, state_reason, version } = reflex;
   const job = reflex.file.when.scope.cron_job;
   const confidence = reflexConfidence(desk, reflex);
@@ -37,7 +37,7 @@ export function reflexRow(desk: Desk, reflex: Reflex, jobNames = cronJobNames(de
     id,
     name,
     skill,
-    job_name: job === undefined ? null : (jobNames.get(job) ?? job),
+    job_name: job === undefined ? null : (names.get(job) ?? job),
     state,
     state_reason,
     version,

@@ -1,5 +1,5 @@
 import type { Episode } from '../../../shared/episode.ts';
-import { getEpisodes, previousSession } from '../../episodes/episodes.ts';
+import { getEpisode, previousSession } from '../../episodes/episodes.ts';
 import { nameFromSession } from '../../episodes/job-names.ts';
 import { clocksOf } from '../../hermes/cron.ts';
 import type { RunEnding } from '../../hermes/cron-entries.ts';
@@ -19,27 +19,36 @@ const EPISODE_COLUMNS =
   );
 const SAVE_EPISODE = `INSERT OR REPLACE INTO run_episodes (${EPISODE_COLUMNS.join()}) VALUES (@${EPISODE_COLUMNS.join(', @')})`;
 
-function endingOf({ ending, reply, notices }: Episode): RunEnding {
-  if (ending !== 'replied') return ending;
-  if (notices.includes('turn_failed')) return 'no_reply';
-  return meansSilence(reply ?? '') ? 'silent' : 'reported';
-}
+type EpisodeRow = Pick<
+  Episode,
+  'id' | 'session_id' | 'at' | 'duration_ms' | 'ending' | 'api_calls' | 'tokens' | 'cost_usd'
+> &
+  Record<'by_reflex' | 'silent' | 'plain', number> & { job: string };
 
-function runEpisodeOf(desk: Desk, episode: Episode): RunEpisode {
-  const { id, session_id, duration_ms, api_calls, tokens, cost_usd } = episode;
-  const at = Date.parse(episode.at);
-  const script = episode.inputs.find(({ failed }) => failed);
+const CHANGED_EPISODES = `
+  SELECT id, cron_job AS job, session_id, at, duration_ms, ending, api_calls, tokens, cost_usd, by_reflex, silent, plain
+  FROM episode_rows
+  WHERE revision > ? AND revision <= ? AND kind = 'cron' AND +cron_job IS NOT NULL ORDER BY +at`;
+
+function runEpisodeOf(desk: Desk, row: EpisodeRow): RunEpisode {
+  const { id, job, session_id, duration_ms, ending, by_reflex, api_calls, tokens, cost_usd } = row;
+  const at = Date.parse(row.at);
+  const whole = row.plain ? undefined : getEpisode(desk, id);
+  const notices = whole?.notices ?? [];
+  const script = whole?.inputs.find(({ failed }) => failed);
+  const silent = whole ? meansSilence(whole.reply ?? '') : row.silent;
+  const replied: RunEnding = notices.includes('turn_failed') ? 'no_reply' : silent ? 'silent' : 'reported';
   return {
-    job: episode.cron_job ?? '',
+    job,
     at,
     episode_id: id,
     session_id: cronSessionOf(session_id) ? session_id : (previousSession(desk, session_id) ?? session_id),
-    ended_at: episode.ending === 'replied' && duration_ms !== null ? at + duration_ms : null,
-    ending: endingOf(episode),
+    ended_at: ending === 'replied' && duration_ms !== null ? at + duration_ms : null,
+    ending: ending === 'replied' ? replied : ending,
     forgotten: 0,
     script_error: script ? (keptError(script.output) ?? '') : null,
-    notices: JSON.stringify(episode.notices),
-    by_reflex: Number(episode.by_reflex),
+    notices: JSON.stringify(notices),
+    by_reflex,
     api_calls,
     tokens,
     cost_usd,
@@ -50,11 +59,8 @@ const placeOf = ({ store }: Desk, episode: string): Change | undefined =>
   store.sql<Change>('SELECT job, at FROM run_episodes WHERE episode_id = ?').get(episode);
 
 function changedEpisodes(desk: Desk, { after, through }: Revisions): Change[] {
-  const ids = desk.store.sql<string>(
-    "SELECT id FROM episode_rows WHERE revision > ? AND revision <= ? AND kind = 'cron' AND cron_job IS NOT NULL",
-  );
-  const episodes = getEpisodes(desk, ids.pluck().all(after, through)).sort((a, b) => (a.at < b.at ? -1 : 1));
-  const latest = new Map(episodes.map(({ cron_job, session_id }) => [cron_job ?? '', session_id]));
+  const episodes = desk.store.sql<EpisodeRow>(CHANGED_EPISODES).all(after, through);
+  const latest = new Map(episodes.map(({ job, session_id }) => [job, session_id]));
   for (const [job, session] of latest) nameFromSession(desk, job, session);
   return episodes.flatMap((episode) => {
     const [before, row] = [placeOf(desk, episode.id), runEpisodeOf(desk, episode)];

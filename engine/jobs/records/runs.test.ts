@@ -7,7 +7,7 @@ import { testDesk } from '../../../e2e/support/desk.ts';
 import { fingerprint, put } from '../../../e2e/support/files.ts';
 import { WHOLE_PASS, writtenHome } from '../../../e2e/support/history.ts';
 import { NOW } from '../../../e2e/support/homes.ts';
-import { reply, user } from '../../../e2e/support/state-writer.ts';
+import { ran, reply, user } from '../../../e2e/support/state-writer.ts';
 import { filesHolding } from '../../../e2e/support/stored-bytes.ts';
 import { DAY_MS } from '../../../shared/time.ts';
 import { retention } from '../../episodes/forget.ts';
@@ -125,6 +125,18 @@ test('a job that was removed before the desk first looked has the name in its se
   rmSync(join(home, 'cron'), { recursive: true });
   index(desk);
   expect(jobNames(desk).get('e52e007ebf11')).toBe('Morning brief');
+});
+
+test("a run's record has its script's error and Hermes's notices", () => {
+  const { desk, hermes, cron } = cronHome();
+  const failed = '## Script Error\nIt failed.\n\n```\nScript exited with code 1\n```\n\n';
+  const limit = user("You've reached the maximum number of tool-calling iterations allowed.");
+  const rows = [user(`${NOTICE}${failed}Report.`), ...ran('./report'), limit, reply('[SILENT]')];
+  hermes.session(cron.sessionId('a', minute(0)), rows, { source: 'cron' });
+  index(desk);
+  expect(runRecords(desk, 'a')).toMatchObject([
+    { ending: 'silent', script_error: 'Script exited with code 1', notices: ['iteration_limit'] },
+  ]);
 });
 
 test('every run of a recorded home is counted once', () => {

@@ -29,6 +29,7 @@ import promptInputs from './history/03-prompt-inputs.ts';
 import laterShapes from './history/04-later-shapes.ts';
 import newestFirst from './history/05-newest-first.ts';
 import cronEntries from './history/06-cron-entries.ts';
+import plainRuns from './history/07-plain-runs.ts';
 
 // A released migration is never edited or reordered: append a new one.
 export const deskMigrations = [
@@ -50,7 +51,15 @@ export const deskMigrations = [
   jobEntries,
 ];
 
-export const historyMigrations = [episodes, oldRuns, promptInputs, laterShapes, newestFirst, cronEntries];
+export const historyMigrations = [
+  episodes,
+  oldRuns,
+  promptInputs,
+  laterShapes,
+  newestFirst,
+  cronEntries,
+  plainRuns,
+];
 
 export const derivedSchema = [
   stagesIndex,
