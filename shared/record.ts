@@ -193,19 +193,3 @@ export const RecordDetail = z.object({
   used_with: z.array(z.object({ name: z.string(), count: z.number() })),
 });
 export type RecordDetail = z.infer<typeof RecordDetail>;
-
-export const Overview = z.object({
-  failing: z.object({ skills: z.array(SkillRow), cron_jobs: z.array(CronRow) }),
-  /** Those that only history knows are counted too. */
-  skills: z.number(),
-  installed: z.number(),
-  cron_jobs: z.number(),
-  /** Skills that are failing or have a flag. */
-  flagged: z.number(),
-  /** How many skills have each flag. */
-  flags: z.array(z.object({ name: z.string(), count: z.number() })),
-  /** Whether any skill or job has a use, and a judged one. */
-  used: z.boolean(),
-  judged: z.boolean(),
-});
-export type Overview = z.infer<typeof Overview>;

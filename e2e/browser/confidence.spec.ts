@@ -1,15 +1,12 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { command } from '../support/command.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
 test('the overview leads from a failing skill to the edit that broke it', async ({ app, page }) => {
   await app.open('/');
   await expect(page.getByText(/has failed \d of its last 6 uses, since the edit of/)).toBeVisible();
-  await expect(page.getByLabel('Episodes over time')).toBeVisible();
-  await expectAccessible(page);
 
-  await page.getByRole('link', { name: 'deploy-site', exact: true }).click();
+  await page.getByRole('link', { name: /^deploy-site has failed/ }).click();
   await expect(page.getByLabel('Confidence over time')).toContainText('v1');
   await expect(page.getByText('likely its instructions').first()).toBeVisible();
   await expectAccessible(page);
@@ -54,13 +51,8 @@ test('a gate can be moved', async ({ app, page }) => {
   await expect(page.getByRole('row', { name: /send-invoice/ })).toContainText('documentation');
 });
 
-test('the overview tells of one event once, and its charts open their episodes', async ({ app, page }) => {
-  command(app, 'insights');
-  await app.open('/');
-  await expect(page.getByRole('link', { name: 'Review the rollback' })).toBeVisible();
-  await page.getByRole('button', { name: 'Dismiss the alert about deploy-site' }).click();
-  await expect(page.getByRole('button', { name: /^Dismiss the alert/ })).toHaveCount(0);
-
+test('charts open their episodes', async ({ app, page }) => {
+  await app.open('/usage');
   await page.getByLabel('Episodes over time').click();
   await expect(page).toHaveURL(/episodes\?.*since=/);
   await expect(page.getByRole('list', { name: 'Timeline' })).toBeVisible();

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { GateThresholds, Threshold } from '../confidence.ts';
 import {
   CronRow,
-  Overview,
   RecordDetail,
   SkillRow,
   Suggestion,
@@ -41,7 +40,6 @@ export const confidence = {
   insights: oc.input(Window).output(Insights),
   /** The same rows without their session ids, which a screen has no use for. */
   records: oc.input(Window).output(z.object({ skills: z.array(SkillRow), cron_jobs: z.array(CronRow) })),
-  overview: oc.output(Overview),
   suggestions: oc.output(z.array(Suggestion)),
   skill: oc.input(Window.extend({ name })).output(SkillPage),
   cronJob: oc.input(z.object({ id: name })).output(CronPage),

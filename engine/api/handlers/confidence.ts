@@ -7,7 +7,6 @@ import { cronJobsCsv, skillsCsv } from '../../confidence/csv.ts';
 import { recordDetail } from '../../confidence/detail.ts';
 import { NO_FIGURES } from '../../confidence/figures.ts';
 import { gateChoices, gateSettings } from '../../confidence/gates.ts';
-import { overviewOf } from '../../confidence/overview.ts';
 import { sinceOf, skillRecord, skillRow, skillRows, versionRecords } from '../../confidence/records.ts';
 import { versionChange } from '../../confidence/skill-versions.ts';
 import { trendOf } from '../../confidence/trends.ts';
@@ -49,9 +48,6 @@ export const confidence = on.router({
     skills: skillsIn(desk, input),
     cron_jobs: jobRecords(desk, input),
   })),
-  overview: on.overview.handler(({ context: { desk } }) =>
-    overviewOf(skillsIn(desk, {}), jobRecords(desk, {})),
-  ),
   suggestions: on.suggestions.handler(({ context }) => suggestionPlans(context.desk)),
   skill: on.skill.handler(({ context: { desk }, input: { name, days } }) => {
     const skill = skillRow(desk, name, executableSkills(desk));
