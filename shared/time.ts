@@ -20,3 +20,8 @@ export function windowStart({ days }: Window, now: Date): Time {
 export function dayOf(at: number | string): string {
   return format(new Date(at), 'd MMM y');
 }
+
+/** "3 Dec 2026, 07:05", in the local zone. */
+export function momentOf(at: number): string {
+  return `${dayOf(at)}, ${format(at, 'HH:mm')}`;
+}

@@ -1,5 +1,5 @@
 import type { Incident, IncidentKind } from '../../shared/job.ts';
-import { dayOf } from '../../shared/time.ts';
+import { dayOf, momentOf } from '../../shared/time.ts';
 import { plural } from '../../shared/words.ts';
 import { timeOf } from '../confidence/use.ts';
 import { errorPattern } from '../outcomes/error-pattern.ts';
@@ -72,9 +72,9 @@ const NO_CAUSE: Partial<Record<IncidentKind, string>> = {
 export const causeOf = ({ kind, cause }: Pick<Stretch, 'kind' | 'cause'>): string =>
   cause ?? NO_CAUSE[kind] ?? 'Hermes kept no reason';
 
-/** What follows "has": "failed in 9 runs since 3 Dec 2026". */
+/** What follows "has": "failed in 9 runs since 3 Dec 2026, 07:00". */
 export function troubleSince({ kind, runs, from }: Pick<Stretch, 'kind' | 'runs' | 'from'>): string {
-  return `${WHAT_HAPPENED[kind][0]}${runs > 0 ? ` in ${plural(runs, 'run')}` : ''} since ${dayOf(from)}`;
+  return `${WHAT_HAPPENED[kind][0]}${runs > 0 ? ` in ${plural(runs, 'run')}` : ''} since ${momentOf(from)}`;
 }
 
 function summaryOf(names: string[], whole: Pick<Stretch, 'kind' | 'runs' | 'from' | 'to' | 'cause'>): string {

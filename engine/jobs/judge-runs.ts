@@ -77,8 +77,10 @@ const EPISODE = `SELECT outcome, judged_by, evidence, failure, tools, model, req
   FROM episode_rows CROSS JOIN outcomes ON episode_id = id WHERE id = ?`;
 const EARLIER = `SELECT episode_id FROM (SELECT episode_id, prompt FROM judged_runs WHERE job = ? AND answered
   ORDER BY at DESC LIMIT ${SAMPLED_RUNS}) WHERE prompt = ?`;
-const INSERT = `INSERT INTO judged_runs VALUES (@job, @at, @id, @episode_id, @status, @status, @cause, @silent, @answered,
-  @delivered, @worked, @prompt, @model, @by_reflex, @duration_ms, @calls, @tokens, @cost_usd)`;
+const INSERT = `INSERT INTO judged_runs (job, at, id, episode_id, status, status_alone, cause, silent, answered, delivered,
+  worked, prompt, model, by_reflex, duration_ms, calls, tokens, cost_usd) VALUES (${'?, '.repeat(17)}?)`;
+const JUDGED = `UPDATE job_summaries SET unjudged_from = NULL, unsummarised_from = min(coalesce(unsummarised_from, @from), @from)
+  WHERE job = @job`;
 
 /** A run that was handed a script's output has looked at something, and a reflex does just what was approved. */
 function worked(record: RunRecord, row: EpisodeRow | undefined, facts: RunFacts): boolean | null {
@@ -93,6 +95,7 @@ function worked(record: RunRecord, row: EpisodeRow | undefined, facts: RunFacts)
 export function judgeRuns(desk: Desk, job: string, from: number, skills: readonly string[]): void {
   const { store } = desk;
   store.sql('DELETE FROM judged_runs WHERE job = ? AND at >= ?').run(job, from);
+  const [insert, episodeRow] = [store.sql(INSERT), store.sql<EpisodeRow>(EPISODE)];
   const known = new Map<string, string[]>();
   const callsIn = (id: string): string[] => {
     const calls = known.get(id) ?? getEpisodes(desk, [id]).flatMap(callsOf);
@@ -101,12 +104,13 @@ export function judgeRuns(desk: Desk, job: string, from: number, skills: readonl
   };
   for (const record of runRecords(desk, job, { from })) {
     const { episode_id, ending } = record;
-    const row = store.sql<EpisodeRow>(EPISODE).get(episode_id);
+    const row = episodeRow.get(episode_id);
     const facts: RunFacts = {
       record,
       outcome: row
         ? {
-            ...row,
+            outcome: row.outcome,
+            judged_by: row.judged_by,
             evidence: JSON.parse(row.evidence) as Evidence[],
             failure: JSON.parse(row.failure ?? 'null') as Failure | null,
           }
@@ -123,18 +127,12 @@ export function judgeRuns(desk: Desk, job: string, from: number, skills: readonl
     const { status, cause } = classify(facts);
     const answered = (ending === 'reported' || ending === 'silent') && status !== 'no_reply';
     const effort = answered && (status === 'ok' || status === 'unknown') ? worked(record, row, facts) : null;
-    store.sql(INSERT).run({
-      ...record,
-      status,
-      cause,
-      silent: Number(ending === 'silent' || ending === 'skipped'),
-      answered: Number(answered),
-      delivered: Number(record.delivery === 'delivered'),
-      worked: effort === null ? null : Number(effort),
-      prompt: row?.request_id ?? null,
-      model: row?.model ?? null,
-      by_reflex: Number(record.by_reflex),
-      calls: record.api_calls,
-    });
+    insert.run(
+      [job, record.at, record.id, episode_id, status, status, cause],
+      [ending === 'silent' || ending === 'skipped', answered, record.delivery === 'delivered'].map(Number),
+      [effort === null ? null : Number(effort), row?.request_id ?? null, row?.model ?? null],
+      [Number(record.by_reflex), record.duration_ms, record.api_calls, record.tokens, record.cost_usd],
+    );
   }
+  store.sql(JUDGED).run({ job, from });
 }

@@ -1,3 +1,6 @@
+import { addDays } from 'date-fns/addDays';
+import { lightFormat } from 'date-fns/lightFormat';
+import { startOfDay } from 'date-fns/startOfDay';
 import type { JobDetail, RunsPage, RunsQuery } from '../../shared/contract/jobs.ts';
 import { groupBy } from '../../shared/group-by.ts';
 import {
@@ -149,17 +152,32 @@ export function listJobs(desk: Desk): Job[] {
   });
 }
 
+/** A query a day, since SQLite is slow to put every run's time into the local zone. */
+function daysOf({ store }: Desk, job: string): JobDay[] {
+  const first = store.sql<number | null>('SELECT min(at) FROM judged_runs WHERE job = ? AND at >= ?').pluck();
+  const totals = store.sql<JobDay>(
+    `SELECT ? AS day, count(*) AS runs, total(${BAD_RUN}) AS bad_runs, total(status = 'ok' AND silent) AS silent_runs,
+       total(status = 'unknown') AS unknown_runs, total(tokens) AS tokens
+     FROM judged_runs WHERE job = ? AND at >= ? AND at < ?`,
+  );
+  const days: JobDay[] = [];
+  for (let at = first.get(job, 1); at; ) {
+    const end = startOfDay(addDays(at, 1)).getTime();
+    days.push(...totals.all(lightFormat(at, 'yyyy-MM-dd'), job, at, end));
+    at = first.get(job, end);
+  }
+  return days;
+}
+
 export function jobDetail(desk: Desk, id: string): JobDetail {
   const job = listJobs(desk).find((each) => each.id === id);
   if (!job)
     throw new Refusal('no_cron_job', `No cron job has the id "${id}", in the home or in its history.`);
-  const days = desk.store.sql<JobDay>(
-    `SELECT date(at / 1000, 'unixepoch', 'localtime') AS day, count(*) AS runs, total(${BAD_RUN}) AS bad_runs,
-       total(status = 'ok' AND silent) AS silent_runs, total(status = 'unknown') AS unknown_runs,
-       total(tokens) AS tokens
-     FROM judged_runs WHERE job = ? GROUP BY day ORDER BY day`,
-  );
-  return { job, incidents: listIncidents(desk, { job: id }), days: days.all(id) };
+  return {
+    job,
+    incidents: listIncidents(desk, { job: id }),
+    days: desk.store.reading(() => daysOf(desk, id)),
+  };
 }
 
 const SHOWN: Record<RunsQuery['show'], string> = {

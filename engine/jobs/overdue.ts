@@ -1,4 +1,4 @@
-import { dayOf } from '../../shared/time.ts';
+import { momentOf } from '../../shared/time.ts';
 import type { CronJob, JobTiming } from '../hermes/cron.ts';
 import { graceOf, nextRunAfter } from '../hermes/cron-schedule.ts';
 import type { Ticker } from '../hermes/cron-ticker.ts';
@@ -61,12 +61,12 @@ function whyStopped({ now, ticker, lastRun }: Surroundings, due: number): string
   const { heartbeat, last_success, error } = ticker;
   const isFresh = (at: number | null): boolean => at !== null && now - at <= STALE_HEARTBEAT_MS;
   if (heartbeat !== null && !isFresh(heartbeat) && heartbeat >= (lastRun ?? 0) - ON_TIME_MS)
-    return `Hermes's scheduler stopped on ${dayOf(heartbeat)}. Jobs run only while its gateway does`;
+    return `Hermes's scheduler stopped on ${momentOf(heartbeat)}. Jobs run only while its gateway does`;
   if (error && isFresh(heartbeat) && !isFresh(last_success))
     return `Hermes's scheduler fails with “${causeLine(error) ?? error}”`;
   if ((lastRun ?? 0) >= due) return null;
   if (isFresh(heartbeat)) return "Hermes's scheduler is running, but starts no job";
-  return `No job has run${lastRun === null ? '' : ` since ${dayOf(lastRun)}`}. Jobs run only while Hermes's gateway does`;
+  return `No job has run${lastRun === null ? '' : ` since ${momentOf(lastRun)}`}. Jobs run only while Hermes's gateway does`;
 }
 
 /**

@@ -93,35 +93,67 @@ export function firstRunFrom({ store }: Desk, at: number): number | null {
 export const basisOf = (job: CronJob | undefined, zone: string | undefined): string =>
   JSON.stringify([job?.timing, Boolean(job?.script), zone]);
 
-/** Works out a job's totals and stretches from its judged runs. Call it in a transaction. */
-export function summariseJob(
+/** Whether the runs from a time on, and the one before, all went well and on time: they then change no stretch. */
+function isUneventful({ store }: Desk, job: string, from: number, period: number): boolean {
+  const runs = store
+    .sql<{ at: number; plain: number; running: number }>(
+      `SELECT at, status = 'ok' AND worked IS NOT 0 AS plain, status = 'unknown' AND NOT answered AS running
+       FROM judged_runs WHERE job = @job AND at >= (SELECT max(at) FROM judged_runs WHERE job = @job AND at < @from)
+       ORDER BY at`,
+    )
+    .all({ job, from });
+  const reaches = store.sql(
+    `SELECT 1 FROM job_summaries, json_each(stretches) WHERE job = ? AND coalesce(value ->> 'to' >= ?, 1)`,
+  );
+  return (
+    runs[0]?.plain === 1 &&
+    runs.every(
+      ({ at, plain, running }, n) => (plain || running) && at - (runs[n - 1]?.at ?? at) <= 2 * period,
+    ) &&
+    !reaches.get(job, from)
+  );
+}
+
+function findStretches(
   desk: Desk,
   id: string,
   job: CronJob | undefined,
   zone: string | undefined,
+  scheduled: number,
 ): void {
   const runs = settledRuns(desk, id);
-  if (runs.length === 0) {
-    desk.store.sql('DELETE FROM job_summaries WHERE job = ?').run(id);
-    return;
-  }
   const times = runs.map(({ at }) => at);
-  const timing = job?.timing;
-  const period = usualGap(timing ? runsAfter(timing, desk.now().getTime(), zone, SAMPLED_RUNS) : times);
+  const period = job?.timing ? scheduled : usualGap(times);
   const stretches: Stretch[] = stretchesIn(id, runs, period >= DAILY_MS ? 1 : BAD_RUNS_TO_OPEN);
   // A run that a script spared the model has no session, and Hermes soon deletes its other traces.
-  if (timing && period > 0 && !job.script)
+  if (job?.timing && period > 0 && !job.script)
     stretches.push(
-      ...missedStretches(id, timing, period, times, { zone, firstRunFrom: (at) => firstRunFrom(desk, at) }),
+      ...missedStretches(id, job.timing, period, times, {
+        zone,
+        firstRunFrom: (at) => firstRunFrom(desk, at),
+      }),
     );
   const wellSince = stretches.reduce((latest, { to }) => Math.max(latest, to ?? 0), times[0] ?? 0);
   desk.store
-    .sql('UPDATE job_summaries SET basis = ?, well_since = ?, totals = ?, stretches = ? WHERE job = ?')
-    .run(
-      basisOf(job, zone),
-      wellSince,
-      JSON.stringify(desk.store.sql(TOTALS).get(id)),
-      JSON.stringify(stretches),
-      id,
-    );
+    .sql('UPDATE job_summaries SET basis = ?, well_since = ?, stretches = ? WHERE job = ?')
+    .run(basisOf(job, zone), wellSince, JSON.stringify(stretches), id);
+}
+
+/** Takes a job's judged runs from a time on into its totals and stretches. Call it in a transaction. */
+export function summariseJob(
+  desk: Desk,
+  id: string,
+  from: number,
+  job: CronJob | undefined,
+  zone: string | undefined,
+): void {
+  const { store } = desk;
+  const period = job?.timing ? usualGap(runsAfter(job.timing, desk.now().getTime(), zone, SAMPLED_RUNS)) : 0;
+  if (!isUneventful(desk, id, from, period)) findStretches(desk, id, job, zone, period);
+  const totals = store.sql<Totals>(TOTALS).get(id);
+  if (totals?.runs)
+    store
+      .sql('UPDATE job_summaries SET unsummarised_from = NULL, totals = ? WHERE job = ?')
+      .run(JSON.stringify(totals), id);
+  else store.sql('DELETE FROM job_summaries WHERE job = ?').run(id);
 }

@@ -16,9 +16,11 @@ export function jobRecords(desk: Desk, window: Window): CronRow[] {
   return cronRows(desk, window)
     .map((record) => {
       const row = { ...record, name: names.get(record.id) ?? record.name };
-      const [trouble] = open.get(row.id) ?? [];
-      if (!trouble) return row;
-      const failing = `has ${troubleSince(trouble)}: ${causeOf(trouble).replace(/\.$/, '')}`;
+      const troubles = open.get(row.id);
+      if (!troubles) return row;
+      const failing = troubles
+        .map((each) => `has ${troubleSince(each)}: ${causeOf(each).replace(/\.$/, '')}`)
+        .join('; and ');
       return { ...row, failing, ...((row.confidence_score ?? 0) >= DOUBTFUL && NO_SCORE) };
     })
     .sort(byUrgency);

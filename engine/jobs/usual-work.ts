@@ -42,7 +42,8 @@ export function onlyStrayed(episode: Episode, earlier: string[][]): boolean {
   const wrong = work.filter((step) => !step.result || stepFailure(step) || wasDenied(step.result));
   const done = new Set(work.filter((step) => !wrong.includes(step)).flatMap(namesOf));
   const matters = (step: Step): boolean =>
-    plainlyChanges(step) ||
+    // Where the reply is all the work, even a try at sending it is beside the point: Hermes delivers it.
+    (usual.length > 0 && plainlyChanges(step)) ||
     episode.request.includes(commandOf(step) ?? step.tool) ||
     namesOf(step).some((name) => usual.includes(name));
   return wrong.length > 0 && !wrong.some(matters) && usual.every((name) => done.has(name));

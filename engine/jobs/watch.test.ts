@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { CronWriter, OUTPUT } from '../../e2e/support/cron-writer.ts';
+import { Dice } from '../../e2e/support/dice.ts';
 import { put } from '../../e2e/support/files.ts';
 import { writtenHome } from '../../e2e/support/history.ts';
 import { NOW } from '../../e2e/support/homes.ts';
@@ -94,12 +95,6 @@ test('an incident opens, is in every report under one id, and closes on a good r
   expect(later.incidents[0]?.id).toBe(first.incidents[0]?.id);
   expect(later.jobs).toMatchObject([{ health: 'healthy', since: later.incidents[0]?.to }]);
   expect((await t.api.app.alerts()).map(({ alert_type }) => alert_type)).not.toContain('incident');
-
-  const fresh = openDesk(`${t.data}/fresh`, t.desk.home, t.desk.now);
-  const api = directClient(fresh, OPERATOR);
-  await api.app.refresh();
-  expect(await api.jobs.incidents({})).toEqual(later.incidents);
-  fresh.store.close();
 });
 
 test('each kind of trouble is told apart, and a slip beside the work is none', async () => {
@@ -214,4 +209,38 @@ test('a past gap is an incident only if other jobs ran through it', async () => 
   t.runs('a', [GOOD, GOOD, ...gap, GOOD, GOOD, ...times(6, GOOD), GOOD]);
   t.runs('b', [GOOD, GOOD, ...gap, GOOD, GOOD, ...gap, GOOD], START - 20 * MINUTE);
   expect((await t.look()).told).toEqual(['not_running b x0 closed']);
+});
+
+test('runs that come a few at a time give what a new index gives', async () => {
+  const [t, dice] = [home(), new Dice(7)];
+  const idle = (): Row[] => [reply('[SILENT]')];
+  const plan = Array.from({ length: 24 }, () =>
+    times(dice.between(1, 5), dice.pick([GOOD, GOOD, GOOD, QUIET, QUIET, BROKEN, UNANSWERED, idle])),
+  ).flat();
+  t.cron.jobs(t.hourly('tides'));
+  for (let done = 0; done < plan.length; ) {
+    const some = plan.slice(done, done + dice.between(1, 5));
+    done += some.length;
+    t.runs('tides', some, START - (plan.length - done + 1) * HOUR);
+    await t.look();
+  }
+  const { jobs, incidents } = await t.look();
+  expect(incidents.length).toBeGreaterThan(2);
+  const fresh = openDesk(`${t.data}/fresh`, t.desk.home, t.desk.now);
+  onTestFinished(() => fresh.store.close());
+  const api = directClient(fresh, OPERATOR);
+  await api.app.refresh();
+  expect([await api.jobs.list(), await api.jobs.incidents({})]).toEqual([jobs, incidents]);
+});
+
+test('a reminder that looks in vain for a way to send itself has done its work', async () => {
+  const t = home();
+  const reminds = (): Row[] => [reply('Lock the gate.')];
+  const hunts = (): Row[] => [
+    ...failed('sendmail ysolde', 'bash: sendmail: command not found'),
+    ...reminds(),
+  ];
+  t.cron.jobs(t.hourly('gate'));
+  t.runs('gate', [...times(8, reminds), ...times(3, hunts)]);
+  expect((await t.look()).told).toEqual([]);
 });

@@ -28,21 +28,20 @@ const ALERT = 'incident';
 
 /** Says whether any job is left. */
 function summariseJobs(desk: Desk, pass: Pass, jobs: Jobs, zone: string | undefined): boolean {
-  const unjudged = unjudgedJobs(desk);
-  const stale = desk.store
-    .sql<{ job: string; basis: string | null }>('SELECT job, basis FROM job_summaries')
-    .all()
-    .filter(({ job, basis }) => unjudged.has(job) || basis !== basisOf(jobs.get(job), zone));
+  const { store } = desk;
   // A gap in one job's runs is read against all the others', so every run is judged first.
-  for (const [done, [job, from]] of [...unjudged].entries()) {
+  for (const [done, [job, from]] of [...unjudgedJobs(desk)].entries()) {
     if (done > 0 && pass.shouldYield()) return true;
-    desk.store.transaction('derived', () => {
-      judgeRuns(desk, job, from, jobs.get(job)?.skills ?? []);
-      desk.store.sql('UPDATE job_summaries SET unjudged_from = NULL, basis = NULL WHERE job = ?').run(job);
-    });
+    store.transaction('derived', () => judgeRuns(desk, job, from, jobs.get(job)?.skills ?? []));
   }
-  for (const { job } of stale)
-    desk.store.transaction('derived', () => summariseJob(desk, job, jobs.get(job), zone));
+  const summaries = store.sql<{ job: string; basis: string | null; from: number | null }>(
+    'SELECT job, basis, unsummarised_from AS "from" FROM job_summaries',
+  );
+  for (const { job: id, basis, from } of summaries.all()) {
+    const job = jobs.get(id);
+    const since = basis === basisOf(job, zone) ? from : 0;
+    if (since !== null) store.transaction('derived', () => summariseJob(desk, id, since, job, zone));
+  }
   return false;
 }
 

@@ -27,6 +27,7 @@ CREATE INDEX judged_runs_by_time ON judged_runs (at);
 CREATE TABLE job_summaries (
   job TEXT PRIMARY KEY,
   unjudged_from INTEGER,
+  unsummarised_from INTEGER,
   basis TEXT,
   well_since INTEGER,
   totals TEXT,
