@@ -21,7 +21,9 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
-    warn(messageOf(error));
+    // A refusal comes as it was thrown, or through the API.
+    const { hint, data } = error as { hint?: string; data?: { hint?: string } };
+    warn([messageOf(error), hint ?? data?.hint].filter(Boolean).join(' '));
     process.exitCode = (error as { code?: unknown }).code === 'BAD_REQUEST' ? 2 : 1;
   }
 }

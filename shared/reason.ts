@@ -22,11 +22,14 @@ export function concernsOneSkill({ file }: Problem, home: string): boolean {
 /** An expected "no", with a message fit to show the operator as it is. */
 export class Refusal extends Error {
   readonly code: string;
+  /** The command or flag that helps. Only a terminal shows it, so the message must do without. */
+  readonly hint: string | undefined;
 
-  constructor(code: string, message: string) {
+  constructor(code: string, message: string, hint?: string) {
     super(message);
     this.name = 'Refusal';
     this.code = code;
+    this.hint = hint;
   }
 }
 

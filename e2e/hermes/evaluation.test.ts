@@ -131,7 +131,7 @@ describe.skipIf(!venv || process.platform === 'win32')(
       const before = [contentsOf(home), contentsOf(work)];
 
       const { evaluation_id, note } = await run({ kind: 'evaluate', id, repeat: 1 });
-      expect(note).toBe('1 of 1 runs passed (100%).');
+      expect(note).toBe('1 of 1 run passed (100%).');
       const steps = (await api.evaluation.get({ id: evaluation_id ?? '' })).cases[0]?.proposed?.runs[0]
         ?.steps;
       expect(steps?.map(({ by }) => by)).toEqual([

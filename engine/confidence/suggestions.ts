@@ -89,8 +89,6 @@ export interface Repetition {
   tokens_saved_per_month: number;
 }
 
-const LINKED_EPISODES = 100;
-
 export function helperPlan({
   id,
   name,
@@ -112,7 +110,7 @@ export function helperPlan({
     skill: skill ?? name,
     message: `${name} has run ${runs}. A reflex ${record}${saving}.`,
     record: `It has run ${runs}, and a reflex ${record}.`,
-    episodes: episodes.slice(-LINKED_EPISODES).map((episode) => episode.id),
+    episodes: episodes.map((episode) => episode.id),
     action: 'Review the reflex',
     act: { does: 'open', proposal: id },
   };

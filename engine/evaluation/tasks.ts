@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { type Actor, requireOperator } from '../../shared/actor.ts';
 import { type Estimate, TaskRun } from '../../shared/evaluation.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
+import { plural } from '../../shared/words.ts';
 import { type ToolRunner, Player } from '../hermes/player.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
@@ -192,7 +193,7 @@ export function startTask(
       desk.store
         .sql('INSERT INTO jobs (id, kind, subject, proposal_id, job) VALUES (?, ?, ?, ?, ?)')
         .run(job.id, kind, subject, proposal_id, JSON.stringify(job));
-      const reason = `Up to ${estimate.runs} runs on ${estimate.model}, within ${job.budget} tokens`;
+      const reason = `Up to ${plural(estimate.runs, 'run')} on ${estimate.model}, within ${job.budget} tokens`;
       audit(desk, actor, {
         action: `start_${kind}`,
         subject,

@@ -93,11 +93,11 @@ export function passGate(desk: Desk, item: Item, waiver: string | undefined): st
     const lacksSuite = !hasSuite(desk, evaluatedSkills(desk, item), item);
     const owner = newSkillsOf(item).length > 0 ? item.id : item.subject;
     const first = lacksSuite ? `\`reflex-desk suite ${owner} --from FILE --save\` does that, and ` : '';
-    throw new Refusal(status, `${detail} ${first}\`reflex-desk evaluate ${item.id}\` evaluates it.`);
+    throw new Refusal(status, detail, `${first}\`reflex-desk evaluate ${item.id}\` evaluates it.`);
   }
   if (status === 'waiver') return waiver ?? detail;
   if (waiver) return waiver;
-  throw new Refusal('needs_waiver', `${detail} Evaluate them, or give a reason with --waive-evaluation.`);
+  throw new Refusal('needs_waiver', `${detail} Evaluate them, or give a reason to go without.`, 'Give it with --waive-evaluation.');
 }
 
 /** `hash` is the proposal's when the evaluation began: the result says nothing about bytes edited since. */

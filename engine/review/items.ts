@@ -78,7 +78,7 @@ export function findItem(desk: Desk, id: string): Item | undefined {
 export function getItem(desk: Desk, id: string): Item {
   const item = findItem(desk, id);
   if (!item)
-    throw new Refusal('no_such_proposal', `There is no proposal ${id}. \`reflex-desk inbox\` lists them.`);
+    throw new Refusal('no_such_proposal', `There is no proposal ${id}.`, '`reflex-desk inbox` lists them.');
   return item;
 }
 

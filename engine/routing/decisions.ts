@@ -95,9 +95,9 @@ export function findDecision(desk: Desk, id?: string): Logged {
   if (found) return found;
   const cause =
     id === undefined
-      ? 'No decision has been recorded yet. `reflex-desk doctor` checks the plugin.'
+      ? 'No decision has been recorded yet.'
       : `There is no decision ${id}.`;
-  throw new Refusal('no_decision', cause);
+  throw new Refusal('no_decision', cause, id === undefined ? '`reflex-desk doctor` checks the plugin.' : undefined);
 }
 
 const SHOWN = {

@@ -29,7 +29,7 @@ function shadowGates(desk: Desk, reflex: Reflex): GateCheck[] {
       ? opened('acknowledged', 'No disagreement in a writing step is waiting for you.')
       : shut(
           'acknowledged',
-          `${waiting} (\`reflex-desk reflex acknowledge ID\`): ${unacknowledged.slice(0, 5).join(', ')}.`,
+          `${waiting} under Decisions: ${unacknowledged.slice(0, 5).join(', ')}.`,
         ),
   ];
 }
@@ -45,7 +45,7 @@ export function recordGates(desk: Desk, reflex: Reflex): GateCheck[] {
     ? [
         shut(
           'no_folder',
-          `It has no folder to run in: give it one with \`reflex-desk folder ${reflex.name} DIR\`.`,
+          'It has no folder to run in: give it one in its review.',
         ),
       ]
     : [];
@@ -77,6 +77,7 @@ export function moveReflex(
       throw new Refusal(
         barring[0].code,
         [`${reflex.name} cannot be ${state} yet.`, ...barring.map(({ detail }) => detail)].join(' '),
+ `\`reflex-desk reflex check ${reflex.name}\` gives the command for each.`,
       );
     }
     const waiver = closed.length > barring.length ? ` Shadow agreements waived: ${waive_shadow}` : '';

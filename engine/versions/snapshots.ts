@@ -48,7 +48,7 @@ export function readBlob(desk: Desk, hash: string): Buffer {
   if (bytes && sha256(bytes) === hash) return bytes;
   throw new Refusal(
     'damaged',
-    `A file of this snapshot is damaged in desk.db. Run "reflex-desk restore" to list the backups.`,
+    'A file of this snapshot is damaged in desk.db. Settings → History lists the backups.', 'So does `reflex-desk restore`.',
   );
 }
 

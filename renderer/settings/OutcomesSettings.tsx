@@ -12,7 +12,6 @@ import { SecondOpinionSettings } from './SecondOpinionSettings.tsx';
 type Signal = WeightsReport['signals'][number];
 
 const SLIGHT = 1;
-const MOST_LINKED = 200;
 const signed = (weight: number): string => `${weight < 0 ? '−' : '+'}${Math.abs(weight).toFixed(2)}`;
 
 const COLUMNS: Column<Signal>[] = [
@@ -36,7 +35,7 @@ const COLUMNS: Column<Signal>[] = [
     align: 'right',
     cell: ({ episodes }) =>
       episodes.length > 0 ? (
-        <Link href={links.episodes({ ids: episodes.slice(-MOST_LINKED) })}>{episodes.length}</Link>
+        <Link href={links.episodes({ ids: episodes })}>{episodes.length}</Link>
       ) : (
         <span className="muted">0</span>
       ),

@@ -12,6 +12,7 @@ import { Button } from '../ui/controls.tsx';
 import { DecisionButton } from '../ui/DecisionButton.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Notice } from '../ui/layout.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import { closeOverlay, openOverlay } from './overlays.ts';
 import { answerMove } from './switch-home.ts';
 
@@ -37,9 +38,10 @@ export function Banners({ status }: { status: Status | undefined }): ReactNode {
   const { lost } = useEngine();
   const [path] = useLocation();
   // The overview has lines of its own for these.
+  const unread = path === links.overview ? null : status?.history_problem;
   const [problem] =
     status && path !== links.overview
-      ? status.problems.filter((each) => !concernsOneSkill(each, status.home.path))
+      ? status.problems.filter((each) => each.file !== unread?.file && !concernsOneSkill(each, status.home.path))
       : [];
   return (
     <div className="banners">
@@ -64,6 +66,12 @@ export function Banners({ status }: { status: Status | undefined }): ReactNode {
       )}
       {status?.maybe_moved && <MovedHome question={status.maybe_moved} />}
       <TaskBanner />
+      {unread && (
+        <Notice tone="bad">
+          <strong>Hermes's history cannot be read in full, so what you see may be out of date.</strong>{' '}
+          <Prose text={describeProblem(unread)} />
+        </Notice>
+      )}
       {problem && (
         <Notice
           tone="warn"
@@ -89,7 +97,7 @@ export function ProblemsDialog(): ReactNode {
       <p className="muted">Everything else still works, and each is read again as soon as it changes.</p>
       {status?.problems.map((problem) => (
         <Notice key={describeProblem(problem)} tone="warn">
-          {describeProblem(problem)}
+          <Prose text={describeProblem(problem)} />
         </Notice>
       ))}
     </Dialog>

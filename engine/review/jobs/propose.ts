@@ -93,7 +93,7 @@ function presentJob(desk: Desk, idOrName: string): Subject {
   readJobsFile(desk);
   scanHome(desk);
   const job = jobCalled(desk, idOrName);
-  if (!job) throw new Refusal('no_job', `There is no job "${idOrName}". \`reflex-desk jobs\` lists them.`);
+  if (!job) throw new Refusal('no_job', `There is no job "${idOrName}".`, '`reflex-desk jobs` lists them.');
   if (!job.present) throw new Refusal('no_job', `${job.name} has been removed. Restore it first.`);
   return job;
 }

@@ -82,8 +82,8 @@ export function findSource(desk: Desk, { id, yaml }: ReflexSource): Found {
   if (found) return { ...found, yaml: yaml ?? found.yaml };
   const cause = item
     ? `Proposal ${id} holds no reflex.`
-    : `No proposal or reflex is called "${id}". \`reflex-desk inbox\` lists them.`;
-  throw new Refusal('no_reflex', cause);
+    : `No proposal or reflex is called "${id}".`;
+  throw new Refusal('no_reflex', cause, '`reflex-desk inbox` lists the proposals.');
 }
 
 export function trialOf(desk: Desk, { skill, episodes }: Found, file: ReflexFile): Trial {
