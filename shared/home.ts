@@ -9,3 +9,15 @@ export const Home = z.object({
   sample: z.boolean(),
 });
 export type Home = z.infer<typeof Home>;
+
+/** A root, as against one of its profiles. */
+export const isRoot = ({ name, sample }: Home): boolean => sample || name === 'default';
+
+/** What a list of homes calls one: a root away from the usual place goes by its folder, and namesakes by their paths. */
+export function homeLabel(home: Home, among: Home[]): string {
+  const tail = ({ path }: Home, parts: number): string => path.split(/[/\\]/).slice(-parts).join('/');
+  const short = (each: Home): string =>
+    each.name === 'default' && !/^\.?hermes$/.test(tail(each, 1)) ? tail(each, 1) : each.name;
+  const alike = among.filter((each) => short(each) === short(home));
+  return alike.length > 1 ? tail(home, isRoot(home) ? 2 : 3) : short(home);
+}

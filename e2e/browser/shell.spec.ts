@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { SCREENS } from '../../shared/links.ts';
 import { SETTINGS_SECTIONS } from '../../renderer/settings/sections.ts';
 import { served } from '../support/command.ts';
@@ -101,6 +101,19 @@ test('a profile is one click away and shares nothing', async ({ app, page }) => 
   await page.getByRole('textbox', { name: /Folder/ }).fill(join(app.root, 'nowhere'));
   await page.keyboard.press('Enter');
   await expect(page.getByRole('alert')).toContainText('nowhere: the folder does not exist');
+
+  const other = join(app.root, 'other');
+  mkdirSync(join(other, '.hermes'), { recursive: true });
+  await page.getByRole('textbox', { name: /Folder/ }).fill(other);
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText(`Open ${join(other, '.hermes')} instead`);
+  writeFileSync(join(other, 'SOUL.md'), 'Be brief.');
+  await page.keyboard.press('Enter');
+  const homes = page.getByRole('group', { name: 'Homes' });
+  await expect(homes.getByRole('button', { pressed: true })).toHaveText('other');
+  await homes.getByRole('button', { name: 'Take other off the list' }).click();
+  await expect(homes.getByRole('button', { pressed: true })).toHaveText('trips');
+  await expect(homes).not.toContainText('other');
 });
 
 test('a foreign state.db and a broken SKILL.md are named, and the other skills are listed', async ({
@@ -111,7 +124,9 @@ test('a foreign state.db and a broken SKILL.md are named, and the other skills a
   writeFileSync(join(app.home, 'skills', 'backup-files', 'SKILL.md'), '---\nname: [oops\n---\nBody\n');
   await app.open('/skills');
   await expect(page.getByRole('link', { name: 'deploy-site', exact: true })).toBeVisible();
-  await page.getByRole('button', { name: 'All 2 problems' }).click();
+  await expect(page.getByRole('alert')).toContainText('hermes sessions repair');
+  await app.open('/');
+  await page.getByRole('button', { name: 'Details' }).first().click();
   await expect(page.getByRole('dialog')).toContainText(/state\.db.*not a.*database/i);
   await expect(page.getByRole('dialog')).toContainText(/backup-files.SKILL\.md.*YAML/);
 });
@@ -186,7 +201,7 @@ test.describe('on an empty home', () => {
     await expectAccessible(page);
     await page.getByRole('button', { name: 'Try the sample home' }).click();
     await expect(page.getByRole('link', { name: 'deploy-site', exact: true })).toBeVisible();
-    await page.getByRole('button', { name: 'default' }).click();
+    await page.getByRole('button', { name: basename(app.home), exact: true }).click();
     await expect(page.getByText('This home has no skills or history yet')).toBeVisible();
     await page.getByRole('link', { name: 'Skills', exact: true }).click();
     await expect(page.getByText('Ask Hermes to save one')).toBeVisible();

@@ -21,6 +21,7 @@ export function directClient(desk: Desk, actor: Actor, onProgress?: OnProgress):
     problems: () => [],
     hasCaughtUp: () => true,
     openHome: needsTheApp,
+    closeHome: needsTheApp,
     whileClosed: needsTheApp,
     events: needsTheApp,
     announce: () => {},

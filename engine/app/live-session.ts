@@ -1,7 +1,7 @@
 import { EventPublisher } from '@orpc/server';
 import type { DeskEvent } from '../../shared/contract/app.ts';
 import type { Home } from '../../shared/home.ts';
-import { messageOf, type Problem } from '../../shared/reason.ts';
+import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
 import { keepAskingOpinions } from '../evaluation/daily-opinion.ts';
 import { profilesOf } from '../hermes/homes.ts';
 import { sendDueMessages } from '../jobs/messages/send.ts';
@@ -93,6 +93,15 @@ export class LiveSession implements Session {
     this.#publish({ type: 'changed' });
     await shut(before);
     return home;
+  }
+
+  async closeHome(path: string): Promise<void> {
+    const goes = (home: Home): boolean => [home, ...profilesOf(home.path)].some((each) => each.path === path);
+    const other = [...this.#visited.values()].findLast((home) => !goes(home));
+    if (!other) throw new Refusal('only_home', 'This is the only home on the list. Open another first.');
+    if (goes(this.desk().home)) await this.openHome(other.path);
+    for (const home of this.#visited.values()) if (goes(home)) this.#visited.delete(home.path);
+    this.#publish({ type: 'changed' });
   }
 
   async whileClosed(work: () => void): Promise<void> {

@@ -14,6 +14,8 @@ export interface Session {
   /** False until indexing has been through the open home once, since it was opened. */
   hasCaughtUp(): boolean;
   openHome(path: string): Promise<Home>;
+  /** Takes a home and its profiles off the list, opening another if need be. Nothing is deleted. */
+  closeHome(path: string): Promise<void>;
   /** Runs `work` while the desk's databases are closed, and opens the home again. */
   whileClosed(work: () => void): Promise<void>;
   events(signal?: AbortSignal): AsyncIterable<DeskEvent>;

@@ -71,7 +71,7 @@ test('the operator takes gone cases out of a suite in one step, and never for wa
   expect(await api.evaluation.removeGoneCases(input)).toEqual([]);
 
   deleteInHermes('s7');
-  expect(() => approvedCases(desk, skill)).toThrow('--remove-gone');
+  expect(() => approvedCases(desk, skill)).toThrow('Remove those cases');
   await expect(directClient(desk, AGENT).evaluation.removeGoneCases(input)).rejects.toThrow();
   expect(await api.evaluation.goneCases(input)).toEqual(['list the files']);
   expect(await api.evaluation.removeGoneCases(input)).toEqual(['list the files']);

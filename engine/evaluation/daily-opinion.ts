@@ -24,7 +24,7 @@ const settings = defineSettings(
 );
 
 const SUBJECT = 'recent episodes';
-const IS_DAILY = `kind = 'opinion' AND subject = '${SUBJECT}'`;
+export const IS_DAILY = `kind = 'opinion' AND subject = '${SUBJECT}'`;
 /** While it reads, the operator's own evaluations must wait. */
 const AT_ONCE = 8;
 const TIMEOUT_S = 120;

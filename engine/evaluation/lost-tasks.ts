@@ -2,11 +2,15 @@ import { taskLink, taskTitle } from '../../shared/task-names.ts';
 import { plural } from '../../shared/words.ts';
 import { raiseAlert } from '../store/alerts.ts';
 import type { Desk } from '../store/desk.ts';
+import { IS_DAILY } from './daily-opinion.ts';
 import { getTask } from './tasks.ts';
 
-/** Records the end of each task that died with its process, and raises an alert, since nobody saw it end. */
+/**
+ * Records the end of each task that died with its process, and raises an alert, since nobody saw it end.
+ * The daily second opinion starts again by itself.
+ */
 export function reportLostTasks(desk: Desk): void {
-  const ids = desk.store.sql<string>("SELECT id FROM jobs WHERE job ->> 'state' = 'running'").pluck().all();
+  const ids = desk.store.sql<string>(`SELECT id FROM jobs WHERE job ->> 'state' = 'running' AND NOT (${IS_DAILY})`).pluck().all();
   for (const task of ids.map((id) => getTask(desk, id))) {
     if (task.state !== 'failed') continue;
     desk.store.transaction('desk', () => {

@@ -22,6 +22,7 @@ import { indexForHints, indexLatestForHints } from '../routing/hints/indexing.ts
 import { raisePluginAlert } from '../routing/plugin/health.ts';
 import { followOutcomes, superviseReflexes } from '../routing/stages.ts';
 import { findWaste } from '../spending/samples.ts';
+import { reportLostTasks } from '../evaluation/lost-tasks.ts';
 import { backUpInSlices } from '../store/backups.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
@@ -79,6 +80,7 @@ export const PIPELINE: Stage[] = [
   { name: 'Listening for the plugin', when: 'settled', run: raisePluginAlert },
   { name: 'Indexing for hints', when: 'settled', run: indexLatestForHints },
   { name: 'Watching reflexes', when: 'settled', run: superviseReflexes },
+  { name: 'Looking for lost tasks', when: 'settled', run: reportLostTasks },
   { name: 'Trimming logs', when: 'settled', run: trimLogs },
 
   { name: 'Backing up', when: 'background', run: backUpInSlices },

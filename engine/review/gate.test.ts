@@ -10,6 +10,10 @@ import { scanHome } from '../versions/scan.ts';
 import { recordEvaluation } from './gate.ts';
 import { type ProposalDraft, propose } from './propose.ts';
 
+/** The message is fit for the screen, and the hint for a terminal. */
+const hinting = (words: string) => ({ message: expect.not.stringMatching(/--|reflex-desk/), data: { hint: expect.stringContaining(words) } });
+const NEEDS_WAIVER = hinting('--waive-evaluation');
+
 function proposeTo(
   { desk }: TestInbox,
   files: ProposalDraft['files'],
@@ -59,7 +63,7 @@ describe('a skill proposal that was never evaluated', () => {
   it('needs a reason where the skill has a suite', async () => {
     const test = await withSuite();
     const { id } = change(test);
-    await expect(test.api.inbox.approve({ id })).rejects.toThrow('--waive-evaluation');
+    await expect(test.api.inbox.approve({ id })).rejects.toMatchObject(NEEDS_WAIVER);
     await expect(test.api.inbox.approve({ id, waiver: ' ' })).rejects.toThrow('Give a reason');
     await test.api.inbox.approve({ id, waiver: 'Only a typo' });
     expect(audited(test, 'waive_evaluation')).toEqual(['Only a typo']);
@@ -70,9 +74,9 @@ describe('a skill proposal that was never evaluated', () => {
     const { id } = change(test);
     rmSync(join(test.home, 'skills/notes/evals/cases.yaml'));
     scanHome(test.desk);
-    await expect(test.api.inbox.approve({ id })).rejects.toThrow('--waive-evaluation');
+    await expect(test.api.inbox.approve({ id })).rejects.toMatchObject(NEEDS_WAIVER);
     await test.api.app.refresh();
-    await expect(test.api.inbox.approve({ id })).rejects.toThrow('--waive-evaluation');
+    await expect(test.api.inbox.approve({ id })).rejects.toMatchObject(NEEDS_WAIVER);
   });
 
   it('is refused when waivers are forbidden; a rollback and a cron script are not', async () => {
@@ -101,7 +105,7 @@ describe('a new skill, with waivers forbidden', () => {
     stage(home, 'a1', { action: 'create', name: 'fresh', content: skillText('fresh') });
     await waiting();
     const id = 'a1';
-    await expect(api.inbox.approve({ id })).rejects.toThrow('reflex-desk suite a1');
+    await expect(api.inbox.approve({ id })).rejects.toMatchObject(hinting('reflex-desk suite a1'));
     await expect(api.evaluation.estimate({ kind: 'evaluate', id })).rejects.toThrow(
       'approve its suite first',
     );

@@ -77,7 +77,7 @@ export function moveReflex(
       throw new Refusal(
         barring[0].code,
         [`${reflex.name} cannot be ${state} yet.`, ...barring.map(({ detail }) => detail)].join(' '),
- `\`reflex-desk reflex check ${reflex.name}\` gives the command for each.`,
+ `\`reflex-desk reflex checklist ${reflex.name}\` gives the command for each.`,
       );
     }
     const waiver = closed.length > barring.length ? ` Shadow agreements waived: ${waive_shadow}` : '';

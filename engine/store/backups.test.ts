@@ -174,7 +174,7 @@ test('with no intact backup, starting again must be asked for', async () => {
   desk.store.close();
   for (const path of [join(desk.dir, 'desk.db'), ...listBackups(desk.dir).map((one) => one.path)])
     writeFileSync(path, 'x'.repeat(9999));
-  expect(() => restoreDesk(desk, OPERATOR, {})).toThrow('--fresh');
+  expect(() => restoreDesk(desk, OPERATOR, {})).toThrow('no intact backup');
   expect(restoreDesk(desk, OPERATOR, { fresh: true })).toMatchObject([{ file: 'desk.db', backup: null }]);
   expect(scanHome(reopen(made))).toEqual([]);
 });

@@ -112,7 +112,7 @@ export function EpisodePane({ id, why, linkTo, onVerdict, onGone }: Props): Reac
   const body = useRef<HTMLDivElement>(null);
   const [pattern, loaded] = [useSearchPattern(), query.data !== undefined];
   useEffect(() => {
-    if (pattern && loaded) body.current?.querySelector('mark')?.scrollIntoView({ block: 'center' });
+    if (pattern && loaded) body.current?.querySelector('mark')?.scrollIntoView({ block: 'nearest' });
   }, [pattern, loaded]);
   return (
     <>

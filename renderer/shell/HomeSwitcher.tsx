@@ -1,22 +1,23 @@
 import { useMutation } from '@tanstack/react-query';
-import { FlaskConical, FolderOpen, House } from 'lucide-react';
+import { FlaskConical, FolderOpen, House, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../shared/contract/app.ts';
+import { homeLabel, isRoot } from '../../shared/home.ts';
+import { Button } from '../ui/controls.tsx';
+import './home-switcher.css';
 import { openOverlay } from './overlays.ts';
-import { switchHome } from './switch-home.ts';
+import { closeHome, switchHome } from './switch-home.ts';
 
 export function HomeSwitcher({ status }: { status: Status }): ReactNode {
   const open = useMutation({ mutationFn: switchHome });
-  const nameOf = ({ name, path }: Status['home']): string =>
-    status.homes.filter((home) => home.name === name).length > 1
-      ? path.split(/[/\\]/).slice(-2).join('/')
-      : name;
+  const close = useMutation({ mutationFn: closeHome });
+  const several = status.homes.filter(isRoot).length > 1;
   return (
     <div className="sidebar-homes" role="group" aria-label="Homes">
       <div className="sidebar-heading">Homes</div>
       {status.homes.map((home) => (
+<div key={home.path} className="sidebar-home">
         <button
-          key={home.path}
           type="button"
           className="sidebar-item"
           title={home.path}
@@ -24,8 +25,12 @@ export function HomeSwitcher({ status }: { status: Status }): ReactNode {
           onClick={() => open.mutate(home.path)}
         >
           {home.sample ? <FlaskConical aria-hidden /> : <House aria-hidden />}
-          <span className="grow truncate">{nameOf(home)}</span>
+          <span className="grow truncate">{homeLabel(home, status.homes)}</span>
         </button>
+        {several && isRoot(home) && (
+          <Button variant="quiet" icon={X} aria-label={`Take ${homeLabel(home, status.homes)} off the list`} onClick={() => close.mutate(home.path)} />
+        )}
+        </div>
       ))}
       <button type="button" className="sidebar-item" onClick={() => openOverlay('choose-home')}>
         <FolderOpen aria-hidden />

@@ -18,6 +18,12 @@ export function switchHome(path: string): Promise<void> {
   return client.app.openHome({ path }).then(startAfresh);
 }
 
+export async function closeHome(path: string): Promise<void> {
+  const before = await client.app.status();
+  await client.app.closeHome({ path });
+  if ((await client.app.status()).home.path !== before.home.path) startAfresh();
+}
+
 export function switchToSample(): Promise<void> {
   return client.app.openSample().then(startAfresh);
 }

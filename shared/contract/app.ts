@@ -43,6 +43,8 @@ export const app = {
   /** Brings the index, and the versions of what is on disk, up to date. */
   refresh: oc.output(z.object({ problems: z.array(Problem) })),
   openHome: oc.input(z.object({ path: z.string().min(1) })).output(Home),
+  /** Takes a home and its profiles off the list. Nothing is deleted. */
+  closeHome: oc.input(z.object({ path: z.string() })).output(z.void()),
   /** Unpacks the sample home, if it is not there yet, and opens it. */
   openSample: oc.output(Home),
   /** A yes gives the home its earlier history. */

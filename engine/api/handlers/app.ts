@@ -4,7 +4,6 @@ import { dismissAlert, openAlerts } from '../../store/alerts.ts';
 import { chosenHome } from '../../app/launch.ts';
 import { confirmMove, denyMove, isQuestion, openQuestion } from '../../app/moved-home.ts';
 import { restoreDesk } from '../../app/restore.ts';
-import { reportLostTasks } from '../../evaluation/lost-tasks.ts';
 import { requireHome } from '../../hermes/home-signs.ts';
 import { homeAt } from '../../hermes/homes.ts';
 import { backUpNow, backupsWithSizes } from '../../store/backups.ts';
@@ -24,7 +23,6 @@ export const app = procedures.app.router({
   })),
   refresh: procedures.app.refresh.handler(async ({ context: { desk, session } }) => {
     await session.refresh();
-    reportLostTasks(desk);
     return { problems: currentProblems(desk) };
   }),
   openHome: procedures.app.openHome.handler(({ context: { session }, input }) => {
@@ -32,6 +30,7 @@ export const app = procedures.app.router({
     if (!session.homes().some((home) => home.path === path)) requireHome(path);
     return session.openHome(path);
   }),
+  closeHome: procedures.app.closeHome.handler(({ context, input }) => context.session.closeHome(input.path)),
   openSample: procedures.app.openSample.handler(({ context: { desk, session } }) =>
     session.openHome(chosenHome({ demo: true, data: desk.dataDir }).path),
   ),
