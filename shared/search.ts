@@ -58,6 +58,12 @@ export function fold(text: string): string {
     .toLowerCase();
 }
 
+/** For a filter over a list: whether the text has what was typed anywhere in it, case and accents aside. */
+export function contains(text: string, typed: string): boolean {
+  const wanted = fold(typed).trim();
+  return wanted === '' ? text.includes(typed.trim()) : fold(text).includes(wanted);
+}
+
 /** Folded, for a tokenizer that splits at ASCII punctuation. Scripts without spaces become overlapping pairs of characters. */
 export function indexable(text: string): string {
   const folded = fold(text);

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { testDesk } from '../../e2e/support/desk.ts';
+import { OPERATOR, testDesk } from '../../e2e/support/desk.ts';
 import { episode, sh } from '../../e2e/support/episode.ts';
 import { patternOf, splitAtMatches, termsOf } from '../../shared/search.ts';
+import { audit } from '../store/audit.ts';
+import { searchAudit } from '../store/audit-search.ts';
 import { saveEpisodes } from './save.ts';
 import { searchCondition } from './search.ts';
 
@@ -57,6 +59,13 @@ test('what search finds, it marks as it was written, in any script', () => {
   ];
   for (const [text, search, ...marked] of cases)
     expect([search, finds(text, search), marks(text, search)]).toEqual([search, marked.length > 0, marked]);
+});
+
+test("a list's filter ignores case and accents too", () => {
+  const { desk } = testDesk();
+  for (const reason of ['Moved to ŁÓDŹ', 'Done ✅']) audit(desk, OPERATOR, { action: 'note', subject: 'x', reason });
+  const found = (search: string): string[] => searchAudit(desk, { search }).map(({ reason }) => reason);
+  expect(['lodz', '✅', '❌'].map(found)).toEqual([['Moved to ŁÓDŹ'], ['Done ✅'], []]);
 });
 
 test('any text is a search, and marking loses none of a text', () => {

@@ -123,7 +123,7 @@ export function listDecisions(
          iif(r.wrong IS NULL, coalesce(r.state, s.state), 'wrong') AS result, d.decision ->> '$.reasons[0].detail' AS reason,
          coalesce(r.line, s.line) AS line, coalesce(r.detail, s.detail) AS detail, ${BRANCH_COLUMNS}
        FROM ${JOINED}
-       WHERE ${SHOWN[show]} AND ${reflex ? 'd.reflex = @reflex' : '1'} AND ${search ? 'instr(lower(d.request), lower(@search))' : '1'}
+       WHERE ${SHOWN[show]} AND ${reflex ? 'd.reflex = @reflex' : '1'} AND ${search ? 'contains(d.request, @search)' : '1'}
          AND d.seq < @before
        ORDER BY d.seq DESC LIMIT @limit`,
     )

@@ -6,7 +6,7 @@ import type { Desk } from './desk.ts';
 const CONDITIONS = {
   subject: "(subject IN (@subject, 'reflex:' || @subject) OR detail ->> 'skill' = @subject)",
   action: 'action = @action',
-  search: "instr(lower(concat_ws(' ', actor, action, subject, reason, detail)), lower(@search))",
+  search: "contains(concat_ws(' ', actor, action, subject, reason, detail), @search)",
   since: 'at >= @since',
   before: 'seq < @before',
 };

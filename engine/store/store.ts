@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { contains } from '../../shared/search.ts';
 import { Database, type Statement } from '../sqlite.ts';
 import { shortHash } from '../text/short-hash.ts';
 import { migrate, PARTS, type DatabasePart } from './migrate.ts';
@@ -40,6 +41,7 @@ export class Store {
     this.db.pragma('foreign_keys = ON');
     this.#run = this.db.transaction((work: () => unknown) => work());
     this.db.function('short_hash', { deterministic: true }, shortHash);
+    this.db.function('contains', { deterministic: true }, (text, typed) => Number(contains(String(text ?? ''), String(typed))));
   }
 
   /** A prepared statement, cached by its text. */

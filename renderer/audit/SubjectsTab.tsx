@@ -2,6 +2,7 @@ import { History as HistoryIcon } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { Subject, Version } from '../../shared/version.ts';
+import { contains } from '../../shared/search.ts';
 import { EditButton } from '../inbox/EditButton.tsx';
 import { navigate } from '../shell/location.ts';
 import { When } from '../ui/format.tsx';
@@ -25,7 +26,7 @@ interface Props {
 export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): ReactNode {
   const [search, setSearch] = useState('');
   const rows = subjects.filter(({ name, path }) =>
-    `${name} ${path}`.toLowerCase().includes(search.trim().toLowerCase()),
+    contains(`${name} ${path}`, search),
   );
   // One that changes or arrives must not take the place of the one that is open.
   const [firstId, setFirstId] = useState<string>();

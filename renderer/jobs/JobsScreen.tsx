@@ -6,6 +6,7 @@ import { create } from 'zustand';
 import type { Incident, Job } from '../../shared/job.ts';
 import { links } from '../../shared/links.ts';
 import { dollars, percent, plural } from '../../shared/words.ts';
+import { contains } from '../../shared/search.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
@@ -74,7 +75,7 @@ function JobsTab({ jobs, open }: { jobs: Job[]; open: Incident[] }): ReactNode {
   const filter = useFilter();
   const failure = useQuery(api.messages.status.queryOptions()).data?.failure;
   const shown = jobs.filter((job) =>
-    [job.name, job.id, healthLook(job).label].join(' ').toLowerCase().includes(filter.trim().toLowerCase()),
+    contains([job.name, job.id, healthLook(job).label].join(' '), filter),
   );
   if (jobs.length === 0)
     return (

@@ -3,6 +3,7 @@ import { Link, Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { links } from '../../shared/links.ts';
 import { messageOf } from '../../shared/reason.ts';
+import { contains } from '../../shared/search.ts';
 import { Modal } from '../ui/Dialog.tsx';
 import { keyLabel } from '../ui/shortcuts.ts';
 import { toast } from '../ui/toast.ts';
@@ -26,7 +27,7 @@ function matching(entries: PaletteEntry[], typed: string): PaletteEntry[] {
   };
   const found = entries
     .filter(
-      ({ title, alias }) => alias === typed || words.every((word) => title.toLowerCase().includes(word)),
+      ({ title, alias }) => alias === typed || words.every((word) => contains(title, word)),
     )
     .map((entry) => ({ entry, score: defaultFilter(entry.title, typed) }))
     .sort((a, b) => b.score - a.score);

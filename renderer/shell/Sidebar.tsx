@@ -51,7 +51,7 @@ function IncidentCount(): ReactNode {
   );
 }
 
-function Activity({ indexed }: { indexed: boolean }): ReactNode {
+function Activity({ indexed, unread }: { indexed: boolean; unread: boolean }): ReactNode {
   const { lost, progress } = useEngine();
   if (progress) {
     return (
@@ -63,8 +63,8 @@ function Activity({ indexed }: { indexed: boolean }): ReactNode {
   }
   return (
     <div className="sidebar-activity row" role="status">
-      <span className={`dot ${lost ? 'bad' : 'good'}`} />
-      {lost ? 'Disconnected' : indexed ? 'Watching the home' : 'Reading the home…'}
+      <span className={`dot ${lost || unread ? 'bad' : 'good'}`} />
+      {lost ? 'Disconnected' : unread ? 'History not fully read' : indexed ? 'Watching the home' : 'Reading the home…'}
     </div>
   );
 }
@@ -111,7 +111,7 @@ export function Sidebar({ status }: { status: Status | undefined }): ReactNode {
       {status && <HomeSwitcher status={status} />}
       <span className="grow" />
       <RoutingState />
-      <Activity indexed={status?.indexed ?? false} />
+      <Activity indexed={status?.indexed ?? false} unread={!!status?.history_problem} />
     </nav>
   );
 }

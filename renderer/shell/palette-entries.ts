@@ -17,6 +17,7 @@ import {
 } from 'lucide-react';
 import { links } from '../../shared/links.ts';
 import { percent } from '../../shared/words.ts';
+import { homeLabel } from '../../shared/home.ts';
 import { api, client } from '../api.ts';
 import { healthLook } from '../jobs/marks.tsx';
 import { SETTINGS_SECTIONS } from '../settings/sections.ts';
@@ -93,11 +94,11 @@ export function useEntries(): PaletteEntry[] {
       ...place('Settings', Settings, `${label} settings`, links.settings(id)),
       id,
     })),
-    ...otherHomes.map(({ name, path }) => ({
-      ...action(House, `Switch to ${name}`, () => switchHome(path)),
+    ...otherHomes.map((home) => ({
+      ...action(House, `Switch to ${homeLabel(home, status?.homes ?? [])}`, () => switchHome(home.path)),
       group: 'Homes',
-      id: `home:${path}`,
-      detail: path,
+      id: `home:${home.path}`,
+      detail: home.path,
     })),
     ...(status?.homes.some(({ sample }) => sample)
       ? []
