@@ -200,7 +200,7 @@ test.describe('on an empty home', () => {
     await expect(page.getByText('This home has no skills or history yet')).toBeVisible();
     await expectAccessible(page);
     await page.getByRole('button', { name: 'Try the sample home' }).click();
-    await expect(page.getByRole('link', { name: 'deploy-site', exact: true })).toBeVisible();
+    await expect(page.getByText('deploy-site').first()).toBeVisible();
     await page.getByRole('button', { name: basename(app.home), exact: true }).click();
     await expect(page.getByText('This home has no skills or history yet')).toBeVisible();
     await page.getByRole('link', { name: 'Skills', exact: true }).click();

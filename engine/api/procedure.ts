@@ -14,7 +14,11 @@ export interface HandlerContext {
 
 function explained(error: unknown): ORPCError<string, unknown> {
   if (error instanceof Refusal) {
-    return new ORPCError('REFUSED', { status: 409, message: error.message, data: { code: error.code, hint: error.hint } });
+    return new ORPCError('REFUSED', {
+      status: 409,
+      message: error.message,
+      data: { code: error.code, hint: error.hint },
+    });
   }
   if (error instanceof z.ZodError)
     return new ORPCError('BAD_REQUEST', { message: issuesInWords(error.issues) });

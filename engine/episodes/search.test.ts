@@ -63,7 +63,8 @@ test('what search finds, it marks as it was written, in any script', () => {
 
 test("a list's filter ignores case and accents too", () => {
   const { desk } = testDesk();
-  for (const reason of ['Moved to ŁÓDŹ', 'Done ✅']) audit(desk, OPERATOR, { action: 'note', subject: 'x', reason });
+  for (const reason of ['Moved to ŁÓDŹ', 'Done ✅'])
+    audit(desk, OPERATOR, { action: 'note', subject: 'x', reason });
   const found = (search: string): string[] => searchAudit(desk, { search }).map(({ reason }) => reason);
   expect(['lodz', '✅', '❌'].map(found)).toEqual([['Moved to ŁÓDŹ'], ['Done ✅'], []]);
 });

@@ -85,7 +85,8 @@ function ofProposal(desk: Desk, item: Item): Comparison {
     if (files.length > 0) return files.flatMap(({ path, text }) => casesIn(text, path, skill.name));
     throw new Refusal(
       'no_suite',
-      `${skill.name} is new, so approve its suite first, in the inbox.`, `Or run \`reflex-desk suite ${item.id} --from FILE --save\`.`,
+      `${skill.name} is new, so approve its suite first, in the inbox.`,
+      `Or run \`reflex-desk suite ${item.id} --from FILE --save\`.`,
     );
   });
   refuseGoneSessions(desk, firstCases, 'Approve its suite without those cases.');
@@ -129,7 +130,8 @@ function ofSkill(desk: Desk, name: string): Comparison {
     if (!(error instanceof Refusal) || error.code !== 'no_subject') throw error;
     throw new Refusal(
       'no_such_proposal',
-      `There is no proposal or installed skill "${name}".`, '`reflex-desk inbox` lists the proposals.',
+      `There is no proposal or installed skill "${name}".`,
+      '`reflex-desk inbox` lists the proposals.',
     );
   }
 }

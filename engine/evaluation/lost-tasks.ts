@@ -10,7 +10,10 @@ import { getTask } from './tasks.ts';
  * The daily second opinion starts again by itself.
  */
 export function reportLostTasks(desk: Desk): void {
-  const ids = desk.store.sql<string>(`SELECT id FROM jobs WHERE job ->> 'state' = 'running' AND NOT (${IS_DAILY})`).pluck().all();
+  const ids = desk.store
+    .sql<string>(`SELECT id FROM jobs WHERE job ->> 'state' = 'running' AND NOT (${IS_DAILY})`)
+    .pluck()
+    .all();
   for (const task of ids.map((id) => getTask(desk, id))) {
     if (task.state !== 'failed') continue;
     desk.store.transaction('desk', () => {

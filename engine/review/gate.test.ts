@@ -11,7 +11,10 @@ import { recordEvaluation } from './gate.ts';
 import { type ProposalDraft, propose } from './propose.ts';
 
 /** The message is fit for the screen, and the hint for a terminal. */
-const hinting = (words: string) => ({ message: expect.not.stringMatching(/--|reflex-desk/), data: { hint: expect.stringContaining(words) } });
+const hinting = (words: string) => ({
+  message: expect.not.stringMatching(/--|reflex-desk/),
+  data: { hint: expect.stringContaining(words) },
+});
 const NEEDS_WAIVER = hinting('--waive-evaluation');
 
 function proposeTo(

@@ -97,7 +97,11 @@ export function passGate(desk: Desk, item: Item, waiver: string | undefined): st
   }
   if (status === 'waiver') return waiver ?? detail;
   if (waiver) return waiver;
-  throw new Refusal('needs_waiver', `${detail} Evaluate them, or give a reason to go without.`, 'Give it with --waive-evaluation.');
+  throw new Refusal(
+    'needs_waiver',
+    `${detail} Evaluate them, or give a reason to go without.`,
+    'Give it with --waive-evaluation.',
+  );
 }
 
 /** `hash` is the proposal's when the evaluation began: the result says nothing about bytes edited since. */

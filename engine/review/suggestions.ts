@@ -164,7 +164,8 @@ export function actOn(desk: Desk, actor: Actor, id: string): string {
   if (!plan)
     throw new Refusal(
       'no_suggestion',
-      `There is no suggestion "${id}" now.`, '`reflex-desk insights` lists them.',
+      `There is no suggestion "${id}" now.`,
+      '`reflex-desk insights` lists them.',
     );
   const { act, skill } = plan;
   switch (act.does) {

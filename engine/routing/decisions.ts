@@ -93,11 +93,12 @@ export function findDecision(desk: Desk, id?: string): Logged {
   const found =
     id === undefined ? latestWhere(desk, '1') : latestWhere(desk, 'id = ? OR episode_id = ?', id, id);
   if (found) return found;
-  const cause =
-    id === undefined
-      ? 'No decision has been recorded yet.'
-      : `There is no decision ${id}.`;
-  throw new Refusal('no_decision', cause, id === undefined ? '`reflex-desk doctor` checks the plugin.' : undefined);
+  const cause = id === undefined ? 'No decision has been recorded yet.' : `There is no decision ${id}.`;
+  throw new Refusal(
+    'no_decision',
+    cause,
+    id === undefined ? '`reflex-desk doctor` checks the plugin.' : undefined,
+  );
 }
 
 const SHOWN = {

@@ -27,10 +27,7 @@ function shadowGates(desk: Desk, reflex: Reflex): GateCheck[] {
       : shut('shadow_agreements', `${agreed}, and needs ${AGREEMENTS}. You may waive this, with a reason.`),
     unacknowledged.length === 0
       ? opened('acknowledged', 'No disagreement in a writing step is waiting for you.')
-      : shut(
-          'acknowledged',
-          `${waiting} under Decisions: ${unacknowledged.slice(0, 5).join(', ')}.`,
-        ),
+      : shut('acknowledged', `${waiting} under Decisions: ${unacknowledged.slice(0, 5).join(', ')}.`),
   ];
 }
 
@@ -42,12 +39,7 @@ function approvalHolds(desk: Desk, reflex: Reflex): GateCheck {
 export function recordGates(desk: Desk, reflex: Reflex): GateCheck[] {
   const { open, detail } = confidenceGate(desk, reflex);
   const folder = lacksFolder(reflex.file)
-    ? [
-        shut(
-          'no_folder',
-          'It has no folder to run in: give it one in its review.',
-        ),
-      ]
+    ? [shut('no_folder', 'It has no folder to run in: give it one in its review.')]
     : [];
   return [...folder, { code: 'confidence', open, detail }, ...shadowGates(desk, reflex)];
 }
@@ -77,7 +69,7 @@ export function moveReflex(
       throw new Refusal(
         barring[0].code,
         [`${reflex.name} cannot be ${state} yet.`, ...barring.map(({ detail }) => detail)].join(' '),
- `\`reflex-desk reflex checklist ${reflex.name}\` gives the command for each.`,
+        `\`reflex-desk reflex checklist ${reflex.name}\` gives the command for each.`,
       );
     }
     const waiver = closed.length > barring.length ? ` Shadow agreements waived: ${waive_shadow}` : '';

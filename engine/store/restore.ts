@@ -67,7 +67,8 @@ function choose(dir: string, { backup, fresh }: RestoreRequest): Map<KeptPart, B
     if (!sound && !fresh)
       throw new Refusal(
         'no_backup',
-        `${join(dir, file)} is damaged and has no intact backup. It can be set aside, to start again from what is in the home.`, '`reflex-desk restore --fresh` does that.',
+        `${join(dir, file)} is damaged and has no intact backup. It can be set aside, to start again from what is in the home.`,
+        '`reflex-desk restore --fresh` does that.',
       );
     chosen.set(part, sound ?? null);
   }

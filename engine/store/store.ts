@@ -41,7 +41,9 @@ export class Store {
     this.db.pragma('foreign_keys = ON');
     this.#run = this.db.transaction((work: () => unknown) => work());
     this.db.function('short_hash', { deterministic: true }, shortHash);
-    this.db.function('contains', { deterministic: true }, (text, typed) => Number(contains(String(text ?? ''), String(typed))));
+    this.db.function('contains', { deterministic: true }, (text, typed) =>
+      Number(contains(String(text ?? ''), String(typed))),
+    );
   }
 
   /** A prepared statement, cached by its text. */

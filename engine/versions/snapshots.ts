@@ -48,7 +48,8 @@ export function readBlob(desk: Desk, hash: string): Buffer {
   if (bytes && sha256(bytes) === hash) return bytes;
   throw new Refusal(
     'damaged',
-    'A file of this snapshot is damaged in desk.db. Settings → History lists the backups.', 'So does `reflex-desk restore`.',
+    'A file of this snapshot is damaged in desk.db. Settings → History lists the backups.',
+    'So does `reflex-desk restore`.',
   );
 }
 

@@ -25,9 +25,7 @@ interface Props {
 /** Subjects beside the history of the one chosen. */
 export function SubjectsTab({ subjects, selected, linkTo, empty }: Props): ReactNode {
   const [search, setSearch] = useState('');
-  const rows = subjects.filter(({ name, path }) =>
-    contains(`${name} ${path}`, search),
-  );
+  const rows = subjects.filter(({ name, path }) => contains(`${name} ${path}`, search));
   // One that changes or arrives must not take the place of the one that is open.
   const [firstId, setFirstId] = useState<string>();
   const shown = selected ?? rows.find(({ id }) => id === firstId) ?? rows[0];

@@ -74,9 +74,7 @@ const setFilter = (text: string): void => useFilter.setState(text, true);
 function JobsTab({ jobs, open }: { jobs: Job[]; open: Incident[] }): ReactNode {
   const filter = useFilter();
   const failure = useQuery(api.messages.status.queryOptions()).data?.failure;
-  const shown = jobs.filter((job) =>
-    contains([job.name, job.id, healthLook(job).label].join(' '), filter),
-  );
+  const shown = jobs.filter((job) => contains([job.name, job.id, healthLook(job).label].join(' '), filter));
   if (jobs.length === 0)
     return (
       <Empty icon={Clock} title="This home has no cron jobs">

@@ -41,7 +41,9 @@ export function Banners({ status }: { status: Status | undefined }): ReactNode {
   const unread = path === links.overview ? null : status?.history_problem;
   const [problem] =
     status && path !== links.overview
-      ? status.problems.filter((each) => each.file !== unread?.file && !concernsOneSkill(each, status.home.path))
+      ? status.problems.filter(
+          (each) => each.file !== unread?.file && !concernsOneSkill(each, status.home.path),
+        )
       : [];
   return (
     <div className="banners">

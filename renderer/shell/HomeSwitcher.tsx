@@ -16,20 +16,25 @@ export function HomeSwitcher({ status }: { status: Status }): ReactNode {
     <div className="sidebar-homes" role="group" aria-label="Homes">
       <div className="sidebar-heading">Homes</div>
       {status.homes.map((home) => (
-<div key={home.path} className="sidebar-home">
-        <button
-          type="button"
-          className="sidebar-item"
-          title={home.path}
-          aria-pressed={home.path === status.home.path}
-          onClick={() => open.mutate(home.path)}
-        >
-          {home.sample ? <FlaskConical aria-hidden /> : <House aria-hidden />}
-          <span className="grow truncate">{homeLabel(home, status.homes)}</span>
-        </button>
-        {several && isRoot(home) && (
-          <Button variant="quiet" icon={X} aria-label={`Take ${homeLabel(home, status.homes)} off the list`} onClick={() => close.mutate(home.path)} />
-        )}
+        <div key={home.path} className="sidebar-home">
+          <button
+            type="button"
+            className="sidebar-item"
+            title={home.path}
+            aria-pressed={home.path === status.home.path}
+            onClick={() => open.mutate(home.path)}
+          >
+            {home.sample ? <FlaskConical aria-hidden /> : <House aria-hidden />}
+            <span className="grow truncate">{homeLabel(home, status.homes)}</span>
+          </button>
+          {several && isRoot(home) && (
+            <Button
+              variant="quiet"
+              icon={X}
+              aria-label={`Take ${homeLabel(home, status.homes)} off the list`}
+              onClick={() => close.mutate(home.path)}
+            />
+          )}
         </div>
       ))}
       <button type="button" className="sidebar-item" onClick={() => openOverlay('choose-home')}>

@@ -26,9 +26,7 @@ function matching(entries: PaletteEntry[], typed: string): PaletteEntry[] {
     run: () => navigate(links.episodes({ search: typed })),
   };
   const found = entries
-    .filter(
-      ({ title, alias }) => alias === typed || words.every((word) => contains(title, word)),
-    )
+    .filter(({ title, alias }) => alias === typed || words.every((word) => contains(title, word)))
     .map((entry) => ({ entry, score: defaultFilter(entry.title, typed) }))
     .sort((a, b) => b.score - a.score);
   return [...found.map(({ entry }) => entry), search];

@@ -64,7 +64,13 @@ function Activity({ indexed, unread }: { indexed: boolean; unread: boolean }): R
   return (
     <div className="sidebar-activity row" role="status">
       <span className={`dot ${lost || unread ? 'bad' : 'good'}`} />
-      {lost ? 'Disconnected' : unread ? 'History not fully read' : indexed ? 'Watching the home' : 'Reading the home…'}
+      {lost
+        ? 'Disconnected'
+        : unread
+          ? 'History not fully read'
+          : indexed
+            ? 'Watching the home'
+            : 'Reading the home…'}
     </div>
   );
 }

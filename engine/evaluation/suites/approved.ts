@@ -44,7 +44,9 @@ export function refuseGoneSessions(desk: Desk, cases: SkillCase[], advice: strin
   if (gone[0])
     throw new Refusal(
       'session_gone',
-      `The suite of ${gone[0].skill} quotes sessions that are gone from Hermes, in ${gone.map(({ name }) => JSON.stringify(name)).join(', ')}. ${advice}`, hint);
+      `The suite of ${gone[0].skill} quotes sessions that are gone from Hermes, in ${gone.map(({ name }) => JSON.stringify(name)).join(', ')}. ${advice}`,
+      hint,
+    );
 }
 
 export function approvedCases(desk: Desk, skill: Subject): SkillCase[] {
@@ -55,13 +57,18 @@ export function approvedCases(desk: Desk, skill: Subject): SkillCase[] {
   refuseGoneSessions(
     desk,
     cases,
-    'Remove those cases on its Tests tab.', `Or run \`reflex-desk suite ${skill.name} --remove-gone\`.`,
+    'Remove those cases on its Tests tab.',
+    `Or run \`reflex-desk suite ${skill.name} --remove-gone\`.`,
   );
   if (cases.length > 0) return cases;
   const none = `${skill.name} has no approved test cases.`;
   if (files.some(({ unreviewed }) => unreviewed))
     throw new Refusal('no_suite', `${none} Its suite is waiting for review in the inbox.`);
-  throw new Refusal('no_suite', `${none} Add some on its Tests tab.`, `Or see \`reflex-desk suite ${skill.name} --suggest\`.`);
+  throw new Refusal(
+    'no_suite',
+    `${none} Add some on its Tests tab.`,
+    `Or see \`reflex-desk suite ${skill.name} --suggest\`.`,
+  );
 }
 
 /** The operator's own save counts as approval. */

@@ -27,7 +27,11 @@ export function senderFor(desk: Desk): Sender {
 function targetOf(desk: Desk, asked: string | undefined): string {
   const target = asked ?? messageSettings.read(desk).target;
   if (target) return target;
-  throw new Refusal('no_target', 'Say where messages go.', '`reflex-desk messages targets` lists the choices.');
+  throw new Refusal(
+    'no_target',
+    'Say where messages go.',
+    '`reflex-desk messages targets` lists the choices.',
+  );
 }
 
 /** The index must be up to date, or what it has yet to find would be told as news. */

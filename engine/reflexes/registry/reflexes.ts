@@ -114,7 +114,8 @@ export function findReflex(desk: Desk, name: string): Reflex {
   if (!reflex)
     throw new Refusal(
       'no_reflex',
-      `No approved reflex is called "${name}".`, '`reflex-desk reflexes` lists them.',
+      `No approved reflex is called "${name}".`,
+      '`reflex-desk reflexes` lists them.',
     );
   if (other)
     throw new Refusal(

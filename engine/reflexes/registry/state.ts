@@ -65,7 +65,8 @@ function checkMove(actor: Actor, reflex: Reflex, state: ReflexState): void {
   if (runsSteps(state) && lacksFolder(reflex.file)) {
     throw new Refusal(
       'no_folder',
-      `${reflex.name} has no folder to run in. Give it one in its review, and approve that.`, `\`reflex-desk folder ${reflex.name} DIR\` proposes one.`,
+      `${reflex.name} has no folder to run in. Give it one in its review, and approve that.`,
+      `\`reflex-desk folder ${reflex.name} DIR\` proposes one.`,
     );
   }
 }

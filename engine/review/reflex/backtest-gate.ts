@@ -19,6 +19,7 @@ export function passBacktest(desk: Desk, item: Item, waiver: string | undefined)
   const wrong = length > 0 ? `: it would have got ${plural(length, 'past request')} wrong` : '';
   throw new Refusal(
     'backtest_failed',
-    `${file.name} failed its back-test${wrong}. Edit it, or give a reason to approve it anyway.`, 'Give it with --waive-backtest.',
+    `${file.name} failed its back-test${wrong}. Edit it, or give a reason to approve it anyway.`,
+    'Give it with --waive-backtest.',
   );
 }

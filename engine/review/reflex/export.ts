@@ -66,7 +66,8 @@ function statementOn(actor: Actor, file: ReflexFile, stated: boolean): string | 
   if (!stated)
     throw new Refusal(
       'not_exportable',
-      `${file.name} cannot be a cron script unless it is read-only, and the desk cannot see into ${programs}. If you know that nothing is changed or sent, state that it is read-only.`, 'Say so with --read-only.',
+      `${file.name} cannot be a cron script unless it is read-only, and the desk cannot see into ${programs}. If you know that nothing is changed or sent, state that it is read-only.`,
+      'Say so with --read-only.',
     );
   requireOperator(actor, 'state that a program is read-only');
   return `${actor.name} stated that nothing is changed or sent by ${programs}.`;

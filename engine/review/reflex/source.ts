@@ -80,9 +80,7 @@ export function findSource(desk: Desk, { id, yaml }: ReflexSource): Found {
     ? (ofItem(desk, item) ?? (item.kind === 'reflex' ? ofName(desk, item.subject) : undefined))
     : (ofName(desk, id) ?? ofCandidate(desk, id));
   if (found) return { ...found, yaml: yaml ?? found.yaml };
-  const cause = item
-    ? `Proposal ${id} holds no reflex.`
-    : `No proposal or reflex is called "${id}".`;
+  const cause = item ? `Proposal ${id} holds no reflex.` : `No proposal or reflex is called "${id}".`;
   throw new Refusal('no_reflex', cause, '`reflex-desk inbox` lists the proposals.');
 }
 

@@ -49,7 +49,8 @@ export function draftingSampleOf(desk: Desk, episodeId: string): DraftingSample 
   if (!pattern)
     throw new Refusal(
       'no_pattern',
-      `${episodeId} is no episode of a pattern that was not offered.`, '`reflex-desk candidates --not-offered` lists them.',
+      `${episodeId} is no episode of a pattern that was not offered.`,
+      '`reflex-desk candidates --not-offered` lists them.',
     );
   const usable = getEpisodes(desk, pattern.episodes.slice(-LATEST_READ))
     .filter((run) => showsTheModel(run) && !isBrokenRun(run))

@@ -57,7 +57,8 @@ function requireFolder(file: ReflexFile, folder: string | null): void {
     : 'This reflex has no folder, since cron and chat sessions record none';
   throw new Refusal(
     'no_folder',
-    `${cause}, so nothing was run. Choose its folder in the review.`, 'Or give --cwd DIR.',
+    `${cause}, so nothing was run. Choose its folder in the review.`,
+    'Or give --cwd DIR.',
   );
 }
 
