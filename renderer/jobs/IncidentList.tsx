@@ -32,18 +32,21 @@ function Jobs({ incident: { jobs, job_names } }: { incident: Incident }): ReactN
 function IncidentRow({ incident, job }: { incident: Incident; job?: string }): ReactNode {
   const { kind, jobs, from, to, runs, chats, cause, episode_id } = incident;
   const only = job ?? (jobs.length === 1 ? jobs[0] : undefined);
+  // An outage stays open until the last of its jobs has had a good run.
+  const isOver = to !== null || (job !== undefined && !incident.open_jobs.includes(job));
   const facts = [
     to ? `${dateTime(from)} to ${dateTime(to)}` : `Since ${dateTime(from)}`,
     formatDistanceStrict(from, to ?? new Date()),
     runs > 0 && plural(runs, 'bad run'),
+    !to && jobs.length > incident.open_jobs.length && `still open for ${plural(incident.open_jobs.length, 'job')}`,
     chats > 0 && plural(chats, 'unanswered chat turn'),
   ];
   return (
     <>
       <span className="incident-state">
-        <Badge tone={to ? 'neutral' : 'bad'}>
-          {to ? <CircleCheck aria-hidden /> : <CircleAlert aria-hidden />}
-          {to ? 'ended' : 'open'}
+        <Badge tone={isOver ? 'neutral' : 'bad'}>
+          {isOver ? <CircleCheck aria-hidden /> : <CircleAlert aria-hidden />}
+          {isOver ? 'ended' : 'open'}
         </Badge>
       </span>
       <div className="grow">

@@ -68,8 +68,8 @@ const COLUMNS: (Column<Job> & { lesser?: true })[] = [
     cell: ({ total_cost_usd: cost }) => (cost === null ? '–' : dollars(cost)),
   },
   {
-    title: 'On silence',
-    width: 104,
+    title: 'Spent on silence',
+    width: 140,
     align: 'right',
     sortBy: silentShare,
     cell: (job) => (

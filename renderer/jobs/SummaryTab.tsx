@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { JobDetail } from '../../shared/contract/jobs.ts';
-import type { Job } from '../../shared/job.ts';
+import { isTrouble, type Job } from '../../shared/job.ts';
 import { links } from '../../shared/links.ts';
 import { dollars, percent, plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
@@ -145,9 +145,9 @@ function Definition({ id }: { id: string }): ReactNode {
   );
 }
 
-function Standing({ job: { id, health, since, cause, warning } }: { job: Job }): ReactNode {
+function Standing({ job: { id, health, since, cause, warning, incident, recent } }: { job: Job }): ReactNode {
   const hermesSays = useQuery(api.confidence.cronJob.queryOptions({ input: { id } })).data?.job.hermes_status;
-  if (health === 'failing' && hermesSays === 'ok')
+  if (incident && isTrouble(recent.at(-1)?.status ?? 'ok') && hermesSays === 'ok')
     return <Notice tone="warn">Hermes reports its last run as “ok” all the same.</Notice>;
   if (warning) return <Notice tone="warn">{warning}.</Notice>;
   if (health === 'removed')

@@ -6,14 +6,14 @@ import { links } from '../../shared/links.ts';
 import { percent, plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { Badge } from '../ui/controls.tsx';
-import { count, When } from '../ui/format.tsx';
+import { When } from '../ui/format.tsx';
 import { Empty, Loaded, Section } from '../ui/layout.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import './jobs.css';
 
 function afterwards({ runs, silent_runs: silent }: OutputKind): string {
-  if (silent === 0) return 'Never silent';
-  return silent === runs ? 'Always silent' : `Silent in ${silent} of ${runs}`;
+  if (silent === 0) return 'Reported';
+  return silent === runs ? 'Silent' : `Silent in ${silent} of ${runs}`;
 }
 
 function Kind({ kind, of }: { kind: OutputKind; of: number }): ReactNode {
@@ -26,10 +26,10 @@ function Kind({ kind, of }: { kind: OutputKind; of: number }): ReactNode {
       </div>
       <div className="grow stack">
         {example ? <pre>{example}</pre> : <span className="muted">No output</span>}
+        {ranges.length > 0 && <div className="small muted">Ranges seen: {ranges.join(' · ')}</div>}
         <div className="row wrap small muted">
           {exit_code ? <Badge tone="warn">exit code {exit_code}</Badge> : null}
           <Badge>{afterwards(kind)}</Badge>
-          {ranges.map(({ name, min, max }) => `${name} ${count(min)} to ${count(max)}`).join(' · ')}
           <span className="grow" />
           <span>
             Latest:{' '}

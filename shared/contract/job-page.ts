@@ -12,8 +12,8 @@ export const OutputKind = z.object({
   example: z.string(),
   at: Time,
   episode_id: z.string().nullable(),
-  /** The numbers that varied. */
-  ranges: z.array(z.object({ name: z.string(), min: z.number(), max: z.number() })),
+  /** The lines whose numbers varied, each with its range in its place. */
+  ranges: z.array(z.string()),
 });
 export type OutputKind = z.infer<typeof OutputKind>;
 

@@ -2,25 +2,34 @@ import type { OutputKind, UsualOutput } from '../../../../shared/contract/job-pa
 import { type Episode, INPUT_NAMES } from '../../../../shared/episode.ts';
 import { commandOf, pathOf } from '../../../../shared/hermes/tools.ts';
 import { SILENT_REPLY } from '../../../../shared/reflex/branches.ts';
+import { templatePieces } from '../../../../shared/reflex/template.ts';
 import { numberOf } from '../../program/checks/values.ts';
 import { kindsOf } from '../branches/groups.ts';
 import type { Observed } from '../branches/observed.ts';
 import { extent } from '../branches/statistics.ts';
-import { columnsOf, type RunRow, tableOf } from '../branches/table.ts';
+import { type RunRow, shapesOf, tableOf } from '../branches/table.ts';
 import { observe } from './observing.ts';
 import { stepsOf } from './steps.ts';
 
 const MOST = { kinds: 5, ranges: 6, example: 1200 };
 
 function rangesIn(rows: RunRow[]): OutputKind['ranges'] {
-  return columnsOf(rows)
-    .flatMap((column) => {
-      const { name, type } = column;
-      if (type.type !== 'number') return [];
-      const texts = rows.flatMap((row) => row.cells.get(column) ?? []);
-      return { name, ...extent(texts.map((text) => numberOf(text, type.decimal_comma))) };
+  return shapesOf(rows)
+    .flatMap(({ line, columns }) => {
+      const ranges = new Map(
+        columns.flatMap((column) => {
+          const { name, type } = column;
+          if (type.type !== 'number') return [];
+          const texts = rows.flatMap((row) => row.cells.get(column) ?? []);
+          const { min, max } = extent(texts.map((text) => numberOf(text, type.decimal_comma)));
+          return [[name, min < max ? `${min} to ${max}` : `${min}`] as const];
+        }),
+      );
+      if (![...ranges.values()].some((range) => range.includes(' to '))) return [];
+      return templatePieces(line)
+        .map((piece) => ('name' in piece ? (ranges.get(piece.name) ?? '…') : piece.text))
+        .join('');
     })
-    .filter(({ min, max }) => min < max)
     .slice(0, MOST.ranges);
 }
 
