@@ -38,7 +38,12 @@ test('a job that Hermes calls ok shows as failing, and its page leads to its run
     await app.open('/jobs');
     await expect(page.getByRole('row', { name: /Disk watch.*removed/ })).toBeVisible();
     await page.getByRole('tab', { name: /Incidents/ }).click();
-    await expect(page.getByRole('listitem').filter({ hasText: /ended.*Bank pull/ }).first()).toBeVisible();
+    await expect(
+      page
+        .getByRole('listitem')
+        .filter({ hasText: /ended.*Bank pull/ })
+        .first(),
+    ).toBeVisible();
     await expectAccessible(page);
   });
 });

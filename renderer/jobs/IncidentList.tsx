@@ -38,7 +38,9 @@ function IncidentRow({ incident, job }: { incident: Incident; job?: string }): R
     to ? `${dateTime(from)} to ${dateTime(to)}` : `Since ${dateTime(from)}`,
     formatDistanceStrict(from, to ?? new Date()),
     runs > 0 && plural(runs, 'bad run'),
-    !to && jobs.length > incident.open_jobs.length && `still open for ${plural(incident.open_jobs.length, 'job')}`,
+    !to &&
+      jobs.length > incident.open_jobs.length &&
+      `still open for ${plural(incident.open_jobs.length, 'job')}`,
     chats > 0 && plural(chats, 'unanswered chat turn'),
   ];
   return (
