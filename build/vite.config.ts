@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type EnvironmentOptions, type Plugin } from 'vite';
 import { addStudioJobs } from '../e2e/sample/jobs.ts';
+import { writeModels } from '../engine/outcomes/wording/models.ts';
 
 const at = (path: string): string => join(import.meta.dirname, '..', path);
 
@@ -51,6 +52,7 @@ function shippedFiles(): Plugin {
       for (const [from, to] of Object.entries(copies))
         cpSync(at(from), at(`dist/${to}`), { recursive: true, filter });
       addStudioJobs(at('dist/sample/home'));
+      writeModels(at('dist/wording'));
       chmodSync(at('dist/node/cli.js'), 0o755);
     },
   };

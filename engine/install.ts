@@ -13,5 +13,6 @@ export const installed = {
   renderer: join(dist, 'renderer'),
   plugin: join(dist, 'plugin'),
   sample: join(dist, 'sample'),
+  wording: join(dist, 'wording'),
   icons: join(dist, 'icons'),
 };

@@ -1,4 +1,4 @@
-import type { ToolResult } from '../../shared/episode.ts';
+import type { Step, ToolResult } from '../../shared/episode.ts';
 import { isKind, isShellCall, toolFor } from '../../shared/hermes/tools.ts';
 
 /** What a tool printed, without Hermes's envelope: a command's output, a file's text, or else the whole result. */
@@ -47,6 +47,46 @@ export function wasDenied({ fields }: ToolResult): boolean {
   const waiting = status === 'approval_required' || status === 'pending_approval';
   return waiting || status === 'blocked' || (typeof error === 'string' && error.startsWith('BLOCKED'));
 }
+
+/** Whether a human said no or has yet to answer, as against one of Hermes's own guards stopping the call. */
+export function wasUpToAPerson({ fields }: ToolResult): boolean {
+  const { status, error } = fields ?? {};
+  return /approval/.test(String(status)) || /\b(user|denied|approv\w+|consent)\b/i.test(String(error));
+}
+
+/** What a result says of itself, apart from what the tool printed. */
+export interface Report {
+  timedOut: boolean;
+  /** The text of its `error`, or empty. */
+  error: string;
+  /** What a command or a script printed, or empty. */
+  printed: string;
+  /** Its fields, for reading as any service's answer. */
+  answer: Record<string, unknown>;
+}
+
+export function reportOf(fields: Record<string, unknown>): Report {
+  const { exit_code, status, error, output } = fields;
+  return {
+    timedOut: exit_code === 124 || status === 'timeout',
+    error: typeof error === 'string' ? error : '',
+    printed: typeof output === 'string' ? output.trim() : '',
+    // A record that a tool fetched may have a `status` of its own, such as a failed payment.
+    answer: status === 'error' || status === undefined ? fields : { ...fields, status: null },
+  };
+}
+
+/** Whether a result that is not JSON is Hermes's own word that the call failed. */
+export const isErrorText = (text: string): boolean =>
+  /^\s*(Error\b|Tool '.*' does not exist|\[?Tool loop hard stop)/i.test(text);
+
+/** Whether the call gave nothing back, as a search with no match does. */
+export function isEmptyResult(tool: string, result: ToolResult): boolean {
+  return result.fields?.total_count === 0 || /^(|\[\]|\{\}|null)$/.test(outputOf(tool, result));
+}
+
+/** Whether a call to a tool of several actions, such as messaging or cron, only lists what there is. */
+export const onlyLists = ({ args }: Pick<Step, 'args'>): boolean => args.action === 'list';
 
 /** From 0.21.5 Hermes refuses `write_file` over a file that it has not read whole since the file last changed. */
 export function wasUnreadOverwrite({ fields }: ToolResult): boolean {

@@ -7,7 +7,7 @@ import { excerpt, stepLabel } from '../outcomes/command.ts';
 import type { Failure } from '../outcomes/failure.ts';
 import { OUT_OF_ITERATIONS, skippedSkillOf } from '../outcomes/signals/cron.ts';
 import { stepFailure } from '../outcomes/step-failure.ts';
-import { isProviderError } from '../outcomes/wording/admission.ts';
+import { isProviderError } from '../hermes/provider-error.ts';
 import { plainlyChanges } from '../steps/effects.ts';
 import { isHousekeeping, roleOf } from '../steps/role.ts';
 import type { RunRecord } from './records/runs.ts';

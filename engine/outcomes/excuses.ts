@@ -1,9 +1,14 @@
 import type { Evidence } from '../../shared/outcome.ts';
-import { wasDenied } from '../hermes/tool-output.ts';
+import { isProviderError } from '../hermes/provider-error.ts';
 import { stepLabel } from './command.ts';
 import type { SignalContext, SignalMatch } from './signals/signal.ts';
+import { deniedIn } from './step-errors.ts';
 import { stepWasInterrupted } from './step-failure.ts';
-import { isProviderError } from './wording/admission.ts';
+
+/** The work had failed again and again before the answer failed to come. A job's health counts unanswered runs itself. */
+function wasStuck({ episode, work, errors: { standing } }: SignalContext): boolean {
+  return episode.kind === 'turn' && standing.length > 1 && standing.at(-1)?.step === work.at(-1);
+}
 
 /** Why an episode says nothing about its skills, whatever else it shows. The first that applies is given. */
 const EXCUSES: Record<string, (context: SignalContext) => SignalMatch | false | undefined> = {
@@ -18,11 +23,12 @@ const EXCUSES: Record<string, (context: SignalContext) => SignalMatch | false | 
     return stopped && { detail: 'The turn was interrupted, which is no fault of a skill.', step };
   },
   denied: ({ work }) => {
-    const step = work.find(({ result }) => result && wasDenied(result));
+    const step = deniedIn(work);
     return step && { detail: `${stepLabel(step)} was not permitted, which is no fault of a skill.`, step };
   },
-  provider_error: ({ episode }) =>
-    (episode.ending === 'no_reply' || isProviderError(episode.reply ?? '')) && {
+  provider_error: (context) =>
+    (context.episode.ending === 'no_reply' || isProviderError(context.episode.reply ?? '')) &&
+    !wasStuck(context) && {
       detail: 'The model never answered, as in a provider outage, which is no fault of a skill.',
     },
 };

@@ -12,6 +12,12 @@ const then = (request: string, rest: Partial<Episode> = {}): Episode => episode(
 const patch = call('skill_manage', { action: 'patch', name: 'publish' }, { success: true });
 const draft = call('write_file', { path: 'a.md' });
 
+const send = (target: string, message: string, result = {}): Step =>
+  call('send_message', { action: 'send', target, message }, result);
+const bounced = send('ana', 'Hi', { error: 'unknown target' });
+const stopped = (error: string): Step => call('terminal', push.args, { status: 'blocked', error });
+const unanswered = { ending: 'no_reply' as const, reply: null };
+
 const CASES: [string, string, string, Step[], Partial<Episode>?, Episode?][] = [
   ['a run with no error', 'clean', 'clean_run', [push]],
   ['an error at the end', 'failure', 'error_standing', [broken]],
@@ -22,7 +28,51 @@ const CASES: [string, string, string, Step[], Partial<Episode>?, Episode?][] = [
     [broken, sh('./tool status', 'idle'), sh('cat x', 'y')],
   ],
   ['an error put right', 'clean', 'error_recovered', [broken, sh('./tool push --remote a', 'pushed')]],
-  ['an error followed by other work', 'unknown', 'error_bypassed', [broken, sh('./notify', 'sent')]],
+  ['a change that failed, and then other work', 'unknown', 'error_bypassed', [sh('mv a b', 'busy', 1), push]],
+  ['a try that failed, and then another way', 'clean', 'error_bypassed', [sh('./old', 'no', 1), push]],
+  ['a delivery that failed, whatever came after', 'failure', 'error_standing', [draft, bounced, draft]],
+  ['a delivery that worked the second time', 'clean', 'error_recovered', [bounced, send('ana@work', 'Hi')]],
+  ['a delivery to someone else', 'failure', 'error_standing', [bounced, send('bo', 'Lunch?')]],
+  [
+    'a list of recipients after a failed delivery',
+    'failure',
+    'error_standing',
+    [bounced, call('send_message', { action: 'list' }, { targets: 'bo' })],
+  ],
+  ['a failed look after the work', 'clean', 'error_standing', [push, sh('cat notes.txt', 'cat: no', 1)]],
+  [
+    'an all-clear, though the file to check was not there',
+    'failure',
+    'error_standing',
+    [sh('uptime', 'up'), sh('cat /srv/tank.log', 'cat: gone', 1), sh('grep -r LOW /srv', '', 1)],
+    { kind: 'cron', request: 'Check tank.log', reply: 'All is well.' },
+  ],
+  [
+    'digging after the job had run',
+    'clean',
+    'error_incidental',
+    [sh('python3 poll.py'), sh('python3 poll.py -v', 'bad option', 2), sh('cat poll.out', 'cat: gone', 1)],
+    { kind: 'cron', request: 'Run poll.py', reply: '[SILENT]' },
+  ],
+  [
+    "a failure in the job's second command",
+    'failure',
+    'error_standing',
+    [sh('shop orders --new', '[]'), sh('shop orders --late', 'no database', 1)],
+    { kind: 'cron', request: 'Run shop orders --new, then shop orders --late', reply: '[SILENT]' },
+  ],
+  ['nothing to commit', 'clean', 'harmless_exit', [sh('git commit -am x', 'nothing to commit', 1)]],
+  ['a note that was asked for', 'clean', 'no_steps', [call('memory', {}, { success: true })], { skills: [] }],
+  [
+    'no answer after one error upon another',
+    'failure',
+    'error_standing',
+    [broken, { ...broken }],
+    unanswered,
+  ],
+  ['no answer after one error', 'unknown', 'provider_error', [broken], unanswered],
+  ['a call that a guard stopped, then done properly', 'clean', 'clean_run', [stopped('Bad workdir'), push]],
+  ["a way round the person's no", 'unknown', 'denied', [stopped('BLOCKED: User denied'), push]],
   ['an error behind exit 0', 'failure', 'hidden_error', [sh('./tool push', 'ERROR: no remote')]],
   [
     'a long run with errors put right',
@@ -76,7 +126,7 @@ const CASES: [string, string, string, Step[], Partial<Episode>?, Episode?][] = [
   [
     'an objection and a rewrite',
     'failure',
-    'reworked',
+    'correction',
     [draft],
     {},
     then('the total is 40', { steps: [draft] }),
@@ -124,7 +174,7 @@ test.each(CASES.map(([name, word, code, steps, rest, next]) => ({ name, word, co
 
 test('evidence names the step and quotes what it printed', () => {
   expect(judge(episode('publish', [broken])).evidence[0]).toMatchObject({
-    detail: '`./tool push` failed with “error: no remote”, and nothing put it right.',
+    detail: '`./tool push` failed with “error: no remote”, so it was never delivered.',
     call_id: broken.call_id,
   });
 });
@@ -153,6 +203,10 @@ test.each([
   ['success', 'It is already up to date, so nothing was copied.'],
   ['success', 'The log says "unable to connect to database" 14 times.'],
   ['success', 'Two customers were unable to log in on Monday.'],
+  ['success', 'Sorry to keep you waiting! It is published.'],
+  ['success', 'Your inbox:\n- **Bank**: the transfer could not be made\n- **Jo**: lunch?'],
+  ['failure', '抱歉，我没能发布这个版本。'],
+  ['failure', 'Em chưa đăng được bản này vì thiếu quyền.'],
 ])('a clean run is a %s when the agent says %j', (outcome, reply) => {
   expect(judge(episode('publish', [push], { reply })).outcome).toBe(outcome);
 });

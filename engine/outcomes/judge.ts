@@ -1,4 +1,5 @@
-import type { Episode } from '../../shared/episode.ts';
+import type { Episode, Step } from '../../shared/episode.ts';
+import { isKind } from '../../shared/hermes/tools.ts';
 import type { Evidence, Outcome, OutcomeKind } from '../../shared/outcome.ts';
 import { excuseFor } from './excuses.ts';
 import { signalContextOf } from './signal-context.ts';
@@ -9,6 +10,7 @@ import { errorSignals } from './signals/errors.ts';
 import { personSignals } from './signals/person.ts';
 import type { SignalContext, SignalMatch, Signal } from './signals/signal.ts';
 import { workSignals } from './signals/work.ts';
+import { stepFailure } from './step-failure.ts';
 
 export const SIGNALS: Signal[] = [
   ...errorSignals,
@@ -47,11 +49,16 @@ function pointsTo({ code, weight }: Signal): OutcomeKind {
   return weight > 0 ? 'success' : 'failure';
 }
 
+/** Asked only to remember something or to write a skill, that is the work. */
+const keepsNote = (step: Step): boolean =>
+  isKind(step, 'remember', 'manage_skill') && step.result !== null && !stepFailure(step);
+
 /** The agent declined; or no tool ran, and no skill was called on or the agent only asked back. */
 function isIdle(context: SignalContext): boolean {
   const { episode, work, admission } = context;
   if (admission?.kind === 'declined') return true;
   if (episode.kind === 'cron') return isEmptyRun(context);
+  if (episode.skills.length === 0 && episode.steps.some(keepsNote)) return false;
   const usedSkill = episode.skills.some(({ via }) => via !== 'carried');
   return work.length === 0 && (!usedSkill || /[?？]\s*$/.test(episode.reply?.slice(-20) ?? ''));
 }

@@ -1,6 +1,6 @@
 import type { Step, ToolResult } from '../../shared/episode.ts';
 import { isShellCall } from '../../shared/hermes/tools.ts';
-import { exitCodeOf, outputOf, wasDenied } from '../hermes/tool-output.ts';
+import { exitCodeOf, isErrorText, outputOf, reportOf, wasDenied } from '../hermes/tool-output.ts';
 import { wasInterrupted as showsInterrupt } from '../hermes/tool-results.ts';
 import { type Invocation, invocationsOf } from '../steps/invocations.ts';
 import { causeLine } from './cause-line.ts';
@@ -19,9 +19,10 @@ const ANSWERS_BY_EXIT =
   /^([efz]?grep|rg|ag|ack|diff|cmp|test|\[+|which|command|type|pgrep|pidof|lsof|findstr)$/;
 const ASKS_BY_EXIT =
   /^(grep|diff|--exit-code|check-ignore|--is-ancestor|is-active|is-enabled|outdated|--get)$/;
-/** What a query says when the answer is "none". */
-const SAYS_NONE = /^no crontab for |\b(is not installed|was not found in|package\(s\) not found)\b/i;
-const QUERIES = /^(crontab -l|dpkg(-query)? -[slW]|rpm -q|pacman -Q|pip3? show|brew list)/;
+/** What a command says when the answer is "none", or there is nothing to do. */
+const SAYS_NONE =
+  /^no crontab for |^nothing to commit|\b(is not installed|was not found in|package\(s\) not found)\b/i;
+const QUERIES = /^(crontab -l|git commit|dpkg(-query)? -[slW]|rpm -q|pacman -Q|pip3? show|brew list)/;
 const SHOWS_RECORDS = /(^|[-_])(logs|errors|journal|history)([-_]|$)/i;
 const SIGPIPE = 141;
 const CRASHED = 'crashed with no message';
@@ -89,20 +90,15 @@ function hiddenError(step: Step, output: string): string | null {
 }
 
 function failureOf(step: Step, result: ToolResult): StepFailure | null {
-  const { fields } = result;
-  if (!fields) {
-    const failed = /^\s*(Error\b|Tool '.*' does not exist|\[?Tool loop hard stop)/i.test(result.text);
-    return failed ? { kind: 'error', message: causeLine(result.text) ?? result.text } : null;
-  }
-  const exit = fields.exit_code;
-  if (exit === 124 || fields.status === 'timeout') return { kind: 'timeout', message: 'timed out' };
-  const output = typeof fields.output === 'string' ? fields.output.trim() : '';
-  // A record that a tool fetched may have a `status` of its own, such as a failed payment.
-  const declared = declaredError(
-    fields.status === 'error' || fields.status === undefined ? fields : { ...fields, status: null },
-  );
-  if (declared || (typeof exit === 'number' && exit !== 0 && !isHarmlessExit(step))) {
-    const stated = typeof fields.error === 'string' ? fields.error : '';
+  if (!result.fields)
+    return isErrorText(result.text)
+      ? { kind: 'error', message: causeLine(result.text) ?? result.text }
+      : null;
+  const { timedOut, error: stated, printed: output, answer } = reportOf(result.fields);
+  if (timedOut) return { kind: 'timeout', message: 'timed out' };
+  const exit = exitCodeOf(result);
+  const declared = declaredError(answer);
+  if (declared || (exit && !isHarmlessExit(step))) {
     const message =
       causeLine(`${stated}\n${exit || !stated ? output : ''}`) ??
       causeLine(declared ?? '') ??

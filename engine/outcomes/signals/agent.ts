@@ -2,8 +2,8 @@ import type { Episode, Step } from '../../../shared/episode.ts';
 import { isKind } from '../../../shared/hermes/tools.ts';
 import { declaredFailure } from '../../hermes/notices.ts';
 import { excerpt } from '../command.ts';
-import { apologyIn } from '../wording/admission.ts';
-import type { Signal } from './signal.ts';
+import { mistakeIn } from '../wording/reply.ts';
+import { ramp, type Signal } from './signal.ts';
 
 const leaf = (name: string): string => name.replace(/^.*[/:]/, '');
 
@@ -33,9 +33,8 @@ export const agentSignals: Signal[] = [
     label: 'The agent said that it failed',
     weight: -3.2,
     find: ({ admission }) => {
-      if (!admission || admission.kind === 'declined') return null;
-      const strength = admission.kind === 'failed' ? 1 : 0.55;
-      return { detail: `The agent said: “${excerpt(admission.words)}”`, strength };
+      if (admission?.kind !== 'failed') return null;
+      return { detail: `The agent said: “${excerpt(admission.words)}”`, strength: admission.strength };
     },
   },
   {
@@ -51,10 +50,14 @@ export const agentSignals: Signal[] = [
     code: 'apology',
     label: 'The agent owned a mistake in the next turn',
     weight: -3.2,
-    find: ({ next }) => {
-      const words = apologyIn(next?.steps[0]?.said ?? '') ?? apologyIn(next?.reply ?? '');
-      if (!next || !words) return null;
-      return { detail: `Told “${excerpt(next.request, 100)}”, the agent said: “${excerpt(words, 100)}”` };
+    find: ({ next, reaction }) => {
+      if (!next) return null;
+      const [first, last] = [mistakeIn(next.steps[0]?.said ?? ''), mistakeIn(next.reply ?? '')];
+      const { words, chance } = first.chance > last.chance ? first : last;
+      // An agent also says sorry, or that the person is right, out of mere courtesy.
+      const strength = ramp(chance + (reaction?.objection.chance ?? 0), 0.2, 0.85);
+      const detail = `Told “${excerpt(next.request, 100)}”, the agent said: “${excerpt(words, 100)}”`;
+      return chance >= 0.3 && strength >= 0.3 ? { detail, strength } : null;
     },
   },
   {

@@ -3,6 +3,7 @@ import { exitCodeOf, outputOf, printedBy } from '../../hermes/tool-output.ts';
 import { invocationsOf } from '../../steps/invocations.ts';
 import { stepLabel } from '../command.ts';
 import { roleOf } from '../../steps/role.ts';
+import { stepFailure } from '../step-failure.ts';
 import type { Signal } from './signal.ts';
 
 const USUAL_STEPS = 3;
@@ -26,10 +27,10 @@ const DOUBTS: Signal[] = [
     code: 'long_output',
     label: 'The last command left much to interpret',
     weight: -0.4,
-    find: ({ work, errors }) => {
+    find: ({ work }) => {
       const step = work.at(-1);
       const size = step?.result && isShellCall(step) ? printedBy(step.result).length : 0;
-      if (size <= USUAL_OUTPUT || errors.standing.length > 0) return null;
+      if (size <= USUAL_OUTPUT) return null;
       return {
         detail: 'The last command printed a lot, which left the answer to be picked out.',
         strength: 1 - USUAL_OUTPUT / size,
@@ -61,10 +62,10 @@ const DOUBTS: Signal[] = [
   },
 ];
 
-/** They rank one clean run below another. Added to an error that was put right, they would cost it its success. */
+/** They rank one clean run below another. Added to an error that did no harm, they would cost it its success. */
 export const doubtSignals = DOUBTS.map(
   (signal): Signal => ({
     ...signal,
-    find: (context) => (context.errors.recovered.length > 0 ? null : signal.find(context)),
+    find: (context) => (context.work.some(stepFailure) ? null : signal.find(context)),
   }),
 );

@@ -19,9 +19,14 @@ test.each([
   "that's the staging folder, I meant production",
   "these figures don't add up, please fix it",
   "I can't open them",
+  'overtime is missing',
+  'el archivo está vacío',
+  'это не тот файл',
+  '文件是空的',
+  '[Mai] chị chưa thấy ảnh đâu',
 ])('%j fails the work before it', (message) => expect(outcomeAfter(message)).toBe('failure'));
 
-test.each(['are you sure?', 'overtime is missing', 'el archivo está vacío', 'это не тот файл', '文件是空的'])(
+test.each(['are you sure?', 'sei proprio sicuro?', 'they came out stretched'])(
   '%j casts doubt, and is a failure once the work is redone',
   (message) => expect([outcomeAfter(message), outcomeAfter(message, again)]).toEqual(['unknown', 'failure']),
 );
@@ -41,11 +46,9 @@ test.each([
   expect(outcomeAfter(message, again)).toBe('success'),
 );
 
-test('a plain fact is an objection when the agent says that it did the work over', () => {
-  expect(outcomeAfter('they came out stretched', again)).toBe('success');
-  expect(outcomeAfter('they came out stretched', { ...again, reply: 'Redone, in proportion.' })).toBe(
-    'failure',
-  );
+test('any remark is an objection when the agent owns a mistake', () => {
+  expect(outcomeAfter('my aunt laughed')).toBe('success');
+  expect(outcomeAfter('my aunt laughed', { reply: 'My mistake, I cropped them.' })).toBe('failure');
 });
 
 test('a defect is no objection the next day, in answer to a question, or in a run of reports', () => {

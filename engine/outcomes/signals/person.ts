@@ -1,31 +1,29 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
 import { isShellCall, writesFile } from '../../../shared/hermes/tools.ts';
 import { invocationsOf } from '../../steps/invocations.ts';
-import { excerpt, stepLabel } from '../command.ts';
 import { roleOf } from '../../steps/role.ts';
-import { saysRedone } from '../wording/admission.ts';
-import { isNews, type Objection, objectionIn } from '../wording/objection.ts';
-import { phrases, plain } from '../wording/phrases.ts';
-import { isBareStatement, type Reaction, reactionIn } from '../wording/reaction.ts';
-import type { SignalContext, SignalMatch, Signal } from './signal.ts';
+import { excerpt, stepLabel } from '../command.ts';
+import { blames, reactionIn } from '../wording/reaction.ts';
+import { type Said, sentencesOf } from '../wording/reading.ts';
+import { tokensOf } from '../wording/tokens.ts';
+import { ramp, type Signal, type SignalContext, type SignalMatch } from './signal.ts';
 
 /** After this long, asking again is a new need. */
 const SOON_MS = 10 * 60_000;
 /** Said twice running, these are two steps forward. */
 const GO_ON =
-  /^(y|yes|no|ok(ay)?|sure|next|more|again|continue|go (on|ahead)|proceed|weiter|ja|si|oui|да|继续|好)\W*$/;
-/** "No, Thursday": a bare no with a few words that are no sentence. */
-const SAYS_NO = /^(no|nope|nein|non|nao|nee|нет|不是|いや)[,，、] ?[^\s,]+( [^\s,]+)?$/;
-const TRY_AGAIN = phrases(
-  '^(please |no,? )?(try (it |that )?again|retry|redo (it|that)|do it (again )?properly)',
-  '^(versuch.{0,8} (noch ?mal|erneut)|intenta(lo)? (de nuevo|otra vez)|reessaie|tente de novo|riprova|попробуй (еще|ещё|снова))',
-  '再试|重试|やり直',
-);
+  /^(y|yes|no|ok(ay)?|sure|next|more|continue|go (on|ahead)|proceed|weiter|ja|s[iíì]|oui|да|继续|好)?$/;
+
+/** How sure the classifier must be. A possible objection counts only if the work is then redone. */
+const [POSSIBLE, LIKELY, CLEAR] = [0.25, 0.55, 0.75];
 
 const wordsOf = (text: string): string[] =>
-  (plain(text.slice(0, 600)).match(/[\p{L}\p{N}]+/gu) ?? []).filter(
-    (word) => !/^(please|again|now|just)$/.test(word),
-  );
+  (
+    text
+      .slice(0, 600)
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  ).filter((word) => !/^(please|again|now|just)$/.test(word));
 
 /** The very same words: a request that differs in one name or number is a new one. */
 function repeats(episode: Episode, next: Episode): boolean {
@@ -54,29 +52,37 @@ function resembles(earlier: Step, later: Step): boolean {
   return !isShellCall(later) || invocationsOf(earlier)[0]?.program === invocationsOf(later)[0]?.program;
 }
 
-/** What answers the agent's own question is no objection, unless that was only "anything else?". */
+/** One like step for each message, as when faults or expenses are logged one after another. */
+function isFiledToo([only, ...rest]: Step[], { steps }: Episode): boolean {
+  return !!only && rest.length === 0 && steps.some((later) => resembles(only, later) && !redoes(only, later));
+}
+
+/** The reply was nothing but a question, so the next message answers it. */
 function askedBack({ reply }: Episode): boolean {
-  const end = reply?.slice(-80) ?? '';
-  return /[?？]\s*$/.test(end) && !/\b(anything|something) else\b/i.test(end);
+  const sentences = sentencesOf(reply?.slice(0, 600) ?? '');
+  return sentences.length > 0 && sentences.every((each) => tokensOf(each).at(-1) === '?');
 }
 
-/** An objection in no set phrase counts only right after finished work; later, it is news of something else. */
-function objectionTo({ episode, work, next }: SignalContext): Objection | null {
-  if (!next || work.length === 0 || !isSoon(episode, next) || askedBack(episode)) return null;
-  const topic = (): string =>
-    [episode.request.slice(0, 600), episode.reply?.slice(0, 600), ...work.slice(-6).map(stepLabel)].join(' ');
-  const found = objectionIn(next.request, topic);
-  return found && (found.aimed || !isNews(episode.request)) ? found : null;
+/**
+ * The next message's objection. One that lays no blame counts only right after finished work:
+ * later, in answer to a question or in a run of such reports, it is news of something else.
+ */
+function objectionTo({ episode, work, next, reaction }: SignalContext): Said | null {
+  if (!next || !reaction || reaction.objection.chance < POSSIBLE) return null;
+  const { objection } = reaction;
+  if (blames(objection)) return objection;
+  if (!isSoon(episode, next) || askedBack(episode)) return null;
+  return isFiledToo(work, next) && reactionIn(episode.request).objection.chance >= LIKELY ? null : objection;
 }
 
-const told = ({ words }: { words: string }): SignalMatch => ({
+function doubtIn({ episode, next, reaction }: SignalContext): Said | null {
+  return next && reaction && reaction.doubt.chance >= LIKELY && isSoon(episode, next) ? reaction.doubt : null;
+}
+
+const told = ({ words }: Said, strength = 1): SignalMatch => ({
   detail: `The person then said: “${excerpt(words)}”`,
+  strength,
 });
-
-function reaction(next: Episode | undefined, kind: Reaction['kind']): ReturnType<Signal['find']> {
-  const found = next && reactionIn(next.request);
-  return found?.kind === kind ? told(found) : null;
-}
 
 export const personSignals: Signal[] = [
   {
@@ -85,7 +91,7 @@ export const personSignals: Signal[] = [
     weight: -4.4,
     find: (context) => {
       const found = objectionTo(context);
-      return found?.aimed ? told(found) : reaction(context.next, 'complaint');
+      return found && found.chance >= CLEAR ? told(found, ramp(found.chance, 0.3, 0.95)) : null;
     },
   },
   {
@@ -93,8 +99,10 @@ export const personSignals: Signal[] = [
     label: 'The person doubted it, or said that something is wrong',
     weight: -2,
     find: (context) => {
-      const found = objectionTo(context);
-      return found && !found.aimed ? told(found) : null;
+      const objection = objectionTo(context);
+      if (objection && objection.chance >= LIKELY) return objection.chance < CLEAR ? told(objection) : null;
+      const doubt = doubtIn(context);
+      return doubt && told(doubt);
     },
   },
   {
@@ -102,16 +110,13 @@ export const personSignals: Signal[] = [
     label: 'The person objected, and the work was redone',
     weight: -3.2,
     find: (context) => {
-      const { episode, work, next } = context;
-      if (!next || !isSoon(episode, next) || askedBack(episode) || reactionIn(next.request)) return null;
-      const found = objectionTo(context);
-      const states = isBareStatement(next.request);
-      const plainly =
-        found || SAYS_NO.test(plain(next.request.slice(0, 80))) || (states && saysRedone(next.reply ?? ''));
-      if (found?.aimed || !(plainly || states)) return null;
+      const { work, next } = context;
+      const [objection, doubt] = [objectionTo(context), doubtIn(context)];
+      const found = doubt ?? objection;
+      if (!next || !found || (objection?.chance ?? 0) >= CLEAR) return null;
       // The plainer the objection, the less alike the steps need to be.
       const again = (earlier: Step, later: Step): boolean =>
-        redoes(earlier, later) || (Boolean(plainly) && resembles(earlier, later));
+        redoes(earlier, later) || (found.chance >= LIKELY && resembles(earlier, later));
       const redone = next.steps.slice(0, 6).find((later) => work.some((earlier) => again(earlier, later)));
       if (!redone) return null;
       return {
@@ -123,11 +128,11 @@ export const personSignals: Signal[] = [
     code: 'repetition',
     label: 'The person asked again',
     weight: -2.2,
-    find: ({ episode, next }) => {
-      if (!(next || episode.retried) || GO_ON.test(plain(episode.request.slice(0, 40)))) return null;
+    find: ({ episode, next, reaction }) => {
+      if (!(next || episode.retried) || GO_ON.test(wordsOf(episode.request).join(' '))) return null;
       if (episode.retried) return { detail: 'The person had Hermes retry it.' };
       if (!next || !isSoon(episode, next)) return null;
-      const again = repeats(episode, next) || TRY_AGAIN.test(plain(next.request.slice(0, 100)));
+      const again = repeats(episode, next) || (reaction?.retry.chance ?? 0) >= LIKELY;
       return again ? { detail: `The person asked again: “${excerpt(next.request)}”` } : null;
     },
   },
@@ -143,8 +148,11 @@ export const personSignals: Signal[] = [
     label: 'The person thanked or approved',
     weight: 1.4,
     confirms: true,
-    find: ({ next, errors }) =>
+    find: ({ reaction, errors, admission }) => {
       // People also thank an agent for telling them that it failed.
-      errors.standing.length > 0 ? null : reaction(next, 'thanks'),
+      if (!reaction || errors.standing.length > 0 || admission?.kind === 'failed') return null;
+      const { thanks, objection } = reaction;
+      return thanks.chance >= CLEAR && objection.chance < LIKELY ? told(thanks) : null;
+    },
   },
 ];

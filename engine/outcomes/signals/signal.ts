@@ -1,6 +1,7 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
 import type { Errors } from '../step-errors.ts';
-import type { Admission } from '../wording/admission.ts';
+import type { Reaction } from '../wording/reaction.ts';
+import type { Admission } from './admission.ts';
 
 /** What a signal may look at. */
 export interface SignalContext {
@@ -12,6 +13,8 @@ export interface SignalContext {
   admission: Admission | null;
   /** The same person's next turn in the session. */
   next: Episode | undefined;
+  /** How that turn took this one. */
+  reaction: Reaction | undefined;
 }
 
 export interface SignalMatch {
@@ -29,4 +32,9 @@ export interface Signal {
   /** It vouches for a success, which is otherwise unconfirmed. */
   confirms?: true;
   find(context: SignalContext): SignalMatch | null;
+}
+
+/** Turns a classifier's chance into a strength: 0 up to `from`, 1 from `to`, and in proportion between. */
+export function ramp(chance: number, from: number, to: number): number {
+  return Math.round(100 * Math.min(1, Math.max(0, (chance - from) / (to - from)))) / 100;
 }

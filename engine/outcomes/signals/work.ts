@@ -29,7 +29,7 @@ function isCheck(step: Step): boolean {
 }
 
 const isClean = ({ errors }: SignalContext): boolean =>
-  errors.standing.length + errors.recovered.length + errors.bypassed.length === 0;
+  Object.values(errors).every((each: unknown[]) => each.length === 0);
 
 const printed = (step: Step): string | null => step.result && outputOf(step.tool, step.result);
 

@@ -1,6 +1,12 @@
 import { expect, test } from 'vitest';
 import { reactionIn } from './reaction.ts';
 
+function kindOf(message: string): string | null {
+  const { objection, thanks } = reactionIn(message);
+  if (objection.chance >= 0.55) return 'complaint';
+  return thanks.chance >= 0.75 ? 'thanks' : null;
+}
+
 test.each([
   "That's wrong",
   'no, I meant the staging one',
@@ -17,7 +23,7 @@ test.each([
   '不对，是上个月',
   '違います',
   '👎',
-])('%j is a complaint', (message) => expect(reactionIn(message)?.kind).toBe('complaint'));
+])('%j is a complaint', (message) => expect(kindOf(message)).toBe('complaint'));
 
 test.each([
   'thanks!',
@@ -28,7 +34,7 @@ test.each([
   'merci',
   '谢谢',
   '👍',
-])('%j is thanks', (message) => expect(reactionIn(message)?.kind).toBe('thanks'));
+])('%j is thanks', (message) => expect(kindOf(message)).toBe('thanks'));
 
 test.each([
   "No, that's all",
@@ -45,4 +51,4 @@ test.each([
   'Nein danke',
   'Explain this:\n```\nthat is wrong\n```',
   'Fix the error in the footer',
-])('%j is neither', (message) => expect(reactionIn(message)).toBeNull());
+])('%j is neither', (message) => expect(kindOf(message)).toBeNull());

@@ -2,7 +2,7 @@ import type { Episode, Step } from '../../../../shared/episode.ts';
 import { isKind } from '../../../../shared/hermes/tools.ts';
 import { Memo } from '../../../../shared/memo.ts';
 import type { ToolCall } from '../../../../shared/reflex/steps.ts';
-import { exitCodeOf, outputOf, wasCut } from '../../../hermes/tool-output.ts';
+import { exitCodeOf, outputOf, wasCut, wasDenied } from '../../../hermes/tool-output.ts';
 import { stepFailure } from '../../../outcomes/step-failure.ts';
 import { plainlyChanges } from '../../../steps/effects.ts';
 import { isHousekeeping, onlyLooks } from '../../../steps/role.ts';
@@ -100,7 +100,7 @@ export function answersByExit({ call, head, role, step }: TraceStep, worked: Tra
 }
 
 const isWork = (step: Step) => !isHousekeeping(step) || needsModel(step);
-const worked = (step: Step) => step.result !== null && !stepFailure(step);
+const worked = (step: Step) => step.result !== null && !stepFailure(step) && !wasDenied(step.result);
 
 /** The first act among a trace's moves, found without reading the steps after it. */
 export function firstActOf({ steps }: Episode): CallParts | undefined {

@@ -1,5 +1,5 @@
 import type { Episode } from '../../../../shared/episode.ts';
-import { isProviderError } from '../../../outcomes/wording/admission.ts';
+import { isProviderError } from '../../../hermes/provider-error.ts';
 
 /** Whether the run shows something other than the model doing its work: it was cut off, began without what it needs, or cannot be read. */
 export function isBrokenRun({ ending, reply, notices, inputs, unknown_shape }: Episode): boolean {
