@@ -96,15 +96,14 @@ export function libraryCommands(program: Command): void {
   for (const action of LibraryAction.options)
     withFilter(skills.command(`${action} [skills...]`))
       .description(`propose to ${action} skills, as one change`)
+      .hook('preAction', (command) => {
+        const { unused, source } = command.opts<Filter>();
+        if (!!(unused ?? source) === command.args.length > 0)
+          command.error('error: either name the skills, or choose them with --unused or --source.');
+      })
       .action(
         indexed<Filter, [string[]]>(async ({ api, options }, names) => {
-          const filters = !!(options.unused ?? options.source);
-          if (filters === names.length > 0)
-            throw new Refusal(
-              'bad_input',
-              'Either name the skills, or choose them with --unused or --source.',
-            );
-          const chosen = filters
+          const chosen = names.length === 0
             ? filtered((await api.library.list()).skills, options).map(({ id }) => id)
             : names;
           if (chosen.length === 0)

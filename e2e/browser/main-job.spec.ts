@@ -26,7 +26,7 @@ test('looking writes nothing in the home, and a finished turn appears with no re
   await expect(page.getByRole('region', { name: 'Steps' })).toBeVisible();
   await app.open('/skills');
   const row = page.getByRole('row', { name: /book-train/ });
-  await expect(row).toContainText('never used');
+  await expect(row).toContainText('never');
   expect(fingerprint(app.home)).toEqual(before);
 
   const hermes = new StateWriter(app.home);

@@ -60,5 +60,5 @@ export async function duplicateGroups(desk: Desk): Promise<DuplicateGroup[]> {
     for (const { place } of members) left.delete(place);
     groups.push(members.map(({ skill: { id, name, path }, likeness }) => ({ id, name, path, likeness })));
   }
-  return groups.sort((a, b) => b.length - a.length);
+  return groups.sort((a, b) => (b[1]?.likeness ?? 0) - (a[1]?.likeness ?? 0));
 }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import { type Finding, isWaiting } from '../../shared/proposal.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import { type DeadLink, deadLinks } from '../hermes/support-links.ts';
 import { reversed, type SkillChange, skillLosses } from '../jobs/skill-losses.ts';
 import { listReflexes } from '../reflexes/registry/reflexes.ts';
 import type { Desk } from '../store/desk.ts';
+import { installedSkills } from '../versions/installed.ts';
 import { readManifest, snapshotText } from '../versions/snapshots.ts';
 import { prefixOf } from './changes.ts';
 import type { Change, Item } from './items.ts';
@@ -40,6 +41,20 @@ function lostReflexes(desk: Desk, { changes }: Item): string[] {
   });
 }
 
+/** A skill may run another's script, or read its notes, without Hermes counting a use. */
+function lostToOtherSkills(desk: Desk, { changes }: Item): string[] {
+  const going = changes.filter(({ kind, next, base }) => kind === 'skill' && base !== null && next === null);
+  if (going.length === 0) return [];
+  const changed = new Set(changes.map(({ subject_id }) => subject_id));
+  const staying = installedSkills(desk).filter(({ id, disabled }) => !disabled && !changed.has(id));
+  return staying.flatMap(({ name, snapshot }) => {
+    const paths = (snapshotText(desk, snapshot, SKILL_FILE) ?? '').match(/(?:\.\.|skills)\/\S+/g) ?? [];
+    return going
+      .filter(({ path }) => paths.some((one) => one.includes(`${path}/`) || one.includes(`../${posix.basename(path)}/`)))
+      .map((skill) => `${name} points to files in ${skill.path}, and after this change those are not there.`);
+  });
+}
+
 function newDeadLinks(desk: Desk, { path, base, next }: Change): DeadLink[] {
   if (next === null || next === base) return [];
   const [before = [], after = []] = [base, next].map((snapshot) => [...readManifest(desk, snapshot).keys()]);
@@ -65,6 +80,7 @@ export function skillFindings(desk: Desk, item: Item): Finding[] {
     ...lossesBy(desk, item, false),
     ...reverting.map((loss) => `If you revert it: ${loss.replace('after this change', 'then')}`),
     ...lostReflexes(desk, item),
+    ...lostToOtherSkills(desk, item),
   ];
   const links = item.changes.flatMap((change) =>
     (change.kind === 'skill' ? newDeadLinks(desk, change) : []).map(

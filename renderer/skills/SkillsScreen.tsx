@@ -1,6 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { BookOpen, Download, SearchX } from 'lucide-react';
-import { type ReactNode, useMemo, useSyncExternalStore } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { create } from 'zustand';
 import { type Library, SkillSource } from '../../shared/library.ts';
 import { links } from '../../shared/links.ts';
@@ -22,13 +22,7 @@ import { skillColumns, UNUSED_COLUMNS } from './columns.tsx';
 import { type ListedSkill, listedSkills } from './listed.ts';
 import { FLAG_NAMES } from './marks.tsx';
 import { useTab } from '../ui/tab.ts';
-
-const WIDE = matchMedia('(min-width: 1400px)');
-
-function watchWidth(onChange: () => void): () => void {
-  WIDE.addEventListener('change', onChange);
-  return () => WIDE.removeEventListener('change', onChange);
-}
+import { useIsWide } from '../ui/wide.ts';
 
 function wordsOf({ name, failing, description, tier, flags, path, disabled }: SkillRow): string {
   const flagged = flags.map((flag) => FLAG_NAMES[flag.code]);
@@ -125,7 +119,7 @@ function SkillList({
   library: Library;
 }): ReactNode {
   const [window, { text, source }] = [useWindow(), useFilter()];
-  const wide = useSyncExternalStore(watchWidth, () => WIDE.matches);
+  const wide = useIsWide();
   const wanted = text.trim().toLowerCase();
   const fitting = rows.filter((row) => (!source || row.source === source) && wordsOf(row).includes(wanted));
   if (rows.length === 0) return NOTHING[view];

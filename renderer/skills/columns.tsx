@@ -10,8 +10,8 @@ import type { Column } from '../ui/Table.tsx';
 import { flagsShown, type ListedSkill } from './listed.ts';
 import { ConfidenceBar, CountLink, confidenceIn, FLAG_NAMES, RecentOutcomes, TierBadge } from './marks.tsx';
 
-function Name({ skill }: { skill: ListedSkill }): ReactNode {
-  const { name, description, path, failing, flags, installed } = skill;
+function Name({ skill, withSource }: { skill: ListedSkill; withSource?: boolean }): ReactNode {
+  const { name, description, path, failing, flags, installed, source } = skill;
   const hasNamesake = flags.some(({ code }) => code === 'duplicate_name');
   return (
     <span className="row record-name">
@@ -38,6 +38,7 @@ function Name({ skill }: { skill: ListedSkill }): ReactNode {
             {FLAG_NAMES[code]}
           </Badge>
         ))}
+        {withSource && source && source !== 'own' && <Badge>{SOURCE_NAMES[source].toLowerCase()}</Badge>}
         {skill.needs_confirmation && (
           <Badge title="Mark one of its episodes as a success, and it is verified">unconfirmed</Badge>
         )}
@@ -111,8 +112,7 @@ export function skillColumns(since: string | undefined, wide: boolean): Column<L
   const ifWide = (...columns: Column<ListedSkill>[]): Column<ListedSkill>[] => (wide ? columns : []);
   return [
     SELECT,
-    NAME,
-    SOURCE,
+    { ...NAME, cell: (skill) => <Name skill={skill} withSource /> },
     {
       title: 'Tier',
       width: 114,
@@ -127,7 +127,7 @@ export function skillColumns(since: string | undefined, wide: boolean): Column<L
     },
     ...ifWide({ title: 'Latest', width: 76, cell: (row) => <RecentOutcomes outcomes={row.recent} /> }),
     counted('Uses', 56, (row) => row.use_count),
-    ...ifWide(counted('Successes', 88, (row) => row.success_count, 'success')),
+    counted('Successes', 88, (row) => row.success_count, 'success'),
     counted('Failures', 74, (row) => row.failure_count, 'failure'),
     ...ifWide(
       counted('Unknown', 80, (row) => row.unknown_count, 'unknown'),
