@@ -103,9 +103,10 @@ export function libraryCommands(program: Command): void {
       })
       .action(
         indexed<Filter, [string[]]>(async ({ api, options }, names) => {
-          const chosen = names.length === 0
-            ? filtered((await api.library.list()).skills, options).map(({ id }) => id)
-            : names;
+          const chosen =
+            names.length === 0
+              ? filtered((await api.library.list()).skills, options).map(({ id }) => id)
+              : names;
           if (chosen.length === 0)
             throw new Refusal('no_change', `No skill fits, so there is nothing to ${action}.`);
           return proposed(api, await api.library.propose({ action, skills: chosen }));

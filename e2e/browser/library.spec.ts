@@ -3,14 +3,20 @@ import { join } from 'node:path';
 import { put, skillText } from '../support/files.ts';
 import { expect, expectAccessible, test } from './fixture.ts';
 
-test('unused skills are archived together and brought back; the list holds up in a narrow window', async ({ app, page }) => {
-  for (const name of ['spare-one', 'spare-two']) put(app.home, `skills/${name}/SKILL.md`, skillText(name, 'See references/gone.md.'));
+test('unused skills are archived together and brought back; the list holds up in a narrow window', async ({
+  app,
+  page,
+}) => {
+  for (const name of ['spare-one', 'spare-two'])
+    put(app.home, `skills/${name}/SKILL.md`, skillText(name, 'See references/gone.md.'));
   await page.setViewportSize({ width: 1024, height: 700 });
   await app.open('/skills');
   await expect(page.getByText(/Skills add ≈[\d,]+ tokens to every prompt\. \d+% of that/)).toBeVisible();
 
   const failing = page.getByRole('row', { name: /deploy-site/ });
-  await failing.getByRole('link', { name: 'deploy-site' }).evaluate((link) => link.append('-at-length'.repeat(9)));
+  await failing
+    .getByRole('link', { name: 'deploy-site' })
+    .evaluate((link) => link.append('-at-length'.repeat(9)));
   await expect(failing.getByText('failing')).toBeInViewport({ ratio: 1 });
   await page.getByRole('radio', { name: '7 days' }).click();
   await expect(page.getByRole('row', { name: /send-invoice/ }).locator('time')).toBeVisible();

@@ -10,6 +10,8 @@ import { sourceFinder } from './library.ts';
 
 /** Two skills written apart for one task share few words, but say the same of themselves. Then the mean of both likenesses counts. */
 const SAME_PURPOSE = { mean: 0.4, text: 0.15 };
+/** Among fewer, common words cannot be told from telling ones, and descriptions are too short to go by. */
+const ENOUGH_SKILLS = 10;
 
 /** For each skill, its likeness to those that are near-duplicates of it, by their place in `skills`. */
 async function neighbours(desk: Desk, skills: InstalledSkill[]): Promise<Map<number, number>[]> {
@@ -26,7 +28,7 @@ async function neighbours(desk: Desk, skills: InstalledSkill[]): Promise<Map<num
     const purpose = byPurpose(purposes[own] ?? new Set());
     const near = new Map<number, number>();
     for (const [at, text] of byText(termsIn(desk, snapshot)).entries()) {
-      const mean = (text + (purpose[at] ?? 0)) / 2;
+      const mean = skills.length < ENOUGH_SKILLS ? 0 : (text + (purpose[at] ?? 0)) / 2;
       const isNear = text >= NEAR_DUPLICATE || (mean >= SAME_PURPOSE.mean && text >= SAME_PURPOSE.text);
       if (at !== own && isNear) near.set(at, Math.min(1, Math.max(text, mean)));
     }

@@ -212,7 +212,10 @@ test('shared names and dead links are warnings, and a change that makes a dead l
   const { api, found } = await library({
     'skills/sea/one/SKILL.md': skillText('tides'),
     'skills/port/tides/SKILL.md': skillText('harbour'),
-    'skills/lost/SKILL.md': skillText('lost', 'Read [this](references/ports.md). Run ../whole/scripts/go.py.'),
+    'skills/lost/SKILL.md': skillText(
+      'lost',
+      'Read [this](references/ports.md). Run ../whole/scripts/go.py.',
+    ),
     'skills/whole/SKILL.md': skillText('whole', 'Run `scripts/go.py`.'),
     'skills/whole/scripts/go.py': 'pass',
   });
@@ -225,7 +228,9 @@ test('shared names and dead links are warnings, and a change that makes a dead l
     'It points to scripts/go.py, which the skill does not have.',
   ]);
   const { proposal } = await api.library.propose({ action: 'archive', skills: ['whole'] });
-  expect(await found(proposal.id, 'needed')).toEqual([expect.stringContaining('lost points to files in skills/whole')]);
+  expect(await found(proposal.id, 'needed')).toEqual([
+    expect.stringContaining('lost points to files in skills/whole'),
+  ]);
   const edit = await api.inbox.startEdit({ subject: 'lost', files: { 'notes.md': 'More.' } });
   expect(await found(edit.id, 'links')).toEqual([]);
 });
@@ -235,10 +240,31 @@ test('two skills that were written apart for one task are a group, and neighbour
     [`skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: ${description}\n---\n${body}\n`,
   });
   const { api } = await library({
-    ...written('tide-report', 'Post the daily tide report to the crew chat.', 'Download today’s table with curl, keep high water only, then send one message.'),
-    ...written('daily-tides', 'Send the daily tide report to the crew.', 'Ask bin/tides for heights. Round them. Mention springs when a range exceeds four metres.'),
-    ...written('wind-warning', 'Warn the crew of gales.', 'Download the forecast with curl, and send one message if it reaches force seven.'),
-    ...written('invoice', 'Bill a visiting boat.', 'Count its nights, multiply by the rate, and mail the owner.'),
+    ...written(
+      'tide-report',
+      'Post the daily tide report to the crew chat.',
+      'Download today’s table with curl, keep high water only, then send one message.',
+    ),
+    ...written(
+      'daily-tides',
+      'Send the daily tide report to the crew.',
+      'Ask bin/tides for heights. Round them. Mention springs when a range exceeds four metres.',
+    ),
+    ...written(
+      'wind-warning',
+      'Warn the crew of gales.',
+      'Download the forecast with curl, and send one message if it reaches force seven.',
+    ),
+    ...Object.fromEntries(
+      ['fuel', 'crane', 'laundry', 'parking', 'showers', 'lockers'].flatMap((name) =>
+        Object.entries(written(name, `Book ${name}.`, `Open ${name}desk.`)),
+      ),
+    ),
+    ...written(
+      'invoice',
+      'Bill a visiting boat.',
+      'Count its nights, multiply by the rate, and mail the owner.',
+    ),
   });
   expect(await api.library.duplicates()).toMatchObject([[{ name: 'daily-tides' }, { name: 'tide-report' }]]);
 });

@@ -50,7 +50,9 @@ function lostToOtherSkills(desk: Desk, { changes }: Item): string[] {
   return staying.flatMap(({ name, snapshot }) => {
     const paths = (snapshotText(desk, snapshot, SKILL_FILE) ?? '').match(/(?:\.\.|skills)\/\S+/g) ?? [];
     return going
-      .filter(({ path }) => paths.some((one) => one.includes(`${path}/`) || one.includes(`../${posix.basename(path)}/`)))
+      .filter(({ path }) =>
+        paths.some((one) => one.includes(`${path}/`) || one.includes(`../${posix.basename(path)}/`)),
+      )
       .map((skill) => `${name} points to files in ${skill.path}, and after this change those are not there.`);
   });
 }

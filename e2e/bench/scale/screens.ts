@@ -32,10 +32,10 @@ async function screensOf(api: Api): Promise<Record<string, Calls>> {
     api.outcomes.list({ filter });
   return {
     Overview: overview(api),
-    'Skills, 30 days': [() => api.confidence.records({ days: 30 })],
+    'Skills, 30 days': [() => api.confidence.records({ days: 30 }), () => api.library.list()],
     'trend by skill': [() => api.confidence.trend({ by: 'skill' })],
     'trend by person': [() => api.confidence.trend({ by: 'person' })],
-    Skills: [() => api.confidence.records({})],
+    Skills: [() => api.confidence.records({}), () => api.library.list()],
     'a skill': [
       () => api.confidence.skill({ name }),
       () => api.confidence.trend({ of: { kind: 'skill', name } }),
