@@ -10,6 +10,8 @@ import { plant, plantInSkills } from '../e2e/support/planted.ts';
 import { routedDesk, toolResult, turnBegan, turnEnded } from '../e2e/support/routing.ts';
 import { ran, reply, user } from '../e2e/support/state-writer.ts';
 import { backUpIfDue, listBackups } from '../engine/store/backups.ts';
+import { blobOf, blobText, readManifest } from '../engine/versions/snapshots.ts';
+import { findSubject } from '../engine/versions/subjects.ts';
 import { program } from './program.ts';
 
 const RANDOM = 'zq7lm2xv9rt4bn8kc3wd6yh1pf5gs0ja7uet';
@@ -83,11 +85,21 @@ async function printed(made: TestDesk, ...flags: string[]): Promise<[string, str
 const holding = (outputs: [string, string][], text: RegExp): string[] =>
   outputs.flatMap(([line, output]) => (text.test(output) ? line : []));
 
-test('secrets planted all through a history are in none of the desk’s files, and no command prints one', async () => {
+test('secrets planted all through a history are kept only in a job’s version, and no command prints one', async () => {
   const made = await deskWith(`marigold ${SECRETS}`);
   const outputs = await printed(made, '--json');
   expect(holding(outputs, /zq7lm2|ja7uet/i)).toEqual([]);
-  expect(placesHolding(made.data, /zq7lm2|ja7uet/i)).toEqual([]);
+  // A job's definition is kept exactly, as a skill is, or it could not be restored.
+  const places = placesHolding(made.data, /zq7lm2|ja7uet/i);
+  expect(places.filter((place) => !place.endsWith(': blobs'))).toEqual([]);
+  const { snapshot } = findSubject(made.desk, 'job:job1');
+  const blobs = made.desk.store
+    .sql<string>('SELECT hash FROM blobs WHERE length(deflated) > 0')
+    .pluck()
+    .all();
+  expect(new Set(blobs.filter((hash) => /zq7lm2|ja7uet/i.test(blobText(made.desk, hash))))).toEqual(
+    new Set([...readManifest(made.desk, snapshot).values()].map(blobOf)),
+  );
   // The word beside them is found, so the search does reach these places.
   expect(holding(outputs, /marigold/)).toEqual(expect.arrayContaining(['episodes', 'decisions', 'export']));
   expect(placesHolding(made.data, /marigold/).join('\n')).toMatch(/backups.episodes-.*: episode_bodies/);

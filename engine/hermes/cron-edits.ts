@@ -54,6 +54,17 @@ export function lastingPart(entry: Mapping): Mapping {
   return { ...kept, next_run_at: null, repeat: { times: null, completed: 0 } };
 }
 
+/** Without the fields that may hold a secret, which the job's definition has. */
+export function withoutFreeText({
+  prompt: _prompt,
+  name: _name,
+  base_url: _base,
+  monitor_url: _monitor,
+  ...rest
+}: Mapping): Mapping {
+  return rest;
+}
+
 const MOST_RUNS_COUNTED = 10_000;
 
 /** Whether a job that was last seen as `entry` could have had its last run by now, after which Hermes removes it. */
@@ -153,7 +164,7 @@ function withFields(entry: Mapping, wanted: JobDefinition, context: EditContext)
 export function editedEntry(entry: Mapping, wanted: JobDefinition, context: EditContext): Mapping {
   const { next, touches } = withFields(entry, wanted, context);
   if (!touches('schedule', 'paused')) return next;
-  const name = cronJobOf(entry)?.name;
+  const name = typeof wanted.name === 'string' ? wanted.name : 'The job';
   if (entry.state === 'completed')
     throw new Refusal('job_finished', `${name} has had its last run, so it cannot be paused or scheduled.`);
   delete next.pending_slot;
@@ -170,7 +181,12 @@ export function editedEntry(entry: Mapping, wanted: JobDefinition, context: Edit
 
 /** A removed job, from its `lastingPart`. One that has no run left comes back as finished. */
 export function restoredEntry(kept: Mapping, wanted: JobDefinition, context: EditContext): Mapping {
-  const next: Mapping = { last_run_at: null, last_status: null, ...withFields(kept, wanted, context).next };
+  const next: Mapping = {
+    prompt: '',
+    last_run_at: null,
+    last_status: null,
+    ...withFields(kept, wanted, context).next,
+  };
   if (wanted.paused || next.state === 'completed') return next;
   next.next_run_at = nextRunOf(next, context);
   return isMissed(next) ? { ...next, enabled: false, state: 'completed' } : next;

@@ -15,7 +15,13 @@ import {
   SETTINGS_FILE,
   scriptsNamed,
 } from '../hermes/cron-definition.ts';
-import { type EditContext, entriesOf, lastingPart, parseJobsExactly } from '../hermes/cron-edits.ts';
+import {
+  type EditContext,
+  entriesOf,
+  lastingPart,
+  parseJobsExactly,
+  withoutFreeText,
+} from '../hermes/cron-edits.ts';
 import { JOBS_FILE, type JobsDocument } from '../hermes/cron-jobs-file.ts';
 import { hermesClock } from '../hermes/cron-schedule-text.ts';
 import { SCRIPTS_FOLDER } from '../hermes/layout.ts';
@@ -104,7 +110,10 @@ export function captureJob(desk: Desk, entry: Mapping | undefined): CapturedSubj
     leftOut: new Map(),
     modified: 0,
     // Hermes names a job after the start of its prompt, and the name goes into the audit log.
-    job: entry && { name: maskSecrets(cronJobOf(entry)?.name ?? ''), entry: lastingPart(entry) },
+    job: entry && {
+      name: maskSecrets(cronJobOf(entry)?.name ?? ''),
+      entry: withoutFreeText(lastingPart(entry)),
+    },
   };
 }
 
@@ -123,7 +132,7 @@ export function keepEntry({ store }: Desk, { id }: Pick<Subject, 'id'>, entry: M
   store.sql('INSERT OR REPLACE INTO job_entries VALUES (?, ?)').run(id, JSON.stringify(entry));
 }
 
-/** A job's entry as it was last seen, without its runs' bookkeeping. */
+/** A job's entry as it was last seen, without its runs' bookkeeping, its name, its prompt or its addresses. */
 export function keptEntry({ store }: Desk, { id, path }: Pick<Subject, 'id' | 'path'>): Mapping {
   const text = store.sql<string>('SELECT entry FROM job_entries WHERE subject_id = ?').pluck().get(id);
   return text ? (JSON.parse(text) as Mapping) : { id: jobIdOf(path) };

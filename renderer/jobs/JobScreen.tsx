@@ -68,7 +68,7 @@ export default function JobScreen({ id }: { id: string }): ReactNode {
               ...(detail.job.script_only
                 ? []
                 : [{ id: 'record', label: 'Record', body: <RecordTab id={id} /> }]),
-              { id: 'versions', label: 'Versions', body: <JobVersions job={id} /> },
+              { id: 'versions', label: 'Versions', fill: true, body: <JobVersions job={id} /> },
             ]}
           />
         )}

@@ -2,7 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { deskWithJobs, jobEntry } from '../../../e2e/support/jobs-file.ts';
+import { jobEntry } from '../../../e2e/support/job-entry.ts';
+import { deskWithJobs } from '../../../e2e/support/jobs-file.ts';
 import type { JobEdit } from '../../../shared/job-edit.ts';
 
 const PAUSED = {
@@ -106,6 +107,10 @@ describe('an edit to a job', () => {
     expect((await api.inbox.diff({ id })).files).toEqual([
       { path: 'prompt.md', before: 'Send the tide report.', after: 'New.' },
     ]);
+    expect(await api.jobEdits.editable({ job: 'a' })).toMatchObject({
+      prompt: 'Send the tide report.',
+      waiting: [{ id }],
+    });
     change('a', RUN);
     expect(await waiting()).toMatchObject([{ id, state: 'pending' }]);
     await api.inbox.approve({ id, expect: hash });

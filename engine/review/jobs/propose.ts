@@ -40,7 +40,7 @@ export function editableJob(desk: Desk, idOrName: string): EditableJob | null {
   const entry = subject && keptEntry(desk, subject);
   const job = cronJobOf(entry);
   if (!subject || !entry || !job) return null;
-  const definition = definitionOf(entry);
+  const definition = subject.present ? definitionAt(desk, subject.snapshot) : definitionOf(entry);
   const scripts = scriptsOf(desk, definition).flatMap((path) => subjectAt(desk, path) ?? []);
   const own = new Set<string | null>([subject, ...scripts].map(({ id }) => id));
   const running = definition.paused ? 'paused' : 'scheduled';
@@ -49,7 +49,7 @@ export function editableJob(desk: Desk, idOrName: string): EditableJob | null {
     name: subject.name,
     state: subject.present ? (job.state === 'completed' ? 'finished' : running) : 'removed',
     schedule: typeof definition.schedule === 'string' ? definition.schedule : '',
-    prompt: job.prompt,
+    prompt: typeof definition.prompt === 'string' ? definition.prompt : '',
     model: job.model,
     provider: job.provider,
     skills: job.skills,

@@ -1,7 +1,8 @@
 import { rmSync, statSync, symlinkSync, utimesSync, chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { deskWithJobs, jobEntry } from '../../../e2e/support/jobs-file.ts';
+import { jobEntry } from '../../../e2e/support/job-entry.ts';
+import { deskWithJobs } from '../../../e2e/support/jobs-file.ts';
 import { skillText } from '../../../e2e/support/staged-files.ts';
 import { DAY_MS } from '../../../shared/time.ts';
 

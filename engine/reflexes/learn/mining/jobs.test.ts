@@ -104,10 +104,10 @@ it('offers nothing for a job that has been removed, or under a prompt that it no
   listJobs(t, JOB);
   expect(await after(t)).toHaveLength(1);
   listJobs(t);
-  expect([await after(t), await t.api.candidates.notOffered(), await t.api.inbox.list({})]).toEqual([
+  expect([await after(t), await t.api.candidates.notOffered(), await t.api.inbox.list({})]).toMatchObject([
     [],
     [],
-    [],
+    [{ kind: 'job', summary: 'Job removed without review' }],
   ]);
 });
 
