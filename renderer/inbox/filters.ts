@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { ListedCandidate } from '../../shared/candidate.ts';
 import { isWaiting, needsYou, type Proposal, type ProposalKind } from '../../shared/proposal.ts';
+import { contains } from '../../shared/search.ts';
 
 export const VIEWS = {
   waiting: { label: 'Waiting', holds: needsYou },
@@ -61,12 +62,12 @@ export function filtered(
   { view, kind, search }: InboxFilters,
   candidates?: Candidates,
 ): Proposal[] {
-  const words = search.toLowerCase().split(/\s+/);
+  const words = search.split(/\s+/);
   const saved = (one: Proposal): number =>
     (isWaiting(one) && candidates?.get(one.id)?.tokens_saved_per_month) || 0;
   const fits = (one: Proposal): boolean => {
-    const text = `${one.subject} ${one.skill ?? ''} ${one.summary} ${one.origin} ${one.id}`.toLowerCase();
-    return words.every((word) => text.includes(word));
+    const text = `${one.subject} ${one.skill ?? ''} ${one.summary} ${one.origin} ${one.id}`;
+    return words.every((word) => contains(text, word));
   };
   return proposals
     .filter((one) => VIEWS[view].holds(one) && (kind === 'all' || one.kind === kind) && fits(one))

@@ -5,6 +5,7 @@ import { create } from 'zustand';
 import { type Library, SkillSource } from '../../shared/library.ts';
 import { links } from '../../shared/links.ts';
 import type { SkillRow } from '../../shared/record.ts';
+import { contains } from '../../shared/search.ts';
 import { api } from '../api.ts';
 import { DuplicateGroups } from '../library/DuplicateGroups.tsx';
 import { PromptCost } from '../library/PromptCost.tsx';
@@ -26,9 +27,7 @@ import { useIsWide } from '../ui/wide.ts';
 
 function wordsOf({ name, failing, description, tier, flags, path, disabled }: SkillRow): string {
   const flagged = flags.map((flag) => FLAG_NAMES[flag.code]);
-  return [name, failing && 'failing', disabled && 'disabled', description, tier, path, ...flagged]
-    .join(' ')
-    .toLowerCase();
+  return [name, failing && 'failing', disabled && 'disabled', description, tier, path, ...flagged].join(' ');
 }
 
 function Export(): ReactNode {
@@ -120,8 +119,7 @@ function SkillList({
 }): ReactNode {
   const [window, { text, source }] = [useWindow(), useFilter()];
   const wide = useIsWide();
-  const wanted = text.trim().toLowerCase();
-  const fitting = rows.filter((row) => (!source || row.source === source) && wordsOf(row).includes(wanted));
+  const fitting = rows.filter((row) => (!source || row.source === source) && contains(wordsOf(row), text));
   if (rows.length === 0) return NOTHING[view];
   return (
     <>
