@@ -138,8 +138,8 @@ export function listJobs(desk: Desk): Job[] {
         script_only: job?.no_agent ?? false,
         last_run_at: last === null ? null : timeOf(last),
         next_run_at: next === null ? null : timeOf(next),
-        recent: recent.map(({ worked: _, ...run }) => ({
-          ...run,
+        recent: recent.map((run) => ({
+ id: run.id, status: run.status, episode_id: run.episode_id,
           at: timeOf(run.at),
           silent: run.silent === 1,
         })),
