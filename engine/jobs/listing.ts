@@ -139,7 +139,9 @@ export function listJobs(desk: Desk): Job[] {
         last_run_at: last === null ? null : timeOf(last),
         next_run_at: next === null ? null : timeOf(next),
         recent: recent.map((run) => ({
- id: run.id, status: run.status, episode_id: run.episode_id,
+          id: run.id,
+          status: run.status,
+          episode_id: run.episode_id,
           at: timeOf(run.at),
           silent: run.silent === 1,
         })),

@@ -97,7 +97,7 @@ export function overdue(
     if (now <= awake + grace || !isSettled) return null;
   }
   const stopped = whyStopped(world, due);
-  const cause = stopped ?? 'Hermes runs other jobs, but has not started this one';
+  const cause = stopped ?? 'Hermes has not started it, though other jobs have run since';
   const { opened, first_cause } = known?.from === due ? known : { opened: due + grace, first_cause: stopped };
   return { ...notRunning(job.id, due, opened, null, cause), first_cause };
 }

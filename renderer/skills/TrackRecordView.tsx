@@ -12,6 +12,10 @@ import { VersionRecords } from './VersionRecords.tsx';
 
 const ConfidenceChart = lazy(() => import('../trends/ConfidenceChart.tsx'));
 
+/** A job with an open incident shows no score from its better days. */
+const isWithheld = (record: TrackRecord): boolean =>
+  record.confidence_score === null && record.failing !== null;
+
 function Figures({
   record,
   scope,
@@ -24,7 +28,13 @@ function Figures({
       <Stat
         label="Confidence"
         value={<span className={record.failing ? 'bad' : ''}>{percent(score)}</span>}
-        note={score === null ? 'no judged use' : `likely ${percent(low)} to ${percent(high)}`}
+        note={
+          isWithheld(record)
+            ? 'not while it is failing'
+            : score === null
+              ? 'no judged use'
+              : `likely ${percent(low)} to ${percent(high)}`
+        }
         link={links.episodes(scope)}
       />
       <Stat
@@ -157,8 +167,12 @@ export function TrackRecordView({ of, record, since, detail, patchable, children
   return (
     <>
       <Figures record={record} scope={scope} since={since} />
-      <ConfidenceOverTime detail={detail} scope={scope} />
-      <VersionRecords versions={detail.versions} scope={scope} installed={patchable !== undefined} />
+      {!isWithheld(record) && (
+        <>
+          <ConfidenceOverTime detail={detail} scope={scope} />
+          <VersionRecords versions={detail.versions} scope={scope} installed={patchable !== undefined} />
+        </>
+      )}
       <FailureModes modes={detail.modes} skill={patchable} />
       {children}
       <Trends of={of} range={window} rangeChoice={<WindowChoice />} />
