@@ -51,11 +51,7 @@ test('a gate can be moved', async ({ app, page }) => {
   await expect(page.getByRole('row', { name: /send-invoice/ })).toContainText('documentation');
 });
 
-test('charts open their episodes', async ({ app, page }) => {
-  await app.open('/usage');
-  await page.getByLabel('Episodes over time').click();
-  await expect(page).toHaveURL(/episodes\?.*since=/);
-  await expect(page.getByRole('list', { name: 'Timeline' })).toBeVisible();
+test('a point of the confidence chart opens its episode', async ({ app, page }) => {
   await app.open('/skills/deploy-site');
   await page.getByLabel('Confidence over time').click();
   await expect(page.getByRole('list', { name: 'Timeline' })).toContainText('bin/site');

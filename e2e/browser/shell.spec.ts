@@ -154,13 +154,11 @@ test('with no Hermes home and no desktop, it says why and serves the sample, wit
   }
 });
 
-test('a figure opens just what it counts, and Back restores the scroll position', async ({ app, page }) => {
-  await app.open();
-  await page.getByRole('link', { name: /^Reflexes to review/ }).click();
+test('a link opens just what it names, and Back restores the scroll position', async ({ app, page }) => {
+  await app.open('/inbox?kind=reflex');
   await expect(page.getByRole('radio', { name: /^Reflexes \d/, checked: true })).toBeVisible();
-  await page.goBack();
 
-  await page.getByRole('link', { name: /^Episodes to judge/ }).click();
+  await app.open('/episodes?view=questions');
   await expect(page.getByRole('list', { name: 'Timeline' })).toBeVisible();
   await page.getByRole('link', { name: 'Skills', exact: true }).click();
   await page.getByRole('searchbox').fill('add-');

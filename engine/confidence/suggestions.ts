@@ -103,13 +103,13 @@ export function helperPlan({
     backtest.answered > 0
       ? `would serve ${percent(shareWithNoModel(backtest))} of them with no model`
       : `would have got ${backtest.agreed} of ${backtest.fired} right`;
-  const runs = plural(Math.max(episodes.length, backtest.runs), 'time');
+  const runs = Math.max(episodes.length, backtest.runs);
   return {
     id: `helper:${id}`,
     kind: 'deterministic_helper',
     skill: skill ?? name,
-    message: `${name} has run ${runs}. A reflex ${record}${saving}.`,
-    record: `It has run ${runs}, and a reflex ${record}.`,
+    message: `${name} has run ${plural(runs, 'time')}. A reflex ${record}${saving}.`,
+    record: `Back-tested on ${plural(runs, 'run')}: it ${record}.`,
     episodes: episodes.map((episode) => episode.id),
     action: 'Review the reflex',
     act: { does: 'open', proposal: id },
