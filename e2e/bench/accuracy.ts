@@ -11,15 +11,26 @@ import { episodesAndOutcomes } from './accuracy/episodes.ts';
 import { reflexes } from './accuracy/reflexes.ts';
 import { requestSets } from './accuracy/requests.ts';
 import type { Figure, IndexedHome, Section } from './accuracy/section.ts';
+import { labelledTurns } from './accuracy/labelled-turns.ts';
+import { wording } from './accuracy/wording.ts';
 import { trajectories } from './accuracy/trajectories.ts';
 import type { Truth } from './accuracy/truth.ts';
 
-const SECTIONS: Section[] = [cronJobs, episodesAndOutcomes, trajectories, confidence, reflexes, requestSets];
+const SECTIONS: Section[] = [
+  cronJobs,
+  episodesAndOutcomes,
+  labelledTurns,
+  wording,
+  trajectories,
+  confidence,
+  reflexes,
+  requestSets,
+];
 
 const options = program
   .description('Measures accuracy against its targets. Exits with 1 if one is missed.')
   .option('--homes <dir...>', 'recorded homes, each with a truth.json (default: those in e2e/homes)')
-  .option('--data <dir>', 'a folder of traj-* and req-* data sets')
+  .option('--data <dir>', 'a folder of traj-*, turns* and req-* data sets')
   .option('--seeds <n...>', 'the seeds of the generated cron histories', ['1', '2', '3', '4', '5'])
   .option('--only <text>', 'only the sections with this in their title')
   .option('--misses', 'list the cases that were got wrong')

@@ -53,7 +53,7 @@ export type Part = 'answerable' | 'elsewhere' | 'none';
 /** Each skill's part in an episode. In doubt it is answerable, so that a failing skill does not go unseen. */
 export function partsIn(episode: Episode, outcome: OutcomeKind, skills: Instructions[]): Part[] {
   const work = episode.steps.filter((step) => !isHousekeeping(step));
-  const { standing, recovered, bypassed } = classifyErrors(episode.steps);
+  const { standing, recovered, bypassed } = classifyErrors(episode.steps, episode.request);
   const errors = (outcome === 'failure' ? standing : [...recovered, ...bypassed])
     .map(({ step }) => step)
     .filter((step) => roleOf(step) !== 'looks');

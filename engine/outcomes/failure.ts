@@ -98,7 +98,7 @@ function nearMissOf(episode: Episode, errors: Errors): Failure | null {
 
 /** What went wrong, under each outcome that the weights or a verdict may give the episode. */
 export function failuresOf(episode: Episode, evidence: Evidence[]): Record<OutcomeKind, Failure | null> {
-  const errors = classifyErrors(episode.steps);
+  const errors = classifyErrors(episode.steps, episode.request);
   return {
     failure: failureOf(episode, errors, evidence),
     success: nearMissOf(episode, errors),
@@ -114,7 +114,9 @@ export function wentOtherwise(episode: Episode, other: Episode): boolean {
 
 /** What worked in an episode: after an error of its own, or after the failure of the turn before it. */
 export function recoveryIn(episode: Episode, ownError: boolean): Recovery {
-  const within = ownError ? recoveryWithin(episode.steps, classifyErrors(episode.steps)) : null;
+  const within = ownError
+    ? recoveryWithin(episode.steps, classifyErrors(episode.steps, episode.request))
+    : null;
   const steps = within?.steps ?? usefulSteps(episode.steps).slice(0, MOST_STEPS);
   return {
     episode_id: episode.id,

@@ -61,6 +61,20 @@ const CASES: [string, string, string, Step[], Partial<Episode>?, Episode?][] = [
     [sh('shop orders --new', '[]'), sh('shop orders --late', 'no database', 1)],
     { kind: 'cron', request: 'Run shop orders --new, then shop orders --late', reply: '[SILENT]' },
   ],
+  [
+    'an all-clear after a read that fell back on an echo',
+    'unknown',
+    'unsupported',
+    [sh('tail tank.log 2>/dev/null || echo gone', 'gone')],
+    { reply: 'The tank is fine.' },
+  ],
+  [
+    "an all-clear without running the job's script",
+    'unknown',
+    'unsupported',
+    [],
+    { kind: 'cron', request: 'Run ~/bin/poll.py and report', reply: 'All quiet.' },
+  ],
   ['nothing to commit', 'clean', 'harmless_exit', [sh('git commit -am x', 'nothing to commit', 1)]],
   ['a note that was asked for', 'clean', 'no_steps', [call('memory', {}, { success: true })], { skills: [] }],
   [

@@ -9,6 +9,7 @@ import { doubtSignals } from './signals/doubts.ts';
 import { errorSignals } from './signals/errors.ts';
 import { personSignals } from './signals/person.ts';
 import type { SignalContext, SignalMatch, Signal } from './signals/signal.ts';
+import { unsupportedSignal } from './signals/unsupported.ts';
 import { workSignals } from './signals/work.ts';
 import { stepFailure } from './step-failure.ts';
 
@@ -18,6 +19,7 @@ export const SIGNALS: Signal[] = [
   ...personSignals,
   ...agentSignals,
   ...workSignals,
+  unsupportedSignal,
   ...doubtSignals,
 ];
 
@@ -29,6 +31,9 @@ export const DEFAULT_WEIGHTS: Weights = Object.fromEntries(SIGNALS.map(({ code, 
 const BASE = 1.4;
 const FAILURE_BELOW = 0.35;
 const SUCCESS_FROM = 0.6;
+const FAILURE_SLOPE = 0.4;
+const logistic = (odds: number): number => 1 / (1 + Math.exp(-odds));
+const logit = (probability: number): number => Math.log(probability / (1 - probability));
 const CONFIRMING = SIGNALS.filter((signal) => signal.confirms).map((signal) => signal.code);
 
 /** All that the weights act on. It holds no text, so it can be kept with a verdict and weighed again. */
@@ -36,7 +41,7 @@ export interface Findings {
   /** By signal, for those that were seen. */
   strengths: Record<string, number>;
   /** Whether the episode can be judged: `excused` is always unknown, and `idle` needs confirming. Verdicts store this key. */
-  footing: 'judged' | 'excused' | 'idle';
+  status: 'judged' | 'excused' | 'idle';
 }
 
 export interface Examination extends Findings {
@@ -78,29 +83,37 @@ export function examine(episode: Episode, following: Episode[]): Examination {
   });
 
   const excuse = excuseFor(context);
-  if (excuse) return { strengths, footing: 'excused', evidence: [excuse, ...evidence] };
-  return { strengths, footing: isIdle(context) ? 'idle' : 'judged', evidence };
+  if (excuse) return { strengths, status: 'excused', evidence: [excuse, ...evidence] };
+  return { strengths, status: isIdle(context) ? 'idle' : 'judged', evidence };
 }
 
+/** The logistic function of the weighted signals, which verdicts retune. */
 export function probabilityOf({ strengths }: Findings, weights: Weights): number {
   const odds = Object.entries(strengths).reduce(
     (sum, [code, strength]) => sum + (weights[code] ?? 0) * strength,
     BASE,
   );
-  return 1 / (1 + Math.exp(-odds));
+  return logistic(odds);
+}
+
+/** Signs of failure mostly repeat each other, so their sum is surer than labelled turns bear out. No outcome changes by this. */
+function calibrated(probability: number): number {
+  if (probability >= FAILURE_BELOW) return probability;
+  const edge = logit(FAILURE_BELOW);
+  return logistic(edge + FAILURE_SLOPE * (logit(probability) - edge));
 }
 
 export function weigh(
   findings: Findings,
   weights: Weights,
 ): Pick<Outcome, 'outcome' | 'confirmed' | 'probability'> {
-  const probability = Math.round(probabilityOf(findings, weights) * 1e4) / 1e4;
+  const probability = Math.round(calibrated(probabilityOf(findings, weights)) * 1e4) / 1e4;
   const vouched = CONFIRMING.some((code) => code in findings.strengths && (weights[code] ?? 0) > 0);
-  const { footing } = findings;
-  const succeeded = probability >= SUCCESS_FROM && (footing === 'judged' || (footing === 'idle' && vouched));
+  const { status } = findings;
+  const succeeded = probability >= SUCCESS_FROM && (status === 'judged' || (status === 'idle' && vouched));
   // Verdicts on other episodes may come to overturn a failure, but never only blur it.
   const lowest = succeeded ? probability : Math.min(probability, probabilityOf(findings, DEFAULT_WEIGHTS));
-  if (footing !== 'excused' && lowest < FAILURE_BELOW)
+  if (status !== 'excused' && lowest < FAILURE_BELOW)
     return { outcome: 'failure', confirmed: false, probability };
   return { outcome: succeeded ? 'success' : 'unknown', confirmed: succeeded && vouched, probability };
 }

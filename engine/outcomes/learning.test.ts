@@ -5,7 +5,7 @@ import { agreement, type Lesson, learnWeights } from './learning.ts';
 import { misclassificationAlerts } from './misclassification.ts';
 
 function lesson(code: string, outcome: Lesson['outcome'], skill: string, seq = 0): Lesson {
-  const findings = { strengths: { [code]: 1 }, footing: 'judged' as const };
+  const findings = { strengths: { [code]: 1 }, status: 'judged' as const };
   return { seq, episode_id: `e${seq}`, at: '', outcome, signals_said: 'failure', findings, skills: [skill] };
 }
 

@@ -18,7 +18,7 @@ const TO_RISE = 3;
 
 /** An excused episode is unknown whatever the weights, and a verdict of unknown points neither way. */
 export function teaches({ outcome, findings }: Lesson): boolean {
-  return outcome !== 'unknown' && findings.footing !== 'excused';
+  return outcome !== 'unknown' && findings.status !== 'excused';
 }
 
 /** Ten like verdicts on one skill say more about that skill than about the signals, so they count as about three. */

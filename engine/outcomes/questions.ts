@@ -27,7 +27,8 @@ interface Worth {
 const FEW = 5;
 /** Evidence fades with later uses, so a verdict on an old episode changes little. */
 const RECENT = 1500;
-const DOUBT_FROM = 0.12;
+/** Outside these probabilities the evidence is plain. */
+const [DOUBT_FROM, DOUBT_TO] = [0.25, 0.86];
 
 /** Of one record's uses, newest first, the one whose verdict would change that record most. */
 function bestOf(uses: Use[], name: string): Worth[] {
@@ -41,7 +42,7 @@ function bestOf(uses: Use[], name: string): Worth[] {
   }
   for (const { id, probability, open, outcome } of uses) {
     const doubt = probability * (1 - probability);
-    if (!open || doubt < DOUBT_FROM) continue;
+    if (!open || probability < DOUBT_FROM || probability > DOUBT_TO) continue;
     const state = outcome === 'unknown' ? 'The signals cannot tell' : 'The signals are unsure';
     const why = `${state}, and the record of ${name} rests on ${plural(judged, 'judged use')}.`;
     found.push({ id, worth: (4 * doubt) / Math.sqrt(judged + 1), why });
@@ -54,7 +55,7 @@ export function questionsWorthAsking(desk: Desk): Question[] {
   const uses = desk.store
     .sql<UseRow>(
       `SELECT id, skill, cron_job, outcome, confirmed, probability,
-         judged_by <> 'operator' AND findings ->> 'footing' <> 'excused' AND NOT undone AS open
+         judged_by <> 'operator' AND findings ->> 'status' <> 'excused' AND NOT undone AS open
        FROM (SELECT id, at, cron_job, undone FROM episodes ORDER BY at DESC LIMIT ${RECENT}) e
        CROSS JOIN outcomes o ON o.episode_id = id LEFT JOIN episode_skills s ON s.episode_id = id
        WHERE skill IS NOT NULL OR cron_job IS NOT NULL ORDER BY e.at DESC`,

@@ -18,7 +18,7 @@ function evidenceOf({ judged_by, outcome, reason }: Verdict): Evidence {
 /** The operator's verdict is final. A model's settles only what the signals left unknown or unconfirmed, and confirms nothing. */
 export function rule(examination: Examination, weights: Weights, verdicts: Verdict[]): Outcome {
   const weighed = weigh(examination, weights);
-  const open = weighed.outcome !== 'failure' && !weighed.confirmed && examination.footing !== 'excused';
+  const open = weighed.outcome !== 'failure' && !weighed.confirmed && examination.status !== 'excused';
   const verdict =
     verdicts.find(({ judged_by }) => judged_by === 'operator') ??
     verdicts.find(({ outcome }) => open && outcome !== 'unknown');

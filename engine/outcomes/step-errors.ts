@@ -97,7 +97,7 @@ function isDigging(failed: Step, earlier: Step[], request: string): boolean {
 }
 
 /** Sorts an episode's errors by what became of them. A slip in the agent's own notes is no error of the work. */
-export function classifyErrors(steps: Step[], request = ''): Errors {
+export function classifyErrors(steps: Step[], request: string): Errors {
   const work = steps.filter((step) => !isHousekeeping(step));
   const errors: Errors = { standing: [], incidental: [], recovered: [], bypassed: [] };
   work.forEach((step, index) => {

@@ -41,8 +41,8 @@ export function recordVerdict(
 ): ChangedOutcome[] {
   requireOperator(actor, 'give a verdict');
   const episode = requireEpisode(desk, episode_id);
-  const { strengths, footing } = examineStored(desk, episode);
-  const findings = { strengths, footing };
+  const { strengths, status } = examineStored(desk, episode);
+  const findings = { strengths, status };
   const weights = currentWeights(desk);
   const said = weigh(findings, weights).outcome;
   const skills = episode.skills.map(({ name }) => name);

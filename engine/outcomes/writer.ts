@@ -59,7 +59,7 @@ export class OutcomeWriter {
       this.weights,
       verdicts,
     );
-    const { strengths, footing } = examination;
+    const { strengths, status } = examination;
     // A failure is counted against a skill or a cron job.
     const counts = episode.skills.length > 0 || episode.cron_job !== null;
     const failure = counts ? failuresOf(episode, examination.evidence)[outcome] : null;
@@ -68,7 +68,7 @@ export class OutcomeWriter {
       Number(confirmed),
       probability,
       judged_by,
-      JSON.stringify({ strengths, footing }),
+      JSON.stringify({ strengths, status }),
       JSON.stringify(evidence),
       failure ? JSON.stringify(failure) : null,
     ];

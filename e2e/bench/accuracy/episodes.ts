@@ -1,4 +1,5 @@
 import type { EpisodeRow } from '../../../shared/contract/outcomes.ts';
+import { calibration } from './calibration.ts';
 import { type Figure, type IndexedHome, type Inputs, type Section, share } from './section.ts';
 import type { TrueTurn } from './truth.ts';
 
@@ -71,6 +72,11 @@ function figuresOf(pairs: Pair[]): Figure[] {
       'denials, interrupts and outages not blamed',
       excused.filter((pair) => !flagged(pair)).length,
       excused.length,
+    ),
+    ...calibration(
+      scored.flatMap((pair) =>
+        pair.episode ? { probability: pair.episode.probability, succeeded: !failed(pair), weight: 1 } : [],
+      ),
     ),
   ];
 }

@@ -1,60 +1,8 @@
-import { keptStep } from '../../../engine/episodes/kept-text.ts';
 import { toolResultOf } from '../../../engine/hermes/tool-results.ts';
 import { judge } from '../../../engine/outcomes/judge.ts';
-import type { Episode, Step } from '../../../shared/episode.ts';
-import { episode } from '../../support/episode.ts';
 import { dataSets, readJsonLines } from './data.ts';
+import { episodesOf, type Message, type Run } from './runs.ts';
 import type { Figure, Section } from './section.ts';
-
-interface Message {
-  role: string;
-  content: string | null;
-  tool_call_id?: string;
-  tool_calls?: { id: string; function: { name: string; arguments: string } }[] | null;
-}
-
-interface Run {
-  label: 'success' | 'failure';
-  messages: Message[];
-}
-
-function argumentsOf(text: string): Step['args'] {
-  try {
-    return { ...(JSON.parse(text) as Step['args']) };
-  } catch {
-    return {};
-  }
-}
-
-/** A run as the desk would keep it: an episode for each user message, a minute apart. */
-function episodesOf({ messages }: Run): Episode[] {
-  const episodes: Episode[] = [];
-  for (const { role, content, tool_calls, tool_call_id } of messages) {
-    const current = episodes.at(-1);
-    if (role === 'user') {
-      const at = new Date(episodes.length * 60_000).toISOString();
-      episodes.push(episode(content ?? '', [], { at, reply: null, ending: 'no_reply' }));
-    } else if (current && role === 'tool') {
-      const step = current.steps.findLast(({ call_id }) => call_id === tool_call_id);
-      if (step) Object.assign(step, keptStep({ ...step, result: toolResultOf(content ?? '') }, false));
-    } else if (current && tool_calls?.length) {
-      for (const { id, function: called } of tool_calls) {
-        const args = argumentsOf(called.arguments);
-        current.steps.push({
-          call_id: id,
-          tool: called.name,
-          args,
-          exact: true,
-          round: 0,
-          said: content ?? '',
-          result: null,
-          duration_ms: null,
-        });
-      }
-    } else if (current && role === 'assistant') Object.assign(current, { reply: content, ending: 'replied' });
-  }
-  return episodes;
-}
 
 /** The baseline's reading of a result: a non-zero exit, an `error` field, or text that starts with "Error". */
 function isToolError({ role, content }: Message): boolean {

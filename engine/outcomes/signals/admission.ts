@@ -12,10 +12,10 @@ const LEAST_STRENGTH = 0.25;
 
 const LIST_ITEM = /^([-*•]|\d+[.)]) /;
 
-/** A line of a list, or the very trouble that the request spoke of, with no word of the agent's own part in it. */
+/** A line of a list, somebody else's trouble or the very one that the request spoke of, with no word of the agent's own part in it. */
 function isNews(words: string, request: string): boolean {
   if (hasMeaning(words, 'i')) return false;
-  if (LIST_ITEM.test(words)) return true;
+  if (LIST_ITEM.test(words) || hasMeaning(words, 'others', 'yours')) return true;
   return !hasMeaning(words, 'couldNot', 'cannot') && hasMeaning(request.slice(0, 300), 'fail', 'why');
 }
 
@@ -26,7 +26,7 @@ function isNews(words: string, request: string): boolean {
 export function admissionOf({ request, reply }: Episode, work: Step[], errors: Errors): Admission | null {
   const { failed, declined, recovered } = readReply(reply ?? '');
   const unresolved = errors.standing.length + errors.bypassed.length > 0;
-  if (!unresolved && declined.chance > 0.6 && declined.chance > failed.chance - 0.2)
+  if (!unresolved && declined.chance > 0.4 && declined.chance > failed.chance - 0.2)
     return { kind: 'declined', words: declined.words };
   const erred = errors.recovered.length + errors.incidental.length > 0;
   const leads = failed.at < 2;

@@ -50,12 +50,12 @@ export const agentSignals: Signal[] = [
     code: 'apology',
     label: 'The agent owned a mistake in the next turn',
     weight: -3.2,
-    find: ({ next, reaction }) => {
+    find: ({ next, reaction, work }) => {
       if (!next) return null;
       const [first, last] = [mistakeIn(next.steps[0]?.said ?? ''), mistakeIn(next.reply ?? '')];
       const { words, chance } = first.chance > last.chance ? first : last;
       // An agent also says sorry, or that the person is right, out of mere courtesy.
-      const strength = ramp(chance + (reaction?.objection.chance ?? 0), 0.2, 0.85);
+      const strength = ramp(chance + (work.length > 0 ? (reaction?.objection.chance ?? 0) : 0), 0.2, 0.85);
       const detail = `Told “${excerpt(next.request, 100)}”, the agent said: “${excerpt(words, 100)}”`;
       return chance >= 0.3 && strength >= 0.3 ? { detail, strength } : null;
     },

@@ -4,7 +4,7 @@ import { invocationsOf } from '../../steps/invocations.ts';
 import { stepLabel } from '../command.ts';
 import { roleOf } from '../../steps/role.ts';
 import { stepFailure } from '../step-failure.ts';
-import type { Signal } from './signal.ts';
+import type { Signal, SignalContext } from './signal.ts';
 
 const USUAL_STEPS = 3;
 /** About two lines. */
@@ -62,10 +62,13 @@ const DOUBTS: Signal[] = [
   },
 ];
 
+const hadHarmlessError = ({ work, errors }: SignalContext): boolean =>
+  work.some(stepFailure) && !errors.standing.some(({ step }) => roleOf(step) === 'acts');
+
 /** They rank one clean run below another. Added to an error that did no harm, they would cost it its success. */
 export const doubtSignals = DOUBTS.map(
   (signal): Signal => ({
     ...signal,
-    find: (context) => (context.work.some(stepFailure) ? null : signal.find(context)),
+    find: (context) => (hadHarmlessError(context) ? null : signal.find(context)),
   }),
 );

@@ -57,7 +57,7 @@ export const errorSignals: Signal[] = [
       const error = needed ?? bypassed[0];
       if (!error) return null;
       const detail = `${told(error)}; the agent went on with ${stepLabel(error.by)}.`;
-      return { detail, step: error.step, strength: needed ? 1 : 0.4 };
+      return { detail, step: error.step, strength: needed || bypassed.length > 1 ? 1 : 0.4 };
     },
   },
   {

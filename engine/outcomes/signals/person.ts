@@ -3,9 +3,9 @@ import { isShellCall, writesFile } from '../../../shared/hermes/tools.ts';
 import { invocationsOf } from '../../steps/invocations.ts';
 import { roleOf } from '../../steps/role.ts';
 import { excerpt, stepLabel } from '../command.ts';
+import { hasMeaning } from '../wording/meanings.ts';
 import { blames, reactionIn } from '../wording/reaction.ts';
 import { type Said, sentencesOf } from '../wording/reading.ts';
-import { tokensOf } from '../wording/tokens.ts';
 import { ramp, type Signal, type SignalContext, type SignalMatch } from './signal.ts';
 
 /** After this long, asking again is a new need. */
@@ -57,21 +57,24 @@ function isFiledToo([only, ...rest]: Step[], { steps }: Episode): boolean {
   return !!only && rest.length === 0 && steps.some((later) => resembles(only, later) && !redoes(only, later));
 }
 
-/** The reply was nothing but a question, so the next message answers it. */
+/** The reply was only a question, or ended on an open one, so the next message answers it. An offer of more is neither. */
 function askedBack({ reply }: Episode): boolean {
-  const sentences = sentencesOf(reply?.slice(0, 600) ?? '');
-  return sentences.length > 0 && sentences.every((each) => tokensOf(each).at(-1) === '?');
+  const sentences = sentencesOf(reply?.slice(-400) ?? '');
+  const last = sentences.at(-1) ?? '';
+  return /[?？]\W*$/.test(last) && (sentences.length === 1 || hasMeaning(last, 'what', 'why', 'where'));
 }
 
 /**
  * The next message's objection. One that lays no blame counts only right after finished work:
  * later, in answer to a question or in a run of such reports, it is news of something else.
  */
-function objectionTo({ episode, work, next, reaction }: SignalContext): Said | null {
+function objectionTo({ episode, work, admission, next, reaction }: SignalContext): Said | null {
   if (!next || !reaction || reaction.objection.chance < POSSIBLE) return null;
+  // People argue with a refusal, however right it was.
+  if (admission?.kind === 'declined') return null;
   const { objection } = reaction;
   if (blames(objection)) return objection;
-  if (!isSoon(episode, next) || askedBack(episode)) return null;
+  if (episode.steps.length === 0 || !isSoon(episode, next) || askedBack(episode)) return null;
   return isFiledToo(work, next) && reactionIn(episode.request).objection.chance >= LIKELY ? null : objection;
 }
 
@@ -132,7 +135,7 @@ export const personSignals: Signal[] = [
       if (!(next || episode.retried) || GO_ON.test(wordsOf(episode.request).join(' '))) return null;
       if (episode.retried) return { detail: 'The person had Hermes retry it.' };
       if (!next || !isSoon(episode, next)) return null;
-      const again = repeats(episode, next) || (reaction?.retry.chance ?? 0) >= LIKELY;
+      const again = repeats(episode, next) || (reaction?.retry.chance ?? 0) >= CLEAR;
       return again ? { detail: `The person asked again: “${excerpt(next.request)}”` } : null;
     },
   },

@@ -12,10 +12,12 @@ export interface ReplyReading {
 /** An agent owns up near the start or the end of a long reply; the middle is the content. */
 const [HEAD, TAIL] = [1400, 900];
 
+const isStatement = (sentence: string): boolean => !/[?？]\W*$/.test(sentence);
+
 export function readReply(reply: string): ReplyReading {
   const prose = reply.replace(/```[\s\S]*?(```|$)/g, '\n');
   const edges = prose.length > HEAD + TAIL ? `${prose.slice(0, HEAD)}\n${prose.slice(-TAIL)}` : prose;
-  const sentences = read('agent', sentencesOf(edges));
+  const sentences = read('agent', sentencesOf(edges).filter(isStatement));
   const failed = likeliest(sentences, 'failed');
   return {
     failed,

@@ -27,24 +27,30 @@ export const CLASSES = {
 };
 export type Speaker = keyof typeof CLASSES;
 
-export interface Sentence extends Example {
+interface Sentence extends Example {
   language: string;
   heading: string;
 }
 
-export function sentencesBy(speaker: Speaker): Sentence[] {
+export function sectionsIn(path: string): { heading: string; lines: string[] }[] {
+  return fileText(path)
+    .split(/^# /m)
+    .map((section) => {
+      const [heading = '', ...lines] = section.trim().split(/\r?\n/);
+      return { heading, lines };
+    });
+}
+
+function sentencesBy(speaker: Speaker): Sentence[] {
   const classes = Object.values(CLASSES[speaker]);
   return readdirSync(SENTENCES)
     .sort()
     .flatMap((file) =>
-      fileText(join(SENTENCES, file))
-        .split(/^# /m)
-        .flatMap((section) => {
-          const [heading = '', ...lines] = section.trim().split(/\r?\n/);
-          const label = classes.findIndex((headings) => headings.includes(heading));
-          const language = basename(file, '.txt');
-          return label < 0 ? [] : lines.map((text) => ({ text, label, language, heading }));
-        }),
+      sectionsIn(join(SENTENCES, file)).flatMap(({ heading, lines }) => {
+        const label = classes.findIndex((headings) => headings.includes(heading));
+        const language = basename(file, '.txt');
+        return label < 0 ? [] : lines.map((text) => ({ text, label, language, heading }));
+      }),
     );
 }
 
@@ -68,6 +74,7 @@ function variantsOf(speaker: Speaker, sentences: Sentence[]): Example[] {
   return [...longer, ...joined(sentences, plain, 31)];
 }
 
-export function trainOn(speaker: Speaker, sentences = sentencesBy(speaker)): Float32Array {
+export function trainOn(speaker: Speaker): Float32Array {
+  const sentences = sentencesBy(speaker);
   return train([...sentences, ...variantsOf(speaker, sentences)], Object.keys(CLASSES[speaker]).length);
 }

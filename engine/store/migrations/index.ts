@@ -23,6 +23,7 @@ import learnedValues from './desk/13-learned-values.ts';
 import leftOut from './desk/14-left-out.ts';
 import supportLinks from './desk/15-support-links.ts';
 import jobEntries from './desk/16-job-entries.ts';
+import verdictStatus from './desk/17-verdict-status.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
@@ -49,6 +50,7 @@ export const deskMigrations = [
   leftOut,
   supportLinks,
   jobEntries,
+  verdictStatus,
 ];
 
 export const historyMigrations = [

@@ -9,7 +9,7 @@ CREATE TABLE outcomes (
   judged_by TEXT NOT NULL,
   -- How many steps failed, recovered from or not.
   errors INTEGER NOT NULL,
-  -- What the weights act on, so that retuning them reads no episode.
+  -- What the weights act on (strengths and status), so that retuning them reads no episode.
   findings TEXT NOT NULL,
   evidence TEXT NOT NULL,
   failure TEXT
