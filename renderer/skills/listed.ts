@@ -9,10 +9,14 @@ export interface ListedSkill extends SkillRow {
 
 export function listedSkills(rows: SkillRow[], { skills }: Library): ListedSkill[] {
   const byPath = new Map(skills.map((skill) => [skill.path, skill]));
-  return rows.map((row) => {
-    const installed = byPath.get(row.path ?? '');
-    return { ...row, installed, source: installed?.source ?? (row.by_plugin ? 'plugin' : null) };
-  });
+  // One that is idle in the window must not sink among the hundreds that were never used.
+  const neverUsed = (row: SkillRow): number => Number(row.last_loaded_at === null);
+  return rows
+    .toSorted((a, b) => neverUsed(a) - neverUsed(b))
+    .map((row) => {
+      const installed = byPath.get(row.path ?? '');
+      return { ...row, installed, source: installed?.source ?? (row.by_plugin ? 'plugin' : null) };
+    });
 }
 
 /** Most skills are never used, which is no fault; and what such a one weighs or claims matters to nobody. */
