@@ -53,5 +53,8 @@ export function snoozeLine(engine: Engine, id: string, days: number): void {
 }
 
 export function unsnoozeLine(desk: Desk, id: string): void {
-  changeMemory(desk, ({ snoozes: { [id]: _, ...snoozes }, ...memory }) => ({ ...memory, snoozes }));
+  changeMemory(desk, (memory) => {
+    delete memory.snoozes[id];
+    return memory;
+  });
 }
