@@ -19,20 +19,25 @@ export const instructionsIn = (text: string): Pick<Instructions, 'text' | 'comma
 /** Whether a step runs a program, calls a tool or touches a folder that the skill names. */
 function follows(step: Step, { name, text, commands }: Instructions): boolean {
   const traces = tracesOf([step]);
+  const words = traces.mentions.split(/[^\w-]+/);
   return (
     traces.mentions.includes(`/${name}/`) ||
     traces.tools.some((tool) => text.includes(tool)) ||
     commands.some(({ program, action }) =>
       isToolbox(program)
         ? traces.commands.some((ran) => ran.program === program && ran.action === action)
-        : traces.mentions.includes(program),
+        : traces.commands.some((ran) => ran.program === program) || words.includes(program),
     )
   );
 }
 
+const SCRIPTS = ['sh', 'py', 'js', 'mjs', 'rb'];
+
 /** A word in backticks may be anything; one with a subcommand, or a script, is meant to be run. */
-const prescribes = ({ commands }: Instructions): boolean =>
-  commands.some(({ program, action }) => action !== '' || /\.(sh|py|[mc]?js|rb)$/.test(program));
+const prescribes = ({ commands, text }: Instructions): boolean =>
+  commands.some(
+    ({ program, action }) => action !== '' || SCRIPTS.some((ending) => text.includes(`${program}.${ending}`)),
+  );
 
 /** The work that was done with a skill in the model's context. */
 function workUnder({ steps }: Episode, { name, via }: Instructions): Step[] {

@@ -86,7 +86,7 @@ function failureOf(episode: Episode, { standing, bypassed }: Errors, evidence: E
   const lesser = sign === CORRECTED ? undefined : (standing[0] ?? bypassed.at(-1));
   const error = standing.find(({ step }) => roleOf(step) !== 'looks') ?? lesser;
   if (error) return errorFailure(episode, error.failure.message);
-  return { ...sign, message: told?.detail ?? sign.pattern, worked_around: false };
+  return { ...sign, message: told?.detail.replace(/\.$/, '') ?? sign.pattern, worked_around: false };
 }
 
 function nearMissOf(episode: Episode, errors: Errors): Failure | null {
