@@ -9,7 +9,7 @@ export async function deskWithJobs(jobs: Entry[], files: Record<string, string> 
   const { desk, api, home } = testDesk();
   const clock = { now: Date.parse('2026-03-06T12:00:00Z') };
   desk.now = () => new Date(clock.now);
-  const put = (path: string, text: string): void => void putFile(home, path, text);
+  const put = (path: string, text: string): void => putFile(home, path, text);
   const read = (path = 'cron/jobs.json'): string => readFileSync(join(home, path), 'utf8');
   const save = (entries: Entry[]): void => put('cron/jobs.json', JSON.stringify({ jobs: entries }, null, 2));
   const entries = (): Entry[] => (JSON.parse(read()) as { jobs: Entry[] }).jobs;

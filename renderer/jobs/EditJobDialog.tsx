@@ -41,7 +41,7 @@ function useScheduleHint(schedule: string, changed: boolean): string {
   if (changed && error) return error.message;
   if (!changed || !data)
     return 'Such as "every 30m", "weekdays at 9am", "0 7 * * 1-5", "in 2h" or "2030-02-03 14:00".';
-  const { format } = new Intl.DateTimeFormat(undefined, {
+  const clock = new Intl.DateTimeFormat(undefined, {
     timeZone: data.time_zone,
     weekday: 'short',
     day: 'numeric',
@@ -49,7 +49,7 @@ function useScheduleHint(schedule: string, changed: boolean): string {
     hour: 'numeric',
     minute: '2-digit',
   });
-  return `Runs ${data.runs.map((at) => format(new Date(at))).join(' · ')} (${data.time_zone})`;
+  return `Runs ${data.runs.map((at) => clock.format(new Date(at))).join(' · ')} (${data.time_zone})`;
 }
 
 interface Props {

@@ -17,6 +17,7 @@ import { libraryOf } from '../../library/library.ts';
 import { errorPattern } from '../../outcomes/error-pattern.ts';
 import { listCandidates } from '../../reflexes/learn/mining/candidates.ts';
 import { waitingItems } from '../../review/items.ts';
+import { isLoss } from '../../review/jobs/unreviewed.ts';
 import { suggestionPlans } from '../../review/suggestions.ts';
 import { listWaste } from '../../spending/waste.ts';
 import { openAlerts } from '../../store/alerts.ts';
@@ -52,6 +53,8 @@ export interface Facts {
   suggestions: SuggestionPlan[];
   /** The proposals that ask for the operator's time, candidates aside. */
   changes: Pick<Proposal, 'id' | 'subject' | 'summary' | 'form' | 'created_at'>[];
+  /** Those of them that removed several jobs, the last job, or a job's script. */
+  losses: Facts['changes'];
   /** Those that wait in the inbox, the one that would save most first. */
   candidates: Pick<Candidate, 'id' | 'name' | 'cron_job' | 'tokens_saved_per_month'>[];
   /** The dearest first. */
@@ -112,6 +115,7 @@ export function factsOf(desk: Desk, ownProblems: Problem[], read: boolean): Fact
     alerts: openAlerts(desk).filter((alert) => !isQuestion(alert)),
     suggestions: suggestionPlans(desk),
     changes: [...waiting.values()],
+    losses: [...waiting.values()].filter((item) => isLoss(desk, item)),
     candidates: mined.filter(({ backtest }) => backtest.gate !== 'failed'),
     waste: listWaste(desk),
     library: read ? libraryOf(desk) : null,

@@ -22,6 +22,7 @@ const NOTHING: Facts = {
   alerts: [],
   suggestions: [],
   changes: [],
+  losses: [],
   candidates: [],
   waste: [],
   library: null,

@@ -1,5 +1,5 @@
 import type { Time } from '../../../shared/time.ts';
-import { reviewLines } from './review.ts';
+import { lossLines, reviewLines } from './review.ts';
 import type { Facts } from './facts.ts';
 import type { Line } from './line.ts';
 import { savingLines } from './savings.ts';
@@ -15,8 +15,8 @@ import {
 
 /** Every line, in no order. `since` is the time of the last visit. */
 export function linesOf(facts: Facts, since?: Time): Line[] {
-  const trouble = [problemLines, incidentLines, failingLines, alertLines, libraryLines].flatMap((make) =>
-    make(facts),
+  const trouble = [problemLines, incidentLines, lossLines, failingLines, alertLines, libraryLines].flatMap(
+    (make) => make(facts),
   );
   return [
     ...trouble,

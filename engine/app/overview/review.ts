@@ -4,6 +4,21 @@ import type { Facts } from './facts.ts';
 import { type Line, line, open, someOf } from './line.ts';
 import { EXPIRY_ALERTS } from './trouble.ts';
 
+/** A job that is gone cannot fail, and all is not well for that. */
+export function lossLines({ losses }: Facts): Line[] {
+  return losses.map(({ id, subject, created_at }) =>
+    line({
+      id: `loss:${id}`,
+      kind: 'alert',
+      title: `${subject} went missing, and will not run.`,
+      evidence: 'Restore from the last version, or confirm the removal.',
+      at: created_at,
+      action: open('Review', links.proposal(id)),
+      parts: [id],
+    }),
+  );
+}
+
 /** One line for all that waits, unless other lines lead to all of it. */
 export function reviewLines({ changes, alerts }: Facts, others: Line[]): Line[] {
   const offered = new Set(others.map(({ action }) => action.does === 'open' && action.link));

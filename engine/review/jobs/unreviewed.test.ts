@@ -92,13 +92,24 @@ describe('jobs and scripts that change on disk', () => {
     rmSync(join(home, 'scripts/poll.sh'));
     const items = await waiting();
     expect(items).toMatchObject([{ summary: '3 jobs and 1 script removed without review' }]);
+    const { state, lines } = await api.overview.read();
+    expect([state, lines.at(-1)?.title]).toEqual([
+      'trouble',
+      '3 jobs and 1 script went missing, and will not run.',
+    ]);
     clock.now += DAY_MS;
     const { files, findings } = await api.inbox.review({ id: idOf(items) });
     expect(new Set(files.map(({ path }) => path)).size).toBe(7);
     expect(findings).toMatchObject([{ detail: expect.stringContaining('Job c has passed'), blocks: false }]);
     await api.inbox.reject({ id: idOf(items), reason: 'An update did it' });
     expect(entries().sort((x, y) => String(x.id).localeCompare(String(y.id)))).toMatchObject([
-      { ...extra, prompt: 'Send the tide report.', enabled: true, next_run_at: '2026-03-07T22:00:00+09:00' },
+      {
+        ...extra,
+        name: 'Job a',
+        prompt: 'Send the tide report.',
+        enabled: true,
+        next_run_at: '2026-03-07T22:00:00+09:00',
+      },
       { ...paused, id: 'b' },
       { id: 'c', state: 'completed', next_run_at: null },
     ]);

@@ -3,7 +3,7 @@ import type { Desk } from '../../store/desk.ts';
 import { historyOf } from '../../versions/history.ts';
 import { keptEntry, scriptsOf } from '../../versions/jobs.ts';
 import { getSubject, listSubjects } from '../../versions/subjects.ts';
-import type { Change } from '../items.ts';
+import type { Change, Item } from '../items.ts';
 import { isOfJob } from './changes.ts';
 
 /** This many edits to jobs and scripts, seen together, are one item. */
@@ -16,6 +16,16 @@ export function isNewJob(desk: Desk, { previous, subject_id }: Version): boolean
 
 export function wasSpent(desk: Desk, { kind, subject_id: id }: Change): boolean {
   return kind === 'job' && id !== null && historyOf(desk, { id }).at(-1)?.origin === SPENT;
+}
+
+/** A removal that is unlikely to be meant: of several jobs at once, of the last one, or of a script that a job runs. */
+export function isLoss(desk: Desk, { kind, form, changes }: Item): boolean {
+  if (kind !== 'job' || form !== 'unreviewed' || changes.some(({ next }) => next !== null)) return false;
+  return (
+    changes.length > 1 ||
+    changes[0]?.kind === 'script' ||
+    !listSubjects(desk, 'job').some(({ present }) => present)
+  );
 }
 
 /**
