@@ -36,6 +36,11 @@ it("the sample home offers reflexes that need no model: quiet, templated, by whi
   const idOf = (wanted: string) => ({ id: jobs.find(({ name }) => name === wanted)?.id ?? '' });
   expect(await api.jobPage.reflex(idOf('Site watch'))).toMatchObject({ status: 'offered' });
   const [probe] = await api.jobPage.usualOutputs(idOf('Site watch'));
-  expect([probe?.source, probe?.kinds[0]?.ranges[0]]).toEqual(['bin/probe', expect.stringMatching(/: up, \d+ to \d+ ms$/)]);
-  expect(await api.jobPage.usualOutputs(idOf('Disk watch'))).toMatchObject([{ kinds: [{ example: 'disk 41% used' }] }]);
+  expect([probe?.source, probe?.kinds[0]?.ranges[0]]).toEqual([
+    'bin/probe',
+    expect.stringMatching(/: up, \d+ to \d+ ms$/),
+  ]);
+  expect(await api.jobPage.usualOutputs(idOf('Disk watch'))).toMatchObject([
+    { kinds: [{ example: 'disk 41% used' }] },
+  ]);
 });

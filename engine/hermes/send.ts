@@ -25,12 +25,12 @@ export interface Sender {
  * Platforms act on `<!channel>`, `@everyone` and links.
  */
 export function quoted(text: string, longest: number): string {
-  const letters = [
-    ...text
+  const letters = Array.from(
+    text
       .replace(/\p{Cf}/gu, '')
       .replace(/[\s\p{Cc}]+/gu, ' ')
       .trim(),
-  ];
+  );
   const inert = (letters.length > longest ? [...letters.slice(0, longest - 1), '…'] : letters)
     .join('')
     .replace(/(med.a):/giu, '$1 :')

@@ -5,6 +5,7 @@ import { Link } from 'wouter';
 import { type Incident, INCIDENT_TITLES } from '../../shared/job.ts';
 import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
+import { useNow } from '../ui/clock.ts';
 import { Badge } from '../ui/controls.tsx';
 import { dateTime } from '../ui/format.tsx';
 import { Rows } from '../ui/Rows.tsx';
@@ -34,9 +35,10 @@ function IncidentRow({ incident, job }: { incident: Incident; job?: string }): R
   const only = job ?? (jobs.length === 1 ? jobs[0] : undefined);
   // An outage stays open until the last of its jobs has had a good run.
   const isOver = to !== null || (job !== undefined && !incident.open_jobs.includes(job));
+  const lasted = useNow(() => formatDistanceStrict(from, to ?? new Date()));
   const facts = [
     to ? `${dateTime(from)} to ${dateTime(to)}` : `Since ${dateTime(from)}`,
-    formatDistanceStrict(from, to ?? new Date()),
+    lasted,
     runs > 0 && plural(runs, 'bad run'),
     !to &&
       jobs.length > incident.open_jobs.length &&

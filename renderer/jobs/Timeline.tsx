@@ -7,6 +7,7 @@ import { type ReactNode, useState } from 'react';
 import type { JobDetail } from '../../shared/contract/jobs.ts';
 import type { JobDay } from '../../shared/job.ts';
 import { plural } from '../../shared/words.ts';
+import { useNow } from '../ui/clock.ts';
 import { Button } from '../ui/controls.tsx';
 import { shortDate } from '../ui/format.tsx';
 import './jobs.css';
@@ -39,7 +40,8 @@ export function Timeline({ detail: { job, days, incidents }, chosen, onDay }: Pr
   const [first, last] = [days[0], days.at(-1)];
   // A job that has been stopped would otherwise open on empty days.
   const isStopped = job.health === 'removed' || job.health === 'paused';
-  const end = isStopped && last ? parseISO(last.day) : new Date();
+  const today = useNow(() => format(new Date(), 'yyyy-MM-dd'));
+  const end = parseISO(isStopped && last ? last.day : today);
   const span = first ? differenceInCalendarDays(end, parseISO(first.day)) + 1 : 0;
   const length = Math.min(DAYS.most, Math.max(DAYS.fewest, span));
   const [page, setPage] = useState(() =>

@@ -26,7 +26,16 @@ function Kind({ kind, of }: { kind: OutputKind; of: number }): ReactNode {
       </div>
       <div className="grow stack">
         {example ? <pre>{example}</pre> : <span className="muted">No output</span>}
-        {ranges.length > 0 && <div className="small muted">Ranges seen:{ranges.map((line, index) => <div key={index} className="mono">{line}</div>)}</div>}
+        {ranges.length > 0 && (
+          <div className="small muted">
+            Ranges seen:
+            {ranges.map((line, index) => (
+              <div key={index} className="mono">
+                {line}
+              </div>
+            ))}
+          </div>
+        )}
         <div className="row wrap small muted">
           {exit_code ? <Badge tone="warn">exit code {exit_code}</Badge> : null}
           <Badge>{afterwards(kind)}</Badge>

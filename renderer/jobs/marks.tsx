@@ -12,6 +12,7 @@ import {
 import type { ReactNode } from 'react';
 import { type Health, INCIDENT_TITLES, isTrouble, type Job, type JobRun } from '../../shared/job.ts';
 import { plural } from '../../shared/words.ts';
+import { useNow } from '../ui/clock.ts';
 import { Badge, type Tone } from '../ui/controls.tsx';
 import { dateTime, When } from '../ui/format.tsx';
 import './jobs.css';
@@ -118,8 +119,9 @@ export function StripLegend(): ReactNode {
 }
 
 export function NextRun({ job: { next_run_at: at, health } }: { job: Job }): ReactNode {
+  const standing = useNow(() => (at !== null && Date.parse(at) > Date.now() + 60_000 ? 'ahead' : 'due'));
   if (at === null) return <span className="muted">–</span>;
-  if (health !== 'not_running' && Date.parse(at) > Date.now() + 60_000) return <When at={at} />;
+  if (health !== 'not_running' && standing === 'ahead') return <When at={at} />;
   return (
     <time dateTime={at} title={dateTime(at)} className={health === 'not_running' ? 'bad' : undefined}>
       {health === 'not_running' ? 'overdue' : 'due now'}
