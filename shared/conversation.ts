@@ -2,13 +2,13 @@ import type { ConversationTurn } from './contract/episodes.ts';
 import { plural } from './words.ts';
 
 /** Turns in a row that are all inside an outage, or all outside one. */
-export interface Stretch {
+export interface TurnSpan {
   outage: boolean;
   turns: ConversationTurn[];
 }
 
-export function stretchesOf(turns: ConversationTurn[]): Stretch[] {
-  const stretches: Stretch[] = [];
+export function stretchesOf(turns: ConversationTurn[]): TurnSpan[] {
+  const stretches: TurnSpan[] = [];
   for (const turn of turns) {
     const last = stretches.at(-1);
     if (last?.outage === turn.outage) last.turns.push(turn);
@@ -17,7 +17,7 @@ export function stretchesOf(turns: ConversationTurn[]): Stretch[] {
   return stretches;
 }
 
-export function outageInWords({ turns }: Stretch): string {
+export function outageInWords({ turns }: TurnSpan): string {
   return `Outage: the model did not answer ${turns.length === 1 ? 'this request' : `these ${plural(turns.length, 'request')}`}`;
 }
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { boundsOf, daysOf, rangeIn, rangeInWords, rangeOfDays } from './date-range.ts';
+import { boundsOf, daysOf, rangeIn, datesInWords, rangeOfDays } from './date-range.ts';
 
 const NOW = new Date('2026-12-24T12:00:00Z');
 
@@ -21,11 +21,11 @@ test('chosen days hold their first and last moment and no other, and come back f
 
 test('a range reads as it was chosen, and nonsense in a link is left out', () => {
   const linked = (params: Record<string, string>): string =>
-    rangeInWords(rangeIn({ get: (name) => params[name] ?? null }));
-  expect(rangeInWords(rangeOfDays({ first: '2026-12-03', last: '2026-12-09' }))).toBe(
+    datesInWords(rangeIn({ get: (name) => params[name] ?? null }));
+  expect(datesInWords(rangeOfDays({ first: '2026-12-03', last: '2026-12-09' }))).toBe(
     '3 Dec 2026 – 9 Dec 2026',
   );
-  expect(rangeInWords(rangeOfDays({ first: '', last: '2026-12-09' }))).toBe('Up to 9 Dec 2026');
+  expect(datesInWords(rangeOfDays({ first: '', last: '2026-12-09' }))).toBe('Up to 9 Dec 2026');
   expect(linked({ since: new Date(2026, 11, 3, 11, 5).toISOString() })).toBe('From 3 Dec 2026, 11:05');
   expect(linked({ days: '7' })).toBe('Last 7 days');
   expect(linked({ days: '-1', since: '2026-02-31', until: 'soon' })).toBe('All time');

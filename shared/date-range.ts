@@ -3,7 +3,7 @@ import { format } from 'date-fns/format';
 import { parseISO } from 'date-fns/parseISO';
 import { startOfDay } from 'date-fns/startOfDay';
 import { z } from 'zod';
-import { dayOf, type Time, Window, windowStart } from './time.ts';
+import { dayOf, momentOf, type Time, Window, windowStart } from './time.ts';
 import { plural } from './words.ts';
 
 /** A day alone starts at midnight UTC. */
@@ -57,12 +57,12 @@ export function daysOf(range: DateRange, now: Date): Days {
 /** An end that is not midnight, as in a link from a chart or an incident, shows its time. */
 function endInWords(moment: string, exclusive: boolean): string {
   const at = Date.parse(moment);
-  if (startOfDay(at).getTime() !== at) return `${dayOf(at)}, ${format(at, 'HH:mm')}`;
+  if (startOfDay(at).getTime() !== at) return momentOf(at);
   return dayOf(exclusive ? at - 1 : at);
 }
 
 /** "Last 7 days", "3 Dec 2026 – 9 Dec 2026". */
-export function rangeInWords({ days, since, until }: DateRange): string {
+export function datesInWords({ days, since, until }: DateRange): string {
   const [from, to] = [since && endInWords(since, false), until && endInWords(until, true)];
   if (from && to) return from === to ? from : `${from} – ${to}`;
   if (from || to) return from ? `From ${from}` : `Up to ${to}`;

@@ -74,14 +74,14 @@ export function indexable(text: string): string {
 }
 
 /** Folded words that must stand together, in this order. */
-export interface Term {
+export interface SearchTerm {
   words: string[];
   /** The last word may go on. */
   prefix: boolean;
 }
 
 /** Words in quotes are an exact phrase. Two letters or more are the start of a word, or of joined words such as `bin/site`. */
-export function termsOf(search: string): Term[] {
+export function searchTerms(search: string): SearchTerm[] {
   return [...search.slice(0, 1000).matchAll(QUOTED_OR_NOT)]
     .flatMap(([all, quoted, closing]) => {
       const words = fold(quoted ?? all)
@@ -96,7 +96,7 @@ export function termsOf(search: string): Term[] {
 }
 
 /** Finds any of the terms in folded text, the longest first. */
-export function patternOf(terms: Term[]): RegExp {
+export function patternOf(terms: SearchTerm[]): RegExp {
   const sources = terms.map(({ words, prefix }) => {
     const each = words.map((word, n) => {
       if (IS_UNSPACED.test(word)) return word;

@@ -22,6 +22,6 @@ export function dayOf(at: number | string): string {
 }
 
 /** "3 Dec 2026, 07:05", in the local zone. */
-export function momentOf(at: number): string {
-  return `${dayOf(at)}, ${format(at, 'HH:mm')}`;
+export function momentOf(at: number | string): string {
+  return `${dayOf(at)}, ${format(new Date(at), 'HH:mm')}`;
 }

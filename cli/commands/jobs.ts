@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { format } from 'date-fns/format';
+import { momentOf } from '../../shared/time.ts';
 import { whyNoJobs } from '../../engine/jobs/standing.ts';
 import { INCIDENT_TITLES, type Incident, type Job } from '../../shared/job.ts';
 import { windowStart } from '../../shared/time.ts';
@@ -9,7 +9,7 @@ import { type TextColumn, table } from '../terminal.ts';
 
 const STRIP_RUNS = 12;
 
-const timeText = (at: string | null): string | null => at && format(new Date(at), 'yyyy-MM-dd HH:mm');
+const timeText = (at: string | null): string | null => at && momentOf(at);
 const count = (value: number): string => Math.round(value).toLocaleString('en');
 
 const MARKS: Partial<Record<Job['recent'][number]['status'], string>> = { ok: '.', unknown: '?' };

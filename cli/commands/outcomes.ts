@@ -7,7 +7,7 @@ import {
   OutcomeFilter,
 } from '../../shared/contract/outcomes.ts';
 import { changesInWords, OutcomeKind, outcomeWord } from '../../shared/outcome.ts';
-import { patternOf, splitAtMatches, termsOf } from '../../shared/search.ts';
+import { patternOf, splitAtMatches, searchTerms } from '../../shared/search.ts';
 import { windowStart } from '../../shared/time.ts';
 import { plural } from '../../shared/words.ts';
 import { indexed, moment, wholeNumber } from '../command.ts';
@@ -73,7 +73,7 @@ const FILTERS = [
 async function matchColumn(api: Client, rows: EpisodeRow[], search: string): Promise<TextColumn<EpisodeRow>> {
   const [lines, pattern] = [
     await api.episodes.matches({ ids: rows.map(({ id }) => id), search }),
-    patternOf(termsOf(search)),
+    patternOf(searchTerms(search)),
   ];
   const marked = (line: string): string =>
     splitAtMatches(line, pattern)

@@ -44,26 +44,26 @@ const repeated = (command: Command): Command =>
 async function runTask(
   { api, options }: CommandContext<Spending>,
   task: TaskInput,
-  report: (job: TaskRun) => Promise<CommandOutput>,
+  report: (ran: TaskRun) => Promise<CommandOutput>,
 ): Promise<CommandOutput> {
   const estimate = await api.evaluation.estimate(task);
   const budget = options.budget ?? estimate.budget;
   const text = `${plural(estimate.runs, 'run')} on ${estimate.model}, about ${tokens(estimate.tokens)}; the budget is ${tokens(budget)}.\n${estimate.basis}`;
   if (options.estimate) return { json: { ...estimate, budget }, text };
   warn(text);
-  let job = await api.evaluation.start({ task, budget, timeout_s: options.timeout });
-  const { id } = job;
+  let ran = await api.evaluation.start({ task, budget, timeout_s: options.timeout });
+  const { id } = ran;
   const cancel = (): void => void api.evaluation.cancel({ id });
   process.once('SIGINT', cancel).once('SIGTERM', cancel);
-  while (job.state === 'running') {
+  while (ran.state === 'running') {
     await setTimeout(200);
-    const { done } = job;
-    job = await api.evaluation.job({ id });
-    if (job.done > done) warn(`${job.done} of ${plural(job.total, 'run')}, ${tokens(job.tokens)}`);
+    const { done } = ran;
+    ran = await api.evaluation.task({ id });
+    if (ran.done > done) warn(`${ran.done} of ${plural(ran.total, 'run')}, ${tokens(ran.tokens)}`);
   }
   process.off('SIGINT', cancel).off('SIGTERM', cancel);
-  if (job.state !== 'done') throw new Refusal(job.state, `${job.note} (${tokens(job.tokens)} spent)`);
-  return report(job);
+  if (ran.state !== 'done') throw new Refusal(ran.state, `${ran.note} (${tokens(ran.tokens)} spent)`);
+  return report(ran);
 }
 
 function inCell(figures: EvaluationFigures | null): string | null {
@@ -137,8 +137,8 @@ export function taskCommands(program: Command): void {
       .description("run a proposal, or a skill's current version, against the approved suite"),
   ).action(
     indexed<Spending, [string]>((call, id) =>
-      runTask(call, { kind: 'evaluate', id, repeat: call.options.repeat }, async (job) => {
-        const evaluation = await call.api.evaluation.get({ id: job.evaluation_id ?? '' });
+      runTask(call, { kind: 'evaluate', id, repeat: call.options.repeat }, async (ran) => {
+        const evaluation = await call.api.evaluation.get({ id: ran.evaluation_id ?? '' });
         return {
           json: evaluation,
           text: evaluationInWords(evaluation),
@@ -158,10 +158,10 @@ export function taskCommands(program: Command): void {
     .action(
       indexed<Spending & { mode?: string; rounds?: number; edits?: number }, [string]>((call, skill) => {
         const { repeat, mode, rounds, edits, json } = call.options;
-        return runTask(call, { kind: 'improve', skill, repeat, mode, rounds, edits }, async (job) => {
-          const ids = job.improvement?.variants.flatMap(({ proposal_id }) => proposal_id ?? []) ?? [];
-          if (json) warn(job.note);
-          return { json: ids.map((id) => getProposal(call.desk, id)), text: improvementInWords(job) };
+        return runTask(call, { kind: 'improve', skill, repeat, mode, rounds, edits }, async (ran) => {
+          const ids = ran.improvement?.variants.flatMap(({ proposal_id }) => proposal_id ?? []) ?? [];
+          if (json) warn(ran.note);
+          return { json: ids.map((id) => getProposal(call.desk, id)), text: improvementInWords(ran) };
         });
       }),
     );
@@ -178,7 +178,7 @@ export function taskCommands(program: Command): void {
         return runTask(
           call,
           { kind: 'opinion', ids: ids.length > 0 ? ids : undefined, skill, limit },
-          async (job) => ({ json: job, text: job.note }),
+          async (ran) => ({ json: ran, text: ran.note }),
         );
       }),
     );
@@ -190,9 +190,9 @@ export function taskCommands(program: Command): void {
       ),
   ).action(
     indexed<Spending, [string]>((call, episode) =>
-      runTask(call, { kind: 'draft', episode }, async (job) => ({
-        json: job,
-        text: job.proposal_id ? `${job.note} Next: reflex-desk diff ${job.proposal_id}` : job.note,
+      runTask(call, { kind: 'draft', episode }, async (ran) => ({
+        json: ran,
+        text: ran.proposal_id ? `${ran.note} Next: reflex-desk diff ${ran.proposal_id}` : ran.note,
       })),
     ),
   );

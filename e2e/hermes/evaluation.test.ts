@@ -23,8 +23,8 @@ describe.skipIf(!venv || process.platform === 'win32')(
   () => {
     it('fails the broken deploy-site, improves it until it passes, and refuses a worse version', async () => {
       const { api, desk, hermes, run, offer, text, folder } = await studio(followsTheSkill);
-      const job = await run({ kind: 'improve', skill: 'deploy-site', repeat: 1, rounds: 1 });
-      expect(job).toMatchObject({
+      const ran = await run({ kind: 'improve', skill: 'deploy-site', repeat: 1, rounds: 1 });
+      expect(ran).toMatchObject({
         state: 'done',
         note: '1 version beat the current one and passed the gate.',
       });
@@ -32,8 +32,8 @@ describe.skipIf(!venv || process.platform === 'win32')(
         verdict: 'failed',
         current: { passed: 1, total: 3 },
       });
-      expect(job.tokens).toBe(hermes.model.requests.reduce((sum, { tokens }) => sum + tokens, 0));
-      expect(job.improvement?.discarded).toEqual([expect.stringContaining('grows the skill')]);
+      expect(ran.tokens).toBe(hermes.model.requests.reduce((sum, { tokens }) => sum + tokens, 0));
+      expect(ran.improvement?.discarded).toEqual([expect.stringContaining('grows the skill')]);
       const reflections = hermes.model.requests.filter(({ kind }) => kind === 'side');
       expect(
         reflections.map(({ asked }) => [
@@ -45,7 +45,7 @@ describe.skipIf(!venv || process.platform === 'win32')(
         [true, false],
       ]);
 
-      const [id = ''] = job.improvement?.variants.flatMap(({ proposal_id }) => proposal_id ?? []) ?? [];
+      const [id = ''] = ran.improvement?.variants.flatMap(({ proposal_id }) => proposal_id ?? []) ?? [];
       expect((await api.evaluation.patch({ id })).text).toContain('Proposed: passed 3 of 3');
       await api.inbox.approve({ id });
       expect(getProposal(desk, id)).toMatchObject({ state: 'approved', waiver: null });
@@ -215,10 +215,10 @@ describe.skipIf(!venv || process.platform === 'win32')(
       expect(await run(task, { budget: 10 })).toMatchObject({ state: 'over_budget' });
       expect(hermes.model.requests).toHaveLength(1);
 
-      const job = await api.evaluation.start({ task });
-      hermes.model.script = () => api.evaluation.cancel(job).then(() => new Promise(() => {}));
+      const ran = await api.evaluation.start({ task });
+      hermes.model.script = () => api.evaluation.cancel(ran).then(() => new Promise(() => {}));
       await expect(api.evaluation.start({ task })).rejects.toThrow('busy');
-      expect(await ended(job)).toMatchObject({ state: 'cancelled' });
+      expect(await ended(ran)).toMatchObject({ state: 'cancelled' });
       expect(getProposal(desk, task.id).state).toBe('pending');
     });
 

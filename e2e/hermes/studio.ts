@@ -28,8 +28,8 @@ export async function studio(script: Script, suite = DEPLOY_SUITE, config: Recor
   const folder = join(test.home, findSubject(desk, 'deploy-site').path);
   const text = readFileSync(join(folder, 'SKILL.md'), 'utf8');
   const ended = async ({ id }: TaskRun): Promise<TaskRun> => {
-    while ((await api.evaluation.job({ id })).state === 'running') await setTimeout(50);
-    return api.evaluation.job({ id });
+    while ((await api.evaluation.task({ id })).state === 'running') await setTimeout(50);
+    return api.evaluation.task({ id });
   };
   return {
     ...test,

@@ -3,7 +3,7 @@ import type { Job } from '../../shared/job.ts';
 import { Refusal } from '../../shared/reason.ts';
 import type { Time } from '../../shared/time.ts';
 import { getEpisodes } from '../episodes/episodes.ts';
-import { reportOf, type RunRecord, runRecords } from '../jobs/records/runs.ts';
+import { runReport, type RunRecord, runRecords } from '../jobs/records/runs.ts';
 import { scriptOutputOf, usualOutputsOf } from '../reflexes/learn/jobs/usual-outputs.ts';
 import { timeZoneOf } from '../reflexes/verify/backtest/history.ts';
 import type { Desk } from '../store/desk.ts';
@@ -25,7 +25,7 @@ function finishedRuns(desk: Desk, job: string): RunRecord[] {
 export function usualOutputsOfJob(desk: Desk, job: Job): UsualOutput[] {
   const runs = finishedRuns(desk, job.id);
   if (job.script_only) {
-    const printed = runs.map((run) => ({ at: new Date(run.at), output: reportOf(desk, run) }));
+    const printed = runs.map((run) => ({ at: new Date(run.at), output: runReport(desk, run) }));
     return scriptOutputOf(printed, timeZoneOf(desk));
   }
   const episodes = getEpisodes(
@@ -41,5 +41,5 @@ export function outputOfRun(desk: Desk, job: string, id: string, at: Time) {
   const from = Date.parse(at);
   const run = runRecords(desk, job, { from: from - 1, to: from + 1 }).find((each) => each.id === id);
   if (!run) throw new Refusal('no_run', 'The desk no longer has this run.');
-  return { report: reportOf(desk, run), error: run.error ?? run.script_error ?? run.delivery_error };
+  return { report: runReport(desk, run), error: run.error ?? run.script_error ?? run.delivery_error };
 }

@@ -2,14 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { OPERATOR, testDesk } from '../../e2e/support/desk.ts';
 import { episode, sh } from '../../e2e/support/episode.ts';
-import { patternOf, splitAtMatches, termsOf } from '../../shared/search.ts';
+import { patternOf, splitAtMatches, searchTerms } from '../../shared/search.ts';
 import { audit } from '../store/audit.ts';
 import { searchAudit } from '../store/audit-search.ts';
 import { saveEpisodes } from './save.ts';
 import { searchCondition } from './search.ts';
 
 const marks = (text: string, search: string): string[] =>
-  splitAtMatches(text, patternOf(termsOf(search))).filter((_piece, n) => n % 2 === 1);
+  splitAtMatches(text, patternOf(searchTerms(search))).filter((_piece, n) => n % 2 === 1);
 
 function searcher(): (text: string, search: string) => boolean {
   const { desk } = testDesk();
@@ -73,9 +73,9 @@ test('any text is a search, and marking loses none of a text', () => {
   const finds = searcher();
   fc.assert(
     fc.property(fc.string({ unit: 'grapheme' }), fc.string({ unit: 'binary' }), (text, other) => {
-      expect(splitAtMatches(text + other, patternOf(termsOf(other))).join('')).toBe(text + other);
+      expect(splitAtMatches(text + other, patternOf(searchTerms(other))).join('')).toBe(text + other);
       finds(text, other);
-      if (termsOf(text).length > 0) expect(finds(text, text)).toBe(true);
+      if (searchTerms(text).length > 0) expect(finds(text, text)).toBe(true);
     }),
     { seed: 1, numRuns: 60 },
   );

@@ -1,5 +1,5 @@
 import type { Episode } from '../../shared/episode.ts';
-import { fold, indexable, matchesIn, patternOf, termsOf } from '../../shared/search.ts';
+import { fold, indexable, matchesIn, patternOf, searchTerms } from '../../shared/search.ts';
 import { backlogOf, type Follower, follow } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Pass, type PassResult, WHOLE_PASS } from '../store/pass.ts';
@@ -59,7 +59,7 @@ function matchExcerpt(episode: Episode, terms: RegExp[]): string | null {
 
 /** By id, a line that shows why each episode was found. */
 export function matchExcerpts(desk: Desk, ids: string[], search: string): Record<string, string | null> {
-  const terms = termsOf(search).map((term) => patternOf([term]));
+  const terms = searchTerms(search).map((term) => patternOf([term]));
   return Object.fromEntries(
     getEpisodes(desk, ids).map((episode) => [episode.id, matchExcerpt(episode, terms)]),
   );
@@ -110,7 +110,7 @@ function among(column: string, seqs: number[]): Condition {
  */
 export function searchCondition(desk: Desk, text: string, alias = 'episodes'): Condition {
   if (searchBacklog(desk) <= 2 * BATCH) indexForSearch(desk);
-  const terms = termsOf(text);
+  const terms = searchTerms(text);
   if (terms.length === 0) return { sql: /^[\s"]*$/.test(text) ? '1' : '0', params: [] };
   const query = terms
     .map(({ words, prefix }) => `"${indexable(words.join(' '))}"${prefix ? '*' : ''}`)

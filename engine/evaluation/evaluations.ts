@@ -110,7 +110,7 @@ export function resultsOfProposal(desk: Desk, id: string): Results {
     evaluation,
     outdated: whyOutdated(evaluation, item.hash, suiteHash(desk, evaluatedSkills(desk, item), item)),
     first_suite: firstSuite(desk, item),
-    job: findTask(desk, 'proposal_id = ?', id),
+    task: findTask(desk, 'proposal_id = ?', id),
     improve: findTask(
       desk,
       "kind = 'improve' AND id IN (SELECT job_id FROM evaluations WHERE proposal_id = ?)",
@@ -125,7 +125,7 @@ export function resultsOfSkill(desk: Desk, skill: Subject): Results {
     evaluation,
     outdated: whyOutdated(evaluation, skill.snapshot, suiteHash(desk, [skill])),
     first_suite: null,
-    job: findTask(desk, "kind = 'evaluate' AND proposal_id IS NULL AND subject = ?", skill.name),
+    task: findTask(desk, "kind = 'evaluate' AND proposal_id IS NULL AND subject = ?", skill.name),
     improve: findTask(desk, "kind = 'improve' AND subject = ?", skill.name),
   };
 }

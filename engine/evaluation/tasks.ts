@@ -11,7 +11,7 @@ import { newSubjectId } from '../versions/subjects.ts';
 import type { Complete } from './replies.ts';
 import { ScratchHome } from './trials/scratch-home.ts';
 
-/** What a running job has to work with. */
+/** What a running task has to work with. */
 export interface Work {
   desk: Desk;
   actor: Actor;
@@ -26,7 +26,7 @@ export interface Work {
 /** A task that has been checked and costed, and has spent nothing. */
 export interface TaskPlan extends Pick<TaskRun, 'kind' | 'subject' | 'proposal_id'> {
   estimate: Omit<Estimate, 'budget'>;
-  /** Gives the job's last word. */
+  /** Gives the task's last word. */
   run(work: Work): Promise<string>;
 }
 
@@ -60,17 +60,17 @@ export function findTask(desk: Desk, where = '1', ...values: unknown[]): TaskRun
       .get(...values);
   const row = read();
   if (!row) return null;
-  const job = TaskRun.parse(JSON.parse(row.job));
-  if (job.state !== 'running' || (row.last && isAnyRunning(desk))) return job;
+  const task = TaskRun.parse(JSON.parse(row.job));
+  if (task.state !== 'running' || (row.last && isAnyRunning(desk))) return task;
   // It may have ended between the two looks.
   if (read()?.job !== row.job) return findTask(desk, where, ...values);
-  return { ...job, state: 'failed', note: 'It stopped when the desk was closed.' };
+  return { ...task, state: 'failed', note: 'It stopped when the desk was closed.' };
 }
 
 export function getTask(desk: Desk, id: string): TaskRun {
-  const job = findTask(desk, 'id = ?', id);
-  if (job) return job;
-  throw new Refusal('no_job', `There is no job ${id}.`);
+  const task = findTask(desk, 'id = ?', id);
+  if (task) return task;
+  throw new Refusal('no_task', `There is no task ${id}.`);
 }
 
 export function cancelTask(desk: Desk, id: string): void {
@@ -109,18 +109,18 @@ async function carryOut(
   desk: Desk,
   actor: Actor,
   plan: TaskPlan,
-  job: TaskRun,
+  task: TaskRun,
   timeoutMs: number,
 ): Promise<Partial<TaskRun>> {
   const stop = new AbortController();
-  const report = (fields: Partial<TaskRun>): void => save(desk, Object.assign(job, fields));
+  const report = (fields: Partial<TaskRun>): void => save(desk, Object.assign(task, fields));
   const spend = (tokens: number): void => {
-    report({ tokens: job.tokens + tokens });
-    if (job.tokens >= job.budget)
+    report({ tokens: task.tokens + tokens });
+    if (task.tokens >= task.budget)
       stop.abort(
         new Refusal(
           'over_budget',
-          `Stopped at the budget of ${job.budget.toLocaleString('en')} tokens. Raise it to finish.`,
+          `Stopped at the budget of ${task.budget.toLocaleString('en')} tokens. Raise it to finish.`,
         ),
       );
   };
@@ -132,19 +132,19 @@ async function carryOut(
       { request, cwd: scratch.work, tools: false, preload: null, recorded_tools: [], max_model_calls: 3 },
       NO_HANDS,
     );
-  const watching = watchForCancel(desk, job.id, stop);
+  const watching = watchForCancel(desk, task.id, stop);
   try {
     const note = await plan.run({
       desk,
       actor,
       model: plan.estimate.model,
-      job,
+      job: task,
       scratch,
       player,
       complete,
       report,
     });
-    return { state: 'done', note, total: job.done };
+    return { state: 'done', note, total: task.done };
   } finally {
     clearInterval(watching);
     await hermes.close();
@@ -152,8 +152,8 @@ async function carryOut(
   }
 }
 
-function save(desk: Desk, job: TaskRun): void {
-  desk.store.sql('UPDATE jobs SET job = ? WHERE id = ?').run(JSON.stringify(job), job.id);
+function save(desk: Desk, task: TaskRun): void {
+  desk.store.sql('UPDATE jobs SET job = ? WHERE id = ?').run(JSON.stringify(task), task.id);
 }
 
 function endedBy(error: unknown): Partial<TaskRun> {
@@ -161,7 +161,7 @@ function endedBy(error: unknown): Partial<TaskRun> {
   return { state: code === 'cancelled' || code === 'over_budget' ? code : 'failed', note: messageOf(error) };
 }
 
-/** Returns at once. One job runs in a home at a time, whichever process started it. */
+/** Returns at once. One task runs in a home at a time, whichever process started it. */
 export function startTask(
   desk: Desk,
   actor: Actor,
@@ -171,9 +171,9 @@ export function startTask(
   requireOperator(actor, "spend the model's tokens");
   const release = tryLock(lockOf(desk), 100);
   if (!release)
-    throw new Refusal('busy', 'The model is busy with another job of the desk. Wait for it, or cancel it.');
+    throw new Refusal('busy', 'The model is busy with another task of the desk. Wait for it, or cancel it.');
   const { kind, subject, proposal_id, estimate } = plan;
-  const job: TaskRun = {
+  const task: TaskRun = {
     id: newSubjectId(),
     kind,
     subject,
@@ -192,24 +192,24 @@ export function startTask(
     desk.store.transaction('desk', () => {
       desk.store
         .sql('INSERT INTO jobs (id, kind, subject, proposal_id, job) VALUES (?, ?, ?, ?, ?)')
-        .run(job.id, kind, subject, proposal_id, JSON.stringify(job));
-      const reason = `Up to ${plural(estimate.runs, 'run')} on ${estimate.model}, within ${job.budget} tokens`;
+        .run(task.id, kind, subject, proposal_id, JSON.stringify(task));
+      const reason = `Up to ${plural(estimate.runs, 'run')} on ${estimate.model}, within ${task.budget} tokens`;
       audit(desk, actor, {
         action: `start_${kind}`,
         subject,
         reason,
-        detail: { job: job.id, proposal: proposal_id ?? undefined },
+        detail: { job: task.id, proposal: proposal_id ?? undefined },
       });
     });
   } catch (error) {
     release();
     throw error;
   }
-  void carryOut(desk, actor, plan, job, limits.timeout_s * 1000)
+  void carryOut(desk, actor, plan, task, limits.timeout_s * 1000)
     .catch(endedBy)
-    .then((ending) => save(desk, { ...job, ...ending }))
-    // With the store closed there is nowhere to write, and `findTask` reports the job as stopped.
+    .then((ending) => save(desk, { ...task, ...ending }))
+    // With the store closed there is nowhere to write, and `findTask` reports the task as stopped.
     .catch(() => {})
     .finally(release);
-  return { ...job };
+  return { ...task };
 }

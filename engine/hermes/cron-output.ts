@@ -91,7 +91,7 @@ export function outputNames(folder: string): string[] {
 }
 
 /** A file that cannot be read still stands for a run: its ending is `unknown`, and its error says why. */
-export function readOutput(
+export function readCronOutput(
   folder: string,
   job: string,
   key: string,

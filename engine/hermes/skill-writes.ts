@@ -46,11 +46,7 @@ export function skillWritesOf(payload: Record<string, unknown>): SkillWrite[] {
  * Applies a patch only where its text matches exactly. Hermes would go on to fuzzy matches,
  * which can overwrite a line that the patch never named.
  */
-export function applyPatch(
-  before: string,
-  patch: Extract<SkillWrite, { action: 'patch' }>,
-  path: string,
-): string {
+function applyPatch(before: string, patch: Extract<SkillWrite, { action: 'patch' }>, path: string): string {
   // Hermes reads with universal newlines, so its patches say \n whatever the file's lines end in.
   const pieces = plainText(before).split(plainText(patch.old_string));
   if (pieces.length === 1) {
@@ -67,6 +63,40 @@ export function applyPatch(
   }
   return withEndingsOf(before, pieces.join(plainText(patch.new_string)));
 }
+
+/** What a write does to the skill in the folder `write.name`. `path` is as Hermes was given it. */
+type SkillEffect =
+  | { does: 'create'; category?: string | null; text: string }
+  | { does: 'delete'; heir?: string }
+  | { does: 'rewrite'; text: string }
+  | { does: 'put'; path: string; text: string }
+  | { does: 'patch'; path: string; apply(before: string, path: string): string }
+  | { does: 'remove'; path: string };
+
+export function effectOfWrite(write: SkillWrite): SkillEffect {
+  switch (write.action) {
+    case 'create':
+      return { does: 'create', category: write.category, text: write.content };
+    case 'delete':
+      return { does: 'delete', heir: write.absorbed_into?.trim() };
+    case 'edit':
+      return { does: 'rewrite', text: write.content };
+    case 'write_file':
+      return { does: 'put', path: write.file_path, text: write.file_content };
+    case 'patch':
+      return {
+        does: 'patch',
+        path: write.file_path || SKILL_FILE,
+        apply: (before, path) => applyPatch(before, write, path),
+      };
+    case 'remove_file':
+      return { does: 'remove', path: write.file_path };
+  }
+}
+
+/** The skill that a staged call names, even if the rest of it is malformed. */
+export const skillNamedIn = ({ name: given }: Record<string, unknown>): string =>
+  typeof given === 'string' ? given.slice(0, 100) : '';
 
 /** From what the write does: a record's own summary is free text, and could say anything. */
 export function describeSkillWrite(write: SkillWrite): string {

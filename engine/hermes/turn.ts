@@ -15,7 +15,7 @@ export function speakerOf({ platform, sender, session_key }: TurnBegan): Speaker
   return { platform, sender, shared_chat: isChat && session_key?.split(':')[3] !== 'dm' };
 }
 
-export function cronJobOf({ platform, session_id }: TurnBegan): string | null {
+export function turnJobId({ platform, session_id }: TurnBegan): string | null {
   return platform === 'cron' ? (/^cron_(.+)_\d{8}_\d{6}$/.exec(session_id)?.[1] ?? null) : null;
 }
 

@@ -6,6 +6,7 @@ import { isDamage } from '../store/damage.ts';
 import type { Desk } from '../store/desk.ts';
 import { PARTS } from '../store/migrate.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
+import { maskRow, readRows } from '../store/quoting.ts';
 import { KnownSecrets } from '../text/known-secrets.ts';
 import { findSecrets } from '../text/secrets.ts';
 import { dropUnusedSnapshots } from '../versions/erasure.ts';
@@ -25,40 +26,23 @@ const QUOTING = {
 };
 const ROWS_AT_ONCE = 500;
 
-function maskTable(
-  { store }: Desk,
-  table: string,
-  marked: string[],
-  ofDecision: Map<number, KnownSecrets>,
-): void {
-  const columns = marked.map((column) => column.replace('*', ''));
-  const isJson = (at: number): boolean => marked[at] !== columns[at];
-  const select = store.sql<[number, ...(string | null)[]]>(
-    `SELECT rowid, ${columns.join()} FROM ${table} WHERE rowid > ? ORDER BY rowid LIMIT ${ROWS_AT_ONCE}`,
-  );
-  const update = store.sql(
-    `UPDATE OR REPLACE ${table} SET ${columns.map((column) => `${column} = ?`).join()} WHERE rowid = ?`,
-  );
+function maskTable(desk: Desk, table: string, columns: string, ofDecision: Map<number, KnownSecrets>): void {
   const maskBatch = (after: number): number | undefined => {
-    const rows = select.raw().all(after);
-    for (const [rowid, ...texts] of rows) {
-      const values = texts.map((text, at): unknown => (text && isJson(at) ? JSON.parse(text) : text));
+    const rows = readRows(desk, table, columns, `rowid > ? ORDER BY rowid LIMIT ${ROWS_AT_ONCE}`, after);
+    for (const row of rows) {
       // A run has its decision's number, and repeats what its request said.
-      const known = (table.endsWith('runs') && ofDecision.get(rowid)) || new KnownSecrets();
-      known.learn(values[columns.indexOf('request')], true).learn(values);
-      if (table === 'decisions' && !known.isEmpty) ofDecision.set(rowid, known);
-      const masked = known.masked(values);
-      if (masked !== values)
-        update.run(
-          ...masked.map((value, at) => (texts[at] && isJson(at) ? JSON.stringify(value) : value)),
-          rowid,
-        );
+      const known = (table.endsWith('runs') && ofDecision.get(row.rowid)) || new KnownSecrets();
+      known
+        .learn(row.values[row.columns.findIndex(({ name }) => name === 'request')], true)
+        .learn(row.values);
+      if (table === 'decisions' && !known.isEmpty) ofDecision.set(row.rowid, known);
+      maskRow(desk, row, known);
     }
-    return rows.at(-1)?.[0];
+    return rows.at(-1)?.rowid;
   };
   for (let after: number | undefined = 0; after !== undefined; ) {
     const from: number = after;
-    after = store.transaction('desk', () => maskBatch(from));
+    after = desk.store.transaction('desk', () => maskBatch(from));
   }
 }
 
@@ -97,8 +81,7 @@ const attempts = new WeakMap<Desk, { at: number; result: PassResult }>();
 
 async function purge(desk: Desk, pass: Pass): Promise<PassResult> {
   const ofDecision = new Map<number, KnownSecrets>();
-  for (const [table, columns] of Object.entries(QUOTING))
-    maskTable(desk, table, columns.split(' '), ofDecision);
+  for (const [table, columns] of Object.entries(QUOTING)) maskTable(desk, table, columns, ofDecision);
   dropDrafts(desk);
   maskHistoryAgain(desk, pass);
   desk.store.transaction('desk', () => {

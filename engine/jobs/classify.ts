@@ -107,7 +107,7 @@ function troubleIn(facts: RunFacts): Classified | null {
 }
 
 /** How one run went. Whether it was `idle` depends on the runs before it, and is left to `idleRuns`. */
-export function classify(facts: RunFacts): Classified {
+export function classifyRun(facts: RunFacts): Classified {
   const { record, outcome } = facts;
   const trouble = troubleIn(facts);
   if (trouble) return trouble;

@@ -7,10 +7,10 @@ import { shortHash } from '../text/short-hash.ts';
 import type { Stretch } from './stretches.ts';
 
 /** The stretches of one incident, in the order in which they opened. */
-export type Group = [Stretch, ...Stretch[]];
+export type IncidentGroup = [Stretch, ...Stretch[]];
 
 /** Says whether a model answered anyone between two times. */
-export type Answered = (model: string, after: number, before: number) => boolean;
+export type ModelAnswered = (model: string, after: number, before: number) => boolean;
 
 const NEVER = Number.POSITIVE_INFINITY;
 
@@ -19,7 +19,7 @@ const beganTogether = (a: Stretch, b: Stretch): boolean =>
   Math.max(a.after ?? 0, b.after ?? 0) <= Math.min(a.opened, b.opened);
 
 /** A daily job's stretch lasts until its next run, long after the model is back: a later outage is another. */
-function isOneOutage(a: Stretch, b: Stretch, answered: Answered): boolean {
+function isOneOutage(a: Stretch, b: Stretch, answered: ModelAnswered): boolean {
   const later = a.from > b.from ? a : b;
   if (later.model !== null && answered(later.model, Math.min(a.opened, b.opened), later.from)) return false;
   if (a.model !== null && a.model === b.model) return true;
@@ -27,7 +27,7 @@ function isOneOutage(a: Stretch, b: Stretch, answered: Answered): boolean {
   return !(one && other && one !== other) && beganTogether(a, b);
 }
 
-function isOneTrouble(a: Stretch, b: Stretch, answered: Answered): boolean {
+function isOneTrouble(a: Stretch, b: Stretch, answered: ModelAnswered): boolean {
   if (a.kind !== b.kind) return false;
   if (a.kind === 'no_reply') return isOneOutage(a, b, answered);
   if (a.first_cause === null || a.first_cause !== b.first_cause) return false;
@@ -38,9 +38,9 @@ function isOneTrouble(a: Stretch, b: Stretch, answered: Answered): boolean {
  * Gathers the stretches that have one cause. Each may join only what is open when it opens, and groups never merge,
  * so as history grows an incident keeps its id, and one that has closed stays closed.
  */
-export function grouped(stretches: readonly Stretch[], answered: Answered): Group[] {
-  const groups: Group[] = [];
-  let open: { stretch: Stretch; group: Group }[] = [];
+export function grouped(stretches: readonly Stretch[], answered: ModelAnswered): IncidentGroup[] {
+  const groups: IncidentGroup[] = [];
+  let open: { stretch: Stretch; group: IncidentGroup }[] = [];
   for (const stretch of stretches.toSorted((a, b) => a.opened - b.opened || (a.job < b.job ? -1 : 1))) {
     open = open.filter((member) => (member.stretch.to ?? NEVER) > stretch.opened);
     const fits = open.filter((member) => isOneTrouble(member.stretch, stretch, answered));
@@ -69,7 +69,7 @@ const NO_CAUSE: Partial<Record<IncidentKind, string>> = {
   idle: 'The model answered without calling any tool, where it always did',
 };
 
-export const causeOf = ({ kind, cause }: Pick<Stretch, 'kind' | 'cause'>): string =>
+export const incidentCause = ({ kind, cause }: Pick<Stretch, 'kind' | 'cause'>): string =>
   cause ?? NO_CAUSE[kind] ?? 'Hermes kept no reason';
 
 /** What follows "has": "failed in 9 runs since 3 Dec 2026, 07:00". */
@@ -81,7 +81,7 @@ function summaryOf(names: string[], whole: Pick<Stretch, 'kind' | 'runs' | 'from
   const { kind, runs, from, to } = whole;
   const several = names.length > 1;
   const who = names.length > 2 ? plural(names.length, 'job') : names.join(' and ');
-  const why = causeOf(whole).replace(/(?<![.!?…。])$/, '.');
+  const why = incidentCause(whole).replace(/(?<![.!?…。])$/, '.');
   if (to === null) return `${who} ${several ? 'have' : 'has'} ${troubleSince(whole)}: ${why}`;
   const what = several ? WHAT_HAPPENED[kind][1].replace(/^was/, 'were') : WHAT_HAPPENED[kind][1];
   const days = dayOf(from) === dayOf(to) ? `on ${dayOf(from)}` : `from ${dayOf(from)} to ${dayOf(to)}`;
@@ -103,7 +103,7 @@ function wholeOf(stretches: Stretch[], kind: IncidentKind) {
   };
 }
 
-export function incidentOf(group: Group, nameOf: (job: string) => string, chats: number): Incident {
+export function incidentOf(group: IncidentGroup, nameOf: (job: string) => string, chats: number): Incident {
   const [{ kind, job, from }] = group;
   const whole = wholeOf(group, kind);
   const open = group.filter(({ to }) => to === null);
@@ -118,7 +118,7 @@ export function incidentOf(group: Group, nameOf: (job: string) => string, chats:
     to: whole.to === null ? null : timeOf(whole.to),
     runs: whole.runs,
     chats,
-    cause: causeOf(whole),
+    cause: incidentCause(whole),
     summary: summaryOf(jobsOf(told).map(nameOf), { ...wholeOf(told, kind), cause: whole.cause }),
     episode_id: whole.episode_id,
   };

@@ -6,7 +6,7 @@ import { UNANSWERED } from '../outcomes/listing.ts';
 import { isHousekeeping } from '../steps/role.ts';
 import { type Follower, followToTheEnd } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
-import { classify, type RunFacts } from './classify.ts';
+import { classifyRun, type RunFacts } from './classify.ts';
 import { callsOf, SAMPLED_RUNS } from './usual-work.ts';
 import { type RunRecord, runRecords, takeChangedRuns } from './records/runs.ts';
 
@@ -124,7 +124,7 @@ export function judgeRuns(desk: Desk, job: string, from: number, skills: readonl
           .map(callsIn),
       skills,
     };
-    const { status, cause } = classify(facts);
+    const { status, cause } = classifyRun(facts);
     const answered = (ending === 'reported' || ending === 'silent') && status !== 'no_reply';
     const effort = answered && (status === 'ok' || status === 'unknown') ? worked(record, row, facts) : null;
     insert.run(

@@ -2,7 +2,7 @@ import { uptime } from 'node:os';
 import type { CronJob } from '../hermes/cron.ts';
 import { readTicker } from '../hermes/cron-ticker.ts';
 import type { Desk } from '../store/desk.ts';
-import { overdue, type Surroundings } from './overdue.ts';
+import { overdue, type SchedulerFacts } from './overdue.ts';
 import { isActive } from './standing.ts';
 import type { Stretch } from './stretches.ts';
 import { firstRunFrom } from './summary.ts';
@@ -11,7 +11,7 @@ import { lastWaking } from './waking.ts';
 /** While a run may still be under way, Hermes does not start the next. */
 const LONGEST_RUN_MS = 3_600_000;
 
-function surroundingsOf(desk: Desk, zone: string | undefined): Surroundings {
+function surroundingsOf(desk: Desk, zone: string | undefined): SchedulerFacts {
   const now = desk.now().getTime();
   return {
     now,

@@ -20,18 +20,18 @@ import { namedTimeZone } from '../hermes/time-zone.ts';
 import { excerpt } from '../outcomes/command.ts';
 import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
-import { causeOf } from './incidents.ts';
+import { incidentCause } from './incidents.ts';
 import { dueAt } from './overdue.ts';
-import { type RunRecord, reportOf } from './records/runs.ts';
+import { type RunRecord, runReport } from './records/runs.ts';
 import { isActive, isFinished, knownJobs } from './standing.ts';
 import type { Stretch } from './stretches.ts';
-import { BAD_RUN, type Totals } from './summary.ts';
+import { BAD_RUN, type JobTotals } from './summary.ts';
 
 const RECENT_RUNS = 30;
 const FLAPPING_SHARE = 0.2;
 const REPORT_LENGTH = 300;
 
-const NO_RUNS: Totals = {
+const NO_RUNS: JobTotals = {
   runs: 0,
   bad_runs: 0,
   unanswered_runs: 0,
@@ -98,7 +98,10 @@ function standingOf(job: CronJob | undefined, trouble: OpenStretch | undefined, 
   if (!isActive(job)) return of('paused', job.paused_at, job.paused_reason && maskSecrets(job.paused_reason));
   if (!trouble) return of('healthy', wellSince ?? job.created_at);
   const { incident: id, kind, from } = trouble;
-  return { ...of(kind === 'not_running' ? kind : 'failing', from, causeOf(trouble)), incident: { id, kind } };
+  return {
+    ...of(kind === 'not_running' ? kind : 'failing', from, incidentCause(trouble)),
+    incident: { id, kind },
+  };
 }
 
 const ORDER: Health[] = ['failing', 'not_running', 'healthy', 'paused', 'removed'];
@@ -145,7 +148,7 @@ export function listJobs(desk: Desk): Job[] {
           at: timeOf(run.at),
           silent: run.silent === 1,
         })),
-        ...(summary ? (JSON.parse(summary.totals) as Totals) : NO_RUNS),
+        ...(summary ? (JSON.parse(summary.totals) as JobTotals) : NO_RUNS),
       };
     };
     return [...new Set([...jobs.keys(), ...summaries.keys()])]
@@ -208,11 +211,11 @@ export function runsPage(desk: Desk, { id: job, show, since, until, offset, limi
       const report =
         run.status === 'no_reply'
           ? null
-          : reportOf(desk, { job, ending, output, episode_id: run.episode_id });
+          : runReport(desk, { job, ending, output, episode_id: run.episode_id });
       return {
         ...run,
         at: timeOf(run.at),
-        cause: isTrouble(run.status) ? causeOf({ kind: run.status, cause: run.cause }) : null,
+        cause: isTrouble(run.status) ? incidentCause({ kind: run.status, cause: run.cause }) : null,
         silent: run.silent === 1,
         by_reflex: run.by_reflex === 1,
         report: report && excerpt(report, REPORT_LENGTH),

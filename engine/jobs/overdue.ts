@@ -12,7 +12,7 @@ const STALE_HEARTBEAT_MS = 200_000;
 const MISSED_TO_OPEN = 3;
 
 /** What is known of the machine and of Hermes's scheduler. Times are in milliseconds. */
-export interface Surroundings {
+export interface SchedulerFacts {
   now: number;
   zone: string | undefined;
   booted: number;
@@ -57,7 +57,7 @@ export function dueAt(job: CronJob, lastRun: number | null, zone: string | undef
 }
 
 /** Why no job runs; null if others do. */
-function whyStopped({ now, ticker, lastRun }: Surroundings, due: number): string | null {
+function whyStopped({ now, ticker, lastRun }: SchedulerFacts, due: number): string | null {
   const { heartbeat, last_success, error } = ticker;
   const isFresh = (at: number | null): boolean => at !== null && now - at <= STALE_HEARTBEAT_MS;
   if (heartbeat !== null && !isFresh(heartbeat) && heartbeat >= (lastRun ?? 0) - ON_TIME_MS)
@@ -76,7 +76,7 @@ function whyStopped({ now, ticker, lastRun }: Surroundings, due: number): string
 export function overdue(
   job: CronJob,
   lastRun: number | null,
-  world: Surroundings,
+  world: SchedulerFacts,
   known?: Stretch,
 ): Stretch | null {
   const { now, zone } = world;
@@ -111,7 +111,7 @@ export function missedStretches(
   timing: JobTiming,
   period: number,
   times: readonly number[],
-  { zone, firstRunFrom }: Pick<Surroundings, 'zone' | 'firstRunFrom'>,
+  { zone, firstRunFrom }: Pick<SchedulerFacts, 'zone' | 'firstRunFrom'>,
 ): Stretch[] {
   const stretches: Stretch[] = [];
   let longest = 0;

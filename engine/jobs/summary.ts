@@ -13,7 +13,7 @@ const SAMPLED_RUNS = 8;
 
 export const BAD_RUN = "status NOT IN ('ok', 'unknown')";
 
-export type Totals = Pick<
+export type JobTotals = Pick<
   Job,
   | 'runs'
   | 'bad_runs'
@@ -150,7 +150,7 @@ export function summariseJob(
   const { store } = desk;
   const period = job?.timing ? usualGap(runsAfter(job.timing, desk.now().getTime(), zone, SAMPLED_RUNS)) : 0;
   if (!isUneventful(desk, id, from, period)) findStretches(desk, id, job, zone, period);
-  const totals = store.sql<Totals>(TOTALS).get(id);
+  const totals = store.sql<JobTotals>(TOTALS).get(id);
   if (totals?.runs)
     store
       .sql('UPDATE job_summaries SET unsummarised_from = NULL, totals = ? WHERE job = ?')

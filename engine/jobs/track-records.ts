@@ -3,7 +3,7 @@ import type { Window } from '../../shared/time.ts';
 import { byUrgency, cronRows } from '../confidence/records.ts';
 import { jobNames } from '../episodes/job-names.ts';
 import type { Desk } from '../store/desk.ts';
-import { causeOf, troubleSince } from './incidents.ts';
+import { incidentCause, troubleSince } from './incidents.ts';
 import { openStretches } from './listing.ts';
 
 const NO_SCORE = { confidence_score: null, confidence_low: null, confidence_high: null };
@@ -19,7 +19,7 @@ export function jobRecords(desk: Desk, window: Window): CronRow[] {
       const troubles = open.get(row.id);
       if (!troubles) return row;
       const failing = troubles
-        .map((each) => `has ${troubleSince(each)}: ${causeOf(each).replace(/\.$/, '')}`)
+        .map((each) => `has ${troubleSince(each)}: ${incidentCause(each).replace(/\.$/, '')}`)
         .join('; and ');
       return { ...row, failing, ...((row.confidence_score ?? 0) >= DOUBTFUL && NO_SCORE) };
     })

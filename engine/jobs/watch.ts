@@ -12,7 +12,7 @@ import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
 import { shortHash } from '../text/short-hash.ts';
 import { timeOf } from '../confidence/use.ts';
-import { type Answered, type Group, grouped, incidentOf } from './incidents.ts';
+import { type ModelAnswered, type IncidentGroup, grouped, incidentOf } from './incidents.ts';
 import { judgeRuns, unjudgedJobs } from './judge-runs.ts';
 import { noteOverdueJobs } from './lapses.ts';
 import { listIncidents } from './listing.ts';
@@ -53,7 +53,7 @@ function asItStands(stretch: Stretch, job: CronJob | undefined): Stretch {
     : { ...stretch, to: Math.max(stretch.last, job?.paused_at ?? 0) };
 }
 
-function answeredIn({ store }: Desk): Answered {
+function answeredIn({ store }: Desk): ModelAnswered {
   const first = `SELECT 1 FROM episode_rows e CROSS JOIN outcomes o ON o.episode_id = e.id
     WHERE model = ? AND e.at > ? AND e.at < ? AND ending = 'replied' AND NOT by_reflex AND NOT (${UNANSWERED})`;
   return (model, after, before) =>
@@ -61,7 +61,7 @@ function answeredIn({ store }: Desk): Answered {
 }
 
 /** The chat turns that an outage left unanswered: those after its jobs' last answer, and before their next. */
-function chatsIn({ store }: Desk, group: Group): { at: number; session_id: string }[] {
+function chatsIn({ store }: Desk, group: IncidentGroup): { at: number; session_id: string }[] {
   if (group[0].kind !== 'no_reply') return [];
   const from = Math.min(...group.map((stretch) => stretch.from));
   const last = Math.max(...group.map((stretch) => stretch.last));

@@ -16,7 +16,7 @@ import { actionOf } from '../review/skill-actions.ts';
 import type { Desk } from '../store/desk.ts';
 import { type InstalledSkill, installedSkills } from '../versions/installed.ts';
 import { findSubject } from '../versions/subjects.ts';
-import { isLink, needsFolder } from '../versions/target.ts';
+import { isLink, noFolderRefusal } from '../versions/target.ts';
 import { readManifest } from '../versions/snapshots.ts';
 import { sourceFinder } from './library.ts';
 
@@ -135,7 +135,7 @@ export function proposeMerge(desk: Desk, actor: Actor, target: string, names: st
     (change, { name, snapshot }) => absorbed(desk, change, { name, next: snapshot }),
     unchanged(into),
   );
-  if (into.single_file && readManifest(desk, merged.next).size > 1) throw needsFolder(into.path);
+  if (into.single_file && readManifest(desk, merged.next).size > 1) throw noFolderRefusal(into.path);
   const plan = planner(desk, installed, skills);
   const plans = skills.map((skill) => plan(skill, 'archive'));
   const rest = changesOf(plans);

@@ -7,7 +7,7 @@ const FILE_OR_ADDRESS = /^[^-].*[./]\w/;
 const VERB = /^[a-z][a-z-]*$/;
 
 /** The last part of each path or address that a step names. */
-export function filesOf(step: Step): string[] {
+export function fileNamesOf(step: Step): string[] {
   const operands = invocationsOf(step).flatMap(({ args }) => args.filter((arg) => FILE_OR_ADDRESS.test(arg)));
   return [...pathsOf(step), ...operands]
     .map((path) => posix.basename(path))
@@ -25,7 +25,7 @@ export function commandsOf(step: Step): string[] {
 
 /** Whether the request names the step's command or one of its files, so that the work cannot do without it. */
 export function isAskedFor(step: Step, request: string): boolean {
-  return [...commandsOf(step), ...filesOf(step)].some((name) => request.includes(name));
+  return [...commandsOf(step), ...fileNamesOf(step)].some((name) => request.includes(name));
 }
 
 /** Whether `later` runs the command of `earlier` again with an option that the request does not give. */

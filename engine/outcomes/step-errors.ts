@@ -3,7 +3,7 @@ import { isShellCall, writesFile } from '../../shared/hermes/tools.ts';
 import { isEmptyResult, onlyLists, wasDenied, wasUpToAPerson } from '../hermes/tool-output.ts';
 import { effectsOf } from '../steps/effects.ts';
 import { invocationsOf } from '../steps/invocations.ts';
-import { filesOf, isAskedFor, varies } from './asked.ts';
+import { fileNamesOf, isAskedFor, varies } from './asked.ts';
 import { type StepFailure, stepFailure, stepWasInterrupted } from './step-failure.ts';
 import { isHousekeeping, roleOf } from '../steps/role.ts';
 
@@ -53,8 +53,8 @@ const worked = (step: Step): boolean =>
 
 /** Whether `later` reached a file that `failed` could not, perhaps in another folder or with another ending. */
 function reaches(failed: Step, later: Step): boolean {
-  const names = filesOf(later).join(' ');
-  return filesOf(failed).some((name) => names.includes(name.replace(/(?<=...)\.\w+$/, '')));
+  const names = fileNamesOf(later).join(' ');
+  return fileNamesOf(failed).some((name) => names.includes(name.replace(/(?<=...)\.\w+$/, '')));
 }
 
 /** Whether `later` is another try at what `failed` set out to do. */
@@ -80,7 +80,7 @@ function makesGood(failed: Step, later: Step[], request: string): Step | undefin
       (each) => deliversAgain(failed, each) || (isShellCall(failed) && triesAgain(failed, each)),
     );
   if (roleOf(failed) !== 'looks') return later.find((each) => triesAgain(failed, each));
-  if (filesOf(failed).some((name) => request.includes(name)))
+  if (fileNamesOf(failed).some((name) => request.includes(name)))
     return later.find(
       (each) =>
         reaches(failed, each) || (after.includes(each) && gaveSomething(each) && !isAskedFor(each, request)),

@@ -5,7 +5,13 @@ import { applyMemoryWrites, describeMemoryWrite, memoryWritesOf } from '../herme
 import { type PendingRecord, parsePending } from '../hermes/pending.ts';
 import { pluginOf } from '../hermes/plugin-skills.ts';
 import { isWritablePath } from '../hermes/skill-limits.ts';
-import { applyPatch, describeSkillWrite, type SkillWrite, skillWritesOf } from '../hermes/skill-writes.ts';
+import {
+  describeSkillWrite,
+  effectOfWrite,
+  skillNamedIn,
+  type SkillWrite,
+  skillWritesOf,
+} from '../hermes/skill-writes.ts';
 import { SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { exactText } from '../text/decode.ts';
@@ -72,24 +78,25 @@ function textAt(desk: Desk, skill: Change, path: string): string {
 }
 
 function applyWrite(desk: Desk, touched: Touched, write: SkillWrite): Change {
-  if (write.action === 'create') {
+  const effect = effectOfWrite(write);
+  if (effect.does === 'create') {
     if (findSkill(desk, touched, write.name))
       throw new Refusal('exists', `A skill called ${write.name} already exists.`);
-    return withFiles(desk, newSkill(desk, write.name, write.category), { [SKILL_FILE]: write.content });
+    return withFiles(desk, newSkill(desk, write.name, effect.category), { [SKILL_FILE]: effect.text });
   }
   const skill = requireSkill(desk, touched, write.name);
   touched.set(write.name, skill);
-  if (write.action === 'edit') return withFiles(desk, skill, { [SKILL_FILE]: write.content });
-  if (write.action === 'delete') {
-    const heir = write.absorbed_into?.trim();
+  if (effect.does === 'rewrite') return withFiles(desk, skill, { [SKILL_FILE]: effect.text });
+  if (effect.does === 'delete') {
+    const { heir } = effect;
     if (heir === write.name) throw new Refusal('no_skill', `${heir} cannot be absorbed into itself.`);
     if (heir) requireSkill(desk, touched, heir);
     return { ...skill, next: null };
   }
-  const path = writablePath(write.file_path || SKILL_FILE);
-  if (write.action === 'write_file') return withFiles(desk, skill, { [path]: write.file_content });
-  if (write.action === 'patch')
-    return withFiles(desk, skill, { [path]: applyPatch(textAt(desk, skill, path), write, path) });
+  const path = writablePath(effect.path);
+  if (effect.does === 'put') return withFiles(desk, skill, { [path]: effect.text });
+  if (effect.does === 'patch')
+    return withFiles(desk, skill, { [path]: effect.apply(textAt(desk, skill, path), path) });
   if (!readManifest(desk, skill.next).has(path))
     throw new Refusal('no_file', `${skill.name} has no file ${path}.`);
   return withFiles(desk, skill, { [path]: null });
@@ -115,10 +122,10 @@ function replayMemory(desk: Desk, payload: PendingRecord['payload'], progress: P
 }
 
 function replaySkills(desk: Desk, payload: PendingRecord['payload'], progress: Progress): void {
-  if (typeof payload.name === 'string' && payload.name) progress.name = payload.name.slice(0, 100);
+  progress.name = skillNamedIn(payload) || progress.name;
   const writes = skillWritesOf(payload);
   progress.summary = writes.map(describeSkillWrite).join('; ');
-  progress.relative = writes.every(({ action }) => action === 'patch');
+  progress.relative = writes.every((write) => effectOfWrite(write).does === 'patch');
   const touched = progress.changes;
   for (const write of writes) touched.set(write.name, applyWrite(desk, touched, write));
 }

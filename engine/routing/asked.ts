@@ -6,7 +6,7 @@ import { personOf } from '../episodes/people.ts';
 import type { JobPrompt } from '../hermes/cron-prompt.ts';
 import { promptOfJob, readCronJobs } from '../hermes/cron.ts';
 import { requestOf } from '../hermes/request.ts';
-import { cronJobOf, isAtTheMachine, speakerOf } from '../hermes/turn.ts';
+import { turnJobId, isAtTheMachine, speakerOf } from '../hermes/turn.ts';
 import type { Desk } from '../store/desk.ts';
 
 /** A request, and where it comes from. */
@@ -62,7 +62,7 @@ function workdirOf(desk: Desk, job: string | null): string | undefined {
 
 /** Null when nobody asked: a background review, a sub-agent's goal, one of Hermes's notices. */
 export function askedInTurn(desk: Desk, turn: TurnBegan): Asked | null {
-  const cron_job = cronJobOf(turn);
+  const cron_job = turnJobId(turn);
   const { isRequest, ...words } = read(turn.message, promptOfJob(desk.home.path, cron_job));
   if (!isRequest || turn.review || turn.platform === 'subagent') return null;
   const { platform, session_id } = turn;

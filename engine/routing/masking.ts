@@ -1,5 +1,6 @@
 // A decision is masked from its own request. Its episode is masked from the whole session, and so may know more.
 import type { Desk } from '../store/desk.ts';
+import { maskRow, readRows } from '../store/quoting.ts';
 import { KnownSecrets } from '../text/known-secrets.ts';
 import { MASK } from '../text/secrets.ts';
 import { storedRequest } from './stored.ts';
@@ -27,8 +28,8 @@ export function behindMasks(masked: string, plain: string): string[] | null {
 }
 
 /** Masks in a decision, and in its run, what its episode's request has masked. */
-export function maskLikeEpisode({ store }: Desk, seq: number): void {
-  const requests = store
+export function maskLikeEpisode(desk: Desk, seq: number): void {
+  const requests = desk.store
     .sql<{ own: string; episode: string }>(
       `SELECT d.request AS own, e.request AS episode FROM decisions d JOIN episodes e ON e.id = episode_id WHERE d.seq = ?`,
     )
@@ -38,11 +39,5 @@ export function maskLikeEpisode({ store }: Desk, seq: number): void {
     known.add(secret);
   if (known.isEmpty) return;
   for (const [table, columns] of Object.entries(QUOTING_A_DECISION))
-    for (const marked of columns.split(' ')) {
-      const column = marked.replace('*', '');
-      const text = store.sql<string | null>(`SELECT ${column} FROM ${table} WHERE seq = ?`).pluck().get(seq);
-      if (!text) continue;
-      const masked = marked === column ? known.masked(text) : JSON.stringify(known.masked(JSON.parse(text)));
-      store.sql(`UPDATE ${table} SET ${column} = ? WHERE seq = ?`).run(masked, seq);
-    }
+    for (const row of readRows(desk, table, columns, 'seq = ?', seq)) maskRow(desk, row, known);
 }

@@ -27,13 +27,13 @@ function tell(desk: Desk, reflex: Reflex, alert_type: string, message: string): 
   });
 }
 
-export const isActive = ({ state }: Reflex): boolean => state === 'shadow' || runsSteps(state);
+export const takesRequests = ({ state }: Reflex): boolean => state === 'shadow' || runsSteps(state);
 
 /** Suspends it and tells the operator, unless it is off already. */
 export function suspend(desk: Desk, { id }: Pick<Reflex, 'id'>, why: string, actor = THE_DESK): void {
   desk.store.transaction('desk', () => {
     const [reflex] = reflexesCalled(desk, id);
-    if (!reflex || !isActive(reflex)) return;
+    if (!reflex || !takesRequests(reflex)) return;
     setReflexState(desk, actor, reflex, 'suspended', why);
     tell(desk, reflex, 'reflex_suspended', `The reflex ${reflex.name} was suspended. ${why}`);
   });

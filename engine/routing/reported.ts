@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ReflexFile } from '../../shared/reflex/file.ts';
 import type { SlotValues } from '../../shared/reflex/slots.ts';
 import { buildMatcher } from '../reflexes/match/matcher.ts';
-import { fold } from '../reflexes/match/tokens.ts';
+import { foldText } from '../reflexes/match/tokens.ts';
 import { approvalsOf } from '../reflexes/registry/approvals.ts';
 import type { Reflex } from '../reflexes/registry/reflexes.ts';
 import { circumstancesOf } from '../reflexes/verify/backtest/history.ts';
@@ -33,7 +33,7 @@ const conductOf = ({ steps, branches, answer, clock }: ReflexFile): unknown => [
 /** Values as the log keeps them, without what the matcher disregards. */
 function keyOf(slots: SlotValues): string {
   const plain = (value: string): string =>
-    /^-?\d+\.\d+$/.test(value) ? String(Number(value)) : fold(maskSecrets(value)).replace(/\s+/g, ' ');
+    /^-?\d+\.\d+$/.test(value) ? String(Number(value)) : foldText(maskSecrets(value)).replace(/\s+/g, ' ');
   return JSON.stringify(
     Object.keys(slots)
       .sort()

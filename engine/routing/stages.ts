@@ -8,7 +8,7 @@ import type { Pass, PassResult } from '../store/pass.ts';
 import { followUp, forgetHintsFrom, forgetWords, keepBacktest } from './follow-up.ts';
 import { removeSolution } from './hints/solutions.ts';
 import { learnValues } from './learning.ts';
-import { dismissPastSuspensions, isActive, suspendIfChanged, monitorReflex } from './monitor.ts';
+import { dismissPastSuspensions, takesRequests, suspendIfChanged, monitorReflex } from './monitor.ts';
 import { offersFor } from './offers.ts';
 import { followersOfJudged } from './revisions.ts';
 import { closeAbandonedRuns } from './runs.ts';
@@ -71,7 +71,7 @@ export function superviseReflexes(desk: Desk): void {
   closeAbandonedRuns(desk);
   for (const reflex of listReflexes(desk)) {
     keepBacktest(desk, reflex);
-    if (isActive(reflex)) suspendIfChanged(desk, reflex);
+    if (takesRequests(reflex)) suspendIfChanged(desk, reflex);
   }
   for (const reflex of listReflexes(desk)) monitorReflex(desk, reflex);
   const reflexes = listReflexes(desk);

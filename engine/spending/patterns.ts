@@ -132,9 +132,9 @@ function costOfLoading({ episode, tokens }: Run, { via }: SkillLoad, text: strin
   return Math.min(tokens, sent + (alone ? tokens / api_calls : 0));
 }
 
-export type SkillText = (load: SkillLoad) => string;
+export type LoadedText = (load: SkillLoad) => string;
 
-function idleSkills(runs: Run[], textOf: SkillText): (Partial<WastePattern> & { losses: Losses })[] {
+function idleSkills(runs: Run[], textOf: LoadedText): (Partial<WastePattern> & { losses: Losses })[] {
   const loads = runs.flatMap((run) => run.episode.skills.map((load) => ({ run, load })));
   return [...groupBy(loads, ({ load }) => load.name)].map(([skill, own]) => {
     const latest = own.at(-1)?.load as SkillLoad;
@@ -149,7 +149,7 @@ function idleSkills(runs: Run[], textOf: SkillText): (Partial<WastePattern> & { 
 }
 
 /** `episodes` are runs of one prompt that the model answered, oldest first. */
-export function wastePatterns(episodes: Episode[], textOf: SkillText): WastePattern[] {
+export function wastePatterns(episodes: Episode[], textOf: LoadedText): WastePattern[] {
   const runs = runsOf(episodes);
   const total = sum(runs.map(({ tokens }) => tokens));
   const found = [

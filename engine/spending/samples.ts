@@ -7,7 +7,7 @@ import type { Pass, PassResult } from '../store/pass.ts';
 import { type WastePattern, wastePatterns } from './patterns.ts';
 
 const SAMPLE = 200;
-/** A sample is studied again once this share of it is new. */
+/** A sample is read again once this share of it is new. */
 const RENEWAL = 0.1;
 
 /** What a job's latest runs under its present prompt showed. */
@@ -31,7 +31,7 @@ function latestRuns(desk: Desk, job: string): string[] {
     .reverse();
 }
 
-function study(desk: Desk, job: string, before: string[]): void {
+function readSample(desk: Desk, job: string, before: string[]): void {
   const ids = latestRuns(desk, job);
   const kept = ids.filter((id) => before.includes(id)).length;
   if (Math.max(ids.length, before.length) - kept < Math.max(1, ids.length * RENEWAL)) {
@@ -73,7 +73,7 @@ export function findWaste(desk: Desk, pass: Pass): PassResult {
     .all();
   for (const [done, { job, episodes }] of stale.entries()) {
     if (done > 0 && pass.shouldYield()) return { more: true };
-    study(desk, job, JSON.parse(episodes) as string[]);
+    readSample(desk, job, JSON.parse(episodes) as string[]);
   }
   return {};
 }

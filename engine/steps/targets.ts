@@ -3,12 +3,14 @@ import type { ToolCall } from '../../shared/reflex/steps.ts';
 import { changesSomething, effectsOf } from './effects.ts';
 import { commandLineOf, type Invocation } from './invocations.ts';
 
+const DELETES = /^(rm|rmdir|unlink|shred|srm|rimraf|trash(-put)?)$/;
+
 const operands = (args: string[]): string[] => args.filter((arg) => !arg.startsWith('-'));
 
 function lostTo({ program, args }: Invocation): string[] {
   const has = (pattern: RegExp): boolean => args.some((arg) => pattern.test(arg));
   const [all, last] = [operands(args), args.at(-1) ?? ''];
-  if (/^(trash(-put)?|srm|rimraf)$/.test(program) || has(/^(trash$|--(delete|remove|purge))/)) return all;
+  if (DELETES.test(program) || has(/^(trash$|--(delete|remove|purge))/)) return all;
   if (program === 'git') return has(/^checkout$/) && !has(/^-[bB]$/) ? all : [];
   if (program === 'tee') return has(/^(-a|--append)$/) ? [] : all;
   if (program === 'mv' && /trash|^\/dev\/null$/i.test(last)) return all;
@@ -26,7 +28,7 @@ export function overwrittenBy(call: ToolCall): string[] {
 /** The paths that a call names for deletion. */
 export function removedBy(call: ToolCall): string[] {
   return (commandLineOf(call)?.invocations ?? [])
-    .filter(({ program }) => /^(rm|rmdir|unlink|shred|srm|rimraf|trash(-put)?)$/.test(program))
+    .filter(({ program }) => DELETES.test(program))
     .flatMap(({ args }) => operands(args));
 }
 

@@ -17,7 +17,7 @@ import {
   isLink,
   locate,
   type Location,
-  needsFolder,
+  noFolderRefusal,
   realPath,
   type Target,
 } from './target.ts';
@@ -112,7 +112,7 @@ function stepsTo(
   const wanted = readManifest(desk, next);
   if (isSingleFileSkill(desk, place, listing)) {
     refuseGaps(place, listing, [SKILL_FILE]);
-    if ([...wanted.keys()].some((path) => path !== SKILL_FILE)) throw needsFolder(place.path);
+    if ([...wanted.keys()].some((path) => path !== SKILL_FILE)) throw noFolderRefusal(place.path);
     return fileSteps(desk, place, found, wanted);
   }
   const steps =

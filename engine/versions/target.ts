@@ -25,7 +25,7 @@ export interface Location {
 const outside = (path: string, why: string): Refusal =>
   new Refusal('outside_folder', `"${path}" cannot be written: ${why}.`);
 
-export const needsFolder = (skill: string): Refusal =>
+export const noFolderRefusal = (skill: string): Refusal =>
   new Refusal(
     'single_file',
     `${skill} is a single file, so it can have no others. Move it into a folder, as ${SKILL_FILE}.`,
@@ -65,7 +65,7 @@ function skillAround(desk: Desk, kind: TargetKind, path: string): string {
   const file = path.slice(within.length + 1);
   if (!within || ownKind(file) !== kind) throw outside(path, `it is not where a skill keeps a ${kind}`);
   checkRelative(file);
-  if (isSingleFile(resolve(desk.home.path, within))) throw needsFolder(within);
+  if (isSingleFile(resolve(desk.home.path, within))) throw noFolderRefusal(within);
   if (isNestedSkillFile(file)) throw outside(path, 'Hermes would take it for another skill');
   if (!subjectAt(desk, within)) checkRelative(within);
   return within;

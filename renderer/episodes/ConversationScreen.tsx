@@ -6,7 +6,7 @@ import type { ConversationTurn } from '../../shared/contract/episodes.ts';
 import {
   NO_REPLY,
   outageInWords,
-  type Stretch,
+  type TurnSpan,
   stepsInWords,
   stretchesOf,
 } from '../../shared/conversation.ts';
@@ -69,7 +69,7 @@ function Turn({ turn, id, filter }: Props & { turn: ConversationTurn }): ReactNo
 
 function Turns({ turns, ...props }: Props & { turns: ConversationTurn[] }): ReactNode {
   const resumed = new Set(turns.filter((turn, n) => n > 0 && turn.session_id !== turns[n - 1]?.session_id));
-  const shown = (stretch: Stretch): ReactNode =>
+  const shown = (stretch: TurnSpan): ReactNode =>
     stretch.turns.map((turn) => (
       <div key={turn.id}>
         {resumed.has(turn) && (

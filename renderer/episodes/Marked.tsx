@@ -1,11 +1,11 @@
 import { type ReactNode, useMemo } from 'react';
-import { patternOf, splitAtMatches, termsOf } from '../../shared/search.ts';
+import { patternOf, splitAtMatches, searchTerms } from '../../shared/search.ts';
 import { useQueryString } from '../shell/location.ts';
 
 /** Finds what the link searches for; null with no search. */
 export function useSearchPattern(): RegExp | null {
   const search = new URLSearchParams(useQueryString()).get('search');
-  return useMemo(() => (search ? patternOf(termsOf(search)) : null), [search]);
+  return useMemo(() => (search ? patternOf(searchTerms(search)) : null), [search]);
 }
 
 /** Text, with the matches of the search marked. */

@@ -40,15 +40,15 @@ export function ProposalResults({
   const { id } = proposal;
   const { data } = useQuery(api.evaluation.ofProposal.queryOptions({ input: { id } }));
   const [open, setOpen] = useState(false);
-  const { evaluation, outdated, job, improve, first_suite } = data ?? {};
+  const { evaluation, outdated, task, improve, first_suite } = data ?? {};
   const regressed = evaluation?.cases.filter(({ change }) => change === 'regressed') ?? [];
   const stopped =
-    job && job.state !== 'running' && (job.state !== 'done' || evaluation?.verdict === 'incomplete');
-  const blocked = dirty ? 'Save your edit first' : job?.state === 'running' && 'It is running';
+    task && task.state !== 'running' && (task.state !== 'done' || evaluation?.verdict === 'incomplete');
+  const blocked = dirty ? 'Save your edit first' : task?.state === 'running' && 'It is running';
   const lacksSuite = !!first_suite && first_suite.state !== 'approved' && 'Approve its suite first';
   return (
     <>
-      {stopped && <Notice tone="warn">{job.note}</Notice>}
+      {stopped && <Notice tone="warn">{task.note}</Notice>}
       {outdated && <Notice tone="warn">{outdated}</Notice>}
       {evaluation && <TotalsTable evaluation={evaluation} />}
       {regressed.length > 0 && (

@@ -111,12 +111,12 @@ export function StartDialog({ task: asked, skill, onClose }: Props & { onClose: 
       {!estimate && !error && <Loading />}
       {estimate && (
         <>
-          <div className="job-fields">
+          <div className="task-fields">
             <Stat label="Runs" value={count(estimate.runs)} note={`on ${estimate.model}`} />
             <Stat label="Likely tokens" value={count(estimate.tokens)} note="on your account" />
           </div>
           <p className="muted small">{estimate.basis}</p>
-          <div className="job-fields">
+          <div className="task-fields">
             {amountsOf(task).map(({ name, label: title, usual, choices }) => (
               <Field key={name} label={title}>
                 <select

@@ -10,21 +10,21 @@ import { count } from '../ui/format.tsx';
 import { Notice } from '../ui/layout.tsx';
 import './evaluation.css';
 
-/** The running job on every screen, and then how it ended. */
+/** The running task on every screen, and then how it ended. */
 export function TaskBanner(): ReactNode {
   // A command that is killed announces nothing.
-  const { data: job } = useQuery(
+  const { data: task } = useQuery(
     api.evaluation.latestTask.queryOptions({
       refetchInterval: ({ state }) => state.data?.state === 'running' && 3000,
     }),
   );
   const cancel = useMutation(api.evaluation.cancel.mutationOptions());
   const [watched, setWatched] = useState<string>();
-  const running = job?.state === 'running';
-  if (running && watched !== job.id) setWatched(job.id);
-  if (!job || watched !== job.id) return null;
+  const running = task?.state === 'running';
+  if (running && watched !== task.id) setWatched(task.id);
+  if (!task || watched !== task.id) return null;
   const action = running ? (
-    <Button variant="quiet" onClick={() => cancel.mutate({ id: job.id })}>
+    <Button variant="quiet" onClick={() => cancel.mutate({ id: task.id })}>
       Cancel
     </Button>
   ) : (
@@ -32,21 +32,21 @@ export function TaskBanner(): ReactNode {
   );
   return (
     <Notice
-      tone={running ? 'accent' : job.state === 'done' || job.state === 'cancelled' ? 'neutral' : 'warn'}
+      tone={running ? 'accent' : task.state === 'done' || task.state === 'cancelled' ? 'neutral' : 'warn'}
       action={action}
     >
-      <div className="row job-line">
-        <Link href={taskLink(job)} className="evidence-link">
-          {taskTitle(job)}
+      <div className="row task-line">
+        <Link href={taskLink(task)} className="evidence-link">
+          {taskTitle(task)}
         </Link>
         <span className={running ? 'grow truncate' : 'grow'} role={running ? undefined : 'status'}>
-          {job.note}
+          {task.note}
         </span>
-        {running && <progress aria-label="Runs done" value={job.done} max={job.total} />}
-        <span className="number job-cost">
+        {running && <progress aria-label="Runs done" value={task.done} max={task.total} />}
+        <span className="number task-cost">
           {running
-            ? `${job.done} of ${plural(job.total, 'run')} · ${count(job.tokens)} of ${count(job.budget)} tokens`
-            : `${count(job.tokens)} tokens`}
+            ? `${task.done} of ${plural(task.total, 'run')} · ${count(task.tokens)} of ${count(task.budget)} tokens`
+            : `${count(task.tokens)} tokens`}
         </span>
       </div>
     </Notice>

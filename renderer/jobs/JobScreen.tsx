@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
 import { TrackRecordView } from '../skills/TrackRecordView.tsx';
-import { Trouble } from '../skills/Trouble.tsx';
+import { TroubleNotice } from '../skills/Trouble.tsx';
 import { Badge } from '../ui/controls.tsx';
 import { Empty, Loaded, Page } from '../ui/layout.tsx';
 import { PageTabs } from '../ui/PageTabs.tsx';
@@ -25,7 +25,7 @@ function RecordTab({ id }: { id: string }): ReactNode {
           </Empty>
         ) : (
           <>
-            <Trouble record={page.job} drift={page.drift} scope={{ cron_job: id }} />
+            <TroubleNotice record={page.job} drift={page.drift} scope={{ cron_job: id }} />
             <TrackRecordView of={{ kind: 'cron', name: id }} record={page.job} detail={page} />
           </>
         )

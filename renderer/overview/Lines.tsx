@@ -18,7 +18,7 @@ import { Badge, Button } from '../ui/controls.tsx';
 import { dateTime, When } from '../ui/format.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { Rows } from '../ui/Rows.tsx';
-import { Remedy } from '../usage/WasteList.tsx';
+import { WasteRemedy } from '../usage/WasteList.tsx';
 import { DismissButton, Snooze, Unsnooze } from './Snooze.tsx';
 
 const KINDS: Record<LineKind, { name: string; icon: LucideIcon; tone: string; when?: string }> = {
@@ -45,7 +45,7 @@ function Action({ action, alerts }: OverviewLine): ReactNode {
     case 'suggestion':
       return <SuggestionButton suggestion={action.suggestion} />;
     case 'remedy':
-      return <Remedy waste={action.waste} />;
+      return <WasteRemedy waste={action.waste} />;
     case 'show_problems':
       return <Button onClick={() => openOverlay('problems')}>Details</Button>;
     case 'dismiss':

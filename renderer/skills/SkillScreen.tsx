@@ -24,7 +24,7 @@ import { type PageTab, PageTabs } from '../ui/PageTabs.tsx';
 import { ReliabilityCard } from './ReliabilityCard.tsx';
 import { Suggestions } from './Suggestions.tsx';
 import { TrackRecordView } from './TrackRecordView.tsx';
-import { Trouble } from './Trouble.tsx';
+import { TroubleNotice } from './Trouble.tsx';
 import { VersionChange } from './VersionRecords.tsx';
 
 function useInstalled(path: string | null | undefined): LibrarySkill | undefined {
@@ -61,7 +61,7 @@ function Warnings({ page: { skill, drift, versions } }: { page: SkillPage }): Re
   const edited = versions.length > 1 ? versions.find((version) => version.current) : undefined;
   return (
     <>
-      <Trouble
+      <TroubleNotice
         record={skill}
         drift={drift}
         scope={{ skill: skill.name }}

@@ -12,7 +12,7 @@ interface Props {
 }
 
 /** Says at the top of a page that it is failing, or has drifted. */
-export function Trouble({ record, drift, scope, action }: Props): ReactNode {
+export function TroubleNotice({ record, drift, scope, action }: Props): ReactNode {
   if (!record.failing && !drift) return null;
   const link = links.episodes(drift ? { ...scope, since: drift.at } : { ...scope, outcome: 'failure' });
   return (

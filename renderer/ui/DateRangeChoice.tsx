@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { type DateRange, daysOf, rangeInWords, rangeOfDays } from '../../shared/date-range.ts';
+import { type DateRange, daysOf, datesInWords, rangeOfDays } from '../../shared/date-range.ts';
 import { Field } from './controls.tsx';
 import './date-range.css';
 import { Dialog } from './Dialog.tsx';
@@ -45,8 +45,8 @@ function DatesDialog({ value, onChange, onClose }: Props & { onClose: () => void
 /** The last few days, or any dates. Keep the value in the link, and read it back with `rangeIn`. */
 export function DateRangeChoice({ value, onChange }: Props): ReactNode {
   const [choosing, setChoosing] = useState(false);
-  const shown = rangeInWords(value);
-  const choices = new Map([...RECENT, value].map((range) => [rangeInWords(range), range]));
+  const shown = datesInWords(value);
+  const choices = new Map([...RECENT, value].map((range) => [datesInWords(range), range]));
   const choose = (words: string): void => {
     const range = choices.get(words);
     if (range) onChange(range);
@@ -56,7 +56,7 @@ export function DateRangeChoice({ value, onChange }: Props): ReactNode {
     <>
       <select
         aria-label="Time"
-        className={`date-range ${shown === rangeInWords({}) ? '' : 'chosen'}`}
+        className={`date-range ${shown === datesInWords({}) ? '' : 'chosen'}`}
         value={shown}
         onChange={({ target }) => choose(target.value)}
       >

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { DAY_MS, dayOf } from '../../shared/time.ts';
+import { DAY_MS, dayOf, momentOf } from '../../shared/time.ts';
 import { useNow } from './clock.ts';
 
 const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto', style: 'narrow' });
@@ -8,9 +8,7 @@ export function shortDate(at: string | number): string {
   return dayOf(at).replace(` ${new Date().getFullYear()}`, '');
 }
 
-export function dateTime(at: string): string {
-  return `${dayOf(at)}, ${new Date(at).toLocaleTimeString(undefined, { timeStyle: 'short' })}`;
-}
+export const dateTime = (at: string): string => momentOf(at);
 
 function ago(at: string): string {
   const ms = Date.parse(at) - Date.now();

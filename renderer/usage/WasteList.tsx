@@ -12,7 +12,7 @@ import { Section } from '../ui/layout.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import './usage.css';
 
-export function Remedy({ waste: { job, action, link, edit } }: { waste: Waste }): ReactNode {
+export function WasteRemedy({ waste: { job, action, link, edit } }: { waste: Waste }): ReactNode {
   const propose = useMutation(
     api.jobEdits.propose.mutationOptions({ onSuccess: ({ id }) => navigate(links.proposal(id)) }),
   );
@@ -59,7 +59,7 @@ export function WasteList({ job }: { job?: string }): ReactNode {
               </div>
             </div>
             {(job === undefined || waste.edit || waste.link !== links.cronJob(job)) && (
-              <Remedy waste={waste} />
+              <WasteRemedy waste={waste} />
             )}
           </>
         )}

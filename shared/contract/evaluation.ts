@@ -31,8 +31,8 @@ const Results = z.object({
   evaluation: Evaluation.nullable(),
   /** Why the evaluation no longer speaks for what is there now. */
   outdated: z.string().nullable(),
-  /** The latest evaluation job. */
-  job: TaskRun.nullable(),
+  /** The latest evaluation task. */
+  task: TaskRun.nullable(),
   /** For a proposal, the search that made it; for a skill, the latest. */
   improve: TaskRun.nullable(),
 });
@@ -88,7 +88,7 @@ export const evaluation = {
     )
     .output(TaskRun),
   cancel: oc.input(Id).output(z.void()),
-  job: oc.input(Id).output(TaskRun),
+  task: oc.input(Id).output(TaskRun),
   latestTask: oc.output(TaskRun.nullable()),
   /** The second opinion, left on. */
   dailyOpinion: oc.output(DailyOpinion),

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Time } from '../time.ts';
 
 /** As `hermes send --to` takes it. A platform alone means its home channel. */
-export const Target = z
+export const SendTarget = z
   .string()
   .trim()
   .max(200)
@@ -26,7 +26,7 @@ export type MessageStatus = z.infer<typeof MessageStatus>;
 export const TargetChoice = z.object({ target: z.string(), label: z.string() });
 export type TargetChoice = z.infer<typeof TargetChoice>;
 
-const Where = z.object({ target: Target.optional() });
+const Where = z.object({ target: SendTarget.optional() });
 
 /** Messages through `hermes send` when an incident opens or ends. With no `target`, the last one stands. */
 export const messages = {

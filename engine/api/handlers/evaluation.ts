@@ -77,7 +77,7 @@ export const evaluation = on.router({
     startTask(desk, actor, await planOf(desk, input.task), input),
   ),
   cancel: on.cancel.handler(({ context, input }) => cancelTask(context.desk, input.id)),
-  job: on.job.handler(({ context, input }) => getTask(context.desk, input.id)),
+  task: on.task.handler(({ context, input }) => getTask(context.desk, input.id)),
   latestTask: on.latestTask.handler(({ context }) => taskToShow(context.desk)),
   dailyOpinion: on.dailyOpinion.handler(({ context }) => dailyOpinion(context.desk)),
   setDailyOpinion: on.setDailyOpinion.handler(({ context: { desk, actor }, input }) =>

@@ -2,15 +2,15 @@ import { z } from 'zod';
 import type { LineAction, OverviewLine } from '../../../shared/overview.ts';
 
 /** How bad a line is, in terms that hold no text from the home, to compare with how bad it was. */
-export const Extent = z.object({
+export const Severity = z.object({
   /** Failures, or tokens. */
   size: z.number(),
   /** The ids of what it covers: jobs, failure modes, proposals. */
   parts: z.array(z.string()),
 });
-export type Extent = z.infer<typeof Extent>;
+export type Severity = z.infer<typeof Severity>;
 
-export interface Line extends Omit<OverviewLine, 'change' | 'snoozed_until'>, Extent {
+export interface Line extends Omit<OverviewLine, 'change' | 'snoozed_until'>, Severity {
   /** Orders the lines of one kind: runs lost, or tokens a month. */
   stake: number;
 }

@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { Time } from '../../../shared/time.ts';
 import type { Desk } from '../../store/desk.ts';
-import { Extent } from './line.ts';
+import { Severity } from './line.ts';
 
-const Visit = z.object({ at: Time, seen: z.record(z.string(), Extent) });
+const Visit = z.object({ at: Time, seen: z.record(z.string(), Severity) });
 export type Visit = z.infer<typeof Visit>;
 
 /** What the operator has seen and snoozed, by line. */
 const Memory = z.object({
   latest: Visit.nullable().default(null),
   previous: Visit.nullable().default(null),
-  snoozes: z.record(z.string(), Extent.extend({ until: Time })).default({}),
+  snoozes: z.record(z.string(), Severity.extend({ until: Time })).default({}),
 });
 export type Memory = z.infer<typeof Memory>;
 

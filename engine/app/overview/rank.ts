@@ -1,12 +1,12 @@
 import { LineKind, type Overview, type OverviewLine, TROUBLE } from '../../../shared/overview.ts';
-import type { Extent, Line } from './line.ts';
+import type { Severity, Line } from './line.ts';
 import type { Memory, Visit } from './memory.ts';
 
 /** Looking again within this time is the same visit, so the list does not shift under the operator. */
 const SAME_VISIT_MS = 30 * 60_000;
 const WORSE_BY = 1.5;
 
-function isWorse({ size, parts }: Extent, before: Extent): boolean {
+function isWorse({ size, parts }: Severity, before: Severity): boolean {
   const known = new Set(before.parts);
   return (size > 0 && size >= WORSE_BY * before.size) || parts.some((part) => !known.has(part));
 }

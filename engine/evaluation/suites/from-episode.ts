@@ -4,7 +4,7 @@ import type { Outcome } from '../../../shared/outcome.ts';
 import type { Case, Recorded } from '../../../shared/suite.ts';
 import { stepFailure } from '../../outcomes/step-failure.ts';
 import { isHousekeeping, roleOf } from '../../steps/role.ts';
-import { whyNotSandboxed } from '../../reflexes/verify/dry-run/tools.ts';
+import { whyNotSandboxed } from '../../hermes/played-tools.ts';
 import { effectsOf } from '../../steps/effects.ts';
 
 const MAX_RECORDED = 20;

@@ -28,7 +28,7 @@ export const Ledger = z.object({
 });
 export type Ledger = z.infer<typeof Ledger>;
 
-export interface Change {
+export interface IncidentChange {
   incident: Incident;
   /** The jobs of the incident that this is news of. */
   jobs: string[];
@@ -43,7 +43,7 @@ export function dueChanges(
   incidents: Incident[],
   ledger: Ledger,
   now: Date,
-): { due: Change[]; next: Ledger } {
+): { due: IncidentChange[]; next: Ledger } {
   const before = new Map(Object.entries(ledger.told));
   const after = new Map(before);
   const open = incidents.filter(({ to }) => to === null);
@@ -63,7 +63,7 @@ export function dueChanges(
       through: to ?? from,
       flapping,
     });
-  const due: Change[] = [];
+  const due: IncidentChange[] = [];
 
   for (const incident of open) {
     const isThisOne = (told: Told | undefined): boolean =>

@@ -1,21 +1,19 @@
-import { format } from 'date-fns/format';
+import { momentOf } from '../../../shared/time.ts';
 import type { Home } from '../../../shared/home.ts';
 import { INCIDENT_TITLES, type Job } from '../../../shared/job.ts';
 import { plural } from '../../../shared/words.ts';
 import { quoted } from '../../hermes/send.ts';
-import { type Change, STEADY_HOURS } from './due.ts';
+import { type IncidentChange, STEADY_HOURS } from './due.ts';
 
 /** Together these keep a message under 2,000 characters. Hermes would cut a longer one, perhaps inside a code span. */
 const MOST = { changes: 3, names: 4, name: 40, cause: 200 };
 
 type Standing = Pick<Job, 'id' | 'health'>;
 
-const timeOf = (at: string): string => format(new Date(at), 'd MMM HH:mm');
-
 const heading = ({ name }: Home): string =>
   name === 'default' ? 'Reflex Desk' : `Reflex Desk (${quoted(name, MOST.name)})`;
 
-function namesOf({ incident, jobs }: Change, standings: Standing[]): string {
+function namesOf({ incident, jobs }: IncidentChange, standings: Standing[]): string {
   if (incident.jobs.length === 0) return 'chats';
   const names = jobs.slice(0, MOST.names).map((id) => {
     const health = standings.find((job) => job.id === id)?.health;
@@ -25,9 +23,9 @@ function namesOf({ incident, jobs }: Change, standings: Standing[]): string {
   return names.join(', ') + (jobs.length > MOST.names ? ` and ${jobs.length - MOST.names} more` : '');
 }
 
-function paragraph(change: Change, standings: Standing[]): string {
+function paragraph(change: IncidentChange, standings: Standing[]): string {
   const { kind, from, to, runs, cause } = change.incident;
-  const span = to ? `${timeOf(from)} to ${timeOf(to)}` : `since ${timeOf(from)}`;
+  const span = to ? `${momentOf(from)} to ${momentOf(to)}` : `since ${momentOf(from)}`;
   return [
     `${to ? '✅ Incident ended' : '🔴 Incident opened'}: ${namesOf(change, standings)}`,
     `${INCIDENT_TITLES[kind]}, ${span}${runs > 0 ? ` (${plural(runs, 'run')})` : ''}.`,
@@ -39,7 +37,7 @@ function paragraph(change: Change, standings: Standing[]): string {
 }
 
 /** One message for all that is due. */
-export function messageFor(due: Change[], standings: Standing[], home: Home): string {
+export function messageFor(due: IncidentChange[], standings: Standing[], home: Home): string {
   const rest = due.slice(MOST.changes);
   const opened = rest.filter(({ incident }) => incident.to === null).length;
   return [

@@ -11,7 +11,7 @@ import type { Pass, PassResult } from '../../store/pass.ts';
 import { keptError } from './entries.ts';
 import { expireRuns } from './forget-runs.ts';
 import type { RunEpisode } from './join.ts';
-import { type Change, rejoin } from './rejoin.ts';
+import { type RecordChange, rejoin } from './rejoin.ts';
 
 const EPISODE_COLUMNS =
   'job at episode_id session_id ended_at ending forgotten script_error notices by_reflex api_calls tokens cost_usd'.split(
@@ -55,10 +55,10 @@ function runEpisodeOf(desk: Desk, row: EpisodeRow): RunEpisode {
   };
 }
 
-const placeOf = ({ store }: Desk, episode: string): Change | undefined =>
-  store.sql<Change>('SELECT job, at FROM run_episodes WHERE episode_id = ?').get(episode);
+const placeOf = ({ store }: Desk, episode: string): RecordChange | undefined =>
+  store.sql<RecordChange>('SELECT job, at FROM run_episodes WHERE episode_id = ?').get(episode);
 
-function changedEpisodes(desk: Desk, { after, through }: Revisions): Change[] {
+function changedEpisodes(desk: Desk, { after, through }: Revisions): RecordChange[] {
   const episodes = desk.store.sql<EpisodeRow>(CHANGED_EPISODES).all(after, through);
   const latest = new Map(episodes.map(({ job, session_id }) => [job, session_id]));
   for (const [job, session] of latest) nameFromSession(desk, job, session);
@@ -70,7 +70,7 @@ function changedEpisodes(desk: Desk, { after, through }: Revisions): Change[] {
 }
 
 /** A forgotten episode keeps its place, so that whatever else Hermes wrote of its run is forgotten with it. */
-function forgottenEpisodes(desk: Desk, { after, through }: Revisions): Change[] {
+function forgottenEpisodes(desk: Desk, { after, through }: Revisions): RecordChange[] {
   const { store } = desk;
   const clock = clocksOf(desk.home.path).cron;
   const tombstones = store.sql<{ id: string; session_id: string; position: number }>(
@@ -103,15 +103,15 @@ function forgottenEpisodes(desk: Desk, { after, through }: Revisions): Change[] 
   });
 }
 
-function changedEntries({ store }: Desk, { after, through }: Revisions): Change[] {
+function changedEntries({ store }: Desk, { after, through }: Revisions): RecordChange[] {
   return store
-    .sql<Change>('SELECT job, at FROM cron_entries WHERE revision > ? AND revision <= ?')
+    .sql<RecordChange>('SELECT job, at FROM cron_entries WHERE revision > ? AND revision <= ?')
     .all(after, through);
 }
 
-function changedErrors({ store }: Desk, { after, through }: Revisions): Change[] {
+function changedErrors({ store }: Desk, { after, through }: Revisions): RecordChange[] {
   return store
-    .sql<Change>(
+    .sql<RecordChange>(
       `SELECT r.job, r.at FROM model_errors m CROSS JOIN episode_rows e USING (session_id)
        CROSS JOIN run_episodes r ON r.episode_id = e.id WHERE m.revision > ? AND m.revision <= ?`,
     )
@@ -120,7 +120,7 @@ function changedErrors({ store }: Desk, { after, through }: Revisions): Change[]
 
 function follower(
   table: Follower['table'],
-  changes: (desk: Desk, revisions: Revisions) => Change[],
+  changes: (desk: Desk, revisions: Revisions) => RecordChange[],
 ): Follower {
   return {
     cursor: `runs:${table}`,

@@ -3,7 +3,13 @@ import { saveJobName } from '../../episodes/job-names.ts';
 import { clocksOf, jobsFile, lastRunOf, readCronJobs } from '../../hermes/cron.ts';
 import type { CronEntry } from '../../hermes/cron-entries.ts';
 import { executionsFile, executionsStamp, readExecutions } from '../../hermes/cron-executions.ts';
-import { namesIn, outputNames, outputsFolder, readOutput, sessionIdAt } from '../../hermes/cron-output.ts';
+import {
+  namesIn,
+  outputNames,
+  outputsFolder,
+  readCronOutput,
+  sessionIdAt,
+} from '../../hermes/cron-output.ts';
 import { markOf } from '../../hermes/database.ts';
 import type { Desk } from '../../store/desk.ts';
 import type { Pass, PassResult } from '../../store/pass.ts';
@@ -66,7 +72,7 @@ function outputsSource(desk: Desk, pass: Pass, job: string): Source {
       held.delete(key);
       if (known && known.ending !== 'unknown') continue;
       if (!known && hasRead && pass.shouldYield()) return { more: true };
-      const { name, ...entry } = readOutput(folder, job, key, clock);
+      const { name, ...entry } = readCronOutput(folder, job, key, clock);
       if (known && entry.ending === 'unknown') continue;
       // The episode has the reply, masked with all that its session gave away.
       const hasEpisode =

@@ -30,7 +30,7 @@ export function readIfChanged({ store }: Desk, source: Source): PassResult {
       return result;
     });
   } catch (error) {
-    // A fault in the desk's own database is for indexing to mend.
+    // A fault in the desk's own database is for indexing to repair.
     if (sqliteCode(error).startsWith('SQLITE_')) throw error;
     return { problems: [{ file: source.file, message: messageOf(error) }] };
   }

@@ -7,7 +7,7 @@ import { modelErrorOf } from './model-errors.ts';
 import { type RecordRow, recordOf } from './record.ts';
 
 /** Something is new, changed or gone at this time in a job's history. */
-export interface Change {
+export interface RecordChange {
   job: string;
   at: number;
 }
@@ -108,7 +108,7 @@ function rejoinJob(desk: Desk, job: string, times: number[]): void {
 }
 
 /** Makes the records around these changes again. Call it in a transaction on the history and the index. */
-export function rejoin(desk: Desk, changes: Change[]): void {
+export function rejoin(desk: Desk, changes: RecordChange[]): void {
   for (const [job, own] of groupBy(changes, (change) => change.job))
     rejoinJob(
       desk,

@@ -19,7 +19,7 @@ import { saveEntry } from './entries.ts';
 import { keepRunRecords } from './keep-records.ts';
 import { modelErrorOf } from './model-errors.ts';
 import { readCronFiles } from './read-cron.ts';
-import { reportOf, runRecords } from './runs.ts';
+import { runReport, runRecords } from './runs.ts';
 
 const NOTICE = '[IMPORTANT: You are running as a scheduled cron job. Say [SILENT] and nothing more.]\n\n';
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
@@ -98,7 +98,7 @@ test('a run is one record, whichever of its session, output, execution and statu
     runs.map((run) => [
       run.ending,
       run.episode_id !== null,
-      reportOf(desk, run),
+      runReport(desk, run),
       run.error,
       run.delivery_error ?? run.delivery,
     ]),
@@ -256,7 +256,7 @@ test('a run with no episode expires once Hermes has had nothing of it for the da
   const reportsAfter = (days: number) => {
     clock.now = new Date(NOW.getTime() + days * DAY_MS);
     index(desk);
-    return runRecords(desk, 'b').map((run) => reportOf(desk, run));
+    return runRecords(desk, 'b').map((run) => runReport(desk, run));
   };
   expect([0, 6, 8].map(reportsAfter)).toEqual([['run 0', 'run 1'], ['run 0', 'run 1'], ['run 1']]);
 });

@@ -55,7 +55,7 @@ export function runRecords(
 }
 
 /** What a run gave Hermes to deliver; null if it had nothing to say. */
-export function reportOf(
+export function runReport(
   desk: Desk,
   run: Pick<RunRecord, 'job' | 'ending' | 'episode_id' | 'output'>,
 ): string | null {

@@ -1,7 +1,7 @@
 // Multinomial logistic regression. The libraries for it want dense matrices or native code, and these features are sparse.
 import { BUCKETS, featuresOf } from './features.ts';
 
-export interface Example {
+export interface LabelledText {
   text: string;
   /** The place of its class. Class 0 is the ordinary one, which unfamiliar text falls into. */
   label: number;
@@ -36,7 +36,7 @@ export const classify = (weights: Float32Array, text: string): number[] =>
   probabilities(weights, featuresOf(text));
 
 /** Stochastic gradient descent, in an order that looks random and never changes. */
-export function train(examples: Example[], classes: number): Float32Array {
+export function train(examples: LabelledText[], classes: number): Float32Array {
   const weights = new Float32Array(BUCKETS * classes);
   const rows = examples.map(({ text, label }) => ({ label, features: featuresOf(text), order: 0 }));
   let seed = 1;

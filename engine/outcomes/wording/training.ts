@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { groupBy } from '../../../shared/group-by.ts';
 import { fileText } from '../../text/decode.ts';
-import { type Example, train } from './classifier.ts';
+import { type LabelledText, train } from './classifier.ts';
 import { unaccented } from './tokens.ts';
 
 /** A file for each language, of model-labelled sentences under `# heading` lines. */
@@ -27,7 +27,7 @@ export const CLASSES = {
 };
 export type Speaker = keyof typeof CLASSES;
 
-interface Sentence extends Example {
+interface Sentence extends LabelledText {
   language: string;
   heading: string;
 }
@@ -55,7 +55,7 @@ function sentencesBy(speaker: Speaker): Sentence[] {
 }
 
 /** Each sentence beside another of its language, from those that must not change its class. */
-function joined(sentences: Sentence[], neutral: Sentence[], stride: number): Example[] {
+function joined(sentences: Sentence[], neutral: Sentence[], stride: number): LabelledText[] {
   const byLanguage = groupBy(neutral, ({ language }) => language);
   return sentences.map(({ text, label, language }, n) => {
     const others = byLanguage.get(language) ?? [];
@@ -65,7 +65,7 @@ function joined(sentences: Sentence[], neutral: Sentence[], stride: number): Exa
 }
 
 /** Real sentences run longer than ours, and people leave accents out. */
-function variantsOf(speaker: Speaker, sentences: Sentence[]): Example[] {
+function variantsOf(speaker: Speaker, sentences: Sentence[]): LabelledText[] {
   const ordinary = sentences.filter(({ label }) => label === 0);
   const longer = joined(ordinary, ordinary, 37);
   if (speaker === 'person')

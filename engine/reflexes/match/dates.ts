@@ -1,5 +1,5 @@
 import { formatClock } from '../program/clock.ts';
-import { fold } from './tokens.ts';
+import { foldText } from './tokens.ts';
 
 const LOCALES = ['en', 'de', 'fr', 'es', 'pt', 'it', 'nl', 'ru', 'pl', 'sv', 'ja', 'zh'];
 
@@ -35,7 +35,7 @@ const NEAR_DAYS = new Map(
 function monthNumber(name: string): number | undefined {
   for (const [language, names] of monthNames().entries()) {
     const index = names.findIndex(
-      (full) => fold(full) === name || (language === 0 && fold(full.slice(0, 3)) === name),
+      (full) => foldText(full) === name || (language === 0 && foldText(full.slice(0, 3)) === name),
     );
     if (index >= 0) return index + 1;
   }
@@ -53,7 +53,7 @@ function realDate(year: number, month: number | undefined, day: number): Date | 
  * the order, the week or the year would be a guess.
  */
 export function parseDate(text: string, now: Date, timeZone?: string): Date | null {
-  const folded = fold(text);
+  const folded = foldText(text);
   const offset = NEAR_DAYS.get(folded);
   if (offset !== undefined) return new Date(formatClock({ days: offset, format: '%FT12:00' }, now, timeZone));
   const iso = /^(\d{4})[-/](\d\d)[-/](\d\d)$/.exec(folded);

@@ -1,6 +1,6 @@
-import { fold, UNSPACED_LETTER, wordsOf } from './tokens.ts';
+import { foldText, UNSPACED_LETTER, wordsOf } from './tokens.ts';
 
-export const wordSet = (list: string): Set<string> => new Set(fold(list).trim().split(/\s+/));
+export const wordSet = (list: string): Set<string> => new Set(foldText(list).trim().split(/\s+/));
 
 /** Ways in which a word changes a request instead of naming something. */
 export type Qualifier = 'negation' | 'condition' | 'second_task' | 'question' | 'follow_up' | 'extra_words';

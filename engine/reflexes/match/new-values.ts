@@ -18,7 +18,7 @@ import { lookupFor } from './lookups.ts';
 import { isAmongPaths, isImpossible, isLongNumber, isOfOpenKind } from './open-kinds.ts';
 import { outside, type Setting } from './reading.ts';
 import { doubtAbout, isSeenText } from './text-value.ts';
-import { fold } from './tokens.ts';
+import { foldText } from './tokens.ts';
 
 export type WithSlots = Pick<ReflexFile, 'slots'> &
   Partial<Pick<ReflexFile, 'format' | 'steps' | 'branches'>> & {
@@ -97,7 +97,7 @@ export function slotsWithRules(file: WithSlots): Record<string, Slot> {
 
 /** Equal for two spellings of one value. Letter case tells one path or web address from another. */
 export const valueKey = ({ type }: Slot, value: string): string =>
-  type === 'path' || type === 'url' ? value : fold(value);
+  type === 'path' || type === 'url' ? value : foldText(value);
 
 function isSeen(slot: Slot, value: string): boolean {
   if (slot.type === 'text') return isSeenText(slot, value);

@@ -5,7 +5,7 @@ import { plural } from '../../../shared/words.ts';
 import { compilePattern } from '../program/capture.ts';
 import { certainQualifier, qualifierReason } from './lexicon.ts';
 import { outside, type SlotReading, type Setting } from './reading.ts';
-import { fold, UNSPACED_LETTER, wordsOf } from './tokens.ts';
+import { foldText, UNSPACED_LETTER, wordsOf } from './tokens.ts';
 
 type TextSlot = SlotOf<'text'>;
 
@@ -33,7 +33,7 @@ function compiled(pattern: string | undefined): RE2JS | null | undefined {
 function seenOf(slot: TextSlot): Seen {
   const values = slot.seen ?? [];
   const seen = remembered.get(slot) ?? {
-    values: new Map(values.map((value) => [fold(value), value])),
+    values: new Map(values.map((value) => [foldText(value), value])),
     words: new Set(values.flatMap(wordsOf)),
     characters: new Set(values.join('')),
     pattern: compiled(slot.pattern),
@@ -63,7 +63,7 @@ function oddCharacter(slot: TextSlot, value: string, seen: Seen, { quoted }: Set
 }
 
 function extendsSeenValue(value: string, seen: Seen): Reason | undefined {
-  const folded = ` ${fold(value).replaceAll("'s ", ' ')} `;
+  const folded = ` ${foldText(value).replaceAll("'s ", ' ')} `;
   for (const [known, spelled] of seen.values) {
     if (folded.includes(UNSPACED_LETTER.test(known) && known.length > 1 ? known : ` ${known} `))
       return { code: 'extra_words', detail: `"${value}" is "${spelled}" and something more.` };
@@ -72,7 +72,7 @@ function extendsSeenValue(value: string, seen: Seen): Reason | undefined {
 }
 
 function turningWord(value: string, seen: Seen, { ownWords }: Setting): Reason | undefined {
-  const words = partsOf(fold(value));
+  const words = partsOf(foldText(value));
   for (const word of words.filter((each) => !seen.words.has(each))) {
     const turn =
       certainQualifier(word) ?? (words.length > 1 && ownWords?.has(word) ? 'extra_words' : undefined);
@@ -107,14 +107,17 @@ export function doubtAbout(slot: TextSlot, value: string, setting: Setting): Rea
   );
 }
 
-export const isSeenText = (slot: TextSlot, value: string): boolean => seenOf(slot).values.has(fold(value));
+export const isSeenText = (slot: TextSlot, value: string): boolean =>
+  seenOf(slot).values.has(foldText(value));
 
 export function readTextSlot(slot: TextSlot, text: string, setting: Setting): SlotReading {
   const seen = seenOf(slot);
   const typed = text.replace(/ {2,}/g, ' ');
   const reason = breaksLimits(slot, typed, seen);
   if (reason) return { reason };
-  return { value: spelling(slot, typed, seen.values.get(fold(typed)) ?? setting.learned?.(typed), setting) };
+  return {
+    value: spelling(slot, typed, seen.values.get(foldText(typed)) ?? setting.learned?.(typed), setting),
+  };
 }
 
 /** Letter case in a request means nothing, but to a program it may: where history shows the right one, that is used. */

@@ -44,7 +44,7 @@ const SPELLED_OUT = new Map(
 
 const BEYOND_ASCII = /[^ -~]/;
 
-export function fold(text: string): string {
+export function foldText(text: string): string {
   if (!BEYOND_ASCII.test(text)) return text.toLowerCase();
   // Upper-casing first makes "ß" equal "SS", and a final sigma equal any other.
   return text.normalize('NFKC').toUpperCase().toLowerCase().replaceAll('’', "'").replaceAll('ς', 'σ');
@@ -59,7 +59,7 @@ export function tokenize(text: string): Token[] {
   const isPlain = !BEYOND_ASCII.test(text);
   TOKEN.lastIndex = 0;
   for (let found = TOKEN.exec(text); found; found = TOKEN.exec(text)) {
-    const folded = isPlain ? found[0].toLowerCase() : fold(found[0]);
+    const folded = isPlain ? found[0].toLowerCase() : foldText(found[0]);
     const kind = found[1] ? 'word' : found[2] ? 'number' : 'symbol';
     // The bar keeps "1 5" apart from "15" once keys are joined.
     const key = kind === 'number' ? `${folded}|` : keyOf(folded);
@@ -77,5 +77,5 @@ export function areApart(text: string, left: Token | undefined, right: Token | u
 
 /** A text's words, folded. Unlike tokens, these keep "e-mail" and "web01" whole. */
 export function wordsOf(text: string): string[] {
-  return fold(text).match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}'_-]*/gu) ?? [];
+  return foldText(text).match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}'_-]*/gu) ?? [];
 }

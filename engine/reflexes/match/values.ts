@@ -4,7 +4,7 @@ import { formatClock } from '../program/clock.ts';
 import { parseDate } from './dates.ts';
 import { outside, type SlotReading, type Setting } from './reading.ts';
 import { readTextSlot } from './text-value.ts';
-import { fold } from './tokens.ts';
+import { foldText } from './tokens.ts';
 import { certainQualifier, likelyQualifier } from './lexicon.ts';
 
 const no = (text: string, why: string): SlotReading => ({ reason: outside(text, why) });
@@ -48,12 +48,13 @@ function readPath(slot: SlotOf<'path'>, text: string, { quoted }: Setting): Slot
     const [first = '', ...rest] = text.split(' ');
     const enclosed =
       /[/\\]/.test(first) && !/\.\w+$/.test(first) && /^[^./\\]+\.\w{1,5}$/.test(rest.join(' '));
-    const turns = rest.some((word) => certainQualifier(fold(word)) ?? likelyQualifier(fold(word)));
+    const turns = rest.some((word) => certainQualifier(foldText(word)) ?? likelyQualifier(foldText(word)));
     if (rest.length > 0 && (!enclosed || turns)) return no(text, 'has spaces but no quotes');
     if (!/[/\\.]/.test(text)) return no(text, 'does not look like a path');
   }
   if (!isUnder(text, slot.under ?? '.')) return no(text, `is not under ${slot.under ?? 'the work folder'}`);
-  const endsWith = (extension: string) => fold(text).endsWith(`.${fold(extension).replace(/^\./, '')}`);
+  const endsWith = (extension: string) =>
+    foldText(text).endsWith(`.${foldText(extension).replace(/^\./, '')}`);
   if (slot.extensions && !slot.extensions.some(endsWith))
     return no(text, `does not end in ${slot.extensions.join(' or ')}`);
   return { value: text };
@@ -71,13 +72,13 @@ export function hostOf(text: string): string | null {
 function readUrl(slot: SlotOf<'url'>, text: string): SlotReading {
   const host = hostOf(text);
   if (host === null) return no(text, 'is not a web address');
-  if (slot.hosts && !slot.hosts.some((allowed) => fold(allowed) === host))
+  if (slot.hosts && !slot.hosts.some((allowed) => foldText(allowed) === host))
     return no(text, `is not on ${slot.hosts.join(' or ')}`);
   return { value: text };
 }
 
 function readChoice(slot: SlotOf<'choice'>, text: string): SlotReading {
-  const plain = (option: string) => fold(option).replace(/\s+/g, ' ');
+  const plain = (option: string) => foldText(option).replace(/\s+/g, ' ');
   const value =
     slot.of.find((option) => option === text) ?? slot.of.find((option) => plain(option) === plain(text));
   return value === undefined ? no(text, `is not one of ${slot.of.join(', ')}`) : { value };

@@ -4,7 +4,7 @@ import { episode, sh } from '../../../e2e/support/episode.ts';
 import { type RoutedDesk, routedDesk } from '../../../e2e/support/routing.ts';
 import type { Episode } from '../../../shared/episode.ts';
 import { saveEpisodes } from '../../episodes/save.ts';
-import { association, rank } from './ranking.ts';
+import { association, hintScore } from './ranking.ts';
 import { hintText } from './wording.ts';
 
 const using = (name: string): Episode['skills'] => [{ name, via: 'skill_view', text_hash: null }];
@@ -128,7 +128,7 @@ describe('hints', () => {
       { at: '2026-05-30' },
       { association: 0.8 },
     ]) {
-      expect(rank({ ...merits, ...better }, now)).toBeGreaterThan(rank(merits, now));
+      expect(hintScore({ ...merits, ...better }, now)).toBeGreaterThan(hintScore(merits, now));
     }
     expect(association(['2026-05-30', '2026-05-31'], now)).toBeGreaterThan(association(['2026-05-31'], now));
     expect(association(['2026-01-01'], now)).toBeLessThan(association(['2026-05-31'], now) / 10);

@@ -10,7 +10,7 @@ import type { Desk } from '../../store/desk.ts';
 import type { Asked } from '../asked.ts';
 import { belongsTo } from '../rules.ts';
 import { tuningSettings } from '../switches.ts';
-import { association, NEARLY_THE_SAME, rank } from './ranking.ts';
+import { association, NEARLY_THE_SAME, hintScore } from './ranking.ts';
 import { skillStatus } from './skill-status.ts';
 import {
   type Similar,
@@ -51,7 +51,7 @@ function ranked(desk: Desk, asked: Asked, person: string, { skills_off }: Switch
     const confidence = scores.length > 0 ? Math.min(...scores) : NO_RECORD;
     return {
       ...solution,
-      rank: rank({ ...solution, confidence, association: association(together, now) }, now),
+      rank: hintScore({ ...solution, confidence, association: association(together, now) }, now),
     };
   });
   return scored.sort((a, b) => b.rank - a.rank);

@@ -44,7 +44,7 @@ export interface Merits {
 }
 
 /** Similarity leads; the rest choose between solutions that are about as similar. */
-export function rank(merits: Merits, now: Date): number {
+export function hintScore(merits: Merits, now: Date): number {
   const recency = faded(merits.at, now, RECENCY_HALF_LIFE_DAYS);
   return merits.similarity * (0.4 + 0.3 * merits.confidence + 0.15 * recency + 0.15 * merits.association);
 }

@@ -2,7 +2,7 @@ import { once } from '../../../../shared/once.ts';
 import { MODEL, SILENT } from '../../../../shared/reflex/branches.ts';
 import { placeholdersIn } from '../../../../shared/reflex/template.ts';
 import { calendarSets } from '../../match/dates.ts';
-import { fold } from '../../match/tokens.ts';
+import { foldText } from '../../match/tokens.ts';
 import { textLines } from '../../program/checks/lines.ts';
 import { isMost } from '../compiling/counting.ts';
 import { placeholderOf } from './describe.ts';
@@ -51,7 +51,7 @@ function likeness(a: Set<string>, b: Set<string>): number {
   return a.size + b.size === 0 ? 1 : shared / (a.size + b.size - shared);
 }
 
-const calendarWords = once(() => new Set(calendarSets().flat().map(fold)));
+const calendarWords = once(() => new Set(calendarSets().flat().map(foldText)));
 
 /** The model's own reply that is most like its others, and says nothing that held only for some of the runs. */
 function ownReply(

@@ -2,7 +2,7 @@ import { groupBy } from '../../../../shared/group-by.ts';
 import { Memo } from '../../../../shared/memo.ts';
 import type { ClockValue } from '../../../../shared/reflex/steps.ts';
 import { DAY_MS } from '../../../../shared/time.ts';
-import { fold, UNSPACED_LETTER } from '../../match/tokens.ts';
+import { foldText, UNSPACED_LETTER } from '../../match/tokens.ts';
 import { formatClock } from '../../program/clock.ts';
 import type { TextSpan } from './mentions.ts';
 
@@ -24,7 +24,7 @@ function calendarNames(): Names {
   const named = (locales: string[], options: Intl.DateTimeFormatOptions, dates: Date[]): [string, number][] =>
     locales.flatMap((locale) => {
       const format = new Intl.DateTimeFormat(locale, options);
-      return dates.map((date, i): [string, number] => [fold(format.format(date)), i + 1]);
+      return dates.map((date, i): [string, number] => [foldText(format.format(date)), i + 1]);
     });
   if (names) return names;
   const long = named(LOCALES, { month: 'long' }, months);
@@ -178,7 +178,7 @@ export function calendarValuesIn(text: string, times: Date[], timeZone?: string)
   const isOutsideDates = ({ start, end }: TextSpan): boolean =>
     dates.every((date) => end <= date.start || date.end <= start);
   const tokens = TOKENS.flatMap((pattern) => [...text.matchAll(pattern)])
-    .filter(({ 0: token }) => fitsEvery([fold(token), token.charAt(0) + fold(token.slice(1))], days))
+    .filter(({ 0: token }) => fitsEvery([foldText(token), token.charAt(0) + foldText(token.slice(1))], days))
     .map(spanOf);
   return [
     ...dates.filter(({ named }) => isPassingDate(named, days)).map(({ start, end }) => ({ start, end })),
@@ -189,6 +189,6 @@ export function calendarValuesIn(text: string, times: Date[], timeZone?: string)
 /** Whether a text names the month of this time, or one next to it, in words. */
 export function namesNearMonth(text: string, at: Date, timeZone?: string): boolean {
   const day = formatClock({ days: 0, format: '%F' }, at, timeZone);
-  const isMonth = (word: string): boolean => spellingsOn(day).get(fold(word))?.[0]?.[1] === 'month';
+  const isMonth = (word: string): boolean => spellingsOn(day).get(foldText(word))?.[0]?.[1] === 'month';
   return (text.match(/[\p{L}\p{M}]{3,}/gu) ?? []).some(isMonth);
 }

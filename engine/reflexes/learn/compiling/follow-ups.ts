@@ -1,5 +1,5 @@
 import { wordSet } from '../../match/lexicon.ts';
-import { fold, UNSPACED_LETTER, wordsOf } from '../../match/tokens.ts';
+import { foldText, UNSPACED_LETTER, wordsOf } from '../../match/tokens.ts';
 import type { Example } from './example.ts';
 
 const LEANS =
@@ -47,7 +47,7 @@ function saysWhatItWants(template: string, { core, trace }: Example): boolean {
   const own = words.filter((word) => word !== '0');
   if (own.length >= ENOUGH_WORDS || words.length - own.length > 1 || UNSPACED_LETTER.test(template))
     return true;
-  const work = fold(
+  const work = foldText(
     JSON.stringify([core.map(({ call }) => call), trace.episode.skills.map(({ name }) => name)]),
   );
   return own.some((word) => word.length > 2 && new RegExp(`(?<!\\p{L})${word.slice(0, 5)}`, 'u').test(work));

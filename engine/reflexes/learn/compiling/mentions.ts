@@ -13,7 +13,7 @@ export interface TextSpan {
 }
 
 /** A place in the request that gives a value; `format` where it names a day that the step spells its own way. */
-export interface Said extends TextSpan {
+export interface ValueSpan extends TextSpan {
   format?: string;
 }
 
@@ -54,7 +54,7 @@ interface Spoken {
   lowered: string;
   timeZone: string | undefined;
   /** Numbers and days, under each spelling that a step might give them. */
-  respelled: Map<string, Said[]>;
+  respelled: Map<string, ValueSpan[]>;
 }
 
 const spoken = new WeakMap<Episode, Spoken>();
@@ -65,8 +65,9 @@ function spokenIn(episode: Episode, timeZone?: string): Spoken {
   if (known && (timeZone === undefined || known.timeZone === timeZone)) return known;
   // A cron prompt never changes, so nothing in it is a slot.
   const request = episode.kind === 'cron' ? '' : episode.request.slice(0, MAX_REQUEST_LENGTH);
-  const respelled = new Map<string, Said[]>();
-  const add = (value: string, said: Said) => respelled.set(value, [...(respelled.get(value) ?? []), said]);
+  const respelled = new Map<string, ValueSpan[]>();
+  const add = (value: string, said: ValueSpan) =>
+    respelled.set(value, [...(respelled.get(value) ?? []), said]);
   for (const { 0: text, index: start } of request.matchAll(/\d+(?:[.,]\d+)+/g)) {
     for (const value of new Set([parseNumber(text), parseNumber(text, true)]))
       if (value && value !== text) add(value, { start, end: start + text.length });
@@ -79,12 +80,12 @@ function spokenIn(episode: Episode, timeZone?: string): Spoken {
 }
 
 /** Where the request gives `value`. Places that stand clear of other text, in the same case, hide the rest. */
-export function saidIn(episode: Episode, value: string, timeZone?: string): Said[] {
+export function saidIn(episode: Episode, value: string, timeZone?: string): ValueSpan[] {
   const { lowered, respelled } = spokenIn(episode, timeZone);
   const { request } = episode;
   const all = respelled.get(value) ?? placesOf(lowered, lower(value));
   if (all.length < 2) return all;
-  const prefer = (places: Said[], test: (place: Said) => boolean) =>
+  const prefer = (places: ValueSpan[], test: (place: ValueSpan) => boolean) =>
     places.some(test) ? places.filter(test) : places;
   const clear = ({ start, end }: TextSpan) =>
     !/[\w@/.-]$/.test(request.slice(0, start)) && !/^([\w@/-]|\.\w)/.test(request.slice(end));

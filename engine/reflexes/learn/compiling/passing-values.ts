@@ -1,7 +1,7 @@
 import type { Episode } from '../../../../shared/episode.ts';
 import type { Slot } from '../../../../shared/reflex/slots.ts';
 import { effectsOf } from '../../../steps/effects.ts';
-import { fold } from '../../match/tokens.ts';
+import { foldText } from '../../match/tokens.ts';
 import { type Explained, type ArgumentHole, argumentAt } from './arguments.ts';
 import { calendarValuesIn } from './calendar-values.ts';
 import { type Constant, constantsOf, isSpelledOut } from './constants.ts';
@@ -42,7 +42,7 @@ function fromConversation({ text }: Constant, episodes: Episode[]): string[] {
 }
 
 const atomsOf = (text: string): string[] =>
-  fold(text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2'))
+  foldText(text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2'))
     .normalize('NFD')
     .replace(/\p{M}/gu, '')
     .match(/\p{L}+|\d+/gu) ?? [];

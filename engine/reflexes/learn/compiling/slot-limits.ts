@@ -1,7 +1,7 @@
 import type { Slot, SlotOf } from '../../../../shared/reflex/slots.ts';
 import { calendarSets, isWrittenDate } from '../../match/dates.ts';
 import { looksLikeName } from '../../match/text-value.ts';
-import { fold } from '../../match/tokens.ts';
+import { foldText } from '../../match/tokens.ts';
 import { EMAIL, hostOf, PATH_CHARACTERS, parseNumber } from '../../match/values.ts';
 
 /** One value of a slot: as the person typed it, and as the step had it. */
@@ -66,7 +66,7 @@ function arePaths(values: string[]): boolean {
 function choiceAmong(values: string[]): string[] | undefined {
   const options = distinct(values);
   const calendar = calendarSets().find((names) =>
-    options.every((value) => names.some((name) => fold(name) === fold(value))),
+    options.every((value) => names.some((name) => foldText(name) === foldText(value))),
   );
   if (calendar && options.every((value) => value === value.toLowerCase()))
     return calendar.map((name) => name.toLowerCase());

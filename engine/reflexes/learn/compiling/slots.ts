@@ -8,7 +8,7 @@ import { freshName } from './counting.ts';
 import { saidIn } from './mentions.ts';
 import type { Example, MaskedStep } from './example.ts';
 import { ruleOf } from '../../match/new-values.ts';
-import { fold } from '../../match/tokens.ts';
+import { foldText } from '../../match/tokens.ts';
 import { labelOf, MONEY, slotName } from './names.ts';
 import { learnSlot } from './slot-limits.ts';
 
@@ -46,9 +46,9 @@ function addSlot(
 /** What the request says for the model's part of the work ("a note to Acme") must be a slot too, though no step takes it. */
 function addSlotForModel(learned: LearnedSlots, examples: Example[]): void {
   const values = examples.map(({ trace, later }, i) => {
-    const taken = Object.values(learned.values[i] ?? {}).map(fold);
+    const taken = Object.values(learned.values[i] ?? {}).map(foldText);
     const isNew = (value: string) =>
-      taken.every((other) => !other.includes(fold(value)) && !fold(value).includes(other));
+      taken.every((other) => !other.includes(foldText(value)) && !foldText(value).includes(other));
     const said = later.filter(
       (value) => /[\p{Lu}\d]/u.test(value) && isNew(value) && saidIn(trace.episode, value).length === 1,
     );

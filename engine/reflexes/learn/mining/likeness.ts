@@ -1,6 +1,6 @@
 import { groupBy } from '../../../../shared/group-by.ts';
 import { isShellCall } from '../../../../shared/hermes/tools.ts';
-import { fold } from '../../match/tokens.ts';
+import { foldText } from '../../match/tokens.ts';
 import { type Example, FEWEST_EPISODES, type Pattern, valuesOf } from '../compiling/example.ts';
 import { saidIn } from '../compiling/mentions.ts';
 import { frameOf } from '../compiling/phrasings.ts';
@@ -44,7 +44,7 @@ function didWhatWasAsked({ trace, core }: Example, handsOver: boolean): boolean 
 }
 
 function stemsOf(text: string): string[] {
-  return (fold(text).match(/\p{L}+/gu) ?? []).flatMap((word) =>
+  return (foldText(text).match(/\p{L}+/gu) ?? []).flatMap((word) =>
     word.length < STEM ? [] : word.slice(0, STEM),
   );
 }

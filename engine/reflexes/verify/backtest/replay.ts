@@ -11,7 +11,7 @@ import { FEWEST_EPISODES } from '../../learn/compiling/example.ts';
 import { learnSlot } from '../../learn/compiling/slot-limits.ts';
 import { buildMatcher, type Circumstances, type MatchedReflex } from '../../match/matcher.ts';
 import { lookupFor } from '../../match/lookups.ts';
-import { fold } from '../../match/tokens.ts';
+import { foldText } from '../../match/tokens.ts';
 import { readSlot } from '../../match/values.ts';
 import type { Ending } from '../../program/interpreter.ts';
 import { planSteps } from '../../program/plan.ts';
@@ -50,7 +50,7 @@ export function readerOf(
   circumstances: Circumstances,
   taught?: Taught,
 ): (episode: Episode) => Read | Reason | undefined {
-  const learned = (_slot: string, value: string) => taught?.get(fold(value));
+  const learned = (_slot: string, value: string) => taught?.get(foldText(value));
   const [matcher, { timeZone }] = [buildMatcher([{ file, learned }], circumstances), circumstances];
   return (episode) => {
     const now = new Date(episode.at);
@@ -72,7 +72,7 @@ export function wasLookedUp(lookup: string | undefined, { ending }: Comparison):
 }
 
 export function teach(taught: Taught, { fit }: Read): void {
-  for (const name of fit.closed) taught.set(fold(fit.slots[name] ?? ''), fit.slots[name] ?? '');
+  for (const name of fit.closed) taught.set(foldText(fit.slots[name] ?? ''), fit.slots[name] ?? '');
 }
 
 /** What the reflex makes of an episode: it fires, declines a look-alike, or has nothing to do with it. */
@@ -97,7 +97,9 @@ export function replayerOf(
     if (unknown.length > 0 && comparison.verdict === 'wrong') return declined(newValueReason(unknown));
     const novel = fit.closed
       .map((slot) => ({ slot, value: fit.slots[slot] ?? '' }))
-      .find(({ slot, value }) => !taught.has(fold(value)) && !wasLookedUp(lookupFor(file, slot), comparison));
+      .find(
+        ({ slot, value }) => !taught.has(foldText(value)) && !wasLookedUp(lookupFor(file, slot), comparison),
+      );
     return { episode, outcome, fit, comparison, novel };
   };
 }

@@ -8,7 +8,7 @@ import type { Values } from '../../../../shared/reflex/template.ts';
 import { effectsOf } from '../../../steps/effects.ts';
 import { interpret, type PendingStep, type PlayedStep, type Start } from '../../program/interpreter.ts';
 import { planStep } from '../../program/render.ts';
-import { whyNotSandboxed } from './tools.ts';
+import { whyNotSandboxed } from '../../../hermes/played-tools.ts';
 
 export interface DryRunTools {
   /** Null for a call that cannot be sandboxed. */
