@@ -5,6 +5,8 @@ import { z } from 'zod';
 export const Time = z.string();
 export type Time = string;
 
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 3_600_000;
 export const DAY_MS = 86_400_000;
 
 /** A report's window: the last `days` days, or all history. */

@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { DAY_MS } from '../../shared/time.ts';
+import { DAY_MS, MINUTE_MS } from '../../shared/time.ts';
 import { type Count, countTime } from '../store/counted-time.ts';
 import type { Desk } from '../store/desk.ts';
-
-const MINUTE_MS = 60_000;
 
 const load = ({ store }: Desk, name: string): string | undefined =>
   store.sql<string>('SELECT value FROM reading WHERE name = ?').pluck().get(name);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Episode } from '../../shared/episode.ts';
+import { MINUTE_MS } from '../../shared/time.ts';
 import type { Subject, Version } from '../../shared/version.ts';
 import {
   bundledDigest,
@@ -15,7 +16,6 @@ import { changedPaths, readManifest, readSnapshot } from '../versions/snapshots.
 import { getSubject } from '../versions/subjects.ts';
 import { getEpisode, latestRevision } from './episodes.ts';
 
-const MINUTE_MS = 60_000;
 /** Hermes may record a turn long after the edit in it; a change still unexplained after this stays so. */
 const PATIENCE_MS = 60 * MINUTE_MS;
 const LONGEST_EPISODE_MS = 12 * 60 * MINUTE_MS;

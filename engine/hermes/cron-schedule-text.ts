@@ -1,6 +1,7 @@
 import { TZDate, tz } from '@date-fns/tz';
 import { format, isValid, parseISO } from 'date-fns';
 import { Refusal } from '../../shared/reason.ts';
+import { MINUTE_MS } from '../../shared/time.ts';
 import { cronJobOf, type JobTiming } from './cron.ts';
 import { knownZone, nextRunAfter } from './cron-schedule.ts';
 import { namedTimeZone } from './time-zone.ts';
@@ -21,7 +22,6 @@ export const hermesClock = (homePath: string, now: Date): HermesClock => ({
 export const hermesTime = (at: number, { zone }: HermesClock): string =>
   format(new TZDate(at, zone), "yyyy-MM-dd'T'HH:mm:ssxxx");
 
-const MINUTE_MS = 60_000;
 const ONE_SHOT_GRACE_MS = 2 * MINUTE_MS;
 const MINUTES_IN: Record<string, number> = { m: 1, h: 60, d: 1440 };
 const DURATION = /^(?:(every|in) )?(\d{0,6}) ?(m|mins?|minutes?|h|hrs?|hours?|d|days?)$/i;

@@ -1,7 +1,7 @@
 import { Cron } from 'croner';
+import { MINUTE_MS } from '../../shared/time.ts';
 import type { JobTiming } from './cron.ts';
 
-const MINUTE_MS = 60_000;
 const LEAST_GRACE_MS = 2 * MINUTE_MS;
 const MOST_GRACE_MS = 120 * MINUTE_MS;
 

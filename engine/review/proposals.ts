@@ -1,5 +1,5 @@
 import { isWaiting, type Proposal } from '../../shared/proposal.ts';
-import type { Time } from '../../shared/time.ts';
+import { HOUR_MS, type Time } from '../../shared/time.ts';
 import type { FileDiff } from '../../shared/version.ts';
 import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
 import type { Desk } from '../store/desk.ts';
@@ -8,8 +8,6 @@ import { guardSettings } from './guard.ts';
 import { getItem, type Item } from './items.ts';
 import { afterWaiting } from './waiting-time.ts';
 import { effectOf } from './reflex/effect.ts';
-
-const HOUR_MS = 3_600_000;
 
 /** Only what Hermes staged expires, and only once the operator could have seen it. */
 export function expiryOf(desk: Desk, item: Item, hours: number): Time | null {

@@ -11,7 +11,7 @@ import {
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { messageOf, type Problem, Refusal } from '../../shared/reason.ts';
-import { DAY_MS, type Time } from '../../shared/time.ts';
+import { DAY_MS, HOUR_MS, type Time } from '../../shared/time.ts';
 import { Database } from '../sqlite.ts';
 import { BACKUPS, damaged, faultInLarge, isDamage, removeDatabase } from './damage.ts';
 import type { Desk } from './desk.ts';
@@ -19,7 +19,6 @@ import { createOnce, type Release, tryLock } from './lock.ts';
 import { PARTS } from './migrate.ts';
 import type { PassResult } from './pass.ts';
 
-const HOUR_MS = 3_600_000;
 const SLICE_MS = 100;
 const QUICK_BYTES = 100_000_000;
 

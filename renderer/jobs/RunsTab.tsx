@@ -18,7 +18,7 @@ import { type Column, Table } from '../ui/Table.tsx';
 import { RunBadge } from './marks.tsx';
 import { RunDialog } from './RunDialog.tsx';
 import { wholeDay } from './runs-link.ts';
-import { Timeline } from './Timeline.tsx';
+import { JobTimeline } from './JobTimeline.tsx';
 
 const PAGE = 100;
 const SHOWN = [
@@ -94,7 +94,7 @@ export function RunsTab({ detail }: { detail: JobDetail }): ReactNode {
   return (
     <>
       <div className="job-runs-timeline">
-        <Timeline detail={detail} chosen={{ since, until }} onDay={chooseDay} />
+        <JobTimeline detail={detail} chosen={{ since, until }} onDay={chooseDay} />
       </div>
       <div className="toolbar">
         <Segmented label="Show" value={show} options={[...SHOWN]} onChange={setShow} />

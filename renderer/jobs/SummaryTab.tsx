@@ -16,7 +16,7 @@ import { WasteList } from '../usage/WasteList.tsx';
 import { IncidentList } from './IncidentList.tsx';
 import { NextRun, RunBadge, RunStrip, silentShare } from './marks.tsx';
 import { runsLink, wholeDay } from './runs-link.ts';
-import { Timeline } from './Timeline.tsx';
+import { JobTimeline } from './JobTimeline.tsx';
 
 function Figures({ job }: { job: Job }): ReactNode {
   const { id, runs, bad_runs, silent_runs, total_cost_usd: cost } = job;
@@ -175,7 +175,7 @@ export function SummaryTab({ detail }: { detail: JobDetail }): ReactNode {
       {job.runs > 0 && (
         <Section title="Runs by day" hint="Click a day for its runs.">
           <div className="card">
-            <Timeline detail={detail} onDay={(day) => navigate(runsLink(id, wholeDay(day)))} />
+            <JobTimeline detail={detail} onDay={(day) => navigate(runsLink(id, wholeDay(day)))} />
           </div>
         </Section>
       )}

@@ -1,40 +1,22 @@
 import { requireOperator } from '../../../shared/actor.ts';
-import type { Insights } from '../../../shared/contract/confidence.ts';
 import { Refusal } from '../../../shared/reason.ts';
-import type { Window } from '../../../shared/time.ts';
-import { cardMarkdown, cardOf } from '../../confidence/card.ts';
-import { cronJobsCsv, skillsCsv } from '../../confidence/csv.ts';
+import {
+  executableSkills,
+  exportCard,
+  exportRecords,
+  skillsIn,
+  skillsWithSessions,
+} from '../../app/record-reports.ts';
 import { recordDetail } from '../../confidence/detail.ts';
 import { NO_FIGURES } from '../../confidence/figures.ts';
 import { gateChoices, gateSettings } from '../../confidence/gates.ts';
-import { sinceOf, skillRecord, skillRow, skillRows, versionRecords } from '../../confidence/records.ts';
+import { skillRecord, skillRow, skillRows, versionRecords } from '../../confidence/records.ts';
 import { versionChange } from '../../confidence/skill-versions.ts';
 import { trendOf } from '../../confidence/trends.ts';
-import { sessionsUsing } from '../../confidence/uses.ts';
 import { jobNames } from '../../episodes/job-names.ts';
 import { jobRecords } from '../../jobs/track-records.ts';
-import { listReflexes } from '../../reflexes/registry/reflexes.ts';
-import type { Desk } from '../../store/desk.ts';
 import { procedures } from '../procedure.ts';
 import { actOn, proposeKnownFailure, suggestionPlans, waitingChanges } from '../../review/suggestions.ts';
-
-function executableSkills(desk: Desk): Set<string> {
-  return new Set(listReflexes(desk).flatMap(({ skill, state }) => (state === 'live' ? skill : [])));
-}
-
-function skillsIn(desk: Desk, { days }: Window) {
-  return skillRows(desk, { days, executable: executableSkills(desk) });
-}
-
-function skillsWithSessions(desk: Desk, window: Window): Insights['skills'] {
-  const since = sinceOf(desk, window);
-  const skills = skillsIn(desk, window);
-  return desk.store.reading(() =>
-    skills.map((skill) => Object.assign(skill, { session_ids: sessionsUsing(desk, skill.name, since) })),
-  );
-}
-
-const asJson = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
 const { confidence: on } = procedures;
 
@@ -80,28 +62,8 @@ export const confidence = on.router({
     if (!mode) throw new Refusal('no_mode', `${input.skill} no longer has that failure mode.`);
     return { proposal_id: proposeKnownFailure(desk, actor, input.skill, mode) };
   }),
-  exportRecords: on.exportRecords.handler(({ context: { desk }, input }) => {
-    const writers = {
-      skills: {
-        csv: () => skillsCsv(skillsIn(desk, input)),
-        json: () => asJson(skillsWithSessions(desk, input)),
-      },
-      cron: { csv: () => cronJobsCsv(jobRecords(desk, input)), json: () => asJson(jobRecords(desk, input)) },
-    };
-    const day = desk.now().toISOString().slice(0, 10);
-    return {
-      file_name: `reflex-desk-${input.of}-${day}.${input.format}`,
-      text: writers[input.of][input.format](),
-    };
-  }),
-  card: on.card.handler(({ context: { desk }, input: { skill, format } }) => {
-    const row = skillRow(desk, skill, executableSkills(desk));
-    const card = cardOf(row, versionRecords(desk, skill), skillRecord(desk, skill).failure_modes, desk.now());
-    const stem = `${skill.replace(/[^\p{L}\d._-]/gu, '-')}-reliability`;
-    return format === 'json'
-      ? { file_name: `${stem}.json`, text: asJson(card) }
-      : { file_name: `${stem}.md`, text: cardMarkdown(card) };
-  }),
+  exportRecords: on.exportRecords.handler(({ context, input }) => exportRecords(context.desk, input)),
+  card: on.card.handler(({ context, input }) => exportCard(context.desk, input.skill, input.format)),
   gates: on.gates.handler(({ context }) => {
     const thresholds = gateSettings.read(context.desk);
     return { thresholds, choices: gateChoices(thresholds) };

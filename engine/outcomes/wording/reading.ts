@@ -1,5 +1,5 @@
 import { type Chances, chancesOf } from './models.ts';
-import type { Speaker } from './training.ts';
+import type { WordingSource } from './training.ts';
 
 /** The sentence that best shows something, and the classifier's chance that it does. */
 export interface Said {
@@ -9,7 +9,7 @@ export interface Said {
   at: number;
 }
 
-export interface ReadSentence<S extends Speaker> {
+export interface ReadSentence<S extends WordingSource> {
   words: string;
   chances: Chances<S>;
 }
@@ -28,11 +28,14 @@ export function sentencesOf(text: string): string[] {
 const NOT_PROSE =
   /"[^"]*("|$)|“[^”]*(”|$)|„[^“]*“|«[^»]*»|「[^」]*」|`[^`]*`|[\w.:~-]{0,40}\/[!-~]*[./][!-~]+/g;
 
-export function read<S extends Speaker>(speaker: S, sentences: string[]): ReadSentence<S>[] {
+export function read<S extends WordingSource>(speaker: S, sentences: string[]): ReadSentence<S>[] {
   return sentences.map((words) => ({ words, chances: chancesOf(speaker, words.replace(NOT_PROSE, ' ')) }));
 }
 
-export function likeliest<S extends Speaker>(sentences: ReadSentence<S>[], kind: keyof Chances<S>): Said {
+export function likeliest<S extends WordingSource>(
+  sentences: ReadSentence<S>[],
+  kind: keyof Chances<S>,
+): Said {
   let best: Said = { words: '', chance: 0, at: 0 };
   for (const [at, { words, chances }] of sentences.entries()) {
     if (chances[kind] > best.chance) best = { words, chance: chances[kind], at };

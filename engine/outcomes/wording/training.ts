@@ -25,7 +25,7 @@ export const CLASSES = {
     thanks: ['thanks'],
   },
 };
-export type Speaker = keyof typeof CLASSES;
+export type WordingSource = keyof typeof CLASSES;
 
 interface Sentence extends LabelledText {
   language: string;
@@ -41,7 +41,7 @@ export function sectionsIn(path: string): { heading: string; lines: string[] }[]
     });
 }
 
-function sentencesBy(speaker: Speaker): Sentence[] {
+function sentencesBy(speaker: WordingSource): Sentence[] {
   const classes = Object.values(CLASSES[speaker]);
   return readdirSync(SENTENCES)
     .sort()
@@ -65,7 +65,7 @@ function joined(sentences: Sentence[], neutral: Sentence[], stride: number): Lab
 }
 
 /** Real sentences run longer than ours, and people leave accents out. */
-function variantsOf(speaker: Speaker, sentences: Sentence[]): LabelledText[] {
+function variantsOf(speaker: WordingSource, sentences: Sentence[]): LabelledText[] {
   const ordinary = sentences.filter(({ label }) => label === 0);
   const longer = joined(ordinary, ordinary, 37);
   if (speaker === 'person')
@@ -74,7 +74,7 @@ function variantsOf(speaker: Speaker, sentences: Sentence[]): LabelledText[] {
   return [...longer, ...joined(sentences, plain, 31)];
 }
 
-export function trainOn(speaker: Speaker): Float32Array {
+export function trainOn(speaker: WordingSource): Float32Array {
   const sentences = sentencesBy(speaker);
   return train([...sentences, ...variantsOf(speaker, sentences)], Object.keys(CLASSES[speaker]).length);
 }

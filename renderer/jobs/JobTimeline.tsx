@@ -36,7 +36,7 @@ interface Props {
 }
 
 /** A bar for each day, so that it reads the same with ten runs or ten thousand. A line beneath marks incidents. */
-export function Timeline({ detail: { job, days, incidents }, chosen, onDay }: Props): ReactNode {
+export function JobTimeline({ detail: { job, days, incidents }, chosen, onDay }: Props): ReactNode {
   const [first, last] = [days[0], days.at(-1)];
   // A job that has been stopped would otherwise open on empty days.
   const isStopped = job.health === 'removed' || job.health === 'paused';
