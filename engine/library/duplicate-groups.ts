@@ -6,7 +6,7 @@ import { distinctWords, likenessTo } from '../review/checks/likeness.ts';
 import { likenessToInstalled, NEAR_DUPLICATE, termsIn } from '../review/duplicates.ts';
 import type { Desk } from '../store/desk.ts';
 import { type InstalledSkill, installedSkills } from '../versions/installed.ts';
-import { sourceFinder } from './library.ts';
+import { sourceFinder } from '../versions/skill-source.ts';
 
 /** Two skills written apart for one task share few words, but say the same of themselves. Then the mean of both likenesses counts. */
 const SAME_PURPOSE = { mean: 0.4, text: 0.15 };

@@ -1,10 +1,8 @@
 import { groupBy } from '../../shared/group-by.ts';
-import type { Library, LibrarySkill, LibraryWarning, SkillSource } from '../../shared/library.ts';
+import type { Library, LibrarySkill, LibraryWarning } from '../../shared/library.ts';
 import { DAY_MS } from '../../shared/time.ts';
 import { lastUseFinder } from '../confidence/last-use.ts';
-import { bundledDigests, hubFolders } from '../hermes/authors.ts';
 import { ESSENTIAL_SKILLS } from '../hermes/curator.ts';
-import { isHomeSkill } from '../hermes/layout.ts';
 import { isOfUnseenPlugin } from '../hermes/plugin-skills.ts';
 import { indexLine, skillIndexer } from '../hermes/skill-index.ts';
 import { skillsByName } from '../hermes/skill-names.ts';
@@ -23,16 +21,7 @@ import type { Desk } from '../store/desk.ts';
 import { maskSecrets } from '../text/secrets.ts';
 import { type InstalledSkill, installedSkills } from '../versions/installed.ts';
 import { skillFaults } from '../versions/skill-faults.ts';
-
-export function sourceFinder(desk: Desk): (skill: InstalledSkill) => SkillSource {
-  const [bundled, hub] = [bundledDigests(desk.home.path), hubFolders(desk.home.path)];
-  return ({ name, path, plugin, single_file }) => {
-    if (plugin) return 'plugin';
-    if (!isHomeSkill(path)) return 'external';
-    if (hub.has(path)) return 'hub';
-    return bundled.has(name) && !single_file ? 'bundled' : 'own';
-  };
-}
+import { sourceFinder } from '../versions/skill-source.ts';
 
 function unmetNeeds(desk: Desk, needs: SkillNeed[], byName: Map<string, InstalledSkill[]>): LibraryWarning[] {
   return needs.flatMap((need): LibraryWarning[] => {

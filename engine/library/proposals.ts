@@ -1,24 +1,24 @@
-import { resolve } from 'node:path';
 import type { Actor } from '../../shared/actor.ts';
 import { groupBy } from '../../shared/group-by.ts';
 import type { LibraryAction } from '../../shared/library.ts';
 import type { Proposal } from '../../shared/proposal.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { plural } from '../../shared/words.ts';
-import { pinnedSkills } from '../hermes/authors.ts';
 import { readConfig } from '../hermes/config.ts';
 import { ESSENTIAL_SKILLS } from '../hermes/curator.ts';
+import { absorbed } from '../review/absorb.ts';
 import { namesOf, unchanged } from '../review/changes.ts';
-import { absorbed } from '../review/duplicates.ts';
 import { addItem, type Change } from '../review/items.ts';
 import { toProposal } from '../review/proposals.ts';
 import { actionOf } from '../review/skill-actions.ts';
+import { skillObstacles } from '../review/skill-obstacles.ts';
 import type { Desk } from '../store/desk.ts';
 import { type InstalledSkill, installedSkills } from '../versions/installed.ts';
+import { leftOutOf } from '../versions/left-out.ts';
 import { findSubject } from '../versions/subjects.ts';
-import { isLink, noFolderRefusal } from '../versions/target.ts';
+import { noFolderRefusal } from '../versions/target.ts';
 import { readManifest } from '../versions/snapshots.ts';
-import { sourceFinder } from './library.ts';
+import { sourceFinder } from '../versions/skill-source.ts';
 
 const MOST_NAMED = 5;
 
@@ -44,24 +44,13 @@ function chosen(desk: Desk, installed: InstalledSkill[], names: string[]): Insta
   return [...new Set(skills)];
 }
 
-const NOT_OURS = {
-  hub: "the hub's lock file names its folder",
-  plugin: 'its files belong to a plugin',
-  external: 'its folder is outside the home',
-};
-
 function planner(desk: Desk, installed: InstalledSkill[], asked: InstalledSkill[]) {
-  const home = desk.home.path;
-  const [sourceOf, pinned, off] = [sourceFinder(desk), pinnedSkills(home), readConfig(home).disabledSkills];
-  const whyItStays = (skill: InstalledSkill): string | null => {
-    const [source, { path }] = [sourceOf(skill), skill];
-    if (source !== 'own' && source !== 'bundled') return NOT_OURS[source];
-    if (skill.single_file) return 'Hermes would still find a single file in the archive';
-    const folders = path.split('/').map((_, at, parts) => resolve(home, ...parts.slice(0, at + 1)));
-    if (folders.slice(1).some(isLink)) return 'its folder is reached through a link';
-    const nested = installed.some((other) => other.path.startsWith(`${path}/`));
-    return nested ? 'its folder holds another skill' : null;
-  };
+  const off = readConfig(desk.home.path).disabledSkills;
+  const { toArchiving, toMoving, toDisabling } = skillObstacles(
+    desk,
+    installed,
+    new Set(asked.map(({ id }) => id)),
+  );
   return (skill: InstalledSkill, action: LibraryAction): Plan => {
     const leave = (why: string): Plan => ({ skill, action: null, note: `Left as it is, since ${why}` });
     const isOff = off.includes(skill.name);
@@ -70,12 +59,12 @@ function planner(desk: Desk, installed: InstalledSkill[], asked: InstalledSkill[
       return leave(skill.disabled ? 'its plugin is not enabled' : 'it is not disabled');
     }
     if (ESSENTIAL_SKILLS.includes(skill.name)) return leave('Hermes itself needs it');
-    if (action === 'archive' && pinned.has(skill.name)) return leave('it is pinned');
-    const stays = action === 'archive' ? whyItStays(skill) : null;
+    const refused = action === 'archive' ? toArchiving(skill) : null;
+    if (refused) return leave(refused);
+    const stays = action === 'archive' ? toMoving(skill) : null;
     if (action === 'archive' && !stays) return { skill, action };
-    if (isOff) return leave(`${stays ? `${stays}, and ` : ''}it is disabled already`);
-    if (installed.some((other) => other.name === skill.name && !asked.includes(other)))
-      return leave(`${stays ? `${stays}, and ` : ''}disabling its name would disable another skill too`);
+    const needless = isOff ? 'it is disabled already' : toDisabling(skill);
+    if (needless) return leave(stays ? `${stays}, and ${needless}` : needless);
     return { skill, action: 'disable', ...(stays && { note: `Disabled and not archived, since ${stays}` }) };
   };
 }
@@ -126,11 +115,29 @@ export function proposeAction(desk: Desk, actor: Actor, action: LibraryAction, n
   return proposed(desk, actor, changes, inWords(changes), notes);
 }
 
+function uncopied(desk: Desk, { id, name, snapshot }: InstalledSkill): string[] {
+  const files = leftOutOf(desk, id, snapshot).flatMap(([path, cause]) => (cause ? path : []));
+  return files.length > 0
+    ? [`Not merged, and left in ${name}'s folder: ${files.slice(0, MOST_NAMED).join(', ')}.`]
+    : [];
+}
+
 /** A proposal, for the operator to edit, in which one skill absorbs others, and those are archived. */
 export function proposeMerge(desk: Desk, actor: Actor, target: string, names: string[]): Proposed {
   const installed = installedSkills(desk);
   const [into, ...skills] = chosen(desk, installed, [target, ...names]);
   if (!into || skills.length === 0) throw new Refusal('no_merge', 'A skill cannot be merged into itself.');
+  const source = sourceFinder(desk)(into);
+  if (source === 'hub' || source === 'plugin')
+    throw new Refusal(
+      'no_merge',
+      `${into.name} comes from ${source === 'hub' ? 'the hub' : 'a plugin'}, so its next update would overwrite what is merged into it. Keep a skill of your own instead.`,
+    );
+  if (into.disabled)
+    throw new Refusal(
+      'no_merge',
+      `${into.name} is disabled, so Hermes would load none of what is merged into it. Enable it first.`,
+    );
   const merged = skills.reduce(
     (change, { name, snapshot }) => absorbed(desk, change, { name, next: snapshot }),
     unchanged(into),
@@ -141,5 +148,8 @@ export function proposeMerge(desk: Desk, actor: Actor, target: string, names: st
   const rest = changesOf(plans);
   const summary = `merge ${namesOf(skills.map(unchanged))} into ${into.name}`;
   const whole = rest.length > 0 ? `${summary}; ${inWords(rest)}` : summary;
-  return proposed(desk, actor, [merged, ...rest], whole, notesOn(plans));
+  return proposed(desk, actor, [merged, ...rest], whole, [
+    ...notesOn(plans),
+    ...skills.flatMap((skill) => uncopied(desk, skill)),
+  ]);
 }

@@ -17,7 +17,7 @@ import { getProposal } from './proposals.ts';
 import { passBacktest } from './reflex/backtest-gate.ts';
 import { cronJobChanges, holdingJobs } from './reflex/cron-job.ts';
 import { writeReflex } from './reflex-changes.ts';
-import { configEditOf } from './skill-actions.ts';
+import { actionOf, configEditOf } from './skill-actions.ts';
 import { takeInStaged } from './staged.ts';
 import { checkBases, followApproval, markStale } from './staleness.ts';
 import { stateAfter } from './states.ts';
@@ -50,6 +50,8 @@ function requireBase(desk: Desk, item: Item): void {
 
 function requireApprovable(desk: Desk, item: Item): void {
   if (item.fault) throw new Refusal(item.fault.code, `${item.record?.path ?? item.id}: ${item.fault.detail}`);
+  // Whether a skill can go also depends on the skills around it.
+  if (item.changes.some(actionOf)) scanHome(desk);
   requireBase(desk, item);
   if (isEmpty(item)) throw new Refusal('no_change', `Proposal ${item.id} changes nothing yet.`);
   const blocking = findingsOn(desk, item).filter(({ blocks }) => blocks);

@@ -6,9 +6,10 @@ import { Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
 import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
-import { readManifest, saveManifest, snapshotText } from '../versions/snapshots.ts';
+import { snapshotText } from '../versions/snapshots.ts';
 import { findSubject, listSubjects } from '../versions/subjects.ts';
-import { namesOf, unchanged, withFiles } from './changes.ts';
+import { absorbed } from './absorb.ts';
+import { namesOf, unchanged } from './changes.ts';
 import { likenessTo, distinctWords } from './checks/likeness.ts';
 import { close } from './close.ts';
 import { addItem, type Change, expected, getItem, type Item } from './items.ts';
@@ -86,29 +87,6 @@ export async function nearDuplicates(desk: Desk, item: Item): Promise<Finding[]>
         }),
       ),
   );
-}
-
-/** The skill's text, then the lines that only the other has. Code blocks come whole or not at all. */
-function absorbing(text: string, other: string, otherName: string): string {
-  const known = new Set(text.split('\n').map((line) => line.trim()));
-  const pieces = parseSkill(other).body.match(/^```[\s\S]*?^```.*|^.+/gm) ?? [];
-  const extra = pieces.filter(
-    (piece) =>
-      !piece.startsWith('# ') && piece.split('\n').some((line) => line.trim() && !known.has(line.trim())),
-  );
-  return extra.length > 0 ? `${text.trimEnd()}\n\n## From ${otherName}\n\n${extra.join('\n')}\n` : text;
-}
-
-/** `into` with the other skill's text and files. Of two files with one name, its own stays. */
-export function absorbed(desk: Desk, into: Change, from: Pick<Written, 'name' | 'next'>): Change {
-  const [own, theirs] = [readManifest(desk, into.next), readManifest(desk, from.next)];
-  const next = saveManifest(desk, new Map([...theirs, ...own]));
-  const text = absorbing(
-    snapshotText(desk, into.next, SKILL_FILE) ?? '',
-    snapshotText(desk, from.next, SKILL_FILE) ?? '',
-    from.name,
-  );
-  return withFiles(desk, { ...into, next }, { [SKILL_FILE]: text });
 }
 
 /** Replaces a proposal with one, for the operator to edit, in which an installed skill absorbs its near-duplicate. */

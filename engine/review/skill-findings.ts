@@ -10,6 +10,7 @@ import { installedSkills } from '../versions/installed.ts';
 import { readManifest, snapshotText } from '../versions/snapshots.ts';
 import { prefixOf } from './changes.ts';
 import type { Change, Item } from './items.ts';
+import { obstacleFindings } from './skill-obstacles.ts';
 
 /** What jobs and bundles lose by a proposal or, with `undo`, by taking it back. */
 export function lossesBy(desk: Desk, { changes }: Item, undo: boolean): string[] {
@@ -75,7 +76,7 @@ function newDeadLinks(desk: Desk, { path, base, next }: Change): DeadLink[] {
   return deadIn(next, after, before).filter((link) => !known.has(link.path));
 }
 
-/** What a change to skills breaks elsewhere. None of it blocks: the operator may mean to change the job next. */
+/** What a change to skills breaks elsewhere. A loss does not block: the operator may mean to change the job next. */
 export function skillFindings(desk: Desk, item: Item): Finding[] {
   const reverting = item.form === 'unreviewed' && isWaiting(item) ? lossesBy(desk, item, true) : [];
   const losses = [
@@ -95,5 +96,9 @@ export function skillFindings(desk: Desk, item: Item): Finding[] {
       }),
     ),
   );
-  return [...losses.map((detail): Finding => ({ check: 'needed', blocks: false, detail })), ...links];
+  return [
+    ...(isWaiting(item) ? obstacleFindings(desk, item) : []),
+    ...losses.map((detail): Finding => ({ check: 'needed', blocks: false, detail })),
+    ...links,
+  ];
 }

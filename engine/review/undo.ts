@@ -9,7 +9,7 @@ import { listSubjects } from '../versions/subjects.ts';
 import { writeHome } from '../versions/write.ts';
 import { renamedTo, subjectOf, targetOf } from './changes.ts';
 import { reopen } from './decide.ts';
-import { auditItem, expected, getItem, type Item, moveItem } from './items.ts';
+import { auditItem, type Change, expected, getItem, type Item, moveItem } from './items.ts';
 import { withInbox } from './lock.ts';
 import { getProposal } from './proposals.ts';
 import { configEditOf } from './skill-actions.ts';
@@ -19,7 +19,10 @@ import { takeInUnreviewed } from './unreviewed.ts';
 
 /** The write that made an approved proposal's current versions. It may hold more than the proposal: a reflex's new skill. */
 function batchOf(desk: Desk, item: Item): string | undefined {
-  const change = item.changes.find((one) => one.kind !== 'file' && one.next !== expected(one));
+  const isBack = (one: Change): boolean => !!one.archive && !!subjectOf(desk, one)?.present;
+  const change = item.changes.find(
+    (one) => one.kind !== 'file' && one.next !== expected(one) && !isBack(one),
+  );
   if (!change) return undefined;
   const named = listSubjects(desk, 'reflex').find(({ name, present }) => present && name === change.name);
   const subject = change.kind === 'reflex' ? named : subjectOf(desk, change);

@@ -83,7 +83,16 @@ export function archiveMoves(desk: Desk, changes: FileSetChange[], undone: boole
 /** What makes the curator's own files agree with the moves. */
 export function curatorChanges(desk: Desk, moves: ArchiveMove[]): FileSetChange[] {
   if (moves.length === 0) return [];
-  const archived = new Map(moves.map(({ skill, direction }) => [skill.name, direction === 'in']));
+  const moving = new Set(moves.map(({ skill }) => skill.id));
+  // Those files go by name, and a namesake that stays is not archived.
+  const staying = new Set(
+    listSubjects(desk, 'skill').flatMap(({ id, name, present }) => (present && !moving.has(id) ? name : [])),
+  );
+  const archived = new Map(
+    moves
+      .filter(({ skill, direction }) => direction === 'out' || !staying.has(skill.name))
+      .map(({ skill, direction }) => [skill.name, direction === 'in']),
+  );
   const bundled = bundledDigests(desk.home.path);
   const edited = (path: string, edit: (text: string) => string): FileSetChange[] => {
     const { snapshot: base, manifest } = captureAt(desk, 'file', path, null);

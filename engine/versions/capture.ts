@@ -204,12 +204,13 @@ export function remember(desk: Desk, subject: Subject, path: string, captured: C
     name: captured.snapshot === null || unread ? subject.name : nameOf(subject.kind, path, captured),
     stamp: captured.stamp,
     problems: JSON.stringify(captured.problems),
-    inode: captured.skill?.inode ?? '',
+    // A skill that has gone keeps its own, which tells its folder from a namesake's in the archive.
+    inode: captured.snapshot === null ? null : (captured.skill?.inode ?? ''),
   };
   desk.store
     .sql(
-      `UPDATE subjects SET name = @name, stamp = @stamp, problems = @problems, inode = @inode
-       WHERE id = @id AND (name, stamp, problems, inode) <> (@name, @stamp, @problems, @inode)`,
+      `UPDATE subjects SET name = @name, stamp = @stamp, problems = @problems, inode = coalesce(@inode, inode)
+       WHERE id = @id AND (name, stamp, problems, inode) <> (@name, @stamp, @problems, coalesce(@inode, inode))`,
     )
     .run(row);
   if (captured.job) keepEntry(desk, subject, captured.job.entry);

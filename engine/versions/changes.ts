@@ -5,7 +5,8 @@ import type { Problem } from '../../shared/reason.ts';
 import { SPENT, type Subject, type Version } from '../../shared/version.ts';
 import { couldBeSpent } from '../hermes/cron-edits.ts';
 import { homeSkillPath } from '../hermes/layout.ts';
-import { ARCHIVE, findSkillFolders, parseSkill, SKILL_FILE } from '../hermes/skills.ts';
+import { pluginOf } from '../hermes/plugin-skills.ts';
+import { ARCHIVE, findSkillFolders, isSingleFile, parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import { audit } from '../store/audit.ts';
 import type { Desk } from '../store/desk.ts';
 import { captureAt, nameOf, remember } from './capture.ts';
@@ -30,6 +31,10 @@ export function hasBeenScanned(desk: Desk): boolean {
   return desk.store.sql('SELECT 1 FROM first_scan').get() !== undefined;
 }
 
+function hasSeenEverySkill(desk: Desk): boolean {
+  return desk.store.sql('SELECT 1 FROM first_scan WHERE every_skill').get() !== undefined;
+}
+
 /** The audit entry's account of which bytes changed. */
 export function versionDetail(desk: Desk, version: Version): Record<string, unknown> {
   const subject = getSubject(desk, version.subject_id);
@@ -48,9 +53,17 @@ export function versionDetail(desk: Desk, version: Version): Record<string, unkn
 function appender(desk: Desk, first: boolean): Append {
   const batches = { first_seen: newSubjectId(), disk: newSubjectId() };
   const hadJobs = listSubjects(desk, 'job').length > 0;
-  // A script is first looked at when a job names it, and an earlier release looked at no job.
-  const isFirstLook = ({ kind, version }: Subject): boolean =>
-    first || (version === 0 && (kind === 'script' || (kind === 'job' && !hadJobs)));
+  const hadEverySkill = hasSeenEverySkill(desk);
+  // A script is first looked at when a job names it. An earlier release looked at no job, plugin or single file.
+  const wasOutOfSight = ({ kind, path }: Subject): boolean => {
+    if (kind === 'script' || kind === 'job') return kind === 'script' || !hadJobs;
+    if (hadEverySkill) return false;
+    return (
+      !!pluginOf(desk.home.path, path) || (kind === 'skill' && isSingleFile(resolve(desk.home.path, path)))
+    );
+  };
+  const isFirstLook = (subject: Subject): boolean =>
+    first || (subject.version === 0 && wasOutOfSight(subject));
   return (subject, next) => {
     const origin = isFirstLook(subject) ? 'first_seen' : 'disk';
     const found = { batch: batches[origin], origin, actor: null, reason: '' };
@@ -238,7 +251,7 @@ function adoptArchive(desk: Desk, append: Append): void {
 export function recordChanges(desk: Desk): Problem[] {
   const { sightings, gone, problems } = survey(desk);
   const first = !hasBeenScanned(desk);
-  if (!first && sightings.length + gone.length === 0) return problems;
+  if (hasSeenEverySkill(desk) && sightings.length + gone.length === 0) return problems;
   desk.store.transaction('desk', () => {
     const append = appender(desk, first);
     const unexplained = new Map(gone.map((subject) => [subject.id, subject]));
@@ -251,9 +264,11 @@ export function recordChanges(desk: Desk): Problem[] {
     for (const sighting of sightings)
       if (sighting.kind !== 'skill') recordFile(desk, append, sighting, unexplained);
     recordGone(desk, append, [...unexplained.values()]);
-    if (!first) return;
-    adoptArchive(desk, append);
-    desk.store.sql('INSERT INTO first_scan VALUES (?)').run(desk.now().toISOString());
+    if (first) {
+      adoptArchive(desk, append);
+      desk.store.sql('INSERT INTO first_scan (at) VALUES (?)').run(desk.now().toISOString());
+    }
+    desk.store.sql('UPDATE first_scan SET every_skill = 1 WHERE NOT every_skill').run();
   });
   return problems;
 }

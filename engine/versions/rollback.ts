@@ -174,6 +174,9 @@ export function rollbackBatch(
     const changes = [...new Set(versions.map((version) => version.subject_id))].flatMap((id) => {
       const subject = getSubject(desk, id);
       const own = versions.filter((version) => version.subject_id === id);
+      // What has come out of the archive by itself must not keep the rest in there.
+      const owner = own.at(-1)?.change === 'archived' ? (subject.parent ?? id) : null;
+      if (owner && !overLater && getSubject(desk, owner).present) return [];
       const before = historyOf(desk, subject).find(({ version }) => version + 1 === own[0]?.version);
       const change = changeTo(desk, subject, before, true);
       if (change.length > 0 && own.at(-1)?.snapshot !== subject.snapshot && !overLater)

@@ -24,6 +24,7 @@ import leftOut from './desk/14-left-out.ts';
 import supportLinks from './desk/15-support-links.ts';
 import jobEntries from './desk/16-job-entries.ts';
 import verdictStatus from './desk/17-verdict-status.ts';
+import everySkill from './desk/18-every-skill.ts';
 import episodes from './history/01-episodes.ts';
 import oldRuns from './history/02-old-runs.ts';
 import promptInputs from './history/03-prompt-inputs.ts';
@@ -51,6 +52,7 @@ export const deskMigrations = [
   supportLinks,
   jobEntries,
   verdictStatus,
+  everySkill,
 ];
 
 export const historyMigrations = [
