@@ -10,6 +10,7 @@ import { sendDueMessages } from '../engine/jobs/messages/send.ts';
 import { lookTimer } from '../engine/jobs/messages/watch.ts';
 import { Bridge } from '../engine/routing/bridge/bridge.ts';
 import { bridgeSettings } from '../engine/routing/plugin/bridge-settings.ts';
+import { jobLosses } from '../engine/review/jobs/unreviewed.ts';
 import { type Desk, openDesk } from '../engine/store/desk.ts';
 import { tryLock } from '../engine/store/lock.ts';
 import { THE_DESK } from '../shared/actor.ts';
@@ -50,7 +51,7 @@ async function catchUp(desk: Desk): Promise<void> {
   place();
   if (!release) return;
   await indexHome(desk)
-    .then(() => sendDueMessages(desk))
+    .then(() => sendDueMessages(desk, jobLosses))
     .then(() => catchUpOnHints(desk))
     .finally(release);
 }

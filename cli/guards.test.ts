@@ -72,6 +72,7 @@ async function printed(made: TestDesk, ...flags: string[]): Promise<[string, str
   const proposals = await made.api.inbox.list({});
   const lines = [
     ...['insights', 'episodes', 'questions', 'alerts', 'people', 'inbox', 'decisions', 'audit'],
+    ...['jobs', 'incidents', 'usage', 'waste', 'history job:job1'],
     ...['candidates', 'candidates --not-offered', 'card sync', 'suite sync --suggest'],
     ...['export', 'export --cron', 'export --format json', 'audit --export csv', 'audit --export jsonl'],
     ...decisions.map(({ id }) => `why ${id}`),

@@ -20,7 +20,7 @@ export interface TrayStatus {
 }
 
 export async function readTrayStatus(client: EngineClient, now: Date): Promise<TrayStatus> {
-  const [{ home }, proposals, alerts, incidents, guard, switches, { state }] = await Promise.all([
+  const [{ home, indexed }, proposals, alerts, incidents, guard, switches, { state }] = await Promise.all([
     client.app.status(),
     client.inbox.list({}),
     client.app.alerts(),
@@ -43,7 +43,8 @@ export async function readTrayStatus(client: EngineClient, now: Date): Promise<T
       routing: switches.routing,
       plugin: state === 'working' ? undefined : HEALTH_LABELS[state],
     },
-    news: newsOf({ proposals, alerts, incidents, guard: guard.on }, now),
+    // In a history that is half read, an incident that is long over may look open.
+    news: newsOf({ proposals, alerts, incidents: indexed ? incidents : [], guard: guard.on }, now),
   };
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { NOW } from '../e2e/support/homes.ts';
-import { newsOf, noticesFor } from './news.ts';
+import { newsOf, noticesFor, toldAfter } from './news.ts';
 
 const proposal = (id, rest = {}) => ({
   id,
@@ -78,4 +78,11 @@ test('an incident is told once as it opens, and as it ends only to someone who k
   ]);
   expect(notices({ incidents: [ended] })).toEqual([]);
   expect(notices({ incidents: [ended] }, ['incident_ended:i'])).toEqual([]);
+});
+
+test('an incident that a rebuilt index loses and finds again is not told twice', () => {
+  const incidents = [{ id: 'x', kind: 'error', jobs: ['a'], open_jobs: ['a'], job_names: ['A'], to: null }];
+  const news = newsOf({ proposals: [], alerts: [], incidents, guard: true }, NOW);
+  const told = toldAfter([], toldAfter(news, []));
+  expect([notices({ incidents }).length, notices({ incidents }, told)]).toEqual([1, []]);
 });

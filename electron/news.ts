@@ -8,6 +8,7 @@ import { DAY_MS } from '../shared/time.ts';
 
 const NEAR_EXPIRY_MS = 2 * 3_600_000;
 const NAMED_IN_A_GROUP = 4;
+const REMEMBERED_INCIDENTS = 200;
 
 /** One thing worth telling the operator, once. */
 export interface News {
@@ -122,4 +123,11 @@ export function noticesFor(news: News[], told: ReadonlySet<string>, silenced: st
       fresh.filter((item) => item.kind === kind),
     ),
   );
+}
+
+/** What counts as told from now on. An incident may be out of sight while the index is rebuilt, so it is remembered. */
+export function toldAfter(news: News[], told: string[]): string[] {
+  const standing = new Set(news.map(({ id }) => id));
+  const unseen = told.filter((id) => id.startsWith('incident') && !standing.has(id));
+  return [...unseen.slice(-REMEMBERED_INCIDENTS), ...standing];
 }

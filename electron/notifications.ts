@@ -1,7 +1,7 @@
 import { Notification } from 'electron';
 import type { TrayStatus } from './follow.ts';
 import type { Show } from './menu.ts';
-import { noticesFor } from './news.ts';
+import { noticesFor, toldAfter } from './news.ts';
 import { changePreferences, readPreferences } from './preferences.ts';
 import { openWindow } from './window.ts';
 
@@ -20,5 +20,5 @@ export function notify({ home, news }: TrayStatus, dataDir: string, show: Show):
     shown.unshift(notification);
   }
   shown.splice(KEPT);
-  changePreferences(dataDir, { told: { ...told, [home.path]: news.map(({ id }) => id) } });
+  changePreferences(dataDir, { told: { ...told, [home.path]: toldAfter(news, told[home.path] ?? []) } });
 }

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { Time } from './time.ts';
+import { plural } from './words.ts';
 
 /** What to change in a cron job. What is left out stays as it is. */
 export const JobEdit = z.object({
@@ -35,3 +37,28 @@ export const EditableJob = z.object({
   waiting: z.array(z.object({ id: z.string(), summary: z.string() })),
 });
 export type EditableJob = z.infer<typeof EditableJob>;
+
+/** An inbox item for jobs or scripts whose removal is unlikely to have been meant. */
+const JobLoss = z.object({ id: z.string(), subject: z.string(), at: Time });
+export type JobLoss = z.infer<typeof JobLoss>;
+
+export const MissingJobs = z.object({
+  /** While the jobs file is damaged, how many jobs it last held. */
+  in_damaged_file: z.number(),
+  losses: z.array(JobLoss),
+});
+export type MissingJobs = z.infer<typeof MissingJobs>;
+
+export const RestoredJobs = z.object({
+  /** Where the damaged file now is. */
+  kept_as: z.string(),
+  restored: z.array(z.string()),
+  /** Jobs that may have had their last run, and are left out so that they do not run again. */
+  spent: z.array(z.string()),
+});
+export type RestoredJobs = z.infer<typeof RestoredJobs>;
+
+export function restoredInWords({ kept_as, restored, spent }: RestoredJobs): string {
+  const left = spent.length > 0 ? ` Left out, since their last run was due: ${spent.join(', ')}.` : '';
+  return `Restored ${plural(restored.length, 'job')}.${left} The damaged file is kept as ${kept_as}.`;
+}

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { JobEdit } from '../../shared/job-edit.ts';
+import { type JobEdit, restoredInWords } from '../../shared/job-edit.ts';
 import { Refusal } from '../../shared/reason.ts';
 import { indexed } from '../command.ts';
 import { patchOf } from '../patch.ts';
@@ -68,4 +68,13 @@ export function jobEditCommands(program: Command): void {
       ]),
     editOf,
   );
+  job
+    .command('restore')
+    .description('set a damaged jobs.json aside, and write the jobs as they were last seen')
+    .action(
+      indexed(async ({ api }) => {
+        const restored = await api.jobEdits.restore();
+        return { json: restored, text: restoredInWords(restored) };
+      }),
+    );
 }

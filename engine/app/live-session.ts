@@ -6,6 +6,7 @@ import { keepAskingOpinions } from '../evaluation/daily-opinion.ts';
 import { profilesOf } from '../hermes/homes.ts';
 import { sendDueMessages } from '../jobs/messages/send.ts';
 import { watchPlugin } from '../routing/plugin/watch.ts';
+import { jobLosses } from '../review/jobs/unreviewed.ts';
 import { type Desk, openDesk } from '../store/desk.ts';
 import { Indexer } from '../indexing/indexer.ts';
 import { chosenHome, chosenHomeOrSample, dataFolder, type LaunchOptions } from './launch.ts';
@@ -162,7 +163,7 @@ export class LiveSession implements Session {
           this.announce();
           if (error !== null) return;
           // A failed send is recorded. Anything else is a fault of the database, which the next pass reports.
-          sending ??= sendDueMessages(desk)
+          sending ??= sendDueMessages(desk, jobLosses)
             .catch(() => {})
             .finally(() => (sending = undefined));
         },

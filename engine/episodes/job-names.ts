@@ -1,13 +1,13 @@
 import { Refusal } from '../../shared/reason.ts';
 import { readCronJobs } from '../hermes/cron.ts';
+import { maskedJobName } from '../hermes/cron-name.ts';
 import { readStateDb } from '../hermes/state-db.ts';
 import type { Desk } from '../store/desk.ts';
-import { maskSecrets } from '../text/secrets.ts';
 
 export function saveJobName({ store }: Desk, job: string, name: string, when?: 'if unnamed'): void {
   store
     .sql(`INSERT OR ${when ? 'IGNORE' : 'REPLACE'} INTO job_names VALUES (?, ?)`)
-    .run(job, maskSecrets(name));
+    .run(job, maskedJobName(name));
 }
 
 /** A job that was removed before the desk first looked has its name only in its sessions. */
@@ -26,7 +26,7 @@ export function nameFromSession(desk: Desk, job: string, session: string): void 
 export function jobNames(desk: Desk): Map<string, string> {
   return new Map([
     ...desk.store.sql<[string, string]>('SELECT job, name FROM job_names').raw().all(),
-    ...readCronJobs(desk.home.path).jobs.map(({ id, name }) => [id, maskSecrets(name)] as const),
+    ...readCronJobs(desk.home.path).jobs.map(({ id, name }) => [id, name] as const),
   ]);
 }
 

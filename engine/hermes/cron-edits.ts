@@ -1,4 +1,5 @@
 import { Refusal } from '../../shared/reason.ts';
+import { plural } from '../../shared/words.ts';
 import { readConfig } from './config.ts';
 import { cronJobOf } from './cron.ts';
 import { changedFields, definitionOf, type JobDefinition, type JobField } from './cron-definition.ts';
@@ -163,8 +164,13 @@ function withFields(entry: Mapping, wanted: JobDefinition, context: EditContext)
 /** Does to an entry what Hermes's `update_job`, `pause_job` and `resume_job` do, for the fields that differ. */
 export function editedEntry(entry: Mapping, wanted: JobDefinition, context: EditContext): Mapping {
   const { next, touches } = withFields(entry, wanted, context);
+  const { name = 'The job', repeat } = cronJobOf(next) ?? {};
+  if (touches('repeat') && repeat?.times && repeat.times <= repeat.completed)
+    throw new Refusal(
+      'bad_job',
+      `${name} has run ${plural(repeat.completed, 'time')} already, so with repeat: ${repeat.times} Hermes would end it.`,
+    );
   if (!touches('schedule', 'paused')) return next;
-  const name = typeof wanted.name === 'string' ? wanted.name : 'The job';
   if (entry.state === 'completed')
     throw new Refusal('job_finished', `${name} has had its last run, so it cannot be paused or scheduled.`);
   delete next.pending_slot;

@@ -6,6 +6,7 @@ import { fileText } from '../text/decode.ts';
 import { type Clock, clockOf } from './cron-clock.ts';
 import { type CronEntry, endingOfError } from './cron-entries.ts';
 import { JOBS_FILE, parseJobsFile } from './cron-jobs-file.ts';
+import { maskedJobName } from './cron-name.ts';
 import type { JobPrompt } from './cron-prompt.ts';
 import { isRecord } from './messages.ts';
 import { namedTimeZone } from './time-zone.ts';
@@ -63,7 +64,7 @@ const Job = z
   })
   .transform(({ skill, skills, schedule, schedule_display, context_from, deliver, origin, ...job }) => ({
     ...job,
-    name: job.name?.trim() || job.id,
+    name: maskedJobName(job.name?.trim() || job.id, job.prompt ?? ''),
     prompt: job.prompt ?? '',
     skills: skills ?? skill ?? [],
     context_from: context_from ?? [],
@@ -86,7 +87,7 @@ function displayOf(schedule: unknown): string {
 
 /**
  * A job of `cron/jobs.json`, with its times in milliseconds. `last_run_at` is when the run ended. `last_status` is
- * `ok` even when the task, or in 0.19 its delivery, failed. Secrets are not masked.
+ * `ok` even when the task, or in 0.19 its delivery, failed. Only its name is masked.
  */
 export type CronJob = z.output<typeof Job>;
 
@@ -172,7 +173,7 @@ function latestRunTime(homePath: string): string | undefined {
 }
 
 const labelOf = (entry: unknown, index: number): string =>
-  isRecord(entry) && typeof entry.name === 'string' ? `The job "${entry.name}"` : `Job number ${index + 1}`;
+  isRecord(entry) && typeof entry.name === 'string' ? `The job "${maskedJobName(entry.name)}"` : `Job number ${index + 1}`;
 
 export function promptOfJob(homePath: string, job: string | null): JobPrompt {
   return () => (job ? readCronJobs(homePath, job).jobs[0]?.prompt : undefined);

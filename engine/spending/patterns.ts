@@ -22,6 +22,8 @@ export interface WastePattern {
   skill?: string;
   /** The model loads the skill by its own choice. */
   chosen?: boolean;
+  /** For `too_frequent`, the usual minutes from one of the runs to the next. */
+  gap?: number;
 }
 
 /** Fewer runs than this show no habit. */
@@ -38,8 +40,13 @@ interface Run {
   tokens: number;
   /** What its script and its usual steps gave; null where it left one out. */
   outputs: string[] | null;
-  /** A usual step plainly changes something, so the run is no poll. */
+  /** A usual step plainly changes something, so the job is no poll. */
   acts: boolean;
+  silent: boolean;
+  /** The steps that are not the job's usual ones. */
+  unusual: Step[];
+  /** The last thing that it looked at as usual was empty. */
+  foundNothing: boolean;
   /** It did the usual work and no more. */
   routine: boolean;
   /** The model's first reply after an empty output, if it went on only to look around. */
@@ -57,10 +64,15 @@ function runsOf(episodes: Episode[]): Run[] {
       if (!call || !result) return null;
       const output = outputOf(call.tool, result);
       const round = (steps[used.at(-1) ?? 0] as Step).round;
-      return { call, output, round, isEmpty: output === '' && exitCodeOf(result) === 0 };
+      // A step that writes has no news to print.
+      const isEmpty = output === '' && exitCodeOf(result) === 0 && !plainlyChanges(call);
+      return { call, output, round, isEmpty };
     });
     const given = inputs.filter(({ name }) => name === 'script').map(({ output }) => output);
-    const emptyAt = given.includes('') ? -1 : done.find((step) => step?.isEmpty)?.round;
+    const rounds = done.flatMap((step) => step?.round ?? []);
+    const last = done.filter((step) => step?.round === Math.max(...rounds));
+    const foundNothing = last.length > 0 ? last.every((step) => step?.isEmpty) : given.includes('');
+    const emptyAt = foundNothing ? Math.max(-1, ...rounds) : undefined;
     const unusual = recording
       .rest()
       .map(({ step }) => steps[step] as Step)
@@ -71,6 +83,9 @@ function runsOf(episodes: Episode[]): Run[] {
       tokens: episode.tokens ?? 0,
       outputs: done.includes(null) ? null : [...given, ...done.map((step) => step?.output ?? '')],
       acts: done.some((step) => step && plainlyChanges(step.call)),
+      silent: meansSilence(episode.reply ?? ''),
+      unusual,
+      foundNothing,
       routine: done.length > 0 && !done.includes(null) && unusual.length === 0,
       dugFrom: extra.some(plainlyChanges) ? null : (extra[0]?.round ?? null),
     };
@@ -82,8 +97,9 @@ const sum = (values: number[]): number => values.reduce((total, value) => total 
 /** Each run that shows a pattern, with the tokens that it lost. */
 type Losses = [Run, number][];
 
+/** A run that did work of its own choosing, and only kept quiet about it, was not called for nothing. */
 function silence(runs: Run[]): Losses {
-  const silent = runs.filter(({ episode }) => meansSilence(episode.reply ?? ''));
+  const silent = runs.filter((run) => run.silent && !run.unusual.some(plainlyChanges));
   return silent.length < runs.length * LEAST_SILENT_SHARE ? [] : silent.map((run) => [run, run.tokens]);
 }
 
@@ -91,9 +107,11 @@ function silence(runs: Run[]): Losses {
 function digging(runs: Run[]): Losses {
   const plain = runs.filter(({ dugFrom }) => dugFrom === null).map(({ tokens }) => tokens);
   const usual = median(plain);
+  // Where runs always go on, and then report, going on is the job's work.
+  const mayStop = runs.filter((run) => run.foundNothing && run.unusual.length === 0).length >= FEWEST_RUNS;
   return runs.flatMap((run): Losses => {
     const { dugFrom, tokens, episode } = run;
-    if (dugFrom === null) return [];
+    if (dugFrom === null || !(run.silent || mayStop)) return [];
     const needed = plain.length >= FEWEST_RUNS ? usual : (tokens * (dugFrom + 1)) / episode.api_calls;
     return [[run, Math.max(0, tokens - needed)]];
   });
@@ -106,16 +124,37 @@ function repeats(runs: Run[]): Losses {
   const polls = runs.filter(({ outputs }) => outputs?.length);
   if (polls.length < Math.max(FEWEST_POLLS, runs.length / 2) || runs.some(({ acts }) => acts)) return [];
   const seen = polls.map(({ outputs }) => JSON.stringify(outputs).replace(CLOCK, ''));
-  const same = polls.filter((_, at) => seen[at] === seen[at - 1]);
+  // A run that looked elsewhere too may have found its news there.
+  const isNoNews = ({ silent, unusual }: Run): boolean =>
+    unusual.length === 0 || (silent && !unusual.some(plainlyChanges));
+  const same = polls.filter((run, at) => seen[at] === seen[at - 1] && isNoNews(run));
   return polls.length - same.length > polls.length * MOST_CHANGES ? [] : same.map((run) => [run, run.tokens]);
 }
 
+function usualGap(runs: Run[]): number {
+  const times = runs.map(({ episode }) => Date.parse(episode.at));
+  return median(times.slice(1).map((at, before) => at - (times[before] as number))) / 60_000;
+}
+
+const CODE = /```([^\n`]*)\n([^`]*)```|`([^`\n]+)`/g;
+const SHELLS = /^(ba|z)?sh|^shell|^console/;
+/** A path to run, or a program with a flag, a path or an address. */
+const PLAINLY_A_COMMAND = /^[.~]?\/\S|^[a-z][\w.-]* (.* )?(--?[a-z]|\S*\w\/\w|\S+\.(sh|py|js)\b)/m;
+
+/** A guide to wording sets words, templates and tools' names as code too, and none of those is a command. */
+function givesCommands(text: string): boolean {
+  return [...text.matchAll(CODE)].some(
+    ([code, language = '', block, span]) =>
+      (SHELLS.test(language) || (!language && PLAINLY_A_COMMAND.test(block ?? span ?? ''))) &&
+      commandsInText(code).length > 0,
+  );
+}
+
 /** A skill that gives commands, none of which any run used. One that gives none may shape the wording, which cannot be seen. */
-function isIgnored(name: string, text: string, runs: Run[]): boolean {
-  const prescribed = commandsInText(text);
-  const { commands, tools, opened, mentions } = tracesOf(runs.flatMap(({ episode }) => episode.steps));
+function isIgnored(name: string, text: string, episodes: Episode[]): boolean {
+  const { commands, tools, opened, mentions } = tracesOf(episodes.flatMap(({ steps }) => steps));
   return (
-    prescribed.length > 0 &&
+    givesCommands(text) &&
     !commands.some(({ program }) => text.includes(program)) &&
     !tools.some((tool) => text.includes(tool)) &&
     !opened.includes(name) &&
@@ -134,29 +173,35 @@ function costOfLoading({ episode, tokens }: Run, { via }: SkillLoad, text: strin
 
 export type LoadedText = (load: SkillLoad) => string;
 
-function idleSkills(runs: Run[], textOf: LoadedText): (Partial<WastePattern> & { losses: Losses })[] {
+function idleSkills(runs: Run[], failed: Episode[], textOf: LoadedText): (Partial<WastePattern> & { losses: Losses })[] {
+  // Runs that did the usual work with no skill of their choosing show that the model needs none for it.
+  const unaided = groupBy(
+    runs.filter(({ routine, episode }) => routine && episode.skills.every(({ via }) => via !== 'skill_view')),
+    ({ silent }) => silent,
+  );
+  // One that kept silent shows nothing of what a report needs.
+  const needsNone = ({ routine, silent }: Run): boolean =>
+    routine && (unaided.get(silent)?.length ?? 0) >= Math.max(FEWEST_RUNS, runs.length / 10);
   const loads = runs.flatMap((run) => run.episode.skills.map((load) => ({ run, load })));
   return [...groupBy(loads, ({ load }) => load.name)].map(([skill, own]) => {
     const latest = own.at(-1)?.load as SkillLoad;
     const [text, chosen] = [textOf(latest), latest.via === 'skill_view'];
-    const loaders = own.map(({ run }) => run);
-    // Runs that did the usual work without it show that the model does not need it for that.
-    const without = runs.filter((run) => run.routine && !loaders.includes(run));
-    const needless = chosen && without.length >= Math.max(FEWEST_RUNS, runs.length / 5);
-    const idle = isIgnored(skill, text, loaders) ? own : own.filter(({ run }) => needless && run.routine);
+    // A skill may be there for the day that something breaks.
+    const loaders = [...own.map(({ run }) => run.episode), ...failed];
+    const idle = isIgnored(skill, text, loaders) ? own : own.filter(({ run }) => chosen && needsNone(run));
     return { skill, chosen, losses: idle.map(({ run, load }) => [run, costOfLoading(run, load, text)]) };
   });
 }
 
-/** `episodes` are runs of one prompt that the model answered, oldest first. */
-export function wastePatterns(episodes: Episode[], textOf: LoadedText): WastePattern[] {
+/** `episodes` are runs of one prompt that the model answered, oldest first; those that `failed` waste nothing. */
+export function wastePatterns(episodes: Episode[], failed: Episode[], textOf: LoadedText): WastePattern[] {
   const runs = runsOf(episodes);
   const total = sum(runs.map(({ tokens }) => tokens));
   const found = [
     { kind: 'silent_runs' as const, losses: silence(runs) },
     { kind: 'digging' as const, losses: digging(runs) },
-    { kind: 'too_frequent' as const, losses: repeats(runs) },
-    ...idleSkills(runs, textOf).map((each) => ({ ...each, kind: 'unused_skill' as const })),
+    { kind: 'too_frequent' as const, losses: repeats(runs), gap: usualGap(runs) },
+    ...idleSkills(runs, failed, textOf).map((each) => ({ ...each, kind: 'unused_skill' as const })),
   ];
   return found
     .filter(({ losses }) => losses.length >= FEWEST_RUNS && total > 0)

@@ -17,7 +17,7 @@ export interface WasteSample {
   patterns: WastePattern[];
 }
 
-function latestRuns(desk: Desk, job: string): string[] {
+function latestRuns(desk: Desk, job: string): { ids: string[]; failed: string[] } {
   const runs = desk.store
     .sql<{ id: string; request_id: number; outcome: string }>(
       `SELECT id, request_id, outcome FROM episode_rows e CROSS JOIN outcomes ON episode_id = id
@@ -25,14 +25,14 @@ function latestRuns(desk: Desk, job: string): string[] {
     )
     .all(job);
   // A failure is an incident's business, and looking into one is no waste.
-  return runs
-    .filter(({ request_id, outcome }) => request_id === runs[0]?.request_id && outcome !== 'failure')
-    .map(({ id }) => id)
-    .reverse();
+  const own = runs.filter(({ request_id }) => request_id === runs[0]?.request_id).reverse();
+  const idsOf = (failed: boolean): string[] =>
+    own.filter(({ outcome }) => (outcome === 'failure') === failed).map(({ id }) => id);
+  return { ids: idsOf(false), failed: idsOf(true) };
 }
 
 function readSample(desk: Desk, job: string, before: string[]): void {
-  const ids = latestRuns(desk, job);
+  const { ids, failed } = latestRuns(desk, job);
   const kept = ids.filter((id) => before.includes(id)).length;
   if (Math.max(ids.length, before.length) - kept < Math.max(1, ids.length * RENEWAL)) {
     desk.store.sql('UPDATE waste_samples SET stale = 0 WHERE job = ?').run(job);
@@ -41,6 +41,7 @@ function readSample(desk: Desk, job: string, before: string[]): void {
   const episodes = getEpisodes(desk, ids).filter((episode) => !isBrokenRun(episode));
   const patterns = wastePatterns(
     episodes,
+    getEpisodes(desk, failed),
     ({ name, text_hash }) =>
       skillTexts(desk, name).findLast(({ hash }) => !text_hash || hash === text_hash)?.text ?? '',
   );

@@ -6,6 +6,9 @@ const PERIODS = [2, 5, 10, 15, 30, 60, 120, 180, 240, 360, 720];
 /** News should still be met within a small part of the time between two pieces of it. */
 const RUNS_PER_CHANGE = 4;
 const MOST_SLOWING = 6;
+const LEEWAY = 1.5;
+/** An interval counts from the end of a run, and to the next tick. */
+const RUN_MINUTES = 3;
 
 const inWords = (minutes: number): string =>
   minutes < 60
@@ -22,15 +25,17 @@ function periodOf([minute = '', hour = '']: string[]): number | null {
   return hours ? hours * 60 : step(minute);
 }
 
-/** A slower schedule that keeps to the same hours and days; null where there is no plain one. */
+/** A slower schedule that keeps to the same hours and days; null where there is no plain one, or where runs `gap`
+ * minutes apart say nothing of this schedule, because it has been changed or a script skips most of them. */
 export function slowerSchedule(
   timing: JobTiming,
   runsPerChange: number,
+  gap: number,
 ): { schedule: string; words: string } | null {
   if (timing.kind === 'once') return null;
   const fields = timing.kind === 'cron' ? timing.expr.trim().split(/\s+/) : null;
   const now = timing.kind === 'interval' ? timing.minutes : fields?.length === 5 && periodOf(fields);
-  if (!now) return null;
+  if (!now || now > gap * LEEWAY || gap > now * LEEWAY + RUN_MINUTES) return null;
   const [minute = '', hour = '', ...days] = fields ?? [];
   const longest = Math.min(
     now * Math.min(MOST_SLOWING, runsPerChange / RUNS_PER_CHANGE),

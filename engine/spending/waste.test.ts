@@ -9,7 +9,12 @@ import { noteSkillText, seenText } from '../episodes/skill-texts.ts';
 import { slowerSchedule } from './slower.ts';
 
 const PROMPT = 'Run ./kiln-watch and tell me of anything new.';
-const SKILLS = { glazing: 'Mix with `glazecalc batch`.', kiln: 'Run `./kiln-watch`.', tone: 'Be brief.' };
+const SKILLS = {
+  glazing: 'Mix with `glazecalc batch --dry`.',
+  firing: 'Run `./kiln-watch`.',
+  tone: 'Be brief. Write `degrees`, not `deg C`, and begin:\n```\ndear potters\n```',
+  rescue: 'If it breaks:\n```sh\nkilnctl reset\n```',
+};
 
 /** A job that ran 80 times in the last day. */
 async function withRuns(run: (n: number) => Partial<Episode>, job: object = {}) {
@@ -59,6 +64,9 @@ test('silence, digging and polling are each named with their tokens, and a remed
     /^Run \.\/kiln-watch.*\n\nA command that/,
   );
   expect((await api.spending.waste()).map(({ kind }) => kind)).not.toContain('digging');
+  const slower = await api.jobEdits.propose({ job: 'kiln', edit: found[1]?.edit ?? {} });
+  await api.inbox.approve({ id: slower.id });
+  expect((await api.spending.waste()).map(({ kind }) => kind)).toEqual(['silent_runs']);
 });
 
 test('work after an empty output is no digging, and a job that writes is no poll', async () => {
@@ -70,8 +78,10 @@ test('work after an empty output is no digging, and a job that writes is no poll
 
 test('a skill is idle only if it gives commands and no run uses them', async () => {
   const skills = Object.keys(SKILLS);
-  const { found } = await withRuns(() => ({ skills: loading('cron', ...skills) }), { skills });
-  expect(found).toMatchObject([{ kind: 'unused_skill', tokens: 80_040, edit: { drop_skills: ['glazing'] } }]);
+  const broken = { steps: [sh('kilnctl reset', 'No answer', 1)], reply: 'I could not reset the kiln.' };
+  const { found } = await withRuns((n) => ({ skills: loading('cron', ...skills), ...(n === 9 && broken) }), { skills });
+  expect(found).toMatchObject([{ kind: 'unused_skill', edit: { drop_skills: ['glazing'] } }]);
+  expect(found[0]?.tokens).toBeCloseTo(81_000, -4);
 });
 
 test('a skill that the model loads on some runs, and does as well without, is loaded for nothing', async () => {
@@ -79,13 +89,47 @@ test('a skill that the model loads on some runs, and does as well without, is lo
     n % 2
       ? {}
       : {
-          skills: loading('skill_view', 'kiln'),
-          steps: [call('skill_view', { name: 'kiln' }), sh('./kiln-watch', `${n} °C`)],
+          skills: loading('skill_view', 'firing'),
+          steps: [call('skill_view', { name: 'firing' }), sh('./kiln-watch', `${n} °C`)],
         },
   );
   expect(found).toMatchObject([
-    { id: 'unused_skill:kiln:kiln', message: expect.stringContaining('40 of its last 80') },
+    { id: 'unused_skill:kiln:firing', message: expect.stringContaining('40 of its last 80') },
   ]);
+});
+
+const research = (n: number) => call('web_search', { query: ['ash', 'salt', 'raku', 'tin', 'iron'][n % 5] });
+const lookUp = (n: number) => [research(n), sh(`cat notes/${n}.md`, `${n}`)][n % 2]!;
+
+test.each<[string, (n: number) => Partial<Episode>]>([
+  ['research after a step that never prints', (n) => ({ steps: [sh('./kiln-watch', ''), lookUp(n)] })],
+  ['research after the same list of topics', (n) => ({ steps: [sh('./kiln-watch', 'Glazes'), lookUp(n)] })],
+  [
+    'following up one check while another is empty',
+    (n) => ({ steps: [sh('./kiln-watch', ''), sh('./orders', `Order ${n}`), ...(n % 4 ? [] : [lookUp(n / 4)])] }),
+  ],
+  [
+    'tidying in silence',
+    (n) => ({ steps: [sh('./kiln-watch', `${n}`), sh([`rm ${n}.tmp`, `mv ${n}.log old/`][n % 2]!)], reply: '[SILENT]' }),
+  ],
+])('%s is no waste', async (_what, run) => {
+  expect((await withRuns(run)).found).toEqual([]);
+});
+
+test('silent runs without a skill do not show that a report needs none', async () => {
+  const { found } = await withRuns((n) =>
+    n % 2
+      ? { reply: '[SILENT]' }
+      : {
+          skills: loading('skill_view', 'firing'),
+          steps: [call('skill_view', { name: 'firing' }), sh('./kiln-watch', `${n} °C`)],
+        },
+  );
+  expect(found.map(({ kind }) => kind)).toEqual(['silent_runs']);
+});
+
+test('the few runs that a script lets through say nothing of the schedule', () => {
+  expect(slowerSchedule({ kind: 'interval', minutes: 5 }, 100, 240)).toBeNull();
 });
 
 test('a paused job wastes nothing', async () => {
@@ -93,13 +137,13 @@ test('a paused job wastes nothing', async () => {
 });
 
 test.each([
-  ['*/5 * * * *', '*/30 * * * *'],
-  ['*/15 8-18 * * 1-5', '0 8-18 * * 1-5'],
-  ['*/30 * * * *', '0 */3 * * *'],
-  ['*/30 */2 * * *', '0 */2 * * *'],
-  ['20 */2 * * 6', '20 */12 * * 6'],
-  ['0 8-18 * * *', undefined],
-  ['0 7 * * *', undefined],
-])('a slower schedule for "%s" keeps its hours and days', (expr, slower) => {
-  expect(slowerSchedule({ kind: 'cron', expr }, 100)?.schedule).toBe(slower);
+  ['*/5 * * * *', 5, '*/30 * * * *'],
+  ['*/15 8-18 * * 1-5', 15, '0 8-18 * * 1-5'],
+  ['*/30 * * * *', 30, '0 */3 * * *'],
+  ['*/30 */2 * * *', 30, '0 */2 * * *'],
+  ['20 */2 * * 6', 120, '20 */12 * * 6'],
+  ['0 8-18 * * *', 60, undefined],
+  ['0 7 * * *', 1440, undefined],
+])('a slower schedule for "%s" keeps its hours and days', (expr, gap, slower) => {
+  expect(slowerSchedule({ kind: 'cron', expr }, 100, gap)?.schedule).toBe(slower);
 });

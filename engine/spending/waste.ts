@@ -7,7 +7,6 @@ import { listCandidates } from '../reflexes/learn/mining/candidates.ts';
 import { listReflexes } from '../reflexes/registry/reflexes.ts';
 import { waitingItems } from '../review/items.ts';
 import type { Desk } from '../store/desk.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import type { WastePattern } from './patterns.ts';
 import { wasteSamples } from './samples.ts';
 import { slowerSchedule } from './slower.ts';
@@ -60,7 +59,7 @@ function aboutSilence(found: Case): Advice {
     };
   return {
     message,
-    remedy: `${job.script ? 'Have its script print' : 'Give it a script that prints'} nothing when there is no news: Hermes then skips the model.`,
+    remedy: `Move its usual commands into ${job.script ? 'its' : 'a'} script, and have that print nothing when there is no news: Hermes then skips the model.`,
     action: 'Open the job',
   };
 }
@@ -83,7 +82,8 @@ function aboutSkill(found: Case): Advice {
   const { skill = '' } = pattern;
   if (pattern.chosen) {
     const sentence = `Do not load the skill ${skill}.`;
-    const edit = addingToPrompt(job, sentence);
+    // A prompt that names the skill asks for it, and would be made to contradict itself.
+    const edit = job.prompt.includes(skill) ? null : addingToPrompt(job, sentence);
     return (
       edit && {
         ...edit,
@@ -104,11 +104,11 @@ function aboutSkill(found: Case): Advice {
 
 function aboutSchedule(found: Case): Advice {
   const { job, pattern, out_of } = found;
-  const slower = job.timing && slowerSchedule(job.timing, out_of / Math.max(1, out_of - pattern.runs));
+  const slower = job.timing && slowerSchedule(job.timing, out_of / Math.max(1, out_of - pattern.runs), pattern.gap ?? 0);
   if (!slower) return null;
   return {
     message: `It saw just what it had seen before in ${often(found)}.`,
-    remedy: `If news can wait that long, run it ${slower.words}.`,
+    remedy: `If it only checks for news, and that can wait, run it ${slower.words}.`,
     action: 'Run it less often',
     edit: { schedule: slower.schedule },
   };
@@ -156,7 +156,7 @@ export function listWaste(desk: Desk): Waste[] {
             id: [kind, id, skill].filter(Boolean).join(':'),
             kind,
             job: id,
-            job_name: maskSecrets(job.name),
+            job_name: job.name,
             tokens: Math.round(spent.tokens * share),
             cost_usd: spent.cost_usd === null ? null : spent.cost_usd * share,
             episodes,

@@ -1,6 +1,6 @@
 import { fork, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, chmodSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import fc from 'fast-check';
@@ -10,6 +10,8 @@ import { OPERATOR } from '../../e2e/support/desk.ts';
 import { asOrdinaryUser, withFault } from '../../e2e/support/faults.ts';
 import { fingerprint, put, skillText } from '../../e2e/support/files.ts';
 import { scratchHome } from '../../e2e/support/homes.ts';
+import { jobEntry } from '../../e2e/support/job-entry.ts';
+import { deskWithJobs } from '../../e2e/support/jobs-file.ts';
 import { scanSkills } from '../hermes/skills.ts';
 import { verifyAudit } from '../store/audit.ts';
 import { searchAudit } from '../store/audit-search.ts';
@@ -60,7 +62,7 @@ function scene(change: 'edit' | 'mass' = 'edit'): Scene {
 const undoEdit = (desk: Desk): unknown =>
   rollback(desk, OPERATOR, findSubject(desk, 'a'), { to: 1, reason: 'test' });
 
-function wasKilled({ home, desk }: Scene, task: string, nth: number | 'commit'): boolean {
+function wasKilled({ home, desk }: Pick<Scene, 'home' | 'desk'>, task: string, nth: number | 'commit'): boolean {
   const { signal, stderr } = spawnSync(process.execPath, [WRITER, home, desk.dataDir, task, String(nth)]);
   expect(stderr.toString()).toBe('');
   return signal === 'SIGKILL';
@@ -112,6 +114,28 @@ describe('a process that is killed', () => {
     scanHome(made.desk);
     expect(readFileSync(join(made.home, 'skills/a/SKILL.md'), 'utf8')).toContain('By Hermes.');
     expect(versionsSince(made.desk, 3)).toMatchObject([{ origin: 'disk', version: 3 }]);
+  });
+
+  test('at any step of a write to a job loses neither a job nor what Hermes writes next', async () => {
+    const jobs = [jobEntry('a', { name: 'a', prompt: 'Old.' }), jobEntry('b')];
+    const made = await deskWithJobs(jobs);
+    const { api, home, change, entries, read, waiting } = made;
+    await api.inbox.approve({ id: (await api.jobEdits.propose({ job: 'a', edit: { prompt: 'New.' } })).id });
+    const before = read();
+    const leftovers = () => readdirSync(join(home, 'cron')).filter((name) => name.endsWith('.tmp'));
+    let step = 1;
+    for (; wasKilled(made, 'write', step); step++) {
+      expect(entries().map(({ id }) => id)).toEqual(['a', 'b']);
+      expect([await waiting(), read(), leftovers()]).toEqual([[], before, []]);
+    }
+    expect(step).toBeGreaterThan(3);
+
+    await api.versions.rollback({ subject: 'job:a', reason: 'test' });
+    expect(wasKilled(made, 'write', 'commit')).toBe(true);
+    change('b', { last_status: 'error' });
+    expect(await waiting()).toMatchObject([{ summary: 'Prompt changed without review' }]);
+    expect(entries()).toMatchObject([{ prompt: 'Old.' }, { last_status: 'error' }]);
+    expect(searchAudit(made.desk, { action: 'recover' })[0]?.reason).toMatch(/except.*jobs\.json/);
   });
 
   test('at random, in endless rollbacks, leaves what the last audit entry says', async () => {

@@ -48,7 +48,8 @@ export function carryOut(desk: Desk, intent: Intent): void {
   for (const { from, to } of intent.moves) move(from, to);
 }
 
-function undoStep(desk: Desk, step: WriteStep): void {
+/** False if somebody else has written the file since, so that it stays as it is. */
+function undoStep(desk: Desk, step: WriteStep): boolean {
   // Anything else there is the old file, or someone else's edit, which must stay.
   const ours = holds(step, step.after);
   const onlyMode = ours && sameContent(step.before, step.after);
@@ -63,14 +64,17 @@ function undoStep(desk: Desk, step: WriteStep): void {
     prepare(desk, reverse);
     apply(reverse);
   } else if (!step.before) pruneFolders(step);
+  return ours || holds(step, step.before);
 }
 
-/** Safe to repeat, and to cut short. */
-export function undoIntent(desk: Desk, intent: Intent): void {
+/** Safe to repeat, and to cut short. Returns the files that it had to leave. */
+export function undoIntent(desk: Desk, intent: Intent): string[] {
   for (const { from, to } of intent.moves) if (existsSync(to) && !existsSync(from)) move(to, from);
   for (const step of intent.steps) discardTemp(step);
-  for (const step of intent.steps.toReversed()) undoStep(desk, step);
+  const left: string[] = [];
+  for (const step of intent.steps.toReversed()) if (!undoStep(desk, step)) left.push(step.path);
   for (const folder of intent.created) removeIfEmpty(folder);
+  return left;
 }
 
 export function journal(desk: Desk, intent: Intent): void {
@@ -85,9 +89,10 @@ export function closeIntent(desk: Desk, intent: Intent): void {
 function recover(desk: Desk): void {
   for (const row of desk.store.sql<{ intent: string }>('SELECT intent FROM intents').all()) {
     const intent = JSON.parse(row.intent) as Intent;
+    const undo = (): string[] => undoIntent(desk, intent);
+    let left: string[];
     try {
-      if (intent.jobs) withJobsLock(desk.home.path, () => undoIntent(desk, intent));
-      else undoIntent(desk, intent);
+      left = intent.jobs ? withJobsLock(desk.home.path, undo) : undo();
     } catch (error) {
       const what = `An interrupted ${intent.action} of ${intent.subject}`;
       throw new Refusal(
@@ -97,7 +102,8 @@ function recover(desk: Desk): void {
     }
     desk.store.transaction('desk', () => {
       closeIntent(desk, intent);
-      const reason = `An interrupted ${intent.action} was undone`;
+      const but = left.length > 0 ? `, except in what has been written since: ${left.join(', ')}` : '';
+      const reason = `An interrupted ${intent.action} was undone${but}`;
       audit(desk, THE_DESK, {
         action: 'recover',
         subject: intent.subject,

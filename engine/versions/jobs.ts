@@ -5,7 +5,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'nod
 import { Memo } from '../../shared/memo.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
 import type { Subject } from '../../shared/version.ts';
-import { cronJobOf } from '../hermes/cron.ts';
+import { cronJobOf, jobsFile } from '../hermes/cron.ts';
 import {
   definitionFiles,
   definitionOf,
@@ -27,9 +27,8 @@ import { hermesClock } from '../hermes/cron-schedule-text.ts';
 import { SCRIPTS_FOLDER } from '../hermes/layout.ts';
 import type { Mapping } from '../hermes/yaml.ts';
 import type { Desk } from '../store/desk.ts';
-import { exactText } from '../text/decode.ts';
+import { textToEdit } from '../text/decode.ts';
 import { isSecretFile } from '../text/secret-files.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import type { CapturedSubject } from './capture.ts';
 import { isMissing } from './listing.ts';
 import { readManifest, saveSnapshot, sha256, snapshotText, textFile } from './snapshots.ts';
@@ -58,20 +57,18 @@ interface JobsFile {
 /** A write reads the file anew for each of its jobs, while Hermes waits for the lock. */
 const lastParsed = new Memo<Omit<JobsFile, 'bytes'>>(1);
 
-function bytesOfJobs(desk: Desk, file: string): Buffer | null {
+export function bytesOfJobs(desk: Desk): Buffer | null {
   try {
-    return readFileSync(file);
+    return readFileSync(jobsFile(desk.home.path));
   } catch (error) {
     if (isMissing(error) && isReachable(desk, JOBS_FILE)) return null;
     throw new Refusal('bad_jobs', `${JOBS_FILE} cannot be read: ${messageOf(error)}`);
   }
 }
 
-/** Refuses a file that is unreadable or half-written, from which nothing follows about any job. */
-export function readJobsFile(desk: Desk): JobsFile {
-  const file = join(desk.home.path, JOBS_FILE);
-  const bytes = bytesOfJobs(desk, file);
-  const text = bytes && exactText(bytes);
+export function jobsIn(desk: Desk, bytes: Buffer | null): JobsFile {
+  const file = jobsFile(desk.home.path);
+  const text = bytes && textToEdit(bytes, JOBS_FILE);
   const changedAt = (): number => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
   const emptied = text?.trim() === '' && Date.now() - changedAt() > BEING_SAVED_MS;
   const parsed = lastParsed.get(emptied || text === null ? '[]' : text, (json) => {
@@ -80,6 +77,9 @@ export function readJobsFile(desk: Desk): JobsFile {
   });
   return { bytes, ...parsed };
 }
+
+/** Refuses a file that is unreadable or half-written, from which nothing follows about any job. */
+export const readJobsFile = (desk: Desk): JobsFile => jobsIn(desk, bytesOfJobs(desk));
 
 export const editContext = (desk: Desk): EditContext => ({
   ...hermesClock(desk.home.path, desk.now()),
@@ -109,9 +109,8 @@ export function captureJob(desk: Desk, entry: Mapping | undefined): CapturedSubj
     problems: [],
     leftOut: new Map(),
     modified: 0,
-    // Hermes names a job after the start of its prompt, and the name goes into the audit log.
     job: entry && {
-      name: maskSecrets(cronJobOf(entry)?.name ?? ''),
+      name: cronJobOf(entry)?.name ?? '',
       entry: withoutFreeText(lastingPart(entry)),
     },
   };

@@ -18,6 +18,7 @@ import { SearchBox } from '../ui/SearchBox.tsx';
 import { IncidentList } from './IncidentList.tsx';
 import { JobTable } from './JobTable.tsx';
 import { healthLook, silentShare, StripLegend } from './marks.tsx';
+import { MissingJobs } from './MissingJobs.tsx';
 import { SendFailureNotice } from './SendFailureNotice.tsx';
 
 function Actions(): ReactNode {
@@ -74,8 +75,10 @@ const setFilter = (text: string): void => useFilter.setState(text, true);
 function JobsTab({ jobs, open }: { jobs: Job[]; open: Incident[] }): ReactNode {
   const filter = useFilter();
   const failure = useQuery(api.messages.status.queryOptions()).data?.failure;
+  const missing = useQuery(api.jobEdits.missing.queryOptions()).data;
+  const anyMissing = missing && missing.in_damaged_file + missing.losses.length > 0;
   const shown = jobs.filter((job) => contains([job.name, job.id, healthLook(job).label].join(' '), filter));
-  if (jobs.length === 0)
+  if (jobs.length === 0 && !anyMissing)
     return (
       <Empty icon={Clock} title="This home has no cron jobs">
         Schedule one with “hermes cron create”. It is watched here from its first run, with no set-up.
@@ -83,8 +86,9 @@ function JobsTab({ jobs, open }: { jobs: Job[]; open: Incident[] }): ReactNode {
     );
   return (
     <>
-      {(open.length > 0 || failure) && (
+      {(open.length > 0 || failure || anyMissing) && (
         <div className="stack jobs-trouble">
+          {missing && <MissingJobs missing={missing} />}
           <SendFailureNotice
             failure={failure}
             action={<Link href={links.settings('messages')}>Settings</Link>}

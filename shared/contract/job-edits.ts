@@ -1,6 +1,6 @@
 import { oc } from '@orpc/contract';
 import { z } from 'zod';
-import { EditableJob, JobEdit } from '../job-edit.ts';
+import { EditableJob, JobEdit, MissingJobs, RestoredJobs } from '../job-edit.ts';
 import { Proposal } from '../proposal.ts';
 import { Time } from '../time.ts';
 
@@ -12,6 +12,9 @@ export const jobEdits = {
   editable: oc.input(z.object({ job })).output(EditableJob.nullable()),
   /** Puts an edit in the inbox, or returns the same one if it waits there already. It writes nothing in the home. */
   propose: oc.input(z.object({ job, edit: JobEdit })).output(Proposal),
+  missing: oc.output(MissingJobs),
+  /** Sets a damaged jobs file aside, and writes the jobs as they were last seen. */
+  restore: oc.output(RestoredJobs),
   /** The first few runs that a schedule would have from now. A bad one is refused. */
   nextRuns: oc
     .input(z.object({ schedule: z.string().max(200) }))

@@ -11,6 +11,7 @@ const incident = (jobs: string, from: number, to?: number, rest = {}) =>
     id: `${jobs[0]}${from}`,
     kind: 'script_error',
     jobs: jobs.split(''),
+    open_jobs: to === undefined ? jobs.split('') : [],
     job_names: jobs.toUpperCase().split(''),
     from: hour(from).toISOString(),
     to: to === undefined ? null : hour(to).toISOString(),
@@ -58,6 +59,23 @@ test('an outage is told once however many jobs meet it, and so are chats alone',
   expect(look(20, incident('', 11, 12))).toEqual(['ended ']);
 });
 
+test('a job that is over an outage, while a daily one keeps it open, is told of when it fails anew', () => {
+  const look = switchedOn();
+  const outage = (to?: number) => incident('ab', 1, to, { kind: 'no_reply', open_jobs: to ? [] : ['b'] });
+  expect(look(1.5, incident('ab', 1, undefined, { kind: 'no_reply' }))).toEqual(['opened ab']);
+  expect([3, 4].map((at) => look(at, outage(), incident('a', 2.5)))).toEqual([['opened a'], []]);
+  expect([5, 6].map((at) => look(at, outage(), incident('a', 2.5, 5)))).toEqual([['ended a'], []]);
+  expect([25, 40].map((at) => look(at, outage(25), incident('a', 2.5, 5)))).toEqual([['ended b'], []]);
+});
+
+test('a second trouble beside an open one is told, once', () => {
+  const look = switchedOn();
+  const first = incident('a', 1, undefined, { kind: 'undelivered' });
+  expect(look(2, first)).toEqual(['opened a']);
+  expect([4, 5, 30].map((at) => look(at, first, incident('a', 3)))).toEqual([['opened a'], [], []]);
+  expect(look(40, first, incident('a', 3, 31))).toEqual([]);
+});
+
 test('a job that flaps for days makes three messages, and a fourth once it is steady', () => {
   const look = switchedOn();
   const past: Incident[] = [];
@@ -81,10 +99,10 @@ test('what happened between two looks is told while it is recent, and no job in 
 
 test('a message says what, since when and why, and stays short whatever a home holds', () => {
   const change = (each: Incident) => ({ incident: each, jobs: each.jobs, flapping: true });
-  expect(messageFor([change(incident('a', 1, 2))], [{ id: 'a', health: 'paused' }], HOME)).toMatch(
-    /Incident ended: `A` \(paused\)\nScript fails, .+ to .+ \(3 runs\)\.\n`disk full`/,
+  expect(messageFor([change(incident('a', 1, 2))], [], [{ id: 'a', health: 'paused' }], HOME)).toMatch(
+    /⏹ Incident ended: `A` \(paused\)\nScript fails, .+ to .+ \(3 runs\)\.\n`disk full`/,
   );
   const long = { cause: 'x'.repeat(9000), job_names: Array.from({ length: 9 }, () => 'y'.repeat(900)) };
   const many = Array.from({ length: 30 }, () => change(incident('abcdefghi', 1, undefined, long)));
-  expect(messageFor(many, [], HOME).length).toBeLessThan(2000);
+  expect(messageFor(many, [{ id: 'x', subject: 'z'.repeat(900), at: '' }], [], HOME).length).toBeLessThan(2000);
 });

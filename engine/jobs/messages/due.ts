@@ -25,6 +25,8 @@ export const Ledger = z.object({
   since: Time,
   /** By job id; the empty id stands for chats. */
   told: z.record(z.string(), Told),
+  /** The inbox items for missing jobs that have been told. */
+  losses: z.array(z.string()).default([]),
 });
 export type Ledger = z.infer<typeof Ledger>;
 
@@ -36,6 +38,7 @@ export interface IncidentChange {
 }
 
 const subjectsOf = ({ jobs }: Incident): string[] => (jobs.length > 0 ? jobs : ['']);
+const stillHit = (incident: Incident): string[] => (incident.jobs.length > 0 ? incident.open_jobs : ['']);
 const msOf = (at: Time | null | undefined): number => (at ? Date.parse(at) : 0);
 
 /** What the operator has yet to be told, and the ledger as it stands once they have been. */
@@ -71,23 +74,33 @@ export function dueChanges(
       (told.incident === incident.id || (told.kind === incident.kind && told.at >= incident.from));
     const wasOfChats = isThisOne(before.get('')) && !open.some(({ jobs }) => jobs.length === 0);
     if (wasOfChats) after.delete('');
-    // A job that is known to be in trouble is news again only after a steady stretch.
-    const untold = subjectsOf(incident).filter((job) => {
+    const isBesideTold = (job: string): boolean => {
       const told = before.get(job);
+      const other = open.find(({ id }) => id === told?.incident);
+      return other !== undefined && other.from < incident.from;
+    };
+    const comesBack = (job: string): boolean => toldLately(job) && !isBesideTold(job);
+    // A job that is known to be in trouble is news again after a steady stretch, or with a second trouble.
+    const untold = stillHit(incident).filter((job) => {
+      const told = before.get(job);
+      if (isBesideTold(job)) return true;
       const steadyFrom = Math.max(msOf(told?.at), msOf(lastEnded.get(job)?.to));
       return !told?.open || (!isThisOne(told) && msOf(incident.from) - steadyFrom >= STEADY_MS);
     });
-    for (const job of untold) note(job, incident, toldLately(job));
+    for (const job of untold) note(job, incident, comesBack(job));
     // One more job that meets a known outage is no news.
-    if (untold.length > 0 && !wasOfChats && !subjectsOf(incident).some((job) => isThisOne(before.get(job))))
-      due.push({ incident, jobs: incident.jobs, flapping: untold.every(toldLately) });
+    const isKnown = subjectsOf(incident).some((job) => isThisOne(before.get(job)) && !isBesideTold(job));
+    if (untold.length > 0 && !wasOfChats && !isKnown)
+      due.push({ incident, jobs: incident.open_jobs, flapping: untold.every(comesBack) });
   }
 
-  const inTrouble = new Set(open.flatMap(subjectsOf));
+  const inTrouble = new Set(open.flatMap(stillHit));
   for (const [job, incident] of lastEnded) {
     const told = before.get(job);
     const endedAgo = now.getTime() - msOf(incident.to);
     if (inTrouble.has(job) || msOf(incident.to) <= msOf(told?.through ?? ledger.since)) continue;
+    // It was said to work again while other jobs still kept this incident open.
+    if (told && !told.open && told.through > incident.from) continue;
     // One that opened and ended between two looks is told while it is recent.
     if (!told?.open && endedAgo > DAY_MS) continue;
     if ((told?.open ? told.flapping : toldLately(job)) && endedAgo < STEADY_MS) continue;
@@ -102,5 +115,5 @@ export function dueChanges(
 /** Nothing that has begun is told, except the end of what is open. */
 export function freshLedger(incidents: Incident[], now: Date): Ledger {
   const open = incidents.filter(({ to }) => to === null);
-  return dueChanges(open, { since: now.toISOString(), told: {} }, now).next;
+  return dueChanges(open, { since: now.toISOString(), told: {}, losses: [] }, now).next;
 }

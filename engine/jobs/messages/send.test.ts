@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { AGENT, OPERATOR, testDesk } from '../../../e2e/support/desk.ts';
 import { directClient } from '../../api/client.ts';
 import { quoted } from '../../hermes/send.ts';
+import { jobLosses } from '../../review/jobs/unreviewed.ts';
 import { openDesk } from '../../store/desk.ts';
 import { sendDueMessages } from './send.ts';
 import { lookTimer } from './watch.ts';
@@ -38,7 +39,7 @@ function watched() {
     mkdirSync(join(home, 'cron'), { recursive: true });
     writeFileSync(join(home, 'cron', 'jobs.json'), JSON.stringify({ jobs: [job] }));
     await api.app.refresh();
-    await sendDueMessages(desk);
+    await sendDueMessages(desk, jobLosses);
   };
   const file = join(home, 'sent');
   const sent = () => (existsSync(file) ? readFileSync(file, 'utf8').split('===\n').slice(0, -1) : []);
@@ -64,9 +65,9 @@ describe.skipIf(process.platform === 'win32')('messages', () => {
     const [one, other] = [openDesk(data, desk.home, desk.now), openDesk(data, desk.home, desk.now)];
     onTestFinished(() => [one, other].forEach(({ store }) => store.close()));
     expect(await directClient(one, OPERATOR).jobs.incidents({})).toEqual([]);
-    await sendDueMessages(one);
+    await sendDueMessages(one, jobLosses);
     await directClient(one, OPERATOR).app.refresh();
-    await sendDueMessages(one);
+    await sendDueMessages(one, jobLosses);
     expect(sent()).toHaveLength(1);
   });
 
@@ -79,15 +80,28 @@ describe.skipIf(process.platform === 'win32')('messages', () => {
     const unsent = async () => (await api.app.alerts()).filter(({ subject }) => subject === 'Messages');
     expect(await unsent()).toMatchObject([{ message: expect.stringMatching(/502 for token=(?!s3cr3t)/) }]);
     rmSync(join(home, 'down'));
-    await sendDueMessages(desk);
+    await sendDueMessages(desk, jobLosses);
     expect((await api.messages.status()).failure).toMatchObject({ tries: 1 });
 
     pass(1);
     const other = openDesk(data, desk.home, desk.now);
-    await Promise.all([sendDueMessages(desk), sendDueMessages(other)]).finally(() => other.store.close());
+    await Promise.all([sendDueMessages(desk, jobLosses), sendDueMessages(other, jobLosses)]).finally(() => other.store.close());
     expect([sent().length, await unsent()]).toEqual([1, []]);
     await run(null);
     expect(sent()[1]).toContain('Incident ended: `Backup`');
+  });
+
+  test('jobs that go missing are told once, though they open no incident', async () => {
+    const { api, desk, home, run, sent, pass } = watched();
+    await run(null);
+    await api.messages.change({ on: true, target: 'telegram' });
+    writeFileSync(join(home, 'cron', 'jobs.json'), '{"jobs": []}');
+    for (const minutes of [1, 5]) {
+      pass(minutes);
+      await api.app.refresh();
+      await sendDueMessages(desk, jobLosses);
+    }
+    expect(sent()).toEqual([expect.stringContaining('Missing, and will not run: `Backup`')]);
   });
 
   test('only the operator switches, and only to a target', async () => {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { type Actor, requireOperator } from '../../../shared/actor.ts';
+import type { JobLoss } from '../../../shared/job-edit.ts';
 import { messageOf, Refusal } from '../../../shared/reason.ts';
 import { findInstallation } from '../../hermes/installation.ts';
 import { type Sender, sendMessage } from '../../hermes/send.ts';
@@ -10,6 +11,9 @@ import { listIncidents, listJobs } from '../listing.ts';
 import { dueChanges, freshLedger } from './due.ts';
 import { changeOutbox, messageSettings, type Outbox, readOutbox } from './settings.ts';
 import { messageFor, testMessage } from './wording.ts';
+
+/** A job that is gone opens no incident. The inbox knows of it. */
+type LossesOf = (desk: Desk) => JobLoss[];
 
 /** After these, every hour. */
 const RETRY_MINUTES = [1, 5, 15];
@@ -65,18 +69,20 @@ function failedAgain(last: Outbox['failure'], error: unknown, now: Date): Outbox
   return { at, first_at: last?.first_at ?? at, error: messageOf(error), tries: tries + 1, retry_at };
 }
 
-async function sendLocked(desk: Desk, target: string): Promise<void> {
+async function sendLocked(desk: Desk, target: string, lossesOf: LossesOf): Promise<void> {
   const { ledger, failure } = readOutbox(desk);
   const now = desk.now();
   // A failure that seems to lie ahead means that the clock was set back.
   const waits = failure && failure.at <= now.toISOString() && now.toISOString() < failure.retry_at;
   if (!ledger || waits) return;
-  const { due, next } = dueChanges(listIncidents(desk), ledger, now);
+  const lost = lossesOf(desk).filter(({ id, at }) => at >= ledger.since && !ledger.losses.includes(id));
+  const losses = [...ledger.losses, ...lost.map(({ id }) => id)];
+  const { due, next } = dueChanges(listIncidents(desk), { ...ledger, losses }, now);
   let outcome: Partial<Outbox> = { ledger: next, failure: null };
   if (due.length === 0 && !failure && isDeepStrictEqual(next, ledger)) return;
   try {
-    if (due.length > 0) {
-      await sendMessage(senderFor(desk), target, messageFor(due, listJobs(desk), desk.home));
+    if (due.length + lost.length > 0) {
+      await sendMessage(senderFor(desk), target, messageFor(due, lost, listJobs(desk), desk.home));
       outcome.last_sent_at = desk.now().toISOString();
     }
   } catch (error) {
@@ -87,8 +93,8 @@ async function sendLocked(desk: Desk, target: string): Promise<void> {
 }
 
 /** Sends what is due, if messages are on. Call it once indexing has finished. Of several processes, one sends. */
-export async function sendDueMessages(desk: Desk): Promise<void> {
+export async function sendDueMessages(desk: Desk, lossesOf: LossesOf): Promise<void> {
   const { on, target } = messageSettings.read(desk);
   const release = on && target && tryLock(join(desk.dir, 'messages.lock'));
-  if (release) await sendLocked(desk, target).finally(release);
+  if (release) await sendLocked(desk, target, lossesOf).finally(release);
 }

@@ -1,3 +1,4 @@
+import type { JobLoss } from '../../../shared/job-edit.ts';
 import { momentOf } from '../../../shared/time.ts';
 import type { Home } from '../../../shared/home.ts';
 import { INCIDENT_TITLES, type Job } from '../../../shared/job.ts';
@@ -13,12 +14,17 @@ type Standing = Pick<Job, 'id' | 'health'>;
 const heading = ({ name }: Home): string =>
   name === 'default' ? 'Reflex Desk' : `Reflex Desk (${quoted(name, MOST.name)})`;
 
+function whyStopped(job: string, standings: Standing[]): string | undefined {
+  const health = standings.find(({ id }) => id === job)?.health;
+  return health === 'paused' || health === 'removed' ? health : undefined;
+}
+
 function namesOf({ incident, jobs }: IncidentChange, standings: Standing[]): string {
   if (incident.jobs.length === 0) return 'chats';
   const names = jobs.slice(0, MOST.names).map((id) => {
-    const health = standings.find((job) => job.id === id)?.health;
+    const stopped = whyStopped(id, standings);
     const name = quoted(incident.job_names[incident.jobs.indexOf(id)] ?? id, MOST.name);
-    return health === 'paused' || health === 'removed' ? `${name} (${health})` : name;
+    return stopped ? `${name} (${stopped})` : name;
   });
   return names.join(', ') + (jobs.length > MOST.names ? ` and ${jobs.length - MOST.names} more` : '');
 }
@@ -26,8 +32,10 @@ function namesOf({ incident, jobs }: IncidentChange, standings: Standing[]): str
 function paragraph(change: IncidentChange, standings: Standing[]): string {
   const { kind, from, to, runs, cause } = change.incident;
   const span = to ? `${momentOf(from)} to ${momentOf(to)}` : `since ${momentOf(from)}`;
+  // A job that no longer runs has not recovered.
+  const mark = change.jobs.some((job) => whyStopped(job, standings)) ? '⏹' : '✅';
   return [
-    `${to ? '✅ Incident ended' : '🔴 Incident opened'}: ${namesOf(change, standings)}`,
+    `${to ? `${mark} Incident ended` : '🔴 Incident opened'}: ${namesOf(change, standings)}`,
     `${INCIDENT_TITLES[kind]}, ${span}${runs > 0 ? ` (${plural(runs, 'run')})` : ''}.`,
     ...(cause ? [quoted(cause, MOST.cause)] : []),
     ...(change.flapping
@@ -36,12 +44,18 @@ function paragraph(change: IncidentChange, standings: Standing[]): string {
   ].join('\n');
 }
 
+function lossParagraph(losses: JobLoss[]): string {
+  const what = quoted(losses.map(({ subject }) => subject).join(', '), 2 * MOST.name);
+  return `🔴 Missing, and will not run: ${what}\nRestore from the inbox, or confirm the removal there.`;
+}
+
 /** One message for all that is due. */
-export function messageFor(due: IncidentChange[], standings: Standing[], home: Home): string {
+export function messageFor(due: IncidentChange[], losses: JobLoss[], standings: Standing[], home: Home): string {
   const rest = due.slice(MOST.changes);
   const opened = rest.filter(({ incident }) => incident.to === null).length;
   return [
     heading(home),
+    ...(losses.length > 0 ? [lossParagraph(losses)] : []),
     ...due.slice(0, MOST.changes).map((change) => paragraph(change, standings)),
     ...(rest.length > 0 ? [`${opened} more opened and ${rest.length - opened} more ended: see Jobs.`] : []),
   ].join('\n\n');

@@ -157,6 +157,7 @@ describe('an edit to a job', () => {
       ['schedule: every 1h\nmodle: x', /no setting "modle"/],
       ['schedule: every 1h\npaused: no', /paused/],
       ['schedule: every 1h\nrepeat: -1', /repeat/],
+      ['schedule: every 1h\nrepeat: 3', /has run 3 times already/],
       ['schedule: often', /not a schedule/],
       ['', /needs a schedule/],
     ] as const) {

@@ -1,9 +1,10 @@
+import type { JobLoss } from '../../../shared/job-edit.ts';
 import { SPENT, type Version } from '../../../shared/version.ts';
 import type { Desk } from '../../store/desk.ts';
 import { historyOf } from '../../versions/history.ts';
 import { keptEntry, scriptsOf } from '../../versions/jobs.ts';
 import { getSubject, listSubjects } from '../../versions/subjects.ts';
-import type { Change, Item } from '../items.ts';
+import { type Change, type Item, waitingItems } from '../items.ts';
 import { isOfJob } from './changes.ts';
 
 /** This many edits to jobs and scripts, seen together, are one item. */
@@ -26,6 +27,12 @@ export function isLoss(desk: Desk, { kind, form, changes }: Item): boolean {
     changes[0]?.kind === 'script' ||
     !listSubjects(desk, 'job').some(({ present }) => present)
   );
+}
+
+export function jobLosses(desk: Desk): JobLoss[] {
+  return waitingItems(desk)
+    .filter((item) => isLoss(desk, item))
+    .map(({ id, subject, created_at }) => ({ id, subject, at: created_at }));
 }
 
 /**
