@@ -129,7 +129,7 @@ export function cronRows(desk: Desk, window: Window): CronRow[] {
       ...trackRecord(desk, { kind: 'cron', name: id }, summaries.get(id) ?? UNUSED.summary, since),
       ...(!job && { failing: null }),
       id,
-      name: maskSecrets(job?.name ?? id),
+      name: job?.name ?? id,
       present: job !== undefined,
       enabled: job?.enabled ?? false,
       script_only: job?.no_agent ?? false,

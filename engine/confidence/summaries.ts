@@ -7,7 +7,6 @@ import { readCronJobs } from '../hermes/cron.ts';
 import { replaceAlerts } from '../store/alerts.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass } from '../store/pass.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import { DRIFT_WINDOW } from './drift.ts';
 import { lineageOf } from './lineage.ts';
 import { loadLineage } from './skill-versions.ts';
@@ -92,7 +91,7 @@ export function raiseDriftAlerts(desk: Desk): void {
   const jobs = drifting.some(({ kind }) => kind === 'cron') ? readCronJobs(desk.home.path).jobs : [];
   const alerts = drifting.map(({ kind, name, drift: text }): Alert => {
     const drift = JSON.parse(text) as Drift;
-    const subject = kind === 'skill' ? name : maskSecrets(jobs.find((job) => job.id === name)?.name ?? name);
+    const subject = kind === 'skill' ? name : (jobs.find((job) => job.id === name)?.name ?? name);
     return {
       id: `behavior_drift:${kind}:${name}:${drift.episode_id}`,
       alert_type: 'behavior_drift',

@@ -173,7 +173,9 @@ function latestRunTime(homePath: string): string | undefined {
 }
 
 const labelOf = (entry: unknown, index: number): string =>
-  isRecord(entry) && typeof entry.name === 'string' ? `The job "${maskedJobName(entry.name)}"` : `Job number ${index + 1}`;
+  isRecord(entry) && typeof entry.name === 'string'
+    ? `The job "${maskedJobName(entry.name)}"`
+    : `Job number ${index + 1}`;
 
 export function promptOfJob(homePath: string, job: string | null): JobPrompt {
   return () => (job ? readCronJobs(homePath, job).jobs[0]?.prompt : undefined);

@@ -7,7 +7,6 @@ import { pluginOf } from '../hermes/plugin-skills.ts';
 import { bundleSlug, type NamedSkill, readBundles, skillsByName } from '../hermes/skill-names.ts';
 import type { Desk } from '../store/desk.ts';
 import { fileText } from '../text/decode.ts';
-import { maskSecrets } from '../text/secrets.ts';
 import { wasSingleFile } from '../versions/installed.ts';
 
 const RECENT_RUNS = 50;
@@ -29,7 +28,7 @@ export interface SkillNeed {
 
 const toNeedy = ({ id, name, enabled }: CronJob): NeedyJob => ({
   id,
-  name: maskSecrets(name),
+  name,
   paused: !enabled,
 });
 

@@ -173,7 +173,11 @@ function costOfLoading({ episode, tokens }: Run, { via }: SkillLoad, text: strin
 
 export type LoadedText = (load: SkillLoad) => string;
 
-function idleSkills(runs: Run[], failed: Episode[], textOf: LoadedText): (Partial<WastePattern> & { losses: Losses })[] {
+function idleSkills(
+  runs: Run[],
+  failed: Episode[],
+  textOf: LoadedText,
+): (Partial<WastePattern> & { losses: Losses })[] {
   // Runs that did the usual work with no skill of their choosing show that the model needs none for it.
   const unaided = groupBy(
     runs.filter(({ routine, episode }) => routine && episode.skills.every(({ via }) => via !== 'skill_view')),

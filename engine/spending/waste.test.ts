@@ -79,7 +79,9 @@ test('work after an empty output is no digging, and a job that writes is no poll
 test('a skill is idle only if it gives commands and no run uses them', async () => {
   const skills = Object.keys(SKILLS);
   const broken = { steps: [sh('kilnctl reset', 'No answer', 1)], reply: 'I could not reset the kiln.' };
-  const { found } = await withRuns((n) => ({ skills: loading('cron', ...skills), ...(n === 9 && broken) }), { skills });
+  const { found } = await withRuns((n) => ({ skills: loading('cron', ...skills), ...(n === 9 && broken) }), {
+    skills,
+  });
   expect(found).toMatchObject([{ kind: 'unused_skill', edit: { drop_skills: ['glazing'] } }]);
   expect(found[0]?.tokens).toBeCloseTo(81_000, -4);
 });
@@ -106,11 +108,16 @@ test.each<[string, (n: number) => Partial<Episode>]>([
   ['research after the same list of topics', (n) => ({ steps: [sh('./kiln-watch', 'Glazes'), lookUp(n)] })],
   [
     'following up one check while another is empty',
-    (n) => ({ steps: [sh('./kiln-watch', ''), sh('./orders', `Order ${n}`), ...(n % 4 ? [] : [lookUp(n / 4)])] }),
+    (n) => ({
+      steps: [sh('./kiln-watch', ''), sh('./orders', `Order ${n}`), ...(n % 4 ? [] : [lookUp(n / 4)])],
+    }),
   ],
   [
     'tidying in silence',
-    (n) => ({ steps: [sh('./kiln-watch', `${n}`), sh([`rm ${n}.tmp`, `mv ${n}.log old/`][n % 2]!)], reply: '[SILENT]' }),
+    (n) => ({
+      steps: [sh('./kiln-watch', `${n}`), sh([`rm ${n}.tmp`, `mv ${n}.log old/`][n % 2]!)],
+      reply: '[SILENT]',
+    }),
   ],
 ])('%s is no waste', async (_what, run) => {
   expect((await withRuns(run)).found).toEqual([]);

@@ -104,7 +104,8 @@ function aboutSkill(found: Case): Advice {
 
 function aboutSchedule(found: Case): Advice {
   const { job, pattern, out_of } = found;
-  const slower = job.timing && slowerSchedule(job.timing, out_of / Math.max(1, out_of - pattern.runs), pattern.gap ?? 0);
+  const slower =
+    job.timing && slowerSchedule(job.timing, out_of / Math.max(1, out_of - pattern.runs), pattern.gap ?? 0);
   if (!slower) return null;
   return {
     message: `It saw just what it had seen before in ${often(found)}.`,

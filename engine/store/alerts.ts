@@ -3,8 +3,8 @@ import type { Desk } from './desk.ts';
 
 /** The raiser derives `id` from the event, so raising it again changes nothing and a dismissal lasts. */
 export function raiseAlert(desk: Desk, alert: Alert): void {
-  if (desk.store.sql('SELECT 1 FROM alerts WHERE id = ? AND message = ?').get(alert.id, alert.message))
-    return;
+  const same = desk.store.sql('SELECT 1 FROM alerts WHERE id = ? AND message = ? AND link IS ?');
+  if (same.get(alert.id, alert.message, alert.link)) return;
   desk.store
     .sql(
       `INSERT INTO alerts (id, alert_type, subject, message, at, link)

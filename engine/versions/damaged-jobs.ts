@@ -32,7 +32,11 @@ export function jobsInDamagedFile(desk: Desk): Subject[] {
 export function setDamagedJobsAside(desk: Desk, actor: Actor): string {
   return withJobsLock(desk.home.path, () => {
     if (!areJobsDamaged(desk))
-      throw new Refusal('no_change', `${JOBS_FILE} is not damaged.`, 'Removed jobs are restored from the inbox.');
+      throw new Refusal(
+        'no_change',
+        `${JOBS_FILE} is not damaged.`,
+        'Removed jobs are restored from the inbox.',
+      );
     const file = join(desk.home.path, JOBS_FILE);
     let kept = `${file}.damaged`;
     for (let nth = 2; existsSync(kept); nth++) kept = `${file}.damaged-${nth}`;

@@ -62,7 +62,11 @@ function scene(change: 'edit' | 'mass' = 'edit'): Scene {
 const undoEdit = (desk: Desk): unknown =>
   rollback(desk, OPERATOR, findSubject(desk, 'a'), { to: 1, reason: 'test' });
 
-function wasKilled({ home, desk }: Pick<Scene, 'home' | 'desk'>, task: string, nth: number | 'commit'): boolean {
+function wasKilled(
+  { home, desk }: Pick<Scene, 'home' | 'desk'>,
+  task: string,
+  nth: number | 'commit',
+): boolean {
   const { signal, stderr } = spawnSync(process.execPath, [WRITER, home, desk.dataDir, task, String(nth)]);
   expect(stderr.toString()).toBe('');
   return signal === 'SIGKILL';

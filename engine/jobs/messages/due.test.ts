@@ -104,5 +104,7 @@ test('a message says what, since when and why, and stays short whatever a home h
   );
   const long = { cause: 'x'.repeat(9000), job_names: Array.from({ length: 9 }, () => 'y'.repeat(900)) };
   const many = Array.from({ length: 30 }, () => change(incident('abcdefghi', 1, undefined, long)));
-  expect(messageFor(many, [{ id: 'x', subject: 'z'.repeat(900), at: '' }], [], HOME).length).toBeLessThan(2000);
+  expect(messageFor(many, [{ id: 'x', subject: 'z'.repeat(900), at: '' }], [], HOME).length).toBeLessThan(
+    2000,
+  );
 });

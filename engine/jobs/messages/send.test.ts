@@ -85,7 +85,9 @@ describe.skipIf(process.platform === 'win32')('messages', () => {
 
     pass(1);
     const other = openDesk(data, desk.home, desk.now);
-    await Promise.all([sendDueMessages(desk, jobLosses), sendDueMessages(other, jobLosses)]).finally(() => other.store.close());
+    await Promise.all([sendDueMessages(desk, jobLosses), sendDueMessages(other, jobLosses)]).finally(() =>
+      other.store.close(),
+    );
     expect([sent().length, await unsent()]).toEqual([1, []]);
     await run(null);
     expect(sent()[1]).toContain('Incident ended: `Backup`');

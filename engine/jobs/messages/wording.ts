@@ -50,7 +50,12 @@ function lossParagraph(losses: JobLoss[]): string {
 }
 
 /** One message for all that is due. */
-export function messageFor(due: IncidentChange[], losses: JobLoss[], standings: Standing[], home: Home): string {
+export function messageFor(
+  due: IncidentChange[],
+  losses: JobLoss[],
+  standings: Standing[],
+  home: Home,
+): string {
   const rest = due.slice(MOST.changes);
   const opened = rest.filter(({ incident }) => incident.to === null).length;
   return [

@@ -147,29 +147,49 @@ describe('jobs and scripts that change on disk', () => {
     ['filled with zeros', (whole) => Buffer.alloc(whole.length)],
     ['saved as UTF-16', (whole) => Buffer.from(`\uFEFF${whole}`, 'utf16le')],
     ['saved as Latin-1', (whole) => Buffer.from(whole, 'latin1')],
-  ])('come back from a file that is %s, which is kept, and nothing passes as reviewed', async (_how, damage) => {
-    const jobs = [jobEntry('a', { prompt: 'Marée' }), jobEntry('b'), oneShot('c', '2026-03-07T09:00:00+09:00')];
-    const { api, desk, home, clock, read, change, entries, waiting } = await deskWithJobs(jobs);
-    await expect(api.jobEdits.restore()).rejects.toThrow('not damaged');
-    await api.jobEdits.propose({ job: 'a', edit: { paused: true } });
-    change('b', { prompt: 'Replaced.' });
-    const pending = async () => (await waiting()).map(({ id, state, summary }) => [id, state, summary]);
-    const [before, bytes] = [await pending(), damage(read())];
-    writeFileSync(join(home, 'cron/jobs.json'), bytes);
-    clock.now += DAY_MS;
-    expect([await pending(), await api.jobEdits.missing()]).toMatchObject([before, { in_damaged_file: 3 }]);
-    await expect(directClient(desk, AGENT).jobEdits.restore()).rejects.toThrow('Only the operator');
-    const { kept_as, ...names } = await api.jobEdits.restore();
-    expect([readFileSync(kept_as), names]).toEqual([bytes, { restored: ['Job a', 'Job b'], spent: ['Job c'] }]);
-    expect(entries()).toMatchObject([{ prompt: 'Marée', enabled: true }, { prompt: 'Replaced.' }]);
-    expect([await pending(), await api.jobEdits.missing()]).toEqual([before, { in_damaged_file: 0, losses: [] }]);
-  });
+  ])(
+    'come back from a file that is %s, which is kept, and nothing passes as reviewed',
+    async (_how, damage) => {
+      const jobs = [
+        jobEntry('a', { prompt: 'Marée' }),
+        jobEntry('b'),
+        oneShot('c', '2026-03-07T09:00:00+09:00'),
+      ];
+      const { api, desk, home, clock, read, change, entries, waiting } = await deskWithJobs(jobs);
+      await expect(api.jobEdits.restore()).rejects.toThrow('not damaged');
+      await api.jobEdits.propose({ job: 'a', edit: { paused: true } });
+      change('b', { prompt: 'Replaced.' });
+      const pending = async () => (await waiting()).map(({ id, state, summary }) => [id, state, summary]);
+      const [before, bytes] = [await pending(), damage(read())];
+      writeFileSync(join(home, 'cron/jobs.json'), bytes);
+      clock.now += DAY_MS;
+      expect([await pending(), await api.jobEdits.missing()]).toMatchObject([before, { in_damaged_file: 3 }]);
+      await expect(directClient(desk, AGENT).jobEdits.restore()).rejects.toThrow('Only the operator');
+      const { kept_as, ...names } = await api.jobEdits.restore();
+      expect([readFileSync(kept_as), names]).toEqual([
+        bytes,
+        { restored: ['Job a', 'Job b'], spent: ['Job c'] },
+      ]);
+      expect(entries()).toMatchObject([{ prompt: 'Marée', enabled: true }, { prompt: 'Replaced.' }]);
+      expect([await pending(), await api.jobEdits.missing()]).toEqual([
+        before,
+        { in_damaged_file: 0, losses: [] },
+      ]);
+    },
+  );
 
   it('show no part of a password that Hermes cut in two to name the job, even once the prompt is another', async () => {
     const prompt = 'Check queue size: redis://default:s3cr3tPassw0rdLong@cache:6379';
-    const { api, change, save, waiting } = await deskWithJobs([jobEntry('a', { prompt, name: prompt.slice(0, 50) })]);
+    const { api, change, save, waiting } = await deskWithJobs([
+      jobEntry('a', { prompt, name: prompt.slice(0, 50) }),
+    ]);
     const shown = async () =>
-      JSON.stringify([await waiting(), await api.jobs.list(), await api.versions.audit({}), await api.overview.read()]);
+      JSON.stringify([
+        await waiting(),
+        await api.jobs.list(),
+        await api.versions.audit({}),
+        await api.overview.read(),
+      ]);
     const pause = () => api.jobEdits.propose({ job: 'a', edit: { paused: true } });
     for (const step of [pause, () => change('a', { prompt: 'Check it.' }), () => save([])]) {
       await step();
