@@ -3,24 +3,40 @@ import { CircleCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
 import { links } from '../../shared/links.ts';
-import { type Overview, TROUBLE } from '../../shared/overview.ts';
+import { type Overview, type OverviewLine, TROUBLE } from '../../shared/overview.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { useEngine } from '../live.ts';
 import { When } from '../ui/format.tsx';
 import { Empty, Loaded, Notice, Page, Section } from '../ui/layout.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import { EmptyHome, ReadingHome } from './FirstRun.tsx';
 import { Lines } from './Lines.tsx';
 import './overview.css';
 import { useVisit } from './visit.ts';
 
+const isTrouble = ({ kind }: OverviewLine): boolean => TROUBLE.includes(kind);
+
+/** Names the older trouble, which what is new may push out of sight. */
+function StillOpen({ lines }: { lines: OverviewLine[] }): ReactNode {
+  const [worst, ...others] = lines.filter((line) => isTrouble(line) && !line.change && line.kind !== 'unreadable');
+  if (!worst || !lines.some((line) => line.change && !isTrouble(line))) return null;
+  return (
+    <Notice tone="bad">
+      Still not solved: <Prose text={worst.title} />
+      {others.length > 0 && ` And ${plural(others.length, 'more problem')} from before.`}
+    </Notice>
+  );
+}
+
 function Verdict({ state, lines, snoozed, used }: Overview): ReactNode {
   const { lost, progress } = useEngine();
-  if (lost || state === 'trouble') return null;
+  if (lost) return null;
+  if (state === 'trouble') return <StillOpen lines={lines} />;
   if (state === 'reading')
     return <Notice>{progress?.stage ?? 'Reading the home'}, so this list may not be complete yet.</Notice>;
   if (state === 'snoozed') {
-    const { length } = snoozed.filter(({ kind }) => TROUBLE.includes(kind));
+    const { length } = snoozed.filter(isTrouble);
     return (
       <Notice tone="warn">{plural(length, 'problem is', 'problems are')} snoozed, and not solved.</Notice>
     );
@@ -35,14 +51,21 @@ function Verdict({ state, lines, snoozed, used }: Overview): ReactNode {
   );
 }
 
-function Findings(overview: Overview): ReactNode {
+function Findings({ error, ...overview }: Overview & { error: Error | null }): ReactNode {
   const { lines, snoozed, last_visit } = overview;
   const unread = lines.filter(({ kind }) => kind === 'unreadable');
   const changed = lines.filter((line) => line.change && !unread.includes(line));
   const standing = lines.filter((line) => !line.change && !unread.includes(line));
+  const unsolved = snoozed.filter(isTrouble).length;
   return (
     <div className="overview">
-      <Verdict {...overview} />
+      {error ? (
+        <Notice tone="bad">
+          This list is out of date: <Prose text={error.message} />
+        </Notice>
+      ) : (
+        <Verdict {...overview} />
+      )}
       <Lines lines={unread} />
       {changed.length > 0 && (
         <Section title="Since your last visit" hint={last_visit && <When at={last_visit} />}>
@@ -56,7 +79,10 @@ function Findings(overview: Overview): ReactNode {
       )}
       {snoozed.length > 0 && (
         <details className="snoozed">
-          <summary>{snoozed.length} snoozed</summary>
+          <summary>
+            {snoozed.length} snoozed
+            {unsolved > 0 && <span className="warn"> · {plural(unsolved, 'problem')} not solved</span>}
+          </summary>
           <Lines lines={snoozed} />
         </details>
       )}
@@ -85,7 +111,7 @@ export default function OverviewScreen(): ReactNode {
   const body = (overview: Overview): ReactNode => {
     if (status && blank && reading) return <ReadingHome home={status.home} />;
     if (status && empty) return <EmptyHome home={status.home} />;
-    return <Findings {...overview} state={reading ? 'reading' : overview.state} />;
+    return <Findings {...overview} error={query.error} state={reading ? 'reading' : overview.state} />;
   };
   return (
     <Page title="Overview" detail={data && !reading && !empty && <Watching {...data} />}>

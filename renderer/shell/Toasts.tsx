@@ -12,7 +12,6 @@ const ICONS = {
 };
 
 const STYLE = {
-  '--width': '460px',
   '--undo-key': `"${keyLabel('mod+z')}"`,
   fontFamily: 'inherit',
 } as CSSProperties;
@@ -22,9 +21,7 @@ export function Toasts(): ReactNode {
   return (
     <Toaster
       containerAriaLabel="Messages"
-      position="top-center"
-      offset={{ top: 4 }}
-      gap={8}
+      position="bottom-left"
       duration={8000}
       expand
       closeButton

@@ -11,6 +11,9 @@ import { shortHash } from '../../text/short-hash.ts';
 import type { Facts, FailingSkill } from './facts.ts';
 import { type Line, line, open, someOf } from './line.ts';
 
+/** Equal for messages that differ only in ids, paths and numbers. */
+const modeOf = (message: string): string => shortHash(errorPattern(message, ''));
+
 function problemLine(
   id: string,
   kind: Line['kind'],
@@ -21,7 +24,7 @@ function problemLine(
   const [first] = problems;
   if (!first) return [];
   const evidence = describeProblem(first).replaceAll(`${home}/`, '');
-  const parts = problems.map(({ file }) => shortHash(file));
+  const parts = problems.map(({ file, message }) => `${shortHash(file)} ${modeOf(message)}`);
   return [line({ id, kind, title, evidence, parts, action: { does: 'show_problems' } })];
 }
 
@@ -45,7 +48,7 @@ const openIncidents = ({ incidents }: Facts): Incident[] => incidents.filter(({ 
 
 /** The jobs whose trouble has a line already. */
 const jobsInTrouble = (facts: Facts): Set<string> =>
-  new Set(openIncidents(facts).flatMap(({ jobs }) => jobs));
+  new Set(openIncidents(facts).flatMap(({ open_jobs }) => open_jobs));
 
 /** The job's own work goes wrong, as against its not being started, answered or delivered. */
 const isOfTheWork = ({ kind }: Incident): boolean => ['error', 'script_error', 'blocked'].includes(kind);
@@ -54,12 +57,12 @@ export const jobsThatFail = (facts: Facts): Set<string> =>
   new Set(
     openIncidents(facts)
       .filter(isOfTheWork)
-      .flatMap(({ jobs }) => jobs),
+      .flatMap(({ open_jobs }) => open_jobs),
   );
 
 /** A skill is part of an incident if it fails only in its jobs, or there and elsewhere with the incident's error. */
 function failsWithin({ latest, cause }: FailingSkill, incident: Incident): boolean {
-  const within = latest.filter(({ cron_job }) => cron_job !== null && incident.jobs.includes(cron_job));
+  const within = latest.filter(({ cron_job }) => cron_job !== null && incident.open_jobs.includes(cron_job));
   if (!isOfTheWork(incident) || within.length === 0) return false;
   return within.length === latest.length || errorPattern(cause, '') === errorPattern(incident.cause, '');
 }
@@ -77,7 +80,7 @@ function fixFor(skill: string, { alerts, suggestions }: Facts): LineAction | und
 }
 
 function incidentLine(incident: Incident, facts: Facts): Line {
-  const { id, summary, cause, jobs, runs, chats, from, episode_id } = incident;
+  const { id, kind, summary, cause, open_jobs: jobs, runs, chats, from, episode_id } = incident;
   const [job, another] = jobs;
   const skills = facts.failing.filter((skill) => failsWithin(skill, incident)).map(({ name }) => name);
   const fix = skills
@@ -103,8 +106,14 @@ function incidentLine(incident: Incident, facts: Facts): Line {
     action: fix ?? open(job && !another ? 'Open the job' : 'See the incident', link),
     // More jobs outweigh more runs, which a job that runs often collects at no greater harm.
     stake: jobs.length + Number(chats > 0) + runs / (runs + 1),
-    // Lasting longer is what the operator expects of a snoozed incident; spreading is not.
-    parts: chats > 0 ? [...jobs, 'chats'] : jobs,
+    // Lasting longer is what the operator expects of a snoozed incident; spreading, or another cause, is not.
+    parts: [
+      ...jobs,
+      ...(chats > 0 ? ['chats'] : []),
+      ...skills.map((skill) => shortHash(skill)),
+      // The model says that it is blocked in other words each time.
+      kind === 'blocked' ? kind : modeOf(cause),
+    ],
   });
 }
 
@@ -112,11 +121,11 @@ function incidentLine(incident: Incident, facts: Facts): Line {
 function together(alike: Incident[]): Incident[] {
   const [first, ...others] = alike.toSorted((a, b) => a.from.localeCompare(b.from));
   if (!first || others.length === 0) return alike;
-  const jobs = [...new Set(alike.flatMap((each) => each.jobs))];
+  const open_jobs = [...new Set(alike.flatMap((each) => each.open_jobs))];
   const sum = (field: 'runs' | 'chats'): number => alike.reduce((total, each) => total + each[field], 0);
-  const names = someOf(alike.flatMap(({ job_names }) => job_names));
+  const names = someOf(alike.flatMap(({ jobs, job_names }) => job_names.filter((_, at) => open_jobs.includes(jobs[at] ?? ''))));
   const summary = `${INCIDENT_TITLES[first.kind]} (${names}): ${first.cause}`;
-  return [{ ...first, jobs, summary, runs: sum('runs'), chats: sum('chats') }];
+  return [{ ...first, open_jobs, summary, runs: sum('runs'), chats: sum('chats') }];
 }
 
 export function incidentLines(facts: Facts): Line[] {
@@ -126,7 +135,7 @@ export function incidentLines(facts: Facts): Line[] {
   return [...causes.values()].flatMap(together).map((each) => incidentLine(each, facts));
 }
 
-/** Jobs that go wrong now and then, too seldom for an incident. */
+/** Jobs with a warning, which is short of an incident. */
 export function flakyLines({ jobs }: Facts): Line[] {
   const flaky = jobs.filter(({ warning }) => warning !== null);
   const [first, another] = flaky;
@@ -135,9 +144,10 @@ export function flakyLines({ jobs }: Facts): Line[] {
     line({
       id: 'flaky',
       kind: 'notice',
-      title: `${someOf(flaky.map(({ name }) => name))} ${another ? 'go' : 'goes'} wrong now and then.`,
+      title: `${someOf(flaky.map(({ name }) => name))} ${another ? 'have warnings' : 'has a warning'}.`,
       evidence: another ? `${first.name}: ${first.warning}` : first.warning,
       action: another ? open('See the jobs', links.jobs) : open('Open the job', links.cronJob(first.id)),
+      stake: Number.MAX_SAFE_INTEGER,
       parts: flaky.map(({ id }) => id),
     }),
   ];
@@ -180,14 +190,15 @@ export function failingLines(facts: Facts): Line[] {
       action: fixFor(name, facts) ?? open('Open the skill', links.skill(name)),
       stake: failures,
       size: failures,
-      parts: [skill.mode],
+      parts: [skill.mode, ...others.map((other) => shortHash(other.name))],
     });
   });
 }
 
 /** A job that lacks its skill is trouble before it next runs; the library's other warnings are upkeep. */
 export function libraryLines(facts: Facts): Line[] {
-  const troubled = jobsInTrouble(facts);
+  const missing = openIncidents(facts).filter(({ kind }) => kind === 'skill_missing');
+  const troubled = new Set(missing.flatMap(({ open_jobs }) => open_jobs));
   const warnings = (facts.library?.warnings ?? []).filter(({ job }) => job === null || !troubled.has(job));
   return [...groupBy(warnings, ({ job }) => (job === null ? 'upkeep' : 'alert') as Line['kind'])].map(
     ([kind, found]) => {
@@ -201,7 +212,7 @@ export function libraryLines(facts: Facts): Line[] {
             : first,
         evidence: others.length > 0 ? first : null,
         action: open('See warnings', `${links.skills}?tab=warnings`),
-        parts: found.map(({ id }) => id),
+        parts: found.map(({ id }) => shortHash(id)),
       });
     },
   );
