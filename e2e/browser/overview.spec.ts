@@ -20,6 +20,10 @@ test('the overview tells of a cause once, keeps a snooze, and has a line for a b
     await expect(line).toBeHidden();
   };
   await snooze();
+  const message = await page.getByRole('region', { name: /^Messages/ }).boundingBox();
+  const [screen, sidebar] = [await page.getByRole('main').boundingBox(), await page.getByRole('navigation', { name: 'Screens' }).boundingBox()];
+  expect(message!.x + message!.width).toBeLessThanOrEqual(screen!.x);
+  expect(message!.y).toBeGreaterThanOrEqual(sidebar!.y + sidebar!.height);
   await page.getByRole('button', { name: /^Undo/ }).click();
   await snooze();
   await app.quit();
@@ -28,7 +32,6 @@ test('the overview tells of a cause once, keeps a snooze, and has a line for a b
   await line.getByRole('button', { name: 'Bring back' }).click();
   await expect(line.getByRole('link', { name: 'Review the rollback' })).toBeVisible();
 
-  for (const more of await page.getByRole('button', { name: /^Show \d+ more/ }).all()) await more.click();
   await expect(page.getByRole('listitem').filter({ hasText: '1 skill file has a problem' })).toContainText(
     'YAML',
   );

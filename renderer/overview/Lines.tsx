@@ -32,7 +32,8 @@ const KINDS: Record<LineKind, { name: string; icon: LucideIcon; tone: string; wh
   notice: { name: 'Notice', icon: Info, tone: 'muted' },
 };
 
-const SHOWN = 8;
+/** Only notices, which rank last, wait behind "Show more". */
+const NOTICES_SHOWN = 3;
 
 function Action({ action, alerts }: OverviewLine): ReactNode {
   switch (action.does) {
@@ -110,8 +111,9 @@ function Line({ line }: { line: OverviewLine }): ReactNode {
 
 export function Lines({ lines }: { lines: OverviewLine[] }): ReactNode {
   if (lines.length === 0) return null;
+  const most = lines.filter(({ kind }) => kind !== 'notice').length + NOTICES_SHOWN;
   return (
-    <Rows items={lines} itemKey={({ id }) => id} most={SHOWN}>
+    <Rows items={lines} itemKey={({ id }) => id} most={most}>
       {(line) => <Line line={line} />}
     </Rows>
   );

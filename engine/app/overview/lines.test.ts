@@ -35,6 +35,7 @@ const incident = (id: string, jobs: string[], rest = {}) =>
     kind: 'error',
     cause: 'HTTP 401 (request 7)',
     job_names: jobs,
+    open_jobs: jobs,
     from: at,
     to: null,
     runs: 3,
@@ -69,6 +70,13 @@ const linesFor = (facts: Partial<Facts>, since?: string) => linesOf({ ...NOTHING
 const shown = (facts: Partial<Facts>, memory = FRESH, now = day(0)) =>
   rank(linesFor(facts), memory, now, true);
 const ids = (...args: Parameters<typeof shown>) => shown(...args).lines.map(({ id }) => id);
+
+const snoozing = (facts: Partial<Facts>): Memory => ({
+  ...FRESH,
+  snoozes: Object.fromEntries(
+    linesFor(facts).map(({ id, size, parts }) => [id, { until: day(7).toISOString(), size, parts }]),
+  ),
+});
 
 test('lines are ranked by harm, then by what is at stake', () => {
   expect(
@@ -158,10 +166,7 @@ test('an incident that ended while the operator was away is told, and all is wel
 });
 
 test('a snoozed incident is not "well", and is back when it is due or spreads', () => {
-  const memory = {
-    ...FRESH,
-    snoozes: { 'incident:i': { until: day(7).toISOString(), size: 0, parts: ['a'] } },
-  };
+  const memory = snoozing({ incidents: [incident('i', ['a'])] });
   const lasting = { incidents: [incident('i', ['a'], { runs: 400 })] };
   expect(shown(lasting, memory)).toMatchObject({ state: 'snoozed', lines: [] });
   expect(shown(lasting, afterVisit(memory, linesFor(lasting), day(1)), day(8)).lines).toMatchObject([
@@ -171,6 +176,33 @@ test('a snoozed incident is not "well", and is back when it is due or spreads', 
     { change: 'worse' },
   ]);
   expect(afterVisit(memory, [], day(1)).snoozes).toEqual({});
+});
+
+test('a snooze hides only the trouble that was there when it was set', () => {
+  const before = { incidents: [incident('i', ['a'])] };
+  const hidden = (now: Partial<Facts>, then: Partial<Facts> = before) => ids(now, snoozing(then)).length === 0;
+  expect(hidden({ incidents: [incident('i', ['a'], { cause: 'HTTP 401 (request 93)' })] })).toBe(true);
+  expect(hidden({ incidents: [incident('i', ['a'], { cause: 'No space left on device' })] })).toBe(false);
+  expect(hidden({ ...before, failing: [skill('copy', 'a')] })).toBe(false);
+
+  const gap = { id: 'gap', code: 'job_needs_skill', message: 'a needs copy', skill: null, job: 'a' };
+  const library = { warnings: [gap], unused_prompt_tokens: 0 } as Facts['library'];
+  expect(hidden({ ...before, library })).toBe(false);
+
+  const problem = (message: string) => ({ problems: [{ file: '/home/state.db', message }] });
+  expect(hidden(problem('is damaged'), problem('is of a newer Hermes'))).toBe(false);
+
+  const latest = [{ episode_id: 'e', cron_job: null }];
+  const [ship, pack] = [skill('ship', null, { latest }), skill('pack', null, { latest })];
+  expect(hidden({ failing: [ship, pack] }, { failing: [ship] })).toBe(false);
+});
+
+test('a job that has recovered is no longer part of an open incident', () => {
+  const { lines } = shown({
+    incidents: [incident('i', ['a', 'b'], { open_jobs: ['b'] })],
+    failing: [skill('copy', 'a')],
+  });
+  expect(lines).toMatchObject([{ action: { link: links.cronJob('b') } }, { id: 'skill:copy' }]);
 });
 
 test('all is well only once everything is read', () => {
