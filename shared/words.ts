@@ -17,3 +17,12 @@ export function dollars(value: number | null): string {
   if (value === null) return 'unknown';
   return `$${value >= 1e-6 && value < 0.1 ? value.toPrecision(2) : value.toFixed(2)}`;
 }
+
+/** 1,234 up to ten thousand, then 12K. */
+export function count(value: number | null): string {
+  if (value === null) return '–';
+  return value.toLocaleString('en', {
+    notation: Math.abs(value) < 10_000 ? 'standard' : 'compact',
+    maximumFractionDigits: 1,
+  });
+}

@@ -1,6 +1,6 @@
 import { type BacktestFigures, shareWithNoModel } from '../../shared/candidate.ts';
 import type { FailureMode, Suggestion } from '../../shared/record.ts';
-import { percent, plural } from '../../shared/words.ts';
+import { count, percent, plural } from '../../shared/words.ts';
 import type { ShellRoutine } from './routine.ts';
 import type { Summary } from './summary.ts';
 
@@ -97,8 +97,8 @@ export function helperPlan({
   backtest,
   tokens_saved_per_month,
 }: Repetition): SuggestionPlan {
-  const tokens = Number(tokens_saved_per_month.toPrecision(2));
-  const saving = tokens > 0 ? `, and save about ${plural(tokens, 'token')} a month` : '';
+  const tokens = Math.round(tokens_saved_per_month);
+  const saving = tokens > 0 ? `, and save about ${count(tokens)} tokens a month` : '';
   const record =
     backtest.answered > 0
       ? `would serve ${percent(shareWithNoModel(backtest))} of them with no model`

@@ -38,7 +38,7 @@ function columns(open: (entry: AuditEntry) => void): Column<AuditEntry>[] {
     { title: 'When', width: 90, cell: (entry) => <When at={entry.at} /> },
     {
       title: 'Who',
-      width: '15%',
+      width: '12%',
       cell: ({ actor }) => <span title={actor}>{actor.replace(/^agent:/, '')}</span>,
     },
     {
@@ -46,7 +46,7 @@ function columns(open: (entry: AuditEntry) => void): Column<AuditEntry>[] {
       width: 116,
       cell: ({ action }) => <Badge tone={TONES[action]}>{action.replaceAll('_', ' ')}</Badge>,
     },
-    { title: 'Subject', width: '17%', cell: (entry) => entry.subject },
+    { title: 'Subject', width: '22%', cell: (entry) => <span title={entry.subject}>{entry.subject}</span> },
     { title: 'Reason', cell: (entry) => <span title={entry.reason}>{entry.reason}</span> },
   ];
 }

@@ -15,6 +15,7 @@ import { Button } from '../ui/controls.tsx';
 import { count, dateTime, duration } from '../ui/format.tsx';
 import { Loaded, Notice } from '../ui/layout.tsx';
 import { conversationLink, filterIn } from './filter-link.ts';
+import { useJobName } from './job-name.ts';
 import { useSearchPattern } from './Marked.tsx';
 import { OutcomeBadge } from './OutcomeBadge.tsx';
 import { EvidenceList, TimelineView } from './TimelineView.tsx';
@@ -38,6 +39,7 @@ function Facts({
 }): ReactNode {
   const { at, platform, model, api_calls, tokens, cost_usd, usage_exact, duration_ms, cron_job } = episode;
   const filter = filterIn(useQueryString());
+  const job = useJobName(cron_job);
   const about = usage_exact ? '' : 'about ';
   const facts = [
     dateTime(at),
@@ -56,7 +58,7 @@ function Facts({
           {via === 'carried' ? `${name} (loaded earlier)` : name}
         </Link>
       ))}
-      {cron_job && <Link href={links.cronJob(cron_job)}>Cron job</Link>}
+      {cron_job && <Link href={links.cronJob(cron_job)}>{job ? `Job: ${job}` : 'Its job'}</Link>}
       {previous && <Link href={linkTo(previous.id)}>Previous turn</Link>}
       {(previous || next || episode.position > 0) && (
         <Link href={conversationLink(episode.id, filter)}>Whole conversation</Link>

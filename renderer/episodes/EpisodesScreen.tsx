@@ -18,6 +18,7 @@ import { EpisodePane } from './EpisodePane.tsx';
 import { useEpisodePages } from './episode-pages.ts';
 import { EpisodeFilters } from './EpisodeFilters.tsx';
 import { episodeLink, filterIn } from './filter-link.ts';
+import { useJobName } from './job-name.ts';
 import { Marked } from './Marked.tsx';
 import { OutcomeBadge } from './OutcomeBadge.tsx';
 
@@ -45,9 +46,11 @@ function Match({ id, search }: { id: string; search: string }): ReactNode {
 }
 
 function Row({ row, link, search }: { row: EpisodeRow; link: string; search?: string }): ReactNode {
+  const job = useJobName(row.cron_job);
   return (
     <Link href={link} replace className="list-row">
       <span className="truncate">
+        {job && `${job}: `}
         <Marked text={row.request.slice(0, 200) || 'No words'} />
       </span>
       {search && <Match id={row.id} search={search} />}

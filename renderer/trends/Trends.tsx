@@ -97,10 +97,11 @@ export function Trends({ of, range, rangeChoice, first, children }: Props): Reac
   const input = { ...range, by, of, measure: measureId, utc_offset: UTC_OFFSET };
   const query = useQuery(api.confidence.trend.queryOptions({ input, placeholderData: keepPreviousData }));
   const period = query.data?.period_days ?? 1;
+  const step = period === 1 ? 'By day' : period === 7 ? 'By week' : `By ${period / 7} weeks`;
   return (
     <Section
       title="Over time"
-      hint={period === 1 ? 'By day' : period === 7 ? 'By week' : `By ${period / 7} weeks`}
+      hint={of ? step : `${step}, with the work of subagents`}
       actions={
         <>
           <select

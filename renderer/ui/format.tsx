@@ -2,6 +2,8 @@ import type { ReactNode } from 'react';
 import { DAY_MS, dayOf, momentOf } from '../../shared/time.ts';
 import { useNow } from './clock.ts';
 
+export { count } from '../../shared/words.ts';
+
 const relative = new Intl.RelativeTimeFormat('en', { numeric: 'auto', style: 'narrow' });
 
 export function shortDate(at: string | number): string {
@@ -28,15 +30,6 @@ export function When({ at }: { at: string | null }): ReactNode {
       {words}
     </time>
   );
-}
-
-/** 1,234 up to ten thousand, then 12K. */
-export function count(value: number | null): string {
-  if (value === null) return '–';
-  return value.toLocaleString('en', {
-    notation: Math.abs(value) < 10_000 ? 'standard' : 'compact',
-    maximumFractionDigits: 1,
-  });
 }
 
 export function duration(ms: number | null): string {

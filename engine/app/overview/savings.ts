@@ -1,7 +1,7 @@
 import { groupBy } from '../../../shared/group-by.ts';
 import { links } from '../../../shared/links.ts';
 import type { Waste } from '../../../shared/waste.ts';
-import { plural } from '../../../shared/words.ts';
+import { count, plural } from '../../../shared/words.ts';
 import type { Facts } from './facts.ts';
 import { type Line, line, open, someOf } from './line.ts';
 import { jobsThatFail } from './trouble.ts';
@@ -9,10 +9,10 @@ import { jobsThatFail } from './trouble.ts';
 /** The Usage screen and the inbox have the rest. */
 const MOST_LINES = 3;
 
-function aboutTokens(tokens: number): string {
-  const rounded = Number(tokens.toPrecision(2));
-  return `about ${rounded < 1e6 ? plural(rounded, 'token') : `${rounded / 1e6} million tokens`} a month`;
-}
+const aboutTokens = (tokens: number): string => `about ${count(Math.round(tokens))} tokens a month`;
+
+const subjectOf = ({ name, cron_job }: Facts['candidates'][number], { jobs }: Facts): string =>
+  jobs.find(({ id }) => id === cron_job)?.name ?? name;
 
 function wasteLine(waste: Waste): Line {
   const { job, job_name, tokens, message, remedy, episodes } = waste;
@@ -31,21 +31,22 @@ function wasteLine(waste: Waste): Line {
 
 /** One for each candidate that has passed its back-test. */
 function reflexLines(
-  { candidates, suggestions, jobs }: Facts,
+  facts: Facts,
   waste: Waste[],
 ): (Line & { job: string | null })[] {
   const plans = new Map(
-    suggestions.flatMap((plan) => (plan.act.does === 'open' ? [[plan.act.proposal, plan] as const] : [])),
+    facts.suggestions.flatMap((plan) => (plan.act.does === 'open' ? [[plan.act.proposal, plan] as const] : [])),
   );
-  return candidates.flatMap(({ id, name, cron_job: job, tokens_saved_per_month: tokens }) => {
+  return facts.candidates.flatMap((candidate) => {
+ const { id, cron_job: job, tokens_saved_per_month: tokens } = candidate;
     const plan = plans.get(id);
     if (!plan) return [];
     const wasted = waste.find((each) => each.job === job && each.kind === 'silent_runs');
-    const subject = jobs.find((each) => each.id === job)?.name ?? name;
+    const saving = tokens > 0 ? `${aboutTokens(tokens)}${job ? ' at its present pace' : ''}` : 'model calls';
     const made = line({
       id: `reflex:${id}`,
       kind: 'saving',
-      title: `A reflex for ${subject} would save ${tokens > 0 ? aboutTokens(tokens) : 'model calls'}.`,
+      title: `A reflex for ${subjectOf(candidate, facts)} would save ${saving}.`,
       evidence: [wasted?.message, plan.record].filter(Boolean).join(' '),
       source: { label: 'Its episodes', link: links.episodes({ ids: plan.episodes }) },
       action: open(plan.action, links.proposal(id)),
@@ -56,7 +57,8 @@ function reflexLines(
   });
 }
 
-function otherReflexes({ candidates }: Facts, listed: Line[]): Line[] {
+function otherReflexes(facts: Facts, listed: Line[]): Line[] {
+  const { candidates } = facts;
   const rest = candidates.filter(({ id }) => !listed.some((each) => each.id === `reflex:${id}`));
   if (rest.length === 0) return [];
   const tokens = rest.reduce((sum, each) => sum + each.tokens_saved_per_month, 0);
@@ -67,7 +69,7 @@ function otherReflexes({ candidates }: Facts, listed: Line[]): Line[] {
       id: 'reflexes',
       kind: 'saving',
       title: `${waiting} for your review${tokens > 0 ? `, and would save ${aboutTokens(tokens)}` : ''}.`,
-      evidence: someOf(rest.map(({ name }) => name)),
+      evidence: someOf(rest.map((each) => subjectOf(each, facts))),
       action: open('Review', links.inboxOf('reflex')),
       stake: -1,
       parts: rest.map(({ id }) => id),
