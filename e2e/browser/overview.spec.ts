@@ -21,7 +21,10 @@ test('the overview tells of a cause once, keeps a snooze, and has a line for a b
   };
   await snooze();
   const message = await page.getByRole('region', { name: /^Messages/ }).boundingBox();
-  const [screen, sidebar] = [await page.getByRole('main').boundingBox(), await page.getByRole('navigation', { name: 'Screens' }).boundingBox()];
+  const [screen, sidebar] = [
+    await page.getByRole('main').boundingBox(),
+    await page.getByRole('navigation', { name: 'Screens' }).boundingBox(),
+  ];
   expect(message!.x + message!.width).toBeLessThanOrEqual(screen!.x);
   expect(message!.y).toBeGreaterThanOrEqual(sidebar!.y + sidebar!.height);
   await page.getByRole('button', { name: /^Undo/ }).click();

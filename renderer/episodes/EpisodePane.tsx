@@ -47,7 +47,7 @@ function Facts({
     model,
     plural(api_calls, 'model call'),
     tokens !== null && `${about}${count(tokens)} tokens`,
-    cost_usd !== null && `${about}$${cost_usd.toFixed(3)}`,
+    cost_usd !== null && `${about}${dollars(cost_usd)}`,
     duration_ms !== null && duration(duration_ms),
   ];
   return (

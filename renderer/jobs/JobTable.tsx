@@ -65,7 +65,8 @@ const COLUMNS: (Column<Job> & { lesser?: true })[] = [
     width: 76,
     align: 'right',
     sortBy: (job) => job.total_cost_usd,
-    cell: ({ total_cost_usd: cost }) => (cost === null ? '–' : dollars(cost)),
+    cell: ({ total_cost_usd: cost, total_calls }) =>
+      cost === null && total_calls === 0 ? '–' : dollars(cost),
   },
   {
     title: 'Spent on silence',

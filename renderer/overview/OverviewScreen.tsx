@@ -19,7 +19,9 @@ const isTrouble = ({ kind }: OverviewLine): boolean => TROUBLE.includes(kind);
 
 /** Names the older trouble, which what is new may push out of sight. */
 function StillOpen({ lines }: { lines: OverviewLine[] }): ReactNode {
-  const [worst, ...others] = lines.filter((line) => isTrouble(line) && !line.change && line.kind !== 'unreadable');
+  const [worst, ...others] = lines.filter(
+    (line) => isTrouble(line) && !line.change && line.kind !== 'unreadable',
+  );
   if (!worst || !lines.some((line) => line.change && !isTrouble(line))) return null;
   return (
     <Notice tone="bad">

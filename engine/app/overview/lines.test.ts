@@ -180,7 +180,8 @@ test('a snoozed incident is not "well", and is back when it is due or spreads', 
 
 test('a snooze hides only the trouble that was there when it was set', () => {
   const before = { incidents: [incident('i', ['a'])] };
-  const hidden = (now: Partial<Facts>, then: Partial<Facts> = before) => ids(now, snoozing(then)).length === 0;
+  const hidden = (now: Partial<Facts>, then: Partial<Facts> = before) =>
+    ids(now, snoozing(then)).length === 0;
   expect(hidden({ incidents: [incident('i', ['a'], { cause: 'HTTP 401 (request 93)' })] })).toBe(true);
   expect(hidden({ incidents: [incident('i', ['a'], { cause: 'No space left on device' })] })).toBe(false);
   expect(hidden({ ...before, failing: [skill('copy', 'a')] })).toBe(false);

@@ -30,15 +30,14 @@ function wasteLine(waste: Waste): Line {
 }
 
 /** One for each candidate that has passed its back-test. */
-function reflexLines(
-  facts: Facts,
-  waste: Waste[],
-): (Line & { job: string | null })[] {
+function reflexLines(facts: Facts, waste: Waste[]): (Line & { job: string | null })[] {
   const plans = new Map(
-    facts.suggestions.flatMap((plan) => (plan.act.does === 'open' ? [[plan.act.proposal, plan] as const] : [])),
+    facts.suggestions.flatMap((plan) =>
+      plan.act.does === 'open' ? [[plan.act.proposal, plan] as const] : [],
+    ),
   );
   return facts.candidates.flatMap((candidate) => {
- const { id, cron_job: job, tokens_saved_per_month: tokens } = candidate;
+    const { id, cron_job: job, tokens_saved_per_month: tokens } = candidate;
     const plan = plans.get(id);
     if (!plan) return [];
     const wasted = waste.find((each) => each.job === job && each.kind === 'silent_runs');

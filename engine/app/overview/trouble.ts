@@ -123,7 +123,9 @@ function together(alike: Incident[]): Incident[] {
   if (!first || others.length === 0) return alike;
   const open_jobs = [...new Set(alike.flatMap((each) => each.open_jobs))];
   const sum = (field: 'runs' | 'chats'): number => alike.reduce((total, each) => total + each[field], 0);
-  const names = someOf(alike.flatMap(({ jobs, job_names }) => job_names.filter((_, at) => open_jobs.includes(jobs[at] ?? ''))));
+  const names = someOf(
+    alike.flatMap(({ jobs, job_names }) => job_names.filter((_, at) => open_jobs.includes(jobs[at] ?? ''))),
+  );
   const summary = `${INCIDENT_TITLES[first.kind]} (${names}): ${first.cause}`;
   return [{ ...first, open_jobs, summary, runs: sum('runs'), chats: sum('chats') }];
 }
