@@ -4,7 +4,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Link } from 'wouter';
 import type { Timeline as Story } from '../../shared/contract/outcomes.ts';
 import { links } from '../../shared/links.ts';
-import { percent, plural } from '../../shared/words.ts';
+import { dollars, percent, plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { MakeReflex } from '../candidates/MakeReflex.tsx';
 import { AddAsTest } from '../evaluation/AddAsTest.tsx';

@@ -34,7 +34,7 @@ function Figures({ reflex }: { reflex: ReflexDetail }): ReactNode {
   const interval =
     confidence_score === null
       ? 'no evidence yet'
-      : `${percent(confidence_low)} to ${percent(confidence_high)}`;
+      : `likely ${percent(confidence_low)} to ${percent(confidence_high)}`;
   return (
     <div className="stats">
       <Stat
