@@ -26,7 +26,10 @@ function writeFiles(home: string, make: Invention, skills: Skill[], jobs: Job[],
     name: make.words(2),
     prompt,
     skills: skill ? [skill.name] : [],
+    schedule: { kind: 'interval', minutes: 60, display: 'every 1h' },
     schedule_display: 'every 1h',
+    // Far enough ahead that no job falls overdue while the home is in use.
+    next_run_at: new Date(Date.now() + DAYS * 86_400_000).toISOString(),
     enabled: true,
   }));
   write(join(home, 'cron', 'jobs.json'), JSON.stringify({ jobs: listed }));

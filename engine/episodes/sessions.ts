@@ -9,6 +9,7 @@ import { maskSecrets } from '../text/secrets.ts';
 import { sessionMark } from './changes.ts';
 import { countedTime } from './counted-time.ts';
 import { type Drafted, draftsOf } from './drafts.ts';
+import { type EmptyRun, emptyRunOf, saveEmptyRun } from './empty-runs.ts';
 import { sessionEpisodes } from './episodes.ts';
 import { withdrawEpisodes } from './forget.ts';
 import { identityOf, type Known } from './identity.ts';
@@ -52,6 +53,7 @@ interface Read {
   mark: string;
   lastAt: number;
   drafted: Drafted[];
+  emptyRun: EmptyRun | undefined;
 }
 
 export type SessionRead = { id: string } & (
@@ -76,7 +78,8 @@ export function readSession(desk: Desk, state: StateReader, id: string): Session
     );
     const outline = outlineOf(transcript);
     const lastAt = transcript.turns.at(-1)?.lastAt ?? (Number(session.started_at) || 0);
-    return { id, state: 'read', outline, drafted, mark: sessionMark(state, session), lastAt };
+    const emptyRun = transcript.turns.length === 0 ? emptyRunOf(session, desk.now()) : undefined;
+    return { id, state: 'read', outline, drafted, emptyRun, mark: sessionMark(state, session), lastAt };
   } catch (error) {
     if (isCorruptPage(error))
       return { id, state: 'unreadable', failure: `the file is damaged (${messageOf(error)})` };
@@ -116,7 +119,8 @@ function noteSender({ store }: Desk, { platform, sender, senderName }: Outline):
       .run(platform, sender, maskSecrets(senderName));
 }
 
-function absorb(desk: Desk, { id, outline, drafted, mark, lastAt }: SessionRead & Read): Episode[] {
+function absorb(desk: Desk, { id, outline, drafted, emptyRun, mark, lastAt }: SessionRead & Read): Episode[] {
+  if (emptyRun && knownEpisodes(desk, id).length === 0) saveEmptyRun(desk, emptyRun);
   const drafts = drafted.map(({ draft }) => draft);
   const { changed: episodes, forgotten } = reconcile(
     drafts,

@@ -23,13 +23,16 @@ export type RunEnding =
 /** What one of Hermes's files says of one run of a job. Times are in milliseconds. Secrets are not masked. */
 export interface CronEntry {
   job: string;
-  /** Its output file, its row in `executions.db`, the last run in `jobs.json`, or a failed delivery in the log. */
-  source: 'output' | 'execution' | 'status' | 'log';
+  /**
+   * Its output file, its row in `executions.db`, the last run in `jobs.json`, a failed delivery in the log, or a
+   * session that has no messages, and so no episode.
+   */
+  source: 'output' | 'execution' | 'status' | 'log' | 'session';
   /** Tells it from the job's other entries of that source. */
   key: string;
-  /** When an execution began; for the others, when they were written, which is at the run's end. */
+  /** When an execution or a session began; for the others, when they were written, which is at the run's end. */
   at: number;
-  /** When an execution ended. */
+  /** When an execution or a session ended. */
   ended_at?: number | null;
   ending: RunEnding;
   /** An output file shows that the model was to be called, so the run may have a session. */

@@ -5,3 +5,11 @@ const PROVIDER_TROUBLE =
 export function isProviderError(reply: string): boolean {
   return PROVIDER_TROUBLE.test(reply.slice(0, 200));
 }
+
+const NOT_REACHED =
+  /^(HTTP \d{3}\b|Connection error|Request timed out|No (LLM|inference) provider configured)/;
+
+/** Whether the error with which Hermes failed a run is the provider's. A reply could begin so too, and mean another server. */
+export function isProviderFailure(error: string): boolean {
+  return isProviderError(error) || NOT_REACHED.test(error);
+}

@@ -10,16 +10,17 @@ const MARKS: Record<string, RunStatus> = {
   _: 'ok',
   '?': 'unknown',
   e: 'error',
+  E: 'error',
   s: 'script_error',
   n: 'no_reply',
   u: 'undelivered',
 };
 
-/** A run a millisecond, one for each mark but a space. `_` is silent, and `.` was delivered. */
+/** A run a millisecond, one for each mark but a space. `_` is silent, `.` was delivered, and `E` failed and was not. */
 function runsOf(marks: string, model = 'main'): JudgedRun[] {
   return Array.from(marks).flatMap((mark, at) => {
     const status = MARKS[mark];
-    const facts = { silent: mark === '_', answered: mark !== 'n', delivered: mark === '.' };
+    const facts = { silent: mark === '_', answered: mark !== 'n', delivered: mark === '.', undelivered: /[uE]/.test(mark) ? '' : null };
     return status ? { at, status, cause: null, model, episode_id: null, ...facts } : [];
   });
 }
@@ -44,6 +45,7 @@ test.each([
   ['.u__u_u__', ['undelivered 1- x3']],
   ['.uuu_.', ['undelivered 1-5 x3']],
   ['.uu', []],
+  ['.uEu', ['undelivered 1- x3']],
   ['__u_', ['undelivered 2- x1']],
 ])('the runs %s make %j', (marks, stretches) => {
   expect(told(marks)).toEqual(stretches);
@@ -113,8 +115,9 @@ test('as any history grows, an incident keeps its id, stays closed, and is open 
 });
 
 /** `w` used a tool; `_` was silent without one, and `r` reported without one. A capital follows an edit of the prompt. */
-function idleIn(marks: string): string {
+function idleIn(marks: string, hoursApart = 1): string {
   const runs = Array.from(marks, (mark, at) => ({
+    at: at * hoursApart * 3_600_000,
     worked: /w/i.test(mark),
     silent: /[_S]/.test(mark),
     prompt: Number(/[A-Z]/.test(marks.slice(0, at + 1))),
@@ -133,4 +136,10 @@ test.each([
   ['ww_www_ww_ww___', 'ww_www_ww_wwiii'],
 ])('of the runs %s, these are idle: %s', (marks, idle) => {
   expect(idleIn(marks)).toBe(idle);
+});
+
+test('an idle spell long ago does not excuse the next, as a nightly rest does', () => {
+  const marks = `${'w'.repeat(6)}${'_'.repeat(12)}${'w'.repeat(20)}___`;
+  expect(idleIn(marks, 24)).toMatch(/wiii$/);
+  expect(idleIn(marks, 0.5)).toMatch(/w___$/);
 });

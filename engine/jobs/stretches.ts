@@ -10,6 +10,8 @@ export interface JudgedRun {
   answered: boolean;
   /** Hermes was seen to deliver its report. */
   delivered: boolean;
+  /** Why its report did not arrive, whatever else went wrong; empty if Hermes does not say. */
+  undelivered: string | null;
   model: string | null;
   episode_id: string | null;
 }
@@ -150,11 +152,16 @@ function stretchesOfStreak(job: string, streak: Streak, needed: number): Stretch
 export function stretchesIn(job: string, runs: readonly JudgedRun[], needed: number): Stretch[] {
   const work = runs.map((run) => (run.status === 'undelivered' ? { ...run, status: 'ok' as const } : run));
   const reports = runs.filter(
-    ({ status, silent, delivered }) => delivered || status === 'undelivered' || (status === 'ok' && !silent),
+    ({ status, silent, delivered, undelivered }) =>
+      delivered || undelivered !== null || (status === 'ok' && !silent),
   );
   const firstDelivery = reports.find(({ delivered }) => delivered)?.at ?? Number.POSITIVE_INFINITY;
-  const deliveries = reports.map((run) =>
-    run.status === 'undelivered' ? run : { ...run, status: 'ok' as const },
+  const deliveries = reports.map(
+    (run): JudgedRun => ({
+      ...run,
+      status: run.undelivered === null ? 'ok' : 'undelivered',
+      cause: run.undelivered || null,
+    }),
   );
   return [
     ...streaksIn(work).flatMap((streak) => stretchesOfStreak(job, streak, needed)),

@@ -59,7 +59,9 @@ const runOf = (part: RunEpisode | KeptEntry): RunParts =>
 function reaches(run: RunParts, at: number): boolean {
   const execution = entryFrom(run, 'execution');
   if (execution?.ended_at) return at <= execution.ended_at + SECOND_MS;
-  const isClosed = run.entries.some((each) => each !== execution) || run.episodes.at(-1)?.ended_at;
+  const isClosed =
+    run.entries.some((each) => each !== execution && (each.source !== 'session' || each.ended_at)) ||
+    run.episodes.at(-1)?.ended_at;
   return at <= run.until + (isClosed ? CLOSING_MS : WAITING_MS);
 }
 
@@ -68,6 +70,7 @@ function takes(run: RunParts, part: RunEpisode | KeptEntry): boolean {
     const [first] = run.episodes;
     return first ? first.session_id === part.session_id : reaches(run, part.at);
   }
+  if (part.source === 'session' && run.episodes.length > 0) return false;
   if (part.source !== 'log' && entryFrom(run, part.source)) return false;
   // The output of a run that never reached the model is no session's.
   const isSessionless = part.source === 'output' && !part.prompted && part.ending !== 'unknown';
@@ -103,5 +106,5 @@ function place(runs: RunParts[], parts: (RunEpisode | KeptEntry)[]): RunParts[] 
  */
 export function joinRuns(episodes: RunEpisode[], entries: KeptEntry[]): RunParts[] {
   const from = (source: CronEntry['source']) => entries.filter((entry) => entry.source === source);
-  return [episodes, from('output'), from('status'), from('log')].reduce(place, from('execution').map(runOf));
+  return [episodes, from('session'), from('output'), from('status'), from('log')].reduce(place, from('execution').map(runOf));
 }

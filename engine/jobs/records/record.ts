@@ -21,9 +21,9 @@ const PRECEDENCE: RunEnding[] = [
 ];
 const WENT_WRONG = new Set(PRECEDENCE.slice(0, PRECEDENCE.indexOf('skipped')));
 
-function endingOf({ episodes, entries }: RunParts): RunEnding {
-  const said = entries.map(({ ending }) => ending);
-  const own = episodes.at(-1)?.ending ?? 'unknown';
+function endingOf(run: RunParts): RunEnding {
+  const said = run.entries.flatMap(({ source, ending }) => (source === 'session' ? [] : ending));
+  const own = (run.episodes.at(-1) ?? entryFrom(run, 'session'))?.ending ?? 'unknown';
   const wentWell = said.some((ending) => ending === 'reported' || ending === 'silent');
   // A session with no answer in it looks the same while the run goes on, once it has failed, and when it was cut off.
   if (own === 'running' && said.includes('failed')) return 'no_reply';

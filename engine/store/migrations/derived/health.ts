@@ -11,6 +11,8 @@ CREATE TABLE judged_runs (
   silent INTEGER NOT NULL,
   answered INTEGER NOT NULL,
   delivered INTEGER NOT NULL,
+  -- Why its report did not arrive, whatever else went wrong; empty if Hermes does not say.
+  undelivered TEXT,
   worked INTEGER,
   prompt INTEGER,
   model TEXT,
