@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { momentOf } from '../../shared/time.ts';
+import { chosenHome, type LaunchOptions } from '../../engine/app/launch.ts';
+import { awaitTick } from '../../engine/hermes/cron-ticker.ts';
 import { whyNoJobs } from '../../engine/jobs/standing.ts';
 import { INCIDENT_TITLES, type Incident, type Job } from '../../shared/job.ts';
 import { windowStart } from '../../shared/time.ts';
@@ -88,6 +90,7 @@ export function jobsCommands(program: Command): void {
   program
     .command('check')
     .description('exit with 1 if an incident is open, for an outside monitor')
+    .hook('preAction', (check) => awaitTick(chosenHome(check.optsWithGlobals<LaunchOptions>()).path))
     .action(
       indexed(async ({ api, desk }) => {
         const open = await api.jobs.incidents({ open: true });

@@ -36,3 +36,20 @@ export function clockOf(zone: string | undefined, sample?: string): Clock {
     return real.sort((a, b) => Math.abs(a - near) - Math.abs(b - near))[0] ?? Math.max(...candidates);
   };
 }
+
+const ZONE_STEP_MS = 15 * MINUTE_MS;
+
+/**
+ * The clock, put right by a wall time whose instant is known to within a minute or two. One offset does not show a
+ * change of the clocks, or a journey. `near` is when a file was last written, which its name cannot be after.
+ */
+export function correctedBy(clock: Clock, wallTime: string, instant: number): Clock {
+  const error = instant - clock(wallTime, instant);
+  const shift = Math.round(error / ZONE_STEP_MS) * ZONE_STEP_MS;
+  if (!(Math.abs(shift) >= 60 * MINUTE_MS && Math.abs(error - shift) <= 2 * MINUTE_MS)) return clock;
+  return (time, near) => {
+    const at = clock(time, near);
+    const applies = asUtc(time) - asUtc(wallTime) < DAY_MS && at + shift <= (near ?? Infinity) + MINUTE_MS;
+    return applies ? at + shift : at;
+  };
+}

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileText } from '../text/decode.ts';
 import { maskSecrets } from '../text/secrets.ts';
 
@@ -11,6 +12,13 @@ export interface Ticker {
   /** Why it fails, where Hermes (from 0.21) says. Masked. */
   error: string | null;
 }
+
+/** Hermes's own limit for a heartbeat. */
+const STALE_MS = 200_000;
+/** A minute between ticks, and some time for one. */
+const TICK_MS = 70_000;
+
+export const isFresh = (at: number | null, now: number): boolean => at !== null && now - at <= STALE_MS;
 
 export function readTicker(homePath: string): Ticker {
   const marker = (name: string): string => {
@@ -33,4 +41,26 @@ export function readTicker(homePath: string): Ticker {
           .trim(),
       ) || null,
   };
+}
+
+function gatewayLives(homePath: string): boolean {
+  try {
+    const { pid } = JSON.parse(fileText(join(homePath, 'gateway.pid'))) as { pid: number };
+    // Signal 0 only asks whether the process exists.
+    return pid > 0 && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * A live gateway with a stale heartbeat has either just woken with the machine, or hung. This waits for the next tick
+ * to tell which, and otherwise returns at once.
+ */
+export async function awaitTick(homePath: string): Promise<void> {
+  const isBehind = (): boolean => {
+    const { heartbeat } = readTicker(homePath);
+    return heartbeat !== null && !isFresh(heartbeat, Date.now()) && gatewayLives(homePath);
+  };
+  for (const end = Date.now() + TICK_MS; Date.now() < end && isBehind(); ) await sleep(200);
 }

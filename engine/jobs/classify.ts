@@ -7,7 +7,7 @@ import { excerpt, stepLabel } from '../outcomes/command.ts';
 import type { Failure } from '../outcomes/failure.ts';
 import { OUT_OF_ITERATIONS, skippedSkillOf } from '../outcomes/signals/cron.ts';
 import { stepFailure } from '../outcomes/step-failure.ts';
-import { isProviderError } from '../hermes/provider-error.ts';
+import { isProviderFailure } from '../hermes/provider-error.ts';
 import { plainlyChanges } from '../steps/effects.ts';
 import { isHousekeeping, roleOf } from '../steps/role.ts';
 import type { RunRecord } from './records/runs.ts';
@@ -34,7 +34,7 @@ export interface Classified {
 /** A cause as short as "exit code 1" needs the command beside it. */
 const TELLING_LENGTH = 20;
 
-const lineOf = (text: string | null | undefined): string | null =>
+export const lineOf = (text: string | null | undefined): string | null =>
   text ? (causeLine(text) ?? excerpt(text)) : null;
 
 const shows = ({ outcome }: RunFacts, code: string): boolean =>
@@ -88,7 +88,7 @@ function troubleIn(facts: RunFacts): Classified | null {
   if (record.ending === 'script_failed') return { status: 'script_error', cause: said };
   if (record.ending === 'interrupted') return { status: 'error', cause: said ?? 'The run was interrupted' };
   if (record.ending === 'running') return null;
-  const neverAsked = record.ending === 'failed' && !outcome && isProviderError(said ?? '');
+  const neverAsked = record.ending === 'failed' && !outcome && isProviderFailure(said ?? '');
   if (record.ending === 'no_reply' || neverAsked || shows(facts, 'provider_error'))
     return { status: 'no_reply', cause: said ?? lineOf(facts.episode()?.reply) };
   if (outcome?.judged_by === 'operator' && outcome.outcome === 'success') return null;

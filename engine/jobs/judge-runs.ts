@@ -6,7 +6,7 @@ import { UNANSWERED } from '../outcomes/listing.ts';
 import { isHousekeeping } from '../steps/role.ts';
 import { type Follower, followToTheEnd } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
-import { classifyRun, type RunFacts } from './classify.ts';
+import { classifyRun, lineOf, type RunFacts } from './classify.ts';
 import { callsOf, SAMPLED_RUNS } from './usual-work.ts';
 import { type RunRecord, runRecords, takeChangedRuns } from './records/runs.ts';
 
@@ -78,7 +78,7 @@ const EPISODE = `SELECT outcome, judged_by, evidence, failure, tools, model, req
 const EARLIER = `SELECT episode_id FROM (SELECT episode_id, prompt FROM judged_runs WHERE job = ? AND answered
   ORDER BY at DESC LIMIT ${SAMPLED_RUNS}) WHERE prompt = ?`;
 const INSERT = `INSERT INTO judged_runs (job, at, id, episode_id, status, status_alone, cause, silent, answered, delivered,
-  worked, prompt, model, by_reflex, duration_ms, calls, tokens, cost_usd) VALUES (${'?, '.repeat(17)}?)`;
+  undelivered, worked, prompt, model, by_reflex, duration_ms, calls, tokens, cost_usd) VALUES (${'?, '.repeat(18)}?)`;
 const JUDGED = `UPDATE job_summaries SET unjudged_from = NULL, unsummarised_from = min(coalesce(unsummarised_from, @from), @from)
   WHERE job = @job`;
 
@@ -127,9 +127,12 @@ export function judgeRuns(desk: Desk, job: string, from: number, skills: readonl
     const { status, cause } = classifyRun(facts);
     const answered = (ending === 'reported' || ending === 'silent') && status !== 'no_reply';
     const effort = answered && (status === 'ok' || status === 'unknown') ? worked(record, row, facts) : null;
+    // Hermes also tries to deliver word of a failure, which is no report.
+    const undelivered = record.delivery === 'failed' && (answered || status === 'undelivered');
     insert.run(
       [job, record.at, record.id, episode_id, status, status, cause],
       [ending === 'silent' || ending === 'skipped', answered, record.delivery === 'delivered'].map(Number),
+      undelivered ? (lineOf(record.delivery_error) ?? '') : null,
       [effort === null ? null : Number(effort), row?.request_id ?? null, row?.model ?? null],
       [Number(record.by_reflex), record.duration_ms, record.api_calls, record.tokens, record.cost_usd],
     );

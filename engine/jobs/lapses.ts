@@ -3,6 +3,7 @@ import type { CronJob } from '../hermes/cron.ts';
 import { readTicker } from '../hermes/cron-ticker.ts';
 import type { Desk } from '../store/desk.ts';
 import { overdue, type SchedulerFacts } from './overdue.ts';
+import { lastResumed } from './pauses.ts';
 import { isActive } from './standing.ts';
 import type { Stretch } from './stretches.ts';
 import { firstRunFrom } from './summary.ts';
@@ -21,6 +22,7 @@ function surroundingsOf(desk: Desk, zone: string | undefined): SchedulerFacts {
     ticker: readTicker(desk.home.path),
     lastRun: desk.store.sql<number | null>('SELECT max(at) FROM judged_runs').pluck().get() ?? null,
     firstRunFrom: (at) => firstRunFrom(desk, at),
+    resumed: (job) => lastResumed(desk, job),
   };
 }
 
@@ -45,7 +47,7 @@ export function noteOverdueJobs(desk: Desk, jobs: CronJob[], zone: string | unde
   for (const job of jobs.filter(isActive)) {
     const [known, last] = [open.get(job.id), latest.get(job.id)];
     if (last?.ending === 'running' && world.now - last.at < LONGEST_RUN_MS) continue;
-    const stretch = overdue(job, last?.at ?? null, world, known);
+    const stretch = overdue(job, last && { at: last.at, running: last.ending === 'running' }, world, known);
     if (stretch?.from === known?.from) open.delete(job.id);
     if (stretch && JSON.stringify(stretch) !== JSON.stringify(known)) save(stretch);
   }

@@ -86,22 +86,24 @@ function warningOf(recent: RecentRow[]): string | null {
   return isEmpty ? `In its last ${recent.length} runs the model called no tool and said nothing` : null;
 }
 
-function standingOf(job: CronJob | undefined, trouble: OpenStretch | undefined, wellSince: number | null) {
+function standingOf(job: CronJob | undefined, troubles: OpenStretch[], wellSince: number | null) {
   const of = (health: Health, since: number | null, cause: string | null = null) => ({
     health,
     since: since === null ? null : timeOf(since),
     cause,
     incident: null,
   });
+  const [trouble] = troubles;
+  if (trouble && (!job || isActive(job))) {
+    const { incident: id, kind, from } = trouble;
+    const causes = troubles.map((each) => incidentCause(each));
+    const cause = causes.reduce((all, next) => `${all.replace(/\.$/, '')}. Also: ${next}`);
+    return { ...of(kind === 'not_running' ? kind : 'failing', from, cause), incident: { id, kind } };
+  }
   if (!job) return of('removed', null);
   if (isFinished(job)) return of('paused', job.last_run_at, 'It has run for the last time');
   if (!isActive(job)) return of('paused', job.paused_at, job.paused_reason && maskSecrets(job.paused_reason));
-  if (!trouble) return of('healthy', wellSince ?? job.created_at);
-  const { incident: id, kind, from } = trouble;
-  return {
-    ...of(kind === 'not_running' ? kind : 'failing', from, incidentCause(trouble)),
-    incident: { id, kind },
-  };
+  return of('healthy', wellSince ?? job.created_at);
 }
 
 const ORDER: Health[] = ['failing', 'not_running', 'healthy', 'paused', 'removed'];
@@ -131,7 +133,7 @@ export function listJobs(desk: Desk): Job[] {
       const last = recent.at(-1)?.at ?? job?.last_run_at ?? null;
       const next = job && isActive(job) ? nextRun(job, last) : null;
       const wellSince = Math.max(summary?.well_since ?? 0, ranAgain.pluck().get(id) ?? 0) || null;
-      const standing = standingOf(job, open.get(id)?.[0], wellSince);
+      const standing = standingOf(job, open.get(id) ?? [], wellSince);
       return {
         id,
         name: names.get(id) ?? id,

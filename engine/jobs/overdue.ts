@@ -1,15 +1,14 @@
 import { momentOf } from '../../shared/time.ts';
-import type { CronJob, JobTiming } from '../hermes/cron.ts';
+import type { CronJob } from '../hermes/cron.ts';
 import { graceOf, nextRunAfter } from '../hermes/cron-schedule.ts';
-import type { Ticker } from '../hermes/cron-ticker.ts';
+import { isFresh, type Ticker } from '../hermes/cron-ticker.ts';
 import { causeLine } from '../outcomes/cause-line.ts';
 import type { Stretch } from './stretches.ts';
 
 /** Hermes calls a run on time for this long, since a busy tick starts its jobs late. */
-const ON_TIME_MS = 300_000;
-/** Hermes's own limit for a heartbeat. */
-const STALE_HEARTBEAT_MS = 200_000;
-const MISSED_TO_OPEN = 3;
+export const ON_TIME_MS = 300_000;
+/** A script may take an hour, and the model has no limit while it is busy. */
+const STUCK_MS = 2 * 3_600_000;
 
 /** What is known of the machine and of Hermes's scheduler. Times are in milliseconds. */
 export interface SchedulerFacts {
@@ -23,9 +22,16 @@ export interface SchedulerFacts {
   lastRun: number | null;
   /** The first run of any job at or after a time. */
   firstRunFrom(at: number): number | null;
+  /** When a job was last resumed; 0 if never. */
+  resumed(job: string): number;
 }
 
-const notRunning = (
+export interface LastRun {
+  at: number;
+  running: boolean;
+}
+
+export const notRunning = (
   job: string,
   from: number,
   opened: number,
@@ -59,14 +65,20 @@ export function dueAt(job: CronJob, lastRun: number | null, zone: string | undef
 /** Why no job runs; null if others do. */
 function whyStopped({ now, ticker, lastRun }: SchedulerFacts, due: number): string | null {
   const { heartbeat, last_success, error } = ticker;
-  const isFresh = (at: number | null): boolean => at !== null && now - at <= STALE_HEARTBEAT_MS;
-  if (heartbeat !== null && !isFresh(heartbeat) && heartbeat >= (lastRun ?? 0) - ON_TIME_MS)
+  if (heartbeat !== null && !isFresh(heartbeat, now) && heartbeat >= (lastRun ?? 0) - ON_TIME_MS)
     return `Hermes's scheduler stopped on ${momentOf(heartbeat)}. Jobs run only while its gateway does`;
-  if (error && isFresh(heartbeat) && !isFresh(last_success))
+  if (error && isFresh(heartbeat, now) && !isFresh(last_success, now))
     return `Hermes's scheduler fails with “${causeLine(error) ?? error}”`;
   if ((lastRun ?? 0) >= due) return null;
-  if (isFresh(heartbeat)) return "Hermes's scheduler is running, but starts no job";
+  if (isFresh(heartbeat, now)) return "Hermes's scheduler is running, but starts no job";
   return `No job has run${lastRun === null ? '' : ` since ${momentOf(lastRun)}`}. Jobs run only while Hermes's gateway does`;
+}
+
+/** While a run lasts, Hermes skips the job and moves `next_run_at` on. This is when one that never ends holds it up. */
+function heldUpAt({ id, timing }: CronJob, last: LastRun | undefined, world: SchedulerFacts): number | null {
+  if (!last?.running || !timing) return null;
+  const since = Math.max(last.at, world.resumed(id));
+  return Math.max(since + STUCK_MS, nextRunAfter(timing, since, world.zone) ?? 0);
 }
 
 /**
@@ -75,18 +87,22 @@ function whyStopped({ now, ticker, lastRun }: SchedulerFacts, due: number): stri
  */
 export function overdue(
   job: CronJob,
-  lastRun: number | null,
+  last: LastRun | undefined,
   world: SchedulerFacts,
   known?: Stretch,
 ): Stretch | null {
   const { now, zone } = world;
-  const due = dueAt(job, lastRun, zone);
-  if (due === null) {
-    const since = lastRun ?? job.last_run_at ?? job.created_at;
-    const recurs = job.timing?.kind !== 'once' && since !== null;
-    const cause = `Hermes cannot work out a next run from the schedule “${job.schedule}”`;
-    return recurs ? notRunning(job.id, since, since, null, cause) : null;
+  const next = dueAt(job, last?.at ?? null, zone);
+  if (next === null) {
+    // Hermes gives a job that was written by hand its first time at the next tick.
+    if (job.timing && (job.timing.kind === 'once' || nextRunAfter(job.timing, now, zone) !== null)) return null;
+    const since = last?.at ?? job.last_run_at ?? job.created_at ?? known?.from ?? now;
+    const cause = job.schedule
+      ? `Hermes cannot work out a next run from the schedule “${job.schedule}”`
+      : 'It has no schedule that Hermes can read';
+    return notRunning(job.id, since, since, null, cause);
   }
+  const due = Math.min(next, heldUpAt(job, last, world) ?? next);
   if (due >= now) return null;
   const grace = Math.max(ON_TIME_MS, job.timing ? graceOf(job.timing, now, zone) : 0);
   if (known?.from !== due) {
@@ -95,48 +111,14 @@ export function overdue(
     const awake = witness ?? Math.max(due, world.woke ?? 0);
     const isSettled = now > Math.max(world.booted, world.woke ?? 0) + ON_TIME_MS;
     if (now <= awake + grace || !isSettled) return null;
+    // From 0.21, a run that fell due during a pause is still due after it, and starts at the next tick.
+    if (isFresh(world.ticker.heartbeat, now) && now <= world.resumed(job.id) + ON_TIME_MS) return null;
   }
-  const stopped = whyStopped(world, due);
-  const cause = stopped ?? 'Hermes has not started it, though other jobs have run since';
+  const isStuck = last !== undefined && due < next && next + ON_TIME_MS > now;
+  const stopped = isStuck ? null : whyStopped(world, due);
+  const cause = isStuck
+    ? `Its run of ${momentOf(last.at)} has not ended, and Hermes starts no other until it does. Restart the gateway`
+    : (stopped ?? 'Hermes has not started it, though other jobs have run since');
   const { opened, first_cause } = known?.from === due ? known : { opened: due + grace, first_cause: stopped };
   return { ...notRunning(job.id, due, opened, null, cause), first_cause };
-}
-
-/**
- * The past gaps in a job's runs through which other jobs ran. `times` are its runs, oldest first. A gap like an
- * earlier one is taken for a schedule that the job had then.
- */
-export function missedStretches(
-  job: string,
-  timing: JobTiming,
-  period: number,
-  times: readonly number[],
-  { zone, firstRunFrom }: Pick<SchedulerFacts, 'zone' | 'firstRunFrom'>,
-): Stretch[] {
-  const stretches: Stretch[] = [];
-  let longest = 0;
-  // Gaps that the schedule itself has, in periods. Asking it about every night would be slow.
-  const scheduled = new Set<number>();
-  for (const [n, to] of times.entries()) {
-    const last = times[n - 1] ?? to;
-    if (to - last <= Math.max(MISSED_TO_OPEN * period, 1.5 * longest)) continue;
-    const periods = Math.round((to - last) / period);
-    if (scheduled.has(periods) || (firstRunFrom(last + period) ?? to) >= to - period) continue;
-    const from = nextRunAfter(timing, last, zone) ?? to;
-    if (from >= to - period) scheduled.add(periods);
-    let [due, opened, missed] = [from, from, 0];
-    for (; missed < MISSED_TO_OPEN; missed++) {
-      opened = firstRunFrom(due) ?? to;
-      if (opened >= to - ON_TIME_MS) break;
-      due = nextRunAfter(timing, opened + ON_TIME_MS, zone) ?? to;
-    }
-    if (missed < MISSED_TO_OPEN) continue;
-    longest = to - last;
-    // A job's first run is often a trial by hand.
-    if (n > 1)
-      stretches.push(
-        notRunning(job, from, opened, to, 'Other jobs ran and this one did not. It may have been paused'),
-      );
-  }
-  return stretches;
 }

@@ -1,6 +1,7 @@
-import { type CronJob, readCronJobs, unlistedJob } from '../hermes/cron.ts';
+import { type CronJob, hasJobsFile, readCronJobs, unlistedJob } from '../hermes/cron.ts';
 import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
+import { listSubjects } from '../versions/subjects.ts';
 
 const CURSOR = 'jobs:definitions';
 
@@ -9,6 +10,10 @@ export function whyNoJobs(desk: Desk): string | undefined {
   const { jobs, problems } = readCronJobs(desk.home.path);
   return jobs.length === 0 ? problems[0]?.message : undefined;
 }
+
+/** Hermes keeps `jobs.json` when its last job goes. A home that was never seen with one is a copy, and says nothing of removals. */
+export const lacksJobList = (desk: Desk): boolean =>
+  !hasJobsFile(desk.home.path) && listSubjects(desk, 'job').length === 0;
 
 /** The jobs by id. While `jobs.json` cannot be read they are as they last were: neither removed, nor well again. */
 export function knownJobs(desk: Desk): Map<string, CronJob> {

@@ -4,7 +4,8 @@ import type { CronJob } from '../hermes/cron.ts';
 import { runsAfter } from '../hermes/cron-schedule.ts';
 import type { Desk } from '../store/desk.ts';
 import { type Effort, idleRuns } from './idle.ts';
-import { missedStretches } from './overdue.ts';
+import { missedStretches } from './missed.ts';
+import { wasScheduledThrough } from './pauses.ts';
 import { BAD_RUNS_TO_OPEN, type JudgedRun, type Stretch, stretchesIn } from './stretches.ts';
 
 /** A day, less the hour that the clocks may take from it. */
@@ -46,13 +47,14 @@ type Row = [
   worked: number | null,
   prompt: number | null,
   model: string | null,
+  undelivered: string | null,
 ];
 
 /** A job's runs, oldest first. Those that prove idle, or no longer do, are marked so. */
 function settledRuns({ store }: Desk, job: string): JudgedRun[] {
   const runs = store
     .sql<Row>(
-      `SELECT at, id, episode_id, status, status_alone, cause, silent, answered, delivered, worked, prompt, model
+      `SELECT at, id, episode_id, status, status_alone, cause, silent, answered, delivered, worked, prompt, model, undelivered
        FROM judged_runs WHERE job = ? ORDER BY at, id`,
     )
     .raw()
@@ -70,6 +72,7 @@ function settledRuns({ store }: Desk, job: string): JudgedRun[] {
       worked: row[9] === null ? null : row[9] === 1,
       prompt: row[10],
       model: row[11],
+      undelivered: row[12],
     }));
   const idle = idleRuns(runs);
   for (const run of runs) {
@@ -131,7 +134,7 @@ function findStretches(
       ...missedStretches(id, job.timing, period, times, {
         zone,
         firstRunFrom: (at) => firstRunFrom(desk, at),
-      }),
+      }).filter((gap) => wasScheduledThrough(desk, gap)),
     );
   const wellSince = stretches.reduce((latest, { to }) => Math.max(latest, to ?? 0), times[0] ?? 0);
   desk.store

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { CronWriter, OUTPUT } from '../../e2e/support/cron-writer.ts';
 import { Dice } from '../../e2e/support/dice.ts';
@@ -8,6 +9,7 @@ import { type Row, ran, reply, tool, user } from '../../e2e/support/state-writer
 import { directClient } from '../api/client.ts';
 import { openDesk } from '../store/desk.ts';
 import { OPERATOR } from '../../e2e/support/desk.ts';
+import { Database } from '../sqlite.ts';
 import { noteAwake } from './waking.ts';
 
 const MINUTE = 60_000;
@@ -243,4 +245,104 @@ test('a reminder that looks in vain for a way to send itself has done its work',
   t.cron.jobs(t.hourly('gate'));
   t.runs('gate', [...times(8, reminds), ...times(3, hunts)]);
   expect((await t.look()).told).toEqual([]);
+});
+
+test('runs that left an empty session, or only an error, are one outage', async () => {
+  const t = home();
+  t.cron.jobs(t.hourly('empty'), t.hourly('bare'), t.hourly('lost'));
+  t.runs('empty', times(2, GOOD), START - 5 * HOUR);
+  for (const at of [3, 2, 1].map((n) => START - n * HOUR)) {
+    t.hermes.clock = at / 1000;
+    t.hermes.session(t.cron.sessionId('empty', at), [], { source: 'cron', ended_at: at / 1000 + 9 });
+    if (at > START - 2 * HOUR) t.cron.output('empty', at + 9000, OUTPUT.error('RuntimeError: HTTP 401: bad key'));
+    t.cron.output('bare', at, OUTPUT.error('RuntimeError: HTTP 401: bad key'));
+    t.hermes.session(t.cron.sessionId('lost', at), [], { source: 'cron', ended_at: at / 1000, input_tokens: 9 });
+  }
+  expect((await t.look()).told).toEqual(['no_reply bare+empty x6 open']);
+});
+
+test('a run that never ends, and a job with no usable schedule, are not running', async () => {
+  const t = home();
+  t.cron.jobs(
+    t.hourly('stuck'),
+    t.hourly('slow'),
+    { id: 'bare' },
+    { id: 'vast', schedule: { kind: 'interval', minutes: 1e30 } },
+    t.hourly('new', { next_run_at: null }),
+  );
+  t.cron.executions([
+    { job: 'stuck', from: START - 9 * HOUR, to: 0 },
+    { job: 'slow', from: START - 1.9 * HOUR, to: 0 },
+    { job: 'other', from: START - 5 * HOUR, to: 0 },
+  ]);
+  const db = new Database(join(t.home, 'cron/executions.db'));
+  db.exec("UPDATE executions SET status = 'running', finished_at = NULL");
+  db.close();
+  const { jobs, health } = await t.look();
+  expect(health).toMatchObject({
+    stuck: 'not_running',
+    slow: 'healthy',
+    bare: 'not_running',
+    vast: 'not_running',
+    new: 'healthy',
+  });
+  expect(jobs.find(({ id }) => id === 'stuck')?.cause).toMatch(/has not ended/);
+});
+
+test('a failed run does not hide a failed delivery, nor a misdated output an incident', async () => {
+  const t = home();
+  const admits = (): Row[] => [...failed('bin/tides today', 'tides: offline'), reply('The tide check failed.')];
+  t.runs('mute', [GOOD, admits]);
+  t.runs('tides', times(3, BROKEN));
+  t.cron.output('tides', START + 999 * HOUR, '');
+  t.cron.jobs(
+    t.hourly('tides'),
+    t.hourly('mute', { last_run_at: START - 29 * MINUTE, last_delivery_error: 'Telegram: chat not found' }),
+  );
+  expect((await t.api.app.refresh()).problems).toMatchObject([{ message: expect.stringContaining('future') }]);
+  expect(await t.api.jobs.incidents({ open: true })).toMatchObject([
+    { kind: 'undelivered', cause: 'Telegram: chat not found' },
+    { kind: 'error', jobs: ['tides'] },
+  ]);
+});
+
+test('a copy with no jobs.json shows its last trouble, and no job that stopped in trouble is confident', async () => {
+  const t = home();
+  const plan = [...times(12, GOOD), ...times(3, UNANSWERED)];
+  t.runs('late', plan, START - 2000 * HOUR);
+  t.runs('early', plan, START - 3000 * HOUR);
+  expect((await t.look()).health).toEqual({ late: 'failing', early: 'removed' });
+  expect((await t.api.confidence.insights({})).cron_jobs.map((job) => job.confidence_score)).toEqual([null, null]);
+  t.cron.jobs();
+  expect((await t.look()).health).toEqual({ late: 'removed', early: 'removed' });
+});
+
+test('a pause that the desk saw is no gap, and a job that has just been resumed is not overdue', async () => {
+  const t = home();
+  const jobs = (rest: object) => t.cron.jobs(t.hourly('a', { next_run_at: t.cron.iso(START + 11 * HOUR) }), t.hourly('b', rest));
+  t.runs('b', times(3, GOOD));
+  jobs({ enabled: false, state: 'paused' });
+  await t.look();
+  t.runs('a', times(12, GOOD), START + 9.5 * HOUR);
+  jobs({});
+  put(t.home, 'cron/ticker_heartbeat', String((START + 10 * HOUR) / 1000));
+  expect((await t.look(START + 10 * HOUR)).told).toEqual([]);
+  t.runs('b', [GOOD], START + 10 * HOUR + MINUTE);
+  expect((await t.look(START + 10.1 * HOUR)).told).toEqual([]);
+});
+
+test('hours kept in another time zone are no gaps, and its outputs join their sessions', async () => {
+  const t = home();
+  const tokyo = new CronWriter(t.home, 9);
+  t.cron.jobs(t.hourly('poll'), t.hourly('office', { schedule: { kind: 'cron', expr: '0 9-12 * * *' } }));
+  const midnight = START - (START % (24 * HOUR)) - 72 * HOUR;
+  t.runs('poll', times(55, GOOD), midnight + 54 * HOUR);
+  for (const at of [0, 1, 2, 3, 24, 25, 26, 27, 48, 49].map((hour) => midnight + hour * HOUR)) {
+    t.hermes.clock = at / 1000;
+    t.hermes.session(tokyo.sessionId('office', at), [user(`${NOTICE}Report.`), ...GOOD()], { source: 'cron' });
+    tokyo.output('office', at + MINUTE, OUTPUT.reply('High tide is at 06:10.'));
+  }
+  const { told, jobs } = await t.look();
+  expect(told).toEqual([]);
+  expect(jobs.find(({ id }) => id === 'office')?.runs).toBe(10);
 });

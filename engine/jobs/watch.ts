@@ -1,6 +1,7 @@
 import type { Alert } from '../../shared/alert.ts';
 import type { Incident } from '../../shared/job.ts';
 import { links } from '../../shared/links.ts';
+import { DAY_MS } from '../../shared/time.ts';
 import { jobNames } from '../episodes/job-names.ts';
 import type { CronJob } from '../hermes/cron.ts';
 import { namedTimeZone } from '../hermes/time-zone.ts';
@@ -17,7 +18,7 @@ import { judgeRuns, unjudgedJobs } from './judge-runs.ts';
 import { noteOverdueJobs } from './lapses.ts';
 import { listIncidents } from './listing.ts';
 import { modelErrorOf } from './records/model-errors.ts';
-import { isActive, keepJobs, knownJobs } from './standing.ts';
+import { isActive, keepJobs, knownJobs, lacksJobList } from './standing.ts';
 import type { Stretch } from './stretches.ts';
 import { basisOf, summariseJob } from './summary.ts';
 
@@ -45,9 +46,17 @@ function summariseJobs(desk: Desk, pass: Pass, jobs: Jobs, zone: string | undefi
   return false;
 }
 
+/** Where no list says which jobs were removed, those that ran in the history's last week are taken to be there. */
+function presumedFrom(desk: Desk): number {
+  if (!lacksJobList(desk)) return Infinity;
+  return (desk.store.sql<number | null>('SELECT max(at) FROM judged_runs').pluck().get() ?? 0) - 7 * DAY_MS;
+}
+
 /** Trouble ends when its job is paused or removed, and failed delivery when the job no longer delivers. */
-function asItStands(stretch: Stretch, job: CronJob | undefined): Stretch {
-  const goesOn = job && isActive(job) && !(stretch.kind === 'undelivered' && job.deliver === 'local');
+function asItStands(stretch: Stretch, job: CronJob | undefined, presumed: number): Stretch {
+  const goesOn = job
+    ? isActive(job) && !(stretch.kind === 'undelivered' && job.deliver === 'local')
+    : stretch.last >= presumed;
   return stretch.to !== null || goesOn
     ? stretch
     : { ...stretch, to: Math.max(stretch.last, job?.paused_at ?? 0) };
@@ -104,6 +113,7 @@ function findIncidents(desk: Desk, jobs: Jobs, zone: string | undefined): void {
   const wasNoted = ({ job, kind, from, to }: Stretch): boolean =>
     kind === 'not_running' &&
     noted.some((seen) => seen.job === job && seen.from < (to ?? 0) && from < (seen.to ?? 0));
+  const presumed = presumedFrom(desk);
   const stretches = store
     .sql<string>('SELECT stretches FROM job_summaries WHERE stretches IS NOT NULL')
     .pluck()
@@ -111,7 +121,7 @@ function findIncidents(desk: Desk, jobs: Jobs, zone: string | undefined): void {
     .flatMap((text) => JSON.parse(text) as Stretch[])
     .filter((stretch) => !wasNoted(stretch))
     .concat(noted)
-    .map((stretch) => asItStands(stretch, jobs.get(stretch.job)));
+    .map((stretch) => asItStands(stretch, jobs.get(stretch.job), presumed));
   const names = jobNames(desk);
   const chats = store.sql('SELECT count(*) FROM unanswered_chats').pluck().get();
   const stamp = shortHash(JSON.stringify([stretches, [...names], chats]));

@@ -3,6 +3,7 @@ import { BookOpen, Inbox } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import type { SkillPage } from '../../shared/contract/confidence.ts';
+import { INCIDENT_TITLES } from '../../shared/job.ts';
 import type { LibrarySkill } from '../../shared/library.ts';
 import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
@@ -56,6 +57,28 @@ function About({ page: { skill, waiting } }: { page: SkillPage }): ReactNode {
   );
 }
 
+/** An outage does not lower a skill's confidence, so its page says when the job that it serves is in trouble. */
+function JobIncidents({ path }: { path: string | null }): ReactNode {
+  const jobs = useInstalled(path)?.jobs ?? [];
+  const open = useQuery(api.jobs.incidents.queryOptions({ input: { open: true } })).data ?? [];
+  return open.flatMap(({ id, kind, open_jobs, cause }) => {
+    const own = jobs.filter((job) => open_jobs.includes(job.id));
+    const [first] = own;
+    if (!first) return [];
+    return (
+      <Notice key={id} tone="bad">
+        <strong>
+          {own.length > 1 ? `${own.length} of its jobs have` : `Its job ${first.name} has`} an open incident.
+        </strong>{' '}
+        {INCIDENT_TITLES[kind]}: {cause.replace(/\.$/, '')}.{' '}
+        <Link href={own.length > 1 ? links.incidents : links.cronJob(first.id)} className="evidence-link">
+          See the incident
+        </Link>
+      </Notice>
+    );
+  });
+}
+
 function Warnings({ page: { skill, drift, versions } }: { page: SkillPage }): ReactNode {
   const [comparing, setComparing] = useState(false);
   const edited = versions.length > 1 ? versions.find((version) => version.current) : undefined;
@@ -88,6 +111,7 @@ function Record({ page }: { page: SkillPage }): ReactNode {
     <>
       <div className="stack">
         <About page={page} />
+        <JobIncidents path={skill.path} />
         <Warnings page={page} />
         {window.days && skill.use_count > 0 && (
           <Notice action={<Button onClick={() => useWindow.setState({}, true)}>Show all history</Button>}>

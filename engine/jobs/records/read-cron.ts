@@ -1,9 +1,12 @@
 import { join } from 'node:path';
+import { DAY_MS } from '../../../shared/time.ts';
 import { saveJobName } from '../../episodes/job-names.ts';
 import { clocksOf, jobsFile, lastRunOf, readCronJobs } from '../../hermes/cron.ts';
+import { type Clock, correctedBy } from '../../hermes/cron-clock.ts';
 import type { CronEntry } from '../../hermes/cron-entries.ts';
 import { executionsFile, executionsStamp, readExecutions } from '../../hermes/cron-executions.ts';
 import {
+  cronSessionOf,
   namesIn,
   outputNames,
   outputsFolder,
@@ -59,6 +62,17 @@ function executionsSource(desk: Desk): Source {
   return { name: 'executions', file: executionsFile(home), stamp: () => executionsStamp(home).trim(), read };
 }
 
+/** An output's name has no offset. The id of the session before it is by the same clock, and its episode has the instant. */
+function clockFor({ store }: Desk, clock: Clock, job: string, key: string): Clock {
+  const episode = store
+    .sql<{ session_id: string; at: string }>(
+      'SELECT session_id, at FROM episode_rows WHERE session_id > ? AND session_id <= ? ORDER BY session_id DESC LIMIT 1',
+    )
+    .get(sessionIdAt(job, ''), sessionIdAt(job, key));
+  const began = episode && cronSessionOf(episode.session_id)?.began;
+  return began ? correctedBy(clock, began, Date.parse(episode.at)) : clock;
+}
+
 function outputsSource(desk: Desk, pass: Pass, job: string): Source {
   const folder = join(outputsFolder(desk.home.path), job);
   const sessionBetween = desk.store.sql('SELECT 1 FROM read_sessions WHERE id > ? AND id <= ?');
@@ -67,12 +81,18 @@ function outputsSource(desk: Desk, pass: Pass, job: string): Source {
     const held = new Map(heldEntries(desk, 'output', job).map((entry) => [entry.key, entry]));
     const clock = clocksOf(desk.home.path).cron;
     let hasRead = false;
+    const misdated: { key: string; error: string }[] = [];
     for (const [index, key] of names.entries()) {
       const known = held.get(key);
       held.delete(key);
       if (known && known.ending !== 'unknown') continue;
       if (!known && hasRead && pass.shouldYield()) return { more: true };
-      const { name, ...entry } = readCronOutput(folder, job, key, clock);
+      const { name, ...entry } = readCronOutput(folder, job, key, clockFor(desk, clock, job, key));
+      // It would stand as the job's last run, whatever came after.
+      if (entry.at > desk.now().getTime() + DAY_MS) {
+        misdated.push({ key, error: 'This output is dated in the future, and is left out.' });
+        continue;
+      }
       if (known && entry.ending === 'unknown') continue;
       // The episode has the reply, masked with all that its session gave away.
       const hasEpisode =
@@ -86,7 +106,7 @@ function outputsSource(desk: Desk, pass: Pass, job: string): Source {
       ({ ending, error }) => ending === 'unknown' && error,
     );
     return {
-      problems: unread
+      problems: [...unread, ...misdated]
         .slice(-MOST_NAMED)
         .map(({ key, error }) => ({ file: join(folder, key), message: error ?? '' })),
     };
