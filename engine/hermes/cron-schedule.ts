@@ -4,6 +4,8 @@ import type { JobTiming } from './cron.ts';
 
 const LEAST_GRACE_MS = 2 * MINUTE_MS;
 const MOST_GRACE_MS = 120 * MINUTE_MS;
+/** Python's dates end here. */
+const END_OF_TIME = Date.UTC(10_000, 0);
 
 /** Hermes's croniter has the seconds sixth, and croner has them first. */
 function secondsFirst(expr: string): string {
@@ -32,7 +34,9 @@ export function runsAfter(
 ): number[] {
   if (timing.kind === 'once') return timing.run_at > after ? [timing.run_at] : [];
   if (timing.kind === 'interval')
-    return Array.from({ length: count }, (_, n) => after + (n + 1) * timing.minutes * MINUTE_MS);
+    return Array.from({ length: count }, (_, n) => after + (n + 1) * timing.minutes * MINUTE_MS).filter(
+      (at) => at < END_OF_TIME,
+    );
   // Croner would read it as a date.
   if (timing.expr.includes(':')) return [];
   try {

@@ -20,7 +20,12 @@ const MARKS: Record<string, RunStatus> = {
 function runsOf(marks: string, model = 'main'): JudgedRun[] {
   return Array.from(marks).flatMap((mark, at) => {
     const status = MARKS[mark];
-    const facts = { silent: mark === '_', answered: mark !== 'n', delivered: mark === '.', undelivered: /[uE]/.test(mark) ? '' : null };
+    const facts = {
+      silent: mark === '_',
+      answered: mark !== 'n',
+      delivered: mark === '.',
+      undelivered: /[uE]/.test(mark) ? '' : null,
+    };
     return status ? { at, status, cause: null, model, episode_id: null, ...facts } : [];
   });
 }

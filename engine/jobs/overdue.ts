@@ -95,7 +95,8 @@ export function overdue(
   const next = dueAt(job, last?.at ?? null, zone);
   if (next === null) {
     // Hermes gives a job that was written by hand its first time at the next tick.
-    if (job.timing && (job.timing.kind === 'once' || nextRunAfter(job.timing, now, zone) !== null)) return null;
+    if (job.timing && (job.timing.kind === 'once' || nextRunAfter(job.timing, now, zone) !== null))
+      return null;
     const since = last?.at ?? job.last_run_at ?? job.created_at ?? known?.from ?? now;
     const cause = job.schedule
       ? `Hermes cannot work out a next run from the schedule “${job.schedule}”`

@@ -27,7 +27,11 @@ export function jobRecords(desk: Desk, window: Window): CronRow[] {
       const failing = troubles
         ?.map((each) => `has ${troubleSince(each)}: ${incidentCause(each).replace(/\.$/, '')}`)
         .join('; and ');
-      return { ...row, failing: failing ?? row.failing, ...((row.confidence_score ?? 0) >= DOUBTFUL && NO_SCORE) };
+      return {
+        ...row,
+        failing: failing ?? row.failing,
+        ...((row.confidence_score ?? 0) >= DOUBTFUL && NO_SCORE),
+      };
     })
     .sort(byUrgency);
 }

@@ -254,9 +254,14 @@ test('runs that left an empty session, or only an error, are one outage', async 
   for (const at of [3, 2, 1].map((n) => START - n * HOUR)) {
     t.hermes.clock = at / 1000;
     t.hermes.session(t.cron.sessionId('empty', at), [], { source: 'cron', ended_at: at / 1000 + 9 });
-    if (at > START - 2 * HOUR) t.cron.output('empty', at + 9000, OUTPUT.error('RuntimeError: HTTP 401: bad key'));
+    if (at > START - 2 * HOUR)
+      t.cron.output('empty', at + 9000, OUTPUT.error('RuntimeError: HTTP 401: bad key'));
     t.cron.output('bare', at, OUTPUT.error('RuntimeError: HTTP 401: bad key'));
-    t.hermes.session(t.cron.sessionId('lost', at), [], { source: 'cron', ended_at: at / 1000, input_tokens: 9 });
+    t.hermes.session(t.cron.sessionId('lost', at), [], {
+      source: 'cron',
+      ended_at: at / 1000,
+      input_tokens: 9,
+    });
   }
   expect((await t.look()).told).toEqual(['no_reply bare+empty x6 open']);
 });
@@ -291,7 +296,10 @@ test('a run that never ends, and a job with no usable schedule, are not running'
 
 test('a failed run does not hide a failed delivery, nor a misdated output an incident', async () => {
   const t = home();
-  const admits = (): Row[] => [...failed('bin/tides today', 'tides: offline'), reply('The tide check failed.')];
+  const admits = (): Row[] => [
+    ...failed('bin/tides today', 'tides: offline'),
+    reply('The tide check failed.'),
+  ];
   t.runs('mute', [GOOD, admits]);
   t.runs('tides', times(3, BROKEN));
   t.cron.output('tides', START + 999 * HOUR, '');
@@ -299,7 +307,9 @@ test('a failed run does not hide a failed delivery, nor a misdated output an inc
     t.hourly('tides'),
     t.hourly('mute', { last_run_at: START - 29 * MINUTE, last_delivery_error: 'Telegram: chat not found' }),
   );
-  expect((await t.api.app.refresh()).problems).toMatchObject([{ message: expect.stringContaining('future') }]);
+  expect((await t.api.app.refresh()).problems).toMatchObject([
+    { message: expect.stringContaining('future') },
+  ]);
   expect(await t.api.jobs.incidents({ open: true })).toMatchObject([
     { kind: 'undelivered', cause: 'Telegram: chat not found' },
     { kind: 'error', jobs: ['tides'] },
@@ -312,14 +322,18 @@ test('a copy with no jobs.json shows its last trouble, and no job that stopped i
   t.runs('late', plan, START - 2000 * HOUR);
   t.runs('early', plan, START - 3000 * HOUR);
   expect((await t.look()).health).toEqual({ late: 'failing', early: 'removed' });
-  expect((await t.api.confidence.insights({})).cron_jobs.map((job) => job.confidence_score)).toEqual([null, null]);
+  expect((await t.api.confidence.insights({})).cron_jobs.map((job) => job.confidence_score)).toEqual([
+    null,
+    null,
+  ]);
   t.cron.jobs();
   expect((await t.look()).health).toEqual({ late: 'removed', early: 'removed' });
 });
 
 test('a pause that the desk saw is no gap, and a job that has just been resumed is not overdue', async () => {
   const t = home();
-  const jobs = (rest: object) => t.cron.jobs(t.hourly('a', { next_run_at: t.cron.iso(START + 11 * HOUR) }), t.hourly('b', rest));
+  const jobs = (rest: object) =>
+    t.cron.jobs(t.hourly('a', { next_run_at: t.cron.iso(START + 11 * HOUR) }), t.hourly('b', rest));
   t.runs('b', times(3, GOOD));
   jobs({ enabled: false, state: 'paused' });
   await t.look();
@@ -339,7 +353,9 @@ test('hours kept in another time zone are no gaps, and its outputs join their se
   t.runs('poll', times(55, GOOD), midnight + 54 * HOUR);
   for (const at of [0, 1, 2, 3, 24, 25, 26, 27, 48, 49].map((hour) => midnight + hour * HOUR)) {
     t.hermes.clock = at / 1000;
-    t.hermes.session(tokyo.sessionId('office', at), [user(`${NOTICE}Report.`), ...GOOD()], { source: 'cron' });
+    t.hermes.session(tokyo.sessionId('office', at), [user(`${NOTICE}Report.`), ...GOOD()], {
+      source: 'cron',
+    });
     tokyo.output('office', at + MINUTE, OUTPUT.reply('High tide is at 06:10.'));
   }
   const { told, jobs } = await t.look();

@@ -106,5 +106,8 @@ function place(runs: RunParts[], parts: (RunEpisode | KeptEntry)[]): RunParts[] 
  */
 export function joinRuns(episodes: RunEpisode[], entries: KeptEntry[]): RunParts[] {
   const from = (source: CronEntry['source']) => entries.filter((entry) => entry.source === source);
-  return [episodes, from('session'), from('output'), from('status'), from('log')].reduce(place, from('execution').map(runOf));
+  return [episodes, from('session'), from('output'), from('status'), from('log')].reduce(
+    place,
+    from('execution').map(runOf),
+  );
 }
