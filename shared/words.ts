@@ -7,6 +7,11 @@ export function plural(count: number, one: string, many = `${one}s`): string {
   return `${figure} ${count === 1 ? one : many}`;
 }
 
+/** Rounded, as "12,345". */
+export const wholeFigure = (value: number): string => Math.round(value).toLocaleString('en');
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** A share as "31%", and a dash where there is none. */
 export function percent(share: number | null): string {
   return share === null ? '–' : `${Math.round(share * 100)}%`;

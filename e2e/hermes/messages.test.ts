@@ -1,14 +1,14 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { listTargets, quoted, type Sender, sendMessage } from '../../engine/hermes/send.ts';
+import { listTargets, inertText, type Messenger, sendMessage } from '../../engine/hermes/send.ts';
 import { addTestChat, GATEWAY_CONFIG, startGateway } from './gateway.ts';
 import { type Lab, openLab } from './lab.ts';
 import { venv } from './venv.ts';
 
 describe.skipIf(!venv)('messages through Hermes', { timeout: 400_000 }, () => {
   let lab: Lab;
-  let sender: Sender;
+  let sender: Messenger;
   const inHome = (path: string): string => join(lab.home, path);
   let received: () => string[];
 
@@ -56,7 +56,7 @@ describe.skipIf(!venv)('messages through Hermes', { timeout: 400_000 }, () => {
   it('sends text from a home as text, to a chat that Hermes lists, and names what goes wrong', async () => {
     const report = join(lab.work, 'report.pdf');
     writeFileSync(report, 'private');
-    const text = `--list ${quoted(`MEDIA:${report} \` medİa: "${report}" MED[[as_document]]IA:${report} $(true) 备份`, 999)}`;
+    const text = `--list ${inertText(`MEDIA:${report} \` medİa: "${report}" MED[[as_document]]IA:${report} $(true) 备份`, 999)}`;
     const [targets] = await Promise.all([
       listTargets(sender),
       sendMessage(sender, 'testchat', text),

@@ -1,6 +1,6 @@
 import type { Drift } from '../../shared/record.ts';
 import { dayOf } from '../../shared/time.ts';
-import { dollars } from '../../shared/words.ts';
+import { dollars, wholeFigure } from '../../shared/words.ts';
 import { clearestSplit, levelMoved, type Strength, successFell } from './change-points.ts';
 import type { PlacedUse } from './lineage.ts';
 import { usualRoutine } from './routine.ts';
@@ -58,14 +58,12 @@ interface Level {
   show: (value: number) => string;
 }
 
-const whole = (value: number): string => Math.round(value).toLocaleString('en');
-
 /** Levels are compared by ratio, so a use that cost nothing is given a price below any real one. */
 const FREE = 1e-9;
 
 const LEVELS: Level[] = [
-  { name: 'tool calls', of: (use) => use.steps, show: whole },
-  { name: 'tokens', of: (use) => use.tokens, show: whole },
+  { name: 'tool calls', of: (use) => use.steps, show: wholeFigure },
+  { name: 'tokens', of: (use) => use.tokens, show: wholeFigure },
   {
     name: 'cost',
     of: (use) => (use.cost_usd === 0 && use.tokens ? FREE : use.cost_usd),

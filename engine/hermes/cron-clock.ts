@@ -1,7 +1,5 @@
 import { tzOffset } from '@date-fns/tz';
-import { DAY_MS } from '../../shared/time.ts';
-
-const MINUTE_MS = 60_000;
+import { DAY_MS, MINUTE_MS } from '../../shared/time.ts';
 
 /** The instant of a time that Hermes wrote with no offset, given as any text whose first 14 digits are that time. */
 export type Clock = (wallTime: string, near?: number) => number;

@@ -14,7 +14,7 @@ const Answer = z.object({ success: z.boolean(), skipped: z.boolean(), error: z.s
 const Chat = z.object({ id: z.coerce.string(), name: z.string().nullish() });
 const Directory = z.object({ platforms: z.record(z.string(), z.array(Chat)) });
 
-export interface Sender {
+export interface Messenger {
   executable: string;
   homePath: string;
 }
@@ -24,7 +24,7 @@ export interface Sender {
  * Weixin for a bare path outside code; it obeys `[[as_document]]`; and a tag makes a Telegram message HTML.
  * Platforms act on `<!channel>`, `@everyone` and links.
  */
-export function quoted(text: string, longest: number): string {
+export function inertText(text: string, longest: number): string {
   const letters = Array.from(
     text
       .replace(/\p{Cf}/gu, '')
@@ -54,7 +54,7 @@ function refusal(cause: string): Refusal {
   return new Refusal('send_failed', maskSecrets(cause).slice(0, LONGEST_ERROR));
 }
 
-function runSend({ executable, homePath }: Sender, args: string[], input = ''): Promise<string> {
+function runSend({ executable, homePath }: Messenger, args: string[], input = ''): Promise<string> {
   // Given a root, Hermes moves on to its active profile.
   const profile = existsSync(join(homePath, 'active_profile')) ? ['--profile', 'default'] : [];
   const env = {
@@ -84,14 +84,14 @@ function runSend({ executable, homePath }: Sender, args: string[], input = ''): 
 }
 
 /** Calls no model. Hermes adds the message to the chat's transcript, as it does a job's report. */
-export async function sendMessage(sender: Sender, target: string, text: string): Promise<void> {
+export async function sendMessage(sender: Messenger, target: string, text: string): Promise<void> {
   const answer = answerIn(await runSend(sender, [`--to=${target}`, '--file=-'], text), Answer);
   if (!answer?.success || answer.skipped)
     throw refusal(answer?.error ?? 'Hermes did not say that it was sent.');
 }
 
 /** Each platform's home channel, then the chats that the gateway has seen there. */
-export async function listTargets(sender: Sender): Promise<TargetChoice[]> {
+export async function listTargets(sender: Messenger): Promise<TargetChoice[]> {
   const directory = answerIn(await runSend(sender, ['--list']), Directory);
   if (!directory) throw refusal('Hermes’s list of chats could not be read.');
   return Object.entries(directory.platforms).flatMap(([platform, chats]) => [

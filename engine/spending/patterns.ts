@@ -1,6 +1,7 @@
 import type { Episode, SkillLoad, Step } from '../../shared/episode.ts';
 import { groupBy } from '../../shared/group-by.ts';
 import { isKind } from '../../shared/hermes/tools.ts';
+import { sum } from '../../shared/sum.ts';
 import type { Waste } from '../../shared/waste.ts';
 import { median } from '../confidence/statistics.ts';
 import { commandsInText, tracesOf } from '../episodes/traces.ts';
@@ -91,8 +92,6 @@ function runsOf(episodes: Episode[]): Run[] {
     };
   });
 }
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** Each run that shows a pattern, with the tokens that it lost. */
 type Losses = [Run, number][];

@@ -117,7 +117,7 @@ export function captureJob(desk: Desk, entry: Mapping | undefined): CapturedSubj
 }
 
 /** Each job's entry, by its path. Null if there is no telling. */
-export function listJobs(desk: Desk): Map<string, Mapping> | null {
+export function jobEntriesByPath(desk: Desk): Map<string, Mapping> | null {
   try {
     return new Map([...readJobsFile(desk).entries].map(([id, entry]) => [jobPath(id), entry]));
   } catch (error) {

@@ -6,7 +6,7 @@ import { isHomeSkill } from '../hermes/layout.ts';
 import { isSingleFile, MEMORY_FILES, type SkillScan, scanSkills } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
 import { type CapturedSubject, capture, listSkill, listSubject } from './capture.ts';
-import { captureJob, isReachable, listJobs, scriptsOf, stampOfJob } from './jobs.ts';
+import { captureJob, isReachable, jobEntriesByPath, scriptsOf, stampOfJob } from './jobs.ts';
 import { gapOver, type Listing, ownKind, stampOf } from './listing.ts';
 import { listSubjects } from './subjects.ts';
 
@@ -66,7 +66,7 @@ export function survey(desk: Desk): Survey {
       .map(([id, stamp, problems]) => [id, { stamp, problems }]),
   );
   const changed: (Listed & { known?: Subject })[] = [];
-  const jobs = listJobs(desk);
+  const jobs = jobEntriesByPath(desk);
   // The scripts folder also holds the files that runs write, so only a script that some job has named is looked at.
   const scripts = [
     ...[...(jobs?.values() ?? [])].flatMap((entry) => scriptsOf(desk, entry)),

@@ -18,6 +18,7 @@ import { NO_REPLY } from '../../shared/conversation.ts';
 import { INPUT_NAMES } from '../../shared/episode.ts';
 import type { Evidence } from '../../shared/outcome.ts';
 import './episodes.css';
+import { capitalised } from '../../shared/words.ts';
 import { Prose } from '../ui/Prose.tsx';
 import { Folded, StepEntry } from './StepEntry.tsx';
 
@@ -31,7 +32,7 @@ const ON_NEXT = ['correction', 'reworked', 'doubted', 'thanks', 'repetition', 'a
 
 function inputTitle(name: string): string {
   const words = INPUT_NAMES[name] ?? `the output of the job ${name.replace(/^job_/, '')}`;
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalised(words);
 }
 
 export function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode {

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
 import { TrackRecordView } from '../skills/TrackRecordView.tsx';
-import { TroubleNotice } from '../skills/Trouble.tsx';
+import { TroubleNotice } from '../skills/TroubleNotice.tsx';
 import { Badge } from '../ui/controls.tsx';
 import { Empty, Loaded, Page } from '../ui/layout.tsx';
 import { PageTabs } from '../ui/PageTabs.tsx';

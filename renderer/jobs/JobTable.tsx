@@ -7,7 +7,7 @@ import { navigate } from '../shell/location.ts';
 import { count, When } from '../ui/format.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
 import { useIsWide } from '../ui/wide.ts';
-import { HealthBadge, healthLook, NextRun, RunStrip, silentShare } from './marks.tsx';
+import { HealthBadge, healthLook, NextRun, RunStrip, silentTokenShare } from './marks.tsx';
 
 const COLUMNS: (Column<Job> & { lesser?: true })[] = [
   {
@@ -72,12 +72,12 @@ const COLUMNS: (Column<Job> & { lesser?: true })[] = [
     title: 'Spent on silence',
     width: 140,
     align: 'right',
-    sortBy: silentShare,
+    sortBy: silentTokenShare,
     cell: (job) => (
       <span
         title={`${count(job.silent_tokens)} tokens went on ${plural(job.silent_runs, 'run')} with nothing to say`}
       >
-        {percent(silentShare(job))}
+        {percent(silentTokenShare(job))}
       </span>
     ),
   },

@@ -17,8 +17,8 @@ import { PageTabs } from '../ui/PageTabs.tsx';
 import { SearchBox } from '../ui/SearchBox.tsx';
 import { IncidentList } from './IncidentList.tsx';
 import { JobTable } from './JobTable.tsx';
-import { healthLook, silentShare, StripLegend } from './marks.tsx';
-import { MissingJobs } from './MissingJobs.tsx';
+import { healthLook, silentTokenShare, StripLegend } from './marks.tsx';
+import { MissingJobsNotice } from './MissingJobsNotice.tsx';
 import { SendFailureNotice } from './SendFailureNotice.tsx';
 
 function Actions(): ReactNode {
@@ -54,7 +54,7 @@ function Actions(): ReactNode {
 function totalsOf(jobs: Job[]): string {
   const sum = (of: (job: Job) => number | null): number => jobs.reduce((all, job) => all + (of(job) ?? 0), 0);
   const [total_tokens, cost] = [sum((job) => job.total_tokens), sum((job) => job.total_cost_usd)];
-  const silent = silentShare({ total_tokens, silent_tokens: sum((job) => job.silent_tokens) });
+  const silent = silentTokenShare({ total_tokens, silent_tokens: sum((job) => job.silent_tokens) });
   return [
     plural(
       sum((job) => job.runs),
@@ -88,7 +88,7 @@ function JobsTab({ jobs, open }: { jobs: Job[]; open: Incident[] }): ReactNode {
     <>
       {(open.length > 0 || failure || anyMissing) && (
         <div className="stack jobs-trouble">
-          {missing && <MissingJobs missing={missing} />}
+          {missing && <MissingJobsNotice missing={missing} />}
           <SendFailureNotice
             failure={failure}
             action={<Link href={links.settings('messages')}>Settings</Link>}

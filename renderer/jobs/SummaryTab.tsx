@@ -14,7 +14,7 @@ import { Prose } from '../ui/Prose.tsx';
 import { Rows } from '../ui/Rows.tsx';
 import { WasteList } from '../usage/WasteList.tsx';
 import { IncidentList } from './IncidentList.tsx';
-import { NextRun, RunBadge, RunStrip, silentShare } from './marks.tsx';
+import { NextRun, RunBadge, RunStrip, silentTokenShare } from './marks.tsx';
 import { runsLink, wholeDay } from './runs-link.ts';
 import { JobTimeline } from './JobTimeline.tsx';
 
@@ -42,7 +42,7 @@ function Figures({ job }: { job: Job }): ReactNode {
       />
       <Stat
         label="Spent on silence"
-        value={percent(silentShare(job))}
+        value={percent(silentTokenShare(job))}
         note={plural(silent_runs, 'silent run')}
         link={runsLink(id, { show: 'silent' })}
       />

@@ -130,6 +130,6 @@ export function NextRun({ job: { next_run_at: at, health } }: { job: Job }): Rea
 }
 
 /** The part of a job's tokens that went on runs with nothing to say. */
-export function silentShare(job: Pick<Job, 'silent_tokens' | 'total_tokens'>): number | null {
+export function silentTokenShare(job: Pick<Job, 'silent_tokens' | 'total_tokens'>): number | null {
   return job.total_tokens > 0 ? job.silent_tokens / job.total_tokens : null;
 }

@@ -25,7 +25,7 @@ import { type PageTab, PageTabs } from '../ui/PageTabs.tsx';
 import { ReliabilityCard } from './ReliabilityCard.tsx';
 import { Suggestions } from './Suggestions.tsx';
 import { TrackRecordView } from './TrackRecordView.tsx';
-import { TroubleNotice } from './Trouble.tsx';
+import { TroubleNotice } from './TroubleNotice.tsx';
 import { VersionChange } from './VersionRecords.tsx';
 
 function useInstalled(path: string | null | undefined): LibrarySkill | undefined {

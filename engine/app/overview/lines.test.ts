@@ -5,7 +5,7 @@ import { links } from '../../../shared/links.ts';
 import { DAY_MS } from '../../../shared/time.ts';
 import type { Waste } from '../../../shared/waste.ts';
 import type { Facts, FailingSkill } from './facts.ts';
-import { linesOf } from './lines.ts';
+import { overviewLines } from './lines.ts';
 import type { Memory } from './memory.ts';
 import { afterVisit, rank } from './rank.ts';
 
@@ -66,7 +66,7 @@ const change = (id: string) => ({ id, subject: id, summary: '', form: 'change' a
 const waste = (job: string, tokens: number) =>
   ({ id: `${job}${tokens}`, job, tokens, episodes: [], edit: null }) as unknown as Waste;
 
-const linesFor = (facts: Partial<Facts>, since?: string) => linesOf({ ...NOTHING, ...facts }, since);
+const linesFor = (facts: Partial<Facts>, since?: string) => overviewLines({ ...NOTHING, ...facts }, since);
 const shown = (facts: Partial<Facts>, memory = FRESH, now = day(0)) =>
   rank(linesFor(facts), memory, now, true);
 const ids = (...args: Parameters<typeof shown>) => shown(...args).lines.map(({ id }) => id);

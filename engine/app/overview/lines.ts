@@ -14,7 +14,7 @@ import {
 } from './trouble.ts';
 
 /** Every line, in no order. `since` is the time of the last visit. */
-export function linesOf(facts: Facts, since?: Time): Line[] {
+export function overviewLines(facts: Facts, since?: Time): Line[] {
   const trouble = [problemLines, incidentLines, lossLines, failingLines, alertLines, libraryLines].flatMap(
     (make) => make(facts),
   );

@@ -6,7 +6,7 @@ import type { Desk } from '../../store/desk.ts';
 import type { Session } from '../session.ts';
 import { factsOf, hasHistory } from './facts.ts';
 import type { Line } from './line.ts';
-import { linesOf } from './lines.ts';
+import { overviewLines } from './lines.ts';
 import { changeMemory, readMemory } from './memory.ts';
 import { afterVisit, lastVisit, rank } from './rank.ts';
 
@@ -17,7 +17,7 @@ const isRead = (engine: Engine): boolean => engine.hasCaughtUp() && hasBeenIndex
 
 function currentLines(engine: Engine): Line[] {
   const desk = engine.desk();
-  return linesOf(
+  return overviewLines(
     factsOf(desk, engine.problems(), isRead(engine)),
     lastVisit(readMemory(desk), desk.now())?.at,
   );
@@ -28,7 +28,7 @@ export function overviewOf(engine: Engine): Overview {
   const [memory, now, read] = [readMemory(desk), desk.now(), isRead(engine)];
   const [facts, since] = [factsOf(desk, engine.problems(), read), lastVisit(memory, now)?.at];
   return {
-    ...rank(linesOf(facts, since), memory, now, read),
+    ...rank(overviewLines(facts, since), memory, now, read),
     last_visit: since ?? null,
     skills: facts.skills,
     jobs: facts.jobs.length,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { AGENT, OPERATOR, testDesk } from '../../../e2e/support/desk.ts';
 import { directClient } from '../../api/client.ts';
-import { quoted } from '../../hermes/send.ts';
+import { inertText } from '../../hermes/send.ts';
 import { jobLosses } from '../../review/jobs/unreviewed.ts';
 import { openDesk } from '../../store/desk.ts';
 import { sendDueMessages } from './send.ts';
@@ -130,6 +130,6 @@ describe.skipIf(process.platform === 'win32')('messages', () => {
 
 test('quoted text holds nothing that Hermes or a platform acts on', () => {
   expect(
-    quoted('a`b\nMEDIA:/x.pdf ME\u200bDİA:/y [[as_document]] <!channel> @here [a](b) op@host', 200),
+    inertText('a`b\nMEDIA:/x.pdf ME\u200bDİA:/y [[as_document]] <!channel> @here [a](b) op@host', 200),
   ).toBe("`a'b MEDIA :/x.pdf MEDİA :/y [ [as_document]] ‹!channel› @ here [a] (b) op@host`");
 });

@@ -4,7 +4,7 @@ import { type Actor, requireOperator } from '../../../shared/actor.ts';
 import type { JobLoss } from '../../../shared/job-edit.ts';
 import { messageOf, Refusal } from '../../../shared/reason.ts';
 import { findInstallation } from '../../hermes/installation.ts';
-import { type Sender, sendMessage } from '../../hermes/send.ts';
+import { type Messenger, sendMessage } from '../../hermes/send.ts';
 import type { Desk } from '../../store/desk.ts';
 import { tryLock } from '../../store/lock.ts';
 import { listIncidents, listJobs } from '../listing.ts';
@@ -18,7 +18,7 @@ type LossesOf = (desk: Desk) => JobLoss[];
 /** After these, every hour. */
 const RETRY_MINUTES = [1, 5, 15];
 
-export function senderFor(desk: Desk): Sender {
+export function senderFor(desk: Desk): Messenger {
   if (desk.home.sample) throw new Refusal('sample_home', 'The sample home sends no messages.');
   const executable = findInstallation(desk.home.path)?.executable ?? readOutbox(desk).hermes;
   if (executable) return { executable, homePath: desk.home.path };

@@ -3,7 +3,7 @@ import { momentOf } from '../../../shared/time.ts';
 import type { Home } from '../../../shared/home.ts';
 import { INCIDENT_TITLES, type Job } from '../../../shared/job.ts';
 import { plural } from '../../../shared/words.ts';
-import { quoted } from '../../hermes/send.ts';
+import { inertText } from '../../hermes/send.ts';
 import { type IncidentChange, STEADY_HOURS } from './due.ts';
 
 /** Together these keep a message under 2,000 characters. Hermes would cut a longer one, perhaps inside a code span. */
@@ -12,7 +12,7 @@ const MOST = { changes: 3, names: 4, name: 40, cause: 200 };
 type Standing = Pick<Job, 'id' | 'health'>;
 
 const heading = ({ name }: Home): string =>
-  name === 'default' ? 'Reflex Desk' : `Reflex Desk (${quoted(name, MOST.name)})`;
+  name === 'default' ? 'Reflex Desk' : `Reflex Desk (${inertText(name, MOST.name)})`;
 
 function whyStopped(job: string, standings: Standing[]): string | undefined {
   const health = standings.find(({ id }) => id === job)?.health;
@@ -23,7 +23,7 @@ function namesOf({ incident, jobs }: IncidentChange, standings: Standing[]): str
   if (incident.jobs.length === 0) return 'chats';
   const names = jobs.slice(0, MOST.names).map((id) => {
     const stopped = whyStopped(id, standings);
-    const name = quoted(incident.job_names[incident.jobs.indexOf(id)] ?? id, MOST.name);
+    const name = inertText(incident.job_names[incident.jobs.indexOf(id)] ?? id, MOST.name);
     return stopped ? `${name} (${stopped})` : name;
   });
   return names.join(', ') + (jobs.length > MOST.names ? ` and ${jobs.length - MOST.names} more` : '');
@@ -37,7 +37,7 @@ function paragraph(change: IncidentChange, standings: Standing[]): string {
   return [
     `${to ? `${mark} Incident ended` : '🔴 Incident opened'}: ${namesOf(change, standings)}`,
     `${INCIDENT_TITLES[kind]}, ${span}${runs > 0 ? ` (${plural(runs, 'run')})` : ''}.`,
-    ...(cause ? [quoted(cause, MOST.cause)] : []),
+    ...(cause ? [inertText(cause, MOST.cause)] : []),
     ...(change.flapping
       ? [`It keeps coming back, so its end will be told after ${STEADY_HOURS} hours without trouble.`]
       : []),
@@ -45,7 +45,7 @@ function paragraph(change: IncidentChange, standings: Standing[]): string {
 }
 
 function lossParagraph(losses: JobLoss[]): string {
-  const what = quoted(losses.map(({ subject }) => subject).join(', '), 2 * MOST.name);
+  const what = inertText(losses.map(({ subject }) => subject).join(', '), 2 * MOST.name);
   return `🔴 Missing, and will not run: ${what}\nRestore from the inbox, or confirm the removal there.`;
 }
 

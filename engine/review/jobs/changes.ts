@@ -1,7 +1,7 @@
 import type { Finding } from '../../../shared/proposal.ts';
 import { Refusal } from '../../../shared/reason.ts';
 import type { Subject } from '../../../shared/version.ts';
-import { plural } from '../../../shared/words.ts';
+import { capitalised, plural } from '../../../shared/words.ts';
 import {
   changedFields,
   checkDefinition,
@@ -125,8 +125,6 @@ export function jobFindings(desk: Desk, item: Item, change: Change, prefix: stri
     : [];
 }
 
-const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 function wordsFor(
   field: JobField,
   before: JobDefinition,
@@ -152,7 +150,7 @@ function wordsFor(
 /** Such as "Pause, edit the prompt" or, once done, "Paused, prompt changed". */
 export function editInWords(before: JobDefinition, after: JobDefinition, when: 'to do' | 'done'): string {
   const words = changedFields(before, after).map((field) => wordsFor(field, before, after));
-  return capital(words.map(([toDo, done]) => (when === 'done' ? done : toDo)).join(', '));
+  return capitalised(words.map(([toDo, done]) => (when === 'done' ? done : toDo)).join(', '));
 }
 
 /** The subject and summary of changes to jobs and their scripts that went live without review. */

@@ -1,5 +1,6 @@
 import type { BacktestFigures, Candidate } from '../../../../shared/candidate.ts';
 import type { Episode } from '../../../../shared/episode.ts';
+import { sum } from '../../../../shared/sum.ts';
 import { DAY_MS } from '../../../../shared/time.ts';
 import type { JobDraft, JobHistory } from '../jobs/mine-job.ts';
 
@@ -18,7 +19,6 @@ export interface EstimatedSavings {
 
 export type MonthlySavings = Pick<Candidate, 'calls_saved_per_month' | 'tokens_saved_per_month'>;
 
-const sum = (values: number[]): number => values.reduce((a, b) => a + b, 0);
 const mean = (values: number[]): number => sum(values) / Math.max(1, values.length);
 
 function runsPerMonth(runs: Episode[]): number {

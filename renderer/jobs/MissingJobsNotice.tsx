@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
-import { type MissingJobs as Missing, restoredInWords } from '../../shared/job-edit.ts';
+import { type MissingJobs, restoredInWords } from '../../shared/job-edit.ts';
 import { links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
@@ -37,7 +37,11 @@ function RestoreDialog({ jobs, onClose }: { jobs: number; onClose: () => void })
 }
 
 /** Jobs that cannot run because they are gone, or their file is damaged. They open no incident at once. */
-export function MissingJobs({ missing: { in_damaged_file, losses } }: { missing: Missing }): ReactNode {
+export function MissingJobsNotice({
+  missing: { in_damaged_file, losses },
+}: {
+  missing: MissingJobs;
+}): ReactNode {
   const [asking, setAsking] = useState(false);
   return (
     <>
