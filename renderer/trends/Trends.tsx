@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import { startOfMinute } from 'date-fns/startOfMinute';
 import { lazy, type ReactNode, Suspense } from 'react';
 import { Link } from 'wouter';
 import { boundsOf, type DateRange } from '../../shared/date-range.ts';
@@ -7,6 +8,7 @@ import type { RecordKey } from '../../shared/record.ts';
 import { MeasureId, type Totals, type Trend, TrendGroup } from '../../shared/trend.ts';
 import { api } from '../api.ts';
 import { navigate } from '../shell/location.ts';
+import { useNow } from '../ui/clock.ts';
 import { Empty, Loaded, Section } from '../ui/layout.tsx';
 import { useLinkChoice } from '../ui/tab.ts';
 import { caveatOf, EPISODES, MEASURES, type TrendMeasure, shownIn } from './measures.ts';
@@ -89,9 +91,10 @@ export function Trends({ of, range, rangeChoice, first, children }: Props): Reac
   const [by, setBy] = useLinkChoice('by', groups, first?.by ?? 'none');
   const [measureId, setMeasure] = useLinkChoice('measure', MeasureId.options, first?.measure ?? 'episodes');
   const measure = MEASURES.find(({ id }) => id === measureId) ?? EPISODES;
+  const since = useNow(() => boundsOf(range, startOfMinute(new Date())).since);
   const scope = {
     ...(of ? episodesOf(of) : { subagents: 'shown' }),
-    since: boundsOf(range, new Date()).since || undefined,
+    since: since || undefined,
     until: range.until,
   };
   const input = { ...range, by, of, measure: measureId, utc_offset: UTC_OFFSET };

@@ -191,7 +191,7 @@ describe('jobs and scripts that change on disk', () => {
         await api.overview.read(),
       ]);
     const pause = () => api.jobEdits.propose({ job: 'a', edit: { paused: true } });
-    for (const step of [pause, () => change('a', { prompt: 'Check it.' }), () => save([])]) {
+    for (const step of [pause, async () => change('a', { prompt: 'Check it.' }), async () => save([])]) {
       await step();
       expect(await shown()).toContain('redis://default:[masked]');
       expect(await shown()).not.toContain('s3cr3t');
