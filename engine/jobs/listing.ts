@@ -12,10 +12,11 @@ import {
   type JobRun,
 } from '../../shared/job.ts';
 import { Refusal } from '../../shared/reason.ts';
+import { DAY_MS, dayOf } from '../../shared/time.ts';
 import { timeOf } from '../confidence/use.ts';
 import { jobNames } from '../episodes/job-names.ts';
 import type { CronJob } from '../hermes/cron.ts';
-import { nextRunAfter } from '../hermes/cron-schedule.ts';
+import { nextRunAfter, runsAfter } from '../hermes/cron-schedule.ts';
 import { namedTimeZone } from '../hermes/time-zone.ts';
 import { excerpt } from '../outcomes/command.ts';
 import type { Desk } from '../store/desk.ts';
@@ -86,6 +87,15 @@ function warningOf(recent: RecentRow[]): string | null {
   return isEmpty ? `In its last ${recent.length} runs the model called no tool and said nothing` : null;
 }
 
+/** Hermes can be set to drop a run that falls in a sleep. A job may then never be overdue, and never run. */
+function skippedRuns(desk: Desk, job: CronJob, last: number | null, zone: string | undefined): string | null {
+  const [now, since] = [desk.now().getTime(), last ?? job.created_at];
+  if (desk.home.sample || !job.timing || since === null || now - since < DAY_MS) return null;
+  const third = runsAfter(job.timing, since, zone, 3)[2];
+  if (third === undefined || third >= now) return null;
+  return last === null ? 'It has never run' : `It has not run since ${dayOf(last)}`;
+}
+
 function standingOf(job: CronJob | undefined, troubles: OpenStretch[], wellSince: number | null) {
   const of = (health: Health, since: number | null, cause: string | null = null) => ({
     health,
@@ -138,7 +148,10 @@ export function listJobs(desk: Desk): Job[] {
         id,
         name: names.get(id) ?? id,
         ...standing,
-        warning: standing.health === 'healthy' ? warningOf(recent) : null,
+        warning:
+          job && standing.health === 'healthy'
+            ? (skippedRuns(desk, job, last, zone) ?? warningOf(recent))
+            : null,
         schedule: job?.schedule || null,
         script_only: job?.no_agent ?? false,
         last_run_at: last === null ? null : timeOf(last),

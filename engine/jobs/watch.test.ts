@@ -362,3 +362,11 @@ test('hours kept in another time zone are no gaps, and its outputs join their se
   expect(told).toEqual([]);
   expect(jobs.find(({ id }) => id === 'office')?.runs).toBe(10);
 });
+
+test('a job that Hermes keeps passing over has a warning', async () => {
+  const t = home();
+  t.cron.jobs(t.hourly('skipped'), t.hourly('weekly', { schedule: { kind: 'cron', expr: '0 9 * * 1' } }));
+  for (const job of ['skipped', 'weekly']) t.runs(job, [GOOD], START - 96 * HOUR);
+  const warnings = Object.fromEntries((await t.look()).jobs.map(({ id, warning }) => [id, warning]));
+  expect(warnings).toEqual({ skipped: expect.stringMatching(/^It has not run since/), weekly: null });
+});
