@@ -13,7 +13,9 @@ interface Props<Item> {
 
 /** A short boxed list whose rows may differ in height. */
 export function Rows<Item>({ items, itemKey, most, children }: Props<Item>): ReactNode {
-  const [shown, setShown] = useState(most);
+  const [asked, setShown] = useState(most);
+  // The button would take the place of the one row that it hides.
+  const shown = items.length === asked + 1 ? items.length : asked;
   const hidden = items.length - shown;
   return (
     <ul className="plain-list rows">

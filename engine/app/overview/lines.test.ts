@@ -206,6 +206,11 @@ test('a job that has recovered is no longer part of an open incident', () => {
   expect(lines).toMatchObject([{ action: { link: links.cronJob('b') } }, { id: 'skill:copy' }]);
 });
 
+test('a job that does not run has nothing to save', () => {
+  const incidents = [incident('i', ['poll'], { kind: 'not_running' })];
+  expect(ids({ incidents, waste: [waste('poll', 9e6)] })).toEqual(['incident:i']);
+});
+
 test('all is well only once everything is read', () => {
   expect(shown({}).state).toBe('well');
   expect(rank([], FRESH, day(0), false).state).toBe('reading');

@@ -96,10 +96,11 @@ function unusedSkills({ library }: Facts): Line[] {
   ];
 }
 
-/** The largest savings, one for each job. A job whose work fails is to be put right first. */
+/** The largest savings, one for each job. A job whose work fails is to be put right first, and one that does not run costs nothing. */
 export function savingLines(facts: Facts): Line[] {
   const waste = [...groupBy(facts.waste, ({ job }) => job).values()].flatMap((found) => found.slice(0, 1));
-  const troubled = jobsThatFail(facts);
+  const stopped = facts.incidents.flatMap(({ kind, open_jobs }) => (kind === 'not_running' ? open_jobs : []));
+  const troubled = new Set([...jobsThatFail(facts), ...stopped]);
   const reflexes = reflexLines(facts, waste).filter(({ job }) => job === null || !troubled.has(job));
   const unserved = waste.filter(
     ({ job }) => !troubled.has(job) && !reflexes.some((each) => each.job === job),
