@@ -89,16 +89,23 @@ export function jobsCommands(program: Command): void {
 
   program
     .command('check')
-    .description('exit with 1 if an incident is open, for an outside monitor')
+    .description('exit with 1 if an incident is open or jobs are missing, for an outside monitor')
     .hook('preAction', (check) => awaitTick(chosenHome(check.optsWithGlobals<LaunchOptions>()).path))
     .action(
       indexed(async ({ api, desk }) => {
         const open = await api.jobs.incidents({ open: true });
-        if (open.length === 0 && whyNoJobs(desk))
+        const { in_damaged_file, losses } = await api.jobEdits.missing();
+        if (open.length === 0 && (whyNoJobs(desk) || in_damaged_file > 0))
           return {
             json: open,
             text: 'No job can be checked.',
             failure: 'Hermes cannot run its jobs either.',
+          };
+        if (open.length === 0 && losses.length > 0)
+          return {
+            json: open,
+            text: lines(losses.map(({ subject }) => `${subject} went missing, and will not run.`)),
+            failure: 'Restore from `reflex-desk inbox`, or confirm the removal there.',
           };
         if (open.length === 0) return { json: open, text: 'No incident is open.' };
         const failure = `${plural(open.length, 'incident is', 'incidents are')} open.`;
