@@ -108,7 +108,17 @@ test('no merge goes where its text would be garbled, overwritten or never loaded
   await expect(merge('idle')).rejects.toThrow(/is disabled/);
   await expect(merge('hubbed')).rejects.toThrow(/update would overwrite/);
   await expect(merge('old')).rejects.toThrow(/not UTF-8/);
-  await expect(merge('own', 'old')).rejects.toThrow(/not UTF-8/);
+  await expect(merge('own', 'old')).rejects.toThrow(/of old is not UTF-8/);
+});
+
+test('a merge is not carried over an edit to a skill that it absorbs; a plain archiving is', async () => {
+  const { api, home, propose } = await library(['x'], { 'skills/y/SKILL.md': skillText('y', 'Old.') });
+  const { proposal } = await api.library.merge({ into: 'x', skills: ['y'] });
+  const id = await propose('archive', 'y');
+  put(home, 'skills/y/SKILL.md', skillText('y', 'Old.\n\nA new lesson.'));
+  await api.app.refresh();
+  await expect(api.inbox.merge({ id: proposal.id })).rejects.toThrow(/y has changed since/);
+  expect(await api.inbox.merge({ id })).toMatchObject({ state: 'pending' });
 });
 
 test('after an upgrade, the skills that the release did not look at are no change; later ones are', async () => {

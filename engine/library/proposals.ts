@@ -146,7 +146,8 @@ export function proposeMerge(desk: Desk, actor: Actor, target: string, names: st
   const plan = planner(desk, installed, skills);
   const plans = skills.map((skill) => plan(skill, 'archive'));
   const rest = changesOf(plans);
-  const summary = `merge ${namesOf(skills.map(unchanged))} into ${into.name}`;
+  const kept = skills.some(({ name }) => name === into.name) ? into.path : into.name;
+  const summary = `merge ${namesOf(skills.map(unchanged))} into ${kept}`;
   const whole = rest.length > 0 ? `${summary}; ${inWords(rest)}` : summary;
   return proposed(desk, actor, [merged, ...rest], whole, [
     ...notesOn(plans),

@@ -3,12 +3,13 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { plainText, withEndingsOf } from '../../shared/line-endings.ts';
 import { parseSkill, SKILL_FILE } from '../hermes/skills.ts';
 import type { Desk } from '../store/desk.ts';
+import { textToEdit } from '../text/decode.ts';
 import {
   type Manifest,
   readManifest,
   sameContent,
   saveManifest,
-  snapshotToEdit,
+  blobOf, readBlob,
 } from '../versions/snapshots.ts';
 import { withFiles } from './changes.ts';
 import type { Change } from './items.ts';
@@ -62,6 +63,11 @@ function absorbing(text: string, other: string, otherName: string): string {
   return added ? withEndingsOf(text, `${plainText(text).trimEnd()}\n\n## From ${otherName}${added}\n`) : text;
 }
 
+function textOf(desk: Desk, skill: string, files: Manifest): string {
+  const blob = blobOf(files.get(SKILL_FILE));
+  return textToEdit(blob ? readBlob(desk, blob) : null, `The ${SKILL_FILE} of ${skill}`);
+}
+
 function freePath(path: string, owner: string, taken: (path: string) => boolean): string {
   const { dir, name, ext } = posix.parse(path);
   const free = posix.join(dir, `${name}-${owner.replace(/[^\p{L}\p{N}_-]+/gu, '-')}${ext}`);
@@ -72,7 +78,7 @@ function freePath(path: string, owner: string, taken: (path: string) => boolean)
 export function absorbed(desk: Desk, into: Change, from: { name: string; next: string }): Change {
   const [own, theirs] = [readManifest(desk, into.next), readManifest(desk, from.next)];
   const files: Manifest = new Map(own);
-  let theirText = snapshotToEdit(desk, from.next, SKILL_FILE) ?? '';
+  let theirText = textOf(desk, from.name, theirs);
   for (const [path, entry] of theirs) {
     if (path === SKILL_FILE || sameContent(own.get(path), entry)) continue;
     const place = own.has(path)
@@ -85,6 +91,6 @@ export function absorbed(desk: Desk, into: Change, from: { name: string; next: s
         (before, after) => before + (/[\w-]$/.test(before) || /^\.?[\w-]/.test(after) ? path : place) + after,
       );
   }
-  const text = absorbing(snapshotToEdit(desk, into.next, SKILL_FILE) ?? '', theirText, from.name);
+  const text = absorbing(textOf(desk, into.name, own), theirText, from.name);
   return withFiles(desk, { ...into, next: saveManifest(desk, files) }, { [SKILL_FILE]: text });
 }

@@ -18,6 +18,7 @@ import { auditItem, type Change, expected, getItem, type Item, moveItem } from '
 import { mergedByField, touchOtherFields } from './jobs/changes.ts';
 import { withInbox } from './lock.ts';
 import { mergeText, entryText } from './merge-text.ts';
+import { actionOf } from './skill-actions.ts';
 import { replay } from './staged-changes.ts';
 import { describeChanges } from './unreviewed.ts';
 
@@ -116,6 +117,17 @@ function mergeUnsaved(desk: Desk, was: Item, next: Item): void {
   keepUnsaved(desk, was.id, Object.fromEntries(texts));
 }
 
+/** In a merge of skills, the kept one holds the others' old text: what they have gained since would go unseen. */
+function requireAbsorbedUnchanged(desk: Desk, { changes }: Item): void {
+  if (changes.every(actionOf)) return;
+  const edited = changes.find((one) => actionOf(one) && ![one.base, null].includes(currentSnapshot(desk, one)));
+  if (edited)
+    throw new Refusal(
+      'no_merge',
+      `${edited.name} has changed since its text was copied into this proposal. Merge the skills again, for a new one.`,
+    );
+}
+
 /** Moves a stale proposal onto the current version. Conflicts stay marked in its text, and block approval until settled. */
 export function merge(desk: Desk, actor: Actor, id: string): Item {
   requireOperator(actor, 'merge a proposal');
@@ -124,6 +136,7 @@ export function merge(desk: Desk, actor: Actor, id: string): Item {
       const item = getItem(desk, id);
       if (item.state !== 'stale')
         throw new Refusal('not_stale', `Proposal ${id} is ${item.state}, so there is nothing to merge.`);
+      requireAbsorbedUnchanged(desk, item);
       const changes =
         item.form === 'unreviewed'
           ? item.changes.map((change) => caughtUp(desk, change))
