@@ -13,11 +13,15 @@ export type Home = z.infer<typeof Home>;
 /** A root, as against one of its profiles. */
 export const isRoot = ({ name, sample }: Home): boolean => sample || name === 'default';
 
-/** What a list of homes calls one: a root away from the usual place goes by its folder, and namesakes by their paths. */
+/** What a list of homes calls one. Only a lone root in a `.hermes` is "default"; others go by their folders. */
 export function homeLabel(home: Home, among: Home[]): string {
   const tail = ({ path }: Home, parts: number): string => path.split(/[/\\]/).slice(-parts).join('/');
-  const short = (each: Home): string =>
-    each.name === 'default' && !/^\.?hermes$/.test(tail(each, 1)) ? tail(each, 1) : each.name;
+  const alone = among.filter(isRoot).length <= 1;
+  const short = (each: Home): string => {
+    if (each.name !== 'default') return each.name;
+    if (!/^\.?hermes$/.test(tail(each, 1))) return tail(each, 1);
+    return alone ? each.name : tail(each, 2);
+  };
   const alike = among.filter((each) => short(each) === short(home));
   return alike.length > 1 ? tail(home, isRoot(home) ? 2 : 3) : short(home);
 }

@@ -9,7 +9,8 @@ import {
   readManifest,
   sameContent,
   saveManifest,
-  blobOf, readBlob,
+  blobOf,
+  readBlob,
 } from '../versions/snapshots.ts';
 import { withFiles } from './changes.ts';
 import type { Change } from './items.ts';

@@ -120,7 +120,9 @@ function mergeUnsaved(desk: Desk, was: Item, next: Item): void {
 /** In a merge of skills, the kept one holds the others' old text: what they have gained since would go unseen. */
 function requireAbsorbedUnchanged(desk: Desk, { changes }: Item): void {
   if (changes.every(actionOf)) return;
-  const edited = changes.find((one) => actionOf(one) && ![one.base, null].includes(currentSnapshot(desk, one)));
+  const edited = changes.find(
+    (one) => actionOf(one) && ![one.base, null].includes(currentSnapshot(desk, one)),
+  );
   if (edited)
     throw new Refusal(
       'no_merge',

@@ -15,6 +15,7 @@ import { Switch } from '../ui/controls.tsx';
 import { count, When } from '../ui/format.tsx';
 import { Empty, Loaded, Page, Section } from '../ui/layout.tsx';
 import { type Column, Table } from '../ui/Table.tsx';
+import { useIsWide } from '../ui/wide.ts';
 import { RoutingNotice } from './RoutingNotice.tsx';
 import { SavingsPanel } from './Savings.tsx';
 
@@ -93,7 +94,11 @@ function columns(linkTo: (row: ReflexRow) => string): Column<ReflexRow>[] {
   ];
 }
 
+/** In a narrow window these would leave no room for the names. */
+const LESSER_COLUMNS = ['Handed over', 'Last run'];
+
 function ReflexTable({ rows }: { rows: ReflexRow[] }): ReactNode {
+  const wide = useIsWide();
   // Two skills can each have a reflex of one name.
   const linkTo = ({ id, name }: ReflexRow): string =>
     links.reflex(rows.some((other) => other.name === name && other.id !== id) ? id : name);
@@ -102,7 +107,7 @@ function ReflexTable({ rows }: { rows: ReflexRow[] }): ReactNode {
       label="Reflexes"
       noun="reflex"
       rows={rows}
-      columns={columns(linkTo)}
+      columns={columns(linkTo).filter(({ title }) => wide || !LESSER_COLUMNS.includes(title))}
       rowKey={(row) => row.id}
       onRow={(row) => navigate(linkTo(row))}
     />

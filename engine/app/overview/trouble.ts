@@ -223,8 +223,7 @@ export function libraryLines(facts: Facts): Line[] {
 /** Alerts that the line of waiting changes tells. */
 export const EXPIRY_ALERTS = ['proposal_expiring', 'expiry_suggested'];
 /** These tell of something that is settled, or that need not be bad. */
-const NOTICES =
-  /^(behavior_drift|hermes_changed|proposal_rejected|proposal_expired|task_lost|(reflex_)?rolled_back)$/;
+const NOTICES = /^(behavior_drift|hermes_changed|proposal_rejected|proposal_expired|(reflex_)?rolled_back)$/;
 
 /** The alerts that no other line tells, one line for each event. */
 export function alertLines(facts: Facts): Line[] {
