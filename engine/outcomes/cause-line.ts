@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { excerpt } from './command.ts';
 import { edgesOf, isErrorLine } from './error-text.ts';
-import { objectMessage, objectStart, pageMessage, pageStart } from './payload-message.ts';
+import { objectMessage, objectStart, pageMessage, pageStart, unescaped } from './payload-message.ts';
+import { hasMeaning } from './wording/meanings.ts';
 
 const LONGEST = 200;
 
@@ -15,6 +16,7 @@ const NOISE = anyOf(
   /^(\d+ *)?\||^--> |^throw |^Node\.js v\d|^\S+:\d+( \+0x\w+)?$|^\W*(stderr|stdout|output)\W*$|^caused by:$/,
   /^(remote: )?(hint|note|help|usage|tip):|^(try|see|run) .*\b(help|details|information)\b/,
   /^\(Use `|^% Total|^Dload |^npm (ERR!|error)( (code|errno|syscall|path|A complete log)\b|$)|^(null|none|undefined)$/,
+  /^(\w*error: )?\[object Object\]$/,
 );
 const WARNING = /^(\S+ ){0,3}\W?\w*warn(ing)?\b/i;
 
@@ -32,6 +34,10 @@ const TROUBLE = anyOf(
   /could not|cannot|can't|invalid|undefined|expired|\[(remote )?rejected\]|^conflict |^E {2,}\S|^E: /,
   /^[✗✘❌×]|^\S+:\d+(:\d+)?: |(error|exception)( \w+)?:|panicked at/u,
 );
+
+/** The same in a script's own words, in any language. A line that counts no errors is progress. */
+const tellsOfTrouble = (line: string): boolean =>
+  hasMeaning(line, 'fail', 'error', 'cannot', 'couldNot', 'barred', 'down') && !/\b0\b/.test(line);
 
 /** An exception of any name, which follows the indented frames of the last traceback. */
 function raisedLine(lines: string[]): number {
@@ -57,6 +63,7 @@ function causeIndex(lines: string[]): number {
   const choices = [
     telling.findIndex(isErrorLine),
     telling.findIndex((line) => TROUBLE.test(line)),
+    telling.findLastIndex(tellsOfTrouble),
     // The last words before a verdict may be mere progress; those after one are its reason.
     telling.findLastIndex((line, at) => line !== '' && at > verdict),
     telling.findLastIndex((line) => line.includes(': ')),
@@ -84,6 +91,16 @@ function unwrapped(text: string): string {
   return before + (message ?? '') + rest.slice(object.length);
 }
 
+/** A program may print an error as a string literal, or a log may put a whole traceback on one line. */
+function asPrinted(text: string): string {
+  return text
+    .replace(/^.*Traceback \(most recent call last\):\\+n.*$/gm, (line) =>
+      unescaped(line.replace(/\\+n/g, '\n')).replace(/\n["')]+$/, ''),
+    )
+    .replace(/^.*Traceback \(most recent call last\): +File .* ([\w.]+(?:Error|Exception): )/gm, '$1')
+    .replace(/\\u[\da-f]{4}(?<![A-Z]:\\\S*)/g, unescaped);
+}
+
 const MOST_WRAPPINGS = 4;
 
 /** The one line of an error's text that a person would point to. Null if it has none, as a traceback that was cut short. */
@@ -91,7 +108,7 @@ export function causeLine(output: string): string | null {
   let text = stripVTControlCharacters(edgesOf(output));
   if (text.includes('+ Exception Group Traceback')) text = text.replace(/^ *[|+] /gm, '');
   for (let round = 0; round < MOST_WRAPPINGS; round++) text = unwrapped(text);
-  const lines = text.split(/[\r\n]+/).filter((line) => line.trim());
+  const lines = asPrinted(text).split(/[\r\n]+/).filter((line) => line.trim());
   const at = causeIndex(lines);
   const line = lines[at]?.trim();
   if (!line) return null;

@@ -14,7 +14,7 @@ const TELLING = [
 const STATUS = /^(http|status|code|(http|status|error)_?(code|status))$/i;
 const ESCAPES: Record<string, string> = { n: '\n', r: '\n', t: ' ' };
 
-function unescaped(text: string): string {
+export function unescaped(text: string): string {
   return text.replace(/\\(?:u([\da-f]{4})|(.))/gis, (_, code: string | undefined, mark: string) =>
     code ? String.fromCharCode(Number.parseInt(code, 16)) : (ESCAPES[mark] ?? mark),
   );
