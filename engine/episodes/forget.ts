@@ -75,6 +75,13 @@ const UNREFERENCED = `
   DELETE FROM skill_text_bodies WHERE hash NOT IN (SELECT hash FROM skill_texts);
   DELETE FROM sender_names WHERE (platform, sender) NOT IN (SELECT platform, sender FROM episode_rows WHERE sender IS NOT NULL);`;
 
+/** A model's reason may quote its episode and the turn after it, which may be in the session that went on from this one. */
+const BLANK_REASONS = `
+  WITH gone AS (SELECT id, session_id FROM forgotten_episodes WHERE id IN (SELECT value FROM json_each(?))),
+    sessions AS (SELECT session_id FROM gone UNION SELECT continues FROM read_sessions WHERE id IN (SELECT session_id FROM gone))
+  UPDATE verdicts SET reason = '' WHERE judged_by = 'model'
+    AND episode_id IN (SELECT id FROM gone UNION SELECT id FROM episode_rows WHERE session_id IN sessions)`;
+
 function erase(desk: Desk, actor: Actor, ids: string[], reason: string): number {
   const { store } = desk;
   if (ids.length === 0) return 0;
@@ -84,12 +91,7 @@ function erase(desk: Desk, actor: Actor, ids: string[], reason: string): number 
     removeFromSearch(desk, buried);
     return buried;
   });
-  // A model's reason may quote the transcript.
-  store
-    .sql(
-      "UPDATE verdicts SET reason = '' WHERE judged_by = 'model' AND episode_id IN (SELECT value FROM json_each(?))",
-    )
-    .run(JSON.stringify(ids));
+  store.sql(BLANK_REASONS).run(JSON.stringify(ids));
   audit(desk, actor, { action: 'forget', subject: 'history', reason, detail: { episodes: seqs.length } });
   return seqs.length;
 }

@@ -86,10 +86,10 @@ async function read(work: Work, readings: Reading[]): Promise<string> {
   const { desk, job } = work;
   const note = desk.store.sql('INSERT OR REPLACE INTO opinions_asked VALUES (?, ?, ?, ?)');
   for (const { key, episode } of readings) {
-    if (likelyTokens(episode) > tokensLeft(desk) || !getEpisode(desk, episode.id)) continue;
+    if (likelyTokens(desk, episode) > tokensLeft(desk) || !getEpisode(desk, episode.id)) continue;
     const [at, before] = [desk.now().getTime(), job.tokens];
     // Counted first, so that a crash cannot make it free.
-    note.run(key, episode.cron_job, at, likelyTokens(episode));
+    note.run(key, episode.cron_job, at, likelyTokens(desk, episode));
     work.report({ note: 'Judging' });
     let isRead = false;
     try {
@@ -119,10 +119,10 @@ export function askDueOpinions(desk: Desk): TaskRun | null {
   if (hasStopped && Math.abs(desk.now().getTime() - Date.parse(last.started_at)) < REST_AFTER_FAILURE_MS)
     return null;
   const readings = worthReading(desk, midnight(desk), AT_ONCE).filter(
-    ({ episode }) => likelyTokens(episode) <= left,
+    ({ episode }) => likelyTokens(desk, episode) <= left,
   );
   if (readings.length === 0) return null;
-  const tokens = readings.reduce((sum, { episode }) => sum + likelyTokens(episode), 0);
+  const tokens = readings.reduce((sum, { episode }) => sum + likelyTokens(desk, episode), 0);
   return startTask(
     desk,
     { kind: 'operator', name: settings.read(desk).operator },

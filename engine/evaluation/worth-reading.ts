@@ -42,11 +42,11 @@ function shapeKey({ cron_job, inputs, steps, reply }: Episode): string {
 
 const time = (desk: Desk, ago: number): string => new Date(desk.now().getTime() - ago).toISOString();
 
-/** The most doubtful first. */
+/** The most doubtful first, and mere conversation last. */
 function chatTurns(desk: Desk, most: number): Reading[] {
   const ids = desk.store.sql<string>(
     `SELECT id ${FROM_DOUBTFUL} AND o.at BETWEEN ? AND ? AND kind = 'turn' AND id NOT IN (SELECT key FROM opinions_asked)
-     ORDER BY abs(probability - 0.5), o.at DESC LIMIT ?`,
+     ORDER BY findings ->> 'status' = 'idle', abs(probability - 0.5), o.at DESC LIMIT ?`,
   );
   return getEpisodes(desk, ids.pluck().all(time(desk, RECENT_MS), time(desk, WAIT_MS), most)).map(
     (episode) => ({
