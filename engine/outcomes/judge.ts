@@ -35,6 +35,7 @@ const FAILURE_SLOPE = 0.4;
 const logistic = (odds: number): number => 1 / (1 + Math.exp(-odds));
 const logit = (probability: number): number => Math.log(probability / (1 - probability));
 const CONFIRMING = SIGNALS.filter((signal) => signal.confirms).map((signal) => signal.code);
+const DISPUTING = SIGNALS.filter((signal) => signal.disputes).map((signal) => signal.code);
 
 /** All that the weights act on. It holds no text, so it can be kept with a verdict and weighed again. */
 export interface Findings {
@@ -48,6 +49,9 @@ export interface Examination extends Findings {
   /** Strongest first. */
   evidence: Evidence[];
 }
+
+/** A faint sign, such as an apology that may be mere courtesy, is no dispute. */
+export const isDisputed = ({ strengths }: Findings): boolean => DISPUTING.some((code) => (strengths[code] ?? 0) >= 0.5);
 
 function pointsTo({ code, weight }: Signal): OutcomeKind {
   if (code === 'no_steps' || Math.abs(weight) < 0.75) return 'unknown';
@@ -110,7 +114,7 @@ export function weigh(
   const probability = Math.round(calibrated(probabilityOf(findings, weights)) * 1e4) / 1e4;
   const vouched = CONFIRMING.some((code) => code in findings.strengths && (weights[code] ?? 0) > 0);
   const { status } = findings;
-  const succeeded = probability >= SUCCESS_FROM && (status === 'judged' || (status === 'idle' && vouched));
+  const succeeded = probability >= SUCCESS_FROM && !isDisputed(findings) && (status === 'judged' || (status === 'idle' && vouched));
   // Verdicts on other episodes may come to overturn a failure, but never only blur it.
   const lowest = succeeded ? probability : Math.min(probability, probabilityOf(findings, DEFAULT_WEIGHTS));
   if (status !== 'excused' && lowest < FAILURE_BELOW)

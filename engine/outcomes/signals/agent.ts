@@ -50,6 +50,7 @@ export const agentSignals: Signal[] = [
     code: 'apology',
     label: 'The agent owned a mistake in the next turn',
     weight: -3.2,
+    disputes: true,
     find: ({ next, reaction, work }) => {
       if (!next) return null;
       const [first, last] = [mistakeIn(next.steps[0]?.said ?? ''), mistakeIn(next.reply ?? '')];

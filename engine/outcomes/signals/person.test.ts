@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { episode, sh } from '../../../e2e/support/episode.ts';
 import type { Episode } from '../../../shared/episode.ts';
-import { judge } from '../judge.ts';
+import { DEFAULT_WEIGHTS, examine, judge } from '../judge.ts';
+import { rule } from '../ruling.ts';
 
 const at = '2026-01-01T09:00:00.000Z';
 const again = { steps: [sh('./photos resize b', 'ok')] };
@@ -55,4 +56,20 @@ test('a defect is no objection the next day, in answer to a question, or in a ru
   expect(outcomeAfter("the page won't load", { at: '2026-01-02T09:00:00.000Z' })).toBe('success');
   expect(outcomeAfter("the page won't load", {}, { reply: 'What do you see?' })).toBe('success');
   expect(outcomeAfter("the lift doesn't work", again, { request: 'the printer is jammed' })).toBe('success');
+});
+
+test.each<[string, Partial<Episode>]>([
+  ['are you sure?', {}],
+  ['resize the photos', {}],
+  ['that is wrong', {}],
+  ['and the videos', { undone: true }],
+])('work that was disputed by %j %j is a success only if the operator says so', (message, first) => {
+  const work = episode('resize the photos', [sh('./photos resize a', 'ok'), sh('npm test', 'ok')], { at, ...first });
+  const seen = examine(work, [episode(message, [], { at })]);
+  const lenient = Object.fromEntries(Object.entries(DEFAULT_WEIGHTS).map(([code, each]) => [code, Math.max(0, each)]));
+  const success = { outcome: 'success', reason: '' } as const;
+  for (const weights of [DEFAULT_WEIGHTS, lenient]) {
+    expect(rule(seen, weights, [{ ...success, judged_by: 'model' }]).outcome).not.toBe('success');
+    expect(rule(seen, weights, [{ ...success, judged_by: 'operator' }]).outcome).toBe('success');
+  }
 });

@@ -92,6 +92,7 @@ export const personSignals: Signal[] = [
     code: 'correction',
     label: 'The person corrected it',
     weight: -4.4,
+    disputes: true,
     find: (context) => {
       const found = objectionTo(context);
       return found && found.chance >= CLEAR ? told(found, ramp(found.chance, 0.3, 0.95)) : null;
@@ -101,6 +102,7 @@ export const personSignals: Signal[] = [
     code: 'doubted',
     label: 'The person doubted it, or said that something is wrong',
     weight: -2,
+    disputes: true,
     find: (context) => {
       const objection = objectionTo(context);
       if (objection && objection.chance >= LIKELY) return objection.chance < CLEAR ? told(objection) : null;
@@ -112,6 +114,7 @@ export const personSignals: Signal[] = [
     code: 'reworked',
     label: 'The person objected, and the work was redone',
     weight: -3.2,
+    disputes: true,
     find: (context) => {
       const { work, next } = context;
       const [objection, doubt] = [objectionTo(context), doubtIn(context)];
@@ -131,6 +134,7 @@ export const personSignals: Signal[] = [
     code: 'repetition',
     label: 'The person asked again',
     weight: -2.2,
+    disputes: true,
     find: ({ episode, next, reaction }) => {
       if (!(next || episode.retried) || GO_ON.test(wordsOf(episode.request).join(' '))) return null;
       if (episode.retried) return { detail: 'The person had Hermes retry it.' };
@@ -143,6 +147,7 @@ export const personSignals: Signal[] = [
     code: 'undone',
     label: 'The person undid the turn',
     weight: -2.2,
+    disputes: true,
     find: ({ episode }) =>
       episode.undone && !episode.retried ? { detail: 'The person undid this turn.' } : null,
   },

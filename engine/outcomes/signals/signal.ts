@@ -31,6 +31,8 @@ export interface Signal {
   weight: number;
   /** It vouches for a success, which is otherwise unconfirmed. */
   confirms?: true;
+  /** The person took issue with the work. Only the operator can then call it a success, so it is never mined. */
+  disputes?: true;
   find(context: SignalContext): SignalMatch | null;
 }
 
