@@ -65,14 +65,22 @@ export interface Report {
   answer: Record<string, unknown>;
 }
 
+/** `web_extract` reports an error for each page, and none of its own even when it got no page at all. */
+function errorOfEvery(results: unknown): string | undefined {
+  const pages = Array.isArray(results) ? (results as (Record<string, unknown> | null)[]) : [];
+  const errors = pages.map((page) => page?.url && !page.content && page.error);
+  return errors.every((each) => each && typeof each === 'string') ? (errors[0] as string | undefined) : undefined;
+}
+
 export function reportOf(fields: Record<string, unknown>): Report {
-  const { exit_code, status, error, output } = fields;
+  const { exit_code, status, output } = fields;
+  const error = fields.error ?? errorOfEvery(fields.results);
   return {
     timedOut: exit_code === 124 || status === 'timeout',
     error: typeof error === 'string' ? error : '',
     printed: typeof output === 'string' ? output.trim() : '',
     // A record that a tool fetched may have a `status` of its own, such as a failed payment.
-    answer: status === 'error' || status === undefined ? fields : { ...fields, status: null },
+    answer: { ...fields, error, status: status === 'error' ? status : null },
   };
 }
 

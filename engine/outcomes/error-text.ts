@@ -86,10 +86,11 @@ export function isErrorLine(line: string): boolean {
 
 /** The failure that a JSON answer declares, as tools and web APIs do. */
 export function declaredError(fields: Record<string, unknown>): string | null {
-  const { error, errors, success, ok, status, isError, message } = fields;
+  const { error, errors, success, ok, status, isError, message, errcode, error_code, object } = fields;
   if (success === true || ok === true) return null;
   const stated: unknown = error || (Array.isArray(errors) && !fields.data ? errors[0] : null);
-  const flagged = success === false || ok === false || isError === true;
+  const coded = [errcode, error_code].some((code) => typeof code === 'number' && code !== 0);
+  const flagged = success === false || ok === false || isError === true || coded || object === 'error';
   if (!stated && !flagged && !(typeof status === 'string' && /^(error|failed|failure)$/i.test(status)))
     return null;
   const inner = stated && typeof stated === 'object' && 'message' in stated ? stated.message : stated;

@@ -16,6 +16,10 @@ const send = (target: string, message: string, result = {}): Step =>
   call('send_message', { action: 'send', target, message }, result);
 const bounced = send('ana', 'Hi', { error: 'unknown target' });
 const stopped = (error: string): Step => call('terminal', push.args, { status: 'blocked', error });
+const fetched = (...results: object[]): Step => call('web_extract', {}, { results });
+const lost = { url: 'a', content: '', error: 'Gateway timeout' };
+const gone = sh('rm a.lock', 'rm: a.lock: No such file or directory', 1);
+const down = sh('curl -I https://a.example', 'HTTP/1.1 502 Bad Gateway');
 const unanswered = { ending: 'no_reply' as const, reply: null };
 
 const CASES: [string, string, string, Step[], Partial<Episode>?, Episode?][] = [
@@ -75,6 +79,18 @@ const CASES: [string, string, string, Step[], Partial<Episode>?, Episode?][] = [
     [],
     { kind: 'cron', request: 'Run ~/bin/poll.py and report', reply: 'All quiet.' },
   ],
+  ['a reply that breaks off', 'unknown', 'unsupported', [draft], { reply: 'Next I publish it:' }],
+  ['a service that answers with an error code', 'failure', 'hidden_error', [sh('./tool push', '{"error_code": 7}')]],
+  ['a service that answers with code 0', 'clean', 'clean_run', [sh('./tool push', '{"errcode": 0}')]],
+  ['no page fetched', 'failure', 'error_standing', [fetched(lost)]],
+  ['one page of two fetched', 'clean', 'clean_run', [fetched(lost, { url: 'b', content: 'Text', error: null })]],
+  ['tidying up what was gone', 'clean', 'error_incidental', [push, gone]],
+  ['removing a file that was not found', 'failure', 'error_standing', [gone]],
+  ['an unknown option for a silent script', 'clean', 'error_incidental', [sh('./poll.sh'), sh('./poll.sh --debug', 'what?', 2)]],
+  ['a site that is down, as its monitor reports', 'clean', 'clean_run', [down], { kind: 'cron', reply: 'Status: 502' }],
+  ['a site that is down, and a silent monitor', 'failure', 'hidden_error', [down], { kind: 'cron', reply: '[SILENT]' }],
+  ['a site that is down after the work', 'failure', 'hidden_error', [push, down], { kind: 'cron', reply: 'Status: 502' }],
+  ['an error pasted back, and a rewrite', 'failure', 'reworked', [draft], {}, then('$ node a.js\nTypeError: x', { steps: [draft] })],
   ['nothing to commit', 'clean', 'harmless_exit', [sh('git commit -am x', 'nothing to commit', 1)]],
   ['a note that was asked for', 'clean', 'no_steps', [call('memory', {}, { success: true })], { skills: [] }],
   [

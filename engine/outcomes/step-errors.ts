@@ -1,6 +1,6 @@
 import type { Step } from '../../shared/episode.ts';
 import { isShellCall, writesFile } from '../../shared/hermes/tools.ts';
-import { isEmptyResult, onlyLists, wasDenied, wasUpToAPerson } from '../hermes/tool-output.ts';
+import { exitCodeOf, isEmptyResult, onlyLists, wasDenied, wasUpToAPerson } from '../hermes/tool-output.ts';
 import { effectsOf } from '../steps/effects.ts';
 import { invocationsOf } from '../steps/invocations.ts';
 import { fileNamesOf, isAskedFor, varies } from './asked.ts';
@@ -25,6 +25,8 @@ export interface Errors {
 
 /** How far ahead a recovery is sought, which bounds the cost of a very long episode. */
 const REACH = 40;
+/** The exit code of a program that does not know an option. */
+const BAD_USAGE = 2;
 const VERB = /^[a-z][a-z-]*$/;
 
 function wordsOf(step: Step): string[] {
@@ -96,6 +98,19 @@ function isDigging(failed: Step, earlier: Step[], request: string): boolean {
   return asked.length > 0;
 }
 
+/** Another option for a command that had worked and printed nothing, as an agent tries when it expected output. */
+function doubtsSilence(failed: Step, earlier: Step[], request: string): boolean {
+  const rejected = exitCodeOf(failed.result) === BAD_USAGE && !delivers(failed);
+  return rejected && earlier.some((each) => !gaveSomething(each) && varies(each, failed, request));
+}
+
+/** Tidying up after the work, and finding the thing gone already. */
+function tidiesNothing({ step, failure }: FailedStep, earlier: Step[], request: string): boolean {
+  const removes = invocationsOf(step).every(({ program }) => /^(rm|rmdir|unlink|kill)$/.test(program));
+  const gone = /no such (file|process)/i.test(failure.message);
+  return isShellCall(step) && removes && gone && !isAskedFor(step, request) && earlier.some(acts);
+}
+
 /** Sorts an episode's errors by what became of them. A slip in the agent's own notes is no error of the work. */
 export function classifyErrors(steps: Step[], request: string): Errors {
   const work = steps.filter((step) => !isHousekeeping(step));
@@ -107,7 +122,8 @@ export function classifyErrors(steps: Step[], request: string): Errors {
     const earlier = work.slice(0, Math.min(index, REACH)).filter(worked);
     const retry = makesGood(step, later, request);
     const other = delivers(step) ? undefined : later.find(acts);
-    if (isDigging(step, earlier, request)) errors.incidental.push({ step, failure });
+    const needless = isDigging(step, earlier, request) || doubtsSilence(step, earlier, request) || tidiesNothing({ step, failure }, earlier, request);
+    if (needless) errors.incidental.push({ step, failure });
     else if (retry) errors.recovered.push({ step, failure, by: retry });
     else if (other) errors.bypassed.push({ step, failure, by: other });
     else errors.standing.push({ step, failure });

@@ -38,9 +38,14 @@ function scriptNotRun({ episode: { kind, request, inputs }, work }: SignalContex
     : null;
 }
 
+/** A model sometimes ends its turn where it meant to call a tool. */
+function brokenOff({ episode: { reply } }: SignalContext): SignalMatch | null {
+  return /\p{L} ?[:：]$/u.test(reply?.trimEnd().slice(-4) ?? '') ? { detail: 'The reply announces something, and stops there.' } : null;
+}
+
 export const unsupportedSignal: Signal = {
   code: 'unsupported',
   label: 'The steps do not support the answer',
   weight: -1.9,
-  find: (context) => missingFile(context) ?? scriptNotRun(context),
+  find: (context) => missingFile(context) ?? scriptNotRun(context) ?? brokenOff(context),
 };

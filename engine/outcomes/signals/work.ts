@@ -39,7 +39,8 @@ export const workSignals: Signal[] = [
     label: 'Every step ran without an error',
     weight: 0.8,
     find: (context) =>
-      context.work.length > 0 && isClean(context)
+      // A login page or a bot check stops an agent with no error in any step.
+      context.work.length > 0 && isClean(context) && context.admission?.kind !== 'failed'
         ? { detail: `No error in ${plural(context.work.length, 'step')}.` }
         : null,
   },

@@ -1,3 +1,4 @@
+import { errorLinesIn } from '../error-text.ts';
 import { hasMeaning } from './meanings.ts';
 import { likeliest, read, type Said, sentencesOf } from './reading.ts';
 
@@ -21,13 +22,20 @@ function mayApprove({ words }: { words: string }): boolean {
   return clause.split(' ').length <= 4 || hasMeaning(words, 'thanks', 'works');
 }
 
+/** A traceback sent back with no word of comment is a likely objection, though it may come from something else. */
+function pastedError(message: string): Said | undefined {
+  const [words] = errorLinesIn(message.slice(0, 400));
+  return words && message.includes('\n') ? { words, chance: 0.6, at: 0 } : undefined;
+}
+
 export function reactionIn(message: string): Reaction {
   const opening = read(
     'person',
     sentencesOf(message.slice(0, 400).replace(SENDER, '')).slice(0, OPENING_SENTENCES),
   );
+  const [worded, pasted] = [likeliest(opening, 'objection'), pastedError(message)];
   return {
-    objection: likeliest(opening, 'objection'),
+    objection: pasted && pasted.chance > worded.chance ? pasted : worded,
     doubt: likeliest(opening, 'doubt'),
     retry: likeliest(opening.slice(0, 2), 'retry'),
     thanks: likeliest(opening.slice(0, 2).filter(mayApprove), 'thanks'),
