@@ -21,6 +21,8 @@ test.each([
   "these figures don't add up, please fix it",
   "I can't open them",
   'overtime is missing',
+  'no, wrong',
+  'put it back',
   'el archivo está vacío',
   'это не тот файл',
   '文件是空的',
@@ -50,6 +52,12 @@ test.each([
 test('any remark is an objection when the agent owns a mistake', () => {
   expect(outcomeAfter('my aunt laughed')).toBe('success');
   expect(outcomeAfter('my aunt laughed', { reply: 'My mistake, I cropped them.' })).toBe('failure');
+});
+
+test('an hour later, a defect casts doubt, and is a failure once the work is redone', () => {
+  const later = { at: '2026-01-01T10:00:00.000Z' };
+  expect(outcomeAfter("that didn't work", later)).toBe('unknown');
+  expect(outcomeAfter("that didn't work", { ...later, ...again })).toBe('failure');
 });
 
 test('a defect is no objection the next day, in answer to a question, or in a run of reports', () => {

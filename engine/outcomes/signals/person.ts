@@ -10,6 +10,8 @@ import { ramp, type Signal, type SignalContext, type SignalMatch } from './signa
 
 /** After this long, asking again is a new need. */
 const SOON_MS = 10 * 60_000;
+/** People often try the work only hours later. */
+const SAME_DAY_MS = 12 * 3_600_000;
 /** Said twice running, these are two steps forward. */
 const GO_ON =
   /^(y|yes|no|ok(ay)?|sure|next|more|continue|go (on|ahead)|proceed|weiter|ja|s[iíì]|oui|да|继续|好)?$/;
@@ -31,8 +33,8 @@ function repeats(episode: Episode, next: Episode): boolean {
   return before.join('').length >= 12 && before.join(' ') === after.join(' ');
 }
 
-function isSoon(episode: Episode, next: Episode): boolean {
-  return Date.parse(next.at) - Date.parse(episode.at) - (episode.duration_ms ?? 0) <= SOON_MS;
+function isSoon(episode: Episode, next: Episode, within = SOON_MS): boolean {
+  return Date.parse(next.at) - Date.parse(episode.at) - (episode.duration_ms ?? 0) <= within;
 }
 
 /** Whether `later` edits the file that `earlier` wrote, or runs its command again with an option added. */
@@ -65,8 +67,8 @@ function askedBack({ reply }: Episode): boolean {
 }
 
 /**
- * The next message's objection. One that lays no blame counts only right after finished work:
- * later, in answer to a question or in a run of such reports, it is news of something else.
+ * The next message's objection. One that lays no blame counts in full only right after finished work, and as a doubt
+ * for some hours. Later, in answer to a question or in a run of such reports, it is news of something else.
  */
 function objectionTo({ episode, work, admission, next, reaction }: SignalContext): Said | null {
   if (!next || !reaction || reaction.objection.chance < POSSIBLE) return null;
@@ -74,8 +76,10 @@ function objectionTo({ episode, work, admission, next, reaction }: SignalContext
   if (admission?.kind === 'declined') return null;
   const { objection } = reaction;
   if (blames(objection)) return objection;
-  if (episode.steps.length === 0 || !isSoon(episode, next) || askedBack(episode)) return null;
-  return isFiledToo(work, next) && reactionIn(episode.request).objection.chance >= LIKELY ? null : objection;
+  if (episode.steps.length === 0 || askedBack(episode)) return null;
+  if (isFiledToo(work, next) && reactionIn(episode.request).objection.chance >= LIKELY) return null;
+  if (isSoon(episode, next)) return objection;
+  return objection.chance >= CLEAR && isSoon(episode, next, SAME_DAY_MS) ? { ...objection, chance: LIKELY } : null;
 }
 
 function doubtIn({ episode, next, reaction }: SignalContext): Said | null {
