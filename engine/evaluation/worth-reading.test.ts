@@ -49,7 +49,12 @@ test("the model reads the person's next message, and forgetting that erases what
   const [first, talk] = worthReading(desk, 0, 8).map(({ episode }) => episode);
   if (!first || !talk) throw new Error('Both turns are doubtful.');
   expect(promptFor(desk, first)).toContain('"next_message":"Who has the rake?"');
-  recordVerdict(desk, OPERATOR, { episode_id: first.id, outcome: 'failure', by: 'model', reason: 'The rake is lost.' });
+  recordVerdict(desk, OPERATOR, {
+    episode_id: first.id,
+    outcome: 'failure',
+    by: 'model',
+    reason: 'The rake is lost.',
+  });
   await api.episodes.forget({ ids: [talk.id] });
   expect(outcomeOf(desk, first.id)).toMatchObject({ outcome: 'failure', judged_by: 'model' });
   expect(JSON.stringify([promptFor(desk, first), outcomeOf(desk, first.id)])).not.toContain('rake');

@@ -69,7 +69,9 @@ export interface Report {
 function errorOfEvery(results: unknown): string | undefined {
   const pages = Array.isArray(results) ? (results as (Record<string, unknown> | null)[]) : [];
   const errors = pages.map((page) => page?.url && !page.content && page.error);
-  return errors.every((each) => each && typeof each === 'string') ? (errors[0] as string | undefined) : undefined;
+  return errors.every((each) => each && typeof each === 'string')
+    ? (errors[0] as string | undefined)
+    : undefined;
 }
 
 export function reportOf(fields: Record<string, unknown>): Report {

@@ -108,7 +108,9 @@ export function causeLine(output: string): string | null {
   let text = stripVTControlCharacters(edgesOf(output));
   if (text.includes('+ Exception Group Traceback')) text = text.replace(/^ *[|+] /gm, '');
   for (let round = 0; round < MOST_WRAPPINGS; round++) text = unwrapped(text);
-  const lines = asPrinted(text).split(/[\r\n]+/).filter((line) => line.trim());
+  const lines = asPrinted(text)
+    .split(/[\r\n]+/)
+    .filter((line) => line.trim());
   const at = causeIndex(lines);
   const line = lines[at]?.trim();
   if (!line) return null;

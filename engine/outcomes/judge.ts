@@ -51,7 +51,8 @@ export interface Examination extends Findings {
 }
 
 /** A faint sign, such as an apology that may be mere courtesy, is no dispute. */
-export const isDisputed = ({ strengths }: Findings): boolean => DISPUTING.some((code) => (strengths[code] ?? 0) >= 0.5);
+export const isDisputed = ({ strengths }: Findings): boolean =>
+  DISPUTING.some((code) => (strengths[code] ?? 0) >= 0.5);
 
 function pointsTo({ code, weight }: Signal): OutcomeKind {
   if (code === 'no_steps' || Math.abs(weight) < 0.75) return 'unknown';
@@ -114,7 +115,10 @@ export function weigh(
   const probability = Math.round(calibrated(probabilityOf(findings, weights)) * 1e4) / 1e4;
   const vouched = CONFIRMING.some((code) => code in findings.strengths && (weights[code] ?? 0) > 0);
   const { status } = findings;
-  const succeeded = probability >= SUCCESS_FROM && !isDisputed(findings) && (status === 'judged' || (status === 'idle' && vouched));
+  const succeeded =
+    probability >= SUCCESS_FROM &&
+    !isDisputed(findings) &&
+    (status === 'judged' || (status === 'idle' && vouched));
   // Verdicts on other episodes may come to overturn a failure, but never only blur it.
   const lowest = succeeded ? probability : Math.min(probability, probabilityOf(findings, DEFAULT_WEIGHTS));
   if (status !== 'excused' && lowest < FAILURE_BELOW)

@@ -24,7 +24,9 @@ export function rule(examination: Examination, weights: Weights, verdicts: Verdi
   const open = weighed.outcome !== 'failure' && !weighed.confirmed && examination.status !== 'excused';
   const verdict =
     verdicts.find(({ judged_by }) => judged_by === 'operator') ??
-    verdicts.find(({ outcome }) => open && (outcome === 'failure' || (outcome === 'success' && !isDisputed(examination))));
+    verdicts.find(
+      ({ outcome }) => open && (outcome === 'failure' || (outcome === 'success' && !isDisputed(examination))),
+    );
   if (!verdict) return { ...weighed, evidence: examination.evidence, judged_by: 'signals' };
   const { outcome, judged_by } = verdict;
   const sure = CERTAINTY[judged_by];

@@ -20,14 +20,19 @@ function isReportedStatus({ failure }: FailedStep, { kind, reply }: Episode, wor
   const status = /^HTTP\/[\d.]+ (\d{3})/.exec(failure.message)?.[1];
   const probes = (step: Step): boolean =>
     roleOf(step) === 'looks' ||
-    invocationsOf(step).some(({ program, args }) => program === 'curl' && args.some((arg) => /^(-[a-zA-Z]*I[a-zA-Z]*|--head)$/.test(arg)));
+    invocationsOf(step).some(
+      ({ program, args }) =>
+        program === 'curl' && args.some((arg) => /^(-[a-zA-Z]*I[a-zA-Z]*|--head)$/.test(arg)),
+    );
   return kind === 'cron' && status !== undefined && !!reply?.includes(status) && work.every(probes);
 }
 
 export function signalContextOf(episode: Episode, following: Episode[]): SignalContext {
   const work = episode.steps.filter((step) => !isHousekeeping(step));
   const errors = classifyErrors(work, episode.request);
-  errors.standing = errors.standing.filter((error) => !answersTheQuestion(error, episode.request) && !isReportedStatus(error, episode, work));
+  errors.standing = errors.standing.filter(
+    (error) => !answersTheQuestion(error, episode.request) && !isReportedStatus(error, episode, work),
+  );
   const samePerson = (each: Episode): boolean => each.kind === 'turn' && each.sender === episode.sender;
   const later = following.find((each) => samePerson(each) && !each.undone);
   // What follows an undone turn answers the turn before it, and one of an unknown shape may not be the person's.

@@ -122,7 +122,10 @@ export function classifyErrors(steps: Step[], request: string): Errors {
     const earlier = work.slice(0, Math.min(index, REACH)).filter(worked);
     const retry = makesGood(step, later, request);
     const other = delivers(step) ? undefined : later.find(acts);
-    const needless = isDigging(step, earlier, request) || doubtsSilence(step, earlier, request) || tidiesNothing({ step, failure }, earlier, request);
+    const needless =
+      isDigging(step, earlier, request) ||
+      doubtsSilence(step, earlier, request) ||
+      tidiesNothing({ step, failure }, earlier, request);
     if (needless) errors.incidental.push({ step, failure });
     else if (retry) errors.recovered.push({ step, failure, by: retry });
     else if (other) errors.bypassed.push({ step, failure, by: other });

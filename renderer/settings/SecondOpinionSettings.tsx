@@ -24,8 +24,8 @@ function Form({ on, daily_tokens, today, model, problem }: DailyOpinion): ReactN
               </p>
               <p>
                 It sends {model ? <code>{model}</code> : 'your model'} each episode’s request, script output,
-                steps with their results, reply and the person’s next message, shortened and with secrets masked. That includes other
-                people’s chats with your agent.
+                steps with their results, reply and the person’s next message, shortened and with secrets
+                masked. That includes other people’s chats with your agent.
               </p>
             </>
           }

@@ -72,9 +72,14 @@ test.each<[string, Partial<Episode>]>([
   ['that is wrong', {}],
   ['and the videos', { undone: true }],
 ])('work that was disputed by %j %j is a success only if the operator says so', (message, first) => {
-  const work = episode('resize the photos', [sh('./photos resize a', 'ok'), sh('npm test', 'ok')], { at, ...first });
+  const work = episode('resize the photos', [sh('./photos resize a', 'ok'), sh('npm test', 'ok')], {
+    at,
+    ...first,
+  });
   const seen = examine(work, [episode(message, [], { at })]);
-  const lenient = Object.fromEntries(Object.entries(DEFAULT_WEIGHTS).map(([code, each]) => [code, Math.max(0, each)]));
+  const lenient = Object.fromEntries(
+    Object.entries(DEFAULT_WEIGHTS).map(([code, each]) => [code, Math.max(0, each)]),
+  );
   const success = { outcome: 'success', reason: '' } as const;
   for (const weights of [DEFAULT_WEIGHTS, lenient]) {
     expect(rule(seen, weights, [{ ...success, judged_by: 'model' }]).outcome).not.toBe('success');

@@ -77,9 +77,11 @@ function objectionTo({ episode, work, admission, next, reaction }: SignalContext
   const { objection } = reaction;
   if (blames(objection)) return objection;
   if (episode.steps.length === 0 || askedBack(episode)) return null;
-  if (isFiledToo(work, next) && reactionIn(episode.request).objection.chance >= LIKELY) return null;
+  if (isFiledToo(work, next) && reactionIn(episode.request).objection.chance >= POSSIBLE) return null;
   if (isSoon(episode, next)) return objection;
-  return objection.chance >= CLEAR && isSoon(episode, next, SAME_DAY_MS) ? { ...objection, chance: LIKELY } : null;
+  return objection.chance >= CLEAR && isSoon(episode, next, SAME_DAY_MS)
+    ? { ...objection, chance: LIKELY }
+    : null;
 }
 
 function doubtIn({ episode, next, reaction }: SignalContext): Said | null {

@@ -40,7 +40,9 @@ function scriptNotRun({ episode: { kind, request, inputs }, work }: SignalContex
 
 /** A model sometimes ends its turn where it meant to call a tool. */
 function brokenOff({ episode: { reply } }: SignalContext): SignalMatch | null {
-  return /\p{L} ?[:：]$/u.test(reply?.trimEnd().slice(-4) ?? '') ? { detail: 'The reply announces something, and stops there.' } : null;
+  return /\p{L} ?[:：]$/u.test(reply?.trimEnd().slice(-4) ?? '')
+    ? { detail: 'The reply announces something, and stops there.' }
+    : null;
 }
 
 export const unsupportedSignal: Signal = {
