@@ -83,11 +83,11 @@ export function taskToShow(desk: Desk): TaskRun | null {
 }
 
 async function read(work: Work, readings: Reading[]): Promise<string> {
-  const { desk, job } = work;
+  const { desk, task } = work;
   const note = desk.store.sql('INSERT OR REPLACE INTO opinions_asked VALUES (?, ?, ?, ?)');
   for (const { key, episode } of readings) {
     if (likelyTokens(desk, episode) > tokensLeft(desk) || !getEpisode(desk, episode.id)) continue;
-    const [at, before] = [desk.now().getTime(), job.tokens];
+    const [at, before] = [desk.now().getTime(), task.tokens];
     // Counted first, so that a crash cannot make it free.
     note.run(key, episode.cron_job, at, likelyTokens(desk, episode));
     work.report({ note: 'Judging' });
@@ -100,14 +100,14 @@ async function read(work: Work, readings: Reading[]): Promise<string> {
     } finally {
       desk.store.transaction('history', () => {
         desk.store.sql('DELETE FROM opinions_asked WHERE key = ?').run(key);
-        const tokens = Math.round(job.tokens - before);
+        const tokens = Math.round(task.tokens - before);
         if (isRead) note.run(key, episode.cron_job, at, tokens);
-        else note.run(`unanswered ${job.id}`, null, at, tokens);
+        else note.run(`unanswered ${task.id}`, null, at, tokens);
       });
     }
-    work.report({ done: job.done + 1 });
+    work.report({ done: task.done + 1 });
   }
-  return `The model read ${plural(job.done, 'episode')}.`;
+  return `The model read ${plural(task.done, 'episode')}.`;
 }
 
 /** Starts the model on what is worth reading, if the operator has left that on and today's budget allows. */

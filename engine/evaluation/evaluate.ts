@@ -59,7 +59,7 @@ export async function playCases(
       for (const { versions, runs } of results) {
         work.report({ note: `${label}${each.name}` });
         runs.get(each)?.push(await playCase(work, each, versions));
-        work.report({ done: work.job.done + 1 });
+        work.report({ done: work.task.done + 1 });
       }
     }
   }

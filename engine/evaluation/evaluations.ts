@@ -48,7 +48,7 @@ function whyIncomplete(cases: CaseResult[]): string {
 }
 
 /** Keeps an evaluation, and hands a proposal's to the gate. */
-export function conclude({ desk, job, model }: Work, tested: Tested, cases: CaseResult[]): Evaluation {
+export function conclude({ desk, task, model }: Work, tested: Tested, cases: CaseResult[]): Evaluation {
   const result = resultOf(cases);
   const verdict = result && verdictOn(result);
   const evaluation: Evaluation = {
@@ -67,7 +67,7 @@ export function conclude({ desk, job, model }: Work, tested: Tested, cases: Case
   };
   desk.store
     .sql('INSERT INTO evaluations VALUES (?, ?, ?, ?, ?, ?)')
-    .run(evaluation.id, job.id, tested.skill, tested.proposal_id, tested.hash, JSON.stringify(evaluation));
+    .run(evaluation.id, task.id, tested.skill, tested.proposal_id, tested.hash, JSON.stringify(evaluation));
   if (tested.proposal_id)
     recordEvaluation(desk, tested.proposal_id, tested.hash, {
       passed: 0,

@@ -106,7 +106,7 @@ export function planOpinion(desk: Desk, task: Opinion): TaskPlan {
       for (const episode of episodes) {
         work.report({ note: 'Judging' });
         const answer = await askOpinion(work, episode);
-        work.report({ done: work.job.done + 1 });
+        work.report({ done: work.task.done + 1 });
         if ('error' in answer) fault = answer.error;
         else counts[answer.outcome]++;
       }

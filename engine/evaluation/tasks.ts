@@ -16,7 +16,7 @@ export interface Work {
   desk: Desk;
   actor: Actor;
   model: string;
-  job: Readonly<TaskRun>;
+  task: Readonly<TaskRun>;
   scratch: ScratchHome;
   player: Pick<Player, 'play'>;
   complete: Complete;
@@ -138,7 +138,7 @@ async function carryOut(
       desk,
       actor,
       model: plan.estimate.model,
-      job: task,
+      task,
       scratch,
       player,
       complete,

@@ -57,10 +57,10 @@ export function publish({ work, tried, discarded }: Search): void {
 }
 
 /** Whether one more version can be tried, leaving enough to confirm the front. */
-function affordable({ work: { job }, tried, cases, held, repeat }: Search, extra = 0): boolean {
+function affordable({ work: { task }, tried, cases, held, repeat }: Search, extra = 0): boolean {
   const perRun = Math.max(...tried.map(({ figures }) => figures.tokens ?? 0));
   const runs = (cases.length + held.length * Math.min(MOST_PROPOSED, tried.length)) * repeat;
-  return job.tokens + runs * perRun + extra < job.budget;
+  return task.tokens + runs * perRun + extra < task.budget;
 }
 
 /** Why a version cannot be proposed, whatever its rate. Left on the front, it would push off one that can. */
