@@ -72,6 +72,9 @@ function totalsOf(jobs: Job[]): string {
 const useFilter = create(() => '');
 const setFilter = (text: string): void => useFilter.setState(text, true);
 
+const worstFirst = (a: Incident, b: Incident): number =>
+  b.open_jobs.length - a.open_jobs.length || b.runs - a.runs;
+
 function JobsTab({ jobs, open }: { jobs: Job[]; open: Incident[] }): ReactNode {
   const filter = useFilter();
   const failure = useQuery(api.messages.status.queryOptions()).data?.failure;
@@ -93,7 +96,7 @@ function JobsTab({ jobs, open }: { jobs: Job[]; open: Incident[] }): ReactNode {
             failure={failure}
             action={<Link href={links.settings('messages')}>Settings</Link>}
           />
-          {open.length > 0 && <IncidentList incidents={open} most={2} />}
+          {open.length > 0 && <IncidentList incidents={open.toSorted(worstFirst)} most={2} />}
         </div>
       )}
       <div className="toolbar">
