@@ -5,14 +5,13 @@ import { awaitTick } from '../../engine/hermes/cron-ticker.ts';
 import { whyNoJobs } from '../../engine/jobs/standing.ts';
 import { INCIDENT_TITLES, type Incident, type Job } from '../../shared/job.ts';
 import { windowStart } from '../../shared/time.ts';
-import { percent, plural } from '../../shared/words.ts';
+import { percent, plural, wholeFigure } from '../../shared/words.ts';
 import { indexed } from '../command.ts';
 import { type TextColumn, table } from '../terminal.ts';
 
 const STRIP_RUNS = 12;
 
 const timeText = (at: string | null): string | null => at && momentOf(at);
-const count = (value: number): string => Math.round(value).toLocaleString('en');
 
 const MARKS: Partial<Record<Job['recent'][number]['status'], string>> = { ok: '.', unknown: '?' };
 const stripOf = ({ recent }: Job): string =>
@@ -27,8 +26,8 @@ const JOB_COLUMNS: TextColumn<Job>[] = [
   { title: 'Health', cell: (job) => job.health.replace('_', ' ') },
   { title: 'Last runs', cell: (job) => stripOf(job) || null },
   { title: 'Next run', cell: (job) => timeText(job.next_run_at) },
-  { title: 'Runs', cell: (job) => count(job.runs), align: 'right' },
-  { title: 'Tokens', cell: (job) => count(job.total_tokens), align: 'right' },
+  { title: 'Runs', cell: (job) => wholeFigure(job.runs), align: 'right' },
+  { title: 'Tokens', cell: (job) => wholeFigure(job.total_tokens), align: 'right' },
   {
     title: 'Silent',
     cell: (job) => (job.total_tokens ? percent(job.silent_tokens / job.total_tokens) : null),
@@ -50,7 +49,7 @@ const INCIDENT_COLUMNS: TextColumn<Incident>[] = [
     cell: ({ job_names: names }) => (names.length > 1 ? plural(names.length, 'job') : names[0]),
     max: 30,
   },
-  { title: 'Runs', cell: ({ runs }) => count(runs), align: 'right' },
+  { title: 'Runs', cell: ({ runs }) => wholeFigure(runs), align: 'right' },
   { title: 'Cause', cell: ({ cause }) => cause, max: 80 },
 ];
 

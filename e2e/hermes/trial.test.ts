@@ -117,9 +117,9 @@ describe.skipIf(!venv || process.platform === 'win32')('a trial on real Hermes',
   it('stops at the budget with a provider that reports no usage', async () => {
     const { hermes, run } = await studio(followsTheSkill);
     hermes.model.hidesUsage = true;
-    const job = await run({ kind: 'evaluate', id: 'deploy-site' }, { budget: 10 });
-    expect([job.state, hermes.model.requests.length]).toEqual(['over_budget', 1]);
-    expect(job.tokens / (hermes.model.requests[0]?.tokens ?? 0)).toBeCloseTo(1, 0);
+    const task = await run({ kind: 'evaluate', id: 'deploy-site' }, { budget: 10 });
+    expect([task.state, hermes.model.requests.length]).toEqual(['over_budget', 1]);
+    expect(task.tokens / (hermes.model.requests[0]?.tokens ?? 0)).toBeCloseTo(1, 0);
   });
 
   it.for(['a home', 'a profile'])(
