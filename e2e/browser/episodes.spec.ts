@@ -9,7 +9,7 @@ test('one key overrules an outcome, which retunes the weights and reaches the co
   await app.open('/episodes?skill=deploy-site&outcome=failure');
   const outcome = page.getByRole('region', { name: 'Outcome' });
   await expect(outcome).toContainText('unknown deploy target');
-  await expect(page.getByRole('list', { name: 'Timeline' })).toContainText('Evidence: error standing');
+  await expect(page.getByRole('list', { name: 'Timeline' })).toContainText('Evidence of failure');
   await expectAccessible(page);
 
   await page.keyboard.press('s');

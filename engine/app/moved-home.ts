@@ -88,7 +88,11 @@ export function confirmMove(dataDir: string, home: Home, actor: Actor, from?: st
   requireOperator(actor, 'say whether a home has moved');
   const asked = withDesk(dataDir, home, openQuestion)?.id.slice(QUESTION.length + 1);
   if (!from && !asked)
-    throw new Refusal('no_history', 'Say where the home was: `reflex-desk moved yes --from PATH`.');
+    throw new Refusal(
+      'no_history',
+      'Say where the home was.',
+      '`reflex-desk moved yes --from PATH` does that.',
+    );
   const dir = deskFolder(dataDir, home);
   const former = from ? deskFolder(dataDir, { ...home, path: resolve(from) }) : join(dir, '..', asked ?? '');
   if (former === dir || !existsSync(former))

@@ -33,8 +33,9 @@ const ERRORS: [RegExp, Cause][] = [
     /no space left|disk (?:is )?full|out of memory|cannot allocate|enospc/i,
     surroundings('Out of space', 'The machine ran out of disk or memory.'),
   ],
+  [/\blocked\b/i, surroundings('Locked', 'A file, database or account was locked.')],
   [
-    /permission denied|not permitted|access (?:is )?denied|read-only file|eacces|\blocked\b|not mounted/i,
+    /permission denied|not permitted|access (?:is )?denied|read-only file|eacces|not mounted/i,
     surroundings('Access denied', 'A file or device was not available to the agent.'),
   ],
   [

@@ -55,7 +55,13 @@ export function EvidenceList({ evidence }: { evidence: Evidence[] }): ReactNode 
   );
 }
 
-/** One moment of the episode. Evidence that rests on it colours it and is named beneath. */
+const POINTS_TO = {
+  success: 'Evidence of success',
+  failure: 'Evidence of failure',
+  unknown: 'Evidence, counted neither way',
+};
+
+/** One moment of the episode. Evidence that rests on it colours it and is noted beneath. */
 function Entry({
   icon: Icon,
   marks = [],
@@ -74,7 +80,7 @@ function Entry({
         {children}
         {marks.length > 0 && (
           <span className={`small ${MARKS[marks[0]?.points_to ?? 'unknown'].tone}`}>
-            Evidence: {marks.map(({ code }) => code.replaceAll('_', ' ')).join(', ')}
+            {[...new Set(marks.map(({ points_to }) => POINTS_TO[points_to]))].join(', ')}
           </span>
         )}
       </div>
