@@ -44,6 +44,7 @@ test.each([
   "tell Sam that it didn't work",
   'borra las carpetas vacías',
   "no, that's all, thanks",
+  'no, nothing else',
   '不错',
 ])('%j says nothing against it, though like work follows', (message) =>
   expect(outcomeAfter(message, again)).toBe('success'),
