@@ -21,6 +21,7 @@ test.each([
   "these figures don't add up, please fix it",
   "I can't open them",
   'overtime is missing',
+  'they came out stretched',
   'no, wrong',
   'put it back',
   'el archivo está vacío',
@@ -29,7 +30,7 @@ test.each([
   '[Mai] chị chưa thấy ảnh đâu',
 ])('%j fails the work before it', (message) => expect(outcomeAfter(message)).toBe('failure'));
 
-test.each(['are you sure?', 'sei proprio sicuro?', 'they came out stretched'])(
+test.each(['are you sure?', 'sei proprio sicuro?'])(
   '%j casts doubt, and is a failure once the work is redone',
   (message) => expect([outcomeAfter(message), outcomeAfter(message, again)]).toEqual(['unknown', 'failure']),
 );
