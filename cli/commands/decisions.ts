@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { endingText, explain } from '../../shared/explanation.ts';
+import { momentOf } from '../../shared/time.ts';
 import { indexed, wholeNumber } from '../command.ts';
 import { table } from '../terminal.ts';
 
@@ -25,7 +26,7 @@ export function decisionCommands(program: Command): void {
           json,
           [
             { title: 'Id', cell: (row) => row.id },
-            { title: 'At', cell: (row) => row.at },
+            { title: 'At', cell: (row) => momentOf(row.at) },
             { title: 'Route', cell: (row) => row.route },
             { title: 'Reflex', cell: (row) => row.reflex },
             { title: 'Result', cell: (row) => row.result?.replace('_', ' ') },
