@@ -8,8 +8,8 @@ import { type CronEntry, endingOfError } from './cron-entries.ts';
 import { JOBS_FILE, parseJobsFile } from './cron-jobs-file.ts';
 import { maskedJobName } from './cron-name.ts';
 import type { JobPrompt } from './cron-prompt.ts';
-import { isRecord } from './messages.ts';
 import { namedTimeZone } from './time-zone.ts';
+import { isMapping } from './yaml.ts';
 
 const text = z.string().nullable().catch(null);
 const count = z.coerce.number().int().nonnegative();
@@ -79,7 +79,7 @@ const Job = z
   }));
 
 function displayOf(schedule: unknown): string {
-  const forms = isRecord(schedule)
+  const forms = isMapping(schedule)
     ? [schedule.display, schedule.value, schedule.expr, schedule.run_at]
     : [schedule];
   return forms.find((form): form is string => typeof form === 'string' && form !== '') ?? '';
@@ -105,7 +105,7 @@ export function unlistedJob(id: string): CronJob {
 
 /** One entry of `parseJobsFile`; undefined if it is no job. Hermes takes `job_id` for a missing `id`. */
 export function cronJobOf(entry: unknown): CronJob | undefined {
-  return isRecord(entry) ? Job.safeParse({ ...entry, id: entry.id || entry.job_id }).data : undefined;
+  return isMapping(entry) ? Job.safeParse({ ...entry, id: entry.id || entry.job_id }).data : undefined;
 }
 
 /** With `only`, just that job, for a request that is waiting. */
@@ -113,7 +113,7 @@ export function readCronJobs(homePath: string, only?: string): { jobs: CronJob[]
   const file = jobsFile(homePath);
   try {
     const entries = parseJobsFile(fileText(file)).jobs;
-    const wanted = only ? entries.filter((entry) => isRecord(entry) && entry.id === only) : entries;
+    const wanted = only ? entries.filter((entry) => isMapping(entry) && entry.id === only) : entries;
     const read = wanted.map(cronJobOf);
     const problems = read.flatMap((job, index) =>
       job ? [] : { file, message: `${labelOf(wanted[index], index)} has no id, and is left out.` },
@@ -160,7 +160,7 @@ export function clocksOf(homePath: string): { cron: Clock; logs: Clock } {
 function latestRunTime(homePath: string): string | undefined {
   try {
     const times = parseJobsFile(fileText(jobsFile(homePath))).jobs.map(
-      (job) => isRecord(job) && job.last_run_at,
+      (job) => isMapping(job) && job.last_run_at,
     );
     return times
       .filter((each) => typeof each === 'string')
@@ -173,7 +173,7 @@ function latestRunTime(homePath: string): string | undefined {
 }
 
 const labelOf = (entry: unknown, index: number): string =>
-  isRecord(entry) && typeof entry.name === 'string'
+  isMapping(entry) && typeof entry.name === 'string'
     ? `The job "${maskedJobName(entry.name)}"`
     : `Job number ${index + 1}`;
 

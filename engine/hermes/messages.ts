@@ -1,4 +1,5 @@
 import { exactText } from '../text/decode.ts';
+import { isMapping } from './yaml.ts';
 
 export interface MessageToolCall {
   id: string;
@@ -63,10 +64,6 @@ const LABELS = new Map<string, Message['label']>([
 ]);
 const LAST_SECOND = Date.UTC(9999, 0) / 1000;
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 export function jsonOrNull(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -87,7 +84,7 @@ function contentOf(raw: string): { text: string; attachments: boolean } {
   const parts = jsonOrNull(json);
   if (!Array.isArray(parts)) return { text: json, attachments: false };
   const texts = parts
-    .map((part: unknown) => (isRecord(part) ? part.text : part))
+    .map((part: unknown) => (isMapping(part) ? part.text : part))
     .filter((t) => typeof t === 'string');
   return { text: texts.join('\n'), attachments: texts.length < parts.length };
 }
@@ -95,14 +92,14 @@ function contentOf(raw: string): { text: string; attachments: boolean } {
 function callsOf(json: string): MessageToolCall[] {
   const calls = json ? jsonOrNull(json) : null;
   if (!Array.isArray(calls)) return [];
-  return calls.filter(isRecord).map((call) => {
-    const target = isRecord(call.function) ? call.function : call;
+  return calls.filter(isMapping).map((call) => {
+    const target = isMapping(call.function) ? call.function : call;
     const args =
       typeof target.arguments === 'string' ? jsonOrNull(target.arguments || '{}') : target.arguments;
     return {
       id: textOf(call.id ?? call.call_id),
       name: textOf(target.name),
-      args: isRecord(args) ? args : null,
+      args: isMapping(args) ? args : null,
     };
   });
 }

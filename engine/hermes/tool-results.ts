@@ -1,5 +1,6 @@
 import type { ToolResult } from '../../shared/episode.ts';
-import { isRecord, jsonOrNull } from './messages.ts';
+import { jsonOrNull } from './messages.ts';
+import { isMapping } from './yaml.ts';
 
 const UNTRUSTED_OPEN = '<untrusted_tool_result ';
 const UNTRUSTED_CLOSE = '</untrusted_tool_result>';
@@ -18,9 +19,9 @@ function leadingObject(content: string): Pick<ToolResult, 'fields' | 'text'> {
   if (content[0] !== '{') return { fields: null, text: content };
   const blank = content.indexOf('\n\n');
   const fields = jsonOrNull(blank < 0 ? content : content.slice(0, blank));
-  if (isRecord(fields)) return { fields, text: blank < 0 ? '' : content.slice(blank).trim() };
+  if (isMapping(fields)) return { fields, text: blank < 0 ? '' : content.slice(blank).trim() };
   const whole = blank < 0 ? null : jsonOrNull(content);
-  return isRecord(whole) ? { fields: whole, text: '' } : { fields: null, text: content };
+  return isMapping(whole) ? { fields: whole, text: '' } : { fields: null, text: content };
 }
 
 /** Reads the content of a `tool` row. Secrets are not masked. */

@@ -1,9 +1,10 @@
 import { withoutCopies } from './copies.ts';
 import { promptOfJob } from './cron.ts';
-import { isRecord, jsonOrNull, type Message } from './messages.ts';
+import { jsonOrNull, type Message } from './messages.ts';
 import { besideSummary } from './notices.ts';
 import type { ModelSpan, SessionRow, StateReader } from './state-reader.ts';
 import { rowsBeforeFirstRequest, type Turn, turnsOf } from './turns.ts';
+import { isMapping } from './yaml.ts';
 
 /** One of Hermes's sessions, with each of its own turns once. */
 export interface Transcript {
@@ -47,7 +48,7 @@ type Relation = 'none' | 'continues' | 'delegated';
 
 function relationOf(state: StateReader, session: SessionRow, parent: SessionRow | undefined): Relation {
   const config = parent ? jsonOrNull(session.model_config ?? '') : null;
-  const marks = isRecord(config) ? config : {};
+  const marks = isMapping(config) ? config : {};
   if (!parent || marks._reset_from) return 'none';
   if (marks._branched_from) return 'continues';
   const parentWasOpen = (parent.ended_at ?? Infinity) > (session.started_at ?? 0);

@@ -1,4 +1,6 @@
+import { tz } from '@date-fns/tz';
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { format } from 'date-fns/format';
 import { type ReactNode, useState } from 'react';
 import type { EditableJob, JobEdit } from '../../shared/job-edit.ts';
 import { plainText, withEndingsOf } from '../../shared/line-endings.ts';
@@ -41,15 +43,8 @@ function useScheduleHint(schedule: string, changed: boolean): string {
   if (changed && error) return error.message;
   if (!changed || !data)
     return 'Such as "every 30m", "weekdays at 9am", "0 7 * * 1-5", "in 2h" or "2030-02-03 14:00".';
-  const clock = new Intl.DateTimeFormat(undefined, {
-    timeZone: data.time_zone,
-    weekday: 'short',
-    day: 'numeric',
-    month: 'short',
-    hour: 'numeric',
-    minute: '2-digit',
-  });
-  return `Runs ${data.runs.map((at) => clock.format(new Date(at))).join(' · ')} (${data.time_zone})`;
+  const onHermesClock = (at: string): string => format(at, 'EEE d MMM, HH:mm', { in: tz(data.time_zone) });
+  return `Runs ${data.runs.map(onHermesClock).join(' · ')} (${data.time_zone})`;
 }
 
 interface Props {

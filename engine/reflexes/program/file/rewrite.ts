@@ -10,9 +10,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
+import { isMapping } from '../../../hermes/yaml.ts';
 
 function holds(document: Document, node: unknown, value: unknown): boolean {
   return isDeepStrictEqual(isNode(node) ? node.toJS(document) : node, value);
@@ -42,7 +40,7 @@ function updateList(document: Document, { items }: YAMLSeq, value: unknown[]): v
 
 function updated(document: Document, node: unknown, value: unknown): unknown {
   if (holds(document, node, value)) return node;
-  if (isMap(node) && isRecord(value)) updateMap(document, node, value);
+  if (isMap(node) && isMapping(value)) updateMap(document, node, value);
   else if (isSeq(node) && Array.isArray(value)) updateList(document, node, value);
   else {
     const made = document.createNode(value);
