@@ -1,32 +1,20 @@
-import { posix } from 'node:path';
 import type { Episode, Step } from '../../shared/episode.ts';
 import { commandOf } from '../../shared/hermes/tools.ts';
 import { countsByName } from '../confidence/statistics.ts';
 import { wasDenied } from '../hermes/tool-output.ts';
+import { workNamesOf } from '../outcomes/earlier-runs.ts';
 import { stepFailure } from '../outcomes/step-failure.ts';
 import { plainlyChanges } from '../steps/effects.ts';
 import { isHousekeeping } from '../steps/role.ts';
-import { workOf } from '../steps/work.ts';
 
 /** How many earlier runs show what a job does, at most and at least. */
 export const SAMPLED_RUNS = 20;
 const FEWEST_RUNS = 5;
 const USUAL_SHARE = 0.6;
-const NAMING_TERMS = 3;
-
-/** Names what a step does, without the values that change from run to run. */
-function namesOf(step: Step): string[] {
-  return workOf(step).map(({ terms }) =>
-    terms
-      .slice(0, NAMING_TERMS)
-      .map(({ text, kind }) => (kind === 'word' ? text : posix.basename(text)).replace(/\w*\d\w*/g, '#'))
-      .join(' '),
-  );
-}
 
 const workIn = ({ steps }: Episode): Step[] => steps.filter((step) => !isHousekeeping(step));
 
-export const callsOf = (episode: Episode): string[] => [...new Set(workIn(episode).flatMap(namesOf))];
+export const callsOf = (episode: Episode): string[] => [...new Set(workIn(episode).flatMap(workNamesOf))];
 
 /**
  * Whether all that went wrong in a run lay beside the job's work: the model did what it usually does, and slipped only
@@ -40,11 +28,11 @@ export function onlyStrayed(episode: Episode, earlier: string[][]): boolean {
   if (usual.length === 0 && !isUsual(earlier.filter((calls) => calls.length === 0).length)) return false;
   const work = workIn(episode);
   const wrong = work.filter((step) => !step.result || stepFailure(step) || wasDenied(step.result));
-  const done = new Set(work.filter((step) => !wrong.includes(step)).flatMap(namesOf));
+  const done = new Set(work.filter((step) => !wrong.includes(step)).flatMap(workNamesOf));
   const matters = (step: Step): boolean =>
     // Where the reply is all the work, even a try at sending it is beside the point: Hermes delivers it.
     (usual.length > 0 && plainlyChanges(step)) ||
     episode.request.includes(commandOf(step) ?? step.tool) ||
-    namesOf(step).some((name) => usual.includes(name));
+    workNamesOf(step).some((name) => usual.includes(name));
   return wrong.length > 0 && !wrong.some(matters) && usual.every((name) => done.has(name));
 }

@@ -2,6 +2,7 @@ import { changedEpisodes, forgottenEpisodes } from '../episodes/episodes.ts';
 import { type Follower, follow } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
 import type { Pass, PassResult } from '../store/pass.ts';
+import { runsComparedWith } from './earlier-runs.ts';
 import { OutcomeWriter } from './writer.ts';
 import { idsAround, previousTurnId } from './neighbours.ts';
 import { reweighing, takeInVerdicts } from './retuning.ts';
@@ -21,6 +22,7 @@ const changed: Follower = {
         const previous = previousTurnId(desk, episode);
         if (previous && !episodes.has(previous)) ledger.judgeById(previous, episodes);
       }
+      for (const id of runsComparedWith(desk, [...episodes.values()])) ledger.judgeById(id);
     });
   },
 };

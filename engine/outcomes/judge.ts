@@ -74,8 +74,8 @@ function isIdle(context: SignalContext): boolean {
 }
 
 /** Gathers the evidence on an episode. `following` are the later episodes of its session, in order. */
-export function examine(episode: Episode, following: Episode[]): Examination {
-  const context = signalContextOf(episode, following);
+export function examine(episode: Episode, following: Episode[], leftOut: string | null = null): Examination {
+  const context = signalContextOf(episode, following, leftOut);
   const seen: (SignalMatch & { signal: Signal; strength: number })[] = [];
   for (const signal of SIGNALS) {
     const found = signal.find(context);

@@ -27,7 +27,11 @@ function isReportedStatus({ failure }: FailedStep, { kind, reply }: Episode, wor
   return kind === 'cron' && status !== undefined && !!reply?.includes(status) && work.every(probes);
 }
 
-export function signalContextOf(episode: Episode, following: Episode[]): SignalContext {
+export function signalContextOf(
+  episode: Episode,
+  following: Episode[],
+  leftOut: string | null,
+): SignalContext {
   const work = episode.steps.filter((step) => !isHousekeeping(step));
   const errors = classifyErrors(work, episode.request);
   errors.standing = errors.standing.filter(
@@ -38,5 +42,5 @@ export function signalContextOf(episode: Episode, following: Episode[]): SignalC
   // What follows an undone turn answers the turn before it, and one of an unknown shape may not be the person's.
   const next = episode.undone || later?.unknown_shape ? undefined : later;
   const admission = admissionOf(episode, work, errors);
-  return { episode, work, errors, admission, next, reaction: next && reactionIn(next.request) };
+  return { episode, work, errors, admission, leftOut, next, reaction: next && reactionIn(next.request) };
 }

@@ -3,6 +3,7 @@ import type { Outcome } from '../../shared/outcome.ts';
 import { getEpisode } from '../episodes/episodes.ts';
 import { readCursor, writeCursor } from '../store/cursors.ts';
 import type { Desk } from '../store/desk.ts';
+import { workLeftOut } from './earlier-runs.ts';
 import { failuresOf } from './failure.ts';
 import { type Examination, examine, type Weights } from './judge.ts';
 import { nextTurnId } from './neighbours.ts';
@@ -21,7 +22,7 @@ const WRITE = `INSERT OR REPLACE INTO outcomes (episode_id, revision, at, errors
 export function examineStored(desk: Desk, episode: Episode, loaded?: Map<string, Episode>): Examination {
   const id = nextTurnId(desk, episode);
   const next = id === undefined ? undefined : (loaded?.get(id) ?? getEpisode(desk, id));
-  return examine(episode, next ? [next] : []);
+  return examine(episode, next ? [next] : [], workLeftOut(desk, episode));
 }
 
 /** The only writer of the `outcomes` table, for the length of one transaction. */

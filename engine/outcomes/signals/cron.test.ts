@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { testDesk } from '../../../e2e/support/desk.ts';
 import { episode, sh } from '../../../e2e/support/episode.ts';
 import type { Episode, Step } from '../../../shared/episode.ts';
+import { saveEpisodes } from '../../episodes/save.ts';
 import { failuresOf } from '../failure.ts';
 import { judge } from '../judge.ts';
 
@@ -33,4 +35,29 @@ test('a run needs no tool to succeed, unless it had nothing to read and nothing 
   expect(outcomeOf({ reply: '[SILENT]', inputs: script('0 new', false) })).toBe('success');
   expect(outcomeOf({ reply: '[SILENT]' })).toBe('unknown');
   expect(outcomeOf({ reply: '[SILENT]', skills })).toBe('unknown');
+});
+
+test('a run that leaves out what its job always does is no success, whichever is read first', async () => {
+  const { api, desk } = testDesk();
+  const [read, post] = [() => sh('bin/tides today', 'high 06:10'), () => sh('bin/board post', 'posted')];
+  const usual = Array.from({ length: 14 }, (_, n) => run([read(), post(), sh(`ls day${'abc'[n % 3]}`)], {}));
+  const joined = run([sh('bin/tides today && bin/board post', 'high 06:10\nposted')], {});
+  const short = run([read()], {});
+  const edited = run([read()], { request: 'Only read the tides.' });
+  const outcomes = async () => {
+    await api.app.refresh();
+    const { episodes } = await api.outcomes.list({ filter: {} });
+    return [joined, short, edited].map(({ id }) => episodes.find((each) => each.id === id));
+  };
+  saveEpisodes(desk, [joined, short, edited]);
+  expect((await outcomes()).map((each) => each?.outcome)).toEqual(['success', 'success', 'success']);
+  saveEpisodes(desk, usual);
+  expect(await outcomes()).toMatchObject([
+    { outcome: 'success' },
+    {
+      outcome: 'unknown',
+      evidence: [{ code: 'left_out', detail: expect.stringContaining('board post') }, {}],
+    },
+    { outcome: 'success' },
+  ]);
 });

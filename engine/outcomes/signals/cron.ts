@@ -26,7 +26,7 @@ export function isEmptyRun({ episode: { reply, inputs }, work }: SignalContext):
 
 const noticed = (what: string | null): ReturnType<Signal['find']> => (what ? { detail: `${what}.` } : null);
 
-/** What Hermes itself said of a run. It records all of these as `ok`. */
+/** Hermes records all of these runs as `ok`. */
 export const cronSignals: Signal[] = [
   {
     code: 'script_error',
@@ -48,5 +48,13 @@ export const cronSignals: Signal[] = [
     label: 'The agent ran out of iterations',
     weight: -4,
     find: ({ episode }) => noticed(episode.notices.includes('iteration_limit') ? OUT_OF_ITERATIONS : null),
+  },
+  {
+    code: 'left_out',
+    label: "It left out work that the job's other runs do",
+    // Alone it is only a doubt: there may have been nothing to do.
+    weight: -2,
+    find: ({ leftOut }) =>
+      noticed(leftOut && `It left out \`${leftOut}\`, which nearly every run before it did`),
   },
 ];

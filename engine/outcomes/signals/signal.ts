@@ -15,6 +15,8 @@ export interface SignalContext {
   next: Episode | undefined;
   /** How that turn took this one. */
   reaction: Reaction | undefined;
+  /** Names work that the job's earlier runs did, and this one did not. */
+  leftOut: string | null;
 }
 
 export interface SignalMatch {
