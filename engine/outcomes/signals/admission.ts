@@ -19,6 +19,29 @@ function isNews(words: string, request: string): boolean {
   return !hasMeaning(words, 'couldNot', 'cannot') && hasMeaning(request.slice(0, 300), 'fail', 'why');
 }
 
+/** Of the many sentences in a long reply, one may resemble an admission by chance. */
+const speaksOfTrouble = (words: string): boolean =>
+  hasMeaning(
+    words,
+    'not',
+    'didNot',
+    'cannot',
+    'couldNot',
+    'nothing',
+    'anyMore',
+    'only',
+    'omitted',
+    'alas',
+    'sorry',
+    'but',
+    'fail',
+    'error',
+    'barred',
+    'down',
+    'access',
+    'spoiled',
+  );
+
 /**
  * What a reply owns up to. Talk of failure may as well be the news that was asked for ("two backups failed"),
  * so the better the steps went, the surer the classifier must be.
@@ -34,7 +57,8 @@ export function admissionOf({ request, reply }: Episode, work: Step[], errors: E
   if (unresolved) strength = ramp(failed.chance, 0.1, 0.6);
   else if (erred) strength = ramp(failed.chance, 0.3, 0.85);
   else strength = ramp(failed.chance, 0.45, 0.9) * (leads && work.length > 0 ? 1 : 0.7);
-  if (!unresolved && strength > 0 && isNews(failed.words, request)) strength *= 0.35;
+  if (!unresolved && strength > 0 && (isNews(failed.words, request) || !speaksOfTrouble(failed.words)))
+    strength *= 0.35;
   if (recovered > 0.5) strength *= 0.3;
   return strength >= LEAST_STRENGTH ? { kind: 'failed', words: failed.words, strength } : null;
 }
