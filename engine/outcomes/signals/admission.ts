@@ -49,7 +49,12 @@ const speaksOfTrouble = (words: string): boolean =>
 export function admissionOf({ request, reply }: Episode, work: Step[], errors: Errors): Admission | null {
   const { failed, declined, recovered } = readReply(reply ?? '');
   const unresolved = errors.standing.length + errors.bypassed.length > 0;
-  if (!unresolved && declined.chance > 0.4 && declined.chance > failed.chance - 0.2)
+  if (
+    !unresolved &&
+    declined.chance > 0.4 &&
+    speaksOfTrouble(declined.words) &&
+    declined.chance > failed.chance - 0.2
+  )
     return { kind: 'declined', words: declined.words };
   const erred = errors.recovered.length + errors.incidental.length > 0;
   const leads = failed.at < 2;

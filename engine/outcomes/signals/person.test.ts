@@ -5,6 +5,7 @@ import { DEFAULT_WEIGHTS, examine, judge } from '../judge.ts';
 import { rule } from '../ruling.ts';
 
 const at = '2026-01-01T09:00:00.000Z';
+const looks = { steps: [sh('ls photos', 'a')] };
 const again = { steps: [sh('./photos resize b', 'ok')] };
 
 function outcomeAfter(message: string, next: Partial<Episode> = {}, first: Partial<Episode> = {}): string {
@@ -28,7 +29,14 @@ test.each([
   'это не тот файл',
   '文件是空的',
   '[Mai] chị chưa thấy ảnh đâu',
-])('%j fails the work before it', (message) => expect(outcomeAfter(message)).toBe('failure'));
+])('%j fails the work before it', (message) => expect(outcomeAfter(message, looks)).toBe('failure'));
+
+test('a complaint with no blame in it, which the agent takes as no fault of its own, is only a doubt', () => {
+  expect(outcomeAfter('overtime is missing', { reply: 'Payroll adds that at the end of the month.' })).toBe(
+    'unknown',
+  );
+  expect(outcomeAfter('no, wrong', { reply: 'Payroll adds that at the end of the month.' })).toBe('failure');
+});
 
 test.each(['are you sure?', 'sei proprio sicuro?'])(
   '%j casts doubt, and is a failure once the work is redone',

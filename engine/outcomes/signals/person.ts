@@ -6,6 +6,7 @@ import { excerpt, stepLabel } from '../command.ts';
 import { hasMeaning } from '../wording/meanings.ts';
 import { blames, reactionIn } from '../wording/reaction.ts';
 import { type Said, sentencesOf } from '../wording/reading.ts';
+import { mistakeIn } from '../wording/reply.ts';
 import { ramp, type Signal, type SignalContext, type SignalMatch } from './signal.ts';
 
 /** After this long, asking again is a new need. */
@@ -17,7 +18,7 @@ const GO_ON =
   /^(y|yes|no|ok(ay)?|sure|next|more|continue|go (on|ahead)|proceed|weiter|ja|s[iíì]|oui|да|继续|好)?$/;
 
 /** How sure the classifier must be. A possible objection counts only if the work is then redone. */
-const [POSSIBLE, LIKELY, CLEAR] = [0.25, 0.55, 0.75];
+const [POSSIBLE, LIKELY, CLEAR, CERTAIN] = [0.25, 0.55, 0.75, 0.9];
 
 const wordsOf = (text: string): string[] =>
   (
@@ -66,6 +67,10 @@ function askedBack({ reply }: Episode): boolean {
   return /[?？]\W*$/.test(last) && (sentences.length === 1 || hasMeaning(last, 'what', 'why', 'where'));
 }
 
+/** People also grumble at bad news. The agent, which knows what was meant, then does nothing and owns no mistake. */
+const isLetPass = ({ steps, reply }: Episode): boolean =>
+  steps.length === 0 && reply !== null && mistakeIn(reply).chance < POSSIBLE;
+
 /**
  * The next message's objection. One that lays no blame counts in full only right after finished work, and as a doubt
  * for some hours. Later, in answer to a question or in a run of such reports, it is news of something else.
@@ -78,7 +83,10 @@ function objectionTo({ episode, work, admission, next, reaction }: SignalContext
   if (blames(objection)) return objection;
   if (episode.steps.length === 0 || askedBack(episode)) return null;
   if (isFiledToo(work, next) && reactionIn(episode.request).objection.chance >= POSSIBLE) return null;
-  if (isSoon(episode, next)) return objection;
+  if (isSoon(episode, next)) {
+    const onlyDoubt = objection.chance < CERTAIN && isLetPass(next);
+    return onlyDoubt ? { ...objection, chance: Math.min(objection.chance, LIKELY) } : objection;
+  }
   return objection.chance >= CLEAR && isSoon(episode, next, SAME_DAY_MS)
     ? { ...objection, chance: LIKELY }
     : null;
