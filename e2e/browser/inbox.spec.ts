@@ -121,7 +121,7 @@ test.describe('on a small home', () => {
     stage(app.home, 'a1', { action: 'edit', name: 'notes', content: `${BASE}Theirs.\n` });
     await app.open('/inbox/a1');
     await expect(pane(page)).toContainText('Theirs.');
-    await button(page, 'Preview').focus();
+    await page.getByRole('radio', { name: 'Preview' }).focus();
     await expect(async () => {
       await page.keyboard.press('Tab');
       await expect(page.locator('.inbox-evidence:focus-within')).toHaveCount(1, { timeout: 200 });
@@ -138,7 +138,7 @@ test.describe('on a small home', () => {
       '## Hello\n\n<b id="raw">raw</b> <!-- unseen -->\n\n![x](/pixel.png) [go](javascript:void(0))\n';
     stage(app.home, 'a1', { action: 'edit', name: 'notes', content: skillText('notes', body) });
     await app.open('/inbox/a1');
-    await button(page, 'Preview').click();
+    await page.getByRole('radio', { name: 'Preview' }).click();
     const preview = page.getByRole('article', { name: 'Preview' });
     await expect(preview).toContainText('<b id="raw">raw</b> <!-- unseen -->');
     await expect(preview.locator('img, a, b')).toHaveCount(0);
