@@ -28,6 +28,7 @@ export interface RunFacts {
 
 export interface Classified {
   status: RunStatus;
+  /** An `unknown` run has one if it is suspected of having failed. */
   cause: string | null;
 }
 
@@ -39,6 +40,13 @@ export const lineOf = (text: string | null | undefined): string | null =>
 
 const shows = ({ outcome }: RunFacts, code: string): boolean =>
   outcome?.evidence.some((each) => each.code === code) ?? false;
+
+/** Signs that are often wrong of a single run: a reading of its reply, work left out, an error that it got round. */
+const INFERRED = new Set(['admission', 'apology', 'unsupported', 'left_out', 'error_bypassed']);
+
+const isOnlyInferred = ({ outcome }: RunFacts): boolean =>
+  outcome?.judged_by === 'signals' &&
+  outcome.evidence.every(({ code, points_to }) => points_to !== 'failure' || INFERRED.has(code));
 
 /** Whether the run's only fault is in steps that are not the job's. */
 function strayed(facts: RunFacts): boolean {
@@ -103,15 +111,17 @@ function troubleIn(facts: RunFacts): Classified | null {
   const failed = shows(facts, 'denied')
     ? shows(facts, 'error_standing') || shows(facts, 'hidden_error')
     : outcome?.outcome === 'failure';
-  return failed && !strayed(facts) ? { status: 'error', cause: errorIn(facts) } : null;
+  if (!failed || strayed(facts)) return null;
+  return { status: isOnlyInferred(facts) ? 'unknown' : 'error', cause: errorIn(facts) };
 }
 
-/** How one run went. Whether it was `idle` depends on the runs before it, and is left to `idleRuns`. */
+/** How one run went. What depends on the runs around it is left to `idleRuns` and `borneOut`. */
 export function classifyRun(facts: RunFacts): Classified {
   const { record, outcome } = facts;
   const trouble = troubleIn(facts);
-  if (trouble) return trouble;
+  if (trouble && trouble.status !== 'unknown') return trouble;
   if (record.delivery === 'failed') return { status: 'undelivered', cause: lineOf(record.delivery_error) };
+  if (trouble) return trouble;
   const inDoubt = outcome !== null && outcome.outcome !== 'success' && !shows(facts, 'denied');
   return {
     status: inDoubt || record.ending === 'running' || record.ending === 'unknown' ? 'unknown' : 'ok',

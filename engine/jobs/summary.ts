@@ -7,6 +7,7 @@ import { type Effort, idleRuns } from './idle.ts';
 import { missedStretches } from './missed.ts';
 import { wasScheduledThrough } from './pauses.ts';
 import { BAD_RUNS_TO_OPEN, type JudgedRun, type Stretch, stretchesIn } from './stretches.ts';
+import { borneOut } from './suspicions.ts';
 
 /** A day, less the hour that the clocks may take from it. */
 const DAILY_MS = 23 * 3_600_000;
@@ -50,7 +51,7 @@ type Row = [
   undelivered: string | null,
 ];
 
-/** A job's runs, oldest first. Those that prove idle, or no longer do, are marked so. */
+/** A job's runs, oldest first. Those that prove idle or failed, or no longer do, are marked so. */
 function settledRuns({ store }: Desk, job: string): JudgedRun[] {
   const runs = store
     .sql<Row>(
@@ -75,8 +76,9 @@ function settledRuns({ store }: Desk, job: string): JudgedRun[] {
       undelivered: row[12],
     }));
   const idle = idleRuns(runs);
+  const failed = borneOut(runs);
   for (const run of runs) {
-    const status = idle.has(run) ? 'idle' : run.alone;
+    const status = failed.has(run) ? 'error' : idle.has(run) ? 'idle' : run.alone;
     if (status === run.status) continue;
     run.status = status;
     store
