@@ -33,6 +33,7 @@ async function screensOf(api: Api): Promise<Record<string, Calls>> {
   return {
     Overview: overview(api),
     'Skills, 30 days': [() => api.confidence.records({ days: 30 }), () => api.library.list()],
+    Usage: [() => api.confidence.trend({ by: 'job', measure: 'tokens' }), () => api.spending.waste()],
     'trend by skill': [() => api.confidence.trend({ by: 'skill' })],
     'trend by person': [() => api.confidence.trend({ by: 'person' })],
     Skills: [() => api.confidence.records({}), () => api.library.list()],
@@ -46,6 +47,7 @@ async function screensOf(api: Api): Promise<Record<string, Calls>> {
       () => api.jobs.detail({ id: job }),
       () => api.jobs.runs({ id: job, show: 'reported', limit: 3 }),
       () => api.jobPage.reflex({ id: job }),
+      () => api.spending.waste(),
       () => api.confidence.cronJob({ id: job }),
     ],
     'a job’s runs': [() => api.jobs.detail({ id: job }), () => api.jobs.runs({ id: job, limit: 100 })],
