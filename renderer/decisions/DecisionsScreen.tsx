@@ -6,7 +6,7 @@ import { DecisionFilter, type DecisionRow } from '../../shared/decision.ts';
 import { endingText } from '../../shared/explanation.ts';
 import { links } from '../../shared/links.ts';
 import { api } from '../api.ts';
-import { navigate } from '../shell/location.ts';
+import { isAt, navigate } from '../shell/location.ts';
 import { Button } from '../ui/controls.tsx';
 import { When } from '../ui/format.tsx';
 import { Empty, Loaded, Page } from '../ui/layout.tsx';
@@ -125,7 +125,7 @@ export default function DecisionsScreen({ id }: { id?: string }): ReactNode {
   // The open decision is named in the link, so that a request which arrives cannot take its place.
   const first = id === undefined && !query.isPlaceholderData && selected && linkTo(selected);
   useEffect(() => {
-    if (first) navigate(first, { replace: true });
+    if (first && isAt(links.decisions)) navigate(first, { replace: true });
   }, [first]);
   useListKeys(
     rows.map((row) => row.id),

@@ -7,7 +7,7 @@ import { type EpisodeLink, links } from '../../shared/links.ts';
 import { plural } from '../../shared/words.ts';
 import { api } from '../api.ts';
 import { StartButton } from '../evaluation/StartButton.tsx';
-import { navigate, useQueryString } from '../shell/location.ts';
+import { isAt, navigate, useQueryString } from '../shell/location.ts';
 import { Segmented } from '../ui/controls.tsx';
 import { When } from '../ui/format.tsx';
 import { Empty, Loading, Notice, Page } from '../ui/layout.tsx';
@@ -71,7 +71,7 @@ function Browser({ rows, id, linkTo, onEnd, advance, search, empty }: BrowserPro
   const first = ids[0] && linkTo(ids[0]);
   // The open episode is named in the link, so that a turn which arrives cannot slip under a verdict key.
   useEffect(() => {
-    if (id === undefined && first) navigate(first, { replace: true });
+    if (id === undefined && first && isAt(links.episodes())) navigate(first, { replace: true });
   }, [id, first]);
   const beside = useListKeys(ids, id, select, 'episode');
   if (id === undefined) return rows.length === 0 ? empty : <Loading />;

@@ -158,7 +158,7 @@ export default function InboxScreen({ id }: { id?: string }): ReactNode {
   // A list that is being fetched again may still hold the proposal that was just decided.
   const first = query.isFetching || asked ? undefined : listed[0]?.id;
   useEffect(() => {
-    if (!id && first) open(first);
+    if (!id && first && isAt(links.inbox)) open(first);
   }, [id, first]);
   const changeFilters = (change: Partial<InboxFilters>): void => {
     useFilters.setState(change);

@@ -9,7 +9,8 @@ function subscribe(onChange: () => void): () => void {
 
 const current = (): string[] => (location.hash.slice(1) || '/').split('?');
 
-export const isAt = (path: string): boolean => current()[0] === path;
+/** The link changes before the screen does, so a screen that is about to go asks before it navigates by itself. */
+export const isAt = (path: string): boolean => [path, `${path}/`].includes(current()[0] ?? '');
 
 export function navigate(link: string, options?: { replace?: boolean }): void {
   if (location.hash === `#${link}`) return;
