@@ -167,7 +167,7 @@ test.describe('a cron reflex that sends', () => {
     await click('Close');
 
     await click('Export as script');
-    await click('Cron script');
+    await dialog.getByRole('radio', { name: 'Cron script' }).click();
     await expect(dialog.getByRole('button', { name: 'Send to inbox' })).toBeDisabled();
     await dialog.getByRole('checkbox', { name: /nothing is changed or sent/ }).check();
     await dialog.getByLabel('Schedule').fill('daily');
