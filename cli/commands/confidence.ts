@@ -80,7 +80,8 @@ export function confidenceCommands(program: Command): void {
       indexed(async ({ api, options }) => {
         const window = { days: options.days };
         if (options.json) return { json: await api.confidence.insights(window), text: '' };
-        const { skills, cron_jobs } = await api.confidence.records(window);
+        const { skills } = await api.confidence.records(window);
+        const cron_jobs = await api.confidence.jobRecords(window);
         return { json: null, text: insightsText(skills, cron_jobs, await api.confidence.suggestions()) };
       }),
     );

@@ -147,7 +147,7 @@ test.each(['still in', 'since taken out of'])(
       const current = { ...evaluationFiguresOf([run]), runs: [run] };
       const flags = { fixed_rule: false, model_graded: false, held_back: false };
       return conclude(
-        { desk, model: 'm', job: { id: 'job' } } as Work,
+        { desk, model: 'm', task: { id: 'job' } } as Work,
         { skill: 'rooms', proposal_id: null, hash: '', suite_hash: '' },
         [{ name, request: name, ...flags, change: 'same', current, proposed: null }],
       ).id;

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { Memo } from '../../shared/memo.ts';
 import { messageOf, type Problem } from '../../shared/reason.ts';
 import { fileText } from '../text/decode.ts';
 import { type Clock, clockOf } from './cron-clock.ts';
@@ -108,13 +109,17 @@ export function cronJobOf(entry: unknown): CronJob | undefined {
   return isMapping(entry) ? Job.safeParse({ ...entry, id: entry.id || entry.job_id }).data : undefined;
 }
 
-/** With `only`, just that job, for a request that is waiting. */
+// One screen asks several times, and checking every job took a seventh of the Overview's time.
+const lastRead = new Memo<(CronJob | undefined)[]>(1);
+
+/** With `only`, just that job, for a request that is waiting. Callers share the jobs, so none may alter one. */
 export function readCronJobs(homePath: string, only?: string): { jobs: CronJob[]; problems: Problem[] } {
   const file = jobsFile(homePath);
   try {
-    const entries = parseJobsFile(fileText(file)).jobs;
+    const text = fileText(file);
+    const entries = parseJobsFile(text).jobs;
     const wanted = only ? entries.filter((entry) => isMapping(entry) && entry.id === only) : entries;
-    const read = wanted.map(cronJobOf);
+    const read = only ? wanted.map(cronJobOf) : lastRead.get(text, () => wanted.map(cronJobOf));
     const problems = read.flatMap((job, index) =>
       job ? [] : { file, message: `${labelOf(wanted[index], index)} has no id, and is left out.` },
     );

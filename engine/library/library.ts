@@ -37,16 +37,18 @@ function unmetNeeds(desk: Desk, needs: SkillNeed[], byName: Map<string, Installe
 }
 
 function recentModelCalls(desk: Desk): number {
-  const since = new Date(desk.now().getTime() - 30 * DAY_MS).toISOString();
+  const since = desk.now().getTime() - 30 * DAY_MS;
   return (
-    desk.store.sql<number>('SELECT total(api_calls) FROM episodes WHERE at >= ?').pluck().get(since) ?? 0
+    desk.store
+      .sql<number>("SELECT total(api_calls) FROM day_totals WHERE kind = 'all' AND name = '' AND at >= ?")
+      .pluck()
+      .get(since) ?? 0
   );
 }
 
 /** The installed skills: where each came from, who needs it, what they cost, and what is wrong among them. */
-export function libraryOf(desk: Desk): Library {
+export function libraryOf(desk: Desk, installed = installedSkills(desk)): Library {
   const home = desk.home.path;
-  const installed = installedSkills(desk);
   const [byName, needs, neededIn] = [skillsByName(home, installed), skillNeeds(desk), fileNeeds(desk)];
   const needsOf = groupBy(
     needs.flatMap(({ name, job }) => (byName.get(name) ?? []).map(({ id }) => ({ id, job }))),
@@ -78,7 +80,7 @@ export function libraryOf(desk: Desk): Library {
   const unused_prompt_tokens = prompt_tokens - estimateTokens(indexOf(used));
   // A slip in a skill that somebody else wrote, and that nobody loads, is not the operator's to fix.
   const idle = new Set(skills.flatMap(({ id, unused, source }) => (unused && source !== 'own' ? id : [])));
-  const faults = skillFaults(desk, installed)
+  const faults = skillFaults(desk, installed, byName)
     .filter(({ code, skills: [first] }) => code !== 'dead_links' || !idle.has(first?.id ?? ''))
     .map(({ code, detail, skills: [first] }) => ({
       id: `${code}:${first?.id}`,

@@ -17,8 +17,12 @@ function named(items: string[]): string {
 }
 
 /** What keeps Hermes from loading a skill, or its files. Disabling does not free a name: Hermes looks first, and checks after. */
-export function skillFaults(desk: Desk, installed: InstalledSkill[]): SkillFault[] {
-  const shared = [...skillsByName(desk.home.path, installed)].filter(
+export function skillFaults(
+  desk: Desk,
+  installed: InstalledSkill[],
+  byName = skillsByName(desk.home.path, installed),
+): SkillFault[] {
+  const shared = [...byName].filter(
     ([name, skills]) => skills.length > 1 && skills.some((skill) => skill.name === name && !skill.disabled),
   );
   return [

@@ -39,7 +39,8 @@ export type CronPage = z.infer<typeof CronPage>;
 export const confidence = {
   insights: oc.input(Window).output(Insights),
   /** The same rows without their session ids, which a screen has no use for. */
-  records: oc.input(Window).output(z.object({ skills: z.array(SkillRow), cron_jobs: z.array(CronRow) })),
+  records: oc.input(Window).output(z.object({ skills: z.array(SkillRow) })),
+  jobRecords: oc.input(Window).output(z.array(CronRow)),
   suggestions: oc.output(z.array(Suggestion)),
   skill: oc.input(Window.extend({ name })).output(SkillPage),
   cronJob: oc.input(z.object({ id: name })).output(CronPage),

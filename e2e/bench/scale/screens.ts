@@ -22,7 +22,7 @@ export const openOverview = (api: Api): Promise<unknown> => all([...shell(api), 
 
 /** The calls that each screen makes as it opens, on the busiest skill and cron job. */
 async function screensOf(api: Api): Promise<Record<string, Calls>> {
-  const { skills, cron_jobs } = await api.confidence.records({});
+  const [{ skills }, cron_jobs] = [await api.confidence.records({}), await api.confidence.jobRecords({})];
   const busiest = <T extends { use_count: number }>(rows: T[]) =>
     rows.toSorted((a, b) => b.use_count - a.use_count)[0];
   const [name, job] = [busiest(skills)?.name ?? '', busiest(cron_jobs)?.id ?? ''];

@@ -26,10 +26,8 @@ export const confidence = on.router({
     cron_jobs: jobRecords(desk, input),
     suggestions: suggestionPlans(desk),
   })),
-  records: on.records.handler(({ context: { desk }, input }) => ({
-    skills: skillsIn(desk, input),
-    cron_jobs: jobRecords(desk, input),
-  })),
+  records: on.records.handler(({ context: { desk }, input }) => ({ skills: skillsIn(desk, input) })),
+  jobRecords: on.jobRecords.handler(({ context, input }) => jobRecords(context.desk, input)),
   suggestions: on.suggestions.handler(({ context }) => suggestionPlans(context.desk)),
   skill: on.skill.handler(({ context: { desk }, input: { name, days } }) => {
     const skill = skillRow(desk, name, executableSkills(desk));

@@ -118,6 +118,6 @@ export function factsOf(desk: Desk, ownProblems: Problem[], read: boolean): Fact
     losses: [...waiting.values()].filter((item) => isLoss(desk, item)),
     candidates: mined.filter(({ backtest }) => backtest.gate !== 'failed'),
     waste: listWaste(desk),
-    library: read ? libraryOf(desk) : null,
+    library: read ? libraryOf(desk, installed) : null,
   };
 }
