@@ -1,10 +1,11 @@
 import type { Episode } from '../../shared/episode.ts';
 import type { RunStatus } from '../../shared/job.ts';
-import type { Outcome } from '../../shared/outcome.ts';
+import type { Evidence, Outcome } from '../../shared/outcome.ts';
 import { wasDenied } from '../hermes/tool-output.ts';
 import { causeLine } from '../outcomes/cause-line.ts';
 import { excerpt, stepLabel } from '../outcomes/command.ts';
 import type { Failure } from '../outcomes/failure.ts';
+import { speaksOfTrouble } from '../outcomes/signals/admission.ts';
 import { OUT_OF_ITERATIONS, skippedSkillOf } from '../outcomes/signals/cron.ts';
 import { stepFailure } from '../outcomes/step-failure.ts';
 import { isProviderFailure } from '../hermes/provider-error.ts';
@@ -44,8 +45,12 @@ const shows = ({ outcome }: RunFacts, code: string): boolean =>
 /** Signs that are often wrong of a single run: a reading of its reply, work left out, an error that it got round. */
 const INFERRED = new Set(['admission', 'apology', 'unsupported', 'left_out', 'error_bypassed']);
 
+/** The strongest evidence is the agent's own plain word that it failed. */
+const ownsUp = ([first]: Evidence[]): boolean => first?.code === 'admission' && speaksOfTrouble(first.detail);
+
 const isOnlyInferred = ({ outcome }: RunFacts): boolean =>
   outcome?.judged_by === 'signals' &&
+  !ownsUp(outcome.evidence) &&
   outcome.evidence.every(({ code, points_to }) => points_to !== 'failure' || INFERRED.has(code));
 
 /** Whether the run's only fault is in steps that are not the job's. */

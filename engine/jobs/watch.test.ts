@@ -147,7 +147,7 @@ test('each kind of trouble is told apart, and a slip beside the work is none', a
   ]);
 });
 
-test('a daily job fails on one failed step, but on its reply alone only after three runs', async () => {
+test('a daily job fails on one failed step or its own word, but on a mere suspicion only after three runs', async () => {
   const t = home();
   const OWNS_UP = (): Row[] => [
     ...ran('bin/tides today', 'high 06:10'),
@@ -159,33 +159,33 @@ test('a daily job fails on one failed step, but on its reply alone only after th
       { path: '/srv/tides.md' },
       { success: false, error: 'Could not find a match for old_string in the file' },
     ),
-    ...ran('echo 06:10 >> /srv/tides.md', ''),
-    reply('I could not produce the tide report.'),
+    ...ran('bin/board refresh', 'ok'),
+    reply('Now for the report:'),
   ];
   const plans = {
     step: [GOOD, BROKEN],
     once: [GOOD, OWNS_UP],
     detour: [GOOD, DETOUR],
-    apart: [OWNS_UP, OWNS_UP, GOOD, OWNS_UP],
-    thrice: [GOOD, ...times(3, OWNS_UP)],
+    apart: [DETOUR, DETOUR, GOOD, DETOUR],
+    thrice: [GOOD, ...times(3, DETOUR)],
   };
   const daily = { schedule: { kind: 'interval', minutes: 1440, display: 'every 1440m' } };
   t.cron.jobs(...Object.keys(plans).map((id) => t.hourly(id, daily)));
   for (const [job, plan] of Object.entries(plans)) t.runs(job, plan);
   const { told, health } = await t.look();
-  expect(told.sort()).toEqual(['error step x1 open', 'error thrice x3 open']);
+  expect(told.sort()).toEqual(['error once x1 open', 'error step x1 open', 'error thrice x3 open']);
   expect(health).toEqual({
     step: 'failing',
-    once: 'healthy',
+    once: 'failing',
     detour: 'healthy',
     apart: 'healthy',
     thrice: 'failing',
   });
 
-  const [doubted] = (await t.api.jobs.runs({ id: 'once', show: 'reported', limit: 1, offset: 0 })).runs;
+  const [doubted] = (await t.api.jobs.runs({ id: 'detour', show: 'reported', limit: 1, offset: 0 })).runs;
   expect(doubted?.status).toBe('unknown');
   await t.api.outcomes.verdict({ id: doubted?.episode_id ?? '', outcome: 'failure' });
-  expect((await t.look()).health).toMatchObject({ once: 'failing' });
+  expect((await t.look()).health).toMatchObject({ detour: 'failing' });
 });
 
 test('an outage takes in the chats that it met, and a verdict or forgetting changes an incident', async () => {

@@ -20,7 +20,7 @@ function isNews(words: string, request: string): boolean {
 }
 
 /** Of the many sentences in a long reply, one may resemble an admission by chance. */
-const speaksOfTrouble = (words: string): boolean =>
+export const speaksOfTrouble = (words: string): boolean =>
   hasMeaning(
     words,
     'not',
