@@ -4,6 +4,7 @@ import { type Actor, requireOperator } from '../../shared/actor.ts';
 import { type DailyOpinion, DailyTokens } from '../../shared/contract/evaluation.ts';
 import type { TaskRun } from '../../shared/evaluation.ts';
 import { messageOf, Refusal } from '../../shared/reason.ts';
+import { HOUR_MS } from '../../shared/time.ts';
 import { plural } from '../../shared/words.ts';
 import { getEpisode } from '../episodes/episodes.ts';
 import { findModel } from '../hermes/player.ts';
@@ -31,7 +32,7 @@ const TIMEOUT_S = 120;
 const LOOK_MS = 600_000;
 /** Soon after the app opens, once indexing has had its turn. */
 const FIRST_LOOK_MS = 60_000;
-const REST_AFTER_FAILURE_MS = 3_600_000;
+const REST_AFTER_FAILURE_MS = HOUR_MS;
 
 const midnight = (desk: Desk): number => startOfDay(desk.now()).getTime();
 

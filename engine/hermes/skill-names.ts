@@ -81,3 +81,6 @@ export function readBundles(homePath: string): Map<string, string[]> {
 
 /** What a job's entry is called among the bundles, which win over a skill of the same name. */
 export const bundleSlug = (typed: string): string => typed.replace(/^\/+/, '').replaceAll('_', '-');
+
+/** Without its category or plugin. */
+export const bareSkillName = (name: string): string => name.replace(/^.*[/:]/, '');

@@ -1,6 +1,7 @@
 import type { Episode } from '../../shared/episode.ts';
 import type { RunStatus } from '../../shared/job.ts';
 import type { Evidence, Outcome } from '../../shared/outcome.ts';
+import { bareSkillName } from '../hermes/skill-names.ts';
 import { wasDenied } from '../hermes/tool-output.ts';
 import { causeLine } from '../outcomes/cause-line.ts';
 import { excerpt, stepLabel } from '../outcomes/command.ts';
@@ -80,9 +81,8 @@ function blockedCall(facts: RunFacts): string | null {
 
 function missingSkills(facts: RunFacts): string | null {
   const episode = facts.episode();
-  const leaf = (name: string): string => name.replace(/^.*[/:]/, '');
-  const loaded = episode?.skills.map(({ name }) => leaf(name)) ?? [];
-  const missing = facts.skills.filter((name) => !loaded.includes(leaf(name)));
+  const loaded = episode?.skills.map(({ name }) => bareSkillName(name)) ?? [];
+  const missing = facts.skills.filter((name) => !loaded.includes(bareSkillName(name)));
   return episode ? skippedSkillOf(episode, missing) : null;
 }
 

@@ -1,5 +1,6 @@
 import type { Evidence, Outcome } from '../../shared/outcome.ts';
 import { once } from '../../shared/once.ts';
+import { HOUR_MS } from '../../shared/time.ts';
 import { getEpisode, getEpisodes } from '../episodes/episodes.ts';
 import type { Failure } from '../outcomes/failure.ts';
 import { UNANSWERED } from '../outcomes/listing.ts';
@@ -14,7 +15,7 @@ const MARK = `INSERT INTO job_summaries (job, unjudged_from) VALUES (?, ?)
   ON CONFLICT DO UPDATE SET unjudged_from = min(coalesce(unjudged_from, excluded.unjudged_from), excluded.unjudged_from)`;
 const IN_REVISIONS = 'revision > @after AND revision <= @through';
 /** A run may begin this long before its episode does: its script runs first. */
-const SCRIPT_MS = 3_600_000;
+const SCRIPT_MS = HOUR_MS;
 
 /** An outcome can change while the run's record does not, as by a verdict. */
 const judged: Follower = {

@@ -1,4 +1,5 @@
 import { uptime } from 'node:os';
+import { HOUR_MS } from '../../shared/time.ts';
 import type { CronJob } from '../hermes/cron.ts';
 import { readTicker } from '../hermes/cron-ticker.ts';
 import type { Desk } from '../store/desk.ts';
@@ -10,7 +11,7 @@ import { firstRunFrom } from './summary.ts';
 import { lastWaking } from './waking.ts';
 
 /** While a run may still be under way, Hermes does not start the next. */
-const LONGEST_RUN_MS = 3_600_000;
+const LONGEST_RUN_MS = HOUR_MS;
 
 function surroundingsOf(desk: Desk, zone: string | undefined): SchedulerFacts {
   const now = desk.now().getTime();

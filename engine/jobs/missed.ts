@@ -1,4 +1,4 @@
-import { DAY_MS } from '../../shared/time.ts';
+import { DAY_MS, HOUR_MS } from '../../shared/time.ts';
 import type { JobTiming } from '../hermes/cron.ts';
 import { nextRunAfter } from '../hermes/cron-schedule.ts';
 import { notRunning, ON_TIME_MS, type SchedulerFacts } from './overdue.ts';
@@ -6,7 +6,7 @@ import type { Stretch } from './stretches.ts';
 
 const MISSED_TO_OPEN = 3;
 /** An hour for the clocks changing, and a little for a late start. */
-const SAME_TIME_MS = 3_600_000 + ON_TIME_MS;
+const SAME_TIME_MS = HOUR_MS + ON_TIME_MS;
 /** A job that runs less often has all its runs at much the same times of day. */
 const OFTEN_MS = DAY_MS / 4;
 

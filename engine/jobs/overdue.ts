@@ -1,4 +1,4 @@
-import { momentOf } from '../../shared/time.ts';
+import { HOUR_MS, momentOf } from '../../shared/time.ts';
 import type { CronJob } from '../hermes/cron.ts';
 import { graceOf, nextRunAfter } from '../hermes/cron-schedule.ts';
 import { isFresh, type Ticker } from '../hermes/cron-ticker.ts';
@@ -8,7 +8,7 @@ import type { Stretch } from './stretches.ts';
 /** Hermes calls a run on time for this long, since a busy tick starts its jobs late. */
 export const ON_TIME_MS = 300_000;
 /** A script may take an hour, and the model has no limit while it is busy. */
-const STUCK_MS = 2 * 3_600_000;
+const STUCK_MS = 2 * HOUR_MS;
 
 /** What is known of the machine and of Hermes's scheduler. Times are in milliseconds. */
 export interface SchedulerFacts {

@@ -1,4 +1,5 @@
 import type { Job, RunStatus } from '../../shared/job.ts';
+import { HOUR_MS } from '../../shared/time.ts';
 import { median } from '../confidence/statistics.ts';
 import type { CronJob } from '../hermes/cron.ts';
 import { runsAfter } from '../hermes/cron-schedule.ts';
@@ -10,7 +11,7 @@ import { BAD_RUNS_TO_OPEN, type JudgedRun, type Stretch, stretchesIn } from './s
 import { borneOut } from './suspicions.ts';
 
 /** A day, less the hour that the clocks may take from it. */
-const DAILY_MS = 23 * 3_600_000;
+const DAILY_MS = 23 * HOUR_MS;
 const SAMPLED_RUNS = 8;
 
 export const BAD_RUN = "status NOT IN ('ok', 'unknown')";

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { type Incident, IncidentKind } from '../../../shared/job.ts';
-import { DAY_MS, Time } from '../../../shared/time.ts';
+import { DAY_MS, HOUR_MS, Time } from '../../../shared/time.ts';
 
 /** A job that keeps failing and recovering is said to work again once it has for this long. */
 export const STEADY_HOURS = 6;
-const STEADY_MS = STEADY_HOURS * 3_600_000;
+const STEADY_MS = STEADY_HOURS * HOUR_MS;
 
 /** The last thing that the operator was told of a job. */
 const Told = z.object({

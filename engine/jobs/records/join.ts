@@ -1,3 +1,4 @@
+import { HOUR_MS } from '../../../shared/time.ts';
 import type { CronEntry, RunEnding } from '../../hermes/cron-entries.ts';
 
 /** An entry as the desk keeps it, without its report. */
@@ -37,7 +38,7 @@ const SECOND_MS = 999;
 /** From the model's last word to the output file, and from that to the end of the delivery. */
 const CLOSING_MS = 300_000;
 /** A session that has no answer shows no end, and Hermes may have waited and tried again for long. */
-const WAITING_MS = 3_600_000;
+const WAITING_MS = HOUR_MS;
 /** Hermes 0.10 stamps a session's messages when it saves them, which can be after the run's other traces. */
 const EARLY_MS = 60_000;
 

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { DAY_MS } from '../../../shared/time.ts';
+import { DAY_MS, HOUR_MS } from '../../../shared/time.ts';
 import { clocksOf } from '../../hermes/cron.ts';
 import { markOf } from '../../hermes/database.ts';
 import {
@@ -17,7 +17,7 @@ import { heldEntries, keptError, markPruned, saveEntry } from './entries.ts';
 import type { Source } from './read-file.ts';
 
 /** How long after a request Hermes may still be trying. */
-const TRYING_MS = 3_600_000;
+const TRYING_MS = HOUR_MS;
 
 function saveError({ store }: Desk, { session_id, at, error }: ModelError): void {
   if (Number.isNaN(at)) return;

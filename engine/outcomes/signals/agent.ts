@@ -1,11 +1,10 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
 import { isKind } from '../../../shared/hermes/tools.ts';
 import { declaredFailure } from '../../hermes/notices.ts';
+import { bareSkillName } from '../../hermes/skill-names.ts';
 import { excerpt } from '../command.ts';
 import { mistakeIn } from '../wording/reply.ts';
 import { ramp, type Signal } from './signal.ts';
-
-const leaf = (name: string): string => name.replace(/^.*[/:]/, '');
 
 /** The step of `turn` that rewrote a skill which `episode` used. */
 function patchIn(turn: Episode | undefined, episode: Episode): Step | undefined {
@@ -13,7 +12,7 @@ function patchIn(turn: Episode | undefined, episode: Episode): Step | undefined 
     ({ tool, args: { action, name } }) =>
       isKind({ tool }, 'manage_skill') &&
       (action === 'patch' || action === 'edit') &&
-      episode.skills.some((skill) => leaf(skill.name) === leaf(String(name))),
+      episode.skills.some((skill) => bareSkillName(skill.name) === bareSkillName(String(name))),
   );
 }
 

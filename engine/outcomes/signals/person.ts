@@ -1,5 +1,6 @@
 import type { Episode, Step } from '../../../shared/episode.ts';
 import { isShellCall, writesFile } from '../../../shared/hermes/tools.ts';
+import { HOUR_MS } from '../../../shared/time.ts';
 import { invocationsOf } from '../../steps/invocations.ts';
 import { roleOf } from '../../steps/role.ts';
 import { excerpt, stepLabel } from '../command.ts';
@@ -12,7 +13,7 @@ import { ramp, type Signal, type SignalContext, type SignalMatch } from './signa
 /** After this long, asking again is a new need. */
 const SOON_MS = 10 * 60_000;
 /** People often try the work only hours later. */
-const SAME_DAY_MS = 12 * 3_600_000;
+const SAME_DAY_MS = 12 * HOUR_MS;
 /** Said twice running, these are two steps forward. */
 const GO_ON =
   /^(y|yes|no|ok(ay)?|sure|next|more|continue|go (on|ahead)|proceed|weiter|ja|s[iíì]|oui|да|继续|好)?$/;
